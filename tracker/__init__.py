@@ -1,0 +1,3 @@
+"""dreamtrack: a terminal combat tracker."""
+
+__version__ = "1.0.0"

@@ -1,0 +1,1 @@
+"""Exact odds and simulation, both by running the rules that play runs."""

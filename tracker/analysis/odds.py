@@ -1,0 +1,112 @@
+"""The exact odds of a blow or a check, and the best defence, from the steps that play runs."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+from functools import lru_cache
+from typing import NamedTuple
+
+from tracker.analysis.outcomes import NOTHING, Known, Spread, explore, mix
+from tracker.core.ask import Gamble
+from tracker.core.attack import DEFENCE, NO_DEFENCE, Blow
+
+_NOUGHT = Spread({0: 1}, 1)
+
+
+class Odds(NamedTuple):
+    damage: Spread[int]
+    lands: Fraction
+
+    @property
+    def mean(self) -> Fraction:
+        return Fraction(_weighted_sum(self.damage), self.damage.total)
+
+    def at_least(self, amount: int) -> Fraction:
+        enough = sum(weight for dealt, weight in self.damage.weights.items() if dealt >= amount)
+        return Fraction(enough, self.damage.total)
+
+    def shares(self) -> dict[int, float]:
+        return {dealt: weight / self.damage.total for dealt, weight in self.damage.weights.items()}
+
+    def chances(self) -> dict[int, Fraction]:
+        return {
+            dealt: Fraction(weight, self.damage.total)
+            for dealt, weight in sorted(self.damage.weights.items())
+        }
+
+
+def _weighted_sum(spread: Spread[int]) -> int:
+    return sum([amount * weight for amount, weight in spread.weights.items()])
+
+
+@lru_cache(maxsize=1024)
+def _landings(blow: Blow, opening: int, defence: str, known: Known) -> Spread[int]:
+    return explore(lambda ask: max(0, blow.contest(ask, opening, defence)), known)
+
+
+@lru_cache(maxsize=1024)
+def _wounds(blow: Blow, landing: int, known: Known) -> tuple[Spread[int], float]:
+    """The damage of a blow that lands this way, and its mean."""
+    if not landing or blow.harmless:
+        return _NOUGHT, 0.0
+    spread = explore(lambda ask: blow.damage(ask, landing, blow.power(ask), blow.soak(ask)), known)
+    return spread, _weighted_sum(spread) / spread.total
+
+
+def _cost(blow: Blow, opening: int, defence: str, known: Known) -> tuple[float, float, bool]:
+    """What the defender wants least of: damage, then being hit at all, then rolling dice for nothing."""
+    weights, total = _landings(blow, opening, defence, known)
+    mean = sum([weight / total * _wounds(blow, landing, known)[1] for landing, weight in weights.items()])
+    # Rounded so that two defences with the same exact mean tie, whatever floating point makes of them.
+    return round(mean, 10), round(1 - weights.get(0, 0) / total, 12), defence != NO_DEFENCE
+
+
+@lru_cache(maxsize=4096)
+def best_defence(blow: Blow, opening: int, known: Known = NOTHING, active: bool = False) -> str:
+    """The defence with the least mean damage. With `active`, one that is not just taking it, if any is."""
+    options = blow.weighable()
+    if active:
+        options = [option for option in options if option != NO_DEFENCE] or options
+    if len(options) == 1:
+        return options[0]
+    return min(options, key=lambda option: _cost(blow, opening, option, known))
+
+
+@lru_cache(maxsize=256)
+def blow_odds(blow: Blow, known: Known = NOTHING) -> Odds:
+    """The defence is the one already chosen, else the one that the blow names, else the best."""
+    chosen = str(dict(known).get(DEFENCE, blow.defence))
+    known = frozenset(answer for answer in known if answer[0] != DEFENCE)
+
+    def after(opening: int | None) -> Spread[int]:
+        if opening is None:
+            return _NOUGHT
+        defence = best_defence(blow, opening, known) if chosen in ("ask", "best") else chosen
+        return _landings(blow, opening, defence, known)
+
+    openings = explore(blow.open, known)
+    weights, total = mix(
+        [(weight, after(score)) for score, weight in openings.weights.items()], openings.total
+    )
+    damage = mix([(weight, _wounds(blow, landing, known)[0]) for landing, weight in weights.items()], total)
+    return Odds(damage, 1 - Fraction(weights.get(0, 0), total))
+
+
+def volley_odds(blows: Sequence[Blow]) -> Odds:
+    """Several blows at one target: their damage adds up, and any one landing counts."""
+    odds = blow_odds(blows[0])
+    for more in map(blow_odds, blows[1:]):
+        shifted = [
+            (
+                weight,
+                Spread({dealt + extra: w for extra, w in more.damage.weights.items()}, more.damage.total),
+            )
+            for dealt, weight in odds.damage.weights.items()
+        ]
+        odds = Odds(mix(shifted, odds.damage.total), 1 - (1 - odds.lands) * (1 - more.lands))
+    return odds
+
+
+@lru_cache(maxsize=256)
+def chance(gamble: Gamble, known: Known = NOTHING) -> Fraction:
+    weights, total = explore(gamble.attempt, known)
+    return Fraction(weights.get(True, 0), total)

@@ -1,0 +1,135 @@
+"""Every way that a rule can go, each with its exact weight."""
+
+import threading
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from functools import lru_cache
+from itertools import accumulate
+from math import inf, lcm
+from operator import sub
+from time import perf_counter
+from typing import Generic, NamedTuple, TypeVar
+
+from tracker.core.ask import Ask, Choice, Offer
+from tracker.core.dice import Roll, span
+
+T = TypeVar("T")
+Known = frozenset[tuple[str, int | str]]
+"""Answers already given, by step: a roll's total, a choice, or how much of an offer was taken."""
+NOTHING: Known = frozenset()
+
+
+class Spread(NamedTuple, Generic[T]):
+    """Each outcome's chance is its weight divided by `total`."""
+
+    weights: dict[T, int]
+    total: int
+
+
+class TooSlow(Exception):
+    """The time limit ran out. Finished parts stay cached, so a later try goes on from there."""
+
+
+class _Clock(threading.local):
+    deadline = inf
+
+
+_clock = _Clock()
+
+
+@contextmanager
+def until(deadline: float) -> Iterator[None]:
+    """Give up on enumeration at this `perf_counter` time."""
+    _clock.deadline = deadline
+    try:
+        yield
+    finally:
+        _clock.deadline = inf
+
+
+@lru_cache(maxsize=64)
+def _sums(dice: tuple[int, ...]) -> list[int]:
+    """The number of ways to roll each sum, from the least."""
+    ways = [1]
+    for sides in map(abs, dice):
+        if perf_counter() > _clock.deadline:
+            raise TooSlow
+        running = list(accumulate(ways + [0] * (sides - 1)))
+        ways = list(map(sub, running, [0] * sides + running))
+    return ways
+
+
+@lru_cache(maxsize=512)
+def _totals(roll: Roll, low: int | None, high: int | None) -> tuple[list[tuple[int, int]], int]:
+    """Each total that the rule tells apart, with its weight; and the sum of the weights."""
+    ways = _sums(roll.dice)
+    merged: dict[int, int] = {}
+    for total, weight in enumerate(ways, span(roll.dice)[0] + roll.bonus):
+        total = (
+            low if low is not None and total < low else high if high is not None and total > high else total
+        )
+        merged[total] = merged.get(total, 0) + weight
+    return list(merged.items()), sum(ways)
+
+
+class _Explorer(Ask):
+    """Runs a rule once for each path through its rolls, turning the last roll first like an odometer."""
+
+    def __init__(self, known: Known) -> None:
+        self.known = dict(known)
+        self.branches: list[tuple[list[tuple[int, int]], int]] = []
+        self.path: list[int] = []
+        self.depth = 0
+        self.weight = self.total = 1
+
+    def roll(self, roll: Roll, low: int | None = None, high: int | None = None) -> int:
+        if roll.step in self.known:
+            return int(self.known[roll.step])
+        depth = self.depth
+        if depth == len(self.path):
+            self.branches.append(_totals(roll, low, high))
+            self.path.append(0)
+        outcomes, total = self.branches[depth]
+        value, weight = outcomes[self.path[depth]]
+        self.depth = depth + 1
+        self.weight *= weight
+        self.total *= total
+        return value
+
+    def choose(self, choice: Choice) -> str:
+        return str(self.known[choice.step]) if choice.step in self.known else super().choose(choice)
+
+    def offer(self, offer: Offer, amount: int = 0) -> int:
+        return int(self.known.get(offer.step, 0)) if self.known else 0
+
+
+def explore(rule: Callable[[Ask], T], known: Known = NOTHING) -> Spread[T]:
+    ask = _Explorer(known)
+    path, branches, deadline = ask.path, ask.branches, _clock.deadline
+    by_total: dict[int, dict[T, int]] = {}
+    while perf_counter() < deadline:
+        ask.depth, ask.weight, ask.total = 0, 1, 1
+        outcome = rule(ask)
+        weights = by_total.get(ask.total) or by_total.setdefault(ask.total, {})
+        weights[outcome] = weights.get(outcome, 0) + ask.weight
+        while path and path[-1] + 1 == len(branches[-1][0]):
+            path.pop()
+            branches.pop()
+        if not path:
+            return mix([(1, Spread(weights, total)) for total, weights in by_total.items()], 1)
+        path[-1] += 1
+    raise TooSlow
+
+
+def mix(parts: Iterable[tuple[int, Spread[T]]], total: int) -> Spread[T]:
+    """The spread of first drawing a part, by its weight out of `total`, and then an outcome from it."""
+    parts = list(parts)
+    if len(parts) == 1 and parts[0][0] == total:
+        return parts[0][1]
+    common = lcm(*[spread.total for _, spread in parts])
+    mixed: dict[T, int] = {}
+    for share, spread in parts:
+        scale = share * (common // spread.total)
+        for outcome, weight in spread.weights.items():
+            mixed[outcome] = mixed.get(outcome, 0) + weight * scale
+    return Spread(mixed, common * total)

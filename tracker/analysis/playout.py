@@ -1,0 +1,216 @@
+"""Playing one fight to its end, with random dice and simple tactics."""
+
+from collections import Counter
+from collections.abc import Sequence
+from random import Random
+
+from msgspec import Struct, field
+from msgspec.structs import replace
+
+from tracker.analysis.odds import best_defence, blow_odds, volley_odds
+from tracker.analysis.outcomes import NOTHING
+from tracker.core import turns
+from tracker.core.ask import Choice, Lenient
+from tracker.core.attack import NO_DEFENCE, Blow
+from tracker.core.command import Args
+from tracker.core.dice import Roll
+from tracker.core.fight import Fight
+from tracker.core.state import Combatant, Item
+
+MOST_ROUNDS = 200
+PARTY = ("pc", "ally")
+
+Way = tuple[list[Blow], float, str]
+"""Blows, their mean damage a turn, and the stored track that they harm."""
+
+
+class Tally(Struct):
+    """Sums over many runs. The counters are by name, for the party."""
+
+    runs: int = 0
+    wins: int = 0
+    stalemates: int = 0
+    rolls: int = 0
+    rounds: Counter[int] = field(default_factory=Counter)
+    fell: Counter[str] = field(default_factory=Counter)
+    taken: Counter[str] = field(default_factory=Counter)
+    spent: Counter[str] = field(default_factory=Counter)
+
+    def __add__(self, other: "Tally") -> "Tally":
+        return Tally(*(getattr(self, name) + getattr(other, name) for name in self.__struct_fields__))
+
+
+class RandomAsk(Lenient):
+    def __init__(self, policy: str, seed: str = "") -> None:
+        self.policy = policy
+        self.random = Random(seed).random
+        self.rolls = 0
+        self.defences: dict[tuple[Blow, int], str] = {}
+
+    def roll(self, roll: Roll, low: int | None = None, high: int | None = None) -> int:
+        total, dice = roll.bonus, roll.dice
+        if dice:
+            self.rolls += 1
+            for sides in dice:
+                total += int(self.random() * sides) + (1 if sides > 0 else -1)
+        return total
+
+    def choose(self, choice: Choice) -> str:
+        return choice.options[-1].name
+
+    def defend(self, blow: Blow, opening: int) -> str:
+        defence = self.defences.get((blow, opening))
+        if defence is None:
+            defence = self.defences[blow, opening] = self._decide(blow, opening)
+        return defence
+
+    def _decide(self, blow: Blow, opening: int) -> str:
+        if self.policy == "never" and NO_DEFENCE in (*blow.weighable(), *blow.unlisted):
+            return NO_DEFENCE
+        if self.policy == "best" and blow.defence in (*blow.weighable(), *blow.unlisted):
+            return blow.defence
+        return best_defence(blow, opening, NOTHING, self.policy == "always")
+
+
+def _by_the_odds(blow: Blow) -> Blow:
+    """The blow against the best defence, which is what an attacker must plan for."""
+    return replace(blow, defence="ask")
+
+
+class Playout:
+    """Plays a fight many times over. It is also the `Plan` that a game's tactics consult."""
+
+    def __init__(self, start: Fight, policy: str) -> None:
+        self.start = self.fight = start
+        self.ask = RandomAsk(policy)
+        present = [who for who in start.roster if who.side != "event" and not who.away]
+        self.party = [who.id for who in present if who.side in PARTY]
+        self.foes = [who.id for who in present if who.side not in PARTY]
+        self.enemies: list[Combatant] = []
+        self.busy = False
+        self._stances: dict[int, tuple[object, object, int]] = {}
+        self._stance_numbers: dict[object, int] = {}
+        self._ways: dict[tuple[int, int], list[Way]] = {}
+        self._item_blows: dict[object, tuple[Blow, float]] = {}
+
+    def run(self, seed: str, runs: int) -> Tally:
+        self.ask.random, self.ask.rolls = Random(seed).random, 0
+        tally, before = Tally(runs), self.start.combatants
+        for _ in range(runs):
+            won = self._play()
+            tally.wins += won is True
+            tally.stalemates += won is None
+            tally.rounds[self.fight.scene.round - max(1, self.start.scene.round) + 1] += 1
+            for id in self.party:
+                who, was = self.fight.combatants[id], before[id]
+                if who is not was:
+                    tally.taken[who.name] += who.taken - was.taken
+                    tally.spent[who.name] += who.spent - was.spent
+                if who.falls > was.falls or self.fight.game.is_beaten(self.fight, who):
+                    tally.fell[who.name] += 1
+        tally.rolls = self.ask.rolls
+        return tally
+
+    def _play(self) -> bool | None:
+        """Whether the party wins. None is a stalemate."""
+        fight = self.fight = self.start.copy()
+        ask, scene, game, combatants = self.ask, fight.scene, fight.game, fight.combatants
+        beaten = game.is_beaten
+        if not scene.round:
+            turns.start(fight, ask)
+        elif scene.turn is None:
+            turns.next_turn(fight, ask)
+        round, last_round, toll = scene.round, scene.round + MOST_ROUNDS, -1
+        self.busy = True
+        while scene.turn is not None:
+            who = combatants[scene.turn]
+            for_party = who.side in PARTY
+            enemies = self._standing(self.foes if for_party else self.party)
+            if not enemies:
+                return for_party and bool(self._standing(self.party))
+            if who.side != "event" and not who.away and who.joins <= scene.round and not beaten(fight, who):
+                self.enemies = [e for e in enemies if e.joins <= scene.round] if self.latecomers else enemies
+                if self.enemies:
+                    game.take_turn(fight, ask, who, self)
+                if beaten(fight, combatants[enemies[0].id]) and not self._standing([e.id for e in enemies]):
+                    return for_party
+            elif not self._standing(self.party if for_party else self.foes):
+                return not for_party
+            turns.end_turn(fight, ask)
+            if scene.round != round:
+                round, was = scene.round, toll
+                toll = -1 if self.busy else self._toll()
+                self.busy = False
+                if round >= last_round or -1 != toll == was:
+                    break
+        return None
+
+    @property
+    def latecomers(self) -> bool:
+        return self.fight.scene.round <= self.start.scene.round
+
+    def _standing(self, ids: list[int]) -> list[Combatant]:
+        fight = self.fight
+        beaten, combatants = fight.game.is_beaten, fight.combatants
+        return [who for id in ids if not (who := combatants[id]).down and not beaten(fight, who)]
+
+    def _toll(self) -> int:
+        """Stands still only when nothing more will happen: nobody is hurt, spends, or waits on a tag."""
+        everyone = self.fight.roster
+        if any(tag.ends for who in everyone for tag in who.tags):
+            return -1
+        return sum(who.taken + who.spent for who in everyone)
+
+    def _stance(self, who: Combatant) -> int:
+        """A number that stays the same for as long as this combatant's blows do."""
+        items, tags, number = self._stances.get(who.id, (None, None, 0))
+        if items is not who.items or tags is not who.tags:
+            effects = [(tag.name, tag.bonus, tag.offset) for tag in who.tags if tag.bonus or tag.offset]
+            key = (who.id, self.fight.game.posture(who), *effects)
+            number = self._stance_numbers.setdefault(key, len(self._stance_numbers))
+            self._stances[who.id] = who.items, who.tags, number
+        return number
+
+    def _ways_to_attack(self, who: Combatant, target: Combatant) -> list[Way]:
+        """The best way against each of the target's tracks."""
+        fight, game = self.fight, self.fight.game
+        best: dict[str, Way] = {}
+        for variant in sorted(game.attack_variants(fight, who), key=lambda variant: variant.name):
+            blows = game.blows(variant.apply(Args(fight)), self.ask, who, target)
+            rate = float(volley_odds([_by_the_odds(blow) for blow in blows]).mean) / blows[0].turns
+            track = game.track_key(fight, target, blows[0].track)
+            if rate > (best[track][1] if track in best else 0):
+                best[track] = blows, rate, track
+        return list(best.values())
+
+    def attack(self, who: Combatant) -> tuple[Combatant, Sequence[Blow], float] | None:
+        """Whoever can be beaten in the fewest turns, which finishes off the wounded."""
+        choice, fewest, stance = None, 1e18, self._stance(who)
+        for target in self.enemies:
+            key = stance, self._stance(target)
+            ways = self._ways.get(key)
+            if ways is None:
+                ways = self._ways[key] = self._ways_to_attack(who, target)
+            for blows, rate, name in ways:
+                track = target.tracks[name]
+                needed = (track.max - track.lost + track.temp) / rate
+                if needed < fewest:
+                    choice, fewest = (target, blows, rate), needed
+        if choice:
+            self.busy = True
+        return choice
+
+    def enemy(self, who: Combatant) -> Combatant:
+        track = self.fight.game.first_track
+        return min(self.enemies, key=lambda enemy: self.fight.track(enemy, track).now)
+
+    def friends(self, who: Combatant) -> list[Combatant]:
+        return [self.fight.combatants[id] for id in (self.party if who.side in PARTY else self.foes)]
+
+    def weigh(self, who: Combatant, target: Combatant, item: Item) -> tuple[Blow, float]:
+        key = self._stance(who), self._stance(target), target.down, item.name, *item.traits.values()
+        key += tuple(item.stats.values())
+        if key not in self._item_blows:
+            blow = self.fight.game.item_blow(Args(self.fight), self.ask, who, target, item)
+            self._item_blows[key] = blow, float(blow_odds(_by_the_odds(blow)).mean)
+        return self._item_blows[key]

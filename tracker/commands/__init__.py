@@ -1,0 +1,1 @@
+"""The commands that all games share, the parser, and the open fight that runs them."""

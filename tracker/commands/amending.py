@@ -1,0 +1,68 @@
+"""Changing a roll or a damage after seeing it."""
+
+from functools import partial
+
+from tracker.core.command import Args, Command, Param, Pick, needs_offer
+from tracker.core.dice import check_typed
+from tracker.core.fields import parse_number
+from tracker.core.history import Amendment, Entry, Line
+from tracker.core.offers import describe_roll, numbered_roll, offered_to, pick_offer
+
+
+def adjust(entry: Entry, args: Args) -> Amendment:
+    offer, text = pick_offer(entry, args, "adjust"), args.text("amount")
+    number = parse_number(text.removeprefix("="), "The adjustment")
+    dealt = max(0, offer.amount)
+    wanted = max(0, number if text.startswith("=") else dealt + number)
+    name = args.fight.combatants[offer.who].name
+    return Amendment(
+        Line("Adjusted", f"{name}'s damage {dealt} → {wanted}", "warn", (offer.who,)),
+        offer.key,
+        wanted - offer.amount,
+    )
+
+
+def fudge(entry: Entry, args: Args) -> Amendment:
+    key, typed = numbered_roll(entry, args), args.text("value").lower()
+    rolled = entry.action.rolls[key]
+    if typed.startswith(("+", "-")):
+        typed = f"={rolled.total + parse_number(typed, 'The change')}"
+    check_typed(typed)
+    note = Line("Fudged", f"{describe_roll(args.fight, key, rolled)} → {typed}", "warn", (rolled.who,))
+    return Amendment(note, key, typed=typed * (typed != "roll"))
+
+
+def _rolls(args: Args) -> list[Pick]:
+    rolls = args.last.action.rolls if args.last else {}
+    return [
+        Pick(describe_roll(args.fight, *roll), text=str(number))
+        for number, roll in enumerate(rolls.items(), 1)
+    ]
+
+
+COMMANDS = (
+    Command(
+        "adjust",
+        "Change the damage just dealt: +2, -1 or =5",
+        amend=adjust,
+        params=(
+            Param("who", "one", True, "Whose damage?", partial(offered_to, "adjust"), "if-several"),
+            Param("amount", prompt="By how much? +2 or -1, or =5 to set it"),
+        ),
+        key="A",
+        group="Fudging",
+        unavailable=needs_offer("adjust", "The last action dealt no damage to adjust."),
+    ),
+    Command(
+        "fudge",
+        "Change a roll just made",
+        amend=fudge,
+        params=(
+            Param("roll", "number", False, "Which roll?", _rolls, "if-several"),
+            Param("value", prompt="To what? 13 on the dice, =17 in all, +2 or -2, or roll"),
+        ),
+        key="f",
+        group="Fudging",
+        unavailable=lambda args: None if _rolls(args) else "The last action rolled no dice.",
+    ),
+)

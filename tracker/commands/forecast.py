@@ -1,0 +1,172 @@
+"""The odds of what a fight is about to decide: a command, an open question, or an offer."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+from typing import NamedTuple
+
+from tracker.analysis.odds import Odds, best_defence, blow_odds, chance, volley_odds
+from tracker.commands import parser
+from tracker.commands.engine import Engine
+from tracker.commands.referee import Question, Stake, is_defence
+from tracker.commands.table import find_command
+from tracker.core.ask import Ask, Choice, Gamble
+from tracker.core.attack import DEFENCE, Blow
+from tracker.core.dice import Roll
+from tracker.core.errors import MAX_LINE, Refusal
+from tracker.core.fight import Fight
+from tracker.core.game import Game
+from tracker.core.history import Action, Pending, step_of
+from tracker.core.state import Combatant
+from tracker.core.text import clean
+from tracker.storage.saves import State
+
+
+class Forecast(NamedTuple):
+    """What an attack may do to one target."""
+
+    odds: Odds
+    lands: float
+    mean: float
+    empties: float
+    """The chance that it empties the track."""
+
+    def in_words(self, game: Game) -> str:
+        return f"{percent(self.lands)} to hit, average {self.mean:.1f}, {game.emptied_word} {percent(self.empties)}"
+
+
+class Prospect(NamedTuple):
+    """What taking an offer is worth: mean damage, or the chance to pass, without it and with it."""
+
+    without: float
+    taken: float
+    is_chance: bool
+    is_better: bool
+
+
+def left_on(fight: Fight, target: Combatant, blow: Blow) -> int:
+    """The damage that would empty the track."""
+    track = fight.track(target, blow.track)
+    return max(1, track.now + track.temp)
+
+
+def _forecast(odds: Odds, left: int) -> Forecast:
+    return Forecast(odds, float(odds.lands), float(odds.mean), float(odds.at_least(left)))
+
+
+def of_blows(blows: Sequence[Blow], left: int) -> Forecast:
+    return _forecast(volley_odds(blows), left)
+
+
+def of_question(fight: Fight, question: Question, action: Action) -> dict[str, Forecast]:
+    """Each defence's forecast given the dice so far, the best first. At a roll, the one for the attack."""
+    stake = question.stake
+    if stake is None or not isinstance(stake.gamble, Blow):
+        return {}
+    blow, known = stake.gamble, stake.known(action)
+    left = left_on(fight, stake.target, blow)
+    if not is_defence(question.key):
+        return {"": _forecast(blow_odds(blow, frozenset(known.items())), left)}
+    best = best_defence(blow, question.opening, frozenset(known.items()))
+    return {
+        name: _forecast(blow_odds(blow, frozenset((known | {DEFENCE: name}).items())), left)
+        for name in sorted(blow.weighable(), key=lambda name: name != best)
+    }
+
+
+def of_check(stake: Stake, action: Action) -> Fraction | None:
+    gamble = stake.gamble
+    return None if isinstance(gamble, Blow) else chance(gamble, frozenset(stake.known(action).items()))
+
+
+def of_offers(engine: Engine, state: State) -> dict[str, Prospect]:
+    """For each reroll or boost that the last action offers, by its key."""
+    entry = state.past.entries[-1]
+    stakes = engine.run(state, Pending(entry.action), again=True).referee.stakes
+    prospects = {}
+    for offer in entry.offers:
+        stake = next((stake for stake in stakes if stake.owns(offer.key)), None)
+        if stake is None or not offer.weighed:
+            continue
+        now, step = stake.known(entry.action), step_of(offer.key)
+        if offer.key in entry.action.rolls:
+            then = {key: answer for key, answer in now.items() if key != step}
+        else:
+            then = now | {step: int(now.get(step, 0)) + 1}
+        without, taken = (_worth(stake.gamble, frozenset(known.items())) for known in (now, then))
+        is_better = taken > without if offer.who == stake.who.id else taken < without
+        prospects[offer.key] = Prospect(
+            float(without), float(taken), not isinstance(stake.gamble, Blow), is_better
+        )
+    return prospects
+
+
+def _worth(gamble: Blow | Gamble, known: frozenset[tuple[str, int | str]]) -> Fraction:
+    return blow_odds(gamble, known).mean if isinstance(gamble, Blow) else chance(gamble, known)
+
+
+class _DryRun(Ask):
+    """Goes through an action with no dice at all, to learn what it would put at stake."""
+
+    def __init__(self, forced: bool) -> None:
+        self.forced = forced
+        self.stakes: list[tuple[Combatant, Blow | Gamble]] = []
+
+    def roll(self, roll: Roll, low: int | None = None, high: int | None = None) -> int:
+        return roll.bonus
+
+    def choose(self, choice: Choice) -> str:
+        return choice.options[-1].name
+
+    def defend(self, blow: Blow, opening: int) -> str:
+        return blow.defences[-1].name
+
+    def limit(self, reason: str) -> None:
+        if not self.forced:
+            super().limit(reason)
+
+    def stake(self, who: Combatant, stakes: Sequence[tuple[Combatant, Blow | Gamble]]) -> int:
+        self.stakes += stakes
+        return 1
+
+
+def stakes_of(engine: Engine, state: State, line: str) -> list[tuple[Combatant, list[Blow | Gamble]]]:
+    """Whom the command would affect, and by which blows or checks. It changes nothing."""
+    line = clean(line).strip()
+    if not 0 < len(line) <= MAX_LINE:
+        raise Refusal('Give one command, such as "attack goblin".')
+    command, args = find_command(state.fight.game, line.split()[0]), engine.args(state)
+    args.fight = state.fight.copy()
+    if parser.read(command, line, args)[1].dice:
+        raise Refusal("Odds are for dice not yet rolled; leave out dice=.")
+    ask = _DryRun("force" in args.flags)
+    if command.run:
+        command.run(args.fight, args, ask)
+    if not ask.stakes:
+        raise Refusal(
+            "That rolls no attack or check, so it has no odds; try attack, check, or an igniting invest."
+        )
+    ids = dict.fromkeys(target.id for target, _ in ask.stakes)
+    return [(state.fight.combatants[id], [g for target, g in ask.stakes if target.id == id]) for id in ids]
+
+
+def percent(chance: float) -> str:
+    """Never 0% or 100% for what is only nearly so."""
+    rounded = round(100 * chance)
+    return "<1%" if chance > 0 == rounded else ">99%" if chance < 1 and rounded == 100 else f"{rounded}%"
+
+
+def histogram(shares: dict[int, float], most_bars: int) -> list[tuple[str, float]]:
+    """The shares in at most that many bars. Nought keeps a bar to itself."""
+    values = [value for value in shares if value]
+    bars = [("0", shares[0])] if 0 in shares else []
+    if not values:
+        return bars
+    low, high = min(values), max(values)
+    width = -(-(high - low + 1) // max(1, most_bars - len(bars)))
+    sums = [0.0] * ((high - low) // width + 1)
+    for value in values:
+        sums[(value - low) // width] += shares[value]
+    for start, share in zip(range(low, high + 1, width), sums, strict=True):
+        end = min(high, start + width - 1)
+        bars.append((f"{start}–{end}" if end > start else str(start), share))
+    return bars

@@ -1,0 +1,227 @@
+"""The `Ask` of real play: it answers from what is known, rolls the app's dice, and writes the log."""
+
+from collections.abc import Sequence
+from random import Random
+from string import Formatter
+from typing import NamedTuple
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from tracker.core.ask import Ask, Choice, Gamble, Offer
+from tracker.core.attack import DEFENCE, Blow
+from tracker.core.dice import Roll, name_dice, read_typed, span
+from tracker.core.errors import Refusal
+from tracker.core.fight import Fight
+from tracker.core.history import Action, Line, Offered, Pending, Rolled, step_of
+from tracker.core.state import Combatant
+from tracker.core.text import brief, listing
+
+
+class Stake(NamedTuple):
+    number: int
+    first: int
+    """The number of the first stake that shares its damage roll."""
+    who: Combatant
+    target: Combatant
+    gamble: Blow | Gamble
+
+    def owns(self, key: str) -> bool:
+        return key.rpartition("@")[2] in (str(self.number), str(-self.first))
+
+    def known(self, action: Action) -> dict[str, int | str]:
+        """The answers that bear on this stake, by step."""
+        answers = {key: rolled.total for key, rolled in action.rolls.items()} | action.choices | action.taken
+        return {step_of(key): answer for key, answer in answers.items() if self.owns(key)}
+
+
+class Question(Struct, frozen=True):
+    key: str
+    who: Combatant | None
+    prompt: str
+    working: str
+    """The sums so far."""
+    roll: Roll | None = None
+    choice: Choice | None = None
+    stake: Stake | None = None
+    stage: int = 0
+    opening: int = 0
+    """The attacker's first total, when a defence is asked for."""
+
+    @property
+    def options(self) -> list[str]:
+        return [option.name for option in self.choice.options] if self.choice else ["roll"]
+
+    def expects(self) -> str:
+        return listing(self.options) if self.choice else "what the dice show, =TOTAL or roll"
+
+
+class Unanswered(Exception):
+    def __init__(self, question: Question) -> None:
+        self.question = question
+
+
+def best_for(blow: Blow, opening: int) -> str:
+    from tracker.analysis.odds import best_defence
+
+    return best_defence(blow, opening)
+
+
+class Referee(Ask):
+    def __init__(self, fight: Fight, pending: Pending, seed: int, draws: int, forced: bool) -> None:
+        self.fight, self.given, self.forced = fight, pending.action, forced
+        self.dice, self.answers = list(pending.dice), list(pending.answers)
+        self.seed, self.draws = seed, draws
+        self.any_total = forced
+        self.odd_totals: list[str] = []
+        """The rolls whose totals their dice cannot make."""
+        self.rolls: dict[str, Rolled] = {}
+        self.choices: dict[str, str] = {}
+        self.offers: list[Offered] = []
+        self.stakes: list[Stake] = []
+        self.lines: list[Line] = []
+        self._working = ""
+        self._opening = 0
+        self._who: Combatant | None = None
+        self._opponent: Combatant | None = None
+        self._stake: int | None = None
+        self._times: dict[str, int] = {}
+
+    def about(
+        self, who: Combatant | None, opponent: Combatant | None = None, stake: int | None = None
+    ) -> None:
+        self._who, self._opponent, self._stake = who, opponent, stake
+
+    def stake(self, who: Combatant, stakes: Sequence[tuple[Combatant, Blow | Gamble]]) -> int:
+        first = len(self.stakes) + 1
+        self.stakes += [Stake(number, first, who, *stake) for number, stake in enumerate(stakes, first)]
+        return first
+
+    def _key(self, step: str) -> str:
+        scope = f"c{self._who.id if self._who else 0}" if self._stake is None else str(self._stake)
+        key = f"{step}@{scope}"
+        times = self._times[key] = self._times.get(key, 0) + 1
+        return key if times == 1 else f"{key}#{times}"
+
+    def _question(self, key: str, who: Combatant | None, prompt: str) -> Question:
+        stake = self.stakes[abs(self._stake) - 1] if self._stake else None
+        working = self._working.removeprefix("· ")
+        if not working and self.lines:
+            working = " · ".join(filter(None, (self.lines[-1].head, self.lines[-1].working)))
+        return Question(key, who, prompt, working, stake=stake, stage=self.stage, opening=self._opening)
+
+    def roll(self, roll: Roll, low: int | None = None, high: int | None = None) -> int:
+        if not roll.dice:
+            self.say("· {} {}{}", roll.step, roll.formula(), f" = {roll.bonus}" * (len(roll.terms) > 1))
+            return roll.bonus
+        key = self._key(roll.step)
+        rolled = self.given.rolls.get(key)
+        if rolled is None or rolled.dice != name_dice(roll.dice) or not rolled.shown:
+            rolled = self._obtain(key, roll)
+        shown = sum(rolled.shown)
+        least, most = span(roll.dice)
+        if not least <= shown <= most:
+            self.odd_totals.append(key)
+        who = self._opponent if roll.defends else self._who
+        self.rolls[key] = replace(rolled, total=shown + roll.bonus, who=who.id if who else 0)
+        faces = "+".join(map(str, rolled.shown)).replace("+-", "−") if len(rolled.shown) <= 6 else str(shown)
+        self.say("· {} {} = {}", roll.step, roll.formula(faces), shown + roll.bonus)
+        return shown + roll.bonus
+
+    def _obtain(self, key: str, roll: Roll) -> Rolled:
+        who, mode = self._opponent if roll.defends else self._who, self.fight.scene.dice
+        if self.dice:
+            typed = self.dice.pop(0)
+        elif mode == "typed" or (mode == "players" and who and who.side == "pc"):
+            prompt = f"{who.name + chr(39) + 's' if who else 'The'} {roll.step}: {roll.formula()}"
+            raise Unanswered(replace(self._question(key, who, prompt), roll=roll))
+        else:
+            typed = "roll"
+        if typed != "roll":
+            return Rolled(
+                name_dice(roll.dice), read_typed(typed, roll, self.any_total), finished=typed[0] == "="
+            )
+        random = Random(f"{self.seed}/{self.draws}")
+        self.draws += 1
+        faces = [random.randint(1, sides) if sides > 0 else -random.randint(1, -sides) for sides in roll.dice]
+        return Rolled(name_dice(roll.dice), tuple(faces))
+
+    def choose(self, choice: Choice, best: str = "") -> str:
+        key = self._key(choice.step)
+        who = self._opponent if choice.defends else self._who
+        names = (who.name if who else "" for who in (self._who, self._opponent))
+        question = replace(self._question(key, who, choice.prompt.format(*names)), choice=choice)
+        answer = self.given.choices.get(key)
+        if answer not in (*question.options, *choice.unlisted):
+            if not self.answers:
+                raise Unanswered(question)
+            answer = best or option_meant(question, self.answers[0])
+            del self.answers[0]
+        self.choices[key] = str(answer)
+        return str(answer)
+
+    def defend(self, blow: Blow, opening: int) -> str:
+        if blow.defence == "best":
+            return best_for(blow, opening)
+        if blow.defence != "ask":
+            return blow.defence
+        if len(blow.defences) == 1:
+            return blow.defences[0].name
+        self._opening = opening
+        wants_best = self.answers[:1] == ["best"]
+        return self.choose(blow.question(), best_for(blow, opening) if wants_best else "")
+
+    def offer(self, offer: Offer, amount: int = 0) -> int:
+        key = self._key(offer.step)
+        taken = self.given.taken.get(key, 0)
+        who = self._opponent if offer.defends else self._who
+        if who and (not taken or offer.repeats):
+            self.offers.append(Offered(key, offer.verb, offer.text, who.id, amount + taken, offer.weighed))
+        return taken
+
+    def limit(self, reason: str) -> None:
+        if not self.forced:
+            super().limit(reason)
+        self.lines.append(Line("Forced", reason, "warn"))
+
+    def say(self, template: str, *values: object) -> None:
+        self._working = f"{self._working} {template.format(*values)}".strip()
+
+    def note(self, template: str, *values: object, tone: str = "", public: bool = False) -> None:
+        everyone = [value for value in values if isinstance(value, Combatant)]
+        head = template.format(*[value.name if isinstance(value, Combatant) else value for value in values])
+        self.lines.append(
+            Line(head, self._working.removeprefix("· "), tone, tuple(who.id for who in everyone))
+        )
+        self._working = ""
+        if public:
+            self.tell(template, *values)
+
+    def tell(self, template: str, *values: object) -> None:
+        if any(isinstance(value, Combatant) and value.hidden for value in values):
+            return
+        parts: list[str | int] = []
+        for position, (literal, field, _, _) in enumerate(Formatter().parse(template)):
+            parts.append(literal)
+            if field is not None:
+                value = values[int(field or position)]
+                parts.append(value.id if isinstance(value, Combatant) else str(value))
+        self.lines[-1] = replace(self.lines[-1], public=tuple(part for part in parts if part != ""))
+
+
+def option_meant(question: Question, word: str) -> str:
+    """The option with that name or key, or the only one that starts so."""
+    assert question.choice
+    names = [*question.options, *question.choice.unlisted]
+    keys = {option.key: option.name for option in question.choice.options}
+    keys |= {long: keys[short] for long, short in (("yes", "y"), ("no", "n")) if short in keys}
+    starts = [name for name in names if word and name.startswith(word)]
+    if word in keys or len(starts) == 1:
+        return keys.get(word) or starts[0]
+    raise Refusal(
+        f"{brief(word)} does not answer this: {question.prompt} Give {question.expects()}, or cancel."
+    )
+
+
+def is_defence(key: str) -> bool:
+    return step_of(key) == DEFENCE

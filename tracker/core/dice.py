@@ -1,0 +1,133 @@
+"""Dice expressions, the rolls that rules make, and what may be typed for one."""
+
+import re
+from functools import lru_cache
+
+from msgspec import Struct
+
+from tracker.core.errors import MAX_DICE, MAX_NUMBER, MAX_SIDES, Refusal
+from tracker.core.text import brief, listing
+
+Term = tuple[str, int]
+"""A named part of a sum, such as ("ACU", 4)."""
+
+_PART = re.compile(r"([+-])(?:([0-9]{0,9})d([0-9]{1,9})|([0-9]{1,9})|([a-z]+))(?=[+-]|$)")
+_TYPED = re.compile(r"=-?[0-9]{1,7}|-?[0-9]{1,7}(\+[0-9]{1,7})*")
+
+
+class Dice(Struct, frozen=True):
+    """A parsed expression. Each die is its number of sides, negative if it is subtracted."""
+
+    dice: tuple[int, ...] = ()
+    constant: int = 0
+    stats: tuple[tuple[int, str], ...] = ()
+
+
+class Roll(Struct, frozen=True, cache_hash=True):
+    """One roll that a rule makes: `step` names it, and `bonus` is the sum of its terms."""
+
+    step: str
+    dice: tuple[int, ...]
+    terms: tuple[Term, ...]
+    bonus: int
+    defends: bool = False
+
+    def formula(self, shown: str = "") -> str:
+        """`d20 + ACU 4`, or with what the dice show, `d20[13] + ACU 4`."""
+        thrown = name_dice(self.dice) + (f"[{shown}]" if shown else "")
+        return (thrown + spell_out(self.terms)).removeprefix(" + ").strip() or "0"
+
+    def summary(self) -> str:
+        """`2d6+7`."""
+        return name_dice(self.dice) + f"{self.bonus:+}" * bool(self.bonus) if self.dice else str(self.bonus)
+
+
+def make_roll(step: str, dice: tuple[int, ...], *terms: Term, defends: bool = False) -> Roll:
+    kept = tuple([term for term in terms if term[1]])
+    return Roll(step, dice, kept, sum([value for _, value in kept]), defends)
+
+
+def spell_out(terms: tuple[Term, ...]) -> str:
+    """` + STR 7 − hide 3`."""
+    return "".join(
+        f" {'−' if value < 0 else '+'} {label}{' ' * bool(label)}{abs(value)}" for label, value in terms
+    )
+
+
+@lru_cache(maxsize=256)
+def name_dice(dice: tuple[int, ...]) -> str:
+    parts = []
+    for sides in dict.fromkeys(dice):
+        count = dice.count(sides)
+        parts.append(f"{'−' if sides < 0 else '+'}{count if count > 1 else ''}d{abs(sides)}")
+    return "".join(parts).removeprefix("+")
+
+
+@lru_cache(maxsize=1024)
+def parse_dice(text: str, stats: tuple[str, ...] = ()) -> Dice:
+    """Read `2d6+3`. It may name any of `stats`."""
+    source = re.sub(r"\s*([+-])\s*", r"\1", text.strip().lower().replace("−", "-"))
+    source = source if source.startswith(("+", "-")) else "+" + source
+    dice: list[int] = []
+    named: list[tuple[int, str]] = []
+    constant = position = 0
+    while position < len(source):
+        part = _PART.match(source, position)
+        if not part or (part[5] and part[5] not in stats):
+            also = f", and it may add {listing(stat.upper() for stat in stats)}" if stats else ""
+            raise Refusal(f"{brief(text)} is not a number or dice; write it like 7 or 2d6+3{also}.")
+        position, sign = part.end(), -1 if part[1] == "-" else 1
+        if part[3]:
+            count, sides = int(part[2] or 1), int(part[3])
+            if not count or len(dice) + count > MAX_DICE or not 1 <= sides <= MAX_SIDES:
+                raise Refusal(f"A roll can have 1 to {MAX_DICE} dice of 1 to {MAX_SIDES:,} sides.")
+            dice += [sign * sides] * count
+        elif part[4]:
+            constant += sign * int(part[4])
+        else:
+            named.append((sign, part[5]))
+    if abs(constant) > MAX_NUMBER:
+        raise Refusal(f"{brief(text)} is too large; numbers go up to {MAX_NUMBER:,}.")
+    return Dice(tuple(sorted(dice, key=dice.index)), constant, tuple(named))
+
+
+def roll_of(step: str, text: str) -> Roll:
+    """The roll for an expression that names no stats."""
+    parsed = parse_dice(text)
+    return make_roll(step, parsed.dice, ("", parsed.constant))
+
+
+def span(dice: tuple[int, ...]) -> tuple[int, int]:
+    """The least and the most that the dice can show."""
+    return sum(min(1, sides) for sides in dice), sum(max(-1, sides) for sides in dice)
+
+
+def check_typed(text: str) -> None:
+    if text != "roll" and not _TYPED.fullmatch(text):
+        raise Refusal(
+            f"{brief(text)} is not a roll; give what the dice show (13 or 6+5+1), a total (=17), or roll."
+        )
+
+
+def read_typed(text: str, roll: Roll, any_total: bool = False) -> tuple[int, ...]:
+    """What the dice show, from `13`, `6+5+1` or `=17`: each face, or just their sum."""
+    check_typed(text)
+    low, high = span(roll.dice)
+    name = name_dice(roll.dice)
+    if text.startswith("="):
+        shown = int(text[1:]) - roll.bonus
+        if not any_total and not low <= shown <= high:
+            totals = f"{low + roll.bonus} to {high + roll.bonus}"
+            raise Refusal(f"{roll.formula()} totals {totals}, not {text[1:]}; add force to use it anyway.")
+        return (shown,)
+    faces = [int(face) for face in text.split("+")]
+    if len(faces) == 1:
+        if not low <= faces[0] <= high:
+            raise Refusal(f"{name} cannot show {faces[0]}; give {low} to {high}, or =N for a finished total.")
+        return (faces[0],)
+    if len(faces) != len(roll.dice):
+        raise Refusal(f"{name} does not have {len(faces)} dice; give each die or their sum, with no bonus.")
+    for face, sides in zip(faces, roll.dice, strict=True):
+        if not 1 <= face <= abs(sides):
+            raise Refusal(f"A d{abs(sides)} cannot show {face}; give 1 to {abs(sides)}.")
+    return tuple(face if sides > 0 else -face for face, sides in zip(faces, roll.dice, strict=True))

@@ -1,0 +1,16 @@
+"""The one kind of error that users are meant to see, and the limits that raise it."""
+
+MAX_COMBATANTS = 500
+MAX_DICE = 100
+MAX_SIDES = 1_000
+MAX_NUMBER = 1_000_000
+MAX_LINE = 10_000
+MAX_NAME = 80
+MAX_ITEMS = 200
+MAX_IMPORT_BYTES = 10_000_000
+MAX_IMPORT_ROWS = 10_000
+MAX_SAVE_BYTES = 50_000_000
+
+
+class Refusal(Exception):
+    """A plain sentence that says what is wrong and what would work. Nothing has changed."""

@@ -1,0 +1,106 @@
+"""The state of one fight, and the small changes that every rule makes to it."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+from msgspec.structs import replace
+
+from tracker.core.errors import MAX_ITEMS, Refusal
+from tracker.core.state import Combatant, Item, Scene, Track
+
+if TYPE_CHECKING:
+    from tracker.core.game import Game
+
+
+class Fight:
+    """Rules work on a copy, so one that is refused or unfinished leaves the real fight alone."""
+
+    __slots__ = ("combatants", "game", "scene")
+
+    def __init__(self, game: Game, scene: Scene, combatants: dict[int, Combatant]) -> None:
+        self.game = game
+        self.scene = scene
+        self.combatants = combatants
+        """By id. It also holds the last few who were removed, for the summary and the log."""
+
+    @classmethod
+    def new(cls, game: Game) -> Fight:
+        return cls(game, Scene(rules={rule.key: str(rule.default) for rule in game.house_rules}), {})
+
+    def copy(self) -> Fight:
+        return Fight(self.game, replace(self.scene), self.combatants.copy())
+
+    @property
+    def roster(self) -> list[Combatant]:
+        return [self.combatants[id] for id in self.scene.order]
+
+    @property
+    def current(self) -> Combatant | None:
+        return None if self.scene.turn is None else self.combatants[self.scene.turn]
+
+    @property
+    def place(self) -> int | None:
+        """Whose place the round has reached. It differs from the turn during an interruption."""
+        return self.scene.interrupted[0] if self.scene.interrupted else self.scene.turn
+
+    def is_to_come(self, id: int) -> bool:
+        """Whether this round has yet to reach that combatant's place."""
+        order, place = self.scene.order, self.place
+        return id in order and (place is None or order.index(id) > order.index(place))
+
+    def rule(self, name: str) -> str:
+        return self.scene.rules[name]
+
+    def track(self, who: Combatant, name: str) -> Track:
+        return who.tracks[self.game.track_key(self, who, name)]
+
+    def latest(self, who: Combatant) -> Combatant:
+        return self.combatants[who.id]
+
+    def put(self, who: Combatant) -> Combatant:
+        self.combatants[who.id] = who
+        return who
+
+    def change(self, who: Combatant, **fields: Any) -> Combatant:
+        changed = self.combatants[who.id] = replace(self.combatants[who.id], **fields)
+        return changed
+
+    def set_stat(self, who: Combatant, key: str, value: int | None) -> Combatant:
+        stats = self.combatants[who.id].stats.copy()
+        if value is None:
+            stats.pop(key, None)
+        else:
+            stats[key] = value
+        return self.change(who, stats=stats)
+
+    def set_trait(self, who: Combatant, key: str, value: str) -> Combatant:
+        traits = self.combatants[who.id].traits
+        return (
+            self.latest(who) if traits.get(key) == value else self.change(who, traits=traits | {key: value})
+        )
+
+    def set_item(self, who: Combatant, item: Item, instead_of: Item | None = None) -> Combatant:
+        return self.put(with_item(self.combatants[who.id], item, instead_of))
+
+    def drop_item(self, who: Combatant, item: Item) -> Combatant:
+        return self.change(who, items=tuple(i for i in self.latest(who).items if not same_item(i, item)))
+
+
+def same_item(one: Item, other: Item) -> bool:
+    return one.kind == other.kind and one.name.casefold() == other.name.casefold()
+
+
+def with_item(who: Combatant, item: Item, instead_of: Item | None = None) -> Combatant:
+    """The combatant with this item in place of its namesake, or after their others."""
+    items, old = who.items, instead_of or item
+    for index, owned in enumerate(items):
+        if owned.kind == old.kind and same_item(owned, old):
+            return replace(who, items=(*items[:index], item, *items[index + 1 :]))
+    if len(items) >= MAX_ITEMS:
+        raise Refusal(f"{who.name} has {MAX_ITEMS} things, which is the limit; discard one first.")
+    return replace(who, items=(*items, item))
+
+
+def with_stats(item: Item, **stats: int) -> Item:
+    return replace(item, stats=item.stats | stats)

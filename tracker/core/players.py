@@ -1,0 +1,108 @@
+"""What the players may know, as a filter on the state. Their screens are drawn from this alone."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from msgspec import Struct
+
+from tracker.core import tags
+from tracker.core.fight import Fight
+from tracker.core.history import Line
+from tracker.core.state import Combatant
+from tracker.core.text import split_number
+from tracker.core.tracks import in_words
+from tracker.core.turns import upcoming
+
+
+class Seen(Struct):
+    name: str
+    side: str
+    down: bool
+    condition: str
+    tracks: dict[str, dict[str, int]]
+    tags: list[dict[str, Any]]
+
+    def figures(self, labels: dict[str, str]) -> str:
+        return "  ".join(f"{labels[key]} {track['now']}/{track['max']}" for key, track in self.tracks.items())
+
+    def tag_list(self) -> str:
+        return ", ".join(f"{tag['name']} {tag['rounds'] or ''}".strip() for tag in self.tags)
+
+
+class PlayersView(Struct):
+    name: str
+    game: str
+    round: int
+    ended: bool
+    turn: str | None
+    next: str | None
+    combatants: list[Seen]
+    log: list[str]
+    labels: dict[str, str]
+    question: None = None
+
+    @property
+    def status(self) -> str:
+        return "The fight is over" if self.ended else f"Round {self.round}" if self.round else "Get ready"
+
+
+def public_names(fight: Fight) -> dict[int, str]:
+    """Copies are numbered in the order that they were seen, so that no gap gives one away."""
+    alike: dict[str, list[Combatant]] = {}
+    for who in sorted(fight.combatants.values(), key=lambda who: who.seen):
+        if not who.hidden:
+            stem, number = split_number(who.name)
+            is_copy = who.side != "pc" and number and number <= fight.scene.copies.get(stem.casefold(), 0)
+            alike.setdefault(stem if is_copy else who.name, []).append(who)
+    return {
+        who.id: f"{stem} {number}" if len(copies) > 1 else stem
+        for stem, copies in alike.items()
+        for number, who in enumerate(copies, 1)
+    }
+
+
+def _seen(fight: Fight, who: Combatant, name: str) -> Seen:
+    game = fight.game
+    tracks = {} if who.side == "event" else {key: fight.track(who, key) for key in game.tracks}
+    wounds = [track for key, track in tracks.items() if not game.tracks[key].is_resource]
+    worst = min(wounds, key=lambda track: track.now / (track.max or 1), default=None)
+    condition = "fled" if who.away else "down" if who.down else in_words(worst) if worst else ""
+    figures = who.side == "pc" or fight.scene.numbers
+    return Seen(
+        name,
+        who.side,
+        who.down,
+        condition,
+        {key: {"now": track.now, "max": track.max} for key, track in tracks.items() if figures},
+        [{"name": tag.name, "rounds": tags.rounds_left(fight, tag)} for tag in who.tags],
+    )
+
+
+def players_view(name: str, fight: Fight, newest_first: Iterable[Line], most_lines: int = 30) -> PlayersView:
+    names = public_names(fight)
+    log: list[str] = []
+    for line in newest_first:
+        if line.public and all(part in names for part in line.public if isinstance(part, int)):
+            log.append("".join(names[part] if isinstance(part, int) else part for part in line.public))
+            if len(log) == most_lines:
+                break
+    # During a hidden foe's turn, the players see the turn that will follow it.
+    shown = fight.copy()
+    if shown.current and shown.current.hidden:
+        following = upcoming(fight, visible_only=True)
+        shown.scene.interrupted = ()
+        shown.scene.turn = following[0].id if following else None
+        shown.scene.round = following[1] if following else fight.scene.round
+    after = upcoming(shown, visible_only=True)
+    playing = not fight.scene.ended
+    return PlayersView(
+        name,
+        fight.game.key,
+        shown.scene.round,
+        fight.scene.ended,
+        names[shown.current.id] if shown.current and playing else None,
+        names[after[0].id] if after and playing else None,
+        [_seen(shown, who, names[who.id]) for who in fight.roster if not who.hidden],
+        log[::-1],
+        {key: spec.label for key, spec in fight.game.tracks.items()},
+    )

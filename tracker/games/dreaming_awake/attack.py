@@ -1,0 +1,160 @@
+"""The attack: hit against parry or dodge, then damage against soak."""
+
+from tracker.core import tags
+from tracker.core.ask import Ask, Offer, Option
+from tracker.core.attack import NO_DEFENCE, Blow
+from tracker.core.command import Args
+from tracker.core.dice import Roll, Term, make_roll, parse_dice
+from tracker.core.fields import Field
+from tracker.core.fight import Fight, with_stats
+from tracker.core.game import aim, modifiers
+from tracker.core.state import Combatant, Item
+from tracker.core.tracks import harm
+from tracker.games.dreaming_awake import sheet
+
+DODGED, PARRIED, MISSED, GLANCING, GOOD = -2, -1, 0, 1, 2
+HEADLINES = {
+    DODGED: "{1} dodges {0}'s {2}",
+    PARRIED: "{1} parries {0}'s {2}",
+    MISSED: "{0} misses {1}",
+    GLANCING: "{0}'s {2} hits {1}, glancing",
+    GOOD: "{0}'s {2} hits {1}",
+}
+FINISH = Offer("finish", "take the mook out", defends=True)
+DEFAULT_TARGET = 10
+
+
+class Attack(Blow, frozen=True, kw_only=True):
+    steps = ("hit", "defend", "damage")
+    hit: Roll
+    parry: Roll
+    dodge: Roll
+    target: int
+    dealt: Roll
+    soaked: Roll
+    wounds: str
+    parried_with: str
+    breaks: bool
+    """A Shiny weapon meets a mundane one."""
+    finishes: bool
+    """Someone Shiny strikes a mook."""
+    shiny_gap: int
+
+    def open(self, ask: Ask) -> int:
+        total = ask.roll(self.hit)
+        if self.shiny_gap:
+            ask.say("(Shiny gap {:+})", self.shiny_gap)
+        return total
+
+    def contest(self, ask: Ask, opening: int, defence: str) -> int:
+        if defence == NO_DEFENCE:
+            against, failure = self.target, MISSED
+        elif defence == "parry":
+            against, failure = ask.roll(self.parry, opening - 2, opening + 1), PARRIED
+        else:
+            against, failure = ask.roll(self.dodge, opening - 2, opening + 1), DODGED
+        ask.say("· {} v {}", opening, against)
+        return failure if opening < against else GLANCING if opening - against <= 1 else GOOD
+
+    def power(self, ask: Ask) -> int:
+        return ask.roll(self.dealt)
+
+    def soak(self, ask: Ask) -> int:
+        return ask.roll(self.soaked)
+
+    def wound(self, ask: Ask, landing: int, power: int, soak: int) -> int:
+        margin = power - soak
+        if margin <= 0:
+            ask.say("· {} v {}, no harm", power, soak)
+            return 0
+        amount = (margin + 1) // 2 if self.wounds == "half" else margin if self.wounds == "margin" else 1
+        ask.say("· {} v {}, margin {} → {}", power, soak, margin, amount)
+        return amount
+
+    def headline(self, landing: int) -> str:
+        return HEADLINES[landing]
+
+    def aftermath(
+        self, fight: Fight, ask: Ask, attacker: Combatant, target: Combatant, defence: str, landing: int
+    ) -> None:
+        if (
+            self.breaks
+            and defence == "parry"
+            and ask.offer(Offer("break", f"break {self.parried_with}", True))
+        ):
+            item = next(item for item in target.owned("weapon") if item.name == self.parried_with)
+            fight.set_item(target, with_stats(item, broken=1))
+            ask.note("{}'s {} breaks", target, item.name, tone="bad", public=True)
+        if self.finishes and landing > 0 and not fight.latest(target).down and ask.offer(FINISH):
+            left = fight.latest(target).tracks["physical"]
+            ask.say("a mook, taken out")
+            harm(fight, ask, target, "physical", left.now + left.temp, attacker)
+
+
+def _defences(
+    args: Args, target: Combatant, weapon: Item, parry: Option, dodge: Option
+) -> tuple[list[Option], list[tuple[Option, str]]]:
+    """What the target can do about it, and what the rules bar."""
+    stand = Option(NO_DEFENCE, "n", f"target {args.number('target', DEFAULT_TARGET)}")
+    ranged = sheet.is_ranged(weapon)
+    if target.down:
+        return [stand], []
+    if ranged and not target.stats["shiny"] and args.fight.rule("ranged-defence") == "shiny":
+        reason = f"{target.name} has no Shiny, and it takes Shiny to parry or dodge a shot"
+        return [stand], [(parry, reason), (dodge, reason)]
+    if sheet.usable(target, "weapon"):
+        return [parry, dodge] + [stand] * ranged, []
+    return [dodge] + [stand] * ranged, [(parry, f"{target.name} has nothing in hand to parry with")]
+
+
+def attack_with(args: Args, ask: Ask, attacker: Combatant, target: Combatant, weapon: Item) -> Attack:
+    fight = args.fight
+    die = parse_dice(fight.rule("die")).dice
+    magic = "magic" in args.flags or "magic" in weapon.stats
+    if "shield" in weapon.stats or "broken" in weapon.stats:
+        ask.limit(
+            f"{weapon.name} is {'broken' if 'broken' in weapon.stats else 'a shield'} and cannot attack"
+        )
+    if magic and not any(item.stats.get("shiny") and "broken" not in item.stats for item in attacker.items):
+        ask.limit(f"Magic needs an item with Shiny, and {attacker.name} has none")
+
+    def setting(field: Field, default: str) -> str:
+        return args.choice(field.key, field.choices, weapon.traits.get(field.key, default))
+
+    def defending(step: str, terms: list[Term]) -> Roll:
+        return make_roll(step, die, *terms, *modifiers(args, target, True), defends=True)
+
+    nimble = setting(sheet.DODGE_WITH, "perception" if magic else "agility")
+    sturdy = setting(sheet.SOAK_WITH, "faith" if magic else "toughness")
+    guards = sheet.usable(target, "weapon") or [sheet.UNARMED]
+    guard = max(guards, key=lambda item: sheet.total(sheet.parry(target, item)))
+    armour = sheet.worn(target)
+    parry = defending("parry", sheet.parry(target, guard, nimble))
+    dodge = defending("dodge", sheet.dodge(target, armour, nimble))
+    possible, barred = _defences(
+        args,
+        target,
+        weapon,
+        Option("parry", "p", f"{parry.summary()} with {guard.name}"),
+        Option("dodge", "d", dodge.summary()),
+    )
+    shiny, their_shiny = attacker.stats["shiny"], target.stats["shiny"]
+    return Attack(
+        weapon=weapon.name,
+        track=setting(sheet.HARMS, "physical"),
+        hit=make_roll("hit", die, *sheet.hit(attacker, weapon, magic), *modifiers(args, attacker)),
+        parry=parry,
+        dodge=dodge,
+        target=args.number("target", DEFAULT_TARGET),
+        dealt=make_roll("damage", die, *sheet.damage(attacker, weapon, magic)),
+        soaked=make_roll("soak", die, *sheet.soak(target, armour, sturdy), defends=True),
+        wounds=fight.rule("wounds"),
+        parried_with=guard.name,
+        breaks=bool(weapon.stats.get("shiny"))
+        and not guard.stats.get("shiny")
+        and guard is not sheet.UNARMED,
+        finishes=bool(shiny) and sheet.is_mook(target),
+        shiny_gap=shiny - their_shiny if shiny and their_shiny else 0,
+        tag=tags.tag_from(weapon),
+        **aim(args, ask, target, possible, barred, unlisted=(NO_DEFENCE,)),
+    )

@@ -1,0 +1,162 @@
+"""The commands that only Dreaming Awake has."""
+
+from functools import partial
+
+from tracker.core.ask import Ask, Choice, Option
+from tracker.core.attack import adjusted
+from tracker.core.command import Args, Command, Param, Pick, needs_offer
+from tracker.core.errors import Refusal
+from tracker.core.fight import Fight
+from tracker.core.history import Amendment, Entry, Line
+from tracker.core.offers import offered_to, pick_offer
+from tracker.core.text import find, listing, quote
+from tracker.core.tracks import harm
+from tracker.games.dreaming_awake import hands, sheet
+
+DIFFICULTIES = {
+    1: "a small stunt or a cosmetic change",
+    2: "a showy trick, a spark, closing a scratch",
+    3: "a fireball, a lucky coincidence, closing a wound",
+    5: "reading thoughts, a small summoning, mending bone",
+    10: "commanding a mind, a storm of meteors",
+    20: "bending time's pace or the laws of nature",
+    30: "crossing time, raising the dead",
+    50: "rewriting who someone is",
+    100: "beyond what the players' book tells",
+}
+OVERREACH = Choice(
+    "overreach", "{0} overreaches. Does it work?", (Option("worked", "y"), Option("failed", "n"))
+)
+
+
+def wield(fight: Fight, args: Args, ask: Ask) -> None:
+    who = args.creature()
+    weapons = who.owned("weapon")
+    names = [weapon.name for weapon in weapons]
+    text = args.text("items")
+    words = [text] if text in names else [] if text.lower() == "none" else text.split(",")
+    chosen = [
+        weapons[index] for index in dict.fromkeys(find(word.strip(), names, "weapon") for word in words)
+    ]
+    if len(chosen) > 2:
+        raise Refusal(f"{who.name} has two hands; name at most two things.")
+    for weapon in chosen:
+        if "broken" in weapon.stats:
+            ask.limit(f"{weapon.name} is broken")
+    fight.put(hands.holding(who, "weapon", [weapon.name for weapon in chosen]))
+    fight.set_trait(who, "used", "")
+    ask.note(
+        "{} wields {}", who, listing((weapon.name for weapon in chosen), "and") or "nothing", public=True
+    )
+
+
+def wear(fight: Fight, args: Args, ask: Ask) -> None:
+    who = args.creature()
+    bare = args.text("armour").lower() == "none"
+    name = sheet.NO_ARMOUR.name if bare else args.item("armour", who, who.owned("armour"), "armour").name
+    fight.put(hands.holding(who, "armour", [name]))
+    ask.note("{} wears {}", who, name)
+
+
+def wilful_shiny(fight: Fight, args: Args, ask: Ask) -> None:
+    """Rolls nothing and never lowers Shiny. Reaching too far drains Mental Health."""
+    who = args.creature()
+    shiny, asked, shift = who.stats["shiny"], args.number("difficulty", low=0), args.number("shift")
+    difficulty = max(0, asked + shift)
+    ask.about(who)
+    ask.say("difficulty {}{}", asked, f" {shift:+} = {difficulty}" if shift else "")
+    ask.say("{} Shiny {}", "≤" if difficulty <= shiny else ">", shiny)
+    if difficulty <= shiny:
+        ask.note("{} wills it so", who, tone="good", public=True)
+        return
+    worked = ask.choose(OVERREACH) == "worked"
+    ask.note("{} overreaches and {}", who, "succeeds" if worked else "fails", tone="warn", public=True)
+    drain = args.number("drain", difficulty - shiny, low=0)
+    ask.about(who, who)
+    ask.say("drain {}", drain)
+    harm(fight, ask, who, "mental", adjusted(ask, drain))
+
+
+def _accept(verb: str, entry: Entry, args: Args) -> Amendment:
+    offer = pick_offer(entry, args, verb)
+    return Amendment(Line(f"The GM chooses to {offer.text}", who=(offer.who,)), offer.key, 1)
+
+
+def _offer_command(verb: str, help: str, key: str, otherwise: str) -> Command:
+    return Command(
+        verb,
+        help,
+        amend=partial(_accept, verb),
+        params=(Param("who", "one", True, "Whose?", partial(offered_to, verb), "if-several"),),
+        key=key,
+        group="Fudging",
+        unavailable=needs_offer(verb, otherwise),
+    )
+
+
+def _holds(args: Args) -> list[Pick]:
+    names = [weapon.name for weapon in args.one().owned("weapon") if "broken" not in weapon.stats]
+    pairs = [(a, b) for i, a in enumerate(names[:6]) for b in names[i + 1 : 6]]
+    both = [Pick(f"{a} and {b}", text=f"{quote(a)},{quote(b)}") for a, b in pairs]
+    return [*map(Pick, names), *both, Pick("none")]
+
+
+def _shiny_prompt(args: Args) -> str:
+    who = args.one()
+    resonances = f", Resonances: {who.traits['resonances']}" if "resonances" in who.traits else ""
+    return f"Difficulty? Shiny {who.stats.get('shiny', 0)}{resonances}"
+
+
+COMMANDS = (
+    Command(
+        "wield",
+        "Put one or two things in hand",
+        wield,
+        params=(
+            Param("who", "one", prompt="Whose hands?"),
+            Param("items", "word", False, "What?", _holds, "always"),
+        ),
+        key="w",
+    ),
+    Command(
+        "wear",
+        "Change armour",
+        wear,
+        params=(
+            Param("who", "one", prompt="Who changes?"),
+            Param(
+                "armour",
+                prompt="Into what?",
+                choices=lambda args: [
+                    *(Pick(item.name) for item in args.one().owned("armour")),
+                    Pick("none"),
+                ],
+                menu="always",
+            ),
+        ),
+        group="Sheets",
+    ),
+    Command(
+        "shiny",
+        "Use Shiny wilfully",
+        wilful_shiny,
+        params=(
+            Param("who", "one", prompt="Who wills it?"),
+            Param(
+                "difficulty",
+                "number",
+                prompt=_shiny_prompt,
+                choices=lambda _: [Pick(str(step), text) for step, text in DIFFICULTIES.items()],
+            ),
+        ),
+        options=(Param("shift", "number"), Param("drain", "number")),
+        key="s",
+        repeatable=True,
+    ),
+    _offer_command(
+        "finish", "Take out the mook that was just hit", "z", "Nobody with Shiny has just hit a mook."
+    ),
+    _offer_command(
+        "break", "Break the item that just parried", "b", "No mundane item has just parried a Shiny one."
+    ),
+)

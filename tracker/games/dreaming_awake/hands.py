@@ -1,0 +1,67 @@
+"""What is in each hand, and what is worn."""
+
+from msgspec.structs import replace
+
+from tracker.core.ask import Ask
+from tracker.core.errors import Refusal
+from tracker.core.fight import with_item
+from tracker.core.state import Combatant, Item
+from tracker.core.text import closest, listing, matches
+from tracker.games.dreaming_awake import sheet
+
+
+def holding(who: Combatant, kind: str, names: list[str]) -> Combatant:
+    """The combatant with just these in hand, or worn."""
+
+    def placed(item: Item) -> Item:
+        stats = {key: value for key, value in item.stats.items() if key != "held"}
+        return replace(item, stats=stats | {"held": 1} if item.name in names else stats)
+
+    return replace(who, items=tuple(placed(item) if item.kind == kind else item for item in who.items))
+
+
+def drawing(who: Combatant, name: str) -> Combatant:
+    """The combatant with this weapon in hand, in place of all but a shield."""
+    weapon = next((item for item in who.owned("weapon") if item.name == name), None)
+    if weapon is None or "held" in weapon.stats:
+        return who
+    shields = [item.name for item in sheet.usable(who, "weapon") if "shield" in item.stats]
+    return holding(who, "weapon", [name, *shields[:1]])
+
+
+def ready(who: Combatant) -> list[Item]:
+    """What they could attack with: the one last used, then those in hand, then fists, then those carried."""
+    whole = [item for item in who.owned("weapon") if not item.stats.keys() & {"shield", "broken"}]
+    carried = [item for item in whole if "held" not in item.stats]
+    at_hand = [*sheet.in_hand(who), sheet.UNARMED]
+    return sorted(at_hand, key=lambda item: item.name != who.traits.get("used")) + carried
+
+
+def named_skill(ask: Ask, who: Combatant, type: str, text: str) -> str:
+    """A number, or the full name of the skill that was meant."""
+    if sheet.is_number(text):
+        return text
+    names = [skill.name for skill in sheet.skills_of(who, type)]
+    found = matches(text, names)
+    if len(found) > 1:
+        raise Refusal(f"“{text}” could be {listing(names[i] for i in found)}; type more of the name.")
+    if not found:
+        guess = closest(text, names)
+        advice = f" (did you mean {guess}?)" if guess else " (give a number, or add it with skill)"
+        ask.limit(f"{who.name} has no {type.capitalize()} Skill called “{text[:40]}”{advice}")
+    return names[found[0]] if found else text
+
+
+def equip(ask: Ask, who: Combatant, item: Item, old: Item | None, typed: set[str]) -> Combatant:
+    """The first weapon goes in hand and later ones are carried. The newest armour is worn."""
+    if item.kind == "skill":
+        return with_item(who, item, old)
+    for type in typed & set(sheet.SKILL_TYPES) & item.traits.keys():
+        item = replace(item, traits=item.traits | {type: named_skill(ask, who, type, item.traits[type])})
+    before = [other.name for other in sheet.usable(who, item.kind) if other is not old]
+    held = "held" in item.stats
+    if old is None and "held" not in typed:
+        unarmed = not sheet.in_hand(who) and "shield" not in item.stats
+        held = item.kind == "armour" or not before or unarmed
+    others = [] if item.kind == "armour" else before[-1:]
+    return holding(with_item(who, item, old), item.kind, [item.name, *others] if held else before)

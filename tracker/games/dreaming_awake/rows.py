@@ -1,0 +1,54 @@
+"""A Dreaming Awake sheet as it is shown, with the quick values beside each item."""
+
+from tracker.core.game import Row
+from tracker.core.state import Combatant, Item
+from tracker.games.dreaming_awake import sheet
+
+
+def stat_rows(who: Combatant) -> list[Row]:
+    return [
+        Row("", "  ".join(f"{sheet.SHORT[key].capitalize()} {who.stats[key]}" for key in keys))
+        for keys in (sheet.PHYSICAL, sheet.MENTAL)
+    ]
+
+
+def quick_values(who: Combatant, item: Item) -> dict[str, int]:
+    magic = "magic" in item.stats
+    if item.kind == "armour":
+        values = {"dodge": sheet.dodge(who, item), "soak": sheet.soak(who, item)}
+    elif "shield" in item.stats:
+        values = {"parry": sheet.parry(who, item)}
+    else:
+        values = {"hit": sheet.hit(who, item, magic), "parry": sheet.parry(who, item)}
+        values["damage"] = sheet.damage(who, item, magic)
+    return {name: sheet.total(terms) for name, terms in values.items()}
+
+
+def gear(who: Combatant) -> list[Item]:
+    """What is in use first, with bare hands and no armour standing in where needed."""
+    weapons = who.owned("weapon") + [sheet.UNARMED] * (not sheet.in_hand(who))
+    armour = who.owned("armour") + [sheet.NO_ARMOUR] * (not sheet.usable(who, "armour"))
+    return sorted(weapons + armour, key=_is_spare)
+
+
+def _is_spare(item: Item) -> bool:
+    return "held" not in item.stats and item is not sheet.UNARMED and item is not sheet.NO_ARMOUR
+
+
+def detail_rows(who: Combatant) -> list[Row]:
+    rows = []
+    for item in gear(who):
+        values = " ".join(f"{name.capitalize()} {value}" for name, value in quick_values(who, item).items())
+        if item is sheet.UNARMED:
+            values = " ".join(values.split()[:2] + values.split()[4:])
+        name = item.name + "✦" * bool(item.stats.get("shiny"))
+        if "broken" in item.stats:
+            rows.append(Row(name, "broken", tone="bad"))
+        else:
+            rows.append(Row(f"({name})" if _is_spare(item) else name, values.replace("Damage", "Dmg")))
+    for type in sheet.SKILL_TYPES:
+        if skills := sheet.skills_of(who, type):
+            rows.append(Row(type.capitalize(), ", ".join(f"{s.name} {s.stats['rating']}" for s in skills)))
+    if "resonances" in who.traits:
+        rows.append(Row("Resonates", who.traits["resonances"]))
+    return rows

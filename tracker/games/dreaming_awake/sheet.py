@@ -1,0 +1,167 @@
+"""What is written on a Dreaming Awake sheet, and the quick values that follow from it."""
+
+from msgspec.structs import replace
+
+from tracker.core import fields, tags
+from tracker.core.dice import Term
+from tracker.core.game import ItemKind, Review
+from tracker.core.state import Combatant, Item
+
+PHYSICAL = ("strength", "toughness", "agility", "dexterity")
+MENTAL = ("ego", "faith", "intelligence", "perception")
+ATTRIBUTES = PHYSICAL + MENTAL
+SHORT = dict(zip(ATTRIBUTES, ("str", "tou", "agi", "dex", "ego", "fai", "int", "per"), strict=True))
+SKILL_TYPES = ("life", "item")
+UNARMED = Item("weapon", "fist", {"power": 0, "weight": 0})
+NO_ARMOUR = Item("armour", "no armour", {"power": 0, "weight": 0})
+
+FIELDS = (
+    *(fields.number(key, key.capitalize(), 5, aliases=(SHORT[key],)) for key in ATTRIBUTES),
+    fields.number("shiny", "Shiny", 0, section="Shiny", carries=True),
+    replace(
+        fields.words("resonances", "Resonances", "phrases, with ; between", "Shiny"), aliases=("resonance",)
+    ),
+    fields.flag("named", "Named", "not a mook, even without Shiny", "Shiny"),
+)
+HOUSE_RULES = (
+    fields.choice("initiative", "Initiative", ("roll", "manual"), "roll"),
+    fields.one_die("die", "The die", "d6", "d6, or any other die"),
+    fields.choice("wounds", "Share of the margin that wounds", ("half", "margin", "one"), "half"),
+    fields.choice("ranged-defence", "Who can defend against shots", ("shiny", "anyone"), "shiny"),
+)
+_GEAR = (
+    fields.signed("power", "Power", 0),
+    fields.number("weight", "Weight", 0),
+    fields.number("shiny", "Shiny"),
+    fields.words("life", "Life Skill", "a number, or one of the owner's skills"),
+    fields.words("item", "Item Skill", "a number, or one of the owner's skills"),
+    fields.flag("broken", "Broken"),
+)
+DODGE_WITH = fields.choice("dodge", "Dodged with", ("perception", "agility"), hint="for magic")
+SOAK_WITH = fields.choice("soak", "Soaked with", ("faith", "toughness"), hint="for magic")
+HARMS = fields.choice("track", "Harms", ("physical", "mental"))
+WEAPON = ItemKind(
+    "weapon",
+    (
+        *_GEAR,
+        replace(fields.flag("held", "In hand"), inferred=True),
+        fields.flag("ranged", "Ranged"),
+        fields.flag("mechanical", "Mechanical", "a gun or crossbow: ranged, no Strength"),
+        fields.flag("shield", "Shield"),
+        fields.flag("magic", "Magic", "attacks with the mental attributes"),
+        DODGE_WITH,
+        SOAK_WITH,
+        HARMS,
+        *tags.ITEM_FIELDS,
+    ),
+    "Sword power=4 weight=2 life=1 item=1",
+)
+ARMOUR = ItemKind(
+    "armour",
+    (*_GEAR, replace(fields.flag("held", "Worn"), inferred=True)),
+    "Mail power=4 weight=2",
+    aliases=("armor",),
+)
+SKILL = ItemKind(
+    "skill",
+    (fields.signed("rating", "Rating", 1), fields.choice("type", "Type", SKILL_TYPES, "life")),
+    "Swordfighting 2 life",
+    positional=("rating", "type"),
+    in_library=False,
+)
+
+
+def attribute(who: Combatant, key: str) -> Term:
+    return key.capitalize(), who.stats[key]
+
+
+def skills_of(who: Combatant, type: str) -> list[Item]:
+    return [skill for skill in who.owned("skill") if skill.traits["type"] == type]
+
+
+def is_number(text: str) -> bool:
+    return text.isascii() and len(text) < 8 and text[text.startswith(("+", "-")) :].isdigit()
+
+
+def skill(who: Combatant, type: str, text: str) -> Term:
+    """A number as it stands, or the rating of the owner's skill of that name: 0 if they lack it."""
+    if is_number(text):
+        return type, int(text)
+    found = (item for item in who.owned("skill") if item.name.casefold() == text.casefold())
+    return next(((item.name, item.stats["rating"]) for item in found), (text, 0))
+
+
+def skills(who: Combatant, item: Item) -> list[Term]:
+    return [skill(who, type, item.traits[type]) for type in SKILL_TYPES if type in item.traits]
+
+
+def usable(who: Combatant, kind: str) -> list[Item]:
+    return [item for item in who.owned(kind) if "held" in item.stats and "broken" not in item.stats]
+
+
+def in_hand(who: Combatant) -> list[Item]:
+    """The weapons that they hold, not counting a shield."""
+    return [item for item in usable(who, "weapon") if "shield" not in item.stats]
+
+
+def worn(who: Combatant) -> Item:
+    return next(iter(usable(who, "armour")), NO_ARMOUR)
+
+
+def is_ranged(weapon: Item) -> bool:
+    return "ranged" in weapon.stats or "mechanical" in weapon.stats
+
+
+def is_mook(who: Combatant) -> bool:
+    return not who.stats["shiny"] and who.side != "pc" and "named" not in who.stats
+
+
+def hit(who: Combatant, weapon: Item, magic: bool = False) -> list[Term]:
+    trained = skills(who, weapon)
+    if len(in_hand(who)) > 1 and "held" in weapon.stats:
+        dual = (s.stats["rating"] for s in who.owned("skill") if s.name.lower().startswith("dual weapon"))
+        cap = next(dual, 0)
+        if sum(value for _, value in trained) > cap:
+            trained = [("skills, capped by Dual Weapons,", cap)]
+    return [attribute(who, "intelligence" if magic else "dexterity"), *trained]
+
+
+def parry(who: Combatant, weapon: Item, key: str = "agility") -> list[Term]:
+    weight = 0 if "shield" in weapon.stats else weapon.stats["weight"]
+    return [attribute(who, key), *skills(who, weapon), ("Weight", -weight)]
+
+
+def dodge(who: Combatant, armour: Item, key: str = "agility") -> list[Term]:
+    return [attribute(who, key), *skills(who, armour), ("Weight", -armour.stats["weight"])]
+
+
+def damage(who: Combatant, weapon: Item, magic: bool = False) -> list[Term]:
+    muscle = (
+        [] if "mechanical" in weapon.stats and not magic else [attribute(who, "ego" if magic else "strength")]
+    )
+    return [*muscle, *skills(who, weapon), ("Power", weapon.stats["power"])]
+
+
+def soak(who: Combatant, armour: Item, key: str = "toughness") -> list[Term]:
+    return [attribute(who, key), *skills(who, armour), ("Power", armour.stats["power"])]
+
+
+def total(terms: list[Term]) -> int:
+    return sum(value for _, value in terms)
+
+
+def review(who: Combatant) -> Review:
+    points = sum(who.stats[key] for key in ATTRIBUTES)
+    broken = [
+        f"{key.capitalize()} {who.stats[key]} is outside 1 to 9."
+        for key in ATTRIBUTES
+        if not 1 <= who.stats[key] <= 9
+    ]
+    if not 40 <= points <= 50:
+        broken.append(f"The attributes add up to {points}; 40 to 50 is usual.")
+    broken += [
+        f"{s.name} {s.stats['rating']} is above 5." for s in who.owned("skill") if s.stats["rating"] > 5
+    ]
+    if who.side == "pc" and who.stats["shiny"]:
+        broken.append("A new character starts with Shiny 0.")
+    return Review([f"Attributes: {points} placed, {50 - points} of 50 left"], broken)

@@ -1,0 +1,149 @@
+"""DreamScape: accuracy rolls, the gamble of evading, and spells built over several turns."""
+
+from typing import Any
+
+from tracker.core import tags
+from tracker.core.ask import Ask
+from tracker.core.attack import Blow, less_offsets
+from tracker.core.check import Check
+from tracker.core.command import Args, Param, Switch, Variant
+from tracker.core.dice import Roll, make_roll, parse_dice
+from tracker.core.fight import Fight, with_stats
+from tracker.core.game import Game, Plan, Review, Row, TrackSpec, modifiers, target_number
+from tracker.core.history import Offered, Rolled, step_of
+from tracker.core.state import Combatant, Item
+from tracker.core.text import choose, plural
+from tracker.games.dreamscape import attack, commands, magic, rows, sheet, tactics
+
+
+class DreamScape(Game):
+    key = "dreamscape"
+    title = "DreamScape"
+    tracks = {"hp": TrackSpec("HP"), "mp": TrackSpec("MP", is_resource=True)}
+    fields = sheet.FIELDS
+    item_kinds = (sheet.WEAPON, sheet.ARMOUR, sheet.SPELL)
+    working_kinds = (magic.ACTIVE_KIND,)
+    house_rules = sheet.HOUSE_RULES
+    defences = ("evade", "parry", "counter", "none")
+    check_stats = sheet.STATS
+    check_options = (Param("die"),)
+    commands = commands.COMMANDS
+    damage_switches = (Switch("armoured", "a", "less offsets"), Switch("exposed", "x", "×4/3"))
+    pool_prefix = sheet.POOL_PREFIX
+    spent_label = "Mana"
+    reference = (
+        "Hit: d20 + ACU must reach the weapon's number. Damage is less the offsets.",
+        "Evade: beat the better of the attacker's two rolls, or take 4/3 damage.",
+        "Spells: invest up to d8 + PER mana a turn; complexities sum to at most COG.",
+    )
+
+    def maxima(self, fight: Fight, who: Combatant) -> dict[str, int]:
+        return {"hp": sheet.hp(who), "mp": sheet.mp(who)}
+
+    def shows_track(self, who: Combatant, name: str) -> bool:
+        return name == "hp" or any(item.kind == "spell" for item in who.items)
+
+    def is_down(self, who: Combatant) -> bool:
+        return not who.tracks["hp"].now
+
+    def subtitle(self, fight: Fight, who: Combatant) -> str:
+        archetype = who.traits.get("archetype", "none")
+        parts = [archetype * (archetype != "none"), f"level {who.stats['level']}"]
+        return " · ".join(filter(None, [*parts, "superhuman" * ("superhuman" in who.stats)]))
+
+    def stat_rows(self, fight: Fight, who: Combatant) -> list[Row]:
+        return rows.stat_rows(who)
+
+    def detail_rows(self, fight: Fight, who: Combatant) -> list[Row]:
+        return rows.detail_rows(fight, who)
+
+    def badges(self, fight: Fight, who: Combatant) -> list[str]:
+        casting = any(magic.needed(spell) for spell in who.owned(magic.ACTIVE))
+        return ["casting"] * casting + ["unloaded" for item in who.items if item.stats.get("unloaded")][:1]
+
+    def review(self, who: Combatant) -> Review:
+        return sheet.review(who)
+
+    def extra_json(self, fight: Fight, who: Combatant) -> dict[str, Any]:
+        spells = [
+            {"name": spell.name, "ignited": "lit" in spell.stats}
+            | {key: spell.stats[key] for key in ("invested", "cost", "complexity")}
+            for spell in who.owned(magic.ACTIVE)
+        ]
+        return {"allowance": magic.allowance(fight, who), "spells": spells}
+
+    def initiative(self, fight: Fight, who: Combatant) -> Roll:
+        return sheet.initiative(who)
+
+    def initiative_modifier(self, fight: Fight, who: Combatant) -> int:
+        return sheet.initiative(who).bonus
+
+    def start_turn(self, fight: Fight, ask: Ask, who: Combatant) -> None:
+        magic.roll_allowance(fight, ask, who)
+
+    def end_turn(self, fight: Fight, ask: Ask, who: Combatant) -> None:
+        if "allowance" in who.stats:
+            fight.set_stat(who, "allowance", None)
+
+    def leaves_play(self, fight: Fight, ask: Ask, who: Combatant) -> None:
+        for spell in who.owned(magic.ACTIVE):
+            magic.end_spell(fight, ask, who, spell, "lost")
+
+    def attack_variants(self, fight: Fight, who: Combatant) -> list[Variant]:
+        return [Variant(weapon.name, weapon.name) for weapon in attack.weapons(who)]
+
+    def blows(self, args: Args, ask: Ask, attacker: Combatant, target: Combatant) -> list[Blow]:
+        weapons = attack.weapons(attacker)
+        if args.text("with").lower() == "unarmed":
+            args.values["with"] = attack.UNARMED
+        weapon = args.item("with", attacker, weapons, "weapon") if "with" in args.values else weapons[0]
+        return [self.item_blow(args, ask, attacker, target, weapon)]
+
+    def item_blow(self, args: Args, ask: Ask, attacker: Combatant, target: Combatant, item: Item) -> Blow:
+        return attack.attack_with(args, ask, attacker, target, item)
+
+    def wind_up(self, fight: Fight, ask: Ask, attacker: Combatant, blow: Blow) -> None:
+        for weapon in fight.set_trait(attacker, "used", blow.weapon).items:
+            if weapon.name == blow.weapon and "reload" in weapon.stats:
+                if left := weapon.stats.get("unloaded"):
+                    ask.limit(f"{attacker.name}'s {weapon.name} needs {plural(left, 'more reload')}")
+                fight.set_item(attacker, with_stats(weapon, unloaded=weapon.stats["reload"]))
+
+    def called_damage(self, args: Args, ask: Ask, who: Combatant, amount: int) -> int:
+        if "exposed" in args.flags:
+            amount = attack.four_thirds(ask, amount, args.fight.rule("four-thirds"))
+        if "armoured" in args.flags and (offsets := (*attack.armour(who), *tags.offsets(who))):
+            amount = less_offsets(ask, amount, offsets)
+        return amount
+
+    def reroll_offers(self, fight: Fight, rolls: dict[str, Rolled]) -> list[Offered]:
+        latest = {rolled.who: key for key, rolled in rolls.items() if rolled.who in fight.combatants}
+        return [
+            Offered(key, "reroll", f"reroll {step_of(key)} (luck {luck})", id, weighed=True)
+            for id, key in latest.items()
+            if (luck := fight.combatants[id].stats.get("luck"))
+        ]
+
+    def check(self, args: Args, ask: Ask, who: Combatant, opponent: Combatant | None) -> Check:
+        die = parse_dice(str(sheet.HOUSE_RULES[0].parse(args.text("die", "d20")))).dice
+
+        def roll(step: str, roller: Combatant, word: str, defends: bool) -> Roll:
+            field = self.field_names.get(word.lower())
+            key = field.key if field and field.is_number else choose(word, sheet.STATS + sheet.POOLS, "stat")
+            term = key.upper(), roller.stats.get(key, 0)
+            return make_roll(step, die, term, *modifiers(args, roller, defends), defends=defends)
+
+        stat = args.text("stat")
+        opposed = roll("opposed", opponent, args.text("against", stat), True) if opponent else None
+        return Check(roll("check", who, stat, False), target_number(args), opposed)
+
+    def take_turn(self, fight: Fight, ask: Ask, who: Combatant, plan: Plan) -> None:
+        if "allowance" in who.stats and tactics.work_magic(fight, ask, who, plan):
+            return
+        if choice := plan.attack(who):
+            target, (blow,), _ = choice
+            if not tactics.reload_instead(fight, ask, who, blow.weapon):
+                self.strike(fight, ask, who, [(target, blow)])
+
+
+GAME = DreamScape()

@@ -1,0 +1,142 @@
+"""The attack: hit, then perhaps evade, then damage."""
+
+from tracker.core import tags
+from tracker.core.ask import Ask, Choice, Option
+from tracker.core.attack import NO_DEFENCE, Blow
+from tracker.core.command import Args
+from tracker.core.dice import Roll, Term, make_roll, parse_dice
+from tracker.core.fight import Fight
+from tracker.core.game import aim, modifiers
+from tracker.core.state import Combatant, Item
+from tracker.games.dreamscape.sheet import expression_roll, stat
+
+COUNTERED, AVOIDED, MISSED, HIT, EXPOSED = -2, -1, 0, 1, 2
+HEADLINES = {
+    COUNTERED: "{1} counters {0}'s {2}",
+    AVOIDED: "{1} escapes {0}'s {2}",
+    MISSED: "{0} misses {1}",
+    HIT: "{0}'s {2} hits {1}",
+    EXPOSED: "{0}'s {2} catches {1}",
+}
+EVADE = Option("evade", "y", "×4/3 if it fails")
+PARRY = Option("parry", "p", "×4/3 if it fails")
+COUNTER = Option("counter", "c", "your call")
+TAKE_IT = Option(NO_DEFENCE, "n", "take the hit")
+DID_IT_WORK = Choice(
+    "counter", "Does {1}'s counter work?", (Option("worked", "y"), Option("failed", "n")), True
+)
+UNARMED = "fist"
+_ROUNDING = {"down": 0, "nearest": 1, "up": 2}
+
+
+class Attack(Blow, frozen=True, kw_only=True):
+    steps = ("hit", "evade", "damage")
+    prompt = "Does {1} try to avoid it?"
+    accuracy: Roll | None
+    hit: int
+    second: Roll
+    escape: Roll
+    dealt: Roll | None
+    rounding: str
+
+    def open(self, ask: Ask) -> int | None:
+        if self.accuracy is None:
+            return 0
+        score = ask.roll(self.accuracy, self.hit - 1)
+        if score < self.hit:
+            ask.say("< {} miss", self.hit)
+            return None
+        ask.say("≥ {} hit", self.hit)
+        return score
+
+    def contest(self, ask: Ask, opening: int, defence: str) -> int:
+        if defence == NO_DEFENCE:
+            return HIT
+        if defence == "counter":
+            return COUNTERED if ask.choose(DID_IT_WORK) == "worked" else HIT
+        second = ask.roll(self.second, opening)
+        score = second if second > opening else opening
+        escape = ask.roll(self.escape, score, score + 1)
+        ask.say("· {} v {}, {} {}", score, escape, defence, "works" if escape > score else "fails")
+        return AVOIDED if escape > score else EXPOSED
+
+    def power(self, ask: Ask) -> int:
+        return ask.roll(self.dealt) if self.dealt else 0
+
+    def wound(self, ask: Ask, landing: int, power: int, soak: int) -> int:
+        if landing != EXPOSED:
+            return power
+        return four_thirds(ask, power, self.rounding)
+
+    def headline(self, landing: int) -> str:
+        return HEADLINES[landing]
+
+    def weighable(self) -> list[str]:
+        return [option.name for option in self.defences if option != COUNTER]
+
+
+def four_thirds(ask: Ask, damage: int, rounding: str) -> int:
+    raised = (4 * damage + _ROUNDING[rounding]) // 3
+    ask.say("· ×4/3 = {}", raised)
+    return raised
+
+
+def armour(who: Combatant) -> list[Term]:
+    return [(item.name, -item.stats["offset"]) for item in who.owned("armour") if item.stats["offset"]]
+
+
+def hit_number(item: Item) -> int:
+    is_missile = item.kind == "weapon" and "ranged" in item.stats
+    return item.stats.get("hit", 14 if is_missile else 10)
+
+
+def weapons(who: Combatant) -> list[Item]:
+    """The one last used, then the others, then bare hands."""
+    fist = Item("weapon", UNARMED, traits={"damage": str((who.stats["str"] + 1) // 2)})
+    return sorted([*who.owned("weapon"), fist], key=lambda item: item.name != who.traits.get("used"))
+
+
+def how_it_lands(fight: Fight, item: Item) -> str:
+    if item.kind == "weapon":
+        return "evadable"
+    return item.traits.get("aim") or (fight.rule("spell-aim") if "damage" in item.traits else "auto")
+
+
+def _defences(target: Combatant, item: Item, lands: str) -> tuple[list[Option], list[tuple[Option, str]]]:
+    """What the target can do about it, and what the rules bar."""
+    if lands != "evadable" or target.down:
+        return [TAKE_IT], []
+    if "ranged" not in item.stats:
+        reason = f"{item.name} is not ranged, so the choice is evade or none"
+        return [EVADE, TAKE_IT], [(PARRY, reason), (COUNTER, reason)]
+    if "superhuman" in target.stats:
+        return [EVADE, PARRY, COUNTER, TAKE_IT], []
+    reason = f"{target.name} is not superhuman, so they can parry or counter {item.name} but not evade it"
+    return [PARRY, COUNTER, TAKE_IT], [(EVADE, reason)]
+
+
+def attack_with(args: Args, ask: Ask, attacker: Combatant, target: Combatant, item: Item) -> Attack:
+    fight = args.fight
+    die = parse_dice(fight.rule("accuracy-die")).dice
+    skill = (stat(attacker, "acu"), *modifiers(args, attacker))
+    lands = how_it_lands(fight, item)
+    damage = item.traits.get("damage")
+    return Attack(
+        weapon=item.name,
+        track="hp",
+        accuracy=None if lands == "auto" else make_roll("accuracy", die, *skill),
+        hit=hit_number(item),
+        second=make_roll("second accuracy", die, *skill),
+        escape=make_roll("escape", die, stat(target, "acu"), *modifiers(args, target, True), defends=True),
+        dealt=expression_roll("damage", damage, attacker) if damage else None,
+        harmless=not damage,
+        turns=1 + item.stats.get("reload", 0),
+        rounding=fight.rule("four-thirds"),
+        tag=tags.tag_from(item, sustained_by(attacker, item)),
+        **aim(args, ask, target, *_defences(target, item, lands), armour=armour(target)),
+    )
+
+
+def sustained_by(caster: Combatant, spell: Item) -> str:
+    """Marks the tags that end when this spell does."""
+    return f"{caster.id}:{spell.name}" if "sustained" in spell.stats else ""

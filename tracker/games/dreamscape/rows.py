@@ -1,0 +1,67 @@
+"""A DreamScape sheet as it is shown."""
+
+from tracker.core.fight import Fight
+from tracker.core.game import Row
+from tracker.core.state import Combatant, Item
+from tracker.games.dreamscape import magic
+from tracker.games.dreamscape.attack import UNARMED, hit_number, weapons
+from tracker.games.dreamscape.sheet import POOL_PREFIX, STATS, expression_roll, pools
+
+
+def stat_rows(who: Combatant) -> list[Row]:
+    return [Row("", "  ".join(f"{key.upper()} {who.stats[key]}" for key in STATS))]
+
+
+def detail_rows(fight: Fight, who: Combatant) -> list[Row]:
+    rows = _magic_rows(fight, who)
+    if held := pools(who):
+        rows.append(
+            Row("Pools", ", ".join(f"{key.removeprefix(POOL_PREFIX)} {n}" for key, n in held.items()))
+        )
+    for weapon in weapons(who):
+        if weapon.name != UNARMED or not who.owned("weapon"):
+            rows.append(_weapon_row(who, weapon))
+    rows += [Row(item.name, f"offset {item.stats['offset']}") for item in who.owned("armour")]
+    for spell in who.owned("spell"):
+        does = spell.traits.get("damage") or spell.traits.get("heal") or spell.traits.get("tag", "")
+        text = f"{spell.stats['cost']} MP, cx {spell.stats['complexity']}"
+        rows.append(Row(spell.name, f"{text}, {does}" if does else text))
+    return rows
+
+
+def _weapon_row(who: Combatant, weapon: Item) -> Row:
+    damage = expression_roll("damage", weapon.traits["damage"], who)
+    amount = damage.summary()
+    if left := weapon.stats.get("unloaded"):
+        return Row(weapon.name, f"{amount}, reload {left}", tone="warn")
+    return Row(weapon.name, f"{amount}, hit {hit_number(weapon)}" + ", ranged" * ("ranged" in weapon.stats))
+
+
+def _magic_rows(fight: Fight, who: Combatant) -> list[Row]:
+    active = who.owned(magic.ACTIVE)
+    if not active and not who.owned("spell"):
+        return []
+    rows = []
+    left = magic.allowance(fight, who)
+    if left is not None:
+        rows.append(Row("Allowance", f"{left} left", (left, 8 + who.stats["per"]), "mana"))
+    used, limit = magic.complexity_used(who), magic.complexity_limit(fight, who)
+    rows.append(Row("Complexity", f"{used}/{limit}", (used, limit), "bad" if used > limit else "mana"))
+    for spell in active:
+        rows += _spell_rows(fight, who, spell, left or 0)
+    return rows
+
+
+def _spell_rows(fight: Fight, who: Combatant, spell: Item, allowance: int) -> list[Row]:
+    if "lit" in spell.stats:
+        return [Row(spell.name, "sustained", tone="mana")]
+    invested, cost = spell.stats["invested"], spell.stats["cost"]
+    at = ",".join(target.label for target in magic.targets(fight, spell))
+    progress = Row(spell.name, f"{invested}/{cost}" + f" → {at}" * bool(at), (invested, cost), "mana")
+    needed, mp = magic.needed(spell), who.tracks["mp"].now
+    if needed > mp:
+        return [progress, Row("", f"  cannot afford: {needed - mp} MP short", tone="bad")]
+    if needed <= allowance:
+        return [progress, Row("", "  can ignite this turn", tone="good")]
+    chance = magic.IgnitesNextTurn(magic.allowance_roll(who.stats["per"]), mp - allowance, needed - allowance)
+    return [progress, Row("", "  ignites next turn:", chance=chance)]

@@ -1,0 +1,111 @@
+"""What is written on a DreamScape sheet."""
+
+from msgspec.structs import replace
+
+from tracker.core import fields, tags
+from tracker.core.dice import Roll, Term, make_roll, parse_dice
+from tracker.core.game import ItemKind, Review
+from tracker.core.state import Combatant
+from tracker.core.text import plural
+
+STATS = ("str", "acu", "per", "cog")
+POOLS = ("luck", "faith", "devotion")
+POOL_PREFIX = "pool."
+ARCHETYPES = ("brawler", "marksman", "assassin", "wizard", "sorcerer", "paladin", "priest", "none")
+AIMS = ("evadable", "roll", "auto")
+POINTS_PER_LEVEL = 2
+
+FIELDS = (
+    fields.number("str", "STR", 3, aliases=("strength",)),
+    fields.number("acu", "ACU", 3, aliases=("accuracy",)),
+    fields.number("per", "PER", 3, aliases=("perception",)),
+    fields.number("cog", "COG", 3, aliases=("cognition",)),
+    fields.number("level", "Level", 1, aliases=("lvl",)),
+    replace(fields.choice("archetype", "Archetype", ARCHETYPES), aliases=("class",)),
+    fields.flag("superhuman", "Superhuman", "can evade ranged attacks"),
+    fields.number("points", "Points at level 1", hint="stat points that your table starts with"),
+    fields.number("luck", "Luck", aliases=("luk",), section="Pools", hint="one reroll each", carries=True),
+    fields.number("faith", "Faith", aliases=("fth",), section="Pools", carries=True),
+    fields.number("devotion", "Devotion", aliases=("dvo",), section="Pools", carries=True),
+)
+HOUSE_RULES = (
+    fields.one_die("accuracy-die", "Accuracy die", "d20", "d20, or any other die"),
+    fields.choice("four-thirds", "Rounding of 4/3", ("down", "nearest", "up"), "down"),
+    fields.choice("spell-aim", "How damaging spells land", AIMS, "evadable"),
+    fields.choice("complexity-limit", "Complexity may equal COG", ("inclusive", "strict"), "inclusive"),
+)
+_HIT = fields.number("hit", "Hit", hint="empty: 10, or 14 if ranged")
+_RANGED = fields.flag("ranged", "Ranged")
+WEAPON = ItemKind(
+    "weapon",
+    (
+        fields.dice("damage", "Damage", "1d6", STATS),
+        _HIT,
+        _RANGED,
+        fields.number("reload", "Reload", hint="actions between shots"),
+        *tags.ITEM_FIELDS,
+    ),
+    "Sword damage=1d6+STR",
+)
+ARMOUR = ItemKind("armour", (fields.signed("offset", "Offset", 1),), "Mail offset=2", aliases=("armor",))
+SPELL = ItemKind(
+    "spell",
+    (
+        fields.number("complexity", "Complexity", 1),
+        fields.number("cost", "Cost", 1),
+        fields.number("level", "Level", 1),
+        fields.dice("damage", "Damage", stats=STATS),
+        fields.dice("heal", "Heal", stats=STATS),
+        fields.words("effect", "Effect"),
+        fields.choice("aim", "Aim", AIMS, hint="empty: evadable with damage, else auto"),
+        _HIT,
+        _RANGED,
+        fields.flag("sustained", "Sustained"),
+        *tags.ITEM_FIELDS,
+    ),
+    "Spark complexity=2 cost=4 damage=1d6",
+)
+
+
+def hp(who: Combatant) -> int:
+    return 2 * who.stats["str"] + who.stats["acu"]
+
+
+def mp(who: Combatant) -> int:
+    return 2 * who.stats["per"] + who.stats["cog"]
+
+
+def stat(who: Combatant, key: str) -> Term:
+    return key.upper(), who.stats[key]
+
+
+def pools(who: Combatant) -> dict[str, int]:
+    return {key: value for key, value in who.stats.items() if key in POOLS or key.startswith(POOL_PREFIX)}
+
+
+def initiative(who: Combatant) -> Roll:
+    quicker = max(stat(who, "acu"), stat(who, "per"), key=lambda term: term[1])
+    return make_roll("initiative", (20,), quicker, ("2×level", 2 * who.stats["level"]))
+
+
+def expression_roll(step: str, text: str, who: Combatant) -> Roll:
+    """The roll for dice that may name the owner's stats."""
+    parsed = parse_dice(text, STATS)
+    named = [(key.upper(), sign * who.stats[key]) for sign, key in parsed.stats]
+    return make_roll(step, parsed.dice, *named, ("", parsed.constant))
+
+
+def review(who: Combatant) -> Review:
+    """The book gives no starting total, so it is 3 in each stat unless the sheet says otherwise."""
+    level, cog = who.stats["level"], who.stats["cog"]
+    allowed = who.stats.get("points", 3 * len(STATS)) + POINTS_PER_LEVEL * max(0, level - 1)
+    left = allowed - sum(who.stats[key] for key in STATS)
+    broken = [f"{plural(-left, 'stat point')} more than level {level} gives."] if left < 0 else []
+    for spell in who.owned("spell"):
+        if spell.stats["level"] > level:
+            broken.append(f"{spell.name} is level {spell.stats['level']}, above their level {level}.")
+        if spell.stats["complexity"] > cog:
+            broken.append(f"{spell.name} has complexity {spell.stats['complexity']}, above COG {cog}.")
+        if spell.stats["cost"] > mp(who):
+            broken.append(f"{spell.name} costs {spell.stats['cost']}, above their {mp(who)} MP.")
+    return Review([f"Stat points: {left} of {allowed} left"], broken)

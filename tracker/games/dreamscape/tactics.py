@@ -1,0 +1,65 @@
+"""How the simulator plays a DreamScape turn: one spell or one attack."""
+
+from tracker.core.ask import Ask
+from tracker.core.fight import Fight
+from tracker.core.game import Plan
+from tracker.core.state import Combatant, Item
+from tracker.games.dreamscape import magic
+from tracker.games.dreamscape.commands import reload_once
+
+
+def work_magic(fight: Fight, ask: Ask, who: Combatant, plan: Plan) -> bool:
+    """Go on with a spell, or start one that beats the weapon. False if the turn is still free."""
+    mp = who.tracks["mp"].now
+    spell = next((item for item in who.items if item.kind == magic.ACTIVE and magic.needed(item)), None)
+    if spell and magic.needed(spell) > mp:
+        magic.end_spell(fight, ask, who, spell, "dropped")
+        who, spell = fight.latest(who), None
+    if spell is None:
+        choice = _choose_spell(fight, who, plan, mp)
+        if choice is None:
+            return False
+        spell = magic.cast(fight, ask, who, choice[0], [choice[1]])
+    elif "damage" in spell.traits and all(target.down for target in magic.targets(fight, spell)):
+        spell = magic.aimed(spell, [plan.enemy(who)])
+    elif "targets" in spell.traits and not magic.targets(fight, spell):
+        spell = magic.aimed(spell, [who])
+    if magic.allowance(fight, who):
+        magic.invest(fight, ask, who, spell, None, lambda target, item: plan.weigh(who, target, item)[0])
+    return True
+
+
+def _choose_spell(fight: Fight, who: Combatant, plan: Plan, mp: int) -> tuple[Item, Combatant] | None:
+    affordable = [item for item in who.items if item.kind == "spell" and 0 < item.stats["cost"] <= mp]
+    if not affordable:
+        return None
+    room = magic.complexity_limit(fight, who) - magic.complexity_used(who)
+    best, best_rate = None, 0.0
+    enemy = plan.enemy(who)
+    for spell in affordable:
+        if spell.stats["complexity"] > room or "sustained" in spell.stats:
+            continue
+        if "damage" in spell.traits:
+            # The allowance is d8 + PER, so PER + 4 is a fair guess at what a turn brings.
+            turns = -(-spell.stats["cost"] // (who.stats["per"] + 4))
+            rate = plan.weigh(who, enemy, spell)[1] / turns
+            if rate > best_rate:
+                best, best_rate = spell, rate
+        elif "heal" in spell.traits:
+            hurt = [
+                friend
+                for friend in plan.friends(who)
+                if 2 * friend.tracks["hp"].lost > friend.tracks["hp"].max
+            ]
+            if hurt:
+                return spell, min(hurt, key=lambda friend: friend.tracks["hp"].now)
+    weapon = plan.attack(who)
+    return (best, enemy) if best and (weapon is None or best_rate > weapon[2]) else None
+
+
+def reload_instead(fight: Fight, ask: Ask, who: Combatant, weapon: str) -> bool:
+    for item in who.items:
+        if item.name == weapon and item.stats.get("unloaded"):
+            reload_once(fight, ask, who, item)
+            return True
+    return False

@@ -1,0 +1,110 @@
+"""The commands that only Two Selves has."""
+
+from functools import partial
+
+from tracker.core.ask import Ask
+from tracker.core.command import Args, Command, Param, Pick, needs_offer
+from tracker.core.errors import Refusal
+from tracker.core.fight import Fight
+from tracker.core.history import Amendment, Entry, Line, Spend
+from tracker.core.offers import offered_to, pick_offer
+from tracker.core.tracks import refit_all, settle
+from tracker.games.two_selves import sheet
+from tracker.games.two_selves.rolls import BOOST
+
+WORLDS = ("waking", "dream")
+
+
+def _other_world(args: Args) -> list[Pick]:
+    return [Pick(WORLDS[not sheet.in_dream(args.fight)])]
+
+
+def cross_over(fight: Fight, args: Args, ask: Ask) -> None:
+    world = args.choice("world", WORLDS)
+    fight.scene.traits = fight.scene.traits | {"world": world}
+    refit_all(fight)
+    ask.note("The fight is in the {} world", world, tone="mana", public=True)
+
+
+def boost(entry: Entry, args: Args) -> Amendment:
+    offer = pick_offer(entry, args, "boost")
+    who, points = args.fight.combatants[offer.who], args.number("points", 1, low=1)
+    left = who.stats["dreamstuff"]
+    if points > left and "force" not in args.flags:
+        raise Refusal(f"{who.name} has {left} Dreamstuff, not {points}; add force to do it anyway.")
+    working = f"+{BOOST * points} · Dreamstuff {left} → {max(0, left - points)}"
+    note = Line(f"{who.name} spends {points} Dreamstuff", working, "mana", (who.id,))
+    return Amendment(note, offer.key, points, spend=Spend(who.id, "dreamstuff", points, points))
+
+
+def spend(fight: Fight, args: Args, ask: Ask) -> None:
+    who, points = args.creature(), args.number("points", 1, low=1)
+    left = who.stats["dreamstuff"]
+    if not sheet.in_dream(fight):
+        ask.limit("Dreamstuff can be spent only in the dream world")
+    if points > left:
+        ask.limit(f"{who.name} has {left} Dreamstuff, not {points}")
+    fight.change(
+        fight.set_stat(who, "dreamstuff", max(0, left - points)), spent=who.spent + min(left, points)
+    )
+    ask.say("Dreamstuff {} → {}", left, max(0, left - points))
+    ask.note("{} spends {} Dreamstuff", who, points, tone="mana")
+
+
+def consequence(fight: Fight, args: Args, ask: Ask) -> None:
+    who, text = args.creature(), args.text("text")
+    fight.set_trait(who, "consequences", "; ".join(filter(None, [who.traits.get("consequences"), text])))
+    ask.say("{}", text)
+    ask.note("{} suffers a consequence", who, tone="bad")
+
+
+def take_out(fight: Fight, args: Args, ask: Ask) -> None:
+    for who in args.creatures():
+        settle(fight, ask, fight.set_stat(who, "out", None if who.down else 1))
+
+
+COMMANDS = (
+    Command(
+        "world",
+        "Cross to the waking or the dream world",
+        cross_over,
+        params=(Param("world", prompt="Which world?", choices=_other_world, menu="if-several"),),
+        key="w",
+    ),
+    Command(
+        "boost",
+        "Spend Dreamstuff on the last roll, +2 a point",
+        amend=boost,
+        params=(
+            Param("who", "one", False, "Who spends?", partial(offered_to, "boost"), "if-several"),
+            Param("points", "number", True, "How many points?", blank="1"),
+        ),
+        key="b",
+        group="Fudging",
+        unavailable=needs_offer("boost", "Nobody with Dreamstuff has just rolled in the dream world."),
+    ),
+    Command(
+        "spend",
+        "Spend Dreamstuff on an ability",
+        spend,
+        params=(
+            Param("who", "one", prompt="Who spends?"),
+            Param("points", "number", True, "How many?", blank="1"),
+        ),
+        key="s",
+    ),
+    Command(
+        "consequence",
+        "Write a permanent consequence on a sheet",
+        consequence,
+        params=(Param("who", "one", prompt="Who suffers it?"), Param("text", "text", prompt="What is it?")),
+        key="C",
+    ),
+    Command(
+        "out",
+        "Take someone out of the fight, or put them back",
+        take_out,
+        params=(Param("who", "who", prompt="Who is out, or back in?"),),
+        key="z",
+    ),
+)

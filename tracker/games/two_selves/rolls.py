@@ -1,0 +1,176 @@
+"""Dice pools, checks, and the one opposed roll that is an attack."""
+
+from tracker.core import tags
+from tracker.core.ask import Ask, Offer, Option
+from tracker.core.attack import Blow
+from tracker.core.check import Check
+from tracker.core.command import Args
+from tracker.core.dice import Roll, make_roll
+from tracker.core.fight import Fight
+from tracker.core.game import aim, modifiers
+from tracker.core.state import Combatant, Item
+from tracker.core.text import choose
+from tracker.core.tracks import harm
+from tracker.games.two_selves import sheet
+from tracker.games.two_selves.sheet import ARENAS, PIPS_PER_DIE, QUALITIES, SKILLS
+
+BOOST = 2
+BOOSTS = tuple(
+    Offer("boost", "spend Dreamstuff", defends, repeats=True, weighed=True) for defends in (False, True)
+)
+BARE = {
+    "physical": Item("weapon", "fist", {"damage": 0}, {"skill": "unarmed"}),
+    "mental": Item("weapon", "will", {"damage": 0}, {"arena": "mental"}),
+    "social": Item("weapon", "words", {"damage": 0}, {"arena": "social"}),
+}
+
+
+def pool_pips(fight: Fight, who: Combatant, key: str) -> int:
+    """A quality with its attribute, or an attribute alone, less any Setbacks. Never below one die."""
+    dreaming = sheet.in_dream(fight)
+    pips = sheet.pips(who, key, dreaming) + (
+        sheet.pips(who, QUALITIES[key], dreaming) if key in QUALITIES else 0
+    )
+    return max(PIPS_PER_DIE, pips - int(fight.rule("setback")) * len(sheet.setbacks(fight, who)))
+
+
+def pool(
+    args: Args, ask: Ask, who: Combatant, verb: str, key: str, skill: str, defends: bool = False
+) -> Roll:
+    fight = args.fight
+    if skill in sheet.DREAM_SKILLS and not sheet.in_dream(fight):
+        ask.limit(f"{sheet.title(skill)} works only in the dream world")
+    dice, leftover = divmod(pool_pips(fight, who, key), PIPS_PER_DIE)
+    hindered = ", in Setback" if sheet.setbacks(fight, who) else ""
+    terms = [
+        ("pips", leftover),
+        (sheet.title(skill), who.stats.get(skill, 0)),
+        *modifiers(args, who, defends),
+    ]
+    return make_roll(f"{verb} ({sheet.title(key)}{hindered})", (6,) * dice, *terms, defends=defends)
+
+
+def can_boost(fight: Fight, who: Combatant) -> bool:
+    return sheet.in_dream(fight) and who.stats["dreamstuff"] > 0
+
+
+def boosted(ask: Ask, total: int, defends: bool) -> int:
+    points = ask.offer(BOOSTS[defends])
+    if points:
+        ask.say("+ Dreamstuff {} = {}", BOOST * points, total + BOOST * points)
+    return total + BOOST * points
+
+
+def half_the_difference(margin: int) -> int:
+    return (margin + 1) // 2
+
+
+class PoolCheck(Check, frozen=True):
+    """It must be strictly above its target."""
+
+    boosts: tuple[bool, bool] = (False, False)
+
+    def total(self, ask: Ask, roll: Roll) -> int:
+        total = ask.roll(roll)
+        return boosted(ask, total, roll.defends) if self.boosts[roll.defends] else total
+
+    def passes(self, ask: Ask, total: int, target: int) -> bool:
+        ask.say("{} {}", ">" if total > target else "≤", target)
+        return total > target
+
+
+class Attack(Blow, frozen=True, kw_only=True):
+    """Its landing is the attacker's total less the defender's."""
+
+    steps = ("attack", "defend", "damage")
+    attack: Roll
+    dodge: Roll
+    resist: Roll
+    modifier: int
+    boosts: tuple[bool, bool]
+    riposte: bool
+    strained: bool
+    """The attacker acts on in a Setback."""
+
+    def open(self, ask: Ask) -> int:
+        total = ask.roll(self.attack)
+        return boosted(ask, total, False) if self.boosts[0] else total
+
+    def contest(self, ask: Ask, opening: int, defence: str) -> int:
+        total = ask.roll(self.dodge if defence == "dodge" else self.resist)
+        if self.boosts[1]:
+            total = boosted(ask, total, True)
+        ask.say("· {} v {}", opening, total)
+        return opening - total
+
+    def wound(self, ask: Ask, landing: int, power: int, soak: int) -> int:
+        amount = half_the_difference(landing)
+        ask.say("half of {} = {}", landing, amount)
+        if self.modifier:
+            ask.say("· {} {:+} = {}", self.weapon, self.modifier, amount + self.modifier)
+        return amount + self.modifier
+
+    def headline(self, landing: int) -> str:
+        return "{0} hits {1} with {2}" if landing > 0 else "{1} holds off {0}"
+
+    def aftermath(
+        self, fight: Fight, ask: Ask, attacker: Combatant, target: Combatant, defence: str, landing: int
+    ) -> None:
+        if self.riposte and landing < 0:
+            ask.say("riposte: half of {} = {}", -landing, half_the_difference(-landing))
+            harm(fight, ask, attacker, self.track, half_the_difference(-landing), target)
+
+
+def warn_of_consequence(ask: Ask, who: Combatant, why: str) -> None:
+    ask.say("{}; write one with consequence", why)
+    ask.note("{} risks a permanent consequence", who, tone="reminder")
+
+
+def arena_of(item: Item) -> str:
+    return item.traits.get("arena") or QUALITIES.get(item.traits.get("quality", ""), "physical")
+
+
+def weapons(who: Combatant) -> list[Item]:
+    """The one last used, then the others, then each arena with nothing in hand."""
+    return sorted(
+        [*who.owned("weapon"), *BARE.values()], key=lambda item: item.name != who.traits.get("used")
+    )
+
+
+def named_skill(args: Args, key: str, default: str) -> str:
+    word = args.text(key).lower().replace("defence", "defense").replace(" ", "-")
+    if word == "none":
+        return ""
+    return choose(word, SKILLS, "skill") if word else default
+
+
+def attack_with(
+    args: Args, ask: Ask, attacker: Combatant, target: Combatant, weapon: Item, name: str
+) -> Attack:
+    fight, arena, physical = args.fight, ARENAS[name], name == "physical"
+    skill = named_skill(args, "skill", weapon.traits.get("skill", "melee" if physical else ""))
+    usual = "dexterity" if skill == "firearms" and physical else arena.force
+    quality = args.choice("quality", tuple(QUALITIES), weapon.traits.get("quality", usual))
+
+    def defence(verb: str, usual_quality: str, usual_skill: str) -> Roll:
+        key = args.choice("defend.quality", tuple(QUALITIES), usual_quality)
+        return pool(
+            args, ask, target, verb, key, named_skill(args, "defend.skill", usual_skill * physical), True
+        )
+
+    dodge, resist = defence("dodge", arena.control, "dodge"), defence("resist", arena.resistance, "defense")
+    options = [Option("dodge", "d", dodge.summary()), Option("resist", "r", resist.summary())]
+    armour = [(item.name, -item.stats["offset"]) for item in target.owned("armour") if arena_of(item) == name]
+    return Attack(
+        weapon=weapon.name,
+        track=arena.track,
+        attack=pool(args, ask, attacker, "attack", quality, skill),
+        dodge=dodge,
+        resist=resist,
+        modifier=weapon.stats["damage"],
+        boosts=(can_boost(fight, attacker), can_boost(fight, target)),
+        riposte=fight.rule("riposte") == "on",
+        strained=bool(sheet.setbacks(fight, attacker)),
+        tag=tags.tag_from(weapon),
+        **aim(args, ask, target, options, armour=armour),
+    )

@@ -1,0 +1,184 @@
+"""What is written on a Two Selves sheet: pips, qualities, skills, and the Dream Self."""
+
+import re
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from tracker.core import fields, tags
+from tracker.core.errors import Refusal
+from tracker.core.fields import Field
+from tracker.core.fight import Fight
+from tracker.core.game import ItemKind, Review
+from tracker.core.state import Combatant
+from tracker.core.text import brief, plural
+
+
+class Arena(NamedTuple):
+    force: str
+    control: str
+    resistance: str
+    track: str
+
+
+ARENAS = {
+    "physical": Arena("strength", "dexterity", "fortitude", "health"),
+    "mental": Arena("intellect", "wits", "conviction", "sanity"),
+    "social": Arena("charisma", "manipulation", "dignity", "grace"),
+}
+QUALITIES = {quality: name for name, arena in ARENAS.items() for quality in arena[:3]}
+"""Each quality's attribute."""
+DREAM_SKILLS = ("dream-navigation", "dream-shaping", "magic")
+SKILLS = (
+    *("academics", "animal-handling", "athletics", "computers", "conversation", "crafts", "defense", "dodge"),
+    *("drive", "firearms", "hunting", "languages", "law", "medicine", "melee", "occult", "science"),
+    *("stealth", "streetwise", "survival", "tracking", "unarmed", "writing", *DREAM_SKILLS),
+)
+DREAM = "dream."
+PIPS_PER_DIE = 3
+MOST_PIPS = 150
+
+
+def title(key: str) -> str:
+    return key.replace("-", " ").title()
+
+
+def show_pips(pips: int | str) -> str:
+    dice, left = divmod(int(pips), PIPS_PER_DIE)
+    return f"{dice}d6+{left}" if left else f"{dice}d6"
+
+
+def _attribute(
+    key: str, label: str, default: int | None, section: str, aliases: tuple[str, ...] = ()
+) -> Field:
+    def parse(text: str) -> int:
+        match = re.fullmatch(r"([0-9]{0,3})d6?(?:([+-][0-9]{1,3}))?", "".join(text.lower().split()))
+        if match:
+            text = str(PIPS_PER_DIE * int(match[1] or 1) + int(match[2] or 0))
+        elif "d" in text.lower():
+            raise Refusal(f"{label} must be six-sided dice like 2d6+1, or pips like 7, not {brief(text)}.")
+        return fields.parse_number(text, f"{label}, in pips,", PIPS_PER_DIE, MOST_PIPS)
+
+    hint = "2d6+1, or 7 pips" if default else "empty: as when awake"
+    return Field(
+        key, label, parse, default, show_pips, aliases=aliases, is_number=True, section=section, hint=hint
+    )
+
+
+def _self(prefix: str, section: str) -> list[Field]:
+    made = []
+    for name, arena in ARENAS.items():
+        short: tuple[str, ...] = () if prefix else (name[:3], name[:4])
+        made.append(
+            _attribute(
+                prefix + name, title(prefix[:-1] + " " + name).strip(), None if prefix else 6, section, short
+            )
+        )
+        for quality in arena[:3]:
+            short = () if prefix else (quality[:3], *["agility"] * (quality == "dexterity"))
+            label = title(prefix[:-1] + " " + quality).strip()
+            made.append(
+                fields.number(prefix + quality, label, high=MOST_PIPS, aliases=short, section=section)
+            )
+    return made
+
+
+def _skill(key: str) -> Field:
+    spellings = ("defence",) if key == "defense" else (key.replace("-", "_"), key.replace("-", ""))
+    return fields.number(key, title(key), high=100, aliases=spellings, section="Skills")
+
+
+FIELDS = (
+    *_self("", "Waking Self"),
+    *_self(DREAM, "Dream Self"),
+    *map(_skill, SKILLS),
+    replace(
+        fields.words("backgrounds", "Backgrounds", "two, with ; between", "Story"), aliases=("background",)
+    ),
+    fields.number("dreamstuff", "Dreamstuff", 0, section="Story", carries=True),
+    fields.words("consequences", "Consequences", "with ; between", "Story", carries=True),
+)
+
+
+def _setback_pips(text: str) -> str:
+    return str(fields.parse_number(text, "The Setback penalty, in pips,", 0, MOST_PIPS))
+
+
+HOUSE_RULES = (
+    fields.choice("tracks", "The two selves' wounds", ("separate", "shared"), "separate"),
+    fields.choice("initiative", "Initiative", ("roll", "manual"), "roll"),
+    fields.choice("riposte", "A winning defender deals damage", ("off", "on"), "off"),
+    Field("setback", "Pips lost for each empty track", _setback_pips, "3", hint="3, or any other number"),
+)
+WEAPON = ItemKind(
+    "weapon",
+    (
+        fields.choice("skill", "Skill", SKILLS, hint="empty: Melee, or none outside the physical arena"),
+        replace(fields.signed("damage", "Damage", 0, "added to what it deals"), show=lambda n: f"{int(n):+}"),
+        fields.choice("arena", "Arena", tuple(ARENAS), hint="empty: physical"),
+        fields.choice("quality", "Quality", tuple(QUALITIES), hint="empty: the arena's force"),
+        *tags.ITEM_FIELDS,
+    ),
+    "Knife skill=melee damage=+1",
+)
+ARMOUR = ItemKind(
+    "armour",
+    (
+        fields.signed("offset", "Offset", 1),
+        fields.choice("arena", "Arena", tuple(ARENAS), hint="empty: physical"),
+    ),
+    "Vest offset=1",
+    aliases=("armor",),
+)
+_DREAM_KEYS = frozenset(DREAM + key for key in (*ARENAS, *QUALITIES))
+
+
+def in_dream(fight: Fight) -> bool:
+    return fight.scene.traits.get("world") == "dream"
+
+
+def has_dream_self(who: Combatant) -> bool:
+    return not _DREAM_KEYS.isdisjoint(who.stats)
+
+
+def pips(who: Combatant, key: str, dreaming: bool) -> int:
+    """An attribute or quality of the matching self. The Dream Self is as the waking one unless it says."""
+    waking = who.stats.get(key, 0)
+    return who.stats.get(DREAM + key, waking) if dreaming else waking
+
+
+def maxima(who: Combatant, dreaming: bool) -> dict[str, int]:
+    return {
+        a.track: pips(who, name, dreaming) + pips(who, a.resistance, dreaming) for name, a in ARENAS.items()
+    }
+
+
+def setbacks(fight: Fight, who: Combatant) -> list[str]:
+    return [arena.track for arena in ARENAS.values() if not fight.track(who, arena.track).now]
+
+
+def review(who: Combatant) -> Review:
+    def spent(keys: tuple[str, ...] | dict[str, str] | dict[str, Arena], dreaming: bool = False) -> int:
+        return sum(pips(who, key, dreaming) for key in keys)
+
+    budgets = [("Attribute pips", spent(ARENAS) - 18, 2), ("Quality pips", spent(QUALITIES), 6)]
+    budgets.append(("Skill points", spent(SKILLS), 20))
+    broken = [f"{name}: {used - most} too many." for name, used, most in budgets if used > most]
+    broken += [f"{title(key)} is below 2d6." for key in ARENAS if who.stats[key] < 6]
+    limits = dict.fromkeys(QUALITIES, 2) | dict.fromkeys(SKILLS, 3) | dict.fromkeys(DREAM_SKILLS, 1)
+    broken += [
+        f"{title(key)} is above {most}." for key, most in limits.items() if who.stats.get(key, 0) > most
+    ]
+    if has_dream_self(who):
+        broken += [f"Dream {title(key)} is above 3d6." for key in ARENAS if pips(who, key, True) > 9]
+        for what, keys in (("attribute", tuple(ARENAS)), ("quality", tuple(QUALITIES))):
+            if gap := spent(keys, True) - spent(keys):
+                more = "more" if gap > 0 else "fewer"
+                broken.append(
+                    f"The Dream Self has {plural(abs(gap), f'{what} pip')} {more} than the waking one."
+                )
+    backgrounds = len([part for part in who.traits.get("backgrounds", "").split(";") if part.strip()])
+    budgets.append(("Backgrounds", backgrounds, 2))
+    if backgrounds > 2:
+        broken.append("There are more than two Backgrounds.")
+    return Review([f"{name}: {most - used} of {most} left" for name, used, most in budgets], broken)

@@ -1,0 +1,104 @@
+"""The shell's commands for odds and simulation."""
+
+import gc
+import os
+from collections import deque
+from typing import Any
+
+import click
+
+from tracker.commands.session import Session
+from tracker.core.ask import Gamble
+from tracker.core.attack import Blow
+from tracker.core.state import Combatant
+from tracker.shell import output
+from tracker.shell.common import fight_argument, json_option, open_fight
+
+MOST_RUNS = 1_000_000
+
+
+def _odds_of(
+    session: Session, target: Combatant, gambles: list[Blow | Gamble], as_json: bool
+) -> dict[str, Any]:
+    from tracker.analysis.odds import chance
+    from tracker.commands.forecast import histogram, left_on, of_blows, percent
+
+    blows = [gamble for gamble in gambles if isinstance(gamble, Blow)]
+    if not isinstance(gambles[0], Blow):
+        passes = chance(gambles[0])
+        if not as_json:
+            click.echo(f"{percent(float(passes))} to pass ({passes})")
+        return {"pass": str(passes)}
+    game, left = session.game, left_on(session.fight, target, blows[0])
+    forecast = of_blows(blows, left)
+    odds = forecast.odds
+    if as_json:
+        empties = str(odds.at_least(left))
+        return {
+            "target": target.name,
+            "damage": {str(amount): str(share) for amount, share in odds.chances().items()},
+            "mean": str(odds.mean),
+            "down": empties if game.falls_when_emptied else "0",
+            "empties_track": empties,
+            "hit": str(odds.lands),
+        }
+    click.echo(f"{target.name}: {forecast.in_words(game)}")
+    output.print_bars(histogram(odds.shares(), 20))
+    return {}
+
+
+@click.command()
+@fight_argument
+@click.argument("command", nargs=-1, required=True)
+@json_option
+def odds(fight: str, command: tuple[str, ...], as_json: bool) -> None:
+    """Print the exact odds of an attack, a check or a spell. It changes nothing."""
+    from tracker.commands.forecast import stakes_of
+
+    session = open_fight(fight)
+    stakes = stakes_of(session.engine, session.state, " ".join(command))
+    found = [_odds_of(session, target, gambles, as_json) for target, gambles in stakes]
+    if as_json:
+        output.print_json(found[0] | ({"targets": found} if len(found) > 1 else {}))
+
+
+@click.command()
+@fight_argument
+@click.option(
+    "--runs", type=click.IntRange(1, MOST_RUNS), default=10_000, metavar="N", help="10,000 unless given."
+)
+@click.option("--seed", type=int, help="The same seed gives the same result.")
+@click.option(
+    "--defend", type=click.Choice(["best", "never", "always"], case_sensitive=False), default="best"
+)
+@click.option("--even", metavar="FOE", help="Find how many of this foe make the fight even.")
+@click.option("--cores", type=click.IntRange(1, 256), metavar="N", help="All of them unless given.")
+@json_option
+def simulate(
+    fight: str, runs: int, seed: int | None, defend: str, even: str | None, cores: int | None, as_json: bool
+) -> None:
+    """Play the fight out many times from where it stands, and say how hard it is."""
+    from tracker.analysis import simulate as simulation
+    from tracker.commands import simulating
+    from tracker.commands.forecast import histogram
+
+    session = open_fight(fight)
+    seed = int.from_bytes(os.urandom(4)) if seed is None else seed
+    foe = simulating.find_foe(session.args(), even) if even else None
+    gc.enable()
+    with simulation.Simulator(cores) as simulator:
+        if foe:
+            tried = deque(simulator.even(session.fight, foe, seed, defend), 1)[0]
+            shares = {str(count): tally.wins / tally.runs for count, tally in sorted(tried.items())}
+            result = {"count": simulation.nearest_even(tried), "party_wins": shares, "seed": seed}
+            output.print_json(result) if as_json else click.echo(simulating.even_sentence(foe, tried))
+            return
+        tally = deque(simulator.run(session.fight, runs, seed, defend), 1)[0]
+    report = simulation.report(session.fight, tally)
+    if as_json:
+        output.print_json(report | {"seed": seed})
+        return
+    click.echo(f"{report['verdict'].capitalize()}: {simulating.headline(report)}\n")
+    output.print_table(simulating.party_table(session.game, report))
+    click.echo(f"\nRounds: {report['rounds_mean']:.1f} on average")
+    output.print_bars(histogram({rounds: count / runs for rounds, count in tally.rounds.items()}, 12))

@@ -1,0 +1,55 @@
+"""What the shell's commands share: the data folder, and the arguments that name a fight or a game."""
+
+import os
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+import click
+
+from tracker import games
+from tracker.commands.session import Session
+from tracker.storage.home import Home
+from tracker.storage.names import name_of
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+
+def _remember_home(_: click.Context, __: click.Parameter, folder: str | None) -> None:
+    if folder:
+        os.environ["DREAMTRACK_HOME"] = folder
+
+
+def home_option(command: F) -> F:
+    help = "The data folder, if not DREAMTRACK_HOME or the usual one."
+    return click.option(
+        "--home", metavar="DIR", expose_value=False, is_eager=True, callback=_remember_home, help=help
+    )(command)
+
+
+def _fight_names(_: click.Context, __: click.Parameter, start: str) -> list[str]:
+    names = map(name_of, Home().paths())
+    return [name for name in names if name.casefold().startswith(start.casefold())]
+
+
+def game_names(_: click.Context, __: click.Parameter, start: str) -> list[str]:
+    return [key for key in games.KEYS if key.startswith(start.lower())]
+
+
+fight_argument = click.argument("fight", shell_complete=_fight_names)
+optional_fight_argument = click.argument("fight", required=False, shell_complete=_fight_names)
+json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+game_option = click.option(
+    "--game", required=True, metavar="GAME", shell_complete=game_names, help=", ".join(games.KEYS)
+)
+
+
+def open_fight(name: str) -> Session:
+    folder = Home()
+    session = Session(folder, folder.find(name))
+    print_notices(session)
+    return session
+
+
+def print_notices(session: Session) -> None:
+    while session.notices:
+        click.echo(session.notices.pop(0), err=True)

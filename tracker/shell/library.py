@@ -1,0 +1,114 @@
+"""The shell's commands for the library."""
+
+from pathlib import Path
+
+import click
+
+from tracker import games
+from tracker.commands import cards
+from tracker.core.errors import Refusal
+from tracker.core.shelf import CREATURE_KINDS
+from tracker.core.text import choose, listing
+from tracker.shell import output
+from tracker.shell.common import game_option, json_option
+from tracker.storage.home import Home
+from tracker.storage.library import Library
+
+_FILE = click.argument("file", type=click.Path(path_type=Path))
+
+
+def _library(game: str) -> Library:
+    return Library(Home(), games.load(game))
+
+
+@click.group()
+def library() -> None:
+    """Characters, foes, gear, parties and encounters, kept for each game."""
+
+
+@library.command("list")
+@game_option
+@click.option("--kind", help="Only this kind: character, foe, weapon, party, ...")
+@json_option
+def list_cards(game: str, kind: str | None, as_json: bool) -> None:
+    """List the library, the starter set included."""
+    shelf = _library(game).refresh()
+    kinds = [choose(kind, cards.kinds(shelf.game), "kind")] if kind else []
+    found = cards.in_order(shelf.game, shelf.cards(*kinds))
+    if as_json:
+        output.print_json([cards.as_json(card) | {"starter": not shelf.is_own(card)} for card in found])
+    else:
+        output.print_table([[card.name, card.kind, cards.describe(shelf.game, card)] for card in found])
+
+
+@library.command("import")
+@_FILE
+@game_option
+@click.option("--replace", is_flag=True, help="Overwrite your entries that have the same names.")
+@click.option("--keep", is_flag=True, help="Keep those entries, and import the rest.")
+@click.option("--preview", is_flag=True, help="List what would be imported, and store nothing.")
+@json_option
+def import_file(file: Path, game: str, replace: bool, keep: bool, preview: bool, as_json: bool) -> None:
+    """Import a CSV, TSV, xlsx, ods or TOML file: all of it, or nothing."""
+    from tracker.storage import exchange
+
+    if replace and keep:
+        raise Refusal("Give --replace or --keep, not both.")
+    shelf = _library(game)
+    found = exchange.read_file(shelf, file)
+    done = (
+        "Nothing was stored."
+        if preview
+        else exchange.store(shelf, found, "replace" * replace + "keep" * keep)
+    )
+    if as_json:
+        output.print_json(
+            {"result": done, "notes": found.notes, "entries": [*map(cards.as_json, found.cards)]}
+        )
+        return
+    if preview:
+        output.print_table([[card.name, card.kind, cards.describe(shelf.game, card)] for card in found.cards])
+    click.echo("\n".join([done, *found.notes]))
+
+
+@library.command("export")
+@_FILE
+@game_option
+@click.option("--replace", is_flag=True, help="Overwrite FILE if it exists.")
+@json_option
+def export_file(file: Path, game: str, replace: bool, as_json: bool) -> None:
+    """Write everything to a .toml file, or the characters and foes to a .csv."""
+    from tracker.storage import exchange
+
+    done = exchange.export(_library(game), file, replace)
+    output.print_json({"result": done}) if as_json else click.echo(done)
+
+
+@library.command()
+@click.argument("name")
+@game_option
+def rest(name: str, game: str) -> None:
+    """Recover every track of a party or a character."""
+    shelf = _library(game).refresh()
+    resting = shelf.cards("party", CREATURE_KINDS[0])
+    names = [card.name for card in resting]
+    rested = cards.rest(shelf, resting[names.index(choose(name, names, "party or character"))])
+    click.echo(f"Rested: {listing(rested, 'and')}.")
+
+
+@library.command()
+@click.argument("name", required=False)
+@game_option
+def restore(name: str | None, game: str) -> None:
+    """Bring back a deleted entry; with no NAME, the last one deleted."""
+    shelf = _library(game)
+    with shelf.editing():
+        card = shelf.restore(name or "")
+    click.echo(f"Restored {card.name}.")
+
+
+@library.command()
+@game_option
+def recover(game: str) -> None:
+    """Put the newest good backup in place of a damaged library."""
+    click.echo(_library(game).file.recover())

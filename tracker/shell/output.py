@@ -1,0 +1,76 @@
+"""Printing for the shell: JSON, aligned tables, and the fight as text."""
+
+from collections.abc import Sequence
+
+import click
+import msgspec
+
+from tracker.commands import reports
+from tracker.commands.referee import Question
+from tracker.commands.session import Session
+from tracker.core.players import PlayersView
+
+
+def print_json(value: object) -> None:
+    click.echo(msgspec.json.format(msgspec.json.encode(value)))
+
+
+def print_table(rows: Sequence[Sequence[str]]) -> None:
+    from rich.cells import cell_len
+
+    widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
+    lines = (
+        "  ".join(cell + " " * (width - cell_len(cell)) for cell, width in zip(row, widths, strict=True))
+        for row in rows
+    )
+    click.echo("\n".join(map(str.rstrip, lines)))
+
+
+def print_question(question: Question) -> None:
+    if question.working:
+        click.echo(question.working)
+    click.echo(f"? {question.prompt}  Answer: {question.expects()}")
+
+
+def print_fight(session: Session) -> None:
+    fight, game = session.fight, session.game
+    click.echo(
+        " · ".join(filter(None, (session.name, game.title, game.setting(fight), reports.status(fight))))
+    )
+    rows = [["", "", "Init", "Name", "Side", *(spec.label for spec in game.tracks.values()), "Tags"]]
+    for who in fight.roster:
+        tracks = [None if who.side == "event" else fight.track(who, name) for name in game.tracks]
+        figures = [f"{t.now}/{t.max}" + f"+{t.temp}" * bool(t.temp) if t else "" for t in tracks]
+        initiative = "" if who.initiative is None else str(who.initiative)
+        mark = "▶" * (who.id == fight.scene.turn)
+        rows.append(
+            [mark, who.label, initiative, who.name, who.side, *figures, ", ".join(reports.badges(fight, who))]
+        )
+    print_table(rows) if fight.roster else click.echo("Nobody is in it yet; add someone with: add Goblin")
+    if fight.scene.note:
+        click.echo(f"Note: {fight.scene.note}")
+    if fight.scene.ended:
+        click.echo()
+        print_table(reports.summary(fight))
+    if session.question:
+        print_question(session.question)
+
+
+def print_players_view(view: PlayersView) -> None:
+    click.echo(f"{view.name} · {view.status}")
+    rows = [
+        ["▶" * (who.name == view.turn), who.name, who.figures(view.labels), who.condition, who.tag_list()]
+        for who in view.combatants
+    ]
+    print_table(rows)
+    if view.log:
+        click.echo("\n" + "\n".join(view.log))
+
+
+def print_bars(bars: list[tuple[str, float]]) -> None:
+    from tracker.commands.forecast import percent
+
+    tallest = max(share for _, share in bars)
+    print_table(
+        [[label, percent(share).rjust(4), "█" * round(30 * share / tallest)] for label, share in bars]
+    )

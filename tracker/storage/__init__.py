@@ -1,0 +1,1 @@
+"""Everything on disk: saves, the library, and files that GMs bring and take."""

@@ -1,0 +1,149 @@
+"""Importing a file into the library, and exporting the library to one."""
+
+import csv
+import io
+from collections.abc import Mapping
+from itertools import islice
+from pathlib import Path
+from typing import NamedTuple
+
+from tracker.core.errors import MAX_IMPORT_BYTES, Refusal
+from tracker.core.game import Game
+from tracker.core.shelf import Card, card_key
+from tracker.core.text import listing, plural
+from tracker.storage import sheet_cards, toml_cards
+from tracker.storage.library import Library
+from tracker.storage.safe_file import reason, write_atomically
+from tracker.storage.sheet_cards import Rows
+from tracker.storage.toml_cards import located
+
+WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
+SEPARATORS = ",;\t|"
+ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252", "cp1251", "cp932"]
+NO_HEADER = "No row names the columns; one must be called Name, with stats such as {} beside it."
+
+
+class Import(NamedTuple):
+    """What a file would do to the library."""
+
+    cards: list[Card]
+    notes: list[str]
+
+    def clashes(self, library: Library) -> list[Card]:
+        """Those that differ from an entry of the same name that the GM made."""
+        return [card for card in self.cards if library.is_own(card) and library.by_key[card.key] != card]
+
+
+def _decode(data: bytes) -> tuple[str, list[str]]:
+    from charset_normalizer import from_bytes
+
+    match = from_bytes(data, cp_isolation=ENCODINGS, threshold=1.0).best()
+    if match is None:
+        raise Refusal("It is not text that can be read; save it as CSV (UTF-8), xlsx, ods or TOML.")
+    sure = match.encoding.startswith(("utf", "ascii"))
+    return str(match), [] if sure else [f"Read as {match.encoding}; if accents look wrong, save it as UTF-8."]
+
+
+def _csv_rows(game: Game, text: str) -> Rows:
+    def parsed(separator: str, most: int | None = None) -> Rows:
+        reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
+        try:
+            return list(islice(reader, most))
+        except csv.Error as error:
+            raise Refusal(f"Line {reader.line_num} cannot be read: {error}.") from None
+
+    return parsed(
+        max(SEPARATORS, key=lambda separator: sheet_cards.find_header(game, parsed(separator, 200))[0])
+    )
+
+
+def _read_cards(game: Game, path: Path, data: bytes, known: Mapping[str, Card]) -> Import:
+    notes: list[str] = []
+    if path.suffix.lower() in WORKBOOKS:
+        from tracker.storage.workbook import read_workbook
+
+        pages = read_workbook(data)
+    else:
+        text, notes = _decode(data)
+        if path.suffix.lower() == ".toml":
+            return Import(toml_cards.read_toml(game, text, known), notes)
+        pages = {"": _csv_rows(game, text)}
+    usable = {title: rows for title, rows in pages.items() if sheet_cards.find_header(game, rows)[0]}
+    if not usable:
+        raise Refusal(NO_HEADER.format(listing((field.label for field in game.fields[:2]), "and")))
+    if ignored := [title for title, rows in pages.items() if title not in usable and rows]:
+        notes.append(f"Sheets with no Name column: {listing(ignored, 'and')}.")
+    cards = []
+    for title, rows in usable.items():
+        with located(f"Sheet {title}" if len(pages) > 1 else ""):
+            found, remarks = sheet_cards.read_rows(game, rows, known)
+        cards += found
+        notes += remarks
+    return Import(cards, notes)
+
+
+def read_file(library: Library, path: Path) -> Import:
+    """Read all of the file, or refuse. Nothing is stored yet."""
+    with located(path.name):
+        try:
+            with path.open("rb") as file:
+                data = file.read(MAX_IMPORT_BYTES + 1)
+        except OSError as error:
+            raise Refusal(f"It cannot be read: {reason(error)}.") from None
+        if len(data) > MAX_IMPORT_BYTES:
+            raise Refusal(f"It is over the limit of {MAX_IMPORT_BYTES // 1_000_000} MB for one import.")
+        cards, notes = _read_cards(library.game, path, data, library.refresh().by_key)
+        unique: dict[str, Card] = {}
+        for card in cards:
+            if unique.setdefault(card.key, card) != card:
+                raise Refusal(f"{card.name} is in it twice, with different values; rename or remove one.")
+        if not unique:
+            raise Refusal("It has no entries.")
+        named = dict.fromkeys(name for card in cards for name in card.characters)
+        if absent := [
+            name
+            for name in named
+            if card_key("character", name) not in unique and not library.get("character", name)
+        ]:
+            notes.append(f"Named in a party or encounter, but not in the library: {listing(absent, 'and')}.")
+    return Import(list(unique.values()), notes)
+
+
+def store(library: Library, found: Import, on_clash: str = "") -> str:
+    """Store all of an import. `on_clash` is `replace`, `keep`, or empty to refuse."""
+    with library.editing():
+        clashes = {card.key: card for card in found.clashes(library)}
+        if clashes and not on_clash:
+            names = listing((card.name for card in clashes.values()), "and", 6)
+            raise Refusal(
+                f"Your library has different entries for {names}; nothing was imported. "
+                "Add --replace to overwrite them, or --keep to import only the rest."
+            )
+        for card in found.cards:
+            if on_clash == "replace" or card.key not in clashes:
+                library.put(card)
+    count = len(found.cards) - len(clashes) * (on_clash == "keep")
+    done = f"Imported {count:,} {'entry' if count == 1 else 'entries'}"
+    return (
+        f"{done}, and {'kept' if on_clash == 'keep' else 'replaced'} {len(clashes)} of yours."
+        if clashes
+        else f"{done}."
+    )
+
+
+def export(library: Library, path: Path, replace: bool = False) -> str:
+    game, cards = library.game, library.refresh().cards()
+    if path.suffix.lower() == ".toml":
+        data, what = toml_cards.write_toml(game, cards).encode(), f"all {len(cards):,} entries"
+    elif path.suffix.lower() == ".csv":
+        everyone = [card.sheet for card in cards if card.sheet]
+        text = io.StringIO()
+        csv.writer(text).writerows(sheet_cards.write_rows(game, everyone))
+        # Excel reads UTF-8 only after a byte-order mark.
+        data, what = text.getvalue().encode("utf-8-sig"), plural(len(everyone), "combatant")
+    else:
+        raise Refusal(f"{path.name} must end in .toml (everything) or .csv (characters and foes).")
+    if path.exists() and not replace and path.read_bytes() != data:
+        raise Refusal(f"{path} already exists; choose another name, or add --replace.")
+    write_atomically(path, data, path.with_name(f".{path.name}.writing"))
+    return f"Wrote {what} to {path}."

@@ -1,0 +1,22 @@
+"""A fight's name as a file name that is safe on every system, and back."""
+
+import re
+from pathlib import Path
+from urllib.parse import unquote
+
+from tracker.core.errors import Refusal
+from tracker.core.text import clean
+
+_UNSAFE = re.compile(r'[/\\:*?"<>|%]|^\.|[. ]$|^(?=(con|prn|aux|nul|com\d|lpt\d) *(\.|$)).', re.IGNORECASE)
+_MOST_BYTES = 240
+
+
+def file_name(name: str) -> str:
+    stem = _UNSAFE.sub(lambda unsafe: f"%{ord(unsafe[0]):02X}", name)
+    if len(stem.encode()) > _MOST_BYTES:
+        raise Refusal("That name is too long for a file; choose a shorter one.")
+    return stem + ".json"
+
+
+def name_of(path: Path) -> str:
+    return clean(unquote(path.name.removesuffix(".json")))

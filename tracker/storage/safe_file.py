@@ -1,0 +1,218 @@
+"""A TinyDB file that survives a crash: atomic writes, a lock for writers, backups and recovery."""
+
+import os
+import re
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
+
+import msgspec
+from tinydb import Storage
+
+from tracker.core.errors import MAX_SAVE_BYTES, Refusal
+from tracker.core.text import clean
+
+if TYPE_CHECKING:
+    from filelock import BaseFileLock
+
+FORMAT = 1
+LOCK_WAIT = 10.0
+OLDER_BACKUPS = 4
+SAVES_PER_OLDER_BACKUP = 25
+
+T = TypeVar("T")
+Tables = dict[str, dict[str, Any]]
+
+_ESCAPE = re.compile(rb"\\[ubfnrt]")
+_RAW_CONTROLS = (re.compile(rb"\xc2[\x80-\x9f]"), re.compile(rb"\xe2(?:\x80[\xa8-\xae]|\x81[\xa6-\xa9])"))
+
+
+class Damaged(Refusal):
+    """A file that cannot be read. It is never overwritten, and a backup may restore it."""
+
+
+class TooNew(Refusal):
+    pass
+
+
+def _cleaned(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {clean(key): _cleaned(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return [_cleaned(item) for item in value]
+    return clean(value) if isinstance(value, str) else value
+
+
+def read_bytes(path: Path) -> bytes:
+    with path.open("rb") as file:
+        if os.fstat(file.fileno()).st_size > MAX_SAVE_BYTES:
+            raise Refusal(f"{path} is over the limit of {MAX_SAVE_BYTES // 1_000_000} MB for a save.")
+        return file.read(None if path.is_file() else 0)
+
+
+def write_atomically(path: Path, data: bytes, scratch: Path) -> None:
+    """After a crash or a power cut, `path` holds either what it held or all of `data`."""
+    try:
+        with scratch.open("wb") as file:
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        scratch.replace(path)
+    except OSError:
+        with suppress(OSError):
+            scratch.unlink()
+        raise
+    if os.name == "posix":
+        folder = os.open(path.parent, os.O_RDONLY)
+        try:
+            os.fsync(folder)
+        finally:
+            os.close(folder)
+
+
+class AtomicStorage(Storage):
+    """TinyDB's JSON format. The stock storage writes in place, so a kill can leave half a file."""
+
+    def __init__(self, path: Path, scratch: Path) -> None:
+        self.path = path
+        self.scratch = scratch
+        self.content = b""
+        """What was last read or written."""
+
+    def read(self) -> Tables:
+        content = read_bytes(self.path)
+        if not content.strip():
+            raise Refusal("it is empty")
+        tables = msgspec.json.decode(content.removeprefix(b"\xef\xbb\xbf"), type=Tables)
+        self.content = content
+        # Only an edit by hand can put control characters in, so look before paying to take them out.
+        suspect = (
+            _ESCAPE.search(content) or b"\x7f" in content or any(c.search(content) for c in _RAW_CONTROLS)
+        )
+        return _cleaned(tables) if suspect else tables
+
+    def write(self, data: Tables) -> None:
+        content = msgspec.json.encode(data)
+        if len(content) > MAX_SAVE_BYTES:
+            raise OSError(f"it would be over the limit of {MAX_SAVE_BYTES // 1_000_000} MB")
+        write_atomically(self.path, content, self.scratch)
+        self.content = content
+
+
+def reason(error: OSError) -> str:
+    return (error.strerror or str(error)).rstrip(".").lower()
+
+
+class SafeFile(Generic[T]):
+    """`NAME.json`, with its lock, scratch file and backups in `NAME.d/`.
+
+    Its `about` table holds the format and a revision that counts the saves. `parse` reads the rest.
+    """
+
+    def __init__(self, path: Path, parse: Callable[[Tables], T], how_to_recover: str) -> None:
+        self.path = path
+        self.folder = companion_folder(path)
+        self.storage = AtomicStorage(path, self.folder / "writing")
+        self.parse = parse
+        self.how_to_recover = how_to_recover
+        self.revision = 0
+
+    def _read(self, storage: AtomicStorage) -> tuple[T, int]:
+        before = storage.content
+        try:
+            tables = storage.read()
+            about = tables.get("about", {}).get("1")
+            if not isinstance(about, dict) or not all(
+                type(about.get(k)) is int for k in ("format", "revision")
+            ):
+                raise Refusal("it is not a dreamtrack file")
+            if about["format"] > FORMAT:
+                raise TooNew(
+                    f"{storage.path} is from a newer dreamtrack (format {about['format']}); upgrade first."
+                )
+            return self.parse(tables), about["revision"]
+        except (Refusal, ValueError, msgspec.MsgspecError, RecursionError) as fault:
+            storage.content = before
+            if isinstance(fault, TooNew) or str(storage.path) in str(fault):
+                raise
+            why = clean(str(fault))[:200].rstrip(".")
+            raise Damaged(f"{storage.path} is damaged ({why}); {self.how_to_recover}") from None
+
+    def load(self) -> T:
+        try:
+            value, self.revision = self._read(self.storage)
+        except OSError as error:
+            raise Refusal(f"{self.path} cannot be read: {reason(error)}.") from None
+        return value
+
+    def changed(self) -> bool:
+        """Whether someone else has written it since. A file that is gone can simply be written again."""
+        try:
+            return read_bytes(self.path) != self.storage.content
+        except (FileNotFoundError, NotADirectoryError):
+            return False
+
+    @cached_property
+    def _lock(self) -> "BaseFileLock":
+        from filelock import FileLock
+
+        return FileLock(self.folder / "lock")
+
+    @contextmanager
+    def locked(self) -> Iterator[None]:
+        """Writers hold this from reading the file to replacing it. The system frees it if they die."""
+        self.folder.mkdir(parents=True, exist_ok=True)
+        with self._lock.acquire(LOCK_WAIT, poll_interval=0.002):
+            yield
+
+    def save(self, about: dict[str, Any], tables: Tables) -> None:
+        revision = self.revision + 1
+        self.storage.write({"about": {"1": {"format": FORMAT, "revision": revision} | about}} | tables)
+        self.revision = revision
+        # Two slots take turns, so one is whole even if we die here. They need no fsync: the save has one.
+        slots = [revision % 2]
+        if revision % SAVES_PER_OLDER_BACKUP == 1:
+            slots.append(2 + revision // SAVES_PER_OLDER_BACKUP % OLDER_BACKUPS)
+        for slot in slots:
+            with suppress(OSError):
+                descriptor = os.open(self.folder / f"backup-{slot}.json", os.O_RDWR | os.O_CREAT, 0o666)
+                with open(descriptor, "wb") as backup:
+                    backup.write(self.storage.content)
+                    backup.truncate()
+
+    def recover(self) -> str:
+        """Put the newest good backup in place of a damaged or missing file, and say what was done."""
+        with self.locked():
+            if self.path.exists():
+                with suppress(Damaged):
+                    self.load()
+                    return f"{self.path} is sound, so it was left as it is."
+            good = []
+            for path in self.folder.glob("backup-*.json"):
+                backup = AtomicStorage(path, path)
+                with suppress(Refusal, OSError):
+                    good.append((self._read(backup)[1], path.stat().st_mtime, backup.content))
+            if not good:
+                raise Refusal(f"There is no good backup in {self.folder}; {self.path} was left as it is.")
+            revision, written, content = max(good)
+            kept = ""
+            if self.path.exists():
+                aside = self.path.rename(self.folder / f"damaged-{time.time_ns()}.json")
+                kept = f" The damaged file is now {aside}."
+            write_atomically(self.path, content, self.storage.scratch)
+        return f"Restored the backup of save {revision}, which is {age(written)} old.{kept}"
+
+
+def companion_folder(path: Path) -> Path:
+    return path.with_name(path.name.removesuffix(".json") + ".d")
+
+
+def age(moment: float) -> str:
+    seconds = max(0, time.time() - moment)
+    units = (("day", 86_400), ("hour", 3600), ("minute", 60), ("second", 1))
+    unit, size = next((unit for unit in units if seconds >= unit[1]), units[-1])
+    count = int(seconds // size)
+    return f"{count} {unit}" + "s" * (count != 1)
