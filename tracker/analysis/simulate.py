@@ -1,14 +1,15 @@
 """Many playouts on every core, and what they add up to."""
 
+import multiprocessing
 import os
 import pickle
 import signal
 import sys
 from collections.abc import Iterator
-from contextlib import redirect_stderr
+from contextlib import redirect_stderr, suppress
 from functools import lru_cache
 from math import sqrt
-from multiprocessing import get_context
+from threading import Event
 from typing import Any, Self
 
 from msgspec.structs import replace
@@ -58,10 +59,11 @@ def check_sides(fight: Fight) -> None:
 class Simulator:
     """A pool of workers. Leaving the `with` block stops them at once."""
 
-    def __init__(self, cores: int | None = None) -> None:
+    def __init__(self, cores: int | None = None, stop: Event | None = None) -> None:
+        self.stop = stop or Event()
         # Spawned, because forking a process with threads is unsafe. Spawning needs the real standard error.
         with redirect_stderr(sys.__stderr__):
-            self.pool = get_context("spawn").Pool(cores, _start_worker)
+            self.pool = multiprocessing.get_context("spawn").Pool(cores, _start_worker)
 
     def __enter__(self) -> Self:
         return self
@@ -75,9 +77,11 @@ class Simulator:
         job = pickle.dumps((fight.game.key, fight.scene, fight.combatants, policy))
         tasks = ((job, f"{seed}/{done}", min(BATCH, runs - done)) for done in range(0, runs, BATCH))
         tally = Tally()
-        for batch in self.pool.imap(_run_batch, tasks):
-            tally += batch
-            yield tally
+        batches = self.pool.imap(_run_batch, tasks)
+        while tally.runs < runs and not self.stop.is_set():
+            with suppress(multiprocessing.TimeoutError):
+                tally += batches.next(timeout=0.05)
+                yield tally
 
     def even(
         self, fight: Fight, foe: Combatant, seed: int, policy: str = "best"
@@ -91,6 +95,8 @@ class Simulator:
             for tally in self.run(_with_copies(fight, foe, count, seed), RUNS_PER_COUNT, seed, policy):
                 tried[count] = tally
                 yield tried.copy()
+            if self.stop.is_set():
+                return
             easy, hard = (count, hard) if 2 * tried[count].wins > RUNS_PER_COUNT else (easy, count)
 
 

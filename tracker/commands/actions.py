@@ -214,7 +214,7 @@ def commands(game: Game) -> tuple[Command, ...]:
         ),
         Command(
             "check",
-            "Make a check, against a number or opposed",
+            "Make a check, plain or opposed",
             check,
             params=(
                 Param("who", "who", prompt="Who makes the check?"),

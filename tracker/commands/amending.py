@@ -43,7 +43,7 @@ def _rolls(args: Args) -> list[Pick]:
 COMMANDS = (
     Command(
         "adjust",
-        "Change the damage just dealt: +2, -1 or =5",
+        "Change the damage just dealt",
         amend=adjust,
         params=(
             Param("who", "one", True, "Whose damage?", partial(offered_to, "adjust"), "if-several"),

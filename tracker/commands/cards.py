@@ -11,12 +11,13 @@ from tracker.commands.table import find_command
 from tracker.core import roster, sheet
 from tracker.core.ask import Lenient
 from tracker.core.command import Args
-from tracker.core.errors import Refusal
+from tracker.core.errors import MAX_COMBATANTS, Refusal
+from tracker.core.fields import parse_number
 from tracker.core.fight import Fight
 from tracker.core.game import Game
-from tracker.core.shelf import CREATURE_KINDS, Card, Shelf
+from tracker.core.shelf import CREATURE_KINDS, Card, Member, Shelf, creature_card, for_library
 from tracker.core.state import Combatant
-from tracker.core.text import loose
+from tracker.core.text import find, loose
 from tracker.core.tracks import rested
 from tracker.storage.library import Library
 
@@ -91,6 +92,47 @@ def save(library: Library, card: Card, instead_of: Card | None = None) -> None:
                 )
                 library.put(replace(group, characters=names))
         library.put(card)
+
+
+def blank(library: Library, kind: str, name: str) -> Card:
+    game = library.game
+    if library.get(kind, name):
+        raise Refusal(f"The library already has {name}; choose another name.")
+    if kind in CREATURE_KINDS:
+        who = replace(sheet.new_sheet(game, name), side="pc" if kind == "character" else "foe")
+        return creature_card(for_library(game, who, name))
+    return Card(kind, name, item=sheet.new_item(game.kinds[kind], name) if kind in game.kinds else None)
+
+
+def members_text(card: Card) -> str:
+    return ", ".join(filter(None, [*card.characters, describe_members(card.members)]))
+
+
+def with_members(library: Library, card: Card, text: str) -> Card:
+    """The party or encounter with those that the text lists: `Wayfarers, 4 goblin, Ogre`."""
+    own = [creature_card(member.sheet) for member in card.members]
+    known = own + [
+        c
+        for c in library.cards("character", "party", *["foe"] * (card.kind == "encounter"))
+        if c.key not in {o.key for o in own}
+    ]
+    characters: list[str] = []
+    members = []
+    for part in filter(None, map(str.strip, text.split(","))):
+        count, _, name = part.partition(" ")
+        count, name = (count, name) if count.isdigit() and name else ("1", part)
+        found = known[
+            find(name, [each.name for each in known], "character" if card.kind == "party" else "foe")
+        ]
+        if found.sheet and found.kind == "foe":
+            members.append(Member(found.sheet, parse_number(count, "The count", 1, MAX_COMBATANTS)))
+        else:
+            characters += found.characters or [found.name]
+    if not (members if card.kind == "encounter" else characters):
+        raise Refusal(
+            f"Name at least one {'foe' if card.kind == 'encounter' else 'character'} from the library."
+        )
+    return replace(card, characters=tuple(dict.fromkeys(characters)), members=tuple(members))
 
 
 def alone(game: Game, who: Combatant) -> Fight:

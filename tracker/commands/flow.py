@@ -207,7 +207,7 @@ COMMANDS = (
     ),
     Command(
         "interrupt",
-        "Act now; next returns to the interrupted turn",
+        "Act now, then go back to this turn",
         interrupt,
         params=(Param("who", "one", prompt="Who interrupts?"),),
         key="I",
@@ -259,7 +259,7 @@ COMMANDS = (
     ),
     Command("undo", "Take back the last action", params=(_COUNT,), key="u", group="Table"),
     Command("redo", "Do it again, with the same dice", params=(_COUNT,), key="U", group="Table"),
-    Command("again", "Repeat the last action, with fresh dice", key=".", unavailable=not_over),
+    Command("again", "Repeat an action, with fresh dice", key=".", unavailable=not_over),
     Command("cancel", "Drop the open question", group="Table"),
     Command(
         "rewind",

@@ -31,7 +31,8 @@ class Forecast(NamedTuple):
     """The chance that it empties the track."""
 
     def in_words(self, game: Game) -> str:
-        return f"{percent(self.lands)} to hit, average {self.mean:.1f}, {game.emptied_word} {percent(self.empties)}"
+        empties = f"{game.emptied_word} {percent(self.empties)}"
+        return f"{percent(self.lands)} to hit, average {self.mean:.1f}, {empties}"
 
 
 class Prospect(NamedTuple):

@@ -145,7 +145,7 @@ def commands(game: Game) -> tuple[Command, ...]:
     return (
         Command(
             "add",
-            "Add combatants, from the library or with stats",
+            "Add from the library, or with stats",
             add,
             params=(
                 Param("count", "number", True),
@@ -162,7 +162,7 @@ def commands(game: Game) -> tuple[Command, ...]:
         ),
         Command(
             "set",
-            "Change any stat, track or standing defence",
+            "Change a stat, track or defence",
             set_values,
             params=(who("Change whom?"),),
             fields=sheet.all_fields(game),

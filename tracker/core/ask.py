@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Protocol
 from msgspec import Struct
 
 from tracker.core.dice import Roll
-from tracker.core.errors import Refusal
+from tracker.core.errors import Limit, Refusal
 from tracker.core.state import Combatant
 
 if TYPE_CHECKING:
@@ -55,6 +55,10 @@ class Offer(Struct, frozen=True):
 class Gamble(Protocol):
     """A hashable attempt that either comes off or does not."""
 
+    @property
+    def is_decisive(self) -> bool:
+        """False for a roll with nothing to beat."""
+
     def __hash__(self) -> int: ...
 
     def attempt(self, ask: Ask) -> bool: ...
@@ -82,7 +86,7 @@ class Ask:
 
     def limit(self, reason: str) -> None:
         """Refuse for a reason in the rules, unless the GM forces it."""
-        raise Refusal(f"{reason}; add force to do it anyway.")
+        raise Limit(reason)
 
     def about(
         self, who: Combatant | None, opponent: Combatant | None = None, stake: int | None = None

@@ -12,7 +12,7 @@ from tracker.core.fight import Fight
 from tracker.core.state import Combatant, Tag
 from tracker.core.tracks import harm, portion
 
-ADJUST = Offer("adjust", "adjust damage", defends=True, repeats=True)
+ADJUST = Offer("adjust", "adjust", defends=True, repeats=True)
 NO_DEFENCE = "none"
 DEFENCE = "defence"
 """The step under which the choice of defence is kept."""

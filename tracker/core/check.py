@@ -13,6 +13,10 @@ class Check(Struct, frozen=True, cache_hash=True):
     target: int | None = None
     opposed: Roll | None = None
 
+    @property
+    def is_decisive(self) -> bool:
+        return self.target is not None or self.opposed is not None
+
     def total(self, ask: Ask, roll: Roll) -> int:
         return ask.roll(roll)
 

@@ -30,6 +30,10 @@ class Pick(Struct, frozen=True):
     verb: str = ""
     """Another command that takes this choice, in place of the one being asked for."""
 
+    @property
+    def word(self) -> str:
+        return self.text or quote(self.name)
+
 
 class Variant(Struct, frozen=True):
     """One way to attack: with a weapon, or by a flag."""

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from msgspec import Struct
 
-from tracker.core.errors import MAX_DICE, MAX_NUMBER, MAX_SIDES, Refusal
+from tracker.core.errors import MAX_DICE, MAX_NUMBER, MAX_SIDES, Limit, Refusal
 from tracker.core.text import brief, listing
 
 Term = tuple[str, int]
@@ -118,7 +118,7 @@ def read_typed(text: str, roll: Roll, any_total: bool = False) -> tuple[int, ...
         shown = int(text[1:]) - roll.bonus
         if not any_total and not low <= shown <= high:
             totals = f"{low + roll.bonus} to {high + roll.bonus}"
-            raise Refusal(f"{roll.formula()} totals {totals}, not {text[1:]}; add force to use it anyway.")
+            raise Limit(f"{roll.formula()} totals {totals}, not {text[1:]}")
         return (shown,)
     faces = [int(face) for face in text.split("+")]
     if len(faces) == 1:

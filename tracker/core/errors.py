@@ -14,3 +14,11 @@ MAX_SAVE_BYTES = 50_000_000
 
 class Refusal(Exception):
     """A plain sentence that says what is wrong and what would work. Nothing has changed."""
+
+
+class Limit(Refusal):
+    """A refusal that the GM can override with `force`."""
+
+    def __init__(self, reason: str) -> None:
+        super().__init__(f"{reason}; add force to do it anyway.")
+        self.reason = reason

@@ -22,6 +22,7 @@ from tracker.core.state import Combatant, Item
 
 class TrackSpec(Struct, frozen=True):
     label: str
+    short: str
     is_resource: bool = False
     """It is spent, and losing it is no wound."""
 

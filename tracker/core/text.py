@@ -36,9 +36,9 @@ def loose(text: str) -> str:
     return "".join(c for c in unicodedata.normalize("NFD", text.casefold()) if not unicodedata.combining(c))
 
 
-def quote(word: str) -> str:
+def quote(word: str, always: bool = False) -> str:
     """The word as it must be written on a command line."""
-    if word and not re.search(r'[\s"=]', word):
+    if word and not always and not re.search(r'[\s"=]', word):
         return word
     return '"' + word.replace('"', '""') + '"'
 

@@ -131,7 +131,7 @@ def store(library: Library, found: Import, on_clash: str = "") -> str:
     )
 
 
-def export(library: Library, path: Path, replace: bool = False) -> str:
+def export(library: Library, path: Path, replace: bool = False, advice: str = ", or add --replace") -> str:
     game, cards = library.game, library.refresh().cards()
     if path.suffix.lower() == ".toml":
         data, what = toml_cards.write_toml(game, cards).encode(), f"all {len(cards):,} entries"
@@ -144,6 +144,6 @@ def export(library: Library, path: Path, replace: bool = False) -> str:
     else:
         raise Refusal(f"{path.name} must end in .toml (everything) or .csv (characters and foes).")
     if path.exists() and not replace and path.read_bytes() != data:
-        raise Refusal(f"{path} already exists; choose another name, or add --replace.")
+        raise Refusal(f"{path} already exists; choose another name{advice}.")
     write_atomically(path, data, path.with_name(f".{path.name}.writing"))
     return f"Wrote {what} to {path}."

@@ -102,6 +102,15 @@ class AtomicStorage(Storage):
         self.content = content
 
 
+def stamp(path: Path) -> tuple[int, int, int] | None:
+    """Changes whenever the file is written."""
+    try:
+        status = os.stat(path)
+    except OSError:
+        return None
+    return status.st_ino, status.st_mtime_ns, status.st_size
+
+
 def reason(error: OSError) -> str:
     return (error.strerror or str(error)).rstrip(".").lower()
 

@@ -210,7 +210,7 @@ def _as_text(text: str) -> str:
 
 def _item_cell(kind: ItemKind, item: Item) -> str:
     def quoted(text: str) -> str:
-        return f'"{text}"' if ";" in text and quote(text) == text else quote(text)
+        return quote(text, always=";" in text)
 
     shown = [
         (field, fields.shown(field, item.stats, item.traits) or "no" * field.inferred)

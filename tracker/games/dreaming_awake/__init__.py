@@ -18,7 +18,7 @@ from tracker.games.dreaming_awake import attack, commands, hands, rows, sheet
 class DreamingAwake(Game):
     key = "dreaming-awake"
     title = "Dreaming Awake"
-    tracks = {"physical": TrackSpec("Physical"), "mental": TrackSpec("Mental")}
+    tracks = {"physical": TrackSpec("Physical", "Phys"), "mental": TrackSpec("Mental", "Mind")}
     fields = sheet.FIELDS
     item_kinds = (sheet.WEAPON, sheet.ARMOUR, sheet.SKILL)
     house_rules = sheet.HOUSE_RULES

@@ -35,17 +35,23 @@ def _is_spare(item: Item) -> bool:
     return "held" not in item.stats and item is not sheet.UNARMED and item is not sheet.NO_ARMOUR
 
 
+def _item_row(who: Combatant, item: Item) -> Row:
+    name = item.name + "✦" * bool(item.stats.get("shiny"))
+    if "broken" in item.stats:
+        return Row(name, "broken", tone="bad")
+    values = quick_values(who, item)
+    if item.kind == "armour":
+        text = f"Dodge {values['dodge']}  Soak {values['soak']}"
+    else:
+        parry = "–" if item is sheet.UNARMED else values["parry"]
+        text = f"{values.get('hit', '–'):>3} {parry:>5} {values.get('damage', '–'):>6}"
+    return Row(f"({name})" if _is_spare(item) else name, text)
+
+
 def detail_rows(who: Combatant) -> list[Row]:
-    rows = []
-    for item in gear(who):
-        values = " ".join(f"{name.capitalize()} {value}" for name, value in quick_values(who, item).items())
-        if item is sheet.UNARMED:
-            values = " ".join(values.split()[:2] + values.split()[4:])
-        name = item.name + "✦" * bool(item.stats.get("shiny"))
-        if "broken" in item.stats:
-            rows.append(Row(name, "broken", tone="bad"))
-        else:
-            rows.append(Row(f"({name})" if _is_spare(item) else name, values.replace("Damage", "Dmg")))
+    """Things that are carried but not in use are in brackets."""
+    things = sorted(gear(who), key=lambda item: item.kind == "armour")
+    rows = [Row(" ", "Hit Parry Damage", tone="dim"), *(_item_row(who, item) for item in things)]
     for type in sheet.SKILL_TYPES:
         if skills := sheet.skills_of(who, type):
             rows.append(Row(type.capitalize(), ", ".join(f"{s.name} {s.stats['rating']}" for s in skills)))

@@ -19,7 +19,7 @@ from tracker.games.dreamscape import attack, commands, magic, rows, sheet, tacti
 class DreamScape(Game):
     key = "dreamscape"
     title = "DreamScape"
-    tracks = {"hp": TrackSpec("HP"), "mp": TrackSpec("MP", is_resource=True)}
+    tracks = {"hp": TrackSpec("HP", "HP"), "mp": TrackSpec("MP", "MP", is_resource=True)}
     fields = sheet.FIELDS
     item_kinds = (sheet.WEAPON, sheet.ARMOUR, sheet.SPELL)
     working_kinds = (magic.ACTIVE_KIND,)
@@ -119,7 +119,7 @@ class DreamScape(Game):
     def reroll_offers(self, fight: Fight, rolls: dict[str, Rolled]) -> list[Offered]:
         latest = {rolled.who: key for key, rolled in rolls.items() if rolled.who in fight.combatants}
         return [
-            Offered(key, "reroll", f"reroll {step_of(key)} (luck {luck})", id, weighed=True)
+            Offered(key, "reroll", f"luck ({luck}) for {step_of(key)}", id, weighed=True)
             for id, key in latest.items()
             if (luck := fight.combatants[id].stats.get("luck"))
         ]

@@ -16,7 +16,7 @@ HEADLINES = {
     AVOIDED: "{1} escapes {0}'s {2}",
     MISSED: "{0} misses {1}",
     HIT: "{0}'s {2} hits {1}",
-    EXPOSED: "{0}'s {2} catches {1}",
+    EXPOSED: "{1} fails to escape {0}'s {2}",
 }
 EVADE = Option("evade", "y", "×4/3 if it fails")
 PARRY = Option("parry", "p", "×4/3 if it fails")

@@ -250,7 +250,7 @@ COMMANDS = (
     ),
     Command(
         "invest",
-        "Put mana into a spell; with no amount, all you can",
+        "Put mana into a spell",
         invest,
         params=(
             Param(
@@ -272,7 +272,7 @@ COMMANDS = (
     ),
     Command(
         "mod",
-        "Change an active spell's complexity, cost or effect",
+        "Modify an active spell",
         mod,
         params=(_OWN_SPELL,),
         options=STRIKE_OPTIONS,

@@ -41,6 +41,7 @@ class IgnitesNextTurn(Struct, frozen=True):
     roll: Roll
     mp: int
     needed: int
+    is_decisive: bool = True
 
     def attempt(self, ask: Ask) -> bool:
         return draw_mana(ask, self.roll, self.mp) >= self.needed

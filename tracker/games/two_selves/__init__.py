@@ -20,7 +20,11 @@ _SKILL_OPTIONS = tuple(Param(key, choices=fixed(*SKILLS, "none")) for key in ("s
 class TwoSelves(Game):
     key = "two-selves"
     title = "Two Selves"
-    tracks = {arena.track: TrackSpec(arena.track.capitalize()) for arena in ARENAS.values()}
+    tracks = {
+        "health": TrackSpec("Health", "Hlth"),
+        "sanity": TrackSpec("Sanity", "San"),
+        "grace": TrackSpec("Grace", "Grace"),
+    }
     fields = sheet.FIELDS
     item_kinds = (sheet.WEAPON, sheet.ARMOUR)
     house_rules = sheet.HOUSE_RULES

@@ -4,7 +4,7 @@ from functools import partial
 
 from tracker.core.ask import Ask
 from tracker.core.command import Args, Command, Param, Pick, needs_offer
-from tracker.core.errors import Refusal
+from tracker.core.errors import Limit
 from tracker.core.fight import Fight
 from tracker.core.history import Amendment, Entry, Line, Spend
 from tracker.core.offers import offered_to, pick_offer
@@ -31,7 +31,7 @@ def boost(entry: Entry, args: Args) -> Amendment:
     who, points = args.fight.combatants[offer.who], args.number("points", 1, low=1)
     left = who.stats["dreamstuff"]
     if points > left and "force" not in args.flags:
-        raise Refusal(f"{who.name} has {left} Dreamstuff, not {points}; add force to do it anyway.")
+        raise Limit(f"{who.name} has {left} Dreamstuff, not {points}")
     working = f"+{BOOST * points} · Dreamstuff {left} → {max(0, left - points)}"
     note = Line(f"{who.name} spends {points} Dreamstuff", working, "mana", (who.id,))
     return Amendment(note, offer.key, points, spend=Spend(who.id, "dreamstuff", points, points))
@@ -73,7 +73,7 @@ COMMANDS = (
     ),
     Command(
         "boost",
-        "Spend Dreamstuff on the last roll, +2 a point",
+        "Spend Dreamstuff on the last roll",
         amend=boost,
         params=(
             Param("who", "one", False, "Who spends?", partial(offered_to, "boost"), "if-several"),
@@ -95,14 +95,14 @@ COMMANDS = (
     ),
     Command(
         "consequence",
-        "Write a permanent consequence on a sheet",
+        "Write a permanent consequence",
         consequence,
         params=(Param("who", "one", prompt="Who suffers it?"), Param("text", "text", prompt="What is it?")),
         key="C",
     ),
     Command(
         "out",
-        "Take someone out of the fight, or put them back",
+        "Take someone out, or put them back",
         take_out,
         params=(Param("who", "who", prompt="Who is out, or back in?"),),
         key="z",

@@ -1,0 +1,29 @@
+"""Runs the benchmarks and prints their tables as Markdown."""
+
+import argparse
+import tempfile
+
+from benchmarks import analysis, fights, keys, processes, screens
+from tracker import games
+from tracker.storage.home import Home
+
+PARTS = {
+    "keys": keys.run,
+    "launch": processes.launch,
+    "screens": screens.run,
+    "import": processes.importing,
+    "footprint": processes.footprint,
+    "analysis": analysis.run,
+}
+
+parser = argparse.ArgumentParser(prog="./bench", description=__doc__)
+parser.add_argument("--only", nargs="+", choices=PARTS, default=list(PARTS))
+parser.add_argument("--games", nargs="+", choices=games.KEYS, default=games.KEYS)
+parser.add_argument("--sizes", nargs="+", choices=fights.SIZES, default=list(fights.SIZES))
+parser.add_argument("--seed", type=int, default=1)
+parser.add_argument("--rounds", type=int, default=30, help="how often each key is timed in each fight")
+parser.add_argument("--folder", help="where the saves go, which decides what disk is measured")
+options = parser.parse_args()
+with tempfile.TemporaryDirectory(dir=options.folder) as folder:
+    for part in options.only:
+        PARTS[part](Home(folder), options)

@@ -1,0 +1,79 @@
+"""Exact odds against icepool, and the simulator against the d20 package."""
+
+import json
+import subprocess
+import sys
+from time import perf_counter
+from timeit import repeat
+
+import d20
+
+from benchmarks.timing import heading, report
+from scripts.terminal import DREAMTRACK
+from tracker import games
+from tracker.commands.session import create
+
+# Each runs in a new process, so that neither side is helped by its caches.
+OURS = """
+import time
+from tracker.analysis.odds import blow_odds
+from tracker.commands.forecast import stakes_of
+from tracker.commands.session import Session
+from tracker.storage.home import Home
+home = Home({home!r})
+session = Session(home, home.find("duel"))
+began = time.perf_counter()
+((_, (blow,)),) = stakes_of(session.engine, session.state, "attack B by=A defend=evade")
+mean = blow_odds(blow).mean
+print(time.perf_counter() - began, mean)
+"""
+ICEPOOL = """
+import time
+from icepool import d, d20, highest
+began = time.perf_counter()
+exposed = (2 @ d(6) + 3).map(lambda damage: damage * 4 // 3)
+def after(first):
+    return 0 if first < 10 else (d20 + 3 > highest(first, d20 + 4)).if_else(0, exposed)
+mean = (d20 + 4).map(after).mean()
+print(time.perf_counter() - began, mean)
+"""
+FOUR_AGAINST_SIX = {
+    "dreamscape": "party Wayfarers\nadd 6 Goblin",
+    "dreaming-awake": 'party "Lantern Company"\nadd 6 Thug',
+    "two-selves": "party Insomniacs\nadd 6 Goblin",
+}
+
+
+def _timed(program):
+    seconds, mean = subprocess.run(
+        [sys.executable, "-c", program], check=True, capture_output=True
+    ).stdout.split()
+    return float(seconds), mean
+
+
+def run(home, options):
+    heading("Odds and simulation")
+    create(
+        home,
+        "duel",
+        games.load("dreamscape"),
+        script="add A pc acu=4\nweapon A Sword damage=2d6+3\nadd B acu=3",
+    )
+    pairs = [(_timed(OURS.format(home=str(home.folder))), _timed(ICEPOOL)) for _ in range(7)]
+    assert all(ours[1] == theirs[1] for ours, theirs in pairs), "the two disagree"
+    report(
+        "an evaded attack for 2d6+3, against icepool", [p[0][0] for p in pairs], [p[1][0] for p in pairs], 0.5
+    )
+    for game in options.games:
+        create(home, f"simulated {game}", games.load(game), script=FOUR_AGAINST_SIX[game])
+        ours, theirs = [], []
+        for run in range(3):
+            theirs.append(min(repeat(lambda: d20.roll("1d20+4"), number=5000, repeat=3)) / 5000)
+            command = [DREAMTRACK, "--home", home.folder, "simulate", f"simulated {game}", "--json"]
+            began = perf_counter()
+            done = subprocess.run(
+                [*command, "--seed", str(options.seed + run)], check=True, capture_output=True
+            )
+            seconds = perf_counter() - began
+            ours.append(seconds / json.loads(done.stdout)["rolls"])
+        report(f"10,000 {game} fights in {seconds:.1f} s: a roll, against d20", ours, theirs, 0.5, "µs")

@@ -1,0 +1,65 @@
+"""Opening the other screens, searching in them, odds filling in, and a change reaching `watch`."""
+
+import time
+from collections import defaultdict
+from random import Random
+from time import perf_counter
+
+from benchmarks import fights, processes, timing
+from benchmarks.timing import heading, report
+from tracker.storage.home import Home
+
+ESCAPE = "\x1b"
+
+
+def _visit(app, times, what, opening, letters="", leaving=1):
+    times[f"open {what}"].append(max(app.key(key)[0] for key in opening))
+    if letters:
+        times[f"a letter, searching {what}"] += [app.key(key)[0] for key in letters][
+            letters.startswith("/") :
+        ]
+    for _ in range(leaving):
+        app.key(ESCAPE)
+
+
+def run(outer, options):
+    heading("Other screens, the first time after launch")
+    home, times, random = Home(outer.folder / "screens"), defaultdict(list), Random(options.seed)
+    rows = processes.spreadsheet(home.folder / "foes.csv", 2000, options.seed)
+    processes.shell(home, "library", "import", rows, "--game", "dreamscape")
+    first = fights.generate(Home(outer.folder / "seed"), "first", "dreamscape", "usual", options.seed)
+    for number in range(200):
+        home.copy(first, f"Fight {number}")
+    with timing.bare(home.folder).warm() as bare:
+        for _ in range(max(3, options.rounds // 6)):
+            with timing.tracker(home.folder).warm() as app:
+                _visit(app, times, "help", "?")
+                _visit(app, times, "the palette", "\x10", "tag")
+                _visit(app, times, "the editor", "e\r")
+                _visit(app, times, "the log", "\t", "/prone", 2)
+                _visit(app, times, "a library of 2,000", "L", "/foe 1", 2)
+                _visit(app, times, "home, with 200 fights", "o", "/fight 1", 0)
+            times["baseline"] += [bare.key("x")[0] for _ in range(20)]
+    filled = {}
+    for game in options.games:
+        for number in range(3):
+            name = f"odds {game} {number}"
+            fights.generate(home, name, game, "usual", options.seed + number)
+            with timing.tracker(home.folder, "open", name).warm() as app:
+                filled.setdefault(game, []).append(app.key("a", quiet=0.3)[1])
+    with (
+        timing.tracker(home.folder).warm() as app,
+        timing.tracker(home.folder, "watch", ready=b"Just now").warm() as watch,
+    ):
+        for _ in range(options.rounds):
+            time.sleep(random.uniform(0.05, 0.1))
+            began = perf_counter()
+            app.send(" ")
+            times["watch"].append(watch.next_paint(began))
+            app.settle(0.02)
+    baseline, reaching = times.pop("baseline"), times.pop("watch")
+    for what, each in times.items():
+        report(what, each, baseline, 20)
+    for game, each in filled.items():
+        report(f"odds for a fight of twelve filled in, {game}", each, baseline, 20)
+    report("a change reaching `watch`", reaching, baseline, 50)

@@ -1,0 +1,1 @@
+"""The full-screen app. It is the only importer of Textual."""

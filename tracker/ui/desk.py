@@ -1,0 +1,149 @@
+"""The stack of screens, and the one state machine that takes every key in order. It knows no Textual."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from pathlib import Path
+
+from tracker.commands.session import Session
+from tracker.core.errors import Refusal
+from tracker.core.text import clean
+from tracker.storage.home import Home
+from tracker.storage.safe_file import Damaged, reason
+from tracker.ui import draw, settings
+from tracker.ui.draw import Line, plain
+from tracker.ui.fight.screen import FightScreen
+from tracker.ui.oddsmaker import Oddsmaker
+from tracker.ui.view import View
+
+SMALLEST = (50, 16)
+
+
+class Desk:
+    def __init__(self, home: Home) -> None:
+        self.home = home
+        self.settings, self._mistake = settings.load(home.folder)
+        self.wake: Callable[[], None] = lambda: None
+        """Asks for `catch_up` and a repaint. Any thread may call it."""
+        self.odds = Oddsmaker(lambda: self.wake(), self.settings.odds)
+        self.views: list[View] = []
+        self.history: list[str] = []
+        """The lines typed after `:`."""
+        self.poll_seconds = 0.25
+        self.finished = False
+        self.farewell = ""
+        self._undo_key: Callable[[], None] | None = None
+
+    @property
+    def top(self) -> View:
+        return self.views[-1]
+
+    @property
+    def fight(self) -> FightScreen | None:
+        return next((view for view in self.views if isinstance(view, FightScreen)), None)
+
+    def open(self, view: View) -> None:
+        self.views.append(view)
+        if self._mistake:
+            view.tell(self._mistake, "alarm")
+            self._mistake = ""
+
+    def close(self, view: View) -> None:
+        if len(self.views) == 1:
+            self.quit()
+        else:
+            self.views.remove(view)
+            view.closing()
+            self.top.catch_up()
+
+    def only(self, view: View) -> None:
+        while self.views:
+            self.views.pop().closing()
+        self.open(view)
+
+    def open_fight(self, path: Path) -> None:
+        self.only(FightScreen(self, Session(self.home, path)))
+
+    def open_home(self, select: Path | None = None, fault: Refusal | None = None) -> None:
+        """`fault` is why the selected fight would not open."""
+        from tracker.ui.home import HomeScreen
+
+        screen = HomeScreen(self, select)
+        self.only(screen)
+        if select and isinstance(fault, Damaged):
+            screen.offer_recovery(select, fault)
+        elif fault:
+            screen.refused(fault)
+
+    def quit(self) -> None:
+        def finish() -> None:
+            for view in self.views:
+                view.closing()
+            self.finished = True
+
+        self.fight.leave(finish) if self.fight else finish()
+
+    def press(self, key: str) -> None:
+        if not self.finished:
+            self.guarded(
+                self.quit if key in ("ctrl+c", "ctrl+q") else lambda: self.top.press(key), f"key {key}"
+            )
+
+    def paste(self, text: str) -> None:
+        """Pasted text is only ever text. Outside a text field it would run as keys, so it is refused."""
+        if not self.top.takes_text():
+            self.top.tell(
+                "There is nowhere to paste here; open the command line or a text field first.", "warn"
+            )
+            return
+        for typed in clean(text).strip()[:10_001]:
+            self.press("space" if typed == " " else typed)
+
+    def guarded(self, work: Callable[[], None], doing: str) -> None:
+        fight = self.fight
+        self._undo_key = fight.checkpoint() if fight else None
+        try:
+            work()
+        except Refusal as refusal:
+            self.top.refused(refusal)
+        except OSError as error:
+            self.top.tell(clean(f"{error.filename or 'A file'} cannot be used: {reason(error)}."), "alarm")
+        except Exception as bug:
+            self._report(bug, doing)
+
+    def catch_up(self) -> None:
+        self.guarded(self.top.catch_up, "catching up")
+        self._undo_key = None  # What another window did is not ours to take back.
+        if bug := self.odds.bug:
+            self.odds.bug = None
+            self._report(bug, "working out odds")
+
+    def _report(self, bug: Exception, doing: str) -> None:
+        from tracker.storage.reports import report_bug
+
+        if self._undo_key:
+            self._undo_key()
+            self._undo_key = None
+        self.top.dismiss()
+        self.top.tell(report_bug(self.home.folder, bug, doing), "alarm")
+
+    def frame(self, width: int, height: int) -> list[Line]:
+        """Exactly `height` lines, each exactly `width` wide."""
+        if width < SMALLEST[0] or height < SMALLEST[1]:
+            return _notice(plain("This window is too small; make it 80×24 or more.", "warn"), width, height)
+        for _ in range(2):
+            try:
+                self.odds.begin_frame()
+                lines = self.top.draw(width, height)
+                self.odds.end_frame()
+            except Exception as bug:
+                self._report(bug, "drawing")
+            else:
+                self._undo_key = None
+                return lines
+        return _notice(self.top.message + plain("  Keys still work: u undoes, and q quits."), width, height)
+
+
+def _notice(text: Line, width: int, height: int) -> list[Line]:
+    lines = [*draw.wrap(text, max(4, width)), *[draw.BLANK] * height]
+    return [draw.fit(line, width) for line in lines[:height]]

@@ -1,0 +1,1 @@
+"""The fight screen: its panels, and the questions that keys ask."""

@@ -1,0 +1,144 @@
+"""A rule's open question in the strip: a choice with the odds of each option, or a roll to type."""
+
+from __future__ import annotations
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+from tracker.analysis.odds import best_defence
+from tracker.commands import forecast
+from tracker.commands.forecast import Forecast, percent
+from tracker.commands.referee import Question, is_defence
+from tracker.core.ask import Choice
+from tracker.core.attack import Blow
+from tracker.core.errors import Refusal
+from tracker.core.history import Action
+from tracker.core.text import listing
+from tracker.ui import draw
+from tracker.ui.draw import BLANK, Line, plain
+from tracker.ui.prompts import Hints, Prompt
+from tracker.ui.typing_line import TypingLine
+
+if TYPE_CHECKING:
+    from tracker.ui.fight.screen import FightScreen
+
+
+class Asking(Prompt):
+    def __init__(self, screen: FightScreen, question: Question, action: Action) -> None:
+        self.screen, self.question, self.action = screen, question, action
+        self.fight = screen.session.fight
+        self.typing = TypingLine()
+        self.title = self._steps()
+
+    def _steps(self) -> Line:
+        """`Brann attacks Goblin ── hit ✓ › evade? › damage`."""
+        stake, stage = self.question.stake, self.question.stage
+        if stake is None or not isinstance(stake.gamble, Blow):
+            return plain(self.action.line, "title")
+        steps = [
+            plain(f"{name} ✓", "good")
+            if n < stage
+            else plain(f"{name}?", "reminder")
+            if n == stage
+            else plain(name, "dim")
+            for n, name in enumerate(stake.gamble.steps)
+        ]
+        who, target = (draw.name_cell(each.name, 16).rstrip() for each in (stake.who, stake.target))
+        return plain(f"{who} attacks {target}", "title") + plain(" ── ", "accent") + draw.joined(steps, " › ")
+
+    def forecasts(self) -> dict[str, Forecast]:
+        return (
+            self.screen.desk.odds.get(
+                self, partial(forecast.of_question, self.fight, self.question, self.action)
+            )
+            or {}
+        )
+
+    def press(self, key: str) -> None:
+        choice, typed = self.question.choice, self.typing.text
+        if key == "escape":
+            self.typing.set("") if typed else self.screen.step_back()
+        elif choice and (answer := self._option_for(choice, key)):
+            self.screen.run(answer)
+        elif not choice and key == "enter":
+            self.typing.set("")
+            self.screen.run(typed or "roll")
+        elif not typed and self.screen.passes_through(key, "undo", "command"):
+            pass
+        elif choice:
+            keys = listing(f"{option.key} for {option.name}" for option in choice.options)
+            raise Refusal(f"Answer this first: {keys}. Esc steps back.")
+        elif typed or key in "0123456789=-":
+            self.typing.press(key)
+        else:
+            raise Refusal("Type what the dice show, or press Enter to have them rolled. Esc steps back.")
+
+    def _option_for(self, choice: Choice, key: str) -> str:
+        question = self.question
+        for number, option in enumerate(choice.options, 1):
+            if key in (option.key, str(number)):
+                return option.name
+        if is_defence(question.key) and question.stake and isinstance(question.stake.gamble, Blow):
+            if key in ("enter", "y"):
+                return best_defence(question.stake.gamble, question.opening, active=key == "y")
+            if key == "n":
+                return next(iter(choice.unlisted), "")
+        return ""
+
+    def takes_text(self) -> bool:
+        return self.question.choice is None
+
+    def lines(self, width: int) -> list[Line]:
+        question = self.question
+        if question.choice:
+            asked = draw.wrap(
+                ((question.working + ". " * bool(question.working), "dim"), (question.prompt, "strong")),
+                width,
+            )
+            return [*asked[-3:], *self._options(question.choice)]
+        line = plain(question.prompt, "strong") + plain("  › ", "key") + self.typing.draw(20)
+        if not self.typing.text:
+            line += plain(self._outlook(), "dim")
+        return [
+            *draw.wrap(plain(question.working, "dim"), width)[-2 if question.working else 1 :],
+            *draw.wrap(line, width),
+        ]
+
+    def _outlook(self) -> str:
+        stake = self.question.stake
+        if stake and not isinstance(stake.gamble, Blow) and stake.gamble.is_decisive:
+            passes = self.screen.desk.odds.get(
+                (self, "check"), partial(forecast.of_check, stake, self.action)
+            )
+            return "" if passes is None else f" {percent(float(passes))} to pass"
+        found = self.forecasts().get("")
+        return f" {percent(found.lands)} to land, average {found.mean:.1f}" if found else ""
+
+    def _options(self, choice: Choice) -> list[Line]:
+        found, word = self.forecasts() if is_defence(self.question.key) else {}, self.fight.game.emptied_word
+        names = max(len(option.name) for option in choice.options)
+        details = min(24, max(draw.width_of(option.detail) for option in choice.options))
+        lines = []
+        for option in choice.options:
+            line = (
+                (f"{option.key}  ", "key"),
+                (option.name.ljust(names + 2), ""),
+                (draw.cell(option.detail, details), "dim"),
+            )
+            odds = BLANK
+            if each := found.get(option.name):
+                text = f"  {percent(1 - each.lands):>4} safe · average {each.mean:4.1f}"
+                text += f" · {word} {percent(each.empties):>4}"
+                is_best = option.name == next(iter(found))
+                odds = plain(text + " ★" * is_best, "good" if is_best else "")
+            lines.append(draw.clickable(line + odds, f"key:{option.key}"))
+        return lines
+
+    def hints(self) -> Hints:
+        key_of, choice = self.screen.keys.key_of, self.question.choice
+        if choice is None:
+            hints = [("13", "the dice"), ("6+5", "each die"), ("=17", "a total"), ("enter", "roll for me")]
+        else:
+            hints = [(option.key, option.name) for option in choice.options]
+            hints += [("enter", "the best ★"), (key_of["chart"], "chart")] * is_defence(self.question.key)
+        return [*hints, ("escape", "back"), (key_of["quit"], "quit")]

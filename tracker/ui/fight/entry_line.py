@@ -1,0 +1,165 @@
+"""The two places where a command is typed: one word of it, with completion, or all of it after `:`."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+from contextlib import suppress
+from typing import TYPE_CHECKING
+
+from tracker.commands.completion import Completion, complete
+from tracker.core.command import Pick, Switch
+from tracker.core.errors import Refusal
+from tracker.core.text import completions, loose, quote
+from tracker.ui import draw
+from tracker.ui.draw import Line, plain
+from tracker.ui.prompts import Hints, TextPrompt, pick_lines
+
+if TYPE_CHECKING:
+    from tracker.ui.fight.screen import FightScreen
+
+SHOWN_CANDIDATES = 12
+
+
+class WordPrompt(TextPrompt):
+    """A word of a command, and anything that the GM adds after it. Enter completes the start of a name."""
+
+    def __init__(
+        self, title: str, question: str, accept: Callable[[str, str], None], back: Callable[[], None]
+    ) -> None:
+        super().__init__(title, question, self._submit, back)
+        self.take = accept
+        self.picks: dict[str, Pick] = {}
+        self.name_in: Callable[[str], str] = lambda _: ""
+        """The part of the text that is the name to complete."""
+        self.completes = True
+        """False if the choices are only reminders, as for a number."""
+        self.blank = ""
+        self.switches: tuple[Switch, ...] = ()
+        self.on: dict[str, None] = {}
+        self.preview: Callable[[str], str] = lambda _: ""
+        self.selected = -1
+
+    def _candidates(self) -> tuple[str, list[Pick], int]:
+        """The name typed so far, what it could be, and which of those Enter takes, if any."""
+        if not self.completes:
+            return self.typing.text.strip(), list(self.picks.values()), self.selected
+        name = self.name_in(self.typing.text) if self.picks else ""
+        if not name and self.typing.text.strip(" 0123456789"):
+            return "", [], -1
+        found = [self.picks[each] for each in completions(name, self.picks)]
+        starts = name and found and loose(found[0].name).startswith(loose(name))
+        return name, found, min(self.selected, len(found) - 1) if self.selected >= 0 or not starts else 0
+
+    def _completed(self) -> tuple[str, str]:
+        text, (name, found, index) = self.typing.text, self._candidates()
+        if index < 0:
+            return text, ""
+        word = quote(found[index].name)
+        if not name:
+            return f"{text} {word}".strip(), found[index].verb
+        pattern = r"(?<!\S)" + r"\s+".join(map(re.escape, name.split()))
+        return re.sub(pattern, lambda _: word, text, count=1), found[index].verb
+
+    def _submit(self, _: str) -> None:
+        text, verb = self._completed()
+        self.take(" ".join([text.strip() or self.blank, *self.on]).strip(), verb)
+
+    def press(self, key: str) -> None:
+        switch = next((switch for switch in self.switches if switch.key == key), None)
+        if switch and re.fullmatch(r"[0-9d+-]*", self.typing.text):
+            self.on.pop(switch.flag) if switch.flag in self.on else self.on.setdefault(switch.flag)
+        elif key in ("up", "down") and self.picks:
+            _, found, index = self._candidates()
+            self.selected = max(0, min(len(found) - 1, index + (1 if key == "down" else -1)))
+        elif key == "tab":
+            self.selected = max(0, self._candidates()[2])
+            self.typing.set(self._completed()[0].strip() + " ")
+            self.selected = -1
+        else:
+            super().press(key)
+            self.selected = -1
+
+    def click(self, target: str) -> None:
+        if target.startswith("pick:"):
+            self.selected = int(target[5:])
+            self._submit("")
+
+    def lines(self, width: int) -> list[Line]:
+        line = self.input_line(width)
+        if self.blank and not self.typing.text:
+            line += plain(f" Enter alone: {self.blank}", "dim")
+        if self.on:
+            line += plain(
+                " " + (self.preview(" ".join([self.typing.text, *self.on])) or ", ".join(self.on)), "warn"
+            )
+        _, found, index = self._candidates()
+        choices = pick_lines(found, index, width, most=3 if self.completes else 9) if found else []
+        return [*draw.wrap(plain(self.question), width), line, *choices]
+
+    def hints(self) -> Hints:
+        switches = [(switch.key, switch.text + " ✓" * (switch.flag in self.on)) for switch in self.switches]
+        return (
+            switches
+            + [("tab", "complete"), ("down", "choose")] * (self.completes and bool(self.picks))
+            + super().hints()
+        )
+
+
+class CommandLine(TextPrompt):
+    def __init__(self, screen: FightScreen) -> None:
+        super().__init__("Command", "", self._run, screen.dismiss)
+        self.screen, self.history = screen, screen.desk.history
+        self.recalled = len(self.history)
+        self._cycle: tuple[Completion, str, int] | None = None
+
+    def _run(self, text: str) -> None:
+        if text and self.history[-1:] != [text]:
+            self.history.append(text)
+            del self.history[:-200]
+        self.recalled = len(self.history)
+        if text in ("q", "quit", "help"):
+            self.screen.dismiss()
+            self.screen.shortcut("help" if text == "help" else "quit")
+        else:
+            self.screen.run(text)
+
+    def _completion(self) -> Completion:
+        session, text = self.screen.session, self.typing.text
+        if session.question:
+            return Completion(
+                0, completions(text, [*session.question.options, "cancel"]), session.question.prompt
+            )
+        with suppress(Refusal):
+            return complete(text, session.args())
+        return Completion(0, [])
+
+    def press(self, key: str) -> None:
+        cycle, self._cycle = self._cycle, None
+        if key in ("tab", "shift+tab"):
+            found, text, index = cycle or (self._completion(), self.typing.text, -1 if key == "tab" else 0)
+            if found.candidates:
+                index = (index + (1 if key == "tab" else -1)) % len(found.candidates)
+                word, is_only = found.candidates[index], len(found.candidates) == 1
+                self.typing.set(
+                    text[: found.start] + word + " " * (is_only and not word.endswith(("=", ":")))
+                )
+                self._cycle = None if is_only else (found, text, index)
+        elif key in ("up", "down"):
+            self.recalled = max(0, min(len(self.history), self.recalled + (1 if key == "down" else -1)))
+            self.typing.set("".join(self.history[self.recalled : self.recalled + 1]))
+        elif key == "backspace" and not self.typing.text:
+            self.back()
+        else:
+            super().press(key)
+
+    def lines(self, width: int) -> list[Line]:
+        found, _, index = self._cycle or (self._completion(), "", -1)
+        first = max(0, index - 3)
+        shown = enumerate(found.candidates[first : first + SHOWN_CANDIDATES], first)
+        candidates = draw.joined(plain(word, "title" if n == index else "accent") for n, word in shown)
+        usage = draw.wrap(plain(found.usage or "Type a command. Tab completes, and ↑ recalls.", "dim"), width)
+        return [((": ", "key"), *self.typing.draw(width - 2)), candidates, *[*usage, draw.BLANK][:2]]
+
+    def hints(self) -> Hints:
+        return [("tab", "complete"), ("up", "history"), ("enter", "run"), ("escape", "back")]

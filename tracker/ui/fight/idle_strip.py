@@ -1,0 +1,90 @@
+"""The strip between actions: the last command as it could be typed, its offers, and what to do next."""
+
+from __future__ import annotations
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+from tracker.commands import forecast
+from tracker.commands.forecast import Prospect, percent
+from tracker.core.history import Entry
+from tracker.ui import draw
+from tracker.ui.draw import BLANK, Line, plain
+
+if TYPE_CHECKING:
+    from tracker.ui.fight.screen import FightScreen
+
+
+def _worth(prospect: Prospect | None) -> Line:
+    if prospect is None:
+        return BLANK
+    without, taken = (
+        percent(v) if prospect.is_chance else f"{v:.1f}" for v in (prospect.without, prospect.taken)
+    )
+    text = f" {'pass' if prospect.is_chance else 'avg'} {without} → {taken}"
+    return plain(text + " ★", "good") if prospect.is_better else plain(text)
+
+
+def _offers(screen: FightScreen, entry: Entry) -> list[Line]:
+    session, prospects = screen.session, None
+    if any(offer.weighed for offer in entry.offers):
+        prospects = screen.desk.odds.get(
+            screen.moment, partial(forecast.of_offers, session.engine, session.state)
+        )
+    parts, seen = [], set()
+    for offer in entry.offers[::-1]:
+        who, key = (
+            session.fight.combatants.get(offer.who),
+            screen.keys.key_of.get(offer.verb) or f":{offer.verb}",
+        )
+        identity = offer.verb, offer.weighed and offer.who
+        if who and identity not in seen:
+            seen.add(identity)
+            text = f"{who.name}: {offer.text}" if offer.weighed else offer.text
+            parts.append(draw.key_hint(key, text) + _worth((prospects or {}).get(offer.key)))
+    if entry.action.rolls:
+        parts.insert(0, draw.key_hint(screen.keys.key_of["fudge"] or ":fudge", "fudge"))
+    return parts[::-1]
+
+
+def _advice(screen: FightScreen) -> str:
+    """What a newcomer should press. A demo says it for the first few actions."""
+    state, keys = screen.session.state, screen.keys.key_of
+    scene, played = state.fight.scene, state.past.depth - state.demo
+    if not scene.order:
+        return f"Press {keys['add']} to add someone, or {keys['party']} for a whole party."
+    if not scene.round:
+        return f"Press {keys['next']} to begin. {keys['add']} adds more, and {keys['edit']} edits a sheet."
+    if scene.ended:
+        return f"It is over. {keys['summary']} shows the summary, and {keys['fights']} opens another fight."
+    if state.demo and 0 <= played < 3 and state.fight.current:
+        return (
+            f"Press {keys['attack']} to have {state.fight.current.name} attack, then a label such as 3.",
+            f"Every sum is in the log. {keys['next']} passes the turn, and {keys['undo']} undoes anything.",
+            f"{keys['help']} lists every key. {keys['quit']} quits; the fight is always saved.",
+        )[played]
+    standing = {
+        who.side == "foe"
+        for who in state.fight.combatants.values()
+        if who.tracks and not (who.away or state.fight.game.is_beaten(state.fight, who))
+    }
+    return f"One side is left standing. {keys['end']} ends the fight." if len(standing) == 1 else ""
+
+
+def idle_strip(screen: FightScreen, width: int) -> tuple[Line, list[Line]]:
+    session = screen.session
+    entry = session.last if session.state.past.depth != session.state.demo else None
+    lines: list[Line] = []
+    if session.unsaved:
+        lines += draw.wrap(
+            plain(f"NOT SAVED: {session.unsaved}. Play on; it will be saved as soon as it can be.", "alarm"),
+            width,
+        )
+    if entry:
+        reminders = [plain(f"! {line.head}", "reminder") for line in entry.lines if line.tone == "reminder"]
+        lines += draw.flowed([*reminders[:4], *_offers(screen, entry)], width)[:3]
+    if advice := _advice(screen):
+        lines += draw.wrap(plain(advice, "accent"), width)
+    if not lines:
+        lines = [plain(f"Note: {session.fight.scene.note}" if session.fight.scene.note else "", "dim")]
+    return plain(f": {entry.command[:width]}", "dim") if entry else BLANK, lines

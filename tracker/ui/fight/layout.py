@@ -1,0 +1,92 @@
+"""Where the order, the sheets and the log go, at any size."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from tracker.commands.session import Session
+from tracker.core.state import Combatant
+from tracker.ui import draw
+from tracker.ui.draw import Line, plain
+from tracker.ui.fight.picker import Picker
+from tracker.ui.log_lines import drawn
+from tracker.ui.sheet_panel import sheet_box
+
+if TYPE_CHECKING:
+    from tracker.ui.fight.screen import FightScreen
+
+WIDE = 110
+"""From this width the sheets take the whole height, beside the order and the log."""
+
+
+def body(screen: FightScreen, width: int, height: int) -> list[Line]:
+    count = len(screen.session.fight.scene.order)
+    if width >= WIDE:
+        side = min(56, width // 3)
+        top = min(max(count + 3, 6), height - max(5, height // 3))
+        left = _order(screen, width - side, top) + _log(screen.session, width - side, height - top)
+        return draw.beside(left, _sheets(screen, side, height))
+    side = width * 2 // 5 - 3 * (len(screen.session.game.tracks) > 2) if width >= 70 else 0
+    top = min(max(count + 3, 11), max(height - max(5, height // 4), min(10, height)))
+    top = height if height - top < 3 else top
+    panels = draw.beside(_order(screen, width - side, top), _sheets(screen, side, top) if side else [])
+    return panels + _log(screen.session, width, height - top)
+
+
+def _order(screen: FightScreen, width: int, height: int) -> list[Line]:
+    session, prompt = screen.session, screen.active_prompt()
+    fight, picker = session.fight, prompt if isinstance(prompt, Picker) else None
+    lines, foot = [plain("Nobody is here yet.", "dim")], ""
+    if fight.scene.order:
+        cursor, marks = (picker.cursor, picker.marks) if picker else (screen.cursor, screen.marks)
+        up_next = screen.up_next.id if screen.up_next else None
+        size, aside = (width - 4, height - 2), picker.aside() if picker else None
+        lines, foot = screen.order.draw(fight, session.last, size, cursor, up_next, marks, aside)
+    return draw.box(
+        f"Order · {len(fight.scene.order)}", lines, width, height, prompt is None or bool(picker), foot
+    )
+
+
+def _in_view(screen: FightScreen) -> list[Combatant]:
+    """The sheets worth seeing, the most wanted first."""
+    fight, prompt, question = screen.session.fight, screen.active_prompt(), screen.session.question
+    ids = [question.who.id] if question and question.who else []
+    if isinstance(prompt, Picker):
+        ids.append(prompt.cursor)
+    order = fight.scene.order
+    after = order.index(fight.scene.turn) if fight.scene.turn else 0
+    to_come = [id for id in (*order[after : after + 8], *order[:8]) if not fight.combatants[id].down]
+    ids += [screen.cursor or 0, fight.scene.turn or 0, *to_come, *order[:1]]
+    return [fight.combatants[id] for id in dict.fromkeys(ids) if id and id in order]
+
+
+def _sheets(screen: FightScreen, width: int, height: int) -> list[Line]:
+    """As many whole sheets as fit, one under another."""
+    fight = screen.session.fight
+    boxes: list[tuple[Combatant, list[Line]]] = []
+    left = height
+    for who in _in_view(screen):
+        lines = screen.sheets.lines(fight, who, width - 4)
+        if boxes and len(lines) + 2 > left:
+            break
+        boxes.append((who, lines))
+        left -= len(lines) + 2
+    if not boxes:
+        return draw.box("Sheet", [], width, height)
+    drawn_boxes = []
+    for number, (who, lines) in enumerate(boxes, 1):
+        room = len(lines) + 2 + (left if number == len(boxes) else 0)
+        drawn_boxes += sheet_box(fight, who, lines, width, room, screen.keys.key_of["view"])
+    return drawn_boxes
+
+
+def _log(session: Session, width: int, height: int) -> list[Line]:
+    room = height - 2
+    lines: list[Line] = []
+    for _, entry, amended in session.entries() if room > 0 else ():
+        for line in entry.lines[: -room - 1 : -1]:
+            lines += reversed(drawn(line, width - 4, amended))
+        if len(lines) >= room:
+            break
+    shown = lines[:room][::-1] or [plain("Every roll and sum will be here.", "dim")]
+    return [(("", "@log"), *line) for line in draw.box("Log", shown, width, height)]

@@ -1,0 +1,181 @@
+"""Choosing combatants in the order: by label, by arrows, by name, or several by marking."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from functools import partial
+from typing import TYPE_CHECKING
+
+from tracker.commands import forecast
+from tracker.commands.forecast import Forecast, percent
+from tracker.core.attack import Blow
+from tracker.core.command import Variant
+from tracker.core.errors import Refusal
+from tracker.core.state import Combatant
+from tracker.core.text import listing
+from tracker.core.who import find_many
+from tracker.ui import draw
+from tracker.ui.draw import BLANK, Line, plain
+from tracker.ui.fight.order_panel import Aside
+from tracker.ui.prompts import Hints, Prompt, step
+from tracker.ui.typing_line import TypingLine
+
+if TYPE_CHECKING:
+    from tracker.ui.fight.screen import FightScreen
+
+Preview = Callable[[Variant | None, Combatant], Sequence[Blow]]
+
+
+class Picker(Prompt):
+    def __init__(
+        self,
+        screen: FightScreen,
+        title: str,
+        question: str,
+        start: int,
+        accept: Callable[[list[Combatant]], None],
+        back: Callable[[], None],
+        several: bool = False,
+    ) -> None:
+        self.screen, self.title, self.question, self.accept, self.back = screen, title, question, accept, back
+        self.cursor = start
+        self.several = several
+        self.marks = dict(screen.marks) if several else {}
+        self.can_scale = False
+        self.variants: Sequence[Variant] = ()
+        self.variant = 0
+        self.preview: Preview | None = None
+        self.name: TypingLine | None = None
+        self._marking = False
+        self._state = screen.session.state
+
+    @property
+    def chosen_variant(self) -> Variant | None:
+        return self.variants[self.variant] if self.variants else None
+
+    def press(self, key: str) -> None:
+        fight, marking = self.screen.session.fight, self._marking
+        order, self._marking = fight.scene.order, False
+        if self.name is not None:
+            self._type_name(self.name, key)
+        elif key == "escape" or self.cursor not in order:
+            self.back()
+        elif labelled := next((who for who in fight.roster if who.label == key), None):
+            self._toggle(labelled.id) if marking else self._take([labelled])
+        elif (moved := step(key, order.index(self.cursor), len(order))) is not None:
+            self.cursor = order[moved]
+        elif key == "enter":
+            self._take([] if self.marks else [fight.combatants[self.cursor]])
+        elif key == "/":
+            self.name = TypingLine()
+        elif key in ("tab", "shift+tab") and self.variants:
+            self.variant = (self.variant + (1 if key == "tab" else -1)) % len(self.variants)
+        elif not (self.several and self._mark(key)) and not self.screen.passes_through(key):
+            raise Refusal(f"Nobody has the label {key}; press one from the order, or / to type a name.")
+
+    def _mark(self, key: str) -> bool:
+        fight = self.screen.session.fight
+        if key == ",":
+            self._marking = True
+        elif key == "space":
+            self._toggle(self.cursor)
+        elif key == "*":
+            side = fight.combatants[self.cursor].side
+            self.marks = {
+                who.id: "mark" for who in fight.roster if who.side == side and not (who.down or who.away)
+            }
+        elif key in ("<", ">") and self.can_scale:
+            self.marks[self.cursor] = "half" if key == "<" else "double"
+        else:
+            return False
+        return True
+
+    def _toggle(self, id: int) -> None:
+        self.cursor = id
+        if not self.marks.pop(id, None):
+            self.marks[id] = "mark"
+
+    def _take(self, named: list[Combatant]) -> None:
+        ids = {*self.marks, *(who.id for who in named)}
+        self.accept([who for who in self.screen.session.fight.roster if who.id in ids])
+
+    def _type_name(self, name: TypingLine, key: str) -> None:
+        fight = self.screen.session.fight
+        if key == "escape":
+            self.name = None
+        elif key == "enter":
+            self._take(find_many(fight, name.text.strip()))
+        elif name.press(key):
+            with suppress(Refusal):
+                self.cursor = find_many(fight, name.text.strip())[0].id
+
+    def click(self, target: str) -> None:
+        if target.startswith("who:"):
+            self._take([self.screen.session.fight.combatants[int(target[4:])]])
+        elif target.startswith("variant:"):
+            self.variant = int(target[8:])
+
+    def takes_text(self) -> bool:
+        return self.name is not None
+
+    def forecast_for(self, who: Combatant) -> Forecast | None:
+        if self.preview is None or who.side == "event":
+            return None
+        key = self, self.variant, who.id
+        return self.screen.desk.odds.get(key, partial(self._forecast, self.preview, self.chosen_variant, who))
+
+    def _forecast(self, preview: Preview, variant: Variant | None, who: Combatant) -> Forecast | None:
+        blows = preview(variant, who)
+        return forecast.of_blows(blows, forecast.left_on(self._state.fight, who, blows[0])) if blows else None
+
+    def aside(self) -> Aside | None:
+        if self.preview is None or not self.screen.desk.odds.shown:
+            return None
+        turn, word = self._state.fight.scene.turn, self._state.fight.game.emptied_word
+
+        def odds(who: Combatant) -> Line:
+            if who.down or who.away:
+                return plain("down" if who.down else "fled", "dim")
+            found = None if who.id == turn else self.forecast_for(who)
+            return (
+                plain(f"{percent(found.lands):>4}{found.mean:5.1f}{percent(found.empties):>5}")
+                if found
+                else BLANK
+            )
+
+        return Aside(f" Hit  Avg {word[:4].title()}", odds)
+
+    def lines(self, width: int) -> list[Line]:
+        combatants = self.screen.session.fight.combatants
+        if self.name is not None:
+            lines = [(("/ ", "key"), *self.name.draw(width - 2))]
+        elif self.marks:
+            names = listing((combatants[id].name for id in self.marks if id in combatants), "and", 5)
+            lines = [plain(f"{self.question} Marked: {names}. Enter takes them.")]
+        else:
+            lines = [((self.question, ""), (" Press a label, or ↑↓ and Enter.", "dim"))]
+        if len(self.variants) > 1:
+            ways = [
+                draw.clickable(
+                    plain(f"[{way.name}]", "title") if n == self.variant else plain(way.name, "dim"),
+                    f"variant:{n}",
+                )
+                for n, way in enumerate(self.variants)
+            ]
+            lines += draw.flowed([plain("tab", "key"), *ways], width, "  ")[:2]
+        return lines
+
+    def hints(self) -> Hints:
+        if self.name is not None:
+            return super().hints()
+        hints = [("/", "name")] + [
+            ("space", "mark"),
+            (",", "+label marks"),
+            ("*", "whole side"),
+        ] * self.several
+        if self.can_scale and self.marks:
+            hints += [("<", "half"), (">", "double")]
+        if self.preview:
+            hints.append((self.screen.keys.key_of["chart"], "chart"))
+        return [*hints, ("enter", "choose"), ("escape", "back")]

@@ -1,0 +1,190 @@
+"""Turns a run of keys into a command line, by asking for each word that the command's record names."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import partial
+from typing import TYPE_CHECKING
+
+from tracker.commands import parser
+from tracker.core import turns
+from tracker.core.attack import Blow
+from tracker.core.command import Args, Command, Param, Pick, Variant
+from tracker.core.errors import Refusal
+from tracker.core.history import Action
+from tracker.core.state import Combatant
+from tracker.core.who import refer_to
+from tracker.ui.fight.entry_line import WordPrompt
+from tracker.ui.fight.picker import Picker
+from tracker.ui.prompts import Menu, Prompt
+
+if TYPE_CHECKING:
+    from tracker.ui.fight.screen import FightScreen
+
+
+class Wizard:
+    def __init__(self, screen: FightScreen, command: Command) -> None:
+        self.screen, self.session, self.command = screen, screen.session, command
+        self.steps = [param for param in (*command.params, *command.options) if param.prompt]
+        if command.rest:
+            self.steps.append(Param("", "text", True, command.rest))
+        self.words: list[str] = []
+        self.asked: list[tuple[int, Prompt]] = []
+        self.kept: Action | None = None
+        """Dice rolled before the GM stepped back from a rule's question to one of these."""
+        self.verb = command.name
+
+    def line(self, *more: str) -> str:
+        return " ".join(filter(None, [self.verb, *self.words, *more]))
+
+    def args(self, *more: str) -> Args:
+        args = self.session.args()
+        parser.read(self.command, self.line(*more), args, partial=True)
+        return args
+
+    def advance(self) -> None:
+        """Ask the next question that needs asking; when none is left, run the line."""
+        while len(self.words) < len(self.steps):
+            param, args = self.steps[len(self.words)], self.args()
+            if param.wanted and not param.wanted(args):
+                self.words.append("")
+                continue
+            picks = list(param.choices(args)) if param.menu and param.choices else []
+            if param.menu and not picks:
+                raise Refusal(f"There is no {param.name} to choose for {self.line()}.")
+            if len(picks) == 1 and param.menu == "if-several":
+                self.words.append(picks[0].word)
+                continue
+            question = param.prompt if isinstance(param.prompt, str) else param.prompt(args)
+            prompt: Prompt
+            if picks:
+                prompt = Menu(
+                    self._title(),
+                    question,
+                    picks,
+                    partial(self._take_pick, picks),
+                    self.back,
+                )
+            elif param.kind in ("who", "one"):
+                prompt = self._picker(param, question, args)
+            else:
+                prompt = self._word_prompt(param, question, args)
+            self.asked.append((len(self.words), prompt))
+            self.screen.prompt = prompt
+            return
+        self.screen.run(self.line(), self)
+
+    def _take(self, text: str, verb: str = "") -> None:
+        """A refused answer leaves its question open, so that it can be put right."""
+        count, asked = len(self.words), len(self.asked)
+        self.words.append(text)
+        self.verb = verb or self.command.name
+        try:
+            self.advance()
+        except Refusal:
+            del self.words[count:], self.asked[asked:]
+            self.verb = self.command.name
+            raise
+
+    def _take_pick(self, picks: list[Pick], index: int) -> None:
+        self._take(picks[index].word)
+
+    def back(self) -> None:
+        self.asked.pop()
+        self.resume()
+
+    def resume(self) -> None:
+        """Ask the last question again; with none, it is all cancelled."""
+        self.screen.prompt = None
+        if self.asked:
+            count, self.screen.prompt = self.asked[-1]
+            del self.words[count:]
+
+    def _title(self) -> str:
+        actor = self.session.fight.current
+        acts = actor and any(option.name == "by" for option in self.command.options)
+        return f"{actor.name}: {self.line()}" if actor and acts else self.line()
+
+    def _keyed(self, param: Param, text: str) -> str:
+        return f"{param.name}={text}" if text and param in self.command.options else text
+
+    def _word_prompt(self, param: Param, question: str, args: Args) -> WordPrompt:
+        def name_in(text: str) -> str:
+            try:
+                typed = self.args(text)
+            except Refusal:
+                return ""
+            is_new = '"' in text or (
+                self.command.open_keys and any(edit.value != "yes" for edit in typed.edits)
+            )
+            return (
+                "" if is_new or (text.strip().isdigit() and param.kind == "name") else typed.text(param.name)
+            )
+
+        def preview(text: str) -> str:
+            if not text.split()[0].isdigit():
+                return ""
+            try:
+                return self.session.engine.execute(self.session.state, None, self.line(text)).lines[0].working
+            except Refusal:
+                return ""
+
+        prompt = WordPrompt(
+            self._title(), question, lambda text, verb: self._take(self._keyed(param, text), verb), self.back
+        )
+        prompt.blank, prompt.switches, prompt.preview = param.blank, self.command.switches, preview
+        if param.choices:
+            prompt.picks = {pick.name: pick for pick in param.choices(args)}
+            prompt.name_in = name_in
+            prompt.completes = param.kind != "number"
+        return prompt
+
+    def _picker(self, param: Param, question: str, args: Args) -> Picker:
+        command, line, state = self.command, self.line(), self.session.state
+        if not state.fight.scene.order:
+            raise Refusal(f"Nobody is in the fight; press {self.screen.keys.key_of['add']} to add someone.")
+
+        def accept(everyone: list[Combatant]) -> None:
+            words = [self._keyed(param, refer_to(everyone))]
+            for share in ("half", "double"):
+                if scaled := [who for who in everyone if picker.marks.get(who.id) == share]:
+                    words.append(f"{share}={refer_to(scaled)}")
+            if (variant := picker.chosen_variant) and (picker.variant or variant.flag):
+                words.append(variant.text)
+            picker.cursor = everyone[0].id
+            self._take(" ".join(words))
+            if is_hostile and state.fight.scene.turn:
+                self.screen.last_targets[state.fight.scene.turn] = everyone[0].id
+
+        def preview(variant: Variant | None, target: Combatant) -> Sequence[Blow]:
+            assert command.preview
+            typed = Args(state.fight)
+            parser.read(command, line, typed, partial=True)
+            return command.preview(variant.apply(typed) if variant else typed, target)
+
+        is_hostile = bool(param.hostile and param.hostile(args))
+        start = self._first_candidate(param, is_hostile)
+        picker = Picker(self.screen, self._title(), question, start, accept, self.back, param.kind == "who")
+        picker.can_scale = any(option.name == "half" for option in command.options)
+        picker.variants = command.variants(args) if command.variants else ()
+        picker.preview = preview if command.preview and is_hostile else None
+        return picker
+
+    def _first_candidate(self, param: Param, is_hostile: bool) -> int:
+        """Where the GM put the cursor; else for a blow, the last target or the first enemy standing."""
+        fight, screen = self.session.fight, self.screen
+        actor = fight.current
+        if screen.cursor in fight.scene.order or actor is None:
+            return screen.focus().id
+        if param.follows and (following := turns.upcoming(fight)):
+            return following[0].id
+        if is_hostile:
+            standing = [
+                who
+                for who in fight.roster
+                if who.tracks and not who.away and not fight.game.is_beaten(fight, who)
+            ]
+            enemies = [who.id for who in standing if (who.side == "foe") != (actor.side == "foe")]
+            last = screen.last_targets.get(actor.id, 0)
+            return last if last in enemies else next(iter(enemies), actor.id)
+        return actor.id

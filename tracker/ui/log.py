@@ -1,0 +1,162 @@
+"""The whole log: scroll it, search it, narrow it to one combatant, and rewind to any action."""
+
+from time import perf_counter
+from typing import NamedTuple
+
+from tracker.core import history
+from tracker.core.command import Pick
+from tracker.core.errors import Refusal
+from tracker.core.state import Combatant
+from tracker.ui import draw
+from tracker.ui.draw import BLANK, Line, plain
+from tracker.ui.fight.screen import FightScreen
+from tracker.ui.log_lines import drawn
+from tracker.ui.prompts import Hints, step
+from tracker.ui.typing_line import TypingLine
+from tracker.ui.view import Search, View
+
+READING_TIME = 0.012
+"""How long one frame may spend reading old history. The rest is read between keys."""
+
+
+class Logged(NamedTuple):
+    number: int
+    command: str
+    lines: tuple[history.Line, ...]
+    amended: bool
+    text: str
+
+
+class LogScreen(View):
+    def __init__(self, screen: FightScreen) -> None:
+        super().__init__(screen.desk)
+        self.screen, self.session = screen, screen.session
+        self.search = TypingLine()
+        self.who: Combatant | None = None
+        self._unread = self.session.entries()
+        self._read: list[Logged] = []
+        self._narrow()
+
+    def _narrow(self) -> None:
+        self.found: list[Logged] = []
+        """Newest first."""
+        self.cursor = self.bottom = self._checked = 0
+        self.is_complete = False
+
+    def _find(self, count: int) -> None:
+        """Read on until there are that many matches, or time is up."""
+        wanted, deadline = self.search.text.strip().casefold(), perf_counter() + READING_TIME
+        while len(self.found) < count and not self.is_complete:
+            if self._checked == len(self._read):
+                if perf_counter() > deadline:
+                    self.desk.wake()
+                    return
+                if not self._read_one():
+                    self.is_complete = True
+                    return
+            logged = self._read[self._checked]
+            self._checked += 1
+            if wanted in logged.text:
+                lines = tuple(line for line in logged.lines if self.who is None or self.who.id in line.who)
+                if lines:
+                    self.found.append(logged._replace(lines=lines))
+
+    def _read_one(self) -> bool:
+        for number, entry, amended in self._unread:
+            text = " ".join([entry.command, *(f"{line.head} {line.working}" for line in entry.lines)])
+            self._read.append(Logged(number, entry.command, entry.lines, amended, text.casefold()))
+            return True
+        return False
+
+    def on_key(self, key: str) -> None:
+        self._find(10**9 if key == "home" else self.cursor + 12)
+        flipped = {
+            "up": "down",
+            "down": "up",
+            "pageup": "pagedown",
+            "pagedown": "pageup",
+            "home": "end",
+            "end": "home",
+        }
+        if key in flipped:
+            self.cursor = step(flipped[key], self.cursor, len(self.found)) or 0
+        elif key == "/":
+            self.prompt = Search(self, self.search, self._narrow)
+        elif key == "w":
+            self._ask_who()
+        elif key == "r":
+            self._rewind()
+        elif key == "escape" and (self.who or self.search.text):
+            self.search.set("")
+            self._filter(None)
+        elif key in ("escape", "tab", "q"):
+            self.close()
+
+    def on_click(self, target: str) -> None:
+        self.cursor = int(target.removeprefix("row:"))
+
+    def _filter(self, who: Combatant | None) -> None:
+        self.who = who
+        self._narrow()
+
+    def _ask_who(self) -> None:
+        everyone = sorted(self.session.fight.combatants.values(), key=lambda who: who.id)
+        if not everyone:
+            raise Refusal("Nobody has been in this fight yet.")
+        self.ask_which(
+            "Filter",
+            "Whose lines?",
+            [Pick(who.name) for who in everyone],
+            lambda n: self._filter(everyone[n]),
+        )
+
+    def _rewind(self) -> None:
+        if self.found:
+            self.screen.run(f"rewind {self.found[self.cursor].number}")
+            self.close()
+
+    def title(self) -> tuple[Line, Line]:
+        return plain(self.session.name, "title"), plain(f"{self.session.state.past.depth:,} actions", "dim")
+
+    def _block(self, index: int, width: int) -> list[Line]:
+        logged = self.found[index]
+        head = (
+            (f"{logged.number:>5} ", "dim"),
+            (f": {logged.command}", "accent" if index == self.cursor else "dim"),
+        )
+        lines = [draw.on_band(head, width, "cursor") if index == self.cursor else head]
+        lines += [
+            plain(" " * 6) + part
+            for line in logged.lines[:60]
+            for part in drawn(line, width - 6, logged.amended)
+        ]
+        return [draw.clickable(draw.fit(line, width), f"row:{index}") for line in lines]
+
+    def body(self, width: int, height: int) -> list[Line]:
+        room = height - 2
+        self._find(self.cursor + room)
+        self.bottom = max(min(self.bottom, self.cursor), self.cursor - room)
+        blocks = [
+            self._block(index, width - 4)
+            for index in range(self.bottom, min(len(self.found), self.bottom + room))
+        ]
+        while self.bottom < self.cursor and sum(map(len, blocks[: self.cursor - self.bottom + 1])) > room:
+            self.bottom += 1
+            del blocks[0]
+        lines = [line for block in reversed(blocks) for line in block[:room]][-room:]
+        title = "Log" + f" · {self.who.name if self.who else ''}" * bool(self.who)
+        title += f" · with “{self.search.text}”" * bool(self.search.text)
+        empty = "Nothing matches. Esc clears the search." if self.is_complete else "Searching…"
+        foot = f"↓ {self.bottom} later" if self.bottom else ""
+        return draw.box(
+            title, lines or [plain(empty, "dim"), BLANK], width, height, self.prompt is None, foot
+        )
+
+    def hints(self) -> Hints:
+        return [
+            ("up", "earlier"),
+            ("/", "search"),
+            ("w", "who"),
+            ("r", "rewind to just after this"),
+            ("escape", "back"),
+        ]

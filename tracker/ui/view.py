@@ -1,0 +1,282 @@
+"""What every screen shares: a title bar, a body, a strip for questions and messages, and a footer."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from functools import lru_cache
+from typing import TYPE_CHECKING, Generic, TypeVar
+
+from tracker.core.command import Pick
+from tracker.core.errors import Refusal
+from tracker.core.text import clean, loose
+from tracker.ui import draw
+from tracker.ui.draw import BLANK, Line, plain
+from tracker.ui.prompts import Hints, Menu, Prompt, TextPrompt, step
+from tracker.ui.typing_line import TypingLine
+
+if TYPE_CHECKING:
+    from tracker.ui.desk import Desk
+
+T = TypeVar("T")
+
+
+@lru_cache(maxsize=32)
+def _footer(hints: tuple[tuple[str, str], ...], width: int) -> Line:
+    """As many hints as fit. The last two always do."""
+    parts = [draw.key_hint(*hint) for hint in hints]
+    while len(parts) > 2 and draw.line_width(draw.joined(parts)) > width - 2:
+        del parts[-3]
+    return draw.on_band(plain(" ") + draw.joined(parts), width, "bar")
+
+
+class View:
+    def __init__(self, desk: Desk) -> None:
+        self.desk = desk
+        self.prompt: Prompt | None = None
+        self.message: Line = BLANK
+        """Shown until the next key."""
+
+    # What a screen supplies
+
+    def title(self) -> tuple[Line, Line]:
+        raise NotImplementedError
+
+    def body(self, width: int, height: int) -> list[Line]:
+        raise NotImplementedError
+
+    def hints(self) -> Hints:
+        return [("escape", "back")]
+
+    def on_key(self, key: str) -> None:
+        if key in ("escape", "q", "enter"):
+            self.close()
+
+    def on_click(self, target: str) -> None:
+        pass
+
+    def on_scroll(self, key: str, target: str) -> None:
+        self.press(key)
+
+    def idle_strip(self, width: int) -> tuple[str | Line, list[Line]]:
+        return "", []
+
+    def has_news(self) -> bool:
+        """Called often, on another thread: whether `catch_up` has anything to do."""
+        return False
+
+    def catch_up(self) -> None:
+        pass
+
+    def closing(self) -> None:
+        pass
+
+    # What it gets
+
+    def close(self) -> None:
+        self.desk.close(self)
+
+    def tell(self, text: str, role: str = "") -> None:
+        self.message = plain(text, role) if text else BLANK
+
+    def refused(self, refusal: Refusal) -> None:
+        self.tell(clean(str(refusal)), "alarm")
+
+    def takes_text(self) -> bool:
+        prompt = self.active_prompt()
+        return prompt is not None and prompt.takes_text()
+
+    def dismiss(self) -> None:
+        self.prompt = None
+
+    def _answering(self, accept: Callable[[T], None]) -> Callable[[T], None]:
+        """A refused answer leaves its question open. Any other closes it, unless it asked another."""
+
+        def answer(value: T) -> None:
+            asked = self.prompt
+            accept(value)
+            if self.prompt is asked:
+                self.dismiss()
+
+        return answer
+
+    def ask_text(self, title: str, question: str, accept: Callable[[str], None], text: str = "") -> None:
+        self.prompt = TextPrompt(title, question, self._answering(accept), self.dismiss, text)
+
+    def ask_which(
+        self, title: str, question: str, picks: Sequence[Pick], accept: Callable[[int], None]
+    ) -> None:
+        self.prompt = Menu(title, question, picks, self._answering(accept), self.dismiss)
+
+    def active_prompt(self) -> Prompt | None:
+        return self.prompt
+
+    def press(self, key: str) -> None:
+        self.message = BLANK
+        prompt = self.active_prompt()
+        prompt.press(key) if prompt else self.on_key(key)
+
+    def click(self, target: str) -> None:
+        self.message = BLANK
+        prompt = self.active_prompt()
+        if target.startswith("key:"):
+            self.press(target[4:])
+        elif target:
+            prompt.click(target) if prompt else self.on_click(target)
+
+    def draw(self, width: int, height: int) -> list[Line]:
+        prompt, inner = self.active_prompt(), width - 4
+        heading, lines = (prompt.title, prompt.lines(inner)) if prompt else self.idle_strip(inner)
+        if self.message:
+            lines = [*(lines if prompt else ()), *draw.wrap(self.message, inner)[:4]]
+        lines = lines[-max(3, height // 2) :]
+        strip = draw.box(heading, lines, width, len(lines) + 2, prompt is not None) if lines else []
+        left, right = self.title()
+        top = draw.on_band(
+            draw.spread(plain(" ") + left, plain(" ") + right + plain(" "), width), width, "bar"
+        )
+        footer = _footer(tuple(prompt.hints() if prompt else self.hints()), width)
+        return [top, *self.body(width, height - 2 - len(strip)), *strip, footer]
+
+
+class Search(Prompt):
+    """Narrows a list as it is typed. Enter keeps the result, and Esc clears it."""
+
+    title = "Search"
+
+    def __init__(self, view: View, typing: TypingLine, changed: Callable[[], None]) -> None:
+        self.view, self.typing, self.changed = view, typing, changed
+
+    def press(self, key: str) -> None:
+        if key in ("enter", "escape"):
+            self.view.dismiss()
+            if key == "escape":
+                self.typing.set("")
+                self.changed()
+        elif key in ("up", "down", "pageup", "pagedown"):
+            self.view.on_key(key)
+        elif self.typing.press(key):
+            self.changed()
+
+    def takes_text(self) -> bool:
+        return True
+
+    def lines(self, width: int) -> list[Line]:
+        return [(("/ ", "key"), *self.typing.draw(width - 2))]
+
+    def hints(self) -> Hints:
+        return [("enter", "done"), ("escape", "clear")]
+
+
+class ListView(View, Generic[T]):
+    """A screen with a list, a cursor in it, and a search."""
+
+    def __init__(self, desk: Desk) -> None:
+        super().__init__(desk)
+        self.everything: Sequence[T] = ()
+        self.found: Sequence[T] = ()
+        self.search = TypingLine()
+        self.cursor = self.top = 0
+
+    def searchable(self, item: T) -> str:
+        raise NotImplementedError
+
+    def row(self, item: T, width: int) -> Line:
+        raise NotImplementedError
+
+    @property
+    def chosen(self) -> T | None:
+        return self.found[self.cursor] if self.found else None
+
+    def show(self, everything: Sequence[T], select: Callable[[T], bool] | None = None) -> None:
+        self.everything, cursor = everything, self.cursor
+        if select:
+            self.search.set("")
+        self.narrow()
+        cursor = max(0, min(cursor, len(self.found) - 1))
+        self.cursor = (
+            next((i for i, item in enumerate(self.found) if select(item)), cursor) if select else cursor
+        )
+
+    def narrow(self) -> None:
+        wanted = loose(self.search.text.strip())
+        if wanted:
+            texts = [(loose(self.searchable(item)), item) for item in self.everything]
+            matching = sorted(
+                (pair for pair in texts if wanted in pair[0]), key=lambda p: not p[0].startswith(wanted)
+            )
+            self.found = [item for _, item in matching]
+        else:
+            self.found = self.everything
+        self.cursor = 0
+
+    def list_key(self, key: str) -> bool:
+        moved = step(key, self.cursor, len(self.found))
+        if moved is not None:
+            self.cursor = moved
+        elif key == "/":
+            self.prompt = Search(self, self.search, self.narrow)
+        elif key == "escape" and self.search.text:
+            self.search.set("")
+            self.narrow()
+        else:
+            return False
+        return True
+
+    def on_click(self, target: str) -> None:
+        index = int(target.removeprefix("row:"))
+        if index == self.cursor:
+            self.on_key("enter")
+        else:
+            self.cursor = index
+
+    def list_box(
+        self, title: str, width: int, height: int, empty: Sequence[Line], header: Line = BLANK
+    ) -> list[Line]:
+        room = height - 2 - bool(header)
+        self.top = draw.window(len(self.found), self.cursor, room, self.top)
+        lines = [header] if header and self.found else []
+        for index, item in enumerate(self.found[self.top : self.top + room], self.top):
+            line = self.row(item, width - 4)
+            line = (
+                draw.on_band(line, width - 4, "cursor") if index == self.cursor else draw.fit(line, width - 4)
+            )
+            lines.append(draw.clickable(line, f"row:{index}"))
+        if self.search.text:
+            title += f" · {len(self.found):,} with “{self.search.text}”"
+            empty = [plain("Nothing matches. Esc clears the search.", "dim")]
+        else:
+            title += f" · {len(self.found):,}"
+        foot = draw.more(self.top, room, len(self.found))
+        return draw.box(
+            title, lines or draw.wrapped(empty, width - 4), width, height, self.prompt is None, foot
+        )
+
+
+class Page(View):
+    """Something to read, which scrolls if it must."""
+
+    def __init__(self, desk: Desk, heading: str, lines: Callable[[int, int], list[Line]]) -> None:
+        super().__init__(desk)
+        self.heading, self.lines = heading, lines
+        self.top = self.last_top = 0
+
+    def title(self) -> tuple[Line, Line]:
+        return plain(self.heading, "title"), BLANK
+
+    def body(self, width: int, height: int) -> list[Line]:
+        lines = self.lines(width - 4, height - 2)
+        self.last_top = max(0, len(lines) - height + 2)
+        self.top = min(self.top, self.last_top)
+        return draw.box(
+            "", lines[self.top :], width, height, foot=draw.more(self.top, height - 2, len(lines))
+        )
+
+    def on_key(self, key: str) -> None:
+        moved = step(key, self.top, self.last_top + 1)
+        if moved is None:
+            self.close()
+        else:
+            self.top = moved
+
+    def hints(self) -> Hints:
+        return [("down", "scroll")] * bool(self.last_top) + [("escape", "back")]
