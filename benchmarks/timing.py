@@ -74,10 +74,8 @@ def report(what, value, base, target, unit="ms"):
     value, base = (median(each) if isinstance(each, list) else each for each in (value, base))
     scale = {"ms": 1e3, "µs": 1e6, "MB": 1e-6, "%": 100}[unit]
     verdict = "" if target is None else f"≤ {target}×" + " **missed**" * (value / base > target)
-    print(
-        f"| {what} | {value * scale:.1f} {unit} | {base * scale:.1f} {unit} | {value / base:.2f}× | {verdict} |",
-        flush=True,
-    )
+    figures = " | ".join(f"{each * scale:.1f} {unit}" for each in (value, base))
+    print(f"| {what} | {figures} | {value / base:.2f}× | {verdict} |", flush=True)
 
 
 def heading(title):

@@ -121,21 +121,19 @@ class Playout:
         elif scene.turn is None:
             turns.next_turn(fight, ask)
         round, last_round, toll = scene.round, scene.round + MOST_ROUNDS, -1
-        self.busy = True
+        opening_round, self.busy = max(1, self.start.scene.round), True
         while scene.turn is not None:
             who = combatants[scene.turn]
             for_party = who.side in PARTY
-            enemies = self._standing(self.foes if for_party else self.party)
-            if not enemies:
-                return for_party and bool(self._standing(self.party))
-            if who.side != "event" and not who.away and who.joins <= scene.round and not beaten(fight, who):
-                self.enemies = [e for e in enemies if e.joins <= scene.round] if self.latecomers else enemies
+            if who.side != "event" and not who.away and who.joins <= round and not beaten(fight, who):
+                enemies = self._standing(self.foes if for_party else self.party)
+                self.enemies = [e for e in enemies if e.joins <= round] if round <= opening_round else enemies
                 if self.enemies:
                     game.take_turn(fight, ask, who, self)
-                if beaten(fight, combatants[enemies[0].id]) and not self._standing([e.id for e in enemies]):
+                if not self._any_standing(enemies):
                     return for_party
-            elif not self._standing(self.party if for_party else self.foes):
-                return not for_party
+            elif not self._any_standing(self.friends(who)):
+                return not for_party and bool(self._standing(self.party))
             turns.end_turn(fight, ask)
             if scene.round != round:
                 round, was = scene.round, toll
@@ -145,9 +143,12 @@ class Playout:
                     break
         return None
 
-    @property
-    def latecomers(self) -> bool:
-        return self.fight.scene.round <= self.start.scene.round
+    def _any_standing(self, everyone: list[Combatant]) -> bool:
+        fight = self.fight
+        for who in everyone:  # noqa: SIM110 (a loop is twice as quick here as a generator)
+            if not fight.game.is_beaten(fight, fight.combatants[who.id]):
+                return True
+        return False
 
     def _standing(self, ids: list[int]) -> list[Combatant]:
         fight = self.fight

@@ -6,7 +6,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from tracker.commands import parser
-from tracker.commands.referee import Question, Referee, Unanswered, is_defence, option_meant
+from tracker.commands.referee import Question, Referee, Stake, Unanswered, is_defence, option_meant
 from tracker.commands.shelving import Shelving, carry_wounds
 from tracker.commands.table import find_command
 from tracker.core import history, words
@@ -32,6 +32,8 @@ class Outcome(Struct, frozen=True):
     notes: tuple[str, ...] = ()
     library: tuple[CardChange, ...] = ()
     """Changes for the library to make. One whose `after` is None removes a card."""
+    stakes: tuple[Stake, ...] | None = None
+    """What the action put at stake, which saves running it again for the odds of its offers."""
 
 
 class Run(NamedTuple):
@@ -198,7 +200,7 @@ class Engine:
         spare = ",".join([*referee.dice, *referee.answers])
         notes = (f"Not needed, so dropped: {spare}.",) if spare else ()
         state = replace(state, fight=fight, past=state.past.push(entry), future=Stack(), pending=None)
-        return Outcome(state, None, lines, notes, entry.library)
+        return Outcome(state, None, lines, notes, entry.library, tuple(referee.stakes))
 
     def _control(self, state: State, verb: str, args: Args) -> Outcome:
         if verb == "cancel":

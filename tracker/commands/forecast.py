@@ -79,10 +79,11 @@ def of_check(stake: Stake, action: Action) -> Fraction | None:
     return None if isinstance(gamble, Blow) else chance(gamble, frozenset(stake.known(action).items()))
 
 
-def of_offers(engine: Engine, state: State) -> dict[str, Prospect]:
+def of_offers(engine: Engine, state: State, stakes: Sequence[Stake] | None = None) -> dict[str, Prospect]:
     """For each reroll or boost that the last action offers, by its key."""
     entry = state.past.entries[-1]
-    stakes = engine.run(state, Pending(entry.action), again=True).referee.stakes
+    if stakes is None:
+        stakes = engine.run(state, Pending(entry.action), again=True).referee.stakes
     prospects = {}
     for offer in entry.offers:
         stake = next((stake for stake in stakes if stake.owns(offer.key)), None)

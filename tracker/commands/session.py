@@ -21,7 +21,7 @@ from tracker.core.shelf import CardChange
 from tracker.core.text import quote
 from tracker.storage.home import Home
 from tracker.storage.library import Library
-from tracker.storage.safe_file import reason
+from tracker.storage.safe_file import Busy, reason
 from tracker.storage.saves import FightFile, State
 
 PLAYERS_LOOK_BACK = 200
@@ -124,8 +124,8 @@ class Session:
             if self.unsaved and self.file.changed():
                 return f"{self.file.path.name} was changed by something else"
             self.refresh()
-        except TimeoutError:
-            raise Refusal("Another dreamtrack is stuck writing this fight; close it and try again.") from None
+        except Busy:
+            raise
         except OSError as error:
             return reason(error)
         except Refusal:

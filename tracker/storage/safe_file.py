@@ -5,18 +5,14 @@ import re
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 import msgspec
 from tinydb import Storage
 
 from tracker.core.errors import MAX_SAVE_BYTES, Refusal
 from tracker.core.text import clean
-
-if TYPE_CHECKING:
-    from filelock import BaseFileLock
 
 FORMAT = 1
 LOCK_WAIT = 10.0
@@ -38,6 +34,10 @@ class TooNew(Refusal):
     pass
 
 
+class Busy(Refusal):
+    pass
+
+
 def _cleaned(value: Any) -> Any:
     if isinstance(value, dict):
         return {clean(key): _cleaned(item) for key, item in value.items()}
@@ -47,10 +47,11 @@ def _cleaned(value: Any) -> Any:
 
 
 def read_bytes(path: Path) -> bytes:
-    with path.open("rb") as file:
-        if os.fstat(file.fileno()).st_size > MAX_SAVE_BYTES:
+    with open(path, "rb", buffering=0) as file:
+        size = os.fstat(file.fileno()).st_size
+        if size > MAX_SAVE_BYTES:
             raise Refusal(f"{path} is over the limit of {MAX_SAVE_BYTES // 1_000_000} MB for a save.")
-        return file.read(None if path.is_file() else 0)
+        return file.readall() if size else b""
 
 
 def write_atomically(path: Path, data: bytes, scratch: Path) -> None:
@@ -125,6 +126,7 @@ class SafeFile(Generic[T]):
         self.path = path
         self.folder = companion_folder(path)
         self.storage = AtomicStorage(path, self.folder / "writing")
+        self._lock = self.folder / "lock"
         self.parse = parse
         self.how_to_recover = how_to_recover
         self.revision = 0
@@ -164,18 +166,28 @@ class SafeFile(Generic[T]):
         except (FileNotFoundError, NotADirectoryError):
             return False
 
-    @cached_property
-    def _lock(self) -> "BaseFileLock":
-        from filelock import FileLock
-
-        return FileLock(self.folder / "lock")
-
     @contextmanager
     def locked(self) -> Iterator[None]:
         """Writers hold this from reading the file to replacing it. The system frees it if they die."""
-        self.folder.mkdir(parents=True, exist_ok=True)
-        with self._lock.acquire(LOCK_WAIT, poll_interval=0.002):
-            yield
+        from filelock import lock_descriptor, unlock_descriptor
+
+        if not self.folder.is_dir():
+            self.folder.mkdir(parents=True, exist_ok=True)
+        descriptor = os.open(self._lock, os.O_RDWR | os.O_CREAT, 0o666)
+        try:
+            deadline = time.monotonic() + LOCK_WAIT
+            while not lock_descriptor(descriptor, blocking=False):
+                if time.monotonic() > deadline:
+                    raise Busy(
+                        f"Another dreamtrack is stuck writing {self.path.name}; close it and try again."
+                    )
+                time.sleep(0.002)
+            try:
+                yield
+            finally:
+                unlock_descriptor(descriptor)
+        finally:
+            os.close(descriptor)
 
     def save(self, about: dict[str, Any], tables: Tables) -> None:
         revision = self.revision + 1
@@ -187,7 +199,7 @@ class SafeFile(Generic[T]):
             slots.append(2 + revision // SAVES_PER_OLDER_BACKUP % OLDER_BACKUPS)
         for slot in slots:
             with suppress(OSError):
-                descriptor = os.open(self.folder / f"backup-{slot}.json", os.O_RDWR | os.O_CREAT, 0o666)
+                descriptor = os.open(f"{self.folder}/backup-{slot}.json", os.O_RDWR | os.O_CREAT, 0o666)
                 with open(descriptor, "wb") as backup:
                     backup.write(self.storage.content)
                     backup.truncate()

@@ -22,7 +22,7 @@ from tracker.storage.safe_file import AtomicStorage, SafeFile, Tables
 SEAL_AT = 160
 KEEP = 50
 """History is weighed in log lines and changed combatants. At SEAL_AT, all but the newest KEEP is sealed."""
-CACHED_SEGMENTS = 8
+CACHED_SEGMENTS = 3
 
 
 class State(Struct, frozen=True):

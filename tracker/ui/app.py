@@ -1,4 +1,4 @@
-"""The Textual app: one screen drawn with the line API, which repaints only the lines that changed."""
+"""The Textual app: it hands input to the desk, and what the desk draws to the canvas."""
 
 import asyncio
 import gc
@@ -10,46 +10,17 @@ from pathlib import Path
 
 os.environ.setdefault("ESCDELAY", "30")  # Textual reads this as it is imported. Its default is 100 ms.
 
-from rich.segment import Segment
 from textual import events
 from textual.app import App
-from textual.geometry import Region
 from textual.screen import Screen
-from textual.strip import Strip
 
 from tracker.core.errors import Refusal
 from tracker.storage.home import Home
 from tracker.storage.safe_file import Damaged
+from tracker.ui.canvas import Canvas
 from tracker.ui.desk import Desk
-from tracker.ui.draw import Line, target_at
+from tracker.ui.draw import target_at
 from tracker.ui.theme import Theme
-
-
-class Canvas(Screen[None], inherit_bindings=False):
-    def __init__(self, theme: Theme) -> None:
-        super().__init__()
-        self.palette = theme
-        self.lines: list[Line] = []
-        self.strips: list[Strip] = []
-
-    def show(self, lines: list[Line], width: int) -> None:
-        if len(lines) != len(self.lines):
-            self.lines, self.strips = [()] * len(lines), [Strip([])] * len(lines)
-        palette, changed = self.palette, []
-        for y, line in enumerate(lines):
-            if line != self.lines[y]:
-                self.strips[y] = Strip([Segment(text, palette[role]) for text, role in line if text], width)
-                changed.append(Region(0, y, width, 1))
-        self.lines = lines
-        if changed:
-            self.refresh(*changed)
-
-    def render_line(self, y: int) -> Strip:
-        return self.strips[y] if y < len(self.strips) else Strip.blank(self.size.width)
-
-    def render_lines(self, crop: Region) -> list[Strip]:
-        """The lines are finished, so Textual's pass for borders, padding and tints is skipped."""
-        return [self.render_line(y).crop_extend(crop.x, crop.right, None) for y in crop.line_range]
 
 
 class Tracker(App[None], inherit_bindings=False):
@@ -61,7 +32,7 @@ class Tracker(App[None], inherit_bindings=False):
         super().__init__()
         self.desk = desk
         theme = "mono" if os.environ.get("NO_COLOR") else desk.settings.theme
-        self.canvas = Canvas(Theme(theme, desk.settings.colours))
+        self.canvas = Canvas(Theme(theme, desk.settings.colours), self.console)
         self._stopped = threading.Event()
         self._is_woken = False
 
@@ -86,6 +57,8 @@ class Tracker(App[None], inherit_bindings=False):
     def _watch_for_news(self) -> None:
         """A sleeping thread costs far less battery than a Textual timer."""
         while not self._stopped.wait(self.desk.poll_seconds):
+            import filelock  # noqa: F401 (loaded here, after the first paint, so that the first action need not)
+
             if any(view.has_news() for view in self.desk.views[-1:]):
                 self.desk.wake()
 

@@ -43,7 +43,7 @@ def name_cell(name: str, width: int) -> str:
     return cell(stem + " ", width - len(str(number))) + str(number)
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=256)
 def fit(line: Line, width: int) -> Line:
     spare = width - line_width(line)
     if spare >= 0:
@@ -84,7 +84,7 @@ def on_band(line: Line, width: int, band: str) -> Line:
     return tuple([(text, f"{role}/{band}" if text else role) for text, role in fit(line, width)])
 
 
-@lru_cache(maxsize=512)
+@lru_cache(maxsize=128)
 def wrap(line: Line, width: int, indent: int = 0) -> tuple[Line, ...]:
     if line_width(line) <= width:
         return (line,)
@@ -126,7 +126,7 @@ def bar(share: float, width: int, role: str) -> Line:
     return plain("█" * (eighths // 8) + " ▏▎▍▌▋▊▉"[eighths % 8].strip(), role)
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=256)
 def _framed(line: Line, width: int, role: str) -> Line:
     return (("│ ", role), *fit(line, width - 4), NO_TARGET, (" │", role))
 

@@ -6,7 +6,7 @@ from tracker.core.ask import Ask
 from tracker.core.attack import Blow
 from tracker.core.check import Check
 from tracker.core.command import Args, Param, Variant, fixed
-from tracker.core.dice import Roll, make_roll
+from tracker.core.dice import Roll
 from tracker.core.fight import Fight
 from tracker.core.game import Game, Review, Row, TrackSpec, target_number
 from tracker.core.state import Combatant
@@ -46,16 +46,13 @@ class TwoSelves(Game):
         "An empty track is a Setback: a die less on each roll. Only you take them out.",
     )
 
-    def _dreams_apart(self, fight: Fight, who: Combatant) -> bool:
-        return fight.rule("tracks") == "separate" and sheet.has_dream_self(who)
-
     def maxima(self, fight: Fight, who: Combatant) -> dict[str, int]:
-        if not self._dreams_apart(fight, who):
+        if not sheet.dreams_apart(fight, who):
             return sheet.maxima(who, sheet.in_dream(fight))
         return sheet.maxima(who, False) | {DREAM + key: most for key, most in sheet.maxima(who, True).items()}
 
     def track_key(self, fight: Fight, who: Combatant, name: str) -> str:
-        return DREAM + name if sheet.in_dream(fight) and self._dreams_apart(fight, who) else name
+        return sheet.track_keys(fight, who)[name]
 
     def is_down(self, who: Combatant) -> bool:
         return "out" in who.stats
@@ -65,7 +62,8 @@ class TwoSelves(Game):
             return True
         for track in who.tracks.values():
             if track.lost >= track.max:
-                return bool(sheet.setbacks(fight, who))
+                # With two selves' tracks, the empty one may be the other self's.
+                return len(who.tracks) == len(ARENAS) or bool(sheet.setbacks(fight, who))
         return False
 
     def emptied(self, fight: Fight, ask: Ask, who: Combatant, track: str, again: bool) -> None:
@@ -125,8 +123,7 @@ class TwoSelves(Game):
     def initiative(self, fight: Fight, who: Combatant) -> Roll | None:
         if fight.rule("initiative") == "manual":
             return None
-        dice, leftover = divmod(self.initiative_modifier(fight, who), sheet.PIPS_PER_DIE)
-        return make_roll("initiative", (6,) * dice, ("pips", leftover))
+        return rolls.initiative(self.initiative_modifier(fight, who))
 
     def initiative_modifier(self, fight: Fight, who: Combatant) -> int:
         return rolls.pool_pips(fight, who, "wits")

@@ -1,5 +1,7 @@
 """Dice pools, checks, and the one opposed roll that is an attack."""
 
+from functools import cache
+
 from tracker.core import tags
 from tracker.core.ask import Ask, Offer, Option
 from tracker.core.attack import Blow
@@ -48,6 +50,12 @@ def pool(
         *modifiers(args, who, defends),
     ]
     return make_roll(f"{verb} ({sheet.title(key)}{hindered})", (6,) * dice, *terms, defends=defends)
+
+
+@cache
+def initiative(pips: int) -> Roll:
+    dice, leftover = divmod(pips, PIPS_PER_DIE)
+    return make_roll("initiative", (6,) * dice, ("pips", leftover))
 
 
 def can_boost(fight: Fight, who: Combatant) -> bool:

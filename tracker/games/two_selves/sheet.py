@@ -130,6 +130,8 @@ ARMOUR = ItemKind(
     "Vest offset=1",
     aliases=("armor",),
 )
+_WAKING_TRACKS = {arena.track: arena.track for arena in ARENAS.values()}
+_DREAM_TRACKS = {track: DREAM + track for track in _WAKING_TRACKS}
 _DREAM_KEYS = frozenset(DREAM + key for key in (*ARENAS, *QUALITIES))
 
 
@@ -153,8 +155,19 @@ def maxima(who: Combatant, dreaming: bool) -> dict[str, int]:
     }
 
 
+def dreams_apart(fight: Fight, who: Combatant) -> bool:
+    """Whether their Dream Self keeps wounds of its own."""
+    return fight.rule("tracks") == "separate" and has_dream_self(who)
+
+
+def track_keys(fight: Fight, who: Combatant) -> dict[str, str]:
+    """Where the present self's tracks are stored."""
+    return _DREAM_TRACKS if in_dream(fight) and dreams_apart(fight, who) else _WAKING_TRACKS
+
+
 def setbacks(fight: Fight, who: Combatant) -> list[str]:
-    return [arena.track for arena in ARENAS.values() if not fight.track(who, arena.track).now]
+    tracks = who.tracks
+    return [name for name, key in track_keys(fight, who).items() if tracks[key].lost >= tracks[key].max]
 
 
 def review(who: Combatant) -> Review:

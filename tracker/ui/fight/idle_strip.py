@@ -29,7 +29,7 @@ def _offers(screen: FightScreen, entry: Entry) -> list[Line]:
     session, prospects = screen.session, None
     if any(offer.weighed for offer in entry.offers):
         prospects = screen.desk.odds.get(
-            screen.moment, partial(forecast.of_offers, session.engine, session.state)
+            screen.moment, partial(forecast.of_offers, session.engine, session.state, screen.stakes)
         )
     parts, seen = [], set()
     for offer in entry.offers[::-1]:

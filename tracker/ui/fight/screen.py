@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from tracker.commands import reports
+from tracker.commands.referee import Stake
 from tracker.commands.session import Session
 from tracker.commands.table import find_command
 from tracker.core import turns
@@ -46,6 +47,7 @@ class FightScreen(View):
         self.last_targets: dict[int, int] = {}
         self.moment = object()
         """A new one stands for each new state, to cache by."""
+        self.stakes: tuple[Stake, ...] | None = None
         self.up_next: Combatant | None = None
         self._hints: Hints = []
         self._seen: object = None
@@ -67,7 +69,7 @@ class FightScreen(View):
             session.notices.clear()
         if session.state is self._seen:
             return
-        self._seen, self.moment, self._hints = session.state, object(), []
+        self._seen, self.moment, self._hints, self.stakes = session.state, object(), [], None
         following = None if session.fight.scene.ended else turns.upcoming(session.fight)
         self.up_next = following[0] if following else None
         pending = session.state.pending
@@ -174,6 +176,7 @@ class FightScreen(View):
         self.cursor = scene.added if scene.added > before.added and not scene.round else None
         self.tell(" ".join(outcome.notes), "dim")
         self._follow()
+        self.stakes = outcome.stakes
         if scene.ended and not before.ended:
             self.shortcut("summary")
 

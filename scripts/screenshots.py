@@ -1,0 +1,57 @@
+"""Remakes screenshots/ and the sample saves from the running app, with fixed dice."""
+
+import shutil
+import tempfile
+from pathlib import Path
+
+from scripts.picture import picture
+from scripts.terminal import Terminal
+
+ROOT = Path(__file__).parent.parent
+SMALL, LARGE = (80, 24), (120, 36)
+OPENING = ":attack gob1 defend=none dice=12,1\r:tag gob3 prone 2 bonus=-2\r:next dice=2\r"
+
+# Each is a name, the demo, the size, the keys, and text that shows when the screen is complete.
+SCENES = (
+    (
+        "dreamscape",
+        "dreamscape",
+        SMALL,
+        ":damage gob2 4\r:tag gob3 prone 2\r:attack gob1 dice=9\r",
+        "average",
+    ),
+    ("dreaming-awake", "dreaming-awake", SMALL, ":next\r:next\r:attack Corvin dice=4\r", "average"),
+    ("two-selves", "two-selves", SMALL, ":damage Felix 3 sanity\r:attack Hound dice=9\r", "average"),
+    ("spell", "dreamscape", LARGE, OPENING + "c17\r", "ignites next turn"),
+    ("odds", "dreamscape", LARGE, OPENING + "c17\r  a", "%"),
+    ("simulator", "dreamscape", SMALL, "W", "done"),
+    ("library", "dreamscape", LARGE, "L" + "\x1b[B" * 6, "Entries"),
+    ("character-creation", "two-selves", LARGE, "Ln1Odile\r\r2d6+1\r2\r3", "is above 2"),
+)
+
+
+def _demo(game, home, size):
+    return Terminal("demo", game, "--seed", "1", home=home, size=size).wait_for("saved")
+
+
+def _save(terminal, name, shows):
+    terminal.wait_for(shows).settle(0.5)
+    terminal.wait_for(shows)
+    picture(terminal.screen).save(ROOT / "screenshots" / f"{name}.png", optimize=True)
+
+
+def main():
+    for name, game, size, keys, shows in SCENES:
+        with tempfile.TemporaryDirectory() as home, _demo(game, home, size) as app:
+            _save(app.type(keys), name, shows)
+            if name == game:
+                (save,) = Path(home, "saves").glob("*.json")
+                shutil.copyfile(save, ROOT / "saves" / f"{game}.json")
+    with tempfile.TemporaryDirectory() as home, _demo("dreamscape", home, SMALL) as app:
+        app.type(":hide Ogre\r:damage Brann 6\r:damage gob2 3\r" + OPENING)
+        with Terminal("watch", home=home, size=(80, 30)) as watch:
+            _save(watch, "players-view", "MIRA")
+
+
+if __name__ == "__main__":
+    main()
