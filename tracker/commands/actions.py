@@ -230,6 +230,7 @@ def commands(game: Game) -> tuple[Command, ...]:
             ),
             rest="Against what? A target number, or vs=WHO",
             key="k",
+            shows_chance=True,
             repeatable=True,
         ),
         Command(

@@ -151,6 +151,12 @@ def stakes_of(engine: Engine, state: State, line: str) -> list[tuple[Combatant, 
     return [(state.fight.combatants[id], [g for target, g in ask.stakes if target.id == id]) for id in ids]
 
 
+def of_line(engine: Engine, state: State, line: str) -> Fraction | None:
+    """The chance that the line's first check passes, if it has something to beat."""
+    gamble = stakes_of(engine, state, line)[0][1][0]
+    return chance(gamble) if not isinstance(gamble, Blow) and gamble.is_decisive else None
+
+
 def percent(chance: float) -> str:
     """Never 0% or 100% for what is only nearly so."""
     rounded = round(100 * chance)

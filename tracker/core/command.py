@@ -104,6 +104,8 @@ class Command(Struct, frozen=True):
     unavailable: Callable[[Args], str | None] | None = None
     """Why it cannot be used now, if it cannot."""
     repeatable: bool = False
+    shows_chance: bool = False
+    """Its chance to pass is shown while the rest of the line is typed."""
     switches: tuple[Switch, ...] = ()
     variants: Callable[[Args], Sequence[Variant]] | None = None
     """Ways of doing it, which Tab steps through while a target is chosen."""

@@ -10,6 +10,7 @@ import click
 from tracker.commands.session import Session
 from tracker.core.ask import Gamble
 from tracker.core.attack import Blow
+from tracker.core.errors import Refusal
 from tracker.core.state import Combatant
 from tracker.shell import output
 from tracker.shell.common import fight_argument, json_option, open_fight
@@ -25,6 +26,8 @@ def _odds_of(
 
     blows = [gamble for gamble in gambles if isinstance(gamble, Blow)]
     if not isinstance(gambles[0], Blow):
+        if not gambles[0].is_decisive:
+            raise Refusal("That check has nothing to beat; give target=N or vs=WHO.")
         passes = chance(gambles[0])
         if not as_json:
             click.echo(f"{percent(float(passes))} to pass ({passes})")

@@ -30,7 +30,7 @@ Examples:
   dreamtrack new Mill --game dreamscape
   dreamtrack do Mill "party Wayfarers" "add 4 Goblin" start
   dreamtrack open Mill
-  dreamtrack odds Mill "attack gob2 by=Brann"
+  dreamtrack odds Mill "attack gob2 by=Torvald"
   dreamtrack watch                       in a second window, for the players
 """
 

@@ -12,7 +12,7 @@ from tracker.core.players import PlayersView
 
 
 def print_json(value: object) -> None:
-    click.echo(msgspec.json.format(msgspec.json.encode(value)))
+    click.echo(msgspec.json.format(msgspec.json.encode(value)).decode())
 
 
 def print_table(rows: Sequence[Sequence[str]]) -> None:

@@ -20,6 +20,7 @@ from tracker.storage.safe_file import Damaged
 from tracker.ui.canvas import Canvas
 from tracker.ui.desk import Desk
 from tracker.ui.draw import target_at
+from tracker.ui.keyboard import keep_escapes_in_bursts, key_name
 from tracker.ui.theme import Theme
 
 
@@ -79,7 +80,7 @@ class Tracker(App[None], inherit_bindings=False):
         """Input goes straight to the desk, in the order it came. No widget has focus, so none is lost."""
         desk = self.desk
         if isinstance(event, events.Key):
-            for key in _key_names(event):
+            if key := key_name(event):
                 desk.press(key)
         elif isinstance(event, events.Paste):
             desk.paste(event.text)
@@ -100,16 +101,6 @@ class Tracker(App[None], inherit_bindings=False):
         self.paint()
 
 
-def _key_names(event: events.Key) -> list[str]:
-    """The character typed, or the key's name. Esc and a key in one burst arrive as Alt with that key."""
-    name, typed = event.key.removeprefix("alt+"), event.character
-    if typed and len(typed) == 1 and typed.isprintable():
-        name = "space" if typed == " " else typed
-    elif name.rpartition("+")[2].startswith(("left_", "right_")) or name.endswith("_lock"):
-        return []  # Some terminals report Shift and its kind as keys of their own.
-    return ["escape", name] if event.key.startswith("alt+") else [name]
-
-
 def launch(home: Home, path: Path | None, watch: bool = False, resume: bool = False) -> None:
     """Open a fight, the players' view of one, or with no path, the home screen."""
     desk = Desk(home)
@@ -126,6 +117,7 @@ def launch(home: Home, path: Path | None, watch: bool = False, resume: bool = Fa
             if not resume and not isinstance(refusal, Damaged):
                 raise
             desk.open_home(path, refusal)
+    keep_escapes_in_bursts()
     app = Tracker(desk)
     # Odds are worked out on a thread, which must hand back the interpreter as soon as a key comes.
     sys.setswitchinterval(0.0002)

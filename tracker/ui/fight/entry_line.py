@@ -89,10 +89,8 @@ class WordPrompt(TextPrompt):
         line = self.input_line(width)
         if self.blank and not self.typing.text:
             line += plain(f" Enter alone: {self.blank}", "dim")
-        if self.on:
-            line += plain(
-                " " + (self.preview(" ".join([self.typing.text, *self.on])) or ", ".join(self.on)), "warn"
-            )
+        if outlook := self.preview(" ".join([self.typing.text, *self.on])) or ", ".join(self.on):
+            line += plain(" " + outlook, "warn")
         _, found, index = self._candidates()
         choices = pick_lines(found, index, width, most=3 if self.completes else 9) if found else []
         return [*draw.wrap(plain(self.question), width), line, *choices]

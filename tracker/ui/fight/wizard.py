@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from functools import partial
 from typing import TYPE_CHECKING
 
-from tracker.commands import parser
+from tracker.commands import forecast, parser
 from tracker.core import turns
 from tracker.core.attack import Blow
 from tracker.core.command import Args, Command, Param, Pick, Variant
@@ -121,23 +121,31 @@ class Wizard:
                 "" if is_new or (text.strip().isdigit() and param.kind == "name") else typed.text(param.name)
             )
 
-        def preview(text: str) -> str:
-            if not text.split()[0].isdigit():
-                return ""
-            try:
-                return self.session.engine.execute(self.session.state, None, self.line(text)).lines[0].working
-            except Refusal:
-                return ""
-
         prompt = WordPrompt(
             self._title(), question, lambda text, verb: self._take(self._keyed(param, text), verb), self.back
         )
-        prompt.blank, prompt.switches, prompt.preview = param.blank, self.command.switches, preview
+        prompt.blank, prompt.switches, prompt.preview = param.blank, self.command.switches, self._preview
         if param.choices:
             prompt.picks = {pick.name: pick for pick in param.choices(args)}
             prompt.name_in = name_in
             prompt.completes = param.kind != "number"
         return prompt
+
+    def _preview(self, text: str) -> str:
+        """What finishing the line with this text would do, where that needs no dice."""
+        engine, state, line = self.session.engine, self.session.state, self.line(text)
+        if self.command.shows_chance:
+            passes = self.screen.desk.odds.get((self, line), partial(forecast.of_line, engine, state, line))
+            return "" if passes is None else f"{forecast.percent(float(passes))} to pass"
+        amount, *flags = text.split() or [""]
+        try:
+            return (
+                engine.execute(state, None, line).lines[0].working
+                if amount.isdigit() and flags and self.command.switches
+                else ""
+            )
+        except Refusal:
+            return ""
 
     def _picker(self, param: Param, question: str, args: Args) -> Picker:
         command, line, state = self.command, self.line(), self.session.state

@@ -1,0 +1,181 @@
+"""Random input for one part of dreamtrack. Anything but a refusal is a finding, printed with its seed."""
+
+import json
+import sys
+import tempfile
+import time
+import traceback
+from contextlib import suppress
+from random import Random
+
+from scripts.chance_play import random_line
+from tracker import games
+from tracker.commands import reports
+from tracker.commands.completion import complete
+from tracker.commands.session import Session, create_demo
+from tracker.core import dice
+from tracker.core.errors import Refusal
+from tracker.storage.home import Home
+from tracker.ui.desk import Desk
+from tracker.ui.draw import line_width
+
+ODD = [
+    '"',
+    "=",
+    ",",
+    "*",
+    "@",
+    "-",
+    "+",
+    ".",
+    " ",
+    "²",
+    "٣",
+    "\x1b",
+    "\ud800",
+    "竜",
+    "{",
+    "%",
+    "force",
+    "0",
+    "9" * 30,
+    "d",
+]
+JUNK = [None, True, -1, 0, 7, 10**12, 1.5, "", "x", "d0", [], {}, [1], {"1": 1}]
+# Import, export and saving elsewhere are left out: they would write wherever the keys happened to point.
+KEYS = [*"abcdefghjklmnprstuvwxyzACDEFGHIKLMNPRSTUY123456789+-=.,:/?%*[]<>! ", *"11223345a"]
+KEYS = [key if key != " " else "space" for key in KEYS] + [
+    "tab",
+    "up",
+    "down",
+    "left",
+    "right",
+    "backspace",
+    "delete",
+    "ctrl+p",
+    "end",
+]
+KEYS += ["enter", "escape"] * 8
+
+
+def _session(random, home):
+    return Session(home, create_demo(home, games.load(random.choice(games.KEYS)), random.randrange(100)))
+
+
+def _mutated(random, text):
+    for _ in range(random.randint(1, 3)):
+        at = random.randint(0, len(text))
+        text = text[:at] + random.choice([*ODD, ""]) + text[at + random.randint(0, 2) :]
+    return text
+
+
+def commands(random, home):
+    session = _session(random, home)
+    for _ in range(300):
+        line = random_line(random, session)
+        line = _mutated(random, line) if random.random() < 0.4 else line
+        with suppress(Refusal):
+            complete(line[: random.randint(0, len(line))], session.args())
+        with suppress(Refusal):
+            session.run(line)
+        yield line
+        reports.fight_json(session), session.players_view()
+        assert not session.unsaved and reports.fight_json(
+            Session(home, session.file.path)
+        ) == reports.fight_json(session)
+
+
+def dice_expressions(random, _):
+    for _ in range(2000):
+        text = _mutated(random, random.choice(("2d6+3", "d20", "1d6-1d4+str", "100d1000", "=17", "6+5")))
+        yield text
+        with suppress(Refusal):
+            parsed = dice.parse_dice(text, ("str",))
+            assert len(parsed.dice) <= 100 and all(1 <= abs(sides) <= 1000 for sides in parsed.dice)
+        with suppress(Refusal):
+            assert 2 <= sum(dice.read_typed(text, dice.roll_of("roll", "2d6+1"))) <= 12
+
+
+def _spoil(random, value):
+    """Change or drop one value somewhere inside."""
+    key = random.choice(list(value) if isinstance(value, dict) else range(len(value)))
+    if isinstance(value[key], dict | list) and value[key] and random.random() < 0.9:
+        return f"{key}/" + _spoil(random, value[key])
+    if random.random() < 0.3:
+        del value[key]
+        return f"{key} dropped"
+    value[key] = random.choice(JUNK)
+    return f"{key} = {value[key]!r}"
+
+
+def _unreported(home):
+    for report in home.folder.glob("reports/*"):
+        raise AssertionError(report.read_text())
+
+
+def saves(random, home):
+    session = _session(random, home)
+    for _ in range(25):
+        with suppress(Refusal):
+            session.run(random_line(random, session))
+    good = session.file.path.read_bytes()
+    for _ in range(60):
+        tables = json.loads(good)
+        yield _spoil(random, tables)
+        session.file.path.write_text(json.dumps(tables))
+        with suppress(Refusal):
+            desk = Desk(home)
+            desk.open_fight(session.file.path)
+            reports.fight_json(desk.fight.session), desk.fight.session.players_view()
+            for key in ("enter", "space", "u", "u", "U", "a", "enter", "enter", "u", "u", "u", "tab"):
+                desk.frame(80, 24)
+                desk.press(key)
+        _unreported(home)
+
+
+def keys(random, home):
+    desk, size = Desk(home), random.choice(((80, 24), (120, 40), (50, 16), (200, 50)))
+    desk.open_fight(_session(random, home).file.path)
+    for _ in range(600):
+        key = "o" if desk.top is desk.fight and random.random() < 0.003 else random.choice(KEYS)
+        yield key
+        desk.press(key)
+        if desk.finished:
+            return
+        assert [line_width(line) for line in desk.frame(*size)] == [size[0]] * size[1]
+        _unreported(home)
+
+
+TARGETS = {"commands": commands, "dice": dice_expressions, "saves": saves, "keys": keys}
+
+
+def try_seed(target, seed):
+    """How many inputs were tried. A finding is raised, with the inputs that led to it."""
+    inputs = []
+    with tempfile.TemporaryDirectory() as folder:
+        try:
+            for each in TARGETS[target](Random(seed), Home(folder)):
+                inputs.append(each)
+        except Exception as finding:
+            finding.add_note(f"{target}, seed {seed}, after {inputs[-6:]!r}")
+            raise
+    return len(inputs)
+
+
+def main(target, seconds, seed="0"):
+    deadline, seed, tried, found = time.monotonic() + float(seconds), int(seed), 0, set()
+    while time.monotonic() < deadline:
+        try:
+            tried += try_seed(target, seed)
+        except Exception as finding:
+            text = "".join(traceback.format_exception(finding)).splitlines()
+            if text[-2][:60] not in found:
+                found.add(text[-2][:60])
+                print(*text[-8:], "", sep="\n", flush=True)
+        seed += 1
+    print(f"{target}: {tried:,} inputs, {len(found)} findings")
+    sys.exit(bool(found))
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

@@ -1,0 +1,126 @@
+"""Each command of each game gives the same fight by keys as through `do`, and can be undone."""
+
+import pytest
+
+from tests.helpers import Fight, Keys
+from tracker import games
+from tracker.commands.table import commands_of
+
+PALETTE = "<ctrl+p>"
+# Each is a command, what must come first, its keys, and its line.
+SHARED = [
+    ("next", [], " ", "next"),
+    ("start", ["undo"], " ", "start"),
+    ("end", [], "E", "end"),
+    ("delay", [], "D3", "delay @3"),
+    ("hold", [], "H", "hold"),
+    ("interrupt", [], "I4", "interrupt @4"),
+    ("move", [], "M432", "move @4 before @2"),
+    ("group", [], PALETTE + "group⏎,34", "group @3,@4"),
+    ("flee", [], "F3", "flee @3"),
+    ("return", ["flee @3"], "B3", "return @3"),
+    ("undo", ["next"], "u", "undo"),
+    ("redo", ["next", "undo"], "U", "redo"),
+    ("again", ["damage @3 1d4"], ".", "again"),
+    ("cancel", ["attack @3 bonus=20"], "<escape>", "cancel"),
+    ("rewind", ["next", "next"], PALETTE + "rewind⏎3⏎", "rewind 3"),
+    ("dice", [], "=3", "dice players"),
+    ("numbers", [], PALETTE + "numbers⏎1", "numbers on"),
+    ("memo", [], PALETTE + "memo⏎It rains⏎", "memo It rains"),
+    ("attack", ["set all defend=best"], "a,34", "attack @3,@4"),
+    ("damage", [], "d31d4⏎", "damage @3 1d4"),
+    ("heal", ["damage @3 3"], "h32⏎", "heal @3 2"),
+    ("tag", [], "t3pr 3⏎", "tag @3 prone 3"),
+    ("untag", ["tag @3 prone"], "T3", "untag @3 prone"),
+    ("roll", [], "r2d6+1⏎", "roll 2d6+1"),
+    ("rest", ["damage @1 2"], PALETTE + "rest⏎", "rest"),
+    ("add", [], "+4 gob⏎", "add 4 Goblin"),
+    ("set", [], "S3defend=best⏎", "set @3 defend=best"),
+    ("remove", [], "-3", "remove @3"),
+    ("weapon", [], PALETTE + "weapon⏎3Zweihander⏎", "weapon @3 Zweihander"),
+    ("armour", [], PALETTE + "armour⏎3Zinc⏎", "armour @3 Zinc"),
+    ("discard", ["add Imp", "weapon Imp Zap"], PALETTE + "discard⏎/imp⏎1", "discard Imp Zap"),
+    ("note", [], "N3knows the way⏎", "note @3 knows the way"),
+    ("hide", [], "[3", "hide @3"),
+    ("reveal", ["hide @3"], "]3", "reveal @3"),
+    ("keep", [], "K1", "keep @1 force"),
+    ("keep-party", [], PALETTE + "keep-party⏎Us⏎", "keep-party Us"),
+    ("keep-encounter", [], PALETTE + "keep-enc⏎Them⏎", "keep-encounter Them"),
+    ("adjust", ["damage @3 1"], "A+2⏎", "adjust +2"),
+    ("fudge", ["damage @3 1d4"], "f4⏎", "fudge 1 4"),
+]
+CASTING = ["next dice=8", "cast Fireball gob1", "invest Fireball 2"]
+OWN = {
+    "dreamscape": [
+        ("party", [], "P1", "party Wayfarers"),
+        ("encounter", [], PALETTE + "encounter⏎1", 'encounter "Goblin Raid"'),
+        ("check", [], "k1112⏎", "check @1 str target=12"),
+        ("rule", [], PALETTE + "rule⏎2up⏎", "rule four-thirds up"),
+        ("spell", [], PALETTE + "spell⏎2mend⏎", "spell Mira Mend"),
+        ("cast", ["next dice=1"], "c13⏎", "cast Fireball gob1 invest=all"),
+        ("invest", CASTING, "i3⏎", "invest Fireball 3"),
+        ("mod", CASTING, "mcost=+2⏎", "mod Fireball cost=+2"),
+        ("drop", CASTING, "C1", "drop Fireball"),
+        ("drain", CASTING, PALETTE + "drain⏎21⏎", "drain Mira Fireball 1"),
+        ("disrupt", CASTING, PALETTE + "disrupt⏎2", "disrupt Mira Fireball"),
+        ("reload", ["weapon @1 Sword reload=1", "attack @3 dice=1"], "R", "reload"),
+        ("spend", [], "s1⏎", "spend @1 luck"),
+        ("reroll", ["set all defend=none", "attack @3 dice=1"], "l", "reroll"),
+    ],
+    "dreaming-awake": [
+        ("party", [], "P1", "party Lantern"),
+        ("encounter", [], PALETTE + "encounter⏎1", "encounter Alley"),
+        ("check", [], "k1112⏎", "check @1 strength target=12"),
+        ("rule", [], PALETTE + "rule⏎3one⏎", "rule wounds one"),
+        ("skill", [], PALETTE + "skill⏎2Riding 2 life⏎", "skill @2 Riding 2 life"),
+        ("wield", [], "w13", "wield @1 Sabre,Dirk"),
+        ("wear", [], PALETTE + "wear⏎12", "wear @1 none"),
+        ("shiny", [], "s15⏎y", "shiny @1 5 answers=worked"),
+        ("finish", ["attack @3 defend=parry dice=6,1,1,6"], "z", "finish"),
+        ("break", ["attack @3 defend=parry dice=6,1,1,6"], "b", "break"),
+    ],
+    "two-selves": [
+        ("party", [], "P1", "party Insomniacs"),
+        ("encounter", [], PALETTE + "encounter⏎1", "encounter Break-in"),
+        ("check", [], "k1112⏎", "check @1 strength target=12"),
+        ("rule", [], PALETTE + "rule⏎3on⏎", "rule riposte on"),
+        ("world", [], "w", "world waking"),
+        ("boost", ["attack @3 defend=dodge"], "b⏎", "boost @1 1"),
+        ("spend", [], "s1⏎", "spend @1 1"),
+        ("consequence", [], "C3a limp⏎", "consequence @3 a limp"),
+        ("out", [], "z3", "out @3"),
+    ],
+}
+
+
+def test_every_command_has_a_case(game):
+    assert {case[0] for case in SHARED + OWN[game]} == {
+        command.name for command in commands_of(games.load(game))
+    }
+
+
+@pytest.mark.parametrize(
+    ("game", "name", "setup", "keys", "line"),
+    [pytest.param(game, *case, id=f"{game}-{case[0]}") for game in games.KEYS for case in SHARED + OWN[game]],
+)
+def test_keys_and_do_agree(game, name, setup, keys, line, tmp_path, monkeypatch):
+    def result(fight):
+        return (
+            fight.state,
+            fight.players | {"name": ""},
+            [row for row in fight.log.splitlines() if "  : " not in row],
+        )
+
+    results = []
+    for way in ("keys", "do"):
+        monkeypatch.setenv("DREAMTRACK_HOME", str(tmp_path / way))
+        fight = Fight.demo(game)
+        fight.do("", *setup)
+        before = result(fight)
+        Keys(fight).press(keys) if way == "keys" else fight.do(line)
+        results.append(result(fight))
+        assert results[-1] != before
+        if name not in ("undo", "cancel", "rewind"):
+            fight.do("undo")
+            assert result(fight) == before
+    assert results[0] == results[1]

@@ -1,0 +1,81 @@
+import pytest
+
+from scripts.terminal import Terminal
+from tests.helpers import Fight, shell
+
+
+@pytest.fixture
+def scene(game):
+    return Fight(
+        game,
+        "add Ann pc init=30",
+        "add Goblin init=20",
+        "add Lurker init=15 hidden",
+        "add Bo pc init=10",
+        "start",
+    )
+
+
+def everything_shown(fight):
+    return shell("show", fight.name, "--players") + shell("show", fight.name, "--players", "--json")
+
+
+def test_a_hidden_foe_leaves_no_trace(scene):
+    scene.do("tag Ann marked until=end:Lurker", "note Ann SECRET", "memo SECRET", "next", "next")
+    scene.do("attack Ann defend=best", "tag Lurker poisoned", "damage Lurker 1", "set Lurker note=SECRET")
+    shown = everything_shown(scene)
+    assert not [
+        word
+        for word in ("Lurker", "SECRET", "poisoned", 'label"', "initiative", "d20", "d6")
+        if word in shown
+    ]
+    assert (len(scene.players["combatants"]), scene.players["turn"], scene.players["next"]) == (
+        3,
+        "Bo",
+        "Ann",
+    )
+
+
+def test_the_view_is_the_same_as_if_the_hidden_foe_were_not_there(game):
+    views = []
+    for name, hidden in (("With", ["add Goblin init=25 hidden"]), ("Without", [])):
+        fight = Fight(game, "add Ann pc init=30", *hidden, "add 2 Goblin init=20", "start", name=name)
+        fight.do(f"damage @{2 + len(hidden)} 1")
+        views.append(fight.players | {"name": ""})
+    assert views[0] == views[1]
+
+
+def test_copies_are_numbered_as_they_were_seen(game):
+    fight = Fight(game, "add 3 Goblin hidden", "reveal gob3")
+    assert [who["name"] for who in fight.players["combatants"]] == ["Goblin"]
+    fight.do("reveal gob1")
+    assert [who["name"] for who in fight.players["combatants"]] == ["Goblin 2", "Goblin 1"]
+    fight.do("remove gob3")
+    assert [who["name"] for who in fight.players["combatants"]] == ["Goblin 2"]
+
+
+def test_what_a_foe_did_while_hidden_stays_unseen(scene):
+    scene.do("tag Lurker prone", "untag Lurker prone", "reveal Lurker")
+    assert scene.players["log"] == ["Lurker appears"]
+
+
+def test_foes_figures_are_words_unless_the_gm_chooses(scene):
+    scene.do("damage Goblin 1", "damage Ann 1")
+    ann, goblin, _ = scene.players["combatants"]
+    assert (goblin["condition"], goblin["tracks"], bool(ann["tracks"])) == ("hurt", {}, True)
+    assert scene.players["log"][0] == "Goblin is hurt"
+    scene.do(f"damage Goblin {scene.now('Goblin') - 1}", "numbers on")
+    goblin = scene.players["combatants"][1]
+    assert (goblin["condition"], goblin["tracks"]) == ("badly hurt", scene.who("Goblin")["tracks"])
+
+
+def test_watch_follows_the_fight_and_cannot_change_it(home):
+    fight = Fight.demo("dreamscape")
+    with Terminal("watch", home=home) as watch:
+        watch.wait_for("BRANN")
+        fight.do("hide Ogre", "next")
+        watch.wait_for("MIRA")
+        before = fight.path.read_bytes()
+        assert "Ogre" not in watch.type(" ud11\r").text
+        assert watch.type("q").wait_for_exit() == 0
+    assert fight.path.read_bytes() == before

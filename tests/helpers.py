@@ -1,0 +1,193 @@
+"""The tests use dreamtrack as people do: by shell commands, and by keys."""
+
+import io
+import json
+import re
+import sys
+import time
+from contextlib import redirect_stderr, redirect_stdout
+from pathlib import Path
+from typing import NamedTuple
+from unittest import mock
+
+from rich.cells import cell_len
+
+from tracker import games
+from tracker.shell import cli
+from tracker.storage.home import Home
+from tracker.ui.desk import Desk
+
+ROOT = Path(__file__).parent.parent
+
+
+class Result(NamedTuple):
+    code: int
+    out: str
+    err: str
+
+
+def attempt(*arguments, stdin=b""):
+    out, err, code = io.StringIO(), io.StringIO(), 0
+    with (
+        mock.patch.object(sys, "argv", ["dreamtrack", *map(str, arguments)]),
+        mock.patch.object(sys, "stdin", io.TextIOWrapper(io.BytesIO(stdin))),
+        mock.patch("gc.freeze"),
+        redirect_stdout(out),
+        redirect_stderr(err),
+    ):
+        try:
+            cli.run()
+        except SystemExit as exit:
+            code = exit.code
+    return Result(code, out.getvalue(), err.getvalue())
+
+
+def shell(*arguments, stdin=b""):
+    result = attempt(*arguments, stdin=stdin)
+    assert result.code == 0, result.err
+    return result.out
+
+
+def shell_json(*arguments):
+    return json.loads(shell(*arguments, "--json"))
+
+
+def refusal(*arguments, stdin=b""):
+    result = attempt(*arguments, stdin=stdin)
+    assert result.code == 1, result
+    assert len(result.err.strip().splitlines()) == 1
+    return result.err
+
+
+def library(game):
+    return {card["name"]: card for card in shell_json("library", "list", "--game", game)}
+
+
+class Saved:
+    """A fight that exists, by its name."""
+
+    def __init__(self, name):
+        self.name = name
+
+    @property
+    def path(self):
+        return Home().find(self.name)
+
+    def do(self, *lines):
+        return shell("do", self.name, *lines)
+
+    def refuses(self, line):
+        before = self.path.read_bytes()
+        message = refusal("do", self.name, line)
+        assert self.path.read_bytes() == before
+        return message
+
+    @property
+    def json(self):
+        return shell_json("show", self.name)
+
+    @property
+    def state(self):
+        """Everything but the name."""
+        return {key: value for key, value in self.json.items() if key != "name"}
+
+    @property
+    def players(self):
+        return shell_json("show", self.name, "--players")
+
+    @property
+    def log(self):
+        return shell("log", self.name)
+
+    @property
+    def order(self):
+        return [who["name"] for who in self.json["combatants"]]
+
+    @property
+    def turn(self):
+        state = self.json
+        return state["round"], state["turn"]
+
+    def who(self, name):
+        return next(who for who in self.json["combatants"] if who["name"] == name)
+
+    def now(self, name, track=None):
+        tracks = self.who(name)["tracks"]
+        return tracks[track or next(iter(tracks))]["now"]
+
+    def tags(self, name):
+        return [tag["name"] for tag in self.who(name)["tags"]]
+
+    def odds(self, line):
+        return shell_json("odds", self.name, line)
+
+
+class Fight(Saved):
+    """A new fight, set up by some lines."""
+
+    def __init__(self, game, *lines, name="Test", seed=1):
+        self.name, self.game = name, game
+        shell("new", name, "--game", game, "--seed", seed)
+        if lines:
+            self.do(*lines)
+
+    @classmethod
+    def demo(cls, game, name="Test", seed=1):
+        script = games.data_file(games.load(game), "demo.txt").read_text()
+        return cls(game, *script.splitlines(), name=name, seed=seed)
+
+
+def split_keys(keys):
+    """`d37⏎` or `<down><escape>` as the names of keys."""
+    names = {" ": "space", "⏎": "enter"}
+    return [name or names.get(one, one) for name, one in re.findall(r"<([a-z+]{2,})>|(.)", keys)]
+
+
+class Keys:
+    """The app's state machine and its frames, without a terminal."""
+
+    def __init__(self, fight=None, size=(80, 24)):
+        self.fight, self.size = fight, size
+        self.desk = Desk(Home())
+        self.desk.open_fight(fight.path) if fight else self.desk.open_home()
+
+    def press(self, keys):
+        for key in split_keys(keys):
+            self.desk.press(key)
+            self._frame()
+        return self
+
+    def command(self, *lines):
+        for line in lines:
+            self.press(":")
+            self.desk.paste(line)
+            self.press("⏎")
+        return self
+
+    def _frame(self):
+        lines = ["".join(text for text, _ in line) for line in self.desk.frame(*self.size)]
+        assert [cell_len(line) for line in lines] == [self.size[0]] * self.size[1], "\n".join(lines)
+        assert not re.search(r"[\x00-\x1f\x7f-\x9f]", "".join(lines))
+        return "\n".join(lines)
+
+    @property
+    def screen(self):
+        """What is shown once the odds are in."""
+        text = self._frame()
+        while self.desk.odds.waiting:
+            time.sleep(0.005)
+            text = self._frame()
+        return text
+
+    @property
+    def words(self):
+        """The screen without its boxes and line breaks."""
+        return " ".join(re.sub("[│─╭╮╰╯]", " ", self.screen).split())
+
+    def wait_for(self, text):
+        deadline = time.monotonic() + 60
+        while text not in self.screen:
+            assert time.monotonic() < deadline, self.screen
+            time.sleep(0.02)
+            self.desk.catch_up()
+        return self

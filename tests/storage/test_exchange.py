@@ -1,0 +1,217 @@
+import csv
+import io
+import zipfile
+
+import openpyxl
+import pytest
+from odf.opendocument import OpenDocumentSpreadsheet
+from odf.table import Table, TableCell, TableRow
+from odf.text import P
+
+from tests.helpers import ROOT, Fight, Keys, library, refusal, shell
+
+ROWS = [
+    ["Name", "STR", "ACU", "Side", "Weapon", "Armour"],
+    ["Zoë", 7, 4, "pc", "Sword", "Mail"],
+    ["Gruñón, the Élder", 5, 2, "foe", "Whip 1d4+2", ""],
+    ["Kobold", 2, 4, "", "Sling", "2"],
+]
+
+
+def as_csv(rows, separator=",", newline="\n"):
+    text = io.StringIO()
+    csv.writer(text, delimiter=separator, lineterminator=newline).writerows(rows)
+    return text.getvalue()
+
+
+def as_xlsx(rows):
+    book, data = openpyxl.Workbook(), io.BytesIO()
+    book.active.append(["Read me first"])
+    page = book.create_sheet("Foes")
+    for row in rows:
+        page.append(row)
+    book.save(data)
+    return data.getvalue()
+
+
+def as_ods(rows):
+    book, table, data = OpenDocumentSpreadsheet(), Table(name="Foes"), io.BytesIO()
+    for row in rows:
+        table.addElement(line := TableRow())
+        for value in row:
+            cell = (
+                TableCell(valuetype="float", value=value)
+                if isinstance(value, int)
+                else TableCell(valuetype="string")
+            )
+            cell.addElement(P(text=str(value)))
+            line.addElement(cell)
+    book.spreadsheet.addElement(table)
+    book.write(data)
+    return data.getvalue()
+
+
+CLEAN = as_csv(ROWS)
+FORMS = {
+    "semicolons.csv": as_csv(ROWS, ";").encode(),
+    "tabs.tsv": as_csv(ROWS, "\t").encode(),
+    "bom-crlf.csv": as_csv(ROWS, newline="\r\n").encode("utf-8-sig"),
+    "old-mac.csv": as_csv(ROWS, newline="\r").encode(),
+    "utf-16.txt": as_csv(ROWS, "\t").encode("utf-16"),
+    "windows.csv": as_csv(ROWS, ";").encode("cp1252"),
+    "full-names.csv": CLEAN.replace("Name,STR,ACU", " MONSTER ,Strength,accuracy")
+    .replace("Armour", "armor")
+    .encode(),
+    "reordered.csv": as_csv([row[::-1] for row in ROWS]).encode(),
+    "title.csv": ("sep=,\nMy foes, 2nd draft\n\n" + CLEAN).encode(),
+    "gaps.csv": CLEAN.replace("\n", "\n\n,,,,,\n").encode(),
+    "decimals.csv": CLEAN.replace(",7,", ",7.0,").encode(),
+    "extra.csv": as_csv([[*row, "Loot" if row is ROWS[0] else "3 gp"] for row in ROWS]).encode(),
+    "headings.csv": as_csv(
+        [*ROWS[:2], ["Villains", "", "", "", "", ""], ROWS[0], *ROWS[2:], ["Total", 14, 10, "", "", ""]]
+    ).encode(),
+    "book.xlsx": as_xlsx([["Foes"], [], *ROWS]),
+    "book.ods": as_ods(ROWS),
+}
+
+
+@pytest.fixture
+def bring(tmp_path):
+    def arguments(name, data, *options, game="dreamscape"):
+        (tmp_path / name).write_bytes(data.encode() if isinstance(data, str) else data)
+        return "library", "import", tmp_path / name, "--game", game, *options
+
+    return arguments
+
+
+def test_a_clean_file(bring):
+    assert "Imported 3 entries" in shell(*bring("foes.csv", CLEAN))
+    cards = library("dreamscape")
+    assert (cards["Zoë"]["kind"], cards["Zoë"]["stats"]["str"], cards["Zoë"]["items"][0]["damage"]) == (
+        "character",
+        7,
+        "1d6+STR",
+    )
+    assert cards["Gruñón, the Élder"]["items"] == [{"kind": "weapon", "name": "Whip", "damage": "1d4+2"}]
+    assert cards["Kobold"]["items"][1]["offset"] == 2
+
+
+@pytest.mark.parametrize("name", FORMS)
+def test_files_as_people_save_them_give_the_same_library(name, bring, tmp_path, monkeypatch):
+    said = shell(*bring(name, FORMS[name]))
+    assert ("Unused columns: Loot" in said) == (name == "extra.csv")
+    found = library("dreamscape")
+    monkeypatch.setenv("DREAMTRACK_HOME", str(tmp_path / "clean"))
+    shell(*bring("clean.csv", CLEAN))
+    assert found == library("dreamscape")
+
+
+@pytest.mark.parametrize(
+    ("name", "encoding"),
+    [
+        ("Zoë", "cp1252"),
+        ("René", "cp1252"),
+        ("Großer Bär", "cp1252"),
+        ("D’Arc", "cp1252"),
+        ("Баба Яга", "cp1251"),
+        ("ゴブリンの王", "cp932"),
+    ],
+)
+def test_code_pages(name, encoding, bring):
+    shell(*bring("foes.csv", f"name,str\n{name},4\n".encode(encoding)))
+    assert name in library("dreamscape")
+
+
+def test_a_track_column_is_its_maximum_and_unknown_gear_is_named(bring):
+    said = shell(*bring("foes.csv", "Name,HP,Weapon,Damage\nTroll,40,Fists,2d6\nImp,9,Fork,\n"))
+    cards = library("dreamscape")
+    assert (cards["Troll"]["tracks"]["hp"]["max"], cards["Troll"]["items"][0]["damage"]) == (40, "2d6")
+    assert "Fork (damage 1d6)" in said
+
+
+@pytest.mark.parametrize(
+    ("name", "data", "says"),
+    [
+        ("a.csv", "Title\nname,str\nImp,3\nOrk,strong\n", "Row 4: column “str”, value “strong”"),
+        ("a.csv", "name,str\nImp,3.5\n", "whole number"),
+        ("a.csv", "name,str\nImp,3\n,4\n", "Row 3: column “name” is empty"),
+        ("a.csv", "name,str\nImp,3\nimp,4\n", "twice"),
+        ("a.csv", "name,str,strength\nImp,3,4\n", "mean the same thing"),
+        ("a.csv", "name,str\nImp, the Bold,3\n", "more cells than the header"),
+        ("a.csv", "who,str\nImp,3\n", "must be called Name"),
+        ("a.csv", "", "must be called Name"),
+        ("a.csv", "name\n" + "Imp\n" * 10_001, "10,000"),
+        ("a.csv", "x" * 10_000_001, "10 MB"),
+        ("a.xlsx", "not a workbook", "not a workbook that can be read"),
+        ("a.toml", "[[foe]\n", "not valid TOML"),
+        ("a.toml", '[[foe]]\nname="Imp"\nstrr=3\n', "foe 1: Imp: There is no key “strr”; did you mean str?"),
+        ("a.toml", 'game="two-selves"\n', "It is for two-selves"),
+    ],
+    ids=lambda value: value[:25],
+)
+def test_an_import_is_all_or_nothing(name, data, says, bring):
+    before = library("dreamscape")
+    assert says in refusal(*bring(name, data))
+    assert library("dreamscape") == before
+
+
+def test_a_workbook_with_a_cell_far_away_is_refused(bring):
+    data = io.BytesIO()
+    with zipfile.ZipFile(io.BytesIO(as_xlsx(ROWS))) as book, zipfile.ZipFile(data, "w") as far:
+        for name in book.namelist():
+            stray = b'<row r="1048576"><c r="XFD1048576"><v>1</v></c></row></sheetData>'
+            far.writestr(name, book.read(name).replace(b"</sheetData>", stray))
+    assert "too large" in refusal(*bring("far.xlsx", data.getvalue()))
+
+
+def test_the_gms_entries_are_never_silently_overwritten(bring):
+    shell(*bring("a.csv", "name,str\nGoblin,9\n"))
+    shell(*bring("a.csv", "name,str\nGoblin,9\n"))
+    changed = "name,str\nGoblin,1\nImp,2\n"
+    assert "--replace" in refusal(*bring("b.csv", changed))
+    assert "Imp" not in library("dreamscape")
+    for option, strength in (("--keep", 9), ("--replace", 1)):
+        shell(*bring("b.csv", changed, option))
+        assert library("dreamscape")["Goblin"]["stats"]["str"] == strength
+
+
+@pytest.mark.parametrize("ending", ["toml", "csv"])
+def test_what_is_exported_comes_back(game, ending, tmp_path, monkeypatch):
+    for example in ("csv", "toml"):
+        shell("library", "import", ROOT / "examples" / f"{game}.{example}", "--game", game)
+    fight = Fight.demo(game)
+    fight.do('add "=SUM(A1)" note="+1 sword"', 'add "\'@x"', 'weapon "=SUM(A1)" "-a; ""b"""', "keep all")
+    if ending == "toml":
+        fight.do("damage pcs 1", "hide @3", "add Roof event init=3", "keep-encounter Mine", "keep-party Ours")
+    first, second = tmp_path / f"first.{ending}", tmp_path / f"second.{ending}"
+    shell("library", "export", first, "--game", game)
+    before = library(game)
+    monkeypatch.setenv("DREAMTRACK_HOME", str(tmp_path / "elsewhere"))
+    shell("library", "import", first, "--game", game)
+    shell("library", "export", second, "--game", game)
+    assert first.read_bytes() == second.read_bytes()
+    kinds = ("foe", "character") if ending == "csv" else None
+    assert all(
+        card == library(game)[name] for name, card in before.items() if not kinds or card["kind"] in kinds
+    )
+    if ending == "csv":
+        cells = [
+            cell for row in csv.reader(io.StringIO(first.read_text(encoding="utf-8-sig"))) for cell in row
+        ]
+        assert "'=SUM(A1)" in cells and not [cell for cell in cells if cell.startswith(("=", "+", "-", "@"))]
+
+
+def test_export_does_not_overwrite_another_file(tmp_path):
+    (mine := tmp_path / "foes.csv").write_text("my own")
+    assert "already exists" in refusal("library", "export", mine, "--game", "dreamscape")
+    assert mine.read_text() == "my own"
+
+
+def test_import_in_the_app_has_a_preview(tmp_path):
+    (tmp_path / "foes.csv").write_bytes(FORMS["extra.csv"])
+    app = Keys().press("L1i")
+    app.desk.paste(str(tmp_path / "foes.csv"))
+    assert "Kobold" in app.press("⏎").screen and "Unused columns: Loot" in app.screen
+    assert "Kobold" not in library("dreamscape")
+    assert "Imported 3" in app.press("⏎").screen
+    assert "Kobold" in library("dreamscape")

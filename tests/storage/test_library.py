@@ -1,0 +1,171 @@
+import pytest
+
+from tests.helpers import ROOT, Fight, Keys, Saved, library, refusal, shell, split_keys
+from tracker import games
+from tracker.storage.library import starters
+
+
+def test_the_starter_sets(game):
+    cards = library(game)
+    kinds = [card["kind"] for card in cards.values()]
+    assert (
+        kinds.count("foe") >= 12 and cards["Goblin"]["kind"] == "foe" and {"weapon", "armour"} <= set(kinds)
+    )
+    assert [len(card["characters"]) for card in cards.values() if card["kind"] == "party"] == [4]
+    for card in starters(games.load(game)).values():
+        if card.kind == "character":
+            assert games.load(game).review(card.sheet).broken == []
+
+
+def test_dreamscape_has_every_archetype_and_many_spells():
+    cards = library("dreamscape").values()
+    assert len({card["traits"]["archetype"] for card in cards if card["kind"] == "character"}) == 7
+    assert len([card for card in cards if card["kind"] == "spell"]) >= 15
+
+
+def test_from_a_spreadsheet_to_wounds_in_the_next_fight(game):
+    shell("library", "import", ROOT / "examples" / f"{game}.csv", "--game", game)
+    app = Keys().press(f"L{games.KEYS.index(game) + 1}")
+    app.press("n<end>⏎Scouts⏎Kell⏎").press("n<end><up>⏎Warren⏎Scouts, 2 gob⏎<escape>")
+    first = Saved("Warren")
+    app.press("p1")
+    assert (sorted(first.order), first.turn[0]) == (["Goblin 1", "Goblin 2", "Kell"], 1)
+    full = first.now("Kell")
+    app.command("attack gob1 by=Kell defend=best", "damage Kell 3").press("E")
+    assert "Carried over" in app.screen
+    app.press("<escape>op1")
+    assert Saved("Warren 2").now("Kell") == full - 3
+
+
+def test_a_prepared_fight_is_under_ten_keys_from_launch(mill):
+    keys = "op1"
+    assert (
+        len(split_keys(keys)) < 10 and "Goblin Raid" in mill.press(keys).screen and "Round 1" in mill.screen
+    )
+
+
+def test_what_carries_over_and_undoing_the_end():
+    fight = Fight(
+        "dreamscape",
+        "party Wayfarers",
+        "set Torvald luck=0 pool.grit=2 str=1",
+        "set Elsbeth mp=2",
+        "tag all prone",
+        "end",
+    )
+    after = Fight("dreamscape", "party Wayfarers", name="Next")
+    stats = after.who("Torvald")["stats"]
+    assert (
+        after.now("Elsbeth", "mp"),
+        stats["luck"],
+        stats["pool.grit"],
+        stats["str"],
+        after.tags("Torvald"),
+    ) == (2, 0, 2, 7, [])
+    fight.do("undo")
+    assert library("dreamscape")["Elsbeth"]["tracks"]["mp"]["now"] == 17
+    fight.do("redo", "rest")
+    assert library("dreamscape")["Elsbeth"]["tracks"]["mp"]["now"] == 17
+
+
+def test_dreamstuff_and_consequences_carry_over():
+    Fight(
+        "two-selves",
+        "party Insomniacs",
+        "world dream",
+        "damage Noor 4",
+        "set Noor dreamstuff=3",
+        "consequence Noor a scar",
+        "end",
+    )
+    after = Fight("two-selves", "party Insomniacs", name="Next")
+    assert (
+        after.now("Noor"),
+        after.who("Noor")["dreamstuff"],
+        after.who("Noor")["traits"]["consequences"],
+    ) == (10, 3, "a scar")
+    after.do("world dream")
+    assert after.now("Noor") == 7
+
+
+def test_undoing_the_end_spares_later_changes():
+    first = Fight("dreamscape", "add Torvald", "damage Torvald 2", "end")
+    Keys().press("L1/torv⏎e<down><down>9⏎")
+    first.do("undo")
+    assert library("dreamscape")["Torvald"]["tracks"]["hp"] == {"now": 22, "max": 22}
+    first.do("redo")
+    Fight("dreamscape", "add Torvald", "damage Torvald 5", "end", name="Second")
+    first.do("undo")
+    assert library("dreamscape")["Torvald"]["tracks"]["hp"]["now"] == 15
+
+
+def test_resting_in_the_library():
+    Fight("dreamscape", "party Wayfarers", "damage all 4", "end")
+    shell("library", "rest", "Wayfarers", "--game", "dreamscape")
+    assert library("dreamscape")["Torvald"]["tracks"]["hp"]["now"] == 18
+
+
+def test_an_encounter_as_reinforcements_leaves_the_party_hurt():
+    fight = Fight(
+        "dreamscape", "party Wayfarers", "add Goblin", "start", "damage Torvald 4", "encounter Goblin"
+    )
+    assert (fight.now("Torvald"), len(fight.order)) == (14, 11)
+    assert "Goblin 5" in fight.order
+
+
+def test_editing_the_library_never_changes_a_fight(game):
+    fight = Fight(game, "add Goblin")
+    before = fight.state
+    Keys(fight).press("L/goblin foe⏎e<down><down>9⏎")
+    assert 9 in library(game)["Goblin"]["stats"].values()
+    assert fight.state == before
+
+
+def test_keeping_someone_asks_before_replacing_and_can_be_undone():
+    fight = Fight("dreamscape", "add 2 Imp str=1", "keep imp1", "set imp2 str=9")
+    assert "different Imp" in fight.refuses("keep imp2")
+    fight.do("keep imp2 force", "undo")
+    assert library("dreamscape")["Imp"]["stats"]["str"] == 1
+    fight.do("undo 2")
+    assert "Imp" not in library("dreamscape")
+
+
+def test_copy_delete_and_restore():
+    app = Keys().press("L1/ogre⏎cEttin⏎")
+    assert library("dreamscape")["Ettin"]["stats"] == library("dreamscape")["Ogre"]["stats"]
+    app.press("x/ogre⏎x")
+    assert not {"Ettin", "Ogre"} & library("dreamscape").keys()
+    app.press("u")
+    shell("library", "restore", "ettin", "--game", "dreamscape")
+    assert {"Ettin", "Ogre"} <= library("dreamscape").keys()
+
+
+def test_a_damaged_library_is_kept_and_recovered(home):
+    fight = Fight("dreamscape", "add Imp str=1", "keep Imp")
+    (path := home / "library" / "dreamscape.json").write_text("{")
+    assert "library recover" in fight.refuses("keep Imp as=Elf") and "damaged" in refusal(
+        "library", "list", "--game", "dreamscape"
+    )
+    fight.do("damage Imp 1")
+    assert path.read_text() == "{"
+    shell("library", "recover", "--game", "dreamscape")
+    assert "Imp" in library("dreamscape")
+
+
+@pytest.mark.parametrize(
+    ("number", "typed", "shown"),
+    [
+        (1, "7", ["Stat points: -4 of 12 left", "4 stat points more than level 1 gives", "17/17"]),
+        (2, "⏎12", ["Toughness 12 is outside 1 to 9", "47 placed", "12/12"]),
+        (
+            3,
+            "3d6⏎3",
+            ["Attribute pips: 1 too many", "Strength is above 2", "Quality pips: 3 of 6 left", "9/9"],
+        ),
+        (3, "<tab>4d6", ["Dream Physical is above 3d6", "6 attribute pips more"]),
+        (3, "<tab><tab><tab><up>2", ["Magic is above 1", "Skill points: 18 of 20 left"]),
+    ],
+)
+def test_creation_shows_points_and_broken_rules_as_one_types(number, typed, shown):
+    app = Keys(size=(160, 50)).press(f"L{number}n1Odile⏎⏎{typed}")
+    assert [text for text in shown if text not in app.words] == []
