@@ -75,15 +75,18 @@ def run(home, options):
         for game in options.games:
             fights.generate(home, f"{game} {size}", game, size, options.seed)
             by_game[game] = time_keys(home, f"{game} {size}", game, options.rounds)
-        baseline = [seconds for times in by_game.values() for seconds in times.pop("baseline")]
-        target = None if size == "limit" else 2
+        baselines = {game: times.pop("baseline") for game, times in by_game.items()}
+        baseline, target = (
+            [seconds for each in baselines.values() for seconds in each],
+            None if size == "limit" else 2,
+        )
         for kind in dict.fromkeys(kind for times in by_game.values() for kind in times):
-            report(
-                kind,
-                max(median(times[kind]) for times in by_game.values() if kind in times),
-                baseline,
-                target,
-            )
+            pairs = [
+                (median(times[kind]), median(baselines[game]))
+                for game, times in by_game.items()
+                if kind in times
+            ]
+            report(kind, *max(pairs, key=lambda pair: pair[0] / pair[1]), target)
         pooled[size] = [seconds for times in by_game.values() for each in times.values() for seconds in each]
         report("slowest in a hundred", slowest_in_a_hundred(pooled[size]), baseline, target and 7)
         if size in ("ten times", "limit") and "usual" in pooled:

@@ -137,7 +137,11 @@ def keys(random, home):
     desk, size = Desk(home), random.choice(((80, 24), (120, 40), (50, 16), (200, 50)))
     desk.open_fight(_session(random, home).file.path)
     for _ in range(600):
-        key = "o" if desk.top is desk.fight and random.random() < 0.003 else random.choice(KEYS)
+        key = (
+            random.choice("oiiiii")
+            if desk.top is desk.fight and random.random() < 0.02
+            else random.choice(KEYS)
+        )
         yield key
         desk.press(key)
         if desk.finished:

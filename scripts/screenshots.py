@@ -26,7 +26,7 @@ SCENES = (
     ("odds", "dreamscape", LARGE, OPENING + "c17\r  a", "%"),
     ("simulator", "dreamscape", SMALL, "W", "done"),
     ("library", "dreamscape", LARGE, "L" + "\x1b[B" * 6, "Entries"),
-    ("character-creation", "two-selves", LARGE, "Ln1Odile\r\r2d6+1\r2\r3", "is above 2"),
+    ("character-creation", "two-selves", LARGE, "Ln1Odile\r2d6+1\r2\r3", "is above 2"),
 )
 
 

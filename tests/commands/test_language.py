@@ -181,3 +181,34 @@ def test_again_repeats_for_whoever_acts_now(crowd):
 
 def test_a_screen_needs_a_terminal():
     assert "needs a terminal" in attempt().err
+
+
+def test_a_number_never_finds_an_unnumbered_namesake(crowd):
+    crowd.do('add "Goblin King"', "damage gob1 1", "remove gob1")
+    assert "no combatant" in crowd.refuses("damage gob1 1")
+
+
+def test_names_with_spaces_can_go_unquoted(crowd):
+    crowd.do(
+        "add Iron Forge init=0",
+        "spell Brann Wall of Force cost=1",
+        "spell Brann Fire Breath cost=9",
+        "cast Fire Breath",
+    )
+    crowd.do("tag gob1, gob2 in cover 2")
+    assert [item["name"] for item in crowd.who("Brann")["items"]] == ["Wall of Force", "Fire Breath"]
+    assert "Iron Forge" in crowd.order and crowd.tags("Goblin 1") == crowd.tags("Goblin 2") == ["in cover"]
+
+
+def test_spaces_separate_typed_dice(crowd):
+    assert "Rolled 2" in crowd.do("dice typed", "roll 2d6", "1 1")
+
+
+def test_an_answer_never_drops_a_key_silently(crowd):
+    crowd.do("attack gob1 dice=15")
+    assert "does not take “bonus”" in crowd.refuses("evade bonus=5")
+
+
+def test_a_tags_damage_can_be_adjusted(crowd):
+    crowd.do("tag @2 bleeding damage=2", "next", "adjust =5")
+    assert crowd.now("Orc [boss]") == 4

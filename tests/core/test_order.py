@@ -155,3 +155,19 @@ def test_copies_are_numbered_and_numbers_are_never_reused(game):
 def test_labels_skip_u_and_q_and_stay_unique(game):
     labels = [who["label"] for who in Fight(game, "add 40 Goblin").json["combatants"]]
     assert len(set(labels)) == 40 and not {"u", "q"} & set(labels)
+
+
+@pytest.mark.parametrize(
+    ("lines", "turns"),
+    [
+        (["interrupt C", "remove A"], [(1, "B"), (1, "C"), (2, "B")]),
+        (["next", "interrupt A", "remove B"], [(1, "C"), (2, "A"), (2, "C")]),
+        (["move A last"], [(1, "B"), (1, "C"), (2, "B"), (2, "C"), (2, "A")]),
+        (["next", "set B init=99"], [(1, "C"), (2, "B"), (2, "A")]),
+        (["next", "move A last"], [(1, "C"), (2, "B"), (2, "C"), (2, "A")]),
+        (["move A last", "remove B"], [(1, "C"), (2, "C"), (2, "A")]),
+    ],
+)
+def test_changing_the_order_gives_nobody_two_turns_and_skips_nobody(abc, lines, turns):
+    abc.do(*lines)
+    assert [abc.do("next") and abc.turn for _ in turns] == turns

@@ -31,8 +31,8 @@ def test_a_hidden_foe_leaves_no_trace(scene):
     ]
     assert (len(scene.players["combatants"]), scene.players["turn"], scene.players["next"]) == (
         3,
+        "Goblin",
         "Bo",
-        "Ann",
     )
 
 
@@ -63,7 +63,7 @@ def test_foes_figures_are_words_unless_the_gm_chooses(scene):
     scene.do("damage Goblin 1", "damage Ann 1")
     ann, goblin, _ = scene.players["combatants"]
     assert (goblin["condition"], goblin["tracks"], bool(ann["tracks"])) == ("hurt", {}, True)
-    assert scene.players["log"][0] == "Goblin is hurt"
+    assert scene.players["log"][0] == "Goblin takes damage"
     scene.do(f"damage Goblin {scene.now('Goblin') - 1}", "numbers on")
     goblin = scene.players["combatants"][1]
     assert (goblin["condition"], goblin["tracks"]) == ("badly hurt", scene.who("Goblin")["tracks"])
@@ -79,3 +79,15 @@ def test_watch_follows_the_fight_and_cannot_change_it(home):
         assert "Ogre" not in watch.type(" ud11\r").text
         assert watch.type("q").wait_for_exit() == 0
     assert fight.path.read_bytes() == before
+
+
+def test_copies_numbered_by_hand_leave_no_gap(game):
+    fight = Fight(game, 'add "Guard 1" hidden', 'add "Guard 2"', 'add "Guard 3"', 'add "Unit 101"')
+    assert [who["name"] for who in fight.players["combatants"]] == ["Guard 1", "Guard 2", "Unit 101"]
+
+
+def test_a_hidden_foe_at_the_top_does_not_turn_the_round_over(scene):
+    scene.do("set Lurker init=99", "next", "next")
+    before = scene.players
+    scene.do("next")
+    assert (scene.turn, scene.players) == ((2, "Lurker"), before)

@@ -33,6 +33,8 @@ def ends_at(fight, name="A"):
         (["tag A prone until=start:B", "flee B"], (1, "C")),
         (["next", "tag A prone 1", "delay"], (2, "C")),
         (["tag A prone 1", "move A last"], (2, "B")),
+        (["move A last", "tag A prone 1"], (2, "B")),
+        (["add L init=15 later", "tag A prone until=end:L"], (2, "C")),
         (["tag A prone until=start:B", "move B last"], (1, "B")),
         (["hold", "interrupt A", "tag A prone 1"], (2, "B")),
     ],

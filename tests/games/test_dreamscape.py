@@ -269,3 +269,8 @@ def test_a_spell_shows_when_it_can_ignite(caster):
     assert "ignites next turn: 75%" in app.screen  # 9 now, and d8 + 5 must make the other 8.
     assert "cannot afford: 1 MP short" in app.command("mod Fireball cost=18").screen
     assert "can ignite this turn" in app.command("mod Fireball cost=9").screen
+
+
+def test_interrupting_brings_no_second_allowance(caster):
+    caster.do("cast Fireball", "invest Fireball", "next", "interrupt Mira")
+    assert "0 mana allowance" in caster.refuses("invest Fireball")

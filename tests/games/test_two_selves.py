@@ -108,3 +108,13 @@ def test_manual_initiative():
 
 def test_all_three_tracks_are_in_the_order(duel):
     assert "Steph 9/9 6/6 6/6" in " ".join(Keys(duel).words.replace("━", "").split())
+
+
+def test_a_relative_edit_of_the_dream_self_starts_from_the_waking_one(duel):
+    duel.do("set Steph dream.dexterity+=1")
+    assert duel.who("Steph")["stats"]["dream.dexterity"] == 3
+
+
+def test_swapping_the_quality_keeps_the_arena(duel):
+    duel.do("attack Phil quality=wits defend=dodge dice==15,=11")
+    assert (duel.now("Phil", "health"), duel.now("Phil", "sanity")) == (7, 6)

@@ -110,6 +110,9 @@ def test_files_as_people_save_them_give_the_same_library(name, bring, tmp_path, 
     ("name", "encoding"),
     [
         ("Zoë", "cp1252"),
+        ("Zoë Lüré-Teçvübô", "utf-8"),
+        ("Zoë 饯玖皇厂 👩‍🔬", "utf-8"),
+        ("Zoë", "utf-16-le"),
         ("René", "cp1252"),
         ("Großer Bär", "cp1252"),
         ("D’Arc", "cp1252"),
@@ -159,7 +162,7 @@ def test_a_workbook_with_a_cell_far_away_is_refused(bring):
     data = io.BytesIO()
     with zipfile.ZipFile(io.BytesIO(as_xlsx(ROWS))) as book, zipfile.ZipFile(data, "w") as far:
         for name in book.namelist():
-            stray = b'<row r="1048576"><c r="XFD1048576"><v>1</v></c></row></sheetData>'
+            stray = b'<row r="400000"><c r="J400000"><v>1</v></c></row></sheetData>'
             far.writestr(name, book.read(name).replace(b"</sheetData>", stray))
     assert "too large" in refusal(*bring("far.xlsx", data.getvalue()))
 

@@ -26,9 +26,9 @@ def test_dreamscape_has_every_archetype_and_many_spells():
 def test_from_a_spreadsheet_to_wounds_in_the_next_fight(game):
     shell("library", "import", ROOT / "examples" / f"{game}.csv", "--game", game)
     app = Keys().press(f"L{games.KEYS.index(game) + 1}")
-    app.press("n<end>⏎Scouts⏎Kell⏎").press("n<end><up>⏎Warren⏎Scouts, 2 gob⏎<escape>")
+    app.press("n3Scouts⏎Kell⏎").press("n4Warren⏎Scouts, 2 gob⏎<escape>")
     first = Saved("Warren")
-    app.press("p1")
+    app.press("p1 ")
     assert (sorted(first.order), first.turn[0]) == (["Goblin 1", "Goblin 2", "Kell"], 1)
     full = first.now("Kell")
     app.command("attack gob1 by=Kell defend=best", "damage Kell 3").press("E")
@@ -38,7 +38,7 @@ def test_from_a_spreadsheet_to_wounds_in_the_next_fight(game):
 
 
 def test_a_prepared_fight_is_under_ten_keys_from_launch(mill):
-    keys = "op1"
+    keys = "op1 "
     assert (
         len(split_keys(keys)) < 10 and "Goblin Raid" in mill.press(keys).screen and "Round 1" in mill.screen
     )
@@ -167,5 +167,30 @@ def test_a_damaged_library_is_kept_and_recovered(home):
     ],
 )
 def test_creation_shows_points_and_broken_rules_as_one_types(number, typed, shown):
-    app = Keys(size=(160, 50)).press(f"L{number}n1Odile⏎⏎{typed}")
+    app = Keys(size=(160, 50)).press(f"L{number}n1Odile⏎{typed}")
     assert [text for text in shown if text not in app.words] == []
+
+
+def test_touching_an_old_fight_spares_newer_wounds():
+    old = Fight("dreamscape", "add Torvald", "damage Torvald 2", "end")
+    Fight("dreamscape", "add Torvald", "damage Torvald 6", "end", name="New")
+    old.do("note Torvald hello", "rest")
+    assert library("dreamscape")["Torvald"]["tracks"]["hp"]["now"] == 10
+
+
+def test_someone_standing_at_the_end_is_standing_in_the_next_fight():
+    Fight("dreamscape", "add Torvald", "set Torvald str+=5", "damage Torvald 25", "end")
+    assert Fight("dreamscape", "add Torvald", name="Next").now("Torvald") == 1
+
+
+def test_a_rest_in_the_library_can_be_taken_back():
+    Fight("dreamscape", "add Torvald", "damage Torvald 6", "end")
+    app = Keys().press("L1/torv⏎r")
+    assert "18/18" in app.screen and "12/18" in app.press("u").screen
+
+
+def test_a_prepared_fight_warns_of_an_unfinished_one_and_takes_the_dice_setting(home):
+    fight = Fight("dreamscape", "party Wayfarers", "start")
+    (home / "settings.toml").write_text('dice = "players"')
+    assert "Test has not ended" in Keys(fight).press("optoll⏎").words
+    assert Saved("Toll Bridge").json["dice"] == "players"

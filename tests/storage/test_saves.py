@@ -8,7 +8,7 @@ import pytest
 from tinydb import TinyDB
 
 from scripts.terminal import DREAMTRACK
-from tests.helpers import ROOT, Fight, Keys, library, refusal, shell, shell_json
+from tests.helpers import ROOT, Fight, Keys, attempt, library, refusal, shell, shell_json
 from tracker.storage.home import Home
 
 
@@ -50,7 +50,7 @@ def test_the_main_file_alone_is_enough(long_fight, tmp_path):
     shutil.rmtree(long_fight.path.with_suffix(".d"))
     assert "undo and the log are shorter" in Keys(long_fight).words
     long_fight.do("next", "undo 999")
-    assert "not beside this save" in long_fight.refuses("undo")
+    assert "not beside this save" in attempt("do", "Test", "undo").err
     long_fight.do("redo 999")
     assert long_fight.turn == (1, "Mira")
 
@@ -158,7 +158,7 @@ def test_a_save_over_the_limit_is_refused(demo):
 
 def test_a_question_that_no_longer_fits_is_cancelled(mill):
     mill.fight.do("attack gob1 dice=12")
-    change = edited(lambda t: t["combatants"]["1"]["items"][0]["stats"].update(hit=30))
+    change = edited(lambda t: t["combatants"]["1"]["items"][0].update(stats={"hit": 30}))
     mill.fight.path.write_bytes(change(mill.fight.path.read_bytes()))
     assert "no longer fits" in Keys(mill.fight).words
 

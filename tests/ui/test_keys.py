@@ -194,3 +194,16 @@ def test_text_stays_text(name, game):
 def test_control_characters_are_cleaned_on_the_way_in():
     fight = Fight("dreamscape", 'add "A\x1b[31m\x07B\u202e" str=1')
     assert fight.order == ["A[31mB"]
+
+
+def test_digits_do_not_answer_a_defence(mill):
+    assert "Answer this first" in mill.command("attack gob1 dice=15").press("12").screen
+
+
+def test_marking_by_label_and_finding_a_field(mill):
+    mill.press("x5x7d⏎2⏎e1<down>/luck⏎4⏎")
+    assert (mill.fight.now("Goblin 3"), mill.fight.now("Ogre"), mill.fight.who("Brann")["stats"]["luck"]) == (
+        9,
+        23,
+        4,
+    )

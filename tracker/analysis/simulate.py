@@ -109,7 +109,9 @@ def _with_copies(fight: Fight, foe: Combatant, count: int, seed: int) -> Fight:
     """The fight from a new initiative, with `count` fresh copies of the foe in place of those there."""
     fight, ask = fight.copy(), RandomAsk("best", str(seed))
     roster.remove(fight, ask, _copies(fight, foe))
-    fight.scene = replace(fight.scene, round=0, turn=None, interrupted=(), delayed=(), holding=())
+    fight.scene = replace(
+        fight.scene, round=0, turn=None, resume=None, interrupted=(), delayed=(), holding=()
+    )
     for who in fight.roster:
         fight.game.end_turn(fight, ask, fight.change(who, initiative=None, joins=0))
     sheet = for_library(fight.game, replace(foe, side="foe"), split_number(foe.name)[0])

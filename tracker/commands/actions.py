@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from tracker.commands.flow import not_over
 from tracker.core import fields, tags, tracks
 from tracker.core.ask import Ask, Lenient
-from tracker.core.attack import Blow, adjusted
+from tracker.core.attack import Blow
 from tracker.core.command import BONUSES, STRIKE_OPTIONS, Args, Command, Param, Pick, fixed
 from tracker.core.dice import roll_of
 from tracker.core.errors import Refusal
@@ -57,7 +57,7 @@ def damage(fight: Fight, args: Args, ask: Ask) -> None:
         if who is not targets[0]:
             ask.say("damage {}", amount)
         dealt = tracks.portion(ask, fight.game.called_damage(args, ask, who, amount), share(args, who))
-        tracks.harm(fight, ask, who, track, adjusted(ask, dealt))
+        tracks.harm(fight, ask, who, track, tracks.adjusted(ask, dealt))
 
 
 def heal(fight: Fight, args: Args, ask: Ask) -> None:

@@ -3,7 +3,7 @@
 from functools import partial
 
 from tracker.core.command import Args, Command, Param, Pick, needs_offer
-from tracker.core.dice import check_typed
+from tracker.core.dice import check_typed, tidy_typed
 from tracker.core.fields import parse_number
 from tracker.core.history import Amendment, Entry, Line
 from tracker.core.offers import describe_roll, numbered_roll, offered_to, pick_offer
@@ -23,7 +23,7 @@ def adjust(entry: Entry, args: Args) -> Amendment:
 
 
 def fudge(entry: Entry, args: Args) -> Amendment:
-    key, typed = numbered_roll(entry, args), args.text("value").lower()
+    key, typed = numbered_roll(entry, args), tidy_typed(args.text("value"))
     rolled = entry.action.rolls[key]
     if typed.startswith(("+", "-")):
         typed = f"={rolled.total + parse_number(typed, 'The change')}"
@@ -59,7 +59,7 @@ COMMANDS = (
         amend=fudge,
         params=(
             Param("roll", "number", False, "Which roll?", _rolls, "if-several"),
-            Param("value", prompt="To what? 13 on the dice, =17 in all, +2 or -2, or roll"),
+            Param("value", "name", prompt="To what? 13 on the dice, =17 in all, +2 or -2, or roll"),
         ),
         key="f",
         group="Fudging",

@@ -15,9 +15,9 @@ from tracker.core.errors import MAX_COMBATANTS, Refusal
 from tracker.core.fields import parse_number
 from tracker.core.fight import Fight
 from tracker.core.game import Game
-from tracker.core.shelf import CREATURE_KINDS, Card, Member, Shelf, creature_card, for_library
+from tracker.core.shelf import CREATURE_KINDS, Card, CardChange, Member, Shelf, creature_card, for_library
 from tracker.core.state import Combatant
-from tracker.core.text import find, loose
+from tracker.core.text import find, listing, loose
 from tracker.core.tracks import rested
 from tracker.storage.library import Library
 
@@ -44,7 +44,7 @@ def describe(game: Game, card: Card) -> str:
     who = card.sheet
     tracks = [(spec.label, who.tracks[name]) for name, spec in game.tracks.items() if name in who.tracks]
     figures = [f"{label} {f'{track.now}/' * bool(track.lost)}{track.max}" for label, track in tracks]
-    return ", ".join([*figures, *(item.name for item in who.items[:3])])
+    return ", ".join([*figures, *(item.name for item in who.items[:8]), *["…"] * (len(who.items) > 8)])
 
 
 def as_json(card: Card) -> dict[str, Any]:
@@ -62,16 +62,21 @@ def as_json(card: Card) -> dict[str, Any]:
     return found | {"characters": card.characters, "members": members}
 
 
-def rest(library: Library, card: Card) -> list[str]:
+def rest(library: Library, card: Card) -> list[CardChange]:
     """Rest a character, or everyone in a party or an encounter's party."""
+    changes = []
     with library.editing():
-        found = [library.get("character", name) for name in card.characters or [card.name]]
-        resting = [(each, each.sheet) for each in found if each and each.sheet]
-        for each, who in resting:
-            library.put(replace(each, sheet=rested(who)))
-    if not resting:
+        for name in card.characters or [card.name]:
+            if (before := library.get("character", name)) and before.sheet:
+                library.put(after := replace(before, sheet=rested(before.sheet)))
+                changes.append(CardChange(after, before))
+    if not changes:
         raise Refusal(f"{card.name} has nobody to rest; choose a party or a character.")
-    return [each.name for each, _ in resting]
+    return changes
+
+
+def names_in(changes: list[CardChange]) -> str:
+    return listing((change.after.name for change in changes if change.after), "and")
 
 
 def save(library: Library, card: Card, instead_of: Card | None = None) -> None:

@@ -11,13 +11,13 @@ from tracker.commands.shelving import Shelving, carry_wounds
 from tracker.commands.table import find_command
 from tracker.core import history, words
 from tracker.core.command import Args, Command
-from tracker.core.dice import check_typed
+from tracker.core.dice import check_typed, tidy_typed
 from tracker.core.errors import MAX_LINE, Refusal
 from tracker.core.fight import Fight
 from tracker.core.history import Action, Entry, Line, Pending, Stack, Unseal
 from tracker.core.shelf import CardChange
 from tracker.core.soundness import check_fight
-from tracker.core.text import clean, plural
+from tracker.core.text import brief, clean, plural
 from tracker.storage.library import Library
 from tracker.storage.saves import State
 
@@ -85,7 +85,14 @@ class Engine:
         assert state.pending
         parts = words.split(line)
         forced = any(word.text.lower() == "force" for word in parts)
-        answer = "".join(
+        if stray := [word.key for word in parts if word.key not in ("", "defend", *parser.Supplied._fields)]:
+            advice = (
+                "cancel, and give it on the command itself"
+                if len(parts) - len(stray) == 1
+                else f"answer with {question.expects()}, or cancel"
+            )
+            raise Refusal(f"A question is open, and an answer does not take {brief(stray[0])}; {advice}.")
+        answer = " ".join(
             w.text for w in parts if w.key in ("", "defend") and w.text.lower() != "force"
         ).lower()
         supplied, pending = parser.supplied(parts), state.pending
@@ -96,6 +103,7 @@ class Engine:
                 *answers,
             )
         elif answer or not supplied.dice:
+            answer = tidy_typed(answer)
             try:
                 check_typed(answer)
             except Refusal:
@@ -185,7 +193,7 @@ class Engine:
             )
             return Outcome(replace(state, pending=pending), question)
         action = replace(action, rolls=referee.rolls, choices=referee.choices)
-        lines = (*([pending.amendment.note] if pending.amendment else []), *referee.lines)
+        lines = tuple(referee.lines)
         offers = [*fight.game.reroll_offers(fight, referee.rolls), *referee.offers]
         entry = Entry(
             _echo(pending, referee),

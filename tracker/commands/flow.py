@@ -70,7 +70,7 @@ def end(fight: Fight, args: Args, ask: Ask) -> None:
         raise Refusal("The fight has already ended.")
     fight.scene.ended = True
     if fell := [who.name for who in fight.combatants.values() if who.falls]:
-        ask.say("{}: {}", fight.game.emptied_word, listing(fell, "and"))
+        ask.say("{} at some point: {}", fight.game.emptied_word, listing(fell, "and"))
     ask.note("The fight ends after {}", plural(fight.scene.round, "round"), tone="reminder", public=True)
 
 
@@ -108,7 +108,7 @@ def move(fight: Fight, args: Args, ask: Ask) -> None:
     if beside.id == who.id:
         raise Refusal(f"{who.name} is already there.")
     after = where in ("down", "after", "last")
-    order.move(fight, who, beside, after)
+    order.move(fight, ask, who, beside, after)
     ask.note("{} moves {} {}", who, "after" if after else "before", beside)
 
 
@@ -126,7 +126,7 @@ def group(fight: Fight, args: Args, ask: Ask) -> None:
     for who in others:
         fight.change(who, group=number, initiative=leader.initiative)
         if fight.scene.round:
-            order.move(fight, fight.latest(who), everyone[everyone.index(who) - 1], after=True)
+            order.move(fight, ask, fight.latest(who), everyone[everyone.index(who) - 1], after=True)
         ask.note("{} shares {}'s initiative", who, leader)
 
 

@@ -95,7 +95,8 @@ def of_offers(engine: Engine, state: State, stakes: Sequence[Stake] | None = Non
         else:
             then = now | {step: int(now.get(step, 0)) + 1}
         without, taken = (_worth(stake.gamble, frozenset(known.items())) for known in (now, then))
-        is_better = taken > without if offer.who == stake.who.id else taken < without
+        felt = [_felt(state.fight, stake, frozenset(known.items())) for known in (now, then)]
+        is_better = felt[1] > felt[0] if offer.who == stake.who.id else felt[1] < felt[0]
         prospects[offer.key] = Prospect(
             float(without), float(taken), not isinstance(stake.gamble, Blow), is_better
         )
@@ -104,6 +105,14 @@ def of_offers(engine: Engine, state: State, stakes: Sequence[Stake] | None = Non
 
 def _worth(gamble: Blow | Gamble, known: frozenset[tuple[str, int | str]]) -> Fraction:
     return blow_odds(gamble, known).mean if isinstance(gamble, Blow) else chance(gamble, known)
+
+
+def _felt(fight: Fight, stake: Stake, known: frozenset[tuple[str, int | str]]) -> Fraction:
+    """Like `_worth`, but damage past the end of the track is worth nothing."""
+    if not isinstance(stake.gamble, Blow):
+        return chance(stake.gamble, known)
+    left, (weights, total) = left_on(fight, stake.target, stake.gamble), blow_odds(stake.gamble, known).damage
+    return Fraction(sum([min(left, dealt) * weight for dealt, weight in weights.items()]), total)
 
 
 class _DryRun(Ask):

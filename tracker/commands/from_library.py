@@ -141,9 +141,10 @@ def describe_members(members: tuple[Member, ...]) -> str:
 
 def _named(kind: str) -> Param:
     def choices(args: Args) -> list[Pick]:
+        own_first = sorted(args.library.cards(kind), key=args.library.is_own, reverse=True)
         return [
-            Pick(c.name, describe_members(c.members) or ", ".join(c.characters))
-            for c in args.library.cards(kind)
+            Pick(card.name, describe_members(card.members) or ", ".join(card.characters))
+            for card in own_first
         ]
 
     return Param("name", "name", False, f"Which {kind}?", choices, "always")

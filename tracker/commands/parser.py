@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from tracker.core import fields, words
 from tracker.core.command import Args, Command, Param
-from tracker.core.dice import check_typed
+from tracker.core.dice import check_typed, tidy_typed
 from tracker.core.errors import Refusal
 from tracker.core.fields import Edit
 from tracker.core.text import brief, closest, unknown
@@ -30,10 +30,8 @@ def keys_of(command: Command) -> list[str]:
 
 
 def supplied(parts: list[Word]) -> Supplied:
-    given = {word.key: word.text.lower().replace("−", "-") for word in parts if word.key in Supplied._fields}
-    dice, answers = (
-        tuple(filter(None, given.get(key, "").replace(" ", "").split(","))) for key in Supplied._fields
-    )
+    given = {word.key: tidy_typed(word.text) for word in parts if word.key in Supplied._fields}
+    dice, answers = (tuple(filter(None, given.get(key, "").split(","))) for key in Supplied._fields)
     for entry in dice:
         check_typed(entry)
     return Supplied(dice, answers)
@@ -80,15 +78,11 @@ def _place(command: Command, parts: list[Word], args: Args, partial: bool) -> No
     """Give each bare word to a parameter or a flag."""
     flags = flags_of(command)
     bare = [word for word in parts if not word.key]
-    first_pair = next((word.start for word in parts if word.key), 1 << 30)
-
-    def is_flag(word: Word) -> bool:
-        return not word.quoted and word.text.lower() in flags
-
+    first_pair = next((word.start for word in parts if word.key), None)
     params = [param for param in command.params if param.name not in args.values]
     for index, param in enumerate(params):
         later = params[index + 1 :]
-        if not bare or (param.optional and not _suits(param, bare, later, is_flag(bare[0]))):
+        if not bare or (param.optional and not _suits(param, bare, later, flags)):
             if not (param.optional or partial):
                 raise Refusal(
                     f"{command.name} needs {param.name.upper()}; write: {command.usage(full=False)}"
@@ -96,47 +90,79 @@ def _place(command: Command, parts: list[Word], args: Args, partial: bool) -> No
             continue
         word = bare.pop(0)
         value = word.text
-        while bare and not word.quoted and bare[0].start < first_pair and not is_flag(bare[0]):
-            if not _continues(param, value, bare, later, flags, args):
+        while len(bare) > _required(later) and (first_pair is None or bare[0].start < first_pair):
+            if value.endswith(",") and param.kind == "who":
+                value += bare.pop(0).text
+            elif word.quoted or bare[0].quoted:
                 break
-            value += " " + bare.pop(0).text
+            elif (
+                _continues(param, value, bare, later, args)
+                if param.kind != "name"
+                else _is_more_name(value, bare[0].text, later, flags, first_pair is not None, args)
+            ):
+                value += " " + bare.pop(0).text
+            else:
+                break
         args.values[param.name] = value
     for word in bare:
-        if not is_flag(word):
+        flag = _flag(word, flags)
+        if flag is None:
             guess = closest(word.text, flags)
-            advice = (
-                f"did you mean {guess}?"
-                if guess
-                else f"write: {command.usage(full=False)}, with quotes round a name that has spaces."
-            )
+            advice = f"did you mean {guess}?" if guess else f"write: {command.usage(full=False)}."
+            advice += " A name with spaces goes in quotes."
             raise Refusal(f"{command.name} does not take {brief(word.text)}; {advice}")
-        if word.text.lower() in (*command.flags, "force"):
-            args.flags.add(word.text.lower())
+        if flag in (*command.flags, "force"):
+            args.flags.add(flag)
         else:
-            args.edits.append(Edit(word.text.lower(), "yes"))
+            args.edits.append(Edit(flag, "yes"))
 
 
-def _suits(param: Param, bare: list[Word], later: list[Param], is_flag: bool) -> bool:
+def _flag(word: Word, flags: list[str]) -> str | None:
+    text = word.text.lower().replace("armored", "armoured")
+    return text if text in flags and not word.quoted else None
+
+
+def _required(params: list[Param]) -> int:
+    return sum(not param.optional for param in params)
+
+
+def _suits(param: Param, bare: list[Word], later: list[Param], flags: list[str]) -> bool:
     """Whether the next word is meant for this optional parameter."""
-    if is_flag or len(bare) <= sum(not other.optional for other in later):
+    if _flag(bare[0], flags) or len(bare) <= _required(later):
         return False
     return param.kind != "number" or (not bare[0].quoted and bool(_NUMBER.fullmatch(bare[0].text)))
 
 
-def _continues(
-    param: Param, value: str, bare: list[Word], later: list[Param], flags: list[str], args: Args
+def _is_more_name(
+    value: str, word: str, later: list[Param], flags: list[str], has_keys: bool, args: Args
 ) -> bool:
-    """Whether the next word is more of a name that was left unquoted."""
-    following = bare[0].text
-    if bare[0].quoted or len(bare) <= sum(not other.optional for other in later):
+    """Whether the word is more of a new name that was left unquoted, like `Wall of Force`."""
+    word = word.lower()
+    if value.lower().endswith((" of", " the")) or (word == "force" and has_keys):
+        return True
+    if _NUMBER.fullmatch(word):
+        return not any(param.kind == "number" for param in later)
+    is_choice = any(word == pick.name for param in later if param.choices for pick in param.choices(args))
+    return not (is_choice or word == "force" or closest(word, flags[:-1], 0.8))
+
+
+def _continues(param: Param, value: str, bare: list[Word], later: list[Param], args: Args) -> bool:
+    """Whether the next word is more of the unquoted name of someone or something that exists."""
+    try:
+        is_who = param.kind in ("who", "one")
+        known = (
+            [who.name for who in args.fight.roster]
+            if is_who
+            else [p.name for p in param.choices(args)]
+            if param.choices
+            else []
+        )
+    except (Refusal, KeyError):
         return False
-    if param.kind == "name":
-        ends_name = _NUMBER.fullmatch(following) and any(other.kind == "number" for other in later)
-        return not ends_name and not closest(following, flags, 0.8)
-    if param.kind not in ("who", "one"):
-        return False
-    names = [who.name.casefold() for who in args.fight.roster]
-    longer = f"{value} {following}".casefold()
-    if later and value.casefold() in names and _NUMBER.fullmatch(following):
-        return longer in names and len(bare) > 1 and (later[0].kind == "name" or bare[1].text[:1].isdigit())
+    names = [name.casefold() for name in known]
+    longer = f"{value} {bare[0].text}".casefold()
+    if later and value.casefold() in names and _NUMBER.fullmatch(bare[0].text):
+        # `damage Goblin 2 hp` is 2 damage, and `damage Goblin 2 d4` is for Goblin 2.
+        is_next = len(bare) > 1 and (later[0].kind == "name" or re.match("d?[0-9]", bare[1].text))
+        return longer in names and bool(is_next)
     return any(name == longer or name.startswith(longer + " ") for name in names)

@@ -40,7 +40,9 @@ class Question(Struct, frozen=True):
     who: Combatant | None
     prompt: str
     working: str
-    """The sums so far."""
+    """The sums of the line being written."""
+    lines: tuple[Line, ...]
+    """What the action has done so far, which stands only if it is finished."""
     roll: Roll | None = None
     choice: Choice | None = None
     stake: Stake | None = None
@@ -79,7 +81,7 @@ class Referee(Ask):
         self.choices: dict[str, str] = {}
         self.offers: list[Offered] = []
         self.stakes: list[Stake] = []
-        self.lines: list[Line] = []
+        self.lines = [pending.amendment.note] if pending.amendment else []
         self._working = ""
         self._opening = 0
         self._who: Combatant | None = None
@@ -105,10 +107,10 @@ class Referee(Ask):
 
     def _question(self, key: str, who: Combatant | None, prompt: str) -> Question:
         stake = self.stakes[abs(self._stake) - 1] if self._stake else None
-        working = self._working.removeprefix("· ")
-        if not working and self.lines:
-            working = " · ".join(filter(None, (self.lines[-1].head, self.lines[-1].working)))
-        return Question(key, who, prompt, working, stake=stake, stage=self.stage, opening=self._opening)
+        working, lines = self._working.removeprefix("· "), tuple(self.lines)
+        return Question(
+            key, who, prompt, working, lines, stake=stake, stage=self.stage, opening=self._opening
+        )
 
     def roll(self, roll: Roll, low: int | None = None, high: int | None = None) -> int:
         if not roll.dice:

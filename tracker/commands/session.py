@@ -18,7 +18,6 @@ from tracker.core.game import Game
 from tracker.core.history import Action, Entry, Line
 from tracker.core.players import PlayersView, players_view
 from tracker.core.shelf import CardChange
-from tracker.core.text import quote
 from tracker.storage.home import Home
 from tracker.storage.library import Library
 from tracker.storage.safe_file import Busy, reason
@@ -193,13 +192,6 @@ def create(
         outcome = engine.execute(state, question, line)
         state, question = outcome.state, outcome.question
     return home.create(name, replace(state, demo=state.past.depth * demo))
-
-
-def start_encounter(home: Home, game: Game, name: str) -> Path:
-    """A new fight from a prepared encounter, in round 1 if it has a party to fight it."""
-    card = Library(home, game).refresh().get("encounter", name)
-    script = f"encounter {quote(name, always=True)}" + "\nstart" * bool(card and card.characters)
-    return create(home, home.free_name(name), game, script=script)
 
 
 def create_demo(home: Home, game: Game, seed: int | None = None) -> Path:

@@ -42,18 +42,25 @@ class Shelving:
 
 
 def carry_wounds(before: Fight, fight: Fight, shelf: Shelving, ask: Ask) -> None:
-    """When a fight ends, and at any change after that, library characters take on its wounds."""
-    carried = []
+    """When a fight ends, library characters take on its wounds.
+
+    Later changes follow too, unless the character has been hurt or healed elsewhere since.
+    """
+    game, carried = fight.game, []
     for who in fight.combatants.values():
-        is_news = not before.scene.ended or who is not before.combatants.get(who.id)
         rejoined = who.id not in fight.scene.order and any(w.origin == who.origin for w in fight.roster)
-        if who.origin and is_news and not rejoined:
-            card = shelf.get("character", who.origin)
-            if card and card.sheet and card.key not in shelf.changes:
-                shelf.put(replace(card, sheet=carry_over(fight.game, who, card.sheet)))
-                carried.append(who.name)
+        card = shelf.get("character", who.origin) if who.origin and not rejoined else None
+        if card is None or card.sheet is None or card.key in shelf.changes:
+            continue
+        sheet = carry_over(game, who, card.sheet)
+        if before.scene.ended:
+            was = before.combatants.get(who.id, who)
+            if sheet == card.sheet or carry_over(game, was, card.sheet) != card.sheet:
+                continue
+        shelf.put(replace(card, sheet=sheet))
+        carried.append(who.name)
     if carried:
-        ask.say("{} will start the next fight as they are now", listing(carried, "and"))
+        ask.say("the next fight begins with these wounds and pools, for {}", listing(carried, "and"))
         ask.note("Carried over")
 
 
@@ -76,13 +83,8 @@ def apply_changes(library: Library, changes: Iterable[CardChange]) -> list[str]:
 
 def _with_same_wounds(library: Library, present: Card | None, change: CardChange) -> Card | None:
     """The card with the change's wounds, if it was edited meanwhile but neither hurt nor healed."""
-    old, new = change.before and change.before.sheet, change.after and change.after.sheet
-    if not (
-        present
-        and present.sheet
-        and isinstance(old, type(present.sheet))
-        and isinstance(new, type(present.sheet))
-    ):
+    old, new = (card.sheet if card else None for card in (change.before, change.after))
+    if not (present and present.sheet and old and new):
         return None
     game = library.game
     if carry_over(game, new, old) != new or carry_over(game, old, present.sheet) != present.sheet:

@@ -6,13 +6,12 @@ from typing import ClassVar
 from msgspec import Struct
 
 from tracker.core import tags
-from tracker.core.ask import Ask, Choice, Offer, Option
+from tracker.core.ask import Ask, Choice, Option
 from tracker.core.dice import Term, spell_out
 from tracker.core.fight import Fight
 from tracker.core.state import Combatant, Tag
-from tracker.core.tracks import harm, portion
+from tracker.core.tracks import adjusted, harm, portion
 
-ADJUST = Offer("adjust", "adjust", defends=True, repeats=True)
 NO_DEFENCE = "none"
 DEFENCE = "defence"
 """The step under which the choice of defence is kept."""
@@ -100,13 +99,6 @@ class _Spelled(Struct):
 
     def __str__(self) -> str:
         return spell_out(self.terms).strip()
-
-
-def adjusted(ask: Ask, amount: int) -> int:
-    if change := ask.offer(ADJUST, amount):
-        amount = max(0, amount + change)
-        ask.say("· adjusted {:+} = {}", change, amount)
-    return amount
 
 
 def resolve(

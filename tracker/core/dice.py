@@ -102,6 +102,11 @@ def span(dice: tuple[int, ...]) -> tuple[int, int]:
     return sum(min(1, sides) for sides in dice), sum(max(-1, sides) for sides in dice)
 
 
+def tidy_typed(text: str) -> str:
+    """Spaces between numbers separate dice, as `+` does. Any others mean nothing."""
+    return "".join(re.sub(r"(?<=[0-9])\s+(?=[0-9])", "+", text).lower().replace("−", "-").split())
+
+
 def check_typed(text: str) -> None:
     if text != "roll" and not _TYPED.fullmatch(text):
         raise Refusal(

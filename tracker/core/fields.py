@@ -30,6 +30,8 @@ class Field(Struct, frozen=True):
     is_flag: bool = False
     section: str = ""
     hint: str = ""
+    inherits: str = ""
+    """The stat whose value it has until it is given one."""
     inferred: bool = False
     """The game decides it when it is not given, so an export must always give it."""
     carries: bool = False
@@ -168,7 +170,7 @@ def store(field: Field, edit: Edit, stats: dict[str, int], traits: dict[str, str
     if edit.operator != "=":
         if not field.is_number or field.is_flag:
             raise Refusal(f"{field.label} is not a number, so give it with = and not {edit.operator}.")
-        text = str(edit.applied_to(stats.get(field.key, 0)))
+        text = str(edit.applied_to(stats.get(field.key, stats.get(field.inherits, 0))))
     value = field.parse(text) if text else field.default
     if value is None or (field.is_flag and not value):
         stats.pop(field.key, None)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 from msgspec.structs import replace
 
 from tracker.core.errors import MAX_ITEMS, Refusal
-from tracker.core.state import Combatant, Item, Scene, Track
+from tracker.core.state import TOP, Combatant, Item, Scene, Track
 
 if TYPE_CHECKING:
     from tracker.core.game import Game
@@ -44,10 +44,22 @@ class Fight:
         """Whose place the round has reached. It differs from the turn during an interruption."""
         return self.scene.interrupted[0] if self.scene.interrupted else self.scene.turn
 
+    @property
+    def next_index(self) -> int:
+        """Where in the order the round goes on from. Past the end, a new round is next."""
+        scene = self.scene
+        if scene.resume is not None:
+            return len(scene.order) if scene.resume == TOP else scene.order.index(scene.resume)
+        place = scene.interrupted[0] if scene.interrupted else scene.turn
+        return 0 if place is None else scene.order.index(place) + 1
+
     def is_to_come(self, id: int) -> bool:
         """Whether this round has yet to reach that combatant's place."""
-        order, place = self.scene.order, self.place
-        return id in order and (place is None or order.index(id) > order.index(place))
+        return id in self.scene.order[self.next_index :]
+
+    def following(self, id: int) -> int:
+        order = self.scene.order
+        return order[index] if (index := order.index(id) + 1) < len(order) else TOP
 
     def rule(self, name: str) -> str:
         return self.scene.rules[name]

@@ -54,12 +54,23 @@ def _take_out(fight: Fight, who: Combatant) -> list[Combatant]:
     return [other for other in fight.roster if other.id != who.id]
 
 
+def vacate(fight: Fight, who: Combatant, for_good: bool) -> None:
+    """Someone is about to leave their place. The round, and tags that end there, keep to the place."""
+    tags.keep_place(fight, who.id, for_good)
+    if who.id == (fight.place if fight.scene.resume is None else fight.scene.resume):
+        fight.scene.resume = fight.following(who.id)
+
+
 def _put_at(fight: Fight, others: list[Combatant], index: int, who: Combatant) -> None:
-    ids = [other.id for other in others]
+    scene, ids = fight.scene, [other.id for other in others]
     order = (*ids[:index], who.id, *ids[index:])
-    if order != fight.scene.order and who.id in fight.scene.order:
-        tags.keep_place(fight, who.id, for_good=False)
-    fight.scene.order = order
+    is_moved = order != scene.order and who.id in scene.order
+    has_acted = is_moved and not fight.is_to_come(who.id)
+    if is_moved:
+        vacate(fight, who, for_good=False)
+    scene.order = order
+    if has_acted and fight.is_to_come(who.id):
+        fight.change(who, joins=scene.round + 1)
 
 
 def insert(fight: Fight, who: Combatant) -> None:
@@ -81,13 +92,15 @@ def _outranks(fight: Fight, rank: tuple[float, int, bool, int], other: Combatant
     return rank > _rank(fight, other)
 
 
-def move(fight: Fight, who: Combatant, beside: Combatant, after: bool) -> None:
+def move(fight: Fight, ask: Ask, who: Combatant, beside: Combatant, after: bool) -> None:
     """Put someone next to another by hand. Their initiative follows, so latecomers still sort correctly."""
     others = _take_out(fight, who)
     beside = fight.latest(beside)
     index = others.index(beside) + after
     line = [_rank(fight, each)[0] for each in (*others[:index][-1:], who, *others[index:][:1])]
     fits = line == sorted(line, reverse=True)
+    if not fits:
+        ask.say("initiative {} → {}", who.initiative, beside.initiative)
     group = who.group if who.group == beside.group else 0
     fight.change(who, initiative=who.initiative if fits else beside.initiative, group=group)
     _put_at(fight, others, index, who)

@@ -1,5 +1,6 @@
 """What the players may know, as a filter on the state. Their screens are drawn from this alone."""
 
+from collections import Counter
 from collections.abc import Iterable
 from typing import Any
 
@@ -11,7 +12,7 @@ from tracker.core.history import Line
 from tracker.core.state import Combatant
 from tracker.core.text import split_number
 from tracker.core.tracks import in_words
-from tracker.core.turns import upcoming
+from tracker.core.turns import can_act, upcoming
 
 
 class Seen(Struct):
@@ -39,21 +40,24 @@ class PlayersView(Struct):
     combatants: list[Seen]
     log: list[str]
     labels: dict[str, str]
+    setting: str
     question: None = None
 
     @property
     def status(self) -> str:
-        return "The fight is over" if self.ended else f"Round {self.round}" if self.round else "Get ready"
+        stage = "The fight is over" if self.ended else f"Round {self.round}" if self.round else "Get ready"
+        return " · ".join(filter(None, (stage, self.setting)))
 
 
 def public_names(fight: Fight) -> dict[int, str]:
     """Copies are numbered in the order that they were seen, so that no gap gives one away."""
     alike: dict[str, list[Combatant]] = {}
+    stems = Counter(split_number(who.name)[0].casefold() for who in fight.combatants.values())
     for who in sorted(fight.combatants.values(), key=lambda who: who.seen):
         if not who.hidden:
-            stem, number = split_number(who.name)
-            is_copy = who.side != "pc" and number and number <= fight.scene.copies.get(stem.casefold(), 0)
-            alike.setdefault(stem if is_copy else who.name, []).append(who)
+            stem = split_number(who.name)[0]
+            is_copy = stem.casefold() in fight.scene.copies or stems[stem.casefold()] > 1
+            alike.setdefault(stem if is_copy and who.side != "pc" else who.name, []).append(who)
     return {
         who.id: f"{stem} {number}" if len(copies) > 1 else stem
         for stem, copies in alike.items()
@@ -78,6 +82,25 @@ def _seen(fight: Fight, who: Combatant, name: str) -> Seen:
     )
 
 
+def _without_a_hidden_turn(fight: Fight) -> Fight:
+    """During a hidden foe's turn, the one before seems to go on; at the very start, the next has begun."""
+    if fight.current is None or not fight.current.hidden:
+        return fight
+    shown = fight.copy()
+    scene, order, done = shown.scene, fight.scene.order, fight.next_index
+    earlier = [(id, scene.round) for id in (*reversed(scene.interrupted), *reversed(order[:done]))]
+    earlier += [(id, scene.round - 1) for id in reversed(order) if scene.round > 1]
+    later = [(id, scene.round) for id in order[done:]]
+    acting = (
+        place
+        for place in earlier + later
+        if not fight.combatants[place[0]].hidden and can_act(fight.combatants[place[0]], place[1])
+    )
+    scene.turn, scene.round = next(acting, (None, scene.round))
+    scene.interrupted, scene.resume = (), None
+    return shown
+
+
 def players_view(name: str, fight: Fight, newest_first: Iterable[Line], most_lines: int = 30) -> PlayersView:
     names = public_names(fight)
     log: list[str] = []
@@ -86,13 +109,7 @@ def players_view(name: str, fight: Fight, newest_first: Iterable[Line], most_lin
             log.append("".join(names[part] if isinstance(part, int) else part for part in line.public))
             if len(log) == most_lines:
                 break
-    # During a hidden foe's turn, the players see the turn that will follow it.
-    shown = fight.copy()
-    if shown.current and shown.current.hidden:
-        following = upcoming(fight, visible_only=True)
-        shown.scene.interrupted = ()
-        shown.scene.turn = following[0].id if following else None
-        shown.scene.round = following[1] if following else fight.scene.round
+    shown = _without_a_hidden_turn(fight)
     after = upcoming(shown, visible_only=True)
     playing = not fight.scene.ended
     return PlayersView(
@@ -105,4 +122,5 @@ def players_view(name: str, fight: Fight, newest_first: Iterable[Line], most_lin
         [_seen(shown, who, names[who.id]) for who in fight.roster if not who.hidden],
         log[::-1],
         {key: spec.label for key, spec in fight.game.tracks.items()},
+        fight.game.setting(fight),
     )

@@ -106,6 +106,8 @@ def edit(fight: Fight, who: Combatant, edits: Iterable[Edit]) -> Combatant:
     for change in edits:
         field = field_for(game, who, change.key)
         if field.section == "Tracks":
+            if change.value.strip():
+                fields.parse_number(change.value, field.label)
             of_tracks.append(change)
         elif field in common_fields(game):
             who = _edit_common(who, field, change)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Protocol
 from msgspec.structs import replace
 
 from tracker.core.fight import Fight
-from tracker.core.state import Combatant, Item, Record
+from tracker.core.state import Combatant, Item, Record, Track
 from tracker.core.tracks import refit
 
 if TYPE_CHECKING:
@@ -103,7 +103,13 @@ def carry_over(game: Game, source: Combatant, onto: Combatant) -> Combatant:
     def carries(key: str) -> bool:
         return is_pool(game, key) or (key in game.field_names and game.field_names[key].carries)
 
-    tracks = {key: replace(t, lost=source.tracks.get(key, t).lost) for key, t in onto.tracks.items()}
+    def wounded(track: Track, like: Track) -> Track:
+        """Someone whose maximum was raised for one fight is not felled by its going back."""
+        return replace(
+            track, lost=min(like.lost, max(0, track.max - 1)) if like.now else max(like.lost, track.max)
+        )
+
+    tracks = {key: wounded(track, source.tracks.get(key, track)) for key, track in onto.tracks.items()}
     return replace(
         onto,
         stats={k: v for k, v in onto.stats.items() if not carries(k)}

@@ -79,7 +79,7 @@ def check_fight(fight: Fight, only: set[int] | None = None) -> None:
         raise Refusal(f"it has more than {MAX_COMBATANTS} combatants")
     if len(present) != len(scene.order) or not present <= fight.combatants.keys():
         raise Refusal("the order does not match the combatants")
-    if not present >= {*scene.interrupted, *([] if scene.turn is None else [scene.turn])}:
+    if not present >= {*scene.interrupted, scene.turn, scene.resume or None} - {None}:
         raise Refusal("the turn belongs to someone who is not in the order")
     if scene.interrupted and scene.turn is None:
         raise Refusal("a turn is interrupted by nobody")

@@ -97,6 +97,8 @@ class Scene(Struct, omit_defaults=True, forbid_unknown_fields=True):
     round: Count = 0
     turn: int | None = None
     order: tuple[int, ...] = ()
+    resume: int | None = None
+    """Whose place comes next, when the one whose turn it is has left theirs."""
     ended: bool = False
     interrupted: tuple[int, ...] = ()
     delayed: tuple[int, ...] = ()

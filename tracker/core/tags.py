@@ -9,7 +9,7 @@ from tracker.core.errors import MAX_ITEMS, Refusal
 from tracker.core.fight import Fight
 from tracker.core.state import TOP, Combatant, Item, Tag
 from tracker.core.text import plural
-from tracker.core.tracks import harm, heal
+from tracker.core.tracks import adjusted, harm, heal
 
 COMMON = (
     *("prone", "stunned", "poisoned", "burning", "bleeding", "blinded", "grappled", "slowed"),
@@ -43,7 +43,11 @@ def with_effects(name: str, stats: dict[str, int], traits: dict[str, str], prefi
 
 def lasting(fight: Fight, tag: Tag, rounds: int) -> Tag:
     """The tag, set to end when the present place in the order has come up `rounds` more times."""
-    return replace(tag, ends="place", anchor=fight.place or TOP, round=max(1, fight.scene.round) + rounds)
+    scene = fight.scene
+    anchor = fight.place or TOP if scene.resume is None else scene.resume
+    return replace(
+        tag, ends="place", anchor=anchor, round=max(1, scene.round) + rounds + (scene.resume == TOP)
+    )
 
 
 def tag_from(item: Item, source: str = "") -> Tag | None:
@@ -99,10 +103,10 @@ def offsets(who: Combatant) -> list[Term]:
 def tick(fight: Fight, ask: Ask, who: Combatant) -> None:
     """Apply the damage and healing that tags bring each turn."""
     track = fight.game.first_track
-    ask.about(who)
+    ask.about(who, who)
     for tag in who.tags:
         if tag.damage and not fight.latest(who).down:
-            harm(fight, ask, who, track, max(0, ask.roll(roll_of(tag.name, tag.damage))))
+            harm(fight, ask, who, track, adjusted(ask, max(0, ask.roll(roll_of(tag.name, tag.damage)))))
         if tag.heal:
             heal(fight, ask, who, track, max(0, ask.roll(roll_of(tag.name, tag.heal))))
 
@@ -136,9 +140,7 @@ def leave(fight: Fight, ask: Ask, anchor: int) -> None:
 
 def keep_place(fight: Fight, leaving: int, for_good: bool) -> None:
     """Someone is about to leave their place in the order. Tags that end there still will."""
-    order = fight.scene.order
-    index = order.index(leaving) + 1
-    following = order[index] if index < len(order) else TOP
+    following = fight.following(leaving)
     for who, tag in _anchored(fight, leaving):
         if tag.ends == "place":
             round = tag.round

@@ -94,7 +94,13 @@ def matches(word: str, names: Sequence[str]) -> list[int]:
     if number is None:
         return [i for i, name in enumerate(names) if loose(name).startswith(wanted)]
     parts = [split_number(loose(name)) for name in names]
-    copies = [i for i, (base, n) in enumerate(parts) if (n or 1) == number and base.startswith(stem)]
+    # A name with no number is copy 1, but `Goblin King` is not one of Goblin 2's copies.
+    numbered = {base for base, n in parts if n is not None and base.startswith(stem)}
+    copies = [
+        i
+        for i, (base, n) in enumerate(parts)
+        if (1 if n is None else n) == number and base.startswith(stem) and (base in numbered or not numbered)
+    ]
     if copies:
         return [i for i in copies if parts[i][0] == stem] or copies
     # `R2` may be the start of `R2-D2`, but `Goblin 1` is never the start of `Goblin 10`.

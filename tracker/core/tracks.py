@@ -2,9 +2,11 @@
 
 from msgspec.structs import replace
 
-from tracker.core.ask import Ask
+from tracker.core.ask import Ask, Offer
 from tracker.core.fight import Fight
 from tracker.core.state import Combatant, Track
+
+ADJUST = Offer("adjust", "adjust", defends=True, repeats=True)
 
 
 def refit(fight: Fight, who: Combatant) -> Combatant:
@@ -35,6 +37,13 @@ def settle(fight: Fight, ask: Ask, who: Combatant) -> None:
         fight.game.leaves_play(fight, ask, who)
     else:
         ask.note("{} is back up", who, tone="good", public=True)
+
+
+def adjusted(ask: Ask, amount: int) -> int:
+    if change := ask.offer(ADJUST, amount):
+        amount = max(0, amount + change)
+        ask.say("· adjusted {:+} = {}", change, amount)
+    return amount
 
 
 def portion(ask: Ask, amount: int, halves: int) -> int:
@@ -70,7 +79,7 @@ def harm(fight: Fight, ask: Ask, who: Combatant, name: str, amount: int, by: Com
     if who.side == "pc":
         ask.tell("{} loses {} {}", who, amount, spec.label)
     elif wound:
-        ask.tell("{} is hurt", who)
+        ask.tell("{} takes damage", who)
     if loss == before:
         game.emptied(fight, ask, who, name, before == 0)
         settle(fight, ask, combatants[who.id])
@@ -83,7 +92,8 @@ def heal(fight: Fight, ask: Ask, who: Combatant, name: str, amount: int) -> None
     after = fight.track(who, name)
     ask.say("· {} {} → {}", fight.game.tracks[name].label, before.now, after.now)
     ask.note("{} regains {}", who, after.now - before.now, tone="good")
-    ask.tell("{} recovers", who)
+    if who.side == "pc" or not fight.game.tracks[name].is_resource:
+        ask.tell("{} recovers", who)
     settle(fight, ask, who)
 
 

@@ -62,12 +62,11 @@ def _new_round(fight: Fight, ask: Ask) -> None:
     tags.reach(fight, ask, TOP)
 
 
-def pass_turn(fight: Fight, ask: Ask, index: int | None = None) -> None:
-    """Go down the order, from `index` or from after the present turn, until someone can act."""
+def pass_turn(fight: Fight, ask: Ask) -> None:
+    """Go down the order, from where the round has got to, until someone can act."""
     scene, combatants = fight.scene, fight.combatants
     ids = scene.order
-    if index is None:
-        index = 0 if scene.turn is None else ids.index(scene.turn) + 1
+    index, scene.resume = fight.next_index, None
     any_tags = any(map(_TAGS, combatants.values()))
     for step in range(2 * len(ids) + 1):
         if index == len(ids):
@@ -82,7 +81,7 @@ def pass_turn(fight: Fight, ask: Ask, index: int | None = None) -> None:
             scene.holding = _without(scene.holding, id)
             fight.game.end_turn(fight, ask, combatants[id])
         if any_tags:
-            tags.reach(fight, ask, id, new_turn=not resuming)
+            tags.reach(fight, ask, id, new_turn=not resuming and combatants[id].joins <= scene.round)
         who = combatants[id]
         if not who.away and who.joins <= scene.round:
             # After a whole lap of lost turns the round stops anyway, so that it cannot run on for ever.
@@ -125,8 +124,7 @@ def upcoming(fight: Fight, visible_only: bool = False) -> tuple[Combatant, int] 
     scene = fight.scene
     if scene.turn is None:
         return None
-    start = scene.order.index(fight.place)
-    places = [(id, scene.round) for id in (*reversed(scene.interrupted), *scene.order[start + 1 :])]
+    places = [(id, scene.round) for id in (*reversed(scene.interrupted), *scene.order[fight.next_index :])]
     for id, round in places + [(id, scene.round + 1) for id in scene.order]:
         who = fight.combatants[id]
         if can_act(who, round) and not (visible_only and who.hidden):
@@ -137,15 +135,16 @@ def upcoming(fight: Fight, visible_only: bool = False) -> tuple[Combatant, int] 
 def delay(fight: Fight, ask: Ask, who: Combatant, after: Combatant | None) -> None:
     """The present combatant takes the rest of their turn later in this round, and keeps that place."""
     scene = fight.scene
-    index = scene.order.index(who.id)
     if after is None:
-        after = next((other for other in fight.roster[index + 1 :] if can_act(other, scene.round)), None)
-    if after is None or not fight.is_to_come(after.id):
+        to_come = fight.roster[fight.next_index :]
+        after = next((other for other in to_come if can_act(other, scene.round) and other is not who), None)
+    if after is None or after.id == who.id or not fight.is_to_come(after.id):
         raise Refusal(f"{who.name} can only delay until after someone still to act this round; try hold.")
-    order.move(fight, who, after, after=True)
+    order.move(fight, ask, who, after, after=True)
+    fight.change(who, joins=0)
     scene.delayed += (who.id,)
     ask.note("{} delays until after {}", who, after)
-    pass_turn(fight, ask, index)
+    pass_turn(fight, ask)
 
 
 def hold(fight: Fight, ask: Ask, who: Combatant) -> None:
@@ -181,16 +180,9 @@ def withdraw(fight: Fight, ask: Ask, leaving: list[Combatant]) -> None:
 def strike_off(fight: Fight, who: Combatant) -> None:
     """Take someone who has withdrawn out of the order for good."""
     scene = fight.scene
-    tags.keep_place(fight, who.id, for_good=True)
-    if fight.place == who.id:
-        # Nobody could take the turn, or it is interrupted: the round goes on from the place before.
-        index = scene.order.index(who.id)
-        previous = scene.order[index - 1 : index] if index else ()
-        if scene.turn == who.id:
-            scene.turn = previous[0] if previous else None
-        else:
-            scene.interrupted = _without(previous + scene.interrupted[1:], scene.turn or TOP)
-    elif scene.turn == who.id:
-        scene.turn, scene.interrupted = scene.interrupted[-1], scene.interrupted[:-1]
+    order.vacate(fight, who, for_good=True)
+    if scene.turn == who.id:
+        scene.turn = scene.interrupted[-1] if scene.interrupted else None
+        scene.interrupted = scene.interrupted[:-1]
     scene.interrupted = _without(scene.interrupted, who.id)
     scene.order = _without(scene.order, who.id)

@@ -8,7 +8,7 @@ from tracker import games
 from tracker.commands import cards
 from tracker.core.errors import Refusal
 from tracker.core.shelf import CREATURE_KINDS
-from tracker.core.text import choose, listing
+from tracker.core.text import choose
 from tracker.shell import output
 from tracker.shell.common import game_option, json_option
 from tracker.storage.home import Home
@@ -47,15 +47,18 @@ def list_cards(game: str, kind: str | None, as_json: bool) -> None:
 @click.option("--replace", is_flag=True, help="Overwrite your entries that have the same names.")
 @click.option("--keep", is_flag=True, help="Keep those entries, and import the rest.")
 @click.option("--preview", is_flag=True, help="List what would be imported, and store nothing.")
+@click.option("--encoding", default="", metavar="NAME", help="A text file's encoding, such as cp1250.")
 @json_option
-def import_file(file: Path, game: str, replace: bool, keep: bool, preview: bool, as_json: bool) -> None:
+def import_file(
+    file: Path, game: str, replace: bool, keep: bool, preview: bool, encoding: str, as_json: bool
+) -> None:
     """Import a CSV, TSV, xlsx, ods or TOML file: all of it, or nothing."""
     from tracker.storage import exchange
 
     if replace and keep:
         raise Refusal("Give --replace or --keep, not both.")
     shelf = _library(game)
-    found = exchange.read_file(shelf, file)
+    found = exchange.read_file(shelf, file, encoding)
     done = (
         "Nothing was stored."
         if preview
@@ -93,7 +96,7 @@ def rest(name: str, game: str) -> None:
     resting = shelf.cards("party", CREATURE_KINDS[0])
     names = [card.name for card in resting]
     rested = cards.rest(shelf, resting[names.index(choose(name, names, "party or character"))])
-    click.echo(f"Rested: {listing(rested, 'and')}.")
+    click.echo(f"Rested: {cards.names_in(rested)}.")
 
 
 @library.command()

@@ -27,8 +27,8 @@ def print_table(rows: Sequence[Sequence[str]]) -> None:
 
 
 def print_question(question: Question) -> None:
-    if question.working:
-        click.echo(question.working)
+    for text in filter(None, (*map(reports.line_text, question.lines), question.working)):
+        click.echo(text)
     click.echo(f"? {question.prompt}  Answer: {question.expects()}")
 
 

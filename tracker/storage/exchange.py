@@ -34,14 +34,25 @@ class Import(NamedTuple):
         return [card for card in self.cards if library.is_own(card) and library.by_key[card.key] != card]
 
 
-def _decode(data: bytes) -> tuple[str, list[str]]:
+def _decode(data: bytes, encoding: str) -> tuple[str, list[str]]:
     from charset_normalizer import from_bytes
 
-    match = from_bytes(data, cp_isolation=ENCODINGS, threshold=1.0).best()
+    # Valid UTF-8 is no accident. A few accents fit several code pages, and then the commonest is meant.
+    match = min(
+        from_bytes(data, cp_isolation=[encoding] if encoding else ENCODINGS, threshold=100),
+        key=lambda m: (
+            "utf_8" not in m.could_be_from_charset,
+            m.chaos,
+            "cp1252" not in m.could_be_from_charset,
+        ),
+        default=None,
+    )
     if match is None:
-        raise Refusal("It is not text that can be read; save it as CSV (UTF-8), xlsx, ods or TOML.")
-    sure = match.encoding.startswith(("utf", "ascii"))
-    return str(match), [] if sure else [f"Read as {match.encoding}; if accents look wrong, save it as UTF-8."]
+        raise Refusal(f"It is not {encoding or 'readable'} text; save it as CSV (UTF-8), xlsx, ods or TOML.")
+    is_sure = encoding or match.encoding.startswith("utf")
+    return str(match), [] if is_sure else [
+        f"Read as {match.encoding}; if accents look wrong, save it as UTF-8."
+    ]
 
 
 def _csv_rows(game: Game, text: str) -> Rows:
@@ -57,14 +68,14 @@ def _csv_rows(game: Game, text: str) -> Rows:
     )
 
 
-def _read_cards(game: Game, path: Path, data: bytes, known: Mapping[str, Card]) -> Import:
+def _read_cards(game: Game, path: Path, data: bytes, known: Mapping[str, Card], encoding: str) -> Import:
     notes: list[str] = []
     if path.suffix.lower() in WORKBOOKS:
         from tracker.storage.workbook import read_workbook
 
         pages = read_workbook(data)
     else:
-        text, notes = _decode(data)
+        text, notes = _decode(data, encoding)
         if path.suffix.lower() == ".toml":
             return Import(toml_cards.read_toml(game, text, known), notes)
         pages = {"": _csv_rows(game, text)}
@@ -82,7 +93,7 @@ def _read_cards(game: Game, path: Path, data: bytes, known: Mapping[str, Card]) 
     return Import(cards, notes)
 
 
-def read_file(library: Library, path: Path) -> Import:
+def read_file(library: Library, path: Path, encoding: str = "") -> Import:
     """Read all of the file, or refuse. Nothing is stored yet."""
     with located(path.name):
         try:
@@ -92,7 +103,7 @@ def read_file(library: Library, path: Path) -> Import:
             raise Refusal(f"It cannot be read: {reason(error)}.") from None
         if len(data) > MAX_IMPORT_BYTES:
             raise Refusal(f"It is over the limit of {MAX_IMPORT_BYTES // 1_000_000} MB for one import.")
-        cards, notes = _read_cards(library.game, path, data, library.refresh().by_key)
+        cards, notes = _read_cards(library.game, path, data, library.refresh().by_key, encoding)
         unique: dict[str, Card] = {}
         for card in cards:
             if unique.setdefault(card.key, card) != card:

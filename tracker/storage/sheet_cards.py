@@ -20,7 +20,7 @@ Rows = list[list[str]]
 
 HEADER_WITHIN = 50
 _OTHER_NAMES = ("names", "combatant", "character", "creature", "monster", "foe", "enemy", "npc")
-_BLANKS = ("-", "–", "—", "n/a", "na", "none", "null", "nan")
+_BLANKS = ("-", "–", "—", "n/a", "none")
 _FORMULA = re.compile(r"'*[=+\-@]")
 _FIGURE = re.compile(r"(?:(.*?)[\s(:]+)?\(?([+-]?[0-9]*[dD]?[0-9]+(?:[.,]0+)?(?:\s*[+-]\s*\w+)*)\)?")
 _PIECE = re.compile(r'(?:"[^"]*"|[^";])+')
@@ -169,6 +169,7 @@ def read_rows(game: Game, rows: Rows, library: Mapping[str, Card]) -> tuple[list
         raise Refusal(f"It has {len(body):,} rows, and the limit for one import is {MAX_IMPORT_ROWS:,}.")
     name_at = next(index for index, column in header.items() if column.field is sheets.NAME)
     width = max(index for index, title in enumerate(titles) if title) + 1
+    has_figures = any(sum(map(bool, row)) > 1 for _, row in body)
     reader, cards, skipped = _Reader(game, library), [], []
     for number, raw in body:
         with located(f"Row {number}"):
@@ -178,7 +179,7 @@ def read_rows(game: Game, rows: Rows, library: Mapping[str, Card]) -> tuple[list
                     "It has more cells than the header; put quotes round a value that holds the separator."
                 )
             filled = [i for i in header if row[i] and (i == name_at or row[i].lower() not in _BLANKS)]
-            is_remark = len(header) > 1 and sum(map(bool, row)) == 1 and len(raw) < width
+            is_remark = has_figures and sum(map(bool, row)) == 1 and (bool(row[name_at]) or len(raw) < width)
             if (
                 is_remark
                 or not filled
@@ -200,7 +201,9 @@ def read_rows(game: Game, rows: Rows, library: Mapping[str, Card]) -> tuple[list
         (skipped, "Rows skipped as not combatants"),
         (list(reader.guessed), "Not in the library, so given plain figures"),
     ]
-    return cards, [f"{what}: {listing(found, 'and', 30)}." for found, what in notes if found]
+    sided = any(column.field and column.field.key == "side" for column in header.values())
+    foes = [] if sided else ["There is no Side column (pc, ally or foe), so all are foes."]
+    return cards, foes + [f"{what}: {listing(found, 'and', 30)}." for found, what in notes if found]
 
 
 def _as_text(text: str) -> str:

@@ -5,10 +5,11 @@ from __future__ import annotations
 from collections.abc import Callable
 from pathlib import Path
 
-from tracker.commands.session import Session
+from tracker.commands.session import Session, create
 from tracker.core.errors import Refusal
-from tracker.core.text import clean
-from tracker.storage.home import Home
+from tracker.core.game import Game
+from tracker.core.text import clean, quote
+from tracker.storage.home import Home, outline
 from tracker.storage.safe_file import Damaged, reason
 from tracker.ui import draw, settings
 from tracker.ui.draw import Line, plain
@@ -63,6 +64,20 @@ class Desk:
 
     def open_fight(self, path: Path) -> None:
         self.only(FightScreen(self, Session(self.home, path)))
+
+    def new_fight(self, name: str, game: Game, encounter: str = "") -> None:
+        """Make a fight and open it, ready for initiative."""
+        last = self.home.last()
+        lines = [f"dice {self.settings.dice}"] * (self.settings.dice != "auto")
+        lines += [f"encounter {quote(encounter, always=True)}"] * bool(encounter)
+        self.open_fight(create(self.home, name, game, script="\n".join(lines)))
+        before = outline(last) if last else None
+        if before and before.round and not before.ended and before.game == game.key and self.fight:
+            linked = [
+                who.origin for who in self.fight.session.fight.roster if who.origin in before.combatants
+            ]
+            if linked:
+                self.top.tell(f"{before.name} has not ended, so its wounds have not carried over.", "warn")
 
     def open_home(self, select: Path | None = None, fault: Refusal | None = None) -> None:
         """`fault` is why the selected fight would not open."""

@@ -173,6 +173,8 @@ def table(rows: Sequence[Sequence[str]], width: int) -> list[Line]:
 
 
 def key_hint(key: str, text: str) -> Line:
+    if not key:
+        return plain(text, "dim")
     name = {"enter": "⏎", "escape": "esc", "delete": "del"}.get(key, key)
     return clickable(((name, "key"), (f" {text}", "dim")), f"key:{key}")
 

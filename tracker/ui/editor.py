@@ -75,6 +75,16 @@ class Slot(NamedTuple):
     kind: ItemKind | None = None
     item: Item | None = None
 
+    @property
+    def title(self) -> str:
+        return (
+            self.field.label
+            if self.field
+            else self.item.name
+            if self.item
+            else f"+ add {self.kind and self.kind.name}"
+        )
+
 
 class Editor(View):
     def __init__(self, desk: Desk, subject: Subject, item: Item | None = None) -> None:
@@ -137,6 +147,9 @@ class Editor(View):
             self.typing = None
         elif field and self.typing and self.typing.press(key):
             pass
+        elif key == "/" and (field is None or field.is_number or field.choices):
+            picks = [Pick(slot.title) for slot in slots]
+            self.ask_which("Go to", "Which field?", picks, partial(setattr, self, "cursor"))
         elif field and field.choices and key in ("space", "left", "right"):
             values = (
                 list(field.choices)
@@ -230,7 +243,7 @@ class Editor(View):
         elif slot.item and slot.kind:
             line = ((slot.item.name + "  ", ""), (sheet.item_summary(slot.kind, slot.item), "dim"))
         else:
-            line = plain(f"+ add {slot.kind.name if slot.kind else ''}", "accent")
+            line = plain(slot.title, "accent")
         return draw.on_band(line, width, "cursor") if is_chosen else draw.fit(line, width)
 
     def _form(self, width: int, height: int) -> list[Line]:
@@ -268,13 +281,11 @@ class Editor(View):
         return draw.beside(self._form(width - side, height), rules + preview)
 
     def idle_strip(self, width: int) -> tuple[str | Line, list[Line]]:
-        _, field, kind, item = self._slot()
+        _, field, _, item = self._slot()
         if field is None:
             return "", [
                 plain(
-                    "Enter edits it; Delete takes it away."
-                    if item
-                    else f"Enter adds a {kind.name if kind else ''}.",
+                    "Enter edits it; Delete takes it away." if item else "Enter adds one.",
                     "dim",
                 )
             ]
@@ -285,8 +296,8 @@ class Editor(View):
 
     def hints(self) -> Hints:
         return [
-            ("enter", "next field"),
-            ("up", "previous"),
+            ("enter", "next field" if self._slot().field else "open"),
+            ("/", "find a field"),
             ("tab", "next section"),
             ("escape", "drop this edit" if self.typing else "done"),
         ]

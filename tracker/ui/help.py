@@ -19,15 +19,18 @@ def help_page(screen: FightScreen) -> Page:
     bound = [(keys.key_of[action.name], action) for action in keys.actions if keys.key_of[action.name]]
 
     def lines(width: int, height: int) -> list[Line]:
-        rules = " · ".join(f"{name} {value}" for name, value in fight.scene.rules.items())
+        rules = ", ".join(f"{name} {value}" for name, value in fight.scene.rules.items())
         notes = [*map(plain, fight.game.reference), plain(f"House rules: {rules}", "dim")]
-        notes = draw.wrapped([BLANK, *notes, *(plain(text, "dim") for text in _HOW)], width, 2)
+        notes = draw.wrapped(
+            [*[BLANK] * (height > 22), *notes, *(plain(text, "dim") for text in _HOW)], width, 2
+        )
         room = max(4, height - len(notes))
         count = -(-len(bound) // room)
         is_roomy = width // count >= 44
+        keys_width = 6 if is_roomy or width > 100 else 5
         entries = [
             (
-                (key.rjust(6) + " ", "key"),
+                (key.replace("ctrl+", "^").rjust(keys_width) + " ", "key"),
                 (action.name.ljust(12 * is_roomy), ""),
                 (action.help * is_roomy, "dim"),
             )

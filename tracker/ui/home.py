@@ -6,7 +6,7 @@ from pathlib import Path
 
 from tracker import games
 from tracker.commands import cards
-from tracker.commands.session import create, create_demo, start_encounter
+from tracker.commands.session import create_demo
 from tracker.core.command import Pick
 from tracker.core.errors import Refusal
 from tracker.core.game import Game
@@ -88,7 +88,7 @@ class HomeScreen(ListView[Path]):
 
     def _new(self) -> None:
         def named(game: Game, name: str) -> None:
-            self.desk.open_fight(create(self.home, name, game))
+            self.desk.new_fight(name, game)
 
         suggestion = self.home.free_name("Fight")
         self._which_game(
@@ -117,7 +117,8 @@ class HomeScreen(ListView[Path]):
         ]
 
         def start(index: int) -> None:
-            self.desk.open_fight(start_encounter(self.home, found[index][0].game, found[index][1].name))
+            library, card = found[index]
+            self.desk.new_fight(self.home.free_name(card.name), library.game, card.name)
 
         self.ask_which("Prepared fights", "Start which?", picks, start)
 
@@ -199,8 +200,8 @@ class HomeScreen(ListView[Path]):
         return fight.name, [*draw.wrap(text, width), BLANK][:2]
 
     def hints(self) -> Hints:
-        chosen = [("r", "rename"), ("c", "copy"), ("x", "delete"), ("d", "demo"), ("/", "search")]
-        first = ("enter", "resume" if self.everything else "demo")
+        chosen = [("r", "rename"), ("c", "copy"), ("x", "delete"), ("d", "demos"), ("/", "search")]
+        first = ("enter", "resume" if self.everything else "try it")
         return [
             first,
             ("n", "new"),

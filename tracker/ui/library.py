@@ -7,12 +7,12 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from tracker.commands import cards
-from tracker.commands.session import start_encounter
+from tracker.commands.shelving import apply_changes
 from tracker.core import sheet
 from tracker.core.command import Pick
 from tracker.core.errors import Refusal
 from tracker.core.fight import Fight, with_item
-from tracker.core.shelf import CREATURE_KINDS, Card, Shelf, creature_card, for_library
+from tracker.core.shelf import CREATURE_KINDS, Card, CardChange, Shelf, creature_card, for_library
 from tracker.core.text import listing, parse_name, quote
 from tracker.storage.library import Library
 from tracker.storage.safe_file import Damaged
@@ -60,6 +60,7 @@ class LibraryScreen(CardList):
         super().__init__(desk, library)
         self.fight = fight
         self._edited: OnShelf | None = None
+        self._rested: list[CardChange] = []
         try:
             self.reload()
         except Damaged as fault:
@@ -121,7 +122,7 @@ class LibraryScreen(CardList):
                     "good",
                 )
         elif card.kind == "encounter":
-            self.desk.open_fight(start_encounter(self.desk.home, self.game, card.name))
+            self.desk.new_fight(self.desk.home.free_name(card.name), self.game, card.name)
         else:
             self._edit(card)
 
@@ -148,9 +149,7 @@ class LibraryScreen(CardList):
         )
 
     def _new(self) -> None:
-        kinds = sorted(
-            cards.kinds(self.game), key=lambda kind: (kind not in CREATURE_KINDS, kind not in self.game.kinds)
-        )
+        kinds = list(dict.fromkeys([*CREATURE_KINDS, "party", "encounter", *cards.kinds(self.game)]))
         self.ask_which(
             "New",
             "What?",
@@ -163,7 +162,8 @@ class LibraryScreen(CardList):
         if card.sheet or card.item:
             cards.save(self.library, card)
             self._edit(card)
-            self.desk.top.press("down")
+            for _ in range(2 if card.sheet else 1):  # On to the first figure.
+                self.desk.top.press("down")
         else:
             self._ask_members(card, None)
 
@@ -182,21 +182,28 @@ class LibraryScreen(CardList):
         self.ask_text(f"Copy {card.name}", "The copy's name?", accept, f"{card.name} copy")
 
     def _delete(self, card: Card) -> None:
+        self._rested = []
         with self.library.editing():
             self.library.delete(self.library.by_key.get(card.key, card))
         self.reload()
         self.tell(f"Deleted {card.name}. Press u to bring it back.", "warn")
 
     def _restore(self) -> None:
+        if self._rested:
+            rested, self._rested = self._rested, []
+            remarks = apply_changes(self.library, [change.reversed() for change in rested])
+            self.reload()
+            self.tell(" ".join(["The rest is taken back.", *remarks]), "good")
+            return
         with self.library.editing():
             card = self.library.restore()
         self.reload(card)
         self.tell(f"Restored {card.name}.", "good")
 
     def _rest(self, card: Card) -> None:
-        rested = cards.rest(self.library, card)
+        self._rested = cards.rest(self.library, card)
         self.reload()
-        self.tell(f"Rested: {listing(rested, 'and')}.", "good")
+        self.tell(f"Rested: {cards.names_in(self._rested)}. Press u to take it back.", "good")
 
     def _import(self) -> None:
         from tracker.ui.import_preview import ImportPreview

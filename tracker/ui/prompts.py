@@ -4,13 +4,14 @@ from collections.abc import Callable, Sequence
 
 from tracker.core.command import Pick
 from tracker.core.errors import Refusal
-from tracker.core.roster import LABELS
+from tracker.core.text import loose
 from tracker.ui import draw
 from tracker.ui.draw import Line, plain
-from tracker.ui.typing_line import TypingLine
+from tracker.ui.typing_line import TypingLine, character
 
 Hints = list[tuple[str, str]]
 MENU_ROWS = 7
+NUMBERS = "123456789"
 
 
 class Prompt:
@@ -101,26 +102,36 @@ class Menu(Prompt):
     ) -> None:
         self.title, self.question, self.picks, self.accept, self.back = title, question, picks, accept, back
         self.cursor = 0
+        self.typed = ""
+
+    def _found(self, typed: str) -> list[int]:
+        return [index for index, pick in enumerate(self.picks) if loose(typed) in loose(pick.name)]
 
     def press(self, key: str) -> None:
-        moved = step({"left": "up", "right": "down"}.get(key, key), self.cursor, len(self.picks))
+        found = self._found(self.typed)
+        moved = step({"left": "up", "right": "down"}.get(key, key), self.cursor, len(found))
+        typed = self.typed[:-1] if key == "backspace" else self.typed + character(key)
         if moved is not None:
             self.cursor = moved
         elif key == "escape":
             self.back()
         elif key == "enter":
-            self.accept(self.cursor)
-        elif len(key) == 1 and key in LABELS[: len(self.picks)]:
-            self.accept(LABELS.index(key))
+            self.accept(found[self.cursor])
+        elif len(key) == 1 and key in NUMBERS[: len(found)]:
+            self.accept(found[NUMBERS.index(key)])
+        elif self._found(typed) and not key.isdigit():
+            self.typed, self.cursor = typed.lstrip(), 0
         else:
-            raise Refusal("Press the key beside your choice, or Esc to go back.")
+            raise Refusal("Press the number beside your choice, type part of its name, or press Esc.")
 
     def click(self, target: str) -> None:
         if target.startswith("pick:"):
-            self.accept(int(target[5:]))
+            self.accept(self._found(self.typed)[int(target[5:])])
 
     def lines(self, width: int) -> list[Line]:
-        return [*draw.wrap(plain(self.question), width), *pick_lines(self.picks, self.cursor, width, LABELS)]
+        picks = [self.picks[index] for index in self._found(self.typed)]
+        question = plain(self.question + " ") + plain(self.typed, "key")
+        return [*draw.wrap(question, width), *pick_lines(picks, self.cursor, width, NUMBERS)]
 
     def hints(self) -> Hints:
-        return [("enter", "the highlighted one"), ("escape", "back")]
+        return [("", "press a number, or type a name"), ("enter", "the highlighted one"), ("escape", "back")]

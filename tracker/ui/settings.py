@@ -2,10 +2,11 @@
 
 import re
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, get_args
 
 from tracker import games
 from tracker.core.errors import Refusal
+from tracker.core.state import DiceMode
 from tracker.core.text import brief, clean, listing, unknown
 from tracker.ui.keys import Keymap
 from tracker.ui.theme import PALETTES, THEMES
@@ -16,6 +17,7 @@ _KEY = re.compile(r"|[^\s0-9]|space|tab|f[1-9]|f1[0-2]|ctrl\+[abd-gk-ln-z]")
 class Settings(NamedTuple):
     theme: str = "dark"
     odds: bool = True
+    dice: str = "auto"
     colours: dict[str, str] = {}
     keys: dict[str, str] = {}
 
@@ -40,6 +42,8 @@ def _read(document: dict[str, Any]) -> Settings:
     theme, odds = document.get("theme", "dark"), document.get("odds", True)
     if str(theme).lower() not in THEMES:
         raise Refusal(f"theme: {brief(str(theme))} will not do; give {listing(THEMES)}.")
+    if (dice := document.get("dice", "auto")) not in get_args(DiceMode):
+        raise Refusal(f"dice: {brief(str(dice))} will not do; give {listing(get_args(DiceMode))}.")
     if not isinstance(odds, bool):
         raise Refusal("odds: give true or false, without quotes.")
     colours = _section(
@@ -52,7 +56,7 @@ def _read(document: dict[str, Any]) -> Settings:
     )
     for game in every_game:
         Keymap(game, keys)
-    return Settings(theme.lower(), odds, colours, keys)
+    return Settings(theme.lower(), odds, dice, colours, keys)
 
 
 def load(folder: Path) -> tuple[Settings, str]:

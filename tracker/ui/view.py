@@ -127,7 +127,10 @@ class View:
         prompt, inner = self.active_prompt(), width - 4
         heading, lines = (prompt.title, prompt.lines(inner)) if prompt else self.idle_strip(inner)
         if self.message:
-            lines = [*(lines if prompt else ()), *draw.wrap(self.message, inner)[:4]]
+            lines = [
+                *(line for line in lines if prompt or draw.line_width(line)),
+                *draw.wrap(self.message, inner)[:4],
+            ]
         lines = lines[-max(3, height // 2) :]
         strip = draw.box(heading, lines, width, len(lines) + 2, prompt is not None) if lines else []
         left, right = self.title()

@@ -25,7 +25,7 @@ DEFAULT_TARGET = 10
 
 
 class Attack(Blow, frozen=True, kw_only=True):
-    steps = ("hit", "defend", "damage")
+    steps = ("attack", "defend", "damage")
     hit: Roll
     parry: Roll
     dodge: Roll

@@ -3,14 +3,13 @@
 from functools import partial
 
 from tracker.core.ask import Ask, Choice, Option
-from tracker.core.attack import adjusted
 from tracker.core.command import Args, Command, Param, Pick, needs_offer
 from tracker.core.errors import Refusal
 from tracker.core.fight import Fight
 from tracker.core.history import Amendment, Entry, Line
 from tracker.core.offers import offered_to, pick_offer
 from tracker.core.text import find, listing, quote
-from tracker.core.tracks import harm
+from tracker.core.tracks import adjusted, harm
 from tracker.games.dreaming_awake import hands, sheet
 
 DIFFICULTIES = {

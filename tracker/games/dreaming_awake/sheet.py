@@ -122,7 +122,7 @@ def hit(who: Combatant, weapon: Item, magic: bool = False) -> list[Term]:
         dual = (s.stats["rating"] for s in who.owned("skill") if s.name.lower().startswith("dual weapon"))
         cap = next(dual, 0)
         if sum(value for _, value in trained) > cap:
-            trained = [("skills, capped by Dual Weapons,", cap)]
+            trained = [("Dual Weapons cap", cap)]
     return [attribute(who, "intelligence" if magic else "dexterity"), *trained]
 
 
@@ -164,4 +164,8 @@ def review(who: Combatant) -> Review:
     ]
     if who.side == "pc" and who.stats["shiny"]:
         broken.append("A new character starts with Shiny 0.")
-    return Review([f"Attributes: {points} placed, {50 - points} of 50 left"], broken)
+    known = {item.name.casefold() for item in who.owned("skill")}
+    wanted = [item.traits[type] for item in who.items for type in SKILL_TYPES if type in item.traits]
+    lacking = [name for name in dict.fromkeys(wanted) if not is_number(name) and name.casefold() not in known]
+    remarks = [f"Their gear could use: {', '.join(lacking)}"] * bool(lacking)
+    return Review([f"Attributes: {points} placed, {50 - points} of 50 left", *remarks], broken)

@@ -10,13 +10,13 @@ from tracker.core.fields import Edit
 from tracker.core.fight import Fight, with_stats
 from tracker.core.history import Amendment, Entry, Line, Spend
 from tracker.core.offers import describe_roll, numbered_roll, pick_offer
-from tracker.core.sheet import edit_item, item_summary
+from tracker.core.sheet import edit_item
 from tracker.core.state import Combatant, Item
 from tracker.core.text import choose, matches
 from tracker.games.dreamscape import magic
 from tracker.games.dreamscape.attack import attack_with, weapons
 from tracker.games.dreamscape.magic import ACTIVE
-from tracker.games.dreamscape.sheet import POOL_PREFIX, SPELL, pools
+from tracker.games.dreamscape.sheet import POOL_PREFIX, SPELL, pools, spell_summary
 
 
 def _aimer(args: Args, ask: Ask, caster: Combatant) -> magic.Aimer:
@@ -39,7 +39,7 @@ def _unfinished(args: Args, who: Combatant) -> Item:
 
 
 def _pay(fight: Fight, args: Args, ask: Ask, who: Combatant, spell: Item, name: str) -> None:
-    if fight.scene.turn == who.id and "allowance" not in who.stats:
+    if fight.scene.turn == who.id and not fight.scene.interrupted and "allowance" not in who.stats:
         magic.roll_allowance(fight, ask, who)  # They learned a spell, or regained mana, during this turn.
     wish = None if args.text(name, "all").lower() == "all" else args.number(name, low=0)
     if wish is None and name == "invest" and not magic.allowance(fight, fight.latest(who)):
@@ -171,7 +171,7 @@ def _lucky_rolls(args: Args) -> list[Pick]:
 
 
 def _known_spells(args: Args) -> list[Pick]:
-    return [Pick(spell.name, item_summary(SPELL, spell)) for spell in args.actor.owned("spell")]
+    return [Pick(spell.name, spell_summary(spell)) for spell in args.actor.owned("spell")]
 
 
 def _spell_picks(spells: list[Item]) -> list[Pick]:

@@ -5,7 +5,7 @@ from tracker.core.game import Row
 from tracker.core.state import Combatant, Item
 from tracker.games.dreamscape import magic
 from tracker.games.dreamscape.attack import UNARMED, hit_number, weapons
-from tracker.games.dreamscape.sheet import POOL_PREFIX, STATS, expression_roll, pools
+from tracker.games.dreamscape.sheet import POOL_PREFIX, STATS, expression_roll, pools, spell_summary
 
 
 def stat_rows(who: Combatant) -> list[Row]:
@@ -22,11 +22,7 @@ def detail_rows(fight: Fight, who: Combatant) -> list[Row]:
         if weapon.name != UNARMED or not who.owned("weapon"):
             rows.append(_weapon_row(who, weapon))
     rows += [Row(item.name, f"offset {item.stats['offset']}") for item in who.owned("armour")]
-    for spell in who.owned("spell"):
-        does = spell.traits.get("damage") or spell.traits.get("heal") or spell.traits.get("tag", "")
-        text = f"{spell.stats['cost']} MP, cx {spell.stats['complexity']}"
-        rows.append(Row(spell.name, f"{text}, {does}" if does else text))
-    return rows
+    return rows + [Row(spell.name, spell_summary(spell)) for spell in who.owned("spell")]
 
 
 def _weapon_row(who: Combatant, weapon: Item) -> Row:

@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from tracker.core import fields, tags
 from tracker.core.dice import Roll, Term, make_roll, parse_dice
 from tracker.core.game import ItemKind, Review
-from tracker.core.state import Combatant
+from tracker.core.state import Combatant, Item
 from tracker.core.text import plural
 
 STATS = ("str", "acu", "per", "cog")
@@ -85,7 +85,9 @@ def pools(who: Combatant) -> dict[str, int]:
 
 def initiative(who: Combatant) -> Roll:
     quicker = max(stat(who, "acu"), stat(who, "per"), key=lambda term: term[1])
-    return make_roll("initiative", (20,), quicker, ("2×level", 2 * who.stats["level"]))
+    return make_roll(
+        "initiative", (20,), quicker, (f"level (2×{who.stats['level']})", 2 * who.stats["level"])
+    )
 
 
 def expression_roll(step: str, text: str, who: Combatant) -> Roll:
@@ -93,6 +95,12 @@ def expression_roll(step: str, text: str, who: Combatant) -> Roll:
     parsed = parse_dice(text, STATS)
     named = [(key.upper(), sign * who.stats[key]) for sign, key in parsed.stats]
     return make_roll(step, parsed.dice, *named, ("", parsed.constant))
+
+
+def spell_summary(spell: Item) -> str:
+    """Its cost, its complexity, and the gist of what it does."""
+    does = spell.traits.get("damage") or spell.traits.get("heal") or spell.traits.get("tag")
+    return ", ".join(filter(None, (f"{spell.stats['cost']} MP", f"cx {spell.stats['complexity']}", does)))
 
 
 def review(who: Combatant) -> Review:

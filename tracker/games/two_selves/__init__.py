@@ -41,9 +41,9 @@ class TwoSelves(Game):
     falls_when_emptied = False
     spent_label = "Dreamstuff"
     reference = (
-        "Roll: attribute + quality pips, three to a d6, plus a skill. Beat the target.",
+        "Roll: attribute + quality pips, 3 to a d6, plus a skill. Beat the target.",
         "Attack: against dodge or resist; half the difference comes off that track.",
-        "An empty track is a Setback: a die less on each roll. Only you take them out.",
+        "An empty track is a Setback: a die less a roll. Only you take them out.",
     )
 
     def maxima(self, fight: Fight, who: Combatant) -> dict[str, int]:
@@ -135,13 +135,13 @@ class TwoSelves(Game):
 
     def blows(self, args: Args, ask: Ask, attacker: Combatant, target: Combatant) -> list[Blow]:
         weapons = rolls.weapons(attacker)
-        arena = args.choice("arena", tuple(ARENAS)) or QUALITIES.get(args.choice("quality", tuple(QUALITIES)))
+        arena = args.choice("arena", tuple(ARENAS))
         if args.text("with").lower() == "unarmed":
             weapon = rolls.BARE[arena or "physical"]
         elif "with" in args.values:
             weapon = args.item("with", attacker, weapons, "weapon")
         else:
-            weapon = next(item for item in weapons if arena in (None, rolls.arena_of(item)))
+            weapon = next(item for item in weapons if arena in ("", rolls.arena_of(item)))
         return [rolls.attack_with(args, ask, attacker, target, weapon, arena or rolls.arena_of(weapon))]
 
     def wind_up(self, fight: Fight, ask: Ask, attacker: Combatant, blow: Blow) -> None:

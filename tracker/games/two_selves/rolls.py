@@ -12,7 +12,7 @@ from tracker.core.fight import Fight
 from tracker.core.game import aim, modifiers
 from tracker.core.state import Combatant, Item
 from tracker.core.text import choose
-from tracker.core.tracks import harm
+from tracker.core.tracks import adjusted, harm
 from tracker.games.two_selves import sheet
 from tracker.games.two_selves.sheet import ARENAS, PIPS_PER_DIE, QUALITIES, SKILLS
 
@@ -126,11 +126,12 @@ class Attack(Blow, frozen=True, kw_only=True):
     ) -> None:
         if self.riposte and landing < 0:
             ask.say("riposte: half of {} = {}", -landing, half_the_difference(-landing))
-            harm(fight, ask, attacker, self.track, half_the_difference(-landing), target)
+            ask.about(target, attacker)
+            harm(fight, ask, attacker, self.track, adjusted(ask, half_the_difference(-landing)), target)
 
 
 def warn_of_consequence(ask: Ask, who: Combatant, why: str) -> None:
-    ask.say("{}; write one with consequence", why)
+    ask.say("{}; the consequence command writes one on the sheet", why)
     ask.note("{} risks a permanent consequence", who, tone="reminder")
 
 

@@ -59,7 +59,7 @@ def _attribute(
             raise Refusal(f"{label} must be six-sided dice like 2d6+1, or pips like 7, not {brief(text)}.")
         return fields.parse_number(text, f"{label}, in pips,", PIPS_PER_DIE, MOST_PIPS)
 
-    hint = "2d6+1, or 7 pips" if default else "empty: as when awake"
+    hint = "2d6+1, or 7 pips" if default else "empty: as when awake; all empty: one self, one set of wounds"
     return Field(
         key, label, parse, default, show_pips, aliases=aliases, is_number=True, section=section, hint=hint
     )
@@ -80,7 +80,7 @@ def _self(prefix: str, section: str) -> list[Field]:
             made.append(
                 fields.number(prefix + quality, label, high=MOST_PIPS, aliases=short, section=section)
             )
-    return made
+    return [replace(field, inherits=field.key.removeprefix(prefix)) for field in made] if prefix else made
 
 
 def _skill(key: str) -> Field:

@@ -11,6 +11,7 @@ from tracker.commands.forecast import Forecast, percent
 from tracker.commands.referee import Question, is_defence
 from tracker.core.ask import Choice
 from tracker.core.attack import Blow
+from tracker.core.dice import span
 from tracker.core.errors import Refusal
 from tracker.core.history import Action
 from tracker.core.text import listing
@@ -36,15 +37,20 @@ class Asking(Prompt):
         if stake is None or not isinstance(stake.gamble, Blow):
             return plain(self.action.line, "title")
         steps = [
-            plain(f"{name} ✓", "good")
-            if n < stage
-            else plain(f"{name}?", "reminder")
+            plain(f"{name}?", "reminder")
             if n == stage
+            else plain(f"{name} ✓", "good")
+            if n == 0
             else plain(name, "dim")
             for n, name in enumerate(stake.gamble.steps)
         ]
-        who, target = (draw.name_cell(each.name, 16).rstrip() for each in (stake.who, stake.target))
-        return plain(f"{who} attacks {target}", "title") + plain(" ── ", "accent") + draw.joined(steps, " › ")
+        names = (stake.who.name, stake.target.name, stake.gamble.weapon)
+        who, target, weapon = (draw.name_cell(name, 12).rstrip() for name in names)
+        return (
+            plain(f"{who} attacks {target}", "title")
+            + plain(f" · {weapon} ── ", "accent")
+            + draw.joined(steps, " › ")
+        )
 
     def forecasts(self) -> dict[str, Forecast]:
         return (
@@ -75,8 +81,8 @@ class Asking(Prompt):
 
     def _option_for(self, choice: Choice, key: str) -> str:
         question = self.question
-        for number, option in enumerate(choice.options, 1):
-            if key in (option.key, str(number)):
+        for option in choice.options:
+            if key == option.key:
                 return option.name
         if is_defence(question.key) and question.stake and isinstance(question.stake.gamble, Blow):
             if key in ("enter", "y"):
@@ -99,10 +105,8 @@ class Asking(Prompt):
         line = plain(question.prompt, "strong") + plain("  › ", "key") + self.typing.draw(20)
         if not self.typing.text:
             line += plain(self._outlook(), "dim")
-        return [
-            *draw.wrap(plain(question.working, "dim"), width)[-2 if question.working else 1 :],
-            *draw.wrap(line, width),
-        ]
+        working = draw.wrap(plain(question.working, "dim"), width)[-3:] if question.working else ()
+        return [*working, *draw.wrap(line, width)]
 
     def _outlook(self) -> str:
         stake = self.question.stake
@@ -117,7 +121,7 @@ class Asking(Prompt):
     def _options(self, choice: Choice) -> list[Line]:
         found, word = self.forecasts() if is_defence(self.question.key) else {}, self.fight.game.emptied_word
         names = max(len(option.name) for option in choice.options)
-        details = min(24, max(draw.width_of(option.detail) for option in choice.options))
+        details = min(20, max(draw.width_of(option.detail) for option in choice.options))
         lines = []
         for option in choice.options:
             line = (
@@ -130,15 +134,16 @@ class Asking(Prompt):
                 text = f"  {percent(1 - each.lands):>4} safe · average {each.mean:4.1f}"
                 text += f" · {word} {percent(each.empties):>4}"
                 is_best = option.name == next(iter(found))
-                odds = plain(text + " ★" * is_best, "good" if is_best else "")
+                is_safer = each.empties < next(iter(found.values())).empties - 0.005
+                odds = plain(text + " ★" * is_best + " safer" * is_safer, "good" if is_best else "")
             lines.append(draw.clickable(line + odds, f"key:{option.key}"))
         return lines
 
     def hints(self) -> Hints:
         key_of, choice = self.screen.keys.key_of, self.question.choice
-        if choice is None:
-            hints = [("13", "the dice"), ("6+5", "each die"), ("=17", "a total"), ("enter", "roll for me")]
-        else:
+        if roll := self.question.roll:
+            hints = [("", "type {}–{}, or = and a total".format(*span(roll.dice))), ("enter", "roll for me")]
+        elif choice:
             hints = [(option.key, option.name) for option in choice.options]
-            hints += [("enter", "the best ★"), (key_of["chart"], "chart")] * is_defence(self.question.key)
+            hints += [("enter", "least damage ★"), (key_of["chart"], "chart")] * is_defence(self.question.key)
         return [*hints, ("escape", "back"), (key_of["quit"], "quit")]

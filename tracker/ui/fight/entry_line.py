@@ -156,6 +156,8 @@ class CommandLine(TextPrompt):
         first = max(0, index - 3)
         shown = enumerate(found.candidates[first : first + SHOWN_CANDIDATES], first)
         candidates = draw.joined(plain(word, "title" if n == index else "accent") for n, word in shown)
+        if self.screen.message:
+            return [((": ", "key"), *self.typing.draw(width - 2))]
         usage = draw.wrap(plain(found.usage or "Type a command. Tab completes, and ↑ recalls.", "dim"), width)
         return [((": ", "key"), *self.typing.draw(width - 2)), candidates, *[*usage, draw.BLANK][:2]]
 

@@ -83,6 +83,8 @@ def _sheets(screen: FightScreen, width: int, height: int) -> list[Line]:
 def _log(session: Session, width: int, height: int) -> list[Line]:
     room = height - 2
     lines: list[Line] = []
+    for line in session.question.lines[: -room - 1 : -1] if session.question else ():
+        lines += [plain("┊ ", "accent") + part for part in reversed(drawn(line, width - 6))]
     for _, entry, amended in session.entries() if room > 0 else ():
         for line in entry.lines[: -room - 1 : -1]:
             lines += reversed(drawn(line, width - 4, amended))

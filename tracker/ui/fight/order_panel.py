@@ -64,7 +64,14 @@ class OrderPanel:
             key = who, common, turn, who.id == cursor, marks.get(who.id), before, clock, note
             cached = self._rows.get(who.id)
             if cached is None or cached[0] != key:
-                after = note if note is not None else _changes(fight, who, before) + _badges(fight, who)
+                changes, words = _changes(fight, who, before), _badges(fight, who)
+                after = (
+                    note
+                    if note is not None
+                    else draw.joined(
+                        filter(draw.line_width, (words, changes) if who.down else (changes, words)), " "
+                    )
+                )
                 line = _row(fight, who, columns, turn + MARKS[marks.get(who.id, "")]) + after
                 band = "cursor" if who.id == cursor else "turn" if turn == "▶" else ""
                 line = draw.on_band(line, width, band) if band else draw.fit(line, width)
@@ -142,13 +149,13 @@ def _changes(fight: Fight, who: Combatant, before: dict[str, object] | None) -> 
         old = msgspec.convert(before["tracks"], dict[str, Track])
     except msgspec.ValidationError:
         return BLANK
-    line = BLANK
+    parts = []
     for name, spec in fight.game.tracks.items():
         key = fight.game.track_key(fight, who, name)
         if key in old and key in who.tracks and (change := who.tracks[key].now - old[key].now):
             label = "" if name == fight.game.first_track else " " + spec.short
-            line += plain(f"{change:+}{label} ".replace("-", "−"), "alarm" if change < 0 else "good")
-    return line
+            parts.append(plain(f"{change:+}{label}".replace("-", "−"), "alarm" if change < 0 else "good"))
+    return draw.joined(parts, " ")
 
 
 def _badges(fight: Fight, who: Combatant) -> Line:

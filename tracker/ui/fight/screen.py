@@ -245,8 +245,8 @@ class FightScreen(View):
         session, fight = self.session, self.session.fight
         about = " · ".join(filter(None, ("", session.game.title, session.game.setting(fight))))
         saved = plain(" · NOT SAVED", "alarm") if session.unsaved else plain(" · saved", "dim")
-        dice = f" · dice {fight.scene.dice}" * (fight.scene.dice != "auto")
-        return ((session.name, "title"), (" · " + about + dice, "dim")), plain(
+        dice = f" · {fight.scene.dice} dice" * (fight.scene.dice != "auto")
+        return ((session.name, "title"), (dice + " · " + about, "dim")), plain(
             reports.status(fight)[:48], "strong"
         ) + saved
 

@@ -70,19 +70,35 @@ def _toggle_odds(screen: FightScreen) -> None:
     screen.tell("Odds are shown." if odds.shown else "Odds are hidden.", "dim")
 
 
+def _with_someone(screen: FightScreen, title: str, question: str, act: Callable[[int], None]) -> None:
+    """Act on whoever the GM has put the cursor on; if nobody, ask."""
+
+    def accept(id: int) -> None:
+        screen.dismiss()
+        act(id)
+
+    focus = screen.focus().id
+    if screen.cursor == focus:
+        act(focus)
+    else:
+        screen.prompt = Picker(
+            screen, title, question, focus, lambda found: accept(found[0].id), screen.dismiss
+        )
+
+
 def _mark(screen: FightScreen) -> None:
-    """Mark or unmark the row under the cursor, and move down."""
-    id, order = screen.focus().id, screen.session.fight.scene.order
-    if not screen.marks.pop(id, None):
-        screen.marks[id] = "mark"
-    screen.cursor = order[min(order.index(id) + 1, len(order) - 1)]
+    def toggle(id: int) -> None:
+        if not screen.marks.pop(id, None):
+            screen.marks[id] = "mark"
+        if screen.cursor:
+            screen.cursor = screen.session.fight.following(id) or id
+
+    _with_someone(screen, "mark", "Mark whom?", toggle)
 
 
 def _view(screen: FightScreen) -> None:
-    fight, who = screen.session.fight, screen.focus()
-    screen.desk.open(
-        Page(screen.desk, who.name, lambda width, _: sheet_lines(fight, who, width, screen.desk.odds))
-    )
+    fight, who, desk = screen.session.fight, screen.focus(), screen.desk
+    desk.open(Page(desk, who.name, lambda width, _: sheet_lines(fight, who, width, desk.odds)))
 
 
 def _summary(screen: FightScreen) -> None:
@@ -106,17 +122,9 @@ def _summary(screen: FightScreen) -> None:
 def _edit(screen: FightScreen) -> None:
     from tracker.ui.editor import Editor, InFight
 
-    def accept(id: int) -> None:
-        screen.dismiss()
-        screen.desk.open(Editor(screen.desk, InFight(screen, id)))
-
-    focus = screen.focus().id
-    if screen.cursor == focus:
-        accept(focus)
-    else:
-        screen.prompt = Picker(
-            screen, "edit", "Whose sheet?", focus, lambda found: accept(found[0].id), screen.dismiss
-        )
+    _with_someone(
+        screen, "edit", "Whose sheet?", lambda id: screen.desk.open(Editor(screen.desk, InFight(screen, id)))
+    )
 
 
 def _log(screen: FightScreen, searching: bool = False) -> None:

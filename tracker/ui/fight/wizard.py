@@ -121,9 +121,12 @@ class Wizard:
                 "" if is_new or (text.strip().isdigit() and param.kind == "name") else typed.text(param.name)
             )
 
-        prompt = WordPrompt(
-            self._title(), question, lambda text, verb: self._take(self._keyed(param, text), verb), self.back
-        )
+        def accept(text: str, verb: str) -> None:
+            if not text and not param.optional:
+                raise Refusal("Type an answer, or press Esc to go back.")
+            self._take(self._keyed(param, text), verb)
+
+        prompt = WordPrompt(self._title(), question, accept, self.back)
         prompt.blank, prompt.switches, prompt.preview = param.blank, self.command.switches, self._preview
         if param.choices:
             prompt.picks = {pick.name: pick for pick in param.choices(args)}
