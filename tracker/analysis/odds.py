@@ -38,12 +38,12 @@ def _weighted_sum(spread: Spread[int]) -> int:
     return sum([amount * weight for amount, weight in spread.weights.items()])
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=512)
 def _landings(blow: Blow, opening: int, defence: str, known: Known) -> Spread[int]:
     return explore(lambda ask: max(0, blow.contest(ask, opening, defence)), known)
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=512)
 def _wounds(blow: Blow, landing: int, known: Known) -> tuple[Spread[int], float]:
     """The damage of a blow that lands this way, and its mean."""
     if not landing or blow.harmless:
@@ -60,7 +60,7 @@ def _cost(blow: Blow, opening: int, defence: str, known: Known) -> tuple[float, 
     return round(mean, 10), round(1 - weights.get(0, 0) / total, 12), defence != NO_DEFENCE
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=512)
 def best_defence(blow: Blow, opening: int, known: Known = NOTHING, active: bool = False) -> str:
     """The defence with the least mean damage. With `active`, one that is not just taking it, if any is."""
     options = blow.weighable()
@@ -71,7 +71,7 @@ def best_defence(blow: Blow, opening: int, known: Known = NOTHING, active: bool 
     return min(options, key=lambda option: _cost(blow, opening, option, known))
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=128)
 def blow_odds(blow: Blow, known: Known = NOTHING) -> Odds:
     """The defence is the one already chosen, else the one that the blow names, else the best."""
     chosen = str(dict(known).get(DEFENCE, blow.defence))

@@ -54,24 +54,38 @@ def read_bytes(path: Path) -> bytes:
         return file.readall() if size else b""
 
 
+def _overwrite(path: str | Path, data: bytes, flush: bool) -> None:
+    """Plain descriptors, since this is on every key's path and Python's file objects double its cost."""
+    descriptor = os.open(path, os.O_WRONLY | os.O_CREAT | getattr(os, "O_BINARY", 0), 0o666)
+    try:
+        written = 0
+        while written < len(data):
+            written += os.write(descriptor, data[written:])
+        if os.fstat(descriptor).st_size > written:
+            os.ftruncate(descriptor, written)
+        if flush:
+            os.fsync(descriptor)
+    finally:
+        os.close(descriptor)
+
+
 def write_atomically(path: Path, data: bytes, scratch: Path) -> None:
     """After a crash or a power cut, `path` holds either what it held or all of `data`."""
     try:
-        with scratch.open("wb") as file:
-            file.write(data)
-            file.flush()
-            os.fsync(file.fileno())
-        scratch.replace(path)
+        _overwrite(scratch, data, flush=True)
+        os.replace(scratch, path)
     except OSError:
         with suppress(OSError):
             scratch.unlink()
         raise
     if os.name == "posix":
-        folder = os.open(path.parent, os.O_RDONLY)
-        try:
-            os.fsync(folder)
-        finally:
-            os.close(folder)
+        # The rename is only safe from a power cut once its folder is flushed. Some file systems cannot.
+        with suppress(OSError):
+            folder = os.open(os.path.dirname(path) or ".", os.O_RDONLY)
+            try:
+                os.fsync(folder)
+            finally:
+                os.close(folder)
 
 
 class AtomicStorage(Storage):
@@ -199,10 +213,7 @@ class SafeFile(Generic[T]):
             slots.append(2 + revision // SAVES_PER_OLDER_BACKUP % OLDER_BACKUPS)
         for slot in slots:
             with suppress(OSError):
-                descriptor = os.open(f"{self.folder}/backup-{slot}.json", os.O_RDWR | os.O_CREAT, 0o666)
-                with open(descriptor, "wb") as backup:
-                    backup.write(self.storage.content)
-                    backup.truncate()
+                _overwrite(f"{self.folder}/backup-{slot}.json", self.storage.content, flush=False)
 
     def recover(self) -> str:
         """Put the newest good backup in place of a damaged or missing file, and say what was done."""

@@ -19,8 +19,8 @@ from tracker.core.text import quote
 from tracker.storage.names import name_of
 from tracker.storage.safe_file import AtomicStorage, SafeFile, Tables
 
-SEAL_AT = 160
-KEEP = 50
+SEAL_AT = 140
+KEEP = 40
 """History is weighed in log lines and changed combatants. At SEAL_AT, all but the newest KEEP is sealed."""
 CACHED_SEGMENTS = 3
 

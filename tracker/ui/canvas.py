@@ -15,38 +15,47 @@ from tracker.ui.theme import Theme
 
 
 class _Row(Strip):
-    """A strip that is put together from spans already turned into escape codes, since most recur."""
+    """A line as escape codes, joined from spans already encoded, since most of them recur.
 
-    __slots__ = ("_encoded",)
+    A Strip makes seven caches as it is built, which would double the cost of a repaint. So the rest of it is
+    only built if Textual wants more than the whole line's codes, as it does for a screenshot.
+    """
 
-    def __init__(self, pieces: list[tuple[Segment, str]], width: int) -> None:
-        segments, encoded = zip(*pieces, strict=True)
-        super().__init__(segments, width)
-        self._encoded = "".join(encoded)
+    __slots__ = ("_encoded", "_line", "_theme", "_width")
+
+    def __init__(self, line: Line, width: int, encoded: str, theme: Theme) -> None:
+        self._line, self._width, self._encoded, self._theme = line, width, encoded, theme
+
+    def __getattr__(self, name: str) -> object:
+        super().__init__([Segment(text, self._theme[role]) for text, role in self._line if text], self._width)
+        return object.__getattribute__(self, name)
+
+    @property
+    def cell_length(self) -> int:
+        return self._width
 
     def render(self, console: Console) -> str:
         return self._encoded
 
     def divide(self, cuts: Iterable[int]) -> Sequence[Strip]:
         cuts = list(cuts)
-        return [self] if cuts == [self.cell_length] else super().divide(cuts)
+        return [self] if cuts == [self._width] else super().divide(cuts)
 
 
-def _painter(theme: Theme, colours: ColorSystem) -> Callable[[Span], tuple[Segment, str]]:
+def _encoder(theme: Theme, colours: ColorSystem) -> Callable[[Span], str]:
     @lru_cache(maxsize=1024)
-    def paint(span: Span) -> tuple[Segment, str]:
+    def encode(span: Span) -> str:
         text, role = span
-        if not text:
-            return Segment(""), ""
-        return Segment(text, theme[role]), Strip.render_style(theme[role], text, colours)
+        return Strip.render_style(theme[role], text, colours) if text else ""
 
-    return paint
+    return encode
 
 
 class Canvas(Screen[None], inherit_bindings=False):
     def __init__(self, theme: Theme, console: Console) -> None:
         super().__init__()
-        self._paint = _painter(theme, COLOR_SYSTEMS[console.color_system or "truecolor"])
+        self._theme = theme
+        self._encode = _encoder(theme, COLOR_SYSTEMS[console.color_system or "truecolor"])
         self.lines: list[Line] = []
         self._strips: list[Strip] = []
 
@@ -56,7 +65,7 @@ class Canvas(Screen[None], inherit_bindings=False):
         runs: list[list[int]] = []
         for y, (line, old) in enumerate(zip(lines, self.lines, strict=True)):
             if line != old:
-                self._strips[y] = _Row(list(map(self._paint, line)), width)
+                self._strips[y] = _Row(line, width, "".join(map(self._encode, line)), self._theme)
                 if runs and runs[-1][1] == y:
                     runs[-1][1] += 1
                 else:
