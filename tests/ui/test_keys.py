@@ -207,3 +207,8 @@ def test_marking_by_label_and_finding_a_field(mill):
         23,
         4,
     )
+
+
+def test_labels_of_several_keys():
+    app = Keys(Fight("dreamscape", "add 70 Goblin")).press("d021⏎d00122⏎")
+    assert (app.fight.now("Goblin 35"), app.fight.now("Goblin 68")) == (10, 9)

@@ -12,6 +12,7 @@ from tracker.core.tracks import refit
 
 LABELS = "123456789abcdefghijklmnoprstvwxyz"
 """No `u` or `q`, which undo and quit."""
+_ALL_LABELS = (*LABELS, *(f"0{a}" for a in LABELS), *(f"00{a}{b}" for a in LABELS[:14] for b in LABELS))
 REMEMBERED = 40
 """How many of the removed stay on record, for the summary and the players' log."""
 
@@ -42,11 +43,13 @@ def _names(fight: Fight, sheet: Combatant, count: int) -> list[str]:
 
 
 def _label(id: int, in_use: set[str]) -> str:
-    """Single keys come round again only when all have been used, and numbers when none is free."""
+    """Single keys come round again only when all have been used. When none is free, longer ones start with 0.
+
+    No label is the start of another, so each can be typed with no Enter.
+    """
     if id <= len(LABELS):
         return LABELS[id - 1]
-    free = (label for label in (*LABELS, *map(str, range(10, MAX_COMBATANTS + 10))) if label not in in_use)
-    return next(free)
+    return next(label for label in _ALL_LABELS if label not in in_use)
 
 
 def sighting(fight: Fight) -> int:

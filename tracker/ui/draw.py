@@ -168,7 +168,7 @@ def table(rows: Sequence[Sequence[str]], width: int) -> list[Line]:
     """A header and its rows. The first column gives way if the whole is too wide."""
     widths = [max(map(width_of, column)) for column in zip(*rows, strict=True)]
     widths[0] = max(6, min(widths[0], width - sum(widths[1:]) - 2 * len(widths[1:])))
-    texts = ("  ".join(cell(text, w) for text, w in zip(row, widths, strict=True)) for row in rows)
+    texts = ("  ".join(name_cell(text, w) for text, w in zip(row, widths, strict=True)) for row in rows)
     return [plain(text, "" if index else "dim") for index, text in enumerate(texts)]
 
 

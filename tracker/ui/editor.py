@@ -233,7 +233,7 @@ class Editor(View):
 
     def _row(self, slot: Slot, is_chosen: bool, width: int) -> Line:
         if slot.field:
-            room = min(20, width // 2)
+            room = min(20, width * 3 // 5)
             value = (
                 self.typing.draw(width - room)
                 if is_chosen and self.typing
@@ -247,7 +247,9 @@ class Editor(View):
         return draw.on_band(line, width, "cursor") if is_chosen else draw.fit(line, width)
 
     def _form(self, width: int, height: int) -> list[Line]:
-        slots, count = self._slots(), max(1, (width - 2) // COLUMN)
+        slots = self._slots()
+        needed = -(-(len(slots) + len({slot.section for slot in slots})) // (height - 2))
+        count = max(1, min(needed, (width - 2) // COLUMN))
         each, rows, focus = (width - 2) // count - 2, list[Line](), 0
         for index, slot in enumerate(slots):
             if index and slot.section != slots[index - 1].section:
@@ -264,7 +266,7 @@ class Editor(View):
         )
 
     def body(self, width: int, height: int) -> list[Line]:
-        side = min(50, width * 9 // 20)
+        side = max(width * 3 // 10, min(44, width * 9 // 20))
         draft = self._draft()
         who, rules = self._who(draft), []
         if who.side == "pc":

@@ -21,10 +21,8 @@ def help_page(screen: FightScreen) -> Page:
     def lines(width: int, height: int) -> list[Line]:
         rules = ", ".join(f"{name} {value}" for name, value in fight.scene.rules.items())
         notes = [*map(plain, fight.game.reference), plain(f"House rules: {rules}", "dim")]
-        notes = draw.wrapped(
-            [*[BLANK] * (height > 22), *notes, *(plain(text, "dim") for text in _HOW)], width, 2
-        )
-        room = max(4, height - len(notes))
+        notes = draw.wrapped([*notes, *(plain(text, "dim") for text in _HOW)], width, 2)
+        room = max(4, height - len(notes) - 1)
         count = -(-len(bound) // room)
         is_roomy = width // count >= 44
         keys_width = 6 if is_roomy or width > 100 else 5
@@ -36,10 +34,8 @@ def help_page(screen: FightScreen) -> Page:
             )
             for key, action in bound
         ]
-        return [
-            *draw.in_columns(entries, count if is_roomy else max(3, min(6, width // 19)), width),
-            *notes,
-        ]
+        table = draw.in_columns(entries, count if is_roomy else max(3, min(6, width // 19)), width)
+        return [*table, *[BLANK] * (len(table) + len(notes) < height), *notes]
 
     return Page(
         screen.desk, f"{fight.game.title} · keys · {keys.key_of['palette']} lists every command", lines

@@ -2,21 +2,22 @@
 
 from rich.style import Style
 
+# The greys are nearly neutral, so that they stay grey in a terminal with 256 colours.
 PALETTES = {
     "dark": {
-        "background": "#16181f",
+        "background": "#17181c",
         "text": "#dde1ea",
-        "dim": "#9aa3b5",
-        "faint": "#5a6275",
+        "dim": "#a2a5ad",
+        "faint": "#60646f",
         "accent": "#82aaff",
         "party": "#7fd6e8",
         "good": "#98d982",
         "warn": "#f0c66d",
         "bad": "#ff8a8a",
         "mana": "#c9a3ff",
-        "bar": "#262a36",
-        "turn": "#2b3c63",
-        "cursor": "#41465a",
+        "bar": "#292b31",
+        "turn": "#242f6b",
+        "cursor": "#454750",
     },
     "light": {
         "background": "#fbfaf7",

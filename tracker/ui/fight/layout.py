@@ -38,7 +38,8 @@ def _order(screen: FightScreen, width: int, height: int) -> list[Line]:
     fight, picker = session.fight, prompt if isinstance(prompt, Picker) else None
     lines, foot = [plain("Nobody is here yet.", "dim")], ""
     if fight.scene.order:
-        cursor, marks = (picker.cursor, picker.marks) if picker else (screen.cursor, screen.marks)
+        asked = session.question.who.id if session.question and session.question.who else screen.cursor
+        cursor, marks = (picker.cursor, picker.marks) if picker else (asked, screen.marks)
         up_next = screen.up_next.id if screen.up_next else None
         size, aside = (width - 4, height - 2), picker.aside() if picker else None
         lines, foot = screen.order.draw(fight, session.last, size, cursor, up_next, marks, aside)

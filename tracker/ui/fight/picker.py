@@ -48,6 +48,8 @@ class Picker(Prompt):
         self.preview: Preview | None = None
         self.name: TypingLine | None = None
         self._marking = False
+        self._label = ""
+        """The start of a label of several keys."""
         self._state = screen.session.state
 
     @property
@@ -55,14 +57,18 @@ class Picker(Prompt):
         return self.variants[self.variant] if self.variants else None
 
     def press(self, key: str) -> None:
-        fight, marking = self.screen.session.fight, self._marking
-        order, self._marking = fight.scene.order, False
+        fight, marking, label = self.screen.session.fight, self._marking, self._label + key
+        order, self._marking, self._label = fight.scene.order, False, ""
         if self.name is not None:
             self._type_name(self.name, key)
         elif key == "escape" or self.cursor not in order:
             self.back()
-        elif labelled := next((who for who in fight.roster if who.label == key), None):
+        elif labelled := next((who for who in fight.roster if who.label == label), None):
             self._toggle(labelled.id) if marking else self._take([labelled])
+        elif label.startswith("0"):
+            if not any(who.label.startswith(label) for who in fight.roster):
+                raise Refusal(f"Nobody has the label {label}.")
+            self._marking, self._label = marking, label
         elif (moved := step(key, order.index(self.cursor), len(order))) is not None:
             self.cursor = order[moved]
         elif key == "enter":
