@@ -74,6 +74,7 @@ def commands(random, home):
     for _ in range(300):
         line = random_line(random, session)
         line = _mutated(random, line) if random.random() < 0.4 else line
+        line += " force" * (random.random() < 0.1)
         with suppress(Refusal):
             complete(line[: random.randint(0, len(line))], session.args())
         with suppress(Refusal):

@@ -274,3 +274,7 @@ def test_a_spell_shows_when_it_can_ignite(caster):
 def test_interrupting_brings_no_second_allowance(caster):
     caster.do("cast Fireball", "invest Fireball", "next", "interrupt Mira")
     assert "0 mana allowance" in caster.refuses("invest Fireball")
+
+
+def test_forcing_a_reload_with_nothing_to_load(duel):
+    assert "nothing to reload" in duel.refuses("reload force")

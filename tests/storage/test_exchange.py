@@ -66,7 +66,7 @@ FORMS = {
     "title.csv": ("sep=,\nMy foes, 2nd draft\n\n" + CLEAN).encode(),
     "gaps.csv": CLEAN.replace("\n", "\n\n,,,,,\n").encode(),
     "decimals.csv": CLEAN.replace(",7,", ",7.0,").encode(),
-    "extra.csv": as_csv([[*row, "Loot" if row is ROWS[0] else "3 gp"] for row in ROWS]).encode(),
+    "extra.csv": as_csv([[*row, "Notes" if row is ROWS[0] else "3 gp"] for row in ROWS]).encode(),
     "headings.csv": as_csv(
         [*ROWS[:2], ["Villains", "", "", "", "", ""], ROWS[0], *ROWS[2:], ["Total", 14, 10, "", "", ""]]
     ).encode(),
@@ -99,7 +99,7 @@ def test_a_clean_file(bring):
 @pytest.mark.parametrize("name", FORMS)
 def test_files_as_people_save_them_give_the_same_library(name, bring, tmp_path, monkeypatch):
     said = shell(*bring(name, FORMS[name]))
-    assert ("Unused columns: Loot" in said) == (name == "extra.csv")
+    assert ("Unused columns: Notes" in said) == (name == "extra.csv")
     found = library("dreamscape")
     monkeypatch.setenv("DREAMTRACK_HOME", str(tmp_path / "clean"))
     shell(*bring("clean.csv", CLEAN))
@@ -214,7 +214,7 @@ def test_import_in_the_app_has_a_preview(tmp_path):
     (tmp_path / "foes.csv").write_bytes(FORMS["extra.csv"])
     app = Keys().press("L1i")
     app.desk.paste(str(tmp_path / "foes.csv"))
-    assert "Kobold" in app.press("⏎").screen and "Unused columns: Loot" in app.screen
+    assert "Kobold" in app.press("⏎").screen and "Unused columns: Notes" in app.screen
     assert "Kobold" not in library("dreamscape")
     assert "Imported 3" in app.press("⏎").screen
     assert "Kobold" in library("dreamscape")

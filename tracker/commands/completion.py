@@ -5,10 +5,9 @@ from typing import NamedTuple
 from tracker.commands import parser
 from tracker.commands.table import commands_of, find_command
 from tracker.core import fields, words
-from tracker.core.command import Args, Command, Param, Pick
+from tracker.core.command import Args, Command, Param
 from tracker.core.errors import Refusal
 from tracker.core.text import completions, quote
-from tracker.core.who import GROUPS
 
 
 class Completion(NamedTuple):
@@ -18,21 +17,11 @@ class Completion(NamedTuple):
     usage: str = ""
 
 
-def picks_for(param: Param, args: Args) -> list[Pick]:
-    if param.choices:
-        return list(param.choices(args))
-    if param.kind in ("who", "one"):
-        return [
-            *(Pick(who.name) for who in args.fight.roster),
-            *map(Pick, GROUPS if param.kind == "who" else ()),
-        ]
-    return []
-
-
 def _names(param: Param, args: Args, typed: str) -> list[str]:
     try:
         return [
-            quote(name) for name in completions(typed, (pick.name for pick in picks_for(param, args)))[:50]
+            quote(name)
+            for name in completions(typed, (pick.name for pick in parser.picks_for(param, args)))[:50]
         ]
     except Refusal:
         return []

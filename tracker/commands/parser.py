@@ -4,11 +4,12 @@ import re
 from typing import NamedTuple
 
 from tracker.core import fields, words
-from tracker.core.command import Args, Command, Param
+from tracker.core.command import Args, Command, Param, Pick
 from tracker.core.dice import check_typed, tidy_typed
 from tracker.core.errors import Refusal
 from tracker.core.fields import Edit
 from tracker.core.text import brief, closest, unknown
+from tracker.core.who import GROUPS
 from tracker.core.words import Word
 
 _NUMBER = re.compile(r"[+−-]?[0-9]+")
@@ -27,6 +28,17 @@ def flags_of(command: Command) -> list[str]:
 
 def keys_of(command: Command) -> list[str]:
     return [*(option.name for option in command.options), *(field.key for field in command.fields), "dice"]
+
+
+def picks_for(param: Param, args: Args) -> list[Pick]:
+    if param.choices:
+        return list(param.choices(args))
+    if param.kind in ("who", "one"):
+        return [
+            *(Pick(who.name) for who in args.fight.roster),
+            *map(Pick, GROUPS if param.kind == "who" else ()),
+        ]
+    return []
 
 
 def supplied(parts: list[Word]) -> Supplied:
@@ -118,8 +130,9 @@ def _place(command: Command, parts: list[Word], args: Args, partial: bool) -> No
 
 
 def _flag(word: Word, flags: list[str]) -> str | None:
-    text = word.text.lower().replace("armored", "armoured")
-    return text if text in flags and not word.quoted else None
+    """The flag that the word is, in British or American spelling."""
+    text = "" if word.quoted else word.text.lower()
+    return next((flag for flag in flags if text in (flag, flag.replace("our", "or"))), None)
 
 
 def _required(params: list[Param]) -> int:
@@ -149,17 +162,9 @@ def _is_more_name(
 def _continues(param: Param, value: str, bare: list[Word], later: list[Param], args: Args) -> bool:
     """Whether the next word is more of the unquoted name of someone or something that exists."""
     try:
-        is_who = param.kind in ("who", "one")
-        known = (
-            [who.name for who in args.fight.roster]
-            if is_who
-            else [p.name for p in param.choices(args)]
-            if param.choices
-            else []
-        )
+        names = [pick.name.casefold() for pick in picks_for(param, args)]
     except (Refusal, KeyError):
         return False
-    names = [name.casefold() for name in known]
     longer = f"{value} {bare[0].text}".casefold()
     if later and value.casefold() in names and _NUMBER.fullmatch(bare[0].text):
         # `damage Goblin 2 hp` is 2 damage, and `damage Goblin 2 d4` is for Goblin 2.

@@ -3,12 +3,14 @@
 import os
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack
+from itertools import islice
 from pathlib import Path
 
 from msgspec.structs import replace
 
 from tracker import games
-from tracker.commands.engine import Engine, Outcome
+from tracker.commands.engine import Engine
+from tracker.commands.outcome import Outcome
 from tracker.commands.referee import Question
 from tracker.commands.shelving import apply_changes
 from tracker.core.command import Args
@@ -175,7 +177,7 @@ class Session:
 
     def players_view(self) -> PlayersView:
         def lines() -> Iterator[Line]:
-            for _, (_, entry, amended) in zip(range(PLAYERS_LOOK_BACK), self.entries(), strict=False):
+            for _, entry, amended in islice(self.entries(), PLAYERS_LOOK_BACK):
                 if not amended:
                     yield from reversed(entry.lines)
 

@@ -2,7 +2,7 @@
 
 from functools import cache
 
-from tracker.commands import actions, amending, flow, from_library, sheets
+from tracker.commands import actions, amending, flow, from_library, housekeeping, sheets
 from tracker.core.command import Command
 from tracker.core.game import Game
 from tracker.core.text import unknown
@@ -13,7 +13,7 @@ GROUPS = ("Fight", "Magic", "Order", "Sheets", "Fudging", "Library", "Table")
 @cache
 def commands_of(game: Game) -> tuple[Command, ...]:
     shared = (*flow.COMMANDS, *actions.commands(game), *sheets.commands(game), *amending.COMMANDS)
-    every = (*shared, *from_library.COMMANDS, *game.commands)
+    every = (*shared, *from_library.COMMANDS, *housekeeping.COMMANDS, *game.commands)
     return tuple(sorted(every, key=lambda command: GROUPS.index(command.group)))
 
 

@@ -3,18 +3,18 @@
 import csv
 import io
 from collections.abc import Mapping
-from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
-from tracker.core.errors import MAX_IMPORT_BYTES, Refusal
+from tracker.core.errors import MAX_IMPORT_BYTES, MAX_IMPORT_ROWS, Refusal
 from tracker.core.game import Game
 from tracker.core.shelf import Card, card_key
 from tracker.core.text import listing, plural
 from tracker.storage import sheet_cards, toml_cards
 from tracker.storage.library import Library
 from tracker.storage.safe_file import reason, write_atomically
-from tracker.storage.sheet_cards import Rows
+from tracker.storage.sheet_columns import HEADER_WITHIN, Rows, find_header
+from tracker.storage.sheet_export import write_rows
 from tracker.storage.toml_cards import located
 
 WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
@@ -56,16 +56,23 @@ def _decode(data: bytes, encoding: str) -> tuple[str, list[str]]:
 
 
 def _csv_rows(game: Game, text: str) -> Rows:
-    def parsed(separator: str, most: int | None = None) -> Rows:
+    def parsed(separator: str, most: int) -> Rows:
+        """Up to `most` rows that hold something. The empty ones stay, so that rows keep their numbers."""
         reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
+        rows: Rows = []
+        empty: list[str] = []
         try:
-            return list(islice(reader, most))
+            for row in reader:
+                rows.append(row if any(row) else empty)
+                most -= rows[-1] is not empty
+                if not most:
+                    break
         except csv.Error as error:
             raise Refusal(f"Line {reader.line_num} cannot be read: {error}.") from None
+        return rows
 
-    return parsed(
-        max(SEPARATORS, key=lambda separator: sheet_cards.find_header(game, parsed(separator, 200))[0])
-    )
+    separator = max(SEPARATORS, key=lambda each: find_header(game, parsed(each, HEADER_WITHIN))[0])
+    return parsed(separator, HEADER_WITHIN + MAX_IMPORT_ROWS + 1)
 
 
 def _read_cards(game: Game, path: Path, data: bytes, known: Mapping[str, Card], encoding: str) -> Import:
@@ -79,7 +86,7 @@ def _read_cards(game: Game, path: Path, data: bytes, known: Mapping[str, Card], 
         if path.suffix.lower() == ".toml":
             return Import(toml_cards.read_toml(game, text, known), notes)
         pages = {"": _csv_rows(game, text)}
-    usable = {title: rows for title, rows in pages.items() if sheet_cards.find_header(game, rows)[0]}
+    usable = {title: rows for title, rows in pages.items() if find_header(game, rows)[0]}
     if not usable:
         raise Refusal(NO_HEADER.format(listing((field.label for field in game.fields[:2]), "and")))
     if ignored := [title for title, rows in pages.items() if title not in usable and rows]:
@@ -149,7 +156,7 @@ def export(library: Library, path: Path, replace: bool = False, advice: str = ",
     elif path.suffix.lower() == ".csv":
         everyone = [card.sheet for card in cards if card.sheet]
         text = io.StringIO()
-        csv.writer(text).writerows(sheet_cards.write_rows(game, everyone))
+        csv.writer(text).writerows(write_rows(game, everyone))
         # Excel reads UTF-8 only after a byte-order mark.
         data, what = text.getvalue().encode("utf-8-sig"), plural(len(everyone), "combatant")
     else:

@@ -7,8 +7,8 @@ from tracker.storage.library import Library
 from tracker.ui import draw
 from tracker.ui.desk import Desk
 from tracker.ui.draw import Line, plain
+from tracker.ui.list_view import ListView
 from tracker.ui.sheet_panel import sheet_box, sheet_lines
-from tracker.ui.view import ListView
 
 
 class CardList(ListView[Card]):

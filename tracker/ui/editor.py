@@ -77,13 +77,9 @@ class Slot(NamedTuple):
 
     @property
     def title(self) -> str:
-        return (
-            self.field.label
-            if self.field
-            else self.item.name
-            if self.item
-            else f"+ add {self.kind and self.kind.name}"
-        )
+        if self.field:
+            return self.field.label
+        return self.item.name if self.item else f"+ add {self.kind and self.kind.name}"
 
 
 class Editor(View):

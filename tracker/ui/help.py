@@ -5,8 +5,9 @@ from tracker.ui import draw
 from tracker.ui.draw import BLANK, Line, plain
 from tracker.ui.fight.screen import FightScreen
 from tracker.ui.keys import Shortcut
+from tracker.ui.list_view import ListView
 from tracker.ui.prompts import Hints
-from tracker.ui.view import ListView, Page
+from tracker.ui.view import Page
 
 _HOW = (
     "Choose by label, ↑↓ ⏎ or /name. Esc steps back. After a refusal, ! forces.",

@@ -18,8 +18,8 @@ from tracker.storage.saves import FightFile
 from tracker.ui import draw
 from tracker.ui.desk import Desk
 from tracker.ui.draw import BLANK, Line, plain
+from tracker.ui.list_view import ListView
 from tracker.ui.prompts import Hints
-from tracker.ui.view import ListView
 
 WELCOME = (
     BLANK,

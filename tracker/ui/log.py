@@ -10,10 +10,11 @@ from tracker.core.state import Combatant
 from tracker.ui import draw
 from tracker.ui.draw import BLANK, Line, plain
 from tracker.ui.fight.screen import FightScreen
+from tracker.ui.list_view import Search
 from tracker.ui.log_lines import drawn
 from tracker.ui.prompts import Hints, step
 from tracker.ui.typing_line import TypingLine
-from tracker.ui.view import Search, View
+from tracker.ui.view import View
 
 READING_TIME = 0.012
 """How long one frame may spend reading old history. The rest is read between keys."""

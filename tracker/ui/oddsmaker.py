@@ -29,10 +29,6 @@ class Oddsmaker:
         self._lock = threading.Lock()
 
     @property
-    def is_busy(self) -> bool:
-        return self._worker is not None
-
-    @property
     def waiting(self) -> int:
         """How many results this frame has asked for and not had."""
         return len(self._wanted)

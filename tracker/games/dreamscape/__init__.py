@@ -13,7 +13,7 @@ from tracker.core.game import Game, Plan, Review, Row, TrackSpec, modifiers, tar
 from tracker.core.history import Offered, Rolled, step_of
 from tracker.core.state import Combatant, Item
 from tracker.core.text import choose, plural
-from tracker.games.dreamscape import attack, commands, magic, rows, sheet, tactics
+from tracker.games.dreamscape import attack, commands, magic, rows, sheet, spell_commands, tactics
 
 
 class DreamScape(Game):
@@ -27,7 +27,7 @@ class DreamScape(Game):
     defences = ("evade", "parry", "counter", "none")
     check_stats = sheet.STATS
     check_options = (Param("die"),)
-    commands = commands.COMMANDS
+    commands = (*spell_commands.COMMANDS, *commands.COMMANDS)
     damage_switches = (Switch("armoured", "a", "less offsets"), Switch("exposed", "x", "×4/3"))
     pool_prefix = sheet.POOL_PREFIX
     spent_label = "Mana"

@@ -1,7 +1,5 @@
 """What is written on a DreamScape sheet."""
 
-from msgspec.structs import replace
-
 from tracker.core import fields, tags
 from tracker.core.dice import Roll, Term, make_roll, parse_dice
 from tracker.core.game import ItemKind, Review
@@ -21,7 +19,7 @@ FIELDS = (
     fields.number("per", "PER", 3, aliases=("perception",)),
     fields.number("cog", "COG", 3, aliases=("cognition",)),
     fields.number("level", "Level", 1, aliases=("lvl",)),
-    replace(fields.choice("archetype", "Archetype", ARCHETYPES), aliases=("class",)),
+    fields.choice("archetype", "Archetype", ARCHETYPES),
     fields.flag("superhuman", "Superhuman", "can evade ranged attacks"),
     fields.number("points", "Points at level 1", hint="stat points that your table starts with"),
     fields.number("luck", "Luck", aliases=("luk",), section="Pools", hint="one reroll each", carries=True),

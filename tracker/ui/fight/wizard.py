@@ -58,13 +58,7 @@ class Wizard:
             question = param.prompt if isinstance(param.prompt, str) else param.prompt(args)
             prompt: Prompt
             if picks:
-                prompt = Menu(
-                    self._title(),
-                    question,
-                    picks,
-                    partial(self._take_pick, picks),
-                    self.back,
-                )
+                prompt = Menu(self._title(), question, picks, partial(self._take_pick, picks), self.back)
             elif param.kind in ("who", "one"):
                 prompt = self._picker(param, question, args)
             else:
