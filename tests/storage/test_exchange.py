@@ -162,7 +162,7 @@ def test_a_workbook_with_a_cell_far_away_is_refused(bring):
     data = io.BytesIO()
     with zipfile.ZipFile(io.BytesIO(as_xlsx(ROWS))) as book, zipfile.ZipFile(data, "w") as far:
         for name in book.namelist():
-            stray = b'<row r="400000"><c r="J400000"><v>1</v></c></row></sheetData>'
+            stray = b'<row r="1000000"><c r="CL1000000"><v>1</v></c></row></sheetData>'
             far.writestr(name, book.read(name).replace(b"</sheetData>", stray))
     assert "too large" in refusal(*bring("far.xlsx", data.getvalue()))
 

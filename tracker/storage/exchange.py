@@ -18,6 +18,7 @@ from tracker.storage.sheet_export import write_rows
 from tracker.storage.toml_cards import located
 
 WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
+SPREADSHEET_ROWS = 1_048_576
 SEPARATORS = ",;\t|"
 ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252", "cp1251", "cp932"]
 NO_HEADER = "No row names the columns; one must be called Name, with stats such as {} beside it."
@@ -65,6 +66,8 @@ def _csv_rows(game: Game, text: str) -> Rows:
             for row in reader:
                 rows.append(row if any(row) else empty)
                 most -= rows[-1] is not empty
+                if len(rows) > SPREADSHEET_ROWS:
+                    raise Refusal("It has more lines than a spreadsheet can hold.")
                 if not most:
                     break
         except csv.Error as error:
