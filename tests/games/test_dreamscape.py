@@ -278,3 +278,23 @@ def test_interrupting_brings_no_second_allowance(caster):
 
 def test_forcing_a_reload_with_nothing_to_load(duel):
     assert "nothing to reload" in duel.refuses("reload force")
+
+
+def test_half_and_double_wait_for_the_spell_to_ignite(caster):
+    caster.do(
+        "add 2 Imp str=20 init=1",
+        "spell Mira Fireball damage=12 aim=auto",
+        "cast Fireball foes half=imp1 double=imp2",
+    )
+    caster.do("invest Fireball", "next", "next", "next", "next dice=8", "invest Fireball")
+    assert [lost(caster, name) for name in ("Goblin", "Imp 1", "Imp 2")] == [12, 6, 24]
+
+
+def test_luck_on_a_shared_damage_roll_counts_every_target(duel):
+    duel.do(
+        "add Imp str=20 init=1",
+        "set Brann luck=1",
+        "weapon Brann Sword damage=1d6",
+        "attack foes defend=none dice=1,15,2",
+    )
+    assert "avg 2.0 → 3.5 ★" in Keys(duel).words

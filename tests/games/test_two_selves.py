@@ -118,3 +118,8 @@ def test_a_relative_edit_of_the_dream_self_starts_from_the_waking_one(duel):
 def test_swapping_the_quality_keeps_the_arena(duel):
     duel.do("attack Phil quality=wits defend=dodge dice==15,=11")
     assert (duel.now("Phil", "health"), duel.now("Phil", "sanity")) == (7, 6)
+
+
+def test_dreamstuff_is_no_longer_offered_once_it_is_gone(duel):
+    duel.do("world dream", "set Steph dreamstuff=1", "attack Phil defend=dodge", "boost Steph 1")
+    assert "spend Dreamstuff" not in Keys(duel).screen

@@ -194,3 +194,20 @@ def test_a_prepared_fight_warns_of_an_unfinished_one_and_takes_the_dice_setting(
     (home / "settings.toml").write_text('dice = "players"')
     assert "Test has not ended" in Keys(fight).press("optoll⏎").words
     assert Saved("Toll Bridge").json["dice"] == "players"
+
+
+def test_editing_an_encounter_keeps_its_tuned_and_hidden_foes():
+    Fight("dreamscape", "add 3 Goblin", "set gob2 str=9", "hide gob3", "keep-encounter Den")
+    Keys().press("L1/den⏎e, Ogre⏎")
+    everyone = Fight("dreamscape", "encounter Den", name="Again").json["combatants"]
+    assert [(who["stats"]["str"], who["hidden"]) for who in everyone] == [
+        (4, False),
+        (9, False),
+        (4, True),
+        (12, False),
+    ]
+
+
+def test_the_end_says_when_a_character_has_left_the_library():
+    fight = Fight("dreamscape", "add Torvald")
+    assert "no longer in the library" in Keys(fight).press("L/torv⏎eTor⏎<escape><escape>E").words

@@ -135,7 +135,7 @@ def test_the_app_offers_recovery(demo):
 
 def test_a_save_damaged_while_open_is_not_overwritten(mill):
     mill.fight.path.write_text("my own edits")
-    assert "NOT SAVED" in mill.press(" ").screen
+    assert "NOT SAVED: Test.json is damaged" in mill.press(" uU").screen
     assert mill.fight.path.read_text() == "my own edits"
     shell("recover", "Test")
     assert "NOT SAVED" not in mill.press(" ").screen

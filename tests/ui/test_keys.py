@@ -212,3 +212,30 @@ def test_marking_by_label_and_finding_a_field(mill):
 def test_labels_of_several_keys():
     app = Keys(Fight("dreamscape", "add 70 Goblin")).press("d021⏎d00122⏎")
     assert (app.fight.now("Goblin 35"), app.fight.now("Goblin 68")) == (10, 9)
+
+
+def test_escape_keeps_what_was_typed_in_a_form_and_changing_side_keeps_wounds(mill):
+    mill.press("d34⏎e3<down>  <down>9<escape>")
+    goblin = mill.fight.who("Goblin 1")
+    assert (goblin["side"], goblin["tracks"]["hp"], "Order" in mill.screen) == (
+        "ally",
+        {"now": 17, "max": 21},
+        True,
+    )
+
+
+def test_a_mark_goes_with_its_combatant(mill):
+    assert "Marked" not in mill.press("x3").command("remove gob1").press("d").screen
+
+
+@pytest.mark.parametrize("polled", [True, False])
+def test_a_form_closes_when_another_window_takes_its_subject(mill, polled):
+    mill.command("add Imp").press("e8").fight.do("undo")
+    mill.desk.catch_up() if polled else mill.press("<down><down>9⏎")
+    assert "Another window took them" in mill.screen
+
+
+def test_the_log_follows_another_window(mill):
+    mill.press("<tab>").fight.do("damage Ogre 3")
+    mill.desk.catch_up()
+    assert "Ogre takes 3" in mill.screen

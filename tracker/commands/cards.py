@@ -115,22 +115,25 @@ def members_text(card: Card) -> str:
 
 def with_members(library: Library, card: Card, text: str) -> Card:
     """The party or encounter with those that the text lists: `Wayfarers, 4 goblin, Ogre`."""
-    own = [creature_card(member.sheet) for member in card.members]
-    known = own + [
-        c
-        for c in library.cards("character", "party", *["foe"] * (card.kind == "encounter"))
-        if c.key not in {o.key for o in own}
-    ]
+    kinds = ("character", "party", "foe") if card.kind == "encounter" else ("character", "party")
+    known = {each.key: each for each in library.cards(*kinds)}
+    known |= {(own := Card("foe", member.sheet.name, member.sheet)).key: own for member in card.members}
+    unclaimed = list(card.members)
     characters: list[str] = []
     members = []
     for part in filter(None, map(str.strip, text.split(","))):
         count, _, name = part.partition(" ")
         count, name = (count, name) if count.isdigit() and name else ("1", part)
-        found = known[
-            find(name, [each.name for each in known], "character" if card.kind == "party" else "foe")
+        found = list(known.values())[
+            find(name, [each.name for each in known.values()], kinds[0] if card.kind == "party" else "foe")
         ]
         if found.sheet and found.kind == "foe":
-            members.append(Member(found.sheet, parse_number(count, "The count", 1, MAX_COMBATANTS)))
+            # Namesakes that the GM tuned or hid keep their own sheets, in the order that they are listed.
+            had = next((member for member in unclaimed if member.sheet.name == found.name), None)
+            unclaimed = [member for member in unclaimed if member is not had]
+            members.append(
+                Member(had.sheet if had else found.sheet, parse_number(count, "The count", 1, MAX_COMBATANTS))
+            )
         else:
             characters += found.characters or [found.name]
     if not (members if card.kind == "encounter" else characters):

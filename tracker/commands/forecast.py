@@ -86,20 +86,22 @@ def of_offers(engine: Engine, state: State, stakes: Sequence[Stake] | None = Non
         stakes = engine.run(state, Pending(entry.action), again=True).referee.stakes
     prospects = {}
     for offer in entry.offers:
-        stake = next((stake for stake in stakes if stake.owns(offer.key)), None)
-        if stake is None or not offer.weighed:
+        affected = [stake for stake in stakes if stake.owns(offer.key)] if offer.weighed else []
+        if not affected:
             continue
-        now, step = stake.known(entry.action), step_of(offer.key)
-        if offer.key in entry.action.rolls:
-            then = {key: answer for key, answer in now.items() if key != step}
-        else:
-            then = now | {step: int(now.get(step, 0)) + 1}
-        without, taken = (_worth(stake.gamble, frozenset(known.items())) for known in (now, then))
-        felt = [_felt(state.fight, stake, frozenset(known.items())) for known in (now, then)]
+        step, worth, felt = step_of(offer.key), [Fraction()] * 2, [Fraction()] * 2
+        for stake in affected:
+            now = stake.known(entry.action)
+            if offer.key in entry.action.rolls:
+                then = {key: answer for key, answer in now.items() if key != step}
+            else:
+                then = now | {step: int(now.get(step, 0)) + 1}
+            for index, known in enumerate((frozenset(now.items()), frozenset(then.items()))):
+                worth[index] += _worth(stake.gamble, known)
+                felt[index] += _felt(state.fight, stake, known)
         is_better = felt[1] > felt[0] if offer.who == stake.who.id else felt[1] < felt[0]
-        prospects[offer.key] = Prospect(
-            float(without), float(taken), not isinstance(stake.gamble, Blow), is_better
-        )
+        is_chance = not isinstance(stake.gamble, Blow)
+        prospects[offer.key] = Prospect(float(worth[0]), float(worth[1]), is_chance, is_better)
     return prospects
 
 

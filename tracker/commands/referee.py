@@ -177,7 +177,8 @@ class Referee(Ask):
         key = self._key(offer.step)
         taken = self.given.taken.get(key, 0)
         who = self._opponent if offer.defends else self._who
-        if who and (not taken or offer.repeats):
+        paid = sum(spend.amount for spend in self.given.spends if who and spend.who == who.id)
+        if who and (not taken or offer.repeats) and (not offer.costs or who.stats[offer.costs] > paid):
             self.offers.append(Offered(key, offer.verb, offer.text, who.id, amount + taken, offer.weighed))
         return taken
 

@@ -22,7 +22,7 @@ from tracker.core.players import PlayersView, players_view
 from tracker.core.shelf import CardChange
 from tracker.storage.home import Home
 from tracker.storage.library import Library
-from tracker.storage.safe_file import Busy, reason
+from tracker.storage.safe_file import Busy, Damaged, reason
 from tracker.storage.saves import FightFile, State
 
 PLAYERS_LOOK_BACK = 200
@@ -123,12 +123,15 @@ class Session:
         try:
             held.enter_context(self.file.locked())
             if self.unsaved and self.file.changed():
+                FightFile(self.file.path).load()  # Damage is the more useful thing to report.
                 return f"{self.file.path.name} was changed by something else"
             self.refresh()
         except Busy:
             raise
         except OSError as error:
             return reason(error)
+        except Damaged:
+            return f"{self.file.path.name} is damaged; {self.file.how_to_recover.rstrip('.')}"
         except Refusal:
             return f"{self.file.path.name} can no longer be read, so it is left as it is"
         return ""

@@ -50,6 +50,9 @@ def carry_wounds(before: Fight, fight: Fight, shelf: Shelving, ask: Ask) -> None
     for who in fight.combatants.values():
         rejoined = who.id not in fight.scene.order and any(w.origin == who.origin for w in fight.roster)
         card = shelf.get("character", who.origin) if who.origin and not rejoined else None
+        if who.origin and not rejoined and card is None and not before.scene.ended:
+            ask.say("keep saves them as they are now")
+            ask.note("{} is no longer in the library, so nothing carries over", who, tone="reminder")
         if card is None or card.sheet is None or card.key in shelf.changes:
             continue
         sheet = carry_over(game, who, card.sheet)

@@ -44,6 +44,8 @@ class Offer(Struct, frozen=True):
     defends: bool = False
     repeats: bool = False
     """It stays on offer after it is taken."""
+    costs: str = ""
+    """The stat that pays for it."""
     weighed: bool = False
     """It changes a roll, so odds can say what it is worth."""
 

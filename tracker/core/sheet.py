@@ -29,7 +29,7 @@ def common_fields(game: Game) -> tuple[Field, ...]:
     """The values that a combatant has in every game."""
     return (
         NAME,
-        Field("side", "Side", _parse_side, choices=SIDES),
+        Field("side", "Side", _parse_side, choices=SIDES[:3], hint="or event, for what is not a creature"),
         replace(fields.signed("init", "Initiative", hint="empty: rolled"), aliases=("initiative",)),
         fields.choice("defend", "Defence", ("ask", "best", *game.defences), hint="the standing answer"),
         fields.flag("hidden", "Hidden", "from the players' view"),

@@ -60,7 +60,7 @@ class Tracker(App[None], inherit_bindings=False):
         while not self._stopped.wait(self.desk.poll_seconds):
             import filelock  # noqa: F401 (loaded here, after the first paint, so that the first action need not)
 
-            if any(view.has_news() for view in self.desk.views[-1:]):
+            if any(view.has_news() for view in self.desk.views[:]):
                 self.desk.wake()
 
     def _catch_up(self) -> None:

@@ -125,13 +125,20 @@ class Desk:
             self.top.tell(clean(f"{error.filename or 'A file'} cannot be used: {reason(error)}."), "alarm")
         except Exception as bug:
             self._report(bug, doing)
+        self._drop_stale_views()
 
     def catch_up(self) -> None:
-        self.guarded(self.top.catch_up, "catching up")
+        for view in dict.fromkeys(filter(None, (self.fight, self.top))):
+            self.guarded(view.catch_up, "catching up")
         self._undo_key = None  # What another window did is not ours to take back.
         if bug := self.odds.bug:
             self.odds.bug = None
             self._report(bug, "working out odds")
+
+    def _drop_stale_views(self) -> None:
+        while self.top.is_stale():
+            self.views.pop().closing()
+            self.top.tell("Another window took them out of the fight.", "warn")
 
     def _report(self, bug: Exception, doing: str) -> None:
         from tracker.storage.reports import report_bug
@@ -146,8 +153,11 @@ class Desk:
         """Exactly `height` lines, each exactly `width` wide."""
         if width < SMALLEST[0] or height < SMALLEST[1]:
             return _notice(plain("This window is too small; make it 80×24 or more.", "warn"), width, height)
-        for _ in range(2):
+        for is_last_try in (False, False, True):
             try:
+                if is_last_try and len(self.views) > 1:
+                    message = self.views.pop().message
+                    self.top.message = message
                 self.odds.begin_frame()
                 lines = self.top.draw(width, height)
                 self.odds.end_frame()

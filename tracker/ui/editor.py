@@ -94,6 +94,9 @@ class Editor(View):
     def _who(self, fight: Fight | None = None) -> Combatant:
         return (fight or self.subject.fight).combatants[self.subject.id]
 
+    def is_stale(self) -> bool:
+        return self.subject.id not in self.subject.fight.scene.order
+
     def _slots(self) -> list[Slot]:
         who, game = self._who(), self.game
         if self.item:
@@ -138,9 +141,12 @@ class Editor(View):
         self.cursor = min(self.cursor, len(slots) - 1)
         _, field, kind, item = slots[self.cursor]
         if key == "escape":
-            if self.typing is None:
+            # A value that is refused is dropped, so that a second Esc always leaves.
+            typing, self.typing = self.typing, None
+            if field and typing:
+                self._commit(field, typing.text)
+            if self.desk.top is self:
                 self.close()
-            self.typing = None
         elif field and self.typing and self.typing.press(key):
             pass
         elif key == "/" and (field is None or field.is_number or field.choices):
@@ -297,5 +303,5 @@ class Editor(View):
             ("enter", "next field" if self._slot().field else "open"),
             ("/", "find a field"),
             ("tab", "next section"),
-            ("escape", "drop this edit" if self.typing else "done"),
+            ("escape", "done"),
         ]

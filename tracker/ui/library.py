@@ -21,7 +21,7 @@ from tracker.ui.desk import Desk
 from tracker.ui.draw import BLANK, Line, plain
 from tracker.ui.editor import Editor
 from tracker.ui.fight.screen import FightScreen
-from tracker.ui.prompts import Hints
+from tracker.ui.prompts import Hints, TextPrompt
 
 
 class OnShelf:
@@ -60,7 +60,7 @@ class LibraryScreen(CardList):
         super().__init__(desk, library)
         self.fight = fight
         self._edited: OnShelf | None = None
-        self._rested: list[CardChange] = []
+        self._undoable: list[CardChange] = []
         try:
             self.reload()
         except Damaged as fault:
@@ -137,6 +137,7 @@ class LibraryScreen(CardList):
         def accept(text: str) -> None:
             changed = cards.with_members(self.library, card, text)
             cards.save(self.library, changed, instead_of)
+            self._undoable = [CardChange(changed, instead_of)]
             self.reload(changed)
 
         example = (
@@ -144,9 +145,9 @@ class LibraryScreen(CardList):
             if card.kind == "party"
             else "a party or characters, and foes such as 4 goblin"
         )
-        self.ask_text(
-            card.name, f"Who is in it? Give {example}, with commas between.", accept, cards.members_text(card)
-        )
+        self.ask_text(card.name, f"Who is in it? Give {example}, with commas between.", accept)
+        if isinstance(self.prompt, TextPrompt):
+            self.prompt.typing.set(cards.members_text(card))
 
     def _new(self) -> None:
         kinds = list(dict.fromkeys([*CREATURE_KINDS, "party", "encounter", *cards.kinds(self.game)]))
@@ -182,18 +183,18 @@ class LibraryScreen(CardList):
         self.ask_text(f"Copy {card.name}", "The copy's name?", accept, f"{card.name} copy")
 
     def _delete(self, card: Card) -> None:
-        self._rested = []
+        self._undoable = []
         with self.library.editing():
             self.library.delete(self.library.by_key.get(card.key, card))
         self.reload()
         self.tell(f"Deleted {card.name}. Press u to bring it back.", "warn")
 
     def _restore(self) -> None:
-        if self._rested:
-            rested, self._rested = self._rested, []
-            remarks = apply_changes(self.library, [change.reversed() for change in rested])
+        if self._undoable:
+            changes, self._undoable = self._undoable, []
+            remarks = apply_changes(self.library, [change.reversed() for change in changes])
             self.reload()
-            self.tell(" ".join(["The rest is taken back.", *remarks]), "good")
+            self.tell(" ".join(["Taken back.", *remarks]), "good")
             return
         with self.library.editing():
             card = self.library.restore()
@@ -201,9 +202,9 @@ class LibraryScreen(CardList):
         self.tell(f"Restored {card.name}.", "good")
 
     def _rest(self, card: Card) -> None:
-        self._rested = cards.rest(self.library, card)
+        self._undoable = cards.rest(self.library, card)
         self.reload()
-        self.tell(f"Rested: {cards.names_in(self._rested)}. Press u to take it back.", "good")
+        self.tell(f"Rested: {cards.names_in(self._undoable)}. Press u to take it back.", "good")
 
     def _import(self) -> None:
         from tracker.ui.import_preview import ImportPreview

@@ -34,9 +34,18 @@ class LogScreen(View):
         self.screen, self.session = screen, screen.session
         self.search = TypingLine()
         self.who: Combatant | None = None
+        self._start_over()
+
+    def _start_over(self) -> None:
+        self._past = self.session.state.past
         self._unread = self.session.entries()
         self._read: list[Logged] = []
         self._narrow()
+
+    def catch_up(self) -> None:
+        if self.session.state.past is not self._past:
+            self._start_over()
+            self.tell("Another window changed this fight.", "dim")
 
     def _narrow(self) -> None:
         self.found: list[Logged] = []

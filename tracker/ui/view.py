@@ -66,6 +66,10 @@ class View:
     def catch_up(self) -> None:
         pass
 
+    def is_stale(self) -> bool:
+        """Whether what it shows no longer exists."""
+        return False
+
     def closing(self) -> None:
         pass
 

@@ -121,6 +121,10 @@ def attack_with(args: Args, ask: Ask, attacker: Combatant, target: Combatant, it
     skill = (stat(attacker, "acu"), *modifiers(args, attacker))
     lands = how_it_lands(fight, item)
     damage = item.traits.get("damage")
+    aimed = aim(args, ask, target, *_defences(target, item, lands), armour=armour(target))
+    for halves in (1, 4):
+        if aimed["halves"] == 2 and f"{target.id}:{halves}" in item.traits.get("shares", "").split():
+            aimed["halves"] = halves
     return Attack(
         weapon=item.name,
         track="hp",
@@ -133,7 +137,7 @@ def attack_with(args: Args, ask: Ask, attacker: Combatant, target: Combatant, it
         turns=1 + item.stats.get("reload", 0),
         rounding=fight.rule("four-thirds"),
         tag=tags.tag_from(item, sustained_by(attacker, item)),
-        **aim(args, ask, target, *_defences(target, item, lands), armour=armour(target)),
+        **aimed,
     )
 
 

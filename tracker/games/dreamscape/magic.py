@@ -19,7 +19,7 @@ from tracker.games.dreamscape.attack import how_it_lands, sustained_by
 from tracker.games.dreamscape.sheet import SPELL, expression_roll
 
 ACTIVE = "active spell"
-"""The kind of a caster's working copy of a spell. It adds `invested`, `lit` and `targets`."""
+"""The kind of a caster's working copy of a spell. It adds `invested`, `lit`, `targets` and `shares`."""
 ACTIVE_KIND = ItemKind(ACTIVE, (*SPELL.fields, number("invested", "Invested", 0)), "")
 
 Aimer = Callable[[Combatant, Item], Blow]

@@ -2,12 +2,15 @@
 
 from collections.abc import Callable
 
+from msgspec.structs import replace
+
 from tracker.core.ask import Ask
 from tracker.core.attack import Blow
 from tracker.core.command import BY, STRIKE_OPTIONS, Args, Command, Param, Pick
 from tracker.core.errors import Refusal
 from tracker.core.fields import Edit
 from tracker.core.fight import Fight
+from tracker.core.game import share
 from tracker.core.sheet import edit_item
 from tracker.core.state import Combatant, Item
 from tracker.core.text import matches
@@ -19,6 +22,16 @@ from tracker.games.dreamscape.sheet import SPELL, spell_summary
 
 def _aimer(args: Args, ask: Ask, caster: Combatant) -> magic.Aimer:
     return lambda target, spell: attack_with(args, ask, caster, target, spell)
+
+
+def _with_shares(args: Args, spell: Item, everyone: list[Combatant]) -> Item:
+    """The spell, remembering who is to take half or double when it ignites."""
+    shares = " ".join(f"{who.id}:{halves}" for who in everyone if (halves := share(args, who)) != 2)
+    return (
+        replace(spell, traits=spell.traits | {"shares": shares})
+        if shares or "shares" in spell.traits
+        else spell
+    )
 
 
 def _active(args: Args, who: Combatant) -> Item:
@@ -58,10 +71,11 @@ def cast(fight: Fight, args: Args, ask: Ask) -> None:
         raise Refusal(f"{spell.name} is already under way; invest in it, or name a new target.")
     else:
         spell = magic.aimed(spell, everyone)
-        fight.set_item(who, spell)
         ask.note(
             "{} aims {} at {}", who, spell.name, ", ".join(target.name for target in everyone), tone="mana"
         )
+    spell = _with_shares(args, spell, everyone)
+    fight.set_item(who, spell)
     if not magic.needed(spell):
         magic.progress(fight, ask, who, spell, _aimer(args, ask, who))
     elif "invest" in args.values:
@@ -73,6 +87,8 @@ def invest(fight: Fight, args: Args, ask: Ask) -> None:
     spell = _unfinished(args, who)
     if "at" in args.values:
         spell = magic.aimed(spell, args.creatures("at"))
+    if args.values.keys() & {"at", "half", "double"}:
+        spell = _with_shares(args, spell, magic.targets(fight, spell))
     _pay(fight, args, ask, who, spell, "amount")
 
 

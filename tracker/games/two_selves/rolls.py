@@ -18,7 +18,8 @@ from tracker.games.two_selves.sheet import ARENAS, PIPS_PER_DIE, QUALITIES, SKIL
 
 BOOST = 2
 BOOSTS = tuple(
-    Offer("boost", "spend Dreamstuff", defends, repeats=True, weighed=True) for defends in (False, True)
+    Offer("boost", "spend Dreamstuff", defends, repeats=True, costs="dreamstuff", weighed=True)
+    for defends in (False, True)
 )
 BARE = {
     "physical": Item("weapon", "fist", {"damage": 0}, {"skill": "unarmed"}),

@@ -77,7 +77,10 @@ def idle_strip(screen: FightScreen, width: int) -> tuple[Line, list[Line]]:
     lines: list[Line] = []
     if session.unsaved:
         lines += draw.wrap(
-            plain(f"NOT SAVED: {session.unsaved}. Play on; it will be saved as soon as it can be.", "alarm"),
+            plain(
+                f"NOT SAVED: {session.unsaved}. Play on; it keeps trying, and quitting offers another place.",
+                "alarm",
+            ),
             width,
         )
     if entry:

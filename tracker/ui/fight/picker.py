@@ -104,7 +104,8 @@ class Picker(Prompt):
 
     def _take(self, named: list[Combatant]) -> None:
         ids = {*self.marks, *(who.id for who in named)}
-        self.accept([who for who in self.screen.session.fight.roster if who.id in ids])
+        chosen = [who for who in self.screen.session.fight.roster if who.id in ids]
+        self.accept(chosen) if chosen else self.back()
 
     def _type_name(self, name: TypingLine, key: str) -> None:
         fight = self.screen.session.fight

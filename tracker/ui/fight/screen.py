@@ -70,6 +70,7 @@ class FightScreen(View):
         if session.state is self._seen:
             return
         self._seen, self.moment, self._hints, self.stakes = session.state, object(), [], None
+        self.marks = {id: mark for id, mark in self.marks.items() if id in session.fight.scene.order}
         following = None if session.fight.scene.ended else turns.upcoming(session.fight)
         self.up_next = following[0] if following else None
         pending = session.state.pending

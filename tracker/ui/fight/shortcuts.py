@@ -104,10 +104,8 @@ def _view(screen: FightScreen) -> None:
 def _summary(screen: FightScreen) -> None:
     session = screen.session
     rows, note = reports.summary(session.fight), session.fight.scene.note
-    remarks = [
-        plain(f"{line.head}: {line.working}", "good")
-        for line in (session.last.lines[1:] if session.last and session.last.library else ())
-    ]
+    ending = session.last.lines[1:] if session.last and session.fight.scene.ended else ()
+    remarks = [plain(f"{line.head}: {line.working}", line.tone or "good") for line in ending]
     remarks += [plain(f"Note: {note}", "dim")] * bool(note)
     heading = f"{session.name} · {reports.status(session.fight)}"
     screen.desk.open(
