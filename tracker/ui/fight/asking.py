@@ -55,7 +55,8 @@ class Asking(Prompt):
     def forecasts(self) -> dict[str, Forecast]:
         return (
             self.screen.desk.odds.get(
-                self, partial(forecast.of_question, self.fight, self.question, self.action)
+                (self.screen.moment, "question"),
+                partial(forecast.of_question, self.fight, self.question, self.action),
             )
             or {}
         )
@@ -112,7 +113,7 @@ class Asking(Prompt):
         stake = self.question.stake
         if stake and not isinstance(stake.gamble, Blow) and stake.gamble.is_decisive:
             passes = self.screen.desk.odds.get(
-                (self, "check"), partial(forecast.of_check, stake, self.action)
+                (self.screen.moment, "check"), partial(forecast.of_check, stake, self.action)
             )
             return "" if passes is None else f" {percent(float(passes))} to pass"
         found = self.forecasts().get("")

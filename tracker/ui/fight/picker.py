@@ -51,6 +51,8 @@ class Picker(Prompt):
         self._label = ""
         """The start of a label of several keys."""
         self._state = screen.session.state
+        self._token = object()
+        """Names this picker's odds, without keeping the picker alive as long as they are."""
 
     @property
     def chosen_variant(self) -> Variant | None:
@@ -129,7 +131,7 @@ class Picker(Prompt):
     def forecast_for(self, who: Combatant) -> Forecast | None:
         if self.preview is None or who.side == "event":
             return None
-        key = self, self.variant, who.id
+        key = self._token, self.variant, who.id
         return self.screen.desk.odds.get(key, partial(self._forecast, self.preview, self.chosen_variant, who))
 
     def _forecast(self, preview: Preview, variant: Variant | None, who: Combatant) -> Forecast | None:

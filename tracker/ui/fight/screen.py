@@ -170,7 +170,7 @@ class FightScreen(View):
         outcome = session.run(line, wizard.kept if wizard else None)
         self._refused, self.prompt = "", None
         if wizard or not was_asked:
-            self._wizard = wizard
+            self._wizard = wizard if outcome.question else None
         if wizard and any(param.kind == "who" for param in wizard.steps):
             self.marks = {}
         scene = session.fight.scene

@@ -132,7 +132,9 @@ class Wizard:
         """What finishing the line with this text would do, where that needs no dice."""
         engine, state, line = self.session.engine, self.session.state, self.line(text)
         if self.command.shows_chance:
-            passes = self.screen.desk.odds.get((self, line), partial(forecast.of_line, engine, state, line))
+            passes = self.screen.desk.odds.get(
+                (self.screen.moment, line), partial(forecast.of_line, engine, state, line)
+            )
             return "" if passes is None else f"{forecast.percent(float(passes))} to pass"
         amount, *flags = text.split() or [""]
         try:
