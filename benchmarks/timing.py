@@ -12,7 +12,7 @@ SIZE = (120, 40)
 # A terminal that supports synchronised output gets each repaint bracketed, which shows where one ends.
 SUPPORTS_SYNC, END_OF_PAINT = "\x1b[?2026;2$y", b"\x1b[?2026l"
 BETWEEN_KEYS = 0.025
-"""Longer than one frame, so that Textual's 60 Hz limit never holds a repaint back."""
+"""Longer than one frame, so that Textual's limit on repaints holds neither app back."""
 
 
 class Timed(Terminal):

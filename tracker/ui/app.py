@@ -8,7 +8,9 @@ import threading
 from contextvars import copy_context
 from pathlib import Path
 
-os.environ.setdefault("ESCDELAY", "30")  # Textual reads this as it is imported. Its default is 100 ms.
+# Textual reads these as it is imported. By default it waits 100 ms on Esc, and 17 ms between repaints.
+os.environ.setdefault("ESCDELAY", "30")
+os.environ.setdefault("TEXTUAL_FPS", "240")
 
 from textual import events
 from textual.app import App

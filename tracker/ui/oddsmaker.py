@@ -10,7 +10,7 @@ from tracker.core.errors import Refusal
 
 T = TypeVar("T")
 
-PER_FRAME = 0.0006
+PER_FRAME = 0.00025
 PER_JOB = 10.0
 REMEMBERED = 128
 LET_THE_PAINT_OUT = 0.003
