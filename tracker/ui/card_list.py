@@ -23,7 +23,7 @@ class CardList(ListView[Card]):
         raise NotImplementedError
 
     def row(self, item: Card, width: int) -> Line:
-        names = min(28, width - 20)
+        names = min(max(20, width // 4), width - 20)
         line = (
             (draw.cell(item.name, names) + " ", "pc" if item.kind == "character" else ""),
             (item.kind.ljust(10), "dim"),

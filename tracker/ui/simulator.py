@@ -148,7 +148,7 @@ class SimulatorScreen(View):
             rounds = chart_lines(
                 {n: count / tally.runs for n, count in tally.rounds.items()}, width - left - 4, rest - 2
             )
-            title = f"Rounds · {report['rounds_mean']:.1f} on average"
+            title = f"Rounds · avg {report['rounds_mean']:.1f}"
         foot = draw.more(0, rest - 2, len(party))
         return top + draw.beside(
             draw.box("The party, on average", party, left, rest, foot=foot),

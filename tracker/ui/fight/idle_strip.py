@@ -89,5 +89,6 @@ def idle_strip(screen: FightScreen, width: int) -> tuple[Line, list[Line]]:
     if advice := _advice(screen):
         lines += draw.wrap(plain(advice, "accent"), width)
     if not lines:
-        lines = [plain(f"Note: {session.fight.scene.note}" if session.fight.scene.note else "", "dim")]
+        note, following = session.fight.scene.note, screen.up_next
+        lines = [plain(f"Note: {note}" if note else f"Next: {following.name}" if following else "", "dim")]
     return plain(f": {entry.command[:width]}", "dim") if entry else BLANK, lines

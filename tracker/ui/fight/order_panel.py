@@ -69,7 +69,11 @@ class OrderPanel:
                     note
                     if note is not None
                     else draw.joined(
-                        filter(draw.line_width, (words, changes) if who.down else (changes, words)), " "
+                        filter(
+                            draw.line_width,
+                            (words, changes) if who.down or not _was_hurt(before) else (changes, words),
+                        ),
+                        " ",
                     )
                 )
                 line = _row(fight, who, columns, turn + MARKS[marks.get(who.id, "")]) + after
@@ -156,6 +160,11 @@ def _changes(fight: Fight, who: Combatant, before: dict[str, object] | None) -> 
             label = "" if name == fight.game.first_track else " " + spec.short
             parts.append(plain(f"{change:+}{label}".replace("-", "−"), "alarm" if change < 0 else "good"))
     return draw.joined(parts, " ")
+
+
+def _was_hurt(before: dict[str, object] | None) -> bool:
+    """Whether the last action hurt them. Only then does its figure go before the tags."""
+    return before is not None and "taken" in before
 
 
 def _badges(fight: Fight, who: Combatant) -> Line:
