@@ -5,6 +5,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from tracker.analysis.odds import Odds, best_defence, blow_odds, chance, volley_odds
+from tracker.analysis.outcomes import Known
 from tracker.commands import parser
 from tracker.commands.engine import Engine
 from tracker.commands.referee import Question, Stake, is_defence
@@ -97,24 +98,22 @@ def of_offers(engine: Engine, state: State, stakes: Sequence[Stake] | None = Non
             else:
                 then = now | {step: int(now.get(step, 0)) + 1}
             for index, known in enumerate((frozenset(now.items()), frozenset(then.items()))):
-                worth[index] += _worth(stake.gamble, known)
-                felt[index] += _felt(state.fight, stake, known)
+                in_all, within_track = _worth(state.fight, stake, known)
+                worth[index] += in_all
+                felt[index] += within_track
         is_better = felt[1] > felt[0] if offer.who == stake.who.id else felt[1] < felt[0]
         is_chance = not isinstance(stake.gamble, Blow)
         prospects[offer.key] = Prospect(float(worth[0]), float(worth[1]), is_chance, is_better)
     return prospects
 
 
-def _worth(gamble: Blow | Gamble, known: frozenset[tuple[str, int | str]]) -> Fraction:
-    return blow_odds(gamble, known).mean if isinstance(gamble, Blow) else chance(gamble, known)
-
-
-def _felt(fight: Fight, stake: Stake, known: frozenset[tuple[str, int | str]]) -> Fraction:
-    """Like `_worth`, but damage past the end of the track is worth nothing."""
+def _worth(fight: Fight, stake: Stake, known: Known) -> tuple[Fraction, Fraction]:
+    """The mean damage, and the mean of as much as the track can take. For a check, its chance, twice."""
     if not isinstance(stake.gamble, Blow):
-        return chance(stake.gamble, known)
-    left, (weights, total) = left_on(fight, stake.target, stake.gamble), blow_odds(stake.gamble, known).damage
-    return Fraction(sum([min(left, dealt) * weight for dealt, weight in weights.items()]), total)
+        return (passes := chance(stake.gamble, known)), passes
+    odds, left = blow_odds(stake.gamble, known), left_on(fight, stake.target, stake.gamble)
+    felt = sum([min(left, dealt) * weight for dealt, weight in odds.damage.weights.items()])
+    return odds.mean, Fraction(felt, odds.damage.total)
 
 
 class _DryRun(Ask):

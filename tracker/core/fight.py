@@ -61,6 +61,10 @@ class Fight:
         order = self.scene.order
         return order[index] if (index := order.index(id) + 1) < len(order) else TOP
 
+    def is_standing(self, who: Combatant) -> bool:
+        """Whether this is a creature who is here and not beaten."""
+        return who.side != "event" and not who.away and not self.game.is_beaten(self, who)
+
     def rule(self, name: str) -> str:
         return self.scene.rules[name]
 

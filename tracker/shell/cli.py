@@ -21,7 +21,7 @@ from tracker.shell import analysis, common, library, output
 from tracker.shell.common import fight_argument, home_option, json_option, open_fight
 from tracker.storage.home import Home, outline
 from tracker.storage.names import name_of
-from tracker.storage.safe_file import reason
+from tracker.storage.safe_file import cannot_use
 from tracker.storage.saves import FightFile
 
 EXAMPLES = """\b
@@ -213,7 +213,7 @@ def run() -> None:
     except Refusal as refusal:
         message = str(refusal)
     except OSError as error:
-        message = f"{error.filename or 'A file'} cannot be used: {reason(error)}."
+        message = cannot_use(error)
     except Exception as error:
         from tracker.storage.reports import report_bug
 

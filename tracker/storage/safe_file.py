@@ -130,6 +130,10 @@ def reason(error: OSError) -> str:
     return (error.strerror or str(error)).rstrip(".").lower()
 
 
+def cannot_use(error: OSError) -> str:
+    return clean(f"{error.filename or 'A file'} cannot be used: {reason(error)}.")
+
+
 class SafeFile(Generic[T]):
     """`NAME.json`, with its lock, scratch file and backups in `NAME.d/`.
 

@@ -6,11 +6,11 @@ from collections.abc import Callable
 from pathlib import Path
 
 from tracker.commands.session import Session, create
-from tracker.core.errors import Refusal
+from tracker.core.errors import MAX_LINE, Refusal
 from tracker.core.game import Game
 from tracker.core.text import clean, quote
 from tracker.storage.home import Home, outline
-from tracker.storage.safe_file import Damaged, reason
+from tracker.storage.safe_file import Damaged, cannot_use
 from tracker.ui import draw, settings
 from tracker.ui.draw import Line, plain
 from tracker.ui.fight.screen import FightScreen
@@ -111,7 +111,7 @@ class Desk:
                 "There is nowhere to paste here; open the command line or a text field first.", "warn"
             )
             return
-        for typed in clean(text).strip()[:10_001]:
+        for typed in clean(text).strip()[: MAX_LINE + 1]:
             self.press("space" if typed == " " else typed)
 
     def guarded(self, work: Callable[[], None], doing: str) -> None:
@@ -122,7 +122,7 @@ class Desk:
         except Refusal as refusal:
             self.top.refused(refusal)
         except OSError as error:
-            self.top.tell(clean(f"{error.filename or 'A file'} cannot be used: {reason(error)}."), "alarm")
+            self.top.tell(cannot_use(error), "alarm")
         except Exception as bug:
             self._report(bug, doing)
         self._drop_stale_views()

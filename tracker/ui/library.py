@@ -21,7 +21,7 @@ from tracker.ui.desk import Desk
 from tracker.ui.draw import BLANK, Line, plain
 from tracker.ui.editor import Editor
 from tracker.ui.fight.screen import FightScreen
-from tracker.ui.prompts import Hints, TextPrompt
+from tracker.ui.prompts import Hints
 
 
 class OnShelf:
@@ -145,9 +145,8 @@ class LibraryScreen(CardList):
             if card.kind == "party"
             else "a party or characters, and foes such as 4 goblin"
         )
-        self.ask_text(card.name, f"Who is in it? Give {example}, with commas between.", accept)
-        if isinstance(self.prompt, TextPrompt):
-            self.prompt.typing.set(cards.members_text(card))
+        question = f"Who is in it? Give {example}, with commas between."
+        self.ask_text(card.name, question, accept, cards.members_text(card), keep=True)
 
     def _new(self) -> None:
         kinds = list(dict.fromkeys([*CREATURE_KINDS, "party", "encounter", *cards.kinds(self.game)]))

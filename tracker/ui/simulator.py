@@ -13,9 +13,9 @@ from tracker.core.command import Pick
 from tracker.core.errors import Refusal
 from tracker.core.state import Combatant
 from tracker.ui import draw
+from tracker.ui.chart import chart_lines
 from tracker.ui.desk import Desk
 from tracker.ui.draw import BLANK, Line, plain
-from tracker.ui.fight.shortcuts import chart_lines
 from tracker.ui.prompts import Hints
 from tracker.ui.view import View
 

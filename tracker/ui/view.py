@@ -102,8 +102,12 @@ class View:
 
         return answer
 
-    def ask_text(self, title: str, question: str, accept: Callable[[str], None], text: str = "") -> None:
-        self.prompt = TextPrompt(title, question, self._answering(accept), self.dismiss, text)
+    def ask_text(
+        self, title: str, question: str, accept: Callable[[str], None], text: str = "", keep: bool = False
+    ) -> None:
+        """`text` is a suggestion that typing replaces; with `keep`, typing adds to it."""
+        prompt = self.prompt = TextPrompt(title, question, self._answering(accept), self.dismiss, text)
+        prompt.typing.replaceable &= not keep
 
     def ask_which(
         self, title: str, question: str, picks: Sequence[Pick], accept: Callable[[int], None]

@@ -47,7 +47,7 @@ def _offers(screen: FightScreen, entry: Entry) -> list[Line]:
     return parts[::-1]
 
 
-def _advice(screen: FightScreen) -> str:
+def advice(screen: FightScreen) -> str:
     """What a newcomer should press. A demo says it for the first few actions."""
     state, keys = screen.session.state, screen.keys.key_of
     scene, played = state.fight.scene, state.past.depth - state.demo
@@ -63,11 +63,7 @@ def _advice(screen: FightScreen) -> str:
             f"Every sum is in the log. {keys['next']} passes the turn, and {keys['undo']} undoes anything.",
             f"{keys['help']} lists every key. {keys['quit']} quits; the fight is always saved.",
         )[played]
-    standing = {
-        who.side == "foe"
-        for who in state.fight.combatants.values()
-        if who.tracks and not (who.away or state.fight.game.is_beaten(state.fight, who))
-    }
+    standing = {who.side == "foe" for who in state.fight.roster if state.fight.is_standing(who)}
     return f"One side is left standing. {keys['end']} ends the fight." if len(standing) == 1 else ""
 
 
@@ -86,8 +82,8 @@ def idle_strip(screen: FightScreen, width: int) -> tuple[Line, list[Line]]:
     if entry:
         reminders = [plain(f"! {line.head}", "reminder") for line in entry.lines if line.tone == "reminder"]
         lines += draw.flowed([*reminders[:4], *_offers(screen, entry)], width)[:3]
-    if advice := _advice(screen):
-        lines += draw.wrap(plain(advice, "accent"), width)
+    if screen.advice:
+        lines += draw.wrap(plain(screen.advice, "accent"), width)
     if not lines:
         note, following = session.fight.scene.note, screen.up_next
         lines = [plain(f"Note: {note}" if note else f"Next: {following.name}" if following else "", "dim")]

@@ -19,7 +19,7 @@ from tracker.storage.safe_file import stamp
 from tracker.ui.draw import Line, plain
 from tracker.ui.fight import layout, shortcuts
 from tracker.ui.fight.asking import Asking
-from tracker.ui.fight.idle_strip import idle_strip
+from tracker.ui.fight.idle_strip import advice, idle_strip
 from tracker.ui.fight.order_panel import OrderPanel
 from tracker.ui.fight.wizard import Wizard
 from tracker.ui.keys import Keymap, Shortcut
@@ -49,6 +49,7 @@ class FightScreen(View):
         """A new one stands for each new state, to cache by."""
         self.stakes: tuple[Stake, ...] | None = None
         self.up_next: Combatant | None = None
+        self.advice = ""
         self._hints: Hints = []
         self._seen: object = None
         self._asking: Asking | None = None
@@ -73,6 +74,7 @@ class FightScreen(View):
         self.marks = {id: mark for id, mark in self.marks.items() if id in session.fight.scene.order}
         following = None if session.fight.scene.ended else turns.upcoming(session.fight)
         self.up_next = following[0] if following else None
+        self.advice = "" if session.question else advice(self)
         pending = session.state.pending
         self._asking = (
             Asking(self, session.question, pending.action) if session.question and pending else None
@@ -244,7 +246,7 @@ class FightScreen(View):
 
     def title(self) -> tuple[Line, Line]:
         session, fight = self.session, self.session.fight
-        about = " · ".join(filter(None, ("", session.game.title, session.game.setting(fight))))
+        about = " · ".join(filter(None, (session.game.title, session.game.setting(fight))))
         saved = plain(" · NOT SAVED", "alarm") if session.unsaved else plain(" · saved", "dim")
         dice = f" · {fight.scene.dice} dice" * (fight.scene.dice != "auto")
         return ((session.name, "title"), (dice + " · " + about, "dim")), plain(

@@ -6,9 +6,10 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from tracker.commands import reports
-from tracker.commands.forecast import Forecast, histogram, percent
+from tracker.commands.forecast import Forecast
 from tracker.core.errors import Refusal
 from tracker.ui import draw
+from tracker.ui.chart import chart_lines
 from tracker.ui.draw import BLANK, Line, plain
 from tracker.ui.fight.asking import Asking
 from tracker.ui.fight.entry_line import CommandLine
@@ -18,18 +19,6 @@ from tracker.ui.view import Page
 
 if TYPE_CHECKING:
     from tracker.ui.fight.screen import FightScreen
-
-
-def chart_lines(shares: dict[int, float], width: int, height: int) -> list[Line]:
-    bars = histogram(shares, max(2, height))
-    labels, tallest = max(len(label) for label, _ in bars), max(share for _, share in bars)
-    return [
-        (
-            (f"{label:>{labels}} {percent(share):>4} ", "dim"),
-            *draw.bar(share / tallest, width - labels - 6, "accent"),
-        )
-        for label, share in bars
-    ]
 
 
 def _chart(screen: FightScreen) -> None:

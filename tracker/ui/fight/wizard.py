@@ -186,11 +186,7 @@ class Wizard:
         if param.follows and (following := turns.upcoming(fight)):
             return following[0].id
         if is_hostile:
-            standing = [
-                who
-                for who in fight.roster
-                if who.tracks and not who.away and not fight.game.is_beaten(fight, who)
-            ]
+            standing = filter(fight.is_standing, fight.roster)
             enemies = [who.id for who in standing if (who.side == "foe") != (actor.side == "foe")]
             last = screen.last_targets.get(actor.id, 0)
             return last if last in enemies else next(iter(enemies), actor.id)
