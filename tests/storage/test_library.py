@@ -211,3 +211,8 @@ def test_editing_an_encounter_keeps_its_tuned_and_hidden_foes():
 def test_the_end_says_when_a_character_has_left_the_library():
     fight = Fight("dreamscape", "add Torvald")
     assert "no longer in the library" in Keys(fight).press("L/torv⏎eTor⏎<escape><escape>E").words
+
+
+def test_undo_in_the_library_never_reaches_past_a_later_change():
+    Keys().press("L1n3Crew⏎Torvald⏎/ogre⏎cEttin⏎u")
+    assert {"Crew", "Ettin"} <= library("dreamscape").keys()

@@ -96,6 +96,8 @@ class LibraryScreen(CardList):
         }
         if self.list_key(key):
             return
+        if key != "u" and key in anywhere | on_card:
+            self._undoable = []  # Else a later u would take back something long forgotten.
         if key in ("escape", "q", "L"):
             self.close()
         elif key in anywhere:
@@ -182,7 +184,6 @@ class LibraryScreen(CardList):
         self.ask_text(f"Copy {card.name}", "The copy's name?", accept, f"{card.name} copy")
 
     def _delete(self, card: Card) -> None:
-        self._undoable = []
         with self.library.editing():
             self.library.delete(self.library.by_key.get(card.key, card))
         self.reload()
