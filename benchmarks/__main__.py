@@ -5,7 +5,7 @@ import tempfile
 
 from benchmarks import analysis, fights, keys, processes, screens
 from tracker import games
-from tracker.storage.home import Home
+from tracker.storage.data_folder import DataFolder
 
 PARTS = {
     "keys": keys.run,
@@ -26,4 +26,4 @@ parser.add_argument("--folder", help="where the saves go, which decides what dis
 options = parser.parse_args()
 with tempfile.TemporaryDirectory(dir=options.folder) as folder:
     for part in options.only:
-        PARTS[part](Home(folder), options)
+        PARTS[part](DataFolder(folder), options)

@@ -11,19 +11,19 @@ import d20
 from benchmarks.timing import heading, report
 from scripts.terminal import DREAMTRACK
 from tracker import games
-from tracker.commands.session import create
+from tracker.play.creating import create
 
 # Each runs in a new process, so that neither side is helped by its caches.
 OURS = """
 import time
 from tracker.analysis.odds import blow_odds
-from tracker.commands.forecast import stakes_of
-from tracker.commands.session import Session
-from tracker.storage.home import Home
-home = Home({home!r})
-session = Session(home, home.find("duel"))
+from tracker.play.prospects import stakes_of
+from tracker.play.open_fight import OpenFight
+from tracker.storage.data_folder import DataFolder
+home = DataFolder({home!r})
+opened = OpenFight(home, home.find("duel"))
 began = time.perf_counter()
-((_, (blow,)),) = stakes_of(session.engine, session.state, "attack B by=A defend=evade")
+((_, (blow,)),) = stakes_of(opened.engine, opened.state, "attack B by=A defend=evade")
 mean = blow_odds(blow).mean
 print(time.perf_counter() - began, mean)
 """

@@ -3,11 +3,11 @@
 from random import Random
 
 from tracker import games
-from tracker.commands.engine import Engine
-from tracker.core.errors import Refusal
-from tracker.core.fight import Fight
-from tracker.storage.library import Library
-from tracker.storage.saves import State
+from tracker.library.service import Library
+from tracker.model.errors import Refusal
+from tracker.play.engine import Engine
+from tracker.rules.fight import Fight
+from tracker.rules.state import State
 
 SIZES = {"small": (4, 0), "usual": (12, 300), "ten times": (120, 3000), "limit": (500, 30_000)}
 STURDY = 900

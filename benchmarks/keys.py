@@ -8,7 +8,7 @@ from time import perf_counter
 from benchmarks import fights, timing
 from benchmarks.timing import heading, report, slowest_in_a_hundred
 from tracker import games
-from tracker.commands.session import Session
+from tracker.play.open_fight import OpenFight
 
 DOWN, UP, BACKSPACE = "\x1b[B", "\x1b[A", "\x7f"
 
@@ -50,7 +50,7 @@ def time_keys(home, name, game, rounds):
 
 def fsync_share(home, name):
     """The part of saving an action that is spent waiting for the disk."""
-    session, waits, fsync = Session(home, home.find(name)), [], os.fsync
+    opened, waits, fsync = OpenFight(home, home.find(name)), [], os.fsync
 
     def timed(descriptor):
         began = perf_counter()
@@ -61,7 +61,7 @@ def fsync_share(home, name):
     try:
         for _ in range(100):
             waits.append(0.0)
-            session.run("next")
+            opened.run("next")
     finally:
         os.fsync = fsync
     return median(waits)

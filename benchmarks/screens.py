@@ -7,7 +7,7 @@ from time import perf_counter
 
 from benchmarks import fights, processes, timing
 from benchmarks.timing import heading, report
-from tracker.storage.home import Home
+from tracker.storage.data_folder import DataFolder
 
 ESCAPE = "\x1b"
 
@@ -24,10 +24,10 @@ def _visit(app, times, what, opening, letters="", leaving=1):
 
 def run(outer, options):
     heading("Other screens, the first time after launch")
-    home, times, random = Home(outer.folder / "screens"), defaultdict(list), Random(options.seed)
+    home, times, random = DataFolder(outer.folder / "screens"), defaultdict(list), Random(options.seed)
     rows = processes.spreadsheet(home.folder / "foes.csv", 2000, options.seed)
     processes.shell(home, "library", "import", rows, "--game", "dreamscape")
-    first = fights.generate(Home(outer.folder / "seed"), "first", "dreamscape", "usual", options.seed)
+    first = fights.generate(DataFolder(outer.folder / "seed"), "first", "dreamscape", "usual", options.seed)
     for number in range(200):
         home.copy(first, f"Fight {number}")
     with timing.bare(home.folder).warm() as bare:

@@ -1,7 +1,7 @@
 """Plausible commands chosen at random, for the property tests and the fuzzer."""
 
-from tracker.commands.table import commands_of
-from tracker.core import sheet
+from tracker.language.vocabulary import commands_of
+from tracker.rules import sheet
 
 NAMES = ("Goblin", "Imp", '"Orc [boss]"', "D'Arc", "竜", '"7th Legionnaire"', "Zoë", "[/]", '"a,b"', "🐉")
 TAGS = (
@@ -14,10 +14,10 @@ TAGS = (
 )
 
 
-def random_line(random, session):
-    fight, game = session.fight, session.game
-    if session.question:
-        return random.choice([*session.question.options * 4, "cancel", "3", "best"])
+def random_line(random, opened):
+    fight, game = opened.fight, opened.game
+    if opened.question:
+        return random.choice([*opened.question.options * 4, "cancel", "3", "best"])
 
     def who():
         if not fight.roster or random.random() < 0.1:
@@ -36,7 +36,7 @@ def random_line(random, session):
         return f"tag {who()} " + random.choice(
             [*TAGS, f"marked until=start:{who()}", f"hexed until=end:{who()}"]
         )
-    words, args = [command.name], session.args()
+    words, args = [command.name], opened.args()
     for param in (*command.params, *(option for option in command.options if random.random() < 0.12)):
         try:
             picks = [pick.word for pick in param.choices(args)] if param.choices else []

@@ -10,14 +10,16 @@ from random import Random
 
 from scripts.chance_play import random_line
 from tracker import games
-from tracker.commands import reports
-from tracker.commands.completion import complete
-from tracker.commands.session import Session, create_demo
-from tracker.core import dice
-from tracker.core.errors import Refusal
-from tracker.storage.home import Home
-from tracker.ui.desk import Desk
-from tracker.ui.draw import line_width
+from tracker.language.completion import complete
+from tracker.model import dice
+from tracker.model.errors import Refusal
+from tracker.play.creating import create_demo
+from tracker.play.open_fight import OpenFight
+from tracker.rules.rolls import read_typed, roll_of
+from tracker.storage.data_folder import DataFolder
+from tracker.ui.kit.draw import line_width
+from tracker.ui.kit.stack import ScreenStack
+from tracker.views.fight_json import fight_json
 
 ODD = [
     '"',
@@ -59,7 +61,7 @@ KEYS += ["enter", "escape"] * 8
 
 
 def _session(random, home):
-    return Session(home, create_demo(home, games.load(random.choice(games.KEYS)), random.randrange(100)))
+    return OpenFight(home, create_demo(home, games.load(random.choice(games.KEYS)), random.randrange(100)))
 
 
 def _mutated(random, text):
@@ -70,20 +72,18 @@ def _mutated(random, text):
 
 
 def commands(random, home):
-    session = _session(random, home)
+    opened = _session(random, home)
     for _ in range(300):
-        line = random_line(random, session)
+        line = random_line(random, opened)
         line = _mutated(random, line) if random.random() < 0.4 else line
         line += " force" * (random.random() < 0.1)
         with suppress(Refusal):
-            complete(line[: random.randint(0, len(line))], session.args())
+            complete(line[: random.randint(0, len(line))], opened.args())
         with suppress(Refusal):
-            session.run(line)
+            opened.run(line)
         yield line
-        reports.fight_json(session), session.players_view()
-        assert not session.unsaved and reports.fight_json(
-            Session(home, session.file.path)
-        ) == reports.fight_json(session)
+        fight_json(opened), opened.players_view()
+        assert not opened.unsaved and fight_json(OpenFight(home, opened.file.path)) == fight_json(opened)
 
 
 def dice_expressions(random, _):
@@ -94,7 +94,7 @@ def dice_expressions(random, _):
             parsed = dice.parse_dice(text, ("str",))
             assert len(parsed.dice) <= 100 and all(1 <= abs(sides) <= 1000 for sides in parsed.dice)
         with suppress(Refusal):
-            assert 2 <= sum(dice.read_typed(text, dice.roll_of("roll", "2d6+1"))) <= 12
+            assert 2 <= sum(read_typed(text, roll_of("roll", "2d6+1"))) <= 12
 
 
 def _spoil(random, value):
@@ -115,39 +115,39 @@ def _unreported(home):
 
 
 def saves(random, home):
-    session = _session(random, home)
+    opened = _session(random, home)
     for _ in range(25):
         with suppress(Refusal):
-            session.run(random_line(random, session))
-    good = session.file.path.read_bytes()
+            opened.run(random_line(random, opened))
+    good = opened.file.path.read_bytes()
     for _ in range(60):
         tables = json.loads(good)
         yield _spoil(random, tables)
-        session.file.path.write_text(json.dumps(tables))
+        opened.file.path.write_text(json.dumps(tables))
         with suppress(Refusal):
-            desk = Desk(home)
-            desk.open_fight(session.file.path)
-            reports.fight_json(desk.fight.session), desk.fight.session.players_view()
+            stack = ScreenStack(home)
+            stack.open_fight(opened.file.path)
+            fight_json(stack.fight.opened), stack.fight.opened.players_view()
             for key in ("enter", "space", "u", "u", "U", "a", "enter", "enter", "u", "u", "u", "tab"):
-                desk.frame(80, 24)
-                desk.press(key)
+                stack.frame(80, 24)
+                stack.press(key)
         _unreported(home)
 
 
 def keys(random, home):
-    desk, size = Desk(home), random.choice(((80, 24), (120, 40), (50, 16), (200, 50)))
-    desk.open_fight(_session(random, home).file.path)
+    stack, size = ScreenStack(home), random.choice(((80, 24), (120, 40), (50, 16), (200, 50)))
+    stack.open_fight(_session(random, home).file.path)
     for _ in range(600):
         key = (
             random.choice("oiiiii")
-            if desk.top is desk.fight and random.random() < 0.02
+            if stack.top is stack.fight and random.random() < 0.02
             else random.choice(KEYS)
         )
         yield key
-        desk.press(key)
-        if desk.finished:
+        stack.press(key)
+        if stack.finished:
             return
-        assert [line_width(line) for line in desk.frame(*size)] == [size[0]] * size[1]
+        assert [line_width(line) for line in stack.frame(*size)] == [size[0]] * size[1]
         _unreported(home)
 
 
@@ -159,7 +159,7 @@ def try_seed(target, seed):
     inputs = []
     with tempfile.TemporaryDirectory() as folder:
         try:
-            for each in TARGETS[target](Random(seed), Home(folder)):
+            for each in TARGETS[target](Random(seed), DataFolder(folder)):
                 inputs.append(each)
         except Exception as finding:
             finding.add_note(f"{target}, seed {seed}, after {inputs[-6:]!r}")

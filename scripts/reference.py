@@ -3,9 +3,9 @@
 from pathlib import Path
 
 from tracker import games
-from tracker.commands.table import GROUPS, commands_of
-from tracker.core import sheet
-from tracker.ui.keys import SHORTCUTS
+from tracker.language.vocabulary import GROUPS, commands_of
+from tracker.rules import sheet
+from tracker.ui.kit.keymap import SHORTCUTS
 
 PAGE = Path(__file__).parent.parent / "docs" / "commands.md"
 MARK = "<!-- The rest is written by scripts/reference.py from the command records. -->\n"

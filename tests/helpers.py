@@ -14,8 +14,8 @@ from rich.cells import cell_len
 
 from tracker import games
 from tracker.shell import cli
-from tracker.storage.home import Home
-from tracker.ui.desk import Desk
+from tracker.storage.data_folder import DataFolder
+from tracker.ui.kit.stack import ScreenStack
 
 ROOT = Path(__file__).parent.parent
 
@@ -71,7 +71,7 @@ class Saved:
 
     @property
     def path(self):
-        return Home().find(self.name)
+        return DataFolder().find(self.name)
 
     def do(self, *lines):
         return shell("do", self.name, *lines)
@@ -148,24 +148,24 @@ class Keys:
 
     def __init__(self, fight=None, size=(80, 24)):
         self.fight, self.size = fight, size
-        self.desk = Desk(Home())
-        self.desk.open_fight(fight.path) if fight else self.desk.open_home()
+        self.stack = ScreenStack(DataFolder())
+        self.stack.open_fight(fight.path) if fight else self.stack.open_home()
 
     def press(self, keys):
         for key in split_keys(keys):
-            self.desk.press(key)
+            self.stack.press(key)
             self._frame()
         return self
 
     def command(self, *lines):
         for line in lines:
             self.press(":")
-            self.desk.paste(line)
+            self.stack.paste(line)
             self.press("⏎")
         return self
 
     def _frame(self):
-        lines = ["".join(text for text, _ in line) for line in self.desk.frame(*self.size)]
+        lines = ["".join(text for text, _ in line) for line in self.stack.frame(*self.size)]
         assert [cell_len(line) for line in lines] == [self.size[0]] * self.size[1], "\n".join(lines)
         assert not re.search(r"[\x00-\x1f\x7f-\x9f]", "".join(lines))
         return "\n".join(lines)
@@ -174,7 +174,7 @@ class Keys:
     def screen(self):
         """What is shown once the odds are in."""
         text = self._frame()
-        while self.desk.odds.waiting:
+        while self.stack.odds.waiting:
             time.sleep(0.005)
             text = self._frame()
         return text
@@ -189,5 +189,5 @@ class Keys:
         while text not in self.screen:
             assert time.monotonic() < deadline, self.screen
             time.sleep(0.02)
-            self.desk.catch_up()
+            self.stack.catch_up()
         return self

@@ -148,5 +148,5 @@ def test_slow_odds_are_filled_in_after_the_key():
     app = Keys(
         Fight("two-selves", "add A pc physical=12d6 init=2", "add B physical=12d6 init=1", "start")
     ).press("a")
-    assert app.desk.odds.waiting
+    assert app.stack.odds.waiting
     assert "%" in app.screen

@@ -4,7 +4,7 @@ import pytest
 
 from tests.helpers import Fight, Keys
 from tracker import games
-from tracker.commands.table import commands_of
+from tracker.language.vocabulary import commands_of
 
 PALETTE = "<ctrl+p>"
 # Each is a command, what must come first, its keys, and its line.

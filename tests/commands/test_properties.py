@@ -9,14 +9,15 @@ from hypothesis.stateful import RuleBasedStateMachine, invariant, rule, run_stat
 
 from scripts.chance_play import random_line
 from tracker import games
-from tracker.commands.reports import fight_json
-from tracker.commands.session import Session, create, create_demo
-from tracker.core.errors import Refusal
-from tracker.storage.home import Home
+from tracker.model.errors import Refusal
+from tracker.play.creating import create, create_demo
+from tracker.play.open_fight import OpenFight
+from tracker.storage.data_folder import DataFolder
+from tracker.views.fight_json import fight_json
 
 
-def snapshot(session):
-    return session.fight.scene, session.fight.combatants, session.state.pending
+def snapshot(opened):
+    return opened.fight.scene, opened.fight.combatants, opened.state.pending
 
 
 class Play(RuleBasedStateMachine):
@@ -24,22 +25,22 @@ class Play(RuleBasedStateMachine):
 
     def __init__(self):
         super().__init__()
-        self.home = Home(tempfile.mkdtemp())
-        self.session = Session(self.home, create_demo(self.home, games.load(self.game), seed=1))
+        self.home = DataFolder(tempfile.mkdtemp())
+        self.opened = OpenFight(self.home, create_demo(self.home, games.load(self.game), seed=1))
 
     @rule(seed=st.integers(0, 10**6))
     def act(self, seed):
-        random, session = Random(seed), self.session
+        random, opened = Random(seed), self.opened
         for _ in range(4):
-            line, before, saved = random_line(random, session), session.state, session.file.path.read_bytes()
-            allowances = {who.id: who.stats.get("allowance", 99) for who in session.fight.roster}
+            line, before, saved = random_line(random, opened), opened.state, opened.file.path.read_bytes()
+            allowances = {who.id: who.stats.get("allowance", 99) for who in opened.fight.roster}
             try:
-                session.run(line)
+                opened.run(line)
             except Refusal:
-                assert session.state is before and session.file.path.read_bytes() == saved
+                assert opened.state is before and opened.file.path.read_bytes() == saved
                 continue
             if line.startswith(("invest", "cast")):
-                for who in session.fight.roster:
+                for who in opened.fight.roster:
                     assert who.spent - before.fight.combatants[who.id].spent <= allowances[who.id]
             if line.startswith(("cast", "mod")):
                 self._check_complexity(before.fight)
@@ -48,36 +49,36 @@ class Play(RuleBasedStateMachine):
         def used(who):
             return sum(item.stats["complexity"] for item in who.owned("active spell"))
 
-        for who in self.session.fight.roster:
+        for who in self.opened.fight.roster:
             assert used(who) <= max(who.stats["cog"], used(before.combatants[who.id]))
 
     @invariant()
     def tracks_stay_in_range(self):
-        for who in fight_json(self.session)["combatants"]:
+        for who in fight_json(self.opened)["combatants"]:
             assert all(0 <= track["now"] <= track["max"] for track in who["tracks"].values())
 
     @invariant()
     def reopening_gives_the_same_state(self):
-        again = Session(self.home, self.session.file.path)
-        assert (snapshot(again), fight_json(again)) == (snapshot(self.session), fight_json(self.session))
+        again = OpenFight(self.home, self.opened.file.path)
+        assert (snapshot(again), fight_json(again)) == (snapshot(self.opened), fight_json(self.opened))
 
     def teardown(self):
-        session = self.session
-        if session.question:
-            session.run("cancel")
-        session.run("memo The end")
-        end, depth = snapshot(session), session.state.past.depth
-        elsewhere = Home(self.home.folder / "elsewhere")
-        replay = Session(elsewhere, create(elsewhere, "Replay", session.game, seed=2))
+        opened = self.opened
+        if opened.question:
+            opened.run("cancel")
+        opened.run("memo The end")
+        end, depth = snapshot(opened), opened.state.past.depth
+        elsewhere = DataFolder(self.home.folder / "elsewhere")
+        replay = OpenFight(elsewhere, create(elsewhere, "Replay", opened.game, seed=2))
         empty = snapshot(replay)
-        for _, entry, _ in reversed(list(session.entries())):
-            replay.run(entry.command)
-            assert replay.question is None, entry.command
+        for _, played, _ in reversed(list(opened.entries())):
+            replay.run(played.command)
+            assert replay.question is None, played.command
         assert snapshot(replay) == end
-        session.run(f"undo {depth}")
-        assert snapshot(session) == empty
-        session.run(f"redo {depth}")
-        assert snapshot(session) == end
+        opened.run(f"undo {depth}")
+        assert snapshot(opened) == empty
+        opened.run(f"redo {depth}")
+        assert snapshot(opened) == end
         shutil.rmtree(self.home.folder)
 
 

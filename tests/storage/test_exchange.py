@@ -213,7 +213,7 @@ def test_export_does_not_overwrite_another_file(tmp_path):
 def test_import_in_the_app_has_a_preview(tmp_path):
     (tmp_path / "foes.csv").write_bytes(FORMS["extra.csv"])
     app = Keys().press("L1i")
-    app.desk.paste(str(tmp_path / "foes.csv"))
+    app.stack.paste(str(tmp_path / "foes.csv"))
     assert "Kobold" in app.press("⏎").screen and "Unused columns: Notes" in app.screen
     assert "Kobold" not in library("dreamscape")
     assert "Imported 3" in app.press("⏎").screen

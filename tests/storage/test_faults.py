@@ -12,7 +12,7 @@ import pytest
 
 from scripts.terminal import DREAMTRACK, Terminal
 from tests.helpers import Fight, library, refusal, shell, shell_json
-from tracker.core import attack
+from tracker.rules.combat import attack
 from tracker.ui.fight import layout
 
 KILLS = int(os.environ.get("KILLS", "15"))
@@ -104,9 +104,9 @@ def test_quitting_unsaved_offers_another_place(mill, tmp_path):
     blocked = mill.fight.path.with_suffix(".d") / "writing"
     blocked.mkdir()
     assert "Save it somewhere else" in mill.press("d37⏎q").screen
-    assert not mill.desk.finished
-    mill.press("1").desk.paste(str(tmp_path))
-    assert mill.press("⏎").desk.finished
+    assert not mill.stack.finished
+    mill.press("1").stack.paste(str(tmp_path))
+    assert mill.press("⏎").stack.finished
     assert "takes 7" in shell("log", tmp_path / "Test.json")
     assert shell_json("show", "Test")["combatants"][2]["tracks"]["hp"]["now"] == 11
 
@@ -133,7 +133,7 @@ def test_a_bug_in_a_panel_takes_the_action_back(mill, home, monkeypatch):
     monkeypatch.setattr(
         layout,
         "body",
-        lambda screen, *size: body(screen, *size) if screen.session.fight.scene.turn == 1 else 1 / 0,
+        lambda screen, *size: body(screen, *size) if screen.opened.fight.scene.turn == 1 else 1 / 0,
     )
     assert "hit a bug" in mill.press(" ").words
     assert take_report(home) and mill.fight.state == before

@@ -2,7 +2,7 @@ import pytest
 
 from tests.helpers import ROOT, Fight, Keys, Saved, library, refusal, shell, split_keys
 from tracker import games
-from tracker.storage.library import starters
+from tracker.library.service import starters
 
 
 def test_the_starter_sets(game):

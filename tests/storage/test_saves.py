@@ -9,7 +9,7 @@ from tinydb import TinyDB
 
 from scripts.terminal import DREAMTRACK
 from tests.helpers import ROOT, Fight, Keys, attempt, library, refusal, shell, shell_json
-from tracker.storage.home import Home
+from tracker.storage.data_folder import DataFolder
 
 
 def files(folder):
@@ -58,7 +58,7 @@ def test_the_main_file_alone_is_enough(long_fight, tmp_path):
 def test_a_fight_opened_by_path_is_the_one_resumed(tmp_path):
     carried = shutil.copy(Fight.demo("dreamscape").path, tmp_path / "Carried.json")
     shell("do", carried, "next")
-    assert Home().last() == carried
+    assert DataFolder().last() == carried
 
 
 def test_opening_never_writes(demo, home):
@@ -198,7 +198,7 @@ def test_two_windows_take_turns(mill):
     mill.fight.do("damage @3 3")
     mill.press("d34⏎")
     assert mill.fight.now("Goblin 1") == 1
-    other.desk.catch_up()
+    other.stack.catch_up()
     assert " 1/11" in other.screen
 
 
@@ -213,7 +213,7 @@ def test_writers_in_parallel_lose_nothing():
 
 
 def test_readers_are_not_blocked_and_a_dead_writer_leaves_no_lock(demo):
-    hold = "import sys, pathlib; from tracker.storage.saves import FightFile\n"
+    hold = "import sys, pathlib; from tracker.storage.fight_file import FightFile\n"
     hold += "with FightFile(pathlib.Path(sys.argv[1])).locked(): print(flush=True); input()"
     with subprocess.Popen(
         [sys.executable, "-c", hold, demo.path], stdin=subprocess.PIPE, stdout=subprocess.PIPE

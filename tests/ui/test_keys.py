@@ -91,7 +91,7 @@ def test_the_command_line_completes_shows_usage_and_recalls(mill):
 
 def test_pasted_text_is_never_run_as_keys(mill):
     before = mill.fight.state
-    mill.desk.paste("E d37\n")
+    mill.stack.paste("E d37\n")
     assert "nowhere to paste" in mill.screen and mill.fight.state == before
 
 
@@ -231,11 +231,11 @@ def test_a_mark_goes_with_its_combatant(mill):
 @pytest.mark.parametrize("polled", [True, False])
 def test_a_form_closes_when_another_window_takes_its_subject(mill, polled):
     mill.command("add Imp").press("e8").fight.do("undo")
-    mill.desk.catch_up() if polled else mill.press("<down><down>9⏎")
+    mill.stack.catch_up() if polled else mill.press("<down><down>9⏎")
     assert "Another window took them" in mill.screen
 
 
 def test_the_log_follows_another_window(mill):
     mill.press("<tab>").fight.do("damage Ogre 3")
-    mill.desk.catch_up()
+    mill.stack.catch_up()
     assert "Ogre takes 3" in mill.screen

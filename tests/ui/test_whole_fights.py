@@ -107,12 +107,12 @@ def test_fewer_colours(env, absent, home):
 
 
 def test_a_first_launch_reaches_an_attack_in_four_keys():
-    assert "Brann" in Keys().press("⏎a3y").desk.fight.session.last.lines[0].head
+    assert "Brann" in Keys().press("⏎a3y").stack.fight.opened.last.lines[0].head
 
 
 def test_textual_can_take_a_screenshot_of_the_canvas(mill):
     async def screenshot():
-        async with (app := Tracker(mill.desk)).run_test() as pilot:
+        async with (app := Tracker(mill.stack)).run_test() as pilot:
             await pilot.press("d", "3", "7", "enter")
             return app.export_screenshot()
 

@@ -6,8 +6,8 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from tracker.analysis.outcomes import NOTHING, Known, Spread, explore, mix
-from tracker.core.ask import Gamble
-from tracker.core.attack import DEFENCE, NO_DEFENCE, Blow
+from tracker.rules.ask import Gamble
+from tracker.rules.combat.blow import DEFENCE, NO_DEFENCE, Blow
 
 _NOUGHT = Spread({0: 1}, 1)
 

@@ -10,8 +10,8 @@ from operator import sub
 from time import perf_counter
 from typing import Generic, NamedTuple, TypeVar
 
-from tracker.core.ask import Ask, Choice, Offer
-from tracker.core.dice import Roll, span
+from tracker.rules.ask import Ask, Choice, Offer
+from tracker.rules.rolls import Roll, span
 
 T = TypeVar("T")
 Known = frozenset[tuple[str, int | str]]

@@ -9,13 +9,13 @@ from msgspec.structs import replace
 
 from tracker.analysis.odds import best_defence, blow_odds, volley_odds
 from tracker.analysis.outcomes import NOTHING
-from tracker.core import turns
-from tracker.core.ask import Choice, Lenient
-from tracker.core.attack import NO_DEFENCE, Blow
-from tracker.core.command import Args
-from tracker.core.dice import Roll
-from tracker.core.fight import Fight
-from tracker.core.state import Combatant, Item
+from tracker.model.combatant import Combatant, Item
+from tracker.rules import turns
+from tracker.rules.ask import Choice, Lenient
+from tracker.rules.combat.blow import NO_DEFENCE, Blow
+from tracker.rules.commands.args import Args
+from tracker.rules.fight import Fight
+from tracker.rules.rolls import Roll
 
 MOST_ROUNDS = 200
 PARTY = ("pc", "ally")

@@ -16,12 +16,12 @@ from msgspec.structs import replace
 
 from tracker import games
 from tracker.analysis.playout import PARTY, Playout, RandomAsk, Tally
-from tracker.core import roster, turns
-from tracker.core.errors import MAX_COMBATANTS, Refusal
-from tracker.core.fight import Fight
-from tracker.core.shelf import for_library
-from tracker.core.state import Combatant
-from tracker.core.text import split_number
+from tracker.model.combatant import Combatant
+from tracker.model.errors import MAX_COMBATANTS, Refusal
+from tracker.model.text import split_number
+from tracker.rules import roster, turns
+from tracker.rules.fight import Fight
+from tracker.rules.sheet import for_library
 
 POLICIES = ("best", "never", "always")
 BATCH = 50

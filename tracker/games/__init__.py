@@ -4,8 +4,8 @@ from functools import cache
 from importlib import import_module
 from pathlib import Path
 
-from tracker.core.game import Game
-from tracker.core.text import choose
+from tracker.model.text import choose
+from tracker.rules.contract.game import Game
 
 KEYS = ("dreamscape", "dreaming-awake", "two-selves")
 

@@ -7,11 +7,11 @@ from typing import Any
 
 import click
 
-from tracker.commands.session import Session
-from tracker.core.ask import Gamble
-from tracker.core.attack import Blow
-from tracker.core.errors import Refusal
-from tracker.core.state import Combatant
+from tracker.model.combatant import Combatant
+from tracker.model.errors import Refusal
+from tracker.play.open_fight import OpenFight
+from tracker.rules.ask import Gamble
+from tracker.rules.combat.blow import Blow
 from tracker.shell import output
 from tracker.shell.common import fight_argument, json_option, open_fight
 
@@ -19,10 +19,10 @@ MOST_RUNS = 1_000_000
 
 
 def _odds_of(
-    session: Session, target: Combatant, gambles: list[Blow | Gamble], as_json: bool
+    opened: OpenFight, target: Combatant, gambles: list[Blow | Gamble], as_json: bool
 ) -> dict[str, Any]:
+    from tracker.analysis.forecast import histogram, left_on, of_blows, percent
     from tracker.analysis.odds import chance
-    from tracker.commands.forecast import histogram, left_on, of_blows, percent
 
     blows = [gamble for gamble in gambles if isinstance(gamble, Blow)]
     if not isinstance(gambles[0], Blow):
@@ -32,7 +32,7 @@ def _odds_of(
         if not as_json:
             click.echo(f"{percent(float(passes))} to pass ({passes})")
         return {"pass": str(passes)}
-    game, left = session.game, left_on(session.fight, target, blows[0])
+    game, left = opened.game, left_on(opened.fight, target, blows[0])
     forecast = of_blows(blows, left)
     odds = forecast.odds
     if as_json:
@@ -56,11 +56,11 @@ def _odds_of(
 @json_option
 def odds(fight: str, command: tuple[str, ...], as_json: bool) -> None:
     """Print the exact odds of an attack, a check or a spell. It changes nothing."""
-    from tracker.commands.forecast import stakes_of
+    from tracker.play.prospects import stakes_of
 
-    session = open_fight(fight)
-    stakes = stakes_of(session.engine, session.state, " ".join(command))
-    found = [_odds_of(session, target, gambles, as_json) for target, gambles in stakes]
+    opened = open_fight(fight)
+    stakes = stakes_of(opened.engine, opened.state, " ".join(command))
+    found = [_odds_of(opened, target, gambles, as_json) for target, gambles in stakes]
     if as_json:
         output.print_json(found[0] | ({"targets": found} if len(found) > 1 else {}))
 
@@ -81,27 +81,27 @@ def simulate(
     fight: str, runs: int, seed: int | None, defend: str, even: str | None, cores: int | None, as_json: bool
 ) -> None:
     """Play the fight out many times from where it stands, and say how hard it is."""
-    from tracker.analysis import simulate as simulation
-    from tracker.commands import simulating
-    from tracker.commands.forecast import histogram
+    from tracker.analysis import simulate as simulating
+    from tracker.analysis.forecast import histogram
+    from tracker.views import simulation
 
-    session = open_fight(fight)
+    opened = open_fight(fight)
     seed = int.from_bytes(os.urandom(4)) if seed is None else seed
-    foe = simulating.find_foe(session.args(), even) if even else None
+    foe = simulation.find_foe(opened.args(), even) if even else None
     gc.enable()
-    with simulation.Simulator(cores) as simulator:
+    with simulating.Simulator(cores) as simulator:
         if foe:
-            tried = deque(simulator.even(session.fight, foe, seed, defend), 1)[0]
+            tried = deque(simulator.even(opened.fight, foe, seed, defend), 1)[0]
             shares = {str(count): tally.wins / tally.runs for count, tally in sorted(tried.items())}
-            result = {"count": simulation.nearest_even(tried), "party_wins": shares, "seed": seed}
-            output.print_json(result) if as_json else click.echo(simulating.even_sentence(foe, tried))
+            result = {"count": simulating.nearest_even(tried), "party_wins": shares, "seed": seed}
+            output.print_json(result) if as_json else click.echo(simulation.even_sentence(foe, tried))
             return
-        tally = deque(simulator.run(session.fight, runs, seed, defend), 1)[0]
-    report = simulation.report(session.fight, tally)
+        tally = deque(simulator.run(opened.fight, runs, seed, defend), 1)[0]
+    report = simulating.report(opened.fight, tally)
     if as_json:
         output.print_json(report | {"seed": seed})
         return
-    click.echo(f"{report['verdict'].capitalize()}: {simulating.headline(report)}\n")
-    output.print_table(simulating.party_table(session.game, report))
+    click.echo(f"{report['verdict'].capitalize()}: {simulation.headline(report)}\n")
+    output.print_table(simulation.party_table(opened.game, report))
     click.echo(f"\nRounds: {report['rounds_mean']:.1f} on average")
     output.print_bars(histogram({rounds: count / runs for rounds, count in tally.rounds.items()}, 12))

@@ -11,18 +11,21 @@ import click
 import msgspec
 
 from tracker import __version__, games
-from tracker.commands import reports
-from tracker.commands.session import create, create_demo
-from tracker.commands.table import commands_of
-from tracker.core.errors import MAX_LINE, Refusal
-from tracker.core.text import brief, clean, listing, quote
-from tracker.core.who import find_many
+from tracker.language.vocabulary import commands_of
+from tracker.model.errors import MAX_LINE, Refusal
+from tracker.model.text import brief, clean, listing, quote
+from tracker.play.creating import create, create_demo
+from tracker.rules.commands.who import find_many
 from tracker.shell import analysis, common, library, output
 from tracker.shell.common import fight_argument, home_option, json_option, open_fight
-from tracker.storage.home import Home, outline
+from tracker.storage.data_folder import DataFolder
+from tracker.storage.disk import cannot_use
+from tracker.storage.fight_file import FightFile
+from tracker.storage.listing import outline
 from tracker.storage.names import name_of
-from tracker.storage.safe_file import cannot_use
-from tracker.storage.saves import FightFile
+from tracker.views.fight_json import fight_json
+from tracker.views.log import line_text, log_text
+from tracker.views.recap import log_markdown
 
 EXAMPLES = """\b
 Examples:
@@ -35,7 +38,7 @@ Examples:
 """
 
 
-def _screen(folder: Home, path: Path | None, watch: bool = False, resume: bool = False) -> None:
+def _screen(folder: DataFolder, path: Path | None, watch: bool = False, resume: bool = False) -> None:
     if not (sys.stdin.isatty() and sys.stdout.isatty()):
         raise Refusal("That opens a full screen, so it needs a terminal; in a script, use do and show.")
     from tracker.ui.app import launch
@@ -52,7 +55,7 @@ def _screen(folder: Home, path: Path | None, watch: bool = False, resume: bool =
 def main(context: click.Context) -> None:
     """A combat tracker for DreamScape, Dreaming Awake and Two Selves. Alone, it resumes the last fight."""
     if context.invoked_subcommand is None:
-        _screen(Home(), Home().last(), resume=True)
+        _screen(DataFolder(), DataFolder().last(), resume=True)
 
 
 @main.command()
@@ -60,7 +63,7 @@ def main(context: click.Context) -> None:
 @click.option("--seed", type=int, help="Makes the app's dice repeatable.")
 def demo(game: str, seed: int | None) -> None:
     """Open a ready-made fight, to try things out."""
-    _screen(Home(), create_demo(Home(), games.load(game), seed))
+    _screen(DataFolder(), create_demo(DataFolder(), games.load(game), seed))
 
 
 @main.command()
@@ -72,7 +75,9 @@ def demo(game: str, seed: int | None) -> None:
 @click.option("--encounter", metavar="NAME", help="Begin with this prepared encounter.")
 def new(name: str, game: str, seed: int | None, encounter: str | None) -> None:
     """Make a fight. It never replaces one."""
-    path = create(Home(), name, games.load(game), seed, f"encounter {quote(encounter)}" if encounter else "")
+    path = create(
+        DataFolder(), name, games.load(game), seed, f"encounter {quote(encounter)}" if encounter else ""
+    )
     click.echo(f"Made {name_of(path)}. Open it with: dreamtrack open {quote(name_of(path))}")
 
 
@@ -80,21 +85,21 @@ def new(name: str, game: str, seed: int | None, encounter: str | None) -> None:
 @fight_argument
 def open_screen(fight: str) -> None:
     """Open a fight, by its name or the path of its save."""
-    _screen(Home(), Home().find(fight))
+    _screen(DataFolder(), DataFolder().find(fight))
 
 
 @main.command()
 @common.optional_fight_argument
 def watch(fight: str | None) -> None:
     """Show the players' view, live. With no FIGHT, it follows whichever is being played."""
-    _screen(Home(), Home().find(fight) if fight else None, watch=True)
+    _screen(DataFolder(), DataFolder().find(fight) if fight else None, watch=True)
 
 
 @main.command("list")
 @json_option
 def list_fights(as_json: bool) -> None:
     """List the saved fights, the last played first."""
-    found = [outline(path) for path in Home().paths()]
+    found = [outline(path) for path in DataFolder().paths()]
     when = [datetime.fromtimestamp(fight.played) for fight in found]
     if as_json:
         played = [{"played": moment.astimezone().isoformat(timespec="seconds")} for moment in when]
@@ -129,23 +134,23 @@ def _lines_of_input() -> Iterator[str]:
 @click.argument("commands", nargs=-1, metavar="[COMMAND]...")
 def do(fight: str, commands: tuple[str, ...]) -> None:
     """Run commands, or with none, lines from standard input. It stops at the first that fails."""
-    session = open_fight(fight)
+    opened = open_fight(fight)
     lines = [line for command in commands for line in command.splitlines()] if commands else _lines_of_input()
     gc.enable()
     for number, line in enumerate(lines, 1):
         try:
             if any("\udc80" <= character <= "\udcff" for character in line if not line.isascii()):
                 raise Refusal("It is not UTF-8 text; save the script as UTF-8.")
-            outcome = session.run(line)
-            if session.unsaved:
-                raise Refusal(f"It was not saved: {session.unsaved}.")
+            outcome = opened.run(line)
+            if opened.unsaved:
+                raise Refusal(f"It was not saved: {opened.unsaved}.")
         except Refusal as refusal:
             raise Refusal(f"Line {number}, {brief(clean(line), 60)}: {refusal}") from None
-        if said := [*map(reports.line_text, outcome.lines), *outcome.notes]:
+        if said := [*map(line_text, outcome.lines), *outcome.notes]:
             click.echo("\n".join(said))
-        common.print_notices(session)
-    if session.question:
-        output.print_question(session.question)
+        common.print_notices(opened)
+    if opened.question:
+        output.print_question(opened.question)
 
 
 @main.command()
@@ -154,13 +159,13 @@ def do(fight: str, commands: tuple[str, ...]) -> None:
 @click.option("--players", is_flag=True, help="Only what the players may see.")
 def show(fight: str, as_json: bool, players: bool) -> None:
     """Print a fight as it stands."""
-    session = open_fight(fight)
+    opened = open_fight(fight)
     if as_json:
-        output.print_json(session.players_view() if players else reports.fight_json(session))
+        output.print_json(opened.players_view() if players else fight_json(opened))
     elif players:
-        output.print_players_view(session.players_view())
+        output.print_players_view(opened.players_view())
     else:
-        output.print_fight(session)
+        output.print_fight(opened)
 
 
 @main.command()
@@ -171,23 +176,23 @@ def log(fight: str, markdown: bool, who: str | None) -> None:
     """Print everything that has happened."""
     if markdown and who:
         raise Refusal("A recap covers everyone; give --markdown or --who, not both.")
-    session = open_fight(fight)
-    about = find_many(session.fight, who) if who else None
-    click.echo("\n".join(reports.log_markdown(session) if markdown else reports.log_text(session, about)))
+    opened = open_fight(fight)
+    about = find_many(opened.fight, who) if who else None
+    click.echo("\n".join(log_markdown(opened) if markdown else log_text(opened, about)))
 
 
 @main.command()
 @fight_argument
 def recover(fight: str) -> None:
     """Put the newest good backup in place of a damaged save."""
-    click.echo(FightFile(Home().find(fight, lost_too=True)).recover())
+    click.echo(FightFile(DataFolder().find(fight, lost_too=True)).recover())
 
 
 @main.command()
 @click.argument("fight", required=False)
 def restore(fight: str | None) -> None:
     """Bring back a deleted fight; with no FIGHT, the last one deleted."""
-    click.echo(f"Restored {name_of(Home().restore(fight or ''))}.")
+    click.echo(f"Restored {name_of(DataFolder().restore(fight or ''))}.")
 
 
 @main.command("commands")
@@ -215,9 +220,9 @@ def run() -> None:
     except OSError as error:
         message = cannot_use(error)
     except Exception as error:
-        from tracker.storage.reports import report_bug
+        from tracker.storage.bug_report import report_bug
 
-        message = report_bug(Home().folder, error, " ".join(sys.argv))
+        message = report_bug(DataFolder().folder, error, " ".join(sys.argv))
     finally:
         gc.freeze()  # Spares the collection that Python would make on its way out.
     click.echo(clean(message), err=True)

@@ -7,8 +7,8 @@ from typing import Any, TypeVar
 import click
 
 from tracker import games
-from tracker.commands.session import Session
-from tracker.storage.home import Home
+from tracker.play.open_fight import OpenFight
+from tracker.storage.data_folder import DataFolder
 from tracker.storage.names import name_of
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -27,7 +27,7 @@ def home_option(command: F) -> F:
 
 
 def _fight_names(_: click.Context, __: click.Parameter, start: str) -> list[str]:
-    names = map(name_of, Home().paths())
+    names = map(name_of, DataFolder().paths())
     return [name for name in names if name.casefold().startswith(start.casefold())]
 
 
@@ -43,13 +43,13 @@ game_option = click.option(
 )
 
 
-def open_fight(name: str) -> Session:
-    folder = Home()
-    session = Session(folder, folder.find(name))
-    print_notices(session)
-    return session
+def open_fight(name: str) -> OpenFight:
+    folder = DataFolder()
+    opened = OpenFight(folder, folder.find(name))
+    print_notices(opened)
+    return opened
 
 
-def print_notices(session: Session) -> None:
-    while session.notices:
-        click.echo(session.notices.pop(0), err=True)
+def print_notices(opened: OpenFight) -> None:
+    while opened.notices:
+        click.echo(opened.notices.pop(0), err=True)

@@ -5,20 +5,21 @@ from pathlib import Path
 import click
 
 from tracker import games
-from tracker.commands import cards
-from tracker.core.errors import Refusal
-from tracker.core.shelf import CREATURE_KINDS
-from tracker.core.text import choose
+from tracker.library import editing
+from tracker.library.service import Library
+from tracker.model.entries import CREATURE_KINDS
+from tracker.model.errors import Refusal
+from tracker.model.text import choose
 from tracker.shell import output
 from tracker.shell.common import game_option, json_option
-from tracker.storage.home import Home
-from tracker.storage.library import Library
+from tracker.storage.data_folder import DataFolder
+from tracker.views.entries import describe_entry, entry_json, in_order
 
 _FILE = click.argument("file", type=click.Path(path_type=Path))
 
 
 def _library(game: str) -> Library:
-    return Library(Home(), games.load(game))
+    return Library(DataFolder(), games.load(game))
 
 
 @click.group()
@@ -30,15 +31,15 @@ def library() -> None:
 @game_option
 @click.option("--kind", help="Only this kind: character, foe, weapon, party, ...")
 @json_option
-def list_cards(game: str, kind: str | None, as_json: bool) -> None:
+def list_entries(game: str, kind: str | None, as_json: bool) -> None:
     """List the library, the starter set included."""
     shelf = _library(game).refresh()
-    kinds = [choose(kind, cards.kinds(shelf.game), "kind")] if kind else []
-    found = cards.in_order(shelf.game, shelf.cards(*kinds))
+    kinds = [choose(kind, editing.kinds(shelf.game), "kind")] if kind else []
+    found = in_order(shelf.game, shelf.cards(*kinds))
     if as_json:
-        output.print_json([cards.as_json(card) | {"starter": not shelf.is_own(card)} for card in found])
+        output.print_json([entry_json(card) | {"starter": not shelf.is_own(card)} for card in found])
     else:
-        output.print_table([[card.name, card.kind, cards.describe(shelf.game, card)] for card in found])
+        output.print_table([[card.name, card.kind, describe_entry(shelf.game, card)] for card in found])
 
 
 @library.command("import")
@@ -53,24 +54,22 @@ def import_file(
     file: Path, game: str, replace: bool, keep: bool, preview: bool, encoding: str, as_json: bool
 ) -> None:
     """Import a CSV, TSV, xlsx, ods or TOML file: all of it, or nothing."""
-    from tracker.storage import exchange
+    from tracker.library.exchange import importing
 
     if replace and keep:
         raise Refusal("Give --replace or --keep, not both.")
     shelf = _library(game)
-    found = exchange.read_file(shelf, file, encoding)
+    found = importing.read_file(shelf, file, encoding)
     done = (
         "Nothing was stored."
         if preview
-        else exchange.store(shelf, found, "replace" * replace + "keep" * keep)
+        else importing.store(shelf, found, "replace" * replace + "keep" * keep)
     )
     if as_json:
-        output.print_json(
-            {"result": done, "notes": found.notes, "entries": [*map(cards.as_json, found.cards)]}
-        )
+        output.print_json({"result": done, "notes": found.notes, "entries": [*map(entry_json, found.cards)]})
         return
     if preview:
-        output.print_table([[card.name, card.kind, cards.describe(shelf.game, card)] for card in found.cards])
+        output.print_table([[card.name, card.kind, describe_entry(shelf.game, card)] for card in found.cards])
     click.echo("\n".join([done, *found.notes]))
 
 
@@ -81,9 +80,9 @@ def import_file(
 @json_option
 def export_file(file: Path, game: str, replace: bool, as_json: bool) -> None:
     """Write everything to a .toml file, or the characters and foes to a .csv."""
-    from tracker.storage import exchange
+    from tracker.library.exchange import exporting
 
-    done = exchange.export(_library(game), file, replace)
+    done = exporting.export(_library(game), file, replace)
     output.print_json({"result": done}) if as_json else click.echo(done)
 
 
@@ -95,8 +94,8 @@ def rest(name: str, game: str) -> None:
     shelf = _library(game).refresh()
     resting = shelf.cards("party", CREATURE_KINDS[0])
     names = [card.name for card in resting]
-    rested = cards.rest(shelf, resting[names.index(choose(name, names, "party or character"))])
-    click.echo(f"Rested: {cards.names_in(rested)}.")
+    rested = editing.rest(shelf, resting[names.index(choose(name, names, "party or character"))])
+    click.echo(f"Rested: {editing.names_in(rested)}.")
 
 
 @library.command()

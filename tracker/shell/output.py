@@ -5,10 +5,12 @@ from collections.abc import Sequence
 import click
 import msgspec
 
-from tracker.commands import reports
-from tracker.commands.referee import Question
-from tracker.commands.session import Session
-from tracker.core.players import PlayersView
+from tracker.play.open_fight import OpenFight
+from tracker.play.question import Question
+from tracker.views.log import line_text
+from tracker.views.players import PlayersView
+from tracker.views.status import badges, status
+from tracker.views.summary import summary
 
 
 def print_json(value: object) -> None:
@@ -27,16 +29,14 @@ def print_table(rows: Sequence[Sequence[str]]) -> None:
 
 
 def print_question(question: Question) -> None:
-    for text in filter(None, (*map(reports.line_text, question.lines), question.working)):
+    for text in filter(None, (*map(line_text, question.lines), question.working)):
         click.echo(text)
     click.echo(f"? {question.prompt}  Answer: {question.expects()}")
 
 
-def print_fight(session: Session) -> None:
-    fight, game = session.fight, session.game
-    click.echo(
-        " · ".join(filter(None, (session.name, game.title, game.setting(fight), reports.status(fight))))
-    )
+def print_fight(opened: OpenFight) -> None:
+    fight, game = opened.fight, opened.game
+    click.echo(" · ".join(filter(None, (opened.name, game.title, game.setting(fight), status(fight)))))
     rows = [["", "", "Init", "Name", "Side", *(spec.label for spec in game.tracks.values()), "Tags"]]
     for who in fight.roster:
         tracks = [None if who.side == "event" else fight.track(who, name) for name in game.tracks]
@@ -44,16 +44,16 @@ def print_fight(session: Session) -> None:
         initiative = "" if who.initiative is None else str(who.initiative)
         mark = "▶" * (who.id == fight.scene.turn)
         rows.append(
-            [mark, who.label, initiative, who.name, who.side, *figures, ", ".join(reports.badges(fight, who))]
+            [mark, who.label, initiative, who.name, who.side, *figures, ", ".join(badges(fight, who))]
         )
     print_table(rows) if fight.roster else click.echo("Nobody is in it yet; add someone with: add Goblin")
     if fight.scene.note:
         click.echo(f"Note: {fight.scene.note}")
     if fight.scene.ended:
         click.echo()
-        print_table(reports.summary(fight))
-    if session.question:
-        print_question(session.question)
+        print_table(summary(fight))
+    if opened.question:
+        print_question(opened.question)
 
 
 def print_players_view(view: PlayersView) -> None:
@@ -68,7 +68,7 @@ def print_players_view(view: PlayersView) -> None:
 
 
 def print_bars(bars: list[tuple[str, float]]) -> None:
-    from tracker.commands.forecast import percent
+    from tracker.analysis.forecast import percent
 
     tallest = max(share for _, share in bars)
     print_table(

@@ -4,8 +4,8 @@ import re
 from pathlib import Path
 from urllib.parse import unquote
 
-from tracker.core.errors import Refusal
-from tracker.core.text import clean
+from tracker.model.errors import Refusal
+from tracker.model.text import clean
 
 _UNSAFE = re.compile(r'[/\\:*?"<>|%]|^\.|[. ]$|^(?=(con|prn|aux|nul|com\d|lpt\d) *(\.|$)).', re.IGNORECASE)
 _MOST_BYTES = 240
@@ -20,3 +20,7 @@ def file_name(name: str) -> str:
 
 def name_of(path: Path) -> str:
     return clean(unquote(path.name.removesuffix(".json")))
+
+
+def companion_folder(path: Path) -> Path:
+    return path.with_name(path.name.removesuffix(".json") + ".d")

@@ -1,7 +1,6 @@
 """A TinyDB file that survives a crash: atomic writes, a lock for writers, backups and recovery."""
 
 import os
-import re
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
@@ -9,10 +8,12 @@ from pathlib import Path
 from typing import Any, Generic, TypeVar
 
 import msgspec
-from tinydb import Storage
 
-from tracker.core.errors import MAX_SAVE_BYTES, Refusal
-from tracker.core.text import clean
+from tracker.model.errors import Refusal
+from tracker.model.text import age, clean
+from tracker.storage.database import AtomicStorage, Tables
+from tracker.storage.disk import overwrite, read_bytes, reason, write_atomically
+from tracker.storage.names import companion_folder
 
 FORMAT = 1
 LOCK_WAIT = 10.0
@@ -20,10 +21,6 @@ OLDER_BACKUPS = 4
 SAVES_PER_OLDER_BACKUP = 25
 
 T = TypeVar("T")
-Tables = dict[str, dict[str, Any]]
-
-_ESCAPE = re.compile(rb"\\[ubfnrt]")
-_RAW_CONTROLS = (re.compile(rb"\xc2[\x80-\x9f]"), re.compile(rb"\xe2(?:\x80[\xa8-\xae]|\x81[\xa6-\xa9])"))
 
 
 class Damaged(Refusal):
@@ -36,102 +33,6 @@ class TooNew(Refusal):
 
 class Busy(Refusal):
     pass
-
-
-def _cleaned(value: Any) -> Any:
-    if isinstance(value, dict):
-        return {clean(key): _cleaned(item) for key, item in value.items()}
-    if isinstance(value, list):
-        return [_cleaned(item) for item in value]
-    return clean(value) if isinstance(value, str) else value
-
-
-def read_bytes(path: Path) -> bytes:
-    with open(path, "rb", buffering=0) as file:
-        size = os.fstat(file.fileno()).st_size
-        if size > MAX_SAVE_BYTES:
-            raise Refusal(f"{path} is over the limit of {MAX_SAVE_BYTES // 1_000_000} MB for a save.")
-        return file.readall() if size else b""
-
-
-def _overwrite(path: str | Path, data: bytes, flush: bool) -> None:
-    """Plain descriptors, since this is on every key's path and Python's file objects double its cost."""
-    descriptor = os.open(path, os.O_WRONLY | os.O_CREAT | getattr(os, "O_BINARY", 0), 0o666)
-    try:
-        written = 0
-        while written < len(data):
-            written += os.write(descriptor, data[written:])
-        if os.fstat(descriptor).st_size > written:
-            os.ftruncate(descriptor, written)
-        if flush:
-            os.fsync(descriptor)
-    finally:
-        os.close(descriptor)
-
-
-def write_atomically(path: Path, data: bytes, scratch: Path) -> None:
-    """After a crash or a power cut, `path` holds either what it held or all of `data`."""
-    try:
-        _overwrite(scratch, data, flush=True)
-        os.replace(scratch, path)
-    except OSError:
-        with suppress(OSError):
-            scratch.unlink()
-        raise
-    if os.name == "posix":
-        # The rename is only safe from a power cut once its folder is flushed. Some file systems cannot.
-        with suppress(OSError):
-            folder = os.open(os.path.dirname(path) or ".", os.O_RDONLY)
-            try:
-                os.fsync(folder)
-            finally:
-                os.close(folder)
-
-
-class AtomicStorage(Storage):
-    """TinyDB's JSON format. The stock storage writes in place, so a kill can leave half a file."""
-
-    def __init__(self, path: Path, scratch: Path) -> None:
-        self.path = path
-        self.scratch = scratch
-        self.content = b""
-        """What was last read or written."""
-
-    def read(self) -> Tables:
-        content = read_bytes(self.path)
-        if not content.strip():
-            raise Refusal("it is empty")
-        tables = msgspec.json.decode(content.removeprefix(b"\xef\xbb\xbf"), type=Tables)
-        self.content = content
-        # Only an edit by hand can put control characters in, so look before paying to take them out.
-        suspect = (
-            _ESCAPE.search(content) or b"\x7f" in content or any(c.search(content) for c in _RAW_CONTROLS)
-        )
-        return _cleaned(tables) if suspect else tables
-
-    def write(self, data: Tables) -> None:
-        content = msgspec.json.encode(data)
-        if len(content) > MAX_SAVE_BYTES:
-            raise OSError(f"it would be over the limit of {MAX_SAVE_BYTES // 1_000_000} MB")
-        write_atomically(self.path, content, self.scratch)
-        self.content = content
-
-
-def stamp(path: Path) -> tuple[int, int, int] | None:
-    """Changes whenever the file is written."""
-    try:
-        status = os.stat(path)
-    except OSError:
-        return None
-    return status.st_ino, status.st_mtime_ns, status.st_size
-
-
-def reason(error: OSError) -> str:
-    return (error.strerror or str(error)).rstrip(".").lower()
-
-
-def cannot_use(error: OSError) -> str:
-    return clean(f"{error.filename or 'A file'} cannot be used: {reason(error)}.")
 
 
 class SafeFile(Generic[T]):
@@ -217,7 +118,7 @@ class SafeFile(Generic[T]):
             slots.append(2 + revision // SAVES_PER_OLDER_BACKUP % OLDER_BACKUPS)
         for slot in slots:
             with suppress(OSError):
-                _overwrite(f"{self.folder}/backup-{slot}.json", self.storage.content, flush=False)
+                overwrite(f"{self.folder}/backup-{slot}.json", self.storage.content, flush=False)
 
     def recover(self) -> str:
         """Put the newest good backup in place of a damaged or missing file, and say what was done."""
@@ -240,15 +141,3 @@ class SafeFile(Generic[T]):
                 kept = f" The damaged file is now {aside}."
             write_atomically(self.path, content, self.storage.scratch)
         return f"Restored the backup of save {revision}, which is {age(written)} old.{kept}"
-
-
-def companion_folder(path: Path) -> Path:
-    return path.with_name(path.name.removesuffix(".json") + ".d")
-
-
-def age(moment: float) -> str:
-    seconds = max(0, time.time() - moment)
-    units = (("day", 86_400), ("hour", 3600), ("minute", 60), ("second", 1))
-    unit, size = next((unit for unit in units if seconds >= unit[1]), units[-1])
-    count = int(seconds // size)
-    return f"{count} {unit}" + "s" * (count != 1)

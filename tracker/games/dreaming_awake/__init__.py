@@ -2,17 +2,20 @@
 
 from typing import Any
 
-from tracker.core.ask import Ask
-from tracker.core.attack import Blow
-from tracker.core.check import Check
-from tracker.core.command import Args, Param, Variant, fixed
-from tracker.core.dice import Roll, make_roll, parse_dice
-from tracker.core.errors import Refusal
-from tracker.core.fight import Fight
-from tracker.core.game import Game, Review, Row, TrackSpec, modifiers, target_number
-from tracker.core.state import Combatant, Item
-from tracker.core.text import choose
 from tracker.games.dreaming_awake import attack, commands, hands, rows, sheet
+from tracker.model.combatant import Combatant, Item
+from tracker.model.dice import parse_dice
+from tracker.model.errors import Refusal
+from tracker.model.text import choose
+from tracker.rules.ask import Ask
+from tracker.rules.combat.aiming import modifiers, target_number
+from tracker.rules.combat.blow import Blow
+from tracker.rules.combat.check import Check
+from tracker.rules.commands.args import Args
+from tracker.rules.commands.command import Param, Variant, fixed
+from tracker.rules.contract.game import Game, Review, Row, TrackSpec
+from tracker.rules.fight import Fight
+from tracker.rules.rolls import Roll, make_roll
 
 
 class DreamingAwake(Game):

@@ -1,16 +1,17 @@
 """The attack: hit against parry or dodge, then damage against soak."""
 
-from tracker.core import tags
-from tracker.core.ask import Ask, Offer, Option
-from tracker.core.attack import NO_DEFENCE, Blow
-from tracker.core.command import Args
-from tracker.core.dice import Roll, Term, make_roll, parse_dice
-from tracker.core.fields import Field
-from tracker.core.fight import Fight, with_stats
-from tracker.core.game import aim, modifiers
-from tracker.core.state import Combatant, Item
-from tracker.core.tracks import harm
 from tracker.games.dreaming_awake import sheet
+from tracker.model.combatant import Combatant, Item, with_stats
+from tracker.model.dice import parse_dice
+from tracker.model.fields import Field
+from tracker.rules import tags
+from tracker.rules.ask import Ask, Offer, Option
+from tracker.rules.combat.aiming import aim, modifiers
+from tracker.rules.combat.blow import NO_DEFENCE, Blow
+from tracker.rules.commands.args import Args
+from tracker.rules.fight import Fight
+from tracker.rules.rolls import Roll, Term, make_roll
+from tracker.rules.tracks import harm
 
 DODGED, PARRIED, MISSED, GLANCING, GOOD = -2, -1, 0, 1, 2
 HEADLINES = {

@@ -2,15 +2,18 @@
 
 from functools import partial
 
-from tracker.core.ask import Ask, Choice, Option
-from tracker.core.command import Args, Command, Param, Pick, needs_offer
-from tracker.core.errors import Refusal
-from tracker.core.fight import Fight
-from tracker.core.history import Amendment, Entry, Line
-from tracker.core.offers import offered_to, pick_offer
-from tracker.core.text import find, listing, quote
-from tracker.core.tracks import adjusted, harm
 from tracker.games.dreaming_awake import hands, sheet
+from tracker.model.action import Amendment
+from tracker.model.errors import Refusal
+from tracker.model.history import Played
+from tracker.model.log import LogLine
+from tracker.model.text import find, listing, quote
+from tracker.rules.ask import Ask, Choice, Option
+from tracker.rules.commands.args import Args
+from tracker.rules.commands.command import Command, Param, Pick, needs_offer
+from tracker.rules.commands.offers import offered_to, pick_offer
+from tracker.rules.fight import Fight
+from tracker.rules.tracks import adjusted, harm
 
 DIFFICULTIES = {
     1: "a small stunt or a cosmetic change",
@@ -76,9 +79,9 @@ def wilful_shiny(fight: Fight, args: Args, ask: Ask) -> None:
     harm(fight, ask, who, "mental", adjusted(ask, drain))
 
 
-def _accept(verb: str, entry: Entry, args: Args) -> Amendment:
-    offer = pick_offer(entry, args, verb)
-    return Amendment(Line(f"The GM chooses to {offer.text}", who=(offer.who,)), offer.key, 1)
+def _accept(verb: str, played: Played, args: Args) -> Amendment:
+    offer = pick_offer(played, args, verb)
+    return Amendment(LogLine(f"The GM chooses to {offer.text}", who=(offer.who,)), offer.key, 1)
 
 
 def _offer_command(verb: str, help: str, key: str, otherwise: str) -> Command:

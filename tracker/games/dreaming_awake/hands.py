@@ -2,12 +2,11 @@
 
 from msgspec.structs import replace
 
-from tracker.core.ask import Ask
-from tracker.core.errors import Refusal
-from tracker.core.fight import with_item
-from tracker.core.state import Combatant, Item
-from tracker.core.text import closest, listing, matches
 from tracker.games.dreaming_awake import sheet
+from tracker.model.combatant import Combatant, Item, with_item
+from tracker.model.errors import Refusal
+from tracker.model.text import closest, listing, matches
+from tracker.rules.ask import Ask
 
 
 def holding(who: Combatant, kind: str, names: list[str]) -> Combatant:

@@ -1,8 +1,8 @@
 """A Dreaming Awake sheet as it is shown, with the quick values beside each item."""
 
-from tracker.core.game import Row
-from tracker.core.state import Combatant, Item
 from tracker.games.dreaming_awake import sheet
+from tracker.model.combatant import Combatant, Item
+from tracker.rules.contract.game import Row
 
 
 def stat_rows(who: Combatant) -> list[Row]:

@@ -2,10 +2,11 @@
 
 from msgspec.structs import replace
 
-from tracker.core import fields, tags
-from tracker.core.dice import Term
-from tracker.core.game import ItemKind, Review
-from tracker.core.state import Combatant, Item
+from tracker.model import fields
+from tracker.model.combatant import Combatant, Item
+from tracker.rules import tags
+from tracker.rules.contract.game import ItemKind, Review
+from tracker.rules.rolls import Term
 
 PHYSICAL = ("strength", "toughness", "agility", "dexterity")
 MENTAL = ("ego", "faith", "intelligence", "perception")

@@ -2,18 +2,21 @@
 
 from typing import Any
 
-from tracker.core import tags
-from tracker.core.ask import Ask
-from tracker.core.attack import Blow, less_offsets
-from tracker.core.check import Check
-from tracker.core.command import Args, Param, Switch, Variant
-from tracker.core.dice import Roll, make_roll, parse_dice
-from tracker.core.fight import Fight, with_stats
-from tracker.core.game import Game, Plan, Review, Row, TrackSpec, modifiers, target_number
-from tracker.core.history import Offered, Rolled, step_of
-from tracker.core.state import Combatant, Item
-from tracker.core.text import choose, plural
 from tracker.games.dreamscape import attack, commands, magic, rows, sheet, spell_commands, tactics
+from tracker.model.action import Offered, Rolled, step_of
+from tracker.model.combatant import Combatant, Item, with_stats
+from tracker.model.dice import parse_dice
+from tracker.model.text import choose, plural
+from tracker.rules import tags
+from tracker.rules.ask import Ask
+from tracker.rules.combat.aiming import modifiers, target_number
+from tracker.rules.combat.blow import Blow, less_offsets
+from tracker.rules.combat.check import Check
+from tracker.rules.commands.args import Args
+from tracker.rules.commands.command import Param, Switch, Variant
+from tracker.rules.contract.game import Game, Plan, Review, Row, TrackSpec
+from tracker.rules.fight import Fight
+from tracker.rules.rolls import Roll, make_roll
 
 
 class DreamScape(Game):

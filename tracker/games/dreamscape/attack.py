@@ -1,14 +1,15 @@
 """The attack: hit, then perhaps evade, then damage."""
 
-from tracker.core import tags
-from tracker.core.ask import Ask, Choice, Option
-from tracker.core.attack import NO_DEFENCE, Blow
-from tracker.core.command import Args
-from tracker.core.dice import Roll, Term, make_roll, parse_dice
-from tracker.core.fight import Fight
-from tracker.core.game import aim, modifiers
-from tracker.core.state import Combatant, Item
 from tracker.games.dreamscape.sheet import expression_roll, stat
+from tracker.model.combatant import Combatant, Item
+from tracker.model.dice import parse_dice
+from tracker.rules import tags
+from tracker.rules.ask import Ask, Choice, Option
+from tracker.rules.combat.aiming import aim, modifiers
+from tracker.rules.combat.blow import NO_DEFENCE, Blow
+from tracker.rules.commands.args import Args
+from tracker.rules.fight import Fight
+from tracker.rules.rolls import Roll, Term, make_roll
 
 COUNTERED, AVOIDED, MISSED, HIT, EXPOSED = -2, -1, 0, 1, 2
 HEADLINES = {

@@ -1,16 +1,19 @@
 """The commands for reloading, pools and luck."""
 
-from tracker.core.ask import Ask
-from tracker.core.command import BY, Args, Command, Param, Pick, needs_offer
-from tracker.core.errors import Refusal
-from tracker.core.fight import Fight, with_stats
-from tracker.core.history import Amendment, Entry, Line, Spend
-from tracker.core.offers import describe_roll, numbered_roll, pick_offer
-from tracker.core.state import Combatant, Item
-from tracker.core.text import choose
 from tracker.games.dreamscape.attack import weapons
 from tracker.games.dreamscape.sheet import POOL_PREFIX, pools
 from tracker.games.dreamscape.spell_commands import needs
+from tracker.model.action import Amendment, Spend
+from tracker.model.combatant import Combatant, Item, with_stats
+from tracker.model.errors import Refusal
+from tracker.model.history import Played
+from tracker.model.log import LogLine
+from tracker.model.text import choose
+from tracker.rules.ask import Ask
+from tracker.rules.commands.args import Args
+from tracker.rules.commands.command import BY, Command, Param, Pick, needs_offer
+from tracker.rules.commands.offers import describe_roll, numbered_roll, pick_offer
+from tracker.rules.fight import Fight
 
 
 def _unloaded(who: Combatant) -> list[Item]:
@@ -47,9 +50,9 @@ def spend(fight: Fight, args: Args, ask: Ask) -> None:
     ask.note("{} spends {} {}", who, amount, name, tone="mana")
 
 
-def reroll(entry: Entry, args: Args) -> Amendment:
-    key = numbered_roll(entry, args) if "roll" in args.values else pick_offer(entry, args, "reroll").key
-    rolled = entry.action.rolls[key]
+def reroll(played: Played, args: Args) -> Amendment:
+    key = numbered_roll(played, args) if "roll" in args.values else pick_offer(played, args, "reroll").key
+    rolled = played.action.rolls[key]
     who = args.fight.combatants.get(rolled.who)
     if who is None or not who.stats.get("luck"):
         raise Refusal(
@@ -58,7 +61,7 @@ def reroll(entry: Entry, args: Args) -> Amendment:
     luck = who.stats["luck"]
     working = f"{describe_roll(args.fight, key, rolled)} is rolled again · luck {luck} → {luck - 1}"
     return Amendment(
-        Line(f"{who.name} uses luck", working, "mana", (who.id,)), key, spend=Spend(who.id, "luck", 1)
+        LogLine(f"{who.name} uses luck", working, "mana", (who.id,)), key, spend=Spend(who.id, "luck", 1)
     )
 
 

@@ -6,17 +6,18 @@ from functools import lru_cache
 from msgspec import Struct
 from msgspec.structs import replace
 
-from tracker.core import tags
-from tracker.core.ask import Ask
-from tracker.core.attack import Blow, resolve
-from tracker.core.dice import Roll, make_roll
-from tracker.core.fields import number
-from tracker.core.fight import Fight, with_stats
-from tracker.core.game import ItemKind
-from tracker.core.state import Combatant, Item
-from tracker.core.tracks import heal, set_now
 from tracker.games.dreamscape.attack import how_it_lands, sustained_by
 from tracker.games.dreamscape.sheet import SPELL, expression_roll
+from tracker.model.combatant import Combatant, Item, with_stats
+from tracker.model.fields import number
+from tracker.rules import tags
+from tracker.rules.ask import Ask
+from tracker.rules.combat.attack import resolve
+from tracker.rules.combat.blow import Blow
+from tracker.rules.contract.game import ItemKind
+from tracker.rules.fight import Fight
+from tracker.rules.rolls import Roll, make_roll
+from tracker.rules.tracks import heal, set_now
 
 ACTIVE = "active spell"
 """The kind of a caster's working copy of a spell. It adds `invested`, `lit`, `targets` and `shares`."""

@@ -1,11 +1,11 @@
 """A DreamScape sheet as it is shown."""
 
-from tracker.core.fight import Fight
-from tracker.core.game import Row
-from tracker.core.state import Combatant, Item
 from tracker.games.dreamscape import magic
 from tracker.games.dreamscape.attack import UNARMED, hit_number, weapons
 from tracker.games.dreamscape.sheet import POOL_PREFIX, STATS, expression_roll, pools, spell_summary
+from tracker.model.combatant import Combatant, Item
+from tracker.rules.contract.game import Row
+from tracker.rules.fight import Fight
 
 
 def stat_rows(who: Combatant) -> list[Row]:

@@ -1,10 +1,12 @@
 """What is written on a DreamScape sheet."""
 
-from tracker.core import fields, tags
-from tracker.core.dice import Roll, Term, make_roll, parse_dice
-from tracker.core.game import ItemKind, Review
-from tracker.core.state import Combatant, Item
-from tracker.core.text import plural
+from tracker.model import fields
+from tracker.model.combatant import Combatant, Item
+from tracker.model.dice import parse_dice
+from tracker.model.text import plural
+from tracker.rules import tags
+from tracker.rules.contract.game import ItemKind, Review
+from tracker.rules.rolls import Roll, Term, make_roll
 
 STATS = ("str", "acu", "per", "cog")
 POOLS = ("luck", "faith", "devotion")

@@ -4,20 +4,21 @@ from collections.abc import Callable
 
 from msgspec.structs import replace
 
-from tracker.core.ask import Ask
-from tracker.core.attack import Blow
-from tracker.core.command import BY, STRIKE_OPTIONS, Args, Command, Param, Pick
-from tracker.core.errors import Refusal
-from tracker.core.fields import Edit
-from tracker.core.fight import Fight
-from tracker.core.game import share
-from tracker.core.sheet import edit_item
-from tracker.core.state import Combatant, Item
-from tracker.core.text import matches
 from tracker.games.dreamscape import magic
 from tracker.games.dreamscape.attack import attack_with
 from tracker.games.dreamscape.magic import ACTIVE
 from tracker.games.dreamscape.sheet import SPELL, spell_summary
+from tracker.model.combatant import Combatant, Item
+from tracker.model.errors import Refusal
+from tracker.model.fields import Edit
+from tracker.model.text import matches
+from tracker.rules.ask import Ask
+from tracker.rules.combat.aiming import share
+from tracker.rules.combat.blow import Blow
+from tracker.rules.commands.args import Args
+from tracker.rules.commands.command import BY, STRIKE_OPTIONS, Command, Param, Pick
+from tracker.rules.fight import Fight
+from tracker.rules.sheet import edit_item
 
 
 def _aimer(args: Args, ask: Ask, caster: Combatant) -> magic.Aimer:

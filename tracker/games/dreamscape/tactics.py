@@ -1,11 +1,11 @@
 """How the simulator plays a DreamScape turn: one spell or one attack."""
 
-from tracker.core.ask import Ask
-from tracker.core.fight import Fight
-from tracker.core.game import Plan
-from tracker.core.state import Combatant, Item
 from tracker.games.dreamscape import magic
 from tracker.games.dreamscape.commands import reload_once
+from tracker.model.combatant import Combatant, Item
+from tracker.rules.ask import Ask
+from tracker.rules.contract.game import Plan
+from tracker.rules.fight import Fight
 
 
 def work_magic(fight: Fight, ask: Ask, who: Combatant, plan: Plan) -> bool:

@@ -2,17 +2,19 @@
 
 from typing import Any
 
-from tracker.core.ask import Ask
-from tracker.core.attack import Blow
-from tracker.core.check import Check
-from tracker.core.command import Args, Param, Variant, fixed
-from tracker.core.dice import Roll
-from tracker.core.fight import Fight
-from tracker.core.game import Game, Review, Row, TrackSpec, target_number
-from tracker.core.state import Combatant
-from tracker.core.text import choose
 from tracker.games.two_selves import commands, rolls, sheet
 from tracker.games.two_selves.sheet import ARENAS, DREAM, QUALITIES, SKILLS
+from tracker.model.combatant import Combatant
+from tracker.model.text import choose
+from tracker.rules.ask import Ask
+from tracker.rules.combat.aiming import target_number
+from tracker.rules.combat.blow import Blow
+from tracker.rules.combat.check import Check
+from tracker.rules.commands.args import Args
+from tracker.rules.commands.command import Param, Variant, fixed
+from tracker.rules.contract.game import Game, Review, Row, TrackSpec
+from tracker.rules.fight import Fight
+from tracker.rules.rolls import Roll
 
 _SKILL_OPTIONS = tuple(Param(key, choices=fixed(*SKILLS, "none")) for key in ("skill", "defend.skill"))
 

@@ -2,15 +2,18 @@
 
 from functools import partial
 
-from tracker.core.ask import Ask
-from tracker.core.command import Args, Command, Param, Pick, needs_offer
-from tracker.core.errors import Limit
-from tracker.core.fight import Fight
-from tracker.core.history import Amendment, Entry, Line, Spend
-from tracker.core.offers import offered_to, pick_offer
-from tracker.core.tracks import refit_all, settle
 from tracker.games.two_selves import sheet
 from tracker.games.two_selves.rolls import BOOST
+from tracker.model.action import Amendment, Spend
+from tracker.model.errors import Limit
+from tracker.model.history import Played
+from tracker.model.log import LogLine
+from tracker.rules.ask import Ask
+from tracker.rules.commands.args import Args
+from tracker.rules.commands.command import Command, Param, Pick, needs_offer
+from tracker.rules.commands.offers import offered_to, pick_offer
+from tracker.rules.fight import Fight
+from tracker.rules.tracks import refit_all, settle
 
 WORLDS = ("waking", "dream")
 
@@ -26,14 +29,14 @@ def cross_over(fight: Fight, args: Args, ask: Ask) -> None:
     ask.note("The fight is in the {} world", world, tone="mana", public=True)
 
 
-def boost(entry: Entry, args: Args) -> Amendment:
-    offer = pick_offer(entry, args, "boost")
+def boost(played: Played, args: Args) -> Amendment:
+    offer = pick_offer(played, args, "boost")
     who, points = args.fight.combatants[offer.who], args.number("points", 1, low=1)
     left = who.stats["dreamstuff"]
     if points > left and "force" not in args.flags:
         raise Limit(f"{who.name} has {left} Dreamstuff, not {points}")
     working = f"+{BOOST * points} · Dreamstuff {left} → {max(0, left - points)}"
-    note = Line(f"{who.name} spends {points} Dreamstuff", working, "mana", (who.id,))
+    note = LogLine(f"{who.name} spends {points} Dreamstuff", working, "mana", (who.id,))
     return Amendment(note, offer.key, points, spend=Spend(who.id, "dreamstuff", points, points))
 
 

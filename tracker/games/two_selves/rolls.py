@@ -2,19 +2,19 @@
 
 from functools import cache
 
-from tracker.core import tags
-from tracker.core.ask import Ask, Offer, Option
-from tracker.core.attack import Blow
-from tracker.core.check import Check
-from tracker.core.command import Args
-from tracker.core.dice import Roll, make_roll
-from tracker.core.fight import Fight
-from tracker.core.game import aim, modifiers
-from tracker.core.state import Combatant, Item
-from tracker.core.text import choose
-from tracker.core.tracks import adjusted, harm
 from tracker.games.two_selves import sheet
 from tracker.games.two_selves.sheet import ARENAS, PIPS_PER_DIE, QUALITIES, SKILLS
+from tracker.model.combatant import Combatant, Item
+from tracker.model.text import choose
+from tracker.rules import tags
+from tracker.rules.ask import Ask, Offer, Option
+from tracker.rules.combat.aiming import aim, modifiers
+from tracker.rules.combat.blow import Blow
+from tracker.rules.combat.check import Check
+from tracker.rules.commands.args import Args
+from tracker.rules.fight import Fight
+from tracker.rules.rolls import Roll, make_roll
+from tracker.rules.tracks import adjusted, harm
 
 BOOST = 2
 BOOSTS = tuple(

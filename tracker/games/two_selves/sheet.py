@@ -5,13 +5,14 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from tracker.core import fields, tags
-from tracker.core.errors import Refusal
-from tracker.core.fields import Field
-from tracker.core.fight import Fight
-from tracker.core.game import ItemKind, Review
-from tracker.core.state import Combatant
-from tracker.core.text import brief, plural
+from tracker.model import fields
+from tracker.model.combatant import Combatant
+from tracker.model.errors import Refusal
+from tracker.model.fields import Field
+from tracker.model.text import brief, plural
+from tracker.rules import tags
+from tracker.rules.contract.game import ItemKind, Review
+from tracker.rules.fight import Fight
 
 
 class Arena(NamedTuple):

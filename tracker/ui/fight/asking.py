@@ -5,20 +5,20 @@ from __future__ import annotations
 from functools import partial
 from typing import TYPE_CHECKING
 
+from tracker.analysis.forecast import Forecast, percent
 from tracker.analysis.odds import best_defence
-from tracker.commands import forecast
-from tracker.commands.forecast import Forecast, percent
-from tracker.commands.referee import Question, is_defence
-from tracker.core.ask import Choice
-from tracker.core.attack import Blow
-from tracker.core.dice import span
-from tracker.core.errors import Refusal
-from tracker.core.history import Action
-from tracker.core.text import listing
-from tracker.ui import draw
-from tracker.ui.draw import BLANK, Line, plain
-from tracker.ui.prompts import Hints, Prompt
-from tracker.ui.typing_line import TypingLine
+from tracker.model.action import Action
+from tracker.model.errors import Refusal
+from tracker.model.text import listing
+from tracker.play import prospects
+from tracker.play.question import Question, is_defence
+from tracker.rules.ask import Choice
+from tracker.rules.combat.blow import Blow
+from tracker.rules.rolls import span
+from tracker.ui.kit import draw
+from tracker.ui.kit.draw import BLANK, Line, plain
+from tracker.ui.kit.prompts import Hints, Prompt
+from tracker.ui.kit.typing_line import TypingLine
 
 if TYPE_CHECKING:
     from tracker.ui.fight.screen import FightScreen
@@ -27,7 +27,7 @@ if TYPE_CHECKING:
 class Asking(Prompt):
     def __init__(self, screen: FightScreen, question: Question, action: Action) -> None:
         self.screen, self.question, self.action = screen, question, action
-        self.fight = screen.session.fight
+        self.fight = screen.opened.fight
         self.typing = TypingLine()
         self.title = self._steps()
 
@@ -54,9 +54,9 @@ class Asking(Prompt):
 
     def forecasts(self) -> dict[str, Forecast]:
         return (
-            self.screen.desk.odds.get(
+            self.screen.stack.odds.get(
                 (self.screen.moment, "question"),
-                partial(forecast.of_question, self.fight, self.question, self.action),
+                partial(prospects.of_question, self.fight, self.question, self.action),
             )
             or {}
         )
@@ -112,8 +112,8 @@ class Asking(Prompt):
     def _outlook(self) -> str:
         stake = self.question.stake
         if stake and not isinstance(stake.gamble, Blow) and stake.gamble.is_decisive:
-            passes = self.screen.desk.odds.get(
-                (self.screen.moment, "check"), partial(forecast.of_check, stake, self.action)
+            passes = self.screen.stack.odds.get(
+                (self.screen.moment, "check"), partial(prospects.of_check, stake, self.action)
             )
             return "" if passes is None else f" {percent(float(passes))} to pass"
         found = self.forecasts().get("")

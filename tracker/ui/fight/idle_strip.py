@@ -5,11 +5,12 @@ from __future__ import annotations
 from functools import partial
 from typing import TYPE_CHECKING
 
-from tracker.commands import forecast
-from tracker.commands.forecast import Prospect, percent
-from tracker.core.history import Entry
-from tracker.ui import draw
-from tracker.ui.draw import BLANK, Line, plain
+from tracker.analysis.forecast import percent
+from tracker.model.history import Played
+from tracker.play import prospects
+from tracker.play.prospects import Prospect
+from tracker.ui.kit import draw
+from tracker.ui.kit.draw import BLANK, Line, plain
 
 if TYPE_CHECKING:
     from tracker.ui.fight.screen import FightScreen
@@ -25,31 +26,31 @@ def _worth(prospect: Prospect | None) -> Line:
     return plain(text + " ★", "good") if prospect.is_better else plain(text)
 
 
-def _offers(screen: FightScreen, entry: Entry) -> list[Line]:
-    session, prospects = screen.session, None
-    if any(offer.weighed for offer in entry.offers):
-        prospects = screen.desk.odds.get(
-            screen.moment, partial(forecast.of_offers, session.engine, session.state, screen.stakes)
+def _offers(screen: FightScreen, played: Played) -> list[Line]:
+    opened, worth = screen.opened, None
+    if any(offer.weighed for offer in played.offers):
+        worth = screen.stack.odds.get(
+            screen.moment, partial(prospects.of_offers, opened.engine, opened.state, screen.stakes)
         )
     parts, seen = [], set()
-    for offer in entry.offers[::-1]:
+    for offer in played.offers[::-1]:
         who, key = (
-            session.fight.combatants.get(offer.who),
+            opened.fight.combatants.get(offer.who),
             screen.keys.key_of.get(offer.verb) or f":{offer.verb}",
         )
         identity = offer.verb, offer.weighed and offer.who
         if who and identity not in seen:
             seen.add(identity)
             text = f"{who.name}: {offer.text}" if offer.weighed else offer.text
-            parts.append(draw.key_hint(key, text) + _worth((prospects or {}).get(offer.key)))
-    if entry.action.rolls:
+            parts.append(draw.key_hint(key, text) + _worth((worth or {}).get(offer.key)))
+    if played.action.rolls:
         parts.insert(0, draw.key_hint(screen.keys.key_of["fudge"] or ":fudge", "fudge"))
     return parts[::-1]
 
 
 def advice(screen: FightScreen) -> str:
     """What a newcomer should press. A demo says it for the first few actions."""
-    state, keys = screen.session.state, screen.keys.key_of
+    state, keys = screen.opened.state, screen.keys.key_of
     scene, played = state.fight.scene, state.past.depth - state.demo
     if not scene.order:
         return f"Press {keys['add']} to add someone, or {keys['party']} for a whole party."
@@ -68,23 +69,23 @@ def advice(screen: FightScreen) -> str:
 
 
 def idle_strip(screen: FightScreen, width: int) -> tuple[Line, list[Line]]:
-    session = screen.session
-    entry = session.last if session.state.past.depth != session.state.demo else None
+    opened = screen.opened
+    played = opened.last if opened.state.past.depth != opened.state.demo else None
     lines: list[Line] = []
-    if session.unsaved:
+    if opened.unsaved:
         lines += draw.wrap(
             plain(
-                f"NOT SAVED: {session.unsaved}. Play on; it keeps trying, and quitting offers another place.",
+                f"NOT SAVED: {opened.unsaved}. Play on; it keeps trying, and quitting offers another place.",
                 "alarm",
             ),
             width,
         )
-    if entry:
-        reminders = [plain(f"! {line.head}", "reminder") for line in entry.lines if line.tone == "reminder"]
-        lines += draw.flowed([*reminders[:4], *_offers(screen, entry)], width)[:3]
+    if played:
+        reminders = [plain(f"! {line.head}", "reminder") for line in played.lines if line.tone == "reminder"]
+        lines += draw.flowed([*reminders[:4], *_offers(screen, played)], width)[:3]
     if screen.advice:
         lines += draw.wrap(plain(screen.advice, "accent"), width)
     if not lines:
-        note, following = session.fight.scene.note, screen.up_next
+        note, following = opened.fight.scene.note, screen.up_next
         lines = [plain(f"Note: {note}" if note else f"Next: {following.name}" if following else "", "dim")]
-    return plain(f": {entry.command[:width]}", "dim") if entry else BLANK, lines
+    return plain(f": {played.command[:width]}", "dim") if played else BLANK, lines

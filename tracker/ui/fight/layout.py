@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from tracker.commands.session import Session
-from tracker.core.state import Combatant
-from tracker.ui import draw
-from tracker.ui.draw import Line, plain
+from tracker.model.combatant import Combatant
+from tracker.play.open_fight import OpenFight
 from tracker.ui.fight.picker import Picker
-from tracker.ui.log_lines import drawn
-from tracker.ui.sheet_panel import sheet_box
+from tracker.ui.kit import draw
+from tracker.ui.kit.draw import Line, plain
+from tracker.ui.panels.log_lines import drawn
+from tracker.ui.panels.sheet import sheet_box
 
 if TYPE_CHECKING:
     from tracker.ui.fight.screen import FightScreen
@@ -20,29 +20,29 @@ WIDE = 110
 
 
 def body(screen: FightScreen, width: int, height: int) -> list[Line]:
-    count = len(screen.session.fight.scene.order)
+    count = len(screen.opened.fight.scene.order)
     if width >= WIDE:
         side = min(56, width // 3)
         top = min(max(count + 3, 6), height - max(5, height // 3))
-        left = _order(screen, width - side, top) + _log(screen.session, width - side, height - top)
+        left = _order(screen, width - side, top) + _log(screen.opened, width - side, height - top)
         return draw.beside(left, _sheets(screen, side, height))
-    side = width * 2 // 5 - 3 * (len(screen.session.game.tracks) > 2) if width >= 70 else 0
+    side = width * 2 // 5 - 3 * (len(screen.opened.game.tracks) > 2) if width >= 70 else 0
     top = min(max(count + 3, 11), max(height - max(5, height // 4), min(10, height)))
     top = height if height - top < 3 else top
     panels = draw.beside(_order(screen, width - side, top), _sheets(screen, side, top) if side else [])
-    return panels + _log(screen.session, width, height - top)
+    return panels + _log(screen.opened, width, height - top)
 
 
 def _order(screen: FightScreen, width: int, height: int) -> list[Line]:
-    session, prompt = screen.session, screen.active_prompt()
-    fight, picker = session.fight, prompt if isinstance(prompt, Picker) else None
+    opened, prompt = screen.opened, screen.active_prompt()
+    fight, picker = opened.fight, prompt if isinstance(prompt, Picker) else None
     lines, foot = [plain("Nobody is here yet.", "dim")], ""
     if fight.scene.order:
-        asked = session.question.who.id if session.question and session.question.who else screen.cursor
+        asked = opened.question.who.id if opened.question and opened.question.who else screen.cursor
         cursor, marks = (picker.cursor, picker.marks) if picker else (asked, screen.marks)
         up_next = screen.up_next.id if screen.up_next else None
         size, aside = (width - 4, height - 2), picker.aside() if picker else None
-        lines, foot = screen.order.draw(fight, session.last, size, cursor, up_next, marks, aside)
+        lines, foot = screen.order.draw(fight, opened.last, size, cursor, up_next, marks, aside)
     return draw.box(
         f"Order · {len(fight.scene.order)}", lines, width, height, prompt is None or bool(picker), foot
     )
@@ -50,7 +50,7 @@ def _order(screen: FightScreen, width: int, height: int) -> list[Line]:
 
 def _in_view(screen: FightScreen) -> list[Combatant]:
     """The sheets worth seeing, the most wanted first."""
-    fight, prompt, question = screen.session.fight, screen.active_prompt(), screen.session.question
+    fight, prompt, question = screen.opened.fight, screen.active_prompt(), screen.opened.question
     ids = [question.who.id] if question and question.who else []
     if isinstance(prompt, Picker):
         ids.append(prompt.cursor)
@@ -63,7 +63,7 @@ def _in_view(screen: FightScreen) -> list[Combatant]:
 
 def _sheets(screen: FightScreen, width: int, height: int) -> list[Line]:
     """As many whole sheets as fit, one under another."""
-    fight = screen.session.fight
+    fight = screen.opened.fight
     boxes: list[tuple[Combatant, list[Line]]] = []
     left = height
     for who in _in_view(screen):
@@ -81,13 +81,13 @@ def _sheets(screen: FightScreen, width: int, height: int) -> list[Line]:
     return drawn_boxes
 
 
-def _log(session: Session, width: int, height: int) -> list[Line]:
+def _log(opened: OpenFight, width: int, height: int) -> list[Line]:
     room = height - 2
     lines: list[Line] = []
-    for line in session.question.lines[: -room - 1 : -1] if session.question else ():
+    for line in opened.question.lines[: -room - 1 : -1] if opened.question else ():
         lines += [plain("┊ ", "accent") + part for part in reversed(drawn(line, width - 6))]
-    for _, entry, amended in session.entries() if room > 0 else ():
-        for line in entry.lines[: -room - 1 : -1]:
+    for _, played, amended in opened.entries() if room > 0 else ():
+        for line in played.lines[: -room - 1 : -1]:
             lines += reversed(drawn(line, width - 4, amended))
         if len(lines) >= room:
             break

@@ -5,13 +5,13 @@ from typing import NamedTuple
 
 import msgspec
 
-from tracker.commands.reports import badges
-from tracker.core.fight import Fight
-from tracker.core.history import Entry
-from tracker.core.state import Combatant, Track
-from tracker.ui import draw
-from tracker.ui.draw import BLANK, Line, plain
-from tracker.ui.sheet_panel import SIDE_ROLES, figures, track_role
+from tracker.model.combatant import Combatant, Track
+from tracker.model.history import Played
+from tracker.rules.fight import Fight
+from tracker.ui.kit import draw
+from tracker.ui.kit.draw import BLANK, Line, plain
+from tracker.ui.panels.sheet import SIDE_ROLES, figures, track_role
+from tracker.views.status import badges
 
 SIDE_MARKS = {"pc": "◆", "ally": "◇", "foe": " ", "event": "~"}
 MARKS = {"": " ", "mark": "*", "half": "½", "double": "2"}
@@ -40,7 +40,7 @@ class OrderPanel:
     def draw(
         self,
         fight: Fight,
-        last: Entry | None,
+        last: Played | None,
         size: tuple[int, int],
         cursor: int | None,
         up_next: int | None,

@@ -7,19 +7,19 @@ from contextlib import suppress
 from functools import partial
 from typing import TYPE_CHECKING
 
-from tracker.commands import forecast
-from tracker.commands.forecast import Forecast, percent
-from tracker.core.attack import Blow
-from tracker.core.command import Variant
-from tracker.core.errors import Refusal
-from tracker.core.state import Combatant
-from tracker.core.text import listing
-from tracker.core.who import find_many
-from tracker.ui import draw
-from tracker.ui.draw import BLANK, Line, plain
+from tracker.analysis import forecast
+from tracker.analysis.forecast import Forecast, percent
+from tracker.model.combatant import Combatant
+from tracker.model.errors import Refusal
+from tracker.model.text import listing
+from tracker.rules.combat.blow import Blow
+from tracker.rules.commands.command import Variant
+from tracker.rules.commands.who import find_many
 from tracker.ui.fight.order_panel import Aside
-from tracker.ui.prompts import Hints, Prompt, step
-from tracker.ui.typing_line import TypingLine
+from tracker.ui.kit import draw
+from tracker.ui.kit.draw import BLANK, Line, plain
+from tracker.ui.kit.prompts import Hints, Prompt, step
+from tracker.ui.kit.typing_line import TypingLine
 
 if TYPE_CHECKING:
     from tracker.ui.fight.screen import FightScreen
@@ -50,7 +50,7 @@ class Picker(Prompt):
         self._marking = False
         self._label = ""
         """The start of a label of several keys."""
-        self._state = screen.session.state
+        self._state = screen.opened.state
         self._token = object()
         """Names this picker's odds, without keeping the picker alive as long as they are."""
 
@@ -59,7 +59,7 @@ class Picker(Prompt):
         return self.variants[self.variant] if self.variants else None
 
     def press(self, key: str) -> None:
-        fight, marking, label = self.screen.session.fight, self._marking, self._label + key
+        fight, marking, label = self.screen.opened.fight, self._marking, self._label + key
         order, self._marking, self._label = fight.scene.order, False, ""
         if self.name is not None:
             self._type_name(self.name, key)
@@ -83,7 +83,7 @@ class Picker(Prompt):
             raise Refusal(f"Nobody has the label {key}; press one from the order, or / to type a name.")
 
     def _mark(self, key: str) -> bool:
-        fight = self.screen.session.fight
+        fight = self.screen.opened.fight
         if key == ",":
             self._marking = True
         elif key == "space":
@@ -106,11 +106,11 @@ class Picker(Prompt):
 
     def _take(self, named: list[Combatant]) -> None:
         ids = {*self.marks, *(who.id for who in named)}
-        chosen = [who for who in self.screen.session.fight.roster if who.id in ids]
+        chosen = [who for who in self.screen.opened.fight.roster if who.id in ids]
         self.accept(chosen) if chosen else self.back()
 
     def _type_name(self, name: TypingLine, key: str) -> None:
-        fight = self.screen.session.fight
+        fight = self.screen.opened.fight
         if key == "escape":
             self.name = None
         elif key == "enter":
@@ -121,7 +121,7 @@ class Picker(Prompt):
 
     def click(self, target: str) -> None:
         if target.startswith("who:"):
-            self._take([self.screen.session.fight.combatants[int(target[4:])]])
+            self._take([self.screen.opened.fight.combatants[int(target[4:])]])
         elif target.startswith("variant:"):
             self.variant = int(target[8:])
 
@@ -132,14 +132,16 @@ class Picker(Prompt):
         if self.preview is None or who.side == "event":
             return None
         key = self._token, self.variant, who.id
-        return self.screen.desk.odds.get(key, partial(self._forecast, self.preview, self.chosen_variant, who))
+        return self.screen.stack.odds.get(
+            key, partial(self._forecast, self.preview, self.chosen_variant, who)
+        )
 
     def _forecast(self, preview: Preview, variant: Variant | None, who: Combatant) -> Forecast | None:
         blows = preview(variant, who)
         return forecast.of_blows(blows, forecast.left_on(self._state.fight, who, blows[0])) if blows else None
 
     def aside(self) -> Aside | None:
-        if self.preview is None or not self.screen.desk.odds.shown:
+        if self.preview is None or not self.screen.stack.odds.shown:
             return None
         turn, word = self._state.fight.scene.turn, self._state.fight.game.emptied_word
 
@@ -156,7 +158,7 @@ class Picker(Prompt):
         return Aside(f" Hit  Avg {word[:4].title()}", odds)
 
     def lines(self, width: int) -> list[Line]:
-        combatants = self.screen.session.fight.combatants
+        combatants = self.screen.opened.fight.combatants
         if self.name is not None:
             lines = [(("/ ", "key"), *self.name.draw(width - 2))]
         elif self.marks:

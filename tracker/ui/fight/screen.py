@@ -7,40 +7,40 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from tracker.commands import reports
-from tracker.commands.referee import Stake
-from tracker.commands.session import Session
-from tracker.commands.table import find_command
-from tracker.core import turns
-from tracker.core.command import Command, Pick
-from tracker.core.errors import Limit, Refusal
-from tracker.core.state import Combatant
-from tracker.storage.safe_file import stamp
-from tracker.ui.draw import Line, plain
+from tracker.language.vocabulary import find_command
+from tracker.model.combatant import Combatant
+from tracker.model.errors import Limit, Refusal
+from tracker.play.open_fight import OpenFight
+from tracker.play.question import Stake
+from tracker.rules import turns
+from tracker.rules.commands.command import Command, Pick
+from tracker.storage.disk import stamp
 from tracker.ui.fight import layout, shortcuts
 from tracker.ui.fight.asking import Asking
 from tracker.ui.fight.idle_strip import advice, idle_strip
 from tracker.ui.fight.order_panel import OrderPanel
 from tracker.ui.fight.wizard import Wizard
-from tracker.ui.keys import Keymap, Shortcut
-from tracker.ui.prompts import Hints, Prompt, step
-from tracker.ui.sheet_panel import SheetCache
-from tracker.ui.view import View
+from tracker.ui.kit.draw import Line, plain
+from tracker.ui.kit.keymap import Keymap, Shortcut
+from tracker.ui.kit.prompts import Hints, Prompt, step
+from tracker.ui.kit.screen import Screen
+from tracker.ui.panels.sheet import SheetCache
+from tracker.views.status import status
 
 if TYPE_CHECKING:
-    from tracker.ui.desk import Desk
+    from tracker.ui.kit.stack import ScreenStack
 
 RETRY_SECONDS = 1.0
 IN_FOOTER = ("next", "attack", "damage", "undo", "heal", "tag", "redo", "add", "again", "check")
 ALWAYS_WORK = ("quit", "help", "chart", "odds")
 
 
-class FightScreen(View):
-    def __init__(self, desk: Desk, session: Session) -> None:
-        super().__init__(desk)
-        self.session: Session = session
-        self.keys = Keymap(session.game, desk.settings.keys)
-        self.order, self.sheets = OrderPanel(), SheetCache(desk.odds)
+class FightScreen(Screen):
+    def __init__(self, stack: ScreenStack, opened: OpenFight) -> None:
+        super().__init__(stack)
+        self.opened: OpenFight = opened
+        self.keys = Keymap(opened.game, stack.settings.keys)
+        self.order, self.sheets = OrderPanel(), SheetCache(stack.odds)
         self.cursor: int | None = None
         """Where the GM moved the cursor. With None, it follows the turn."""
         self.marks: dict[int, str] = {}
@@ -56,32 +56,30 @@ class FightScreen(View):
         self._wizard: Wizard | None = None
         self._refused = ""
         self._forceable = ""
-        self._stamp = stamp(session.file.path)
+        self._stamp = stamp(opened.file.path)
         self._retry_at = 0.0
-        past = [entry.command for entry in session.state.past.entries[-20:]]
-        desk.history[:] = desk.history or [command.partition(" dice=")[0] for command in past]
+        past = [played.command for played in opened.state.past.entries[-20:]]
+        stack.history[:] = stack.history or [command.partition(" dice=")[0] for command in past]
         self._follow()
 
     def _follow(self) -> None:
         """Work out, once for each new state, what follows from it."""
-        session = self.session
-        if session.notices:
-            self.tell(" ".join(session.notices), "warn")
-            session.notices.clear()
-        if session.state is self._seen:
+        opened = self.opened
+        if opened.notices:
+            self.tell(" ".join(opened.notices), "warn")
+            opened.notices.clear()
+        if opened.state is self._seen:
             return
-        self._seen, self.moment, self._hints, self.stakes = session.state, object(), [], None
-        self.marks = {id: mark for id, mark in self.marks.items() if id in session.fight.scene.order}
-        following = None if session.fight.scene.ended else turns.upcoming(session.fight)
+        self._seen, self.moment, self._hints, self.stakes = opened.state, object(), [], None
+        self.marks = {id: mark for id, mark in self.marks.items() if id in opened.fight.scene.order}
+        following = None if opened.fight.scene.ended else turns.upcoming(opened.fight)
         self.up_next = following[0] if following else None
-        self.advice = "" if session.question else advice(self)
-        pending = session.state.pending
-        self._asking = (
-            Asking(self, session.question, pending.action) if session.question and pending else None
-        )
+        self.advice = "" if opened.question else advice(self)
+        pending = opened.state.pending
+        self._asking = Asking(self, opened.question, pending.action) if opened.question and pending else None
 
     def focus(self) -> Combatant:
-        fight = self.session.fight
+        fight = self.opened.fight
         if not fight.scene.order:
             raise Refusal(f"Nobody is in the fight; press {self.keys.key_of['add']} to add someone.")
         return (
@@ -112,7 +110,7 @@ class FightScreen(View):
             super().refused(refusal)
 
     def on_key(self, key: str) -> None:
-        fight = self.session.fight
+        fight = self.opened.fight
         order = fight.scene.order
         if action := self.keys.by_key.get(key):
             self.perform(action)
@@ -131,13 +129,9 @@ class FightScreen(View):
         if isinstance(action, Shortcut):
             self.shortcut(action.name)
             return
-        if (
-            action.name == "next"
-            and not self.session.fight.scene.round
-            and not self.session.fight.scene.ended
-        ):
-            action = find_command(self.session.game, "start")
-        if action.unavailable and (reason := action.unavailable(self.session.args())):
+        if action.name == "next" and not self.opened.fight.scene.round and not self.opened.fight.scene.ended:
+            action = find_command(self.opened.game, "start")
+        if action.unavailable and (reason := action.unavailable(self.opened.args())):
             raise Refusal(reason)
         Wizard(self, action).advance()
 
@@ -167,15 +161,15 @@ class FightScreen(View):
     # Commands
 
     def run(self, line: str, wizard: Wizard | None = None) -> None:
-        session, before, was_asked = self.session, self.session.fight.scene, self._asking is not None
+        opened, before, was_asked = self.opened, self.opened.fight.scene, self._asking is not None
         self._refused = line
-        outcome = session.run(line, wizard.kept if wizard else None)
+        outcome = opened.run(line, wizard.kept if wizard else None)
         self._refused, self.prompt = "", None
         if wizard or not was_asked:
             self._wizard = wizard if outcome.question else None
         if wizard and any(param.kind == "who" for param in wizard.steps):
             self.marks = {}
-        scene = session.fight.scene
+        scene = opened.fight.scene
         self.cursor = scene.added if scene.added > before.added and not scene.round else None
         self.tell(" ".join(outcome.notes), "dim")
         self._follow()
@@ -184,21 +178,21 @@ class FightScreen(View):
             self.shortcut("summary")
 
     def step_back(self) -> None:
-        pending = self.session.state.pending
-        self.session.step_back()
+        pending = self.opened.state.pending
+        self.opened.step_back()
         self._follow()
-        if pending and self.session.question is None and self._wizard:
+        if pending and self.opened.question is None and self._wizard:
             self._wizard.kept = pending.action
             self._wizard.resume()
 
     def checkpoint(self) -> Callable[[], None]:
         """What takes the fight back to this moment, should a bug strike."""
-        session = self.session
-        state, question, joins = session.state, session.question, session.joins
+        opened = self.opened
+        state, question, joins = opened.state, opened.question, opened.joins
 
         def go_back() -> None:
-            if session.state is not state and session.joins == joins:
-                session.revert(state, question)
+            if opened.state is not state and opened.joins == joins:
+                opened.revert(state, question)
                 self._follow()
 
         return go_back
@@ -206,29 +200,29 @@ class FightScreen(View):
     # Saving
 
     def has_news(self) -> bool:
-        if self.session.unsaved:
+        if self.opened.unsaved:
             return time.monotonic() > self._retry_at
-        return stamp(self.session.file.path) != self._stamp
+        return stamp(self.opened.file.path) != self._stamp
 
     def catch_up(self) -> None:
-        self._stamp = stamp(self.session.file.path)
-        if self.session.unsaved:
+        self._stamp = stamp(self.opened.file.path)
+        if self.opened.unsaved:
             self._retry_at = time.monotonic() + RETRY_SECONDS
-            self.session.retry_save()
-        elif self.session.refresh():
+            self.opened.retry_save()
+        elif self.opened.refresh():
             self.tell("Another window changed this fight.", "dim")
         self._follow()
 
     def leave(self, then: Callable[[], None]) -> None:
         """Go on to `then`, once the fight is safe or the GM has given it up."""
-        if self.session.unsaved:
-            self.session.retry_save()
-        if not self.session.unsaved:
+        if self.opened.unsaved:
+            self.opened.retry_save()
+        if not self.opened.unsaved:
             then()
             return
 
         def save_there(text: str) -> None:
-            self.desk.farewell = f"The fight is saved as {self.session.save_elsewhere(Path(text))}"
+            self.stack.farewell = f"The fight is saved as {self.opened.save_elsewhere(Path(text))}"
             then()
 
         def chosen(index: int) -> None:
@@ -237,20 +231,20 @@ class FightScreen(View):
             elif index == 2:
                 then()
 
-        while self.desk.top is not self:
-            self.desk.top.close()
+        while self.stack.top is not self:
+            self.stack.top.close()
         picks = [Pick("Save it somewhere else"), Pick("Stay"), Pick("Leave, and lose what is not saved")]
-        self.ask_which("Not saved", f"This fight is not saved: {self.session.unsaved}.", picks, chosen)
+        self.ask_which("Not saved", f"This fight is not saved: {self.opened.unsaved}.", picks, chosen)
 
     # Drawing
 
     def title(self) -> tuple[Line, Line]:
-        session, fight = self.session, self.session.fight
-        about = " · ".join(filter(None, (session.game.title, session.game.setting(fight))))
-        saved = plain(" · NOT SAVED", "alarm") if session.unsaved else plain(" · saved", "dim")
+        opened, fight = self.opened, self.opened.fight
+        about = " · ".join(filter(None, (opened.game.title, opened.game.setting(fight))))
+        saved = plain(" · NOT SAVED", "alarm") if opened.unsaved else plain(" · saved", "dim")
         dice = f" · {fight.scene.dice} dice" * (fight.scene.dice != "auto")
-        return ((session.name, "title"), (dice + " · " + about, "dim")), plain(
-            reports.status(fight)[:48], "strong"
+        return ((opened.name, "title"), (dice + " · " + about, "dim")), plain(
+            status(fight)[:48], "strong"
         ) + saved
 
     def body(self, width: int, height: int) -> list[Line]:
@@ -264,12 +258,12 @@ class FightScreen(View):
         return self._hints
 
     def _available(self) -> Hints:
-        session, key_of = self.session, self.keys.key_of
-        own = [command for command in session.game.commands if command.key and not command.amend]
+        opened, key_of = self.opened, self.keys.key_of
+        own = [command for command in opened.game.commands if command.key and not command.amend]
         # A game's commands that are only sometimes usable come early, since they matter when they are.
         timely, always = ([c.name for c in own if bool(c.unavailable) is wanted] for wanted in (True, False))
         names = [*IN_FOOTER[:2], *timely[:2], *IN_FOOTER[2:], *timely[2:], *always]
-        if not session.fight.scene.round:
+        if not opened.fight.scene.round:
             names = [
                 "add",
                 "party",
@@ -284,24 +278,23 @@ class FightScreen(View):
             ]
         hints = [(key_of[name], name) for name in names if key_of[name] and not self.why_not(name)]
         hints = [
-            (key, "start" if name == "next" and not session.fight.scene.round else name)
-            for key, name in hints
+            (key, "start" if name == "next" and not opened.fight.scene.round else name) for key, name in hints
         ]
         return [*hints, (key_of["command"], "command"), (key_of["help"], "help")]
 
     def why_not(self, name: str) -> str:
         """Why a command or shortcut cannot be used now, if it cannot."""
-        session = self.session
+        opened = self.opened
         if name in ("undo", "redo"):
             return (
                 ""
-                if (session.state.past if name == "undo" else session.state.future).depth
+                if (opened.state.past if name == "undo" else opened.state.future).depth
                 else f"Nothing to {name}."
             )
         action = self.keys.by_name[name]
         try:
             return (
-                isinstance(action, Command) and action.unavailable and action.unavailable(session.args())
+                isinstance(action, Command) and action.unavailable and action.unavailable(opened.args())
             ) or ""
         except Refusal as refusal:
             return str(refusal)

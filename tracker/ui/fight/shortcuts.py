@@ -5,24 +5,25 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from tracker.commands import reports
-from tracker.commands.forecast import Forecast
-from tracker.core.errors import Refusal
-from tracker.ui import draw
-from tracker.ui.chart import chart_lines
-from tracker.ui.draw import BLANK, Line, plain
+from tracker.analysis.forecast import Forecast
+from tracker.model.errors import Refusal
 from tracker.ui.fight.asking import Asking
-from tracker.ui.fight.entry_line import CommandLine
+from tracker.ui.fight.command_line import CommandLine
 from tracker.ui.fight.picker import Picker
-from tracker.ui.sheet_panel import sheet_lines
-from tracker.ui.view import Page
+from tracker.ui.kit import draw
+from tracker.ui.kit.draw import BLANK, Line, plain
+from tracker.ui.kit.screen import Page
+from tracker.ui.panels.chart import chart_lines
+from tracker.ui.panels.sheet import sheet_lines
+from tracker.views.status import status
+from tracker.views.summary import summary
 
 if TYPE_CHECKING:
     from tracker.ui.fight.screen import FightScreen
 
 
 def _chart(screen: FightScreen) -> None:
-    prompt, fight = screen.active_prompt(), screen.session.fight
+    prompt, fight = screen.active_prompt(), screen.opened.fight
     found: Callable[[], dict[str, Forecast | None]]
     if isinstance(prompt, Picker) and prompt.preview:
         target = fight.combatants[prompt.cursor]
@@ -32,14 +33,14 @@ def _chart(screen: FightScreen) -> None:
         found = lambda: {**prompt.forecasts()}  # noqa: E731
     else:
         raise Refusal(f"The chart is for an attack; press {screen.keys.key_of['attack']} first.")
-    if not screen.desk.odds.shown:
+    if not screen.stack.odds.shown:
         raise Refusal(f"Odds are hidden; {screen.keys.key_of['odds']} shows them.")
 
     def lines(width: int, height: int) -> list[Line]:
         forecasts = {name: each for name, each in found().items() if each}
         if not forecasts:
             return [
-                plain("Working it out…" if screen.desk.odds.waiting else "This has no odds to show.", "dim")
+                plain("Working it out…" if screen.stack.odds.waiting else "This has no odds to show.", "dim")
             ]
         each, cells = (width + 2) // len(forecasts) - 2, []
         for name, forecast in forecasts.items():
@@ -50,11 +51,11 @@ def _chart(screen: FightScreen) -> None:
             cells += [*column, *[BLANK] * height][:height]
         return draw.in_columns(cells, len(forecasts), width, height)
 
-    screen.desk.open(Page(screen.desk, f"Damage to {target.name}", lines))
+    screen.stack.open(Page(screen.stack, f"Damage to {target.name}", lines))
 
 
 def _toggle_odds(screen: FightScreen) -> None:
-    odds = screen.desk.odds
+    odds = screen.stack.odds
     odds.shown = not odds.shown
     screen.tell("Odds are shown." if odds.shown else "Odds are hidden.", "dim")
 
@@ -80,26 +81,26 @@ def _mark(screen: FightScreen) -> None:
         if not screen.marks.pop(id, None):
             screen.marks[id] = "mark"
         if screen.cursor:
-            screen.cursor = screen.session.fight.following(id) or id
+            screen.cursor = screen.opened.fight.following(id) or id
 
     _with_someone(screen, "mark", "Mark whom?", toggle)
 
 
 def _view(screen: FightScreen) -> None:
-    fight, who, desk = screen.session.fight, screen.focus(), screen.desk
-    desk.open(Page(desk, who.name, lambda width, _: sheet_lines(fight, who, width, desk.odds)))
+    fight, who, stack = screen.opened.fight, screen.focus(), screen.stack
+    stack.open(Page(stack, who.name, lambda width, _: sheet_lines(fight, who, width, stack.odds)))
 
 
 def _summary(screen: FightScreen) -> None:
-    session = screen.session
-    rows, note = reports.summary(session.fight), session.fight.scene.note
-    ending = session.last.lines[1:] if session.last and session.fight.scene.ended else ()
+    opened = screen.opened
+    rows, note = summary(opened.fight), opened.fight.scene.note
+    ending = opened.last.lines[1:] if opened.last and opened.fight.scene.ended else ()
     remarks = [plain(f"{line.head}: {line.working}", line.tone or "good") for line in ending]
     remarks += [plain(f"Note: {note}", "dim")] * bool(note)
-    heading = f"{session.name} · {reports.status(session.fight)}"
-    screen.desk.open(
+    heading = f"{opened.name} · {status(opened.fight)}"
+    screen.stack.open(
         Page(
-            screen.desk,
+            screen.stack,
             heading,
             lambda width, _: [*draw.table(rows, width), BLANK, *draw.wrapped(remarks, width)],
         )
@@ -107,43 +108,46 @@ def _summary(screen: FightScreen) -> None:
 
 
 def _edit(screen: FightScreen) -> None:
-    from tracker.ui.editor import Editor, InFight
+    from tracker.ui.screens.editor import Editor, InFight
 
     _with_someone(
-        screen, "edit", "Whose sheet?", lambda id: screen.desk.open(Editor(screen.desk, InFight(screen, id)))
+        screen,
+        "edit",
+        "Whose sheet?",
+        lambda id: screen.stack.open(Editor(screen.stack, InFight(screen, id))),
     )
 
 
 def _log(screen: FightScreen, searching: bool = False) -> None:
-    from tracker.ui.log import LogScreen
+    from tracker.ui.screens.log import LogScreen
 
-    screen.desk.open(LogScreen(screen))
+    screen.stack.open(LogScreen(screen))
     if searching:
-        screen.desk.top.press("/")
+        screen.stack.top.press("/")
 
 
 def _simulate(screen: FightScreen) -> None:
-    from tracker.ui.simulator import SimulatorScreen
+    from tracker.ui.screens.simulator import SimulatorScreen
 
-    screen.desk.open(SimulatorScreen(screen.desk, screen.session))
+    screen.stack.open(SimulatorScreen(screen.stack, screen.opened))
 
 
 def _library(screen: FightScreen) -> None:
-    from tracker.ui.library import LibraryScreen
+    from tracker.ui.screens.library import LibraryScreen
 
-    screen.desk.open(LibraryScreen(screen.desk, screen.session.library, screen))
+    screen.stack.open(LibraryScreen(screen.stack, screen.opened.library, screen))
 
 
 def _palette(screen: FightScreen) -> None:
-    from tracker.ui.help import Palette
+    from tracker.ui.fight.help import Palette
 
-    screen.desk.open(Palette(screen))
+    screen.stack.open(Palette(screen))
 
 
 def _help(screen: FightScreen) -> None:
-    from tracker.ui.help import help_page
+    from tracker.ui.fight.help import help_page
 
-    screen.desk.open(help_page(screen))
+    screen.stack.open(help_page(screen))
 
 
 def _command(screen: FightScreen) -> None:
@@ -161,9 +165,9 @@ ACTIONS: dict[str, Callable[[FightScreen], None]] = {
     "odds": _toggle_odds,
     "simulate": _simulate,
     "library": _library,
-    "fights": lambda screen: screen.leave(lambda: screen.desk.open_home(screen.session.file.path)),
+    "fights": lambda screen: screen.leave(lambda: screen.stack.open_home(screen.opened.file.path)),
     "command": _command,
     "palette": _palette,
     "help": _help,
-    "quit": lambda screen: screen.desk.quit(),
+    "quit": lambda screen: screen.stack.quit(),
 }

@@ -6,17 +6,20 @@ from collections.abc import Sequence
 from functools import partial
 from typing import TYPE_CHECKING
 
-from tracker.commands import forecast, parser
-from tracker.core import turns
-from tracker.core.attack import Blow
-from tracker.core.command import Args, Command, Param, Pick, Variant
-from tracker.core.errors import Refusal
-from tracker.core.history import Action
-from tracker.core.state import Combatant
-from tracker.core.who import refer_to
-from tracker.ui.fight.entry_line import WordPrompt
+from tracker.analysis import forecast
+from tracker.language import parser
+from tracker.model.action import Action
+from tracker.model.combatant import Combatant
+from tracker.model.errors import Refusal
+from tracker.play import prospects
+from tracker.rules import turns
+from tracker.rules.combat.blow import Blow
+from tracker.rules.commands.args import Args
+from tracker.rules.commands.command import Command, Param, Pick, Variant
+from tracker.rules.commands.who import refer_to
 from tracker.ui.fight.picker import Picker
-from tracker.ui.prompts import Menu, Prompt
+from tracker.ui.kit.prompts import Menu, Prompt
+from tracker.ui.kit.word_prompt import WordPrompt
 
 if TYPE_CHECKING:
     from tracker.ui.fight.screen import FightScreen
@@ -24,7 +27,7 @@ if TYPE_CHECKING:
 
 class Wizard:
     def __init__(self, screen: FightScreen, command: Command) -> None:
-        self.screen, self.session, self.command = screen, screen.session, command
+        self.screen, self.opened, self.command = screen, screen.opened, command
         self.steps = [param for param in (*command.params, *command.options) if param.prompt]
         if command.rest:
             self.steps.append(Param("", "text", True, command.rest))
@@ -38,7 +41,7 @@ class Wizard:
         return " ".join(filter(None, [self.verb, *self.words, *more]))
 
     def args(self, *more: str) -> Args:
-        args = self.session.args()
+        args = self.opened.args()
         parser.read(self.command, self.line(*more), args, partial=True)
         return args
 
@@ -95,7 +98,7 @@ class Wizard:
             del self.words[count:]
 
     def _title(self) -> str:
-        actor = self.session.fight.current
+        actor = self.opened.fight.current
         acts = actor and any(option.name == "by" for option in self.command.options)
         return f"{actor.name}: {self.line()}" if actor and acts else self.line()
 
@@ -130,10 +133,10 @@ class Wizard:
 
     def _preview(self, text: str) -> str:
         """What finishing the line with this text would do, where that needs no dice."""
-        engine, state, line = self.session.engine, self.session.state, self.line(text)
+        engine, state, line = self.opened.engine, self.opened.state, self.line(text)
         if self.command.shows_chance:
-            passes = self.screen.desk.odds.get(
-                (self.screen.moment, line), partial(forecast.of_line, engine, state, line)
+            passes = self.screen.stack.odds.get(
+                (self.screen.moment, line), partial(prospects.of_line, engine, state, line)
             )
             return "" if passes is None else f"{forecast.percent(float(passes))} to pass"
         amount, *flags = text.split() or [""]
@@ -147,7 +150,7 @@ class Wizard:
             return ""
 
     def _picker(self, param: Param, question: str, args: Args) -> Picker:
-        command, line, state = self.command, self.line(), self.session.state
+        command, line, state = self.command, self.line(), self.opened.state
         if not state.fight.scene.order:
             raise Refusal(f"Nobody is in the fight; press {self.screen.keys.key_of['add']} to add someone.")
 
@@ -179,7 +182,7 @@ class Wizard:
 
     def _first_candidate(self, param: Param, is_hostile: bool) -> int:
         """Where the GM put the cursor; else for a blow, the last target or the first enemy standing."""
-        fight, screen = self.session.fight, self.screen
+        fight, screen = self.opened.fight, self.screen
         actor = fight.current
         if screen.cursor in fight.scene.order or actor is None:
             return screen.focus().id

@@ -1,0 +1,61 @@
+"""An attack's odds as the GM reads them."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from tracker.analysis.odds import Odds, volley_odds
+from tracker.model.combatant import Combatant
+from tracker.rules.combat.blow import Blow
+from tracker.rules.contract.game import Game
+from tracker.rules.fight import Fight
+
+
+class Forecast(NamedTuple):
+    """What an attack may do to one target."""
+
+    odds: Odds
+    lands: float
+    mean: float
+    empties: float
+    """The chance that it empties the track."""
+
+    def in_words(self, game: Game) -> str:
+        empties = f"{game.emptied_word} {percent(self.empties)}"
+        return f"{percent(self.lands)} to hit, average {self.mean:.1f}, {empties}"
+
+
+def left_on(fight: Fight, target: Combatant, blow: Blow) -> int:
+    """The damage that would empty the track."""
+    track = fight.track(target, blow.track)
+    return max(1, track.now + track.temp)
+
+
+def of_odds(odds: Odds, left: int) -> Forecast:
+    return Forecast(odds, float(odds.lands), float(odds.mean), float(odds.at_least(left)))
+
+
+def of_blows(blows: Sequence[Blow], left: int) -> Forecast:
+    return of_odds(volley_odds(blows), left)
+
+
+def percent(chance: float) -> str:
+    """Never 0% or 100% for what is only nearly so."""
+    rounded = round(100 * chance)
+    return "<1%" if chance > 0 == rounded else ">99%" if chance < 1 and rounded == 100 else f"{rounded}%"
+
+
+def histogram(shares: dict[int, float], most_bars: int) -> list[tuple[str, float]]:
+    """The shares in at most that many bars. Nought keeps a bar to itself."""
+    values = [value for value in shares if value]
+    bars = [("0", shares[0])] if 0 in shares else []
+    if not values:
+        return bars
+    low, high = min(values), max(values)
+    width = -(-(high - low + 1) // max(1, most_bars - len(bars)))
+    sums = [0.0] * ((high - low) // width + 1)
+    for value in values:
+        sums[(value - low) // width] += shares[value]
+    for start, share in zip(range(low, high + 1, width), sums, strict=True):
+        end = min(high, start + width - 1)
+        bars.append((f"{start}–{end}" if end > start else str(start), share))
+    return bars

@@ -1,0 +1,1 @@
+"""The command language: reading a line, completing one, and the table of commands."""

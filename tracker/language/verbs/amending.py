@@ -1,0 +1,71 @@
+"""Changing a roll or a damage after seeing it."""
+
+from functools import partial
+
+from tracker.model.action import Amendment
+from tracker.model.fields import parse_number
+from tracker.model.history import Played
+from tracker.model.log import LogLine
+from tracker.rules.commands.args import Args
+from tracker.rules.commands.command import Command, Param, Pick, needs_offer
+from tracker.rules.commands.offers import describe_roll, numbered_roll, offered_to, pick_offer
+from tracker.rules.rolls import check_typed, tidy_typed
+
+
+def adjust(played: Played, args: Args) -> Amendment:
+    offer, text = pick_offer(played, args, "adjust"), args.text("amount")
+    number = parse_number(text.removeprefix("="), "The adjustment")
+    dealt = max(0, offer.amount)
+    wanted = max(0, number if text.startswith("=") else dealt + number)
+    name = args.fight.combatants[offer.who].name
+    return Amendment(
+        LogLine("Adjusted", f"{name}'s damage {dealt} → {wanted}", "warn", (offer.who,)),
+        offer.key,
+        wanted - offer.amount,
+    )
+
+
+def fudge(played: Played, args: Args) -> Amendment:
+    key, typed = numbered_roll(played, args), tidy_typed(args.text("value"))
+    rolled = played.action.rolls[key]
+    if typed.startswith(("+", "-")):
+        typed = f"={rolled.total + parse_number(typed, 'The change')}"
+    check_typed(typed)
+    note = LogLine("Fudged", f"{describe_roll(args.fight, key, rolled)} → {typed}", "warn", (rolled.who,))
+    return Amendment(note, key, typed=typed * (typed != "roll"))
+
+
+def _rolls(args: Args) -> list[Pick]:
+    rolls = args.last.action.rolls if args.last else {}
+    return [
+        Pick(describe_roll(args.fight, *roll), text=str(number))
+        for number, roll in enumerate(rolls.items(), 1)
+    ]
+
+
+COMMANDS = (
+    Command(
+        "adjust",
+        "Change the damage just dealt",
+        amend=adjust,
+        params=(
+            Param("who", "one", True, "Whose damage?", partial(offered_to, "adjust"), "if-several"),
+            Param("amount", prompt="By how much? +2 or -1, or =5 to set it"),
+        ),
+        key="A",
+        group="Fudging",
+        unavailable=needs_offer("adjust", "The last action dealt no damage to adjust."),
+    ),
+    Command(
+        "fudge",
+        "Change a roll just made",
+        amend=fudge,
+        params=(
+            Param("roll", "number", False, "Which roll?", _rolls, "if-several"),
+            Param("value", "name", prompt="To what? 13 on the dice, =17 in all, +2 or -2, or roll"),
+        ),
+        key="f",
+        group="Fudging",
+        unavailable=lambda args: None if _rolls(args) else "The last action rolled no dice.",
+    ),
+)

@@ -1,0 +1,254 @@
+"""Commands for what combatants do and suffer: attacks, damage, healing, tags, checks and rolls."""
+
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from tracker.language.verbs.flow import not_over
+from tracker.model import fields
+from tracker.model.combatant import Combatant, Tag
+from tracker.model.errors import Refusal
+from tracker.model.text import listing, parse_name
+from tracker.rules import tags, tracks
+from tracker.rules.ask import Ask, Lenient
+from tracker.rules.combat.aiming import share
+from tracker.rules.combat.blow import Blow
+from tracker.rules.commands.args import Args
+from tracker.rules.commands.command import BONUSES, STRIKE_OPTIONS, Command, Param, Pick, fixed
+from tracker.rules.commands.who import find_many
+from tracker.rules.contract.game import Game
+from tracker.rules.fight import Fight
+from tracker.rules.rolls import roll_of
+
+
+def attack(fight: Fight, args: Args, ask: Ask) -> None:
+    attacker, targets = args.able_actor(ask), args.creatures()
+    if len(targets) > 1:
+        targets = [who for who in targets if not (who.down or who.away) and who.id != attacker.id] or targets
+    for target in targets:
+        if target.id == attacker.id or target.away:
+            ask.limit(f"{target.name} {'has fled' if target.away else 'would be attacking themselves'}")
+    by_target = [fight.game.blows(args, ask, attacker, target) for target in targets]
+    for blows in zip(*by_target, strict=True):
+        fight.game.strike(fight, ask, attacker, list(zip(targets, blows, strict=True)))
+
+
+def _can_attack(args: Args) -> str | None:
+    return not_over(args) or (None if args.actor else "")
+
+
+def _preview(args: Args, target: Combatant) -> Sequence[Blow]:
+    return args.fight.game.blows(args, Lenient(), args.actor, target)
+
+
+def _amount(args: Args, ask: Ask, step: str) -> tuple[int, str]:
+    roll = roll_of(step, args.text("amount"))
+    if not roll.dice and roll.bonus < 0:
+        raise Refusal(
+            f"The amount cannot be negative; use {'heal' if step == 'damage' else 'damage'} instead."
+        )
+    track = args.choice("track", list(args.fight.game.tracks), args.fight.game.first_track)
+    ask.about(None)
+    return max(0, ask.roll(roll)), track
+
+
+def damage(fight: Fight, args: Args, ask: Ask) -> None:
+    targets = args.creatures()
+    amount, track = _amount(args, ask, "damage")
+    for who in targets:
+        ask.about(who, who)
+        if who is not targets[0]:
+            ask.say("damage {}", amount)
+        dealt = tracks.portion(ask, fight.game.called_damage(args, ask, who, amount), share(args, who))
+        tracks.harm(fight, ask, who, track, tracks.adjusted(ask, dealt))
+
+
+def heal(fight: Fight, args: Args, ask: Ask) -> None:
+    targets = args.creatures()
+    amount, track = _amount(args, ask, "healing")
+    for who in targets:
+        tracks.heal(fight, ask, who, track, amount)
+
+
+def rest(fight: Fight, args: Args, ask: Ask) -> None:
+    for who in args.creatures() or find_many(fight, "party"):
+        for name, spec in fight.game.tracks.items():
+            if (track := fight.track(who, name)).lost:
+                ask.say("· {} {} → {}", spec.label, track.now, track.max)
+        ask.note("{} rests", fight.put(tracks.rested(who)), tone="good", public=True)
+        tracks.settle(fight, ask, fight.latest(who))
+
+
+def _until(args: Args, tag: Tag) -> Tag:
+    edge, _, name = args.text("until").partition(":")
+    if edge.lower() not in ("start", "end") or not name or "rounds" in args.values:
+        raise Refusal("Give either a number of rounds, or until=start:WHO or until=end:WHO.")
+    args.values["until"] = name
+    return replace(tag, ends="start" if edge.lower() == "start" else "end", anchor=args.one("until").id)
+
+
+def tag(fight: Fight, args: Args, ask: Ask) -> None:
+    stats: dict[str, int] = {}
+    traits: dict[str, str] = {}
+    for edit in args.edits:
+        fields.store(fields.by_name(tags.EFFECTS)[edit.key], edit, stats, traits)
+    new = tags.with_effects(parse_name(args.text("name")), stats, traits)
+    if "until" in args.values:
+        new = _until(args, new)
+    elif "rounds" in args.values:
+        new = tags.lasting(fight, new, args.number("rounds", low=1))
+    if new.name not in (*tags.COMMON, *fight.scene.tag_names):
+        fight.scene.tag_names = (new.name, *fight.scene.tag_names[:29])
+    for who in args.many():
+        tags.apply(fight, ask, who, new)
+
+
+def untag(fight: Fight, args: Args, ask: Ask) -> None:
+    everyone = args.many()
+    names = [pick.name for pick in _their_tags(args)]
+    if not names:
+        raise Refusal(f"{listing((who.name for who in everyone), 'and')}: no tags to take off.")
+    name = args.choice("name", names, what="tag")
+    for who in everyone:
+        for held in who.tags:
+            if held.name.casefold() == name.casefold():
+                tags.remove(fight, ask, who, held)
+
+
+def _their_tags(args: Args) -> list[Pick]:
+    return [
+        Pick(name) for name in {t.name.casefold(): t.name for who in args.many() for t in who.tags}.values()
+    ]
+
+
+def _tag_names(args: Args) -> list[Pick]:
+    in_use = [held.name for who in args.fight.roster for held in who.tags]
+    return [Pick(name) for name in dict.fromkeys([*in_use, *args.fight.scene.tag_names, *tags.COMMON])]
+
+
+def check(fight: Fight, args: Args, ask: Ask) -> None:
+    opponent = args.creature("vs") if "vs" in args.values else None
+    if "number" in args.values:
+        args.values["target"] = args.text("number")
+    if opponent and "target" in args.values:
+        raise Refusal("A check is against a target or an opponent; give only one of target= and vs=.")
+    for who in args.creatures():
+        test = fight.game.check(args, ask, who, opponent)
+        ask.about(who, opponent, ask.stake(who, [(opponent or who, test)]))
+        result = test.result(ask)
+        tone = {"passes": "good", "wins": "good", "fails": "bad", "loses": "bad"}.get(result, "")
+        ask.note("{} {}" + " against {}" * bool(opponent), who, result, *filter(None, [opponent]), tone=tone)
+
+
+def roll(fight: Fight, args: Args, ask: Ask) -> None:
+    ask.about(None)
+    ask.note("Rolled {}", ask.roll(roll_of("roll", args.text("dice"))))
+
+
+def commands(game: Game) -> tuple[Command, ...]:
+    track = Param("track", optional=True, choices=fixed(*game.tracks))
+    others = " or ".join(list(game.tracks)[1:])
+    amount = Param("amount", prompt=f"How much? A number or dice; add {others} for that track")
+    return (
+        Command(
+            "attack",
+            "Attack one target or several",
+            attack,
+            params=(Param("who", "who", prompt="Whom?", hostile=lambda _: True),),
+            options=(
+                Param(
+                    "with",
+                    choices=lambda args: [
+                        Pick(v.weapon) for v in game.attack_variants(args.fight, args.actor) if v.weapon
+                    ],
+                ),
+                *STRIKE_OPTIONS,
+                *game.attack_options,
+            ),
+            flags=game.attack_flags,
+            key="a",
+            unavailable=_can_attack,
+            repeatable=True,
+            variants=lambda args: game.attack_variants(args.fight, args.actor),
+            preview=_preview,
+        ),
+        Command(
+            "damage",
+            "Damage, straight onto a track",
+            damage,
+            params=(Param("who", "who", prompt="Who takes damage?", hostile=lambda _: True), amount, track),
+            options=(Param("half", "who"), Param("double", "who")),
+            flags=tuple(switch.flag for switch in game.damage_switches),
+            key="d",
+            repeatable=True,
+            switches=game.damage_switches,
+        ),
+        Command(
+            "heal",
+            "Heal",
+            heal,
+            params=(Param("who", "who", prompt="Who is healed?"), amount, track),
+            key="h",
+            repeatable=True,
+        ),
+        Command(
+            "tag",
+            "Put a condition on someone",
+            tag,
+            params=(
+                Param("who", "who", prompt="Tag whom?"),
+                Param("name", "name", prompt="Which tag, and for how many rounds?", choices=_tag_names),
+                Param("rounds", "number", True),
+            ),
+            options=(Param("until", choices=fixed("start:", "end:")),),
+            fields=tags.EFFECTS,
+            key="t",
+            repeatable=True,
+        ),
+        Command(
+            "untag",
+            "Take a condition off",
+            untag,
+            params=(
+                Param("who", "who", prompt="Untag whom?"),
+                Param("name", "name", False, "Which tag?", _their_tags, "if-several"),
+            ),
+            key="T",
+        ),
+        Command(
+            "check",
+            "Make a check, plain or opposed",
+            check,
+            params=(
+                Param("who", "who", prompt="Who makes the check?"),
+                Param("stat", "word", False, "Of what?", fixed(*game.check_stats), "always"),
+                Param("number", "number", True),
+            ),
+            options=(
+                Param("target", "number"),
+                Param("vs", "one"),
+                Param("against", choices=fixed(*game.check_stats)),
+                *BONUSES,
+                *game.check_options,
+            ),
+            rest="Against what? A target number, or vs=WHO",
+            key="k",
+            shows_chance=True,
+            repeatable=True,
+        ),
+        Command(
+            "roll",
+            "Roll any dice",
+            roll,
+            params=(Param("dice", "name", prompt="Which dice? For example 2d6+3"),),
+            key="r",
+            repeatable=True,
+        ),
+        Command(
+            "rest",
+            "Recover every track; the party, unless you name someone",
+            rest,
+            params=(Param("who", "who", True),),
+            group="Library",
+        ),
+    )

@@ -1,0 +1,115 @@
+"""Commands about the table and not the fighting: undo, who rolls, house rules and notes."""
+
+from typing import get_args
+
+from tracker.model.fields import Field, parse_flag
+from tracker.model.scene import DiceMode
+from tracker.rules.ask import Ask
+from tracker.rules.commands.args import Args
+from tracker.rules.commands.command import Command, Param, Pick, fixed
+from tracker.rules.fight import Fight
+from tracker.rules.tracks import refit_all
+
+DICE_MODES: dict[DiceMode, str] = dict(
+    zip(get_args(DiceMode), ("the app rolls", "you type every roll", "players type theirs"), strict=True)
+)
+
+
+def _rule(args: Args) -> Field:
+    rules = {rule.key: rule for rule in args.fight.game.house_rules}
+    return rules[args.choice("rule", list(rules))]
+
+
+def set_rule(fight: Fight, args: Args, ask: Ask) -> None:
+    rule = _rule(args)
+    value = str(rule.parse(args.text("value")))
+    ask.say("{} → {}", fight.rule(rule.key), value)
+    fight.scene.rules = fight.scene.rules | {rule.key: value}
+    refit_all(fight)
+    ask.note("House rule {}", rule.key)
+
+
+def set_dice(fight: Fight, args: Args, ask: Ask) -> None:
+    word = args.choice("mode", list(DICE_MODES))
+    fight.scene.dice = next(mode for mode in DICE_MODES if mode == word)
+    ask.note("Dice: {}", DICE_MODES[fight.scene.dice])
+
+
+def set_numbers(fight: Fight, args: Args, ask: Ask) -> None:
+    fight.scene.numbers = bool(parse_flag(args.text("shown"), "numbers"))
+    ask.note("The players {} foes' numbers", "see" if fight.scene.numbers else "do not see")
+
+
+def memo(fight: Fight, args: Args, ask: Ask) -> None:
+    fight.scene.note = args.text("text")
+    ask.say("{}", fight.scene.note or "cleared")
+    ask.note("Note on the fight")
+
+
+_COUNT = Param("count", "number", True)
+
+COMMANDS = (
+    Command("undo", "Take back the last action", params=(_COUNT,), key="u", group="Table"),
+    Command("redo", "Do it again, with the same dice", params=(_COUNT,), key="U", group="Table"),
+    Command("cancel", "Drop the open question", group="Table"),
+    Command(
+        "rewind",
+        "Undo back to a numbered action in the log",
+        params=(Param("number", "number", prompt="Back to which action? The log numbers them."),),
+        group="Table",
+    ),
+    Command(
+        "dice",
+        "Choose who rolls",
+        set_dice,
+        params=(
+            Param(
+                "mode",
+                "word",
+                False,
+                "Who rolls?",
+                lambda _: [Pick(*mode) for mode in DICE_MODES.items()],
+                "always",
+            ),
+        ),
+        key="=",
+        group="Table",
+    ),
+    Command(
+        "rule",
+        "Change a house rule",
+        set_rule,
+        params=(
+            Param(
+                "rule",
+                prompt="Which rule?",
+                choices=lambda args: [
+                    Pick(r.key, f"{args.fight.rule(r.key)} · {r.label}") for r in args.fight.game.house_rules
+                ],
+                menu="always",
+            ),
+            Param(
+                "value",
+                prompt=lambda args: _rule(args).label,
+                choices=lambda args: [*map(Pick, _rule(args).choices)],
+            ),
+        ),
+        group="Table",
+    ),
+    Command(
+        "numbers",
+        "Let the players see foes' numbers, or not",
+        set_numbers,
+        params=(
+            Param("shown", "word", False, "Do the players see foes' numbers?", fixed("on", "off"), "always"),
+        ),
+        group="Table",
+    ),
+    Command(
+        "memo",
+        "A private note on the fight",
+        memo,
+        params=(Param("text", "text", True, "Your note"),),
+        group="Table",
+    ),
+)

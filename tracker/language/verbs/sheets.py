@@ -1,0 +1,226 @@
+"""Commands that add, edit and remove combatants and their things."""
+
+from functools import partial
+
+from msgspec.structs import replace
+
+from tracker.language.verbs.library import from_entry
+from tracker.model.combatant import SIDES, Combatant, Item
+from tracker.model.entries import CREATURE_KINDS
+from tracker.model.errors import MAX_COMBATANTS, Refusal
+from tracker.model.fields import Edit
+from tracker.model.text import parse_name
+from tracker.rules import order, roster, sheet, tracks
+from tracker.rules.ask import Ask
+from tracker.rules.commands.args import Args
+from tracker.rules.commands.command import Command, Param, Pick, fixed
+from tracker.rules.contract.game import Game, ItemKind
+from tracker.rules.fight import Fight
+
+
+def add(fight: Fight, args: Args, ask: Ask) -> None:
+    game, name, count = fight.game, parse_name(args.text("name")), args.number("count", 1, 1, MAX_COMBATANTS)
+    sides = [side for side in SIDES if side in args.flags]
+    if len(sides) > 1:
+        raise Refusal(f"Give one side, not {' and '.join(sides)}.")
+    blank = sheet.new_sheet(game, name)
+    has_stats = any(
+        sheet.field_for(game, blank, edit.key) not in sheet.common_fields(game) for edit in args.edits
+    )
+    card = None if has_stats or sides == ["event"] else args.library.get("foe", name)
+    who = from_entry(fight, card, count == 1) if card else blank
+    who = sheet.edit(fight, who, [*(Edit("side", side) for side in sides), *args.edits])
+    if "later" in args.flags:
+        who = replace(who, joins=max(1, fight.scene.round) + 1)
+    if not card and not has_stats and who.side != "event":
+        ask.say("not in the library, so with plain stats")
+    roster.add(fight, ask, replace(who, origin=who.origin * (who.side == "pc")), count, "group" in args.flags)
+
+
+def _store(fight: Fight, ask: Ask, was: Combatant, who: Combatant) -> None:
+    """Put an edited combatant back, with all that follows from the edit."""
+    if who.name.casefold() != was.name.casefold() and any(
+        who.name.casefold() == w.name.casefold() for w in fight.roster
+    ):
+        raise Refusal(f"There is already a {who.name} in the fight; choose another name.")
+    if was.hidden and not who.hidden:
+        who = replace(who, seen=roster.sighting(fight))
+    fight.put(who)
+    if who.initiative != was.initiative and fight.scene.round:
+        order.insert(fight, fight.change(who, group=0))
+
+
+def set_values(fight: Fight, args: Args, ask: Ask) -> None:
+    if not args.edits:
+        raise Refusal(f"Say what to set, as in {fight.game.fields[0].key}+=1 or {fight.game.first_track}=5.")
+    for named in args.many():
+        was = fight.latest(named)
+        who = sheet.edit(fight, was, args.edits)
+        touched = [sheet.field_for(fight.game, who, edit.key) for edit in args.edits]
+        for field in dict.fromkeys([*touched, *sheet.track_fields(fight.game)]):
+            before, after = sheet.read(fight, was, field), sheet.read(fight, who, field)
+            if before != after:
+                ask.say("· {} {} → {}", field.label, before or "–", after or "–")
+        _store(fight, ask, was, who)
+        ask.note("{} is edited", was)
+        if who.side == "event":
+            fight.game.leaves_play(fight, ask, fight.latest(who))
+        tracks.settle(fight, ask, fight.latest(who))
+
+
+def _set_hidden(hidden: bool, fight: Fight, args: Args, ask: Ask) -> None:
+    for who in args.many():
+        _store(fight, ask, who, replace(who, hidden=hidden))
+        ask.note("{} is hidden" if hidden else "{} appears", fight.latest(who), public=who.hidden)
+
+
+def note(fight: Fight, args: Args, ask: Ask) -> None:
+    for who in args.many():
+        ask.say("{}", args.text("text", "cleared"))
+        ask.note("Note on {}", fight.change(who, note=args.text("text")))
+
+
+def _give(kind: ItemKind, fight: Fight, args: Args, ask: Ask) -> None:
+    name = parse_name(args.text("name"))
+    edits = [Edit(key, args.text(key)) for key in kind.positional if key in args.values] + args.edits
+    card = args.library.get(kind.name, name) if kind.in_library and not edits and args.shelf else None
+    for who in args.creatures():
+        owned = {item.name.casefold(): item for item in who.owned(kind.name)}
+        old = owned.get(name.casefold())
+        item = sheet.edit_item(kind, old or (card and card.item) or sheet.new_item(kind, name), edits)
+        if owned.get(item.name.casefold(), old) is not old:
+            raise Refusal(f"{who.name} already has a {kind.name} called {item.name}.")
+        fight.put(fight.game.equip(ask, who, item, old, {edit.key for edit in edits}))
+        ask.say("{}", sheet.item_summary(kind, item))
+        ask.note("{}'s {} changes" if old else "{} gets {}", who, item.name)
+
+
+def _things(args: Args) -> list[Item]:
+    kinds = args.fight.game.kinds
+    return [
+        item for item in args.one().items if item.kind in kinds and args.text("kind", item.kind) == item.kind
+    ]
+
+
+def discard(fight: Fight, args: Args, ask: Ask) -> None:
+    who = args.creature()
+    item = args.item("name", who, _things(args), "thing to discard")
+    ask.note("{} loses {}", fight.drop_item(who, item), item.name)
+
+
+def _addable(args: Args) -> list[Pick]:
+    cards = args.library.cards(*reversed(CREATURE_KINDS), "party", "encounter")
+    return [Pick(card.name, card.kind, verb="" if card.sheet else card.kind) for card in cards]
+
+
+def _item_command(kind: ItemKind) -> Command:
+    def known(args: Args) -> list[Pick]:
+        owned = [item for who in args.many() for item in who.owned(kind.name)]
+        shelved = [card.item for card in args.library.cards(kind.name) if card.item]
+        return [Pick(item.name, sheet.item_summary(kind, item)) for item in (*owned, *shelved)]
+
+    by_key = {field.key: field for field in kind.fields}
+    positional = [
+        Param(key, "number" if by_key[key].is_number else "word", True, choices=fixed(*by_key[key].choices))
+        for key in kind.positional
+    ]
+    return Command(
+        kind.name,
+        f"Give or change a{'n' * (kind.name[0] in 'aeiou')} {kind.name}".replace("an armour", "armour"),
+        partial(_give, kind),
+        params=(
+            Param("who", "who", prompt=f"Whose {kind.name}?"),
+            Param("name", "name", prompt=f"Which? For example {kind.example}", choices=known),
+            *positional,
+        ),
+        fields=(sheet.NAME, *kind.fields),
+        group="Sheets",
+        aliases=kind.aliases,
+    )
+
+
+def commands(game: Game) -> tuple[Command, ...]:
+    def who(prompt: str) -> Param:
+        return Param("who", "who", prompt=prompt)
+
+    return (
+        Command(
+            "add",
+            "Add from the library, or with stats",
+            add,
+            params=(
+                Param("count", "number", True),
+                Param(
+                    "name", "name", prompt="Who joins? For example 4 goblin, or a new name", choices=_addable
+                ),
+            ),
+            flags=(*SIDES, "later", "group"),
+            fields=sheet.all_fields(game),
+            open_keys=True,
+            key="+",
+            group="Sheets",
+            repeatable=True,
+        ),
+        Command(
+            "set",
+            "Change a stat, track or defence",
+            set_values,
+            params=(who("Change whom?"),),
+            fields=sheet.all_fields(game),
+            rest=f"What changes? Such as {game.fields[0].key}+=1, {game.first_track}.temp=5 or defend=best",
+            open_keys=True,
+            key="S",
+            group="Sheets",
+        ),
+        Command(
+            "remove",
+            "Take someone out of the list",
+            lambda fight, args, ask: roster.remove(fight, ask, args.many()),
+            params=(who("Remove whom?"),),
+            key="-",
+            group="Sheets",
+        ),
+        *map(_item_command, game.item_kinds),
+        Command(
+            "discard",
+            "Take a thing off a sheet",
+            discard,
+            params=(
+                Param("who", "one", prompt="Whose?"),
+                Param(
+                    "name",
+                    "name",
+                    False,
+                    "Discard what?",
+                    lambda args: [Pick(i.name, i.kind) for i in _things(args)],
+                    "always",
+                ),
+            ),
+            options=(Param("kind", choices=fixed(*game.kinds)),),
+            group="Sheets",
+        ),
+        Command(
+            "note",
+            "A private note on someone",
+            note,
+            params=(who("A note on whom?"), Param("text", "text", True, "Your note")),
+            key="N",
+            group="Sheets",
+        ),
+        Command(
+            "hide",
+            "Hide from the players' view",
+            partial(_set_hidden, True),
+            params=(who("Hide whom?"),),
+            key="[",
+            group="Sheets",
+        ),
+        Command(
+            "reveal",
+            "Show in the players' view",
+            partial(_set_hidden, False),
+            params=(who("Reveal whom?"),),
+            key="]",
+            group="Sheets",
+        ),
+    )

@@ -1,0 +1,29 @@
+"""Every command of a game, in the order that help lists them."""
+
+from functools import cache
+
+from tracker.language.verbs import amending, fighting, flow, housekeeping, library, sheets
+from tracker.model.text import unknown
+from tracker.rules.commands.command import Command
+from tracker.rules.contract.game import Game
+
+GROUPS = ("Fight", "Magic", "Order", "Sheets", "Fudging", "Library", "Table")
+
+
+@cache
+def commands_of(game: Game) -> tuple[Command, ...]:
+    shared = (*flow.COMMANDS, *fighting.commands(game), *sheets.commands(game), *amending.COMMANDS)
+    every = (*shared, *library.COMMANDS, *housekeeping.COMMANDS, *game.commands)
+    return tuple(sorted(every, key=lambda command: GROUPS.index(command.group)))
+
+
+@cache
+def _by_verb(game: Game) -> dict[str, Command]:
+    return {verb: command for command in commands_of(game) for verb in (command.name, *command.aliases)}
+
+
+def find_command(game: Game, verb: str) -> Command:
+    verbs = _by_verb(game)
+    if verb.lower() not in verbs:
+        raise unknown("command", verb, list(verbs), "`dreamtrack commands` lists them, as does ? in the app.")
+    return verbs[verb.lower()]

@@ -1,0 +1,1 @@
+"""Characters, foes, gear, parties and encounters: what outlives a fight."""

@@ -1,0 +1,1 @@
+"""Files that GMs bring and take: spreadsheets and TOML."""

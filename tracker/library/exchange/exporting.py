@@ -1,0 +1,30 @@
+"""Exporting the library to a file."""
+
+import csv
+import io
+from pathlib import Path
+
+from tracker.library.exchange.spreadsheet_export import write_rows
+from tracker.library.exchange.toml_export import write_toml
+from tracker.library.service import Library
+from tracker.model.errors import Refusal
+from tracker.model.text import plural
+from tracker.storage.disk import write_atomically
+
+
+def export(library: Library, path: Path, replace: bool = False, advice: str = ", or add --replace") -> str:
+    game, cards = library.game, library.refresh().cards()
+    if path.suffix.lower() == ".toml":
+        data, what = write_toml(game, cards).encode(), f"all {len(cards):,} entries"
+    elif path.suffix.lower() == ".csv":
+        everyone = [card.sheet for card in cards if card.sheet]
+        text = io.StringIO()
+        csv.writer(text).writerows(write_rows(game, everyone))
+        # Excel reads UTF-8 only after a byte-order mark.
+        data, what = text.getvalue().encode("utf-8-sig"), plural(len(everyone), "combatant")
+    else:
+        raise Refusal(f"{path.name} must end in .toml (everything) or .csv (characters and foes).")
+    if path.exists() and not replace and path.read_bytes() != data:
+        raise Refusal(f"{path} already exists; choose another name{advice}.")
+    write_atomically(path, data, path.with_name(f".{path.name}.writing"))
+    return f"Wrote {what} to {path}."

@@ -1,0 +1,151 @@
+"""Importing a file into the library, and exporting the library to one."""
+
+import csv
+import io
+from collections.abc import Mapping
+from pathlib import Path
+from typing import NamedTuple
+
+from tracker.library.exchange import spreadsheet_rows, toml_import
+from tracker.library.exchange.spreadsheet_columns import HEADER_WITHIN, Rows, find_header
+from tracker.library.exchange.toml_import import located
+from tracker.library.service import Library
+from tracker.model.entries import Entry, entry_key
+from tracker.model.errors import MAX_IMPORT_BYTES, MAX_IMPORT_ROWS, Refusal
+from tracker.model.text import listing
+from tracker.rules.contract.game import Game
+from tracker.storage.disk import reason
+
+WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
+SPREADSHEET_ROWS = 1_048_576
+SEPARATORS = ",;\t|"
+ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252", "cp1251", "cp932"]
+NO_HEADER = "No row names the columns; one must be called Name, with stats such as {} beside it."
+
+
+class Import(NamedTuple):
+    """What a file would do to the library."""
+
+    cards: list[Entry]
+    notes: list[str]
+
+    def clashes(self, library: Library) -> list[Entry]:
+        """Those that differ from an entry of the same name that the GM made."""
+        return [card for card in self.cards if library.is_own(card) and library.by_key[card.key] != card]
+
+
+def _decode(data: bytes, encoding: str) -> tuple[str, list[str]]:
+    from charset_normalizer import from_bytes
+
+    # Valid UTF-8 is no accident. A few accents fit several code pages, and then the commonest is meant.
+    match = min(
+        from_bytes(data, cp_isolation=[encoding] if encoding else ENCODINGS, threshold=100),
+        key=lambda m: (
+            "utf_8" not in m.could_be_from_charset,
+            m.chaos,
+            "cp1252" not in m.could_be_from_charset,
+        ),
+        default=None,
+    )
+    if match is None:
+        raise Refusal(f"It is not {encoding or 'readable'} text; save it as CSV (UTF-8), xlsx, ods or TOML.")
+    is_sure = encoding or match.encoding.startswith("utf")
+    return str(match), [] if is_sure else [
+        f"Read as {match.encoding}; if accents look wrong, save it as UTF-8."
+    ]
+
+
+def _csv_rows(game: Game, text: str) -> Rows:
+    def parsed(separator: str, most: int) -> Rows:
+        """Up to `most` rows that hold something. The empty ones stay, so that rows keep their numbers."""
+        reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
+        rows: Rows = []
+        empty: list[str] = []
+        try:
+            for row in reader:
+                rows.append(row if any(row) else empty)
+                most -= rows[-1] is not empty
+                if len(rows) > SPREADSHEET_ROWS:
+                    raise Refusal("It has more lines than a spreadsheet can hold.")
+                if not most:
+                    break
+        except csv.Error as error:
+            raise Refusal(f"Line {reader.line_num} cannot be read: {error}.") from None
+        return rows
+
+    separator = max(SEPARATORS, key=lambda each: find_header(game, parsed(each, HEADER_WITHIN))[0])
+    return parsed(separator, HEADER_WITHIN + MAX_IMPORT_ROWS + 1)
+
+
+def _read_entries(game: Game, path: Path, data: bytes, known: Mapping[str, Entry], encoding: str) -> Import:
+    notes: list[str] = []
+    if path.suffix.lower() in WORKBOOKS:
+        from tracker.library.exchange.workbook import read_workbook
+
+        pages = read_workbook(data)
+    else:
+        text, notes = _decode(data, encoding)
+        if path.suffix.lower() == ".toml":
+            return Import(toml_import.read_toml(game, text, known), notes)
+        pages = {"": _csv_rows(game, text)}
+    usable = {title: rows for title, rows in pages.items() if find_header(game, rows)[0]}
+    if not usable:
+        raise Refusal(NO_HEADER.format(listing((field.label for field in game.fields[:2]), "and")))
+    if ignored := [title for title, rows in pages.items() if title not in usable and rows]:
+        notes.append(f"Sheets with no Name column: {listing(ignored, 'and')}.")
+    cards = []
+    for title, rows in usable.items():
+        with located(f"Sheet {title}" if len(pages) > 1 else ""):
+            found, remarks = spreadsheet_rows.read_rows(game, rows, known)
+        cards += found
+        notes += remarks
+    return Import(cards, notes)
+
+
+def read_file(library: Library, path: Path, encoding: str = "") -> Import:
+    """Read all of the file, or refuse. Nothing is stored yet."""
+    with located(path.name):
+        try:
+            with path.open("rb") as file:
+                data = file.read(MAX_IMPORT_BYTES + 1)
+        except OSError as error:
+            raise Refusal(f"It cannot be read: {reason(error)}.") from None
+        if len(data) > MAX_IMPORT_BYTES:
+            raise Refusal(f"It is over the limit of {MAX_IMPORT_BYTES // 1_000_000} MB for one import.")
+        cards, notes = _read_entries(library.game, path, data, library.refresh().by_key, encoding)
+        unique: dict[str, Entry] = {}
+        for card in cards:
+            if unique.setdefault(card.key, card) != card:
+                raise Refusal(f"{card.name} is in it twice, with different values; rename or remove one.")
+        if not unique:
+            raise Refusal("It has no entries.")
+        named = dict.fromkeys(name for card in cards for name in card.characters)
+        if absent := [
+            name
+            for name in named
+            if entry_key("character", name) not in unique and not library.get("character", name)
+        ]:
+            notes.append(f"Named in a party or encounter, but not in the library: {listing(absent, 'and')}.")
+    return Import(list(unique.values()), notes)
+
+
+def store(library: Library, found: Import, on_clash: str = "") -> str:
+    """Store all of an import. `on_clash` is `replace`, `keep`, or empty to refuse."""
+    with library.editing():
+        clashes = {card.key: card for card in found.clashes(library)}
+        if clashes and not on_clash:
+            names = listing((card.name for card in clashes.values()), "and", 6)
+            raise Refusal(
+                f"Your library has different entries for {names}; nothing was imported. "
+                "Add --replace to overwrite them, or --keep to import only the rest."
+            )
+        for card in found.cards:
+            if on_clash == "replace" or card.key not in clashes:
+                library.put(card)
+    count = len(found.cards) - len(clashes) * (on_clash == "keep")
+    done = f"Imported {count:,} {'entry' if count == 1 else 'entries'}"
+    return (
+        f"{done}, and {'kept' if on_clash == 'keep' else 'replaced'} {len(clashes)} of yours."
+        if clashes
+        else f"{done}."
+    )

@@ -1,0 +1,45 @@
+"""Characters and foes as the rows of a spreadsheet."""
+
+from collections.abc import Iterable
+
+from tracker.library.exchange.spreadsheet_columns import FORMULA, OWN_TITLES, Column, Rows, columns_of
+from tracker.model import fields
+from tracker.model.combatant import Combatant, Item
+from tracker.model.text import quote
+from tracker.rules import sheet as sheets
+from tracker.rules.contract.game import Game, ItemKind
+from tracker.rules.fight import Fight
+
+
+def _as_text(text: str) -> str:
+    """An apostrophe stops a spreadsheet from reading the cell as a formula. Import takes it off."""
+    return "'" + text if FORMULA.match(text) else text
+
+
+def _item_cell(kind: ItemKind, item: Item) -> str:
+    def quoted(text: str) -> str:
+        return quote(text, always=";" in text)
+
+    shown = [
+        (field, fields.shown(field, item.stats, item.traits) or "no" * field.inferred)
+        for field in kind.fields
+    ]
+    return " ".join([quoted(item.name), *(f"{field.key}={quoted(value)}" for field, value in shown if value)])
+
+
+def write_rows(game: Game, everyone: Iterable[Combatant]) -> Rows:
+    everyone, blank = list(everyone), Fight.new(game)
+    pools = {field.key: field for who in everyone for field in sheets.pool_fields(game, who)}
+    wanted = [field for field in sheets.all_fields(game) if Column(field) in columns_of(game).values()]
+    cells = {}
+    for field in (*wanted, *pools.values()):
+        values = [sheets.read(blank, who, field) for who in everyone]
+        if field is sheets.NAME or any(value not in ("", "ask") for value in values):
+            cells[OWN_TITLES.get(field.key, field.key)] = (
+                values if field.is_number else [_as_text(value) for value in values]
+            )
+    for kind in game.item_kinds:
+        cells[kind.name] = [
+            _as_text("; ".join(_item_cell(kind, item) for item in who.owned(kind.name))) for who in everyone
+        ]
+    return [list(cells), *map(list, zip(*cells.values(), strict=True))]

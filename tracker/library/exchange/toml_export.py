@@ -1,0 +1,63 @@
+"""Library entries as TOML. What is written reads back identical."""
+
+from collections.abc import Iterable
+
+from tracker.library.exchange.toml_import import Table
+from tracker.model.combatant import Combatant, Item
+from tracker.model.entries import Entry
+from tracker.model.fields import Field, value_of
+from tracker.rules import sheet as sheets
+from tracker.rules.contract.game import Game
+
+
+def _values(described: Iterable[Field], owner: Combatant | Item) -> Table:
+    table: Table = {}
+    for field in described:
+        value = value_of(field, owner.stats, owner.traits)
+        if field.is_flag and (value or field.inferred):
+            table[field.key] = bool(value)
+        elif value is not None:
+            table[field.key] = value if field.show(value).lstrip("+") == str(value) else field.show(value)
+    return table
+
+
+def _item_table(game: Game, item: Item) -> Table:
+    return {"name": item.name} | _values(game.kinds[item.kind].fields, item)
+
+
+def _sheet_table(game: Game, who: Combatant) -> Table:
+    table = {"name": who.name, "side": who.side} | _values(
+        [*game.fields, *sheets.pool_fields(game, who)], who
+    )
+    extras: Table = {
+        "defend": who.defend * (who.defend != "ask"),
+        "note": who.note,
+        "hidden": who.hidden,
+        "maxima": {key: track.max for key, track in who.tracks.items() if track.fixed},
+        "wounds": {key: track.lost for key, track in who.tracks.items() if track.lost},
+    }
+    extras |= {kind: [_item_table(game, item) for item in who.owned(kind)] for kind in game.kinds}
+    table |= {} if who.initiative is None else {"init": who.initiative}
+    return table | {key: value for key, value in extras.items() if value}
+
+
+def write_toml(game: Game, cards: Iterable[Entry]) -> str:
+    import tomli_w
+
+    document: Table = {"game": game.key}
+    for card in cards:
+        if card.sheet:
+            table = _sheet_table(game, card.sheet)
+        elif card.item:
+            table = _item_table(game, card.item)
+        else:
+            members = [{"count": member.count} | _sheet_table(game, member.sheet) for member in card.members]
+            parts = {
+                "characters": card.characters,
+                "rules": card.rules,
+                "scene": card.traits,
+                "combatant": members,
+            }
+            table = {"name": card.name} | {key: value for key, value in parts.items() if value}
+        document.setdefault(card.kind, []).append(table)
+    return tomli_w.dumps(document)

@@ -1,0 +1,178 @@
+"""Library cards as TOML, with the keys that commands use. What is written reads back identical."""
+
+import tomllib
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from typing import Any
+
+from msgspec.structs import replace
+
+from tracker.model.combatant import Combatant, Item
+from tracker.model.entries import CREATURE_KINDS, Entry, Member, creature_entry, entry_key
+from tracker.model.errors import MAX_COMBATANTS, MAX_IMPORT_ROWS, MAX_LINE, Refusal
+from tracker.model.fields import Edit, parse_number
+from tracker.model.text import choose, clean, loose, parse_name, unknown
+from tracker.rules import sheet as sheets
+from tracker.rules.ask import Lenient
+from tracker.rules.contract.game import Game, ItemKind
+from tracker.rules.fight import Fight
+from tracker.rules.sheet import for_library
+
+Table = dict[str, Any]
+
+
+@contextmanager
+def located(place: str) -> Iterator[None]:
+    """Say where in the file a refusal arose."""
+    try:
+        yield
+    except Refusal as refusal:
+        raise Refusal(f"{place}: {refusal}" if place else refusal) from None
+
+
+def give(game: Game, who: Combatant, item: Item, given: Iterable[str] = ()) -> Combatant:
+    """The sheet with one more item, which the game puts in hand or on unless `given` says."""
+    decided = {field.key for field in game.kinds[item.kind].fields if field.inferred} & set(given)
+    return game.equip(Lenient(), who, item, None, decided)
+
+
+def _text(key: str, value: Any) -> str:
+    if isinstance(value, list) and all(isinstance(part, str) for part in value):
+        value = "; ".join(value)
+    if not isinstance(value, str | int | float) or len(str(value)) > MAX_LINE:
+        raise Refusal(f"{key} must be a number or a line of text.")
+    return clean(str(value))
+
+
+def _edits(table: Table, prefix: str = "") -> Iterator[Edit]:
+    for key, value in table.items():
+        if isinstance(value, dict) and not prefix:
+            yield from _edits(value, f"{key}.")
+        else:
+            yield Edit(prefix + key, _text(key, value))
+
+
+def _table(value: Any, what: str) -> Table:
+    if not isinstance(value, dict):
+        raise Refusal(f"{what} must be a table.")
+    return {clean(key).lower(): item for key, item in value.items()}
+
+
+def _several(value: Any) -> list[Any]:
+    return value if isinstance(value, list) else [value]
+
+
+def _name(table: Table) -> str:
+    if "name" not in table:
+        raise Refusal("It has no name.")
+    return parse_name(_text("name", table.pop("name")))
+
+
+def _read_item(kind: ItemKind, table: Table) -> Item:
+    name = _name(table)
+    with located(name):
+        return sheets.edit_item(kind, sheets.new_item(kind, name), _edits(table))
+
+
+def _read_sheet(game: Game, table: Table, side: str, known: Mapping[str, Entry]) -> Combatant:
+    name = _name(table)
+    with located(name):
+        gear = [
+            (kind, table.pop(key))
+            for kind in game.item_kinds
+            for key in (kind.name, *kind.aliases)
+            if key in table
+        ]
+        wounds, maxima = (_table(table.pop(key, {}), key) for key in ("wounds", "maxima"))
+        who = sheets.edit(Fight.new(game), sheets.new_sheet(game, name), [Edit("side", side), *_edits(table)])
+        for kind, value in gear:
+            for entry in _several(value):
+                if not isinstance(entry, str):
+                    given = _table(entry, kind.name)
+                    who = give(game, who, _read_item(kind, given), given)
+                elif (card := known.get(entry_key(kind.name, entry))) and card.item:
+                    who = give(game, who, card.item)
+                else:
+                    raise unknown(
+                        kind.name, clean(entry), [c.name for c in known.values() if c.kind == kind.name]
+                    )
+        tracks = who.tracks.copy()
+        for values, what in ((maxima, "maxima"), (wounds, "wounds")):
+            for edit in _edits(values):
+                key, amount = choose(edit.key, list(tracks), "track"), parse_number(edit.value, what, 0)
+                tracks[key] = replace(
+                    tracks[key], **{"lost": amount} if values is wounds else {"max": amount, "fixed": True}
+                )
+        return replace(
+            for_library(game, replace(who, tracks=tracks), name), hidden=who.hidden, initiative=who.initiative
+        )
+
+
+def _read_group(game: Game, kind: str, table: Table, known: Mapping[str, Entry]) -> Entry:
+    name = _name(table)
+    with located(name):
+        characters = tuple(
+            parse_name(_text("characters", each)) for each in _several(table.pop("characters", []))
+        )
+        if kind == "party":
+            card = Entry(kind, name, characters=characters)
+        else:
+            members = tuple(
+                _read_member(game, _table(e, "combatant"), known)
+                for e in _several(table.pop("combatant", []))
+            )
+            rules = {}
+            for edit in _edits(_table(table.pop("rules", {}), "rules")):
+                keys = [rule.key for rule in game.house_rules]
+                rule = game.house_rules[keys.index(choose(edit.key, keys, "rule"))]
+                rules[rule.key] = str(rule.parse(edit.value))
+            traits = {edit.key: edit.value for edit in _edits(_table(table.pop("scene", {}), "scene"))}
+            card = Entry(kind, name, characters=characters, members=members, rules=rules, traits=traits)
+        if table:
+            raise unknown("key", next(iter(table)), ["characters", "combatant", "rules", "scene"])
+    return card
+
+
+def _read_member(game: Game, table: Table, known: Mapping[str, Entry]) -> Member:
+    """A whole sheet, or with `like`, a copy of a library entry."""
+    count = parse_number(_text("count", table.pop("count", 1)), "count", 1, MAX_COMBATANTS)
+    if "like" not in table:
+        return Member(_read_sheet(game, table, "foe", known), count)
+    like = _text("like", table.pop("like"))
+    card = known.get(entry_key("foe", like))
+    if card is None or card.sheet is None:
+        raise unknown("foe", like, [card.name for card in known.values() if card.sheet])
+    return Member(sheets.edit(Fight.new(game), card.sheet, _edits(table)), count)
+
+
+def read_toml(game: Game, text: str, library: Mapping[str, Entry]) -> list[Entry]:
+    """Gear and foes may be given by name, if this file or `library` has them."""
+    try:
+        document = _table(tomllib.loads(text), "The file")
+    except (ValueError, RecursionError) as error:
+        raise Refusal(f"It is not valid TOML: {error}.") from None
+    meant_for = _text("game", document.pop("game", game.key))
+    if loose(meant_for) not in (game.key, loose(game.title)):
+        raise Refusal(f"It is for {meant_for}, not {game.key}.")
+    if sum(len(_several(value)) for value in document.values()) > MAX_IMPORT_ROWS:
+        raise Refusal(f"It has more than {MAX_IMPORT_ROWS:,} entries, which is the limit for one import.")
+    gear = {name: kind for kind in game.item_kinds if kind.in_library for name in (kind.name, *kind.aliases)}
+    kinds = [*gear, *CREATURE_KINDS, "party", "encounter"]
+    if strange := [key for key in document if key not in kinds]:
+        raise unknown("kind of entry", strange[0], kinds)
+    cards, known = [], dict(library)
+    for kind in kinds:
+        for number, entry in enumerate(_several(document.get(kind, [])), 1):
+            with located(f"{kind} {number}"):
+                table = _table(entry, kind)
+                if kind in gear:
+                    item = _read_item(gear[kind], table)
+                    card = Entry(item.kind, item.name, item=item)
+                elif kind in CREATURE_KINDS:
+                    who = _read_sheet(game, table, "pc" if kind == "character" else "foe", known)
+                    card = creature_entry(replace(who, hidden=False, initiative=None))
+                else:
+                    card = _read_group(game, kind, table, known)
+            known[card.key] = card
+            cards.append(card)
+    return cards

@@ -1,0 +1,1 @@
+"""What is saved, as plain data, and the text and numbers that it is made of. It knows no rule."""

@@ -1,0 +1,77 @@
+"""An action: what was meant, and every roll and choice that it took."""
+
+from tracker.model.log import LogLine
+from tracker.model.record import Record
+
+
+class Rolled(Record, frozen=True):
+    dice: str
+    shown: tuple[int, ...]
+    """Each face, or just their sum."""
+    who: int = 0
+    total: int = 0
+    finished: bool = False
+    """It was given as a finished total."""
+
+    def typed(self) -> str:
+        return f"={self.total}" if self.finished else str(sum(self.shown))
+
+
+class Offered(Record, frozen=True):
+    key: str
+    verb: str
+    text: str
+    who: int
+    amount: int = 0
+    weighed: bool = False
+
+
+class Spend(Record, frozen=True):
+    who: int
+    stat: str
+    amount: int
+    counted: int = 0
+    """How much of it the summary counts as spent."""
+
+
+class Action(Record, frozen=True):
+    """A command and its answers: enough to run it again.
+
+    Answers are kept under `step@scope`, not by position, so changing one leaves the others their meaning.
+    """
+
+    line: str
+    rolls: dict[str, Rolled] = {}
+    choices: dict[str, str] = {}
+    taken: dict[str, int] = {}
+    spends: tuple[Spend, ...] = ()
+
+
+class Amendment(Record, frozen=True):
+    """One change to the answers of the last action."""
+
+    note: LogLine
+    key: str
+    taken: int | None = None
+    """More of the offer `key`. With None, `key` is a roll, to be made again."""
+    typed: str = ""
+    """What that roll becomes, if the GM says."""
+    spend: Spend | None = None
+
+
+class Pending(Record, frozen=True):
+    """An action that waits on a question."""
+
+    action: Action
+    dice: tuple[str, ...] = ()
+    answers: tuple[str, ...] = ()
+    given: tuple[str, ...] = ()
+    """The questions that the GM has answered, in order."""
+    amendment: Amendment | None = None
+    amend_line: str = ""
+    inherited: tuple[str, ...] = ()
+    """Answers that came from the action being amended."""
+
+
+def step_of(key: str) -> str:
+    return key.rpartition("@")[0]

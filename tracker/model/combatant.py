@@ -1,0 +1,107 @@
+"""A combatant and what they have: tracks, tags and items.
+
+Combatants never change in place: a change makes a new one. So history, the screen and the simulator can all
+share them, and tell what changed by identity.
+"""
+
+from typing import Literal
+
+from msgspec.structs import replace
+
+from tracker.model.errors import MAX_ITEMS, Refusal
+from tracker.model.record import Count, Record
+
+Side = Literal["pc", "ally", "foe", "event"]
+
+SIDES: tuple[Side, ...] = ("pc", "ally", "foe", "event")
+TOP = 0
+"""Stands for the top of the round where a combatant's id is expected."""
+
+
+class Track(Record, frozen=True):
+    """Kept as what was lost, so that a new maximum keeps the wounds."""
+
+    max: Count
+    lost: Count = 0
+    temp: Count = 0
+    fixed: bool = False
+    """The GM set the maximum, so stats no longer move it."""
+
+    @property
+    def now(self) -> int:
+        return self.max - self.lost if self.lost < self.max else 0
+
+
+class Tag(Record, frozen=True):
+    name: str
+    ends: Literal["", "place", "start", "end", "this-end"] = ""
+    """At `anchor`'s place in `round`, or at the start or end of their next turn, or of this one."""
+    anchor: int = TOP
+    round: int = 0
+    bonus: int = 0
+    offset: int = 0
+    damage: str = ""
+    heal: str = ""
+    skip: bool = False
+    source: str = ""
+    """What keeps it going, for a tag that ends with something else."""
+
+
+class Item(Record, frozen=True):
+    """Anything named that a combatant has. Its game says what kinds there are."""
+
+    kind: str
+    name: str
+    stats: dict[str, int] = {}
+    traits: dict[str, str] = {}
+
+
+class Combatant(Record, frozen=True):
+    name: str
+    id: int = 0
+    label: str = ""
+    side: Side = "foe"
+    stats: dict[str, int] = {}
+    traits: dict[str, str] = {}
+    items: tuple[Item, ...] = ()
+    tracks: dict[str, Track] = {}
+    tags: tuple[Tag, ...] = ()
+    down: bool = False
+    initiative: int | None = None
+    group: int = 0
+    defend: str = "ask"
+    note: str = ""
+    hidden: bool = False
+    seen: int = 0
+    """Their place among those that the players have seen."""
+    away: bool = False
+    joins: int = 0
+    """The first round in which they act."""
+    origin: str = ""
+    """The library character that takes their wounds when the fight ends."""
+    dealt: int = 0
+    taken: int = 0
+    spent: int = 0
+    falls: int = 0
+
+    def owned(self, kind: str) -> list[Item]:
+        return [item for item in self.items if item.kind == kind]
+
+
+def same_item(one: Item, other: Item) -> bool:
+    return one.kind == other.kind and one.name.casefold() == other.name.casefold()
+
+
+def with_item(who: Combatant, item: Item, instead_of: Item | None = None) -> Combatant:
+    """The combatant with this item in place of its namesake, or after their others."""
+    items, old = who.items, instead_of or item
+    for index, owned in enumerate(items):
+        if owned.kind == old.kind and same_item(owned, old):
+            return replace(who, items=(*items[:index], item, *items[index + 1 :]))
+    if len(items) >= MAX_ITEMS:
+        raise Refusal(f"{who.name} has {MAX_ITEMS} things, which is the limit; discard one first.")
+    return replace(who, items=(*items, item))
+
+
+def with_stats(item: Item, **stats: int) -> Item:
+    return replace(item, stats=item.stats | stats)

@@ -1,0 +1,47 @@
+"""Dice expressions, such as 2d6+3."""
+
+import re
+from functools import lru_cache
+
+from msgspec import Struct
+
+from tracker.model.errors import MAX_DICE, MAX_NUMBER, MAX_SIDES, Refusal
+from tracker.model.text import brief, listing
+
+_PART = re.compile(r"([+-])(?:([0-9]{0,9})d([0-9]{1,9})|([0-9]{1,9})|([a-z]+))(?=[+-]|$)")
+
+
+class Dice(Struct, frozen=True):
+    """A parsed expression. Each die is its number of sides, negative if it is subtracted."""
+
+    dice: tuple[int, ...] = ()
+    constant: int = 0
+    stats: tuple[tuple[int, str], ...] = ()
+
+
+@lru_cache(maxsize=1024)
+def parse_dice(text: str, stats: tuple[str, ...] = ()) -> Dice:
+    """Read `2d6+3`. It may name any of `stats`."""
+    source = re.sub(r"\s*([+-])\s*", r"\1", text.strip().lower().replace("−", "-"))
+    source = source if source.startswith(("+", "-")) else "+" + source
+    dice: list[int] = []
+    named: list[tuple[int, str]] = []
+    constant = position = 0
+    while position < len(source):
+        part = _PART.match(source, position)
+        if not part or (part[5] and part[5] not in stats):
+            also = f", and it may add {listing(stat.upper() for stat in stats)}" if stats else ""
+            raise Refusal(f"{brief(text)} is not a number or dice; write it like 7 or 2d6+3{also}.")
+        position, sign = part.end(), -1 if part[1] == "-" else 1
+        if part[3]:
+            count, sides = int(part[2] or 1), int(part[3])
+            if not count or len(dice) + count > MAX_DICE or not 1 <= sides <= MAX_SIDES:
+                raise Refusal(f"A roll can have 1 to {MAX_DICE} dice of 1 to {MAX_SIDES:,} sides.")
+            dice += [sign * sides] * count
+        elif part[4]:
+            constant += sign * int(part[4])
+        else:
+            named.append((sign, part[5]))
+    if abs(constant) > MAX_NUMBER:
+        raise Refusal(f"{brief(text)} is too large; numbers go up to {MAX_NUMBER:,}.")
+    return Dice(tuple(sorted(dice, key=dice.index)), constant, tuple(named))

@@ -1,0 +1,181 @@
+"""The description of one value on a sheet. Commands, forms, imports and the save check all read these."""
+
+import re
+from collections.abc import Callable, Iterable, Sequence
+from typing import NamedTuple
+
+from msgspec import Struct
+
+from tracker.model.dice import parse_dice
+from tracker.model.errors import MAX_NUMBER, Refusal
+from tracker.model.text import brief, choose, listing
+
+Value = int | str
+
+_WHOLE = re.compile(r"([+-]?[0-9]{1,12})(?:[.,]0{1,2})?")
+_YES = ("yes", "y", "true", "on", "1", "x")
+_NO = ("no", "n", "false", "off", "0")
+
+
+class Field(Struct, frozen=True):
+    key: str
+    label: str
+    parse: Callable[[str], Value]
+    default: Value | None = None
+    """Stored when a sheet is made. With None, the value is absent until it is set."""
+    show: Callable[[Value], str] = str
+    choices: tuple[str, ...] = ()
+    aliases: tuple[str, ...] = ()
+    is_number: bool = False
+    is_flag: bool = False
+    section: str = ""
+    hint: str = ""
+    inherits: str = ""
+    """The stat whose value it has until it is given one."""
+    inferred: bool = False
+    """The game decides it when it is not given, so an export must always give it."""
+    carries: bool = False
+    """Play changes it, so it goes from one fight to the next with the wounds."""
+
+
+class Edit(NamedTuple):
+    """`key=value`, `key+=value` or `key-=value`."""
+
+    key: str
+    value: str
+    operator: str = "="
+
+    def applied_to(self, present: int) -> int:
+        amount = parse_number(self.value, self.key)
+        return {"=": amount, "+=": present + amount, "-=": present - amount}[self.operator]
+
+
+def parse_number(text: str, what: str, low: int = -MAX_NUMBER, high: int = MAX_NUMBER) -> int:
+    match = _WHOLE.fullmatch(text.strip().replace("−", "-"))
+    if not match:
+        raise Refusal(f"{what} must be a whole number, not {brief(text)}.")
+    if not low <= int(match[1]) <= high:
+        raise Refusal(f"{what} must be from {low:,} to {high:,}, not {match[1]}.")
+    return int(match[1])
+
+
+def parse_flag(text: str, what: str) -> int:
+    if text.lower() not in _YES + _NO:
+        raise Refusal(f"{what} must be yes or no, not {brief(text)}.")
+    return int(text.lower() in _YES)
+
+
+def number(
+    key: str,
+    label: str,
+    default: int | None = None,
+    low: int = 0,
+    high: int = MAX_NUMBER,
+    *,
+    aliases: tuple[str, ...] = (),
+    section: str = "",
+    hint: str = "",
+    carries: bool = False,
+) -> Field:
+    def parse(text: str) -> int:
+        return parse_number(text, label, low, high)
+
+    return Field(
+        key,
+        label,
+        parse,
+        default,
+        aliases=aliases,
+        is_number=True,
+        section=section,
+        hint=hint,
+        carries=carries,
+    )
+
+
+def signed(key: str, label: str, default: int | None = None, hint: str = "") -> Field:
+    return number(key, label, default, -MAX_NUMBER, hint=hint)
+
+
+def flag(key: str, label: str, hint: str = "", section: str = "") -> Field:
+    return Field(
+        key,
+        label,
+        lambda text: parse_flag(text, label),
+        show=lambda value: "yes" if value else "no",
+        choices=("no", "yes"),
+        is_number=True,
+        is_flag=True,
+        hint=hint,
+        section=section,
+    )
+
+
+def choice(key: str, label: str, choices: Sequence[str], default: str | None = None, hint: str = "") -> Field:
+    return Field(
+        key,
+        label,
+        lambda word: choose(word, choices, label.lower()),
+        default,
+        choices=tuple(choices),
+        hint=hint,
+    )
+
+
+def words(key: str, label: str, hint: str = "", section: str = "", carries: bool = False) -> Field:
+    return Field(key, label, str.strip, hint=hint, section=section, carries=carries)
+
+
+def dice(key: str, label: str, default: str | None = None, stats: tuple[str, ...] = ()) -> Field:
+    def parse(text: str) -> str:
+        parse_dice(text, stats)
+        return re.sub(r"(?<![A-Z])D(?=[0-9])", "d", "".join(text.upper().split()))
+
+    hint = f"7, 2d6+3 or 1d6+{stats[0].upper()}" if stats else "7 or 2d6+3"
+    return Field(key, label, parse, default, hint=hint)
+
+
+def one_die(key: str, label: str, default: str, hint: str) -> Field:
+    def parse(text: str) -> str:
+        parsed = parse_dice(f"d{text}" if text.isdigit() else text)
+        if len(parsed.dice) != 1 or parsed.dice[0] < 2 or parsed.constant:
+            raise Refusal(f"{label} must be one die, such as {listing(('d6', 'd12', 'd20'))}.")
+        return f"d{parsed.dice[0]}"
+
+    return Field(key, label, parse, default, hint=hint)
+
+
+def by_name(fields: Iterable[Field]) -> dict[str, Field]:
+    """Every field under its key and each of its other names."""
+    return {name: field for field in fields for name in (*field.aliases, field.key)}
+
+
+def defaults(fields: Iterable[Field]) -> tuple[dict[str, int], dict[str, str]]:
+    given = [(field.key, field.default) for field in fields]
+    return {k: v for k, v in given if isinstance(v, int)}, {k: v for k, v in given if isinstance(v, str)}
+
+
+def value_of(field: Field, stats: dict[str, int], traits: dict[str, str]) -> Value | None:
+    return stats.get(field.key) if field.is_number else traits.get(field.key)
+
+
+def shown(field: Field, stats: dict[str, int], traits: dict[str, str]) -> str:
+    value = value_of(field, stats, traits)
+    return "" if value is None else field.show(value)
+
+
+def store(field: Field, edit: Edit, stats: dict[str, int], traits: dict[str, str]) -> None:
+    """Put the edited value into `stats` or `traits`. An empty one goes back to the default."""
+    text = edit.value.strip()
+    if edit.operator != "=":
+        if not field.is_number or field.is_flag:
+            raise Refusal(f"{field.label} is not a number, so give it with = and not {edit.operator}.")
+        text = str(edit.applied_to(stats.get(field.key, stats.get(field.inherits, 0))))
+    value = field.parse(text) if text else field.default
+    if value is None or (field.is_flag and not value):
+        stats.pop(field.key, None)
+        traits.pop(field.key, None)
+    elif isinstance(value, int):
+        stats[field.key] = value
+    else:
+        traits[field.key] = value

@@ -1,0 +1,12 @@
+"""One line of a fight's log."""
+
+from tracker.model.record import Record
+
+
+class LogLine(Record, frozen=True):
+    head: str
+    working: str = ""
+    tone: str = ""
+    who: tuple[int, ...] = ()
+    public: tuple[str | int, ...] = ()
+    """The players' version: text, and the ids of those whom it names."""

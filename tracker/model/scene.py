@@ -1,0 +1,35 @@
+"""The part of a fight that belongs to no one combatant."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from tracker.model.record import Count
+
+DiceMode = Literal["auto", "typed", "players"]
+
+
+class Scene(Struct, omit_defaults=True, forbid_unknown_fields=True):
+    """Everything that belongs to no one combatant. Its fields are replaced, never changed in place."""
+
+    round: Count = 0
+    turn: int | None = None
+    order: tuple[int, ...] = ()
+    resume: int | None = None
+    """Whose place comes next, when the one whose turn it is has left theirs."""
+    ended: bool = False
+    interrupted: tuple[int, ...] = ()
+    delayed: tuple[int, ...] = ()
+    holding: tuple[int, ...] = ()
+    dice: DiceMode = "auto"
+    rules: dict[str, str] = {}
+    traits: dict[str, str] = {}
+    note: str = ""
+    tag_names: tuple[str, ...] = ()
+    """The last few used, for completion."""
+    numbers: bool = False
+    """The players see foes' figures."""
+    added: Count = 0
+    sightings: Count = 0
+    copies: dict[str, int] = {}
+    """The highest number that each name has had."""

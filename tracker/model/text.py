@@ -1,0 +1,139 @@
+"""Users' text: cleaning it, quoting it, and finding a thing from part of its name."""
+
+import re
+import time
+import unicodedata
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+
+from tracker.model.errors import MAX_NAME, Refusal
+
+# Controls, line separators, direction overrides and lone surrogates.
+_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufeff]")
+_NUMBERED = re.compile(r"(.*?\S)\s*([0-9]{1,6})")
+
+
+def clean(text: str) -> str:
+    """The text with nothing left in it that a terminal would act on."""
+    if text.isascii() and text.isprintable():
+        return text
+    return unicodedata.normalize("NFC", _UNPRINTABLE.sub(lambda c: " " * c[0].isspace(), text))
+
+
+def parse_name(text: str) -> str:
+    name = " ".join(clean(text).split())
+    if not name:
+        raise Refusal("A name cannot be empty.")
+    if len(name) > MAX_NAME:
+        raise Refusal(f"A name can have at most {MAX_NAME} characters, and this one has {len(name)}.")
+    return name
+
+
+@lru_cache(maxsize=16_384)
+def loose(text: str) -> str:
+    """The text without case or accents, for matching what is typed in a hurry."""
+    if text.isascii():
+        return text.lower()
+    return "".join(c for c in unicodedata.normalize("NFD", text.casefold()) if not unicodedata.combining(c))
+
+
+def quote(word: str, always: bool = False) -> str:
+    """The word as it must be written on a command line."""
+    if word and not always and not re.search(r'[\s"=]', word):
+        return word
+    return '"' + word.replace('"', '""') + '"'
+
+
+def brief(text: str, length: int = 40) -> str:
+    """What was typed, short enough to repeat in a message."""
+    return "“" + (text if len(text) <= length else text[: length - 1] + "…") + "”"
+
+
+def listing(words: Iterable[str], joiner: str = "or", most: int = 12) -> str:
+    items = list(words)
+    if len(items) > most:
+        items[most - 1 :] = [f"{len(items) - most + 1} more"]
+    return ", ".join(items[:-1]) + f" {joiner} " + items[-1] if len(items) > 1 else "".join(items)
+
+
+def plural(count: int, noun: str) -> str:
+    return f"{count:,} {noun}" + "s" * (count != 1)
+
+
+@lru_cache(maxsize=4096)
+def split_number(name: str) -> tuple[str, int | None]:
+    """`Goblin 2` as its stem and its copy number."""
+    match = _NUMBERED.fullmatch(name)
+    return (match[1], int(match[2])) if match else (name, None)
+
+
+def closest(word: str, names: Iterable[str], cutoff: float = 0.6) -> str | None:
+    import difflib
+
+    by_loose = {loose(name): name for name in names}
+    found = difflib.get_close_matches(loose(word[:MAX_NAME]), by_loose, 1, cutoff)
+    return by_loose[found[0]] if found else None
+
+
+def unknown(what: str, word: str, names: Sequence[str], otherwise: str = "") -> Refusal:
+    """The refusal for a word that names nothing, with the likeliest thing meant."""
+    if guess := closest(word, names):
+        advice = f"did you mean {guess}?"
+    else:
+        advice = otherwise or (f"try {listing(names)}." if names else "there are none yet.")
+    return Refusal(f"There is no {what} {brief(word)}; {advice}")
+
+
+def matches(word: str, names: Sequence[str]) -> list[int]:
+    """Where in `names` the word fits: exactly, else as a numbered copy, else as a start."""
+    folded, wanted = word.casefold(), loose(word)
+    if exact := [i for i, name in enumerate(names) if name.casefold() == folded]:
+        return exact[:1]
+    if not wanted:
+        return []
+    stem, number = split_number(wanted)
+    if number is None:
+        return [i for i, name in enumerate(names) if loose(name).startswith(wanted)]
+    parts = [split_number(loose(name)) for name in names]
+    # A name with no number is copy 1, but `Goblin King` is not one of Goblin 2's copies.
+    numbered = {base for base, n in parts if n is not None and base.startswith(stem)}
+    copies = [
+        i
+        for i, (base, n) in enumerate(parts)
+        if (1 if n is None else n) == number and base.startswith(stem) and (base in numbered or not numbered)
+    ]
+    if copies:
+        return [i for i in copies if parts[i][0] == stem] or copies
+    # `R2` may be the start of `R2-D2`, but `Goblin 1` is never the start of `Goblin 10`.
+    return [i for i, (base, _) in enumerate(parts) if base.startswith(wanted)]
+
+
+def find(word: str, names: Sequence[str], what: str) -> int:
+    """The index of the one name that the word means."""
+    found = matches(word, names)
+    if not found:
+        raise unknown(what, word, names)
+    if len(found) > 1:
+        raise Refusal(f"{brief(word)} could be {listing(names[i] for i in found)}; type more of the name.")
+    return found[0]
+
+
+def choose(word: str, names: Sequence[str], what: str) -> str:
+    return names[find(word, names, what)]
+
+
+def completions(start: str, names: Iterable[str]) -> list[str]:
+    """Names that begin with `start`, shortest first, then names that only contain it."""
+    wanted = loose(start)
+    found = [name for name in dict.fromkeys(names) if wanted in loose(name)]
+    if not wanted:
+        return found
+    return sorted(found, key=lambda name: (not loose(name).startswith(wanted), len(name)))
+
+
+def age(moment: float) -> str:
+    seconds = max(0, time.time() - moment)
+    units = (("day", 86_400), ("hour", 3600), ("minute", 60), ("second", 1))
+    unit, size = next((unit for unit in units if seconds >= unit[1]), units[-1])
+    count = int(seconds // size)
+    return f"{count} {unit}" + "s" * (count != 1)

@@ -1,0 +1,1 @@
+"""Running actions on a fight, and the one gate into an open one."""

@@ -1,0 +1,54 @@
+"""The difference between two states of a fight, and applying one."""
+
+from typing import TypeVar
+
+import msgspec
+from msgspec import Struct
+from msgspec.structs import astuple
+
+from tracker.model.combatant import Combatant
+from tracker.model.errors import Refusal
+from tracker.model.history import Fields, Patch
+from tracker.model.scene import Scene
+from tracker.rules.fight import Fight
+
+Saved = TypeVar("Saved", Combatant, Scene)
+
+
+def _changed(old: Struct, new: Struct) -> tuple[Fields, Fields]:
+    pairs = zip(old.__struct_fields__, astuple(old), astuple(new), strict=True)
+    differing = [(name, a, b) for name, a, b in pairs if a is not b and a != b]
+    return {name: a for name, a, _ in differing}, {name: b for name, _, b in differing}
+
+
+def difference(old: Fight, new: Fight) -> tuple[Patch, Patch]:
+    """The patches that lead back to `old` and on to `new`."""
+    before: dict[int, Fields | None] = {}
+    after: dict[int, Fields | None] = {}
+    for id, who in new.combatants.items():
+        was = old.combatants.get(id)
+        if was is None:
+            before[id], after[id] = None, msgspec.to_builtins(who)
+        elif was is not who and was != who:
+            before[id], after[id] = _changed(was, who)
+    for id in old.combatants.keys() - new.combatants.keys():
+        before[id], after[id] = msgspec.to_builtins(old.combatants[id]), None
+    scene_before, scene_after = _changed(old.scene, new.scene)
+    return Patch(scene_before, before), Patch(scene_after, after)
+
+
+def _patched(kind: type[Saved], old: Saved | None, fields: Fields) -> Saved:
+    try:
+        return msgspec.convert((msgspec.structs.asdict(old) if old else {}) | fields, kind)
+    except msgspec.ValidationError as fault:
+        raise Refusal(f"That part of the history is damaged ({fault}).") from None
+
+
+def apply(fight: Fight, patch: Patch) -> None:
+    if patch.scene:
+        fight.scene = _patched(Scene, fight.scene, patch.scene)
+    for id, fields in patch.combatants.items():
+        if fields is None:
+            fight.combatants.pop(id, None)
+        else:
+            fight.combatants[id] = _patched(Combatant, fight.combatants.get(id), fields)

@@ -1,0 +1,139 @@
+"""The odds of what a fight is about to decide: a command, an open question, or an offer."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+from typing import NamedTuple
+
+from tracker.analysis.forecast import Forecast, left_on, of_odds
+from tracker.analysis.odds import best_defence, blow_odds, chance
+from tracker.analysis.outcomes import Known
+from tracker.language import parser
+from tracker.language.vocabulary import find_command
+from tracker.model.action import Action, Pending, step_of
+from tracker.model.combatant import Combatant
+from tracker.model.errors import MAX_LINE, Refusal
+from tracker.model.text import clean
+from tracker.play.engine import Engine
+from tracker.play.question import Question, Stake, is_defence
+from tracker.rules.ask import Ask, Choice, Gamble
+from tracker.rules.combat.blow import DEFENCE, Blow
+from tracker.rules.fight import Fight
+from tracker.rules.rolls import Roll
+from tracker.rules.state import State
+
+
+class Prospect(NamedTuple):
+    """What taking an offer is worth: mean damage, or the chance to pass, without it and with it."""
+
+    without: float
+    taken: float
+    is_chance: bool
+    is_better: bool
+
+
+def of_question(fight: Fight, question: Question, action: Action) -> dict[str, Forecast]:
+    """Each defence's forecast given the dice so far, the best first. At a roll, the one for the attack."""
+    stake = question.stake
+    if stake is None or not isinstance(stake.gamble, Blow):
+        return {}
+    blow, known = stake.gamble, stake.known(action)
+    left = left_on(fight, stake.target, blow)
+    if not is_defence(question.key):
+        return {"": of_odds(blow_odds(blow, frozenset(known.items())), left)}
+    best = best_defence(blow, question.opening, frozenset(known.items()))
+    return {
+        name: of_odds(blow_odds(blow, frozenset((known | {DEFENCE: name}).items())), left)
+        for name in sorted(blow.weighable(), key=lambda name: name != best)
+    }
+
+
+def of_check(stake: Stake, action: Action) -> Fraction | None:
+    gamble = stake.gamble
+    return None if isinstance(gamble, Blow) else chance(gamble, frozenset(stake.known(action).items()))
+
+
+def of_offers(engine: Engine, state: State, stakes: Sequence[Stake] | None = None) -> dict[str, Prospect]:
+    """For each reroll or boost that the last action offers, by its key."""
+    played = state.past.entries[-1]
+    if stakes is None:
+        stakes = engine.run(state, Pending(played.action), again=True).referee.stakes
+    prospects = {}
+    for offer in played.offers:
+        affected = [stake for stake in stakes if stake.owns(offer.key)] if offer.weighed else []
+        if not affected:
+            continue
+        step, worth, felt = step_of(offer.key), [Fraction()] * 2, [Fraction()] * 2
+        for stake in affected:
+            now = stake.known(played.action)
+            if offer.key in played.action.rolls:
+                then = {key: answer for key, answer in now.items() if key != step}
+            else:
+                then = now | {step: int(now.get(step, 0)) + 1}
+            for index, known in enumerate((frozenset(now.items()), frozenset(then.items()))):
+                in_all, within_track = _worth(state.fight, stake, known)
+                worth[index] += in_all
+                felt[index] += within_track
+        is_better = felt[1] > felt[0] if offer.who == stake.who.id else felt[1] < felt[0]
+        is_chance = not isinstance(stake.gamble, Blow)
+        prospects[offer.key] = Prospect(float(worth[0]), float(worth[1]), is_chance, is_better)
+    return prospects
+
+
+def _worth(fight: Fight, stake: Stake, known: Known) -> tuple[Fraction, Fraction]:
+    """The mean damage, and the mean of as much as the track can take. For a check, its chance, twice."""
+    if not isinstance(stake.gamble, Blow):
+        return (passes := chance(stake.gamble, known)), passes
+    odds, left = blow_odds(stake.gamble, known), left_on(fight, stake.target, stake.gamble)
+    felt = sum([min(left, dealt) * weight for dealt, weight in odds.damage.weights.items()])
+    return odds.mean, Fraction(felt, odds.damage.total)
+
+
+class _DryRun(Ask):
+    """Goes through an action with no dice at all, to learn what it would put at stake."""
+
+    def __init__(self, forced: bool) -> None:
+        self.forced = forced
+        self.stakes: list[tuple[Combatant, Blow | Gamble]] = []
+
+    def roll(self, roll: Roll, low: int | None = None, high: int | None = None) -> int:
+        return roll.bonus
+
+    def choose(self, choice: Choice) -> str:
+        return choice.options[-1].name
+
+    def defend(self, blow: Blow, opening: int) -> str:
+        return blow.defences[-1].name
+
+    def limit(self, reason: str) -> None:
+        if not self.forced:
+            super().limit(reason)
+
+    def stake(self, who: Combatant, stakes: Sequence[tuple[Combatant, Blow | Gamble]]) -> int:
+        self.stakes += stakes
+        return 1
+
+
+def stakes_of(engine: Engine, state: State, line: str) -> list[tuple[Combatant, list[Blow | Gamble]]]:
+    """Whom the command would affect, and by which blows or checks. It changes nothing."""
+    line = clean(line).strip()
+    if not 0 < len(line) <= MAX_LINE:
+        raise Refusal('Give one command, such as "attack goblin".')
+    command, args = find_command(state.fight.game, line.split()[0]), engine.args(state)
+    args.fight = state.fight.copy()
+    if parser.read(command, line, args)[1].dice:
+        raise Refusal("Odds are for dice not yet rolled; leave out dice=.")
+    ask = _DryRun("force" in args.flags)
+    if command.run:
+        command.run(args.fight, args, ask)
+    if not ask.stakes:
+        raise Refusal(
+            "That rolls no attack or check, so it has no odds; try attack, check, or an igniting invest."
+        )
+    ids = dict.fromkeys(target.id for target, _ in ask.stakes)
+    return [(state.fight.combatants[id], [g for target, g in ask.stakes if target.id == id]) for id in ids]
+
+
+def of_line(engine: Engine, state: State, line: str) -> Fraction | None:
+    """The chance that the line's first check passes, if it has something to beat."""
+    gamble = stakes_of(engine, state, line)[0][1][0]
+    return chance(gamble) if not isinstance(gamble, Blow) and gamble.is_decisive else None

@@ -1,0 +1,170 @@
+"""The `Ask` of real play: it answers from what is known, rolls the app's dice, and writes the log."""
+
+from collections.abc import Sequence
+from random import Random
+from string import Formatter
+
+from msgspec.structs import replace
+
+from tracker.model.action import Offered, Pending, Rolled
+from tracker.model.combatant import Combatant
+from tracker.model.log import LogLine
+from tracker.play.question import Question, Stake, option_meant
+from tracker.rules.ask import Ask, Choice, Gamble, Offer
+from tracker.rules.combat.blow import Blow
+from tracker.rules.fight import Fight
+from tracker.rules.rolls import Roll, name_dice, read_typed, span
+
+
+class Unanswered(Exception):
+    def __init__(self, question: Question) -> None:
+        self.question = question
+
+
+def best_for(blow: Blow, opening: int) -> str:
+    from tracker.analysis.odds import best_defence
+
+    return best_defence(blow, opening)
+
+
+class Referee(Ask):
+    def __init__(self, fight: Fight, pending: Pending, seed: int, draws: int, forced: bool) -> None:
+        self.fight, self.given, self.forced = fight, pending.action, forced
+        self.dice, self.answers = list(pending.dice), list(pending.answers)
+        self.seed, self.draws = seed, draws
+        self.any_total = forced
+        self.odd_totals: list[str] = []
+        """The rolls whose totals their dice cannot make."""
+        self.rolls: dict[str, Rolled] = {}
+        self.choices: dict[str, str] = {}
+        self.offers: list[Offered] = []
+        self.stakes: list[Stake] = []
+        self.lines = [pending.amendment.note] if pending.amendment else []
+        self._working = ""
+        self._opening = 0
+        self._who: Combatant | None = None
+        self._opponent: Combatant | None = None
+        self._stake: int | None = None
+        self._times: dict[str, int] = {}
+
+    def about(
+        self, who: Combatant | None, opponent: Combatant | None = None, stake: int | None = None
+    ) -> None:
+        self._who, self._opponent, self._stake = who, opponent, stake
+
+    def stake(self, who: Combatant, stakes: Sequence[tuple[Combatant, Blow | Gamble]]) -> int:
+        first = len(self.stakes) + 1
+        self.stakes += [Stake(number, first, who, *stake) for number, stake in enumerate(stakes, first)]
+        return first
+
+    def _key(self, step: str) -> str:
+        scope = f"c{self._who.id if self._who else 0}" if self._stake is None else str(self._stake)
+        key = f"{step}@{scope}"
+        times = self._times[key] = self._times.get(key, 0) + 1
+        return key if times == 1 else f"{key}#{times}"
+
+    def _question(self, key: str, who: Combatant | None, prompt: str) -> Question:
+        stake = self.stakes[abs(self._stake) - 1] if self._stake else None
+        working, lines = self._working.removeprefix("· "), tuple(self.lines)
+        return Question(
+            key, who, prompt, working, lines, stake=stake, stage=self.stage, opening=self._opening
+        )
+
+    def roll(self, roll: Roll, low: int | None = None, high: int | None = None) -> int:
+        if not roll.dice:
+            self.say("· {} {}{}", roll.step, roll.formula(), f" = {roll.bonus}" * (len(roll.terms) > 1))
+            return roll.bonus
+        key = self._key(roll.step)
+        rolled = self.given.rolls.get(key)
+        if rolled is None or rolled.dice != name_dice(roll.dice) or not rolled.shown:
+            rolled = self._obtain(key, roll)
+        shown = sum(rolled.shown)
+        least, most = span(roll.dice)
+        if not least <= shown <= most:
+            self.odd_totals.append(key)
+        who = self._opponent if roll.defends else self._who
+        self.rolls[key] = replace(rolled, total=shown + roll.bonus, who=who.id if who else 0)
+        faces = "+".join(map(str, rolled.shown)).replace("+-", "−") if len(rolled.shown) <= 6 else str(shown)
+        self.say("· {} {} = {}", roll.step, roll.formula(faces), shown + roll.bonus)
+        return shown + roll.bonus
+
+    def _obtain(self, key: str, roll: Roll) -> Rolled:
+        who, mode = self._opponent if roll.defends else self._who, self.fight.scene.dice
+        if self.dice:
+            typed = self.dice.pop(0)
+        elif mode == "typed" or (mode == "players" and who and who.side == "pc"):
+            prompt = f"{who.name + chr(39) + 's' if who else 'The'} {roll.step}: {roll.formula()}"
+            raise Unanswered(replace(self._question(key, who, prompt), roll=roll))
+        else:
+            typed = "roll"
+        if typed != "roll":
+            return Rolled(
+                name_dice(roll.dice), read_typed(typed, roll, self.any_total), finished=typed[0] == "="
+            )
+        random = Random(f"{self.seed}/{self.draws}")
+        self.draws += 1
+        faces = [random.randint(1, sides) if sides > 0 else -random.randint(1, -sides) for sides in roll.dice]
+        return Rolled(name_dice(roll.dice), tuple(faces))
+
+    def choose(self, choice: Choice, best: str = "") -> str:
+        key = self._key(choice.step)
+        who = self._opponent if choice.defends else self._who
+        names = (who.name if who else "" for who in (self._who, self._opponent))
+        question = replace(self._question(key, who, choice.prompt.format(*names)), choice=choice)
+        answer = self.given.choices.get(key)
+        if answer not in (*question.options, *choice.unlisted):
+            if not self.answers:
+                raise Unanswered(question)
+            answer = best or option_meant(question, self.answers[0])
+            del self.answers[0]
+        self.choices[key] = str(answer)
+        return str(answer)
+
+    def defend(self, blow: Blow, opening: int) -> str:
+        if blow.defence == "best":
+            return best_for(blow, opening)
+        if blow.defence != "ask":
+            return blow.defence
+        if len(blow.defences) == 1:
+            return blow.defences[0].name
+        self._opening = opening
+        wants_best = self.answers[:1] == ["best"]
+        return self.choose(blow.question(), best_for(blow, opening) if wants_best else "")
+
+    def offer(self, offer: Offer, amount: int = 0) -> int:
+        key = self._key(offer.step)
+        taken = self.given.taken.get(key, 0)
+        who = self._opponent if offer.defends else self._who
+        paid = sum(spend.amount for spend in self.given.spends if who and spend.who == who.id)
+        if who and (not taken or offer.repeats) and (not offer.costs or who.stats[offer.costs] > paid):
+            self.offers.append(Offered(key, offer.verb, offer.text, who.id, amount + taken, offer.weighed))
+        return taken
+
+    def limit(self, reason: str) -> None:
+        if not self.forced:
+            super().limit(reason)
+        self.lines.append(LogLine("Forced", reason, "warn"))
+
+    def say(self, template: str, *values: object) -> None:
+        self._working = f"{self._working} {template.format(*values)}".strip()
+
+    def note(self, template: str, *values: object, tone: str = "", public: bool = False) -> None:
+        everyone = [value for value in values if isinstance(value, Combatant)]
+        head = template.format(*[value.name if isinstance(value, Combatant) else value for value in values])
+        self.lines.append(
+            LogLine(head, self._working.removeprefix("· "), tone, tuple(who.id for who in everyone))
+        )
+        self._working = ""
+        if public:
+            self.tell(template, *values)
+
+    def tell(self, template: str, *values: object) -> None:
+        if any(isinstance(value, Combatant) and value.hidden for value in values):
+            return
+        parts: list[str | int] = []
+        for position, (literal, field, _, _) in enumerate(Formatter().parse(template)):
+            parts.append(literal)
+            if field is not None:
+                value = values[int(field or position)]
+                parts.append(value.id if isinstance(value, Combatant) else str(value))
+        self.lines[-1] = replace(self.lines[-1], public=tuple(part for part in parts if part != ""))

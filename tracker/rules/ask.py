@@ -1,0 +1,119 @@
+"""How a rule asks for what it cannot know, and says what it did.
+
+A rule touches no screen, file or random generator. The same rule gives play, exact odds and simulation,
+depending on which `Ask` answers it.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Protocol
+
+from msgspec import Struct
+
+from tracker.model.combatant import Combatant
+from tracker.model.errors import Limit, Refusal
+from tracker.rules.rolls import Roll
+
+if TYPE_CHECKING:
+    from tracker.rules.combat.blow import Blow
+
+
+class Option(Struct, frozen=True):
+    name: str
+    key: str
+    detail: str = ""
+
+
+class Choice(Struct, frozen=True):
+    """A question for the GM. In the prompt, {0} is whoever acts and {1} is their opponent."""
+
+    step: str
+    prompt: str
+    options: tuple[Option, ...]
+    defends: bool = False
+    unlisted: tuple[str, ...] = ()
+    """Answers that are accepted but not suggested."""
+
+
+class Offer(Struct, frozen=True):
+    """Something that one may do. It never stops an action: `verb` amends the action afterwards."""
+
+    verb: str
+    text: str
+    defends: bool = False
+    repeats: bool = False
+    """It stays on offer after it is taken."""
+    costs: str = ""
+    """The stat that pays for it."""
+    weighed: bool = False
+    """It changes a roll, so odds can say what it is worth."""
+
+    @property
+    def step(self) -> str:
+        return f"{self.verb} defender" if self.defends else self.verb
+
+
+class Gamble(Protocol):
+    """A hashable attempt that either comes off or does not."""
+
+    @property
+    def is_decisive(self) -> bool:
+        """False for a roll with nothing to beat."""
+
+    def __hash__(self) -> int: ...
+
+    def attempt(self, ask: Ask) -> bool: ...
+
+
+class Ask:
+    """The silent base. Log text is a template and its values, so that only play pays to format it."""
+
+    stage = 0
+    """How far the present attack has got, as an index into its steps."""
+
+    def roll(self, roll: Roll, low: int | None = None, high: int | None = None) -> int:
+        """The total. Totals up to `low` all play alike, as do those from `high`; odds use that."""
+        raise NotImplementedError
+
+    def choose(self, choice: Choice) -> str:
+        raise Refusal("That is the GM's call, so it has no odds.")
+
+    def defend(self, blow: Blow, opening: int) -> str:
+        raise NotImplementedError
+
+    def offer(self, offer: Offer, amount: int = 0) -> int:
+        """How much of the offer was taken up: 0 until the action is amended. `amount` is what is at stake."""
+        return 0
+
+    def limit(self, reason: str) -> None:
+        """Refuse for a reason in the rules, unless the GM forces it."""
+        raise Limit(reason)
+
+    def about(
+        self, who: Combatant | None, opponent: Combatant | None = None, stake: int | None = None
+    ) -> None:
+        """Say whose the next rolls and choices are, and which stake they settle.
+
+        A roll that several stakes share goes under the first one's number, negated.
+        """
+
+    def stake(self, who: Combatant, stakes: Sequence[tuple[Combatant, Blow | Gamble]]) -> int:
+        """Declare what is about to be rolled for. Returns the number of the first stake."""
+        return 1
+
+    def say(self, template: str, *values: object) -> None:
+        """Add to the working of the line being written."""
+
+    def note(self, template: str, *values: object, tone: str = "", public: bool = False) -> None:
+        """Finish a log line under this heading. The players see the heading of a public one."""
+
+    def tell(self, template: str, *values: object) -> None:
+        """Give the last line a heading for the players."""
+
+
+class Lenient(Ask):
+    """Lets every limit pass, for work that only looks at a sheet or builds one."""
+
+    def limit(self, reason: str) -> None:
+        pass

@@ -1,0 +1,1 @@
+"""The course of an attack or a check."""

@@ -1,0 +1,52 @@
+"""The course of an attack, from the first roll to the wounds."""
+
+from collections.abc import Sequence
+
+from tracker.model.combatant import Combatant
+from tracker.rules import tags
+from tracker.rules.ask import Ask
+from tracker.rules.combat.blow import NO_DEFENCE, Blow
+from tracker.rules.fight import Fight
+from tracker.rules.tracks import harm
+
+
+def resolve(
+    fight: Fight, ask: Ask, attacker: Combatant, blows: Sequence[tuple[Combatant, Blow]]
+) -> list[Combatant]:
+    """Each target defends in turn; then one damage roll serves for all who were hit, who are returned."""
+    first = ask.stake(attacker, blows)
+    several = len(blows) > 1
+    landed = []
+    for stake, (target, blow) in enumerate(blows, first):
+        ask.about(attacker, target, stake)
+        ask.stage = 0
+        opening = blow.open(ask)
+        defence, landing = NO_DEFENCE, 0
+        if opening is not None:
+            ask.stage = 1
+            defence = ask.defend(blow, opening)
+            landing = blow.contest(ask, opening, defence)
+        if landing > 0:
+            landed.append((stake, target, blow, defence, landing, blow.soak(ask) if several else 0))
+        ask.note(blow.headline(landing), attacker, target, blow.weapon, public=True)
+        if landing <= 0:
+            blow.aftermath(fight, ask, attacker, target, defence, landing)
+    if not landed:
+        return []
+    ask.stage = 2
+    hit: list[Combatant] = []
+    ask.about(attacker, landed[0][1], -first)
+    power = landed[0][2].power(ask)
+    for stake, target, blow, defence, landing, soak in landed:
+        ask.about(attacker, target, stake)
+        if not several:
+            soak = blow.soak(ask)
+        elif power and hit:
+            ask.say("damage {}", power)
+        if not blow.harmless:
+            harm(fight, ask, target, blow.track, blow.damage(ask, landing, power, soak), attacker)
+        if blow.tag:
+            tags.inflict(fight, ask, target, blow.tag)
+        blow.aftermath(fight, ask, attacker, target, defence, landing)
+        hit.append(target)
+    return hit

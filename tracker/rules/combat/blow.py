@@ -1,0 +1,100 @@
+"""One attack as a gamble. Each game fills in its steps."""
+
+from typing import ClassVar
+
+from msgspec import Struct
+
+from tracker.model.combatant import Combatant, Tag
+from tracker.rules.ask import Ask, Choice, Option
+from tracker.rules.fight import Fight
+from tracker.rules.rolls import Term, spell_out
+from tracker.rules.tracks import adjusted, portion
+
+NO_DEFENCE = "none"
+
+DEFENCE = "defence"
+"""The step under which the choice of defence is kept."""
+
+
+class Blow(Struct, frozen=True, kw_only=True, cache_hash=True):
+    """One attack on one target, with every number worked out and nobody named.
+
+    Its steps only ask and return, so odds can enumerate them, and alike blows share the result. An
+    *opening* is the attacker's first total. A *landing* is how it went: above 0 if the blow lands.
+    """
+
+    steps: ClassVar[tuple[str, ...]]
+    prompt: ClassVar[str] = "How does {1} defend?"
+    weapon: str
+    track: str
+    defences: tuple[Option, ...]
+    unlisted: tuple[str, ...] = ()
+    defence: str = "ask"
+    """A defence, `best` or `ask`."""
+    offsets: tuple[Term, ...] = ()
+    halves: int = 2
+    """How much of the damage this target takes, in halves."""
+    tag: Tag | None = None
+    harmless: bool = False
+    turns: int = 1
+    """How many turns it takes to strike it again."""
+
+    def open(self, ask: Ask) -> int | None:
+        """The attacker's first roll, or None if it misses outright."""
+        raise NotImplementedError
+
+    def contest(self, ask: Ask, opening: int, defence: str) -> int:
+        raise NotImplementedError
+
+    def power(self, ask: Ask) -> int:
+        """The damage roll, which all targets share."""
+        return 0
+
+    def soak(self, ask: Ask) -> int:
+        """The target's own roll against the damage."""
+        return 0
+
+    def wound(self, ask: Ask, landing: int, power: int, soak: int) -> int:
+        raise NotImplementedError
+
+    def headline(self, landing: int) -> str:
+        """The log's heading, where {0} is the attacker, {1} the target and {2} the weapon."""
+        raise NotImplementedError
+
+    def aftermath(
+        self, fight: Fight, ask: Ask, attacker: Combatant, target: Combatant, defence: str, landing: int
+    ) -> None:
+        """Whatever else follows, landed or not."""
+
+    def weighable(self) -> list[str]:
+        """The defences that dice alone decide."""
+        return [option.name for option in self.defences]
+
+    def question(self) -> Choice:
+        return Choice(DEFENCE, self.prompt, self.defences, defends=True, unlisted=self.unlisted)
+
+    def damage(self, ask: Ask, landing: int, power: int, soak: int) -> int:
+        amount = self.wound(ask, landing, power, soak)
+        if self.offsets and amount > 0:
+            amount = less_offsets(ask, amount, self.offsets)
+        if self.halves != 2:
+            amount = portion(ask, amount, self.halves)
+        return adjusted(ask, amount if amount > 0 else 0)
+
+
+def less_offsets(ask: Ask, amount: int, offsets: tuple[Term, ...]) -> int:
+    left = amount
+    for _, value in offsets:
+        left += value
+    left = left if left > 0 else 0
+    ask.say("{} = {}", _Spelled(offsets), left)
+    return left
+
+
+class _Spelled(Struct):
+    """Terms that are only written out if the log asks."""
+
+    terms: tuple[Term, ...]
+
+    def __str__(self) -> str:
+        return spell_out(self.terms).strip()

@@ -1,0 +1,39 @@
+"""A plain check, against a number or opposed."""
+
+from msgspec import Struct
+
+from tracker.rules.ask import Ask
+from tracker.rules.rolls import Roll
+
+
+class Check(Struct, frozen=True, cache_hash=True):
+    """Passed by reaching the target. A game that reads it otherwise overrides `passes`."""
+
+    roll: Roll
+    target: int | None = None
+    opposed: Roll | None = None
+
+    @property
+    def is_decisive(self) -> bool:
+        return self.target is not None or self.opposed is not None
+
+    def total(self, ask: Ask, roll: Roll) -> int:
+        return ask.roll(roll)
+
+    def passes(self, ask: Ask, total: int, target: int) -> bool:
+        ask.say("{} {}", "≥" if total >= target else "<", target)
+        return total >= target
+
+    def result(self, ask: Ask) -> str:
+        """`passes`, `fails`, `wins`, `loses` or `draws`; with nothing to beat, the total."""
+        total = self.total(ask, self.roll)
+        if self.opposed:
+            theirs = self.total(ask, self.opposed)
+            ask.say("· {} v {}", total, theirs)
+            return "draws" if total == theirs else "wins" if total > theirs else "loses"
+        if self.target is None:
+            return f"rolls {total}"
+        return "passes" if self.passes(ask, total, self.target) else "fails"
+
+    def attempt(self, ask: Ask) -> bool:
+        return self.result(ask) in ("passes", "wins")

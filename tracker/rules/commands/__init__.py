@@ -1,0 +1,1 @@
+"""How a command is described, and what its rule is handed."""

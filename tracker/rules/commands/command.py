@@ -1,0 +1,136 @@
+"""A command, described once. Keys, the `:` line, `do`, the palette, help and the docs all read this."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, Literal
+
+from msgspec import Struct
+
+from tracker.model.combatant import Combatant
+from tracker.model.fields import Field
+from tracker.model.text import quote
+from tracker.rules.ask import Ask
+from tracker.rules.commands.args import Args
+from tracker.rules.fight import Fight
+
+if TYPE_CHECKING:
+    from tracker.model.action import Amendment
+    from tracker.model.history import Played
+    from tracker.rules.combat.blow import Blow
+
+
+class Pick(Struct, frozen=True):
+    """Something to choose by key. `text` is what it puts on the command line, if not its name."""
+
+    name: str
+    detail: str = ""
+    text: str = ""
+    verb: str = ""
+    """Another command that takes this choice, in place of the one being asked for."""
+
+    @property
+    def word(self) -> str:
+        return self.text or quote(self.name)
+
+
+class Variant(Struct, frozen=True):
+    """One way to attack: with a weapon, or by a flag."""
+
+    name: str
+    weapon: str = ""
+    flag: str = ""
+
+    @property
+    def text(self) -> str:
+        return self.flag or f"with={quote(self.weapon)}"
+
+    def apply(self, args: Args) -> Args:
+        if self.flag:
+            args.flags.add(self.flag)
+        else:
+            args.values["with"] = self.weapon
+        return args
+
+
+class Param(Struct, frozen=True):
+    name: str
+    kind: Literal["who", "one", "number", "word", "name", "text"] = "word"
+    """`one` is a single combatant, a `name` may run to several words, and `text` is the rest of the line."""
+    optional: bool = False
+    prompt: str | Callable[[Args], str] = ""
+    """What keys ask for it. Without one, keys leave it out."""
+    choices: Callable[[Args], Sequence[Pick]] | None = None
+    menu: Literal["", "always", "if-several"] = ""
+    """Keys offer the choices as a numbered menu, instead of completing them as text."""
+    wanted: Callable[[Args], bool] | None = None
+    """Whether keys should ask for it, given what is known so far."""
+    blank: str = ""
+    """What Enter alone stands for."""
+    hostile: Callable[[Args], bool] | None = None
+    """Whether the cursor should start on an enemy when keys ask who."""
+    follows: bool = False
+    """The cursor should start on whoever acts next."""
+
+
+class Switch(Struct, frozen=True):
+    """A flag that one key turns on while a number is being typed."""
+
+    flag: str
+    key: str
+    text: str
+
+
+class Command(Struct, frozen=True):
+    name: str
+    help: str
+    run: Callable[[Fight, Args, Ask], None] | None = None
+    """Changes the fight. The open fight itself handles a command with neither this nor `amend`."""
+    amend: Callable[[Played, Args], Amendment] | None = None
+    """Changes an answer in the last action, which is then run again."""
+    params: tuple[Param, ...] = ()
+    options: tuple[Param, ...] = ()
+    flags: tuple[str, ...] = ()
+    fields: tuple[Field, ...] = ()
+    """Sheet values that it takes as `key=value`."""
+    rest: str = ""
+    """What keys ask for the rest of the line."""
+    open_keys: bool = False
+    """It judges unknown keys itself."""
+    key: str = ""
+    group: str = "Fight"
+    aliases: tuple[str, ...] = ()
+    unavailable: Callable[[Args], str | None] | None = None
+    """Why it cannot be used now, if it cannot."""
+    repeatable: bool = False
+    shows_chance: bool = False
+    """Its chance to pass is shown while the rest of the line is typed."""
+    switches: tuple[Switch, ...] = ()
+    variants: Callable[[Args], Sequence[Variant]] | None = None
+    """Ways of doing it, which Tab steps through while a target is chosen."""
+    preview: Callable[[Args, Combatant], Sequence[Blow]] | None = None
+    """What would be at stake against a candidate."""
+
+    def usage(self, full: bool = True) -> str:
+        words = [f"[{p.name.upper()}]" if p.optional else p.name.upper() for p in self.params]
+        if full:
+            words += [f"[{option.name}=]" for option in self.options]
+            words += ["[KEY=VALUE …]"] * bool(self.fields) + [f"[{flag}]" for flag in self.flags]
+        return " ".join([self.name, *words])
+
+
+BY = Param("by", "one")
+DEFEND = Param("defend", choices=lambda args: [Pick(name) for name in (*args.fight.game.defences, "best")])
+BONUSES = (Param("bonus", "number"), Param("defend.bonus", "number"))
+STRIKE_OPTIONS = (BY, DEFEND, *BONUSES, Param("half", "who"), Param("double", "who"))
+
+
+def needs_offer(verb: str, otherwise: str) -> Callable[[Args], str | None]:
+    def reason(args: Args) -> str | None:
+        return None if args.last and any(offer.verb == verb for offer in args.last.offers) else otherwise
+
+    return reason
+
+
+def fixed(*names: str) -> Callable[[Args], list[Pick]]:
+    return lambda _: [Pick(name) for name in names]

@@ -1,0 +1,48 @@
+"""What the commands that amend the last action share."""
+
+from tracker.model.action import Offered, Rolled, step_of
+from tracker.model.errors import Refusal
+from tracker.model.history import Played
+from tracker.model.text import listing
+from tracker.rules.commands.args import Args
+from tracker.rules.commands.command import Pick
+from tracker.rules.commands.who import refer_to
+from tracker.rules.fight import Fight
+
+
+def on_offer(played: Played | None, verb: str) -> list[Offered]:
+    return [offer for offer in played.offers if offer.verb == verb] if played else []
+
+
+def offered_to(verb: str, args: Args) -> list[Pick]:
+    """A menu of those to whom the last action made this offer."""
+    offers = {offer.who: offer for offer in on_offer(args.last, verb)}
+    everyone = [(args.fight.combatants[id], offer) for id, offer in offers.items()]
+    return [Pick(who.name, offer.text, refer_to([who])) for who, offer in everyone]
+
+
+def pick_offer(played: Played, args: Args, verb: str) -> Offered:
+    """The latest such offer to whoever is named. The name is needed only if there are several."""
+    offers = {offer.who: offer for offer in on_offer(played, verb)}
+    names = [args.fight.combatants[id].name for id in offers]
+    if "who" in args.values:
+        who = args.one()
+        if who.id not in offers:
+            raise Refusal(
+                f"The last action offers no {verb} for {who.name}, only for {listing(names, 'and')}."
+            )
+        return offers[who.id]
+    if len(offers) > 1:
+        raise Refusal(f"Say whose it is: {verb} is on offer for {listing(names, 'and')}.")
+    return next(iter(offers.values()))
+
+
+def describe_roll(fight: Fight, key: str, rolled: Rolled) -> str:
+    owner = f"{fight.combatants[rolled.who].name}'s " if rolled.who in fight.combatants else ""
+    return f"{owner}{step_of(key)} {rolled.dice}[{sum(rolled.shown)}]"
+
+
+def numbered_roll(played: Played, args: Args) -> str:
+    """The key of the roll that `roll` numbers, counting from 1 as `dice=` does."""
+    keys = list(played.action.rolls)
+    return keys[args.number("roll", len(keys), 1, len(keys)) - 1]

@@ -1,0 +1,59 @@
+"""Finding combatants from what was typed, and naming them so that they are found again."""
+
+import re
+from fnmatch import fnmatchcase
+
+from tracker.model.combatant import Combatant
+from tracker.model.errors import Refusal
+from tracker.model.text import brief, find, loose, quote
+from tracker.rules.fight import Fight
+
+GROUPS = {
+    "pcs": ("pc",),
+    "foes": ("foe",),
+    "allies": ("ally",),
+    "party": ("pc", "ally"),
+    "all": ("pc", "ally", "foe"),
+}
+
+
+def find_many(fight: Fight, text: str) -> list[Combatant]:
+    """Everyone that the text means, in turn order."""
+    roster = fight.roster
+    if not roster:
+        raise Refusal("Nobody is in the fight; add someone first.")
+    folded = text.casefold()
+    whole = None if text.startswith("@") else next((w for w in roster if w.name.casefold() == folded), None)
+    if whole:
+        return [whole]
+    parts = dict.fromkeys(part.strip() for part in text.split(",") if part.strip()) or [text]
+    ids = {who.id for part in parts for who in _find_part(roster, part)}
+    return [who for who in roster if who.id in ids]
+
+
+def _find_part(roster: list[Combatant], word: str) -> list[Combatant]:
+    folded = word.casefold()
+    if word.startswith("@") and (labelled := [who for who in roster if who.label == folded[1:]]):
+        return labelled
+    if exact := [who for who in roster if who.name.casefold() == folded]:
+        return exact
+    if word.startswith("@"):
+        raise Refusal(f"Nobody has the label {brief(word)}; labels are in the first column of the order.")
+    if folded in GROUPS:
+        found = [who for who in roster if who.side in GROUPS[folded]]
+    elif "*" in word or "?" in word:
+        pattern = loose(word).replace("[", "[[]")
+        found = [who for who in roster if fnmatchcase(loose(who.name), pattern)]
+    else:
+        return [roster[find(word, [who.name for who in roster], "combatant")]]
+    if not found:
+        raise Refusal(f"Nobody in the fight matches {brief(word)}.")
+    return found
+
+
+def refer_to(everyone: list[Combatant]) -> str:
+    """These combatants as one word of a command: by name where that is safe, else by label."""
+    if len(everyone) > 4:
+        return ",".join(f"@{who.label}" for who in everyone)
+    safe = [w.name if re.fullmatch(r"[^@,][^,]*", w.name) else f"@{w.label}" for w in everyone]
+    return ",".join(quote(word) for word in safe)

@@ -1,0 +1,103 @@
+"""The state of one fight, and the small changes that every rule makes to it."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+from msgspec.structs import replace
+
+from tracker.model.combatant import TOP, Combatant, Item, Track, same_item, with_item
+from tracker.model.scene import Scene
+
+if TYPE_CHECKING:
+    from tracker.rules.contract.game import Game
+
+
+class Fight:
+    """Rules work on a copy, so one that is refused or unfinished leaves the real fight alone."""
+
+    __slots__ = ("combatants", "game", "scene")
+
+    def __init__(self, game: Game, scene: Scene, combatants: dict[int, Combatant]) -> None:
+        self.game = game
+        self.scene = scene
+        self.combatants = combatants
+        """By id. It also holds the last few who were removed, for the summary and the log."""
+
+    @classmethod
+    def new(cls, game: Game) -> Fight:
+        return cls(game, Scene(rules={rule.key: str(rule.default) for rule in game.house_rules}), {})
+
+    def copy(self) -> Fight:
+        return Fight(self.game, replace(self.scene), self.combatants.copy())
+
+    @property
+    def roster(self) -> list[Combatant]:
+        return [self.combatants[id] for id in self.scene.order]
+
+    @property
+    def current(self) -> Combatant | None:
+        return None if self.scene.turn is None else self.combatants[self.scene.turn]
+
+    @property
+    def place(self) -> int | None:
+        """Whose place the round has reached. It differs from the turn during an interruption."""
+        return self.scene.interrupted[0] if self.scene.interrupted else self.scene.turn
+
+    @property
+    def next_index(self) -> int:
+        """Where in the order the round goes on from. Past the end, a new round is next."""
+        scene = self.scene
+        if scene.resume is not None:
+            return len(scene.order) if scene.resume == TOP else scene.order.index(scene.resume)
+        place = scene.interrupted[0] if scene.interrupted else scene.turn
+        return 0 if place is None else scene.order.index(place) + 1
+
+    def is_to_come(self, id: int) -> bool:
+        """Whether this round has yet to reach that combatant's place."""
+        return id in self.scene.order[self.next_index :]
+
+    def following(self, id: int) -> int:
+        order = self.scene.order
+        return order[index] if (index := order.index(id) + 1) < len(order) else TOP
+
+    def is_standing(self, who: Combatant) -> bool:
+        """Whether this is a creature who is here and not beaten."""
+        return who.side != "event" and not who.away and not self.game.is_beaten(self, who)
+
+    def rule(self, name: str) -> str:
+        return self.scene.rules[name]
+
+    def track(self, who: Combatant, name: str) -> Track:
+        return who.tracks[self.game.track_key(self, who, name)]
+
+    def latest(self, who: Combatant) -> Combatant:
+        return self.combatants[who.id]
+
+    def put(self, who: Combatant) -> Combatant:
+        self.combatants[who.id] = who
+        return who
+
+    def change(self, who: Combatant, **fields: Any) -> Combatant:
+        changed = self.combatants[who.id] = replace(self.combatants[who.id], **fields)
+        return changed
+
+    def set_stat(self, who: Combatant, key: str, value: int | None) -> Combatant:
+        stats = self.combatants[who.id].stats.copy()
+        if value is None:
+            stats.pop(key, None)
+        else:
+            stats[key] = value
+        return self.change(who, stats=stats)
+
+    def set_trait(self, who: Combatant, key: str, value: str) -> Combatant:
+        traits = self.combatants[who.id].traits
+        return (
+            self.latest(who) if traits.get(key) == value else self.change(who, traits=traits | {key: value})
+        )
+
+    def set_item(self, who: Combatant, item: Item, instead_of: Item | None = None) -> Combatant:
+        return self.put(with_item(self.combatants[who.id], item, instead_of))
+
+    def drop_item(self, who: Combatant, item: Item) -> Combatant:
+        return self.change(who, items=tuple(i for i in self.latest(who).items if not same_item(i, item)))

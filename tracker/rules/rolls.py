@@ -1,0 +1,102 @@
+"""The rolls that rules make, and what may be typed for one."""
+
+import re
+from functools import lru_cache
+
+from msgspec import Struct
+
+from tracker.model.dice import parse_dice
+from tracker.model.errors import Limit, Refusal
+from tracker.model.text import brief
+
+_TYPED = re.compile(r"=-?[0-9]{1,7}|-?[0-9]{1,7}(\+[0-9]{1,7})*")
+
+Term = tuple[str, int]
+"""A named part of a sum, such as ("ACU", 4)."""
+
+
+class Roll(Struct, frozen=True, cache_hash=True):
+    """One roll that a rule makes: `step` names it, and `bonus` is the sum of its terms."""
+
+    step: str
+    dice: tuple[int, ...]
+    terms: tuple[Term, ...]
+    bonus: int
+    defends: bool = False
+
+    def formula(self, shown: str = "") -> str:
+        """`d20 + ACU 4`, or with what the dice show, `d20[13] + ACU 4`."""
+        thrown = name_dice(self.dice) + (f"[{shown}]" if shown else "")
+        return (thrown + spell_out(self.terms)).removeprefix(" + ").strip() or "0"
+
+    def summary(self) -> str:
+        """`2d6+7`."""
+        return name_dice(self.dice) + f"{self.bonus:+}" * bool(self.bonus) if self.dice else str(self.bonus)
+
+
+def make_roll(step: str, dice: tuple[int, ...], *terms: Term, defends: bool = False) -> Roll:
+    kept = tuple([term for term in terms if term[1]])
+    return Roll(step, dice, kept, sum([value for _, value in kept]), defends)
+
+
+def spell_out(terms: tuple[Term, ...]) -> str:
+    """` + STR 7 − hide 3`."""
+    return "".join(
+        f" {'−' if value < 0 else '+'} {label}{' ' * bool(label)}{abs(value)}" for label, value in terms
+    )
+
+
+@lru_cache(maxsize=256)
+def name_dice(dice: tuple[int, ...]) -> str:
+    parts = []
+    for sides in dict.fromkeys(dice):
+        count = dice.count(sides)
+        parts.append(f"{'−' if sides < 0 else '+'}{count if count > 1 else ''}d{abs(sides)}")
+    return "".join(parts).removeprefix("+")
+
+
+def roll_of(step: str, text: str) -> Roll:
+    """The roll for an expression that names no stats."""
+    parsed = parse_dice(text)
+    return make_roll(step, parsed.dice, ("", parsed.constant))
+
+
+def span(dice: tuple[int, ...]) -> tuple[int, int]:
+    """The least and the most that the dice can show."""
+    return sum(min(1, sides) for sides in dice), sum(max(-1, sides) for sides in dice)
+
+
+def tidy_typed(text: str) -> str:
+    """Spaces between numbers separate dice, as `+` does. Any others mean nothing."""
+    return "".join(re.sub(r"(?<=[0-9])\s+(?=[0-9])", "+", text).lower().replace("−", "-").split())
+
+
+def check_typed(text: str) -> None:
+    if text != "roll" and not _TYPED.fullmatch(text):
+        raise Refusal(
+            f"{brief(text)} is not a roll; give what the dice show (13 or 6+5+1), a total (=17), or roll."
+        )
+
+
+def read_typed(text: str, roll: Roll, any_total: bool = False) -> tuple[int, ...]:
+    """What the dice show, from `13`, `6+5+1` or `=17`: each face, or just their sum."""
+    check_typed(text)
+    low, high = span(roll.dice)
+    name = name_dice(roll.dice)
+    if text.startswith("="):
+        shown = int(text[1:]) - roll.bonus
+        if not any_total and not low <= shown <= high:
+            totals = f"{low + roll.bonus} to {high + roll.bonus}"
+            raise Limit(f"{roll.formula()} totals {totals}, not {text[1:]}")
+        return (shown,)
+    faces = [int(face) for face in text.split("+")]
+    if len(faces) == 1:
+        if not low <= faces[0] <= high:
+            raise Refusal(f"{name} cannot show {faces[0]}; give {low} to {high}, or =N for a finished total.")
+        return (faces[0],)
+    if len(faces) != len(roll.dice):
+        raise Refusal(f"{name} does not have {len(faces)} dice; give each die or their sum, with no bonus.")
+    for face, sides in zip(faces, roll.dice, strict=True):
+        if not 1 <= face <= abs(sides):
+            raise Refusal(f"A d{abs(sides)} cannot show {face}; give 1 to {abs(sides)}.")
+    return tuple(face if sides > 0 else -face for face, sides in zip(faces, roll.dice, strict=True))

@@ -1,0 +1,21 @@
+"""A fight with its history: all that a save holds."""
+
+from msgspec import Struct
+
+from tracker.model.action import Pending
+from tracker.model.stack import Stack
+from tracker.rules.fight import Fight
+
+
+class State(Struct, frozen=True):
+    """All that a save holds."""
+
+    fight: Fight
+    past: Stack = Stack()
+    future: Stack = Stack()
+    pending: Pending | None = None
+    seed: int = 0
+    draws: int = 0
+    """How many rolls the app has made. Undo leaves it alone, so doing a thing again gets fresh dice."""
+    demo: int = 0
+    """For a demo, how many actions set it up."""

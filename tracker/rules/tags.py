@@ -1,0 +1,188 @@
+"""Tags: what they do, and when they end."""
+
+from msgspec.structs import replace
+
+from tracker.model import fields
+from tracker.model.combatant import TOP, Combatant, Item, Tag
+from tracker.model.errors import MAX_ITEMS, Refusal
+from tracker.model.text import plural
+from tracker.rules.ask import Ask
+from tracker.rules.fight import Fight
+from tracker.rules.rolls import Term, roll_of
+from tracker.rules.tracks import adjusted, harm, heal
+
+COMMON = (
+    *("prone", "stunned", "poisoned", "burning", "bleeding", "blinded", "grappled", "slowed"),
+    *("frightened", "asleep", "invisible", "blessed", "warded", "marked", "in cover"),
+)
+EFFECTS = (
+    fields.signed("bonus", "Bonus to rolls"),
+    fields.signed("offset", "Offset to damage"),
+    fields.dice("damage", "Damage each turn"),
+    fields.dice("heal", "Healing each turn"),
+    fields.flag("skip", "Loses turns"),
+)
+ITEM_FIELDS = (
+    fields.words("tag", "Tag", "put on whoever it lands on", section="Tag it applies"),
+    fields.number("rounds", "Rounds", low=1, hint="empty: until removed", section="Tag it applies"),
+    *(replace(field, key=f"tag.{field.key}", section="Tag it applies") for field in EFFECTS),
+)
+"""How an item says what tag it applies."""
+
+
+def with_effects(name: str, stats: dict[str, int], traits: dict[str, str], prefix: str = "") -> Tag:
+    return Tag(
+        name,
+        bonus=stats.get(prefix + "bonus", 0),
+        offset=stats.get(prefix + "offset", 0),
+        damage=traits.get(prefix + "damage", ""),
+        heal=traits.get(prefix + "heal", ""),
+        skip=bool(stats.get(prefix + "skip")),
+    )
+
+
+def lasting(fight: Fight, tag: Tag, rounds: int) -> Tag:
+    """The tag, set to end when the present place in the order has come up `rounds` more times."""
+    scene = fight.scene
+    anchor = fight.place or TOP if scene.resume is None else scene.resume
+    return replace(
+        tag, ends="place", anchor=anchor, round=max(1, scene.round) + rounds + (scene.resume == TOP)
+    )
+
+
+def tag_from(item: Item, source: str = "") -> Tag | None:
+    """The tag that an item applies. Until it is applied, `round` holds how long it will last."""
+    if "tag" not in item.traits:
+        return None
+    tag = with_effects(item.traits["tag"], item.stats, item.traits, "tag.")
+    return replace(tag, round=item.stats.get("rounds", 0), source=source)
+
+
+def inflict(fight: Fight, ask: Ask, who: Combatant, tag: Tag) -> None:
+    """Apply a tag made by `tag_from`."""
+    apply(fight, ask, who, lasting(fight, tag, tag.round) if tag.round else tag)
+
+
+def apply(fight: Fight, ask: Ask, who: Combatant, tag: Tag) -> None:
+    """Add the tag, or renew it. A renewal that names no effects keeps those it had."""
+    tags = list(fight.latest(who).tags)
+    old = next((old for old in tags if old.name.casefold() == tag.name.casefold()), None)
+    if old is None:
+        if len(tags) >= MAX_ITEMS:
+            raise Refusal(f"{who.name} has {MAX_ITEMS} tags, which is the limit; untag one first.")
+        tags.append(tag)
+    else:
+        if not effects(tag):
+            tag = replace(old, ends=tag.ends, anchor=tag.anchor, round=tag.round, source=tag.source)
+        tags[tags.index(old)] = tag
+    fight.change(who, tags=tuple(tags))
+    ask.say("{}", describe(fight, tag))
+    ask.note("{}: {}{}", who, tag.name, ", renewed" if old else "", tone="warn", public=True)
+
+
+def remove(fight: Fight, ask: Ask, who: Combatant, tag: Tag) -> None:
+    fight.change(who, tags=tuple(kept for kept in fight.latest(who).tags if kept.name != tag.name))
+    ask.note("{}: {} ends", who, tag.name, tone="reminder", public=True)
+
+
+def remove_from_source(fight: Fight, ask: Ask, source: str) -> None:
+    for who in fight.roster:
+        for tag in who.tags:
+            if tag.source == source:
+                remove(fight, ask, who, tag)
+
+
+def bonuses(who: Combatant) -> list[Term]:
+    return [(tag.name, tag.bonus) for tag in who.tags if tag.bonus]
+
+
+def offsets(who: Combatant) -> list[Term]:
+    return [(tag.name, -tag.offset) for tag in who.tags if tag.offset]
+
+
+def tick(fight: Fight, ask: Ask, who: Combatant) -> None:
+    """Apply the damage and healing that tags bring each turn."""
+    track = fight.game.first_track
+    ask.about(who, who)
+    for tag in who.tags:
+        if tag.damage and not fight.latest(who).down:
+            harm(fight, ask, who, track, adjusted(ask, max(0, ask.roll(roll_of(tag.name, tag.damage)))))
+        if tag.heal:
+            heal(fight, ask, who, track, max(0, ask.roll(roll_of(tag.name, tag.heal))))
+
+
+def _anchored(fight: Fight, anchor: int) -> list[tuple[Combatant, Tag]]:
+    everyone = fight.combatants.values()
+    return [
+        (who, tag) for who in everyone if who.tags for tag in who.tags if tag.ends and tag.anchor == anchor
+    ]
+
+
+def _swap(fight: Fight, who: Combatant, new: Tag) -> None:
+    fight.change(who, tags=tuple(new if tag.name == new.name else tag for tag in fight.latest(who).tags))
+
+
+def reach(fight: Fight, ask: Ask, anchor: int, new_turn: bool = True) -> None:
+    """The round has come to this place in the order."""
+    for who, tag in _anchored(fight, anchor):
+        if (tag.ends == "place" and fight.scene.round >= tag.round) or (tag.ends == "start" and new_turn):
+            remove(fight, ask, who, tag)
+        elif tag.ends == "end" and new_turn:
+            _swap(fight, who, replace(tag, ends="this-end"))
+
+
+def leave(fight: Fight, ask: Ask, anchor: int) -> None:
+    """This combatant's turn is over."""
+    for who, tag in _anchored(fight, anchor):
+        if tag.ends == "this-end":
+            remove(fight, ask, who, tag)
+
+
+def keep_place(fight: Fight, leaving: int, for_good: bool) -> None:
+    """Someone is about to leave their place in the order. Tags that end there still will."""
+    following = fight.following(leaving)
+    for who, tag in _anchored(fight, leaving):
+        if tag.ends == "place":
+            round = tag.round
+        elif for_good:
+            round = max(1, fight.scene.round) + (tag.ends != "this-end" and not fight.is_to_come(leaving))
+        else:
+            continue
+        _swap(fight, who, replace(tag, ends="place", anchor=following, round=round + (following == TOP)))
+
+
+def rounds_left(fight: Fight, tag: Tag) -> int | None:
+    if tag.ends != "place":
+        return None
+    return max(1, tag.round - max(1, fight.scene.round) + fight.is_to_come(tag.anchor))
+
+
+def badge(fight: Fight, tag: Tag) -> str:
+    """`prone 2`."""
+    left = rounds_left(fight, tag)
+    return f"{tag.name} {left}" if left else tag.name
+
+
+def effects(tag: Tag) -> list[str]:
+    return [
+        text
+        for applies, text in (
+            (tag.bonus, f"{tag.bonus:+} to rolls"),
+            (tag.offset, f"offset {tag.offset}"),
+            (tag.damage, f"{tag.damage} damage a turn"),
+            (tag.heal, f"heals {tag.heal} a turn"),
+            (tag.skip, "loses turns"),
+        )
+        if applies
+    ]
+
+
+def describe(fight: Fight, tag: Tag) -> str:
+    if left := rounds_left(fight, tag):
+        duration = plural(left, "round")
+    elif tag.ends:
+        edge = "start" if tag.ends == "start" else "end"
+        duration = f"until the {edge} of {fight.combatants[tag.anchor].name}'s turn"
+    else:
+        duration = "while sustained" if tag.source else "until removed"
+    return ", ".join([duration, *effects(tag)])

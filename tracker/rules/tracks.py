@@ -1,0 +1,119 @@
+"""Damage, healing, and going down and getting up."""
+
+from msgspec.structs import replace
+
+from tracker.model.combatant import Combatant, Track
+from tracker.rules.ask import Ask, Offer
+from tracker.rules.fight import Fight
+
+ADJUST = Offer("adjust", "adjust", defends=True, repeats=True)
+
+
+def refit(fight: Fight, who: Combatant) -> Combatant:
+    """The combatant with maxima that follow their stats, and the wounds they had."""
+    if who.side == "event":
+        return replace(who, tracks={}, down=False)
+    tracks = who.tracks.copy()
+    for key, maximum in fight.game.maxima(fight, who).items():
+        track = tracks.get(key, Track(0))
+        if not track.fixed:
+            tracks[key] = replace(track, max=max(0, maximum))
+    return who if tracks == who.tracks else replace(who, tracks=tracks)
+
+
+def refit_all(fight: Fight) -> None:
+    for who in fight.roster:
+        fight.put(refit(fight, who))
+
+
+def settle(fight: Fight, ask: Ask, who: Combatant) -> None:
+    """Mark the combatant down, or up again, if the game now says so."""
+    down = who.side != "event" and fight.game.is_down(who)
+    if down == who.down:
+        return
+    who = fight.change(who, down=down, falls=who.falls + down)
+    if down:
+        ask.note("{} is down", who, tone="bad", public=True)
+        fight.game.leaves_play(fight, ask, who)
+    else:
+        ask.note("{} is back up", who, tone="good", public=True)
+
+
+def adjusted(ask: Ask, amount: int) -> int:
+    if change := ask.offer(ADJUST, amount):
+        amount = max(0, amount + change)
+        ask.say("· adjusted {:+} = {}", change, amount)
+    return amount
+
+
+def portion(ask: Ask, amount: int, halves: int) -> int:
+    """Half the amount, rounded down, all of it, or double."""
+    if halves != 2:
+        ask.say("· {} = {}", "half" if halves == 1 else "double", amount * halves // 2)
+    return amount * halves // 2
+
+
+def harm(fight: Fight, ask: Ask, who: Combatant, name: str, amount: int, by: Combatant | None = None) -> None:
+    """Take `amount` off a track, temporary points first, and finish the log line."""
+    game, combatants = fight.game, fight.combatants
+    who = combatants[who.id]
+    key = game.track_key(fight, who, name)
+    track = who.tracks[key]
+    before, absorbed = track.now, 0
+    if track.temp:
+        absorbed = min(track.temp, amount)
+        ask.say("· temporary {} → {}", track.temp, track.temp - absorbed)
+    loss = min(before, amount - absorbed)
+    tracks = {**who.tracks, key: Track(track.max, track.lost + loss, track.temp - absorbed, track.fixed)}
+    spec = game.tracks[name]
+    wound = 0 if spec.is_resource else loss + absorbed
+    who = combatants[who.id] = replace(who, tracks=tracks, taken=who.taken + wound)
+    if by is not None and wound:
+        by = combatants[by.id]
+        combatants[by.id] = replace(by, dealt=by.dealt + wound)
+    ask.say("· {} {} → {}", spec.label, before, before - loss)
+    ask.note("{} takes {}", who, amount, tone="bad" if amount else "")
+    if not amount:
+        ask.tell("{} is unharmed", who)
+        return
+    if who.side == "pc":
+        ask.tell("{} loses {} {}", who, amount, spec.label)
+    elif wound:
+        ask.tell("{} takes damage", who)
+    if loss == before:
+        game.emptied(fight, ask, who, name, before == 0)
+        settle(fight, ask, combatants[who.id])
+
+
+def heal(fight: Fight, ask: Ask, who: Combatant, name: str, amount: int) -> None:
+    who = fight.latest(who)
+    before = fight.track(who, name)
+    who = set_now(fight, who, name, before.now + amount)
+    after = fight.track(who, name)
+    ask.say("· {} {} → {}", fight.game.tracks[name].label, before.now, after.now)
+    ask.note("{} regains {}", who, after.now - before.now, tone="good")
+    if who.side == "pc" or not fight.game.tracks[name].is_resource:
+        ask.tell("{} recovers", who)
+    settle(fight, ask, who)
+
+
+def set_now(fight: Fight, who: Combatant, name: str, value: int) -> Combatant:
+    who = fight.latest(who)
+    key = fight.game.track_key(fight, who, name)
+    return fight.change(who, tracks={**who.tracks, key: at(who.tracks[key], value)})
+
+
+def at(track: Track, value: int) -> Track:
+    """The track at that value, or as near as it can go."""
+    return replace(track, lost=track.max - max(0, min(track.max, value)))
+
+
+def rested(who: Combatant) -> Combatant:
+    return replace(who, tracks={key: replace(track, lost=0, temp=0) for key, track in who.tracks.items()})
+
+
+def in_words(track: Track) -> str:
+    """How hurt someone looks."""
+    if not track.lost:
+        return "unhurt"
+    return "hurt" if 2 * track.now > track.max else "badly hurt"

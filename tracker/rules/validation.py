@@ -1,0 +1,104 @@
+"""Whether stored data makes sense to a game, beyond having the right types."""
+
+from collections.abc import Iterable
+from functools import cache
+
+from tracker.model import fields
+from tracker.model.combatant import TOP, Combatant, Item
+from tracker.model.dice import parse_dice
+from tracker.model.entries import CREATURE_KINDS, Entry
+from tracker.model.errors import MAX_COMBATANTS, Refusal
+from tracker.model.fields import Field
+from tracker.rules.contract.game import Game
+from tracker.rules.fight import Fight
+
+
+class _Values:
+    """Checks stats and traits against their fields. Sheets repeat values, so each is read only once."""
+
+    def __init__(self, described: Iterable[Field]) -> None:
+        self.fields = {field.key: field for field in described}
+        self.required = [set(part) for part in fields.defaults(self.fields.values())]
+        self.good_stats: set[tuple[str, object]] = set()
+        self.good_traits: set[tuple[str, object]] = set()
+
+    def check(self, owner: Combatant | Item) -> None:
+        stats, traits = owner.stats, owner.traits
+        if not (stats.keys() >= self.required[0] and traits.keys() >= self.required[1]):
+            missing = (self.required[0] - stats.keys()) | (self.required[1] - traits.keys())
+            raise Refusal(f"{owner.name} has no {min(missing)}")
+        for values, good in ((stats, self.good_stats), (traits, self.good_traits)):
+            if not good.issuperset(values.items()):
+                for key, value in values.items():
+                    if key in self.fields and self.fields[key].parse(str(value)) != value:
+                        raise Refusal(f"{owner.name}'s {key} cannot be {value!r}")
+                good.update(values.items())
+
+
+@cache
+def _checkers(game: Game) -> dict[str, _Values]:
+    kinds = (*game.item_kinds, *game.working_kinds)
+    return {"": _Values(game.fields)} | {kind.name: _Values(kind.fields) for kind in kinds}
+
+
+def check_item(game: Game, item: Item) -> None:
+    checker = _checkers(game).get(item.kind)
+    if checker is None or not item.kind:
+        raise Refusal(f"{item.name} is a {item.kind}, which {game.title} does not have")
+    checker.check(item)
+
+
+def check_sheet(fight: Fight, who: Combatant) -> None:
+    game = fight.game
+    _checkers(game)[""].check(who)
+    for item in who.items:
+        check_item(game, item)
+    for tag in who.tags:
+        for dice in filter(None, (tag.damage, tag.heal)):
+            parse_dice(dice)
+        if tag.ends and tag.anchor != TOP and tag.anchor not in fight.combatants:
+            raise Refusal(f"{who.name}'s tag {tag.name} ends with someone who is not in the fight")
+    if who.side != "event" and not who.tracks.keys() >= game.maxima(fight, who).keys():
+        raise Refusal(f"{who.name} lacks a track")
+
+
+def check_rules(game: Game, rules: dict[str, str]) -> None:
+    for rule in game.house_rules:
+        if rule.key in rules and rule.parse(rules[rule.key]) != rules[rule.key]:
+            raise Refusal(f"the rule {rule.key} cannot be {rules[rule.key]!r}")
+
+
+def check_fight(fight: Fight, only: set[int] | None = None) -> None:
+    """With `only`, the other sheets are taken as checked."""
+    scene = fight.scene
+    present = set(scene.order)
+    check_rules(fight.game, scene.rules)
+    if missing := [rule.key for rule in fight.game.house_rules if rule.key not in scene.rules]:
+        raise Refusal(f"the rule {missing[0]} is missing")
+    if len(present) > MAX_COMBATANTS:
+        raise Refusal(f"it has more than {MAX_COMBATANTS} combatants")
+    if len(present) != len(scene.order) or not present <= fight.combatants.keys():
+        raise Refusal("the order does not match the combatants")
+    if not present >= {*scene.interrupted, scene.turn, scene.resume or None} - {None}:
+        raise Refusal("the turn belongs to someone who is not in the order")
+    if scene.interrupted and scene.turn is None:
+        raise Refusal("a turn is interrupted by nobody")
+    if any(id != who.id or not 0 < id <= scene.added for id, who in fight.combatants.items()):
+        raise Refusal("a combatant's id is wrong")
+    for id in present if only is None else present & only:
+        check_sheet(fight, fight.combatants[id])
+
+
+def check_entries(game: Game, cards: Iterable[Entry]) -> None:
+    blank = Fight.new(game)
+    for card in cards:
+        if card.kind in CREATURE_KINDS and card.sheet:
+            check_sheet(blank, card.sheet)
+        elif card.kind in game.kinds and card.item:
+            check_item(game, card.item)
+        elif card.kind in ("party", "encounter"):
+            check_rules(game, card.rules)
+            for member in card.members:
+                check_sheet(blank, member.sheet)
+        else:
+            raise Refusal(f"{card.name} is not a whole {card.kind}")

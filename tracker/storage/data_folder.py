@@ -1,0 +1,140 @@
+"""The data folder: finding, listing, making, renaming, copying and deleting fights."""
+
+import os
+import time
+from contextlib import suppress
+from itertools import count
+from pathlib import Path
+
+from tracker.model.errors import Refusal
+from tracker.model.text import brief, clean, listing, matches, parse_name, unknown
+from tracker.rules.state import State
+from tracker.storage.fight_file import FightFile
+from tracker.storage.listing import last_played
+from tracker.storage.names import companion_folder, file_name, name_of
+
+
+class DataFolder:
+    def __init__(self, folder: str | Path | None = None) -> None:
+        folder = folder or os.environ.get("DREAMTRACK_HOME")
+        if not folder:
+            import platformdirs
+
+            folder = platformdirs.user_data_dir("dreamtrack", appauthor=False)
+        self.folder = Path(folder).expanduser().absolute()
+        self.saves = self.folder / "saves"
+        self.trash = self.folder / "trash"
+        self._elsewhere = self.folder / "last-opened-by-path"
+
+    def paths(self) -> list[Path]:
+        """Every save, the last played first."""
+        return sorted(self.saves.glob("*.json"), key=lambda path: (-last_played(path), path.name))
+
+    def last(self) -> Path | None:
+        candidates = self.paths()[:1]
+        with suppress(OSError, ValueError):
+            candidates += filter(Path.is_file, [Path(os.fsdecode(self._elsewhere.read_bytes()))])
+        return max(candidates, key=last_played, default=None)
+
+    def note_played(self, path: Path) -> None:
+        """A fight outside the saves folder is remembered, so that it too can be resumed."""
+        if path.parent != self.saves:
+            with suppress(OSError):
+                self.folder.mkdir(parents=True, exist_ok=True)
+                self._elsewhere.write_bytes(os.fsencode(path))
+
+    def find(self, text: str, lost_too: bool = False) -> Path:
+        """The save that a name, the start of one, or a path means."""
+        with suppress(Refusal, OSError):
+            exact = self.saves / file_name(parse_name(text))
+            if exact.is_file() or (lost_too and companion_folder(exact).is_dir()):
+                return exact
+        paths = self.paths()
+        names = [name_of(path) for path in paths]
+        found = matches(clean(text), names)
+        is_named = len(found) == 1 and names[found[0]].casefold() == text.casefold()
+        if not is_named and os.path.isfile(text):
+            return Path(text).resolve()
+        if is_named:
+            return paths[found[0]]
+        # A script must never write to a fight that only resembles the one it names.
+        if found:
+            raise Refusal(
+                f"There is no fight {brief(text)}; did you mean {listing(names[i] for i in found)}?"
+            )
+        raise unknown(
+            "fight", clean(text), names, "`dreamtrack list` shows them, and `dreamtrack new` makes one."
+        )
+
+    def _is_taken(self, name: str, but: Path | None = None) -> bool:
+        return any(name_of(p).casefold() == name.casefold() and p != but for p in self.saves.glob("*.json"))
+
+    def free_name(self, stem: str) -> str:
+        names = (f"{stem[:72]} {number}" if number > 1 else stem for number in count(1))
+        return next(name for name in names if not self._is_taken(name))
+
+    def _vacant(self, text: str, but: Path | None = None) -> Path:
+        name = parse_name(text)
+        path = self.saves / file_name(name)
+        if self._is_taken(name, but):
+            raise Refusal(f"There is already a fight called {brief(name)}; open it, or choose another name.")
+        if path != but and not path.exists() and any(companion_folder(path).glob("backup-*")):
+            # The backups of a fight whose main file was lost must not be mixed with a new fight's.
+            self._to_trash(path)
+        return path
+
+    def create(self, name: str, state: State) -> Path:
+        file = FightFile(self._vacant(name))
+        with file.locked():
+            if file.path.exists():
+                raise Refusal(f"There is already a fight called {brief(file.name)}.")
+            file.write(state)
+        return file.path
+
+    def rename(self, path: Path, name: str) -> Path:
+        return _move(path, self._vacant(name, but=path))
+
+    def copy(self, path: Path, name: str) -> Path:
+        import shutil
+
+        source, copy = FightFile(path), FightFile(self._vacant(name))
+        state = source.load()
+        with copy.locked():
+            for segment in source.folder.glob("history-*.json"):
+                shutil.copyfile(segment, copy.folder / segment.name)
+            copy.write(state)
+        return copy.path
+
+    def _to_trash(self, path: Path) -> None:
+        _move(path, self.trash / str(time.time_ns()) / path.name)
+
+    def delete(self, path: Path) -> None:
+        self._to_trash(path)
+
+    def restore(self, text: str = "") -> Path:
+        """Bring back the fight of that name that was deleted last, or with no name, any."""
+        deleted = sorted(self.trash.glob("*/*.json"), reverse=True)
+        found = [path for path in deleted if not text or name_of(path).casefold() == text.casefold()]
+        if not found:
+            if text:
+                raise unknown("deleted fight", clean(text), [name_of(path) for path in deleted])
+            raise Refusal("No fight has been deleted.")
+        path = _move(found[0], self._vacant(self.free_name(name_of(found[0]))))
+        with suppress(OSError):
+            found[0].parent.rmdir()
+        return path
+
+
+def _move(path: Path, to: Path) -> Path:
+    import shutil
+
+    if path == to:
+        return to
+    to.parent.mkdir(parents=True, exist_ok=True)
+    with FightFile(path).locked():
+        if path.exists():
+            shutil.move(path, to)
+    if companion_folder(to).exists() and not companion_folder(to).samefile(companion_folder(path)):
+        shutil.rmtree(companion_folder(to))  # Only a lock can be in it: backups were moved aside.
+    shutil.move(companion_folder(path), companion_folder(to))
+    return to

@@ -1,0 +1,81 @@
+"""A save as the list of fights shows it, read without loading all of it."""
+
+from pathlib import Path
+
+import msgspec
+from msgspec import Struct
+
+from tracker import games
+from tracker.model.errors import Refusal
+from tracker.model.text import clean
+from tracker.storage.disk import read_bytes
+from tracker.storage.fight_file import FightFile
+from tracker.storage.names import name_of
+from tracker.storage.safe_file import FORMAT
+
+
+class Listed(Struct):
+    """A fight as the list shows it."""
+
+    name: str
+    path: str
+    played: float
+    game: str = ""
+    round: int = 0
+    ended: bool = False
+    combatants: list[str] = []
+    problem: str = ""
+
+    def progress(self) -> str:
+        return (
+            "cannot open"
+            if self.problem
+            else "ended"
+            if self.ended
+            else f"round {self.round}"
+            if self.round
+            else "not begun"
+        )
+
+
+class _Part(Struct):
+    """The few values that the list needs from any table, so that the rest is skipped unread."""
+
+    format: int = 0
+    game: str = ""
+    name: str = ""
+    scene: "_Part | None" = None
+    round: int = 0
+    ended: bool = False
+    order: list[int] = []
+
+
+class _Outline(Struct):
+    about: dict[int, _Part]
+    fight: dict[int, _Part]
+    combatants: dict[int, _Part]
+
+
+def outline(path: Path) -> Listed:
+    listed = Listed(name_of(path), str(path), last_played(path))
+    try:
+        file = msgspec.json.decode(read_bytes(path).removeprefix(b"\xef\xbb\xbf"), type=_Outline)
+        scene = file.fight[1].scene or _Part()
+        if file.about[1].format == FORMAT and file.about[1].game in games.KEYS:
+            listed.combatants = [clean(file.combatants[id].name) for id in scene.order]
+            listed.game, listed.round, listed.ended = file.about[1].game, scene.round, scene.ended
+            return listed
+    except (OSError, Refusal, KeyError, ValueError, msgspec.MsgspecError, RecursionError):
+        pass
+    try:
+        FightFile(path).load()
+    except Refusal as fault:
+        listed.problem = str(fault)
+    return listed
+
+
+def last_played(path: Path) -> float:
+    try:
+        return path.stat().st_mtime
+    except OSError:
+        return 0.0

@@ -1,0 +1,79 @@
+"""The `:` line, where a whole command is typed."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+from typing import TYPE_CHECKING
+
+from tracker.language.completion import Completion, complete
+from tracker.model.errors import Refusal
+from tracker.model.text import completions
+from tracker.ui.kit import draw
+from tracker.ui.kit.draw import Line, plain
+from tracker.ui.kit.prompts import Hints, TextPrompt
+
+if TYPE_CHECKING:
+    from tracker.ui.fight.screen import FightScreen
+
+SHOWN_CANDIDATES = 12
+
+
+class CommandLine(TextPrompt):
+    def __init__(self, screen: FightScreen) -> None:
+        super().__init__("Command", "", self._run, screen.dismiss)
+        self.screen, self.history = screen, screen.stack.history
+        self.recalled = len(self.history)
+        self._cycle: tuple[Completion, str, int] | None = None
+
+    def _run(self, text: str) -> None:
+        if text and self.history[-1:] != [text]:
+            self.history.append(text)
+            del self.history[:-200]
+        self.recalled = len(self.history)
+        if text in ("q", "quit", "help"):
+            self.screen.dismiss()
+            self.screen.shortcut("help" if text == "help" else "quit")
+        else:
+            self.screen.run(text)
+
+    def _completion(self) -> Completion:
+        opened, text = self.screen.opened, self.typing.text
+        if opened.question:
+            return Completion(
+                0, completions(text, [*opened.question.options, "cancel"]), opened.question.prompt
+            )
+        with suppress(Refusal):
+            return complete(text, opened.args())
+        return Completion(0, [])
+
+    def press(self, key: str) -> None:
+        cycle, self._cycle = self._cycle, None
+        if key in ("tab", "shift+tab"):
+            found, text, index = cycle or (self._completion(), self.typing.text, -1 if key == "tab" else 0)
+            if found.candidates:
+                index = (index + (1 if key == "tab" else -1)) % len(found.candidates)
+                word, is_only = found.candidates[index], len(found.candidates) == 1
+                self.typing.set(
+                    text[: found.start] + word + " " * (is_only and not word.endswith(("=", ":")))
+                )
+                self._cycle = None if is_only else (found, text, index)
+        elif key in ("up", "down"):
+            self.recalled = max(0, min(len(self.history), self.recalled + (1 if key == "down" else -1)))
+            self.typing.set("".join(self.history[self.recalled : self.recalled + 1]))
+        elif key == "backspace" and not self.typing.text:
+            self.back()
+        else:
+            super().press(key)
+
+    def lines(self, width: int) -> list[Line]:
+        found, _, index = self._cycle or (self._completion(), "", -1)
+        first = max(0, index - 3)
+        shown = enumerate(found.candidates[first : first + SHOWN_CANDIDATES], first)
+        candidates = draw.joined(plain(word, "title" if n == index else "accent") for n, word in shown)
+        if self.screen.message:
+            return [((": ", "key"), *self.typing.draw(width - 2))]
+        usage = draw.wrap(plain(found.usage or "Type a command. Tab completes, and ↑ recalls.", "dim"), width)
+        return [((": ", "key"), *self.typing.draw(width - 2)), candidates, *[*usage, draw.BLANK][:2]]
+
+    def hints(self) -> Hints:
+        return [("tab", "complete"), ("up", "history"), ("enter", "run"), ("escape", "back")]

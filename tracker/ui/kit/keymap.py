@@ -1,0 +1,52 @@
+"""Which key does what in a fight: the commands' own keys, the screen's, and the GM's changes."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from tracker.language.vocabulary import commands_of
+from tracker.model.errors import Refusal
+from tracker.rules.commands.command import Command
+from tracker.rules.contract.game import Game
+
+
+class Shortcut(NamedTuple):
+    """Something that the screen does, which changes no fight and so is not a command."""
+
+    name: str
+    key: str
+    help: str
+    group: str = "Screen"
+
+
+SHORTCUTS = (
+    Shortcut("edit", "e", "Edit a sheet in a form"),
+    Shortcut("view", "v", "See a whole sheet"),
+    Shortcut("mark", "x", "Mark several, for the next command"),
+    Shortcut("log", "tab", "Scroll, filter and rewind the log"),
+    Shortcut("search", "/", "Search the log"),
+    Shortcut("summary", "Y", "The fight in figures"),
+    Shortcut("chart", "G", "Chart an attack's damage"),
+    Shortcut("odds", "%", "Hide or show all odds"),
+    Shortcut("simulate", "W", "Who wins? Simulate the fight"),
+    Shortcut("library", "L", "Open the library"),
+    Shortcut("fights", "o", "Open another fight"),
+    Shortcut("command", ":", "Type a command"),
+    Shortcut("palette", "ctrl+p", "List every command"),
+    Shortcut("help", "?", "Help"),
+    Shortcut("quit", "q", "Quit; it is saved"),
+)
+
+
+class Keymap:
+    def __init__(self, game: Game, changes: Mapping[str, str]) -> None:
+        self.actions: tuple[Command | Shortcut, ...] = (*commands_of(game), *SHORTCUTS)
+        self.key_of = {action.name: changes.get(action.name, action.key) for action in self.actions}
+        self.by_name = {action.name: action for action in self.actions}
+        self.by_key: dict[str, Command | Shortcut] = {}
+        for action in self.actions:
+            key = self.key_of[action.name]
+            if key and (other := self.by_key.setdefault(key, action)) is not action:
+                changed, kept = (action, other) if action.name in changes else (other, action)
+                raise Refusal(
+                    f"keys.{changed.name}: {key} is also the key for {kept.name}; change that one too."
+                )

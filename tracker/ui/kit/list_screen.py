@@ -1,0 +1,131 @@
+"""A screen with a list, a cursor in it, and a search."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, Generic, TypeVar
+
+from tracker.model.text import loose
+from tracker.ui.kit import draw
+from tracker.ui.kit.draw import BLANK, Line, plain
+from tracker.ui.kit.prompts import Hints, Prompt, step
+from tracker.ui.kit.screen import Screen
+from tracker.ui.kit.typing_line import TypingLine
+
+if TYPE_CHECKING:
+    from tracker.ui.kit.stack import ScreenStack
+
+
+T = TypeVar("T")
+
+
+class Search(Prompt):
+    """Narrows a list as it is typed. Enter keeps the result, and Esc clears it."""
+
+    title = "Search"
+
+    def __init__(self, view: Screen, typing: TypingLine, changed: Callable[[], None]) -> None:
+        self.view, self.typing, self.changed = view, typing, changed
+
+    def press(self, key: str) -> None:
+        if key in ("enter", "escape"):
+            self.view.dismiss()
+            if key == "escape":
+                self.typing.set("")
+                self.changed()
+        elif key in ("up", "down", "pageup", "pagedown"):
+            self.view.on_key(key)
+        elif self.typing.press(key):
+            self.changed()
+
+    def takes_text(self) -> bool:
+        return True
+
+    def lines(self, width: int) -> list[Line]:
+        return [(("/ ", "key"), *self.typing.draw(width - 2))]
+
+    def hints(self) -> Hints:
+        return [("enter", "done"), ("escape", "clear")]
+
+
+class ListScreen(Screen, Generic[T]):
+    def __init__(self, stack: ScreenStack) -> None:
+        super().__init__(stack)
+        self.everything: Sequence[T] = ()
+        self.found: Sequence[T] = ()
+        self.search = TypingLine()
+        self.cursor = self.top = 0
+
+    def searchable(self, item: T) -> str:
+        raise NotImplementedError
+
+    def row(self, item: T, width: int) -> Line:
+        raise NotImplementedError
+
+    @property
+    def chosen(self) -> T | None:
+        return self.found[self.cursor] if self.found else None
+
+    def show(self, everything: Sequence[T], select: Callable[[T], bool] | None = None) -> None:
+        self.everything, cursor = everything, self.cursor
+        if select:
+            self.search.set("")
+        self.narrow()
+        cursor = max(0, min(cursor, len(self.found) - 1))
+        self.cursor = (
+            next((i for i, item in enumerate(self.found) if select(item)), cursor) if select else cursor
+        )
+
+    def narrow(self) -> None:
+        wanted = loose(self.search.text.strip())
+        if wanted:
+            texts = [(loose(self.searchable(item)), item) for item in self.everything]
+            matching = sorted(
+                (pair for pair in texts if wanted in pair[0]), key=lambda p: not p[0].startswith(wanted)
+            )
+            self.found = [item for _, item in matching]
+        else:
+            self.found = self.everything
+        self.cursor = 0
+
+    def list_key(self, key: str) -> bool:
+        moved = step(key, self.cursor, len(self.found))
+        if moved is not None:
+            self.cursor = moved
+        elif key == "/":
+            self.prompt = Search(self, self.search, self.narrow)
+        elif key == "escape" and self.search.text:
+            self.search.set("")
+            self.narrow()
+        else:
+            return False
+        return True
+
+    def on_click(self, target: str) -> None:
+        index = int(target.removeprefix("row:"))
+        if index == self.cursor:
+            self.on_key("enter")
+        else:
+            self.cursor = index
+
+    def list_box(
+        self, title: str, width: int, height: int, empty: Sequence[Line], header: Line = BLANK
+    ) -> list[Line]:
+        room = height - 2 - bool(header)
+        self.top = draw.window(len(self.found), self.cursor, room, self.top)
+        lines = [header] if header and self.found else []
+        for index, item in enumerate(self.found[self.top : self.top + room], self.top):
+            line = self.row(item, width - 4)
+            line = (
+                draw.on_band(line, width - 4, "cursor") if index == self.cursor else draw.fit(line, width - 4)
+            )
+            lines.append(draw.clickable(line, f"row:{index}"))
+        if self.search.text:
+            title += f" · {len(self.found):,} with “{self.search.text}”"
+            empty = [plain("Nothing matches. Esc clears the search.", "dim")]
+        else:
+            title += f" · {len(self.found):,}"
+        foot = draw.more(self.top, room, len(self.found))
+        return draw.box(
+            title, lines or draw.wrapped(empty, width - 4), width, height, self.prompt is None, foot
+        )

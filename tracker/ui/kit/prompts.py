@@ -1,0 +1,137 @@
+"""Questions asked in the strip under any screen: a line of text, or a numbered menu."""
+
+from collections.abc import Callable, Sequence
+
+from tracker.model.errors import Refusal
+from tracker.model.text import loose
+from tracker.rules.commands.command import Pick
+from tracker.ui.kit import draw
+from tracker.ui.kit.draw import Line, plain
+from tracker.ui.kit.typing_line import TypingLine, character
+
+Hints = list[tuple[str, str]]
+MENU_ROWS = 7
+NUMBERS = "123456789"
+
+
+class Prompt:
+    title: str | Line = ""
+
+    def press(self, key: str) -> None:
+        raise NotImplementedError
+
+    def click(self, target: str) -> None:
+        pass
+
+    def takes_text(self) -> bool:
+        return False
+
+    def lines(self, width: int) -> list[Line]:
+        raise NotImplementedError
+
+    def hints(self) -> Hints:
+        return [("enter", "accept"), ("escape", "back")]
+
+
+class TextPrompt(Prompt):
+    def __init__(
+        self,
+        title: str,
+        question: str,
+        accept: Callable[[str], None],
+        back: Callable[[], None],
+        text: str = "",
+    ) -> None:
+        self.title, self.question, self.accept, self.back = title, question, accept, back
+        self.typing = TypingLine(text, replaceable=True)
+
+    def press(self, key: str) -> None:
+        if key == "enter":
+            self.accept(self.typing.text.strip())
+        elif key == "escape":
+            self.back()
+        else:
+            self.typing.press(key)
+
+    def takes_text(self) -> bool:
+        return True
+
+    def input_line(self, width: int) -> Line:
+        return (("› ", "key"), *self.typing.draw(width - 2))
+
+    def lines(self, width: int) -> list[Line]:
+        return [*draw.wrap(plain(self.question), width), self.input_line(width)]
+
+
+def step(key: str, index: int, count: int, page: int = 10) -> int | None:
+    """Where a movement key takes a cursor, or None for any other key."""
+    moves = {"up": -1, "down": 1, "pageup": -page, "pagedown": page, "home": -count, "end": count}
+    return max(0, min(count - 1, index + moves[key])) if key in moves else None
+
+
+def pick_lines(
+    picks: Sequence[Pick], cursor: int, width: int, labels: str = "", most: int = MENU_ROWS
+) -> list[Line]:
+    """Choices in as many columns as fit, a page at a time."""
+    sample = picks[:60]
+    names = min(max((draw.width_of(pick.name) for pick in sample), default=0), width // 2)
+    details = max((draw.width_of(pick.detail) for pick in sample), default=0)
+    count = max(1, min(len(picks), (width + 2) // (names + details + 4 + 2 * bool(labels))))
+    rows = max(1, min(most, -(-len(picks) // count)))
+    count = min(count, -(-len(picks) // rows)) or 1
+    each, first = (width + 2) // count - 2, max(0, cursor) // (rows * count) * rows * count
+    lines = []
+    for index, pick in enumerate(picks[first : first + rows * count], first):
+        label = labels[index : index + 1].ljust(2) if labels else ""
+        line = ((label, "key"), (draw.cell(pick.name, names + 2), ""), (pick.detail, "dim"))
+        lines.append(
+            draw.clickable(draw.on_band(line, each, "cursor") if index == cursor else line, f"pick:{index}")
+        )
+    rest = len(picks) - first - len(lines)
+    return draw.in_columns(lines, count, width, rows) + [plain(f"↓ {rest:,} more", "dim")] * (rest > 0)
+
+
+class Menu(Prompt):
+    def __init__(
+        self,
+        title: str,
+        question: str,
+        picks: Sequence[Pick],
+        accept: Callable[[int], None],
+        back: Callable[[], None],
+    ) -> None:
+        self.title, self.question, self.picks, self.accept, self.back = title, question, picks, accept, back
+        self.cursor = 0
+        self.typed = ""
+
+    def _found(self, typed: str) -> list[int]:
+        return [index for index, pick in enumerate(self.picks) if loose(typed) in loose(pick.name)]
+
+    def press(self, key: str) -> None:
+        found = self._found(self.typed)
+        moved = step({"left": "up", "right": "down"}.get(key, key), self.cursor, len(found))
+        typed = self.typed[:-1] if key == "backspace" else self.typed + character(key)
+        if moved is not None:
+            self.cursor = moved
+        elif key == "escape":
+            self.back()
+        elif key == "enter":
+            self.accept(found[self.cursor])
+        elif len(key) == 1 and key in NUMBERS[: len(found)]:
+            self.accept(found[NUMBERS.index(key)])
+        elif self._found(typed) and not key.isdigit():
+            self.typed, self.cursor = typed.lstrip(), 0
+        else:
+            raise Refusal("Press the number beside your choice, type part of its name, or press Esc.")
+
+    def click(self, target: str) -> None:
+        if target.startswith("pick:"):
+            self.accept(self._found(self.typed)[int(target[5:])])
+
+    def lines(self, width: int) -> list[Line]:
+        picks = [self.picks[index] for index in self._found(self.typed)]
+        question = plain(self.question + " ") + plain(self.typed, "key")
+        return [*draw.wrap(question, width), *pick_lines(picks, self.cursor, width, NUMBERS)]
+
+    def hints(self) -> Hints:
+        return [("", "press a number, or type a name"), ("enter", "the highlighted one"), ("escape", "back")]

@@ -1,0 +1,178 @@
+"""What every screen shares: a title bar, a body, a strip for questions and messages, and a footer."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from functools import lru_cache
+from typing import TYPE_CHECKING, TypeVar
+
+from tracker.model.errors import Refusal
+from tracker.model.text import clean
+from tracker.rules.commands.command import Pick
+from tracker.ui.kit import draw
+from tracker.ui.kit.draw import BLANK, Line, plain
+from tracker.ui.kit.prompts import Hints, Menu, Prompt, TextPrompt, step
+
+if TYPE_CHECKING:
+    from tracker.ui.kit.stack import ScreenStack
+
+T = TypeVar("T")
+
+
+@lru_cache(maxsize=32)
+def _footer(hints: tuple[tuple[str, str], ...], width: int) -> Line:
+    """As many hints as fit. The last two always do."""
+    parts = [draw.key_hint(*hint) for hint in hints]
+    while len(parts) > 2 and draw.line_width(draw.joined(parts)) > width - 2:
+        del parts[-3]
+    return draw.on_band(plain(" ") + draw.joined(parts), width, "bar")
+
+
+class Screen:
+    def __init__(self, stack: ScreenStack) -> None:
+        self.stack = stack
+        self.prompt: Prompt | None = None
+        self.message: Line = BLANK
+        """Shown until the next key."""
+
+    # What a screen supplies
+
+    def title(self) -> tuple[Line, Line]:
+        raise NotImplementedError
+
+    def body(self, width: int, height: int) -> list[Line]:
+        raise NotImplementedError
+
+    def hints(self) -> Hints:
+        return [("escape", "back")]
+
+    def on_key(self, key: str) -> None:
+        if key in ("escape", "q", "enter"):
+            self.close()
+
+    def on_click(self, target: str) -> None:
+        pass
+
+    def on_scroll(self, key: str, target: str) -> None:
+        self.press(key)
+
+    def idle_strip(self, width: int) -> tuple[str | Line, list[Line]]:
+        return "", []
+
+    def has_news(self) -> bool:
+        """Called often, on another thread: whether `catch_up` has anything to do."""
+        return False
+
+    def catch_up(self) -> None:
+        pass
+
+    def is_stale(self) -> bool:
+        """Whether what it shows no longer exists."""
+        return False
+
+    def closing(self) -> None:
+        pass
+
+    # What it gets
+
+    def close(self) -> None:
+        self.stack.close(self)
+
+    def tell(self, text: str, role: str = "") -> None:
+        self.message = plain(text, role) if text else BLANK
+
+    def refused(self, refusal: Refusal) -> None:
+        self.tell(clean(str(refusal)), "alarm")
+
+    def takes_text(self) -> bool:
+        prompt = self.active_prompt()
+        return prompt is not None and prompt.takes_text()
+
+    def dismiss(self) -> None:
+        self.prompt = None
+
+    def _answering(self, accept: Callable[[T], None]) -> Callable[[T], None]:
+        """A refused answer leaves its question open. Any other closes it, unless it asked another."""
+
+        def answer(value: T) -> None:
+            asked = self.prompt
+            accept(value)
+            if self.prompt is asked:
+                self.dismiss()
+
+        return answer
+
+    def ask_text(
+        self, title: str, question: str, accept: Callable[[str], None], text: str = "", keep: bool = False
+    ) -> None:
+        """`text` is a suggestion that typing replaces; with `keep`, typing adds to it."""
+        prompt = self.prompt = TextPrompt(title, question, self._answering(accept), self.dismiss, text)
+        prompt.typing.replaceable &= not keep
+
+    def ask_which(
+        self, title: str, question: str, picks: Sequence[Pick], accept: Callable[[int], None]
+    ) -> None:
+        self.prompt = Menu(title, question, picks, self._answering(accept), self.dismiss)
+
+    def active_prompt(self) -> Prompt | None:
+        return self.prompt
+
+    def press(self, key: str) -> None:
+        self.message = BLANK
+        prompt = self.active_prompt()
+        prompt.press(key) if prompt else self.on_key(key)
+
+    def click(self, target: str) -> None:
+        self.message = BLANK
+        prompt = self.active_prompt()
+        if target.startswith("key:"):
+            self.press(target[4:])
+        elif target:
+            prompt.click(target) if prompt else self.on_click(target)
+
+    def draw(self, width: int, height: int) -> list[Line]:
+        prompt, inner = self.active_prompt(), width - 4
+        heading, lines = (prompt.title, prompt.lines(inner)) if prompt else self.idle_strip(inner)
+        if self.message:
+            lines = [
+                *(line for line in lines if prompt or draw.line_width(line)),
+                *draw.wrap(self.message, inner)[:4],
+            ]
+        lines = lines[-max(3, height // 2) :]
+        strip = draw.box(heading, lines, width, len(lines) + 2, prompt is not None) if lines else []
+        left, right = self.title()
+        top = draw.on_band(
+            draw.spread(plain(" ") + left, plain(" ") + right + plain(" "), width), width, "bar"
+        )
+        footer = _footer(tuple(prompt.hints() if prompt else self.hints()), width)
+        return [top, *self.body(width, height - 2 - len(strip)), *strip, footer]
+
+
+class Page(Screen):
+    """Something to read, which scrolls if it must."""
+
+    def __init__(self, stack: ScreenStack, heading: str, lines: Callable[[int, int], list[Line]]) -> None:
+        super().__init__(stack)
+        self.heading, self.lines = heading, lines
+        self.top = self.last_top = 0
+
+    def title(self) -> tuple[Line, Line]:
+        return plain(self.heading, "title"), BLANK
+
+    def body(self, width: int, height: int) -> list[Line]:
+        lines = self.lines(width - 4, height - 2)
+        self.last_top = max(0, len(lines) - height + 2)
+        self.top = min(self.top, self.last_top)
+        return draw.box(
+            "", lines[self.top :], width, height, foot=draw.more(self.top, height - 2, len(lines))
+        )
+
+    def on_key(self, key: str) -> None:
+        moved = step(key, self.top, self.last_top + 1)
+        if moved is None:
+            self.close()
+        else:
+            self.top = moved
+
+    def hints(self) -> Hints:
+        return [("down", "scroll")] * bool(self.last_top) + [("escape", "back")]

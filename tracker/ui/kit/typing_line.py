@@ -1,0 +1,58 @@
+"""One line of text being typed. Textual's Input is not used: focusing it drops keys that are typed ahead."""
+
+from tracker.model.errors import MAX_LINE
+from tracker.ui.kit.draw import Line, width_of
+
+
+def character(key: str) -> str:
+    """What the key types, if anything."""
+    return " " if key == "space" else key if len(key) == 1 else ""
+
+
+class TypingLine:
+    def __init__(self, text: str = "", replaceable: bool = False) -> None:
+        self.text = text
+        self.caret = len(text)
+        self.replaceable = replaceable and bool(text)
+        """The text is a suggestion, which the first character typed replaces."""
+
+    def set(self, text: str) -> None:
+        self.text, self.caret, self.replaceable = text, len(text), False
+
+    def press(self, key: str) -> bool:
+        """Whether the key was an editing key."""
+        before, after = self.text[: self.caret], self.text[self.caret :]
+        if typed := character(key):
+            before, after = (typed, "") if self.replaceable else (before + typed, after)
+        elif key == "backspace":
+            before = before[:-1]
+        elif key == "delete":
+            after = after[1:]
+        elif key == "ctrl+u":
+            before = ""
+        elif key == "ctrl+w":
+            before = before[: before.rstrip().rfind(" ") + 1]
+        elif key in ("left", "right", "home", "end"):
+            caret = {
+                "left": max(0, self.caret - 1),
+                "right": self.caret + 1,
+                "home": 0,
+                "end": len(self.text),
+            }[key]
+            before, after = self.text[:caret], self.text[caret:]
+        else:
+            return False
+        # One past the limit is kept, so that a line too long is refused and never silently cut.
+        if len(before + after) <= MAX_LINE + 1:
+            self.text, self.caret, self.replaceable = before + after, len(before), False
+        return True
+
+    def draw(self, width: int) -> Line:
+        before, after = self.text[max(0, self.caret - width) : self.caret], self.text[self.caret :][:width]
+        while before and width_of(before) > width - 2:
+            before = before[1:]
+        return (
+            (before, "strong/cursor" if self.replaceable else "strong"),
+            (after[:1] or " ", "caret"),
+            (after[1:], "strong"),
+        )

@@ -1,0 +1,95 @@
+"""A prompt for one word of a command, which completes a name as it is typed."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+
+from tracker.model.text import completions, loose, quote
+from tracker.rules.commands.command import Pick, Switch
+from tracker.ui.kit import draw
+from tracker.ui.kit.draw import Line, plain
+from tracker.ui.kit.prompts import Hints, TextPrompt, pick_lines
+
+
+class WordPrompt(TextPrompt):
+    """A word of a command, and anything that the GM adds after it. Enter completes the start of a name."""
+
+    def __init__(
+        self, title: str, question: str, accept: Callable[[str, str], None], back: Callable[[], None]
+    ) -> None:
+        super().__init__(title, question, self._submit, back)
+        self.take = accept
+        self.picks: dict[str, Pick] = {}
+        self.name_in: Callable[[str], str] = lambda _: ""
+        """The part of the text that is the name to complete."""
+        self.completes = True
+        """False if the choices are only reminders, as for a number."""
+        self.blank = ""
+        self.switches: tuple[Switch, ...] = ()
+        self.on: dict[str, None] = {}
+        self.preview: Callable[[str], str] = lambda _: ""
+        self.selected = -1
+
+    def _candidates(self) -> tuple[str, list[Pick], int]:
+        """The name typed so far, what it could be, and which of those Enter takes, if any."""
+        if not self.completes:
+            return self.typing.text.strip(), list(self.picks.values()), self.selected
+        name = self.name_in(self.typing.text) if self.picks else ""
+        if not name and self.typing.text.strip(" 0123456789"):
+            return "", [], -1
+        found = [self.picks[each] for each in completions(name, self.picks)]
+        starts = name and found and loose(found[0].name).startswith(loose(name))
+        return name, found, min(self.selected, len(found) - 1) if self.selected >= 0 or not starts else 0
+
+    def _completed(self) -> tuple[str, str]:
+        text, (name, found, index) = self.typing.text, self._candidates()
+        if index < 0:
+            return text, ""
+        word = quote(found[index].name)
+        if not name:
+            return f"{text} {word}".strip(), found[index].verb
+        pattern = r"(?<!\S)" + r"\s+".join(map(re.escape, name.split()))
+        return re.sub(pattern, lambda _: word, text, count=1), found[index].verb
+
+    def _submit(self, _: str) -> None:
+        text, verb = self._completed()
+        self.take(" ".join([text.strip() or self.blank, *self.on]).strip(), verb)
+
+    def press(self, key: str) -> None:
+        switch = next((switch for switch in self.switches if switch.key == key), None)
+        if switch and re.fullmatch(r"[0-9d+-]*", self.typing.text):
+            self.on.pop(switch.flag) if switch.flag in self.on else self.on.setdefault(switch.flag)
+        elif key in ("up", "down") and self.picks:
+            _, found, index = self._candidates()
+            self.selected = max(0, min(len(found) - 1, index + (1 if key == "down" else -1)))
+        elif key == "tab":
+            self.selected = max(0, self._candidates()[2])
+            self.typing.set(self._completed()[0].strip() + " ")
+            self.selected = -1
+        else:
+            super().press(key)
+            self.selected = -1
+
+    def click(self, target: str) -> None:
+        if target.startswith("pick:"):
+            self.selected = int(target[5:])
+            self._submit("")
+
+    def lines(self, width: int) -> list[Line]:
+        line = self.input_line(width)
+        if self.blank and not self.typing.text:
+            line += plain(f" Enter alone: {self.blank}", "dim")
+        if outlook := self.preview(" ".join([self.typing.text, *self.on])) or ", ".join(self.on):
+            line += plain(" " + outlook, "warn")
+        _, found, index = self._candidates()
+        choices = pick_lines(found, index, width, most=3 if self.completes else 9) if found else []
+        return [*draw.wrap(plain(self.question), width), line, *choices]
+
+    def hints(self) -> Hints:
+        switches = [(switch.key, switch.text + " ✓" * (switch.flag in self.on)) for switch in self.switches]
+        return (
+            switches
+            + [("tab", "complete"), ("down", "choose")] * (self.completes and bool(self.picks))
+            + super().hints()
+        )

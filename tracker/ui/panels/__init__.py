@@ -1,0 +1,1 @@
+"""Pictures of a fight's parts that several screens show."""

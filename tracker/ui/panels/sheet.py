@@ -1,0 +1,103 @@
+"""One combatant's sheet, from the rows that their game gives."""
+
+from functools import partial
+
+from tracker.analysis.forecast import percent
+from tracker.analysis.odds import chance
+from tracker.model.combatant import Combatant, Track
+from tracker.rules import tags
+from tracker.rules.contract.game import Row, TrackSpec
+from tracker.rules.fight import Fight
+from tracker.ui.kit import draw
+from tracker.ui.kit.background_odds import BackgroundOdds
+from tracker.ui.kit.draw import Line, plain
+
+SIDE_ROLES = {"pc": "pc", "ally": "party", "foe": "", "event": "dim"}
+
+
+def track_role(spec: TrackSpec, track: Track) -> str:
+    if spec.is_resource:
+        return "mana"
+    return "good" if 2 * track.now > track.max else "warn" if 4 * track.now > track.max else "bad"
+
+
+def figures(track: Track) -> str:
+    return f"{track.now}/{track.max}" + (f"+{track.temp}" if track.temp else "")
+
+
+def sheet_title(fight: Fight, who: Combatant) -> Line:
+    subtitle = "not a creature" if who.side == "event" else fight.game.subtitle(fight, who)
+    return ((who.name, SIDE_ROLES[who.side] or "strong"), (f" · {subtitle}" if subtitle else "", "dim"))
+
+
+def _rows(fight: Fight, who: Combatant) -> list[Row]:
+    game = fight.game
+    rows = []
+    if who.side != "event":
+        rows += game.stat_rows(fight, who)
+        for name, spec in game.tracks.items():
+            track = fight.track(who, name)
+            if track.lost or game.shows_track(who, name):
+                rows.append(Row(spec.label, figures(track), (track.now, track.max), track_role(spec, track)))
+    rows += [Row(tag.name, tags.describe(fight, tag), tone="warn") for tag in who.tags]
+    if who.side != "event":
+        rows += game.detail_rows(fight, who)
+    if who.defend != "ask":
+        rows.append(Row("Defence", who.defend))
+    return rows + [Row("Note", who.note)] * bool(who.note)
+
+
+def sheet_lines(fight: Fight, who: Combatant, width: int, odds: BackgroundOdds) -> list[Line]:
+    rows = _rows(fight, who)
+    labels, gauge_labels = (
+        min(max([draw.width_of(row.label) for row in group], default=0), max(10, width // 3)) + 1
+        for group in ([row for row in rows if not row.gauge], [row for row in rows if row.gauge])
+    )
+    if width >= 34:
+        labels = gauge_labels = max(labels, gauge_labels)
+    lines: list[Line] = []
+    for label, text, gauge, tone, gamble in rows:
+        if gamble:
+            share = odds.get(gamble, partial(chance, gamble))
+            if share is None:
+                continue
+            text = f"{text} {percent(float(share))}"
+        if not label:
+            lines += draw.wrap(plain(text, tone), width)
+        elif gauge:
+            bar = draw.gauge(*gauge, max(4, min(16, width - gauge_labels - 11)), tone)
+            lines.append(((draw.cell(label, gauge_labels - 1) + " ", "dim"), *bar, (" " + text, "")))
+        else:
+            lines += draw.wrap(((draw.cell(label, labels - 1) + " ", "dim"), (text, tone)), width, labels)
+    return lines
+
+
+def sheet_box(
+    fight: Fight, who: Combatant, lines: list[Line], width: int, height: int, key: str = ""
+) -> list[Line]:
+    cut = len(lines) - height + 2
+    foot = f"↓ {cut} more" + f" · {key} shows all" * bool(key) if cut > 0 else ""
+    return draw.box(sheet_title(fight, who), lines, width, height, foot=foot)
+
+
+class SheetCache:
+    """The last few sheets drawn. A combatant who has not changed is the same object, so this is cheap."""
+
+    def __init__(self, odds: BackgroundOdds) -> None:
+        self.odds = odds
+        self._drawn: dict[int, tuple[tuple[object, ...], list[Line]]] = {}
+
+    def lines(self, fight: Fight, who: Combatant, width: int) -> list[Line]:
+        scene = fight.scene
+        clock = (scene.round, scene.turn, fight.combatants) if who.tags else scene.turn == who.id
+        key = who, width, clock, scene.order, scene.rules, scene.traits, self.odds.shown
+        cached = self._drawn.pop(who.id, None)
+        if cached is None or cached[0] != key:
+            waiting = self.odds.waiting
+            cached = key, sheet_lines(fight, who, width, self.odds)
+            if self.odds.waiting > waiting:
+                return cached[1]
+        self._drawn[who.id] = cached
+        if len(self._drawn) > 16:
+            del self._drawn[next(iter(self._drawn))]
+        return cached[1]

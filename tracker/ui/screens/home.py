@@ -1,0 +1,213 @@
+"""The home screen: the saved fights, and ways to start one."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from tracker import games
+from tracker.library.service import Library
+from tracker.model.errors import Refusal
+from tracker.model.text import age
+from tracker.play.creating import create_demo
+from tracker.rules.commands.command import Pick
+from tracker.rules.contract.game import Game
+from tracker.storage.fight_file import FightFile
+from tracker.storage.listing import Listed, outline
+from tracker.storage.names import name_of
+from tracker.storage.safe_file import Damaged
+from tracker.ui.kit import draw
+from tracker.ui.kit.draw import BLANK, Line, plain
+from tracker.ui.kit.list_screen import ListScreen
+from tracker.ui.kit.prompts import Hints
+from tracker.ui.kit.stack import ScreenStack
+from tracker.views.entries import describe_entry
+
+WELCOME = (
+    BLANK,
+    plain("No fights yet.", "strong"),
+    BLANK,
+    draw.key_hint("enter", "try a demo fight; it shows you the first keys"),
+    draw.key_hint("p", "start a prepared fight from the starter set"),
+    draw.key_hint("n", "make a new fight"),
+    draw.key_hint("L", "make characters, or import a spreadsheet, in the library"),
+)
+
+
+class HomeScreen(ListScreen[Path]):
+    def __init__(self, stack: ScreenStack, select: Path | None = None) -> None:
+        super().__init__(stack)
+        self.home = stack.home
+        self._outlines: dict[Path, Listed] = {}
+        self._reload(select)
+
+    def _reload(self, select: Path | None = None) -> None:
+        self._outlines.clear()
+        self.show(self.home.paths(), select.__eq__ if select else None)
+
+    def _outline(self, path: Path) -> Listed:
+        """Only the fights in view are read."""
+        if path not in self._outlines:
+            self._outlines[path] = outline(path)
+        return self._outlines[path]
+
+    def searchable(self, item: Path) -> str:
+        return name_of(item)
+
+    def on_key(self, key: str) -> None:
+        anywhere = {
+            "n": self._new,
+            "p": self._prepared,
+            "d": self._demo,
+            "L": self._library,
+            "u": self._restore,
+        }
+        on_fight = {
+            "enter": self._open,
+            "r": self._rename,
+            "c": self._copy,
+            "x": self._delete,
+            "delete": self._delete,
+        }
+        if self.list_key(key):
+            return
+        if key == "q":
+            self.stack.quit()
+        elif key in anywhere:
+            anywhere[key]()
+        elif key in on_fight and self.chosen:
+            on_fight[key](self.chosen)
+        elif key == "enter" and not self.everything:
+            self.stack.open_fight(create_demo(self.home, games.load(games.KEYS[0])))
+        elif key == "escape" and self.chosen:
+            self._open(self.chosen)
+        else:
+            self.tell("The keys that work here are at the foot of the screen.", "dim")
+
+    def _which_game(self, title: str, accept: Callable[[Game], None]) -> None:
+        every = [games.load(key) for key in games.KEYS]
+        self.ask_which(title, "Which game?", [Pick(game.title) for game in every], lambda n: accept(every[n]))
+
+    def _new(self) -> None:
+        def named(game: Game, name: str) -> None:
+            self.stack.new_fight(name, game)
+
+        suggestion = self.home.free_name("Fight")
+        self._which_game(
+            "New fight",
+            lambda game: self.ask_text("New fight", "What is it called?", partial(named, game), suggestion),
+        )
+
+    def _demo(self) -> None:
+        self._which_game("Demo", lambda game: self.stack.open_fight(create_demo(self.home, game)))
+
+    def _library(self) -> None:
+        from tracker.ui.screens.library import LibraryScreen
+
+        self._which_game(
+            "Library", lambda game: self.stack.open(LibraryScreen(self.stack, Library(self.home, game)))
+        )
+
+    def _prepared(self) -> None:
+        libraries = [Library(self.home, games.load(key)).refresh() for key in games.KEYS]
+        found = [(library, card) for library in libraries for card in library.cards("encounter")]
+        found.sort(key=lambda pair: not pair[0].is_own(pair[1]))
+        if not found:
+            raise Refusal("There are no prepared encounters; make one in the library, with L.")
+        picks = [
+            Pick(card.name, f"{lib.game.title} · {describe_entry(lib.game, card)}") for lib, card in found
+        ]
+
+        def start(index: int) -> None:
+            library, card = found[index]
+            self.stack.new_fight(self.home.free_name(card.name), library.game, card.name)
+
+        self.ask_which("Prepared fights", "Start which?", picks, start)
+
+    def _open(self, path: Path) -> None:
+        try:
+            self.stack.open_fight(path)
+        except Damaged as fault:
+            self.offer_recovery(path, fault)
+
+    def offer_recovery(self, path: Path, fault: Damaged) -> None:
+        def chosen(index: int) -> None:
+            if index == 0:
+                done = FightFile(path).recover()
+                self.stack.open_fight(path)
+                self.stack.top.tell(done, "warn")
+
+        self.ask_which(
+            "Damaged save", str(fault), [Pick("Restore the newest good backup"), Pick("Leave it")], chosen
+        )
+
+    def _rename(self, path: Path) -> None:
+        self.ask_text(
+            "Rename", "The new name?", lambda name: self._reload(self.home.rename(path, name)), name_of(path)
+        )
+
+    def _copy(self, path: Path) -> None:
+        suggestion = self.home.free_name(name_of(path))
+        self.ask_text(
+            "Copy", "The copy's name?", lambda name: self._reload(self.home.copy(path, name)), suggestion
+        )
+
+    def _delete(self, path: Path) -> None:
+        self.home.delete(path)
+        self._reload()
+        self.tell(f"Deleted {name_of(path)}. Press u to bring it back.", "warn")
+
+    def _restore(self) -> None:
+        path = self.home.restore()
+        self._reload(path)
+        self.tell(f"Restored {name_of(path)}.", "good")
+
+    def catch_up(self) -> None:
+        self._reload()
+
+    def title(self) -> tuple[Line, Line]:
+        return plain("dreamtrack", "title"), BLANK
+
+    def _cells(self, texts: tuple[str, str, str, str], width: int) -> list[str]:
+        return [
+            draw.cell(text, room) + " "
+            for text, room in zip(texts, (max(18, width // 4), 14, 11, 14), strict=True)
+        ]
+
+    def row(self, item: Path, width: int) -> Line:
+        fight = self._outline(item)
+        game = games.load(fight.game).title if fight.game else ""
+        name, *rest = self._cells((fight.name, game, fight.progress(), f"{age(fight.played)} ago"), width)
+        return (
+            (name, "strong"),
+            ("".join(rest), "bad" if fight.problem else "dim"),
+            (", ".join(fight.combatants[:30]), ""),
+        )
+
+    def body(self, width: int, height: int) -> list[Line]:
+        header = plain(
+            "".join(self._cells(("Fight", "Game", "Round", "Last played"), width - 4)) + "Who", "dim"
+        )
+        return self.list_box("Fights", width, height, WELCOME, header)
+
+    def idle_strip(self, width: int) -> tuple[str | Line, list[Line]]:
+        if self.chosen is None:
+            return "", []
+        fight = self._outline(self.chosen)
+        text = (
+            plain(fight.problem, "bad")
+            if fight.problem
+            else plain(", ".join(fight.combatants[:40]) or "Nobody yet.")
+        )
+        return fight.name, [*draw.wrap(text, width), BLANK][:2]
+
+    def hints(self) -> Hints:
+        chosen = [("r", "rename"), ("c", "copy"), ("x", "delete"), ("d", "demos"), ("/", "search")]
+        first = ("enter", "resume" if self.everything else "try it")
+        return [
+            first,
+            ("n", "new"),
+            ("p", "prepared"),
+            *(chosen if self.everything else chosen[3:4]),
+            ("L", "library"),
+            ("q", "quit"),
+        ]

@@ -1,0 +1,172 @@
+"""The whole log: scroll it, search it, narrow it to one combatant, and rewind to any action."""
+
+from time import perf_counter
+from typing import NamedTuple
+
+from tracker.model.combatant import Combatant
+from tracker.model.errors import Refusal
+from tracker.model.log import LogLine
+from tracker.rules.commands.command import Pick
+from tracker.ui.fight.screen import FightScreen
+from tracker.ui.kit import draw
+from tracker.ui.kit.draw import BLANK, Line, plain
+from tracker.ui.kit.list_screen import Search
+from tracker.ui.kit.prompts import Hints, step
+from tracker.ui.kit.screen import Screen
+from tracker.ui.kit.typing_line import TypingLine
+from tracker.ui.panels.log_lines import drawn
+
+READING_TIME = 0.012
+"""How long one frame may spend reading old history. The rest is read between keys."""
+
+
+class Logged(NamedTuple):
+    number: int
+    command: str
+    lines: tuple[LogLine, ...]
+    amended: bool
+    text: str
+
+
+class LogScreen(Screen):
+    def __init__(self, screen: FightScreen) -> None:
+        super().__init__(screen.stack)
+        self.screen, self.opened = screen, screen.opened
+        self.search = TypingLine()
+        self.who: Combatant | None = None
+        self._start_over()
+
+    def _start_over(self) -> None:
+        self._past = self.opened.state.past
+        self._unread = self.opened.entries()
+        self._read: list[Logged] = []
+        self._narrow()
+
+    def catch_up(self) -> None:
+        if self.opened.state.past is not self._past:
+            self._start_over()
+            self.tell("Another window changed this fight.", "dim")
+
+    def _narrow(self) -> None:
+        self.found: list[Logged] = []
+        """Newest first."""
+        self.cursor = self.bottom = self._checked = 0
+        self.is_complete = False
+
+    def _find(self, count: int) -> None:
+        """Read on until there are that many matches, or time is up."""
+        wanted, deadline = self.search.text.strip().casefold(), perf_counter() + READING_TIME
+        while len(self.found) < count and not self.is_complete:
+            if self._checked == len(self._read):
+                if perf_counter() > deadline:
+                    self.stack.wake()
+                    return
+                if not self._read_one():
+                    self.is_complete = True
+                    return
+            logged = self._read[self._checked]
+            self._checked += 1
+            if wanted in logged.text:
+                lines = tuple(line for line in logged.lines if self.who is None or self.who.id in line.who)
+                if lines:
+                    self.found.append(logged._replace(lines=lines))
+
+    def _read_one(self) -> bool:
+        for number, played, amended in self._unread:
+            text = " ".join([played.command, *(f"{line.head} {line.working}" for line in played.lines)])
+            self._read.append(Logged(number, played.command, played.lines, amended, text.casefold()))
+            return True
+        return False
+
+    def on_key(self, key: str) -> None:
+        self._find(10**9 if key == "home" else self.cursor + 12)
+        flipped = {
+            "up": "down",
+            "down": "up",
+            "pageup": "pagedown",
+            "pagedown": "pageup",
+            "home": "end",
+            "end": "home",
+        }
+        if key in flipped:
+            self.cursor = step(flipped[key], self.cursor, len(self.found)) or 0
+        elif key == "/":
+            self.prompt = Search(self, self.search, self._narrow)
+        elif key == "w":
+            self._ask_who()
+        elif key == "r":
+            self._rewind()
+        elif key == "escape" and (self.who or self.search.text):
+            self.search.set("")
+            self._filter(None)
+        elif key in ("escape", "tab", "q"):
+            self.close()
+
+    def on_click(self, target: str) -> None:
+        self.cursor = int(target.removeprefix("row:"))
+
+    def _filter(self, who: Combatant | None) -> None:
+        self.who = who
+        self._narrow()
+
+    def _ask_who(self) -> None:
+        everyone = sorted(self.opened.fight.combatants.values(), key=lambda who: who.id)
+        if not everyone:
+            raise Refusal("Nobody has been in this fight yet.")
+        self.ask_which(
+            "Filter",
+            "Whose lines?",
+            [Pick(who.name) for who in everyone],
+            lambda n: self._filter(everyone[n]),
+        )
+
+    def _rewind(self) -> None:
+        if self.found:
+            self.screen.run(f"rewind {self.found[self.cursor].number}")
+            self.close()
+
+    def title(self) -> tuple[Line, Line]:
+        return plain(self.opened.name, "title"), plain(f"{self.opened.state.past.depth:,} actions", "dim")
+
+    def _block(self, index: int, width: int) -> list[Line]:
+        logged = self.found[index]
+        head = (
+            (f"{logged.number:>5} ", "dim"),
+            (f": {logged.command}", "accent" if index == self.cursor else "dim"),
+        )
+        lines = [draw.on_band(head, width, "cursor") if index == self.cursor else head]
+        lines += [
+            plain(" " * 6) + part
+            for line in logged.lines[:60]
+            for part in drawn(line, width - 6, logged.amended)
+        ]
+        return [draw.clickable(draw.fit(line, width), f"row:{index}") for line in lines]
+
+    def body(self, width: int, height: int) -> list[Line]:
+        room = height - 2
+        self._find(self.cursor + room)
+        self.bottom = max(min(self.bottom, self.cursor), self.cursor - room)
+        blocks = [
+            self._block(index, width - 4)
+            for index in range(self.bottom, min(len(self.found), self.bottom + room))
+        ]
+        while self.bottom < self.cursor and sum(map(len, blocks[: self.cursor - self.bottom + 1])) > room:
+            self.bottom += 1
+            del blocks[0]
+        lines = [line for block in reversed(blocks) for line in block[:room]][-room:]
+        title = "Log" + f" · {self.who.name if self.who else ''}" * bool(self.who)
+        title += f" · with “{self.search.text}”" * bool(self.search.text)
+        empty = "Nothing matches. Esc clears the search." if self.is_complete else "Searching…"
+        foot = f"↓ {self.bottom} later" if self.bottom else ""
+        return draw.box(
+            title, lines or [plain(empty, "dim"), BLANK], width, height, self.prompt is None, foot
+        )
+
+    def hints(self) -> Hints:
+        return [
+            ("up", "earlier"),
+            ("/", "search"),
+            ("w", "who"),
+            ("r", "rewind to just after this"),
+            ("escape", "back"),
+        ]

@@ -1,0 +1,25 @@
+"""A fight's log as plain text."""
+
+from collections.abc import Iterator
+
+from tracker.model.combatant import Combatant
+from tracker.model.history import Played
+from tracker.model.log import LogLine
+from tracker.play.open_fight import OpenFight
+
+
+def line_text(line: LogLine) -> str:
+    return f"{line.head}   {line.working}" if line.working else line.head
+
+
+def oldest_first(opened: OpenFight) -> list[tuple[int, Played, bool]]:
+    return list(opened.entries())[::-1]
+
+
+def log_text(opened: OpenFight, about: list[Combatant] | None = None) -> Iterator[str]:
+    ids = {who.id for who in about or ()}
+    for number, played, amended in oldest_first(opened):
+        lines = [line for line in played.lines if not ids or not ids.isdisjoint(line.who)]
+        if lines:
+            yield f"{number:>4}  : {played.command}" + "   (amended below)" * amended
+            yield from (f"      {line_text(line)}" for line in lines)

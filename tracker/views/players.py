@@ -1,0 +1,128 @@
+"""What the players may know, as a filter on the state. Their screens are drawn from this alone."""
+
+from collections import Counter
+from collections.abc import Iterable
+from typing import Any
+
+from msgspec import Struct
+
+from tracker.model.combatant import Combatant
+from tracker.model.log import LogLine
+from tracker.model.text import split_number
+from tracker.rules import tags
+from tracker.rules.fight import Fight
+from tracker.rules.tracks import in_words
+from tracker.rules.turns import can_act, upcoming
+
+
+class Seen(Struct):
+    name: str
+    side: str
+    down: bool
+    condition: str
+    tracks: dict[str, dict[str, int]]
+    tags: list[dict[str, Any]]
+
+    def figures(self, labels: dict[str, str]) -> str:
+        return "  ".join(f"{labels[key]} {track['now']}/{track['max']}" for key, track in self.tracks.items())
+
+    def tag_list(self) -> str:
+        return ", ".join(f"{tag['name']} {tag['rounds'] or ''}".strip() for tag in self.tags)
+
+
+class PlayersView(Struct):
+    name: str
+    game: str
+    round: int
+    ended: bool
+    turn: str | None
+    next: str | None
+    combatants: list[Seen]
+    log: list[str]
+    labels: dict[str, str]
+    setting: str
+    question: None = None
+
+    @property
+    def status(self) -> str:
+        stage = "The fight is over" if self.ended else f"Round {self.round}" if self.round else "Get ready"
+        return " · ".join(filter(None, (stage, self.setting)))
+
+
+def public_names(fight: Fight) -> dict[int, str]:
+    """Copies are numbered in the order that they were seen, so that no gap gives one away."""
+    alike: dict[str, list[Combatant]] = {}
+    stems = Counter(split_number(who.name)[0].casefold() for who in fight.combatants.values())
+    for who in sorted(fight.combatants.values(), key=lambda who: who.seen):
+        if not who.hidden:
+            stem = split_number(who.name)[0]
+            is_copy = stem.casefold() in fight.scene.copies or stems[stem.casefold()] > 1
+            alike.setdefault(stem if is_copy and who.side != "pc" else who.name, []).append(who)
+    return {
+        who.id: f"{stem} {number}" if len(copies) > 1 else stem
+        for stem, copies in alike.items()
+        for number, who in enumerate(copies, 1)
+    }
+
+
+def _seen(fight: Fight, who: Combatant, name: str) -> Seen:
+    game = fight.game
+    tracks = {} if who.side == "event" else {key: fight.track(who, key) for key in game.tracks}
+    wounds = [track for key, track in tracks.items() if not game.tracks[key].is_resource]
+    worst = min(wounds, key=lambda track: track.now / (track.max or 1), default=None)
+    condition = "fled" if who.away else "down" if who.down else in_words(worst) if worst else ""
+    figures = who.side == "pc" or fight.scene.numbers
+    return Seen(
+        name,
+        who.side,
+        who.down,
+        condition,
+        {key: {"now": track.now, "max": track.max} for key, track in tracks.items() if figures},
+        [{"name": tag.name, "rounds": tags.rounds_left(fight, tag)} for tag in who.tags],
+    )
+
+
+def _without_a_hidden_turn(fight: Fight) -> Fight:
+    """During a hidden foe's turn, the one before seems to go on; at the very start, the next has begun."""
+    if fight.current is None or not fight.current.hidden:
+        return fight
+    shown = fight.copy()
+    scene, order, done = shown.scene, fight.scene.order, fight.next_index
+    earlier = [(id, scene.round) for id in (*reversed(scene.interrupted), *reversed(order[:done]))]
+    earlier += [(id, scene.round - 1) for id in reversed(order) if scene.round > 1]
+    later = [(id, scene.round) for id in order[done:]]
+    acting = (
+        place
+        for place in earlier + later
+        if not fight.combatants[place[0]].hidden and can_act(fight.combatants[place[0]], place[1])
+    )
+    scene.turn, scene.round = next(acting, (None, scene.round))
+    scene.interrupted, scene.resume = (), None
+    return shown
+
+
+def players_view(
+    name: str, fight: Fight, newest_first: Iterable[LogLine], most_lines: int = 30
+) -> PlayersView:
+    names = public_names(fight)
+    log: list[str] = []
+    for line in newest_first:
+        if line.public and all(part in names for part in line.public if isinstance(part, int)):
+            log.append("".join(names[part] if isinstance(part, int) else part for part in line.public))
+            if len(log) == most_lines:
+                break
+    shown = _without_a_hidden_turn(fight)
+    after = upcoming(shown, visible_only=True)
+    playing = not fight.scene.ended
+    return PlayersView(
+        name,
+        fight.game.key,
+        shown.scene.round,
+        fight.scene.ended,
+        names[shown.current.id] if shown.current and playing else None,
+        names[after[0].id] if after and playing else None,
+        [_seen(shown, who, names[who.id]) for who in fight.roster if not who.hidden],
+        log[::-1],
+        {key: spec.label for key, spec in fight.game.tracks.items()},
+        fight.game.setting(fight),
+    )

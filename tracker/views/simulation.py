@@ -1,0 +1,52 @@
+"""A simulation in words, for the shell and the screen alike."""
+
+from typing import Any
+
+from tracker.analysis.forecast import percent
+from tracker.analysis.playout import Tally
+from tracker.analysis.simulate import nearest_even
+from tracker.model.combatant import Combatant
+from tracker.model.text import choose, split_number
+from tracker.rules.commands.args import Args
+from tracker.rules.contract.game import Game
+
+
+def foes_to_count(args: Args) -> dict[str, Combatant]:
+    """Each kind of foe in the fight, then the library's."""
+    found: dict[str, Combatant] = {}
+    for who in args.fight.roster:
+        if who.side == "foe":
+            found.setdefault(split_number(who.name)[0], who)
+    for card in args.library.cards("foe"):
+        if card.sheet and card.sheet.side == "foe":
+            found.setdefault(card.name, card.sheet)
+    return found
+
+
+def find_foe(args: Args, word: str) -> Combatant:
+    foes = foes_to_count(args)
+    return foes[choose(word, list(foes), "foe")]
+
+
+def headline(report: dict[str, Any]) -> str:
+    stalemates = f"; {percent(report['stalemates'])} are stalemates" if report["stalemates"] else ""
+    share = f"{percent(report['party_wins'])} ± {100 * report['margin']:.1f}"
+    return f"the party wins {share} of {report['runs']:,} fights{stalemates}"
+
+
+def party_table(game: Game, report: dict[str, Any]) -> list[list[str]]:
+    spends = bool(game.spent_label)
+    rows = [
+        [who["name"], percent(who["falls"]), f"{who['damage_taken']:.1f}", *[f"{who['spent']:.1f}"] * spends]
+        for who in report["party"]
+    ]
+    falls = "Falls" if game.falls_when_emptied else game.emptied_word
+    return [["Name", falls, "Damage taken", *[f"{game.spent_label} spent"] * spends], *rows]
+
+
+def even_sentence(foe: Combatant, tried: dict[int, Tally]) -> str:
+    count, name = nearest_even(tried), split_number(foe.name)[0]
+    near = [
+        f"{percent(t.wins / t.runs)} against {n}" for n, t in sorted(tried.items()) if abs(n - count) <= 1
+    ]
+    return f"Nearest to even: {count} × {name}. The party wins {', '.join(near)}."

@@ -1,0 +1,30 @@
+"""Where a fight stands, and each combatant in it, in a few words."""
+
+from tracker.model.combatant import Combatant
+from tracker.model.text import plural
+from tracker.rules import tags
+from tracker.rules.fight import Fight
+
+
+def status(fight: Fight) -> str:
+    scene = fight.scene
+    if scene.ended:
+        return f"Ended after {plural(scene.round, 'round')}"
+    if not scene.round:
+        return "Not started"
+    return f"Round {scene.round}" + (f" · {fight.current.name}'s turn" if fight.current else "")
+
+
+def badges(fight: Fight, who: Combatant) -> list[str]:
+    """Everything worth a word beside a name in the order."""
+    scene = fight.scene
+    states = (
+        ("down", who.down),
+        ("fled", who.away),
+        ("next round", who.joins > max(1, scene.round)),
+        ("holding", who.id in scene.holding),
+        ("interrupted", who.id in scene.interrupted),
+        ("hidden", who.hidden),
+    )
+    own = [] if who.side == "event" else fight.game.badges(fight, who)
+    return [word for word, applies in states if applies] + own + [tags.badge(fight, tag) for tag in who.tags]
