@@ -59,7 +59,7 @@ def run(home, options):
         games.load("dreamscape"),
         script="add A pc acu=4\nweapon A Sword damage=2d6+3\nadd B acu=3",
     )
-    pairs = [(_timed(OURS.format(home=str(home.folder))), _timed(ICEPOOL)) for _ in range(7)]
+    pairs = [(_timed(OURS.format(home=str(home.path))), _timed(ICEPOOL)) for _ in range(7)]
     assert all(ours[1] == theirs[1] for ours, theirs in pairs), "the two disagree"
     report(
         "an evaded attack for 2d6+3, against icepool", [p[0][0] for p in pairs], [p[1][0] for p in pairs], 0.5
@@ -69,7 +69,7 @@ def run(home, options):
         ours, theirs = [], []
         for run in range(3):
             theirs.append(min(repeat(lambda: d20.roll("1d20+4"), number=5000, repeat=3)) / 5000)
-            command = [DREAMTRACK, "--home", home.folder, "simulate", f"simulated {game}", "--json"]
+            command = [DREAMTRACK, "--home", home.path, "simulate", f"simulated {game}", "--json"]
             began = perf_counter()
             done = subprocess.run(
                 [*command, "--seed", str(options.seed + run)], check=True, capture_output=True

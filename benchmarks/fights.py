@@ -27,7 +27,7 @@ def generate(home, name, game_key, size, seed):
             outcome = engine.execute(outcome.state, outcome.question, outcome.question.options[0])
         state = outcome.state
 
-    characters, foes = library.cards("character"), library.cards("foe")
+    characters, foes = library.entries("character"), library.entries("foe")
     for card in random.sample(characters, min(4, count // 2)):
         run(f'add "{card.name}"')
     while len(state.fight.scene.order) < count:

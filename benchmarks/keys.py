@@ -8,6 +8,7 @@ from time import perf_counter
 from benchmarks import fights, timing
 from benchmarks.timing import heading, report, slowest_in_a_hundred
 from tracker import games
+from tracker.model.action import GM
 from tracker.play.open_fight import OpenFight
 
 DOWN, UP, BACKSPACE = "\x1b[B", "\x1b[A", "\x7f"
@@ -16,7 +17,7 @@ DOWN, UP, BACKSPACE = "\x1b[B", "\x1b[A", "\x7f"
 def time_keys(home, name, game, rounds):
     """Each kind of key's times, and the baseline's, taken in turn."""
     times = defaultdict(list)
-    with timing.tracker(home.folder, "open", name).warm() as app, timing.bare(home.folder).warm() as bare:
+    with timing.tracker(home.path, "open", name).warm() as app, timing.bare(home.path).warm() as bare:
 
         def press(kind, *keys):
             for key in keys:
@@ -61,7 +62,7 @@ def fsync_share(home, name):
     try:
         for _ in range(100):
             waits.append(0.0)
-            opened.run("next")
+            opened.submit("next", GM, opened.seen())
     finally:
         os.fsync = fsync
     return median(waits)

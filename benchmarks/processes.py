@@ -13,7 +13,7 @@ from scripts.terminal import DREAMTRACK
 
 def shell(home, *arguments):
     began = perf_counter()
-    subprocess.run([DREAMTRACK, "--home", home.folder, *arguments], check=True, stdout=subprocess.DEVNULL)
+    subprocess.run([DREAMTRACK, "--home", home.path, *arguments], check=True, stdout=subprocess.DEVNULL)
     return perf_counter() - began
 
 
@@ -25,9 +25,9 @@ def launch(home, options):
             name = f"launch {game} {size}"
             fights.generate(home, name, game, size, options.seed)
             for _ in range(max(3, options.rounds // 4)):
-                with timing.bare(home.folder) as bare:
+                with timing.bare(home.path) as bare:
                     times["baseline"].append(bare.launch)
-                with timing.tracker(home.folder) as app:
+                with timing.tracker(home.path) as app:
                     times["launch"].append(app.launch)
                 times["`do`"].append(shell(home, "do", name, "next"))
                 times["`show --json`"].append(shell(home, "show", name, "--json"))
@@ -48,8 +48,8 @@ def importing(home, options):
     heading("Importing")
     times = {}
     for rows in (1000, 10_000):
-        path = spreadsheet(home.folder / f"{rows}.csv", rows, options.seed)
-        homes = [type(home)(home.folder / f"import-{rows}-{n}") for n in range(3)]
+        path = spreadsheet(home.path / f"{rows}.csv", rows, options.seed)
+        homes = [type(home)(home.path / f"import-{rows}-{n}") for n in range(3)]
         times[rows] = [shell(each, "library", "import", path, "--game", "dreamscape") for each in homes]
     report("10,000 rows, against 1,000", times[10_000], times[1000], 12)
 
@@ -69,8 +69,8 @@ def footprint(home, options):
     heading("Memory and idling")
     fights.generate(home, "footprint", options.games[0], "usual", options.seed)
     with (
-        timing.bare(home.folder).warm() as bare,
-        timing.tracker(home.folder, "open", "footprint").warm() as app,
+        timing.bare(home.path).warm() as bare,
+        timing.tracker(home.path, "open", "footprint").warm() as app,
     ):
         report("memory", app.memory(), bare.memory(), 1.5, "MB")
         sizes = []
@@ -81,8 +81,8 @@ def footprint(home, options):
             sizes.append(app.memory())
         report("memory after 5,000 keys", sizes[0], bare.memory(), 1.5, "MB")
         report("memory after 10,000 keys", sizes[1], bare.memory(), 1.5, "MB")
-        files = _written(home.folder)
+        files = _written(home.path)
         report("idle, of one core", _idle_share(app), 0.01, 1, "%")
-        with timing.tracker(home.folder, "watch", ready=b"Just now").warm() as watch:
+        with timing.tracker(home.path, "watch", ready=b"Just now").warm() as watch:
             report("idle in `watch`, of one core", _idle_share(watch), 0.01, 1, "%")
-        assert files == _written(home.folder), "something was written while idle"
+        assert files == _written(home.path), "something was written while idle"

@@ -12,14 +12,16 @@ from scripts.chance_play import random_line
 from tracker import games
 from tracker.language.completion import complete
 from tracker.model import dice
+from tracker.model.action import GM
 from tracker.model.errors import Refusal
 from tracker.play.creating import create_demo
 from tracker.play.open_fight import OpenFight
 from tracker.rules.rolls import read_typed, roll_of
 from tracker.storage.data_folder import DataFolder
 from tracker.ui.kit.draw import line_width
-from tracker.ui.kit.stack import ScreenStack
+from tracker.ui.navigation import Navigator
 from tracker.views.fight_json import fight_json
+from tracker.views.players import players_view
 
 ODD = [
     '"',
@@ -80,9 +82,9 @@ def commands(random, home):
         with suppress(Refusal):
             complete(line[: random.randint(0, len(line))], opened.args())
         with suppress(Refusal):
-            opened.run(line)
+            opened.submit(line, GM, opened.seen())
         yield line
-        fight_json(opened), opened.players_view()
+        fight_json(opened), players_view(opened)
         assert not opened.unsaved and fight_json(OpenFight(home, opened.file.path)) == fight_json(opened)
 
 
@@ -110,7 +112,7 @@ def _spoil(random, value):
 
 
 def _unreported(home):
-    for report in home.folder.glob("reports/*"):
+    for report in home.path.glob("reports/*"):
         raise AssertionError(report.read_text())
 
 
@@ -118,16 +120,16 @@ def saves(random, home):
     opened = _session(random, home)
     for _ in range(25):
         with suppress(Refusal):
-            opened.run(random_line(random, opened))
+            opened.submit(random_line(random, opened), GM, opened.seen())
     good = opened.file.path.read_bytes()
     for _ in range(60):
         tables = json.loads(good)
         yield _spoil(random, tables)
         opened.file.path.write_text(json.dumps(tables))
         with suppress(Refusal):
-            stack = ScreenStack(home)
+            stack = Navigator(home)
             stack.open_fight(opened.file.path)
-            fight_json(stack.fight.opened), stack.fight.opened.players_view()
+            fight_json(stack.opened), players_view(stack.opened)
             for key in ("enter", "space", "u", "u", "U", "a", "enter", "enter", "u", "u", "u", "tab"):
                 stack.frame(80, 24)
                 stack.press(key)
@@ -135,12 +137,12 @@ def saves(random, home):
 
 
 def keys(random, home):
-    stack, size = ScreenStack(home), random.choice(((80, 24), (120, 40), (50, 16), (200, 50)))
+    stack, size = Navigator(home), random.choice(((80, 24), (120, 40), (50, 16), (200, 50)))
     stack.open_fight(_session(random, home).file.path)
     for _ in range(600):
         key = (
             random.choice("oiiiii")
-            if stack.top is stack.fight and random.random() < 0.02
+            if stack.opened and len(stack.screens) == 1 and random.random() < 0.02
             else random.choice(KEYS)
         )
         yield key

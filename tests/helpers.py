@@ -15,7 +15,7 @@ from rich.cells import cell_len
 from tracker import games
 from tracker.shell import cli
 from tracker.storage.data_folder import DataFolder
-from tracker.ui.kit.stack import ScreenStack
+from tracker.ui.navigation import Navigator
 
 ROOT = Path(__file__).parent.parent
 
@@ -148,7 +148,7 @@ class Keys:
 
     def __init__(self, fight=None, size=(80, 24)):
         self.fight, self.size = fight, size
-        self.stack = ScreenStack(DataFolder())
+        self.stack = Navigator(DataFolder())
         self.stack.open_fight(fight.path) if fight else self.stack.open_home()
 
     def press(self, keys):

@@ -28,7 +28,7 @@ def long_fight():
 def test_stock_tinydb_opens_every_file(long_fight, home):
     long_fight.do("keep Ogre")
     with TinyDB(long_fight.path, access_mode="r", encoding="utf-8") as db:
-        assert db.table("about").get(doc_id=1)["format"] == 1
+        assert db.table("about").get(doc_id=1)["format"] == 2
         assert "Brann" in [who["name"] for who in db.table("combatants")]
     for path in home.rglob("*.json"):
         with TinyDB(path, access_mode="r", encoding="utf-8") as db:
@@ -143,7 +143,7 @@ def test_a_save_damaged_while_open_is_not_overwritten(mill):
 
 
 def test_a_newer_format_is_refused_and_left_alone(demo):
-    demo.path.write_bytes(edited(lambda t: t["about"]["1"].update(format=2))(demo.path.read_bytes()))
+    demo.path.write_bytes(edited(lambda t: t["about"]["1"].update(format=3))(demo.path.read_bytes()))
     before = demo.path.read_bytes()
     assert "newer dreamtrack" in demo.refuses("next")
     assert "newer dreamtrack" in refusal("recover", "Test")

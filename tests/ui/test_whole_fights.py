@@ -107,7 +107,7 @@ def test_fewer_colours(env, absent, home):
 
 
 def test_a_first_launch_reaches_an_attack_in_four_keys():
-    assert "Brann" in Keys().press("⏎a3y").stack.fight.opened.last.lines[0].head
+    assert "Brann" in Keys().press("⏎a3y").stack.opened.last.lines[0].head
 
 
 def test_textual_can_take_a_screenshot_of_the_canvas(mill):

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from tracker.analysis.odds import Odds, volley_odds
 from tracker.model.combatant import Combatant
 from tracker.rules.combat.blow import Blow
-from tracker.rules.contract.game import Game
+from tracker.rules.contract.rules import Rules
 from tracker.rules.fight import Fight
 
 
@@ -19,7 +19,7 @@ class Forecast(NamedTuple):
     empties: float
     """The chance that it empties the track."""
 
-    def in_words(self, game: Game) -> str:
+    def in_words(self, game: Rules) -> str:
         empties = f"{game.emptied_word} {percent(self.empties)}"
         return f"{percent(self.lands)} to hit, average {self.mean:.1f}, {empties}"
 

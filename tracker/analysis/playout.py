@@ -7,6 +7,7 @@ from random import Random
 from msgspec import Struct, field
 from msgspec.structs import replace
 
+from tracker import games
 from tracker.analysis.odds import best_defence, blow_odds, volley_odds
 from tracker.analysis.outcomes import NOTHING
 from tracker.model.combatant import Combatant, Item
@@ -82,6 +83,7 @@ class Playout:
 
     def __init__(self, start: Fight, policy: str) -> None:
         self.start = self.fight = start
+        self.game = games.of(start)
         self.ask = RandomAsk(policy)
         present = [who for who in start.roster if who.side != "event" and not who.away]
         self.party = [who.id for who in present if who.side in PARTY]
@@ -114,7 +116,7 @@ class Playout:
     def _play(self) -> bool | None:
         """Whether the party wins. None is a stalemate."""
         fight = self.fight = self.start.copy()
-        ask, scene, game, combatants = self.ask, fight.scene, fight.game, fight.combatants
+        ask, scene, game, combatants = self.ask, fight.scene, self.game, fight.combatants
         beaten = game.is_beaten
         if not scene.round:
             turns.start(fight, ask)
@@ -129,7 +131,7 @@ class Playout:
                 enemies = self._standing(self.foes if for_party else self.party)
                 self.enemies = [e for e in enemies if e.joins <= round] if round <= opening_round else enemies
                 if self.enemies:
-                    game.take_turn(fight, ask, who, self)
+                    game.tactics.take_turn(fight, ask, who, self)
                 if not self._any_standing(enemies):
                     return for_party
             elif not self._any_standing(self.friends(who)):
@@ -167,17 +169,17 @@ class Playout:
         items, tags, number = self._stances.get(who.id, (None, None, 0))
         if items is not who.items or tags is not who.tags:
             effects = [(tag.name, tag.bonus, tag.offset) for tag in who.tags if tag.bonus or tag.offset]
-            key = (who.id, self.fight.game.posture(who), *effects)
+            key = (who.id, self.game.tactics.posture(who), *effects)
             number = self._stance_numbers.setdefault(key, len(self._stance_numbers))
             self._stances[who.id] = who.items, who.tags, number
         return number
 
     def _ways_to_attack(self, who: Combatant, target: Combatant) -> list[Way]:
         """The best way against each of the target's tracks."""
-        fight, game = self.fight, self.fight.game
+        fight, game = self.fight, self.game
         best: dict[str, Way] = {}
-        for variant in sorted(game.attack_variants(fight, who), key=lambda variant: variant.name):
-            blows = game.blows(variant.apply(Args(fight)), self.ask, who, target)
+        for variant in sorted(game.combat.attack_variants(fight, who), key=lambda variant: variant.name):
+            blows = game.combat.blows(variant.apply(Args(fight)), self.ask, who, target)
             rate = float(volley_odds([_by_the_odds(blow) for blow in blows]).mean) / blows[0].turns
             track = game.track_key(fight, target, blows[0].track)
             if rate > (best[track][1] if track in best else 0):
@@ -210,8 +212,8 @@ class Playout:
 
     def weigh(self, who: Combatant, target: Combatant, item: Item) -> tuple[Blow, float]:
         key = self._stance(who), self._stance(target), target.down, item.name, *item.traits.values()
-        key += tuple(item.stats.values())
+        key += (item.targets, *item.stats.values())
         if key not in self._item_blows:
-            blow = self.fight.game.item_blow(Args(self.fight), self.ask, who, target, item)
+            blow = self.game.tactics.item_blow(Args(self.fight), self.ask, who, target, item)
             self._item_blows[key] = blow, float(blow_odds(_by_the_odds(blow)).mean)
         return self._item_blows[key]

@@ -6,6 +6,8 @@ from pathlib import Path
 
 from tracker.model.text import choose
 from tracker.rules.contract.game import Game
+from tracker.rules.contract.rules import Rules
+from tracker.rules.fight import Fight
 
 KEYS = ("dreamscape", "dreaming-awake", "two-selves")
 
@@ -18,5 +20,11 @@ def load(name: str) -> Game:
     return game
 
 
-def data_file(game: Game, name: str) -> Path:
+def data_file(game: Rules, name: str) -> Path:
     return Path(__file__).parent / game.key.replace("-", "_") / name
+
+
+def of(fight: Fight) -> Game:
+    """The whole game whose rules the fight is played by."""
+    assert isinstance(fight.game, Game)
+    return fight.game

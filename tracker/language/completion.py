@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from tracker import games
 from tracker.language import parser
 from tracker.language.vocabulary import commands_of, find_command
 from tracker.model import fields, words
@@ -32,11 +33,11 @@ def complete(line: str, args: Args) -> Completion:
     parts = words.split(line)
     last = parts[-1] if parts and parts[-1].end == len(line) else None
     if not parts or (len(parts) == 1 and last):
-        by_name = {command.name: command for command in commands_of(args.fight.game)}
+        by_name = {command.name: command for command in commands_of(games.of(args.fight))}
         found = completions(line.strip(), by_name)
         return Completion(0, found, _usage(by_name[found[0]]) if found and parts else "")
     try:
-        command = find_command(args.fight.game, parts[0].text)
+        command = find_command(games.of(args.fight), parts[0].text)
     except Refusal as refusal:
         return Completion(0, [], str(refusal))
     start, typed = (last.start, last.text) if last else (len(line), "")

@@ -2,22 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-
 from msgspec.structs import replace
 
-from tracker.library.draft import LibraryDraft
-from tracker.library.service import Library
 from tracker.model.combatant import Combatant, Track
-from tracker.model.entries import Entry, EntryChange
 from tracker.model.text import listing
 from tracker.rules.ask import Ask
-from tracker.rules.contract.game import Game
+from tracker.rules.commands.catalogue import Draft
+from tracker.rules.contract.rules import Rules
 from tracker.rules.fight import Fight
 from tracker.rules.sheet import is_pool
 
 
-def carry_over(game: Game, source: Combatant, onto: Combatant) -> Combatant:
+def carry_over(game: Rules, source: Combatant, onto: Combatant) -> Combatant:
     """`onto`, with the wounds, pools and consequences of `source`."""
 
     def carries(key: str) -> bool:
@@ -40,7 +36,7 @@ def carry_over(game: Game, source: Combatant, onto: Combatant) -> Combatant:
     )
 
 
-def carry_wounds(before: Fight, fight: Fight, shelf: LibraryDraft, ask: Ask) -> None:
+def carry_wounds(before: Fight, fight: Fight, draft: Draft, ask: Ask) -> None:
     """When a fight ends, library characters take on its wounds.
 
     Later changes follow too, unless the character has been hurt or healed elsewhere since.
@@ -48,47 +44,19 @@ def carry_wounds(before: Fight, fight: Fight, shelf: LibraryDraft, ask: Ask) -> 
     game, carried = fight.game, []
     for who in fight.combatants.values():
         rejoined = who.id not in fight.scene.order and any(w.origin == who.origin for w in fight.roster)
-        card = shelf.get("character", who.origin) if who.origin and not rejoined else None
-        if who.origin and not rejoined and card is None and not before.scene.ended:
+        entry = draft.catalogue.by_id(who.origin) if who.origin and not rejoined else None
+        if who.origin and not rejoined and entry is None and not before.scene.ended:
             ask.say("keep saves them as they are now")
             ask.note("{} is no longer in the library, so nothing carries over", who, tone="reminder")
-        if card is None or card.sheet is None or card.key in shelf.changes:
+        if entry is None or entry.sheet is None or entry.id in draft.changes:
             continue
-        sheet = carry_over(game, who, card.sheet)
+        sheet = carry_over(game, who, entry.sheet)
         if before.scene.ended:
             was = before.combatants.get(who.id, who)
-            if sheet == card.sheet or carry_over(game, was, card.sheet) != card.sheet:
+            if sheet == entry.sheet or carry_over(game, was, entry.sheet) != entry.sheet:
                 continue
-        shelf.put(replace(card, sheet=sheet))
+        draft.put(replace(entry, sheet=sheet))
         carried.append(who.name)
     if carried:
         ask.say("the next fight begins with these wounds and pools, for {}", listing(carried, "and"))
         ask.note("Carried over")
-
-
-def apply_changes(library: Library, changes: Iterable[EntryChange]) -> list[str]:
-    """Make the changes, sparing whatever the GM has done to those cards since. Returns remarks."""
-    remarks = []
-    with library.editing():
-        for change in changes:
-            card = change.after or change.before
-            assert card
-            present = library.get(card.kind, card.name)
-            if present in (change.before, change.after):
-                library.put(change.after) if change.after else library.forget(card)
-            elif merged := _with_same_wounds(library, present, change):
-                library.put(merged)
-            else:
-                remarks.append(f"{card.name} has changed in the library since, so it was left as it is.")
-    return remarks
-
-
-def _with_same_wounds(library: Library, present: Entry | None, change: EntryChange) -> Entry | None:
-    """The card with the change's wounds, if it was edited meanwhile but neither hurt nor healed."""
-    old, new = (card.sheet if card else None for card in (change.before, change.after))
-    if not (present and present.sheet and old and new):
-        return None
-    game = library.game
-    if carry_over(game, new, old) != new or carry_over(game, old, present.sheet) != present.sheet:
-        return None
-    return replace(present, sheet=carry_over(game, new, present.sheet))

@@ -1,137 +1,140 @@
-"""One game's library: the GM's own cards in TinyDB, laid over the starter set."""
+"""One game's library. Every change to it is made here, and goes into its journal."""
 
-from collections.abc import Iterable, Iterator
+import time
+from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import cache
-from typing import Any
+from typing import Self
 
-import msgspec
-from msgspec import Struct
+from msgspec.structs import replace
 
-from tracker import games
-from tracker.model.entries import Entry, entry_key
+from tracker.library import journal
+from tracker.library.contents import Contents
+from tracker.model.entries import Entry, EntryChange
 from tracker.model.errors import Refusal
-from tracker.model.text import unknown
-from tracker.rules.contract.game import Game
+from tracker.model.journal import Change
+from tracker.model.text import choose, unknown
+from tracker.rules.contract.rules import Rules
 from tracker.rules.validation import check_entries
 from tracker.storage.data_folder import DataFolder
-from tracker.storage.database import Tables
-from tracker.storage.safe_file import SafeFile
-
-KEPT_DELETED = 200
+from tracker.storage.library_file import LibraryFile
 
 
-class _File(Struct):
-    cards: dict[int, Entry] = {}
-    deleted: dict[int, Entry] = {}
-    withdrawn: dict[int, dict[str, str]] = {}
-    """The keys of starter cards that the GM deleted."""
+class Library(Contents):
+    def __init__(self, folder: DataFolder, game: Rules) -> None:
+        super().__init__(game)
+        self.file = LibraryFile(folder, game)
+        self._changes: dict[str, EntryChange] | None = None
+        """What `changing` has gathered so far. None outside it."""
 
-
-@cache
-def starters(game: Game) -> dict[str, Entry]:
-    from tracker.library.exchange.toml_import import read_toml
-
-    text = games.data_file(game, "starter.toml").read_text(encoding="utf-8")
-    return {card.key: card for card in read_toml(game, text, {})}
-
-
-class Library:
-    def __init__(self, home: DataFolder, game: Game) -> None:
-        self.game = game
-        advice = f"`dreamtrack library recover --game {game.key}` restores a backup."
-        self.file = SafeFile(home.folder / "library" / f"{game.key}.json", self._parse, advice)
-        self._own: dict[str, Entry] = {}
-        self._deleted: list[Entry] = []
-        self._withdrawn: set[str] = set()
-        self._all: dict[str, Entry] | None = None
-
-    def _parse(self, tables: Tables) -> _File:
-        if "cards" not in tables or tables["about"]["1"].get("game") != self.game.key:
-            raise Refusal(f"it is not a {self.game.title} library")
-        file = msgspec.convert(tables, _File, str_keys=True)
-        check_entries(self.game, [*file.cards.values(), *file.deleted.values()])
-        return file
-
-    def refresh(self) -> "Library":
-        """Catch up with what other windows have written."""
-        if self.file.changed():
-            file = self.file.load()
-            self._own = {card.key: card for card in file.cards.values()}
-            self._deleted = list(file.deleted.values())
-            self._withdrawn = {entry.get("key", "") for entry in file.withdrawn.values()}
-            self._all = None
+    def refresh(self) -> Self:
+        if self._changes is None and self.file.changed():
+            self._hold(self.file.load())
         return self
 
-    @property
-    def by_key(self) -> dict[str, Entry]:
-        if self._all is None:
-            kept = {key: card for key, card in starters(self.game).items() if key not in self._withdrawn}
-            self._all = kept | self._own
-        return self._all
-
-    def get(self, kind: str, name: str) -> Entry | None:
-        key = entry_key(kind, name)
-        return self._own.get(key) or self.by_key.get(key)
-
-    def cards(self, *kinds: str) -> list[Entry]:
-        return [card for card in self.by_key.values() if not kinds or card.kind in kinds]
-
-    def is_own(self, card: Entry) -> bool:
-        return card.key in self._own
-
     @contextmanager
-    def editing(self) -> Iterator[None]:
-        """Changes made inside are saved together, or not at all."""
-        with self.file.locked():
-            self.refresh()
-            before = self._own.copy(), self._deleted.copy(), self._withdrawn.copy()
-            try:
-                yield
-                if before != (self._own, self._deleted, self._withdrawn):
-                    self._save()
-            except BaseException:
-                self._own, self._deleted, self._withdrawn = before
-                self._all = None
-                raise
+    def changing(self, what: str, fight: str = "") -> Iterator[None]:
+        """Whatever is put or deleted inside is saved as one change in the journal, or not at all."""
+        with self._writing():
+            yield
+            self._record(Change(what, (), fight=fight))
 
-    def _save(self) -> None:
-        def table(documents: Iterable[Any]) -> dict[Any, Any]:
-            return dict(enumerate(documents, 1))
+    def put(self, entry: Entry) -> Entry:
+        """Store the entry. Without an id, it replaces its namesake."""
+        if not entry.id:
+            entry = self.identified(entry)
+        self._change(entry.id, entry)
+        return entry
 
-        withdrawn = table({"key": key} for key in sorted(self._withdrawn))
-        tables = {"cards": table(self._own.values()), "deleted": table(self._deleted[-KEPT_DELETED:])}
-        self.file.save({"game": self.game.key}, {**tables, "withdrawn": withdrawn})
+    def delete(self, entry: Entry) -> None:
+        self._change(entry.id, None)
 
-    def put(self, card: Entry) -> None:
-        self._withdrawn.discard(card.key)
-        if starters(self.game).get(card.key) == card:
-            self._own.pop(card.key, None)
-        else:
-            self._own[card.key] = card
-        if self._all is not None:
-            self._all[card.key] = card
+    def undo(self, name: str = "") -> Change:
+        """Take back the last change; with a name, that entry's part of the last change to it."""
+        with self._writing():
+            step = journal.to_undo(self._journal(), self._about(name))
+            if step is None:
+                raise Refusal(f"There is nothing to undo {f'for {name}' if name else 'in this library'}.")
+            self._replay(step.entries)
+            return self._record(Change(step.what, (), undoes=step.number))
 
-    def forget(self, card: Entry) -> None:
-        self._own.pop(card.key, None)
-        if card.key in starters(self.game):
-            self._withdrawn.add(card.key)
-        self._all = None
-
-    def delete(self, card: Entry) -> None:
-        self.forget(card)
-        self._deleted.append(card)
+    def redo(self, name: str = "") -> Change:
+        with self._writing():
+            step = journal.to_redo(self._journal(), self._about(name))
+            if step is None:
+                raise Refusal(f"There is nothing to redo {f'for {name}' if name else 'in this library'}.")
+            self._replay(step.entries)
+            return self._record(Change(step.what, (), redoes=step.number))
 
     def restore(self, name: str = "") -> Entry:
-        """Bring back the card of that name that was deleted last, or with no name, any."""
-        found = [card for card in self._deleted if not name or card.name.casefold() == name.casefold()]
-        if not found:
+        """Bring back the entry of that name that was deleted last, or with no name, any."""
+        with self.changing("restore"):
+            passed_over = []
+            for entry in journal.deletions(self._journal()):
+                if self.by_id(entry.id):
+                    continue
+                if not name or entry.name.casefold() == name.casefold():
+                    if self.get(entry.kind, entry.name):
+                        raise Refusal(f"The library has a new {entry.name}; rename that one first.")
+                    self._replay([EntryChange(None, entry)])
+                    return entry
+                passed_over.append(entry.name)
             if name:
-                raise unknown("deleted entry", name, [card.name for card in self._deleted])
+                raise unknown("deleted entry", name, list(dict.fromkeys(passed_over)))
             raise Refusal("Nothing has been deleted from this library.")
-        card = found[-1]
-        if card.key in self._own:
-            raise Refusal(f"The library has a new {card.name}; rename that one first.")
-        self._deleted.remove(card)
-        self.put(card)
-        return card
+
+    def history(self, name: str = "") -> Iterator[tuple[int, Change]]:
+        """Newest first, each with its number; with a name, only that entry's part of each."""
+        is_wanted = self.refresh()._about(name)
+        for number, change in self._journal():
+            if parts := tuple(filter(is_wanted, change.entries)):
+                yield number, replace(change, entries=parts)
+
+    def _journal(self) -> Iterator[tuple[int, Change]]:
+        return self._stored.journal.newest_first(self.file.history.unseal)
+
+    def _about(self, name: str) -> journal.Wanted:
+        """Whether a change is to an entry of that name: one that has it now, or else one that once did."""
+        if not name:
+            return lambda _: True
+        known = self.entries()
+        if not any(entry.name.casefold() == name.casefold() for entry in known):
+            parts = (part for _, change in self._journal() for part in change.entries)
+            known += [entry for part in parts for entry in (part.before, part.after) if entry]
+        meant = choose(name, list(dict.fromkeys(entry.name for entry in known)), "entry").casefold()
+        ids = {entry.id for entry in known if entry.name.casefold() == meant}
+        return lambda part: part.entry.id in ids
+
+    def _replay(self, parts: list[EntryChange]) -> None:
+        check_entries(self.game, [part.after for part in parts if part.after])
+        for part in parts:
+            self._change(part.entry.id, part.after)
+
+    def _change(self, id: str, entry: Entry | None) -> None:
+        assert self._changes is not None, "The library is changed only inside `changing`."
+        before = self._changes[id].before if id in self._changes else self.by_id(id)
+        self._set(id, entry)
+        self._changes[id] = EntryChange(before, entry)
+
+    def _record(self, change: Change) -> Change:
+        parts = (self._changes or {}).values()
+        if not (change.undoes or change.redoes):
+            parts = {part.entry.id: part for part in parts if part.before != part.after}.values()
+        change = replace(change, entries=tuple(parts), when=int(time.time()))
+        if change.entries:
+            self._stored.journal = self._stored.journal.push(change)
+        return change
+
+    @contextmanager
+    def _writing(self) -> Iterator[None]:
+        with self.file.locked():
+            before = self.refresh()._stored.copy()
+            self._changes = {}
+            try:
+                yield
+                if self._stored.journal is not before.journal:
+                    self.file.write(self._stored)
+            except BaseException:
+                self._hold(before)
+                raise
+            finally:
+                self._changes = None

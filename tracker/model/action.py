@@ -1,7 +1,12 @@
 """An action: what was meant, and every roll and choice that it took."""
 
+from tracker.model.entries import Entry
+from tracker.model.fields import Edit
 from tracker.model.log import LogLine
 from tracker.model.record import Record
+
+GM = "GM"
+"""The author of whatever comes from the keys, the `:` line or the shell."""
 
 
 class Rolled(Record, frozen=True):
@@ -34,6 +39,26 @@ class Spend(Record, frozen=True):
     """How much of it the summary counts as spent."""
 
 
+class Meaning(Record, frozen=True):
+    """What a command came to when it was given. Run at any later time, it is the same deed."""
+
+    verb: str
+    actor: int = 0
+    people: dict[str, tuple[int, ...]] = {}
+    """The ids of those whom each word named."""
+    things: dict[str, tuple[str, ...]] = {}
+    """The full names of the weapons, spells and tags that each word named, or that were used unnamed."""
+    values: dict[str, str] = {}
+    flags: tuple[str, ...] = ()
+    edits: tuple[Edit, ...] = ()
+    entries: dict[str, Entry | None] = {}
+    """What it took from the library, as that was then."""
+    joined: tuple[int, ...] = ()
+    """The ids of those whom it added to the fight."""
+    stakes: tuple[dict[int, int], ...] = ()
+    """For each attack or check in it, the scope of each target's rolls, by their id."""
+
+
 class Action(Record, frozen=True):
     """A command and its answers: enough to run it again.
 
@@ -41,6 +66,9 @@ class Action(Record, frozen=True):
     """
 
     line: str
+    """As it was typed. It is only an echo, once there is a meaning."""
+    meaning: Meaning | None = None
+    """Without one, the line is yet to be read, which is only right in the fight as it stood when typed."""
     rolls: dict[str, Rolled] = {}
     choices: dict[str, str] = {}
     taken: dict[str, int] = {}
@@ -71,6 +99,7 @@ class Pending(Record, frozen=True):
     amend_line: str = ""
     inherited: tuple[str, ...] = ()
     """Answers that came from the action being amended."""
+    author: str = GM
 
 
 def step_of(key: str) -> str:

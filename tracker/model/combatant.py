@@ -32,6 +32,13 @@ class Track(Record, frozen=True):
         return self.max - self.lost if self.lost < self.max else 0
 
 
+class Source(Record, frozen=True):
+    """The thing that keeps a tag going, and whose it is."""
+
+    who: int
+    name: str
+
+
 class Tag(Record, frozen=True):
     name: str
     ends: Literal["", "place", "start", "end", "this-end"] = ""
@@ -43,8 +50,13 @@ class Tag(Record, frozen=True):
     damage: str = ""
     heal: str = ""
     skip: bool = False
-    source: str = ""
-    """What keeps it going, for a tag that ends with something else."""
+    source: Source | None = None
+
+
+class Target(Record, frozen=True):
+    who: int
+    halves: Count = 2
+    """How much of the damage they take, in halves."""
 
 
 class Item(Record, frozen=True):
@@ -54,6 +66,8 @@ class Item(Record, frozen=True):
     name: str
     stats: dict[str, int] = {}
     traits: dict[str, str] = {}
+    targets: tuple[Target, ...] = ()
+    """Whom it is aimed at, if it takes effect later."""
 
 
 class Combatant(Record, frozen=True):
@@ -78,7 +92,7 @@ class Combatant(Record, frozen=True):
     joins: int = 0
     """The first round in which they act."""
     origin: str = ""
-    """The library character that takes their wounds when the fight ends."""
+    """The id of the library character that they are."""
     dealt: int = 0
     taken: int = 0
     spent: int = 0
@@ -101,6 +115,10 @@ def with_item(who: Combatant, item: Item, instead_of: Item | None = None) -> Com
     if len(items) >= MAX_ITEMS:
         raise Refusal(f"{who.name} has {MAX_ITEMS} things, which is the limit; discard one first.")
     return replace(who, items=(*items, item))
+
+
+def without_item(who: Combatant, item: Item) -> Combatant:
+    return replace(who, items=tuple([owned for owned in who.items if not same_item(owned, item)]))
 
 
 def with_stats(item: Item, **stats: int) -> Item:

@@ -1,8 +1,7 @@
-"""What a library holds, and what commands may ask of it."""
-
-from __future__ import annotations
+"""What a library holds."""
 
 from tracker.model.combatant import Combatant, Item
+from tracker.model.errors import Refusal
 from tracker.model.record import Record
 
 CREATURE_KINDS = ("character", "foe")
@@ -15,30 +14,53 @@ class Member(Record, frozen=True):
     count: int = 1
 
 
+class Reference(Record, frozen=True):
+    """A character in a party or an encounter. The name finds them only if the id finds nobody."""
+
+    name: str
+    id: str = ""
+
+
 class Entry(Record, frozen=True):
-    """One library entry: a character, foe, piece of gear, party or encounter."""
+    """A character, foe, piece of gear, party or encounter."""
 
     kind: str
     name: str
     sheet: Combatant | None = None
     item: Item | None = None
-    characters: tuple[str, ...] = ()
-    """By name, so that they arrive with the wounds they have by then."""
+    characters: tuple[Reference, ...] = ()
+    """Not their sheets, so that they arrive as they are by then."""
     members: tuple[Member, ...] = ()
     rules: dict[str, str] = {}
     traits: dict[str, str] = {}
+    id: str = ""
+    """It outlasts any renaming. It is empty until the entry is in a library."""
 
     @property
     def key(self) -> str:
+        """No two entries in a library share this."""
         return entry_key(self.kind, self.name)
+
+    @property
+    def reference(self) -> Reference:
+        return Reference(self.name, self.id)
 
 
 class EntryChange(Record, frozen=True):
-    after: Entry | None
-    before: Entry | None
+    """One entry before and after. None is an entry that does not exist."""
 
-    def reversed(self) -> EntryChange:
-        return EntryChange(self.before, self.after)
+    before: Entry | None
+    after: Entry | None
+
+    @property
+    def entry(self) -> Entry:
+        entry = self.after or self.before
+        if entry is None:
+            raise Refusal("A change to the library names no entry.")
+        return entry
+
+    def reversed(self) -> "EntryChange":
+        return EntryChange(self.after, self.before)
 
 
 def entry_key(kind: str, name: str) -> str:
@@ -46,8 +68,8 @@ def entry_key(kind: str, name: str) -> str:
     return f"{'creature' if kind in CREATURE_KINDS else kind}:{name.casefold()}"
 
 
-def creature_entry(sheet: Combatant) -> Entry:
-    return Entry("character" if sheet.side == "pc" else "foe", sheet.name, sheet)
+def creature_entry(sheet: Combatant, id: str = "") -> Entry:
+    return Entry("character" if sheet.side == "pc" else "foe", sheet.name, sheet, id=id)
 
 
 def describe_members(members: tuple[Member, ...]) -> str:

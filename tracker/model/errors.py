@@ -22,3 +22,7 @@ class Limit(Refusal):
     def __init__(self, reason: str) -> None:
         super().__init__(f"{reason}; add force to do it anyway.")
         self.reason = reason
+
+
+class Stale(Refusal):
+    """A request that was made of a fight which has since moved on."""

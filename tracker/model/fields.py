@@ -34,6 +34,8 @@ class Field(Struct, frozen=True):
     """The stat whose value it has until it is given one."""
     inferred: bool = False
     """The game decides it when it is not given, so an export must always give it."""
+    is_list: bool = False
+    """It holds phrases, with semicolons between them."""
     carries: bool = False
     """Play changes it, so it goes from one fight to the next with the wounds."""
 
@@ -124,6 +126,14 @@ def choice(key: str, label: str, choices: Sequence[str], default: str | None = N
 
 def words(key: str, label: str, hint: str = "", section: str = "", carries: bool = False) -> Field:
     return Field(key, label, str.strip, hint=hint, section=section, carries=carries)
+
+
+def phrases(key: str, label: str, hint: str, section: str, aliases: tuple[str, ...] = ()) -> Field:
+    return Field(key, label, str.strip, aliases=aliases, section=section, hint=hint, is_list=True)
+
+
+def split_phrases(text: str) -> list[str]:
+    return [phrase.strip() for phrase in text.split(";") if phrase.strip()]
 
 
 def dice(key: str, label: str, default: str | None = None, stats: tuple[str, ...] = ()) -> Field:

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from tracker.model.action import Action, Offered
+from tracker.model.action import GM, Action, Offered
 from tracker.model.entries import EntryChange
 from tracker.model.log import LogLine
 from tracker.model.record import Record
@@ -18,6 +18,8 @@ class Patch(Record, frozen=True):
 
 
 class Played(Record, frozen=True):
+    """One action in the history, with what it did."""
+
     command: str
     """The line that would replay it, dice included."""
     round: int
@@ -28,3 +30,4 @@ class Played(Record, frozen=True):
     offers: tuple[Offered, ...] = ()
     amends: bool = False
     library: tuple[EntryChange, ...] = ()
+    author: str = GM

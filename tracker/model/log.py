@@ -10,3 +10,5 @@ class LogLine(Record, frozen=True):
     who: tuple[int, ...] = ()
     public: tuple[str | int, ...] = ()
     """The players' version: text, and the ids of those whom it names."""
+    private: bool = False
+    """It holds one of the GM's notes, so it stays out of the recap."""

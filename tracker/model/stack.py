@@ -1,54 +1,61 @@
 """A long history, of which only the newest part is kept at hand."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Iterator
+from typing import Generic, TypeVar
 
 from msgspec import Struct
 
-from tracker.model.history import Played
+T = TypeVar("T")
 
 
-class Stack(Struct, frozen=True):
-    """Entries, newest last. Older ones are sealed away in a chain of segments, each a Stack too."""
+class Stack(Struct, Generic[T], frozen=True):
+    """Newest last. Older ones are sealed away in a chain of segments, each a Stack too."""
 
-    entries: tuple[Played, ...] = ()
+    recent: tuple[T, ...] = ()
     older: str = ""
     sealed: int = 0
-    """How many entries the chain holds."""
+    """How many the chain holds."""
 
     @property
     def depth(self) -> int:
-        return self.sealed + len(self.entries)
+        return self.sealed + len(self.recent)
 
-    def push(self, *entries: Played) -> "Stack":
-        return Stack(self.entries + entries, self.older, self.sealed)
+    @property
+    def last(self) -> T | None:
+        return self.recent[-1] if self.recent else None
 
-    def pop(self, count: int, unseal: "Unseal") -> tuple[list[Played], "Stack"]:
-        """Up to `count` entries, newest first, and what is left."""
-        popped: list[Played] = []
+    def push(self, *more: T) -> Stack[T]:
+        return Stack(self.recent + more, self.older, self.sealed)
+
+    def pop(self, count: int, unseal: Unseal[T]) -> tuple[list[T], Stack[T]]:
+        """Up to `count`, newest first, and what is left."""
+        popped: list[T] = []
         stack = self
         while True:
-            keep = max(0, len(stack.entries) - (count - len(popped)))
-            popped += reversed(stack.entries[keep:])
+            keep = max(0, len(stack.recent) - (count - len(popped)))
+            popped += reversed(stack.recent[keep:])
             if keep or (segment := stack._segment(unseal)) is None:
-                return popped, Stack(stack.entries[:keep], stack.older, stack.sealed)
+                return popped, Stack(stack.recent[:keep], stack.older, stack.sealed)
             stack = segment
 
-    def unsealed(self, unseal: "Unseal") -> "Stack":
+    def unsealed(self, unseal: Unseal[T]) -> Stack[T]:
         """The same stack, with everything that can be reached brought in."""
-        entries, rest = self.pop(self.depth, unseal)
-        return rest.push(*reversed(entries))
+        everything, rest = self.pop(self.depth, unseal)
+        return rest.push(*reversed(everything))
 
-    def newest_first(self, unseal: "Unseal") -> Iterator[tuple[int, Played]]:
-        """Each entry that can be reached, with its number."""
-        stack: Stack | None = self
+    def newest_first(self, unseal: Unseal[T]) -> Iterator[tuple[int, T]]:
+        """Each that can be reached, with its number."""
+        stack: Stack[T] | None = self
         while stack:
-            yield from zip(range(stack.depth, 0, -1), reversed(stack.entries), strict=False)
+            yield from zip(range(stack.depth, 0, -1), reversed(stack.recent), strict=False)
             stack = stack._segment(unseal)
 
-    def _segment(self, unseal: "Unseal") -> "Stack | None":
+    def _segment(self, unseal: Unseal[T]) -> Stack[T] | None:
         """The next one down. Each is shallower than the last, so a damaged chain cannot loop."""
         segment = unseal(self.older) if self.older else None
-        return segment if segment and segment.entries and segment.depth == self.sealed else None
+        return segment if segment and segment.recent and segment.depth == self.sealed else None
 
 
-Unseal = Callable[[str], Stack | None]
+Unseal = Callable[[str], Stack[T] | None]

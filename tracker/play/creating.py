@@ -9,7 +9,7 @@ from tracker import games
 from tracker.library.service import Library
 from tracker.model.errors import Refusal
 from tracker.play.engine import Engine
-from tracker.rules.contract.game import Game
+from tracker.rules.contract.rules import Rules
 from tracker.rules.fight import Fight
 from tracker.rules.state import State
 from tracker.storage.data_folder import DataFolder
@@ -17,22 +17,22 @@ from tracker.storage.fight_file import FightFile
 
 
 def create(
-    home: DataFolder, name: str, game: Game, seed: int | None = None, script: str = "", demo: bool = False
+    folder: DataFolder, name: str, game: Rules, seed: int | None = None, script: str = "", demo: bool = False
 ) -> Path:
     """Make a fight, set up by the lines of `script`. Nothing is written unless they all work."""
     state = State(Fight.new(game), seed=int.from_bytes(os.urandom(6)) if seed is None else seed)
-    engine, question = Engine(Library(home, game), lambda _: None), None
+    engine, question = Engine(Library(folder, game), lambda _: None), None
     for line in script.splitlines():
         outcome = engine.execute(state, question, line)
         state, question = outcome.state, outcome.question
-    return home.create(name, replace(state, demo=state.past.depth * demo))
+    return folder.create(name, replace(state, demo=state.past.depth * demo))
 
 
-def create_demo(home: DataFolder, game: Game, seed: int | None = None) -> Path:
+def create_demo(folder: DataFolder, game: Rules, seed: int | None = None) -> Path:
     """A demo that nobody has played yet is used again. One that was played is never replaced."""
     script = games.data_file(game, "demo.txt").read_text(encoding="utf-8")
     title = script.partition("\n")[0].removeprefix("# ")
-    for path in home.paths():
+    for path in folder.paths():
         file = FightFile(path)
         if file.name.startswith(title) and seed is None:
             try:
@@ -40,4 +40,4 @@ def create_demo(home: DataFolder, game: Game, seed: int | None = None) -> Path:
                     return path
             except Refusal:
                 continue
-    return create(home, home.free_name(title), game, seed, script, demo=True)
+    return create(folder, folder.free_name(title), game, seed, script, demo=True)

@@ -15,6 +15,12 @@ class Outcome(Struct, frozen=True):
     """What was added to the log."""
     notes: tuple[str, ...] = ()
     library: tuple[EntryChange, ...] = ()
-    """Changes for the library to make. One whose `after` is None removes a card."""
+    """Changes for the library to make. One whose `after` is None removes an entry."""
     stakes: tuple[Stake, ...] | None = None
     """What the action put at stake, which saves running it again for the odds of its offers."""
+
+    @property
+    def cause(self) -> str:
+        """What the library's journal calls it: the action's line, or the note that tells of an undo."""
+        last = self.state.past.last
+        return last.action.line if self.lines and last else " ".join(self.notes)

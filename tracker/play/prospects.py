@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
+from tracker import games
 from tracker.analysis.forecast import Forecast, left_on, of_odds
 from tracker.analysis.odds import best_defence, blow_odds, chance
 from tracker.analysis.outcomes import Known
@@ -54,7 +55,7 @@ def of_check(stake: Stake, action: Action) -> Fraction | None:
 
 def of_offers(engine: Engine, state: State, stakes: Sequence[Stake] | None = None) -> dict[str, Prospect]:
     """For each reroll or boost that the last action offers, by its key."""
-    played = state.past.entries[-1]
+    played = state.past.recent[-1]
     if stakes is None:
         stakes = engine.run(state, Pending(played.action), again=True).referee.stakes
     prospects = {}
@@ -118,7 +119,7 @@ def stakes_of(engine: Engine, state: State, line: str) -> list[tuple[Combatant, 
     line = clean(line).strip()
     if not 0 < len(line) <= MAX_LINE:
         raise Refusal('Give one command, such as "attack goblin".')
-    command, args = find_command(state.fight.game, line.split()[0]), engine.args(state)
+    command, args = find_command(games.of(state.fight), line.split()[0]), engine.args(state)
     args.fight = state.fight.copy()
     if parser.read(command, line, args)[1].dice:
         raise Refusal("Odds are for dice not yet rolled; leave out dice=.")

@@ -15,15 +15,18 @@ from tracker.rules.rolls import Roll
 
 
 class Stake(NamedTuple):
-    number: int
-    first: int
-    """The number of the first stake that shares its damage roll."""
+    """One blow at one target, or one check."""
+
+    scope: int
+    """Its own rolls are kept under this."""
+    shared_scope: int
+    """The damage roll that it shares with other targets is kept under this, negated."""
     who: Combatant
     target: Combatant
     gamble: Blow | Gamble
 
     def owns(self, key: str) -> bool:
-        return key.rpartition("@")[2] in (str(self.number), str(-self.first))
+        return key.rpartition("@")[2] in (str(self.scope), str(-self.shared_scope))
 
     def known(self, action: Action) -> dict[str, int | str]:
         """The answers that bear on this stake, by step."""

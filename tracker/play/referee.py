@@ -6,7 +6,7 @@ from string import Formatter
 
 from msgspec.structs import replace
 
-from tracker.model.action import Offered, Pending, Rolled
+from tracker.model.action import Meaning, Offered, Pending, Rolled
 from tracker.model.combatant import Combatant
 from tracker.model.log import LogLine
 from tracker.play.question import Question, Stake, option_meant
@@ -46,20 +46,58 @@ class Referee(Ask):
         self._opponent: Combatant | None = None
         self._stake: int | None = None
         self._times: dict[str, int] = {}
+        meaning = pending.action.meaning or Meaning("")
+        self._joined_before = list(meaning.joined)
+        self.joined: list[int] = []
+        self.scopes = [dict(scopes) for scopes in meaning.stakes]
+        """For each attack or check, each target's scope by their id."""
+        self._declared = 0
 
     def about(
         self, who: Combatant | None, opponent: Combatant | None = None, stake: int | None = None
     ) -> None:
         self._who, self._opponent, self._stake = who, opponent, stake
 
+    def new_id(self, highest: int) -> int:
+        id = self._joined_before.pop(0) if self._joined_before else 0
+        if not id or id in self.fight.combatants:
+            id = highest + 1
+        self.joined.append(id)
+        return id
+
     def stake(self, who: Combatant, stakes: Sequence[tuple[Combatant, Blow | Gamble]]) -> int:
         first = len(self.stakes) + 1
-        self.stakes += [Stake(number, first, who, *stake) for number, stake in enumerate(stakes, first)]
+        scopes = self._scopes_for([target.id for target, _ in stakes])
+        shared = min(scopes.values())
+        self.stakes += [Stake(scopes[target.id], shared, who, target, gamble) for target, gamble in stakes]
         return first
 
+    def _scopes_for(self, targets: list[int]) -> dict[int, int]:
+        """Each target keeps the rolls that were theirs. A new one takes over those of one who is left out."""
+        if self._declared == len(self.scopes):
+            self.scopes.append({})
+        scopes = self.scopes[self._declared]
+        self._declared += 1
+        left_out = [id for id in scopes if id not in targets]
+        highest = max([scope for each in self.scopes for scope in each.values()], default=0)
+        for id in targets:
+            if id in scopes:
+                continue
+            if left_out:
+                scopes[id] = scopes.pop(left_out.pop(0))
+            else:
+                highest += 1
+                scopes[id] = highest
+        return scopes
+
+    def _scope(self) -> str:
+        if self._stake is None:
+            return f"c{self._who.id if self._who else 0}"
+        stake = self.stakes[abs(self._stake) - 1]
+        return str(stake.scope if self._stake > 0 else -stake.shared_scope)
+
     def _key(self, step: str) -> str:
-        scope = f"c{self._who.id if self._who else 0}" if self._stake is None else str(self._stake)
-        key = f"{step}@{scope}"
+        key = f"{step}@{self._scope()}"
         times = self._times[key] = self._times.get(key, 0) + 1
         return key if times == 1 else f"{key}#{times}"
 
@@ -93,7 +131,8 @@ class Referee(Ask):
         if self.dice:
             typed = self.dice.pop(0)
         elif mode == "typed" or (mode == "players" and who and who.side == "pc"):
-            prompt = f"{who.name + chr(39) + 's' if who else 'The'} {roll.step}: {roll.formula()}"
+            whose = f"{who.name}'s" if who else "The"
+            prompt = f"{whose} {roll.step}: {roll.formula()}"
             raise Unanswered(replace(self._question(key, who, prompt), roll=roll))
         else:
             typed = "roll"
@@ -148,11 +187,19 @@ class Referee(Ask):
     def say(self, template: str, *values: object) -> None:
         self._working = f"{self._working} {template.format(*values)}".strip()
 
-    def note(self, template: str, *values: object, tone: str = "", public: bool = False) -> None:
+    def note(
+        self, template: str, *values: object, tone: str = "", public: bool = False, private: bool = False
+    ) -> None:
         everyone = [value for value in values if isinstance(value, Combatant)]
         head = template.format(*[value.name if isinstance(value, Combatant) else value for value in values])
         self.lines.append(
-            LogLine(head, self._working.removeprefix("· "), tone, tuple(who.id for who in everyone))
+            LogLine(
+                head,
+                self._working.removeprefix("· "),
+                tone,
+                tuple(who.id for who in everyone),
+                private=private,
+            )
         )
         self._working = ""
         if public:

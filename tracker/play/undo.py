@@ -3,6 +3,7 @@
 from msgspec.structs import replace
 
 from tracker.model.errors import Refusal
+from tracker.model.history import Played
 from tracker.model.stack import Unseal
 from tracker.model.text import plural
 from tracker.play import patches
@@ -12,7 +13,7 @@ from tracker.rules.state import State
 from tracker.rules.validation import check_fight
 
 
-def control(state: State, verb: str, args: Args, unseal: Unseal) -> Outcome:
+def control(state: State, verb: str, args: Args, unseal: Unseal[Played]) -> Outcome:
     if verb == "cancel":
         if not state.pending:
             raise Refusal("No question is open; undo takes back the last action.")
@@ -21,31 +22,31 @@ def control(state: State, verb: str, args: Args, unseal: Unseal) -> Outcome:
         count = state.past.depth - args.number("number", low=0, high=state.past.depth)
         if not count:
             raise Refusal("The fight is already at that action.")
-        return _travel(state, unseal, count, back=True)
+        return _step_through(state, unseal, count, back=True)
     count = args.number("count", 1, low=1)
     if verb == "undo" and state.pending:
         state, count = replace(state, pending=None), count - 1
         if not count or not state.past.depth:
             return Outcome(state, notes=("Cancelled.",))
-    return _travel(state, unseal, count, back=verb == "undo")
+    return _step_through(state, unseal, count, back=verb == "undo")
 
 
-def _travel(state: State, unseal: Unseal, count: int, back: bool) -> Outcome:
+def _step_through(state: State, unseal: Unseal[Played], count: int, back: bool) -> Outcome:
     source, other = (state.past, state.future) if back else (state.future, state.past)
     verb = "undo" if back else "redo"
-    entries, source = source.pop(count, unseal)
-    if not entries:
+    moved, source = source.pop(count, unseal)
+    if not moved:
         why = ": the rest of the history is not beside this save" if source.depth else ""
         raise Refusal(f"There is nothing to {verb}{why}.")
     fight, library = state.fight.copy(), []
-    for played in entries:
+    for played in moved:
         patches.apply(fight, played.before if back else played.after)
         library += [change.reversed() if back else change for change in played.library]
     try:
-        check_fight(fight, {id for played in entries for id in played.after.combatants})
+        check_fight(fight, {id for played in moved for id in played.after.combatants})
     except Refusal as fault:
         raise Refusal(f"The history does not fit this fight ({fault}), so it cannot {verb}.") from None
-    past, future = (source, other.push(*entries)) if back else (other.push(*entries), source)
-    what = entries[0].command if len(entries) == 1 else plural(len(entries), "action")
+    past, future = (source, other.push(*moved)) if back else (other.push(*moved), source)
+    what = moved[0].command if len(moved) == 1 else plural(len(moved), "action")
     note = f"{'Undid' if back else 'Redid'}: {what}"
     return Outcome(replace(state, fight=fight, past=past, future=future), None, (), (note,), tuple(library))

@@ -86,6 +86,10 @@ class Ask:
         """How much of the offer was taken up: 0 until the action is amended. `amount` is what is at stake."""
         return 0
 
+    def new_id(self, highest: int) -> int:
+        """The id for someone who joins. An action that is run again gives them the one they had."""
+        return highest + 1
+
     def limit(self, reason: str) -> None:
         """Refuse for a reason in the rules, unless the GM forces it."""
         raise Limit(reason)
@@ -105,8 +109,13 @@ class Ask:
     def say(self, template: str, *values: object) -> None:
         """Add to the working of the line being written."""
 
-    def note(self, template: str, *values: object, tone: str = "", public: bool = False) -> None:
-        """Finish a log line under this heading. The players see the heading of a public one."""
+    def note(
+        self, template: str, *values: object, tone: str = "", public: bool = False, private: bool = False
+    ) -> None:
+        """Finish a log line under this heading.
+
+        The players see the heading of a `public` one. A `private` one is not even in the recap.
+        """
 
     def tell(self, template: str, *values: object) -> None:
         """Give the last line a heading for the players."""

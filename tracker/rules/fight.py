@@ -2,15 +2,13 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from msgspec.structs import replace
 
-from tracker.model.combatant import TOP, Combatant, Item, Track, same_item, with_item
+from tracker.model.combatant import TOP, Combatant, Item, Track, with_item, without_item
 from tracker.model.scene import Scene
-
-if TYPE_CHECKING:
-    from tracker.rules.contract.game import Game
+from tracker.rules.contract.rules import Rules
 
 
 class Fight:
@@ -18,14 +16,14 @@ class Fight:
 
     __slots__ = ("combatants", "game", "scene")
 
-    def __init__(self, game: Game, scene: Scene, combatants: dict[int, Combatant]) -> None:
+    def __init__(self, game: Rules, scene: Scene, combatants: dict[int, Combatant]) -> None:
         self.game = game
         self.scene = scene
         self.combatants = combatants
         """By id. It also holds the last few who were removed, for the summary and the log."""
 
     @classmethod
-    def new(cls, game: Game) -> Fight:
+    def new(cls, game: Rules) -> Fight:
         return cls(game, Scene(rules={rule.key: str(rule.default) for rule in game.house_rules}), {})
 
     def copy(self) -> Fight:
@@ -65,7 +63,7 @@ class Fight:
         """Whether this is a creature who is here and not beaten."""
         return who.side != "event" and not who.away and not self.game.is_beaten(self, who)
 
-    def rule(self, name: str) -> str:
+    def house_rule(self, name: str) -> str:
         return self.scene.rules[name]
 
     def track(self, who: Combatant, name: str) -> Track:
@@ -100,4 +98,4 @@ class Fight:
         return self.put(with_item(self.combatants[who.id], item, instead_of))
 
     def drop_item(self, who: Combatant, item: Item) -> Combatant:
-        return self.change(who, items=tuple(i for i in self.latest(who).items if not same_item(i, item)))
+        return self.put(without_item(self.combatants[who.id], item))

@@ -66,11 +66,12 @@ def add(fight: Fight, ask: Ask, sheet: Combatant, count: int = 1, grouped: bool 
     labels = {who.label for who in fight.roster}
     added = []
     for name in _names(fight, sheet, count):
-        scene.added += 1
-        label = _label(scene.added, labels)
+        id = ask.new_id(scene.added)
+        scene.added = max(scene.added, id)
+        label = _label(id, labels)
         labels.add(label)
         seen = 0 if sheet.hidden else sighting(fight)
-        who = fight.put(replace(sheet, id=scene.added, name=name, label=label, seen=seen, down=down))
+        who = fight.put(replace(sheet, id=id, name=name, label=label, seen=seen, down=down))
         ask.note("{} joins" + " next round" * bool(who.joins), who, public=bool(scene.round))
         added.append(who)
     if not scene.round:

@@ -6,11 +6,11 @@ from functools import cache
 from msgspec.structs import replace
 
 from tracker.model import fields
-from tracker.model.combatant import SIDES, Combatant, Item, Track
+from tracker.model.combatant import SIDES, Combatant, Track
 from tracker.model.errors import MAX_ITEMS, MAX_NUMBER, Refusal
 from tracker.model.fields import Edit, Field
 from tracker.model.text import choose, parse_name, unknown
-from tracker.rules.contract.game import Game, ItemKind
+from tracker.rules.contract.rules import Rules
 from tracker.rules.fight import Fight
 from tracker.rules.tracks import at, refit
 
@@ -24,7 +24,7 @@ def _parse_side(word: str) -> str:
 
 
 @cache
-def common_fields(game: Game) -> tuple[Field, ...]:
+def common_fields(game: Rules) -> tuple[Field, ...]:
     """The values that a combatant has in every game."""
     return (
         NAME,
@@ -37,7 +37,7 @@ def common_fields(game: Game) -> tuple[Field, ...]:
 
 
 @cache
-def track_fields(game: Game) -> tuple[Field, ...]:
+def track_fields(game: Rules) -> tuple[Field, ...]:
     parts = (("", "", "now"), (".max", " maximum", "empty: from the stats"), (".temp", " temporary", ""))
     return tuple(
         fields.number(name + suffix, spec.label + words, section="Tracks", hint=hint)
@@ -47,24 +47,24 @@ def track_fields(game: Game) -> tuple[Field, ...]:
 
 
 @cache
-def all_fields(game: Game) -> tuple[Field, ...]:
+def all_fields(game: Rules) -> tuple[Field, ...]:
     return (*common_fields(game), *game.fields, *track_fields(game))
 
 
 @cache
-def _named(game: Game) -> dict[str, Field]:
+def _named(game: Rules) -> dict[str, Field]:
     return fields.by_name(all_fields(game))
 
 
-def _pool_field(game: Game, key: str) -> Field:
+def _pool_field(game: Rules, key: str) -> Field:
     return fields.number(key, parse_name(key.removeprefix(game.pool_prefix)), section="Pools", carries=True)
 
 
-def pool_fields(game: Game, who: Combatant) -> list[Field]:
+def pool_fields(game: Rules, who: Combatant) -> list[Field]:
     return [_pool_field(game, key) for key in who.stats if is_pool(game, key)]
 
 
-def field_for(game: Game, who: Combatant, key: str) -> Field:
+def field_for(game: Rules, who: Combatant, key: str) -> Field:
     if field := _named(game).get(key):
         return field
     if is_pool(game, key):
@@ -77,7 +77,7 @@ def field_for(game: Game, who: Combatant, key: str) -> Field:
     raise unknown("key", key, list(_named(game)), advice)
 
 
-def new_sheet(game: Game, name: str) -> Combatant:
+def new_sheet(game: Rules, name: str) -> Combatant:
     stats, traits = fields.defaults(game.fields)
     return Combatant(name, stats=stats, traits=traits)
 
@@ -149,37 +149,11 @@ def edit_track(track: Track, change: Edit) -> Track:
     return at(track, track.max if blank else bounded(track.now))
 
 
-def new_item(kind: ItemKind, name: str) -> Item:
-    return Item(kind.name, name, *fields.defaults(kind.fields))
-
-
-def edit_item(kind: ItemKind, item: Item, edits: Iterable[Edit]) -> Item:
-    named = fields.by_name(kind.fields)
-    name, stats, traits = item.name, item.stats.copy(), item.traits.copy()
-    for change in edits:
-        if change.key == "name":
-            name = parse_name(change.value)
-        elif change.key in named:
-            fields.store(named[change.key], change, stats, traits)
-        else:
-            raise unknown(f"{kind.name} key", change.key, list(named))
-    return Item(item.kind, name, stats, traits)
-
-
-def item_summary(kind: ItemKind, item: Item) -> str:
-    """`damage 1d6+STR, hit 14, ranged`."""
-    return ", ".join(
-        field.key if field.is_flag else f"{field.key} {value}"
-        for field in kind.fields
-        if (value := fields.shown(field, item.stats, item.traits))
-    )
-
-
-def is_pool(game: Game, key: str) -> bool:
+def is_pool(game: Rules, key: str) -> bool:
     return bool(game.pool_prefix) and key.startswith(game.pool_prefix)
 
 
-def for_library(game: Game, who: Combatant, name: str) -> Combatant:
+def for_library(game: Rules, who: Combatant, name: str) -> Combatant:
     """The sheet without anything that belongs to one fight. Only player characters keep their wounds."""
     items = []
     for kind in game.item_kinds:

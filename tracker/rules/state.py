@@ -3,6 +3,7 @@
 from msgspec import Struct
 
 from tracker.model.action import Pending
+from tracker.model.history import Played
 from tracker.model.stack import Stack
 from tracker.rules.fight import Fight
 
@@ -11,8 +12,8 @@ class State(Struct, frozen=True):
     """All that a save holds."""
 
     fight: Fight
-    past: Stack = Stack()
-    future: Stack = Stack()
+    past: Stack[Played] = Stack()
+    future: Stack[Played] = Stack()
     pending: Pending | None = None
     seed: int = 0
     draws: int = 0

@@ -3,13 +3,14 @@
 from msgspec.structs import replace
 
 from tracker.model import fields
-from tracker.model.combatant import TOP, Combatant, Item, Tag
+from tracker.model.combatant import TOP, Combatant, Item, Source, Tag
 from tracker.model.errors import MAX_ITEMS, Refusal
 from tracker.model.text import plural
 from tracker.rules.ask import Ask
+from tracker.rules.combat.blow import adjusted
 from tracker.rules.fight import Fight
 from tracker.rules.rolls import Term, roll_of
-from tracker.rules.tracks import adjusted, harm, heal
+from tracker.rules.tracks import harm, heal
 
 COMMON = (
     *("prone", "stunned", "poisoned", "burning", "bleeding", "blinded", "grappled", "slowed"),
@@ -50,7 +51,7 @@ def lasting(fight: Fight, tag: Tag, rounds: int) -> Tag:
     )
 
 
-def tag_from(item: Item, source: str = "") -> Tag | None:
+def tag_from(item: Item, source: Source | None = None) -> Tag | None:
     """The tag that an item applies. Until it is applied, `round` holds how long it will last."""
     if "tag" not in item.traits:
         return None
@@ -85,7 +86,7 @@ def remove(fight: Fight, ask: Ask, who: Combatant, tag: Tag) -> None:
     ask.note("{}: {} ends", who, tag.name, tone="reminder", public=True)
 
 
-def remove_from_source(fight: Fight, ask: Ask, source: str) -> None:
+def remove_from_source(fight: Fight, ask: Ask, source: Source) -> None:
     for who in fight.roster:
         for tag in who.tags:
             if tag.source == source:

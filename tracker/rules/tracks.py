@@ -3,10 +3,8 @@
 from msgspec.structs import replace
 
 from tracker.model.combatant import Combatant, Track
-from tracker.rules.ask import Ask, Offer
+from tracker.rules.ask import Ask
 from tracker.rules.fight import Fight
-
-ADJUST = Offer("adjust", "adjust", defends=True, repeats=True)
 
 
 def refit(fight: Fight, who: Combatant) -> Combatant:
@@ -37,20 +35,6 @@ def settle(fight: Fight, ask: Ask, who: Combatant) -> None:
         fight.game.leaves_play(fight, ask, who)
     else:
         ask.note("{} is back up", who, tone="good", public=True)
-
-
-def adjusted(ask: Ask, amount: int) -> int:
-    if change := ask.offer(ADJUST, amount):
-        amount = max(0, amount + change)
-        ask.say("· adjusted {:+} = {}", change, amount)
-    return amount
-
-
-def portion(ask: Ask, amount: int, halves: int) -> int:
-    """Half the amount, rounded down, all of it, or double."""
-    if halves != 2:
-        ask.say("· {} = {}", "half" if halves == 1 else "double", amount * halves // 2)
-    return amount * halves // 2
 
 
 def harm(fight: Fight, ask: Ask, who: Combatant, name: str, amount: int, by: Combatant | None = None) -> None:

@@ -9,7 +9,7 @@ from tracker.model.dice import parse_dice
 from tracker.model.entries import CREATURE_KINDS, Entry
 from tracker.model.errors import MAX_COMBATANTS, Refusal
 from tracker.model.fields import Field
-from tracker.rules.contract.game import Game
+from tracker.rules.contract.rules import Rules
 from tracker.rules.fight import Fight
 
 
@@ -36,12 +36,12 @@ class _Values:
 
 
 @cache
-def _checkers(game: Game) -> dict[str, _Values]:
+def _checkers(game: Rules) -> dict[str, _Values]:
     kinds = (*game.item_kinds, *game.working_kinds)
     return {"": _Values(game.fields)} | {kind.name: _Values(kind.fields) for kind in kinds}
 
 
-def check_item(game: Game, item: Item) -> None:
+def check_item(game: Rules, item: Item) -> None:
     checker = _checkers(game).get(item.kind)
     if checker is None or not item.kind:
         raise Refusal(f"{item.name} is a {item.kind}, which {game.title} does not have")
@@ -62,7 +62,7 @@ def check_sheet(fight: Fight, who: Combatant) -> None:
         raise Refusal(f"{who.name} lacks a track")
 
 
-def check_rules(game: Game, rules: dict[str, str]) -> None:
+def check_rules(game: Rules, rules: dict[str, str]) -> None:
     for rule in game.house_rules:
         if rule.key in rules and rule.parse(rules[rule.key]) != rules[rule.key]:
             raise Refusal(f"the rule {rule.key} cannot be {rules[rule.key]!r}")
@@ -89,16 +89,16 @@ def check_fight(fight: Fight, only: set[int] | None = None) -> None:
         check_sheet(fight, fight.combatants[id])
 
 
-def check_entries(game: Game, cards: Iterable[Entry]) -> None:
+def check_entries(game: Rules, entries: Iterable[Entry]) -> None:
     blank = Fight.new(game)
-    for card in cards:
-        if card.kind in CREATURE_KINDS and card.sheet:
-            check_sheet(blank, card.sheet)
-        elif card.kind in game.kinds and card.item:
-            check_item(game, card.item)
-        elif card.kind in ("party", "encounter"):
-            check_rules(game, card.rules)
-            for member in card.members:
+    for entry in entries:
+        if entry.kind in CREATURE_KINDS and entry.sheet:
+            check_sheet(blank, entry.sheet)
+        elif entry.kind in game.kinds and entry.item:
+            check_item(game, entry.item)
+        elif entry.kind in ("party", "encounter"):
+            check_rules(game, entry.rules)
+            for member in entry.members:
                 check_sheet(blank, member.sheet)
         else:
-            raise Refusal(f"{card.name} is not a whole {card.kind}")
+            raise Refusal(f"{entry.name} is not a whole {entry.kind}")

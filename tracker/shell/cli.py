@@ -12,9 +12,11 @@ import msgspec
 
 from tracker import __version__, games
 from tracker.language.vocabulary import commands_of
+from tracker.model.action import GM
 from tracker.model.errors import MAX_LINE, Refusal
 from tracker.model.text import brief, clean, listing, quote
 from tracker.play.creating import create, create_demo
+from tracker.play.seen import Seen
 from tracker.rules.commands.who import find_many
 from tracker.shell import analysis, common, library, output
 from tracker.shell.common import fight_argument, home_option, json_option, open_fight
@@ -25,6 +27,7 @@ from tracker.storage.listing import outline
 from tracker.storage.names import name_of
 from tracker.views.fight_json import fight_json
 from tracker.views.log import line_text, log_text
+from tracker.views.players import players_view
 from tracker.views.recap import log_markdown
 
 EXAMPLES = """\b
@@ -141,7 +144,7 @@ def do(fight: str, commands: tuple[str, ...]) -> None:
         try:
             if any("\udc80" <= character <= "\udcff" for character in line if not line.isascii()):
                 raise Refusal("It is not UTF-8 text; save the script as UTF-8.")
-            outcome = opened.run(line)
+            outcome = opened.submit(line, GM, Seen(opened.seen().question))
             if opened.unsaved:
                 raise Refusal(f"It was not saved: {opened.unsaved}.")
         except Refusal as refusal:
@@ -161,9 +164,9 @@ def show(fight: str, as_json: bool, players: bool) -> None:
     """Print a fight as it stands."""
     opened = open_fight(fight)
     if as_json:
-        output.print_json(opened.players_view() if players else fight_json(opened))
+        output.print_json(players_view(opened) if players else fight_json(opened))
     elif players:
-        output.print_players_view(opened.players_view())
+        output.print_players_view(players_view(opened))
     else:
         output.print_fight(opened)
 
@@ -202,9 +205,9 @@ def list_commands(game: str) -> None:
     output.print_table([[c.usage(full=False), c.help] for c in commands_of(games.load(game))])
 
 
-for extra in (analysis.odds, analysis.simulate, library.library):
+for extra in (analysis.odds, analysis.simulate, library.library_commands):
     main.add_command(extra)
-for each in (*main.commands.values(), *library.library.commands.values()):
+for each in (*main.commands.values(), *library.library_commands.commands.values()):
     home_option(each)
 
 
@@ -222,7 +225,7 @@ def run() -> None:
     except Exception as error:
         from tracker.storage.bug_report import report_bug
 
-        message = report_bug(DataFolder().folder, error, " ".join(sys.argv))
+        message = report_bug(DataFolder().path, error, " ".join(sys.argv))
     finally:
         gc.freeze()  # Spares the collection that Python would make on its way out.
     click.echo(clean(message), err=True)

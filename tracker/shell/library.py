@@ -9,40 +9,44 @@ from tracker.library import editing
 from tracker.library.service import Library
 from tracker.model.entries import CREATURE_KINDS
 from tracker.model.errors import Refusal
-from tracker.model.text import choose
+from tracker.model.text import choose, listing
 from tracker.shell import output
 from tracker.shell.common import game_option, json_option
 from tracker.storage.data_folder import DataFolder
 from tracker.views.entries import describe_entry, entry_json, in_order
+from tracker.views.journal import change_json, entry_lines, heading, undo_sentence
 
 _FILE = click.argument("file", type=click.Path(path_type=Path))
+_NAME = click.argument("name", default="")
 
 
 def _library(game: str) -> Library:
     return Library(DataFolder(), games.load(game))
 
 
-@click.group()
-def library() -> None:
+@click.group("library")
+def library_commands() -> None:
     """Characters, foes, gear, parties and encounters, kept for each game."""
 
 
-@library.command("list")
+@library_commands.command("list")
 @game_option
 @click.option("--kind", help="Only this kind: character, foe, weapon, party, ...")
 @json_option
 def list_entries(game: str, kind: str | None, as_json: bool) -> None:
     """List the library, the starter set included."""
-    shelf = _library(game).refresh()
-    kinds = [choose(kind, editing.kinds(shelf.game), "kind")] if kind else []
-    found = in_order(shelf.game, shelf.cards(*kinds))
+    library = _library(game).refresh()
+    kinds = [choose(kind, editing.kinds(library.game), "kind")] if kind else []
+    found = in_order(library.game, library.entries(*kinds))
     if as_json:
-        output.print_json([entry_json(card) | {"starter": not shelf.is_own(card)} for card in found])
+        output.print_json(
+            [entry_json(library, entry) | {"starter": not library.is_own(entry)} for entry in found]
+        )
     else:
-        output.print_table([[card.name, card.kind, describe_entry(shelf.game, card)] for card in found])
+        output.print_table([[entry.name, entry.kind, describe_entry(library, entry)] for entry in found])
 
 
-@library.command("import")
+@library_commands.command("import")
 @_FILE
 @game_option
 @click.option("--replace", is_flag=True, help="Overwrite your entries that have the same names.")
@@ -58,22 +62,30 @@ def import_file(
 
     if replace and keep:
         raise Refusal("Give --replace or --keep, not both.")
-    shelf = _library(game)
-    found = importing.read_file(shelf, file, encoding)
+    library = _library(game)
+    found = importing.read_file(library, file, encoding)
     done = (
         "Nothing was stored."
         if preview
-        else importing.store(shelf, found, "replace" * replace + "keep" * keep)
+        else importing.store(library, found, "replace" * replace + "keep" * keep)
     )
     if as_json:
-        output.print_json({"result": done, "notes": found.notes, "entries": [*map(entry_json, found.cards)]})
+        output.print_json(
+            {
+                "result": done,
+                "notes": found.notes,
+                "entries": [entry_json(library, entry) for entry in found.entries],
+            }
+        )
         return
     if preview:
-        output.print_table([[card.name, card.kind, describe_entry(shelf.game, card)] for card in found.cards])
+        output.print_table(
+            [[entry.name, entry.kind, describe_entry(library, entry)] for entry in found.entries]
+        )
     click.echo("\n".join([done, *found.notes]))
 
 
-@library.command("export")
+@library_commands.command("export")
 @_FILE
 @game_option
 @click.option("--replace", is_flag=True, help="Overwrite FILE if it exists.")
@@ -86,30 +98,63 @@ def export_file(file: Path, game: str, replace: bool, as_json: bool) -> None:
     output.print_json({"result": done}) if as_json else click.echo(done)
 
 
-@library.command()
+@library_commands.command()
 @click.argument("name")
 @game_option
 def rest(name: str, game: str) -> None:
     """Recover every track of a party or a character."""
-    shelf = _library(game).refresh()
-    resting = shelf.cards("party", CREATURE_KINDS[0])
-    names = [card.name for card in resting]
-    rested = editing.rest(shelf, resting[names.index(choose(name, names, "party or character"))])
-    click.echo(f"Rested: {editing.names_in(rested)}.")
+    library = _library(game).refresh()
+    resting = library.entries("party", CREATURE_KINDS[0])
+    names = [entry.name for entry in resting]
+    rested = editing.rest(library, resting[names.index(choose(name, names, "party or character"))])
+    click.echo(f"Rested: {listing(rested, 'and')}.")
 
 
-@library.command()
-@click.argument("name", required=False)
+@library_commands.command()
+@_NAME
 @game_option
-def restore(name: str | None, game: str) -> None:
+def undo(name: str, game: str) -> None:
+    """Take back the last change; with NAME, the last change to that entry."""
+    library = _library(game)
+    click.echo(undo_sentence(library.game, library.undo(name)))
+
+
+@library_commands.command()
+@_NAME
+@game_option
+def redo(name: str, game: str) -> None:
+    """Make again the change that was undone last; with NAME, for that entry."""
+    library = _library(game)
+    click.echo(undo_sentence(library.game, library.redo(name)))
+
+
+@library_commands.command()
+@_NAME
+@game_option
+@json_option
+def history(name: str, game: str, as_json: bool) -> None:
+    """Print what has changed, when, and through which fight; with NAME, for that entry."""
+    library = _library(game)
+    changes = list(library.history(name))[::-1]
+    if as_json:
+        output.print_json([change_json(library.game, *numbered) for numbered in changes])
+        return
+    lines = []
+    for number, change in changes:
+        lines.append(f"{number:>4}  {heading(change)}")
+        lines += [f"      {line}" for line in entry_lines(library.game, change)]
+    click.echo("\n".join(lines) or "Nothing has been changed yet.")
+
+
+@library_commands.command()
+@_NAME
+@game_option
+def restore(name: str, game: str) -> None:
     """Bring back a deleted entry; with no NAME, the last one deleted."""
-    shelf = _library(game)
-    with shelf.editing():
-        card = shelf.restore(name or "")
-    click.echo(f"Restored {card.name}.")
+    click.echo(f"Restored {_library(game).restore(name).name}.")
 
 
-@library.command()
+@library_commands.command()
 @game_option
 def recover(game: str) -> None:
     """Put the newest good backup in place of a damaged library."""

@@ -36,7 +36,9 @@ def print_question(question: Question) -> None:
 
 def print_fight(opened: OpenFight) -> None:
     fight, game = opened.fight, opened.game
-    click.echo(" · ".join(filter(None, (opened.name, game.title, game.setting(fight), status(fight)))))
+    click.echo(
+        " · ".join(filter(None, (opened.name, game.title, game.display.setting(fight), status(fight))))
+    )
     rows = [["", "", "Init", "Name", "Side", *(spec.label for spec in game.tracks.values()), "Tags"]]
     for who in fight.roster:
         tracks = [None if who.side == "event" else fight.track(who, name) for name in game.tracks]

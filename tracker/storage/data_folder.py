@@ -21,10 +21,10 @@ class DataFolder:
             import platformdirs
 
             folder = platformdirs.user_data_dir("dreamtrack", appauthor=False)
-        self.folder = Path(folder).expanduser().absolute()
-        self.saves = self.folder / "saves"
-        self.trash = self.folder / "trash"
-        self._elsewhere = self.folder / "last-opened-by-path"
+        self.path = Path(folder).expanduser().absolute()
+        self.saves = self.path / "saves"
+        self.trash = self.path / "trash"
+        self._elsewhere = self.path / "last-opened-by-path"
 
     def paths(self) -> list[Path]:
         """Every save, the last played first."""
@@ -40,7 +40,7 @@ class DataFolder:
         """A fight outside the saves folder is remembered, so that it too can be resumed."""
         if path.parent != self.saves:
             with suppress(OSError):
-                self.folder.mkdir(parents=True, exist_ok=True)
+                self.path.mkdir(parents=True, exist_ok=True)
                 self._elsewhere.write_bytes(os.fsencode(path))
 
     def find(self, text: str, lost_too: bool = False) -> Path:

@@ -1,17 +1,22 @@
 """One TinyDB file, read and written through its tables."""
 
 import re
+import sys
+from collections.abc import Callable, Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import msgspec
-from tinydb import Storage
+from tinydb import Storage, TinyDB
+from tinydb.middlewares import CachingMiddleware
+from tinydb.table import Document
 
 from tracker.model.errors import MAX_SAVE_BYTES, Refusal
 from tracker.model.text import clean
 from tracker.storage.disk import read_bytes, write_atomically
 
-Tables = dict[str, dict[str, Any]]
+T = TypeVar("T")
+Tables = dict[str, dict[str, dict[str, Any]]]
 
 _ESCAPE = re.compile(rb"\\[ubfnrt]")
 
@@ -53,3 +58,69 @@ class AtomicStorage(Storage):
             raise OSError(f"it would be over the limit of {MAX_SAVE_BYTES // 1_000_000} MB")
         write_atomically(self.path, content, self.scratch)
         self.content = content
+
+
+class _FlushedOnRequest(CachingMiddleware):
+    """The stock one also writes after every thousand changes, which could be halfway through an action."""
+
+    WRITE_CACHE_SIZE = sys.maxsize
+
+
+class Database:
+    """Tables of records by number. Changes gather in TinyDB's cache, and `flush` makes them one write."""
+
+    def __init__(self, path: Path, scratch: Path) -> None:
+        self._cache = _FlushedOnRequest(AtomicStorage)  # type: ignore[no-untyped-call]
+        self._db = TinyDB(path, scratch, storage=self._cache)
+        self._held: dict[str, Mapping[int, object]] = {}
+        """The records that each table holds, to tell by identity which have changed."""
+
+    @classmethod
+    def empty(cls, path: Path, scratch: Path) -> "Database":
+        """One that replaces whatever is at the path, without reading it."""
+        database = cls(path, scratch)
+        database._db.drop_tables()
+        return database
+
+    @property
+    def content(self) -> bytes:
+        """What was last read from the file, or written to it."""
+        content: bytes = self._cache.content
+        return content
+
+    def rewrite(self, change: Callable[[Tables], Tables]) -> None:
+        """Change the tables as a whole, as a migration does. The file stays as it is until `flush`."""
+        storage = self._db.storage
+        storage.write(change(storage.read() or {}))
+
+    def first(self, table: str) -> Mapping[str, Any]:
+        """The document of a table that has one, whatever its shape."""
+        return next(iter(self._db.table(table)), {})
+
+    def read(self, table: str, kind: type[T]) -> dict[int, T]:
+        documents = sorted(self._db.table(table), key=lambda document: document.doc_id)
+        try:
+            converted = msgspec.convert(documents, list[kind], str_keys=True)  # type: ignore[valid-type]
+        except msgspec.ValidationError as fault:
+            raise Refusal(f"in {table}: {fault}") from None
+        records = dict(zip([document.doc_id for document in documents], converted, strict=True))
+        self._held[table] = records.copy()
+        return records
+
+    def store(self, table: str, records: Mapping[int, object]) -> None:
+        """Make the table hold just these. Records never change in place, so only new ones are encoded."""
+        held = self._held.get(table, {})
+        gone = [id for id, record in held.items() if records.get(id) is not record]
+        new = [
+            Document(msgspec.to_builtins(record), id)
+            for id, record in records.items()
+            if held.get(id) is not record
+        ]
+        if gone:
+            self._db.table(table).remove(doc_ids=gone)
+        if new:
+            self._db.table(table).insert_multiple(new)
+        self._held[table] = dict(records)
+
+    def flush(self) -> None:
+        self._cache.flush()  # type: ignore[no-untyped-call]

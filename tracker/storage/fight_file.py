@@ -1,12 +1,7 @@
 """A fight on disk: one main file of bounded size, and old history sealed beside it."""
 
-import os
-import re
 from pathlib import Path
-from typing import Any
 
-import msgspec
-from msgspec import Struct
 from msgspec.structs import replace
 
 from tracker import games
@@ -16,72 +11,24 @@ from tracker.model.errors import Refusal
 from tracker.model.history import Played
 from tracker.model.record import Count, Record
 from tracker.model.scene import Scene
-from tracker.model.stack import Stack
 from tracker.model.text import quote
 from tracker.rules.fight import Fight
 from tracker.rules.state import State
 from tracker.rules.validation import check_fight
-from tracker.storage.database import AtomicStorage, Tables
+from tracker.storage.database import Database
 from tracker.storage.names import name_of
-from tracker.storage.safe_file import SafeFile
-
-SEAL_AT = 140
-KEEP = 40
-"""History is weighed in log lines and changed combatants. At SEAL_AT, all but the newest KEEP is sealed."""
-CACHED_SEGMENTS = 3
-
-
-class _Link(Record, frozen=True):
-    older: str = ""
-    sealed: Count = 0
+from tracker.storage.safe_file import About, SafeFile
+from tracker.storage.segments import Link, Segments, link_of, numbered, stack_of
 
 
 class _Header(Record, frozen=True):
     scene: Scene
     seed: int
     draws: Count
-    history: _Link
-    redo: _Link
+    history: Link
+    redo: Link
     pending: Pending | None = None
     demo: Count = 0
-
-
-class _About(Struct):
-    game: str
-
-
-class _File(Struct):
-    about: dict[int, _About]
-    fight: dict[int, _Header]
-    combatants: dict[int, Combatant]
-    history: dict[int, Played] = {}
-    redo: dict[int, Played] = {}
-
-
-class _Segment(Struct):
-    link: dict[int, _Link]
-    history: dict[int, Played]
-
-
-def _stack(entries: dict[int, Played], link: _Link) -> Stack:
-    if not re.fullmatch("[0-9a-f]*", link.older):
-        raise Refusal("its link to older history is wrong")
-    return Stack(tuple(entries[number] for number in sorted(entries)), link.older, link.sealed)
-
-
-def _numbered(stack: Stack) -> dict[Any, Played]:
-    return dict(enumerate(stack.entries, stack.sealed + 1))
-
-
-def _parse(tables: Tables) -> State:
-    file = msgspec.convert(tables, _File, str_keys=True)
-    if 1 not in file.fight:
-        raise Refusal("it holds no fight")
-    header = file.fight[1]
-    fight = Fight(games.load(file.about[1].game), header.scene, file.combatants)
-    check_fight(fight)
-    past, future = _stack(file.history, header.history), _stack(file.redo, header.redo)
-    return State(fight, past, future, header.pending, header.seed, header.draws, header.demo)
 
 
 def _weight(played: Played) -> int:
@@ -89,60 +36,53 @@ def _weight(played: Played) -> int:
 
 
 class FightFile(SafeFile[State]):
+    holds = "fight"
+
     def __init__(self, path: Path) -> None:
         self.name = name_of(path)
-        super().__init__(path, _parse, f"`dreamtrack recover {quote(self.name)}` restores a backup.")
-        self._segments: dict[str, Stack] = {}
+        super().__init__(path, f"`dreamtrack recover {quote(self.name)}` restores a backup.")
+        self.history = Segments(self.folder, self.scratch, Played, _weight)
+
+    def _parse(self, database: Database, about: About) -> State:
+        header = database.read("fight", _Header).get(1)
+        if header is None:
+            raise Refusal("it holds no fight")
+        fight = Fight(games.load(about.game), header.scene, database.read("combatants", Combatant))
+        check_fight(fight)
+        past = stack_of(database.read("history", Played), header.history)
+        future = stack_of(database.read("redo", Played), header.redo)
+        return State(fight, past, future, header.pending, header.seed, header.draws, header.demo)
 
     def write(self, state: State) -> State:
         """Save it, under the lock. The state that comes back has its old history sealed."""
-        past, future = self._sealed(state.past), self._sealed(state.future)
-        links = _Link(past.older, past.sealed), _Link(future.older, future.sealed)
-        header = _Header(state.fight.scene, state.seed, state.draws, *links, state.pending, state.demo)
-        combatants: dict[Any, Combatant] = state.fight.combatants
-        tables: Tables = {"combatants": combatants, "history": _numbered(past), "redo": _numbered(future)}
-        self.save({"game": state.fight.game.key}, {"fight": {"1": header}, **tables})
+        # The last action stays at hand, since its offers and its line are on screen.
+        past, future = self.history.sealed(state.past, 1), self.history.sealed(state.future, 1)
+        fight, database = state.fight, self.database
+        header = _Header(
+            fight.scene, state.seed, state.draws, link_of(past), link_of(future), state.pending, state.demo
+        )
+        database.store("fight", {1: header})
+        database.store("combatants", fight.combatants)
+        database.store("history", numbered(past))
+        database.store("redo", numbered(future))
+        self.save(fight.game.key)
         return replace(state, past=past, future=future)
 
-    def _segment(self, id: str) -> AtomicStorage:
-        return AtomicStorage(self.folder / f"history-{id}.json", self.storage.scratch)
-
-    def _sealed(self, stack: Stack) -> Stack:
-        """Segments never change once written, so every backup's links to them stay true."""
-        weights = [_weight(played) for played in stack.entries]
-        if sum(weights) < SEAL_AT or len(weights) == 1:
-            return stack
-        cut, kept = len(weights) - 1, weights[-1]
-        while kept + weights[cut - 1] <= KEEP:
-            cut -= 1
-            kept += weights[cut]
-        start = weight = 0
-        older, sealed = stack.older, stack.sealed
-        for end in range(1, cut + 1):
-            weight += weights[end - 1]
-            if weight >= SEAL_AT or end == cut:
-                segment = Stack(stack.entries[start:end], older, sealed)
-                older = os.urandom(8).hex()
-                link = _Link(segment.older, segment.sealed)
-                self._segment(older).write({"link": {"1": link}, "history": _numbered(segment)})
-                self._remember(older, segment)
-                sealed, start, weight = segment.depth, end, 0
-        return Stack(stack.entries[cut:], older, sealed)
-
-    def _remember(self, id: str, segment: Stack) -> None:
-        if len(self._segments) >= CACHED_SEGMENTS:
-            del self._segments[next(iter(self._segments))]
-        self._segments[id] = segment
-
-    def unseal(self, id: str) -> Stack | None:
-        """The segment, or None if it is missing or damaged: history is then shorter, and play goes on."""
-        if id not in self._segments:
-            try:
-                file = msgspec.convert(self._segment(id).read(), _Segment, str_keys=True)
-                self._remember(id, _stack(file.history, file.link[1]))
-            except (OSError, Refusal, KeyError, ValueError, msgspec.MsgspecError, RecursionError):
-                return None
-        return self._segments[id]
+    def write_copy(self, state: State, path: Path) -> Path:
+        """Write the fight, with all the history that can be read, to a new file or into a folder."""
+        path = path.expanduser().absolute()
+        if path.is_dir():
+            path /= self.path.name
+        elif path.suffix != ".json":
+            path = path.with_name(path.name + ".json")
+        if path.exists():
+            raise Refusal(f"{path} already exists; choose another name.")
+        past, future = state.past.unsealed(self.history.unseal), state.future.unsealed(self.history.unseal)
+        copy = FightFile(path)
+        with copy.locked():
+            copy.write(replace(state, past=past, future=future))
+        return path
 
     def lacks_history(self, state: State) -> bool:
-        return any(s.older and not self._segment(s.older).path.exists() for s in (state.past, state.future))
+        links = [stack.older for stack in (state.past, state.future) if stack.older]
+        return not all(self.history.path(id).exists() for id in links)

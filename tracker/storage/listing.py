@@ -10,8 +10,8 @@ from tracker.model.errors import Refusal
 from tracker.model.text import clean
 from tracker.storage.disk import read_bytes
 from tracker.storage.fight_file import FightFile
+from tracker.storage.migration import FORMAT
 from tracker.storage.names import name_of
-from tracker.storage.safe_file import FORMAT
 
 
 class Listed(Struct):
@@ -27,15 +27,11 @@ class Listed(Struct):
     problem: str = ""
 
     def progress(self) -> str:
-        return (
-            "cannot open"
-            if self.problem
-            else "ended"
-            if self.ended
-            else f"round {self.round}"
-            if self.round
-            else "not begun"
-        )
+        if self.problem:
+            return "cannot open"
+        if self.ended:
+            return "ended"
+        return f"round {self.round}" if self.round else "not begun"
 
 
 class _Part(Struct):
@@ -61,7 +57,7 @@ def outline(path: Path) -> Listed:
     try:
         file = msgspec.json.decode(read_bytes(path).removeprefix(b"\xef\xbb\xbf"), type=_Outline)
         scene = file.fight[1].scene or _Part()
-        if file.about[1].format == FORMAT and file.about[1].game in games.KEYS:
+        if 0 < file.about[1].format <= FORMAT and file.about[1].game in games.KEYS:
             listed.combatants = [clean(file.combatants[id].name) for id in scene.order]
             listed.game, listed.round, listed.ended = file.about[1].game, scene.round, scene.ended
             return listed

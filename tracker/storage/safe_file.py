@@ -1,21 +1,24 @@
 """A TinyDB file that survives a crash: atomic writes, a lock for writers, backups and recovery."""
 
+import itertools
 import os
 import time
-from collections.abc import Callable, Iterator
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any, Generic, TypeVar
+from typing import Generic, Literal, TypeVar
 
 import msgspec
 
 from tracker.model.errors import Refusal
+from tracker.model.record import Record
 from tracker.model.text import age, clean
-from tracker.storage.database import AtomicStorage, Tables
+from tracker.storage.database import Database
 from tracker.storage.disk import overwrite, read_bytes, reason, write_atomically
+from tracker.storage.migration import FORMAT, migrate
 from tracker.storage.names import companion_folder
 
-FORMAT = 1
 LOCK_WAIT = 10.0
 OLDER_BACKUPS = 4
 SAVES_PER_OLDER_BACKUP = 25
@@ -35,53 +38,67 @@ class Busy(Refusal):
     pass
 
 
-class SafeFile(Generic[T]):
-    """`NAME.json`, with its lock, scratch file and backups in `NAME.d/`.
+class About(Record, frozen=True):
+    format: int
+    revision: int
+    """How many times the file has been saved."""
+    game: str
+    holds: Literal["fight", "library"]
 
-    Its `about` table holds the format and a revision that counts the saves. `parse` reads the rest.
-    """
 
-    def __init__(self, path: Path, parse: Callable[[Tables], T], how_to_recover: str) -> None:
+class SafeFile(ABC, Generic[T]):
+    """`NAME.json`, with its lock, scratch file and backups in `NAME.d/`."""
+
+    holds: Literal["fight", "library"]
+
+    def __init__(self, path: Path, how_to_recover: str) -> None:
         self.path = path
         self.folder = companion_folder(path)
-        self.storage = AtomicStorage(path, self.folder / "writing")
+        self.scratch = self.folder / "writing"
         self._lock = self.folder / "lock"
-        self.parse = parse
         self.how_to_recover = how_to_recover
+        self.database = Database.empty(path, self.scratch)
         self.revision = 0
+        self._older_format = 0
+        """The format of the file on disk, if it was migrated as it was read."""
 
-    def _read(self, storage: AtomicStorage) -> tuple[T, int]:
-        before = storage.content
+    @abstractmethod
+    def _parse(self, database: Database, about: About) -> T:
+        """What the tables hold, or a Refusal that says what is wrong with them."""
+
+    def _read(self, path: Path) -> tuple[T, Database, int, int]:
+        """What a file holds, its tables, its revision, and the format that it was in."""
+        database = Database(path, self.scratch)
         try:
-            tables = storage.read()
-            about = tables.get("about", {}).get("1")
-            if not isinstance(about, dict) or not all(
-                type(about.get(k)) is int for k in ("format", "revision")
-            ):
+            format = database.first("about").get("format")
+            if type(format) is not int or format < 1:
                 raise Refusal("it is not a dreamtrack file")
-            if about["format"] > FORMAT:
-                raise TooNew(
-                    f"{storage.path} is from a newer dreamtrack (format {about['format']}); upgrade first."
-                )
-            return self.parse(tables), about["revision"]
+            if format > FORMAT:
+                raise TooNew(f"{path} is from a newer dreamtrack (format {format}); upgrade first.")
+            if format < FORMAT:
+                database.rewrite(migrate)
+            about, *_ = database.read("about", About).values()
+            if about.holds != self.holds:
+                raise Refusal(f"it holds no {self.holds}")
+            return self._parse(database, about), database, about.revision, format
         except (Refusal, ValueError, msgspec.MsgspecError, RecursionError) as fault:
-            storage.content = before
-            if isinstance(fault, TooNew) or str(storage.path) in str(fault):
+            if isinstance(fault, TooNew) or str(path) in str(fault):
                 raise
             why = clean(str(fault))[:200].rstrip(".")
-            raise Damaged(f"{storage.path} is damaged ({why}); {self.how_to_recover}") from None
+            raise Damaged(f"{path} is damaged ({why}); {self.how_to_recover}") from None
 
     def load(self) -> T:
         try:
-            value, self.revision = self._read(self.storage)
+            value, self.database, self.revision, format = self._read(self.path)
         except OSError as error:
             raise Refusal(f"{self.path} cannot be read: {reason(error)}.") from None
+        self._older_format = format if format < FORMAT else 0
         return value
 
     def changed(self) -> bool:
         """Whether someone else has written it since. A file that is gone can simply be written again."""
         try:
-            return read_bytes(self.path) != self.storage.content
+            return read_bytes(self.path) != self.database.content
         except (FileNotFoundError, NotADirectoryError):
             return False
 
@@ -108,9 +125,13 @@ class SafeFile(Generic[T]):
         finally:
             os.close(descriptor)
 
-    def save(self, about: dict[str, Any], tables: Tables) -> None:
+    def save(self, game: str) -> None:
+        """Write the tables as they now stand, under the lock."""
+        if self._older_format:
+            self._keep_original()
         revision = self.revision + 1
-        self.storage.write({"about": {"1": {"format": FORMAT, "revision": revision} | about}} | tables)
+        self.database.store("about", {1: About(FORMAT, revision, game, self.holds)})
+        self.database.flush()
         self.revision = revision
         # Two slots take turns, so one is whole even if we die here. They need no fsync: the save has one.
         slots = [revision % 2]
@@ -118,7 +139,19 @@ class SafeFile(Generic[T]):
             slots.append(2 + revision // SAVES_PER_OLDER_BACKUP % OLDER_BACKUPS)
         for slot in slots:
             with suppress(OSError):
-                overwrite(f"{self.folder}/backup-{slot}.json", self.storage.content, flush=False)
+                overwrite(f"{self.folder}/backup-{slot}.json", self.database.content, flush=False)
+
+    def _keep_original(self) -> None:
+        """An older release cannot open what we are about to write, so its file is kept, and never rotated."""
+        content = self.database.content
+        for number in itertools.count(1):
+            suffix = f"-{number}" if number > 1 else ""
+            kept = self.folder / f"format-{self._older_format}{suffix}.json"
+            if not kept.exists():
+                write_atomically(kept, content, self.scratch)
+            if read_bytes(kept) == content:
+                break
+        self._older_format = 0
 
     def recover(self) -> str:
         """Put the newest good backup in place of a damaged or missing file, and say what was done."""
@@ -128,10 +161,10 @@ class SafeFile(Generic[T]):
                     self.load()
                     return f"{self.path} is sound, so it was left as it is."
             good = []
-            for path in self.folder.glob("backup-*.json"):
-                backup = AtomicStorage(path, path)
+            for path in (*self.folder.glob("backup-*.json"), *self.folder.glob("format-*.json")):
                 with suppress(Refusal, OSError):
-                    good.append((self._read(backup)[1], path.stat().st_mtime, backup.content))
+                    _, backup, revision, _ = self._read(path)
+                    good.append((revision, path.stat().st_mtime, backup.content))
             if not good:
                 raise Refusal(f"There is no good backup in {self.folder}; {self.path} was left as it is.")
             revision, written, content = max(good)
@@ -139,5 +172,5 @@ class SafeFile(Generic[T]):
             if self.path.exists():
                 aside = self.path.rename(self.folder / f"damaged-{time.time_ns()}.json")
                 kept = f" The damaged file is now {aside}."
-            write_atomically(self.path, content, self.storage.scratch)
+            write_atomically(self.path, content, self.scratch)
         return f"Restored the backup of save {revision}, which is {age(written)} old.{kept}"

@@ -8,6 +8,8 @@ import threading
 from contextvars import copy_context
 from pathlib import Path
 
+from tracker.ui.navigation import Navigator
+
 # Textual reads these as it is imported. By default it waits 100 ms on Esc, and 17 ms between repaints.
 os.environ.setdefault("ESCDELAY", "30")
 os.environ.setdefault("TEXTUAL_FPS", "240")
@@ -61,7 +63,7 @@ class Tracker(App[None], inherit_bindings=False):
         while not self._stopped.wait(self.stack.poll_seconds):
             import filelock  # noqa: F401 (loaded here, after the first paint, so that the first action need not)
 
-            if any(view.has_news() for view in self.stack.screens[:]):
+            if self.stack.has_news():
                 self.stack.wake()
 
     def _catch_up(self) -> None:
@@ -102,9 +104,9 @@ class Tracker(App[None], inherit_bindings=False):
         self.paint()
 
 
-def launch(home: DataFolder, path: Path | None, watch: bool = False, resume: bool = False) -> None:
+def launch(folder: DataFolder, path: Path | None, watch: bool = False, resume: bool = False) -> None:
     """Open a fight, the players' view of one, or with no path, the home screen."""
-    stack = ScreenStack(home)
+    stack = Navigator(folder)
     if watch:
         from tracker.ui.screens.watch import WatchScreen
 

@@ -3,33 +3,36 @@
 from collections.abc import Iterable
 from typing import Any
 
+from tracker.library.contents import Contents
 from tracker.library.editing import kinds
 from tracker.model.entries import Entry, describe_members
 from tracker.model.text import loose
-from tracker.rules import sheet
-from tracker.rules.contract.game import Game
+from tracker.rules.commands.catalogue import character_names
+from tracker.rules.contract.rules import Rules
+from tracker.rules.items import item_summary
 
 
-def in_order(game: Game, cards: Iterable[Entry]) -> list[Entry]:
+def in_order(game: Rules, entries: Iterable[Entry]) -> list[Entry]:
     rank = {kind: index for index, kind in enumerate(kinds(game))}
-    return sorted(cards, key=lambda card: (rank[card.kind], loose(card.name)))
+    return sorted(entries, key=lambda entry: (rank[entry.kind], loose(entry.name)))
 
 
-def describe_entry(game: Game, card: Entry) -> str:
-    if card.item:
-        return sheet.item_summary(game.kinds[card.kind], card.item)
-    if card.sheet is None:
-        return describe_members(card.members) or ", ".join(card.characters)
-    who = card.sheet
+def describe_entry(library: Contents, entry: Entry) -> str:
+    game = library.game
+    if entry.item:
+        return item_summary(game.kinds[entry.kind], entry.item)
+    if entry.sheet is None:
+        return describe_members(entry.members) or ", ".join(character_names(library, entry))
+    who = entry.sheet
     tracks = [(spec.label, who.tracks[name]) for name, spec in game.tracks.items() if name in who.tracks]
     figures = [f"{label} {f'{track.now}/' * bool(track.lost)}{track.max}" for label, track in tracks]
     return ", ".join([*figures, *(item.name for item in who.items[:8]), *["…"] * (len(who.items) > 8)])
 
 
-def entry_json(card: Entry) -> dict[str, Any]:
-    owner = card.sheet or card.item
-    found: dict[str, Any] = {"name": card.name, "kind": card.kind, "stats": owner.stats if owner else {}}
-    if who := card.sheet:
+def entry_json(library: Contents, entry: Entry) -> dict[str, Any]:
+    owner = entry.sheet or entry.item
+    found: dict[str, Any] = {"name": entry.name, "kind": entry.kind, "stats": owner.stats if owner else {}}
+    if who := entry.sheet:
         found |= {
             "side": who.side,
             "items": [{"kind": i.kind, "name": i.name} | i.stats | i.traits for i in who.items],
@@ -37,5 +40,5 @@ def entry_json(card: Entry) -> dict[str, Any]:
         found["tracks"] = {name: {"now": track.now, "max": track.max} for name, track in who.tracks.items()}
     if owner:
         return found | {"traits": owner.traits}
-    members = [{"name": member.sheet.name, "count": member.count} for member in card.members]
-    return found | {"characters": card.characters, "members": members}
+    members = [{"name": member.sheet.name, "count": member.count} for member in entry.members]
+    return found | {"characters": character_names(library, entry), "members": members}

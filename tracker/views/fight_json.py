@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from tracker import games
 from tracker.model.combatant import Combatant
 from tracker.play.open_fight import OpenFight
 from tracker.rules import tags
@@ -35,7 +36,7 @@ def _combatant_json(fight: Fight, who: Combatant) -> dict[str, Any]:
         ],
         "defend": who.defend,
         "note": who.note,
-    } | (fight.game.extra_json(fight, who) if is_creature else {})
+    } | (games.of(fight).display.extra_json(fight, who) if is_creature else {})
 
 
 def fight_json(opened: OpenFight) -> dict[str, Any]:

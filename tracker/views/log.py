@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from tracker.model.action import GM
 from tracker.model.combatant import Combatant
 from tracker.model.history import Played
 from tracker.model.log import LogLine
@@ -12,8 +13,12 @@ def line_text(line: LogLine) -> str:
     return f"{line.head}   {line.working}" if line.working else line.head
 
 
+def command_text(played: Played) -> str:
+    return played.command if played.author == GM else f"{played.command}   (from {played.author})"
+
+
 def oldest_first(opened: OpenFight) -> list[tuple[int, Played, bool]]:
-    return list(opened.entries())[::-1]
+    return list(opened.log())[::-1]
 
 
 def log_text(opened: OpenFight, about: list[Combatant] | None = None) -> Iterator[str]:
@@ -21,5 +26,6 @@ def log_text(opened: OpenFight, about: list[Combatant] | None = None) -> Iterato
     for number, played, amended in oldest_first(opened):
         lines = [line for line in played.lines if not ids or not ids.isdisjoint(line.who)]
         if lines:
-            yield f"{number:>4}  : {played.command}" + "   (amended below)" * amended
+            remark = "   (amended below)" if amended else ""
+            yield f"{number:>4}  : {command_text(played)}{remark}"
             yield from (f"      {line_text(line)}" for line in lines)

@@ -1,21 +1,28 @@
 """What the players may know, as a filter on the state. Their screens are drawn from this alone."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterator
+from itertools import islice
 from typing import Any
 
 from msgspec import Struct
 
+from tracker import games
 from tracker.model.combatant import Combatant
 from tracker.model.log import LogLine
 from tracker.model.text import split_number
+from tracker.play.open_fight import OpenFight
 from tracker.rules import tags
 from tracker.rules.fight import Fight
 from tracker.rules.tracks import in_words
 from tracker.rules.turns import can_act, upcoming
 
+LOOK_BACK = 200
+"""How many actions are searched for lines that the players may see."""
+MOST_LINES = 30
 
-class Seen(Struct):
+
+class Shown(Struct):
     name: str
     side: str
     down: bool
@@ -37,7 +44,7 @@ class PlayersView(Struct):
     ended: bool
     turn: str | None
     next: str | None
-    combatants: list[Seen]
+    combatants: list[Shown]
     log: list[str]
     labels: dict[str, str]
     setting: str
@@ -65,14 +72,14 @@ def public_names(fight: Fight) -> dict[int, str]:
     }
 
 
-def _seen(fight: Fight, who: Combatant, name: str) -> Seen:
+def _shown(fight: Fight, who: Combatant, name: str) -> Shown:
     game = fight.game
     tracks = {} if who.side == "event" else {key: fight.track(who, key) for key in game.tracks}
     wounds = [track for key, track in tracks.items() if not game.tracks[key].is_resource]
     worst = min(wounds, key=lambda track: track.now / (track.max or 1), default=None)
     condition = "fled" if who.away else "down" if who.down else in_words(worst) if worst else ""
     figures = who.side == "pc" or fight.scene.numbers
-    return Seen(
+    return Shown(
         name,
         who.side,
         who.down,
@@ -101,28 +108,33 @@ def _without_a_hidden_turn(fight: Fight) -> Fight:
     return shown
 
 
-def players_view(
-    name: str, fight: Fight, newest_first: Iterable[LogLine], most_lines: int = 30
-) -> PlayersView:
+def _newest_first(opened: OpenFight) -> Iterator[LogLine]:
+    for _, played, amended in islice(opened.log(), LOOK_BACK):
+        if not amended:
+            yield from reversed(played.lines)
+
+
+def players_view(opened: OpenFight) -> PlayersView:
+    fight = opened.fight
     names = public_names(fight)
     log: list[str] = []
-    for line in newest_first:
+    for line in _newest_first(opened):
         if line.public and all(part in names for part in line.public if isinstance(part, int)):
             log.append("".join(names[part] if isinstance(part, int) else part for part in line.public))
-            if len(log) == most_lines:
+            if len(log) == MOST_LINES:
                 break
     shown = _without_a_hidden_turn(fight)
     after = upcoming(shown, visible_only=True)
     playing = not fight.scene.ended
     return PlayersView(
-        name,
+        opened.name,
         fight.game.key,
         shown.scene.round,
         fight.scene.ended,
         names[shown.current.id] if shown.current and playing else None,
         names[after[0].id] if after and playing else None,
-        [_seen(shown, who, names[who.id]) for who in fight.roster if not who.hidden],
+        [_shown(shown, who, names[who.id]) for who in fight.roster if not who.hidden],
         log[::-1],
         {key: spec.label for key, spec in fight.game.tracks.items()},
-        fight.game.setting(fight),
+        games.of(fight).display.setting(fight),
     )

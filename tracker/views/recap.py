@@ -27,10 +27,6 @@ def log_markdown(opened: OpenFight) -> Iterator[str]:
             begun = begun or bool(played.round)
             if line.tone == "round":
                 yield from ("", f"## {line.head}", "")
-            elif begun and line.tone != "turn" and not played.command.startswith(("note ", "memo ")):
-                working = (
-                    ""
-                    if played.command.startswith("set ") and "note" in played.command.lower()
-                    else line.working
-                )
-                yield f"- **{escaped(line.head)}**" + f": {escaped(working)}" * bool(working)
+            elif begun and line.tone != "turn" and not line.private:
+                working = f": {escaped(line.working)}" if line.working else ""
+                yield f"- **{escaped(line.head)}**{working}"

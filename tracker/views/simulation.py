@@ -8,7 +8,7 @@ from tracker.analysis.simulate import nearest_even
 from tracker.model.combatant import Combatant
 from tracker.model.text import choose, split_number
 from tracker.rules.commands.args import Args
-from tracker.rules.contract.game import Game
+from tracker.rules.contract.rules import Rules
 
 
 def foes_to_count(args: Args) -> dict[str, Combatant]:
@@ -17,9 +17,9 @@ def foes_to_count(args: Args) -> dict[str, Combatant]:
     for who in args.fight.roster:
         if who.side == "foe":
             found.setdefault(split_number(who.name)[0], who)
-    for card in args.library.cards("foe"):
-        if card.sheet and card.sheet.side == "foe":
-            found.setdefault(card.name, card.sheet)
+    for entry in args.library.entries("foe"):
+        if entry.sheet and entry.sheet.side == "foe":
+            found.setdefault(entry.name, entry.sheet)
     return found
 
 
@@ -34,7 +34,7 @@ def headline(report: dict[str, Any]) -> str:
     return f"the party wins {share} of {report['runs']:,} fights{stalemates}"
 
 
-def party_table(game: Game, report: dict[str, Any]) -> list[list[str]]:
+def party_table(game: Rules, report: dict[str, Any]) -> list[list[str]]:
     spends = bool(game.spent_label)
     rows = [
         [who["name"], percent(who["falls"]), f"{who['damage_taken']:.1f}", *[f"{who['spent']:.1f}"] * spends]

@@ -1,5 +1,6 @@
 """Where a fight stands, and each combatant in it, in a few words."""
 
+from tracker import games
 from tracker.model.combatant import Combatant
 from tracker.model.text import plural
 from tracker.rules import tags
@@ -26,5 +27,5 @@ def badges(fight: Fight, who: Combatant) -> list[str]:
         ("interrupted", who.id in scene.interrupted),
         ("hidden", who.hidden),
     )
-    own = [] if who.side == "event" else fight.game.badges(fight, who)
+    own = [] if who.side == "event" else games.of(fight).display.badges(fight, who)
     return [word for word, applies in states if applies] + own + [tags.badge(fight, tag) for tag in who.tags]

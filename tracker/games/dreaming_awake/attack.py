@@ -7,6 +7,7 @@ from tracker.model.fields import Field
 from tracker.rules import tags
 from tracker.rules.ask import Ask, Offer, Option
 from tracker.rules.combat.aiming import aim, modifiers
+from tracker.rules.combat.attack import Struck
 from tracker.rules.combat.blow import NO_DEFENCE, Blow
 from tracker.rules.commands.args import Args
 from tracker.rules.fight import Fight
@@ -75,21 +76,19 @@ class Attack(Blow, frozen=True, kw_only=True):
     def headline(self, landing: int) -> str:
         return HEADLINES[landing]
 
-    def aftermath(
-        self, fight: Fight, ask: Ask, attacker: Combatant, target: Combatant, defence: str, landing: int
-    ) -> None:
-        if (
-            self.breaks
-            and defence == "parry"
-            and ask.offer(Offer("break", f"break {self.parried_with}", True))
-        ):
-            item = next(item for item in target.owned("weapon") if item.name == self.parried_with)
-            fight.set_item(target, with_stats(item, broken=1))
-            ask.note("{}'s {} breaks", target, item.name, tone="bad", public=True)
-        if self.finishes and landing > 0 and not fight.latest(target).down and ask.offer(FINISH):
-            left = fight.latest(target).tracks["physical"]
-            ask.say("a mook, taken out")
-            harm(fight, ask, target, "physical", left.now + left.temp, attacker)
+
+def offer_break_and_finish(fight: Fight, ask: Ask, struck: Struck) -> None:
+    attacker, target, blow, defence, landing = struck
+    assert isinstance(blow, Attack)
+    can_break = blow.breaks and defence == "parry"
+    if can_break and ask.offer(Offer("break", f"break {blow.parried_with}", defends=True)):
+        item = next(item for item in target.owned("weapon") if item.name == blow.parried_with)
+        fight.set_item(target, with_stats(item, broken=1))
+        ask.note("{}'s {} breaks", target, item.name, tone="bad", public=True)
+    if blow.finishes and landing > 0 and not fight.latest(target).down and ask.offer(FINISH):
+        left = fight.latest(target).tracks["physical"]
+        ask.say("a mook, taken out")
+        harm(fight, ask, target, "physical", left.now + left.temp, attacker)
 
 
 def _defences(
@@ -100,7 +99,7 @@ def _defences(
     ranged = sheet.is_ranged(weapon)
     if target.down:
         return [stand], []
-    if ranged and not target.stats["shiny"] and args.fight.rule("ranged-defence") == "shiny":
+    if ranged and not target.stats["shiny"] and args.fight.house_rule("ranged-defence") == "shiny":
         reason = f"{target.name} has no Shiny, and it takes Shiny to parry or dodge a shot"
         return [stand], [(parry, reason), (dodge, reason)]
     if sheet.usable(target, "weapon"):
@@ -110,7 +109,7 @@ def _defences(
 
 def attack_with(args: Args, ask: Ask, attacker: Combatant, target: Combatant, weapon: Item) -> Attack:
     fight = args.fight
-    die = parse_dice(fight.rule("die")).dice
+    die = parse_dice(fight.house_rule("die")).dice
     magic = "magic" in args.flags or "magic" in weapon.stats
     if "shield" in weapon.stats or "broken" in weapon.stats:
         ask.limit(
@@ -140,6 +139,9 @@ def attack_with(args: Args, ask: Ask, attacker: Combatant, target: Combatant, we
         Option("dodge", "d", dodge.summary()),
     )
     shiny, their_shiny = attacker.stats["shiny"], target.stats["shiny"]
+    is_mundane_guard = guard is not sheet.UNARMED and not guard.stats.get("shiny")
+    breaks = bool(weapon.stats.get("shiny")) and is_mundane_guard
+    finishes = bool(shiny) and sheet.is_mook(target)
     return Attack(
         weapon=weapon.name,
         track=setting(sheet.HARMS, "physical"),
@@ -149,12 +151,11 @@ def attack_with(args: Args, ask: Ask, attacker: Combatant, target: Combatant, we
         target=args.number("target", DEFAULT_TARGET),
         dealt=make_roll("damage", die, *sheet.damage(attacker, weapon, magic)),
         soaked=make_roll("soak", die, *sheet.soak(target, armour, sturdy), defends=True),
-        wounds=fight.rule("wounds"),
+        wounds=fight.house_rule("wounds"),
         parried_with=guard.name,
-        breaks=bool(weapon.stats.get("shiny"))
-        and not guard.stats.get("shiny")
-        and guard is not sheet.UNARMED,
-        finishes=bool(shiny) and sheet.is_mook(target),
+        breaks=breaks,
+        finishes=finishes,
+        has_aftermath=breaks or finishes,
         shiny_gap=shiny - their_shiny if shiny and their_shiny else 0,
         tag=tags.tag_from(weapon),
         **aim(args, ask, target, possible, barred, unlisted=(NO_DEFENCE,)),

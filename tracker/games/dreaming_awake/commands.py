@@ -4,16 +4,18 @@ from functools import partial
 
 from tracker.games.dreaming_awake import hands, sheet
 from tracker.model.action import Amendment
+from tracker.model.combatant import Item
 from tracker.model.errors import Refusal
 from tracker.model.history import Played
 from tracker.model.log import LogLine
 from tracker.model.text import find, listing, quote
 from tracker.rules.ask import Ask, Choice, Option
+from tracker.rules.combat.blow import adjusted
 from tracker.rules.commands.args import Args
 from tracker.rules.commands.command import Command, Param, Pick, needs_offer
 from tracker.rules.commands.offers import offered_to, pick_offer
 from tracker.rules.fight import Fight
-from tracker.rules.tracks import adjusted, harm
+from tracker.rules.tracks import harm
 
 DIFFICULTIES = {
     1: "a small stunt or a cosmetic change",
@@ -31,25 +33,29 @@ OVERREACH = Choice(
 )
 
 
+def _to_wield(text: str, weapons: list[Item]) -> list[Item]:
+    names = [weapon.name for weapon in weapons]
+    if text in names:
+        return [weapons[names.index(text)]]
+    if text.lower() == "none":
+        return []
+    places = dict.fromkeys(find(word.strip(), names, "weapon") for word in text.split(","))
+    return [weapons[index] for index in places]
+
+
 def wield(fight: Fight, args: Args, ask: Ask) -> None:
     who = args.creature()
     weapons = who.owned("weapon")
-    names = [weapon.name for weapon in weapons]
-    text = args.text("items")
-    words = [text] if text in names else [] if text.lower() == "none" else text.split(",")
-    chosen = [
-        weapons[index] for index in dict.fromkeys(find(word.strip(), names, "weapon") for word in words)
-    ]
+    chosen = args.items("items", weapons, lambda: _to_wield(args.text("items"), weapons))
     if len(chosen) > 2:
         raise Refusal(f"{who.name} has two hands; name at most two things.")
     for weapon in chosen:
         if "broken" in weapon.stats:
             ask.limit(f"{weapon.name} is broken")
-    fight.put(hands.holding(who, "weapon", [weapon.name for weapon in chosen]))
+    names = [weapon.name for weapon in chosen]
+    fight.put(hands.holding(who, "weapon", names))
     fight.set_trait(who, "used", "")
-    ask.note(
-        "{} wields {}", who, listing((weapon.name for weapon in chosen), "and") or "nothing", public=True
-    )
+    ask.note("{} wields {}", who, listing(names, "and") or "nothing", public=True)
 
 
 def wear(fight: Fight, args: Args, ask: Ask) -> None:

@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from tracker.model import fields
 from tracker.model.combatant import Combatant, Item
 from tracker.rules import tags
-from tracker.rules.contract.game import ItemKind, Review
+from tracker.rules.contract.rules import ItemKind, Review
 from tracker.rules.rolls import Term
 
 PHYSICAL = ("strength", "toughness", "agility", "dexterity")
@@ -19,9 +19,7 @@ NO_ARMOUR = Item("armour", "no armour", {"power": 0, "weight": 0})
 FIELDS = (
     *(fields.number(key, key.capitalize(), 5, aliases=(SHORT[key],)) for key in ATTRIBUTES),
     fields.number("shiny", "Shiny", 0, section="Shiny", carries=True),
-    replace(
-        fields.words("resonances", "Resonances", "phrases, with ; between", "Shiny"), aliases=("resonance",)
-    ),
+    fields.phrases("resonances", "Resonances", "phrases, with ; between", "Shiny", aliases=("resonance",)),
     fields.flag("named", "Named", "not a mook, even without Shiny", "Shiny"),
 )
 HOUSE_RULES = (

@@ -1,7 +1,7 @@
 """The attack: hit, then perhaps evade, then damage."""
 
 from tracker.games.dreamscape.sheet import expression_roll, stat
-from tracker.model.combatant import Combatant, Item
+from tracker.model.combatant import Combatant, Item, Source
 from tracker.model.dice import parse_dice
 from tracker.rules import tags
 from tracker.rules.ask import Ask, Choice, Option
@@ -100,7 +100,7 @@ def weapons(who: Combatant) -> list[Item]:
 def how_it_lands(fight: Fight, item: Item) -> str:
     if item.kind == "weapon":
         return "evadable"
-    return item.traits.get("aim") or (fight.rule("spell-aim") if "damage" in item.traits else "auto")
+    return item.traits.get("aim") or (fight.house_rule("spell-aim") if "damage" in item.traits else "auto")
 
 
 def _defences(target: Combatant, item: Item, lands: str) -> tuple[list[Option], list[tuple[Option, str]]]:
@@ -118,14 +118,14 @@ def _defences(target: Combatant, item: Item, lands: str) -> tuple[list[Option], 
 
 def attack_with(args: Args, ask: Ask, attacker: Combatant, target: Combatant, item: Item) -> Attack:
     fight = args.fight
-    die = parse_dice(fight.rule("accuracy-die")).dice
+    die = parse_dice(fight.house_rule("accuracy-die")).dice
     skill = (stat(attacker, "acu"), *modifiers(args, attacker))
     lands = how_it_lands(fight, item)
     damage = item.traits.get("damage")
     aimed = aim(args, ask, target, *_defences(target, item, lands), armour=armour(target))
-    for halves in (1, 4):
-        if aimed["halves"] == 2 and f"{target.id}:{halves}" in item.traits.get("shares", "").split():
-            aimed["halves"] = halves
+    for planned in item.targets:
+        if planned.who == target.id and aimed["halves"] == 2:
+            aimed["halves"] = planned.halves
     return Attack(
         weapon=item.name,
         track="hp",
@@ -136,12 +136,12 @@ def attack_with(args: Args, ask: Ask, attacker: Combatant, target: Combatant, it
         dealt=expression_roll("damage", damage, attacker) if damage else None,
         harmless=not damage,
         turns=1 + item.stats.get("reload", 0),
-        rounding=fight.rule("four-thirds"),
+        rounding=fight.house_rule("four-thirds"),
         tag=tags.tag_from(item, sustained_by(attacker, item)),
         **aimed,
     )
 
 
-def sustained_by(caster: Combatant, spell: Item) -> str:
+def sustained_by(caster: Combatant, spell: Item) -> Source | None:
     """Marks the tags that end when this spell does."""
-    return f"{caster.id}:{spell.name}" if "sustained" in spell.stats else ""
+    return Source(caster.id, spell.name) if "sustained" in spell.stats else None

@@ -8,7 +8,6 @@ from tracker.model.combatant import Combatant, Item, with_stats
 from tracker.model.errors import Refusal
 from tracker.model.history import Played
 from tracker.model.log import LogLine
-from tracker.model.text import choose
 from tracker.rules.ask import Ask
 from tracker.rules.commands.args import Args
 from tracker.rules.commands.command import BY, Command, Param, Pick, needs_offer
@@ -32,7 +31,7 @@ def reload(fight: Fight, args: Args, ask: Ask) -> None:
     empty = _unloaded(who)
     if not empty:
         raise Refusal(f"{who.name} has nothing to reload.")
-    weapon = args.item("weapon", who, empty, "unloaded weapon") if "weapon" in args.values else empty[0]
+    weapon = args.item("weapon", who, empty, "unloaded weapon", usual=empty[0])
     reload_once(fight, ask, who, weapon)
 
 
@@ -41,7 +40,7 @@ def spend(fight: Fight, args: Args, ask: Ask) -> None:
     keys = {key.removeprefix(POOL_PREFIX): key for key in pools(who)}
     if not keys:
         raise Refusal(f"{who.name} has no pools; give them one with set, as in luck=2 or pool.grit=3.")
-    name = choose(args.text("pool"), list(keys), "pool")
+    name = args.named("pool", list(keys), "pool")
     before = who.stats[keys[name]]
     if amount > before:
         ask.limit(f"{who.name} has {before} {name}, and {amount} is more than that")

@@ -8,20 +8,20 @@ from msgspec.structs import replace
 
 from tracker.games.dreamscape.attack import how_it_lands, sustained_by
 from tracker.games.dreamscape.sheet import SPELL, expression_roll
-from tracker.model.combatant import Combatant, Item, with_stats
-from tracker.model.fields import number
+from tracker.model.combatant import Combatant, Item, Target, with_stats
+from tracker.model.fields import flag, number
 from tracker.rules import tags
 from tracker.rules.ask import Ask
 from tracker.rules.combat.attack import resolve
 from tracker.rules.combat.blow import Blow
-from tracker.rules.contract.game import ItemKind
+from tracker.rules.contract.rules import ItemKind
 from tracker.rules.fight import Fight
 from tracker.rules.rolls import Roll, make_roll
 from tracker.rules.tracks import heal, set_now
 
 ACTIVE = "active spell"
-"""The kind of a caster's working copy of a spell. It adds `invested`, `lit`, `targets` and `shares`."""
-ACTIVE_KIND = ItemKind(ACTIVE, (*SPELL.fields, number("invested", "Invested", 0)), "")
+"""The kind of a caster's working copy of a spell. It has targets, the mana `invested`, and `lit`."""
+ACTIVE_KIND = ItemKind(ACTIVE, (*SPELL.fields, number("invested", "Invested", 0), flag("lit", "Ignited")), "")
 
 Aimer = Callable[[Combatant, Item], Blow]
 
@@ -67,7 +67,7 @@ def allowance(fight: Fight, who: Combatant) -> int | None:
 
 
 def complexity_limit(fight: Fight, who: Combatant) -> int:
-    return max(0, who.stats["cog"] - (fight.rule("complexity-limit") == "strict"))
+    return max(0, who.stats["cog"] - (fight.house_rule("complexity-limit") == "strict"))
 
 
 def complexity_used(who: Combatant) -> int:
@@ -80,14 +80,12 @@ def needed(spell: Item) -> int:
 
 def targets(fight: Fight, spell: Item) -> list[Combatant]:
     """Those it is aimed at who are still in the fight, in turn order."""
-    ids = spell.traits.get("targets", "").split()
-    return [
-        fight.combatants[id] for id in fight.scene.order if str(id) in ids and fight.combatants[id].tracks
-    ]
+    ids = [target.who for target in spell.targets]
+    return [fight.combatants[id] for id in fight.scene.order if id in ids and fight.combatants[id].tracks]
 
 
 def aimed(spell: Item, everyone: list[Combatant]) -> Item:
-    return replace(spell, traits=spell.traits | {"targets": " ".join([str(who.id) for who in everyone])})
+    return replace(spell, targets=tuple([Target(who.id) for who in everyone]))
 
 
 def _check_budget(fight: Fight, ask: Ask, who: Combatant, spell: Item, more: int) -> None:
@@ -151,7 +149,7 @@ def progress(fight: Fight, ask: Ask, who: Combatant, spell: Item, aimer: Aimer) 
 def _take_effect(fight: Fight, ask: Ask, who: Combatant, spell: Item, aimer: Aimer) -> None:
     struck = targets(fight, spell)
     damage, healing = spell.traits.get("damage"), spell.traits.get("heal")
-    if not struck and "targets" in spell.traits:
+    if not struck and spell.targets:
         ask.limit(f"{spell.name}'s target has left the fight, so aim it again with at=WHO")
     if struck and (damage or how_it_lands(fight, spell) != "auto"):
         struck = resolve(fight, ask, who, [(target, aimer(target, spell)) for target in struck])

@@ -5,7 +5,7 @@ from tracker.model.combatant import Combatant, Item
 from tracker.model.dice import parse_dice
 from tracker.model.text import plural
 from tracker.rules import tags
-from tracker.rules.contract.game import ItemKind, Review
+from tracker.rules.contract.rules import ItemKind, Review
 from tracker.rules.rolls import Roll, Term, make_roll
 
 STATS = ("str", "acu", "per", "cog")

@@ -8,7 +8,7 @@ from tracker.games.dreamscape import magic
 from tracker.games.dreamscape.attack import attack_with
 from tracker.games.dreamscape.magic import ACTIVE
 from tracker.games.dreamscape.sheet import SPELL, spell_summary
-from tracker.model.combatant import Combatant, Item
+from tracker.model.combatant import Combatant, Item, Target
 from tracker.model.errors import Refusal
 from tracker.model.fields import Edit
 from tracker.model.text import matches
@@ -18,21 +18,16 @@ from tracker.rules.combat.blow import Blow
 from tracker.rules.commands.args import Args
 from tracker.rules.commands.command import BY, STRIKE_OPTIONS, Command, Param, Pick
 from tracker.rules.fight import Fight
-from tracker.rules.sheet import edit_item
+from tracker.rules.items import edit_item
 
 
 def _aimer(args: Args, ask: Ask, caster: Combatant) -> magic.Aimer:
     return lambda target, spell: attack_with(args, ask, caster, target, spell)
 
 
-def _with_shares(args: Args, spell: Item, everyone: list[Combatant]) -> Item:
+def _with_shares(args: Args, spell: Item) -> Item:
     """The spell, remembering who is to take half or double when it ignites."""
-    shares = " ".join(f"{who.id}:{halves}" for who in everyone if (halves := share(args, who)) != 2)
-    return (
-        replace(spell, traits=spell.traits | {"shares": shares})
-        if shares or "shares" in spell.traits
-        else spell
-    )
+    return replace(spell, targets=tuple(Target(each.who, share(args, each.who)) for each in spell.targets))
 
 
 def _active(args: Args, who: Combatant) -> Item:
@@ -75,7 +70,7 @@ def cast(fight: Fight, args: Args, ask: Ask) -> None:
         ask.note(
             "{} aims {} at {}", who, spell.name, ", ".join(target.name for target in everyone), tone="mana"
         )
-    spell = _with_shares(args, spell, everyone)
+    spell = _with_shares(args, spell)
     fight.set_item(who, spell)
     if not magic.needed(spell):
         magic.progress(fight, ask, who, spell, _aimer(args, ask, who))
@@ -89,7 +84,7 @@ def invest(fight: Fight, args: Args, ask: Ask) -> None:
     if "at" in args.values:
         spell = magic.aimed(spell, args.creatures("at"))
     if args.values.keys() & {"at", "half", "double"}:
-        spell = _with_shares(args, spell, magic.targets(fight, spell))
+        spell = _with_shares(args, spell)
     _pay(fight, args, ask, who, spell, "amount")
 
 

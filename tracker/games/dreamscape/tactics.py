@@ -1,14 +1,30 @@
 """How the simulator plays a DreamScape turn: one spell or one attack."""
 
 from tracker.games.dreamscape import magic
+from tracker.games.dreamscape.attack import attack_with
 from tracker.games.dreamscape.commands import reload_once
 from tracker.model.combatant import Combatant, Item
 from tracker.rules.ask import Ask
-from tracker.rules.contract.game import Plan
+from tracker.rules.combat.blow import Blow
+from tracker.rules.commands.args import Args
+from tracker.rules.contract.tactics import Plan, Tactics
 from tracker.rules.fight import Fight
 
 
-def work_magic(fight: Fight, ask: Ask, who: Combatant, plan: Plan) -> bool:
+class DreamScapeTactics(Tactics):
+    def take_turn(self, fight: Fight, ask: Ask, who: Combatant, plan: Plan) -> None:
+        if "allowance" in who.stats and _work_magic(fight, ask, who, plan):
+            return
+        if choice := plan.attack(who):
+            target, (blow,), _ = choice
+            if not _reload_instead(fight, ask, who, blow.weapon):
+                self.combat.strike(fight, ask, who, [(target, blow)])
+
+    def item_blow(self, args: Args, ask: Ask, attacker: Combatant, target: Combatant, item: Item) -> Blow:
+        return attack_with(args, ask, attacker, target, item)
+
+
+def _work_magic(fight: Fight, ask: Ask, who: Combatant, plan: Plan) -> bool:
     """Go on with a spell, or start one that beats the weapon. False if the turn is still free."""
     mp = who.tracks["mp"].now
     spell = next((item for item in who.items if item.kind == magic.ACTIVE and magic.needed(item)), None)
@@ -22,7 +38,7 @@ def work_magic(fight: Fight, ask: Ask, who: Combatant, plan: Plan) -> bool:
         spell = magic.cast(fight, ask, who, choice[0], [choice[1]])
     elif "damage" in spell.traits and all(target.down for target in magic.targets(fight, spell)):
         spell = magic.aimed(spell, [plan.enemy(who)])
-    elif "targets" in spell.traits and not magic.targets(fight, spell):
+    elif spell.targets and not magic.targets(fight, spell):
         spell = magic.aimed(spell, [who])
     if magic.allowance(fight, who):
         magic.invest(fight, ask, who, spell, None, lambda target, item: plan.weigh(who, target, item)[0])
@@ -57,7 +73,7 @@ def _choose_spell(fight: Fight, who: Combatant, plan: Plan, mp: int) -> tuple[It
     return (best, enemy) if best and (weapon is None or best_rate > weapon[2]) else None
 
 
-def reload_instead(fight: Fight, ask: Ask, who: Combatant, weapon: str) -> bool:
+def _reload_instead(fight: Fight, ask: Ask, who: Combatant, weapon: str) -> bool:
     for item in who.items:
         if item.name == weapon and item.stats.get("unloaded"):
             reload_once(fight, ask, who, item)

@@ -9,12 +9,13 @@ from tracker.model.text import choose
 from tracker.rules import tags
 from tracker.rules.ask import Ask, Offer, Option
 from tracker.rules.combat.aiming import aim, modifiers
-from tracker.rules.combat.blow import Blow
+from tracker.rules.combat.attack import Struck
+from tracker.rules.combat.blow import Blow, adjusted
 from tracker.rules.combat.check import Check
 from tracker.rules.commands.args import Args
 from tracker.rules.fight import Fight
 from tracker.rules.rolls import Roll, make_roll
-from tracker.rules.tracks import adjusted, harm
+from tracker.rules.tracks import harm
 
 BOOST = 2
 BOOSTS = tuple(
@@ -34,7 +35,7 @@ def pool_pips(fight: Fight, who: Combatant, key: str) -> int:
     pips = sheet.pips(who, key, dreaming) + (
         sheet.pips(who, QUALITIES[key], dreaming) if key in QUALITIES else 0
     )
-    return max(PIPS_PER_DIE, pips - int(fight.rule("setback")) * len(sheet.setbacks(fight, who)))
+    return max(PIPS_PER_DIE, pips - int(fight.house_rule("setback")) * len(sheet.setbacks(fight, who)))
 
 
 def pool(
@@ -97,7 +98,6 @@ class Attack(Blow, frozen=True, kw_only=True):
     resist: Roll
     modifier: int
     boosts: tuple[bool, bool]
-    riposte: bool
     strained: bool
     """The attacker acts on in a Setback."""
 
@@ -122,13 +122,15 @@ class Attack(Blow, frozen=True, kw_only=True):
     def headline(self, landing: int) -> str:
         return "{0} hits {1} with {2}" if landing > 0 else "{1} holds off {0}"
 
-    def aftermath(
-        self, fight: Fight, ask: Ask, attacker: Combatant, target: Combatant, defence: str, landing: int
-    ) -> None:
-        if self.riposte and landing < 0:
-            ask.say("riposte: half of {} = {}", -landing, half_the_difference(-landing))
-            ask.about(target, attacker)
-            harm(fight, ask, attacker, self.track, adjusted(ask, half_the_difference(-landing)), target)
+
+def riposte(fight: Fight, ask: Ask, struck: Struck) -> None:
+    """Under the house rule, a defender who wins deals damage as an attacker would."""
+    attacker, target, blow, _, landing = struck
+    if landing < 0:
+        amount = half_the_difference(-landing)
+        ask.say("riposte: half of {} = {}", -landing, amount)
+        ask.about(target, attacker)
+        harm(fight, ask, attacker, blow.track, adjusted(ask, amount), target)
 
 
 def warn_of_consequence(ask: Ask, who: Combatant, why: str) -> None:
@@ -179,7 +181,7 @@ def attack_with(
         resist=resist,
         modifier=weapon.stats["damage"],
         boosts=(can_boost(fight, attacker), can_boost(fight, target)),
-        riposte=fight.rule("riposte") == "on",
+        has_aftermath=fight.house_rule("riposte") == "on",
         strained=bool(sheet.setbacks(fight, attacker)),
         tag=tags.tag_from(weapon),
         **aim(args, ask, target, options, armour=armour),

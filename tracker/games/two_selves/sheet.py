@@ -11,7 +11,7 @@ from tracker.model.errors import Refusal
 from tracker.model.fields import Field
 from tracker.model.text import brief, plural
 from tracker.rules import tags
-from tracker.rules.contract.game import ItemKind, Review
+from tracker.rules.contract.rules import ItemKind, Review
 from tracker.rules.fight import Fight
 
 
@@ -93,11 +93,9 @@ FIELDS = (
     *_self("", "Waking Self"),
     *_self(DREAM, "Dream Self"),
     *map(_skill, SKILLS),
-    replace(
-        fields.words("backgrounds", "Backgrounds", "two, with ; between", "Story"), aliases=("background",)
-    ),
+    fields.phrases("backgrounds", "Backgrounds", "two, with ; between", "Story", aliases=("background",)),
     fields.number("dreamstuff", "Dreamstuff", 0, section="Story", carries=True),
-    fields.words("consequences", "Consequences", "with ; between", "Story", carries=True),
+    replace(fields.phrases("consequences", "Consequences", "with ; between", "Story"), carries=True),
 )
 
 
@@ -158,7 +156,7 @@ def maxima(who: Combatant, dreaming: bool) -> dict[str, int]:
 
 def dreams_apart(fight: Fight, who: Combatant) -> bool:
     """Whether their Dream Self keeps wounds of its own."""
-    return fight.rule("tracks") == "separate" and has_dream_self(who)
+    return fight.house_rule("tracks") == "separate" and has_dream_self(who)
 
 
 def track_keys(fight: Fight, who: Combatant) -> dict[str, str]:
@@ -191,7 +189,7 @@ def review(who: Combatant) -> Review:
                 broken.append(
                     f"The Dream Self has {plural(abs(gap), f'{what} pip')} {more} than the waking one."
                 )
-    backgrounds = len([part for part in who.traits.get("backgrounds", "").split(";") if part.strip()])
+    backgrounds = len(fields.split_phrases(who.traits.get("backgrounds", "")))
     budgets.append(("Backgrounds", backgrounds, 2))
     if backgrounds > 2:
         broken.append("There are more than two Backgrounds.")

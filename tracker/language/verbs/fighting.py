@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
+from tracker import games
 from tracker.language.verbs.flow import not_over
 from tracker.model import fields
 from tracker.model.combatant import Combatant, Tag
@@ -12,10 +13,10 @@ from tracker.model.text import listing, parse_name
 from tracker.rules import tags, tracks
 from tracker.rules.ask import Ask, Lenient
 from tracker.rules.combat.aiming import share
-from tracker.rules.combat.blow import Blow
+from tracker.rules.combat.blow import Blow, adjusted, portion
 from tracker.rules.commands.args import Args
 from tracker.rules.commands.command import BONUSES, STRIKE_OPTIONS, Command, Param, Pick, fixed
-from tracker.rules.commands.who import find_many
+from tracker.rules.commands.who import only
 from tracker.rules.contract.game import Game
 from tracker.rules.fight import Fight
 from tracker.rules.rolls import roll_of
@@ -28,9 +29,9 @@ def attack(fight: Fight, args: Args, ask: Ask) -> None:
     for target in targets:
         if target.id == attacker.id or target.away:
             ask.limit(f"{target.name} {'has fled' if target.away else 'would be attacking themselves'}")
-    by_target = [fight.game.blows(args, ask, attacker, target) for target in targets]
+    by_target = [games.of(fight).combat.blows(args, ask, attacker, target) for target in targets]
     for blows in zip(*by_target, strict=True):
-        fight.game.strike(fight, ask, attacker, list(zip(targets, blows, strict=True)))
+        games.of(fight).combat.strike(fight, ask, attacker, list(zip(targets, blows, strict=True)))
 
 
 def _can_attack(args: Args) -> str | None:
@@ -38,7 +39,7 @@ def _can_attack(args: Args) -> str | None:
 
 
 def _preview(args: Args, target: Combatant) -> Sequence[Blow]:
-    return args.fight.game.blows(args, Lenient(), args.actor, target)
+    return games.of(args.fight).combat.blows(args, Lenient(), args.actor, target)
 
 
 def _amount(args: Args, ask: Ask, step: str) -> tuple[int, str]:
@@ -59,8 +60,10 @@ def damage(fight: Fight, args: Args, ask: Ask) -> None:
         ask.about(who, who)
         if who is not targets[0]:
             ask.say("damage {}", amount)
-        dealt = tracks.portion(ask, fight.game.called_damage(args, ask, who, amount), share(args, who))
-        tracks.harm(fight, ask, who, track, tracks.adjusted(ask, dealt))
+        dealt = portion(
+            ask, games.of(fight).combat.called_damage(args, ask, who, amount), share(args, who.id)
+        )
+        tracks.harm(fight, ask, who, track, adjusted(ask, dealt))
 
 
 def heal(fight: Fight, args: Args, ask: Ask) -> None:
@@ -71,7 +74,7 @@ def heal(fight: Fight, args: Args, ask: Ask) -> None:
 
 
 def rest(fight: Fight, args: Args, ask: Ask) -> None:
-    for who in args.creatures() or find_many(fight, "party"):
+    for who in args.creatures() or args.people("who", "party"):
         for name, spec in fight.game.tracks.items():
             if (track := fight.track(who, name)).lost:
                 ask.say("· {} {} → {}", spec.label, track.now, track.max)
@@ -83,8 +86,8 @@ def _until(args: Args, tag: Tag) -> Tag:
     edge, _, name = args.text("until").partition(":")
     if edge.lower() not in ("start", "end") or not name or "rounds" in args.values:
         raise Refusal("Give either a number of rounds, or until=start:WHO or until=end:WHO.")
-    args.values["until"] = name
-    return replace(tag, ends="start" if edge.lower() == "start" else "end", anchor=args.one("until").id)
+    anchor = only(args.people("until", name), name)
+    return replace(tag, ends="start" if edge.lower() == "start" else "end", anchor=anchor.id)
 
 
 def tag(fight: Fight, args: Args, ask: Ask) -> None:
@@ -108,7 +111,7 @@ def untag(fight: Fight, args: Args, ask: Ask) -> None:
     names = [pick.name for pick in _their_tags(args)]
     if not names:
         raise Refusal(f"{listing((who.name for who in everyone), 'and')}: no tags to take off.")
-    name = args.choice("name", names, what="tag")
+    name = args.named("name", names, "tag")
     for who in everyone:
         for held in who.tags:
             if held.name.casefold() == name.casefold():
@@ -133,7 +136,7 @@ def check(fight: Fight, args: Args, ask: Ask) -> None:
     if opponent and "target" in args.values:
         raise Refusal("A check is against a target or an opponent; give only one of target= and vs=.")
     for who in args.creatures():
-        test = fight.game.check(args, ask, who, opponent)
+        test = games.of(fight).combat.check(args, ask, who, opponent)
         ask.about(who, opponent, ask.stake(who, [(opponent or who, test)]))
         result = test.result(ask)
         tone = {"passes": "good", "wins": "good", "fails": "bad", "loses": "bad"}.get(result, "")
@@ -159,17 +162,19 @@ def commands(game: Game) -> tuple[Command, ...]:
                 Param(
                     "with",
                     choices=lambda args: [
-                        Pick(v.weapon) for v in game.attack_variants(args.fight, args.actor) if v.weapon
+                        Pick(v.weapon)
+                        for v in game.combat.attack_variants(args.fight, args.actor)
+                        if v.weapon
                     ],
                 ),
                 *STRIKE_OPTIONS,
-                *game.attack_options,
+                *game.combat.attack_options,
             ),
-            flags=game.attack_flags,
+            flags=game.combat.attack_flags,
             key="a",
             unavailable=_can_attack,
             repeatable=True,
-            variants=lambda args: game.attack_variants(args.fight, args.actor),
+            variants=lambda args: game.combat.attack_variants(args.fight, args.actor),
             preview=_preview,
         ),
         Command(
@@ -178,10 +183,10 @@ def commands(game: Game) -> tuple[Command, ...]:
             damage,
             params=(Param("who", "who", prompt="Who takes damage?", hostile=lambda _: True), amount, track),
             options=(Param("half", "who"), Param("double", "who")),
-            flags=tuple(switch.flag for switch in game.damage_switches),
+            flags=tuple(switch.flag for switch in game.combat.damage_switches),
             key="d",
             repeatable=True,
-            switches=game.damage_switches,
+            switches=game.combat.damage_switches,
         ),
         Command(
             "heal",
@@ -221,15 +226,15 @@ def commands(game: Game) -> tuple[Command, ...]:
             check,
             params=(
                 Param("who", "who", prompt="Who makes the check?"),
-                Param("stat", "word", False, "Of what?", fixed(*game.check_stats), "always"),
+                Param("stat", "word", False, "Of what?", fixed(*game.combat.check_stats), "always"),
                 Param("number", "number", True),
             ),
             options=(
                 Param("target", "number"),
                 Param("vs", "one"),
-                Param("against", choices=fixed(*game.check_stats)),
+                Param("against", choices=fixed(*game.combat.check_stats)),
                 *BONUSES,
-                *game.check_options,
+                *game.combat.check_options,
             ),
             rest="Against what? A target number, or vs=WHO",
             key="k",

@@ -32,9 +32,7 @@ def _running(args: Args) -> None:
 
 def _on_own_turn(args: Args) -> Combatant:
     _running(args)
-    if args.fight.current is None or args.fight.scene.interrupted:
-        raise Refusal("That is done on one's own turn; use next first.")
-    return args.fight.current
+    return args.on_own_turn()
 
 
 def _begun(args: Args) -> str | None:
@@ -145,7 +143,7 @@ def _beside_someone(args: Args) -> bool:
 
 
 COMMANDS = (
-    Command("next", "Pass the turn", next_turn, key="space", unavailable=not_over),
+    Command("next", "Pass the turn", next_turn, key="space", moves_turn=True, unavailable=not_over),
     Command("start", "Roll initiative and begin", start, unavailable=_begun),
     Command("end", "End the fight", end, key="E", group="Order", unavailable=not_over),
     Command(
@@ -154,6 +152,7 @@ COMMANDS = (
         delay,
         params=(Param("after", "one", True, "Until after whom?", follows=True),),
         key="D",
+        moves_turn=True,
         group="Order",
         unavailable=_require_running,
     ),
@@ -162,6 +161,7 @@ COMMANDS = (
         "Keep an action, to interrupt with",
         hold,
         key="H",
+        moves_turn=True,
         group="Order",
         unavailable=_require_running,
     ),
@@ -171,6 +171,7 @@ COMMANDS = (
         interrupt,
         params=(Param("who", "one", prompt="Who interrupts?"),),
         key="I",
+        moves_turn=True,
         group="Order",
         unavailable=_require_running,
     ),

@@ -23,7 +23,7 @@ def _rule(args: Args) -> Field:
 def set_rule(fight: Fight, args: Args, ask: Ask) -> None:
     rule = _rule(args)
     value = str(rule.parse(args.text("value")))
-    ask.say("{} → {}", fight.rule(rule.key), value)
+    ask.say("{} → {}", fight.house_rule(rule.key), value)
     fight.scene.rules = fight.scene.rules | {rule.key: value}
     refit_all(fight)
     ask.note("House rule {}", rule.key)
@@ -43,7 +43,7 @@ def set_numbers(fight: Fight, args: Args, ask: Ask) -> None:
 def memo(fight: Fight, args: Args, ask: Ask) -> None:
     fight.scene.note = args.text("text")
     ask.say("{}", fight.scene.note or "cleared")
-    ask.note("Note on the fight")
+    ask.note("Note on the fight", private=True)
 
 
 _COUNT = Param("count", "number", True)
@@ -84,7 +84,8 @@ COMMANDS = (
                 "rule",
                 prompt="Which rule?",
                 choices=lambda args: [
-                    Pick(r.key, f"{args.fight.rule(r.key)} · {r.label}") for r in args.fight.game.house_rules
+                    Pick(r.key, f"{args.fight.house_rule(r.key)} · {r.label}")
+                    for r in args.fight.game.house_rules
                 ],
                 menu="always",
             ),

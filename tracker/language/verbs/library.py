@@ -3,112 +3,135 @@
 from msgspec.structs import replace
 
 from tracker.model.combatant import Combatant
-from tracker.model.entries import Entry, Member, creature_entry, describe_members
+from tracker.model.entries import Entry, Member, Reference, creature_entry, describe_members
 from tracker.model.errors import Refusal
 from tracker.model.text import find, listing, parse_name, split_number
 from tracker.rules import roster
 from tracker.rules.ask import Ask
 from tracker.rules.commands.args import Args
+from tracker.rules.commands.catalogue import character_names
 from tracker.rules.commands.command import Command, Param, Pick
 from tracker.rules.fight import Fight
 from tracker.rules.sheet import for_library
 from tracker.rules.tracks import refit_all
 
 
-def from_entry(fight: Fight, card: Entry, alone: bool = True) -> Combatant:
-    """The sheet to add. A character is linked to their card, so they can be in a fight only once."""
-    assert card.sheet
-    if card.kind != "character" or not alone:
-        return card.sheet
-    if _is_present(fight, card.name):
-        raise Refusal(f"{card.name} is already in the fight.")
-    return replace(card.sheet, origin=card.name)
+def from_entry(fight: Fight, entry: Entry, alone: bool = True) -> Combatant:
+    """The sheet to add. A character is linked to their entry, so they can be in a fight only once."""
+    assert entry.sheet
+    if entry.kind != "character" or not alone:
+        return entry.sheet
+    if _is_present(fight, entry):
+        raise Refusal(f"{entry.name} is already in the fight.")
+    return replace(entry.sheet, origin=entry.id)
 
 
-def _is_present(fight: Fight, name: str) -> bool:
+def _is_present(fight: Fight, character: Entry) -> bool:
+    players = [who for who in fight.roster if who.side == "pc"]
     return any(
-        name.casefold() in (who.origin.casefold(), who.name.casefold())
-        for who in fight.roster
-        if who.side == "pc"
+        who.origin == character.id or who.name.casefold() == character.name.casefold() for who in players
     )
 
 
-def _card(args: Args, kind: str) -> Entry:
-    cards = args.library.cards(kind)
-    return cards[find(args.text("name"), [card.name for card in cards], kind)]
+def _entry_named(args: Args, kind: str) -> Entry:
+    def look_up() -> Entry:
+        entries = args.library.entries(kind)
+        return entries[find(args.text("name"), [entry.name for entry in entries], kind)]
+
+    entry = args.entry("name", look_up)
+    assert entry
+    return entry
 
 
-def _add_characters(fight: Fight, args: Args, ask: Ask, names: tuple[str, ...]) -> None:
+def _character(args: Args, reference: Reference) -> Entry | None:
+    return args.entry(f"character {reference.name}", lambda: args.library.character(reference))
+
+
+def _add_characters(fight: Fight, args: Args, ask: Ask, characters: tuple[Reference, ...]) -> None:
     """Those who are here already stay as they are, wounds and all."""
-    for name in names:
-        card = args.library.get("character", name)
-        if card is None:
-            ask.note("{} is no longer in the library", name, tone="reminder")
-        elif not _is_present(fight, name):
-            roster.add(fight, ask, from_entry(fight, card))
+    for reference in characters:
+        entry = _character(args, reference)
+        if entry is None:
+            ask.note("{} is no longer in the library", reference.name, tone="reminder")
+        elif not _is_present(fight, entry):
+            roster.add(fight, ask, from_entry(fight, entry))
 
 
 def party(fight: Fight, args: Args, ask: Ask) -> None:
-    card = _card(args, "party")
-    if all(_is_present(fight, name) for name in card.characters):
-        raise Refusal(f"Everyone in {card.name} is already in the fight.")
-    _add_characters(fight, args, ask, card.characters)
+    entry = _entry_named(args, "party")
+    characters = [_character(args, reference) for reference in entry.characters]
+    if all(character and _is_present(fight, character) for character in characters):
+        raise Refusal(f"Everyone in {entry.name} is already in the fight.")
+    _add_characters(fight, args, ask, entry.characters)
 
 
 def encounter(fight: Fight, args: Args, ask: Ask) -> None:
-    card, scene = _card(args, "encounter"), fight.scene
+    entry, scene = _entry_named(args, "encounter"), fight.scene
     if not scene.round:
-        scene.rules, scene.traits = scene.rules | card.rules, scene.traits | card.traits
+        scene.rules, scene.traits = scene.rules | entry.rules, scene.traits | entry.traits
         refit_all(fight)
         if not any(who.side == "pc" for who in fight.roster):
-            _add_characters(fight, args, ask, card.characters)
+            _add_characters(fight, args, ask, entry.characters)
     joins = max(1, scene.round) + 1 if "later" in args.flags else 0
-    for member in card.members:
+    for member in entry.members:
         hidden = member.sheet.hidden or "hidden" in args.flags
         roster.add(fight, ask, replace(member.sheet, joins=joins, hidden=hidden), member.count)
 
 
 def _plain_name(fight: Fight, who: Combatant) -> str:
     stem = split_number(who.name)[0]
-    return who.origin or (stem if stem.casefold() in fight.scene.copies and who.side != "pc" else who.name)
+    return stem if stem.casefold() in fight.scene.copies and who.side != "pc" else who.name
 
 
-def _shelve(args: Args, ask: Ask, card: Entry, is_update: bool = False) -> None:
-    present = args.library.get(card.kind, card.name)
-    if present and present != card and args.library.is_own(present) and not is_update:
-        ask.limit(f"Your library has a different {present.name}, which this would replace")
-    args.library.put(card)
+def _store(args: Args, ask: Ask, entry: Entry) -> Entry:
+    """An entry with an id is an update of someone. One without takes its namesake's place."""
+    library = args.library
+    namesake, stored = library.get(entry.kind, entry.name), library.identified(entry)
+    if namesake and not entry.id and library.is_own(namesake) and library.identified(namesake) != stored:
+        ask.limit(f"Your library has a different {namesake.name}, which this would replace")
+    return args.draft.put(stored)
 
 
-def _keep_one(fight: Fight, args: Args, ask: Ask, who: Combatant, name: str) -> None:
-    card = creature_entry(for_library(fight.game, who, name))
-    _shelve(args, ask, card, is_update=who.origin.casefold() == name.casefold())
+def _keep_one(fight: Fight, args: Args, ask: Ask, who: Combatant, name: str) -> Entry:
+    namesake = args.library.get("character", name)
+    id = who.origin if namesake and namesake.id == who.origin else ""
+    entry = _store(args, ask, creature_entry(for_library(fight.game, who, name), id))
     if who.side == "pc":
-        fight.change(who, origin=name)
+        fight.change(who, origin=entry.id)
+    return entry
+
+
+def _name_to_keep(fight: Fight, args: Args, who: Combatant) -> str:
+    own = args.library.by_id(who.origin)
+    return own.name if own else _plain_name(fight, who)
 
 
 def keep(fight: Fight, args: Args, ask: Ask) -> None:
     everyone = [args.one()] if "as" in args.values else args.many()
-    by_name = {parse_name(args.text("as") or _plain_name(fight, who)): who for who in reversed(everyone)}
+    by_name = {
+        parse_name(args.text("as") or _name_to_keep(fight, args, who)): who for who in reversed(everyone)
+    }
     for name, who in by_name.items():
         _keep_one(fight, args, ask, who, name)
         ask.note("{} is in the library as {}", who, name)
 
 
-def _keep_characters(fight: Fight, args: Args, ask: Ask, again: bool) -> tuple[str, ...]:
-    players = sorted((who for who in fight.roster if who.side == "pc"), key=lambda who: who.id)
-    for who in players:
-        if again or not who.origin:
-            _keep_one(fight, args, ask, who, _plain_name(fight, who))
-    return tuple(_plain_name(fight, who) for who in players)
+def _keep_characters(fight: Fight, args: Args, ask: Ask, again: bool) -> tuple[Reference, ...]:
+    references = []
+    for who in sorted((who for who in fight.roster if who.side == "pc"), key=lambda who: who.id):
+        entry = args.library.by_id(who.origin)
+        if again or entry is None:
+            entry = _keep_one(fight, args, ask, who, _name_to_keep(fight, args, who))
+        references.append(entry.reference)
+    return tuple(references)
 
 
 def keep_party(fight: Fight, args: Args, ask: Ask) -> None:
     name, characters = parse_name(args.text("name")), _keep_characters(fight, args, ask, again=True)
     if not characters:
         raise Refusal("There are no player characters here; add some with the flag pc.")
-    _shelve(args, ask, Entry("party", name, characters=characters))
-    ask.say("{}", listing(characters, "and"))
+    _store(args, ask, Entry("party", name, characters=characters))
+    ask.say("{}", listing((each.name for each in characters), "and"))
     ask.note("The party {} is in the library", name)
 
 
@@ -126,11 +149,11 @@ def keep_encounter(fight: Fight, args: Args, ask: Ask) -> None:
         raise Refusal("There are no foes here to prepare; add some first.")
     name, characters = parse_name(args.text("name")), _keep_characters(fight, args, ask, again=False)
     rules = {
-        rule.key: fight.rule(rule.key)
+        rule.key: fight.house_rule(rule.key)
         for rule in fight.game.house_rules
-        if fight.rule(rule.key) != rule.default
+        if fight.house_rule(rule.key) != rule.default
     }
-    _shelve(
+    _store(
         args, ask, Entry("encounter", name, None, None, characters, tuple(members), rules, fight.scene.traits)
     )
     ask.say("{}", describe_members(tuple(members)))
@@ -139,10 +162,12 @@ def keep_encounter(fight: Fight, args: Args, ask: Ask) -> None:
 
 def _named(kind: str) -> Param:
     def choices(args: Args) -> list[Pick]:
-        own_first = sorted(args.library.cards(kind), key=args.library.is_own, reverse=True)
+        own_first = sorted(args.library.entries(kind), key=args.library.is_own, reverse=True)
         return [
-            Pick(card.name, describe_members(card.members) or ", ".join(card.characters))
-            for card in own_first
+            Pick(
+                entry.name, describe_members(entry.members) or ", ".join(character_names(args.library, entry))
+            )
+            for entry in own_first
         ]
 
     return Param("name", "name", False, f"Which {kind}?", choices, "always")

@@ -1,5 +1,6 @@
 """Commands that add, edit and remove combatants and their things."""
 
+from collections.abc import Iterable
 from functools import partial
 
 from msgspec.structs import replace
@@ -8,14 +9,16 @@ from tracker.language.verbs.library import from_entry
 from tracker.model.combatant import SIDES, Combatant, Item
 from tracker.model.entries import CREATURE_KINDS
 from tracker.model.errors import MAX_COMBATANTS, Refusal
-from tracker.model.fields import Edit
+from tracker.model.fields import Edit, Field
 from tracker.model.text import parse_name
 from tracker.rules import order, roster, sheet, tracks
 from tracker.rules.ask import Ask
 from tracker.rules.commands.args import Args
 from tracker.rules.commands.command import Command, Param, Pick, fixed
-from tracker.rules.contract.game import Game, ItemKind
+from tracker.rules.contract.game import Game
+from tracker.rules.contract.rules import ItemKind
 from tracker.rules.fight import Fight
+from tracker.rules.items import give_item, item_summary, new_item, owned_item
 
 
 def add(fight: Fight, args: Args, ask: Ask) -> None:
@@ -27,14 +30,18 @@ def add(fight: Fight, args: Args, ask: Ask) -> None:
     has_stats = any(
         sheet.field_for(game, blank, edit.key) not in sheet.common_fields(game) for edit in args.edits
     )
-    card = None if has_stats or sides == ["event"] else args.library.get("foe", name)
-    who = from_entry(fight, card, count == 1) if card else blank
+    entry = (
+        None if has_stats or sides == ["event"] else args.entry("name", lambda: args.library.get("foe", name))
+    )
+    who = from_entry(fight, entry, count == 1) if entry else blank
     who = sheet.edit(fight, who, [*(Edit("side", side) for side in sides), *args.edits])
     if "later" in args.flags:
         who = replace(who, joins=max(1, fight.scene.round) + 1)
-    if not card and not has_stats and who.side != "event":
+    if not entry and not has_stats and who.side != "event":
         ask.say("not in the library, so with plain stats")
-    roster.add(fight, ask, replace(who, origin=who.origin * (who.side == "pc")), count, "group" in args.flags)
+    if who.side != "pc":
+        who = replace(who, origin="")
+    roster.add(fight, ask, who, count, "group" in args.flags)
 
 
 def _store(fight: Fight, ask: Ask, was: Combatant, who: Combatant) -> None:
@@ -50,6 +57,13 @@ def _store(fight: Fight, ask: Ask, was: Combatant, who: Combatant) -> None:
         order.insert(fight, fight.change(who, group=0))
 
 
+def _say_changes(fight: Fight, ask: Ask, was: Combatant, who: Combatant, changed: Iterable[Field]) -> None:
+    for field in dict.fromkeys(changed):
+        before, after = sheet.read(fight, was, field), sheet.read(fight, who, field)
+        if before != after:
+            ask.say("· {} {} → {}", field.label, before or "–", after or "–")
+
+
 def set_values(fight: Fight, args: Args, ask: Ask) -> None:
     if not args.edits:
         raise Refusal(f"Say what to set, as in {fight.game.fields[0].key}+=1 or {fight.game.first_track}=5.")
@@ -57,12 +71,15 @@ def set_values(fight: Fight, args: Args, ask: Ask) -> None:
         was = fight.latest(named)
         who = sheet.edit(fight, was, args.edits)
         touched = [sheet.field_for(fight.game, who, edit.key) for edit in args.edits]
-        for field in dict.fromkeys([*touched, *sheet.track_fields(fight.game)]):
-            before, after = sheet.read(fight, was, field), sheet.read(fight, who, field)
-            if before != after:
-                ask.say("· {} {} → {}", field.label, before or "–", after or "–")
+        notes = [field for field in touched if field.key == "note"]
+        others = [field for field in touched if field.key != "note"]
         _store(fight, ask, was, who)
-        ask.note("{} is edited", was)
+        if others:
+            _say_changes(fight, ask, was, who, [*others, *sheet.track_fields(fight.game)])
+            ask.note("{} is edited", was)
+        if notes:
+            _say_changes(fight, ask, was, who, notes)
+            ask.note("{} is edited", was, private=True)
         if who.side == "event":
             fight.game.leaves_play(fight, ask, fight.latest(who))
         tracks.settle(fight, ask, fight.latest(who))
@@ -77,22 +94,27 @@ def _set_hidden(hidden: bool, fight: Fight, args: Args, ask: Ask) -> None:
 def note(fight: Fight, args: Args, ask: Ask) -> None:
     for who in args.many():
         ask.say("{}", args.text("text", "cleared"))
-        ask.note("Note on {}", fight.change(who, note=args.text("text")))
+        ask.note("Note on {}", fight.change(who, note=args.text("text")), private=True)
+
+
+def item_meant(kind: ItemKind, args: Args) -> tuple[Item, list[Edit]]:
+    """The library's item of that name if no figures are given, else a plain one; and the figures."""
+    name = parse_name(args.text("name"))
+    edits = [Edit(key, args.text(key)) for key in kind.positional if key in args.values] + args.edits
+    if kind.in_library and not edits:
+        entry = args.entry("name", lambda: args.library.get(kind.name, name))
+        if entry and entry.item:
+            return entry.item, edits
+    return new_item(kind, name), edits
 
 
 def _give(kind: ItemKind, fight: Fight, args: Args, ask: Ask) -> None:
-    name = parse_name(args.text("name"))
-    edits = [Edit(key, args.text(key)) for key in kind.positional if key in args.values] + args.edits
-    card = args.library.get(kind.name, name) if kind.in_library and not edits and args.shelf else None
+    like, edits = item_meant(kind, args)
     for who in args.creatures():
-        owned = {item.name.casefold(): item for item in who.owned(kind.name)}
-        old = owned.get(name.casefold())
-        item = sheet.edit_item(kind, old or (card and card.item) or sheet.new_item(kind, name), edits)
-        if owned.get(item.name.casefold(), old) is not old:
-            raise Refusal(f"{who.name} already has a {kind.name} called {item.name}.")
-        fight.put(fight.game.equip(ask, who, item, old, {edit.key for edit in edits}))
-        ask.say("{}", sheet.item_summary(kind, item))
-        ask.note("{}'s {} changes" if old else "{} gets {}", who, item.name)
+        is_new = owned_item(who, kind.name, like.name) is None
+        equipped, item = give_item(fight.game, ask, who, like, edits)
+        ask.say("{}", item_summary(kind, item))
+        ask.note("{} gets {}" if is_new else "{}'s {} changes", fight.put(equipped), item.name)
 
 
 def _things(args: Args) -> list[Item]:
@@ -109,15 +131,15 @@ def discard(fight: Fight, args: Args, ask: Ask) -> None:
 
 
 def _addable(args: Args) -> list[Pick]:
-    cards = args.library.cards(*reversed(CREATURE_KINDS), "party", "encounter")
-    return [Pick(card.name, card.kind, verb="" if card.sheet else card.kind) for card in cards]
+    entries = args.library.entries(*reversed(CREATURE_KINDS), "party", "encounter")
+    return [Pick(entry.name, entry.kind, verb="" if entry.sheet else entry.kind) for entry in entries]
 
 
 def _item_command(kind: ItemKind) -> Command:
     def known(args: Args) -> list[Pick]:
         owned = [item for who in args.many() for item in who.owned(kind.name)]
-        shelved = [card.item for card in args.library.cards(kind.name) if card.item]
-        return [Pick(item.name, sheet.item_summary(kind, item)) for item in (*owned, *shelved)]
+        shelved = [entry.item for entry in args.library.entries(kind.name) if entry.item]
+        return [Pick(item.name, item_summary(kind, item)) for item in (*owned, *shelved)]
 
     by_key = {field.key: field for field in kind.fields}
     positional = [

@@ -13,11 +13,11 @@ from tracker.storage.disk import write_atomically
 
 
 def export(library: Library, path: Path, replace: bool = False, advice: str = ", or add --replace") -> str:
-    game, cards = library.game, library.refresh().cards()
+    game, entries = library.game, [library.identified(entry) for entry in library.refresh().entries()]
     if path.suffix.lower() == ".toml":
-        data, what = write_toml(game, cards).encode(), f"all {len(cards):,} entries"
+        data, what = write_toml(game, entries).encode(), f"all {len(entries):,} entries"
     elif path.suffix.lower() == ".csv":
-        everyone = [card.sheet for card in cards if card.sheet]
+        everyone = [entry.sheet for entry in entries if entry.sheet]
         text = io.StringIO()
         csv.writer(text).writerows(write_rows(game, everyone))
         # Excel reads UTF-8 only after a byte-order mark.

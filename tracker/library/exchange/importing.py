@@ -12,8 +12,8 @@ from tracker.library.exchange.toml_import import located
 from tracker.library.service import Library
 from tracker.model.entries import Entry, entry_key
 from tracker.model.errors import MAX_IMPORT_BYTES, MAX_IMPORT_ROWS, Refusal
-from tracker.model.text import listing
-from tracker.rules.contract.game import Game
+from tracker.model.text import clean, listing
+from tracker.rules.contract.rules import Rules
 from tracker.storage.disk import reason
 
 WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
@@ -26,12 +26,19 @@ NO_HEADER = "No row names the columns; one must be called Name, with stats such 
 class Import(NamedTuple):
     """What a file would do to the library."""
 
-    cards: list[Entry]
+    entries: list[Entry]
     notes: list[str]
+    file: str = ""
 
     def clashes(self, library: Library) -> list[Entry]:
         """Those that differ from an entry of the same name that the GM made."""
-        return [card for card in self.cards if library.is_own(card) and library.by_key[card.key] != card]
+        return [entry for entry in self.entries if library.is_own(entry) and not is_unchanged(library, entry)]
+
+
+def is_unchanged(library: Library, entry: Entry) -> bool:
+    """Whether the library has just this already."""
+    present = library.get(entry.kind, entry.name)
+    return present is not None and library.identified(present) == library.identified(entry)
 
 
 def _decode(data: bytes, encoding: str) -> tuple[str, list[str]]:
@@ -55,7 +62,7 @@ def _decode(data: bytes, encoding: str) -> tuple[str, list[str]]:
     ]
 
 
-def _csv_rows(game: Game, text: str) -> Rows:
+def _csv_rows(game: Rules, text: str) -> Rows:
     def parsed(separator: str, most: int) -> Rows:
         """Up to `most` rows that hold something. The empty ones stay, so that rows keep their numbers."""
         reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
@@ -77,7 +84,7 @@ def _csv_rows(game: Game, text: str) -> Rows:
     return parsed(separator, HEADER_WITHIN + MAX_IMPORT_ROWS + 1)
 
 
-def _read_entries(game: Game, path: Path, data: bytes, known: Mapping[str, Entry], encoding: str) -> Import:
+def _read_entries(game: Rules, path: Path, data: bytes, known: Mapping[str, Entry], encoding: str) -> Import:
     notes: list[str] = []
     if path.suffix.lower() in WORKBOOKS:
         from tracker.library.exchange.workbook import read_workbook
@@ -93,13 +100,13 @@ def _read_entries(game: Game, path: Path, data: bytes, known: Mapping[str, Entry
         raise Refusal(NO_HEADER.format(listing((field.label for field in game.fields[:2]), "and")))
     if ignored := [title for title, rows in pages.items() if title not in usable and rows]:
         notes.append(f"Sheets with no Name column: {listing(ignored, 'and')}.")
-    cards = []
+    entries = []
     for title, rows in usable.items():
         with located(f"Sheet {title}" if len(pages) > 1 else ""):
             found, remarks = spreadsheet_rows.read_rows(game, rows, known)
-        cards += found
+        entries += found
         notes += remarks
-    return Import(cards, notes)
+    return Import(entries, notes)
 
 
 def read_file(library: Library, path: Path, encoding: str = "") -> Import:
@@ -112,37 +119,37 @@ def read_file(library: Library, path: Path, encoding: str = "") -> Import:
             raise Refusal(f"It cannot be read: {reason(error)}.") from None
         if len(data) > MAX_IMPORT_BYTES:
             raise Refusal(f"It is over the limit of {MAX_IMPORT_BYTES // 1_000_000} MB for one import.")
-        cards, notes = _read_entries(library.game, path, data, library.refresh().by_key, encoding)
+        entries, notes, _ = _read_entries(library.game, path, data, library.refresh().by_key, encoding)
         unique: dict[str, Entry] = {}
-        for card in cards:
-            if unique.setdefault(card.key, card) != card:
-                raise Refusal(f"{card.name} is in it twice, with different values; rename or remove one.")
+        for entry in entries:
+            if unique.setdefault(entry.key, entry) != entry:
+                raise Refusal(f"{entry.name} is in it twice, with different values; rename or remove one.")
         if not unique:
             raise Refusal("It has no entries.")
-        named = dict.fromkeys(name for card in cards for name in card.characters)
+        named = dict.fromkeys(each.name for entry in entries for each in entry.characters)
         if absent := [
             name
             for name in named
             if entry_key("character", name) not in unique and not library.get("character", name)
         ]:
             notes.append(f"Named in a party or encounter, but not in the library: {listing(absent, 'and')}.")
-    return Import(list(unique.values()), notes)
+    return Import(list(unique.values()), notes, clean(path.name))
 
 
 def store(library: Library, found: Import, on_clash: str = "") -> str:
     """Store all of an import. `on_clash` is `replace`, `keep`, or empty to refuse."""
-    with library.editing():
-        clashes = {card.key: card for card in found.clashes(library)}
+    with library.changing(f"import {found.file}".strip()):
+        clashes = {entry.key: entry for entry in found.clashes(library)}
         if clashes and not on_clash:
-            names = listing((card.name for card in clashes.values()), "and", 6)
+            names = listing((entry.name for entry in clashes.values()), "and", 6)
             raise Refusal(
                 f"Your library has different entries for {names}; nothing was imported. "
                 "Add --replace to overwrite them, or --keep to import only the rest."
             )
-        for card in found.cards:
-            if on_clash == "replace" or card.key not in clashes:
-                library.put(card)
-    count = len(found.cards) - len(clashes) * (on_clash == "keep")
+        for entry in found.entries:
+            if (on_clash == "replace" or entry.key not in clashes) and not is_unchanged(library, entry):
+                library.put(entry)
+    count = len(found.entries) - len(clashes) * (on_clash == "keep")
     done = f"Imported {count:,} {'entry' if count == 1 else 'entries'}"
     return (
         f"{done}, and {'kept' if on_clash == 'keep' else 'replaced'} {len(clashes)} of yours."

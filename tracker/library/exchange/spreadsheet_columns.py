@@ -9,7 +9,7 @@ from tracker.model.errors import Refusal
 from tracker.model.fields import Field
 from tracker.model.text import clean, loose
 from tracker.rules import sheet as sheets
-from tracker.rules.contract.game import Game, ItemKind
+from tracker.rules.contract.rules import ItemKind, Rules
 
 Rows = list[list[str]]
 
@@ -33,7 +33,7 @@ def simplified(title: str) -> str:
 
 
 @cache
-def columns_of(game: Game) -> dict[str, Column]:
+def columns_of(game: Rules) -> dict[str, Column]:
     columns: dict[str, Column] = {}
     for kind in reversed(game.item_kinds):
         for name in (kind.name, *kind.aliases):
@@ -62,14 +62,14 @@ def main_field(kind: ItemKind) -> Field:
     return next(field for field in kind.fields if field.default is not None)
 
 
-def _column(game: Game, title: str) -> Column | None:
+def _column(game: Rules, title: str) -> Column | None:
     if game.pool_prefix and title.lower().startswith(game.pool_prefix):
         return Column(sheets.field_for(game, Combatant(""), title.lower()))
     columns = columns_of(game)
     return columns.get(simplified(title)) or columns.get(simplified(re.sub(r"[(\[].*", "", title)))
 
 
-def read_header(game: Game, row: list[str]) -> dict[int, Column]:
+def read_header(game: Rules, row: list[str]) -> dict[int, Column]:
     found = {
         index: column
         for index, title in enumerate(row)
@@ -83,7 +83,7 @@ def read_header(game: Game, row: list[str]) -> dict[int, Column]:
     return found
 
 
-def find_header(game: Game, rows: Rows) -> tuple[int, int]:
+def find_header(game: Rules, rows: Rows) -> tuple[int, int]:
     """How many columns the likeliest header row names, and its index. Titles may stand above it."""
     filled = [index for index, row in enumerate(rows[: HEADER_WITHIN * 20]) if any(row)][:HEADER_WITHIN]
     if any(len(rows[index]) > MOST_COLUMNS for index in filled):

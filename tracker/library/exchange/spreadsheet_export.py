@@ -7,7 +7,7 @@ from tracker.model import fields
 from tracker.model.combatant import Combatant, Item
 from tracker.model.text import quote
 from tracker.rules import sheet as sheets
-from tracker.rules.contract.game import Game, ItemKind
+from tracker.rules.contract.rules import ItemKind, Rules
 from tracker.rules.fight import Fight
 
 
@@ -27,7 +27,7 @@ def _item_cell(kind: ItemKind, item: Item) -> str:
     return " ".join([quoted(item.name), *(f"{field.key}={quoted(value)}" for field, value in shown if value)])
 
 
-def write_rows(game: Game, everyone: Iterable[Combatant]) -> Rows:
+def write_rows(game: Rules, everyone: Iterable[Combatant]) -> Rows:
     everyone, blank = list(everyone), Fight.new(game)
     pools = {field.key: field for who in everyone for field in sheets.pool_fields(game, who)}
     wanted = [field for field in sheets.all_fields(game) if Column(field) in columns_of(game).values()]

@@ -1,4 +1,4 @@
-"""Library cards from the rows of a spreadsheet. One combatant a row."""
+"""Library entries from the rows of a spreadsheet. One combatant a row."""
 
 import re
 from collections.abc import Mapping
@@ -20,8 +20,9 @@ from tracker.model.errors import MAX_IMPORT_ROWS, MAX_LINE, Refusal
 from tracker.model.fields import Edit
 from tracker.model.text import brief, clean, listing, parse_name
 from tracker.rules import sheet as sheets
-from tracker.rules.contract.game import Game, ItemKind
+from tracker.rules.contract.rules import ItemKind, Rules
 from tracker.rules.fight import Fight
+from tracker.rules.items import edit_item, item_summary, new_item
 from tracker.rules.sheet import for_library
 
 _BLANKS = ("-", "–", "—", "n/a", "none")
@@ -37,7 +38,7 @@ def _cell(text: str) -> str:
 
 
 class _Reader:
-    def __init__(self, game: Game, library: Mapping[str, Entry]) -> None:
+    def __init__(self, game: Rules, library: Mapping[str, Entry]) -> None:
         self.game, self.library, self.blank = game, library, Fight.new(game)
         self.guessed: dict[str, None] = {}
 
@@ -84,15 +85,15 @@ class _Reader:
         ):
             name, edits = figure[1] or kind.name.capitalize(), [Edit(main_field(kind).key, figure[2])]
         name = parse_name(name)
-        card = None if exact else self.library.get(entry_key(kind.name, name))
-        item = card.item if card and card.item else sheets.new_item(kind, name)
-        if not (card or edits or extra):
-            self.guessed[f"{name} ({sheets.item_summary(kind, item)})"] = None
-        return sheets.edit_item(kind, item, [*edits, *extra]), [edit.key for edit in edits]
+        entry = None if exact else self.library.get(entry_key(kind.name, name))
+        item = entry.item if entry and entry.item else new_item(kind, name)
+        if not (entry or edits or extra):
+            self.guessed[f"{name} ({item_summary(kind, item)})"] = None
+        return edit_item(kind, item, [*edits, *extra]), [edit.key for edit in edits]
 
 
-def read_rows(game: Game, rows: Rows, library: Mapping[str, Entry]) -> tuple[list[Entry], list[str]]:
-    """The cards, and notes on whatever was not used as it stood."""
+def read_rows(game: Rules, rows: Rows, library: Mapping[str, Entry]) -> tuple[list[Entry], list[str]]:
+    """The entries, and notes on whatever was not used as it stood."""
     top = find_header(game, rows)[1]
     titles = [_cell(cell) for cell in rows[top]]
     header = read_header(game, titles)
@@ -106,7 +107,7 @@ def read_rows(game: Game, rows: Rows, library: Mapping[str, Entry]) -> tuple[lis
     name_at = next(index for index, column in header.items() if column.field is sheets.NAME)
     width = max(index for index, title in enumerate(titles) if title) + 1
     has_figures = any(sum(map(bool, row)) > 1 for _, row in body)
-    reader, cards, skipped = _Reader(game, library), [], []
+    reader, entries, skipped = _Reader(game, library), [], []
     for number, raw in body:
         with located(f"Row {number}"):
             row = [_cell(cell) for cell in raw] + [""] * (width - len(raw))
@@ -126,7 +127,7 @@ def read_rows(game: Game, rows: Rows, library: Mapping[str, Entry]) -> tuple[lis
             elif not row[name_at]:
                 raise Refusal(f"column {brief(titles[name_at])} is empty; give the combatant a name.")
             else:
-                cards.append(creature_entry(reader.sheet([(titles[i], header[i], row[i]) for i in filled])))
+                entries.append(creature_entry(reader.sheet([(titles[i], header[i], row[i]) for i in filled])))
     unused = [
         title or f"column {i + 1}"
         for i, title in enumerate(titles)
@@ -139,4 +140,4 @@ def read_rows(game: Game, rows: Rows, library: Mapping[str, Entry]) -> tuple[lis
     ]
     sided = any(column.field and column.field.key == "side" for column in header.values())
     foes = [] if sided else ["There is no Side column (pc, ally or foe), so all are foes."]
-    return cards, foes + [f"{what}: {listing(found, 'and', 30)}." for found, what in notes if found]
+    return entries, foes + [f"{what}: {listing(found, 'and', 30)}." for found, what in notes if found]

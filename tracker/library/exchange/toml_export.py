@@ -7,7 +7,7 @@ from tracker.model.combatant import Combatant, Item
 from tracker.model.entries import Entry
 from tracker.model.fields import Field, value_of
 from tracker.rules import sheet as sheets
-from tracker.rules.contract.game import Game
+from tracker.rules.contract.rules import Rules
 
 
 def _values(described: Iterable[Field], owner: Combatant | Item) -> Table:
@@ -21,11 +21,11 @@ def _values(described: Iterable[Field], owner: Combatant | Item) -> Table:
     return table
 
 
-def _item_table(game: Game, item: Item) -> Table:
+def _item_table(game: Rules, item: Item) -> Table:
     return {"name": item.name} | _values(game.kinds[item.kind].fields, item)
 
 
-def _sheet_table(game: Game, who: Combatant) -> Table:
+def _sheet_table(game: Rules, who: Combatant) -> Table:
     table = {"name": who.name, "side": who.side} | _values(
         [*game.fields, *sheets.pool_fields(game, who)], who
     )
@@ -41,23 +41,23 @@ def _sheet_table(game: Game, who: Combatant) -> Table:
     return table | {key: value for key, value in extras.items() if value}
 
 
-def write_toml(game: Game, cards: Iterable[Entry]) -> str:
+def write_toml(game: Rules, entries: Iterable[Entry]) -> str:
     import tomli_w
 
     document: Table = {"game": game.key}
-    for card in cards:
-        if card.sheet:
-            table = _sheet_table(game, card.sheet)
-        elif card.item:
-            table = _item_table(game, card.item)
+    for entry in entries:
+        if entry.sheet:
+            table = _sheet_table(game, entry.sheet)
+        elif entry.item:
+            table = _item_table(game, entry.item)
         else:
-            members = [{"count": member.count} | _sheet_table(game, member.sheet) for member in card.members]
+            members = [{"count": member.count} | _sheet_table(game, member.sheet) for member in entry.members]
             parts = {
-                "characters": card.characters,
-                "rules": card.rules,
-                "scene": card.traits,
+                "characters": [each.name for each in entry.characters],
+                "rules": entry.rules,
+                "scene": entry.traits,
                 "combatant": members,
             }
-            table = {"name": card.name} | {key: value for key, value in parts.items() if value}
-        document.setdefault(card.kind, []).append(table)
+            table = {"name": entry.name} | {key: value for key, value in parts.items() if value}
+        document.setdefault(entry.kind, []).append(table)
     return tomli_w.dumps(document)

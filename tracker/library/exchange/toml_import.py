@@ -1,4 +1,4 @@
-"""Library cards as TOML, with the keys that commands use. What is written reads back identical."""
+"""Library entries as TOML, with the keys that commands use. What is written reads back identical."""
 
 import tomllib
 from collections.abc import Iterable, Iterator, Mapping
@@ -8,14 +8,15 @@ from typing import Any
 from msgspec.structs import replace
 
 from tracker.model.combatant import Combatant, Item
-from tracker.model.entries import CREATURE_KINDS, Entry, Member, creature_entry, entry_key
+from tracker.model.entries import CREATURE_KINDS, Entry, Member, Reference, creature_entry, entry_key
 from tracker.model.errors import MAX_COMBATANTS, MAX_IMPORT_ROWS, MAX_LINE, Refusal
 from tracker.model.fields import Edit, parse_number
 from tracker.model.text import choose, clean, loose, parse_name, unknown
 from tracker.rules import sheet as sheets
 from tracker.rules.ask import Lenient
-from tracker.rules.contract.game import Game, ItemKind
+from tracker.rules.contract.rules import ItemKind, Rules
 from tracker.rules.fight import Fight
+from tracker.rules.items import edit_item, new_item
 from tracker.rules.sheet import for_library
 
 Table = dict[str, Any]
@@ -30,7 +31,7 @@ def located(place: str) -> Iterator[None]:
         raise Refusal(f"{place}: {refusal}" if place else refusal) from None
 
 
-def give(game: Game, who: Combatant, item: Item, given: Iterable[str] = ()) -> Combatant:
+def give(game: Rules, who: Combatant, item: Item, given: Iterable[str] = ()) -> Combatant:
     """The sheet with one more item, which the game puts in hand or on unless `given` says."""
     decided = {field.key for field in game.kinds[item.kind].fields if field.inferred} & set(given)
     return game.equip(Lenient(), who, item, None, decided)
@@ -71,10 +72,10 @@ def _name(table: Table) -> str:
 def _read_item(kind: ItemKind, table: Table) -> Item:
     name = _name(table)
     with located(name):
-        return sheets.edit_item(kind, sheets.new_item(kind, name), _edits(table))
+        return edit_item(kind, new_item(kind, name), _edits(table))
 
 
-def _read_sheet(game: Game, table: Table, side: str, known: Mapping[str, Entry]) -> Combatant:
+def _read_sheet(game: Rules, table: Table, side: str, known: Mapping[str, Entry]) -> Combatant:
     name = _name(table)
     with located(name):
         gear = [
@@ -86,15 +87,15 @@ def _read_sheet(game: Game, table: Table, side: str, known: Mapping[str, Entry])
         wounds, maxima = (_table(table.pop(key, {}), key) for key in ("wounds", "maxima"))
         who = sheets.edit(Fight.new(game), sheets.new_sheet(game, name), [Edit("side", side), *_edits(table)])
         for kind, value in gear:
-            for entry in _several(value):
-                if not isinstance(entry, str):
-                    given = _table(entry, kind.name)
+            for each in _several(value):
+                if not isinstance(each, str):
+                    given = _table(each, kind.name)
                     who = give(game, who, _read_item(kind, given), given)
-                elif (card := known.get(entry_key(kind.name, entry))) and card.item:
-                    who = give(game, who, card.item)
+                elif (entry := known.get(entry_key(kind.name, each))) and entry.item:
+                    who = give(game, who, entry.item)
                 else:
                     raise unknown(
-                        kind.name, clean(entry), [c.name for c in known.values() if c.kind == kind.name]
+                        kind.name, clean(each), [c.name for c in known.values() if c.kind == kind.name]
                     )
         tracks = who.tracks.copy()
         for values, what in ((maxima, "maxima"), (wounds, "wounds")):
@@ -108,14 +109,14 @@ def _read_sheet(game: Game, table: Table, side: str, known: Mapping[str, Entry])
         )
 
 
-def _read_group(game: Game, kind: str, table: Table, known: Mapping[str, Entry]) -> Entry:
+def _read_group(game: Rules, kind: str, table: Table, known: Mapping[str, Entry]) -> Entry:
     name = _name(table)
     with located(name):
         characters = tuple(
-            parse_name(_text("characters", each)) for each in _several(table.pop("characters", []))
+            Reference(parse_name(_text("characters", each))) for each in _several(table.pop("characters", []))
         )
         if kind == "party":
-            card = Entry(kind, name, characters=characters)
+            entry = Entry(kind, name, characters=characters)
         else:
             members = tuple(
                 _read_member(game, _table(e, "combatant"), known)
@@ -127,25 +128,25 @@ def _read_group(game: Game, kind: str, table: Table, known: Mapping[str, Entry])
                 rule = game.house_rules[keys.index(choose(edit.key, keys, "rule"))]
                 rules[rule.key] = str(rule.parse(edit.value))
             traits = {edit.key: edit.value for edit in _edits(_table(table.pop("scene", {}), "scene"))}
-            card = Entry(kind, name, characters=characters, members=members, rules=rules, traits=traits)
+            entry = Entry(kind, name, characters=characters, members=members, rules=rules, traits=traits)
         if table:
             raise unknown("key", next(iter(table)), ["characters", "combatant", "rules", "scene"])
-    return card
+    return entry
 
 
-def _read_member(game: Game, table: Table, known: Mapping[str, Entry]) -> Member:
+def _read_member(game: Rules, table: Table, known: Mapping[str, Entry]) -> Member:
     """A whole sheet, or with `like`, a copy of a library entry."""
     count = parse_number(_text("count", table.pop("count", 1)), "count", 1, MAX_COMBATANTS)
     if "like" not in table:
         return Member(_read_sheet(game, table, "foe", known), count)
     like = _text("like", table.pop("like"))
-    card = known.get(entry_key("foe", like))
-    if card is None or card.sheet is None:
-        raise unknown("foe", like, [card.name for card in known.values() if card.sheet])
-    return Member(sheets.edit(Fight.new(game), card.sheet, _edits(table)), count)
+    entry = known.get(entry_key("foe", like))
+    if entry is None or entry.sheet is None:
+        raise unknown("foe", like, [entry.name for entry in known.values() if entry.sheet])
+    return Member(sheets.edit(Fight.new(game), entry.sheet, _edits(table)), count)
 
 
-def read_toml(game: Game, text: str, library: Mapping[str, Entry]) -> list[Entry]:
+def read_toml(game: Rules, text: str, library: Mapping[str, Entry]) -> list[Entry]:
     """Gear and foes may be given by name, if this file or `library` has them."""
     try:
         document = _table(tomllib.loads(text), "The file")
@@ -160,19 +161,19 @@ def read_toml(game: Game, text: str, library: Mapping[str, Entry]) -> list[Entry
     kinds = [*gear, *CREATURE_KINDS, "party", "encounter"]
     if strange := [key for key in document if key not in kinds]:
         raise unknown("kind of entry", strange[0], kinds)
-    cards, known = [], dict(library)
+    entries, known = [], dict(library)
     for kind in kinds:
-        for number, entry in enumerate(_several(document.get(kind, [])), 1):
+        for number, value in enumerate(_several(document.get(kind, [])), 1):
             with located(f"{kind} {number}"):
-                table = _table(entry, kind)
+                table = _table(value, kind)
                 if kind in gear:
                     item = _read_item(gear[kind], table)
-                    card = Entry(item.kind, item.name, item=item)
+                    entry = Entry(item.kind, item.name, item=item)
                 elif kind in CREATURE_KINDS:
                     who = _read_sheet(game, table, "pc" if kind == "character" else "foe", known)
-                    card = creature_entry(replace(who, hidden=False, initiative=None))
+                    entry = creature_entry(replace(who, hidden=False, initiative=None))
                 else:
-                    card = _read_group(game, kind, table, known)
-            known[card.key] = card
-            cards.append(card)
-    return cards
+                    entry = _read_group(game, kind, table, known)
+            known[entry.key] = entry
+            entries.append(entry)
+    return entries

@@ -45,7 +45,7 @@ def aim(
         unlisted=unlisted,
         defence=defence if defence in allowed else "ask",
         offsets=(*armour, *tags.offsets(target)),
-        halves=share(args, target),
+        halves=share(args, target.id),
     )
 
 
@@ -58,9 +58,9 @@ def target_number(args: Args) -> int | None:
     return args.number("target") if "target" in args.values else None
 
 
-def share(args: Args, target: Combatant) -> int:
+def share(args: Args, target: int) -> int:
     """How much of the damage `half=` and `double=` give this target, in halves."""
     for name, halves in (("half", 1), ("double", 4)):
-        if any(who.id == target.id for who in args.many(name)):
+        if any(who.id == target for who in args.many(name)):
             return halves
     return 2

@@ -1,6 +1,7 @@
 """The course of an attack, from the first roll to the wounds."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
 from tracker.model.combatant import Combatant
 from tracker.rules import tags
@@ -10,8 +11,25 @@ from tracker.rules.fight import Fight
 from tracker.rules.tracks import harm
 
 
+class Struck(NamedTuple):
+    """How one blow went."""
+
+    attacker: Combatant
+    target: Combatant
+    blow: Blow
+    defence: str
+    landing: int
+
+
+Aftermath = Callable[[Fight, Ask, Struck], None]
+
+
 def resolve(
-    fight: Fight, ask: Ask, attacker: Combatant, blows: Sequence[tuple[Combatant, Blow]]
+    fight: Fight,
+    ask: Ask,
+    attacker: Combatant,
+    blows: Sequence[tuple[Combatant, Blow]],
+    aftermath: Aftermath | None = None,
 ) -> list[Combatant]:
     """Each target defends in turn; then one damage roll serves for all who were hit, who are returned."""
     first = ask.stake(attacker, blows)
@@ -29,8 +47,8 @@ def resolve(
         if landing > 0:
             landed.append((stake, target, blow, defence, landing, blow.soak(ask) if several else 0))
         ask.note(blow.headline(landing), attacker, target, blow.weapon, public=True)
-        if landing <= 0:
-            blow.aftermath(fight, ask, attacker, target, defence, landing)
+        if landing <= 0 and aftermath and blow.has_aftermath:
+            aftermath(fight, ask, Struck(attacker, target, blow, defence, landing))
     if not landed:
         return []
     ask.stage = 2
@@ -47,6 +65,7 @@ def resolve(
             harm(fight, ask, target, blow.track, blow.damage(ask, landing, power, soak), attacker)
         if blow.tag:
             tags.inflict(fight, ask, target, blow.tag)
-        blow.aftermath(fight, ask, attacker, target, defence, landing)
+        if aftermath and blow.has_aftermath:
+            aftermath(fight, ask, Struck(attacker, target, blow, defence, landing))
         hit.append(target)
     return hit

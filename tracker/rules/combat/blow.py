@@ -4,16 +4,17 @@ from typing import ClassVar
 
 from msgspec import Struct
 
-from tracker.model.combatant import Combatant, Tag
-from tracker.rules.ask import Ask, Choice, Option
-from tracker.rules.fight import Fight
+from tracker.model.combatant import Tag
+from tracker.rules.ask import Ask, Choice, Offer, Option
 from tracker.rules.rolls import Term, spell_out
-from tracker.rules.tracks import adjusted, portion
 
 NO_DEFENCE = "none"
 
 DEFENCE = "defence"
 """The step under which the choice of defence is kept."""
+
+
+ADJUST = Offer("adjust", "adjust", defends=True, repeats=True)
 
 
 class Blow(Struct, frozen=True, kw_only=True, cache_hash=True):
@@ -38,12 +39,15 @@ class Blow(Struct, frozen=True, kw_only=True, cache_hash=True):
     harmless: bool = False
     turns: int = 1
     """How many turns it takes to strike it again."""
+    has_aftermath: bool = False
+    """Something besides damage may follow from it. The game's `Combat.aftermath` says what."""
 
     def open(self, ask: Ask) -> int | None:
         """The attacker's first roll, or None if it misses outright."""
         raise NotImplementedError
 
     def contest(self, ask: Ask, opening: int, defence: str) -> int:
+        """The landing, once the target has chosen that defence."""
         raise NotImplementedError
 
     def power(self, ask: Ask) -> int:
@@ -55,16 +59,12 @@ class Blow(Struct, frozen=True, kw_only=True, cache_hash=True):
         return 0
 
     def wound(self, ask: Ask, landing: int, power: int, soak: int) -> int:
+        """The damage of a blow that has landed, before offsets."""
         raise NotImplementedError
 
     def headline(self, landing: int) -> str:
         """The log's heading, where {0} is the attacker, {1} the target and {2} the weapon."""
         raise NotImplementedError
-
-    def aftermath(
-        self, fight: Fight, ask: Ask, attacker: Combatant, target: Combatant, defence: str, landing: int
-    ) -> None:
-        """Whatever else follows, landed or not."""
 
     def weighable(self) -> list[str]:
         """The defences that dice alone decide."""
@@ -98,3 +98,17 @@ class _Spelled(Struct):
 
     def __str__(self) -> str:
         return spell_out(self.terms).strip()
+
+
+def adjusted(ask: Ask, amount: int) -> int:
+    if change := ask.offer(ADJUST, amount):
+        amount = max(0, amount + change)
+        ask.say("· adjusted {:+} = {}", change, amount)
+    return amount
+
+
+def portion(ask: Ask, amount: int, halves: int) -> int:
+    """Half the amount, rounded down, all of it, or double."""
+    if halves != 2:
+        ask.say("· {} = {}", "half" if halves == 1 else "double", amount * halves // 2)
+    return amount * halves // 2

@@ -1,63 +1,128 @@
 """What a rule is handed: the words of its command, read against the fight."""
 
-from __future__ import annotations
+from collections.abc import Callable, Iterable, Sequence
 
-from collections.abc import Sequence
-
+from tracker.model.action import Meaning
 from tracker.model.combatant import Combatant, Item
+from tracker.model.entries import Entry
 from tracker.model.errors import MAX_NUMBER, Refusal
 from tracker.model.fields import Edit, parse_number
 from tracker.model.history import Played
-from tracker.model.text import brief, choose, find, listing
+from tracker.model.text import choose
 from tracker.rules.ask import Ask
-from tracker.rules.commands.catalogue import Catalogue
-from tracker.rules.commands.who import find_many
+from tracker.rules.commands.catalogue import Catalogue, Draft
+from tracker.rules.commands.who import find_many, only
 from tracker.rules.fight import Fight
 
 
 class Args:
-    """What a line gave, read against a fight."""
+    """Each word is looked up once and remembered, so that the action means the same when it is run again."""
 
-    def __init__(self, fight: Fight, shelf: Catalogue | None = None, last: Played | None = None) -> None:
-        self.fight: Fight = fight
-        self.shelf = shelf
+    def __init__(self, fight: Fight, draft: Draft | None = None, last: Played | None = None) -> None:
+        self.fight = fight
+        self._draft = draft
         self.last = last
         """The last action, which offers refer to."""
         self.values: dict[str, str] = {}
         self.flags: set[str] = set()
         self.edits: list[Edit] = []
+        self._actor = 0
+        self._people: dict[str, tuple[int, ...]] = {}
+        self._things: dict[str, tuple[str, ...]] = {}
+        self._entries: dict[str, Entry | None] = {}
 
-    @property
-    def library(self) -> Catalogue:
-        if self.shelf is None:
-            raise Refusal("The library cannot be used from here.")
-        return self.shelf
+    def meaning(self, verb: str) -> Meaning:
+        flags, edits = tuple(sorted(self.flags)), tuple(self.edits)
+        return Meaning(
+            verb, self._actor, self._people, self._things, self.values, flags, edits, self._entries
+        )
+
+    def recall(self, meaning: Meaning) -> None:
+        self.values, self.flags, self.edits = dict(meaning.values), set(meaning.flags), list(meaning.edits)
+        self._actor, self._people = meaning.actor, dict(meaning.people)
+        self._things, self._entries = dict(meaning.things), dict(meaning.entries)
+
+    # Words and numbers
 
     def text(self, name: str, default: str = "") -> str:
         return self.values.get(name, default)
 
     def number(self, name: str, default: int = 0, low: int = -MAX_NUMBER, high: int = MAX_NUMBER) -> int:
-        return (
-            parse_number(self.values[name], name.capitalize(), low, high) if name in self.values else default
-        )
+        if name not in self.values:
+            return default
+        return parse_number(self.values[name], name.capitalize(), low, high)
 
     def choice(self, name: str, names: Sequence[str], default: str = "", what: str = "") -> str:
+        """One of some names that never change. For those that may, use `named`."""
         return choose(self.values[name], names, what or name) if name in self.values else default
 
-    def item(self, name: str, owner: Combatant, items: Sequence[Item], what: str) -> Item:
+    # Things
+
+    def _settled(self, name: str, names: Sequence[str], meant: Callable[[], Iterable[str]]) -> list[int]:
+        if name not in self._things:
+            self._things[name] = tuple(meant())
+        for thing in self._things[name]:
+            if thing not in names:
+                raise Refusal(f"{thing} is no longer there.")
+        return [names.index(thing) for thing in self._things[name]]
+
+    def named(self, name: str, names: Sequence[str], what: str) -> str:
+        (index,) = self._settled(name, names, lambda: [choose(self.values[name], names, what)])
+        return names[index]
+
+    def items(self, name: str, items: Sequence[Item], meant: Callable[[], Iterable[Item]]) -> list[Item]:
+        """Those of `items` that `meant` gives, or gave when the action was first run."""
+        names = [item.name for item in items]
+        return [items[index] for index in self._settled(name, names, lambda: [item.name for item in meant()])]
+
+    def item(
+        self, name: str, owner: Combatant, items: Sequence[Item], what: str, usual: Item | None = None
+    ) -> Item:
+        """The one that the word names, or with no word, the usual one."""
         if not items:
             raise Refusal(f"{owner.name} has no {what}.")
-        return items[find(self.values[name], [item.name for item in items], what)]
+        if usual and name not in self.values:
+            return self.items(name, items, lambda: [usual])[0]
+        names = [item.name for item in items]
+        return items[names.index(self.named(name, names, what))]
+
+    # The library
+
+    @property
+    def draft(self) -> Draft:
+        if self._draft is None:
+            raise Refusal("The library cannot be used from here.")
+        return self._draft
+
+    @property
+    def library(self) -> Catalogue:
+        return self.draft.catalogue
+
+    def entry(self, name: str, look_up: Callable[[], Entry | None]) -> Entry | None:
+        """What `look_up` finds in the library, or found when the action was first run."""
+        if name not in self._entries:
+            self._entries[name] = look_up()
+        return self._entries[name]
+
+    # People
+
+    def _present(self, id: int) -> Combatant:
+        who = self.fight.combatants.get(id)
+        if who is None or (who.away and id not in self.fight.scene.order):
+            raise Refusal(f"{who.name if who else 'Someone in that action'} is not in the fight.")
+        return who
+
+    def people(self, name: str, text: str) -> list[Combatant]:
+        """Everyone that the text means, or meant when the action was first run."""
+        if name not in self._people:
+            self._people[name] = tuple([who.id for who in find_many(self.fight, text)])
+        return [self._present(id) for id in self._people[name]]
 
     def many(self, name: str = "who") -> list[Combatant]:
-        return find_many(self.fight, self.values[name]) if name in self.values else []
+        return self.people(name, self.values[name]) if name in self.values else []
 
     def one(self, name: str = "who") -> Combatant:
-        found = self.many(name)
-        if len(found) > 1:
-            names = listing((who.name for who in found), "and")
-            raise Refusal(f"{brief(self.values[name])} means {names}; name just one.")
-        return found[0]
+        return only(self.many(name), self.text(name))
 
     def creatures(self, name: str = "who") -> list[Combatant]:
         found = self.many(name)
@@ -72,18 +137,28 @@ class Args:
 
     @property
     def actor(self) -> Combatant:
-        """Whoever `by=` names, else whoever's turn it is."""
-        if "by" in self.values:
-            return self.creature("by")
-        who = self.fight.current
-        if who is None:
-            raise Refusal("It is nobody's turn; start the fight, or say who acts with by=.")
-        if who.side == "event":
-            raise Refusal(f"{who.name} is not a creature; use damage or tag, or say who acts with by=.")
-        return who
+        """Whoever `by=` names, else whoever's turn it was when the command was given."""
+        if not self._actor:
+            who = self.creature("by") if "by" in self.values else self.fight.current
+            if who is None:
+                raise Refusal("It is nobody's turn; start the fight, or say who acts with by=.")
+            if who.side == "event":
+                raise Refusal(f"{who.name} is not a creature; use damage or tag, or say who acts with by=.")
+            self._actor = who.id
+        return self._present(self._actor)
 
     def able_actor(self, ask: Ask) -> Combatant:
         who = self.actor
         if who.down or who.away:
             ask.limit(f"{who.name} is {'down' if who.down else 'away'}")
+        return who
+
+    def on_own_turn(self) -> Combatant:
+        """The actor of something that can only be done on one's own turn."""
+        who = self.fight.current
+        if who is None or self.fight.scene.interrupted:
+            raise Refusal("That is done on one's own turn; use next first.")
+        if self._actor not in (0, who.id):
+            raise Refusal(f"It is not {self._present(self._actor).name}'s turn.")
+        self._actor = who.id
         return who

@@ -103,6 +103,9 @@ class Command(Struct, frozen=True):
     unavailable: Callable[[Args], str | None] | None = None
     """Why it cannot be used now, if it cannot."""
     repeatable: bool = False
+    """`again` repeats it."""
+    moves_turn: bool = False
+    """It passes or takes the turn, so it is refused if the turn has moved on since its author looked."""
     shows_chance: bool = False
     """Its chance to pass is shown while the rest of the line is typed."""
     switches: tuple[Switch, ...] = ()

@@ -5,7 +5,7 @@ from fnmatch import fnmatchcase
 
 from tracker.model.combatant import Combatant
 from tracker.model.errors import Refusal
-from tracker.model.text import brief, find, loose, quote
+from tracker.model.text import brief, find, listing, loose, quote
 from tracker.rules.fight import Fight
 
 GROUPS = {
@@ -49,6 +49,12 @@ def _find_part(roster: list[Combatant], word: str) -> list[Combatant]:
     if not found:
         raise Refusal(f"Nobody in the fight matches {brief(word)}.")
     return found
+
+
+def only(found: list[Combatant], text: str) -> Combatant:
+    if len(found) > 1:
+        raise Refusal(f"{brief(text)} means {listing((who.name for who in found), 'and')}; name just one.")
+    return found[0]
 
 
 def refer_to(everyone: list[Combatant]) -> str:

@@ -1,9 +1,6 @@
 """A rule's open question in the strip: a choice with the odds of each option, or a roll to type."""
 
-from __future__ import annotations
-
 from functools import partial
-from typing import TYPE_CHECKING
 
 from tracker.analysis.forecast import Forecast, percent
 from tracker.analysis.odds import best_defence
@@ -15,17 +12,15 @@ from tracker.play.question import Question, is_defence
 from tracker.rules.ask import Choice
 from tracker.rules.combat.blow import Blow
 from tracker.rules.rolls import span
+from tracker.ui.fight.controls import FightControls
 from tracker.ui.kit import draw
 from tracker.ui.kit.draw import BLANK, Line, plain
 from tracker.ui.kit.prompts import Hints, Prompt
 from tracker.ui.kit.typing_line import TypingLine
 
-if TYPE_CHECKING:
-    from tracker.ui.fight.screen import FightScreen
-
 
 class Asking(Prompt):
-    def __init__(self, screen: FightScreen, question: Question, action: Action) -> None:
+    def __init__(self, screen: FightControls, question: Question, action: Action) -> None:
         self.screen, self.question, self.action = screen, question, action
         self.fight = screen.opened.fight
         self.typing = TypingLine()

@@ -1,25 +1,20 @@
 """The `:` line, where a whole command is typed."""
 
-from __future__ import annotations
-
 from contextlib import suppress
-from typing import TYPE_CHECKING
 
 from tracker.language.completion import Completion, complete
 from tracker.model.errors import Refusal
 from tracker.model.text import completions
+from tracker.ui.fight.controls import FightControls
 from tracker.ui.kit import draw
 from tracker.ui.kit.draw import Line, plain
 from tracker.ui.kit.prompts import Hints, TextPrompt
-
-if TYPE_CHECKING:
-    from tracker.ui.fight.screen import FightScreen
 
 SHOWN_CANDIDATES = 12
 
 
 class CommandLine(TextPrompt):
-    def __init__(self, screen: FightScreen) -> None:
+    def __init__(self, screen: FightControls) -> None:
         super().__init__("Command", "", self._run, screen.dismiss)
         self.screen, self.history = screen, screen.stack.history
         self.recalled = len(self.history)
@@ -32,7 +27,7 @@ class CommandLine(TextPrompt):
         self.recalled = len(self.history)
         if text in ("q", "quit", "help"):
             self.screen.dismiss()
-            self.screen.shortcut("help" if text == "help" else "quit")
+            self.screen.perform_named("help" if text == "help" else "quit")
         else:
             self.screen.run(text)
 

@@ -1,7 +1,8 @@
 """Finding things: the one-screen reference, and the palette of every command."""
 
+from tracker import games
 from tracker.rules.commands.command import Command
-from tracker.ui.fight.screen import FightScreen
+from tracker.ui.fight.controls import FightControls
 from tracker.ui.kit import draw
 from tracker.ui.kit.draw import BLANK, Line, plain
 from tracker.ui.kit.keymap import Shortcut
@@ -15,13 +16,13 @@ _HOW = (
 )
 
 
-def help_page(screen: FightScreen) -> Page:
+def help_page(screen: FightControls) -> Page:
     fight, keys = screen.opened.fight, screen.keys
     bound = [(keys.key_of[action.name], action) for action in keys.actions if keys.key_of[action.name]]
 
     def lines(width: int, height: int) -> list[Line]:
         rules = ", ".join(f"{name} {value}" for name, value in fight.scene.rules.items())
-        notes = [*map(plain, fight.game.reference), plain(f"House rules: {rules}", "dim")]
+        notes = [*map(plain, games.of(fight).display.reference), plain(f"House rules: {rules}", "dim")]
         notes = draw.wrapped([*notes, *(plain(text, "dim") for text in _HOW)], width, 2)
         room = max(4, height - len(notes) - 1)
         count = -(-len(bound) // room)
@@ -44,7 +45,7 @@ def help_page(screen: FightScreen) -> Page:
 
 
 class Palette(ListScreen[Command | Shortcut]):
-    def __init__(self, screen: FightScreen) -> None:
+    def __init__(self, screen: FightControls) -> None:
         super().__init__(screen.stack)
         self.screen = screen
         self.show([action for action in screen.keys.actions if action.name != "palette"])

@@ -1,19 +1,14 @@
 """The strip between actions: the last command as it could be typed, its offers, and what to do next."""
 
-from __future__ import annotations
-
 from functools import partial
-from typing import TYPE_CHECKING
 
 from tracker.analysis.forecast import percent
 from tracker.model.history import Played
 from tracker.play import prospects
 from tracker.play.prospects import Prospect
+from tracker.ui.fight.controls import FightControls
 from tracker.ui.kit import draw
 from tracker.ui.kit.draw import BLANK, Line, plain
-
-if TYPE_CHECKING:
-    from tracker.ui.fight.screen import FightScreen
 
 
 def _worth(prospect: Prospect | None) -> Line:
@@ -26,7 +21,7 @@ def _worth(prospect: Prospect | None) -> Line:
     return plain(text + " ★", "good") if prospect.is_better else plain(text)
 
 
-def _offers(screen: FightScreen, played: Played) -> list[Line]:
+def _offers(screen: FightControls, played: Played) -> list[Line]:
     opened, worth = screen.opened, None
     if any(offer.weighed for offer in played.offers):
         worth = screen.stack.odds.get(
@@ -48,7 +43,7 @@ def _offers(screen: FightScreen, played: Played) -> list[Line]:
     return parts[::-1]
 
 
-def advice(screen: FightScreen) -> str:
+def advice(screen: FightControls) -> str:
     """What a newcomer should press. A demo says it for the first few actions."""
     state, keys = screen.opened.state, screen.keys.key_of
     scene, played = state.fight.scene, state.past.depth - state.demo
@@ -68,7 +63,7 @@ def advice(screen: FightScreen) -> str:
     return f"One side is left standing. {keys['end']} ends the fight." if len(standing) == 1 else ""
 
 
-def idle_strip(screen: FightScreen, width: int) -> tuple[Line, list[Line]]:
+def idle_strip(screen: FightControls, width: int) -> tuple[Line, list[Line]]:
     opened = screen.opened
     played = opened.last if opened.state.past.depth != opened.state.demo else None
     lines: list[Line] = []

@@ -1,25 +1,19 @@
 """Where the order, the sheets and the log go, at any size."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 from tracker.model.combatant import Combatant
 from tracker.play.open_fight import OpenFight
+from tracker.ui.fight.controls import FightControls
 from tracker.ui.fight.picker import Picker
 from tracker.ui.kit import draw
 from tracker.ui.kit.draw import Line, plain
 from tracker.ui.panels.log_lines import drawn
 from tracker.ui.panels.sheet import sheet_box
 
-if TYPE_CHECKING:
-    from tracker.ui.fight.screen import FightScreen
-
 WIDE = 110
 """From this width the sheets take the whole height, beside the order and the log."""
 
 
-def body(screen: FightScreen, width: int, height: int) -> list[Line]:
+def body(screen: FightControls, width: int, height: int) -> list[Line]:
     count = len(screen.opened.fight.scene.order)
     if width >= WIDE:
         side = min(56, width // 3)
@@ -33,7 +27,7 @@ def body(screen: FightScreen, width: int, height: int) -> list[Line]:
     return panels + _log(screen.opened, width, height - top)
 
 
-def _order(screen: FightScreen, width: int, height: int) -> list[Line]:
+def _order(screen: FightControls, width: int, height: int) -> list[Line]:
     opened, prompt = screen.opened, screen.active_prompt()
     fight, picker = opened.fight, prompt if isinstance(prompt, Picker) else None
     lines, foot = [plain("Nobody is here yet.", "dim")], ""
@@ -48,7 +42,7 @@ def _order(screen: FightScreen, width: int, height: int) -> list[Line]:
     )
 
 
-def _in_view(screen: FightScreen) -> list[Combatant]:
+def _in_view(screen: FightControls) -> list[Combatant]:
     """The sheets worth seeing, the most wanted first."""
     fight, prompt, question = screen.opened.fight, screen.active_prompt(), screen.opened.question
     ids = [question.who.id] if question and question.who else []
@@ -61,7 +55,7 @@ def _in_view(screen: FightScreen) -> list[Combatant]:
     return [fight.combatants[id] for id in dict.fromkeys(ids) if id and id in order]
 
 
-def _sheets(screen: FightScreen, width: int, height: int) -> list[Line]:
+def _sheets(screen: FightControls, width: int, height: int) -> list[Line]:
     """As many whole sheets as fit, one under another."""
     fight = screen.opened.fight
     boxes: list[tuple[Combatant, list[Line]]] = []
@@ -86,7 +80,7 @@ def _log(opened: OpenFight, width: int, height: int) -> list[Line]:
     lines: list[Line] = []
     for line in opened.question.lines[: -room - 1 : -1] if opened.question else ():
         lines += [plain("┊ ", "accent") + part for part in reversed(drawn(line, width - 6))]
-    for _, played, amended in opened.entries() if room > 0 else ():
+    for _, played, amended in opened.log() if room > 0 else ():
         for line in played.lines[: -room - 1 : -1]:
             lines += reversed(drawn(line, width - 4, amended))
         if len(lines) >= room:

@@ -5,15 +5,15 @@ from typing import NamedTuple
 
 import msgspec
 
+from tracker import games
 from tracker.model.combatant import Combatant, Track
 from tracker.model.history import Played
 from tracker.rules.fight import Fight
 from tracker.ui.kit import draw
 from tracker.ui.kit.draw import BLANK, Line, plain
-from tracker.ui.panels.sheet import SIDE_ROLES, figures, track_role
+from tracker.ui.panels.sheet import SIDE_MARKS, SIDE_ROLES, figures, track_role
 from tracker.views.status import badges
 
-SIDE_MARKS = {"pc": "◆", "ally": "◇", "foe": " ", "event": "~"}
 MARKS = {"": " ", "mark": "*", "half": "½", "double": "2"}
 
 
@@ -87,11 +87,11 @@ class OrderPanel:
 
 
 def _columns(fight: Fight, shown: list[Combatant], width: int, aside: int) -> Columns:
-    game = fight.game
+    game = games.of(fight)
     creatures = [who for who in shown if who.tracks]
     tracks = []
     for name in game.tracks:
-        owned = [fight.track(who, name) for who in creatures if game.shows_track(who, name)]
+        owned = [fight.track(who, name) for who in creatures if game.display.shows_track(who, name)]
         if owned:
             digits = len(str(max([track.max for track in owned])))
             temp = max([track.temp for track in owned])
@@ -132,7 +132,7 @@ def _row(fight: Fight, who: Combatant, columns: Columns, marks: str) -> Line:
         (f"{SIDE_MARKS[who.side]} {draw.name_cell(who.name, columns.name)} ", role),
     )
     for name, bar, width in columns.tracks:
-        if who.tracks and fight.game.shows_track(who, name):
+        if who.tracks and games.of(fight).display.shows_track(who, name):
             track = fight.track(who, name)
             tone = track_role(fight.game.tracks[name], track)
             if bar:

@@ -1,11 +1,8 @@
 """Choosing combatants in the order: by label, by arrows, by name, or several by marking."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import partial
-from typing import TYPE_CHECKING
 
 from tracker.analysis import forecast
 from tracker.analysis.forecast import Forecast, percent
@@ -15,14 +12,12 @@ from tracker.model.text import listing
 from tracker.rules.combat.blow import Blow
 from tracker.rules.commands.command import Variant
 from tracker.rules.commands.who import find_many
+from tracker.ui.fight.controls import FightControls
 from tracker.ui.fight.order_panel import Aside
 from tracker.ui.kit import draw
 from tracker.ui.kit.draw import BLANK, Line, plain
 from tracker.ui.kit.prompts import Hints, Prompt, step
 from tracker.ui.kit.typing_line import TypingLine
-
-if TYPE_CHECKING:
-    from tracker.ui.fight.screen import FightScreen
 
 Preview = Callable[[Variant | None, Combatant], Sequence[Blow]]
 
@@ -30,7 +25,7 @@ Preview = Callable[[Variant | None, Combatant], Sequence[Blow]]
 class Picker(Prompt):
     def __init__(
         self,
-        screen: FightScreen,
+        screen: FightControls,
         title: str,
         question: str,
         start: int,

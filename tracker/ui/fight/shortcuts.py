@@ -1,14 +1,14 @@
 """What the fight screen's own keys do. Other screens are imported when first opened, to keep launch quick."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
-from typing import TYPE_CHECKING
+from functools import partial
 
 from tracker.analysis.forecast import Forecast
 from tracker.model.errors import Refusal
 from tracker.ui.fight.asking import Asking
 from tracker.ui.fight.command_line import CommandLine
+from tracker.ui.fight.controls import FightControls
+from tracker.ui.fight.editing import InFight, add_entry
 from tracker.ui.fight.picker import Picker
 from tracker.ui.kit import draw
 from tracker.ui.kit.draw import BLANK, Line, plain
@@ -18,11 +18,8 @@ from tracker.ui.panels.sheet import sheet_lines
 from tracker.views.status import status
 from tracker.views.summary import summary
 
-if TYPE_CHECKING:
-    from tracker.ui.fight.screen import FightScreen
 
-
-def _chart(screen: FightScreen) -> None:
+def _chart(screen: FightControls) -> None:
     prompt, fight = screen.active_prompt(), screen.opened.fight
     found: Callable[[], dict[str, Forecast | None]]
     if isinstance(prompt, Picker) and prompt.preview:
@@ -54,13 +51,13 @@ def _chart(screen: FightScreen) -> None:
     screen.stack.open(Page(screen.stack, f"Damage to {target.name}", lines))
 
 
-def _toggle_odds(screen: FightScreen) -> None:
+def _toggle_odds(screen: FightControls) -> None:
     odds = screen.stack.odds
     odds.shown = not odds.shown
     screen.tell("Odds are shown." if odds.shown else "Odds are hidden.", "dim")
 
 
-def _with_someone(screen: FightScreen, title: str, question: str, act: Callable[[int], None]) -> None:
+def _with_someone(screen: FightControls, title: str, question: str, act: Callable[[int], None]) -> None:
     """Act on whoever the GM has put the cursor on; if nobody, ask."""
 
     def accept(id: int) -> None:
@@ -76,7 +73,7 @@ def _with_someone(screen: FightScreen, title: str, question: str, act: Callable[
         )
 
 
-def _mark(screen: FightScreen) -> None:
+def _mark(screen: FightControls) -> None:
     def toggle(id: int) -> None:
         if not screen.marks.pop(id, None):
             screen.marks[id] = "mark"
@@ -86,12 +83,12 @@ def _mark(screen: FightScreen) -> None:
     _with_someone(screen, "mark", "Mark whom?", toggle)
 
 
-def _view(screen: FightScreen) -> None:
+def _view(screen: FightControls) -> None:
     fight, who, stack = screen.opened.fight, screen.focus(), screen.stack
     stack.open(Page(stack, who.name, lambda width, _: sheet_lines(fight, who, width, stack.odds)))
 
 
-def _summary(screen: FightScreen) -> None:
+def _summary(screen: FightControls) -> None:
     opened = screen.opened
     rows, note = summary(opened.fight), opened.fight.scene.note
     ending = opened.last.lines[1:] if opened.last and opened.fight.scene.ended else ()
@@ -107,54 +104,53 @@ def _summary(screen: FightScreen) -> None:
     )
 
 
-def _edit(screen: FightScreen) -> None:
-    from tracker.ui.screens.editor import Editor, InFight
+def _edit(screen: FightControls) -> None:
+    from tracker.ui.screens.editor import Editor
 
-    _with_someone(
-        screen,
-        "edit",
-        "Whose sheet?",
-        lambda id: screen.stack.open(Editor(screen.stack, InFight(screen, id))),
-    )
+    def open_form(id: int) -> None:
+        screen.stack.open(Editor(screen.stack, InFight(screen, id)))
+
+    _with_someone(screen, "edit", "Whose sheet?", open_form)
 
 
-def _log(screen: FightScreen, searching: bool = False) -> None:
+def _log(screen: FightControls, searching: bool = False) -> None:
     from tracker.ui.screens.log import LogScreen
 
-    screen.stack.open(LogScreen(screen))
+    log = LogScreen(screen.stack, screen.opened, screen.run)
+    screen.stack.open(log)
     if searching:
-        screen.stack.top.press("/")
+        log.begin_search()
 
 
-def _simulate(screen: FightScreen) -> None:
+def _simulate(screen: FightControls) -> None:
     from tracker.ui.screens.simulator import SimulatorScreen
 
     screen.stack.open(SimulatorScreen(screen.stack, screen.opened))
 
 
-def _library(screen: FightScreen) -> None:
+def _library(screen: FightControls) -> None:
     from tracker.ui.screens.library import LibraryScreen
 
-    screen.stack.open(LibraryScreen(screen.stack, screen.opened.library, screen))
+    screen.stack.open(LibraryScreen(screen.stack, screen.opened.library, partial(add_entry, screen)))
 
 
-def _palette(screen: FightScreen) -> None:
+def _palette(screen: FightControls) -> None:
     from tracker.ui.fight.help import Palette
 
     screen.stack.open(Palette(screen))
 
 
-def _help(screen: FightScreen) -> None:
+def _help(screen: FightControls) -> None:
     from tracker.ui.fight.help import help_page
 
     screen.stack.open(help_page(screen))
 
 
-def _command(screen: FightScreen) -> None:
+def _command(screen: FightControls) -> None:
     screen.prompt = CommandLine(screen)
 
 
-ACTIONS: dict[str, Callable[[FightScreen], None]] = {
+ACTIONS: dict[str, Callable[[FightControls], None]] = {
     "edit": _edit,
     "view": _view,
     "mark": _mark,

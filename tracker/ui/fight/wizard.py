@@ -1,10 +1,7 @@
 """Turns a run of keys into a command line, by asking for each word that the command's record names."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from functools import partial
-from typing import TYPE_CHECKING
 
 from tracker.analysis import forecast
 from tracker.language import parser
@@ -17,16 +14,14 @@ from tracker.rules.combat.blow import Blow
 from tracker.rules.commands.args import Args
 from tracker.rules.commands.command import Command, Param, Pick, Variant
 from tracker.rules.commands.who import refer_to
+from tracker.ui.fight.controls import FightControls
 from tracker.ui.fight.picker import Picker
 from tracker.ui.kit.prompts import Menu, Prompt
 from tracker.ui.kit.word_prompt import WordPrompt
 
-if TYPE_CHECKING:
-    from tracker.ui.fight.screen import FightScreen
-
 
 class Wizard:
-    def __init__(self, screen: FightScreen, command: Command) -> None:
+    def __init__(self, screen: FightControls, command: Command) -> None:
         self.screen, self.opened, self.command = screen, screen.opened, command
         self.steps = [param for param in (*command.params, *command.options) if param.prompt]
         if command.rest:
@@ -36,6 +31,7 @@ class Wizard:
         self.kept: Action | None = None
         """Dice rolled before the GM stepped back from a rule's question to one of these."""
         self.verb = command.name
+        self.seen = self.opened.seen()
 
     def line(self, *more: str) -> str:
         return " ".join(filter(None, [self.verb, *self.words, *more]))
@@ -69,7 +65,18 @@ class Wizard:
             self.asked.append((len(self.words), prompt))
             self.screen.prompt = prompt
             return
-        self.screen.run(self.line(), self)
+        self._run()
+
+    def _run(self) -> None:
+        outcome = self.screen.run(self.line(), self.seen, self.kept)
+        if outcome.question:
+            self.screen.resume = self._resume_with
+        if any(param.kind == "who" for param in self.steps):
+            self.screen.marks = {}
+
+    def _resume_with(self, action: Action) -> None:
+        self.kept, self.seen = action, self.opened.seen()
+        self.resume()
 
     def _take(self, text: str, verb: str = "") -> None:
         """A refused answer leaves its question open, so that it can be put right."""

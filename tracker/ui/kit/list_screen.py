@@ -24,17 +24,17 @@ class Search(Prompt):
 
     title = "Search"
 
-    def __init__(self, view: Screen, typing: TypingLine, changed: Callable[[], None]) -> None:
-        self.view, self.typing, self.changed = view, typing, changed
+    def __init__(self, screen: Screen, typing: TypingLine, changed: Callable[[], None]) -> None:
+        self.screen, self.typing, self.changed = screen, typing, changed
 
     def press(self, key: str) -> None:
         if key in ("enter", "escape"):
-            self.view.dismiss()
+            self.screen.dismiss()
             if key == "escape":
                 self.typing.set("")
                 self.changed()
         elif key in ("up", "down", "pageup", "pagedown"):
-            self.view.on_key(key)
+            self.screen.on_key(key)
         elif self.typing.press(key):
             self.changed()
 

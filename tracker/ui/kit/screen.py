@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, TypeVar
 from tracker.model.errors import Refusal
 from tracker.model.text import clean
 from tracker.rules.commands.command import Pick
+from tracker.storage.safe_file import Damaged
 from tracker.ui.kit import draw
 from tracker.ui.kit.draw import BLANK, Line, plain
 from tracker.ui.kit.prompts import Hints, Menu, Prompt, TextPrompt, step
@@ -66,9 +67,13 @@ class Screen:
     def catch_up(self) -> None:
         pass
 
-    def is_stale(self) -> bool:
-        """Whether what it shows no longer exists."""
-        return False
+    def why_stale(self) -> str:
+        """Why it must close, if what it shows no longer exists."""
+        return ""
+
+    def leave(self, then: Callable[[], None]) -> None:
+        """Go on to `then`, once nothing would be lost by it."""
+        then()
 
     def closing(self) -> None:
         pass
@@ -113,6 +118,12 @@ class Screen:
         self, title: str, question: str, picks: Sequence[Pick], accept: Callable[[int], None]
     ) -> None:
         self.prompt = Menu(title, question, picks, self._answering(accept), self.dismiss)
+
+    def ask_to_recover(
+        self, what: str, fault: Damaged, recover: Callable[[], None], leave: Callable[[], None]
+    ) -> None:
+        picks = [Pick("Restore the newest good backup"), Pick("Leave it")]
+        self.ask_which(f"Damaged {what}", str(fault), picks, lambda index: (recover, leave)[index]())
 
     def active_prompt(self) -> Prompt | None:
         return self.prompt

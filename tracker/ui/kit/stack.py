@@ -1,20 +1,17 @@
-"""The stack of screens, and the one state machine that takes every key in order. It knows no Textual."""
+"""The stack of screens: the one state machine that takes every key in order. It knows no Textual."""
 
 from __future__ import annotations
 
+from abc import ABC, abstractmethod
 from collections.abc import Callable
 from pathlib import Path
 
 from tracker.model.errors import MAX_LINE, Refusal
-from tracker.model.text import clean, quote
-from tracker.play.creating import create
-from tracker.play.open_fight import OpenFight
-from tracker.rules.contract.game import Game
+from tracker.model.text import clean
+from tracker.play.open_fight import Checkpoint, OpenFight
+from tracker.rules.contract.rules import Rules
 from tracker.storage.data_folder import DataFolder
 from tracker.storage.disk import cannot_use
-from tracker.storage.listing import outline
-from tracker.storage.safe_file import Damaged
-from tracker.ui.fight.screen import FightScreen
 from tracker.ui.kit import draw, settings
 from tracker.ui.kit.background_odds import BackgroundOdds
 from tracker.ui.kit.draw import Line, plain
@@ -23,10 +20,12 @@ from tracker.ui.kit.screen import Screen
 SMALLEST = (50, 16)
 
 
-class ScreenStack:
-    def __init__(self, home: DataFolder) -> None:
-        self.home = home
-        self.settings, self._mistake = settings.load(home.folder)
+class ScreenStack(ABC):
+    """It knows no screen by name. `ui/navigation.py` supplies the ways between them."""
+
+    def __init__(self, folder: DataFolder) -> None:
+        self.folder = folder
+        self.settings, self._mistake = settings.load(folder.path)
         self.wake: Callable[[], None] = lambda: None
         """Asks for `catch_up` and a repaint. Any thread may call it."""
         self.odds = BackgroundOdds(lambda: self.wake(), self.settings.odds)
@@ -36,74 +35,64 @@ class ScreenStack:
         self.poll_seconds = 0.25
         self.finished = False
         self.farewell = ""
-        self._undo_key: Callable[[], None] | None = None
+        self.opened: OpenFight | None = None
+        self._before_key: Checkpoint | None = None
+
+    @abstractmethod
+    def open_fight(self, path: Path) -> None: ...
+
+    @abstractmethod
+    def new_fight(self, name: str, game: Rules, encounter: str = "") -> None:
+        """Make a fight and open it, ready for initiative."""
+
+    @abstractmethod
+    def open_home(self, select: Path | None = None, fault: Refusal | None = None) -> None:
+        """`fault` is why the selected fight would not open."""
 
     @property
     def top(self) -> Screen:
         return self.screens[-1]
 
-    @property
-    def fight(self) -> FightScreen | None:
-        return next((view for view in self.screens if isinstance(view, FightScreen)), None)
-
-    def open(self, view: Screen) -> None:
-        self.screens.append(view)
+    def open(self, screen: Screen) -> None:
+        self.screens.append(screen)
         if self._mistake:
-            view.tell(self._mistake, "alarm")
+            screen.tell(self._mistake, "alarm")
             self._mistake = ""
 
-    def close(self, view: Screen) -> None:
+    def close(self, screen: Screen) -> None:
         if len(self.screens) == 1:
             self.quit()
         else:
-            self.screens.remove(view)
-            view.closing()
+            self.screens.remove(screen)
+            screen.closing()
             self.top.catch_up()
 
-    def only(self, view: Screen) -> None:
+    def only(self, screen: Screen, opened: OpenFight | None = None) -> None:
+        """Close every screen for this one. `opened` is the fight that it plays."""
         while self.screens:
             self.screens.pop().closing()
-        self.open(view)
+        self.opened, self._before_key = opened, None
+        self.open(screen)
 
-    def open_fight(self, path: Path) -> None:
-        self.only(FightScreen(self, OpenFight(self.home, path)))
-
-    def new_fight(self, name: str, game: Game, encounter: str = "") -> None:
-        """Make a fight and open it, ready for initiative."""
-        last = self.home.last()
-        lines = [f"dice {self.settings.dice}"] * (self.settings.dice != "auto")
-        lines += [f"encounter {quote(encounter, always=True)}"] * bool(encounter)
-        self.open_fight(create(self.home, name, game, script="\n".join(lines)))
-        before = outline(last) if last else None
-        if before and before.round and not before.ended and before.game == game.key and self.fight:
-            linked = [who.origin for who in self.fight.opened.fight.roster if who.origin in before.combatants]
-            if linked:
-                self.top.tell(f"{before.name} has not ended, so its wounds have not carried over.", "warn")
-
-    def open_home(self, select: Path | None = None, fault: Refusal | None = None) -> None:
-        """`fault` is why the selected fight would not open."""
-        from tracker.ui.screens.home import HomeScreen
-
-        screen = HomeScreen(self, select)
-        self.only(screen)
-        if select and isinstance(fault, Damaged):
-            screen.offer_recovery(select, fault)
-        elif fault:
-            screen.refused(fault)
+    def back_to(self, screen: Screen) -> None:
+        while self.top is not screen:
+            self.top.close()
 
     def quit(self) -> None:
         def finish() -> None:
-            for view in self.screens:
-                view.closing()
+            for screen in self.screens:
+                screen.closing()
             self.finished = True
 
-        self.fight.leave(finish) if self.fight else finish()
+        self.screens[0].leave(finish)
 
     def press(self, key: str) -> None:
-        if not self.finished:
-            self.guarded(
-                self.quit if key in ("ctrl+c", "ctrl+q") else lambda: self.top.press(key), f"key {key}"
-            )
+        if self.finished:
+            return
+        if key in ("ctrl+c", "ctrl+q"):
+            self.guarded(self.quit, "quitting")
+        else:
+            self.guarded(lambda: self.top.press(key), f"key {key}")
 
     def paste(self, text: str) -> None:
         """Pasted text is only ever text. Outside a text field it would run as keys, so it is refused."""
@@ -116,8 +105,7 @@ class ScreenStack:
             self.press("space" if typed == " " else typed)
 
     def guarded(self, work: Callable[[], None], doing: str) -> None:
-        fight = self.fight
-        self._undo_key = fight.checkpoint() if fight else None
+        self._before_key = self.opened.checkpoint() if self.opened else None
         try:
             work()
         except Refusal as refusal:
@@ -126,29 +114,36 @@ class ScreenStack:
             self.top.tell(cannot_use(error), "alarm")
         except Exception as bug:
             self._report(bug, doing)
-        self._drop_stale_views()
+        self._drop_stale_screens()
+
+    def has_news(self) -> bool:
+        """Called often, on another thread: whether `catch_up` has anything to do."""
+        opened = self.opened
+        return bool(opened and opened.has_news()) or any(screen.has_news() for screen in self.screens[:])
 
     def catch_up(self) -> None:
-        for view in dict.fromkeys(filter(None, (self.fight, self.top))):
-            self.guarded(view.catch_up, "catching up")
-        self._undo_key = None  # What another window did is not ours to take back.
+        if self.opened:
+            self.guarded(self.opened.catch_up, "catching up")
+        self.guarded(self.top.catch_up, "catching up")
+        self._before_key = None  # What another window did is not ours to take back.
         if bug := self.odds.bug:
             self.odds.bug = None
             self._report(bug, "working out odds")
 
-    def _drop_stale_views(self) -> None:
-        while self.top.is_stale():
+    def _drop_stale_screens(self) -> None:
+        while why := self.top.why_stale():
             self.screens.pop().closing()
-            self.top.tell("Another window took them out of the fight.", "warn")
+            self.top.catch_up()
+            self.top.tell(why, "warn")
 
     def _report(self, bug: Exception, doing: str) -> None:
         from tracker.storage.bug_report import report_bug
 
-        if self._undo_key:
-            self._undo_key()
-            self._undo_key = None
+        before, self._before_key = self._before_key, None
+        if self.opened and before:
+            self.opened.roll_back(before)
         self.top.dismiss()
-        self.top.tell(report_bug(self.home.folder, bug, doing), "alarm")
+        self.top.tell(report_bug(self.folder.path, bug, doing), "alarm")
 
     def frame(self, width: int, height: int) -> list[Line]:
         """Exactly `height` lines, each exactly `width` wide."""
@@ -165,7 +160,7 @@ class ScreenStack:
             except Exception as bug:
                 self._report(bug, "drawing")
             else:
-                self._undo_key = None
+                self._before_key = None
                 return lines
         return _notice(self.top.message + plain("  Keys still work: u undoes, and q quits."), width, height)
 

@@ -2,16 +2,19 @@
 
 from functools import partial
 
+from tracker import games
 from tracker.analysis.forecast import percent
 from tracker.analysis.odds import chance
 from tracker.model.combatant import Combatant, Track
 from tracker.rules import tags
-from tracker.rules.contract.game import Row, TrackSpec
+from tracker.rules.contract.display import Row
+from tracker.rules.contract.rules import TrackSpec
 from tracker.rules.fight import Fight
 from tracker.ui.kit import draw
 from tracker.ui.kit.background_odds import BackgroundOdds
 from tracker.ui.kit.draw import Line, plain
 
+SIDE_MARKS = {"pc": "◆", "ally": "◇", "foe": " ", "event": "~"}
 SIDE_ROLES = {"pc": "pc", "ally": "party", "foe": "", "event": "dim"}
 
 
@@ -26,22 +29,22 @@ def figures(track: Track) -> str:
 
 
 def sheet_title(fight: Fight, who: Combatant) -> Line:
-    subtitle = "not a creature" if who.side == "event" else fight.game.subtitle(fight, who)
+    subtitle = "not a creature" if who.side == "event" else games.of(fight).display.subtitle(fight, who)
     return ((who.name, SIDE_ROLES[who.side] or "strong"), (f" · {subtitle}" if subtitle else "", "dim"))
 
 
 def _rows(fight: Fight, who: Combatant) -> list[Row]:
-    game = fight.game
+    game = games.of(fight)
     rows = []
     if who.side != "event":
-        rows += game.stat_rows(fight, who)
+        rows += game.display.stat_rows(fight, who)
         for name, spec in game.tracks.items():
             track = fight.track(who, name)
-            if track.lost or game.shows_track(who, name):
+            if track.lost or game.display.shows_track(who, name):
                 rows.append(Row(spec.label, figures(track), (track.now, track.max), track_role(spec, track)))
     rows += [Row(tag.name, tags.describe(fight, tag), tone="warn") for tag in who.tags]
     if who.side != "event":
-        rows += game.detail_rows(fight, who)
+        rows += game.display.detail_rows(fight, who)
     if who.defend != "ask":
         rows.append(Row("Defence", who.defend))
     return rows + [Row("Note", who.note)] * bool(who.note)

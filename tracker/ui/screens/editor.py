@@ -1,34 +1,30 @@
-"""The form for a sheet or one of its things. Each field, once left, is run as a command and so saved."""
-
-from __future__ import annotations
+"""The form for a sheet or one of its things. Each field is saved as it is left."""
 
 from contextlib import suppress
 from functools import partial
-from typing import TYPE_CHECKING, NamedTuple, Protocol
+from typing import NamedTuple, Protocol
 
-from tracker.library import editing
+from tracker.library.service import Library
 from tracker.model import fields
 from tracker.model.combatant import Combatant, Item
 from tracker.model.errors import Refusal
-from tracker.model.fields import Field
-from tracker.model.text import parse_name, quote
+from tracker.model.fields import Edit, Field
+from tracker.model.text import parse_name
 from tracker.rules import sheet
-from tracker.rules.commands.catalogue import Catalogue
+from tracker.rules.ask import Lenient
 from tracker.rules.commands.command import Pick
-from tracker.rules.contract.game import ItemKind
+from tracker.rules.contract.rules import ItemKind
 from tracker.rules.fight import Fight
+from tracker.rules.items import give_item, item_summary, owned_item
 from tracker.ui.kit import draw
 from tracker.ui.kit.draw import Line, plain
 from tracker.ui.kit.prompts import Hints, step
 from tracker.ui.kit.screen import Screen
+from tracker.ui.kit.stack import ScreenStack
 from tracker.ui.kit.typing_line import TypingLine, character
 from tracker.ui.kit.word_prompt import WordPrompt
 from tracker.ui.panels.sheet import sheet_box, sheet_lines
 from tracker.views.entries import describe_entry
-
-if TYPE_CHECKING:
-    from tracker.ui.fight.screen import FightScreen
-    from tracker.ui.kit.stack import ScreenStack
 
 COLUMN = 34
 
@@ -36,37 +32,32 @@ COLUMN = 34
 class Subject(Protocol):
     """Whoever is being edited, in a fight or in the library."""
 
-    id: int
     skipped: tuple[str, ...]
     """Keys that mean nothing there."""
 
     @property
-    def fight(self) -> Fight: ...
-
-    @property
-    def shelf(self) -> Catalogue: ...
-
-    def run(self, line: str) -> None: ...
-
-
-class InFight:
-    skipped: tuple[str, ...] = ()
-
-    def __init__(self, screen: FightScreen, id: int) -> None:
-        self.screen, self.id = screen, id
+    def who(self) -> Combatant: ...
 
     @property
     def fight(self) -> Fight:
-        return self.screen.opened.fight
+        """Where the sheet is read. For the library, an empty fight under the usual house rules."""
 
     @property
-    def shelf(self) -> Catalogue:
-        return self.screen.opened.args().library
+    def library(self) -> Library: ...
 
-    def run(self, line: str) -> None:
-        self.screen.run(line)
-        if self.screen.opened.question:
-            self.screen.stack.only(self.screen)
+    def why_stale(self) -> str: ...
+
+    def set(self, edit: Edit) -> None: ...
+
+    def set_item(self, item: Item, edit: Edit) -> None: ...
+
+    def add_item(self, kind: ItemKind, text: str) -> None:
+        """From a name and any figures, as its command takes them."""
+
+    def discard(self, item: Item) -> None: ...
+
+    def undo(self, again: bool) -> str:
+        """Undo the last change, or with `again`, redo it. Says what was done."""
 
 
 class Slot(NamedTuple):
@@ -93,14 +84,15 @@ class Editor(Screen):
         self.cursor = self.top = 0
         self.typing: TypingLine | None = None
 
-    def _who(self, fight: Fight | None = None) -> Combatant:
-        return (fight or self.subject.fight).combatants[self.subject.id]
+    def go_to_figures(self) -> None:
+        """For something new, whose name has just been given."""
+        self.cursor = 1 if self.item else 2
 
-    def is_stale(self) -> bool:
-        return self.subject.id not in self.subject.fight.scene.order
+    def why_stale(self) -> str:
+        return self.subject.why_stale()
 
     def _slots(self) -> list[Slot]:
-        who, game = self._who(), self.game
+        who, game = self.subject.who, self.game
         if self.item:
             return [Slot(field.section, field) for field in (sheet.NAME, *game.kinds[self.item.kind].fields)]
         name, side, *table = sheet.common_fields(game)
@@ -116,27 +108,28 @@ class Editor(Screen):
         return [slot for slot in slots if not (slot.field and slot.field.key.endswith(self.subject.skipped))]
 
     def _value(self, field: Field) -> str:
+        who = self.subject.who
         if self.item is None:
-            return sheet.read(self.subject.fight, self._who(), field)
-        item = next(
-            (each for each in self._who().owned(self.item.kind) if each.name == self.item.name), self.item
-        )
+            return sheet.read(self.subject.fight, who, field)
+        item = owned_item(who, self.item.kind, self.item.name) or self.item
         return item.name if field is sheet.NAME else fields.shown(field, item.stats, item.traits)
 
-    def _line(self, field: Field, text: str) -> str:
-        verb = (
-            f"{self.item.kind} @{self._who().label} {quote(self.item.name, always=True)}"
-            if self.item
-            else f"set @{self._who().label}"
-        )
-        return f"{verb} {field.key}={quote(text.strip())}"
-
     def _commit(self, field: Field, text: str) -> None:
-        if text.strip() != self._value(field):
-            self.subject.run(self._line(field, text))
-            if self.item and field is sheet.NAME:
-                self.item = Item(self.item.kind, parse_name(text))
+        edit = Edit(field.key, text.strip())
+        if edit.value != self._value(field):
+            if self.item is None:
+                self.subject.set(edit)
+            else:
+                self.subject.set_item(self.item, edit)
+                if field is sheet.NAME:
+                    self.item = Item(self.item.kind, parse_name(text))
         self.typing = None
+
+    def _undo(self, again: bool) -> None:
+        self.tell(self.subject.undo(again), "dim")
+        is_open = self.stack.top is self and not self.why_stale()
+        if is_open and self.item and not owned_item(self.subject.who, self.item.kind, self.item.name):
+            self.close()
 
     def on_key(self, key: str) -> None:
         slots = self._slots()
@@ -151,6 +144,8 @@ class Editor(Screen):
                 self.close()
         elif field and self.typing and self.typing.press(key):
             pass
+        elif key in ("u", "U") and (field is None or field.is_number):
+            self._undo(again=key == "U")
         elif key == "/" and (field is None or field.is_number or field.choices):
             picks = [Pick(slot.title) for slot in slots]
             self.ask_which("Go to", "Which field?", picks, partial(setattr, self, "cursor"))
@@ -170,7 +165,7 @@ class Editor(Screen):
         elif kind and key in ("enter", "space"):
             self.stack.open(Editor(self.stack, self.subject, item)) if item else self._ask_new(kind)
         elif item and key == "delete":
-            self.subject.run(f"discard @{self._who().label} {quote(item.name)} kind={item.kind}")
+            self.subject.discard(item)
         else:
             if field and self.typing:
                 self._commit(field, self.typing.text)
@@ -199,20 +194,22 @@ class Editor(Screen):
             f"New {kind.name}", question, partial(self._add, kind), self.dismiss
         )
         prompt.picks = {
-            c.name: Pick(c.name, describe_entry(self.game, c)) for c in self.subject.shelf.cards(kind.name)
+            c.name: Pick(c.name, describe_entry(self.subject.library, c))
+            for c in self.subject.library.entries(kind.name)
         }
         prompt.name_in = lambda text: "" if '"' in text or "=" in text else text.strip()
 
     def _add(self, kind: ItemKind, text: str, _: str) -> None:
-        had = {item.name for item in self._who().owned(kind.name)}
-        self.subject.run(f"{kind.name} @{self._who().label} {text}")
+        had = {item.name for item in self.subject.who.owned(kind.name)}
+        self.subject.add_item(kind, text)
         self.dismiss()
-        for item in self._who().owned(kind.name):
+        for item in self.subject.who.owned(kind.name):
             if item.name not in had:
                 self.cursor += 1
-                if text.strip('"') == item.name and not self.subject.shelf.get(kind.name, item.name):
-                    self.stack.open(Editor(self.stack, self.subject, item))
-                    self.stack.top.press("down")
+                if text.strip('"') == item.name and not self.subject.library.get(kind.name, item.name):
+                    form = Editor(self.stack, self.subject, item)
+                    form.go_to_figures()
+                    self.stack.open(form)
 
     def takes_text(self) -> bool:
         return self.prompt is not None or self._slot().field is not None
@@ -221,16 +218,19 @@ class Editor(Screen):
         slots = self._slots()
         return slots[min(self.cursor, len(slots) - 1)]
 
-    def _draft(self) -> Fight:
-        """The fight as it would be with what is being typed."""
-        field = self._slot().field
+    def _draft(self) -> Combatant:
+        """The sheet as it would be with what is being typed."""
+        field, who = self._slot().field, self.subject.who
         if field and self.typing:
+            edits = [Edit(field.key, self.typing.text.strip())]
             with suppress(Refusal):
-                return editing.tried(self.subject.fight, self._line(field, self.typing.text))
-        return self.subject.fight
+                if self.item:
+                    return give_item(self.game, Lenient(), who, self.item, edits)[0]
+                return sheet.edit(self.subject.fight, who, edits)
+        return who
 
     def title(self) -> tuple[Line, Line]:
-        name = self.item.name if self.item else self._who().name
+        name = self.item.name if self.item else self.subject.who.name
         return ((name, "title"), (f" · {self.game.title}", "dim")), plain(
             "each field is saved as you leave it", "dim"
         )
@@ -245,7 +245,7 @@ class Editor(Screen):
             )
             line = plain(draw.cell(slot.field.label, room - 1) + " ", "dim") + value
         elif slot.item and slot.kind:
-            line = ((slot.item.name + "  ", ""), (sheet.item_summary(slot.kind, slot.item), "dim"))
+            line = ((slot.item.name + "  ", ""), (item_summary(slot.kind, slot.item), "dim"))
         else:
             line = plain(slot.title, "accent")
         return draw.on_band(line, width, "cursor") if is_chosen else draw.fit(line, width)
@@ -271,8 +271,7 @@ class Editor(Screen):
 
     def body(self, width: int, height: int) -> list[Line]:
         side = max(width * 3 // 10, min(44, width * 9 // 20))
-        draft = self._draft()
-        who, rules = self._who(draft), []
+        fight, who, rules = self.subject.fight, self._draft(), []
         if who.side == "pc":
             review = self.game.review(who)
             verdict = [plain(f"! {text}", "warn") for text in review.broken] or [
@@ -282,7 +281,7 @@ class Editor(Screen):
             size = min(len(lines) + 2, height - 6)
             rules = draw.box("Creation rules", lines, side, size, foot=draw.more(0, size - 2, len(lines)))
         preview = sheet_box(
-            draft, who, sheet_lines(draft, who, side - 4, self.stack.odds), side, height - len(rules)
+            fight, who, sheet_lines(fight, who, side - 4, self.stack.odds), side, height - len(rules)
         )
         return draw.beside(self._form(width - side, height), rules + preview)
 
@@ -301,9 +300,8 @@ class Editor(Screen):
         ]
 
     def hints(self) -> Hints:
-        return [
-            ("enter", "next field" if self._slot().field else "open"),
-            ("/", "find a field"),
-            ("tab", "next section"),
-            ("escape", "done"),
-        ]
+        field = self._slot().field
+        hints = [("enter", "next field" if field else "open"), ("/", "find a field"), ("tab", "next section")]
+        if not self.typing and (field is None or field.is_number):
+            hints.append(("u", "undo"))
+        return [*hints, ("escape", "done")]

@@ -1,9 +1,9 @@
-"""A list of library cards beside a preview of the chosen one."""
+"""A list of library entries beside a preview of the chosen one."""
 
-from tracker.library import editing
 from tracker.library.service import Library
 from tracker.model.entries import Entry
-from tracker.rules import sheet
+from tracker.rules.fight import Fight
+from tracker.rules.items import item_summary
 from tracker.ui.kit import draw
 from tracker.ui.kit.draw import Line, plain
 from tracker.ui.kit.list_screen import ListScreen
@@ -20,7 +20,7 @@ class EntryList(ListScreen[Entry]):
     def searchable(self, item: Entry) -> str:
         return f"{item.name} {item.kind}"
 
-    def remark(self, card: Entry) -> Line:
+    def remark(self, entry: Entry) -> Line:
         raise NotImplementedError
 
     def row(self, item: Entry, width: int) -> Line:
@@ -32,32 +32,34 @@ class EntryList(ListScreen[Entry]):
         return (
             line
             + draw.fit(self.remark(item), 9)
-            + plain(describe_entry(self.game, item) if width > 60 else "", "dim")
+            + plain(describe_entry(self.library, item) if width > 60 else "", "dim")
         )
 
-    def _preview(self, card: Entry, width: int, height: int) -> list[Line]:
-        if card.sheet:
-            fight = editing.alone(self.game, card.sheet)
-            who = fight.combatants[1]
+    def _preview(self, entry: Entry, width: int, height: int) -> list[Line]:
+        if entry.sheet:
+            fight, who = Fight.new(self.game), entry.sheet
             return sheet_box(fight, who, sheet_lines(fight, who, width - 4, self.stack.odds), width, height)
-        if card.item:
+        if entry.item:
             lines = [
-                plain(part) for part in sheet.item_summary(self.game.kinds[card.kind], card.item).split(", ")
+                plain(part) for part in item_summary(self.game.kinds[entry.kind], entry.item).split(", ")
             ]
         else:
-            party = [(name, self.library.get("character", name)) for name in card.characters]
+            party = [
+                ((self.library.character(each) or each).name, self.library.character(each))
+                for each in entry.characters
+            ]
             lines = [
-                ((n + "  ", "pc"), (describe_entry(self.game, c) if c else "not in the library", "dim"))
+                ((n + "  ", "pc"), (describe_entry(self.library, c) if c else "not in the library", "dim"))
                 for n, c in party
             ]
             lines += [
                 plain(f"{member.count} × {member.sheet.name}" + " (hidden)" * member.sheet.hidden)
-                for member in card.members
+                for member in entry.members
             ]
-        return draw.box(plain(card.name, "strong"), draw.wrapped(lines, width - 4, 2), width, height)
+        return draw.box(plain(entry.name, "strong"), draw.wrapped(lines, width - 4, 2), width, height)
 
     def panels(self, title: str, width: int, height: int) -> list[Line]:
-        side, card = min(56, width * 9 // 20), self.chosen
-        preview = self._preview(card, side, height) if card else draw.box("", [], side, height)
+        side, entry = min(56, width * 9 // 20), self.chosen
+        preview = self._preview(entry, side, height) if entry else draw.box("", [], side, height)
         empty = [plain("Nothing here. Press n to make something, or i to import.", "dim")]
         return draw.beside(self.list_box(title, width - side, height, empty), preview)

@@ -36,13 +36,13 @@ WELCOME = (
 class HomeScreen(ListScreen[Path]):
     def __init__(self, stack: ScreenStack, select: Path | None = None) -> None:
         super().__init__(stack)
-        self.home = stack.home
+        self.folder = stack.folder
         self._outlines: dict[Path, Listed] = {}
         self._reload(select)
 
     def _reload(self, select: Path | None = None) -> None:
         self._outlines.clear()
-        self.show(self.home.paths(), select.__eq__ if select else None)
+        self.show(self.folder.paths(), select.__eq__ if select else None)
 
     def _outline(self, path: Path) -> Listed:
         """Only the fights in view are read."""
@@ -77,7 +77,7 @@ class HomeScreen(ListScreen[Path]):
         elif key in on_fight and self.chosen:
             on_fight[key](self.chosen)
         elif key == "enter" and not self.everything:
-            self.stack.open_fight(create_demo(self.home, games.load(games.KEYS[0])))
+            self.stack.open_fight(create_demo(self.folder, games.load(games.KEYS[0])))
         elif key == "escape" and self.chosen:
             self._open(self.chosen)
         else:
@@ -91,35 +91,33 @@ class HomeScreen(ListScreen[Path]):
         def named(game: Game, name: str) -> None:
             self.stack.new_fight(name, game)
 
-        suggestion = self.home.free_name("Fight")
+        suggestion = self.folder.free_name("Fight")
         self._which_game(
             "New fight",
             lambda game: self.ask_text("New fight", "What is it called?", partial(named, game), suggestion),
         )
 
     def _demo(self) -> None:
-        self._which_game("Demo", lambda game: self.stack.open_fight(create_demo(self.home, game)))
+        self._which_game("Demo", lambda game: self.stack.open_fight(create_demo(self.folder, game)))
 
     def _library(self) -> None:
         from tracker.ui.screens.library import LibraryScreen
 
         self._which_game(
-            "Library", lambda game: self.stack.open(LibraryScreen(self.stack, Library(self.home, game)))
+            "Library", lambda game: self.stack.open(LibraryScreen(self.stack, Library(self.folder, game)))
         )
 
     def _prepared(self) -> None:
-        libraries = [Library(self.home, games.load(key)).refresh() for key in games.KEYS]
-        found = [(library, card) for library in libraries for card in library.cards("encounter")]
+        libraries = [Library(self.folder, games.load(key)).refresh() for key in games.KEYS]
+        found = [(library, entry) for library in libraries for entry in library.entries("encounter")]
         found.sort(key=lambda pair: not pair[0].is_own(pair[1]))
         if not found:
             raise Refusal("There are no prepared encounters; make one in the library, with L.")
-        picks = [
-            Pick(card.name, f"{lib.game.title} · {describe_entry(lib.game, card)}") for lib, card in found
-        ]
+        picks = [Pick(entry.name, f"{lib.game.title} · {describe_entry(lib, entry)}") for lib, entry in found]
 
         def start(index: int) -> None:
-            library, card = found[index]
-            self.stack.new_fight(self.home.free_name(card.name), library.game, card.name)
+            library, entry = found[index]
+            self.stack.new_fight(self.folder.free_name(entry.name), library.game, entry.name)
 
         self.ask_which("Prepared fights", "Start which?", picks, start)
 
@@ -130,34 +128,34 @@ class HomeScreen(ListScreen[Path]):
             self.offer_recovery(path, fault)
 
     def offer_recovery(self, path: Path, fault: Damaged) -> None:
-        def chosen(index: int) -> None:
-            if index == 0:
-                done = FightFile(path).recover()
-                self.stack.open_fight(path)
-                self.stack.top.tell(done, "warn")
+        def recover() -> None:
+            done = FightFile(path).recover()
+            self.stack.open_fight(path)
+            self.stack.top.tell(done, "warn")
 
-        self.ask_which(
-            "Damaged save", str(fault), [Pick("Restore the newest good backup"), Pick("Leave it")], chosen
-        )
+        self.ask_to_recover("save", fault, recover, self.dismiss)
 
     def _rename(self, path: Path) -> None:
         self.ask_text(
-            "Rename", "The new name?", lambda name: self._reload(self.home.rename(path, name)), name_of(path)
+            "Rename",
+            "The new name?",
+            lambda name: self._reload(self.folder.rename(path, name)),
+            name_of(path),
         )
 
     def _copy(self, path: Path) -> None:
-        suggestion = self.home.free_name(name_of(path))
+        suggestion = self.folder.free_name(name_of(path))
         self.ask_text(
-            "Copy", "The copy's name?", lambda name: self._reload(self.home.copy(path, name)), suggestion
+            "Copy", "The copy's name?", lambda name: self._reload(self.folder.copy(path, name)), suggestion
         )
 
     def _delete(self, path: Path) -> None:
-        self.home.delete(path)
+        self.folder.delete(path)
         self._reload()
         self.tell(f"Deleted {name_of(path)}. Press u to bring it back.", "warn")
 
     def _restore(self) -> None:
-        path = self.home.restore()
+        path = self.folder.restore()
         self._reload(path)
         self.tell(f"Restored {name_of(path)}.", "good")
 

@@ -18,14 +18,15 @@ class ImportPreview(EntryList):
         self.parent, self.path = parent, path
         self.incoming = importing.read_file(self.library, path)
         self.store = partial(importing.store, self.library, self.incoming)
-        self.clashes = {card.key for card in self.incoming.clashes(self.library)}
-        self.show(self.incoming.cards)
+        self.clashes = {entry.key for entry in self.incoming.clashes(self.library)}
+        self.show(self.incoming.entries)
 
-    def remark(self, card: Entry) -> Line:
-        if card.key in self.clashes:
+    def remark(self, entry: Entry) -> Line:
+        if entry.key in self.clashes:
             return plain("clashes", "alarm")
-        present = self.library.by_key.get(card.key)
-        return plain("same", "dim") if present == card else plain("replaces" if present else "new", "good")
+        if importing.is_unchanged(self.library, entry):
+            return plain("same", "dim")
+        return plain("replaces" if entry.key in self.library.by_key else "new", "good")
 
     def on_key(self, key: str) -> None:
         if self.list_key(key):
@@ -33,7 +34,7 @@ class ImportPreview(EntryList):
         if key == "enter" or (key == "R" and self.clashes):
             done = self.store("replace" if key == "R" else "keep")
             self.close()
-            self.parent.show(self.parent.everything, lambda card: card.key == self.incoming.cards[0].key)
+            self.parent.show(self.parent.everything, lambda entry: entry.key == self.incoming.entries[0].key)
             self.parent.tell(done, "good")
         elif key in ("escape", "q"):
             self.close()

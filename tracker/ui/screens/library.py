@@ -1,158 +1,126 @@
-"""The library screen: search, preview, add, copy, edit, delete, import and export."""
+"""The library screen: search, preview, add, copy, edit, delete, undo, import and export."""
 
 import os
+from collections.abc import Callable
 from functools import partial
+from itertools import islice
 from pathlib import Path
 
-from msgspec.structs import replace
-
 from tracker.library import editing
-from tracker.library.carrying import apply_changes
 from tracker.library.service import Library
-from tracker.model.combatant import with_item
-from tracker.model.entries import CREATURE_KINDS, Entry, EntryChange, creature_entry
+from tracker.model.entries import CREATURE_KINDS, Entry
 from tracker.model.errors import Refusal
-from tracker.model.text import listing, parse_name, quote
-from tracker.rules import sheet
-from tracker.rules.commands.catalogue import Catalogue
+from tracker.model.journal import Change
+from tracker.model.text import listing, parse_name
 from tracker.rules.commands.command import Pick
-from tracker.rules.fight import Fight
-from tracker.rules.sheet import for_library
 from tracker.storage.safe_file import Damaged
-from tracker.ui.fight.screen import FightScreen
+from tracker.ui.kit import draw
 from tracker.ui.kit.draw import BLANK, Line, plain
 from tracker.ui.kit.prompts import Hints
+from tracker.ui.kit.screen import Page
 from tracker.ui.kit.stack import ScreenStack
 from tracker.ui.screens.editor import Editor
 from tracker.ui.screens.entry_list import EntryList
+from tracker.ui.screens.library_subject import InLibrary
 from tracker.views.entries import in_order
+from tracker.views.journal import entry_lines, heading, undo_sentence
 
-
-class OnShelf:
-    """A card under edit, as a fight of one. Gear is held by a blank sheet."""
-
-    id = 1
-    skipped: tuple[str, ...] = ("init", "hidden", ".temp")
-
-    def __init__(self, library: Library, card: Entry) -> None:
-        self.library, self.card = library, card
-        holder = card.sheet or sheet.new_sheet(library.game, "With plain stats")
-        self._fight = editing.alone(library.game, with_item(holder, card.item) if card.item else holder)
-
-    @property
-    def fight(self) -> Fight:
-        return self._fight
-
-    @property
-    def shelf(self) -> Catalogue:
-        return self.library
-
-    def run(self, line: str) -> None:
-        fight = editing.tried(self._fight, line, self.library)
-        who = for_library(fight.game, fight.combatants[1], fight.combatants[1].name)
-        card = (
-            Entry(self.card.kind, who.items[0].name, item=who.items[0])
-            if self.card.item
-            else creature_entry(who)
-        )
-        editing.save(self.library, card, self.card)
-        self.card, self._fight = card, fight
+MOST_HISTORY = 200
 
 
 class LibraryScreen(EntryList):
-    def __init__(self, stack: ScreenStack, library: Library, fight: FightScreen | None = None) -> None:
+    def __init__(
+        self, stack: ScreenStack, library: Library, add: Callable[[Entry], str] | None = None
+    ) -> None:
+        """`add` brings an entry into the open fight, if there is one, and says what happened."""
         super().__init__(stack, library)
-        self.fight = fight
-        self._edited: OnShelf | None = None
-        self._undoable: list[EntryChange] = []
+        self.add = add
+        self._edited: Entry | None = None
         try:
             self.reload()
         except Damaged as fault:
-            picks = [Pick("Restore the newest good backup"), Pick("Leave it")]
-            self.ask_which(
-                "Damaged library", str(fault), picks, lambda n: self.close() if n else self._recover()
-            )
+            self.ask_to_recover("library", fault, self._recover, self.close)
 
     def _recover(self) -> None:
         self.tell(self.library.file.recover(), "warn")
         self.reload()
 
     def reload(self, select: Entry | None = None) -> None:
-        everything = in_order(self.game, self.library.refresh().cards())
-        self.show(everything, (lambda card: card.key == select.key) if select else None)
+        everything = in_order(self.game, self.library.refresh().entries())
+        self.show(everything, (lambda entry: entry.id == select.id) if select else None)
 
     def catch_up(self) -> None:
         edited, self._edited = self._edited, None
-        self.reload(edited.card if edited else None)
+        self.reload(edited)
 
-    def remark(self, card: Entry) -> Line:
-        return plain("yours", "good") if self.library.is_own(card) else plain("starter", "dim")
+    def remark(self, entry: Entry) -> Line:
+        return plain("yours", "good") if self.library.is_own(entry) else plain("starter", "dim")
 
     def on_key(self, key: str) -> None:
-        anywhere = {"n": self._new, "i": self._import, "o": self._export, "u": self._restore}
-        on_card = {
+        anywhere: dict[str, Callable[[], None]] = {
+            "n": self._new,
+            "i": self._import,
+            "o": self._export,
+            "u": lambda: self._undone(self.library.undo()),
+            "U": lambda: self._undone(self.library.redo()),
+        }
+        on_entry = {
             "enter": self._use,
             "e": self._edit,
             "c": self._copy,
             "x": self._delete,
             "delete": self._delete,
             "r": self._rest,
+            "h": self._history,
         }
         if self.list_key(key):
             return
-        if key != "u" and key in anywhere | on_card:
-            self._undoable = []  # Else a later u would take back something long forgotten.
         if key in ("escape", "q", "L"):
             self.close()
         elif key in anywhere:
             anywhere[key]()
-        elif key in on_card and self.chosen:
-            on_card[key](self.chosen)
+        elif key in on_entry and self.chosen:
+            on_entry[key](self.chosen)
 
-    def _use(self, card: Entry) -> None:
-        if self.fight:
-            verb = (
-                "add"
-                if card.sheet
-                else f"{card.kind} @{self.fight.focus().label}"
-                if card.item
-                else card.kind
-            )
-            self.fight.run(f"{verb} {quote(card.name, always=True)}")
-            last = self.fight.opened.last
-            if self.fight.opened.question or not last:
-                self.close()
+    def _use(self, entry: Entry) -> None:
+        if self.add:
+            if done := self.add(entry):
+                self.tell(f"{done}. Esc returns to the fight.", "good")
             else:
-                self.tell(
-                    f"{listing((line.head for line in last.lines), 'and', 4)}. Esc returns to the fight.",
-                    "good",
-                )
-        elif card.kind == "encounter":
-            self.stack.new_fight(self.stack.home.free_name(card.name), self.game, card.name)
+                self.close()
+        elif entry.kind == "encounter":
+            self.stack.new_fight(self.stack.folder.free_name(entry.name), self.game, entry.name)
         else:
-            self._edit(card)
+            self._edit(entry)
 
-    def _edit(self, card: Entry) -> None:
-        if card.sheet or card.item:
-            self._edited = OnShelf(self.library, card)
-            self.stack.open(Editor(self.stack, self._edited, card.item))
+    def _edit(self, entry: Entry) -> None:
+        if entry.sheet or entry.item:
+            self._open_form(entry)
         else:
-            self._ask_members(card, card)
+            self._ask_members(entry)
 
-    def _ask_members(self, card: Entry, instead_of: Entry | None) -> None:
+    def _open_form(self, entry: Entry) -> Editor:
+        self._edited = entry
+        form = Editor(self.stack, InLibrary(self.library, entry), entry.item)
+        self.stack.open(form)
+        return form
+
+    def _ask_members(self, entry: Entry) -> None:
+        library = self.library
+
         def accept(text: str) -> None:
-            changed = editing.with_members(self.library, card, text)
-            editing.save(self.library, changed, instead_of)
-            self._undoable = [EntryChange(changed, instead_of)]
-            self.reload(changed)
+            if entry.id:
+                self.reload(
+                    editing.edit(library, entry.id, lambda now: editing.with_members(library, now, text))
+                )
+            else:
+                self.reload(editing.add(library, editing.with_members(library, entry, text)))
 
-        example = (
-            "names of characters"
-            if card.kind == "party"
-            else "a party or characters, and foes such as 4 goblin"
-        )
+        example = "a party or characters, and foes such as 4 goblin"
+        if entry.kind == "party":
+            example = "names of characters"
         question = f"Who is in it? Give {example}, with commas between."
-        self.ask_text(card.name, question, accept, editing.members_text(card), keep=True)
+        self.ask_text(entry.name, question, accept, editing.members_text(library, entry), keep=True)
 
     def _new(self) -> None:
         kinds = list(dict.fromkeys([*CREATURE_KINDS, "party", "encounter", *editing.kinds(self.game)]))
@@ -164,51 +132,44 @@ class LibraryScreen(EntryList):
         )
 
     def _make(self, kind: str, text: str) -> None:
-        card = editing.blank(self.library, kind, parse_name(text))
-        if card.sheet or card.item:
-            editing.save(self.library, card)
-            self._edit(card)
-            for _ in range(2 if card.sheet else 1):  # On to the first figure.
-                self.stack.top.press("down")
+        entry = editing.blank(self.library, kind, parse_name(text))
+        if entry.sheet or entry.item:
+            self._open_form(editing.add(self.library, entry)).go_to_figures()
         else:
-            self._ask_members(card, None)
+            self._ask_members(entry)
 
-    def _copy(self, card: Entry) -> None:
+    def _copy(self, entry: Entry) -> None:
         def accept(text: str) -> None:
-            name = parse_name(text)
-            copy = replace(
-                card,
-                name=name,
-                sheet=card.sheet and replace(card.sheet, name=name),
-                item=card.item and replace(card.item, name=name),
-            )
-            editing.save(self.library, copy)
-            self.reload(copy)
+            self.reload(editing.copy(self.library, entry, parse_name(text)))
 
-        self.ask_text(f"Copy {card.name}", "The copy's name?", accept, f"{card.name} copy")
+        self.ask_text(f"Copy {entry.name}", "The copy's name?", accept, f"{entry.name} copy")
 
-    def _delete(self, card: Entry) -> None:
-        with self.library.editing():
-            self.library.delete(self.library.by_key.get(card.key, card))
+    def _delete(self, entry: Entry) -> None:
+        editing.delete(self.library, entry)
         self.reload()
-        self.tell(f"Deleted {card.name}. Press u to bring it back.", "warn")
+        self.tell(f"Deleted {entry.name}. Press u to bring it back.", "warn")
 
-    def _restore(self) -> None:
-        if self._undoable:
-            changes, self._undoable = self._undoable, []
-            remarks = apply_changes(self.library, [change.reversed() for change in changes])
-            self.reload()
-            self.tell(" ".join(["Taken back.", *remarks]), "good")
-            return
-        with self.library.editing():
-            card = self.library.restore()
-        self.reload(card)
-        self.tell(f"Restored {card.name}.", "good")
+    def _undone(self, change: Change) -> None:
+        touched = [part.after for part in change.entries if part.after]
+        is_in_view = self.chosen and any(entry.id == self.chosen.id for entry in touched)
+        self.reload(touched[0] if touched and not is_in_view else None)
+        self.tell(undo_sentence(self.game, change), "good")
 
-    def _rest(self, card: Entry) -> None:
-        self._undoable = editing.rest(self.library, card)
+    def _history(self, entry: Entry) -> None:
+        lines = []
+        for _, change in islice(self.library.history(entry.name), MOST_HISTORY):
+            lines.append(plain(heading(change), "dim"))
+            lines += [plain(f"  {line}") for line in entry_lines(self.game, change)]
+        if not lines:
+            raise Refusal(f"{entry.name} has never been changed.")
+        self.stack.open(
+            Page(self.stack, f"{entry.name} · history", lambda width, _: draw.wrapped(lines, width, 4))
+        )
+
+    def _rest(self, entry: Entry) -> None:
+        names = editing.rest(self.library, entry)
         self.reload()
-        self.tell(f"Rested: {editing.names_in(self._undoable)}. Press u to take it back.", "good")
+        self.tell(f"Rested: {listing(names, 'and')}. Press u to take it back.", "good")
 
     def _import(self) -> None:
         from tracker.ui.screens.import_preview import ImportPreview
@@ -236,19 +197,26 @@ class LibraryScreen(EntryList):
         return self.panels("Entries", width, height)
 
     def hints(self) -> Hints:
-        card = self.chosen
-        use = "add" if self.fight else "start" if card and card.kind == "encounter" else "open"
-        rests = [("r", "rest")] * bool(card and (card.characters or card.kind == "character"))
-        keys = [
+        entry = self.chosen
+        use = "start" if entry and entry.kind == "encounter" else "open"
+        hints = [
+            ("enter", "add" if self.add else use),
             ("/", "search"),
             ("n", "new"),
             ("e", "edit"),
-            ("c", "copy"),
-            ("x", "delete"),
-            *rests,
-            ("o", "export"),
+            ("u", "undo"),
         ]
-        return [("enter", use), *keys, ("i", "import"), ("escape", "back")]
+        if entry and (entry.characters or entry.kind == "character"):
+            hints.append(("r", "rest"))
+        return [
+            *hints,
+            ("x", "delete"),
+            ("c", "copy"),
+            ("h", "history"),
+            ("o", "export"),
+            ("i", "import"),
+            ("escape", "back"),
+        ]
 
 
 def _path(text: str) -> Path:

@@ -1,20 +1,24 @@
 """The whole log: scroll it, search it, narrow it to one combatant, and rewind to any action."""
 
+from collections.abc import Callable
 from time import perf_counter
 from typing import NamedTuple
 
 from tracker.model.combatant import Combatant
 from tracker.model.errors import Refusal
 from tracker.model.log import LogLine
+from tracker.play.open_fight import OpenFight
+from tracker.play.outcome import Outcome
 from tracker.rules.commands.command import Pick
-from tracker.ui.fight.screen import FightScreen
 from tracker.ui.kit import draw
 from tracker.ui.kit.draw import BLANK, Line, plain
 from tracker.ui.kit.list_screen import Search
 from tracker.ui.kit.prompts import Hints, step
 from tracker.ui.kit.screen import Screen
+from tracker.ui.kit.stack import ScreenStack
 from tracker.ui.kit.typing_line import TypingLine
 from tracker.ui.panels.log_lines import drawn
+from tracker.views.log import command_text
 
 READING_TIME = 0.012
 """How long one frame may spend reading old history. The rest is read between keys."""
@@ -29,21 +33,27 @@ class Logged(NamedTuple):
 
 
 class LogScreen(Screen):
-    def __init__(self, screen: FightScreen) -> None:
-        super().__init__(screen.stack)
-        self.screen, self.opened = screen, screen.opened
+    def __init__(self, stack: ScreenStack, opened: OpenFight, run: Callable[[str], object]) -> None:
+        super().__init__(stack)
+        self.opened, self.run = opened, run
         self.search = TypingLine()
         self.who: Combatant | None = None
         self._start_over()
+        opened.subscribe(self._changed)
+
+    def closing(self) -> None:
+        self.opened.unsubscribe(self._changed)
+
+    def begin_search(self) -> None:
+        self.prompt = Search(self, self.search, self._narrow)
 
     def _start_over(self) -> None:
-        self._past = self.opened.state.past
-        self._unread = self.opened.entries()
+        self._unread = self.opened.log()
         self._read: list[Logged] = []
         self._narrow()
 
-    def catch_up(self) -> None:
-        if self.opened.state.past is not self._past:
+    def _changed(self, outcome: Outcome | None) -> None:
+        if outcome is None:
             self._start_over()
             self.tell("Another window changed this fight.", "dim")
 
@@ -74,7 +84,7 @@ class LogScreen(Screen):
     def _read_one(self) -> bool:
         for number, played, amended in self._unread:
             text = " ".join([played.command, *(f"{line.head} {line.working}" for line in played.lines)])
-            self._read.append(Logged(number, played.command, played.lines, amended, text.casefold()))
+            self._read.append(Logged(number, command_text(played), played.lines, amended, text.casefold()))
             return True
         return False
 
@@ -91,7 +101,7 @@ class LogScreen(Screen):
         if key in flipped:
             self.cursor = step(flipped[key], self.cursor, len(self.found)) or 0
         elif key == "/":
-            self.prompt = Search(self, self.search, self._narrow)
+            self.begin_search()
         elif key == "w":
             self._ask_who()
         elif key == "r":
@@ -122,7 +132,7 @@ class LogScreen(Screen):
 
     def _rewind(self) -> None:
         if self.found:
-            self.screen.run(f"rewind {self.found[self.cursor].number}")
+            self.run(f"rewind {self.found[self.cursor].number}")
             self.close()
 
     def title(self) -> tuple[Line, Line]:

@@ -5,14 +5,13 @@ from pathlib import Path
 from tracker.model.errors import Refusal
 from tracker.play.open_fight import OpenFight
 from tracker.storage.disk import stamp
-from tracker.ui.fight.order_panel import SIDE_MARKS
 from tracker.ui.kit import draw
 from tracker.ui.kit.draw import BLANK, Line, plain
 from tracker.ui.kit.prompts import Hints
 from tracker.ui.kit.screen import Screen
 from tracker.ui.kit.stack import ScreenStack
-from tracker.ui.panels.sheet import SIDE_ROLES
-from tracker.views.players import PlayersView, Seen
+from tracker.ui.panels.sheet import SIDE_MARKS, SIDE_ROLES
+from tracker.views.players import PlayersView, Shown, players_view
 
 POLL_SECONDS = 0.04
 _CONDITION_ROLES = {"unhurt": "good", "hurt": "warn", "badly hurt": "bad", "down": "alarm"}
@@ -26,21 +25,23 @@ class WatchScreen(Screen):
         self.view: PlayersView | None = None
         self._stamps: object = None
         if path:
-            OpenFight(stack.home, path)  # A fight that cannot be opened is refused before the screen starts.
+            OpenFight(
+                stack.folder, path
+            )  # A fight that cannot be opened is refused before the screen starts.
         self.catch_up()
 
     def _stamp(self) -> object:
         """Saving any fight changes its folder, so one look covers them all."""
-        return self.path and stamp(self.path), None if self.asked_for else stamp(self.stack.home.saves)
+        return self.path and stamp(self.path), None if self.asked_for else stamp(self.stack.folder.saves)
 
     def has_news(self) -> bool:
         return self._stamp() != self._stamps
 
     def catch_up(self) -> None:
-        self.path = self.asked_for or self.stack.home.last()
+        self.path = self.asked_for or self.stack.folder.last()
         self._stamps = self._stamp()
         try:
-            self.view = OpenFight(self.stack.home, self.path).players_view() if self.path else None
+            self.view = players_view(OpenFight(self.stack.folder, self.path)) if self.path else None
             self.tell("")
         except Refusal:
             # The fault may name a hidden foe, so the players are not shown it.
@@ -67,7 +68,7 @@ class WatchScreen(Screen):
             for n, each in enumerate(centred)
         ]
 
-    def _row(self, view: PlayersView, who: Seen, names: int, width: int) -> Line:
+    def _row(self, view: PlayersView, who: Shown, names: int, width: int) -> Line:
         mark = "▶" if who.name == view.turn else "›" if who.name == view.next else " "
         role = _CONDITION_ROLES.get(who.condition, "dim")
         line: Line = (

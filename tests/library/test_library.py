@@ -2,7 +2,7 @@ import pytest
 
 from tests.helpers import ROOT, Fight, Keys, Saved, library, refusal, shell, split_keys
 from tracker import games
-from tracker.library.service import starters
+from tracker.library.starters import starters
 
 
 def test_the_starter_sets(game):
@@ -210,9 +210,11 @@ def test_editing_an_encounter_keeps_its_tuned_and_hidden_foes():
 
 def test_the_end_says_when_a_character_has_left_the_library():
     fight = Fight("dreamscape", "add Torvald")
-    assert "no longer in the library" in Keys(fight).press("L/torv⏎eTor⏎<escape><escape>E").words
+    assert "no longer in the library" in Keys(fight).press("L/torv⏎x<escape><escape>E").words
 
 
 def test_undo_in_the_library_never_reaches_past_a_later_change():
-    Keys().press("L1n3Crew⏎Torvald⏎/ogre⏎cEttin⏎u")
+    app = Keys().press("L1n3Crew⏎Torvald⏎/ogre⏎cEttin⏎u")
+    assert "Crew" in library("dreamscape") and "Ettin" not in library("dreamscape")
+    app.press("U")
     assert {"Crew", "Ettin"} <= library("dreamscape").keys()

@@ -9,6 +9,7 @@ from hypothesis.stateful import RuleBasedStateMachine, invariant, rule, run_stat
 
 from scripts.chance_play import random_line
 from tracker import games
+from tracker.model.action import GM
 from tracker.model.errors import Refusal
 from tracker.play.creating import create, create_demo
 from tracker.play.open_fight import OpenFight
@@ -35,7 +36,7 @@ class Play(RuleBasedStateMachine):
             line, before, saved = random_line(random, opened), opened.state, opened.file.path.read_bytes()
             allowances = {who.id: who.stats.get("allowance", 99) for who in opened.fight.roster}
             try:
-                opened.run(line)
+                opened.submit(line, GM, opened.seen())
             except Refusal:
                 assert opened.state is before and opened.file.path.read_bytes() == saved
                 continue
@@ -65,21 +66,21 @@ class Play(RuleBasedStateMachine):
     def teardown(self):
         opened = self.opened
         if opened.question:
-            opened.run("cancel")
-        opened.run("memo The end")
+            opened.submit("cancel", GM, opened.seen())
+        opened.submit("memo The end", GM, opened.seen())
         end, depth = snapshot(opened), opened.state.past.depth
-        elsewhere = DataFolder(self.home.folder / "elsewhere")
+        elsewhere = DataFolder(self.home.path / "elsewhere")
         replay = OpenFight(elsewhere, create(elsewhere, "Replay", opened.game, seed=2))
         empty = snapshot(replay)
-        for _, played, _ in reversed(list(opened.entries())):
-            replay.run(played.command)
+        for _, played, _ in reversed(list(opened.log())):
+            replay.submit(played.command, GM, replay.seen())
             assert replay.question is None, played.command
         assert snapshot(replay) == end
-        opened.run(f"undo {depth}")
+        opened.submit(f"undo {depth}", GM, opened.seen())
         assert snapshot(opened) == empty
-        opened.run(f"redo {depth}")
+        opened.submit(f"redo {depth}", GM, opened.seen())
         assert snapshot(opened) == end
-        shutil.rmtree(self.home.folder)
+        shutil.rmtree(self.home.path)
 
 
 @pytest.mark.parametrize("game", games.KEYS)

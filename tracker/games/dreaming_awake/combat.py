@@ -1,0 +1,82 @@
+"""How the words of a Dreaming Awake attack or check become rolls."""
+
+from tracker.games.dreaming_awake import attack, hands, sheet
+from tracker.model.combatant import Combatant, Item
+from tracker.model.dice import parse_dice
+from tracker.model.errors import Refusal
+from tracker.model.text import choose, find
+from tracker.rules.ask import Ask
+from tracker.rules.combat.aiming import modifiers, target_number
+from tracker.rules.combat.attack import Struck
+from tracker.rules.combat.blow import Blow
+from tracker.rules.combat.check import Check
+from tracker.rules.commands.args import Args
+from tracker.rules.commands.command import Param, Variant, fixed
+from tracker.rules.contract.combat import Combat
+from tracker.rules.fight import Fight
+from tracker.rules.rolls import Roll, make_roll
+
+
+class DreamingAwakeCombat(Combat):
+    check_stats = sheet.ATTRIBUTES
+
+    attack_options = (
+        Param("target", "number"),
+        *(Param(f.key, choices=fixed(*f.choices)) for f in (sheet.HARMS, sheet.DODGE_WITH, sheet.SOAK_WITH)),
+    )
+
+    attack_flags = ("magic", "both")
+
+    check_options = tuple(Param(side + type) for side in ("", "defend.") for type in sheet.SKILL_TYPES)
+
+    def attack_variants(self, fight: Fight, who: Combatant) -> list[Variant]:
+        variants = [Variant(weapon.name, weapon.name) for weapon in hands.ready(who)]
+        if len(sheet.in_hand(who)) > 1:
+            variants.insert(0, Variant("both hands", flag="both"))
+        return variants
+
+    def blows(self, args: Args, ask: Ask, attacker: Combatant, target: Combatant) -> list[Blow]:
+        owned = [*attacker.owned("weapon"), sheet.UNARMED]
+        weapons = args.items("with", owned, lambda: _weapons_meant(args, attacker, owned))
+        return [attack.attack_with(args, ask, attacker, target, weapon) for weapon in weapons]
+
+    def aftermath(self, fight: Fight, ask: Ask, struck: Struck) -> None:
+        attack.offer_break_and_finish(fight, ask, struck)
+
+    def wind_up(self, fight: Fight, ask: Ask, attacker: Combatant, blow: Blow) -> None:
+        who = fight.latest(attacker)
+        armed = hands.drawing(who, blow.weapon)
+        if armed is not who:
+            fight.put(armed)
+            ask.note("{} draws {}", who, blow.weapon, public=True)
+        fight.set_trait(who, "used", blow.weapon)
+
+    def check(self, args: Args, ask: Ask, who: Combatant, opponent: Combatant | None) -> Check:
+        def roll(step: str, roller: Combatant, word: str, side: str) -> Roll:
+            terms = [sheet.attribute(roller, choose(word, sheet.ATTRIBUTES, "attribute"))]
+            for type in sheet.SKILL_TYPES:
+                if text := args.text(side + type):
+                    terms.append(sheet.skill(roller, type, hands.named_skill(ask, roller, type, text)))
+            die = parse_dice(args.fight.house_rule("die")).dice
+            return make_roll(step, die, *terms, *modifiers(args, roller, bool(side)), defends=bool(side))
+
+        stat = args.text("stat")
+        opposed = roll("opposed", opponent, args.text("against", stat), "defend.") if opponent else None
+        if opponent and who.stats["shiny"] and opponent.stats["shiny"] not in (0, who.stats["shiny"]):
+            ask.say("Shiny gap {:+}", who.stats["shiny"] - opponent.stats["shiny"])
+        return Check(roll("check", who, stat, ""), target_number(args), opposed)
+
+
+def _weapons_meant(args: Args, attacker: Combatant, owned: list[Item]) -> list[Item]:
+    if "both" in args.flags:
+        if len(sheet.in_hand(attacker)) < 2:
+            raise Refusal(f"{attacker.name} does not have a weapon in each hand; use wield first.")
+        return sheet.in_hand(attacker)
+    if args.text("with").lower() == "unarmed":
+        return [sheet.UNARMED]
+    if "with" in args.values:
+        return [owned[find(args.text("with"), [weapon.name for weapon in owned], "weapon")]]
+    ready = hands.ready(attacker)
+    if "magic" in args.flags:
+        ready = [weapon for weapon in ready if weapon.stats.get("shiny")] or ready
+    return ready[:1]

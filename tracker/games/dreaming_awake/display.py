@@ -1,0 +1,81 @@
+"""A Dreaming Awake sheet as it is shown."""
+
+from typing import Any
+
+from tracker.games.dreaming_awake import sheet
+from tracker.model.combatant import Combatant, Item
+from tracker.rules.contract.display import Display, Row
+from tracker.rules.fight import Fight
+
+
+class DreamingAwakeDisplay(Display):
+    reference = (
+        "Hit + d6 must reach Parry or Dodge + d6; by 0 or 1 it is a glancing hit.",
+        "Damage + d6 against Soak + d6: half the margin comes off Physical.",
+        "Shiny: dodges shots, takes out mooks, and wills feats up to its value.",
+    )
+
+    def subtitle(self, fight: Fight, who: Combatant) -> str:
+        return "mook" if sheet.is_mook(who) else f"Shiny {who.stats['shiny']}"
+
+    def stat_rows(self, fight: Fight, who: Combatant) -> list[Row]:
+        return [
+            Row("", "  ".join(f"{sheet.SHORT[key].capitalize()} {who.stats[key]}" for key in keys))
+            for keys in (sheet.PHYSICAL, sheet.MENTAL)
+        ]
+
+    def detail_rows(self, fight: Fight, who: Combatant) -> list[Row]:
+        """Things that are carried but not in use are in brackets."""
+        things = sorted(gear(who), key=lambda item: item.kind == "armour")
+        rows = [Row(" ", "Hit Parry Damage", tone="dim"), *(_item_row(who, item) for item in things)]
+        for type in sheet.SKILL_TYPES:
+            if skills := sheet.skills_of(who, type):
+                rows.append(
+                    Row(type.capitalize(), ", ".join(f"{s.name} {s.stats['rating']}" for s in skills))
+                )
+        if "resonances" in who.traits:
+            rows.append(Row("Resonates", who.traits["resonances"]))
+        return rows
+
+    def badges(self, fight: Fight, who: Combatant) -> list[str]:
+        return [f"✦{who.stats['shiny']}"] if who.stats["shiny"] else []
+
+    def extra_json(self, fight: Fight, who: Combatant) -> dict[str, Any]:
+        quick = {item.name: quick_values(who, item) for item in gear(who)}
+        return {"mook": sheet.is_mook(who), "quick": quick}
+
+
+def quick_values(who: Combatant, item: Item) -> dict[str, int]:
+    magic = "magic" in item.stats
+    if item.kind == "armour":
+        values = {"dodge": sheet.dodge(who, item), "soak": sheet.soak(who, item)}
+    elif "shield" in item.stats:
+        values = {"parry": sheet.parry(who, item)}
+    else:
+        values = {"hit": sheet.hit(who, item, magic), "parry": sheet.parry(who, item)}
+        values["damage"] = sheet.damage(who, item, magic)
+    return {name: sheet.total(terms) for name, terms in values.items()}
+
+
+def gear(who: Combatant) -> list[Item]:
+    """What is in use first, with bare hands and no armour standing in where needed."""
+    weapons = who.owned("weapon") + [sheet.UNARMED] * (not sheet.in_hand(who))
+    armour = who.owned("armour") + [sheet.NO_ARMOUR] * (not sheet.usable(who, "armour"))
+    return sorted(weapons + armour, key=_is_spare)
+
+
+def _is_spare(item: Item) -> bool:
+    return "held" not in item.stats and item is not sheet.UNARMED and item is not sheet.NO_ARMOUR
+
+
+def _item_row(who: Combatant, item: Item) -> Row:
+    name = item.name + "✦" * bool(item.stats.get("shiny"))
+    if "broken" in item.stats:
+        return Row(name, "broken", tone="bad")
+    values = quick_values(who, item)
+    if item.kind == "armour":
+        text = f"Dodge {values['dodge']}  Soak {values['soak']}"
+    else:
+        parry = "–" if item is sheet.UNARMED else values["parry"]
+        text = f"{values.get('hit', '–'):>3} {parry:>5} {values.get('damage', '–'):>6}"
+    return Row(f"({name})" if _is_spare(item) else name, text)

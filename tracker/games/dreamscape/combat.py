@@ -1,0 +1,73 @@
+"""How the words of a DreamScape attack or check become rolls."""
+
+from tracker.games.dreamscape import attack, sheet
+from tracker.model.action import Offered, Rolled, step_of
+from tracker.model.combatant import Combatant, with_stats
+from tracker.model.dice import parse_dice
+from tracker.model.fields import by_name
+from tracker.model.text import choose, plural
+from tracker.rules import tags
+from tracker.rules.ask import Ask
+from tracker.rules.combat.aiming import modifiers, target_number
+from tracker.rules.combat.blow import Blow, less_offsets
+from tracker.rules.combat.check import Check
+from tracker.rules.commands.args import Args
+from tracker.rules.commands.command import Param, Switch, Variant
+from tracker.rules.contract.combat import Combat
+from tracker.rules.fight import Fight
+from tracker.rules.rolls import Roll, make_roll
+
+_FIELD_NAMES = by_name(sheet.FIELDS)
+
+
+class DreamScapeCombat(Combat):
+    check_stats = sheet.STATS
+
+    check_options = (Param("die"),)
+
+    damage_switches = (Switch("armoured", "a", "less offsets"), Switch("exposed", "x", "×4/3"))
+
+    def attack_variants(self, fight: Fight, who: Combatant) -> list[Variant]:
+        return [Variant(weapon.name, weapon.name) for weapon in attack.weapons(who)]
+
+    def blows(self, args: Args, ask: Ask, attacker: Combatant, target: Combatant) -> list[Blow]:
+        weapons = attack.weapons(attacker)
+        if args.text("with").lower() == "unarmed":
+            args.values["with"] = attack.UNARMED
+        weapon = args.item("with", attacker, weapons, "weapon", usual=weapons[0])
+        return [attack.attack_with(args, ask, attacker, target, weapon)]
+
+    def wind_up(self, fight: Fight, ask: Ask, attacker: Combatant, blow: Blow) -> None:
+        for weapon in fight.set_trait(attacker, "used", blow.weapon).items:
+            if weapon.name == blow.weapon and "reload" in weapon.stats:
+                if left := weapon.stats.get("unloaded"):
+                    ask.limit(f"{attacker.name}'s {weapon.name} needs {plural(left, 'more reload')}")
+                fight.set_item(attacker, with_stats(weapon, unloaded=weapon.stats["reload"]))
+
+    def called_damage(self, args: Args, ask: Ask, who: Combatant, amount: int) -> int:
+        if "exposed" in args.flags:
+            amount = attack.four_thirds(ask, amount, args.fight.house_rule("four-thirds"))
+        if "armoured" in args.flags and (offsets := (*attack.armour(who), *tags.offsets(who))):
+            amount = less_offsets(ask, amount, offsets)
+        return amount
+
+    def reroll_offers(self, fight: Fight, rolls: dict[str, Rolled]) -> list[Offered]:
+        latest = {rolled.who: key for key, rolled in rolls.items() if rolled.who in fight.combatants}
+        return [
+            Offered(key, "reroll", f"luck ({luck}) for {step_of(key)}", id, weighed=True)
+            for id, key in latest.items()
+            if (luck := fight.combatants[id].stats.get("luck"))
+        ]
+
+    def check(self, args: Args, ask: Ask, who: Combatant, opponent: Combatant | None) -> Check:
+        die = parse_dice(str(sheet.HOUSE_RULES[0].parse(args.text("die", "d20")))).dice
+
+        def roll(step: str, roller: Combatant, word: str, defends: bool) -> Roll:
+            field = _FIELD_NAMES.get(word.lower())
+            key = field.key if field and field.is_number else choose(word, sheet.STATS + sheet.POOLS, "stat")
+            term = key.upper(), roller.stats.get(key, 0)
+            return make_roll(step, die, term, *modifiers(args, roller, defends), defends=defends)
+
+        stat = args.text("stat")
+        opposed = roll("opposed", opponent, args.text("against", stat), True) if opponent else None
+        return Check(roll("check", who, stat, False), target_number(args), opposed)

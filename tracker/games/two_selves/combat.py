@@ -1,0 +1,69 @@
+"""How the words of a Two Selves attack or check become rolls."""
+
+from tracker.games.two_selves import rolls, sheet
+from tracker.games.two_selves.sheet import ARENAS, QUALITIES, SKILLS
+from tracker.model.combatant import Combatant
+from tracker.model.text import choose
+from tracker.rules.ask import Ask
+from tracker.rules.combat.aiming import target_number
+from tracker.rules.combat.attack import Struck
+from tracker.rules.combat.blow import Blow
+from tracker.rules.combat.check import Check
+from tracker.rules.commands.args import Args
+from tracker.rules.commands.command import Param, Variant, fixed
+from tracker.rules.contract.combat import Combat
+from tracker.rules.fight import Fight
+from tracker.rules.rolls import Roll
+
+_SKILL_OPTIONS = tuple(Param(key, choices=fixed(*SKILLS, "none")) for key in ("skill", "defend.skill"))
+
+
+class TwoSelvesCombat(Combat):
+    check_stats = (*QUALITIES, *ARENAS)
+
+    attack_options = (
+        Param("arena", choices=fixed(*ARENAS)),
+        *(Param(key, choices=fixed(*QUALITIES)) for key in ("quality", "defend.quality")),
+        *_SKILL_OPTIONS,
+    )
+
+    check_options = _SKILL_OPTIONS
+
+    def attack_variants(self, fight: Fight, who: Combatant) -> list[Variant]:
+        return [
+            Variant(f"{weapon.name} ({rolls.arena_of(weapon)})", weapon.name) for weapon in rolls.weapons(who)
+        ]
+
+    def blows(self, args: Args, ask: Ask, attacker: Combatant, target: Combatant) -> list[Blow]:
+        weapons = rolls.weapons(attacker)
+        arena = args.choice("arena", tuple(ARENAS))
+        if args.text("with").lower() == "unarmed":
+            weapon = rolls.BARE[arena or "physical"]
+        else:
+            usual = next(item for item in weapons if arena in ("", rolls.arena_of(item)))
+            weapon = args.item("with", attacker, weapons, "weapon", usual)
+        return [rolls.attack_with(args, ask, attacker, target, weapon, arena or rolls.arena_of(weapon))]
+
+    def aftermath(self, fight: Fight, ask: Ask, struck: Struck) -> None:
+        rolls.riposte(fight, ask, struck)
+
+    def wind_up(self, fight: Fight, ask: Ask, attacker: Combatant, blow: Blow) -> None:
+        fight.set_trait(attacker, "used", blow.weapon)
+        if isinstance(blow, rolls.Attack) and blow.strained:
+            rolls.warn_of_consequence(ask, attacker, "acting in a Setback")
+
+    def check(self, args: Args, ask: Ask, who: Combatant, opponent: Combatant | None) -> Check:
+        fight = args.fight
+
+        def roll(verb: str, roller: Combatant, word: str, side: str) -> Roll:
+            key = choose("dexterity" if word.lower() == "agility" else word, self.check_stats, "quality")
+            return rolls.pool(
+                args, ask, roller, verb, key, rolls.named_skill(args, side + "skill", ""), bool(side)
+            )
+
+        if sheet.setbacks(fight, who):
+            rolls.warn_of_consequence(ask, who, "acting in a Setback")
+        stat = args.text("stat")
+        opposed = roll("opposed", opponent, args.text("against", stat), "defend.") if opponent else None
+        boosts = rolls.can_boost(fight, who), bool(opponent and rolls.can_boost(fight, opponent))
+        return rolls.PoolCheck(roll("check", who, stat, ""), target_number(args), opposed, boosts)

@@ -1,0 +1,24 @@
+"""The entries that every library begins with."""
+
+from functools import cache
+
+from msgspec.structs import replace
+
+from tracker import games
+from tracker.model.entries import Entry, Reference, entry_key
+from tracker.rules.contract.rules import Rules
+
+
+@cache
+def starters(game: Rules) -> dict[str, Entry]:
+    """By id, which for a starter is the key of its name, and so the same in every library."""
+    from tracker.library.exchange.toml_import import read_toml
+
+    text = games.data_file(game, "starter.toml").read_text(encoding="utf-8")
+    found = {}
+    for entry in read_toml(game, text, {}):
+        characters = tuple(
+            Reference(each.name, entry_key("character", each.name)) for each in entry.characters
+        )
+        found[entry.key] = replace(entry, id=entry.key, characters=characters)
+    return found

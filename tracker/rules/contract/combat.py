@@ -1,0 +1,64 @@
+"""A game's attacks and checks: how the words of a command become rolls."""
+
+from abc import ABC, abstractmethod
+
+from tracker.model.action import Offered, Rolled
+from tracker.model.combatant import Combatant
+from tracker.rules.ask import Ask
+from tracker.rules.combat.attack import Struck, resolve
+from tracker.rules.combat.blow import Blow
+from tracker.rules.combat.check import Check
+from tracker.rules.commands.args import Args
+from tracker.rules.commands.command import Param, Switch, Variant
+from tracker.rules.fight import Fight
+
+
+class Combat(ABC):
+    """A game must supply the abstract methods and `check_stats`."""
+
+    check_stats: tuple[str, ...]
+    """What `check` offers to roll."""
+    attack_options: tuple[Param, ...] = ()
+    """More keys for `attack`."""
+    attack_flags: tuple[str, ...] = ()
+    """More flags for `attack`."""
+    check_options: tuple[Param, ...] = ()
+    """More keys for `check`."""
+    damage_switches: tuple[Switch, ...] = ()
+    """Flags for `damage`, which `called_damage` reads."""
+
+    @abstractmethod
+    def attack_variants(self, fight: Fight, who: Combatant) -> list[Variant]:
+        """Each way they can attack, the usual one first. Tab steps through these."""
+
+    @abstractmethod
+    def blows(self, args: Args, ask: Ask, attacker: Combatant, target: Combatant) -> list[Blow]:
+        """What one `attack` strikes at the target, in order. It changes nothing, and rolls nothing.
+
+        Choose the weapon with `args.item` or `args.items`, so that the action remembers which it was.
+        """
+
+    @abstractmethod
+    def check(self, args: Args, ask: Ask, who: Combatant, opponent: Combatant | None) -> Check:
+        """The rolls of a `check`. The stat is `args.text("stat")`, and the opponent's may be `against`."""
+
+    def wind_up(self, fight: Fight, ask: Ask, attacker: Combatant, blow: Blow) -> None:
+        """What making this attack does to the attacker, before any roll."""
+
+    def aftermath(self, fight: Fight, ask: Ask, struck: Struck) -> None:
+        """What follows a blow besides its damage, landed or not. Only for blows with `has_aftermath`."""
+
+    def called_damage(self, args: Args, ask: Ask, who: Combatant, amount: int) -> int:
+        """The amount of a `damage` command, after the switches that are on."""
+        return amount
+
+    def reroll_offers(self, fight: Fight, rolls: dict[str, Rolled]) -> list[Offered]:
+        """Which of a finished action's rolls may be made again."""
+        return []
+
+    def strike(
+        self, fight: Fight, ask: Ask, attacker: Combatant, blows: list[tuple[Combatant, Blow]]
+    ) -> None:
+        """One attack, on each of these targets. Games leave this as it is."""
+        self.wind_up(fight, ask, attacker, blows[0][1])
+        resolve(fight, ask, attacker, blows, self.aftermath)

@@ -1,0 +1,136 @@
+"""A game's sheets, tracks and turns: all that the shared rules need to know of it."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from functools import cached_property
+from typing import TYPE_CHECKING, NamedTuple
+
+from msgspec import Struct
+
+from tracker.model.combatant import Combatant, Item, with_item
+from tracker.model.fields import Field, by_name
+from tracker.rules.ask import Ask
+from tracker.rules.rolls import Roll
+
+if TYPE_CHECKING:
+    from tracker.rules.fight import Fight
+
+
+class TrackSpec(Struct, frozen=True):
+    label: str
+    short: str
+    """For a narrow column."""
+    is_resource: bool = False
+    """It is spent, and losing it is no wound."""
+
+
+class ItemKind(Struct, frozen=True):
+    """A kind of thing on a sheet, such as a weapon. It gets a command of the same name."""
+
+    name: str
+    fields: tuple[Field, ...]
+    example: str
+    """A name and some figures, shown when one is asked for."""
+    aliases: tuple[str, ...] = ()
+    positional: tuple[str, ...] = ()
+    """Fields that its command also takes as bare words."""
+    in_library: bool = True
+    """The library can hold one on its own, apart from any sheet."""
+
+
+class Review(NamedTuple):
+    """How a sheet stands against the rules for making a character."""
+
+    budget: list[str]
+    """What is left to spend, a sentence each."""
+    broken: list[str]
+    """Each rule that is broken, a sentence each."""
+
+
+class Rules(ABC):
+    """A game must supply the abstract methods, and each attribute that has no value here."""
+
+    key: str
+    """Its name in commands and files. It is also its folder's name, with - for _."""
+    title: str
+    """Its name on screen."""
+    tracks: dict[str, TrackSpec]
+    """By name. Damage goes to the first unless another is named."""
+    fields: tuple[Field, ...]
+    """The values on a sheet."""
+    item_kinds: tuple[ItemKind, ...]
+    """The kinds of thing on a sheet."""
+    house_rules: tuple[Field, ...]
+    """What `rule` can change. Each needs a default."""
+    defences: tuple[str, ...]
+    """Every name that a blow may offer as a defence."""
+    working_kinds: tuple[ItemKind, ...] = ()
+    """Kinds of item that only the rules make, and that stay in the fight."""
+    pool_prefix = ""
+    """Starts the key of a stat that the GM names, in a game that has them."""
+    emptied_word = "down"
+    """What an empty track means."""
+    falls_when_emptied = True
+    """Whether an empty track puts someone down."""
+    spent_label = ""
+    """What `Combatant.spent` counts, if anything."""
+
+    @cached_property
+    def first_track(self) -> str:
+        """The track that damage goes to."""
+        return next(iter(self.tracks))
+
+    @cached_property
+    def field_names(self) -> dict[str, Field]:
+        """Each of `fields` under its key and its other names."""
+        return by_name(self.fields)
+
+    @cached_property
+    def kinds(self) -> dict[str, ItemKind]:
+        """Each of `item_kinds` by name."""
+        return {kind.name: kind for kind in self.item_kinds}
+
+    @abstractmethod
+    def maxima(self, fight: Fight, who: Combatant) -> dict[str, int]:
+        """What their stats make each track's maximum, by the key under which the track is stored."""
+
+    @abstractmethod
+    def is_down(self, who: Combatant) -> bool:
+        """Whether their turns are skipped. It is asked whenever a track empties or is healed."""
+
+    @abstractmethod
+    def review(self, who: Combatant) -> Review:
+        """How the sheet stands as a new character. The form shows it, and forbids nothing."""
+
+    @abstractmethod
+    def initiative(self, fight: Fight, who: Combatant) -> Roll | None:
+        """Their initiative roll, or None if the GM sets the order."""
+
+    @abstractmethod
+    def initiative_modifier(self, fight: Fight, who: Combatant) -> int:
+        """What breaks a tie in initiative. Higher goes first."""
+
+    def track_key(self, fight: Fight, who: Combatant, name: str) -> str:
+        """Where the named track is stored just now, in a game that keeps several sets."""
+        return name
+
+    def is_beaten(self, fight: Fight, who: Combatant) -> bool:
+        """Whether they count as lost to their side, even if they still take turns."""
+        return who.down
+
+    def equip(self, ask: Ask, who: Combatant, item: Item, old: Item | None, typed: set[str]) -> Combatant:
+        """The combatant with a new item, or an edit of `old`. `typed` holds the keys that the GM gave."""
+        return with_item(who, item, old)
+
+    def start_turn(self, fight: Fight, ask: Ask, who: Combatant) -> None:
+        """Their turn has come. It is not called again when they resume after a delay or an interruption."""
+
+    def end_turn(self, fight: Fight, ask: Ask, who: Combatant) -> None:
+        """Their turn is over, or the action that they held has lapsed."""
+
+    def leaves_play(self, fight: Fight, ask: Ask, who: Combatant) -> None:
+        """They went down, fled or were removed."""
+
+    def emptied(self, fight: Fight, ask: Ask, who: Combatant, track: str, again: bool) -> None:
+        """Damage has left this track empty. With `again`, it was empty already."""

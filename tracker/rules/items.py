@@ -1,0 +1,54 @@
+"""Making, editing and giving the things on a sheet."""
+
+from collections.abc import Iterable, Sequence
+
+from msgspec.structs import replace
+
+from tracker.model import fields
+from tracker.model.combatant import Combatant, Item
+from tracker.model.errors import Refusal
+from tracker.model.fields import Edit
+from tracker.model.text import parse_name, unknown
+from tracker.rules.ask import Ask
+from tracker.rules.contract.rules import ItemKind, Rules
+
+
+def new_item(kind: ItemKind, name: str) -> Item:
+    return Item(kind.name, name, *fields.defaults(kind.fields))
+
+
+def edit_item(kind: ItemKind, item: Item, edits: Iterable[Edit]) -> Item:
+    named = fields.by_name(kind.fields)
+    name, stats, traits = item.name, item.stats.copy(), item.traits.copy()
+    for change in edits:
+        if change.key == "name":
+            name = parse_name(change.value)
+        elif change.key in named:
+            fields.store(named[change.key], change, stats, traits)
+        else:
+            raise unknown(f"{kind.name} key", change.key, list(named))
+    return replace(item, name=name, stats=stats, traits=traits)
+
+
+def item_summary(kind: ItemKind, item: Item) -> str:
+    """`damage 1d6+STR, hit 14, ranged`."""
+    return ", ".join(
+        field.key if field.is_flag else f"{field.key} {value}"
+        for field in kind.fields
+        if (value := fields.shown(field, item.stats, item.traits))
+    )
+
+
+def owned_item(who: Combatant, kind: str, name: str) -> Item | None:
+    return next((item for item in who.owned(kind) if item.name.casefold() == name.casefold()), None)
+
+
+def give_item(
+    game: Rules, ask: Ask, who: Combatant, like: Item, edits: Sequence[Edit]
+) -> tuple[Combatant, Item]:
+    """The combatant with their item of that name edited, or with a new one like it; and that item."""
+    old = owned_item(who, like.kind, like.name)
+    item = edit_item(game.kinds[like.kind], old or like, edits)
+    if owned_item(who, item.kind, item.name) not in (old, None):
+        raise Refusal(f"{who.name} already has a {item.kind} called {item.name}.")
+    return game.equip(ask, who, item, old, {edit.key for edit in edits}), item

@@ -1,0 +1,120 @@
+"""What the parts of the fight screen share: the open fight, the cursor and marks, and running a line."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+
+from tracker.model.action import GM, Action
+from tracker.model.combatant import Combatant
+from tracker.model.errors import Limit, Refusal, Stale
+from tracker.play.open_fight import OpenFight
+from tracker.play.outcome import Outcome
+from tracker.play.question import Stake
+from tracker.play.seen import Seen
+from tracker.rules.commands.command import Command
+from tracker.ui.fight.order_panel import OrderPanel
+from tracker.ui.kit.keymap import Keymap, Shortcut
+from tracker.ui.kit.screen import Screen
+from tracker.ui.kit.stack import ScreenStack
+from tracker.ui.panels.sheet import SheetCache
+
+ALWAYS_WORK = ("quit", "help", "chart", "odds")
+
+
+class FightControls(Screen, ABC):
+    """The prompts and panels are written against this. `FightScreen` puts them together."""
+
+    def __init__(self, stack: ScreenStack, opened: OpenFight) -> None:
+        super().__init__(stack)
+        self.opened = opened
+        self.keys = Keymap(opened.game, stack.settings.keys)
+        self.order, self.sheets = OrderPanel(), SheetCache(stack.odds)
+        self.cursor: int | None = None
+        """Where the GM moved the cursor. With None, it follows the turn."""
+        self.marks: dict[int, str] = {}
+        self.last_targets: dict[int, int] = {}
+        self.moment = object()
+        """A new one stands for each new state, to cache by."""
+        self.stakes: tuple[Stake, ...] | None = None
+        self.up_next: Combatant | None = None
+        self.advice = ""
+        self.resume: Callable[[Action], None] | None = None
+        """Goes back into the keys that led to the open question, keeping this action's dice."""
+        self._refused = ""
+        self._forceable = ""
+
+    @abstractmethod
+    def perform(self, action: Command | Shortcut) -> None:
+        """Do what that command's or shortcut's key does."""
+
+    def perform_named(self, name: str) -> None:
+        self.perform(self.keys.by_name[name])
+
+    def focus(self) -> Combatant:
+        fight = self.opened.fight
+        if not fight.scene.order:
+            raise Refusal(f"Nobody is in the fight; press {self.keys.key_of['add']} to add someone.")
+        return (
+            fight.combatants[self.cursor]
+            if self.cursor in fight.scene.order
+            else fight.current or fight.roster[0]
+        )
+
+    def passes_through(self, key: str, *also: str) -> bool:
+        """Do what the key does, if it is one that works in the middle of a question."""
+        action = self.keys.by_key.get(key)
+        if action and action.name in (*ALWAYS_WORK, *also):
+            self.perform(action)
+        elif action and action.name == "undo":
+            self.dismiss()
+        else:
+            return False
+        return True
+
+    def why_not(self, name: str) -> str:
+        """Why a command or shortcut cannot be used now, if it cannot."""
+        state, action = self.opened.state, self.keys.by_name[name]
+        if name in ("undo", "redo"):
+            stack = state.past if name == "undo" else state.future
+            return "" if stack.depth else f"Nothing to {name}."
+        if not isinstance(action, Command) or action.unavailable is None:
+            return ""
+        try:
+            return action.unavailable(self.opened.args()) or ""
+        except Refusal as refusal:
+            return str(refusal)
+
+    def run(self, line: str, seen: Seen | None = None, kept: Action | None = None) -> Outcome:
+        """Hand a line to the gate. `seen` is the moment at which the GM began it, if that is not this one."""
+        before, was_asked = self.opened.fight.scene, self.opened.question is not None
+        self._refused = line
+        outcome = self.opened.submit(line, GM, seen or self.opened.seen(), kept)
+        self._refused, self.prompt = "", None
+        if not was_asked:
+            self.resume = None
+        scene = self.opened.fight.scene
+        self.cursor = scene.added if scene.added > before.added and not scene.round else None
+        if scene.ended and not before.ended:
+            self.perform_named("summary")
+        return outcome
+
+    def step_back(self) -> None:
+        pending = self.opened.state.pending
+        outcome = self.opened.step_back(self.opened.seen())
+        if pending and outcome.question is None and self.resume:
+            self.resume(pending.action)
+
+    def press(self, key: str) -> None:
+        forceable, self._forceable = self._forceable, ""
+        if key == "!" and forceable:
+            self.run(forceable + " force")
+        else:
+            super().press(key)
+
+    def refused(self, refusal: Refusal) -> None:
+        if isinstance(refusal, Limit) and self._refused:
+            self._forceable = self._refused
+            self.tell(f"{refusal.reason}; press ! to do it anyway.", "alarm")
+            return
+        if isinstance(refusal, Stale):
+            self.dismiss()
+        super().refused(refusal)

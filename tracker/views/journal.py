@@ -1,0 +1,55 @@
+"""The library's journal in words and as JSON."""
+
+from collections.abc import Iterator
+from datetime import datetime
+from typing import Any
+
+from tracker.model.journal import Change
+from tracker.model.text import listing
+from tracker.rules.contract.rules import Rules
+from tracker.views.changes import entry_changes
+
+MOST_NAMED = 4
+
+
+def _moment(change: Change) -> datetime | None:
+    return datetime.fromtimestamp(change.when).astimezone() if change.when else None
+
+
+def heading(change: Change) -> str:
+    """`2027-01-01 20:15  end, in Goblin Raid`."""
+    moment = _moment(change)
+    what = change.what
+    if change.undoes or change.redoes:
+        what = f"{'undo' if change.undoes else 'redo'} of {change.undoes or change.redoes} ({what})"
+    where = f", in {change.fight}" if change.fight else ""
+    return f"{f'{moment:%Y-%m-%d %H:%M}' if moment else 'earlier'}  {what}{where}"
+
+
+def entry_lines(game: Rules, change: Change) -> Iterator[str]:
+    for part in change.entries:
+        yield f"{part.entry.name}: {'; '.join(entry_changes(game, part))}"
+
+
+def undo_sentence(game: Rules, change: Change) -> str:
+    """What an undo or a redo has just done."""
+    start = f"{'Undid' if change.undoes else 'Redid'} {change.what}"
+    if len(change.entries) == 1:
+        return f"{start}. {next(entry_lines(game, change))}."
+    return f"{start}, for {listing((part.entry.name for part in change.entries), 'and', MOST_NAMED)}."
+
+
+def change_json(game: Rules, number: int, change: Change) -> dict[str, Any]:
+    moment = _moment(change)
+    return {
+        "number": number,
+        "when": moment and moment.isoformat(timespec="seconds"),
+        "what": change.what,
+        "fight": change.fight or None,
+        "undoes": change.undoes or None,
+        "redoes": change.redoes or None,
+        "entries": [
+            {"name": part.entry.name, "kind": part.entry.kind, "changes": entry_changes(game, part)}
+            for part in change.entries
+        ],
+    }
