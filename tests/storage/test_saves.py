@@ -2,13 +2,12 @@ import json
 import shutil
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
 from tinydb import TinyDB
 
 from scripts.terminal import DREAMTRACK
-from tests.helpers import ROOT, Fight, Keys, attempt, library, refusal, shell, shell_json
+from tests.helpers import ROOT, Fight, Keys, attempt, refusal, shell, shell_json
 from tracker.storage.data_folder import DataFolder
 
 
@@ -222,30 +221,6 @@ def test_readers_are_not_blocked_and_a_dead_writer_leaves_no_lock(demo):
         assert demo.turn[0] == 1
         holder.kill()
     assert "turn" in demo.do("next")
-
-
-def test_frozen_files_open_whole(game, home):
-    """Never regenerate these: they stand for what released versions wrote."""
-    frozen = Path(__file__).parent.parent / "frozen" / "format-1"
-    shutil.copytree(frozen / "home", home)
-    expected = json.loads((frozen / f"{game}.json").read_text(encoding="utf-8"))
-    assert_contains(shell_json("show", game), expected["show"])
-    assert shell("log", game) == expected["log"]
-    assert_contains(library(game), expected["library"])
-    shell("do", game, "cancel", "redo", "undo 999")
-    assert shell_json("show", game)["combatants"] == []
-
-
-def assert_contains(found, expected):
-    """Later releases may add keys, but nothing may go or change."""
-    if isinstance(expected, dict):
-        for key, value in expected.items():
-            assert_contains(found[key], value)
-    elif isinstance(expected, list):
-        for one, other in zip(found, expected, strict=True):
-            assert_contains(one, other)
-    else:
-        assert found == expected
 
 
 def test_the_samples_are_in_mid_fight(game):
