@@ -1,6 +1,7 @@
 """An attack's odds as the GM reads them."""
 
 from collections.abc import Sequence
+from math import ceil
 from typing import NamedTuple
 
 from tracker.analysis.odds import Odds, volley_odds
@@ -41,7 +42,11 @@ def of_blows(blows: Sequence[Blow], left: int) -> Forecast:
 def percent(chance: float) -> str:
     """Never 0% or 100% for what is only nearly so."""
     rounded = round(100 * chance)
-    return "<1%" if chance > 0 == rounded else ">99%" if chance < 1 and rounded == 100 else f"{rounded}%"
+    if rounded == 0 and chance > 0:
+        return "<1%"
+    if rounded == 100 and chance < 1:
+        return ">99%"
+    return f"{rounded}%"
 
 
 def histogram(shares: dict[int, float], most_bars: int) -> list[tuple[str, float]]:
@@ -51,7 +56,7 @@ def histogram(shares: dict[int, float], most_bars: int) -> list[tuple[str, float
     if not values:
         return bars
     low, high = min(values), max(values)
-    width = -(-(high - low + 1) // max(1, most_bars - len(bars)))
+    width = ceil((high - low + 1) / max(1, most_bars - len(bars)))
     sums = [0.0] * ((high - low) // width + 1)
     for value in values:
         sums[(value - low) // width] += shares[value]

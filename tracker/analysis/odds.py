@@ -91,17 +91,15 @@ def blow_odds(blow: Blow, known: Known = NOTHING) -> Odds:
     return Odds(damage, 1 - Fraction(weights.get(0, 0), total))
 
 
+def _plus(spread: Spread[int], extra: int) -> Spread[int]:
+    return Spread({amount + extra: weight for amount, weight in spread.weights.items()}, spread.total)
+
+
 def volley_odds(blows: Sequence[Blow]) -> Odds:
     """Several blows at one target: their damage adds up, and any one landing counts."""
     odds = blow_odds(blows[0])
     for more in map(blow_odds, blows[1:]):
-        shifted = [
-            (
-                weight,
-                Spread({dealt + extra: w for extra, w in more.damage.weights.items()}, more.damage.total),
-            )
-            for dealt, weight in odds.damage.weights.items()
-        ]
+        shifted = [(weight, _plus(more.damage, dealt)) for dealt, weight in odds.damage.weights.items()]
         odds = Odds(mix(shifted, odds.damage.total), 1 - (1 - odds.lands) * (1 - more.lands))
     return odds
 

@@ -65,9 +65,10 @@ def _totals(roll: Roll, low: int | None, high: int | None) -> tuple[list[tuple[i
     ways = _sums(roll.dice)
     merged: dict[int, int] = {}
     for total, weight in enumerate(ways, span(roll.dice)[0] + roll.bonus):
-        total = (
-            low if low is not None and total < low else high if high is not None and total > high else total
-        )
+        if low is not None and total < low:
+            total = low
+        elif high is not None and total > high:
+            total = high
         merged[total] = merged.get(total, 0) + weight
     return list(merged.items()), sum(ways)
 

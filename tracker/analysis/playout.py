@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from math import inf
 from random import Random
 
 from msgspec import Struct, field
@@ -70,7 +71,7 @@ class RandomAsk(Lenient):
             return NO_DEFENCE
         if self.policy == "best" and blow.defence in (*blow.weighable(), *blow.unlisted):
             return blow.defence
-        return best_defence(blow, opening, NOTHING, self.policy == "always")
+        return best_defence(blow, opening, NOTHING, active=self.policy == "always")
 
 
 def _by_the_odds(blow: Blow) -> Blow:
@@ -100,8 +101,10 @@ class Playout:
         tally, before = Tally(runs), self.start.combatants
         for _ in range(runs):
             won = self._play()
-            tally.wins += won is True
-            tally.stalemates += won is None
+            if won:
+                tally.wins += 1
+            elif won is None:
+                tally.stalemates += 1
             tally.rounds[self.fight.scene.round - max(1, self.start.scene.round) + 1] += 1
             for id in self.party:
                 who, was = self.fight.combatants[id], before[id]
@@ -122,7 +125,8 @@ class Playout:
             turns.start(fight, ask)
         elif scene.turn is None:
             turns.next_turn(fight, ask)
-        round, last_round, toll = scene.round, scene.round + MOST_ROUNDS, -1
+        round, last_round = scene.round, scene.round + MOST_ROUNDS
+        toll: int | None = None
         opening_round, self.busy = max(1, self.start.scene.round), True
         while scene.turn is not None:
             who = combatants[scene.turn]
@@ -139,9 +143,9 @@ class Playout:
             turns.end_turn(fight, ask)
             if scene.round != round:
                 round, was = scene.round, toll
-                toll = -1 if self.busy else self._toll()
+                toll = None if self.busy else self._toll()
                 self.busy = False
-                if round >= last_round or -1 != toll == was:
+                if round >= last_round or (toll is not None and toll == was):
                     break
         return None
 
@@ -157,11 +161,11 @@ class Playout:
         beaten, combatants = fight.game.is_beaten, fight.combatants
         return [who for id in ids if not (who := combatants[id]).down and not beaten(fight, who)]
 
-    def _toll(self) -> int:
-        """Stands still only when nothing more will happen: nobody is hurt, spends, or waits on a tag."""
+    def _toll(self) -> int | None:
+        """A sum that stands still only when nobody is hurt or spends. None while a tag has yet to end."""
         everyone = self.fight.roster
         if any(tag.ends for who in everyone for tag in who.tags):
-            return -1
+            return None
         return sum(who.taken + who.spent for who in everyone)
 
     def _stance(self, who: Combatant) -> int:
@@ -188,7 +192,7 @@ class Playout:
 
     def attack(self, who: Combatant) -> tuple[Combatant, Sequence[Blow], float] | None:
         """Whoever can be beaten in the fewest turns, which finishes off the wounded."""
-        choice, fewest, stance = None, 1e18, self._stance(who)
+        choice, fewest, stance = None, inf, self._stance(who)
         for target in self.enemies:
             key = stance, self._stance(target)
             ways = self._ways.get(key)

@@ -48,9 +48,10 @@ def _start_worker() -> None:
 
 
 def check_sides(fight: Fight) -> None:
-    sides = {who.side in PARTY for who in fight.roster if who.side != "event" and not who.away}
-    if sides != {True, False}:
-        lacking = "a foe" if True in sides else "a pc or an ally"
+    sides = {who.side for who in fight.roster if not who.away}
+    has_party = not sides.isdisjoint(PARTY)
+    if not has_party or "foe" not in sides:
+        lacking = "a foe" if has_party else "a pc or an ally"
         raise Refusal(f"A simulation needs two sides; add {lacking} first.")
     if not turns.anyone_can_act(fight):
         raise Refusal("Everyone is down, so there is nothing to simulate.")
@@ -97,7 +98,10 @@ class Simulator:
                 yield tried.copy()
             if self.stop.is_set():
                 return
-            easy, hard = (count, hard) if 2 * tried[count].wins > RUNS_PER_COUNT else (easy, count)
+            if 2 * tried[count].wins > RUNS_PER_COUNT:
+                easy = count
+            else:
+                hard = count
 
 
 def _copies(fight: Fight, foe: Combatant) -> list[Combatant]:

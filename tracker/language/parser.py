@@ -35,18 +35,18 @@ def picks_for(param: Param, args: Args) -> list[Pick]:
     if param.choices:
         return list(param.choices(args))
     if param.kind in ("who", "one"):
-        return [
-            *(Pick(who.name) for who in args.fight.roster),
-            *map(Pick, GROUPS if param.kind == "who" else ()),
-        ]
+        names = [who.name for who in args.fight.roster]
+        if param.kind == "who":
+            names += GROUPS
+        return [Pick(name) for name in names]
     return []
 
 
 def supplied(parts: list[Word]) -> Supplied:
     given = {word.key: tidy_typed(word.text) for word in parts if word.key in Supplied._fields}
     dice, answers = (tuple(filter(None, given.get(key, "").split(","))) for key in Supplied._fields)
-    for entry in dice:
-        check_typed(entry)
+    for typed in dice:
+        check_typed(typed)
     return Supplied(dice, answers)
 
 
@@ -92,6 +92,7 @@ def _place(command: Command, parts: list[Word], args: Args, partial: bool) -> No
     flags = flags_of(command)
     bare = [word for word in parts if not word.key]
     first_pair = next((word.start for word in parts if word.key), None)
+    has_keys = first_pair is not None
     params = [param for param in command.params if param.name not in args.values]
     for index, param in enumerate(params):
         later = params[index + 1 :]
@@ -106,16 +107,16 @@ def _place(command: Command, parts: list[Word], args: Args, partial: bool) -> No
         while len(bare) > _required(later) and (first_pair is None or bare[0].start < first_pair):
             if value.endswith(",") and param.kind == "who":
                 value += bare.pop(0).text
-            elif word.quoted or bare[0].quoted:
+                continue
+            if word.quoted or bare[0].quoted:
                 break
-            elif (
-                _continues(param, value, bare, later, args)
-                if param.kind != "name"
-                else _is_more_name(value, bare[0].text, later, flags, first_pair is not None, args)
-            ):
-                value += " " + bare.pop(0).text
+            if param.kind == "name":
+                goes_on = _is_more_name(value, bare[0].text, later, flags, has_keys, args)
             else:
+                goes_on = _continues(param, value, bare, later, args)
+            if not goes_on:
                 break
+            value += " " + bare.pop(0).text
         args.values[param.name] = value
     for word in bare:
         flag = _flag(word, flags)
@@ -137,7 +138,7 @@ def _flag(word: Word, flags: list[str]) -> str | None:
 
 
 def _required(params: list[Param]) -> int:
-    return sum(not param.optional for param in params)
+    return len([param for param in params if not param.optional])
 
 
 def _suits(param: Param, bare: list[Word], later: list[Param], flags: list[str]) -> bool:

@@ -32,7 +32,8 @@ def parse_dice(text: str, stats: tuple[str, ...] = ()) -> Dice:
         if not part or (part[5] and part[5] not in stats):
             also = f", and it may add {listing(stat.upper() for stat in stats)}" if stats else ""
             raise Refusal(f"{brief(text)} is not a number or dice; write it like 7 or 2d6+3{also}.")
-        position, sign = part.end(), -1 if part[1] == "-" else 1
+        position = part.end()
+        sign = -1 if part[1] == "-" else 1
         if part[3]:
             count, sides = int(part[2] or 1), int(part[3])
             if not count or len(dice) + count > MAX_DICE or not 1 <= sides <= MAX_SIDES:

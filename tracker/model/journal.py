@@ -1,4 +1,4 @@
-"""The library's journal, which is every change that has been made to it, and all that its file holds."""
+"""What a library's file holds: its entries, and the journal of every change made to them."""
 
 from typing import Annotated, Literal, NamedTuple
 

@@ -17,7 +17,8 @@ def clean(text: str) -> str:
     """The text with nothing left in it that a terminal would act on."""
     if text.isascii() and text.isprintable():
         return text
-    return unicodedata.normalize("NFC", _UNPRINTABLE.sub(lambda c: " " * c[0].isspace(), text))
+    printable = _UNPRINTABLE.sub(lambda found: " " if found[0].isspace() else "", text)
+    return unicodedata.normalize("NFC", printable)
 
 
 def parse_name(text: str) -> str:
@@ -53,11 +54,13 @@ def listing(words: Iterable[str], joiner: str = "or", most: int = 12) -> str:
     items = list(words)
     if len(items) > most:
         items[most - 1 :] = [f"{len(items) - most + 1} more"]
-    return ", ".join(items[:-1]) + f" {joiner} " + items[-1] if len(items) > 1 else "".join(items)
+    if len(items) < 2:
+        return "".join(items)
+    return f"{', '.join(items[:-1])} {joiner} {items[-1]}"
 
 
 def plural(count: int, noun: str) -> str:
-    return f"{count:,} {noun}" + "s" * (count != 1)
+    return f"1 {noun}" if count == 1 else f"{count:,} {noun}s"
 
 
 @lru_cache(maxsize=4096)
@@ -136,4 +139,4 @@ def age(moment: float) -> str:
     units = (("day", 86_400), ("hour", 3600), ("minute", 60), ("second", 1))
     unit, size = next((unit for unit in units if seconds >= unit[1]), units[-1])
     count = int(seconds // size)
-    return f"{count} {unit}" + "s" * (count != 1)
+    return f"1 {unit}" if count == 1 else f"{count} {unit}s"

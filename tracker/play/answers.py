@@ -58,20 +58,18 @@ def amended(action: Action, amendment: Amendment, line: str, supplied: parser.Su
         action = replace(action, taken=action.taken | {key: action.taken.get(key, 0) + amendment.taken})
     if amendment.spend:
         action = replace(action, spends=(*action.spends, amendment.spend))
-    typed = [amendment.typed] if amendment.typed else []
-    inherited = (*action.rolls, *action.choices, *[key] * len(typed))
-    return Pending(action, (*typed, *supplied.dice), supplied.answers, (), amendment, line, inherited)
+    dice, inherited = supplied.dice, (*action.rolls, *action.choices)
+    if amendment.typed:
+        dice, inherited = (amendment.typed, *dice), (*inherited, key)
+    return Pending(action, dice, supplied.answers, amendment=amendment, amend_line=line, inherited=inherited)
 
 
 def echo(pending: Pending, referee: Referee) -> str:
     """The line that would replay the action, dice included."""
     parts = [pending.amend_line or pending.action.line]
     choices = {key: answer for key, answer in referee.choices.items() if key not in pending.inherited}
-    if (
-        len(choices) == len(referee.stakes) == 1
-        and not pending.amendment
-        and "defend=" not in parts[0].lower()
-    ):
+    is_lone_choice = len(choices) == 1 and len(referee.stakes) == 1
+    if is_lone_choice and not pending.amendment and "defend=" not in parts[0].lower():
         parts += [f"{'defend' if is_defence(key) else 'answers'}={answer}" for key, answer in choices.items()]
     elif choices:
         parts.append("answers=" + ",".join(choices.values()))

@@ -83,7 +83,8 @@ def of_offers(engine: Engine, state: State, stakes: Sequence[Stake] | None = Non
 def _worth(fight: Fight, stake: Stake, known: Known) -> tuple[Fraction, Fraction]:
     """The mean damage, and the mean of as much as the track can take. For a check, its chance, twice."""
     if not isinstance(stake.gamble, Blow):
-        return (passes := chance(stake.gamble, known)), passes
+        passes = chance(stake.gamble, known)
+        return passes, passes
     odds, left = blow_odds(stake.gamble, known), left_on(fight, stake.target, stake.gamble)
     felt = sum([min(left, dealt) * weight for dealt, weight in odds.damage.weights.items()])
     return odds.mean, Fraction(felt, odds.damage.total)

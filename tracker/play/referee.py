@@ -110,7 +110,8 @@ class Referee(Ask):
 
     def roll(self, roll: Roll, low: int | None = None, high: int | None = None) -> int:
         if not roll.dice:
-            self.say("· {} {}{}", roll.step, roll.formula(), f" = {roll.bonus}" * (len(roll.terms) > 1))
+            total = f" = {roll.bonus}" if len(roll.terms) > 1 else ""
+            self.say("· {} {}{}", roll.step, roll.formula(), total)
             return roll.bonus
         key = self._key(roll.step)
         rolled = self.given.rolls.get(key)
@@ -127,7 +128,8 @@ class Referee(Ask):
         return shown + roll.bonus
 
     def _obtain(self, key: str, roll: Roll) -> Rolled:
-        who, mode = self._opponent if roll.defends else self._who, self.fight.scene.dice
+        who = self._opponent if roll.defends else self._who
+        mode = self.fight.scene.dice
         if self.dice:
             typed = self.dice.pop(0)
         elif mode == "typed" or (mode == "players" and who and who.side == "pc"):

@@ -49,4 +49,5 @@ def _step_through(state: State, unseal: Unseal[Played], count: int, back: bool) 
     past, future = (source, other.push(*moved)) if back else (other.push(*moved), source)
     what = moved[0].command if len(moved) == 1 else plural(len(moved), "action")
     note = f"{'Undid' if back else 'Redid'}: {what}"
-    return Outcome(replace(state, fight=fight, past=past, future=future), None, (), (note,), tuple(library))
+    state = replace(state, fight=fight, past=past, future=future)
+    return Outcome(state, notes=(note,), library=tuple(library))

@@ -90,9 +90,9 @@ class Fight:
 
     def set_trait(self, who: Combatant, key: str, value: str) -> Combatant:
         traits = self.combatants[who.id].traits
-        return (
-            self.latest(who) if traits.get(key) == value else self.change(who, traits=traits | {key: value})
-        )
+        if traits.get(key) == value:
+            return self.latest(who)
+        return self.change(who, traits=traits | {key: value})
 
     def set_item(self, who: Combatant, item: Item, instead_of: Item | None = None) -> Combatant:
         return self.put(with_item(self.combatants[who.id], item, instead_of))

@@ -96,9 +96,12 @@ def move(fight: Fight, ask: Ask, who: Combatant, beside: Combatant, after: bool)
     """Put someone next to another by hand. Their initiative follows, so latecomers still sort correctly."""
     others = _take_out(fight, who)
     beside = fight.latest(beside)
-    index = others.index(beside) + after
-    line = [_rank(fight, each)[0] for each in (*others[:index][-1:], who, *others[index:][:1])]
-    fits = line == sorted(line, reverse=True)
+    index = others.index(beside)
+    if after:
+        index += 1
+    with_neighbours = (*others[:index][-1:], who, *others[index:][:1])
+    initiatives = [_rank(fight, each)[0] for each in with_neighbours]
+    fits = initiatives == sorted(initiatives, reverse=True)
     if not fits:
         ask.say("initiative {} → {}", who.initiative, beside.initiative)
     group = who.group if who.group == beside.group else 0

@@ -31,7 +31,10 @@ class Roll(Struct, frozen=True, cache_hash=True):
 
     def summary(self) -> str:
         """`2d6+7`."""
-        return name_dice(self.dice) + f"{self.bonus:+}" * bool(self.bonus) if self.dice else str(self.bonus)
+        if not self.dice:
+            return str(self.bonus)
+        thrown = name_dice(self.dice)
+        return f"{thrown}{self.bonus:+}" if self.bonus else thrown
 
 
 def make_roll(step: str, dice: tuple[int, ...], *terms: Term, defends: bool = False) -> Roll:
@@ -41,9 +44,11 @@ def make_roll(step: str, dice: tuple[int, ...], *terms: Term, defends: bool = Fa
 
 def spell_out(terms: tuple[Term, ...]) -> str:
     """` + STR 7 − hide 3`."""
-    return "".join(
-        f" {'−' if value < 0 else '+'} {label}{' ' * bool(label)}{abs(value)}" for label, value in terms
-    )
+    text = ""
+    for label, value in terms:
+        sign = "−" if value < 0 else "+"
+        text += f" {sign} {label} {abs(value)}" if label else f" {sign} {abs(value)}"
+    return text
 
 
 @lru_cache(maxsize=256)

@@ -32,7 +32,7 @@ def _names(fight: Fight, sheet: Combatant, count: int) -> list[str]:
             scene.copies = {name.casefold(): 1} | scene.copies
             return [name]
     stem = stem if is_copy else name[: MAX_NAME - 7].rstrip()
-    highest = scene.copies.get(stem.casefold(), int(stem.casefold() in taken))
+    highest = scene.copies.get(stem.casefold(), 1 if stem.casefold() in taken else 0)
     names: list[str] = []
     while len(names) < count:
         highest += 1
@@ -72,7 +72,7 @@ def add(fight: Fight, ask: Ask, sheet: Combatant, count: int = 1, grouped: bool 
         labels.add(label)
         seen = 0 if sheet.hidden else sighting(fight)
         who = fight.put(replace(sheet, id=id, name=name, label=label, seen=seen, down=down))
-        ask.note("{} joins" + " next round" * bool(who.joins), who, public=bool(scene.round))
+        ask.note("{} joins next round" if who.joins else "{} joins", who, public=bool(scene.round))
         added.append(who)
     if not scene.round:
         scene.order += tuple(who.id for who in added)

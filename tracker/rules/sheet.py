@@ -89,7 +89,11 @@ def read(fight: Fight, who: Combatant, field: Field) -> str:
         if who.side == "event":
             return ""
         track = fight.track(who, name)
-        return str({"": track.now, "max": track.max if track.fixed else "", "temp": track.temp or ""}[part])
+        if part == "max":
+            return str(track.max) if track.fixed else ""
+        if part == "temp":
+            return str(track.temp or "")
+        return str(track.now)
     if field.key == "init":
         return "" if who.initiative is None else str(who.initiative)
     if field in common_fields(fight.game):

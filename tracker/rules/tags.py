@@ -45,10 +45,11 @@ def with_effects(name: str, stats: dict[str, int], traits: dict[str, str], prefi
 def lasting(fight: Fight, tag: Tag, rounds: int) -> Tag:
     """The tag, set to end when the present place in the order has come up `rounds` more times."""
     scene = fight.scene
-    anchor = fight.place or TOP if scene.resume is None else scene.resume
-    return replace(
-        tag, ends="place", anchor=anchor, round=max(1, scene.round) + rounds + (scene.resume == TOP)
-    )
+    anchor = (fight.place or TOP) if scene.resume is None else scene.resume
+    round = max(1, scene.round) + rounds
+    if scene.resume == TOP:
+        round += 1
+    return replace(tag, ends="place", anchor=anchor, round=round)
 
 
 def tag_from(item: Item, source: Source | None = None) -> Tag | None:
@@ -146,16 +147,23 @@ def keep_place(fight: Fight, leaving: int, for_good: bool) -> None:
         if tag.ends == "place":
             round = tag.round
         elif for_good:
-            round = max(1, fight.scene.round) + (tag.ends != "this-end" and not fight.is_to_come(leaving))
+            round = max(1, fight.scene.round)
+            if tag.ends != "this-end" and not fight.is_to_come(leaving):
+                round += 1
         else:
             continue
-        _swap(fight, who, replace(tag, ends="place", anchor=following, round=round + (following == TOP)))
+        if following == TOP:
+            round += 1
+        _swap(fight, who, replace(tag, ends="place", anchor=following, round=round))
 
 
 def rounds_left(fight: Fight, tag: Tag) -> int | None:
     if tag.ends != "place":
         return None
-    return max(1, tag.round - max(1, fight.scene.round) + fight.is_to_come(tag.anchor))
+    left = tag.round - max(1, fight.scene.round)
+    if fight.is_to_come(tag.anchor):
+        left += 1
+    return max(1, left)
 
 
 def badge(fight: Fight, tag: Tag) -> str:

@@ -29,7 +29,7 @@ def settle(fight: Fight, ask: Ask, who: Combatant) -> None:
     down = who.side != "event" and fight.game.is_down(who)
     if down == who.down:
         return
-    who = fight.change(who, down=down, falls=who.falls + down)
+    who = fight.change(who, down=down, falls=who.falls + 1 if down else who.falls)
     if down:
         ask.note("{} is down", who, tone="bad", public=True)
         fight.game.leaves_play(fight, ask, who)
@@ -65,7 +65,7 @@ def harm(fight: Fight, ask: Ask, who: Combatant, name: str, amount: int, by: Com
     elif wound:
         ask.tell("{} takes damage", who)
     if loss == before:
-        game.emptied(fight, ask, who, name, before == 0)
+        game.emptied(fight, ask, who, name, again=before == 0)
         settle(fight, ask, combatants[who.id])
 
 

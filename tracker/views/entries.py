@@ -11,6 +11,8 @@ from tracker.rules.commands.catalogue import character_names
 from tracker.rules.contract.rules import Rules
 from tracker.rules.items import item_summary
 
+_MOST_ITEMS = 8
+
 
 def in_order(game: Rules, entries: Iterable[Entry]) -> list[Entry]:
     rank = {kind: index for index, kind in enumerate(kinds(game))}
@@ -25,8 +27,14 @@ def describe_entry(library: Contents, entry: Entry) -> str:
         return describe_members(entry.members) or ", ".join(character_names(library, entry))
     who = entry.sheet
     tracks = [(spec.label, who.tracks[name]) for name, spec in game.tracks.items() if name in who.tracks]
-    figures = [f"{label} {f'{track.now}/' * bool(track.lost)}{track.max}" for label, track in tracks]
-    return ", ".join([*figures, *(item.name for item in who.items[:8]), *["…"] * (len(who.items) > 8)])
+    parts = [
+        f"{label} {track.now}/{track.max}" if track.lost else f"{label} {track.max}"
+        for label, track in tracks
+    ]
+    parts += [item.name for item in who.items[:_MOST_ITEMS]]
+    if len(who.items) > _MOST_ITEMS:
+        parts.append("…")
+    return ", ".join(parts)
 
 
 def entry_json(library: Contents, entry: Entry) -> dict[str, Any]:

@@ -5,6 +5,7 @@ from typing import Any
 from tracker import games
 from tracker.model.combatant import Combatant
 from tracker.play.open_fight import OpenFight
+from tracker.play.question import Question
 from tracker.rules import tags
 from tracker.rules.fight import Fight
 
@@ -39,6 +40,15 @@ def _combatant_json(fight: Fight, who: Combatant) -> dict[str, Any]:
     } | (games.of(fight).display.extra_json(fight, who) if is_creature else {})
 
 
+def _question_json(question: Question) -> dict[str, Any]:
+    return {
+        "kind": "choice" if question.choice else "dice",
+        "who": question.who.name if question.who else None,
+        "options": question.options,
+        "prompt": question.prompt,
+    }
+
+
 def fight_json(opened: OpenFight) -> dict[str, Any]:
     fight, question = opened.fight, opened.question
     return {
@@ -47,13 +57,7 @@ def fight_json(opened: OpenFight) -> dict[str, Any]:
         "round": fight.scene.round,
         "turn": fight.current.name if fight.current else None,
         "ended": fight.scene.ended,
-        "question": question
-        and {
-            "kind": "choice" if question.choice else "dice",
-            "who": question.who.name if question.who else None,
-            "options": question.options,
-            "prompt": question.prompt,
-        },
+        "question": _question_json(question) if question else None,
         "dice": fight.scene.dice,
         "rules": fight.scene.rules,
         "scene": fight.scene.traits,

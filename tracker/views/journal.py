@@ -23,7 +23,8 @@ def heading(change: Change) -> str:
     if change.undoes or change.redoes:
         what = f"{'undo' if change.undoes else 'redo'} of {change.undoes or change.redoes} ({what})"
     where = f", in {change.fight}" if change.fight else ""
-    return f"{f'{moment:%Y-%m-%d %H:%M}' if moment else 'earlier'}  {what}{where}"
+    when = f"{moment:%Y-%m-%d %H:%M}" if moment else "earlier"
+    return f"{when}  {what}{where}"
 
 
 def entry_lines(game: Rules, change: Change) -> Iterator[str]:
@@ -43,7 +44,7 @@ def change_json(game: Rules, number: int, change: Change) -> dict[str, Any]:
     moment = _moment(change)
     return {
         "number": number,
-        "when": moment and moment.isoformat(timespec="seconds"),
+        "when": moment.isoformat(timespec="seconds") if moment else None,
         "what": change.what,
         "fight": change.fight or None,
         "undoes": change.undoes or None,

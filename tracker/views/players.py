@@ -52,7 +52,12 @@ class PlayersView(Struct):
 
     @property
     def status(self) -> str:
-        stage = "The fight is over" if self.ended else f"Round {self.round}" if self.round else "Get ready"
+        if self.ended:
+            stage = "The fight is over"
+        elif self.round:
+            stage = f"Round {self.round}"
+        else:
+            stage = "Get ready"
         return " · ".join(filter(None, (stage, self.setting)))
 
 
@@ -77,7 +82,12 @@ def _shown(fight: Fight, who: Combatant, name: str) -> Shown:
     tracks = {} if who.side == "event" else {key: fight.track(who, key) for key in game.tracks}
     wounds = [track for key, track in tracks.items() if not game.tracks[key].is_resource]
     worst = min(wounds, key=lambda track: track.now / (track.max or 1), default=None)
-    condition = "fled" if who.away else "down" if who.down else in_words(worst) if worst else ""
+    if who.away:
+        condition = "fled"
+    elif who.down:
+        condition = "down"
+    else:
+        condition = in_words(worst) if worst else ""
     figures = who.side == "pc" or fight.scene.numbers
     return Shown(
         name,
@@ -99,9 +109,9 @@ def _without_a_hidden_turn(fight: Fight) -> Fight:
     earlier += [(id, scene.round - 1) for id in reversed(order) if scene.round > 1]
     later = [(id, scene.round) for id in order[done:]]
     acting = (
-        place
-        for place in earlier + later
-        if not fight.combatants[place[0]].hidden and can_act(fight.combatants[place[0]], place[1])
+        (id, round)
+        for id, round in earlier + later
+        if not fight.combatants[id].hidden and can_act(fight.combatants[id], round)
     )
     scene.turn, scene.round = next(acting, (None, scene.round))
     scene.interrupted, scene.resume = (), None

@@ -23,7 +23,9 @@ def log_markdown(opened: OpenFight) -> Iterator[str]:
         yield "| " + " | ".join(row) + " |"
     begun = False
     for _, played, amended in oldest_first(opened):
-        for line in () if amended else played.lines:
+        if amended:
+            continue
+        for line in played.lines:
             begun = begun or bool(played.round)
             if line.tone == "round":
                 yield from ("", f"## {line.head}", "")

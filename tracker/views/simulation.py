@@ -35,13 +35,16 @@ def headline(report: dict[str, Any]) -> str:
 
 
 def party_table(game: Rules, report: dict[str, Any]) -> list[list[str]]:
-    spends = bool(game.spent_label)
-    rows = [
-        [who["name"], percent(who["falls"]), f"{who['damage_taken']:.1f}", *[f"{who['spent']:.1f}"] * spends]
-        for who in report["party"]
-    ]
-    falls = "Falls" if game.falls_when_emptied else game.emptied_word
-    return [["Name", falls, "Damage taken", *[f"{game.spent_label} spent"] * spends], *rows]
+    header = ["Name", "Falls" if game.falls_when_emptied else game.emptied_word, "Damage taken"]
+    if game.spent_label:
+        header.append(f"{game.spent_label} spent")
+    rows = [header]
+    for who in report["party"]:
+        row = [who["name"], percent(who["falls"]), f"{who['damage_taken']:.1f}"]
+        if game.spent_label:
+            row.append(f"{who['spent']:.1f}")
+        rows.append(row)
+    return rows
 
 
 def even_sentence(foe: Combatant, tried: dict[int, Tally]) -> str:

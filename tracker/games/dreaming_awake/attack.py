@@ -56,7 +56,9 @@ class Attack(Blow, frozen=True, kw_only=True):
         else:
             against, failure = ask.roll(self.dodge, opening - 2, opening + 1), DODGED
         ask.say("· {} v {}", opening, against)
-        return failure if opening < against else GLANCING if opening - against <= 1 else GOOD
+        if opening < against:
+            return failure
+        return GLANCING if opening - against <= 1 else GOOD
 
     def power(self, ask: Ask) -> int:
         return ask.roll(self.dealt)
@@ -69,7 +71,12 @@ class Attack(Blow, frozen=True, kw_only=True):
         if margin <= 0:
             ask.say("· {} v {}, no harm", power, soak)
             return 0
-        amount = (margin + 1) // 2 if self.wounds == "half" else margin if self.wounds == "margin" else 1
+        if self.wounds == "half":
+            amount = (margin + 1) // 2
+        elif self.wounds == "margin":
+            amount = margin
+        else:
+            amount = 1
         ask.say("· {} v {}, margin {} → {}", power, soak, margin, amount)
         return amount
 
@@ -102,9 +109,10 @@ def _defences(
     if ranged and not target.stats["shiny"] and args.fight.house_rule("ranged-defence") == "shiny":
         reason = f"{target.name} has no Shiny, and it takes Shiny to parry or dodge a shot"
         return [stand], [(parry, reason), (dodge, reason)]
+    empty_handed = [dodge, stand] if ranged else [dodge]
     if sheet.usable(target, "weapon"):
-        return [parry, dodge] + [stand] * ranged, []
-    return [dodge] + [stand] * ranged, [(parry, f"{target.name} has nothing in hand to parry with")]
+        return [parry, *empty_handed], []
+    return empty_handed, [(parry, f"{target.name} has nothing in hand to parry with")]
 
 
 def attack_with(args: Args, ask: Ask, attacker: Combatant, target: Combatant, weapon: Item) -> Attack:
@@ -112,9 +120,8 @@ def attack_with(args: Args, ask: Ask, attacker: Combatant, target: Combatant, we
     die = parse_dice(fight.house_rule("die")).dice
     magic = "magic" in args.flags or "magic" in weapon.stats
     if "shield" in weapon.stats or "broken" in weapon.stats:
-        ask.limit(
-            f"{weapon.name} is {'broken' if 'broken' in weapon.stats else 'a shield'} and cannot attack"
-        )
+        unfit = "broken" if "broken" in weapon.stats else "a shield"
+        ask.limit(f"{weapon.name} is {unfit} and cannot attack")
     if magic and not any(item.stats.get("shiny") and "broken" not in item.stats for item in attacker.items):
         ask.limit(f"Magic needs an item with Shiny, and {attacker.name} has none")
 
@@ -122,7 +129,7 @@ def attack_with(args: Args, ask: Ask, attacker: Combatant, target: Combatant, we
         return args.choice(field.key, field.choices, weapon.traits.get(field.key, default))
 
     def defending(step: str, terms: list[Term]) -> Roll:
-        return make_roll(step, die, *terms, *modifiers(args, target, True), defends=True)
+        return make_roll(step, die, *terms, *modifiers(args, target, defends=True), defends=True)
 
     nimble = setting(sheet.DODGE_WITH, "perception" if magic else "agility")
     sturdy = setting(sheet.SOAK_WITH, "faith" if magic else "toughness")

@@ -52,19 +52,19 @@ class DreamingAwakeCombat(Combat):
         fight.set_trait(who, "used", blow.weapon)
 
     def check(self, args: Args, ask: Ask, who: Combatant, opponent: Combatant | None) -> Check:
-        def roll(step: str, roller: Combatant, word: str, side: str) -> Roll:
+        def roll(step: str, roller: Combatant, word: str, defends: bool = False) -> Roll:
             terms = [sheet.attribute(roller, choose(word, sheet.ATTRIBUTES, "attribute"))]
             for type in sheet.SKILL_TYPES:
-                if text := args.text(side + type):
+                if text := args.text(f"defend.{type}" if defends else type):
                     terms.append(sheet.skill(roller, type, hands.named_skill(ask, roller, type, text)))
             die = parse_dice(args.fight.house_rule("die")).dice
-            return make_roll(step, die, *terms, *modifiers(args, roller, bool(side)), defends=bool(side))
+            return make_roll(step, die, *terms, *modifiers(args, roller, defends), defends=defends)
 
         stat = args.text("stat")
-        opposed = roll("opposed", opponent, args.text("against", stat), "defend.") if opponent else None
+        opposed = roll("opposed", opponent, args.text("against", stat), defends=True) if opponent else None
         if opponent and who.stats["shiny"] and opponent.stats["shiny"] not in (0, who.stats["shiny"]):
             ask.say("Shiny gap {:+}", who.stats["shiny"] - opponent.stats["shiny"])
-        return Check(roll("check", who, stat, ""), target_number(args), opposed)
+        return Check(roll("check", who, stat), target_number(args), opposed)
 
 
 def _weapons_meant(args: Args, attacker: Combatant, owned: list[Item]) -> list[Item]:

@@ -95,7 +95,16 @@ def _offer_command(verb: str, help: str, key: str, otherwise: str) -> Command:
         verb,
         help,
         amend=partial(_accept, verb),
-        params=(Param("who", "one", True, "Whose?", partial(offered_to, verb), "if-several"),),
+        params=(
+            Param(
+                "who",
+                "one",
+                optional=True,
+                prompt="Whose?",
+                choices=partial(offered_to, verb),
+                menu="if-several",
+            ),
+        ),
         key=key,
         group="Fudging",
         unavailable=needs_offer(verb, otherwise),
@@ -122,7 +131,7 @@ COMMANDS = (
         wield,
         params=(
             Param("who", "one", prompt="Whose hands?"),
-            Param("items", "word", False, "What?", _holds, "always"),
+            Param("items", prompt="What?", choices=_holds, menu="always"),
         ),
         key="w",
     ),

@@ -59,8 +59,11 @@ def quick_values(who: Combatant, item: Item) -> dict[str, int]:
 
 def gear(who: Combatant) -> list[Item]:
     """What is in use first, with bare hands and no armour standing in where needed."""
-    weapons = who.owned("weapon") + [sheet.UNARMED] * (not sheet.in_hand(who))
-    armour = who.owned("armour") + [sheet.NO_ARMOUR] * (not sheet.usable(who, "armour"))
+    weapons, armour = who.owned("weapon"), who.owned("armour")
+    if not sheet.in_hand(who):
+        weapons.append(sheet.UNARMED)
+    if not sheet.usable(who, "armour"):
+        armour.append(sheet.NO_ARMOUR)
     return sorted(weapons + armour, key=_is_spare)
 
 
@@ -69,7 +72,7 @@ def _is_spare(item: Item) -> bool:
 
 
 def _item_row(who: Combatant, item: Item) -> Row:
-    name = item.name + "✦" * bool(item.stats.get("shiny"))
+    name = f"{item.name}✦" if item.stats.get("shiny") else item.name
     if "broken" in item.stats:
         return Row(name, "broken", tone="bad")
     values = quick_values(who, item)

@@ -79,7 +79,8 @@ def skills_of(who: Combatant, type: str) -> list[Item]:
 
 
 def is_number(text: str) -> bool:
-    return text.isascii() and len(text) < 8 and text[text.startswith(("+", "-")) :].isdigit()
+    digits = text[1:] if text.startswith(("+", "-")) else text
+    return text.isascii() and len(text) < 8 and digits.isdigit()
 
 
 def skill(who: Combatant, type: str, text: str) -> Term:
@@ -135,10 +136,12 @@ def dodge(who: Combatant, armour: Item, key: str = "agility") -> list[Term]:
 
 
 def damage(who: Combatant, weapon: Item, magic: bool = False) -> list[Term]:
-    muscle = (
-        [] if "mechanical" in weapon.stats and not magic else [attribute(who, "ego" if magic else "strength")]
-    )
-    return [*muscle, *skills(who, weapon), ("Power", weapon.stats["power"])]
+    terms = [*skills(who, weapon), ("Power", weapon.stats["power"])]
+    if magic:
+        return [attribute(who, "ego"), *terms]
+    if "mechanical" in weapon.stats:
+        return terms
+    return [attribute(who, "strength"), *terms]
 
 
 def soak(who: Combatant, armour: Item, key: str = "toughness") -> list[Term]:
@@ -166,5 +169,7 @@ def review(who: Combatant) -> Review:
     known = {item.name.casefold() for item in who.owned("skill")}
     wanted = [item.traits[type] for item in who.items for type in SKILL_TYPES if type in item.traits]
     lacking = [name for name in dict.fromkeys(wanted) if not is_number(name) and name.casefold() not in known]
-    remarks = [f"Their gear could use: {', '.join(lacking)}"] * bool(lacking)
-    return Review([f"Attributes: {points} placed, {50 - points} of 50 left", *remarks], broken)
+    budget = [f"Attributes: {points} placed, {50 - points} of 50 left"]
+    if lacking:
+        budget.append(f"Their gear could use: {', '.join(lacking)}")
+    return Review(budget, broken)

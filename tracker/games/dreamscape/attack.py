@@ -24,7 +24,7 @@ PARRY = Option("parry", "p", "×4/3 if it fails")
 COUNTER = Option("counter", "c", "your call")
 TAKE_IT = Option(NO_DEFENCE, "n", "take the hit")
 DID_IT_WORK = Choice(
-    "counter", "Does {1}'s counter work?", (Option("worked", "y"), Option("failed", "n")), True
+    "counter", "Does {1}'s counter work?", (Option("worked", "y"), Option("failed", "n")), defends=True
 )
 UNARMED = "fist"
 _ROUNDING = {"down": 0, "nearest": 1, "up": 2}
@@ -126,13 +126,14 @@ def attack_with(args: Args, ask: Ask, attacker: Combatant, target: Combatant, it
     for planned in item.targets:
         if planned.who == target.id and aimed["halves"] == 2:
             aimed["halves"] = planned.halves
+    their_skill = (stat(target, "acu"), *modifiers(args, target, defends=True))
     return Attack(
         weapon=item.name,
         track="hp",
         accuracy=None if lands == "auto" else make_roll("accuracy", die, *skill),
         hit=hit_number(item),
         second=make_roll("second accuracy", die, *skill),
-        escape=make_roll("escape", die, stat(target, "acu"), *modifiers(args, target, True), defends=True),
+        escape=make_roll("escape", die, *their_skill, defends=True),
         dealt=expression_roll("damage", damage, attacker) if damage else None,
         harmless=not damage,
         turns=1 + item.stats.get("reload", 0),

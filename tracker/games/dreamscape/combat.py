@@ -62,12 +62,12 @@ class DreamScapeCombat(Combat):
     def check(self, args: Args, ask: Ask, who: Combatant, opponent: Combatant | None) -> Check:
         die = parse_dice(str(sheet.HOUSE_RULES[0].parse(args.text("die", "d20")))).dice
 
-        def roll(step: str, roller: Combatant, word: str, defends: bool) -> Roll:
+        def roll(step: str, roller: Combatant, word: str, defends: bool = False) -> Roll:
             field = _FIELD_NAMES.get(word.lower())
             key = field.key if field and field.is_number else choose(word, sheet.STATS + sheet.POOLS, "stat")
             term = key.upper(), roller.stats.get(key, 0)
             return make_roll(step, die, term, *modifiers(args, roller, defends), defends=defends)
 
         stat = args.text("stat")
-        opposed = roll("opposed", opponent, args.text("against", stat), True) if opponent else None
-        return Check(roll("check", who, stat, False), target_number(args), opposed)
+        opposed = roll("opposed", opponent, args.text("against", stat), defends=True) if opponent else None
+        return Check(roll("check", who, stat), target_number(args), opposed)

@@ -65,7 +65,8 @@ def reroll(played: Played, args: Args) -> Amendment:
 
 
 def _lucky_rolls(args: Args) -> list[Pick]:
-    fight, rolls = args.fight, args.last.action.rolls if args.last else {}
+    fight = args.fight
+    rolls = args.last.action.rolls if args.last else {}
     return [
         Pick(describe_roll(fight, key, rolled), text=f"roll={number}")
         for number, (key, rolled) in enumerate(rolls.items(), 1)
@@ -97,7 +98,7 @@ COMMANDS = (
                 ],
                 menu="if-several",
             ),
-            Param("amount", "number", True, "How much?", blank="1"),
+            Param("amount", "number", optional=True, prompt="How much?", blank="1"),
         ),
         key="s",
     ),
@@ -105,7 +106,7 @@ COMMANDS = (
         "reroll",
         "Use luck to roll a die again",
         amend=reroll,
-        params=(Param("who", "one", True),),
+        params=(Param("who", "one", optional=True),),
         options=(Param("roll", "number", prompt="Which roll?", choices=_lucky_rolls, menu="if-several"),),
         key="l",
         group="Fudging",

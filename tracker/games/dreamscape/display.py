@@ -22,8 +22,11 @@ class DreamScapeDisplay(Display):
 
     def subtitle(self, fight: Fight, who: Combatant) -> str:
         archetype = who.traits.get("archetype", "none")
-        parts = [archetype * (archetype != "none"), f"level {who.stats['level']}"]
-        return " · ".join(filter(None, [*parts, "superhuman" * ("superhuman" in who.stats)]))
+        parts = [] if archetype == "none" else [archetype]
+        parts.append(f"level {who.stats['level']}")
+        if "superhuman" in who.stats:
+            parts.append("superhuman")
+        return " · ".join(parts)
 
     def stat_rows(self, fight: Fight, who: Combatant) -> list[Row]:
         return [Row("", "  ".join(f"{key.upper()} {who.stats[key]}" for key in STATS))]
@@ -41,8 +44,12 @@ class DreamScapeDisplay(Display):
         return rows + [Row(spell.name, spell_summary(spell)) for spell in who.owned("spell")]
 
     def badges(self, fight: Fight, who: Combatant) -> list[str]:
-        casting = any(magic.needed(spell) for spell in who.owned(magic.ACTIVE))
-        return ["casting"] * casting + ["unloaded" for item in who.items if item.stats.get("unloaded")][:1]
+        badges = []
+        if any(magic.needed(spell) for spell in who.owned(magic.ACTIVE)):
+            badges.append("casting")
+        if any(item.stats.get("unloaded") for item in who.items):
+            badges.append("unloaded")
+        return badges
 
     def extra_json(self, fight: Fight, who: Combatant) -> dict[str, Any]:
         spells = [
@@ -58,7 +65,8 @@ def _weapon_row(who: Combatant, weapon: Item) -> Row:
     amount = damage.summary()
     if left := weapon.stats.get("unloaded"):
         return Row(weapon.name, f"{amount}, reload {left}", tone="warn")
-    return Row(weapon.name, f"{amount}, hit {hit_number(weapon)}" + ", ranged" * ("ranged" in weapon.stats))
+    ranged = ", ranged" if "ranged" in weapon.stats else ""
+    return Row(weapon.name, f"{amount}, hit {hit_number(weapon)}{ranged}")
 
 
 def _magic_rows(fight: Fight, who: Combatant) -> list[Row]:
@@ -81,7 +89,8 @@ def _spell_rows(fight: Fight, who: Combatant, spell: Item, allowance: int) -> li
         return [Row(spell.name, "sustained", tone="mana")]
     invested, cost = spell.stats["invested"], spell.stats["cost"]
     at = ",".join(target.label for target in magic.targets(fight, spell))
-    progress = Row(spell.name, f"{invested}/{cost}" + f" → {at}" * bool(at), (invested, cost), "mana")
+    aim = f" → {at}" if at else ""
+    progress = Row(spell.name, f"{invested}/{cost}{aim}", (invested, cost), "mana")
     needed, mp = magic.needed(spell), who.tracks["mp"].now
     if needed > mp:
         return [progress, Row("", f"  cannot afford: {needed - mp} MP short", tone="bad")]

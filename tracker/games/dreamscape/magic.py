@@ -67,7 +67,8 @@ def allowance(fight: Fight, who: Combatant) -> int | None:
 
 
 def complexity_limit(fight: Fight, who: Combatant) -> int:
-    return max(0, who.stats["cog"] - (fight.house_rule("complexity-limit") == "strict"))
+    cog = who.stats["cog"]
+    return max(0, cog - 1 if fight.house_rule("complexity-limit") == "strict" else cog)
 
 
 def complexity_used(who: Combatant) -> int:
@@ -111,7 +112,9 @@ def invest(fight: Fight, ask: Ask, who: Combatant, spell: Item, wish: int | None
     """Put mana into a spell: `wish`, or as much as is allowed, and never more than it needs."""
     who = fight.latest(who)
     left, mp = allowance(fight, who) or 0, who.tracks["mp"].now
-    amount = min(needed(spell), (left or needed(spell)) if wish is None else wish)
+    if wish is None:
+        wish = left or needed(spell)
+    amount = min(needed(spell), wish)
     if amount > left:
         when = "" if fight.scene.turn == who.id else " outside their turn"
         ask.limit(f"{who.name} has {left} mana allowance left{when}, and {amount} is more than that")

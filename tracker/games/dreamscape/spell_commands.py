@@ -187,7 +187,7 @@ COMMANDS = (
         cast,
         params=(
             Param("spell", prompt="Which spell?", choices=_known_spells, menu="always"),
-            Param("who", "who", True, "At whom?", wanted=_has_target, hostile=_hostile),
+            Param("who", "who", optional=True, prompt="At whom?", wanted=_has_target, hostile=_hostile),
         ),
         options=(Param("invest", "number", prompt=_mana_prompt, blank="all"), *STRIKE_OPTIONS),
         key="c",
@@ -209,7 +209,7 @@ COMMANDS = (
                 choices=lambda args: _spell_picks(_being_built(args.actor)),
                 menu="if-several",
             ),
-            Param("amount", "word", True, _mana_prompt, blank="all"),
+            Param("amount", optional=True, prompt=_mana_prompt, blank="all"),
         ),
         options=(
             Param("at", "who", prompt="At whom now?", wanted=_needs_new_target, hostile=lambda _: True),

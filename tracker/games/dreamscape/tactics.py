@@ -1,5 +1,7 @@
 """How the simulator plays a DreamScape turn: one spell or one attack."""
 
+from math import ceil
+
 from tracker.games.dreamscape import magic
 from tracker.games.dreamscape.attack import attack_with
 from tracker.games.dreamscape.commands import reload_once
@@ -57,7 +59,7 @@ def _choose_spell(fight: Fight, who: Combatant, plan: Plan, mp: int) -> tuple[It
             continue
         if "damage" in spell.traits:
             # The allowance is d8 + PER, so PER + 4 is a fair guess at what a turn brings.
-            turns = -(-spell.stats["cost"] // (who.stats["per"] + 4))
+            turns = ceil(spell.stats["cost"] / (who.stats["per"] + 4))
             rate = plan.weigh(who, enemy, spell)[1] / turns
             if rate > best_rate:
                 best, best_rate = spell, rate

@@ -36,7 +36,8 @@ class TwoSelves(Game):
     def maxima(self, fight: Fight, who: Combatant) -> dict[str, int]:
         if not sheet.dreams_apart(fight, who):
             return sheet.maxima(who, sheet.in_dream(fight))
-        return sheet.maxima(who, False) | {DREAM + key: most for key, most in sheet.maxima(who, True).items()}
+        waking, dream = sheet.maxima(who, dreaming=False), sheet.maxima(who, dreaming=True)
+        return waking | {DREAM + key: most for key, most in dream.items()}
 
     def track_key(self, fight: Fight, who: Combatant, name: str) -> str:
         return sheet.track_keys(fight, who)[name]

@@ -55,15 +55,19 @@ class TwoSelvesCombat(Combat):
     def check(self, args: Args, ask: Ask, who: Combatant, opponent: Combatant | None) -> Check:
         fight = args.fight
 
-        def roll(verb: str, roller: Combatant, word: str, side: str) -> Roll:
+        def roll(verb: str, roller: Combatant, word: str, defends: bool = False) -> Roll:
             key = choose("dexterity" if word.lower() == "agility" else word, self.check_stats, "quality")
-            return rolls.pool(
-                args, ask, roller, verb, key, rolls.named_skill(args, side + "skill", ""), bool(side)
-            )
+            skill = rolls.named_skill(args, "defend.skill" if defends else "skill", "")
+            return rolls.pool(args, ask, roller, verb, key, skill, defends)
 
         if sheet.setbacks(fight, who):
             rolls.warn_of_consequence(ask, who, "acting in a Setback")
         stat = args.text("stat")
-        opposed = roll("opposed", opponent, args.text("against", stat), "defend.") if opponent else None
-        boosts = rolls.can_boost(fight, who), bool(opponent and rolls.can_boost(fight, opponent))
-        return rolls.PoolCheck(roll("check", who, stat, ""), target_number(args), opposed, boosts)
+        opposed = roll("opposed", opponent, args.text("against", stat), defends=True) if opponent else None
+        return rolls.PoolCheck(
+            roll("check", who, stat),
+            target_number(args),
+            opposed,
+            roller_can_boost=rolls.can_boost(fight, who),
+            opponent_can_boost=opponent is not None and rolls.can_boost(fight, opponent),
+        )

@@ -19,7 +19,7 @@ WORLDS = ("waking", "dream")
 
 
 def _other_world(args: Args) -> list[Pick]:
-    return [Pick(WORLDS[not sheet.in_dream(args.fight)])]
+    return [Pick("waking" if sheet.in_dream(args.fight) else "dream")]
 
 
 def cross_over(fight: Fight, args: Args, ask: Ask) -> None:
@@ -47,9 +47,8 @@ def spend(fight: Fight, args: Args, ask: Ask) -> None:
         ask.limit("Dreamstuff can be spent only in the dream world")
     if points > left:
         ask.limit(f"{who.name} has {left} Dreamstuff, not {points}")
-    fight.change(
-        fight.set_stat(who, "dreamstuff", max(0, left - points)), spent=who.spent + min(left, points)
-    )
+    fight.set_stat(who, "dreamstuff", max(0, left - points))
+    fight.change(who, spent=who.spent + min(left, points))
     ask.say("Dreamstuff {} → {}", left, max(0, left - points))
     ask.note("{} spends {} Dreamstuff", who, points, tone="mana")
 
@@ -79,8 +78,10 @@ COMMANDS = (
         "Spend Dreamstuff on the last roll",
         amend=boost,
         params=(
-            Param("who", "one", False, "Who spends?", partial(offered_to, "boost"), "if-several"),
-            Param("points", "number", True, "How many points?", blank="1"),
+            Param(
+                "who", "one", prompt="Who spends?", choices=partial(offered_to, "boost"), menu="if-several"
+            ),
+            Param("points", "number", optional=True, prompt="How many points?", blank="1"),
         ),
         key="b",
         group="Fudging",
@@ -92,7 +93,7 @@ COMMANDS = (
         spend,
         params=(
             Param("who", "one", prompt="Who spends?"),
-            Param("points", "number", True, "How many?", blank="1"),
+            Param("points", "number", optional=True, prompt="How many?", blank="1"),
         ),
         key="s",
     ),

@@ -26,29 +26,28 @@ class TwoSelvesDisplay(Display):
         rows = []
         for name, arena in ARENAS.items():
             qualities = [f"{q[:3].title()} {n}" for q in arena[:3] if (n := sheet.pips(who, q, dreaming))]
-            rows.append(
-                Row(name.title(), " ".join([sheet.show_pips(sheet.pips(who, name, dreaming)), *qualities]))
-            )
+            dice = sheet.show_pips(sheet.pips(who, name, dreaming))
+            rows.append(Row(name.title(), " ".join([dice, *qualities])))
         return rows
 
     def detail_rows(self, fight: Fight, who: Combatant) -> list[Row]:
         rows = []
         if empty := sheet.setbacks(fight, who):
-            rows.append(
-                Row("Setback", f"−{int(fight.house_rule('setback')) * len(empty)} pips on rolls", tone="bad")
-            )
+            penalty = int(fight.house_rule("setback")) * len(empty)
+            rows.append(Row("Setback", f"−{penalty} pips on rolls", tone="bad"))
         if who.stats["dreamstuff"]:
             rows.append(Row("Dreamstuff", str(who.stats["dreamstuff"]), tone="mana"))
         for item in who.owned("weapon"):
-            rows.append(
-                Row(item.name, f"{item.stats['damage']:+} {item.traits.get('skill', rolls.arena_of(item))}")
-            )
+            used_with = item.traits.get("skill", rolls.arena_of(item))
+            rows.append(Row(item.name, f"{item.stats['damage']:+} {used_with}"))
         rows += [Row(item.name, f"offset {item.stats['offset']}") for item in who.owned("armour")]
         if "consequences" in who.traits:
             rows.append(Row("Suffers", who.traits["consequences"], tone="warn"))
         if skills := [f"{sheet.title(key)} {who.stats[key]}" for key in SKILLS if who.stats.get(key)]:
             rows.append(Row("Skills", ", ".join(skills)))
-        return rows + [Row("Story", who.traits[key]) for key in ("backgrounds",) if key in who.traits]
+        if "backgrounds" in who.traits:
+            rows.append(Row("Story", who.traits["backgrounds"]))
+        return rows
 
     def badges(self, fight: Fight, who: Combatant) -> list[str]:
         return ["Setback"] if sheet.setbacks(fight, who) else []

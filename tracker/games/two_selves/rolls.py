@@ -2,6 +2,8 @@
 
 from functools import cache
 
+from msgspec.structs import replace
+
 from tracker.games.two_selves import sheet
 from tracker.games.two_selves.sheet import ARENAS, PIPS_PER_DIE, QUALITIES, SKILLS
 from tracker.model.combatant import Combatant, Item
@@ -18,10 +20,8 @@ from tracker.rules.rolls import Roll, make_roll
 from tracker.rules.tracks import harm
 
 BOOST = 2
-BOOSTS = tuple(
-    Offer("boost", "spend Dreamstuff", defends, repeats=True, costs="dreamstuff", weighed=True)
-    for defends in (False, True)
-)
+_BOOST_OFFER = Offer("boost", "spend Dreamstuff", repeats=True, costs="dreamstuff", weighed=True)
+_DEFENDER_BOOST_OFFER = replace(_BOOST_OFFER, defends=True)
 BARE = {
     "physical": Item("weapon", "fist", {"damage": 0}, {"skill": "unarmed"}),
     "mental": Item("weapon", "will", {"damage": 0}, {"arena": "mental"}),
@@ -32,9 +32,9 @@ BARE = {
 def pool_pips(fight: Fight, who: Combatant, key: str) -> int:
     """A quality with its attribute, or an attribute alone, less any Setbacks. Never below one die."""
     dreaming = sheet.in_dream(fight)
-    pips = sheet.pips(who, key, dreaming) + (
-        sheet.pips(who, QUALITIES[key], dreaming) if key in QUALITIES else 0
-    )
+    pips = sheet.pips(who, key, dreaming)
+    if key in QUALITIES:
+        pips += sheet.pips(who, QUALITIES[key], dreaming)
     return max(PIPS_PER_DIE, pips - int(fight.house_rule("setback")) * len(sheet.setbacks(fight, who)))
 
 
@@ -65,7 +65,7 @@ def can_boost(fight: Fight, who: Combatant) -> bool:
 
 
 def boosted(ask: Ask, total: int, defends: bool) -> int:
-    points = ask.offer(BOOSTS[defends])
+    points = ask.offer(_DEFENDER_BOOST_OFFER if defends else _BOOST_OFFER)
     if points:
         ask.say("+ Dreamstuff {} = {}", BOOST * points, total + BOOST * points)
     return total + BOOST * points
@@ -78,11 +78,13 @@ def half_the_difference(margin: int) -> int:
 class PoolCheck(Check, frozen=True):
     """It must be strictly above its target."""
 
-    boosts: tuple[bool, bool] = (False, False)
+    roller_can_boost: bool = False
+    opponent_can_boost: bool = False
 
     def total(self, ask: Ask, roll: Roll) -> int:
         total = ask.roll(roll)
-        return boosted(ask, total, roll.defends) if self.boosts[roll.defends] else total
+        may_boost = self.opponent_can_boost if roll.defends else self.roller_can_boost
+        return boosted(ask, total, roll.defends) if may_boost else total
 
     def passes(self, ask: Ask, total: int, target: int) -> bool:
         ask.say("{} {}", ">" if total > target else "≤", target)
@@ -97,18 +99,19 @@ class Attack(Blow, frozen=True, kw_only=True):
     dodge: Roll
     resist: Roll
     modifier: int
-    boosts: tuple[bool, bool]
+    attacker_can_boost: bool
+    target_can_boost: bool
     strained: bool
     """The attacker acts on in a Setback."""
 
     def open(self, ask: Ask) -> int:
         total = ask.roll(self.attack)
-        return boosted(ask, total, False) if self.boosts[0] else total
+        return boosted(ask, total, defends=False) if self.attacker_can_boost else total
 
     def contest(self, ask: Ask, opening: int, defence: str) -> int:
         total = ask.roll(self.dodge if defence == "dodge" else self.resist)
-        if self.boosts[1]:
-            total = boosted(ask, total, True)
+        if self.target_can_boost:
+            total = boosted(ask, total, defends=True)
         ask.say("· {} v {}", opening, total)
         return opening - total
 
@@ -166,9 +169,8 @@ def attack_with(
 
     def defence(verb: str, usual_quality: str, usual_skill: str) -> Roll:
         key = args.choice("defend.quality", tuple(QUALITIES), usual_quality)
-        return pool(
-            args, ask, target, verb, key, named_skill(args, "defend.skill", usual_skill * physical), True
-        )
+        their_skill = named_skill(args, "defend.skill", usual_skill if physical else "")
+        return pool(args, ask, target, verb, key, their_skill, defends=True)
 
     dodge, resist = defence("dodge", arena.control, "dodge"), defence("resist", arena.resistance, "defense")
     options = [Option("dodge", "d", dodge.summary()), Option("resist", "r", resist.summary())]
@@ -180,7 +182,8 @@ def attack_with(
         dodge=dodge,
         resist=resist,
         modifier=weapon.stats["damage"],
-        boosts=(can_boost(fight, attacker), can_boost(fight, target)),
+        attacker_can_boost=can_boost(fight, attacker),
+        target_can_boost=can_boost(fight, target),
         has_aftermath=fight.house_rule("riposte") == "on",
         strained=bool(sheet.setbacks(fight, attacker)),
         tag=tags.tag_from(weapon),

@@ -1,6 +1,7 @@
 """What is written on a Two Selves sheet: pips, qualities, skills, and the Dream Self."""
 
 import re
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -66,22 +67,23 @@ def _attribute(
     )
 
 
-def _self(prefix: str, section: str) -> list[Field]:
-    made = []
+def _waking_self() -> list[Field]:
+    made, section = [], "Waking Self"
     for name, arena in ARENAS.items():
-        short: tuple[str, ...] = () if prefix else (name[:3], name[:4])
-        made.append(
-            _attribute(
-                prefix + name, title(prefix[:-1] + " " + name).strip(), None if prefix else 6, section, short
-            )
-        )
-        for quality in arena[:3]:
-            short = () if prefix else (quality[:3], *["agility"] * (quality == "dexterity"))
-            label = title(prefix[:-1] + " " + quality).strip()
-            made.append(
-                fields.number(prefix + quality, label, high=MOST_PIPS, aliases=short, section=section)
-            )
-    return [replace(field, inherits=field.key.removeprefix(prefix)) for field in made] if prefix else made
+        made.append(_attribute(name, title(name), 6, section, aliases=(name[:3], name[:4])))
+        for key in arena[:3]:
+            aliases = ("dex", "agility") if key == "dexterity" else (key[:3],)
+            made.append(fields.number(key, title(key), high=MOST_PIPS, aliases=aliases, section=section))
+    return made
+
+
+def _dream_self() -> list[Field]:
+    made, section = [], "Dream Self"
+    for name, arena in ARENAS.items():
+        made.append(_attribute(DREAM + name, f"Dream {title(name)}", None, section))
+        for key in arena[:3]:
+            made.append(fields.number(DREAM + key, f"Dream {title(key)}", high=MOST_PIPS, section=section))
+    return [replace(field, inherits=field.key.removeprefix(DREAM)) for field in made]
 
 
 def _skill(key: str) -> Field:
@@ -90,8 +92,8 @@ def _skill(key: str) -> Field:
 
 
 FIELDS = (
-    *_self("", "Waking Self"),
-    *_self(DREAM, "Dream Self"),
+    *_waking_self(),
+    *_dream_self(),
     *map(_skill, SKILLS),
     fields.phrases("backgrounds", "Backgrounds", "two, with ; between", "Story", aliases=("background",)),
     fields.number("dreamstuff", "Dreamstuff", 0, section="Story", carries=True),
@@ -170,7 +172,7 @@ def setbacks(fight: Fight, who: Combatant) -> list[str]:
 
 
 def review(who: Combatant) -> Review:
-    def spent(keys: tuple[str, ...] | dict[str, str] | dict[str, Arena], dreaming: bool = False) -> int:
+    def spent(keys: Iterable[str], dreaming: bool = False) -> int:
         return sum(pips(who, key, dreaming) for key in keys)
 
     budgets = [("Attribute pips", spent(ARENAS) - 18, 2), ("Quality pips", spent(QUALITIES), 6)]
@@ -182,9 +184,9 @@ def review(who: Combatant) -> Review:
         f"{title(key)} is above {most}." for key, most in limits.items() if who.stats.get(key, 0) > most
     ]
     if has_dream_self(who):
-        broken += [f"Dream {title(key)} is above 3d6." for key in ARENAS if pips(who, key, True) > 9]
+        broken += [f"Dream {title(key)} is above 3d6." for key in ARENAS if pips(who, key, dreaming=True) > 9]
         for what, keys in (("attribute", tuple(ARENAS)), ("quality", tuple(QUALITIES))):
-            if gap := spent(keys, True) - spent(keys):
+            if gap := spent(keys, dreaming=True) - spent(keys):
                 more = "more" if gap > 0 else "fewer"
                 broken.append(
                     f"The Dream Self has {plural(abs(gap), f'{what} pip')} {more} than the waking one."

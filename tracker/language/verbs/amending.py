@@ -32,7 +32,7 @@ def fudge(played: Played, args: Args) -> Amendment:
         typed = f"={rolled.total + parse_number(typed, 'The change')}"
     check_typed(typed)
     note = LogLine("Fudged", f"{describe_roll(args.fight, key, rolled)} → {typed}", "warn", (rolled.who,))
-    return Amendment(note, key, typed=typed * (typed != "roll"))
+    return Amendment(note, key, typed="" if typed == "roll" else typed)
 
 
 def _rolls(args: Args) -> list[Pick]:
@@ -49,7 +49,14 @@ COMMANDS = (
         "Change the damage just dealt",
         amend=adjust,
         params=(
-            Param("who", "one", True, "Whose damage?", partial(offered_to, "adjust"), "if-several"),
+            Param(
+                "who",
+                "one",
+                optional=True,
+                prompt="Whose damage?",
+                choices=partial(offered_to, "adjust"),
+                menu="if-several",
+            ),
             Param("amount", prompt="By how much? +2 or -1, or =5 to set it"),
         ),
         key="A",
@@ -61,7 +68,7 @@ COMMANDS = (
         "Change a roll just made",
         amend=fudge,
         params=(
-            Param("roll", "number", False, "Which roll?", _rolls, "if-several"),
+            Param("roll", "number", prompt="Which roll?", choices=_rolls, menu="if-several"),
             Param("value", "name", prompt="To what? 13 on the dice, =17 in all, +2 or -2, or roll"),
         ),
         key="f",

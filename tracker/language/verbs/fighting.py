@@ -35,7 +35,10 @@ def attack(fight: Fight, args: Args, ask: Ask) -> None:
 
 
 def _can_attack(args: Args) -> str | None:
-    return not_over(args) or (None if args.actor else "")
+    if reason := not_over(args):
+        return reason
+    _ = args.actor  # It refuses, with the reason, if no creature has the turn.
+    return None
 
 
 def _preview(args: Args, target: Combatant) -> Sequence[Blow]:
@@ -45,9 +48,8 @@ def _preview(args: Args, target: Combatant) -> Sequence[Blow]:
 def _amount(args: Args, ask: Ask, step: str) -> tuple[int, str]:
     roll = roll_of(step, args.text("amount"))
     if not roll.dice and roll.bonus < 0:
-        raise Refusal(
-            f"The amount cannot be negative; use {'heal' if step == 'damage' else 'damage'} instead."
-        )
+        opposite = "heal" if step == "damage" else "damage"
+        raise Refusal(f"The amount cannot be negative; use {opposite} instead.")
     track = args.choice("track", list(args.fight.game.tracks), args.fight.game.first_track)
     ask.about(None)
     return max(0, ask.roll(roll)), track
@@ -60,9 +62,8 @@ def damage(fight: Fight, args: Args, ask: Ask) -> None:
         ask.about(who, who)
         if who is not targets[0]:
             ask.say("damage {}", amount)
-        dealt = portion(
-            ask, games.of(fight).combat.called_damage(args, ask, who, amount), share(args, who.id)
-        )
+        called = games.of(fight).combat.called_damage(args, ask, who, amount)
+        dealt = portion(ask, called, share(args, who.id))
         tracks.harm(fight, ask, who, track, adjusted(ask, dealt))
 
 
@@ -119,9 +120,8 @@ def untag(fight: Fight, args: Args, ask: Ask) -> None:
 
 
 def _their_tags(args: Args) -> list[Pick]:
-    return [
-        Pick(name) for name in {t.name.casefold(): t.name for who in args.many() for t in who.tags}.values()
-    ]
+    names = {held.name.casefold(): held.name for who in args.many() for held in who.tags}
+    return [Pick(name) for name in names.values()]
 
 
 def _tag_names(args: Args) -> list[Pick]:
@@ -140,7 +140,10 @@ def check(fight: Fight, args: Args, ask: Ask) -> None:
         ask.about(who, opponent, ask.stake(who, [(opponent or who, test)]))
         result = test.result(ask)
         tone = {"passes": "good", "wins": "good", "fails": "bad", "loses": "bad"}.get(result, "")
-        ask.note("{} {}" + " against {}" * bool(opponent), who, result, *filter(None, [opponent]), tone=tone)
+        if opponent:
+            ask.note("{} {} against {}", who, result, opponent, tone=tone)
+        else:
+            ask.note("{} {}", who, result, tone=tone)
 
 
 def roll(fight: Fight, args: Args, ask: Ask) -> None:
@@ -203,7 +206,7 @@ def commands(game: Game) -> tuple[Command, ...]:
             params=(
                 Param("who", "who", prompt="Tag whom?"),
                 Param("name", "name", prompt="Which tag, and for how many rounds?", choices=_tag_names),
-                Param("rounds", "number", True),
+                Param("rounds", "number", optional=True),
             ),
             options=(Param("until", choices=fixed("start:", "end:")),),
             fields=tags.EFFECTS,
@@ -216,7 +219,7 @@ def commands(game: Game) -> tuple[Command, ...]:
             untag,
             params=(
                 Param("who", "who", prompt="Untag whom?"),
-                Param("name", "name", False, "Which tag?", _their_tags, "if-several"),
+                Param("name", "name", prompt="Which tag?", choices=_their_tags, menu="if-several"),
             ),
             key="T",
         ),
@@ -226,8 +229,8 @@ def commands(game: Game) -> tuple[Command, ...]:
             check,
             params=(
                 Param("who", "who", prompt="Who makes the check?"),
-                Param("stat", "word", False, "Of what?", fixed(*game.combat.check_stats), "always"),
-                Param("number", "number", True),
+                Param("stat", prompt="Of what?", choices=fixed(*game.combat.check_stats), menu="always"),
+                Param("number", "number", optional=True),
             ),
             options=(
                 Param("target", "number"),
@@ -253,7 +256,7 @@ def commands(game: Game) -> tuple[Command, ...]:
             "rest",
             "Recover every track; the party, unless you name someone",
             rest,
-            params=(Param("who", "who", True),),
+            params=(Param("who", "who", optional=True),),
             group="Library",
         ),
     )

@@ -9,19 +9,19 @@ from tracker.rules.commands.args import Args
 from tracker.rules.commands.command import Command, Param, fixed
 from tracker.rules.fight import Fight
 
+_PLACES = ("up", "down", "before", "after", "first", "last")
+
 
 def not_over(args: Args) -> str | None:
-    return (
-        "The fight has ended; start carries on with it, and undo takes the end back."
-        if args.fight.scene.ended
-        else None
-    )
+    if args.fight.scene.ended:
+        return "The fight has ended; start carries on with it, and undo takes the end back."
+    return None
 
 
 def _require_running(args: Args) -> str | None:
-    return not_over(args) or (
-        None if args.fight.scene.round else "The fight has not begun; start rolls initiative."
-    )
+    if reason := not_over(args):
+        return reason
+    return None if args.fight.scene.round else "The fight has not begun; start rolls initiative."
 
 
 def _running(args: Args) -> None:
@@ -84,18 +84,15 @@ def move(fight: Fight, args: Args, ask: Ask) -> None:
     if not fight.scene.round:
         raise Refusal("Before the fight begins, give a place with set WHO init=N.")
     who, roster = args.one(), fight.roster
-    where, index = (
-        args.choice("where", ("up", "down", "before", "after", "first", "last")),
-        roster.index(args.one()),
-    )
+    where, index = args.choice("where", _PLACES), roster.index(who)
     if where in ("before", "after"):
         if "other" not in args.values:
             raise Refusal(f"Say {where} whom, as in: move @1 {where} @2")
         beside = args.one("other")
     else:
-        beside = roster[
-            {"up": max(0, index - 1), "down": min(len(roster) - 1, index + 1), "first": 0, "last": -1}[where]
-        ]
+        last = len(roster) - 1
+        indices = {"up": max(0, index - 1), "down": min(last, index + 1), "first": 0, "last": last}
+        beside = roster[indices[where]]
     if beside.id == who.id:
         raise Refusal(f"{who.name} is already there.")
     after = where in ("down", "after", "last")
@@ -150,7 +147,7 @@ COMMANDS = (
         "delay",
         "Act later this round",
         delay,
-        params=(Param("after", "one", True, "Until after whom?", follows=True),),
+        params=(Param("after", "one", optional=True, prompt="Until after whom?", follows=True),),
         key="D",
         moves_turn=True,
         group="Order",
@@ -181,15 +178,8 @@ COMMANDS = (
         move,
         params=(
             Param("who", "one", prompt="Move whom?"),
-            Param(
-                "where",
-                "word",
-                False,
-                "Where?",
-                fixed("up", "down", "before", "after", "first", "last"),
-                "always",
-            ),
-            Param("other", "one", True, "Next to whom?", wanted=_beside_someone),
+            Param("where", prompt="Where?", choices=fixed(*_PLACES), menu="always"),
+            Param("other", "one", optional=True, prompt="Next to whom?", wanted=_beside_someone),
         ),
         key="M",
         group="Order",

@@ -46,7 +46,7 @@ def memo(fight: Fight, args: Args, ask: Ask) -> None:
     ask.note("Note on the fight", private=True)
 
 
-_COUNT = Param("count", "number", True)
+_COUNT = Param("count", "number", optional=True)
 
 COMMANDS = (
     Command("undo", "Take back the last action", params=(_COUNT,), key="u", group="Table"),
@@ -65,11 +65,9 @@ COMMANDS = (
         params=(
             Param(
                 "mode",
-                "word",
-                False,
-                "Who rolls?",
-                lambda _: [Pick(*mode) for mode in DICE_MODES.items()],
-                "always",
+                prompt="Who rolls?",
+                choices=lambda _: [Pick(*mode) for mode in DICE_MODES.items()],
+                menu="always",
             ),
         ),
         key="=",
@@ -102,7 +100,9 @@ COMMANDS = (
         "Let the players see foes' numbers, or not",
         set_numbers,
         params=(
-            Param("shown", "word", False, "Do the players see foes' numbers?", fixed("on", "off"), "always"),
+            Param(
+                "shown", prompt="Do the players see foes' numbers?", choices=fixed("on", "off"), menu="always"
+            ),
         ),
         group="Table",
     ),
@@ -110,7 +110,7 @@ COMMANDS = (
         "memo",
         "A private note on the fight",
         memo,
-        params=(Param("text", "text", True, "Your note"),),
+        params=(Param("text", "text", optional=True, prompt="Your note"),),
         group="Table",
     ),
 )

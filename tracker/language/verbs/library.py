@@ -153,24 +153,29 @@ def keep_encounter(fight: Fight, args: Args, ask: Ask) -> None:
         for rule in fight.game.house_rules
         if fight.house_rule(rule.key) != rule.default
     }
-    _store(
-        args, ask, Entry("encounter", name, None, None, characters, tuple(members), rules, fight.scene.traits)
+    entry = Entry(
+        "encounter",
+        name,
+        characters=characters,
+        members=tuple(members),
+        rules=rules,
+        traits=fight.scene.traits,
     )
-    ask.say("{}", describe_members(tuple(members)))
+    _store(args, ask, entry)
+    ask.say("{}", describe_members(entry.members))
     ask.note("The encounter {} is in the library", name)
+
+
+def _line_up(args: Args, entry: Entry) -> str:
+    return describe_members(entry.members) or ", ".join(character_names(args.library, entry))
 
 
 def _named(kind: str) -> Param:
     def choices(args: Args) -> list[Pick]:
         own_first = sorted(args.library.entries(kind), key=args.library.is_own, reverse=True)
-        return [
-            Pick(
-                entry.name, describe_members(entry.members) or ", ".join(character_names(args.library, entry))
-            )
-            for entry in own_first
-        ]
+        return [Pick(entry.name, _line_up(args, entry)) for entry in own_first]
 
-    return Param("name", "name", False, f"Which {kind}?", choices, "always")
+    return Param("name", "name", prompt=f"Which {kind}?", choices=choices, menu="always")
 
 
 COMMANDS = (

@@ -30,10 +30,10 @@ def add(fight: Fight, args: Args, ask: Ask) -> None:
     has_stats = any(
         sheet.field_for(game, blank, edit.key) not in sheet.common_fields(game) for edit in args.edits
     )
-    entry = (
-        None if has_stats or sides == ["event"] else args.entry("name", lambda: args.library.get("foe", name))
-    )
-    who = from_entry(fight, entry, count == 1) if entry else blank
+    entry = None
+    if not has_stats and sides != ["event"]:
+        entry = args.entry("name", lambda: args.library.get("foe", name))
+    who = from_entry(fight, entry, alone=count == 1) if entry else blank
     who = sheet.edit(fight, who, [*(Edit("side", side) for side in sides), *args.edits])
     if "later" in args.flags:
         who = replace(who, joins=max(1, fight.scene.round) + 1)
@@ -41,14 +41,13 @@ def add(fight: Fight, args: Args, ask: Ask) -> None:
         ask.say("not in the library, so with plain stats")
     if who.side != "pc":
         who = replace(who, origin="")
-    roster.add(fight, ask, who, count, "group" in args.flags)
+    roster.add(fight, ask, who, count, grouped="group" in args.flags)
 
 
 def _store(fight: Fight, ask: Ask, was: Combatant, who: Combatant) -> None:
     """Put an edited combatant back, with all that follows from the edit."""
-    if who.name.casefold() != was.name.casefold() and any(
-        who.name.casefold() == w.name.casefold() for w in fight.roster
-    ):
+    name = who.name.casefold()
+    if name != was.name.casefold() and any(name == other.name.casefold() for other in fight.roster):
         raise Refusal(f"There is already a {who.name} in the fight; choose another name.")
     if was.hidden and not who.hidden:
         who = replace(who, seen=roster.sighting(fight))
@@ -85,7 +84,7 @@ def set_values(fight: Fight, args: Args, ask: Ask) -> None:
         tracks.settle(fight, ask, fight.latest(who))
 
 
-def _set_hidden(hidden: bool, fight: Fight, args: Args, ask: Ask) -> None:
+def _set_hidden(fight: Fight, args: Args, ask: Ask, *, hidden: bool) -> None:
     for who in args.many():
         _store(fight, ask, who, replace(who, hidden=hidden))
         ask.note("{} is hidden" if hidden else "{} appears", fight.latest(who), public=who.hidden)
@@ -135,20 +134,31 @@ def _addable(args: Args) -> list[Pick]:
     return [Pick(entry.name, entry.kind, verb="" if entry.sheet else entry.kind) for entry in entries]
 
 
+def _with_article(noun: str) -> str:
+    if noun == "armour":
+        return noun
+    return f"an {noun}" if noun[0] in "aeiou" else f"a {noun}"
+
+
 def _item_command(kind: ItemKind) -> Command:
     def known(args: Args) -> list[Pick]:
         owned = [item for who in args.many() for item in who.owned(kind.name)]
-        shelved = [entry.item for entry in args.library.entries(kind.name) if entry.item]
-        return [Pick(item.name, item_summary(kind, item)) for item in (*owned, *shelved)]
+        in_library = [entry.item for entry in args.library.entries(kind.name) if entry.item]
+        return [Pick(item.name, item_summary(kind, item)) for item in (*owned, *in_library)]
 
     by_key = {field.key: field for field in kind.fields}
     positional = [
-        Param(key, "number" if by_key[key].is_number else "word", True, choices=fixed(*by_key[key].choices))
+        Param(
+            key,
+            "number" if by_key[key].is_number else "word",
+            optional=True,
+            choices=fixed(*by_key[key].choices),
+        )
         for key in kind.positional
     ]
     return Command(
         kind.name,
-        f"Give or change a{'n' * (kind.name[0] in 'aeiou')} {kind.name}".replace("an armour", "armour"),
+        f"Give or change {_with_article(kind.name)}",
         partial(_give, kind),
         params=(
             Param("who", "who", prompt=f"Whose {kind.name}?"),
@@ -171,7 +181,7 @@ def commands(game: Game) -> tuple[Command, ...]:
             "Add from the library, or with stats",
             add,
             params=(
-                Param("count", "number", True),
+                Param("count", "number", optional=True),
                 Param(
                     "name", "name", prompt="Who joins? For example 4 goblin, or a new name", choices=_addable
                 ),
@@ -212,10 +222,9 @@ def commands(game: Game) -> tuple[Command, ...]:
                 Param(
                     "name",
                     "name",
-                    False,
-                    "Discard what?",
-                    lambda args: [Pick(i.name, i.kind) for i in _things(args)],
-                    "always",
+                    prompt="Discard what?",
+                    choices=lambda args: [Pick(i.name, i.kind) for i in _things(args)],
+                    menu="always",
                 ),
             ),
             options=(Param("kind", choices=fixed(*game.kinds)),),
@@ -225,14 +234,14 @@ def commands(game: Game) -> tuple[Command, ...]:
             "note",
             "A private note on someone",
             note,
-            params=(who("A note on whom?"), Param("text", "text", True, "Your note")),
+            params=(who("A note on whom?"), Param("text", "text", optional=True, prompt="Your note")),
             key="N",
             group="Sheets",
         ),
         Command(
             "hide",
             "Hide from the players' view",
-            partial(_set_hidden, True),
+            partial(_set_hidden, hidden=True),
             params=(who("Hide whom?"),),
             key="[",
             group="Sheets",
@@ -240,7 +249,7 @@ def commands(game: Game) -> tuple[Command, ...]:
         Command(
             "reveal",
             "Show in the players' view",
-            partial(_set_hidden, False),
+            partial(_set_hidden, hidden=False),
             params=(who("Reveal whom?"),),
             key="]",
             group="Sheets",

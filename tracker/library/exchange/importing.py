@@ -1,4 +1,4 @@
-"""Importing a file into the library, and exporting the library to one."""
+"""Importing a file into the library."""
 
 import csv
 import io
@@ -56,10 +56,9 @@ def _decode(data: bytes, encoding: str) -> tuple[str, list[str]]:
     )
     if match is None:
         raise Refusal(f"It is not {encoding or 'readable'} text; save it as CSV (UTF-8), xlsx, ods or TOML.")
-    is_sure = encoding or match.encoding.startswith("utf")
-    return str(match), [] if is_sure else [
-        f"Read as {match.encoding}; if accents look wrong, save it as UTF-8."
-    ]
+    if encoding or match.encoding.startswith("utf"):
+        return str(match), []
+    return str(match), [f"Read as {match.encoding}; if accents look wrong, save it as UTF-8."]
 
 
 def _csv_rows(game: Rules, text: str) -> Rows:
@@ -70,8 +69,11 @@ def _csv_rows(game: Rules, text: str) -> Rows:
         empty: list[str] = []
         try:
             for row in reader:
-                rows.append(row if any(row) else empty)
-                most -= rows[-1] is not empty
+                if any(row):
+                    rows.append(row)
+                    most -= 1
+                else:
+                    rows.append(empty)
                 if len(rows) > SPREADSHEET_ROWS:
                     raise Refusal("It has more lines than a spreadsheet can hold.")
                 if not most:
@@ -149,10 +151,11 @@ def store(library: Library, found: Import, on_clash: str = "") -> str:
         for entry in found.entries:
             if (on_clash == "replace" or entry.key not in clashes) and not is_unchanged(library, entry):
                 library.put(entry)
-    count = len(found.entries) - len(clashes) * (on_clash == "keep")
+    count = len(found.entries)
+    if on_clash == "keep":
+        count -= len(clashes)
     done = f"Imported {count:,} {'entry' if count == 1 else 'entries'}"
-    return (
-        f"{done}, and {'kept' if on_clash == 'keep' else 'replaced'} {len(clashes)} of yours."
-        if clashes
-        else f"{done}."
-    )
+    if not clashes:
+        return f"{done}."
+    fate = "kept" if on_clash == "keep" else "replaced"
+    return f"{done}, and {fate} {len(clashes)} of yours."

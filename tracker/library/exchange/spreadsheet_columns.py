@@ -8,7 +8,7 @@ from tracker.model.combatant import Combatant
 from tracker.model.errors import Refusal
 from tracker.model.fields import Field
 from tracker.model.text import clean, loose
-from tracker.rules import sheet as sheets
+from tracker.rules import sheet
 from tracker.rules.contract.rules import ItemKind, Rules
 
 Rows = list[list[str]]
@@ -45,10 +45,10 @@ def columns_of(game: Rules) -> dict[str, Column]:
             for field in kind.fields:
                 columns[name + simplified(field.key)] = Column(field, kind)
         columns[main_field(kind).key] = Column(main_field(kind), kind)
-    for field in sheets.all_fields(game):
+    for field in sheet.all_fields(game):
         if field.key in game.tracks:
-            # A sheet's "HP" is what they have when unhurt.
-            maximum = Column(sheets.field_for(game, Combatant(""), field.key + ".max"))
+            # A column called "HP" holds what they have when unhurt.
+            maximum = Column(sheet.field_for(game, Combatant(""), field.key + ".max"))
             columns |= {field.key: maximum, "max" + field.key: maximum}
         elif field.key in OWN_TITLES:
             columns[simplified(OWN_TITLES[field.key])] = Column(field)
@@ -64,7 +64,7 @@ def main_field(kind: ItemKind) -> Field:
 
 def _column(game: Rules, title: str) -> Column | None:
     if game.pool_prefix and title.lower().startswith(game.pool_prefix):
-        return Column(sheets.field_for(game, Combatant(""), title.lower()))
+        return Column(sheet.field_for(game, Combatant(""), title.lower()))
     columns = columns_of(game)
     return columns.get(simplified(title)) or columns.get(simplified(re.sub(r"[(\[].*", "", title)))
 
@@ -75,10 +75,10 @@ def read_header(game: Rules, row: list[str]) -> dict[int, Column]:
         for index, title in enumerate(row)
         if len(title) < 80 and (column := _column(game, title))
     }
-    if Column(sheets.NAME) not in found.values():
+    if Column(sheet.NAME) not in found.values():
         for index, title in enumerate(row):
             if simplified(title[:80]).removesuffix("name") in _OTHER_NAMES:
-                return found | {index: Column(sheets.NAME)} if found else {}
+                return found | {index: Column(sheet.NAME)} if found else {}
         return {}
     return found
 

@@ -6,7 +6,7 @@ from tracker.library.exchange.spreadsheet_columns import FORMULA, OWN_TITLES, Co
 from tracker.model import fields
 from tracker.model.combatant import Combatant, Item
 from tracker.model.text import quote
-from tracker.rules import sheet as sheets
+from tracker.rules import sheet
 from tracker.rules.contract.rules import ItemKind, Rules
 from tracker.rules.fight import Fight
 
@@ -20,24 +20,25 @@ def _item_cell(kind: ItemKind, item: Item) -> str:
     def quoted(text: str) -> str:
         return quote(text, always=";" in text)
 
-    shown = [
-        (field, fields.shown(field, item.stats, item.traits) or "no" * field.inferred)
-        for field in kind.fields
-    ]
-    return " ".join([quoted(item.name), *(f"{field.key}={quoted(value)}" for field, value in shown if value)])
+    parts = [quoted(item.name)]
+    for field in kind.fields:
+        if value := fields.shown(field, item.stats, item.traits):
+            parts.append(f"{field.key}={quoted(value)}")
+        elif field.inferred:
+            parts.append(f"{field.key}=no")
+    return " ".join(parts)
 
 
 def write_rows(game: Rules, everyone: Iterable[Combatant]) -> Rows:
     everyone, blank = list(everyone), Fight.new(game)
-    pools = {field.key: field for who in everyone for field in sheets.pool_fields(game, who)}
-    wanted = [field for field in sheets.all_fields(game) if Column(field) in columns_of(game).values()]
+    pools = {field.key: field for who in everyone for field in sheet.pool_fields(game, who)}
+    wanted = [field for field in sheet.all_fields(game) if Column(field) in columns_of(game).values()]
     cells = {}
     for field in (*wanted, *pools.values()):
-        values = [sheets.read(blank, who, field) for who in everyone]
-        if field is sheets.NAME or any(value not in ("", "ask") for value in values):
-            cells[OWN_TITLES.get(field.key, field.key)] = (
-                values if field.is_number else [_as_text(value) for value in values]
-            )
+        values = [sheet.read(blank, who, field) for who in everyone]
+        if field is sheet.NAME or any(value not in ("", "ask") for value in values):
+            title = OWN_TITLES.get(field.key, field.key)
+            cells[title] = values if field.is_number else [_as_text(value) for value in values]
     for kind in game.item_kinds:
         cells[kind.name] = [
             _as_text("; ".join(_item_cell(kind, item) for item in who.owned(kind.name))) for who in everyone

@@ -19,11 +19,10 @@ from tracker.model.entries import Entry, creature_entry, entry_key
 from tracker.model.errors import MAX_IMPORT_ROWS, MAX_LINE, Refusal
 from tracker.model.fields import Edit
 from tracker.model.text import brief, clean, listing, parse_name
-from tracker.rules import sheet as sheets
+from tracker.rules import sheet
 from tracker.rules.contract.rules import ItemKind, Rules
 from tracker.rules.fight import Fight
 from tracker.rules.items import edit_item, item_summary, new_item
-from tracker.rules.sheet import for_library
 
 _BLANKS = ("-", "–", "—", "n/a", "none")
 _FIGURE = re.compile(r"(?:(.*?)[\s(:]+)?\(?([+-]?[0-9]*[dD]?[0-9]+(?:[.,]0+)?(?:\s*[+-]\s*\w+)*)\)?")
@@ -37,12 +36,16 @@ def _cell(text: str) -> str:
     return text[1:] if text.startswith("'") and FORMULA.match(text) else text
 
 
+def _count_filled(row: list[str]) -> int:
+    return len(row) - row.count("")
+
+
 class _Reader:
     def __init__(self, game: Rules, library: Mapping[str, Entry]) -> None:
         self.game, self.library, self.blank = game, library, Fight.new(game)
         self.guessed: dict[str, None] = {}
 
-    def sheet(self, cells: list[tuple[str, Column, str]]) -> Combatant:
+    def read_sheet(self, cells: list[tuple[str, Column, str]]) -> Combatant:
         game = self.game
         edits: list[Edit] = []
         maxima: list[Edit] = []
@@ -52,19 +55,21 @@ class _Reader:
                     field.parse(text)
                 if not kind:
                     (maxima if field.key.endswith(".max") else edits).append(Edit(field.key, text))
-        who = sheets.edit(self.blank, sheets.new_sheet(game, ""), edits)
+        who = sheet.edit(self.blank, sheet.new_sheet(game, ""), edits)
         # A maximum that only repeats what the stats give should go on following them.
         own = [edit for edit in maxima if edit.applied_to(0) != self.blank.track(who, edit.key[:-4]).max]
-        who = sheets.edit(self.blank, who, own) if own else who
+        who = sheet.edit(self.blank, who, own) if own else who
         for kind in game.item_kinds:
             extra = [Edit(field.key, text) for _, (field, of), text in cells if of is kind and field]
             named = [(title, text) for title, (field, of), text in cells if of is kind and not field]
-            for title, text in named or [(kind.name, kind.name.capitalize())] * bool(extra):
+            if extra and not named:
+                named = [(kind.name, kind.name.capitalize())]
+            for title, text in named:
                 with located(f"column {brief(title)}, value {brief(text)}"):
                     for piece in self._pieces(kind, text):
                         who = give(game, who, *self._item(kind, piece, extra))
                         extra = []
-        return for_library(game, who, who.name)
+        return sheet.for_library(game, who, who.name)
 
     def _pieces(self, kind: ItemKind, text: str) -> list[str]:
         """Items are listed with semicolons, or with commas where nothing else could be meant."""
@@ -104,9 +109,9 @@ def read_rows(game: Rules, rows: Rows, library: Mapping[str, Entry]) -> tuple[li
     body = [(number, row) for number, row in enumerate(rows[top + 1 :], top + 2) if any(map(str.strip, row))]
     if len(body) > MAX_IMPORT_ROWS:
         raise Refusal(f"It has more than {MAX_IMPORT_ROWS:,} rows, which is the limit for one import.")
-    name_at = next(index for index, column in header.items() if column.field is sheets.NAME)
+    name_at = next(index for index, column in header.items() if column.field is sheet.NAME)
     width = max(index for index, title in enumerate(titles) if title) + 1
-    has_figures = any(sum(map(bool, row)) > 1 for _, row in body)
+    has_figures = any(_count_filled(row) > 1 for _, row in body)
     reader, entries, skipped = _Reader(game, library), [], []
     for number, raw in body:
         with located(f"Row {number}"):
@@ -116,7 +121,7 @@ def read_rows(game: Rules, rows: Rows, library: Mapping[str, Entry]) -> tuple[li
                     "It has more cells than the header; put quotes round a value that holds the separator."
                 )
             filled = [i for i in header if row[i] and (i == name_at or row[i].lower() not in _BLANKS)]
-            is_remark = has_figures and sum(map(bool, row)) == 1 and (bool(row[name_at]) or len(raw) < width)
+            is_remark = has_figures and _count_filled(row) == 1 and (bool(row[name_at]) or len(raw) < width)
             if (
                 is_remark
                 or not filled
@@ -127,7 +132,8 @@ def read_rows(game: Rules, rows: Rows, library: Mapping[str, Entry]) -> tuple[li
             elif not row[name_at]:
                 raise Refusal(f"column {brief(titles[name_at])} is empty; give the combatant a name.")
             else:
-                entries.append(creature_entry(reader.sheet([(titles[i], header[i], row[i]) for i in filled])))
+                cells = [(titles[i], header[i], row[i]) for i in filled]
+                entries.append(creature_entry(reader.read_sheet(cells)))
     unused = [
         title or f"column {i + 1}"
         for i, title in enumerate(titles)

@@ -6,7 +6,7 @@ from tracker.library.exchange.toml_import import Table
 from tracker.model.combatant import Combatant, Item
 from tracker.model.entries import Entry
 from tracker.model.fields import Field, value_of
-from tracker.rules import sheet as sheets
+from tracker.rules import sheet
 from tracker.rules.contract.rules import Rules
 
 
@@ -26,18 +26,18 @@ def _item_table(game: Rules, item: Item) -> Table:
 
 
 def _sheet_table(game: Rules, who: Combatant) -> Table:
-    table = {"name": who.name, "side": who.side} | _values(
-        [*game.fields, *sheets.pool_fields(game, who)], who
-    )
+    described = [*game.fields, *sheet.pool_fields(game, who)]
+    table = {"name": who.name, "side": who.side} | _values(described, who)
     extras: Table = {
-        "defend": who.defend * (who.defend != "ask"),
+        "defend": "" if who.defend == "ask" else who.defend,
         "note": who.note,
         "hidden": who.hidden,
         "maxima": {key: track.max for key, track in who.tracks.items() if track.fixed},
         "wounds": {key: track.lost for key, track in who.tracks.items() if track.lost},
     }
     extras |= {kind: [_item_table(game, item) for item in who.owned(kind)] for kind in game.kinds}
-    table |= {} if who.initiative is None else {"init": who.initiative}
+    if who.initiative is not None:
+        table["init"] = who.initiative
     return table | {key: value for key, value in extras.items() if value}
 
 

@@ -1,4 +1,4 @@
-"""Library entries as TOML, with the keys that commands use. What is written reads back identical."""
+"""Library entries from TOML, with the keys that commands use."""
 
 import tomllib
 from collections.abc import Iterable, Iterator, Mapping
@@ -12,12 +12,11 @@ from tracker.model.entries import CREATURE_KINDS, Entry, Member, Reference, crea
 from tracker.model.errors import MAX_COMBATANTS, MAX_IMPORT_ROWS, MAX_LINE, Refusal
 from tracker.model.fields import Edit, parse_number
 from tracker.model.text import choose, clean, loose, parse_name, unknown
-from tracker.rules import sheet as sheets
+from tracker.rules import sheet
 from tracker.rules.ask import Lenient
 from tracker.rules.contract.rules import ItemKind, Rules
 from tracker.rules.fight import Fight
 from tracker.rules.items import edit_item, new_item
-from tracker.rules.sheet import for_library
 
 Table = dict[str, Any]
 
@@ -85,7 +84,7 @@ def _read_sheet(game: Rules, table: Table, side: str, known: Mapping[str, Entry]
             if key in table
         ]
         wounds, maxima = (_table(table.pop(key, {}), key) for key in ("wounds", "maxima"))
-        who = sheets.edit(Fight.new(game), sheets.new_sheet(game, name), [Edit("side", side), *_edits(table)])
+        who = sheet.edit(Fight.new(game), sheet.new_sheet(game, name), [Edit("side", side), *_edits(table)])
         for kind, value in gear:
             for each in _several(value):
                 if not isinstance(each, str):
@@ -94,19 +93,18 @@ def _read_sheet(game: Rules, table: Table, side: str, known: Mapping[str, Entry]
                 elif (entry := known.get(entry_key(kind.name, each))) and entry.item:
                     who = give(game, who, entry.item)
                 else:
-                    raise unknown(
-                        kind.name, clean(each), [c.name for c in known.values() if c.kind == kind.name]
-                    )
+                    names = [other.name for other in known.values() if other.kind == kind.name]
+                    raise unknown(kind.name, clean(each), names)
         tracks = who.tracks.copy()
         for values, what in ((maxima, "maxima"), (wounds, "wounds")):
             for edit in _edits(values):
                 key, amount = choose(edit.key, list(tracks), "track"), parse_number(edit.value, what, 0)
-                tracks[key] = replace(
-                    tracks[key], **{"lost": amount} if values is wounds else {"max": amount, "fixed": True}
-                )
-        return replace(
-            for_library(game, replace(who, tracks=tracks), name), hidden=who.hidden, initiative=who.initiative
-        )
+                if what == "wounds":
+                    tracks[key] = replace(tracks[key], lost=amount)
+                else:
+                    tracks[key] = replace(tracks[key], max=amount, fixed=True)
+        kept = sheet.for_library(game, replace(who, tracks=tracks), name)
+        return replace(kept, hidden=who.hidden, initiative=who.initiative)
 
 
 def _read_group(game: Rules, kind: str, table: Table, known: Mapping[str, Entry]) -> Entry:
@@ -143,7 +141,7 @@ def _read_member(game: Rules, table: Table, known: Mapping[str, Entry]) -> Membe
     entry = known.get(entry_key("foe", like))
     if entry is None or entry.sheet is None:
         raise unknown("foe", like, [entry.name for entry in known.values() if entry.sheet])
-    return Member(sheets.edit(Fight.new(game), entry.sheet, _edits(table)), count)
+    return Member(sheet.edit(Fight.new(game), entry.sheet, _edits(table)), count)
 
 
 def read_toml(game: Rules, text: str, library: Mapping[str, Entry]) -> list[Entry]:

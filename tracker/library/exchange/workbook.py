@@ -41,13 +41,14 @@ def _text(cell: object) -> str:
     return str(int(cell)) if isinstance(cell, float) and cell.is_integer() else str(cell)
 
 
-def _rows(sheet: CalamineSheet) -> list[list[str]]:
-    last_row, last_column = sheet.end or (0, 0)
+def _rows(page: CalamineSheet) -> list[list[str]]:
+    last_row, last_column = page.end or (0, 0)
     _check_extent(last_row + 1, last_column + 1)
-    return [[*map(_text, row)] for row in sheet.to_python(skip_empty_area=False)]
+    return [[*map(_text, row)] for row in page.to_python(skip_empty_area=False)]
 
 
 def read_workbook(data: bytes) -> dict[str, list[list[str]]]:
+    """Each page's rows, by its title."""
     try:
         _check_size(data)
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))

@@ -1,7 +1,5 @@
 """The parts of an attack or a check that every game reads from a command alike."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from typing import TypedDict
 

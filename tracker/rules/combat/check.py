@@ -30,7 +30,9 @@ class Check(Struct, frozen=True, cache_hash=True):
         if self.opposed:
             theirs = self.total(ask, self.opposed)
             ask.say("· {} v {}", total, theirs)
-            return "draws" if total == theirs else "wins" if total > theirs else "loses"
+            if total == theirs:
+                return "draws"
+            return "wins" if total > theirs else "loses"
         if self.target is None:
             return f"rolls {total}"
         return "passes" if self.passes(ask, total, self.target) else "fails"

@@ -1,23 +1,19 @@
 """A command, described once. Keys, the `:` line, `do`, the palette, help and the docs all read this."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
 from msgspec import Struct
 
+from tracker.model.action import Amendment
 from tracker.model.combatant import Combatant
 from tracker.model.fields import Field
+from tracker.model.history import Played
 from tracker.model.text import quote
 from tracker.rules.ask import Ask
+from tracker.rules.combat.blow import Blow
 from tracker.rules.commands.args import Args
 from tracker.rules.fight import Fight
-
-if TYPE_CHECKING:
-    from tracker.model.action import Amendment
-    from tracker.model.history import Played
-    from tracker.rules.combat.blow import Blow
 
 
 class Pick(Struct, frozen=True):
@@ -54,13 +50,18 @@ class Variant(Struct, frozen=True):
 
 
 class Param(Struct, frozen=True):
+    """One value that a command takes."""
+
     name: str
+    """Its key in `Args`. For an option, also what is typed before the `=`."""
     kind: Literal["who", "one", "number", "word", "name", "text"] = "word"
-    """`one` is a single combatant, a `name` may run to several words, and `text` is the rest of the line."""
+    """`who` is any combatants and `one` just one; a `name` may be several words; `text` ends the line."""
     optional: bool = False
+    """The line may leave it out. An option always may."""
     prompt: str | Callable[[Args], str] = ""
     """What keys ask for it. Without one, keys leave it out."""
     choices: Callable[[Args], Sequence[Pick]] | None = None
+    """What menus and completion suggest. The rule must still check what it is given."""
     menu: Literal["", "always", "if-several"] = ""
     """Keys offer the choices as a numbered menu, instead of completing them as text."""
     wanted: Callable[[Args], bool] | None = None
@@ -83,23 +84,31 @@ class Switch(Struct, frozen=True):
 
 class Command(Struct, frozen=True):
     name: str
+    """The verb that starts its line."""
     help: str
+    """What it does, in a few words."""
     run: Callable[[Fight, Args, Ask], None] | None = None
     """Changes the fight. The open fight itself handles a command with neither this nor `amend`."""
     amend: Callable[[Played, Args], Amendment] | None = None
     """Changes an answer in the last action, which is then run again."""
     params: tuple[Param, ...] = ()
+    """Values that it takes as bare words, in this order."""
     options: tuple[Param, ...] = ()
+    """Values that it takes as `name=value`, in any order."""
     flags: tuple[str, ...] = ()
+    """Bare words that turn something on, found in `Args.flags`. Every command also takes `force`."""
     fields: tuple[Field, ...] = ()
-    """Sheet values that it takes as `key=value`."""
+    """Sheet values that it takes as `key=value`, found in `Args.edits`."""
     rest: str = ""
     """What keys ask for the rest of the line."""
     open_keys: bool = False
-    """It judges unknown keys itself."""
+    """Any `key=value` that is no option goes to `Args.edits` unchecked, for its rule to judge."""
     key: str = ""
+    """The key that starts it on the fight screen."""
     group: str = "Fight"
+    """Its heading in help: one of `GROUPS` in `language/vocabulary.py`."""
     aliases: tuple[str, ...] = ()
+    """Other verbs for it."""
     unavailable: Callable[[Args], str | None] | None = None
     """Why it cannot be used now, if it cannot."""
     repeatable: bool = False
@@ -109,6 +118,7 @@ class Command(Struct, frozen=True):
     shows_chance: bool = False
     """Its chance to pass is shown while the rest of the line is typed."""
     switches: tuple[Switch, ...] = ()
+    """Those of `flags` that one key turns on while a number is being typed."""
     variants: Callable[[Args], Sequence[Variant]] | None = None
     """Ways of doing it, which Tab steps through while a target is chosen."""
     preview: Callable[[Args, Combatant], Sequence[Blow]] | None = None
@@ -118,7 +128,9 @@ class Command(Struct, frozen=True):
         words = [f"[{p.name.upper()}]" if p.optional else p.name.upper() for p in self.params]
         if full:
             words += [f"[{option.name}=]" for option in self.options]
-            words += ["[KEY=VALUE …]"] * bool(self.fields) + [f"[{flag}]" for flag in self.flags]
+            if self.fields:
+                words.append("[KEY=VALUE …]")
+            words += [f"[{flag}]" for flag in self.flags]
         return " ".join([self.name, *words])
 
 
