@@ -20,8 +20,8 @@ from tracker.analysis.odds import blow_odds
 from tracker.play.prospects import stakes_of
 from tracker.play.open_fight import OpenFight
 from tracker.storage.data_folder import DataFolder
-home = DataFolder({home!r})
-opened = OpenFight(home, home.find("duel"))
+folder = DataFolder({folder!r})
+opened = OpenFight(folder, folder.find("duel"))
 began = time.perf_counter()
 ((_, (blow,)),) = stakes_of(opened.engine, opened.state, "attack B by=A defend=evade")
 mean = blow_odds(blow).mean
@@ -51,25 +51,25 @@ def _timed(program):
     return float(seconds), mean
 
 
-def run(home, options):
+def run(folder, options):
     heading("Odds and simulation")
     create(
-        home,
+        folder,
         "duel",
         games.load("dreamscape"),
         script="add A pc acu=4\nweapon A Sword damage=2d6+3\nadd B acu=3",
     )
-    pairs = [(_timed(OURS.format(home=str(home.path))), _timed(ICEPOOL)) for _ in range(7)]
+    pairs = [(_timed(OURS.format(folder=str(folder.path))), _timed(ICEPOOL)) for _ in range(7)]
     assert all(ours[1] == theirs[1] for ours, theirs in pairs), "the two disagree"
     report(
         "an evaded attack for 2d6+3, against icepool", [p[0][0] for p in pairs], [p[1][0] for p in pairs], 0.5
     )
     for game in options.games:
-        create(home, f"simulated {game}", games.load(game), script=FOUR_AGAINST_SIX[game])
+        create(folder, f"simulated {game}", games.load(game), script=FOUR_AGAINST_SIX[game])
         ours, theirs = [], []
         for run in range(3):
             theirs.append(min(repeat(lambda: d20.roll("1d20+4"), number=5000, repeat=3)) / 5000)
-            command = [DREAMTRACK, "--home", home.path, "simulate", f"simulated {game}", "--json"]
+            command = [DREAMTRACK, "--home", folder.path, "simulate", f"simulated {game}", "--json"]
             began = perf_counter()
             done = subprocess.run(
                 [*command, "--seed", str(options.seed + run)], check=True, capture_output=True

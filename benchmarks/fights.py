@@ -14,10 +14,10 @@ STURDY = 900
 """Enough on each track that nobody falls while keys are timed."""
 
 
-def generate(home, name, game_key, size, seed):
+def generate(folder, name, game_key, size, seed):
     """A fight in which it is a player character's turn; in a game with spells, with one under way."""
     game, random, (count, actions) = games.load(game_key), Random(seed), SIZES[size]
-    library = Library(home, game)
+    library = Library(folder, game)
     engine, state = Engine(library, lambda _: None), State(Fight.new(game), seed=seed)
 
     def run(line):
@@ -28,8 +28,8 @@ def generate(home, name, game_key, size, seed):
         state = outcome.state
 
     characters, foes = library.entries("character"), library.entries("foe")
-    for card in random.sample(characters, min(4, count // 2)):
-        run(f'add "{card.name}"')
+    for entry in random.sample(characters, min(4, count // 2)):
+        run(f'add "{entry.name}"')
     while len(state.fight.scene.order) < count:
         run(f'add "{random.choice(foes).name}"')
     run("set all " + " ".join(f"{track}.max={STURDY}" for track in game.tracks))
@@ -55,4 +55,4 @@ def generate(home, name, game_key, size, seed):
         run("next")
     if "spell" in game.kinds:
         run("cast Ritual")
-    return home.create(name, state)
+    return folder.create(name, state)

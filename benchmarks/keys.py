@@ -14,10 +14,10 @@ from tracker.play.open_fight import OpenFight
 DOWN, UP, BACKSPACE = "\x1b[B", "\x1b[A", "\x7f"
 
 
-def time_keys(home, name, game, rounds):
+def time_keys(folder, name, game, rounds):
     """Each kind of key's times, and the baseline's, taken in turn."""
     times = defaultdict(list)
-    with timing.tracker(home.path, "open", name).warm() as app, timing.bare(home.path).warm() as bare:
+    with timing.tracker(folder.path, "open", name).warm() as app, timing.bare(folder.path).warm() as bare:
 
         def press(kind, *keys):
             for key in keys:
@@ -49,9 +49,9 @@ def time_keys(home, name, game, rounds):
     return times
 
 
-def fsync_share(home, name):
+def fsync_share(folder, name):
     """The part of saving an action that is spent waiting for the disk."""
-    opened, waits, fsync = OpenFight(home, home.find(name)), [], os.fsync
+    opened, waits, fsync = OpenFight(folder, folder.find(name)), [], os.fsync
 
     def timed(descriptor):
         began = perf_counter()
@@ -68,34 +68,39 @@ def fsync_share(home, name):
     return median(waits)
 
 
-def run(home, options):
+def run(folder, options):
     pooled = {}
     for size in options.sizes:
         heading(f"Keys: {size}, {fights.SIZES[size][0]} combatants and {fights.SIZES[size][1]:,} actions")
         by_game = {}
         for game in options.games:
-            fights.generate(home, f"{game} {size}", game, size, options.seed)
-            by_game[game] = time_keys(home, f"{game} {size}", game, options.rounds)
+            fights.generate(folder, f"{game} {size}", game, size, options.seed)
+            by_game[game] = time_keys(folder, f"{game} {size}", game, options.rounds)
         baselines = {game: times.pop("baseline") for game, times in by_game.items()}
-        baseline, target = (
-            [seconds for each in baselines.values() for seconds in each],
-            None if size == "limit" else 2,
-        )
+        baseline = [seconds for each in baselines.values() for seconds in each]
+        has_targets = size != "limit"
         for kind in dict.fromkeys(kind for times in by_game.values() for kind in times):
             pairs = [
                 (median(times[kind]), median(baselines[game]))
                 for game, times in by_game.items()
                 if kind in times
             ]
-            report(kind, *max(pairs, key=lambda pair: pair[0] / pair[1]), target)
+            report(kind, *max(pairs, key=lambda pair: pair[0] / pair[1]), 2 if has_targets else None)
         pooled[size] = [seconds for times in by_game.values() for each in times.values() for seconds in each]
-        report("slowest in a hundred", slowest_in_a_hundred(pooled[size]), baseline, target and 7)
+        report(
+            "slowest in a hundred", slowest_in_a_hundred(pooled[size]), baseline, 7 if has_targets else None
+        )
         if size in ("ten times", "limit") and "usual" in pooled:
-            report("all keys, against the usual size", pooled[size], pooled["usual"], target and 1.5)
+            report(
+                "all keys, against the usual size",
+                pooled[size],
+                pooled["usual"],
+                1.5 if has_targets else None,
+            )
         game = options.games[0]
         report(
             "fsync, as a share of next turn",
-            fsync_share(home, f"{game} {size}"),
+            fsync_share(folder, f"{game} {size}"),
             by_game[game]["next turn"],
             None,
         )

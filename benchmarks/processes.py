@@ -9,28 +9,29 @@ from time import perf_counter
 from benchmarks import fights, timing
 from benchmarks.timing import heading, report
 from scripts.terminal import DREAMTRACK
+from tracker.storage.data_folder import DataFolder
 
 
-def shell(home, *arguments):
+def shell(folder, *arguments):
     began = perf_counter()
-    subprocess.run([DREAMTRACK, "--home", home.path, *arguments], check=True, stdout=subprocess.DEVNULL)
+    subprocess.run([DREAMTRACK, "--home", folder.path, *arguments], check=True, stdout=subprocess.DEVNULL)
     return perf_counter() - began
 
 
-def launch(home, options):
+def launch(folder, options):
     heading("Launch and the shell")
     for size in ("usual", "ten times"):
         times = {"baseline": [], "launch": [], "`do`": [], "`show --json`": []}
         for game in options.games:
             name = f"launch {game} {size}"
-            fights.generate(home, name, game, size, options.seed)
+            fights.generate(folder, name, game, size, options.seed)
             for _ in range(max(3, options.rounds // 4)):
-                with timing.bare(home.path) as bare:
+                with timing.bare(folder.path) as bare:
                     times["baseline"].append(bare.launch)
-                with timing.tracker(home.path) as app:
+                with timing.tracker(folder.path) as app:
                     times["launch"].append(app.launch)
-                times["`do`"].append(shell(home, "do", name, "next"))
-                times["`show --json`"].append(shell(home, "show", name, "--json"))
+                times["`do`"].append(shell(folder, "do", name, "next"))
+                times["`show --json`"].append(shell(folder, "show", name, "--json"))
         baseline = times.pop("baseline")
         for what, each in times.items():
             report(f"{what}, {size}", each, baseline, 1.3 if what == "launch" else 0.5)
@@ -44,18 +45,18 @@ def spreadsheet(path, rows, seed):
     return path
 
 
-def importing(home, options):
+def importing(folder, options):
     heading("Importing")
     times = {}
     for rows in (1000, 10_000):
-        path = spreadsheet(home.path / f"{rows}.csv", rows, options.seed)
-        homes = [type(home)(home.path / f"import-{rows}-{n}") for n in range(3)]
-        times[rows] = [shell(each, "library", "import", path, "--game", "dreamscape") for each in homes]
+        path = spreadsheet(folder.path / f"{rows}.csv", rows, options.seed)
+        fresh = [DataFolder(folder.path / f"import-{rows}-{n}") for n in range(3)]
+        times[rows] = [shell(each, "library", "import", path, "--game", "dreamscape") for each in fresh]
     report("10,000 rows, against 1,000", times[10_000], times[1000], 12)
 
 
-def _written(folder):
-    return {path: os.stat(path).st_mtime_ns for path in folder.rglob("*")}
+def _written(directory):
+    return {path: os.stat(path).st_mtime_ns for path in directory.rglob("*")}
 
 
 def _idle_share(app, seconds=5):
@@ -65,12 +66,12 @@ def _idle_share(app, seconds=5):
     return (app.cpu_seconds() - before) / seconds
 
 
-def footprint(home, options):
+def footprint(folder, options):
     heading("Memory and idling")
-    fights.generate(home, "footprint", options.games[0], "usual", options.seed)
+    fights.generate(folder, "footprint", options.games[0], "usual", options.seed)
     with (
-        timing.bare(home.path).warm() as bare,
-        timing.tracker(home.path, "open", "footprint").warm() as app,
+        timing.bare(folder.path).warm() as bare,
+        timing.tracker(folder.path, "open", "footprint").warm() as app,
     ):
         report("memory", app.memory(), bare.memory(), 1.5, "MB")
         sizes = []
@@ -81,8 +82,8 @@ def footprint(home, options):
             sizes.append(app.memory())
         report("memory after 5,000 keys", sizes[0], bare.memory(), 1.5, "MB")
         report("memory after 10,000 keys", sizes[1], bare.memory(), 1.5, "MB")
-        files = _written(home.path)
+        files = _written(folder.path)
         report("idle, of one core", _idle_share(app), 0.01, 1, "%")
-        with timing.tracker(home.path, "watch", ready=b"Just now").warm() as watch:
+        with timing.tracker(folder.path, "watch", ready=b"Just now").warm() as watch:
             report("idle in `watch`, of one core", _idle_share(watch), 0.01, 1, "%")
-        assert files == _written(home.path), "something was written while idle"
+        assert files == _written(folder.path), "something was written while idle"

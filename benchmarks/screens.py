@@ -15,24 +15,24 @@ ESCAPE = "\x1b"
 def _visit(app, times, what, opening, letters="", leaving=1):
     times[f"open {what}"].append(max(app.key(key)[0] for key in opening))
     if letters:
-        times[f"a letter, searching {what}"] += [app.key(key)[0] for key in letters][
-            letters.startswith("/") :
-        ]
+        if letters.startswith("/"):
+            app.key("/")
+        times[f"a letter, searching {what}"] += [app.key(key)[0] for key in letters.removeprefix("/")]
     for _ in range(leaving):
         app.key(ESCAPE)
 
 
 def run(outer, options):
     heading("Other screens, the first time after launch")
-    home, times, random = DataFolder(outer.path / "screens"), defaultdict(list), Random(options.seed)
-    rows = processes.spreadsheet(home.path / "foes.csv", 2000, options.seed)
-    processes.shell(home, "library", "import", rows, "--game", "dreamscape")
+    folder, times, random = DataFolder(outer.path / "screens"), defaultdict(list), Random(options.seed)
+    rows = processes.spreadsheet(folder.path / "foes.csv", 2000, options.seed)
+    processes.shell(folder, "library", "import", rows, "--game", "dreamscape")
     first = fights.generate(DataFolder(outer.path / "seed"), "first", "dreamscape", "usual", options.seed)
     for number in range(200):
-        home.copy(first, f"Fight {number}")
-    with timing.bare(home.path).warm() as bare:
+        folder.copy(first, f"Fight {number}")
+    with timing.bare(folder.path).warm() as bare:
         for _ in range(max(3, options.rounds // 6)):
-            with timing.tracker(home.path).warm() as app:
+            with timing.tracker(folder.path).warm() as app:
                 _visit(app, times, "help", "?")
                 _visit(app, times, "the palette", "\x10", "tag")
                 _visit(app, times, "the editor", "e\r")
@@ -44,12 +44,12 @@ def run(outer, options):
     for game in options.games:
         for number in range(3):
             name = f"odds {game} {number}"
-            fights.generate(home, name, game, "usual", options.seed + number)
-            with timing.tracker(home.path, "open", name).warm() as app:
+            fights.generate(folder, name, game, "usual", options.seed + number)
+            with timing.tracker(folder.path, "open", name).warm() as app:
                 filled.setdefault(game, []).append(app.key("a", quiet=0.3)[1])
     with (
-        timing.tracker(home.path).warm() as app,
-        timing.tracker(home.path, "watch", ready=b"Just now").warm() as watch,
+        timing.tracker(folder.path).warm() as app,
+        timing.tracker(folder.path, "watch", ready=b"Just now").warm() as watch,
     ):
         for _ in range(options.rounds):
             time.sleep(random.uniform(0.05, 0.1))

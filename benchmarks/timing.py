@@ -73,7 +73,9 @@ def report(what, value, base, target, unit="ms"):
     """One row of the table. `value` and `base` are lists of seconds, or figures."""
     value, base = (median(each) if isinstance(each, list) else each for each in (value, base))
     scale = {"ms": 1e3, "µs": 1e6, "MB": 1e-6, "%": 100}[unit]
-    verdict = "" if target is None else f"≤ {target}×" + " **missed**" * (value / base > target)
+    verdict = ""
+    if target is not None:
+        verdict = f"≤ {target}× **missed**" if value / base > target else f"≤ {target}×"
     figures = " | ".join(f"{each * scale:.1f} {unit}" for each in (value, base))
     print(f"| {what} | {figures} | {value / base:.2f}× | {verdict} |", flush=True)
 

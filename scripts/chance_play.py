@@ -44,13 +44,12 @@ def random_line(random, opened):
             picks = []
         if param.optional and random.random() < 0.4:
             continue
-        value = (
-            random.choice(picks)
-            if picks
-            else who()
-            if param.kind in ("who", "one")
-            else str(random.randint(1, 6))
-        )
+        if picks:
+            value = random.choice(picks)
+        elif param.kind in ("who", "one"):
+            value = who()
+        else:
+            value = str(random.randint(1, 6))
         args.values[param.name] = value.strip('"')
         words.append(f"{param.name}={value}" if param in command.options and "=" not in value else value)
     for field in random.sample(command.fields, min(len(command.fields), random.randint(1, 2))):

@@ -62,8 +62,10 @@ KEYS = [key if key != " " else "space" for key in KEYS] + [
 KEYS += ["enter", "escape"] * 8
 
 
-def _session(random, home):
-    return OpenFight(home, create_demo(home, games.load(random.choice(games.KEYS)), random.randrange(100)))
+def _demo_fight(random, folder):
+    return OpenFight(
+        folder, create_demo(folder, games.load(random.choice(games.KEYS)), random.randrange(100))
+    )
 
 
 def _mutated(random, text):
@@ -73,19 +75,20 @@ def _mutated(random, text):
     return text
 
 
-def commands(random, home):
-    opened = _session(random, home)
+def commands(random, folder):
+    opened = _demo_fight(random, folder)
     for _ in range(300):
         line = random_line(random, opened)
         line = _mutated(random, line) if random.random() < 0.4 else line
-        line += " force" * (random.random() < 0.1)
+        if random.random() < 0.1:
+            line += " force"
         with suppress(Refusal):
             complete(line[: random.randint(0, len(line))], opened.args())
         with suppress(Refusal):
             opened.submit(line, GM, opened.seen())
         yield line
-        fight_json(opened), players_view(opened)
-        assert not opened.unsaved and fight_json(OpenFight(home, opened.file.path)) == fight_json(opened)
+        players_view(opened)
+        assert not opened.unsaved and fight_json(OpenFight(folder, opened.file.path)) == fight_json(opened)
 
 
 def dice_expressions(random, _):
@@ -111,13 +114,13 @@ def _spoil(random, value):
     return f"{key} = {value[key]!r}"
 
 
-def _unreported(home):
-    for report in home.path.glob("reports/*"):
+def _unreported(folder):
+    for report in folder.path.glob("reports/*"):
         raise AssertionError(report.read_text())
 
 
-def saves(random, home):
-    opened = _session(random, home)
+def saves(random, folder):
+    opened = _demo_fight(random, folder)
     for _ in range(25):
         with suppress(Refusal):
             opened.submit(random_line(random, opened), GM, opened.seen())
@@ -127,30 +130,28 @@ def saves(random, home):
         yield _spoil(random, tables)
         opened.file.path.write_text(json.dumps(tables))
         with suppress(Refusal):
-            stack = Navigator(home)
+            stack = Navigator(folder)
             stack.open_fight(opened.file.path)
-            fight_json(stack.opened), players_view(stack.opened)
+            fight_json(stack.opened)
+            players_view(stack.opened)
             for key in ("enter", "space", "u", "u", "U", "a", "enter", "enter", "u", "u", "u", "tab"):
                 stack.frame(80, 24)
                 stack.press(key)
-        _unreported(home)
+        _unreported(folder)
 
 
-def keys(random, home):
-    stack, size = Navigator(home), random.choice(((80, 24), (120, 40), (50, 16), (200, 50)))
-    stack.open_fight(_session(random, home).file.path)
+def keys(random, folder):
+    stack, size = Navigator(folder), random.choice(((80, 24), (120, 40), (50, 16), (200, 50)))
+    stack.open_fight(_demo_fight(random, folder).file.path)
     for _ in range(600):
-        key = (
-            random.choice("oiiiii")
-            if stack.opened and len(stack.screens) == 1 and random.random() < 0.02
-            else random.choice(KEYS)
-        )
+        is_in_fight = stack.opened and len(stack.screens) == 1
+        key = random.choice("oiiiii" if is_in_fight and random.random() < 0.02 else KEYS)
         yield key
         stack.press(key)
         if stack.finished:
             return
         assert [line_width(line) for line in stack.frame(*size)] == [size[0]] * size[1]
-        _unreported(home)
+        _unreported(folder)
 
 
 TARGETS = {"commands": commands, "dice": dice_expressions, "saves": saves, "keys": keys}
@@ -159,9 +160,9 @@ TARGETS = {"commands": commands, "dice": dice_expressions, "saves": saves, "keys
 def try_seed(target, seed):
     """How many inputs were tried. A finding is raised, with the inputs that led to it."""
     inputs = []
-    with tempfile.TemporaryDirectory() as folder:
+    with tempfile.TemporaryDirectory() as directory:
         try:
-            for each in TARGETS[target](Random(seed), DataFolder(folder)):
+            for each in TARGETS[target](Random(seed), DataFolder(directory)):
                 inputs.append(each)
         except Exception as finding:
             finding.add_note(f"{target}, seed {seed}, after {inputs[-6:]!r}")
@@ -181,7 +182,7 @@ def main(target, seconds, seed="0"):
                 print(*text[-8:], "", sep="\n", flush=True)
         seed += 1
     print(f"{target}: {tried:,} inputs, {len(found)} findings")
-    sys.exit(bool(found))
+    sys.exit(1 if found else 0)
 
 
 if __name__ == "__main__":

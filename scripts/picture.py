@@ -9,11 +9,15 @@ ARMS = {"─": "lr", "│": "ud", "╭": "rd", "╮": "ld", "╰": "ru", "╯": 
 
 
 def _colour(name, default):
-    return default if name == "default" else f"#{name}" if len(name) == 6 and name != "yellow" else name
+    if name == "default":
+        return default
+    is_hex = len(name) == 6 and name != "yellow"
+    return f"#{name}" if is_hex else name
 
 
 def picture(screen):
-    fonts = [ImageFont.truetype(name, 16) for name in ("DejaVuSansMono.ttf", "DejaVuSansMono-Bold.ttf")]
+    regular = ImageFont.truetype("DejaVuSansMono.ttf", 16)
+    bold = ImageFont.truetype("DejaVuSansMono-Bold.ttf", 16)
     width, height = CELL
     size = screen.columns * width + 2 * MARGIN, screen.lines * height + 2 * MARGIN
     image = Image.new("RGB", size, _colour(screen.buffer[1][0].bg, "#000000"))
@@ -33,7 +37,7 @@ def picture(screen):
         for arm in ARMS.get(cell.data, ""):
             pen.line(((x, y), ends[arm]), ink, 5 if cell.data in "━╸" else 1)
         if cell.data not in ARMS:
-            pen.text((left, top), cell.data, ink, fonts[cell.bold])
+            pen.text((left, top), cell.data, ink, bold if cell.bold else regular)
         if cell.underscore:
             pen.line((left, top + height - 2, left + width, top + height - 2), ink)
     return image

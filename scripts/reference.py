@@ -21,9 +21,8 @@ def _row(*cells):
 
 def _extras(command):
     described = [] if command.open_keys else command.fields
-    keys = [f"{option.name}=" for option in command.options] + [
-        f.key + "=" * (not f.is_flag) for f in described
-    ]
+    keys = [f"{option.name}=" for option in command.options]
+    keys += [field.key if field.is_flag else f"{field.key}=" for field in described]
     return [*keys, *command.flags]
 
 
@@ -32,10 +31,10 @@ def _table(rows):
 
 
 def _command_row(command, extras):
-    also = _code(extras) + " and any sheet key" * command.open_keys
-    return _row(
-        _code([command.key]), _code([command.usage(full=False)]), command.help, also.removeprefix(" and ")
-    )
+    also = _code(extras)
+    if command.open_keys:
+        also = f"{also} and any sheet key" if also else "any sheet key"
+    return _row(_code([command.key]), _code([command.usage(full=False)]), command.help, also)
 
 
 def generated():
@@ -53,7 +52,8 @@ def generated():
             for c in tables[0].values()
             if c.group == group and c.name in shared
         ]
-        lines += ["", f"## {group}", *_table(rows)] * bool(rows)
+        if rows:
+            lines += ["", f"## {group}", *_table(rows)]
     lines += ["", "Every sheet has " + _code(field.key for field in sheet.common_fields(every[0])) + "."]
     lines += ["", "## Screen keys", "", "| key | name | does |", "|---|---|---|"]
     lines += [_row(_code([shortcut.key]), shortcut.name, shortcut.help) for shortcut in SHORTCUTS]

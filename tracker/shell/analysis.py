@@ -19,7 +19,7 @@ MOST_RUNS = 1_000_000
 
 
 def _odds_of(
-    opened: OpenFight, target: Combatant, gambles: list[Blow | Gamble], as_json: bool
+    opened: OpenFight, target: Combatant, gambles: list[Blow | Gamble], *, as_json: bool
 ) -> dict[str, Any]:
     from tracker.analysis.forecast import histogram, left_on, of_blows, percent
     from tracker.analysis.odds import chance
@@ -60,7 +60,7 @@ def odds(fight: str, command: tuple[str, ...], as_json: bool) -> None:
 
     opened = open_fight(fight)
     stakes = stakes_of(opened.engine, opened.state, " ".join(command))
-    found = [_odds_of(opened, target, gambles, as_json) for target, gambles in stakes]
+    found = [_odds_of(opened, target, gambles, as_json=as_json) for target, gambles in stakes]
     if as_json:
         output.print_json(found[0] | ({"targets": found} if len(found) > 1 else {}))
 
@@ -92,9 +92,13 @@ def simulate(
     with simulating.Simulator(cores) as simulator:
         if foe:
             tried = deque(simulator.even(opened.fight, foe, seed, defend), 1)[0]
-            shares = {str(count): tally.wins / tally.runs for count, tally in sorted(tried.items())}
-            result = {"count": simulating.nearest_even(tried), "party_wins": shares, "seed": seed}
-            output.print_json(result) if as_json else click.echo(simulation.even_sentence(foe, tried))
+            if as_json:
+                shares = {str(count): tally.wins / tally.runs for count, tally in sorted(tried.items())}
+                output.print_json(
+                    {"count": simulating.nearest_even(tried), "party_wins": shares, "seed": seed}
+                )
+            else:
+                click.echo(simulation.even_sentence(foe, tried))
             return
         tally = deque(simulator.run(opened.fight, runs, seed, defend), 1)[0]
     report = simulating.report(opened.fight, tally)
@@ -105,3 +109,6 @@ def simulate(
     output.print_table(simulation.party_table(opened.game, report))
     click.echo(f"\nRounds: {report['rounds_mean']:.1f} on average")
     output.print_bars(histogram({rounds: count / runs for rounds, count in tally.rounds.items()}, 12))
+
+
+COMMANDS = (odds, simulate)

@@ -64,11 +64,12 @@ def import_file(
         raise Refusal("Give --replace or --keep, not both.")
     library = _library(game)
     found = importing.read_file(library, file, encoding)
-    done = (
-        "Nothing was stored."
-        if preview
-        else importing.store(library, found, "replace" * replace + "keep" * keep)
-    )
+    if preview:
+        done = "Nothing was stored."
+    elif replace or keep:
+        done = importing.store(library, found, on_clash="replace" if replace else "keep")
+    else:
+        done = importing.store(library, found)
     if as_json:
         output.print_json(
             {
@@ -94,8 +95,11 @@ def export_file(file: Path, game: str, replace: bool, as_json: bool) -> None:
     """Write everything to a .toml file, or the characters and foes to a .csv."""
     from tracker.library.exchange import exporting
 
-    done = exporting.export(_library(game), file, replace)
-    output.print_json({"result": done}) if as_json else click.echo(done)
+    done = exporting.export(_library(game), file, replace=replace)
+    if as_json:
+        output.print_json({"result": done})
+    else:
+        click.echo(done)
 
 
 @library_commands.command()

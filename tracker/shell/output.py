@@ -5,8 +5,10 @@ from collections.abc import Sequence
 import click
 import msgspec
 
+from tracker.model.combatant import Combatant
 from tracker.play.open_fight import OpenFight
 from tracker.play.question import Question
+from tracker.rules.fight import Fight
 from tracker.views.log import line_text
 from tracker.views.players import PlayersView
 from tracker.views.status import badges, status
@@ -34,6 +36,14 @@ def print_question(question: Question) -> None:
     click.echo(f"? {question.prompt}  Answer: {question.expects()}")
 
 
+def _figures(fight: Fight, who: Combatant, name: str) -> str:
+    if who.side == "event":
+        return ""
+    track = fight.track(who, name)
+    temp = f"+{track.temp}" if track.temp else ""
+    return f"{track.now}/{track.max}{temp}"
+
+
 def print_fight(opened: OpenFight) -> None:
     fight, game = opened.fight, opened.game
     click.echo(
@@ -41,14 +51,16 @@ def print_fight(opened: OpenFight) -> None:
     )
     rows = [["", "", "Init", "Name", "Side", *(spec.label for spec in game.tracks.values()), "Tags"]]
     for who in fight.roster:
-        tracks = [None if who.side == "event" else fight.track(who, name) for name in game.tracks]
-        figures = [f"{t.now}/{t.max}" + f"+{t.temp}" * bool(t.temp) if t else "" for t in tracks]
+        figures = [_figures(fight, who, name) for name in game.tracks]
         initiative = "" if who.initiative is None else str(who.initiative)
-        mark = "▶" * (who.id == fight.scene.turn)
+        mark = "▶" if who.id == fight.scene.turn else ""
         rows.append(
             [mark, who.label, initiative, who.name, who.side, *figures, ", ".join(badges(fight, who))]
         )
-    print_table(rows) if fight.roster else click.echo("Nobody is in it yet; add someone with: add Goblin")
+    if fight.roster:
+        print_table(rows)
+    else:
+        click.echo("Nobody is in it yet; add someone with: add Goblin")
     if fight.scene.note:
         click.echo(f"Note: {fight.scene.note}")
     if fight.scene.ended:
@@ -60,10 +72,10 @@ def print_fight(opened: OpenFight) -> None:
 
 def print_players_view(view: PlayersView) -> None:
     click.echo(f"{view.name} · {view.status}")
-    rows = [
-        ["▶" * (who.name == view.turn), who.name, who.figures(view.labels), who.condition, who.tag_list()]
-        for who in view.combatants
-    ]
+    rows = []
+    for who in view.combatants:
+        mark = "▶" if who.name == view.turn else ""
+        rows.append([mark, who.name, who.figures(view.labels), who.condition, who.tag_list()])
     print_table(rows)
     if view.log:
         click.echo("\n" + "\n".join(view.log))

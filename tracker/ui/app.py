@@ -104,7 +104,7 @@ class Tracker(App[None], inherit_bindings=False):
         self.paint()
 
 
-def launch(folder: DataFolder, path: Path | None, watch: bool = False, resume: bool = False) -> None:
+def launch(folder: DataFolder, path: Path | None, *, watch: bool = False, resume: bool = False) -> None:
     """Open a fight, the players' view of one, or with no path, the home screen."""
     stack = Navigator(folder)
     if watch:

@@ -19,6 +19,29 @@ from tracker.ui.kit.prompts import Hints, Prompt
 from tracker.ui.kit.typing_line import TypingLine
 
 
+def _step(name: str, number: int, current: int) -> Line:
+    if number == current:
+        return plain(f"{name}?", "reminder")
+    if number == 0:
+        return plain(f"{name} ✓", "good")
+    return plain(name, "dim")
+
+
+def _option_odds(name: str, forecasts: dict[str, Forecast], emptied_word: str) -> Line:
+    """`forecasts` has the best option first."""
+    forecast = forecasts.get(name)
+    if forecast is None:
+        return BLANK
+    text = f"  {percent(1 - forecast.lands):>4} safe · average {forecast.mean:4.1f}"
+    text += f" · {emptied_word} {percent(forecast.empties):>4}"
+    best = next(iter(forecasts))
+    if name == best:
+        return plain(text + " ★", "good")
+    if forecast.empties < forecasts[best].empties - 0.005:
+        text += " safer"
+    return plain(text)
+
+
 class Asking(Prompt):
     def __init__(self, screen: FightControls, question: Question, action: Action) -> None:
         self.screen, self.question, self.action = screen, question, action
@@ -31,14 +54,7 @@ class Asking(Prompt):
         stake, stage = self.question.stake, self.question.stage
         if stake is None or not isinstance(stake.gamble, Blow):
             return plain(self.action.line, "title")
-        steps = [
-            plain(f"{name}?", "reminder")
-            if n == stage
-            else plain(f"{name} ✓", "good")
-            if n == 0
-            else plain(name, "dim")
-            for n, name in enumerate(stake.gamble.steps)
-        ]
+        steps = [_step(name, number, stage) for number, name in enumerate(stake.gamble.steps)]
         names = (stake.who.name, stake.target.name, stake.gamble.weapon)
         who, target, weapon = (draw.name_cell(name, 12).rstrip() for name in names)
         return (
@@ -48,18 +64,15 @@ class Asking(Prompt):
         )
 
     def forecasts(self) -> dict[str, Forecast]:
-        return (
-            self.screen.stack.odds.get(
-                (self.screen.moment, "question"),
-                partial(prospects.of_question, self.fight, self.question, self.action),
-            )
-            or {}
-        )
+        work = partial(prospects.of_question, self.fight, self.question, self.action)
+        return self.screen.stack.odds.get((self.screen.moment, "question"), work) or {}
 
     def press(self, key: str) -> None:
         choice, typed = self.question.choice, self.typing.text
-        if key == "escape":
-            self.typing.set("") if typed else self.screen.step_back()
+        if key == "escape" and typed:
+            self.typing.set("")
+        elif key == "escape":
+            self.screen.step_back()
         elif choice and (answer := self._option_for(choice, key)):
             self.screen.run(answer)
         elif not choice and key == "enter":
@@ -93,10 +106,8 @@ class Asking(Prompt):
     def lines(self, width: int) -> list[Line]:
         question = self.question
         if question.choice:
-            asked = draw.wrap(
-                ((question.working + ". " * bool(question.working), "dim"), (question.prompt, "strong")),
-                width,
-            )
+            so_far = f"{question.working}. " if question.working else ""
+            asked = draw.wrap(((so_far, "dim"), (question.prompt, "strong")), width)
             return [*asked[-3:], *self._options(question.choice)]
         line = plain(question.prompt, "strong") + plain("  › ", "key") + self.typing.draw(20)
         if not self.typing.text:
@@ -115,7 +126,7 @@ class Asking(Prompt):
         return f" {percent(found.lands)} to land, average {found.mean:.1f}" if found else ""
 
     def _options(self, choice: Choice) -> list[Line]:
-        found, word = self.forecasts() if is_defence(self.question.key) else {}, self.fight.game.emptied_word
+        forecasts = self.forecasts() if is_defence(self.question.key) else {}
         names = max(len(option.name) for option in choice.options)
         details = min(20, max(draw.width_of(option.detail) for option in choice.options))
         lines = []
@@ -125,13 +136,7 @@ class Asking(Prompt):
                 (option.name.ljust(names + 2), ""),
                 (draw.cell(option.detail, details), "dim"),
             )
-            odds = BLANK
-            if each := found.get(option.name):
-                text = f"  {percent(1 - each.lands):>4} safe · average {each.mean:4.1f}"
-                text += f" · {word} {percent(each.empties):>4}"
-                is_best = option.name == next(iter(found))
-                is_safer = each.empties < next(iter(found.values())).empties - 0.005
-                odds = plain(text + " ★" * is_best + " safer" * is_safer, "good" if is_best else "")
+            odds = _option_odds(option.name, forecasts, self.fight.game.emptied_word)
             lines.append(draw.clickable(line + odds, f"key:{option.key}"))
         return lines
 
@@ -141,5 +146,6 @@ class Asking(Prompt):
             hints = [("", "type {}–{}, or = and a total".format(*span(roll.dice))), ("enter", "roll for me")]
         elif choice:
             hints = [(option.key, option.name) for option in choice.options]
-            hints += [("enter", "least damage ★"), (key_of["chart"], "chart")] * is_defence(self.question.key)
+            if is_defence(self.question.key):
+                hints += [("enter", "least damage ★"), (key_of["chart"], "chart")]
         return [*hints, ("escape", "back"), (key_of["quit"], "quit")]

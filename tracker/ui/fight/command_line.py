@@ -1,6 +1,7 @@
 """The `:` line, where a whole command is typed."""
 
 from contextlib import suppress
+from typing import NamedTuple
 
 from tracker.language.completion import Completion, complete
 from tracker.model.errors import Refusal
@@ -13,12 +14,21 @@ from tracker.ui.kit.prompts import Hints, TextPrompt
 SHOWN_CANDIDATES = 12
 
 
+class Cycle(NamedTuple):
+    """Where a run of Tabs has got to."""
+
+    found: Completion
+    typed: str
+    """The line before the first Tab."""
+    chosen: int
+
+
 class CommandLine(TextPrompt):
     def __init__(self, screen: FightControls) -> None:
         super().__init__("Command", "", self._run, screen.dismiss)
         self.screen, self.history = screen, screen.stack.history
         self.recalled = len(self.history)
-        self._cycle: tuple[Completion, str, int] | None = None
+        self._cycle: Cycle | None = None
 
     def _run(self, text: str) -> None:
         if text and self.history[-1:] != [text]:
@@ -44,14 +54,7 @@ class CommandLine(TextPrompt):
     def press(self, key: str) -> None:
         cycle, self._cycle = self._cycle, None
         if key in ("tab", "shift+tab"):
-            found, text, index = cycle or (self._completion(), self.typing.text, -1 if key == "tab" else 0)
-            if found.candidates:
-                index = (index + (1 if key == "tab" else -1)) % len(found.candidates)
-                word, is_only = found.candidates[index], len(found.candidates) == 1
-                self.typing.set(
-                    text[: found.start] + word + " " * (is_only and not word.endswith(("=", ":")))
-                )
-                self._cycle = None if is_only else (found, text, index)
+            self._complete(cycle, forwards=key == "tab")
         elif key in ("up", "down"):
             self.recalled = max(0, min(len(self.history), self.recalled + (1 if key == "down" else -1)))
             self.typing.set("".join(self.history[self.recalled : self.recalled + 1]))
@@ -60,15 +63,28 @@ class CommandLine(TextPrompt):
         else:
             super().press(key)
 
+    def _complete(self, cycle: Cycle | None, *, forwards: bool) -> None:
+        found, typed, chosen = cycle or Cycle(self._completion(), self.typing.text, -1 if forwards else 0)
+        if not found.candidates:
+            return
+        chosen = (chosen + (1 if forwards else -1)) % len(found.candidates)
+        word = found.candidates[chosen]
+        if len(found.candidates) > 1:
+            self._cycle = Cycle(found, typed, chosen)
+        elif not word.endswith(("=", ":")):
+            word += " "
+        self.typing.set(typed[: found.start] + word)
+
     def lines(self, width: int) -> list[Line]:
-        found, _, index = self._cycle or (self._completion(), "", -1)
-        first = max(0, index - 3)
-        shown = enumerate(found.candidates[first : first + SHOWN_CANDIDATES], first)
-        candidates = draw.joined(plain(word, "title" if n == index else "accent") for n, word in shown)
+        line = ((": ", "key"), *self.typing.draw(width - 2))
         if self.screen.message:
-            return [((": ", "key"), *self.typing.draw(width - 2))]
+            return [line]
+        found, _, chosen = self._cycle or Cycle(self._completion(), typed="", chosen=-1)
+        first = max(0, chosen - 3)
+        shown = enumerate(found.candidates[first : first + SHOWN_CANDIDATES], first)
+        candidates = draw.joined(plain(word, "title" if n == chosen else "accent") for n, word in shown)
         usage = draw.wrap(plain(found.usage or "Type a command. Tab completes, and ↑ recalls.", "dim"), width)
-        return [((": ", "key"), *self.typing.draw(width - 2)), candidates, *[*usage, draw.BLANK][:2]]
+        return [line, candidates, *draw.to_height(usage, 2)]
 
     def hints(self) -> Hints:
         return [("tab", "complete"), ("up", "history"), ("enter", "run"), ("escape", "back")]

@@ -53,11 +53,9 @@ class FightControls(Screen, ABC):
         fight = self.opened.fight
         if not fight.scene.order:
             raise Refusal(f"Nobody is in the fight; press {self.keys.key_of['add']} to add someone.")
-        return (
-            fight.combatants[self.cursor]
-            if self.cursor in fight.scene.order
-            else fight.current or fight.roster[0]
-        )
+        if self.cursor in fight.scene.order:
+            return fight.combatants[self.cursor]
+        return fight.current or fight.roster[0]
 
     def passes_through(self, key: str, *also: str) -> bool:
         """Do what the key does, if it is one that works in the middle of a question."""
@@ -74,8 +72,8 @@ class FightControls(Screen, ABC):
         """Why a command or shortcut cannot be used now, if it cannot."""
         state, action = self.opened.state, self.keys.by_name[name]
         if name in ("undo", "redo"):
-            stack = state.past if name == "undo" else state.future
-            return "" if stack.depth else f"Nothing to {name}."
+            actions = state.past if name == "undo" else state.future
+            return "" if actions.depth else f"Nothing to {name}."
         if not isinstance(action, Command) or action.unavailable is None:
             return ""
         try:

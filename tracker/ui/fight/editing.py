@@ -52,7 +52,7 @@ class InFight:
     def discard(self, item: Item) -> None:
         self._run(f"discard @{self.who.label} {quote(item.name)} kind={item.kind}")
 
-    def undo(self, again: bool) -> str:
+    def undo(self, *, again: bool) -> str:
         outcome = self.screen.run("redo" if again else "undo")
         if self.why_stale():
             self.screen.stack.back_to(self.screen)

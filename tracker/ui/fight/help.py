@@ -1,11 +1,15 @@
 """Finding things: the one-screen reference, and the palette of every command."""
 
+from functools import partial
+from math import ceil
+
 from tracker import games
 from tracker.rules.commands.command import Command
+from tracker.rules.fight import Fight
 from tracker.ui.fight.controls import FightControls
 from tracker.ui.kit import draw
 from tracker.ui.kit.draw import BLANK, Line, plain
-from tracker.ui.kit.keymap import Shortcut
+from tracker.ui.kit.keymap import Keymap, Shortcut
 from tracker.ui.kit.list_screen import ListScreen
 from tracker.ui.kit.prompts import Hints
 from tracker.ui.kit.screen import Page
@@ -18,30 +22,37 @@ _HOW = (
 
 def help_page(screen: FightControls) -> Page:
     fight, keys = screen.opened.fight, screen.keys
-    bound = [(keys.key_of[action.name], action) for action in keys.actions if keys.key_of[action.name]]
+    heading = f"{fight.game.title} · keys · {keys.key_of['palette']} lists every command"
+    return Page(screen.stack, heading, partial(_help_lines, fight, keys))
 
-    def lines(width: int, height: int) -> list[Line]:
-        rules = ", ".join(f"{name} {value}" for name, value in fight.scene.rules.items())
-        notes = [*map(plain, games.of(fight).display.reference), plain(f"House rules: {rules}", "dim")]
-        notes = draw.wrapped([*notes, *(plain(text, "dim") for text in _HOW)], width, 2)
-        room = max(4, height - len(notes) - 1)
-        count = -(-len(bound) // room)
-        is_roomy = width // count >= 44
-        keys_width = 6 if is_roomy or width > 100 else 5
-        entries = [
-            (
-                (key.replace("ctrl+", "^").rjust(keys_width) + " ", "key"),
-                (action.name.ljust(12 * is_roomy), ""),
-                (action.help * is_roomy, "dim"),
-            )
-            for key, action in bound
-        ]
-        table = draw.in_columns(entries, count if is_roomy else max(3, min(6, width // 19)), width)
-        return [*table, *[BLANK] * (len(table) + len(notes) < height), *notes]
 
-    return Page(
-        screen.stack, f"{fight.game.title} · keys · {keys.key_of['palette']} lists every command", lines
-    )
+def _help_lines(fight: Fight, keys: Keymap, width: int, height: int) -> list[Line]:
+    rules = ", ".join(f"{name} {value}" for name, value in fight.scene.rules.items())
+    notes = [plain(text) for text in games.of(fight).display.reference]
+    notes += [plain(text, "dim") for text in (f"House rules: {rules}", *_HOW)]
+    notes = draw.wrapped(notes, width, 2)
+    table = _key_table(keys, width, max(4, height - len(notes) - 1))
+    if len(table) + len(notes) < height:
+        table.append(BLANK)
+    return table + notes
+
+
+def _key_table(keys: Keymap, width: int, height: int) -> list[Line]:
+    """Each key with its name and, where there is room, what it does."""
+    bound = [action for action in keys.actions if keys.key_of[action.name]]
+    columns = ceil(len(bound) / height)
+    is_roomy = width // columns >= 44
+    if not is_roomy:
+        columns = max(3, min(6, width // 19))
+    key_width = 6 if is_roomy or width > 100 else 5
+    cells: list[Line] = []
+    for action in bound:
+        key = keys.key_of[action.name].replace("ctrl+", "^").rjust(key_width) + " "
+        if is_roomy:
+            cells.append(((key, "key"), (action.name.ljust(12), ""), (action.help, "dim")))
+        else:
+            cells.append(((key, "key"), (action.name, "")))
+    return draw.in_columns(cells, columns, width)
 
 
 class Palette(ListScreen[Command | Shortcut]):
@@ -80,20 +91,18 @@ class Palette(ListScreen[Command | Shortcut]):
         return plain("Every command", "title"), BLANK
 
     def body(self, width: int, height: int) -> list[Line]:
-        return self.list_box("Commands", width, height, ())
+        return self.list_box("Commands", width, height, empty=())
+
+    def _about_chosen(self) -> Line:
+        item = self.chosen
+        if item and (reason := self.screen.why_not(item.name)):
+            return plain(reason, "warn")
+        return plain(f": {item.usage()}" if isinstance(item, Command) else "", "dim")
 
     def idle_strip(self, width: int) -> tuple[str | Line, list[Line]]:
-        item = self.chosen
-        reason = self.screen.why_not(item.name) if item else ""
-        about = (
-            plain(reason, "warn")
-            if reason
-            else plain(f": {item.usage()}" if isinstance(item, Command) else "", "dim")
-        )
-        return "Type to search", [
-            (("› ", "key"), *self.search.draw(width - 2)),
-            *[*draw.wrap(about, width), BLANK][:2],
-        ]
+        typed = (("› ", "key"), *self.search.draw(width - 2))
+        about = draw.wrap(self._about_chosen(), width)
+        return "Type to search", [typed, *draw.to_height(about, 2)]
 
     def hints(self) -> Hints:
         return [("down", "choose"), ("enter", "do it"), ("escape", "back")]

@@ -20,26 +20,37 @@ def body(screen: FightControls, width: int, height: int) -> list[Line]:
         top = min(max(count + 3, 6), height - max(5, height // 3))
         left = _order(screen, width - side, top) + _log(screen.opened, width - side, height - top)
         return draw.beside(left, _sheets(screen, side, height))
-    side = width * 2 // 5 - 3 * (len(screen.opened.game.tracks) > 2) if width >= 70 else 0
+    side = _narrow_sheet_width(width, len(screen.opened.game.tracks))
     top = min(max(count + 3, 11), max(height - max(5, height // 4), min(10, height)))
-    top = height if height - top < 3 else top
+    if height - top < 3:  # The log would be all border.
+        top = height
     panels = draw.beside(_order(screen, width - side, top), _sheets(screen, side, top) if side else [])
     return panels + _log(screen.opened, width, height - top)
 
 
+def _narrow_sheet_width(width: int, tracks: int) -> int:
+    if width < 70:
+        return 0
+    share = width * 2 // 5
+    return share - 3 if tracks > 2 else share  # A third track needs room in the order.
+
+
 def _order(screen: FightControls, width: int, height: int) -> list[Line]:
     opened, prompt = screen.opened, screen.active_prompt()
-    fight, picker = opened.fight, prompt if isinstance(prompt, Picker) else None
+    fight, question = opened.fight, opened.question
     lines, foot = [plain("Nobody is here yet.", "dim")], ""
     if fight.scene.order:
-        asked = opened.question.who.id if opened.question and opened.question.who else screen.cursor
-        cursor, marks = (picker.cursor, picker.marks) if picker else (asked, screen.marks)
+        cursor, marks, aside = screen.cursor, screen.marks, None
+        if isinstance(prompt, Picker):
+            cursor, marks, aside = prompt.cursor, prompt.marks, prompt.aside()
+        elif question and question.who:
+            cursor = question.who.id
         up_next = screen.up_next.id if screen.up_next else None
-        size, aside = (width - 4, height - 2), picker.aside() if picker else None
-        lines, foot = screen.order.draw(fight, opened.last, size, cursor, up_next, marks, aside)
-    return draw.box(
-        f"Order · {len(fight.scene.order)}", lines, width, height, prompt is None or bool(picker), foot
-    )
+        lines, foot = screen.order.draw(
+            fight, opened.last, width - 4, height - 2, cursor, up_next, marks, aside
+        )
+    is_active = prompt is None or isinstance(prompt, Picker)
+    return draw.box(f"Order · {len(fight.scene.order)}", lines, width, height, active=is_active, foot=foot)
 
 
 def _in_view(screen: FightControls) -> list[Combatant]:
@@ -78,12 +89,15 @@ def _sheets(screen: FightControls, width: int, height: int) -> list[Line]:
 def _log(opened: OpenFight, width: int, height: int) -> list[Line]:
     room = height - 2
     lines: list[Line] = []
-    for line in opened.question.lines[: -room - 1 : -1] if opened.question else ():
-        lines += [plain("┊ ", "accent") + part for part in reversed(drawn(line, width - 6))]
-    for _, played, amended in opened.log() if room > 0 else ():
-        for line in played.lines[: -room - 1 : -1]:
-            lines += reversed(drawn(line, width - 4, amended))
-        if len(lines) >= room:
-            break
+    newest_first = slice(None, -room - 1, -1)
+    if opened.question:
+        for line in opened.question.lines[newest_first]:
+            lines += [plain("┊ ", "accent") + part for part in reversed(drawn(line, width - 6))]
+    if room > 0:
+        for _, played, amended in opened.log():
+            for line in played.lines[newest_first]:
+                lines += reversed(drawn(line, width - 4, amended))
+            if len(lines) >= room:
+                break
     shown = lines[:room][::-1] or [plain("Every roll and sum will be here.", "dim")]
     return [(("", "@log"), *line) for line in draw.box("Log", shown, width, height)]

@@ -11,7 +11,7 @@ from tracker.model.history import Played
 from tracker.rules.fight import Fight
 from tracker.ui.kit import draw
 from tracker.ui.kit.draw import BLANK, Line, plain
-from tracker.ui.panels.sheet import SIDE_MARKS, SIDE_ROLES, figures, track_role
+from tracker.ui.panels.sheet import SIDE_MARKS, SIDE_ROLES, figures, track_role, turn_mark
 from tracker.views.status import badges
 
 MARKS = {"": " ", "mark": "*", "half": "½", "double": "2"}
@@ -24,12 +24,23 @@ class Aside(NamedTuple):
     of: Callable[[Combatant], Line]
 
 
+class TrackColumn(NamedTuple):
+    name: str
+    bar: int
+    """The bar's width; 0 if there is no room for one."""
+    figures: int
+    """The width of the figures."""
+
+    @property
+    def width(self) -> int:
+        return self.bar + 1 + self.figures if self.bar else self.figures
+
+
 class Columns(NamedTuple):
     width: int
     label: int
     name: int
-    tracks: tuple[tuple[str, int, int], ...]
-    """Each track's name, the width of its bar, and the width of its figures."""
+    tracks: tuple[TrackColumn, ...]
 
 
 class OrderPanel:
@@ -41,44 +52,41 @@ class OrderPanel:
         self,
         fight: Fight,
         last: Played | None,
-        size: tuple[int, int],
+        width: int,
+        height: int,
         cursor: int | None,
         up_next: int | None,
         marks: dict[int, str],
         aside: Aside | None,
     ) -> tuple[list[Line], str]:
         """The header and the rows in view, and what to say of those that are not."""
-        (width, height), scene = size, fight.scene
+        scene = fight.scene
         focus = cursor or scene.turn
         index = scene.order.index(focus) if focus in scene.order else 0
         self.top = draw.window(len(scene.order), index, height - 1, self.top)
         shown = [fight.combatants[id] for id in scene.order[self.top : self.top + height - 1]]
-        columns = _columns(fight, shown, width, len(aside.heading) if aside else 0)
-        lines, rows = [_header(fight, columns, aside.heading if aside else "")], {}
+        heading = aside.heading if aside else ""
+        columns = _columns(fight, shown, width, len(heading))
+        lines, rows = [_header(fight, columns, heading)], {}
+        acting = None if scene.ended else scene.turn
         common = columns, scene.rules, scene.traits, scene.holding, scene.interrupted
         for who in shown:
-            turn = "▶" if who.id == scene.turn and not scene.ended else "›" if who.id == up_next else " "
+            turn = turn_mark(is_acting=who.id == acting, is_next=who.id == up_next)
+            mark, has_cursor = marks.get(who.id, ""), who.id == cursor
             before = last.before.combatants.get(who.id) if last else None
             clock = (scene.round, scene.turn, scene.order) if who.tags or who.joins else None
             note = aside.of(who) if aside else None
-            key = who, common, turn, who.id == cursor, marks.get(who.id), before, clock, note
+            key = who, common, turn, has_cursor, mark, before, clock, note
             cached = self._rows.get(who.id)
             if cached is None or cached[0] != key:
-                changes, words = _changes(fight, who, before), _badges(fight, who)
-                after = (
-                    note
-                    if note is not None
-                    else draw.joined(
-                        filter(
-                            draw.line_width,
-                            (words, changes) if who.down or not _was_hurt(before) else (changes, words),
-                        ),
-                        " ",
-                    )
-                )
-                line = _row(fight, who, columns, turn + MARKS[marks.get(who.id, "")]) + after
-                band = "cursor" if who.id == cursor else "turn" if turn == "▶" else ""
-                line = draw.on_band(line, width, band) if band else draw.fit(line, width)
+                line = _row(fight, who, columns, turn + MARKS[mark])
+                line += _tags_and_changes(fight, who, before) if note is None else note
+                if has_cursor:
+                    line = draw.on_band(line, width, "cursor")
+                elif who.id == acting:
+                    line = draw.on_band(line, width, "turn")
+                else:
+                    line = draw.fit(line, width)
                 cached = key, draw.clickable(line, f"who:{who.id}")
             rows[who.id] = cached
             lines.append(cached[1])
@@ -93,31 +101,43 @@ def _columns(fight: Fight, shown: list[Combatant], width: int, aside: int) -> Co
     for name in game.tracks:
         owned = [fight.track(who, name) for who in creatures if game.display.shows_track(who, name)]
         if owned:
-            digits = len(str(max([track.max for track in owned])))
-            temp = max([track.temp for track in owned])
-            tracks.append((name, max(5, 2 * digits + 1 + (len(str(temp)) + 1 if temp else 0))))
+            tracks.append((name, _figures_width(owned)))
     label = max([len(who.label) for who in shown], default=1)
     spare = width - label - 9 - sum([figures + 1 for _, figures in tracks])
     longest = max([draw.width_of(who.name) for who in shown], default=4)
     while aside and len(tracks) > 1 and spare - aside < min(longest, 9) + 1:
         spare += tracks.pop()[1] + 1
     name_width = max(4, min(longest, spare - (aside or 7) - 1, max(16, width // 3)))
-    spare -= name_width + 1 + (aside or (width // 5 if width > 50 else 8))
-    bars = [0] * len(tracks)
-    if tracks and spare >= 5:
-        each = min(14, spare // len(tracks) - 1)
-        bars = [each] * len(tracks) if each >= 5 else [min(10, spare - 1), *bars[1:]]
-    return Columns(
-        width, label, name_width, tuple((name, bar, w) for (name, w), bar in zip(tracks, bars, strict=True))
-    )
+    tags_width = width // 5 if width > 50 else 8
+    bars = _bar_widths(len(tracks), spare - name_width - 1 - (aside or tags_width))
+    track_columns = [TrackColumn(name, bar, room) for (name, room), bar in zip(tracks, bars, strict=True)]
+    return Columns(width, label, name_width, tuple(track_columns))
+
+
+def _figures_width(tracks: list[Track]) -> int:
+    """Room for the widest, such as `12/12+3`."""
+    width = 2 * len(str(max([track.max for track in tracks]))) + 1
+    if temp := max([track.temp for track in tracks]):
+        width += len(f"+{temp}")
+    return max(5, width)
+
+
+def _bar_widths(count: int, spare: int) -> list[int]:
+    """A bar for every track if they all fit; otherwise for the first, or for none."""
+    if count == 0 or spare < 5:
+        return [0] * count
+    each = min(14, spare // count - 1)
+    if each >= 5:
+        return [each] * count
+    return [min(10, spare - 1)] + [0] * (count - 1)
 
 
 def _header(fight: Fight, columns: Columns, aside: str) -> Line:
     text = " " * (columns.label + 2) + "Init   " + draw.cell("Name", columns.name + 1)
-    for name, bar, figures_width in columns.tracks:
-        label, room = fight.game.tracks[name].label, figures_width + bar + bool(bar)
-        label = label if len(label) <= room else fight.game.tracks[name].short
-        text += (label.ljust(room) if bar else label.rjust(room)) + " "
+    for column in columns.tracks:
+        spec, room = fight.game.tracks[column.name], column.width
+        label = spec.label if len(spec.label) <= room else spec.short
+        text += (label.ljust(room) if column.bar else label.rjust(room)) + " "
     return plain(text + (aside or "Tags"), "dim")
 
 
@@ -131,18 +151,33 @@ def _row(fight: Fight, who: Combatant, columns: Columns, marks: str) -> Line:
         (draw.cell(initiative.rjust(4), 4) + " ", "dim"),
         (f"{SIDE_MARKS[who.side]} {draw.name_cell(who.name, columns.name)} ", role),
     )
-    for name, bar, width in columns.tracks:
-        if who.tracks and games.of(fight).display.shows_track(who, name):
-            track = fight.track(who, name)
-            tone = track_role(fight.game.tracks[name], track)
-            if bar:
-                line += draw.gauge(track.now, track.max, bar, tone) + plain(" ")
-            line += plain(
-                figures(track).rjust(width) + " ", "dim" if out else "" if bar or not track.lost else tone
-            )
+    for column in columns.tracks:
+        if who.tracks and games.of(fight).display.shows_track(who, column.name):
+            line += _track_cell(fight, who, column)
         else:
-            line += plain(" " * (width + 1 + bar + bool(bar)))
+            line += plain(" " * (column.width + 1))
     return line
+
+
+def _track_cell(fight: Fight, who: Combatant, column: TrackColumn) -> Line:
+    track = fight.track(who, column.name)
+    tone = track_role(fight.game.tracks[column.name], track)
+    if who.down or who.away:
+        role = "dim"
+    elif track.lost and not column.bar:
+        role = tone
+    else:
+        role = ""
+    text = plain(figures(track).rjust(column.figures) + " ", role)
+    if column.bar:
+        return draw.gauge(track.now, track.max, column.bar, tone) + plain(" ") + text
+    return text
+
+
+def _tags_and_changes(fight: Fight, who: Combatant, before: dict[str, object] | None) -> Line:
+    tags, changes = _badges(fight, who), _changes(fight, who, before)
+    parts = (changes, tags) if _was_hurt(before) and not who.down else (tags, changes)
+    return draw.joined(filter(draw.line_width, parts), " ")
 
 
 def _changes(fight: Fight, who: Combatant, before: dict[str, object] | None) -> Line:

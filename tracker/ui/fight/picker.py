@@ -31,6 +31,7 @@ class Picker(Prompt):
         start: int,
         accept: Callable[[list[Combatant]], None],
         back: Callable[[], None],
+        *,
         several: bool = False,
     ) -> None:
         self.screen, self.title, self.question, self.accept, self.back = screen, title, question, accept, back
@@ -54,14 +55,19 @@ class Picker(Prompt):
         return self.variants[self.variant] if self.variants else None
 
     def press(self, key: str) -> None:
-        fight, marking, label = self.screen.opened.fight, self._marking, self._label + key
-        order, self._marking, self._label = fight.scene.order, False, ""
+        fight = self.screen.opened.fight
+        order = fight.scene.order
+        marking, label = self._marking, self._label + key
+        self._marking, self._label = False, ""
         if self.name is not None:
             self._type_name(self.name, key)
         elif key == "escape" or self.cursor not in order:
             self.back()
         elif labelled := next((who for who in fight.roster if who.label == label), None):
-            self._toggle(labelled.id) if marking else self._take([labelled])
+            if marking:
+                self._toggle(labelled.id)
+            else:
+                self._take([labelled])
         elif label.startswith("0"):
             if not any(who.label.startswith(label) for who in fight.roster):
                 raise Refusal(f"Nobody has the label {label}.")
@@ -102,7 +108,10 @@ class Picker(Prompt):
     def _take(self, named: list[Combatant]) -> None:
         ids = {*self.marks, *(who.id for who in named)}
         chosen = [who for who in self.screen.opened.fight.roster if who.id in ids]
-        self.accept(chosen) if chosen else self.back()
+        if chosen:
+            self.accept(chosen)
+        else:
+            self.back()
 
     def _type_name(self, name: TypingLine, key: str) -> None:
         fight = self.screen.opened.fight
@@ -116,9 +125,9 @@ class Picker(Prompt):
 
     def click(self, target: str) -> None:
         if target.startswith("who:"):
-            self._take([self.screen.opened.fight.combatants[int(target[4:])]])
+            self._take([self.screen.opened.fight.combatants[int(target.removeprefix("who:"))]])
         elif target.startswith("variant:"):
-            self.variant = int(target[8:])
+            self.variant = int(target.removeprefix("variant:"))
 
     def takes_text(self) -> bool:
         return self.name is not None
@@ -144,11 +153,9 @@ class Picker(Prompt):
             if who.down or who.away:
                 return plain("down" if who.down else "fled", "dim")
             found = None if who.id == turn else self.forecast_for(who)
-            return (
-                plain(f"{percent(found.lands):>4}{found.mean:5.1f}{percent(found.empties):>5}")
-                if found
-                else BLANK
-            )
+            if found is None:
+                return BLANK
+            return plain(f"{percent(found.lands):>4}{found.mean:5.1f}{percent(found.empties):>5}")
 
         return Aside(f" Hit  Avg {word[:4].title()}", odds)
 
@@ -175,11 +182,9 @@ class Picker(Prompt):
     def hints(self) -> Hints:
         if self.name is not None:
             return super().hints()
-        hints = [("/", "name")] + [
-            ("space", "mark"),
-            (",", "+label marks"),
-            ("*", "whole side"),
-        ] * self.several
+        hints = [("/", "name")]
+        if self.several:
+            hints += [("space", "mark"), (",", "+label marks"), ("*", "whole side")]
         if self.can_scale and self.marks:
             hints += [("<", "half"), (">", "double")]
         if self.preview:

@@ -1,7 +1,5 @@
 """The fight screen: what each key does, and what is drawn around the panels."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from pathlib import Path
 
@@ -23,6 +21,18 @@ from tracker.ui.kit.stack import ScreenStack
 from tracker.views.status import status
 
 IN_FOOTER = ("next", "attack", "damage", "undo", "heal", "tag", "redo", "add", "again", "check")
+IN_FOOTER_BEFORE_START = (
+    "add",
+    "party",
+    "next",
+    "edit",
+    "remove",
+    "library",
+    "dice",
+    "undo",
+    "simulate",
+    "fights",
+)
 
 
 class FightScreen(FightControls):
@@ -95,10 +105,13 @@ class FightScreen(FightControls):
         if target == "log":
             self.perform_named("log")
         elif target.startswith("who:"):
-            self.cursor = int(target[4:])
+            self.cursor = int(target.removeprefix("who:"))
 
     def on_scroll(self, key: str, target: str) -> None:
-        self.perform_named("log") if target == "log" and not self.active_prompt() else self.press(key)
+        if target == "log" and not self.active_prompt():
+            self.perform_named("log")
+        else:
+            self.press(key)
 
     # Saving
 
@@ -130,10 +143,10 @@ class FightScreen(FightControls):
         opened, fight = self.opened, self.opened.fight
         about = " · ".join(filter(None, (opened.game.title, opened.game.display.setting(fight))))
         saved = plain(" · NOT SAVED", "alarm") if opened.unsaved else plain(" · saved", "dim")
-        dice = f" · {fight.scene.dice} dice" * (fight.scene.dice != "auto")
-        return ((opened.name, "title"), (dice + " · " + about, "dim")), plain(
-            status(fight)[:48], "strong"
-        ) + saved
+        dice = "" if fight.scene.dice == "auto" else f" · {fight.scene.dice} dice"
+        left = ((opened.name, "title"), (f"{dice} · {about}", "dim"))
+        right = plain(status(fight)[:48], "strong") + saved
+        return left, right
 
     def body(self, width: int, height: int) -> list[Line]:
         return layout.body(self, width, height)
@@ -146,26 +159,17 @@ class FightScreen(FightControls):
         return self._hints
 
     def _available(self) -> Hints:
-        opened, key_of = self.opened, self.keys.key_of
-        own = [command for command in opened.game.commands if command.key and not command.amend]
-        # A game's commands that are only sometimes usable come early, since they matter when they are.
-        timely, always = ([c.name for c in own if bool(c.unavailable) is wanted] for wanted in (True, False))
-        names = [*IN_FOOTER[:2], *timely[:2], *IN_FOOTER[2:], *timely[2:], *always]
-        if not opened.fight.scene.round:
-            names = [
-                "add",
-                "party",
-                "next",
-                "edit",
-                "remove",
-                "library",
-                "dice",
-                "undo",
-                "simulate",
-                "fights",
-            ]
-        hints = [(key_of[name], name) for name in names if key_of[name] and not self.why_not(name)]
-        hints = [
-            (key, "start" if name == "next" and not opened.fight.scene.round else name) for key, name in hints
-        ]
+        key_of, has_started = self.keys.key_of, self.opened.fight.scene.round > 0
+        hints = []
+        for name in self._footer_in_play() if has_started else IN_FOOTER_BEFORE_START:
+            if key_of[name] and not self.why_not(name):
+                label = "start" if name == "next" and not has_started else name
+                hints.append((key_of[name], label))
         return [*hints, (key_of["command"], "command"), (key_of["help"], "help")]
+
+    def _footer_in_play(self) -> tuple[str, ...]:
+        """A game's commands that are only sometimes usable come early, since they matter when they are."""
+        own = [command for command in self.opened.game.commands if command.key and not command.amend]
+        timely = [command.name for command in own if command.unavailable]
+        always = [command.name for command in own if not command.unavailable]
+        return (*IN_FOOTER[:2], *timely[:2], *IN_FOOTER[2:], *timely[2:], *always)

@@ -36,16 +36,14 @@ def _chart(screen: FightControls) -> None:
     def lines(width: int, height: int) -> list[Line]:
         forecasts = {name: each for name, each in found().items() if each}
         if not forecasts:
-            return [
-                plain("Working it out…" if screen.stack.odds.waiting else "This has no odds to show.", "dim")
-            ]
+            why = "Working it out…" if screen.stack.odds.waiting else "This has no odds to show."
+            return [plain(why, "dim")]
         each, cells = (width + 2) // len(forecasts) - 2, []
         for name, forecast in forecasts.items():
-            heading = draw.wrap(
-                plain(f"{name}: " * bool(name) + forecast.in_words(fight.game), "strong"), each
-            )
-            column = [*[*heading, BLANK][:2], *chart_lines(forecast.odds.shares(), each, height - 2)]
-            cells += [*column, *[BLANK] * height][:height]
+            words = forecast.in_words(fight.game)
+            heading = draw.wrap(plain(f"{name}: {words}" if name else words, "strong"), each)
+            column = draw.to_height(heading, 2) + chart_lines(forecast.odds.shares(), each, height - 2)
+            cells += draw.to_height(column, height)
         return draw.in_columns(cells, len(forecasts), width, height)
 
     screen.stack.open(Page(screen.stack, f"Damage to {target.name}", lines))
@@ -93,15 +91,13 @@ def _summary(screen: FightControls) -> None:
     rows, note = summary(opened.fight), opened.fight.scene.note
     ending = opened.last.lines[1:] if opened.last and opened.fight.scene.ended else ()
     remarks = [plain(f"{line.head}: {line.working}", line.tone or "good") for line in ending]
-    remarks += [plain(f"Note: {note}", "dim")] * bool(note)
-    heading = f"{opened.name} · {status(opened.fight)}"
-    screen.stack.open(
-        Page(
-            screen.stack,
-            heading,
-            lambda width, _: [*draw.table(rows, width), BLANK, *draw.wrapped(remarks, width)],
-        )
-    )
+    if note:
+        remarks.append(plain(f"Note: {note}", "dim"))
+
+    def lines(width: int, _: int) -> list[Line]:
+        return [*draw.table(rows, width), BLANK, *draw.wrapped(remarks, width)]
+
+    screen.stack.open(Page(screen.stack, f"{opened.name} · {status(opened.fight)}", lines))
 
 
 def _edit(screen: FightControls) -> None:
@@ -113,7 +109,7 @@ def _edit(screen: FightControls) -> None:
     _with_someone(screen, "edit", "Whose sheet?", open_form)
 
 
-def _log(screen: FightControls, searching: bool = False) -> None:
+def _log(screen: FightControls, *, searching: bool = False) -> None:
     from tracker.ui.screens.log import LogScreen
 
     log = LogScreen(screen.stack, screen.opened, screen.run)

@@ -25,9 +25,10 @@ class Wizard:
         self.screen, self.opened, self.command = screen, screen.opened, command
         self.steps = [param for param in (*command.params, *command.options) if param.prompt]
         if command.rest:
-            self.steps.append(Param("", "text", True, command.rest))
+            self.steps.append(Param("", "text", optional=True, prompt=command.rest))
         self.words: list[str] = []
         self.asked: list[tuple[int, Prompt]] = []
+        """Each question so far, with how many words came before it."""
         self.kept: Action | None = None
         """Dice rolled before the GM stepped back from a rule's question to one of these."""
         self.verb = command.name
@@ -112,29 +113,31 @@ class Wizard:
     def _keyed(self, param: Param, text: str) -> str:
         return f"{param.name}={text}" if text and param in self.command.options else text
 
-    def _word_prompt(self, param: Param, question: str, args: Args) -> WordPrompt:
-        def name_in(text: str) -> str:
-            try:
-                typed = self.args(text)
-            except Refusal:
-                return ""
-            is_new = '"' in text or (
-                self.command.open_keys and any(edit.value != "yes" for edit in typed.edits)
-            )
-            return (
-                "" if is_new or (text.strip().isdigit() and param.kind == "name") else typed.text(param.name)
-            )
+    def _name_in(self, param: Param, text: str) -> str:
+        """The name in this text to complete. One that is quoted or given figures is new, so is not."""
+        try:
+            typed = self.args(text)
+        except Refusal:
+            return ""
+        has_figures = self.command.open_keys and any(edit.value != "yes" for edit in typed.edits)
+        is_count = param.kind == "name" and text.strip().isdigit()
+        if '"' in text or has_figures or is_count:
+            return ""
+        return typed.text(param.name)
 
+    def _word_prompt(self, param: Param, question: str, args: Args) -> WordPrompt:
         def accept(text: str, verb: str) -> None:
             if not text and not param.optional:
                 raise Refusal("Type an answer, or press Esc to go back.")
             self._take(self._keyed(param, text), verb)
 
         prompt = WordPrompt(self._title(), question, accept, self.back)
-        prompt.blank, prompt.switches, prompt.preview = param.blank, self.command.switches, self._preview
+        prompt.blank = param.blank
+        prompt.switches = self.command.switches
+        prompt.preview = self._preview
         if param.choices:
             prompt.picks = {pick.name: pick for pick in param.choices(args)}
-            prompt.name_in = name_in
+            prompt.name_in = partial(self._name_in, param)
             prompt.completes = param.kind != "number"
         return prompt
 
@@ -147,12 +150,10 @@ class Wizard:
             )
             return "" if passes is None else f"{forecast.percent(float(passes))} to pass"
         amount, *flags = text.split() or [""]
+        if not (amount.isdigit() and flags and self.command.switches):
+            return ""
         try:
-            return (
-                engine.execute(state, None, line).lines[0].working
-                if amount.isdigit() and flags and self.command.switches
-                else ""
-            )
+            return engine.execute(state, None, line).lines[0].working
         except Refusal:
             return ""
 
@@ -180,14 +181,16 @@ class Wizard:
             return command.preview(variant.apply(typed) if variant else typed, target)
 
         is_hostile = bool(param.hostile and param.hostile(args))
-        start = self._first_candidate(param, is_hostile)
-        picker = Picker(self.screen, self._title(), question, start, accept, self.back, param.kind == "who")
+        start = self._first_candidate(param, is_hostile=is_hostile)
+        picker = Picker(
+            self.screen, self._title(), question, start, accept, self.back, several=param.kind == "who"
+        )
         picker.can_scale = any(option.name == "half" for option in command.options)
         picker.variants = command.variants(args) if command.variants else ()
         picker.preview = preview if command.preview and is_hostile else None
         return picker
 
-    def _first_candidate(self, param: Param, is_hostile: bool) -> int:
+    def _first_candidate(self, param: Param, *, is_hostile: bool) -> int:
         """Where the GM put the cursor; else for a blow, the last target or the first enemy standing."""
         fight, screen = self.opened.fight, self.screen
         actor = fight.current

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from itertools import zip_longest
+from math import ceil
 
 from rich.cells import cell_len, chop_cells, set_cell_size
 
@@ -110,6 +111,11 @@ def wrapped(lines: Iterable[Line], width: int, indent: int = 0) -> list[Line]:
     return [part for line in lines for part in wrap(line, width, indent)]
 
 
+def to_height(lines: Sequence[Line], height: int) -> list[Line]:
+    """Exactly that many lines: cut short, or filled with blanks."""
+    return [*lines[:height], *[BLANK] * (height - len(lines))]
+
+
 def plain(text: str, role: str = "") -> Line:
     return ((text, role),)
 
@@ -140,12 +146,14 @@ def _edge(corners: str, title: Line, width: int, role: str) -> Line:
 
 
 def box(
-    title: str | Line, lines: Sequence[Line], width: int, height: int, active: bool = False, foot: str = ""
+    title: str | Line, lines: Sequence[Line], width: int, height: int, *, active: bool = False, foot: str = ""
 ) -> list[Line]:
     """A panel. Only the one in use is bright."""
     role = "accent" if active else "faint"
-    if isinstance(title, str):
-        title = plain(title, "title" if active else "dim") if title else BLANK
+    if not title:
+        title = BLANK
+    elif isinstance(title, str):
+        title = plain(title, "title" if active else "dim")
     inside = [_framed(line, width, role) for line in lines[: max(0, height - 2)]]
     inside += [_framed(BLANK, width, role)] * (height - 2 - len(inside))
     bottom = _edge("╰╯", plain(foot, "dim") if foot else BLANK, width, role)
@@ -158,7 +166,7 @@ def beside(left: Sequence[Line], right: Sequence[Line]) -> list[Line]:
 
 def in_columns(lines: Sequence[Line], count: int, width: int, height: int = 0) -> list[Line]:
     """The lines flowed down one column and then the next."""
-    height = height or -(-len(lines) // count)
+    height = height or ceil(len(lines) / count)
     each = (width + 2) // count
     rows = (lines[row::height][:count] for row in range(min(height, len(lines))))
     return [sum((fit(line, each - 2) + plain("  ") for line in row), BLANK)[:-1] for row in rows]
@@ -196,11 +204,16 @@ def flowed(parts: Iterable[Line], width: int, gap: str = "   ") -> list[Line]:
 
 def window(count: int, focus: int, height: int, top: int = 0) -> int:
     """The first row to show, moved as little as keeps `focus` and a neighbour in view."""
-    margin = int(height > 4)
+    margin = 1 if height > 4 else 0
     top = max(min(top, focus - margin), focus + margin - height + 1)
     return max(0, min(top, count - height))
 
 
 def more(top: int, height: int, count: int) -> str:
     below = count - top - height
-    return "  ".join([f"↑ {top} more"] * (top > 0) + [f"↓ {below} more"] * (below > 0))
+    parts = []
+    if top > 0:
+        parts.append(f"↑ {top} more")
+    if below > 0:
+        parts.append(f"↓ {below} more")
+    return "  ".join(parts)

@@ -1,20 +1,15 @@
 """A screen with a list, a cursor in it, and a search."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, Generic, TypeVar
+from typing import Generic, TypeVar
 
 from tracker.model.text import loose
 from tracker.ui.kit import draw
 from tracker.ui.kit.draw import BLANK, Line, plain
 from tracker.ui.kit.prompts import Hints, Prompt, step
 from tracker.ui.kit.screen import Screen
+from tracker.ui.kit.stack import ScreenStack
 from tracker.ui.kit.typing_line import TypingLine
-
-if TYPE_CHECKING:
-    from tracker.ui.kit.stack import ScreenStack
-
 
 T = TypeVar("T")
 
@@ -72,18 +67,17 @@ class ListScreen(Screen, Generic[T]):
             self.search.set("")
         self.narrow()
         cursor = max(0, min(cursor, len(self.found) - 1))
-        self.cursor = (
-            next((i for i, item in enumerate(self.found) if select(item)), cursor) if select else cursor
-        )
+        if select:
+            cursor = next((index for index, item in enumerate(self.found) if select(item)), cursor)
+        self.cursor = cursor
 
     def narrow(self) -> None:
         wanted = loose(self.search.text.strip())
         if wanted:
             texts = [(loose(self.searchable(item)), item) for item in self.everything]
-            matching = sorted(
-                (pair for pair in texts if wanted in pair[0]), key=lambda p: not p[0].startswith(wanted)
-            )
-            self.found = [item for _, item in matching]
+            starting = [item for text, item in texts if text.startswith(wanted)]
+            containing = [item for text, item in texts if wanted in text and not text.startswith(wanted)]
+            self.found = starting + containing
         else:
             self.found = self.everything
         self.cursor = 0
@@ -111,14 +105,15 @@ class ListScreen(Screen, Generic[T]):
     def list_box(
         self, title: str, width: int, height: int, empty: Sequence[Line], header: Line = BLANK
     ) -> list[Line]:
-        room = height - 2 - bool(header)
+        room = height - 3 if header else height - 2
         self.top = draw.window(len(self.found), self.cursor, room, self.top)
         lines = [header] if header and self.found else []
         for index, item in enumerate(self.found[self.top : self.top + room], self.top):
             line = self.row(item, width - 4)
-            line = (
-                draw.on_band(line, width - 4, "cursor") if index == self.cursor else draw.fit(line, width - 4)
-            )
+            if index == self.cursor:
+                line = draw.on_band(line, width - 4, "cursor")
+            else:
+                line = draw.fit(line, width - 4)
             lines.append(draw.clickable(line, f"row:{index}"))
         if self.search.text:
             title += f" · {len(self.found):,} with “{self.search.text}”"
@@ -126,6 +121,5 @@ class ListScreen(Screen, Generic[T]):
         else:
             title += f" · {len(self.found):,}"
         foot = draw.more(self.top, room, len(self.found))
-        return draw.box(
-            title, lines or draw.wrapped(empty, width - 4), width, height, self.prompt is None, foot
-        )
+        lines = lines or draw.wrapped(empty, width - 4)
+        return draw.box(title, lines, width, height, active=self.prompt is None, foot=foot)

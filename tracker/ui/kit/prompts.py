@@ -1,6 +1,7 @@
 """Questions asked in the strip under any screen: a line of text, or a numbered menu."""
 
 from collections.abc import Callable, Sequence
+from math import ceil
 
 from tracker.model.errors import Refusal
 from tracker.model.text import loose
@@ -76,19 +77,24 @@ def pick_lines(
     sample = picks[:60]
     names = min(max((draw.width_of(pick.name) for pick in sample), default=0), width // 2)
     details = max((draw.width_of(pick.detail) for pick in sample), default=0)
-    count = max(1, min(len(picks), (width + 2) // (names + details + 4 + 2 * bool(labels))))
-    rows = max(1, min(most, -(-len(picks) // count)))
-    count = min(count, -(-len(picks) // rows)) or 1
-    each, first = (width + 2) // count - 2, max(0, cursor) // (rows * count) * rows * count
+    label_width = 2 if labels else 0
+    columns = max(1, min(len(picks), (width + 2) // (label_width + names + details + 4)))
+    rows = max(1, min(most, ceil(len(picks) / columns)))
+    columns = min(columns, ceil(len(picks) / rows)) or 1
+    each, page = (width + 2) // columns - 2, rows * columns
+    first = max(0, cursor) // page * page
     lines = []
-    for index, pick in enumerate(picks[first : first + rows * count], first):
-        label = labels[index : index + 1].ljust(2) if labels else ""
+    for index, pick in enumerate(picks[first : first + page], first):
+        label = labels[index : index + 1].ljust(label_width)
         line = ((label, "key"), (draw.cell(pick.name, names + 2), ""), (pick.detail, "dim"))
         lines.append(
             draw.clickable(draw.on_band(line, each, "cursor") if index == cursor else line, f"pick:{index}")
         )
     rest = len(picks) - first - len(lines)
-    return draw.in_columns(lines, count, width, rows) + [plain(f"↓ {rest:,} more", "dim")] * (rest > 0)
+    table = draw.in_columns(lines, columns, width, rows)
+    if rest > 0:
+        table.append(plain(f"↓ {rest:,} more", "dim"))
+    return table
 
 
 class Menu(Prompt):
@@ -126,7 +132,7 @@ class Menu(Prompt):
 
     def click(self, target: str) -> None:
         if target.startswith("pick:"):
-            self.accept(self._found(self.typed)[int(target[5:])])
+            self.accept(self._found(self.typed)[int(target.removeprefix("pick:"))])
 
     def lines(self, width: int) -> list[Line]:
         picks = [self.picks[index] for index in self._found(self.typed)]

@@ -108,11 +108,12 @@ class Screen:
         return answer
 
     def ask_text(
-        self, title: str, question: str, accept: Callable[[str], None], text: str = "", keep: bool = False
+        self, title: str, question: str, accept: Callable[[str], None], text: str = "", *, keep: bool = False
     ) -> None:
         """`text` is a suggestion that typing replaces; with `keep`, typing adds to it."""
         prompt = self.prompt = TextPrompt(title, question, self._answering(accept), self.dismiss, text)
-        prompt.typing.replaceable &= not keep
+        if keep:
+            prompt.typing.replaceable = False
 
     def ask_which(
         self, title: str, question: str, picks: Sequence[Pick], accept: Callable[[int], None]
@@ -122,39 +123,55 @@ class Screen:
     def ask_to_recover(
         self, what: str, fault: Damaged, recover: Callable[[], None], leave: Callable[[], None]
     ) -> None:
+        def chosen(index: int) -> None:
+            if index == 0:
+                recover()
+            else:
+                leave()
+
         picks = [Pick("Restore the newest good backup"), Pick("Leave it")]
-        self.ask_which(f"Damaged {what}", str(fault), picks, lambda index: (recover, leave)[index]())
+        self.ask_which(f"Damaged {what}", str(fault), picks, chosen)
 
     def active_prompt(self) -> Prompt | None:
         return self.prompt
 
     def press(self, key: str) -> None:
         self.message = BLANK
-        prompt = self.active_prompt()
-        prompt.press(key) if prompt else self.on_key(key)
+        if prompt := self.active_prompt():
+            prompt.press(key)
+        else:
+            self.on_key(key)
 
     def click(self, target: str) -> None:
         self.message = BLANK
         prompt = self.active_prompt()
         if target.startswith("key:"):
-            self.press(target[4:])
+            self.press(target.removeprefix("key:"))
+        elif target and prompt:
+            prompt.click(target)
         elif target:
-            prompt.click(target) if prompt else self.on_click(target)
+            self.on_click(target)
+
+    def _strip(self, prompt: Prompt | None, width: int, height: int) -> list[Line]:
+        inner = width - 4
+        if prompt:
+            heading, lines = prompt.title, prompt.lines(inner)
+        else:
+            heading, lines = self.idle_strip(inner)
+        if self.message:
+            kept = [line for line in lines if prompt or draw.line_width(line)]
+            lines = [*kept, *draw.wrap(self.message, inner)[:4]]
+        if not lines:
+            return []
+        lines = lines[-max(3, height // 2) :]
+        return draw.box(heading, lines, width, len(lines) + 2, active=prompt is not None)
 
     def draw(self, width: int, height: int) -> list[Line]:
-        prompt, inner = self.active_prompt(), width - 4
-        heading, lines = (prompt.title, prompt.lines(inner)) if prompt else self.idle_strip(inner)
-        if self.message:
-            lines = [
-                *(line for line in lines if prompt or draw.line_width(line)),
-                *draw.wrap(self.message, inner)[:4],
-            ]
-        lines = lines[-max(3, height // 2) :]
-        strip = draw.box(heading, lines, width, len(lines) + 2, prompt is not None) if lines else []
+        prompt = self.active_prompt()
+        strip = self._strip(prompt, width, height)
         left, right = self.title()
-        top = draw.on_band(
-            draw.spread(plain(" ") + left, plain(" ") + right + plain(" "), width), width, "bar"
-        )
+        title = draw.spread(plain(" ") + left, plain(" ") + right + plain(" "), width)
+        top = draw.on_band(title, width, "bar")
         footer = _footer(tuple(prompt.hints() if prompt else self.hints()), width)
         return [top, *self.body(width, height - 2 - len(strip)), *strip, footer]
 
@@ -186,4 +203,6 @@ class Page(Screen):
             self.top = moved
 
     def hints(self) -> Hints:
-        return [("down", "scroll")] * bool(self.last_top) + [("escape", "back")]
+        if self.last_top:
+            return [("down", "scroll"), ("escape", "back")]
+        return [("escape", "back")]

@@ -1,7 +1,5 @@
 """The stack of screens: the one state machine that takes every key in order. It knows no Textual."""
 
-from __future__ import annotations
-
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from pathlib import Path
@@ -18,6 +16,8 @@ from tracker.ui.kit.draw import Line, plain
 from tracker.ui.kit.screen import Screen
 
 SMALLEST = (50, 16)
+DRAWING_ATTEMPTS = 3
+"""A bug in drawing takes back the key. The last attempt also closes the top screen."""
 
 
 class ScreenStack(ABC):
@@ -149,9 +149,9 @@ class ScreenStack(ABC):
         """Exactly `height` lines, each exactly `width` wide."""
         if width < SMALLEST[0] or height < SMALLEST[1]:
             return _notice(plain("This window is too small; make it 80×24 or more.", "warn"), width, height)
-        for is_last_try in (False, False, True):
+        for attempt in range(1, DRAWING_ATTEMPTS + 1):
             try:
-                if is_last_try and len(self.screens) > 1:
+                if attempt == DRAWING_ATTEMPTS and len(self.screens) > 1:
                     message = self.screens.pop().message
                     self.top.message = message
                 self.odds.begin_frame()
@@ -166,5 +166,5 @@ class ScreenStack(ABC):
 
 
 def _notice(text: Line, width: int, height: int) -> list[Line]:
-    lines = [*draw.wrap(text, max(4, width)), *[draw.BLANK] * height]
-    return [draw.fit(line, width) for line in lines[:height]]
+    lines = draw.to_height(draw.wrap(text, max(4, width)), height)
+    return [draw.fit(line, width) for line in lines]

@@ -56,7 +56,8 @@ class Theme(dict[str, Style]):
         role, _, band = key.partition("/")
         bold, caret = role in _BOLD or band == "turn", role == "caret"
         if self.colours is None:
-            reverse = caret != (band in ("cursor", "bar"))
+            # On a band that is itself reversed, the caret shows by not being so.
+            reverse = not caret if band in ("cursor", "bar") else caret
             style = Style(bold=bold, reverse=reverse, underline=band == "turn" and role != "faint")
         else:
             colour = self.colours.get(_BOLD.get(role, role), self.colours["text"])

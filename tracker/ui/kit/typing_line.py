@@ -6,11 +6,13 @@ from tracker.ui.kit.draw import Line, width_of
 
 def character(key: str) -> str:
     """What the key types, if anything."""
-    return " " if key == "space" else key if len(key) == 1 else ""
+    if key == "space":
+        return " "
+    return key if len(key) == 1 else ""
 
 
 class TypingLine:
-    def __init__(self, text: str = "", replaceable: bool = False) -> None:
+    def __init__(self, text: str = "", *, replaceable: bool = False) -> None:
         self.text = text
         self.caret = len(text)
         self.replaceable = replaceable and bool(text)

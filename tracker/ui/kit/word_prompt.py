@@ -1,7 +1,5 @@
 """A prompt for one word of a command, which completes a name as it is typed."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable
 
@@ -27,7 +25,8 @@ class WordPrompt(TextPrompt):
         """False if the choices are only reminders, as for a number."""
         self.blank = ""
         self.switches: tuple[Switch, ...] = ()
-        self.on: dict[str, None] = {}
+        self.on: list[str] = []
+        """The flags that are switched on."""
         self.preview: Callable[[str], str] = lambda _: ""
         self.selected = -1
 
@@ -39,11 +38,14 @@ class WordPrompt(TextPrompt):
         if not name and self.typing.text.strip(" 0123456789"):
             return "", [], -1
         found = [self.picks[each] for each in completions(name, self.picks)]
-        starts = name and found and loose(found[0].name).startswith(loose(name))
-        return name, found, min(self.selected, len(found) - 1) if self.selected >= 0 or not starts else 0
+        if self.selected < 0 and name and found and loose(found[0].name).startswith(loose(name)):
+            return name, found, 0
+        return name, found, min(self.selected, len(found) - 1)
 
     def _completed(self) -> tuple[str, str]:
-        text, (name, found, index) = self.typing.text, self._candidates()
+        """The text with the chosen name put in, and the other command that takes that name, if any."""
+        text = self.typing.text
+        name, found, index = self._candidates()
         if index < 0:
             return text, ""
         word = quote(found[index].name)
@@ -59,7 +61,10 @@ class WordPrompt(TextPrompt):
     def press(self, key: str) -> None:
         switch = next((switch for switch in self.switches if switch.key == key), None)
         if switch and re.fullmatch(r"[0-9d+-]*", self.typing.text):
-            self.on.pop(switch.flag) if switch.flag in self.on else self.on.setdefault(switch.flag)
+            if switch.flag in self.on:
+                self.on.remove(switch.flag)
+            else:
+                self.on.append(switch.flag)
         elif key in ("up", "down") and self.picks:
             _, found, index = self._candidates()
             self.selected = max(0, min(len(found) - 1, index + (1 if key == "down" else -1)))
@@ -73,7 +78,7 @@ class WordPrompt(TextPrompt):
 
     def click(self, target: str) -> None:
         if target.startswith("pick:"):
-            self.selected = int(target[5:])
+            self.selected = int(target.removeprefix("pick:"))
             self._submit("")
 
     def lines(self, width: int) -> list[Line]:
@@ -83,13 +88,15 @@ class WordPrompt(TextPrompt):
         if outlook := self.preview(" ".join([self.typing.text, *self.on])) or ", ".join(self.on):
             line += plain(" " + outlook, "warn")
         _, found, index = self._candidates()
-        choices = pick_lines(found, index, width, most=3 if self.completes else 9) if found else []
+        most_rows = 3 if self.completes else 9
+        choices = pick_lines(found, index, width, most=most_rows) if found else []
         return [*draw.wrap(plain(self.question), width), line, *choices]
 
     def hints(self) -> Hints:
-        switches = [(switch.key, switch.text + " ✓" * (switch.flag in self.on)) for switch in self.switches]
-        return (
-            switches
-            + [("tab", "complete"), ("down", "choose")] * (self.completes and bool(self.picks))
-            + super().hints()
-        )
+        hints = [
+            (switch.key, f"{switch.text} ✓" if switch.flag in self.on else switch.text)
+            for switch in self.switches
+        ]
+        if self.completes and self.picks:
+            hints += [("tab", "complete"), ("down", "choose")]
+        return hints + super().hints()

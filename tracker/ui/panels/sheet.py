@@ -21,7 +21,17 @@ SIDE_ROLES = {"pc": "pc", "ally": "party", "foe": "", "event": "dim"}
 def track_role(spec: TrackSpec, track: Track) -> str:
     if spec.is_resource:
         return "mana"
-    return "good" if 2 * track.now > track.max else "warn" if 4 * track.now > track.max else "bad"
+    if 2 * track.now > track.max:
+        return "good"
+    if 4 * track.now > track.max:
+        return "warn"
+    return "bad"
+
+
+def turn_mark(*, is_acting: bool, is_next: bool) -> str:
+    if is_acting:
+        return "▶"
+    return "›" if is_next else " "
 
 
 def figures(track: Track) -> str:
@@ -47,15 +57,20 @@ def _rows(fight: Fight, who: Combatant) -> list[Row]:
         rows += game.display.detail_rows(fight, who)
     if who.defend != "ask":
         rows.append(Row("Defence", who.defend))
-    return rows + [Row("Note", who.note)] * bool(who.note)
+    if who.note:
+        rows.append(Row("Note", who.note))
+    return rows
+
+
+def _label_width(rows: list[Row], width: int) -> int:
+    longest = max([draw.width_of(row.label) for row in rows], default=0)
+    return min(longest, max(10, width // 3)) + 1
 
 
 def sheet_lines(fight: Fight, who: Combatant, width: int, odds: BackgroundOdds) -> list[Line]:
     rows = _rows(fight, who)
-    labels, gauge_labels = (
-        min(max([draw.width_of(row.label) for row in group], default=0), max(10, width // 3)) + 1
-        for group in ([row for row in rows if not row.gauge], [row for row in rows if row.gauge])
-    )
+    labels = _label_width([row for row in rows if not row.gauge], width)
+    gauge_labels = _label_width([row for row in rows if row.gauge], width)
     if width >= 34:
         labels = gauge_labels = max(labels, gauge_labels)
     lines: list[Line] = []
@@ -79,7 +94,9 @@ def sheet_box(
     fight: Fight, who: Combatant, lines: list[Line], width: int, height: int, key: str = ""
 ) -> list[Line]:
     cut = len(lines) - height + 2
-    foot = f"↓ {cut} more" + f" · {key} shows all" * bool(key) if cut > 0 else ""
+    foot = ""
+    if cut > 0:
+        foot = f"↓ {cut} more · {key} shows all" if key else f"↓ {cut} more"
     return draw.box(sheet_title(fight, who), lines, width, height, foot=foot)
 
 

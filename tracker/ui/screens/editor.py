@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from functools import partial
+from math import ceil
 from typing import NamedTuple, Protocol
 
 from tracker.library.service import Library
@@ -56,7 +57,7 @@ class Subject(Protocol):
 
     def discard(self, item: Item) -> None: ...
 
-    def undo(self, again: bool) -> str:
+    def undo(self, *, again: bool) -> str:
         """Undo the last change, or with `again`, redo it. Says what was done."""
 
 
@@ -100,9 +101,8 @@ class Editor(Screen):
         if who.side != "event":
             slots += [Slot(field.section, field) for field in (*game.fields, *sheet.pool_fields(game, who))]
             for kind in game.item_kinds:
-                slots += [Slot("Things", None, kind, item) for item in who.owned(kind.name)] + [
-                    Slot("Things", None, kind)
-                ]
+                slots += [Slot("Things", kind=kind, item=item) for item in who.owned(kind.name)]
+                slots.append(Slot("Things", kind=kind))
             slots += [Slot(field.section, field) for field in sheet.track_fields(game)]
         slots += [Slot("At the table", field) for field in table]
         return [slot for slot in slots if not (slot.field and slot.field.key.endswith(self.subject.skipped))]
@@ -125,8 +125,8 @@ class Editor(Screen):
                     self.item = Item(self.item.kind, parse_name(text))
         self.typing = None
 
-    def _undo(self, again: bool) -> None:
-        self.tell(self.subject.undo(again), "dim")
+    def _undo(self, *, again: bool) -> None:
+        self.tell(self.subject.undo(again=again), "dim")
         is_open = self.stack.top is self and not self.why_stale()
         if is_open and self.item and not owned_item(self.subject.who, self.item.kind, self.item.name):
             self.close()
@@ -136,40 +136,54 @@ class Editor(Screen):
         self.cursor = min(self.cursor, len(slots) - 1)
         _, field, kind, item = slots[self.cursor]
         if key == "escape":
-            # A value that is refused is dropped, so that a second Esc always leaves.
-            typing, self.typing = self.typing, None
-            if field and typing:
-                self._commit(field, typing.text)
-            if self.stack.top is self:
-                self.close()
+            self._finish(field)
         elif field and self.typing and self.typing.press(key):
             pass
         elif key in ("u", "U") and (field is None or field.is_number):
             self._undo(again=key == "U")
         elif key == "/" and (field is None or field.is_number or field.choices):
-            picks = [Pick(slot.title) for slot in slots]
-            self.ask_which("Go to", "Which field?", picks, partial(setattr, self, "cursor"))
+            self._ask_slot(slots)
         elif field and field.choices and key in ("space", "left", "right"):
-            values = (
-                list(field.choices)
-                if field.is_flag or field.default or field.key in ("side", "defend")
-                else ["", *field.choices]
-            )
-            index = values.index(self._value(field)) if self._value(field) in values else 0
-            self._commit(field, values[(index + (-1 if key == "left" else 1)) % len(values)])
+            self._next_choice(field, -1 if key == "left" else 1)
         elif field and (character(key) or key in ("backspace", "delete", "left", "right")):
-            self.typing = TypingLine(
-                "" if key == "delete" else self._value(field), replaceable=bool(character(key))
-            )
-            self.typing.press(key)
+            self._begin_typing(field, key)
+        elif item and key in ("enter", "space"):
+            self.stack.open(Editor(self.stack, self.subject, item))
         elif kind and key in ("enter", "space"):
-            self.stack.open(Editor(self.stack, self.subject, item)) if item else self._ask_new(kind)
+            self._ask_new(kind)
         elif item and key == "delete":
             self.subject.discard(item)
         else:
             if field and self.typing:
                 self._commit(field, self.typing.text)
             self._move(key, slots)
+
+    def _finish(self, field: Field | None) -> None:
+        # A value that is refused is dropped, so that a second Esc always leaves.
+        typing, self.typing = self.typing, None
+        if field and typing:
+            self._commit(field, typing.text)
+        if self.stack.top is self:
+            self.close()
+
+    def _ask_slot(self, slots: list[Slot]) -> None:
+        def go_to(index: int) -> None:
+            self.cursor = index
+
+        self.ask_which("Go to", "Which field?", [Pick(slot.title) for slot in slots], go_to)
+
+    def _next_choice(self, field: Field, direction: int) -> None:
+        never_blank = field.is_flag or field.default or field.key in ("side", "defend")
+        values = list(field.choices) if never_blank else ["", *field.choices]
+        value = self._value(field)
+        index = values.index(value) if value in values else 0
+        self._commit(field, values[(index + direction) % len(values)])
+
+    def _begin_typing(self, field: Field, key: str) -> None:
+        """A character replaces the value, Delete clears it, and the other editing keys work on it."""
+        text = "" if key == "delete" else self._value(field)
+        self.typing = TypingLine(text, replaceable=bool(character(key)))
+        self.typing.press(key)
 
     def _move(self, key: str, slots: list[Slot]) -> None:
         starts = [n for n, slot in enumerate(slots) if not n or slot.section != slots[n - 1].section]
@@ -193,9 +207,10 @@ class Editor(Screen):
         prompt = self.prompt = WordPrompt(
             f"New {kind.name}", question, partial(self._add, kind), self.dismiss
         )
+        library = self.subject.library
         prompt.picks = {
-            c.name: Pick(c.name, describe_entry(self.subject.library, c))
-            for c in self.subject.library.entries(kind.name)
+            entry.name: Pick(entry.name, describe_entry(library, entry))
+            for entry in library.entries(kind.name)
         }
         prompt.name_in = lambda text: "" if '"' in text or "=" in text else text.strip()
 
@@ -231,18 +246,18 @@ class Editor(Screen):
 
     def title(self) -> tuple[Line, Line]:
         name = self.item.name if self.item else self.subject.who.name
-        return ((name, "title"), (f" · {self.game.title}", "dim")), plain(
-            "each field is saved as you leave it", "dim"
-        )
+        left = ((name, "title"), (f" · {self.game.title}", "dim"))
+        return left, plain("each field is saved as you leave it", "dim")
 
-    def _row(self, slot: Slot, is_chosen: bool, width: int) -> Line:
+    def _row(self, slot: Slot, width: int, *, is_chosen: bool) -> Line:
         if slot.field:
             room = min(20, width * 3 // 5)
-            value = (
-                self.typing.draw(width - room)
-                if is_chosen and self.typing
-                else plain(self._value(slot.field) or "–", "" if self._value(slot.field) else "faint")
-            )
+            if is_chosen and self.typing:
+                value = self.typing.draw(width - room)
+            elif text := self._value(slot.field):
+                value = plain(text)
+            else:
+                value = plain("–", "faint")
             line = plain(draw.cell(slot.field.label, room - 1) + " ", "dim") + value
         elif slot.item and slot.kind:
             line = ((slot.item.name + "  ", ""), (item_summary(slot.kind, slot.item), "dim"))
@@ -252,52 +267,50 @@ class Editor(Screen):
 
     def _form(self, width: int, height: int) -> list[Line]:
         slots = self._slots()
-        needed = -(-(len(slots) + len({slot.section for slot in slots})) // (height - 2))
+        sections = {slot.section for slot in slots}
+        needed = ceil((len(slots) + len(sections)) / (height - 2))
         count = max(1, min(needed, (width - 2) // COLUMN))
-        each, rows, focus = (width - 2) // count - 2, list[Line](), 0
+        each = (width - 2) // count - 2
+        rows: list[Line] = []
+        focus = 0
         for index, slot in enumerate(slots):
             if index and slot.section != slots[index - 1].section:
                 rows.append(plain(slot.section or " ", "title"))
             if index == min(self.cursor, len(slots) - 1):
                 focus = len(rows)
-            rows.append(draw.clickable(self._row(slot, index == self.cursor, each), f"row:{index}"))
+            row = self._row(slot, each, is_chosen=index == self.cursor)
+            rows.append(draw.clickable(row, f"row:{index}"))
         room = (height - 2) * count
         self.top = draw.window(len(rows), focus, room, self.top)
         shown = draw.in_columns(rows[self.top : self.top + room], count, width - 4, height - 2)
         title = self.item.kind.capitalize() if self.item else "Sheet"
-        return draw.box(
-            title, shown, width, height, self.prompt is None, draw.more(self.top, room, len(rows))
-        )
+        foot = draw.more(self.top, room, len(rows))
+        return draw.box(title, shown, width, height, active=self.prompt is None, foot=foot)
+
+    def _creation_rules(self, who: Combatant, width: int, most_height: int) -> list[Line]:
+        review = self.game.review(who)
+        broken = [plain(f"! {text}", "warn") for text in review.broken]
+        verdict = broken or [plain("✓ within the rules", "good")]
+        lines = draw.wrapped([*map(plain, review.budget), *verdict], width - 4, 2)
+        height = min(len(lines) + 2, most_height)
+        return draw.box("Creation rules", lines, width, height, foot=draw.more(0, height - 2, len(lines)))
 
     def body(self, width: int, height: int) -> list[Line]:
         side = max(width * 3 // 10, min(44, width * 9 // 20))
-        fight, who, rules = self.subject.fight, self._draft(), []
-        if who.side == "pc":
-            review = self.game.review(who)
-            verdict = [plain(f"! {text}", "warn") for text in review.broken] or [
-                plain("✓ within the rules", "good")
-            ]
-            lines = draw.wrapped([*map(plain, review.budget), *verdict], side - 4, 2)
-            size = min(len(lines) + 2, height - 6)
-            rules = draw.box("Creation rules", lines, side, size, foot=draw.more(0, size - 2, len(lines)))
-        preview = sheet_box(
-            fight, who, sheet_lines(fight, who, side - 4, self.stack.odds), side, height - len(rules)
-        )
+        fight, who = self.subject.fight, self._draft()
+        rules = self._creation_rules(who, side, height - 6) if who.side == "pc" else []
+        lines = sheet_lines(fight, who, side - 4, self.stack.odds)
+        preview = sheet_box(fight, who, lines, side, height - len(rules))
         return draw.beside(self._form(width - side, height), rules + preview)
 
     def idle_strip(self, width: int) -> tuple[str | Line, list[Line]]:
         _, field, _, item = self._slot()
         if field is None:
-            return "", [
-                plain(
-                    "Enter edits it; Delete takes it away." if item else "Enter adds one.",
-                    "dim",
-                )
-            ]
+            advice = "Enter edits it; Delete takes it away." if item else "Enter adds one."
+            return "", [plain(advice, "dim")]
         choices = "Space changes it: " + ", ".join(field.choices) if field.choices else ""
-        return field.label, [
-            plain(" · ".join(filter(None, (field.hint, choices))) or "Type to replace it.", "dim")
-        ]
+        advice = " · ".join(filter(None, (field.hint, choices))) or "Type to replace it."
+        return field.label, [plain(advice, "dim")]
 
     def hints(self) -> Hints:
         field = self._slot().field

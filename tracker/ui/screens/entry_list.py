@@ -1,7 +1,7 @@
 """A list of library entries beside a preview of the chosen one."""
 
 from tracker.library.service import Library
-from tracker.model.entries import Entry
+from tracker.model.entries import Entry, Member, Reference
 from tracker.rules.fight import Fight
 from tracker.rules.items import item_summary
 from tracker.ui.kit import draw
@@ -10,6 +10,11 @@ from tracker.ui.kit.list_screen import ListScreen
 from tracker.ui.kit.stack import ScreenStack
 from tracker.ui.panels.sheet import sheet_box, sheet_lines
 from tracker.views.entries import describe_entry
+
+
+def _member_line(member: Member) -> Line:
+    text = f"{member.count} × {member.sheet.name}"
+    return plain(f"{text} (hidden)" if member.sheet.hidden else text)
 
 
 class EntryList(ListScreen[Entry]):
@@ -35,6 +40,11 @@ class EntryList(ListScreen[Entry]):
             + plain(describe_entry(self.library, item) if width > 60 else "", "dim")
         )
 
+    def _character_line(self, reference: Reference) -> Line:
+        if entry := self.library.character(reference):
+            return ((entry.name + "  ", "pc"), (describe_entry(self.library, entry), "dim"))
+        return ((reference.name + "  ", "pc"), ("not in the library", "dim"))
+
     def _preview(self, entry: Entry, width: int, height: int) -> list[Line]:
         if entry.sheet:
             fight, who = Fight.new(self.game), entry.sheet
@@ -44,18 +54,7 @@ class EntryList(ListScreen[Entry]):
                 plain(part) for part in item_summary(self.game.kinds[entry.kind], entry.item).split(", ")
             ]
         else:
-            party = [
-                ((self.library.character(each) or each).name, self.library.character(each))
-                for each in entry.characters
-            ]
-            lines = [
-                ((n + "  ", "pc"), (describe_entry(self.library, c) if c else "not in the library", "dim"))
-                for n, c in party
-            ]
-            lines += [
-                plain(f"{member.count} × {member.sheet.name}" + " (hidden)" * member.sheet.hidden)
-                for member in entry.members
-            ]
+            lines = [*map(self._character_line, entry.characters), *map(_member_line, entry.members)]
         return draw.box(plain(entry.name, "strong"), draw.wrapped(lines, width - 4, 2), width, height)
 
     def panels(self, title: str, width: int, height: int) -> list[Line]:

@@ -1,7 +1,6 @@
 """The home screen: the saved fights, and ways to start one."""
 
 from collections.abc import Callable
-from functools import partial
 from pathlib import Path
 
 from tracker import games
@@ -42,7 +41,7 @@ class HomeScreen(ListScreen[Path]):
 
     def _reload(self, select: Path | None = None) -> None:
         self._outlines.clear()
-        self.show(self.folder.paths(), select.__eq__ if select else None)
+        self.show(self.folder.paths(), (lambda path: path == select) if select else None)
 
     def _outline(self, path: Path) -> Listed:
         """Only the fights in view are read."""
@@ -54,48 +53,48 @@ class HomeScreen(ListScreen[Path]):
         return name_of(item)
 
     def on_key(self, key: str) -> None:
-        anywhere = {
-            "n": self._new,
-            "p": self._prepared,
-            "d": self._demo,
-            "L": self._library,
-            "u": self._restore,
-        }
-        on_fight = {
-            "enter": self._open,
-            "r": self._rename,
-            "c": self._copy,
-            "x": self._delete,
-            "delete": self._delete,
-        }
         if self.list_key(key):
             return
-        if key == "q":
-            self.stack.quit()
-        elif key in anywhere:
-            anywhere[key]()
-        elif key in on_fight and self.chosen:
-            on_fight[key](self.chosen)
-        elif key == "enter" and not self.everything:
-            self.stack.open_fight(create_demo(self.folder, games.load(games.KEYS[0])))
-        elif key == "escape" and self.chosen:
-            self._open(self.chosen)
-        else:
-            self.tell("The keys that work here are at the foot of the screen.", "dim")
+        path = self.chosen
+        match key:
+            case "q":
+                self.stack.quit()
+            case "n":
+                self._new()
+            case "p":
+                self._prepared()
+            case "d":
+                self._demo()
+            case "L":
+                self._library()
+            case "u":
+                self._restore()
+            case "enter" | "escape" if path:
+                self._open(path)
+            case "enter" if not self.everything:
+                self.stack.open_fight(create_demo(self.folder, games.load(games.KEYS[0])))
+            case "r" if path:
+                self._rename(path)
+            case "c" if path:
+                self._copy(path)
+            case "x" | "delete" if path:
+                self._delete(path)
+            case _:
+                self.tell("The keys that work here are at the foot of the screen.", "dim")
 
     def _which_game(self, title: str, accept: Callable[[Game], None]) -> None:
         every = [games.load(key) for key in games.KEYS]
         self.ask_which(title, "Which game?", [Pick(game.title) for game in every], lambda n: accept(every[n]))
 
     def _new(self) -> None:
-        def named(game: Game, name: str) -> None:
-            self.stack.new_fight(name, game)
-
         suggestion = self.folder.free_name("Fight")
-        self._which_game(
-            "New fight",
-            lambda game: self.ask_text("New fight", "What is it called?", partial(named, game), suggestion),
-        )
+
+        def ask_name(game: Game) -> None:
+            self.ask_text(
+                "New fight", "What is it called?", lambda name: self.stack.new_fight(name, game), suggestion
+            )
+
+        self._which_game("New fight", ask_name)
 
     def _demo(self) -> None:
         self._which_game("Demo", lambda game: self.stack.open_fight(create_demo(self.folder, game)))
@@ -109,8 +108,10 @@ class HomeScreen(ListScreen[Path]):
 
     def _prepared(self) -> None:
         libraries = [Library(self.folder, games.load(key)).refresh() for key in games.KEYS]
-        found = [(library, entry) for library in libraries for entry in library.entries("encounter")]
-        found.sort(key=lambda pair: not pair[0].is_own(pair[1]))
+        every = [(library, entry) for library in libraries for entry in library.entries("encounter")]
+        own = [(library, entry) for library, entry in every if library.is_own(entry)]
+        starters = [(library, entry) for library, entry in every if not library.is_own(entry)]
+        found = own + starters
         if not found:
             raise Refusal("There are no prepared encounters; make one in the library, with L.")
         picks = [Pick(entry.name, f"{lib.game.title} · {describe_entry(lib, entry)}") for lib, entry in found]
@@ -191,21 +192,17 @@ class HomeScreen(ListScreen[Path]):
         if self.chosen is None:
             return "", []
         fight = self._outline(self.chosen)
-        text = (
-            plain(fight.problem, "bad")
-            if fight.problem
-            else plain(", ".join(fight.combatants[:40]) or "Nobody yet.")
-        )
-        return fight.name, [*draw.wrap(text, width), BLANK][:2]
+        if fight.problem:
+            text = plain(fight.problem, "bad")
+        else:
+            text = plain(", ".join(fight.combatants[:40]) or "Nobody yet.")
+        return fight.name, draw.to_height(draw.wrap(text, width), 2)
 
     def hints(self) -> Hints:
-        chosen = [("r", "rename"), ("c", "copy"), ("x", "delete"), ("d", "demos"), ("/", "search")]
-        first = ("enter", "resume" if self.everything else "try it")
-        return [
-            first,
-            ("n", "new"),
-            ("p", "prepared"),
-            *(chosen if self.everything else chosen[3:4]),
-            ("L", "library"),
-            ("q", "quit"),
-        ]
+        if self.everything:
+            enter = "resume"
+            others = [("r", "rename"), ("c", "copy"), ("x", "delete"), ("d", "demos"), ("/", "search")]
+        else:
+            enter = "try it"
+            others = [("d", "demos")]
+        return [("enter", enter), ("n", "new"), ("p", "prepared"), *others, ("L", "library"), ("q", "quit")]

@@ -40,9 +40,8 @@ class ImportPreview(EntryList):
             self.close()
 
     def title(self) -> tuple[Line, Line]:
-        return (("Import", "title"), (f" · {clean(self.path.name)}", "dim")), plain(
-            "nothing is stored yet", "dim"
-        )
+        left = (("Import", "title"), (f" · {clean(self.path.name)}", "dim"))
+        return left, plain("nothing is stored yet", "dim")
 
     def body(self, width: int, height: int) -> list[Line]:
         return self.panels("In the file", width, height)

@@ -57,30 +57,34 @@ class LibraryScreen(EntryList):
         return plain("yours", "good") if self.library.is_own(entry) else plain("starter", "dim")
 
     def on_key(self, key: str) -> None:
-        anywhere: dict[str, Callable[[], None]] = {
-            "n": self._new,
-            "i": self._import,
-            "o": self._export,
-            "u": lambda: self._undone(self.library.undo()),
-            "U": lambda: self._undone(self.library.redo()),
-        }
-        on_entry = {
-            "enter": self._use,
-            "e": self._edit,
-            "c": self._copy,
-            "x": self._delete,
-            "delete": self._delete,
-            "r": self._rest,
-            "h": self._history,
-        }
         if self.list_key(key):
             return
-        if key in ("escape", "q", "L"):
-            self.close()
-        elif key in anywhere:
-            anywhere[key]()
-        elif key in on_entry and self.chosen:
-            on_entry[key](self.chosen)
+        entry = self.chosen
+        match key:
+            case "escape" | "q" | "L":
+                self.close()
+            case "n":
+                self._new()
+            case "i":
+                self._import()
+            case "o":
+                self._export()
+            case "u":
+                self._undone(self.library.undo())
+            case "U":
+                self._undone(self.library.redo())
+            case "enter" if entry:
+                self._use(entry)
+            case "e" if entry:
+                self._edit(entry)
+            case "c" if entry:
+                self._copy(entry)
+            case "x" | "delete" if entry:
+                self._delete(entry)
+            case "r" if entry:
+                self._rest(entry)
+            case "h" if entry:
+                self._history(entry)
 
     def _use(self, entry: Entry) -> None:
         if self.add:

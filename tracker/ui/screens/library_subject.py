@@ -75,7 +75,7 @@ class InLibrary:
     def discard(self, item: Item) -> None:
         self._save(lambda who: without_item(who, item))
 
-    def undo(self, again: bool) -> str:
+    def undo(self, *, again: bool) -> str:
         """Only this entry's changes, since no other can be seen from here."""
         change = self.library.redo(self.entry.name) if again else self.library.undo(self.entry.name)
         self.entry = self.library.by_id(self.entry.id) or self.entry

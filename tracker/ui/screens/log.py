@@ -22,6 +22,15 @@ from tracker.views.log import command_text
 
 READING_TIME = 0.012
 """How long one frame may spend reading old history. The rest is read between keys."""
+_FLIPPED = {
+    "up": "down",
+    "down": "up",
+    "pageup": "pagedown",
+    "pagedown": "pageup",
+    "home": "end",
+    "end": "home",
+}
+"""The cursor counts from the newest action, which is drawn at the bottom."""
 
 
 class Logged(NamedTuple):
@@ -90,16 +99,8 @@ class LogScreen(Screen):
 
     def on_key(self, key: str) -> None:
         self._find(10**9 if key == "home" else self.cursor + 12)
-        flipped = {
-            "up": "down",
-            "down": "up",
-            "pageup": "pagedown",
-            "pagedown": "pageup",
-            "home": "end",
-            "end": "home",
-        }
-        if key in flipped:
-            self.cursor = step(flipped[key], self.cursor, len(self.found)) or 0
+        if key in _FLIPPED:
+            self.cursor = step(_FLIPPED[key], self.cursor, len(self.found)) or 0
         elif key == "/":
             self.begin_search()
         elif key == "w":
@@ -164,13 +165,15 @@ class LogScreen(Screen):
             self.bottom += 1
             del blocks[0]
         lines = [line for block in reversed(blocks) for line in block[:room]][-room:]
-        title = "Log" + f" · {self.who.name if self.who else ''}" * bool(self.who)
-        title += f" · with “{self.search.text}”" * bool(self.search.text)
+        title = "Log"
+        if self.who:
+            title += f" · {self.who.name}"
+        if self.search.text:
+            title += f" · with “{self.search.text}”"
         empty = "Nothing matches. Esc clears the search." if self.is_complete else "Searching…"
         foot = f"↓ {self.bottom} later" if self.bottom else ""
-        return draw.box(
-            title, lines or [plain(empty, "dim"), BLANK], width, height, self.prompt is None, foot
-        )
+        lines = lines or [plain(empty, "dim"), BLANK]
+        return draw.box(title, lines, width, height, active=self.prompt is None, foot=foot)
 
     def hints(self) -> Hints:
         return [

@@ -93,9 +93,8 @@ class SimulatorScreen(Screen):
             self._stop.set()
             self.is_running = False
         elif key == "d":
-            self.policy = simulate.POLICIES[
-                (simulate.POLICIES.index(self.policy) + 1) % len(simulate.POLICIES)
-            ]
+            following = simulate.POLICIES.index(self.policy) + 1
+            self.policy = simulate.POLICIES[following % len(simulate.POLICIES)]
             self._run()
         elif key == "e":
             foes = simulation.foes_to_count(self.opened.args())
@@ -116,7 +115,12 @@ class SimulatorScreen(Screen):
 
     def _verdict(self, width: int) -> list[Line]:
         tally = self.tally
-        state = "running" if self.is_running and not self.foe else "done" if tally.runs == RUNS else "stopped"
+        if self.is_running and not self.foe:
+            state = "running"
+        elif tally.runs == RUNS:
+            state = "done"
+        else:
+            state = "stopped"
         progress = draw.gauge(tally.runs, RUNS, width - 9, "accent") + plain(f" {state}", "dim")
         if not tally.runs:
             return [plain("Rolling the first fights…" if self.is_running else "Stopped.", "dim"), progress]
@@ -126,18 +130,19 @@ class SimulatorScreen(Screen):
 
     def _even(self, foe: Combatant, width: int) -> list[Line]:
         tried = self.tried
-        if self.is_running or not tried:
+        if self.is_running:
             counts = ", ".join(f"{n}: {percent(t.wins / t.runs)}" for n, t in sorted(tried.items()))
-            return [
-                plain(f"Trying numbers of {foe.name}… {counts}" if self.is_running else "Stopped.", "dim")
-            ]
+            return [plain(f"Trying numbers of {foe.name}… {counts}", "dim")]
+        if not tried:
+            return [plain("Stopped.", "dim")]
         return list(draw.wrap(plain(simulation.even_sentence(foe, tried), "strong"), width))
 
     def body(self, width: int, height: int) -> list[Line]:
         tally = self.tally
         lines = self._verdict(width - 4) + (self._even(self.foe, width - 4) if self.foe else [])
-        top = draw.box("From here to the end", lines, width, len(lines) + 2, self.prompt is None)
-        left, rest = max(54, width // 2) if width >= 76 else width * 2 // 3, height - len(top)
+        top = draw.box("From here to the end", lines, width, len(lines) + 2, active=self.prompt is None)
+        left = max(54, width // 2) if width >= 76 else width * 2 // 3
+        rest = height - len(top)
         party: list[Line] = []
         rounds, title = [BLANK], "Rounds"
         if tally.runs:

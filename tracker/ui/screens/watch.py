@@ -10,7 +10,7 @@ from tracker.ui.kit.draw import BLANK, Line, plain
 from tracker.ui.kit.prompts import Hints
 from tracker.ui.kit.screen import Screen
 from tracker.ui.kit.stack import ScreenStack
-from tracker.ui.panels.sheet import SIDE_MARKS, SIDE_ROLES
+from tracker.ui.panels.sheet import SIDE_MARKS, SIDE_ROLES, turn_mark
 from tracker.views.players import PlayersView, Shown, players_view
 
 POLL_SECONDS = 0.04
@@ -25,14 +25,15 @@ class WatchScreen(Screen):
         self.view: PlayersView | None = None
         self._stamps: object = None
         if path:
-            OpenFight(
-                stack.folder, path
-            )  # A fight that cannot be opened is refused before the screen starts.
+            # A fight that cannot be opened is refused before the screen starts.
+            OpenFight(stack.folder, path)
         self.catch_up()
 
     def _stamp(self) -> object:
         """Saving any fight changes its folder, so one look covers them all."""
-        return self.path and stamp(self.path), None if self.asked_for else stamp(self.stack.folder.saves)
+        this_fight = stamp(self.path) if self.path else None
+        every_fight = None if self.asked_for else stamp(self.stack.folder.saves)
+        return this_fight, every_fight
 
     def has_news(self) -> bool:
         return self._stamp() != self._stamps
@@ -53,11 +54,9 @@ class WatchScreen(Screen):
 
     def title(self) -> tuple[Line, Line]:
         view = self.view
-        return (
-            (plain(view.name, "title"), plain(view.status, "strong"))
-            if view
-            else (plain("dreamtrack", "title"), BLANK)
-        )
+        if view is None:
+            return plain("dreamtrack", "title"), BLANK
+        return plain(view.name, "title"), plain(view.status, "strong")
 
     def _banner(self, view: PlayersView, width: int) -> list[Line]:
         text = f"▶  {view.turn.upper()}" if view.turn else view.status.upper()
@@ -69,7 +68,8 @@ class WatchScreen(Screen):
         ]
 
     def _row(self, view: PlayersView, who: Shown, names: int, width: int) -> Line:
-        mark = "▶" if who.name == view.turn else "›" if who.name == view.next else " "
+        is_acting = who.name == view.turn
+        mark = turn_mark(is_acting=is_acting, is_next=who.name == view.next)
         role = _CONDITION_ROLES.get(who.condition, "dim")
         line: Line = (
             (f"{mark} ", "title"),
@@ -81,14 +81,11 @@ class WatchScreen(Screen):
         )
         if who.tracks:
             first, room = next(iter(who.tracks.values())), width - names - 34 - 14 * len(who.tracks)
-            line += (
-                draw.gauge(first["now"], first["max"], min(24, room), role) + plain("  ")
-                if room >= 4
-                else BLANK
-            )
+            if room >= 4:
+                line += draw.gauge(first["now"], first["max"], min(24, room), role) + plain("  ")
             line += plain(who.figures(view.labels) + "  ")
         line += plain(who.tag_list(), "warn")
-        return draw.on_band(line, width, "turn") if mark == "▶" else line
+        return draw.on_band(line, width, "turn") if is_acting else line
 
     def body(self, width: int, height: int) -> list[Line]:
         view = self.view
@@ -97,13 +94,17 @@ class WatchScreen(Screen):
                 "", [plain("No fight yet. It will appear here when the GM starts one.", "dim")], width, height
             )
         everyone, room = view.combatants, height - 4 - 5 - 2
-        gap = int(2 * len(everyone) <= room + 1)
+        is_spaced = 2 * len(everyone) - 1 <= room
         index = next((n for n, who in enumerate(everyone) if who.name == view.turn), 0)
         top = draw.window(len(everyone), index, room, index - 1)
         shown = everyone[top : top + room]
         names = min(max((draw.width_of(who.name) for who in shown), default=0), width // 4)
-        rows = [line for who in shown for line in (self._row(view, who, names, width - 4), *[BLANK] * gap)]
-        size = len(rows) - gap * bool(rows) + 2
+        rows: list[Line] = []
+        for who in shown:
+            if rows and is_spaced:
+                rows.append(BLANK)
+            rows.append(self._row(view, who, names, width - 4))
+        size = len(rows) + 2
         log = draw.wrapped(map(plain, view.log), width - 4)[-max(1, height - 4 - size - 2) :]
         order = draw.box("Order", rows, width, size, foot=draw.more(top, room, len(everyone)))
         return self._banner(view, width) + order + draw.box("Just now", log, width, height - 4 - size)

@@ -1,0 +1,91 @@
+"""The shell's commands for playing a fight and printing it."""
+
+import gc
+import io
+import sys
+from collections.abc import Iterator
+
+import click
+
+from tracker import games
+from tracker.language.vocabulary import commands_of
+from tracker.model.action import GM
+from tracker.model.errors import MAX_LINE, Refusal
+from tracker.model.text import brief, clean
+from tracker.play.seen import Seen
+from tracker.rules.commands.who import find_many
+from tracker.shell import common, output
+from tracker.shell.common import fight_argument, json_option, open_fight
+from tracker.views.fight_json import fight_json
+from tracker.views.log import line_text, log_text
+from tracker.views.players import players_view
+from tracker.views.recap import log_markdown
+
+
+def _lines_of_input() -> Iterator[str]:
+    text = io.TextIOWrapper(sys.stdin.buffer, encoding="utf-8-sig", errors="surrogateescape")
+    while line := text.readline(MAX_LINE + 2):
+        yield line.removesuffix("\n")
+    text.detach()
+
+
+@click.command(context_settings={"ignore_unknown_options": True})
+@fight_argument
+@click.argument("commands", nargs=-1, metavar="[COMMAND]...")
+def do(fight: str, commands: tuple[str, ...]) -> None:
+    """Run commands, or with none, lines from standard input. It stops at the first that fails."""
+    opened = open_fight(fight)
+    lines = [line for command in commands for line in command.splitlines()] if commands else _lines_of_input()
+    gc.enable()
+    for number, line in enumerate(lines, 1):
+        try:
+            if any("\udc80" <= character <= "\udcff" for character in line if not line.isascii()):
+                raise Refusal("It is not UTF-8 text; save the script as UTF-8.")
+            outcome = opened.submit(line, GM, Seen(opened.seen().question))
+            if opened.unsaved:
+                raise Refusal(f"It was not saved: {opened.unsaved}.")
+        except Refusal as refusal:
+            raise Refusal(f"Line {number}, {brief(clean(line), 60)}: {refusal}") from None
+        if said := [*map(line_text, outcome.lines), *outcome.notes]:
+            click.echo("\n".join(said))
+        common.print_notices(opened)
+    if opened.question:
+        output.print_question(opened.question)
+
+
+@click.command()
+@fight_argument
+@json_option
+@click.option("--players", is_flag=True, help="Only what the players may see.")
+def show(fight: str, as_json: bool, players: bool) -> None:
+    """Print a fight as it stands."""
+    opened = open_fight(fight)
+    if as_json:
+        output.print_json(players_view(opened) if players else fight_json(opened))
+    elif players:
+        output.print_players_view(players_view(opened))
+    else:
+        output.print_fight(opened)
+
+
+@click.command()
+@fight_argument
+@click.option("--markdown", is_flag=True, help="A recap, with the summary and without private notes.")
+@click.option("--who", metavar="WHO", help="Only the lines about these combatants.")
+def log(fight: str, markdown: bool, who: str | None) -> None:
+    """Print everything that has happened."""
+    if markdown and who:
+        raise Refusal("A recap covers everyone; give --markdown or --who, not both.")
+    opened = open_fight(fight)
+    about = find_many(opened.fight, who) if who else None
+    click.echo("\n".join(log_markdown(opened) if markdown else log_text(opened, about)))
+
+
+@click.command("commands")
+@click.argument("game", default=games.KEYS[0], shell_complete=common.game_names)
+def list_commands(game: str) -> None:
+    """List what `do` and the : line take in a game."""
+    output.print_table([[c.usage(full=False), c.help] for c in commands_of(games.load(game))])
+
+
+COMMANDS = (do, show, log, list_commands)

@@ -1,0 +1,46 @@
+"""The shell's commands that open a full screen."""
+
+import sys
+from pathlib import Path
+
+import click
+
+from tracker import games
+from tracker.model.errors import Refusal
+from tracker.play.creating import create_demo
+from tracker.shell import common
+from tracker.shell.common import fight_argument
+from tracker.storage.data_folder import DataFolder
+
+
+def open_app(path: Path | None, *, watch: bool = False, resume: bool = False) -> None:
+    if not (sys.stdin.isatty() and sys.stdout.isatty()):
+        raise Refusal("That opens a full screen, so it needs a terminal; in a script, use do and show.")
+    from tracker.ui.app import launch
+
+    launch(DataFolder(), path, watch=watch, resume=resume)
+
+
+@click.command()
+@click.argument("game", default=games.KEYS[0], shell_complete=common.game_names)
+@click.option("--seed", type=int, help="Makes the app's dice repeatable.")
+def demo(game: str, seed: int | None) -> None:
+    """Open a ready-made fight, to try things out."""
+    open_app(create_demo(DataFolder(), games.load(game), seed))
+
+
+@click.command("open")
+@fight_argument
+def open_screen(fight: str) -> None:
+    """Open a fight, by its name or the path of its save."""
+    open_app(DataFolder().find(fight))
+
+
+@click.command()
+@common.optional_fight_argument
+def watch(fight: str | None) -> None:
+    """Show the players' view, live. With no FIGHT, it follows whichever is being played."""
+    open_app(DataFolder().find(fight) if fight else None, watch=True)
+
+
+COMMANDS = (demo, open_screen, watch)
