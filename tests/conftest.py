@@ -1,7 +1,8 @@
 import pytest
 from hypothesis import HealthCheck, settings
 
-from tests.helpers import Fight, Keys
+from tests.helpers import Fight
+from tests.keys import Keys
 from tracker import games
 
 settings.register_profile(

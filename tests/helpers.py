@@ -1,21 +1,18 @@
-"""The tests use dreamtrack as people do: by shell commands, and by keys."""
+"""Using dreamtrack by shell commands. keys.py uses it by keys, and table.py runs its rules in memory."""
 
 import io
 import json
-import re
 import sys
-import time
 from contextlib import redirect_stderr, redirect_stdout
 from pathlib import Path
 from typing import NamedTuple
 from unittest import mock
 
-from rich.cells import cell_len
-
+from tests.keys import Keys as Keys
+from tests.keys import split_keys as split_keys
 from tracker import games
 from tracker.shell import cli
 from tracker.storage.data_folder import DataFolder
-from tracker.ui.navigation import Navigator
 
 ROOT = Path(__file__).parent.parent
 
@@ -135,59 +132,3 @@ class Fight(Saved):
     def demo(cls, game, name="Test", seed=1):
         script = games.data_file(games.load(game), "demo.txt").read_text()
         return cls(game, *script.splitlines(), name=name, seed=seed)
-
-
-def split_keys(keys):
-    """`d37⏎` or `<down><escape>` as the names of keys."""
-    names = {" ": "space", "⏎": "enter"}
-    return [name or names.get(one, one) for name, one in re.findall(r"<([a-z+]{2,})>|(.)", keys)]
-
-
-class Keys:
-    """The app's state machine and its frames, without a terminal."""
-
-    def __init__(self, fight=None, size=(80, 24)):
-        self.fight, self.size = fight, size
-        self.stack = Navigator(DataFolder())
-        self.stack.open_fight(fight.path) if fight else self.stack.open_home()
-
-    def press(self, keys):
-        for key in split_keys(keys):
-            self.stack.press(key)
-            self._frame()
-        return self
-
-    def command(self, *lines):
-        for line in lines:
-            self.press(":")
-            self.stack.paste(line)
-            self.press("⏎")
-        return self
-
-    def _frame(self):
-        lines = ["".join(text for text, _ in line) for line in self.stack.frame(*self.size)]
-        assert [cell_len(line) for line in lines] == [self.size[0]] * self.size[1], "\n".join(lines)
-        assert not re.search(r"[\x00-\x1f\x7f-\x9f]", "".join(lines))
-        return "\n".join(lines)
-
-    @property
-    def screen(self):
-        """What is shown once the odds are in."""
-        text = self._frame()
-        while self.stack.odds.waiting:
-            time.sleep(0.005)
-            text = self._frame()
-        return text
-
-    @property
-    def words(self):
-        """The screen without its boxes and line breaks."""
-        return " ".join(re.sub("[│─╭╮╰╯]", " ", self.screen).split())
-
-    def wait_for(self, text):
-        deadline = time.monotonic() + 60
-        while text not in self.screen:
-            assert time.monotonic() < deadline, self.screen
-            time.sleep(0.02)
-            self.stack.catch_up()
-        return self

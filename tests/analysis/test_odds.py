@@ -7,7 +7,8 @@ import icepool
 import pytest
 from icepool import d
 
-from tests.helpers import Fight, Keys, refusal, shell
+from tests.helpers import Fight, refusal, shell
+from tests.keys import Keys
 
 SEEDS = range(8)
 
@@ -135,18 +136,17 @@ def test_odds_on_screen_can_be_charted_and_hidden(mill):
     odds = mill.fight.odds("attack gob1")
     hit, mean, down = (float(Fraction(odds[key])) for key in ("hit", "mean", "down"))
     row = f"{hit:.0%} {mean:.1f} {down:.0%}"
-    assert row in mill.press("a").words
-    assert "█" in mill.press("G").screen
-    assert "%" not in mill.press("<escape>%").screen
+    assert row in mill.begin_attack().words
+    assert "█" in mill.open_chart().screen
+    assert "%" not in mill.back().toggle_odds().screen
 
 
 def test_a_check_shows_its_chance_before_it_is_rolled(mill):
-    assert "65% to pass" in mill.press("k1115").words
+    assert "65% to pass" in mill.begin_check("Brann", "str").type_text(15).words
 
 
 def test_slow_odds_are_filled_in_after_the_key():
-    app = Keys(
-        Fight("two-selves", "add A pc physical=12d6 init=2", "add B physical=12d6 init=1", "start")
-    ).press("a")
+    fight = Fight("two-selves", "add A pc physical=12d6 init=2", "add B physical=12d6 init=1", "start")
+    app = Keys(fight).begin_attack()
     assert app.stack.odds.waiting
     assert "%" in app.screen

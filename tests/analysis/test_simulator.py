@@ -3,7 +3,8 @@ from functools import cache
 
 import pytest
 
-from tests.helpers import Fight, Keys, refusal, shell, shell_json
+from tests.helpers import Fight, refusal, shell, shell_json
+from tests.keys import Keys
 
 
 def simulate(*options, runs=200):
@@ -98,8 +99,7 @@ def test_the_report_in_words(demo):
 
 
 def test_the_screen_sharpens_and_can_be_stopped():
-    app = (
-        Keys(Fight("dreamscape", "add 40 Guard ally", "add 40 Goblin")).press("W").wait_for("the party wins")
-    )
-    assert "stopped" in app.press("<escape>").screen
-    assert "Order" in app.press("<escape>").screen
+    fight = Fight("dreamscape", "add 40 Guard ally", "add 40 Goblin")
+    app = Keys(fight).open_simulator().wait_for("the party wins")
+    assert "stopped" in app.back().screen
+    assert "Order" in app.back().screen

@@ -5,45 +5,49 @@ import asyncio
 import pytest
 
 from scripts.terminal import Terminal
-from tests.helpers import Fight, Keys, shell_json, split_keys
+from tests.helpers import Fight, shell_json
+from tests.keys import Keys, TerminalKeys, split_keys
 from tracker.ui.app import Tracker
-
-RAW = {"enter": "\r", "space": " ", "escape": "\x1b"}
 
 
 def test_three_rounds_of_dreamscape_with_a_quit_in_mid_attack(home):
     fight = Fight("dreamscape")
-    with Terminal(home=home) as app:
-        app.wait_for("Press + to add")
-        app.type("+Brann pc str=7 acu=4\r", ":weapon Brann Sword damage=7\r", "+Mira pc per=5 cog=7\r")
-        app.type(":spell Mira Fireball complexity=5 cost=12 damage=3d6\r", "+2 gob\r", "=2 18\r10\r4\r2\r")
-        app.type("a313\ry5\r15\r").wait_for("evade works")
-        app.type(" 4\rc14\r").wait_for("9/12")
-        app.type("   a313\r").wait_for("try to avoid it?")
-        assert app.type("q").wait_for_exit() == 0
-    with Terminal(home=home) as app:
-        app.wait_for("d20[13] + ACU 4 = 17").wait_for("Round 2")
-        app.type("y5\r14\r").wait_for("2/11")
-        app.type(" 6\ri\r15\rn6+5+1\r").wait_for("Goblin 2 is down")
-        app.type("  a310\rn").wait_for("Goblin 1 is down")
-        app.type("E").wait_for("Ended after 3 rounds")
-    assert [(who["tracks"]["hp"]["now"], who["down"]) for who in fight.json["combatants"][2:]] == [
-        (0, True)
-    ] * 2
+    with Terminal(home=home) as terminal:
+        app = TerminalKeys(terminal).wait_for("Press + to add")
+        app.add("Brann pc str=7 acu=4").command("weapon Brann Sword damage=7")
+        app.add("Mira pc per=5 cog=7").command("spell Mira Fireball complexity=5 cost=12 damage=3d6")
+        app.add("2 gob").set_dice("typed")
+        app.start_fight().type_roll(18).type_roll(10).type_roll(4).type_roll(2)
+        app.attack("Goblin 1").type_roll(13).answer("y").type_roll(5).type_roll(15).wait_for("evade works")
+        app.next_turn().type_roll(4).cast("Fireball", at="Goblin 2").wait_for("9/12")
+        app.next_turn().next_turn().next_turn()
+        app.attack("Goblin 1").type_roll(13).wait_for("try to avoid it?")
+        assert app.quit().wait_for_exit() == 0
+    with Terminal(home=home) as terminal:
+        app = TerminalKeys(terminal).wait_for("d20[13] + ACU 4 = 17").wait_for("Round 2")
+        app.answer("y").type_roll(5).type_roll(14).wait_for("2/11")
+        app.next_turn().type_roll(6)
+        app.invest().type_roll(15).answer("n").type_roll("6+5+1").wait_for("Goblin 2 is down")
+        app.next_turn().next_turn()
+        app.attack("Goblin 1").type_roll(10).answer("n").wait_for("Goblin 1 is down")
+        app.end_fight().wait_for("Ended after 3 rounds")
+    goblins = fight.json["combatants"][2:]
+    assert [(who["tracks"]["hp"]["now"], who["down"]) for who in goblins] == [(0, True), (0, True)]
     assert fight.now("Mira", "mp") == 5
 
 
 def test_each_demo_plays_to_the_end(game, home):
-    with Terminal("demo", game, "--seed", "3", home=home) as app:
-        app.wait_for("Press a to have")
+    with Terminal("demo", game, "--seed", "3", home=home) as terminal:
+        app = TerminalKeys(terminal).wait_for("Press a to have")
         (name,) = [fight["name"] for fight in shell_json("list")]
         for _ in range(60):
             everyone = shell_json("show", name)["combatants"]
             if len({who["side"] for who in everyone if not (who["down"] or who.get("setbacks"))}) == 1:
                 break
-            app.type("a\r\r ")
-        app.wait_for("One side is left standing").type("E").wait_for("Dealt")
-        assert app.type("\x1b", "q").wait_for_exit() == 0
+            # Enter takes the suggested target, and then the best defence.
+            app.begin_attack().confirm().confirm().next_turn()
+        app.wait_for("One side is left standing").end_fight().wait_for("Dealt")
+        assert app.back().quit().wait_for_exit() == 0
     assert shell_json("show", name)["ended"]
 
 
@@ -71,7 +75,7 @@ def test_each_task_takes_its_count_of_keys_and_a_burst_gives_the_same_fight(home
     with Terminal("open", "Slow", home=home) as app:
         app.wait_for("saved")
         for task, count, logged in TASKS:
-            pressed = [RAW.get(key, key) for key in split_keys(task)]
+            pressed = [TerminalKeys.BYTES.get(key, key) for key in split_keys(task)]
             assert len(pressed) == count and logged not in slow.log
             app.type(*pressed)
             assert logged in slow.log
@@ -86,16 +90,11 @@ def test_each_task_takes_its_count_of_keys_and_a_burst_gives_the_same_fight(home
 
 def test_a_resize_in_mid_question_and_the_mouse(home):
     fight = Fight.demo("dreamscape")
-    with Terminal(home=home) as app:
-        app.wait_for("saved").type(":tag Brann sure bonus=20\r", "a").wait_for("Whom?")
-        app.resize(130, 45)
-        app.settle()
-        rows = app.wait_for("Tamsin").text.splitlines()
-        y = next(n for n, row in enumerate(rows, 1) if "Ogre" in row)
-        app.type(f"\x1b[<0;15;{y}M\x1b[<0;15;{y}m").wait_for("Does Ogre try")
-        app.resize(80, 24)
-        app.settle()
-        app.type("n").wait_for("Ogre takes")
+    with Terminal(home=home) as terminal:
+        app = TerminalKeys(terminal).wait_for("saved")
+        app.command("tag Brann sure bonus=20").begin_attack().wait_for("Whom?")
+        app.resize(130, 45).wait_for("Tamsin").click_on("Ogre").wait_for("Does Ogre try")
+        app.resize(80, 24).answer("n").wait_for("Ogre takes")
     assert fight.now("Ogre") < 25
 
 

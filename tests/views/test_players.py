@@ -2,6 +2,7 @@ import pytest
 
 from scripts.terminal import Terminal
 from tests.helpers import Fight, shell
+from tests.keys import TerminalKeys
 
 
 @pytest.fixture
@@ -71,13 +72,14 @@ def test_foes_figures_are_words_unless_the_gm_chooses(scene):
 
 def test_watch_follows_the_fight_and_cannot_change_it(home):
     fight = Fight.demo("dreamscape")
-    with Terminal("watch", home=home) as watch:
-        watch.wait_for("BRANN")
+    with Terminal("watch", home=home) as terminal:
+        watch = TerminalKeys(terminal).wait_for("BRANN")
         fight.do("hide Ogre", "next")
         watch.wait_for("MIRA")
         before = fight.path.read_bytes()
-        assert "Ogre" not in watch.type(" ud11\r").text
-        assert watch.type("q").wait_for_exit() == 0
+        watch.next_turn().undo().damage("@1", 1)
+        assert "Ogre" not in terminal.text
+        assert watch.quit().wait_for_exit() == 0
     assert fight.path.read_bytes() == before
 
 
