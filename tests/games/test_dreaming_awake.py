@@ -1,11 +1,13 @@
 import pytest
 
-from tests.helpers import Fight, Keys
+from tests.table import Table
+from tracker.games.dreaming_awake.display import gear, quick_values
+from tracker.model.combatant import Track
 
 
 @pytest.fixture
 def duel():
-    return Fight(
+    return Table(
         "dreaming-awake",
         "add Sierra pc dexterity=6 strength=4",
         "weapon Sierra Sword power=4 life=1 item=1",
@@ -13,153 +15,157 @@ def duel():
         "armour Harkel Plate power=7 weight=4 item=3",
         "add Thug toughness=9",
         "weapon Thug Club power=2 weight=2 life=1",
-        "start dice=6,1,1",
+        "start",
+        answers=[6, 1, 1],
     )
 
 
+def quick(table, name):
+    """The totals on their sheet, for each thing that they carry."""
+    who = table.who(name)
+    return {item.name: quick_values(who, item) for item in gear(who)}
+
+
 @pytest.mark.parametrize(
-    ("stats", "check", "result"),
+    ("stats", "check", "answers", "result"),
     [
-        ("dexterity=5", "dexterity life=2 item=2 target=6 dice=2", ("passes", "= 11")),
-        ("ego=7", "ego target=12 dice=1", ("fails", "= 8")),
-        ("strength=5", "strength vs=B dice=6,3", ("draws", "11 v 11")),
-        ("intelligence=5", "int life=1 item=2 target=10 dice=5", ("passes", "= 13")),
-        ("faith=6", "faith life=3 item=3 dice=1", ("rolls 13",)),
-        ("ego=7", "ego target=8 dice=1", ("passes",)),
+        ("dexterity=5", "dexterity life=2 item=2 target=6", [2], ("passes", "= 11")),
+        ("ego=7", "ego target=12", [1], ("fails", "= 8")),
+        ("strength=5", "strength vs=B", [6, 3], ("draws", "11 v 11")),
+        ("intelligence=5", "int life=1 item=2 target=10", [5], ("passes", "= 13")),
+        ("faith=6", "faith life=3 item=3", [1], ("rolls 13",)),
+        ("ego=7", "ego target=8", [1], ("passes",)),
     ],
 )
-def test_checks(stats, check, result):
-    said = Fight("dreaming-awake", f"add A {stats}", "add B strength=8").do(f"check A {check}")
+def test_checks(stats, check, answers, result):
+    table = Table("dreaming-awake", f"add A {stats}", "add B strength=8")
+    said = table.do(f"check A {check}", answers=answers)
     assert all(part in said for part in result)
 
 
 def test_tracks(duel):
     duel.do("set Sierra ego=8")
-    assert duel.who("Sierra")["tracks"] == {
-        "physical": {"now": 5, "max": 5},
-        "mental": {"now": 80, "max": 80},
-    }
+    assert duel.who("Sierra").tracks == {"physical": Track(max=5), "mental": Track(max=80)}
     duel.do("damage Sierra 80 mental")
-    assert duel.who("Sierra")["down"]
+    assert duel.who("Sierra").down
 
 
 def test_sierra_hits_harkel_and_does_no_harm(duel):
-    said = duel.do("attack Harkel dice=4,6,3,1")
+    said = duel.do("attack Harkel", answers=[4, 6, 3, 1])
     assert "12 v 9" in said and "glancing" not in said and "13 v 18, no harm" in said
     assert duel.now("Harkel") == 7
 
 
 @pytest.mark.parametrize(
-    ("dice", "said"), [("1,6", "glancing"), ("2,6", "glancing"), ("1,6 bonus=-1", "dodges")]
+    ("line", "answers", "said"),
+    [
+        ("attack Harkel", [1, 6, "roll", "roll"], "glancing"),
+        ("attack Harkel", [2, 6, "roll", "roll"], "glancing"),
+        ("attack Harkel bonus=-1", [1, 6], "dodges"),
+    ],
 )
-def test_a_margin_of_0_or_1_is_glancing(duel, dice, said):
-    assert said in duel.do(f"attack Harkel dice={dice}")
+def test_a_margin_of_0_or_1_is_glancing(duel, line, answers, said):
+    assert said in duel.do(line, answers=answers)
 
 
 @pytest.mark.parametrize(("rule", "left"), [("half", 6), ("margin", 4), ("one", 8)])
 def test_wounds(duel, rule, left):
-    duel.do(f"rule wounds {rule}", "attack Thug defend=parry dice=6,1,5,1")
+    duel.do(f"rule wounds {rule}", "attack Thug", answers=[6, "parry", 1, 5, 1])
     assert duel.now("Thug") == left
-
-
-def test_the_defender_sees_both_values(duel):
-    words = Keys(duel).command("attack Thug dice=1").words
-    assert "parry d6+4 with Club" in words and "dodge d6+5" in words
 
 
 def test_a_musket_leaves_out_strength_and_a_bow_does_not(duel):
     duel.do("weapon Sierra Musket power=15 item=1 mechanical", "weapon Sierra Bow power=3 ranged")
-    assert "damage d6[2] + item 1 + Power 15 = 18" in duel.do("attack Harkel with=musket dice=6,2,1")
-    assert duel.who("Sierra")["quick"]["Bow"]["damage"] == 7
+    assert "damage d6[2] + item 1 + Power 15 = 18" in duel.do("attack Harkel with=musket", answers=[6, 2, 1])
+    assert quick(duel, "Sierra")["Bow"]["damage"] == 7
 
 
 def test_shots_go_against_a_target_number_unless_the_defender_is_shiny(duel):
     duel.do("weapon Sierra Sword ranged")
-    assert "9 v 10" in duel.do("attack Thug dice=1")
-    assert "9 v 8" in duel.do("attack Thug target=8 dice=1,1,6")
+    assert "9 v 10" in duel.do("attack Thug", answers=[1])
+    assert "9 v 8" in duel.do("attack Thug target=8", answers=[1, 1, 6])
     assert "no Shiny" in duel.refuses("attack Thug defend=dodge")
     for change in ("rule ranged-defence anyone", "set Thug shiny=1"):
-        duel.do(change, "attack Thug dice=1")
-        assert duel.json["question"]["options"] == ["parry", "dodge", "none"]
+        duel.do(change, "attack Thug", answers=[1])
+        assert duel.question.options == ["parry", "dodge", "none"]
         duel.do("undo 2")
 
 
 @pytest.mark.parametrize(("skills", "dual", "bonus"), [(1, 3, 2), (2, 3, 3), (2, None, 0)])
 def test_dual_weapons_cap_hit_alone(duel, skills, dual, bonus):
     duel.do(*(f"weapon Sierra {name} power=4 life={skills} item={skills}" for name in ("Sword", "Dirk")))
-    duel.do("wield Sierra Sword,Dirk", *[f'skill Sierra "Dual Weapons" {dual} life'] * bool(dual))
-    assert duel.who("Sierra")["quick"]["Dirk"] == {
+    duel.do("wield Sierra Sword,Dirk")
+    if dual:
+        duel.do(f'skill Sierra "Dual Weapons" {dual} life')
+    assert quick(duel, "Sierra")["Dirk"] == {
         "hit": 6 + bonus,
         "parry": 5 + 2 * skills,
         "damage": 8 + 2 * skills,
     }
-    said = duel.do("attack Harkel both dice=6,1,1,6,6,1,1,6")
+    said = duel.do("attack Harkel both", answers=[6, 1, 1, 6, 6, 1, 1, 6])
     assert "Sword hits" in said and "Dirk hits" in said
 
 
 def test_a_shield_ignores_its_weight_and_cannot_attack(duel):
     duel.do("weapon Sierra Buckler weight=3 item=2 shield", "wield Sierra Sword,Buckler")
-    quick = duel.who("Sierra")["quick"]
-    assert (quick["Buckler"], quick["Sword"]["hit"]) == ({"parry": 7}, 8)
+    values = quick(duel, "Sierra")
+    assert (values["Buckler"], values["Sword"]["hit"]) == ({"parry": 7}, 8)
     assert "shield" in duel.refuses("attack Thug with=Buckler")
 
 
 def test_quick_values_follow_a_named_skill(duel):
     duel.do("skill Sierra Swordfighting 2 life", "weapon Sierra Sword life=swordf")
-    assert duel.who("Sierra")["quick"]["Sword"]["hit"] == 9
+    assert quick(duel, "Sierra")["Sword"]["hit"] == 9
     duel.do("skill Sierra Swordfighting -1")
-    assert duel.who("Sierra")["quick"]["Sword"]["hit"] == 6
+    assert quick(duel, "Sierra")["Sword"]["hit"] == 6
     assert "did you mean Swordfighting" in duel.refuses("weapon Sierra Sword life=Swrdfighting")
 
 
 def test_magic(duel):
     assert "item with Shiny" in duel.refuses("attack Thug magic")
     duel.do("weapon Sierra Sword shiny=1", "set Sierra ego=9")
-    said = duel.do("attack Thug magic defend=dodge track=mental dice=6,1,6,1")
+    said = duel.do("attack Thug magic defend=dodge track=mental", answers=[6, 1, 6, 1])
     assert all(name in said for name in ("Intelligence", "Perception", "Ego", "Faith"))
     assert duel.now("Thug", "mental") == 42
-    said = duel.do("attack Thug magic defend=dodge dodge=agility soak=toughness dice=6,1,1,1")
+    said = duel.do("attack Thug magic defend=dodge dodge=agility soak=toughness", answers=[6, 1, 1, 1])
     assert "Agility" in said and "Toughness" in said
 
 
 def test_only_a_mook_hit_by_someone_shiny_can_be_finished(duel):
-    hit = "attack Harkel dice=6,1,1,6"
-    duel.do(hit)
+    hit = [6, 1, 1, 6]
+    duel.do("attack Harkel", answers=hit)
     duel.refuses("finish")
-    duel.do("set Sierra shiny=1", hit, "finish")
-    assert duel.who("Harkel")["down"]
-    duel.do("undo 2", "set Harkel named=yes", hit)
+    duel.do("set Sierra shiny=1", "attack Harkel", answers=hit)
+    duel.do("finish")
+    assert duel.who("Harkel").down
+    duel.do("undo 2", "set Harkel named=yes", "attack Harkel", answers=hit)
     duel.refuses("finish")
 
 
 def test_a_mundane_item_that_parries_a_shiny_one_can_break(duel):
-    duel.do("weapon Sierra Sword shiny=2", "attack Thug defend=parry dice=1,6", "break")
+    duel.do("weapon Sierra Sword shiny=2", "attack Thug", answers=[1, "parry", 6])
+    duel.do("break")
     assert "broken" in duel.refuses("attack Sierra by=Thug with=Club")
     assert "nothing in hand" in duel.refuses("attack Thug defend=parry")
 
 
 def test_the_shiny_gap_is_shown(duel):
-    assert "Shiny gap +2" in duel.do("set Sierra shiny=3", "set Harkel shiny=1", "attack Harkel dice=1,6")
+    duel.do("set Sierra shiny=3", "set Harkel shiny=1")
+    assert "Shiny gap +2" in duel.do("attack Harkel", answers=[1, 6, "roll", "roll"])
 
 
 def test_wilful_shiny(duel):
     duel.do("set Sierra shiny=3")
     assert "wills it so" in duel.do("shiny Sierra 5 shift=-2")
     duel.do("shiny Sierra 10", "worked")
-    assert (duel.now("Sierra", "mental"), duel.who("Sierra")["stats"]["shiny"]) == (43, 3)
+    assert (duel.now("Sierra", "mental"), duel.who("Sierra").stats["shiny"]) == (43, 3)
     duel.do("adjust =20")
     assert duel.now("Sierra", "mental") == 30
 
 
 def test_the_die_and_initiative_rules(duel):
-    assert "d10[9]" in duel.do("rule die d10", "check Sierra ego dice=9")
-    manual = Fight(
-        "dreaming-awake",
-        "rule initiative manual",
-        "add A",
-        "add B agility=9",
-        "add C init=1",
-        "start",
-        name="M",
+    assert "d10[9]" in duel.do("rule die d10", "check Sierra ego", answers=[9])
+    manual = Table(
+        "dreaming-awake", "rule initiative manual", "add A", "add B agility=9", "add C init=1", "start"
     )
-    assert (manual.order, manual.who("B")["initiative"]) == (["C", "A", "B"], None)
+    assert (manual.order, manual.who("B").initiative) == (["C", "A", "B"], None)

@@ -1,36 +1,40 @@
 import pytest
 
-from tests.helpers import Fight, Keys
+from tests.table import Table
+from tracker.games.two_selves.sheet import setbacks
 
 
 @pytest.fixture
 def duel():
-    return Fight(
+    return Table(
         "two-selves",
         "add Steph pc physical=2d6+1 dexterity=2 fortitude=2 stealth=3 unarmed=3 dream.physical=3d6",
         "add Phil physical=3d6 dodge=1 defense=2",
-        "start dice=12,2",
+        "start",
+        answers=[12, 2],
     )
 
 
 def test_pips_make_dice_and_tracks(duel):
-    assert "3d6[9] + Stealth 3 = 12" in duel.do("check Steph dexterity skill=stealth dice=9")
-    assert duel.who("Steph")["tracks"]["health"] == {"now": 9, "max": 9}
+    assert "3d6[9] + Stealth 3 = 12" in duel.do("check Steph dexterity skill=stealth", answers=[9])
+    assert duel.gauge("Steph", "health") == (9, 9)
 
 
 @pytest.mark.parametrize(("defence", "damage"), [(11, 2), (10, 3), (14, 1), (15, 0), (19, 0)])
 def test_damage_is_half_the_difference(duel, defence, damage):
-    duel.do(f"attack Phil defend=dodge dice==15,={defence}")
+    duel.do("attack Phil", answers=["=15", "dodge", f"={defence}"])
     assert (duel.now("Phil"), duel.now("Steph")) == (9 - damage, 9)
 
 
 @pytest.mark.parametrize(("total", "result"), [(12, "fails"), (13, "passes")])
 def test_a_check_must_beat_its_target(duel, total, result):
-    assert result in duel.do(f"check Steph physical target=12 dice=={total}")
+    assert result in duel.do("check Steph physical target=12", answers=[f"={total}"])
 
 
 def test_weapons_and_pools(duel):
-    said = duel.do("weapon Steph Pistol skill=firearms damage=+2", "attack Phil defend=resist dice==15,=14")
+    said = duel.do(
+        "weapon Steph Pistol skill=firearms damage=+2", "attack Phil", answers=["=15", "resist", "=14"]
+    )
     assert "attack (Dexterity) 3d6" in said and "resist (Fortitude)" in said and "Defense 2" in said
     assert duel.now("Phil") == 6
 
@@ -39,62 +43,53 @@ def test_weapons_and_pools(duel):
     ("arena", "track", "quality"), [("mental", "sanity", "Intellect"), ("social", "grace", "Charisma")]
 )
 def test_the_other_arenas_add_no_skill(duel, arena, track, quality):
-    said = duel.do(f"attack Phil arena={arena} defend=dodge dice=10,4")
+    said = duel.do(f"attack Phil arena={arena}", answers=[10, "dodge", 4])
     assert quality in said and "Unarmed" not in said and "Dodge 1" not in said
     assert (duel.now("Phil", track), duel.now("Phil", "health")) == (3, 9)
 
 
 def test_riposte(duel):
-    duel.do("rule riposte on", "attack Phil defend=dodge dice==10,=15")
+    duel.do("rule riposte on", "attack Phil", answers=["=10", "dodge", "=15"])
     assert duel.now("Steph") == 6
 
 
 def test_a_setback_costs_a_die_and_is_never_skipped(duel):
     duel.do("damage Phil 9", "next")
-    assert (duel.turn, duel.who("Phil")["down"], duel.who("Phil")["setbacks"]) == (
-        (1, "Phil"),
-        False,
-        ["health"],
-    )
-    said = duel.do("check Phil physical dice=5")
+    phil = duel.who("Phil")
+    assert (duel.turn, phil.down, setbacks(duel.fight, phil)) == ((1, "Phil"), False, ["health"])
+    said = duel.do("check Phil physical", answers=[5])
     assert "2d6[5]" in said and "permanent consequence" in said
     assert "permanent consequence" in duel.do("damage Phil 1")
-    assert " d6[5]" in duel.do("damage Phil 9 grace", "damage Phil 9 sanity", "check Phil physical dice=5")
-    assert "2d6[5] + pips 2" in duel.do(
-        "rest Phil", "damage Phil 9", "rule setback 1", "check Phil physical dice=5"
-    )
-    assert "3d6[5]" in duel.do("heal Phil 1", "check Phil physical dice=5")
+    duel.do("damage Phil 9 grace", "damage Phil 9 sanity")
+    assert " d6[5]" in duel.do("check Phil physical", answers=[5])
+    duel.do("rest Phil", "damage Phil 9", "rule setback 1")
+    assert "2d6[5] + pips 2" in duel.do("check Phil physical", answers=[5])
+    assert "3d6[5]" in duel.do("heal Phil 1", "check Phil physical", answers=[5])
 
 
 def test_only_the_gm_takes_someone_out(duel):
     duel.do("consequence Phil a bad limp", "out Phil", "next")
-    assert (duel.turn, duel.who("Phil")["traits"]["consequences"]) == ((2, "Steph"), "a bad limp")
+    assert (duel.turn, duel.who("Phil").traits["consequences"]) == ((2, "Steph"), "a bad limp")
 
 
 @pytest.mark.parametrize(("rule", "dreaming"), [("separate", 11), ("shared", 7)])
 def test_crossing_over(duel, rule, dreaming):
     duel.do(f"rule tracks {rule}", "damage all 4", "world dream")
-    assert (duel.who("Steph")["tracks"]["health"], duel.now("Phil")) == ({"now": dreaming, "max": 11}, 5)
+    assert (duel.gauge("Steph", "health"), duel.now("Phil")) == ((dreaming, 11), 5)
     duel.do("world waking")
     assert duel.now("Steph") == 5
 
 
 def test_dreamstuff_is_spent_after_the_roll_by_either_side(duel):
-    duel.do("set all dreamstuff=2", "attack Phil defend=dodge dice==15,=14")
+    duel.do("set all dreamstuff=2", "attack Phil", answers=["=15", "dodge", "=14"])
     assert "dream world" in duel.refuses("boost Steph 1")
-    duel.do("undo", "world dream", "attack Phil defend=dodge dice==15,=14", "boost Steph 2")
+    duel.do("undo", "world dream", "attack Phil", answers=["=15", "dodge", "=14"])
+    duel.do("boost Steph 2")
     assert duel.now("Phil") == 6
     assert "has 2 Dreamstuff" in duel.refuses("boost Phil 3")
     duel.do("boost Phil 1")
-    assert [duel.now("Phil"), duel.who("Steph")["dreamstuff"], duel.who("Phil")["dreamstuff"]] == [7, 0, 1]
-
-
-def test_dreamstuff_shows_what_it_is_worth(duel):
-    app = Keys(duel).command(
-        "world dream", "set Steph dreamstuff=1", "check Steph physical target=12 dice=11"
-    )
-    assert "pass 0% → 100% ★" in app.words
-    assert "Steph passes" in app.press("b⏎").words
+    steph, phil = duel.who("Steph"), duel.who("Phil")
+    assert [duel.now("Phil"), steph.stats["dreamstuff"], phil.stats["dreamstuff"]] == [7, 0, 1]
 
 
 def test_dream_skills_need_the_dream_world(duel):
@@ -102,24 +97,15 @@ def test_dream_skills_need_the_dream_world(duel):
 
 
 def test_manual_initiative():
-    fight = Fight("two-selves", "rule initiative manual", "add A", "add B mental=9d6", "start")
-    assert fight.order == ["A", "B"]
-
-
-def test_all_three_tracks_are_in_the_order(duel):
-    assert "Steph 9/9 6/6 6/6" in " ".join(Keys(duel).words.replace("━", "").split())
+    table = Table("two-selves", "rule initiative manual", "add A", "add B mental=9d6", "start")
+    assert table.order == ["A", "B"]
 
 
 def test_a_relative_edit_of_the_dream_self_starts_from_the_waking_one(duel):
     duel.do("set Steph dream.dexterity+=1")
-    assert duel.who("Steph")["stats"]["dream.dexterity"] == 3
+    assert duel.who("Steph").stats["dream.dexterity"] == 3
 
 
 def test_swapping_the_quality_keeps_the_arena(duel):
-    duel.do("attack Phil quality=wits defend=dodge dice==15,=11")
+    duel.do("attack Phil quality=wits", answers=["=15", "dodge", "=11"])
     assert (duel.now("Phil", "health"), duel.now("Phil", "sanity")) == (7, 6)
-
-
-def test_dreamstuff_is_no_longer_offered_once_it_is_gone(duel):
-    duel.do("world dream", "set Steph dreamstuff=1", "attack Phil defend=dodge", "boost Steph 1")
-    assert "spend Dreamstuff" not in Keys(duel).screen

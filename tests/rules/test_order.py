@@ -1,28 +1,40 @@
 import pytest
 
-from tests.helpers import Fight
+from tests.table import Table
+from tracker.games.dreamscape.magic import allowance
 
 
 @pytest.fixture
 def abc(game):
-    return Fight(game, "add A pc init=30", "add B init=20", "add C init=10", "start")
+    return Table(game, "add A pc init=30", "add B init=20", "add C init=10", "start")
 
 
-def knock_out(fight, who):
-    fight.do(f"out {who}" if fight.game == "two-selves" else f"damage {who} 999")
+def knock_out(table, who):
+    if table.game.key == "two-selves":
+        table.do(f"out {who}")
+    else:
+        table.do(f"damage {who} 999")
+
+
+def next_turns(table, count):
+    turns = []
+    for _ in range(count):
+        assert table.do("next")
+        turns.append(table.turn)
+    return turns
 
 
 def test_ties_go_to_the_modifier_then_players_then_the_first_added():
-    fight = Fight(
+    table = Table(
         "dreamscape", "add A init=9", "add B init=9", "add P pc init=9", "add Q acu=5 init=9", "start"
     )
-    assert fight.order == ["Q", "P", "A", "B"]
+    assert table.order == ["Q", "P", "A", "B"]
 
 
 def test_before_the_start(game):
-    fight = Fight(game, "add B", "add A pc")
-    assert (fight.turn, fight.order, fight.who("A")["initiative"]) == ((0, None), ["B", "A"], None)
-    assert "start" in fight.refuses("next")
+    table = Table(game, "add B", "add A pc")
+    assert (table.turn, table.order, table.who("A").initiative) == ((0, None), ["B", "A"], None)
+    assert "start" in table.refuses("next")
 
 
 @pytest.mark.parametrize(
@@ -61,26 +73,26 @@ def test_latecomers_leave_the_order_as_the_gm_set_it(abc):
 
 def test_reinforcements_act_only_if_their_place_is_still_to_come(abc):
     abc.do("next", "add Early init=25", "add Late init=15", "add Waiting init=12 later")
-    turns = [abc.do("next") and abc.turn for _ in range(7)]
+    turns = next_turns(abc, 7)
     assert turns == [(1, "Late"), (1, "C"), (2, "A"), (2, "Early"), (2, "B"), (2, "Late"), (2, "Waiting")]
 
 
 def test_reinforcements_roll_initiative(abc):
-    assert "D rolls" in abc.do("add D dice=3")
+    assert "D rolls" in abc.do("add D", answers=[3])
 
 
 def test_the_fallen_are_skipped_and_come_back_in_their_place():
-    fight = Fight(
+    table = Table(
         "dreamscape", "add A init=3", "add B init=2", "add C init=1", "start", "damage B 99", "next"
     )
-    assert fight.turn == (1, "C")
-    fight.do("heal B 1", "next", "next")
-    assert fight.turn == (2, "B")
+    assert table.turn == (1, "C")
+    table.do("heal B 1", "next", "next")
+    assert table.turn == (2, "B")
 
 
 def test_something_that_is_not_a_creature(abc):
     abc.do("add Roof event init=25", "next")
-    assert (abc.turn, abc.who("Roof")["tracks"]) == ((1, "Roof"), {})
+    assert (abc.turn, abc.who("Roof").tracks) == ((1, "Roof"), {})
     assert "not a creature" in abc.refuses("damage Roof 3")
     assert "B takes 1" in abc.do("damage * 1")
 
@@ -113,16 +125,9 @@ def test_an_interruption_that_removes_the_interrupted(abc):
 
 
 def test_a_held_caster_keeps_the_allowance():
-    fight = Fight(
-        "dreamscape",
-        "add M init=9",
-        "spell M Zap cost=9",
-        "add B init=1",
-        "start dice=2",
-        "hold",
-        "interrupt M",
-    )
-    assert fight.who("M")["allowance"] == 5
+    table = Table("dreamscape", "add M init=9", "spell M Zap cost=9", "add B init=1", "start", answers=[2])
+    table.do("hold", "interrupt M")
+    assert allowance(table.fight, table.who("M")) == 5
 
 
 def test_flee_and_come_back(abc):
@@ -133,9 +138,9 @@ def test_flee_and_come_back(abc):
 
 
 def test_a_group_shares_one_initiative(game):
-    fight = Fight(game, "add 3 Goblin group", "add A")
-    assert fight.do("start dice=3,4").count("rolls") == 2
-    assert len({fight.who(f"Goblin {n}")["initiative"] for n in (1, 2, 3)}) == 1
+    table = Table(game, "add 3 Goblin group", "add A")
+    assert table.do("start", answers=[3, 4]).count("rolls") == 2
+    assert len({table.who(f"Goblin {n}").initiative for n in (1, 2, 3)}) == 1
 
 
 def test_grouping_in_mid_fight(abc):
@@ -144,8 +149,8 @@ def test_grouping_in_mid_fight(abc):
 
 
 def test_copies_are_numbered_and_numbers_are_never_reused(game):
-    fight = Fight(game, "add Goblin", "add 2 Goblin", "remove gob3", "add Goblin")
-    assert [(who["name"], who["label"]) for who in fight.json["combatants"]] == [
+    table = Table(game, "add Goblin", "add 2 Goblin", "remove gob3", "add Goblin")
+    assert [(who.name, who.label) for who in table.fight.roster] == [
         ("Goblin", "1"),
         ("Goblin 2", "2"),
         ("Goblin 4", "4"),
@@ -153,7 +158,7 @@ def test_copies_are_numbered_and_numbers_are_never_reused(game):
 
 
 def test_labels_skip_u_and_q_and_stay_unique(game):
-    labels = [who["label"] for who in Fight(game, "add 40 Goblin").json["combatants"]]
+    labels = [who.label for who in Table(game, "add 40 Goblin").fight.roster]
     assert len(set(labels)) == 40 and not {"u", "q"} & set(labels)
 
 
@@ -170,4 +175,4 @@ def test_labels_skip_u_and_q_and_stay_unique(game):
 )
 def test_changing_the_order_gives_nobody_two_turns_and_skips_nobody(abc, lines, turns):
     abc.do(*lines)
-    assert [abc.do("next") and abc.turn for _ in turns] == turns
+    assert next_turns(abc, len(turns)) == turns

@@ -1,19 +1,25 @@
 import pytest
 
-from tests.helpers import Fight, Keys
+from tests.table import Table
+from tracker.rules.tags import rounds_left
 
 
 @pytest.fixture
 def abc(game):
-    return Fight(game, "add A pc init=30", "add B init=20", "add C init=10", "start")
+    return Table(game, "add A pc init=30", "add B init=20", "add C init=10", "start")
 
 
-def ends_at(fight, name="A"):
+def timed_tags(table, name):
+    """Each of their tags, with the rounds that it has left."""
+    return [(tag.name, rounds_left(table.fight, tag)) for tag in table.who(name).tags]
+
+
+def ends_at(table, name="A"):
     """The turn that is beginning when the tag is first gone."""
     for _ in range(12):
-        fight.do("next")
-        if not fight.tags(name):
-            return fight.turn
+        table.do("next")
+        if not table.tags(name):
+            return table.turn
     return None
 
 
@@ -45,7 +51,7 @@ def test_when_a_tag_ends(abc, lines, end):
 
 
 def test_it_ends_at_the_place_of_someone_who_is_down():
-    fight = Fight(
+    table = Table(
         "dreamscape",
         "add A init=3",
         "add B init=2",
@@ -54,25 +60,25 @@ def test_it_ends_at_the_place_of_someone_who_is_down():
         "tag A prone until=end:B",
         "damage B 99",
     )
-    assert ends_at(fight) == (1, "C")
+    assert ends_at(table) == (1, "C")
 
 
 def test_a_tag_is_renewed_not_doubled(abc):
     abc.do("tag A prone 1 bonus=-2", "tag A PRONE 3")
-    assert abc.who("A")["tags"] == [{"name": "prone", "rounds": 3}]
+    assert timed_tags(abc, "A") == [("prone", 3)]
     assert "− prone 2" in abc.do("attack B defend=best")
 
 
 def test_undo_brings_a_tag_back_with_its_time(abc):
-    abc.do("tag B prone 1", "next", "next", "next")
-    assert "B: prone ends" in Keys(abc).screen.splitlines()[-3]
+    abc.do("tag B prone 1", "next", "next")
+    assert "B: prone ends" in abc.do("next")
     abc.do("undo")
-    assert abc.who("B")["tags"] == [{"name": "prone", "rounds": 1}]
+    assert timed_tags(abc, "B") == [("prone", 1)]
 
 
 def test_damage_and_healing_each_turn(abc):
     full = abc.now("B")
-    abc.do("tag B burning damage=1d4", "tag B mending heal=1", "next dice=3")
+    abc.do("tag B burning damage=1d4", "tag B mending heal=1", "next", answers=[3])
     assert abc.now("B") == full - 2
 
 
@@ -88,14 +94,14 @@ def test_when_everyone_loses_their_turn_the_round_still_stops(abc):
 
 def test_an_offset_changes_the_odds_too(abc):
     abc.do("tag B warded offset=50")
-    assert abc.odds("attack B")["damage"] == {"0": "1"}
+    assert abc.odds("attack B").chances() == {0: 1}
 
 
 def test_an_attack_applies_its_tag_even_without_damage():
-    fight = Fight(
+    table = Table(
         "dreamscape", "add A init=2", "weapon A Net damage=0 tag=netted rounds=2", "add B init=1", "start"
     )
-    fight.do("attack B dice=1")
-    assert fight.tags("B") == []
-    fight.do("attack B defend=none dice=19")
-    assert fight.who("B")["tags"] == [{"name": "netted", "rounds": 2}]
+    table.do("attack B", answers=[1])
+    assert table.tags("B") == []
+    table.do("attack B", answers=[19, "none"])
+    assert timed_tags(table, "B") == [("netted", 2)]

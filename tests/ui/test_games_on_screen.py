@@ -1,0 +1,102 @@
+"""What the screen shows of each game's rules. The rules themselves are tested in tests/games."""
+
+import pytest
+
+from tests.helpers import Fight
+from tests.keys import Keys
+
+
+@pytest.fixture
+def brann():
+    return Fight(
+        "dreamscape",
+        "add Brann pc str=7 acu=4 per=2 cog=2",
+        "weapon Brann Sword damage=7",
+        "add Goblin str=20 acu=3 per=2 cog=1",
+        "start dice=18,2",
+    )
+
+
+@pytest.fixture
+def mira():
+    return Fight(
+        "dreamscape",
+        "add Mira pc per=5 cog=7",
+        "spell Mira Fireball complexity=5 cost=12",
+        "spell Mira Ward complexity=2 cost=3",
+        "spell Mira Spark complexity=1 cost=2 damage=4",
+        "add Goblin str=20 acu=3",
+        "start dice=18,2,4",
+    )
+
+
+@pytest.fixture
+def sierra():
+    return Fight(
+        "dreaming-awake",
+        "add Sierra pc dexterity=6 strength=4",
+        "weapon Sierra Sword power=4 life=1 item=1",
+        "add Thug toughness=9",
+        "weapon Thug Club power=2 weight=2 life=1",
+        "start dice=6,1",
+    )
+
+
+@pytest.fixture
+def steph():
+    return Fight(
+        "two-selves",
+        "add Steph pc physical=2d6+1 dexterity=2 fortitude=2 stealth=3 unarmed=3 dream.physical=3d6",
+        "add Phil physical=3d6 dodge=1 defense=2",
+        "start dice=12,2",
+    )
+
+
+def test_the_end_of_a_tag_is_shown(game):
+    fight = Fight(game, "add A pc init=30", "add B init=20", "add C init=10", "start")
+    fight.do("tag B prone 1", "next", "next", "next")
+    assert "B: prone ends" in Keys(fight).screen.splitlines()[-3]
+
+
+def test_the_chance_to_evade_once_the_first_die_shows_13(brann):
+    # 93/400 to escape, so the mean is 9 × 307/400.
+    assert "23% safe · average 6.9" in Keys(brann).command("attack gob dice=13").words
+
+
+def test_a_spell_shows_when_it_can_ignite(mira):
+    app = Keys(mira, (120, 40)).command("spell Mira Fireball cost=17", "cast Fireball")
+    assert "ignites next turn: 75%" in app.screen  # 9 now, and d8 + 5 must make the other 8.
+    assert "cannot afford: 1 MP short" in app.command("mod Fireball cost=18").screen
+    assert "can ignite this turn" in app.command("mod Fireball cost=9").screen
+
+
+def test_luck_on_a_shared_damage_roll_counts_every_target(brann):
+    brann.do(
+        "add Imp str=20 init=1",
+        "set Brann luck=1",
+        "weapon Brann Sword damage=1d6",
+        "attack foes defend=none dice=1,15,2",
+    )
+    assert "avg 2.0 → 3.5 ★" in Keys(brann).words
+
+
+def test_the_defender_sees_both_values(sierra):
+    words = Keys(sierra).command("attack Thug dice=1").words
+    assert "parry d6+4 with Club" in words and "dodge d6+5" in words
+
+
+def test_dreamstuff_shows_what_it_is_worth(steph):
+    app = Keys(steph).command(
+        "world dream", "set Steph dreamstuff=1", "check Steph physical target=12 dice=11"
+    )
+    assert "pass 0% → 100% ★" in app.words
+    assert "Steph passes" in app.boost().words
+
+
+def test_all_three_tracks_are_in_the_order(steph):
+    assert "Steph 9/9 6/6 6/6" in " ".join(Keys(steph).words.replace("━", "").split())
+
+
+def test_dreamstuff_is_no_longer_offered_once_it_is_gone(steph):
+    steph.do("world dream", "set Steph dreamstuff=1", "attack Phil defend=dodge", "boost Steph 1")
+    assert "spend Dreamstuff" not in Keys(steph).screen
