@@ -4,7 +4,7 @@ from pathlib import Path
 
 from tracker import games
 from tracker.language.vocabulary import GROUPS, commands_of
-from tracker.rules import sheet
+from tracker.rules.sheets import sheet
 from tracker.ui.kit.keymap import SHORTCUTS
 
 PAGE = Path(__file__).parent.parent / "docs" / "commands.md"
@@ -20,7 +20,7 @@ def _row(*cells):
 
 
 def _extras(command):
-    described = [] if command.open_keys else command.fields
+    described = [] if command.open_keys else [field for field in command.fields if not field.is_rare]
     keys = [f"{option.name}=" for option in command.options]
     keys += [field.key if field.is_flag else f"{field.key}=" for field in described]
     return [*keys, *command.flags]

@@ -12,8 +12,8 @@ from tracker.model.errors import Refusal
 from tracker.play.engine import Engine
 from tracker.play.prospects import stakes_of
 from tracker.rules.fight import Fight
+from tracker.rules.sheets.validation import check_fight
 from tracker.rules.state import State
-from tracker.rules.validation import check_fight
 from tracker.views.log import line_text
 
 

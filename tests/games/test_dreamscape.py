@@ -286,3 +286,8 @@ def test_half_and_double_wait_for_the_spell_to_ignite(caster):
     caster.do("invest Fireball", "next", "next", "next", "next", answers=[8])
     caster.do("invest Fireball")
     assert [lost(caster, name) for name in ("Goblin", "Imp 1", "Imp 2")] == [12, 6, 24]
+
+
+def test_someone_casts_out_of_turn_a_spell_with_spaces_in_its_name():
+    table = Table("dreamscape", "add A init=9", "add M init=1", "spell M Fire Breath cost=9", "start")
+    assert "M starts Fire Breath" in table.do("cast Fire Breath A by=M")

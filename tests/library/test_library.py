@@ -61,7 +61,7 @@ def test_what_carries_over_and_undoing_the_end():
         stats["pool.grit"],
         stats["str"],
         after.tags("Torvald"),
-    ) == (2, 0, 2, 7, [])
+    ) == (2, 0, 2, 1, [])
     fight.do("undo")
     assert library("dreamscape")["Elsbeth"]["tracks"]["mp"]["now"] == 17
     fight.do("redo", "rest")
@@ -96,7 +96,7 @@ def test_undoing_the_end_spares_later_changes():
     first.do("redo")
     Fight("dreamscape", "add Torvald", "damage Torvald 5", "end", name="Second")
     first.do("undo")
-    assert library("dreamscape")["Torvald"]["tracks"]["hp"]["now"] == 15
+    assert library("dreamscape")["Torvald"]["tracks"]["hp"]["now"] == 22 - 5
 
 
 def test_resting_in_the_library():
@@ -174,12 +174,14 @@ def test_creation_shows_points_and_broken_rules_as_one_types(number, typed, show
 def test_touching_an_old_fight_spares_newer_wounds():
     old = Fight("dreamscape", "add Torvald", "damage Torvald 2", "end")
     Fight("dreamscape", "add Torvald", "damage Torvald 6", "end", name="New")
-    old.do("note Torvald hello", "rest")
+    old.do("note Torvald hello")
     assert library("dreamscape")["Torvald"]["tracks"]["hp"]["now"] == 10
+    old.do("rest")
+    assert library("dreamscape")["Torvald"]["tracks"]["hp"]["now"] == 18 - 6
 
 
 def test_someone_standing_at_the_end_is_standing_in_the_next_fight():
-    Fight("dreamscape", "add Torvald", "set Torvald str+=5", "damage Torvald 25", "end")
+    Fight("dreamscape", "add Torvald", "tag Torvald huge str=+5", "damage Torvald 25", "end")
     assert Fight("dreamscape", "add Torvald", name="Next").now("Torvald") == 1
 
 

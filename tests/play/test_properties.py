@@ -70,7 +70,10 @@ class Play(RuleBasedStateMachine):
         opened.submit("memo The end", GM, opened.seen())
         end, depth = snapshot(opened), opened.state.past.depth
         elsewhere = DataFolder(self.home.path / "elsewhere")
-        replay = OpenFight(elsewhere, create(elsewhere, "Replay", opened.game, seed=2))
+        replay = OpenFight(
+            elsewhere, create(elsewhere, "Replay", opened.game, seed=2, script="memo A demo too", demo=True)
+        )
+        replay.submit("undo", GM, replay.seen())
         empty = snapshot(replay)
         for _, played, _ in reversed(list(opened.log())):
             replay.submit(played.command, GM, replay.seen())

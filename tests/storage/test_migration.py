@@ -141,3 +141,29 @@ def test_an_old_file_that_is_damaged_is_named(campaign):
     fight = Saved("Casting")
     fight.path.write_bytes(fight.path.read_bytes().replace(b'"source":"1:Ward"', b'"source":7'))
     assert "Casting.json is damaged" in fight.refuses("next")
+
+
+def test_an_old_fight_is_in_the_chronicle_and_its_sword_can_still_be_kept(campaign):
+    assert "Torvald: HP 18/18 → 11/18" in shell("chronicle", "Wayfarers", "--game", "dreamscape")
+    Saved("Ended").do("undo 3", "end")
+    torvald = library("dreamscape")["Torvald"]
+    assert (hp("Torvald"), torvald["items"][-1]["name"]) == (11, "Flame")
+
+
+def test_what_an_old_fight_had_kept_is_not_counted_again(campaign):
+    fight = Saved("Kept")
+    fight.do("end")
+    assert hp("Kell") == 13 - 3
+    fight.do("undo 4")
+    assert "Kell" not in library("dreamscape")
+
+
+def test_a_fight_prepared_by_the_old_release_follows_the_library(campaign):
+    Saved("Running").do("end")
+    assert Saved("Prepared").now("Torvald") == 9
+
+
+def test_an_old_fight_without_its_history_still_carries_its_own_wounds(campaign, home):
+    shutil.rmtree(home / "saves" / "Running.d")
+    Saved("Running").do("end")
+    assert hp("Torvald") == 9

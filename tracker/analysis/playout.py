@@ -18,6 +18,7 @@ from tracker.rules.combat.blow import NO_DEFENCE, Blow
 from tracker.rules.commands.args import Args
 from tracker.rules.fight import Fight
 from tracker.rules.rolls import Roll
+from tracker.rules.sheets.things import THING, count_of
 
 MOST_ROUNDS = 200
 PARTY = ("pc", "ally")
@@ -173,7 +174,8 @@ class Playout:
         items, tags, number = self._stances.get(who.id, (None, None, 0))
         if items is not who.items or tags is not who.tags:
             effects = [(tag.name, tag.bonus, tag.offset) for tag in who.tags if tag.bonus or tag.offset]
-            key = (who.id, self.game.tactics.posture(who), *effects)
+            in_stock = [thing.name for thing in who.owned(THING) if thing.stats["count"]]
+            key = (who.id, self.game.tactics.posture(who), *effects, *who.shifted.items(), *in_stock)
             number = self._stance_numbers.setdefault(key, len(self._stance_numbers))
             self._stances[who.id] = who.items, who.tags, number
         return number
@@ -184,6 +186,8 @@ class Playout:
         best: dict[str, Way] = {}
         for variant in sorted(game.combat.attack_variants(fight, who), key=lambda variant: variant.name):
             blows = game.combat.blows(variant.apply(Args(fight)), self.ask, who, target)
+            if any(blow.ammo and not count_of(who, blow.ammo) for blow in blows):
+                continue
             rate = float(volley_odds([_by_the_odds(blow) for blow in blows]).mean) / blows[0].turns
             track = game.track_key(fight, target, blows[0].track)
             if rate > (best[track][1] if track in best else 0):

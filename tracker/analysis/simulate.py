@@ -21,7 +21,7 @@ from tracker.model.errors import MAX_COMBATANTS, Refusal
 from tracker.model.text import split_number
 from tracker.rules import roster, turns
 from tracker.rules.fight import Fight
-from tracker.rules.sheet import for_library
+from tracker.rules.sheets.keeping import to_keep
 
 POLICIES = ("best", "never", "always")
 BATCH = 50
@@ -118,7 +118,7 @@ def _with_copies(fight: Fight, foe: Combatant, count: int, seed: int) -> Fight:
     )
     for who in fight.roster:
         fight.game.end_turn(fight, ask, fight.change(who, initiative=None, joins=0))
-    sheet = for_library(fight.game, replace(foe, side="foe"), split_number(foe.name)[0])
+    sheet = to_keep(fight, replace(foe, side="foe"), split_number(foe.name)[0])
     roster.add(fight, ask, sheet, count)
     return fight
 

@@ -66,10 +66,11 @@ def read(command: Command, line: str, args: Args, partial: bool = False) -> tupl
         return f"{command.name} {line[parts[0].start :]}", Supplied()
     words.check_quotes(line)
     kept = [word for word in parts if word.key not in Supplied._fields]
-    _place(command, kept, args, partial)
+    # Pairs first, since where an unquoted name ends can depend on whose it is.
     for word in kept:
         if word.key:
             _read_pair(command, word, args)
+    _place(command, kept, args, partial)
     return " ".join([command.name, *(line[word.start : word.end] for word in kept)]), supplied(parts)
 
 

@@ -2,18 +2,24 @@
 
 from functools import cache
 
-from tracker.language.verbs import amending, fighting, flow, housekeeping, library, sheets
+from tracker.language.verbs import amending, fighting, flow, housekeeping, keeping, library, sheets, things
 from tracker.model.text import unknown
 from tracker.rules.commands.command import Command
 from tracker.rules.contract.game import Game
 
-GROUPS = ("Fight", "Magic", "Order", "Sheets", "Fudging", "Library", "Table")
+GROUPS = ("Fight", "Magic", "Order", "Things", "Sheets", "Fudging", "Library", "Table")
 
 
 @cache
 def commands_of(game: Game) -> tuple[Command, ...]:
-    shared = (*flow.COMMANDS, *fighting.commands(game), *sheets.commands(game), *amending.COMMANDS)
-    every = (*shared, *library.COMMANDS, *housekeeping.COMMANDS, *game.commands)
+    shared = (
+        *flow.COMMANDS,
+        *fighting.commands(game),
+        *sheets.commands(game),
+        *things.commands(game),
+        *amending.COMMANDS,
+    )
+    every = (*shared, *library.COMMANDS, *keeping.COMMANDS, *housekeeping.COMMANDS, *game.commands)
     return tuple(sorted(every, key=lambda command: GROUPS.index(command.group)))
 
 
@@ -27,3 +33,8 @@ def find_command(game: Game, verb: str) -> Command:
     if verb.lower() not in verbs:
         raise unknown("command", verb, list(verbs), "`dreamtrack commands` lists them, as does ? in the app.")
     return verbs[verb.lower()]
+
+
+def advancing_commands(game: Game) -> list[Command]:
+    """The game's way of going up a level, if it has one."""
+    return [command for command in game.commands if "level" in (command.name, *command.aliases)]

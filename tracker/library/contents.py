@@ -1,14 +1,15 @@
 """What a library holds just now: the GM's own entries, laid over the starter set. It touches no file."""
 
-import os
+from itertools import count
 from typing import Self
 
 from msgspec.structs import replace
 
 from tracker.library.starters import starters
-from tracker.model.entries import Entry, Reference, entry_key
 from tracker.model.errors import Refusal
-from tracker.model.journal import Stored
+from tracker.model.library.entries import Entry, Reference, entry_key
+from tracker.model.library.episodes import Episode
+from tracker.model.library.journal import Stored
 from tracker.rules.contract.rules import Rules
 
 
@@ -43,8 +44,8 @@ class Contents:
             return None
         return self._stored.entries.get(id) or starters(self.game).get(id)
 
-    def character(self, reference: Reference) -> Entry | None:
-        return self.by_id(reference.id) or self.get("character", reference.name)
+    def find(self, reference: Reference, kind: str = "character") -> Entry | None:
+        return self.by_id(reference.id) or self.get(kind, reference.name)
 
     def entries(self, *kinds: str) -> list[Entry]:
         return [entry for entry in self.by_key.values() if not kinds or entry.kind in kinds]
@@ -56,12 +57,29 @@ class Contents:
         id = entry.id
         if not id:
             namesake = self.get(entry.kind, entry.name)
-            id = namesake.id if namesake else os.urandom(8).hex()
-        characters = []
-        for reference in entry.characters:
-            character = self.character(reference)
-            characters.append(character.reference if character else reference)
-        return replace(entry, id=id, characters=tuple(characters))
+            id = namesake.id if namesake else self.new_id(entry.kind, entry.name)
+        characters = tuple(self._current(reference, "character") for reference in entry.characters)
+        parties = tuple(self._current(reference, "party") for reference in entry.parties)
+        return replace(entry, id=id, characters=characters, parties=parties)
+
+    def _current(self, reference: Reference, kind: str) -> Reference:
+        entry = self.find(reference, kind)
+        return entry.reference if entry else reference
+
+    def new_id(self, kind: str, name: str) -> str:
+        key = entry_key(kind, name)
+        if self._is_unused(key):
+            return key
+        return next(id for number in count(2) if self._is_unused(id := f"{key}:{number}"))
+
+    def _is_unused(self, id: str) -> bool:
+        return id not in self._stored.withdrawn and self.by_id(id) is None
+
+    def episode(self, id: str) -> Episode | None:
+        return self._stored.episodes.get(id)
+
+    def episodes(self) -> list[Episode]:
+        return list(self._stored.episodes.values())
 
     def _set(self, id: str, entry: Entry | None) -> None:
         """Make the id stand for this entry, or for nothing."""
@@ -76,8 +94,7 @@ class Contents:
         stored.withdrawn.discard(id)
         if entry is None:
             stored.entries.pop(id, None)
-            if starter:
-                stored.withdrawn.add(id)
+            stored.withdrawn.add(id)
             return
         self.by_key[entry.key] = entry
         if entry == starter:

@@ -1,19 +1,29 @@
 """Changing library entries outside any fight: making, copying, resting, and listing who is in one."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 from msgspec.structs import replace
 
 from tracker.library.service import Library
-from tracker.model.entries import CREATURE_KINDS, Entry, Member, Reference, creature_entry, describe_members
 from tracker.model.errors import MAX_COMBATANTS, Refusal
 from tracker.model.fields import parse_number
+from tracker.model.library.entries import (
+    CREATURE_KINDS,
+    Entry,
+    Member,
+    Reference,
+    creature_entry,
+    describe_members,
+)
 from tracker.model.text import find
-from tracker.rules.commands.catalogue import Catalogue
+from tracker.rules.commands.catalogue import Catalogue, everyone_in
 from tracker.rules.contract.rules import Rules
-from tracker.rules.items import new_item
-from tracker.rules.sheet import for_library, new_sheet
-from tracker.rules.tracks import rested
+from tracker.rules.sheets.items import new_item
+from tracker.rules.sheets.keeping import for_library
+from tracker.rules.sheets.resting import rested
+from tracker.rules.sheets.sheet import new_sheet
+
+REST = "rest"
 
 
 def kinds(game: Rules) -> list[str]:
@@ -25,19 +35,29 @@ def characters_in(library: Catalogue, entry: Entry) -> list[Entry]:
     """A character alone, or those of a party or an encounter who are still in the library."""
     if entry.kind == "character":
         return list(filter(None, [library.by_id(entry.id)]))
-    return list(filter(None, map(library.character, entry.characters)))
+    return list(filter(None, map(library.find, everyone_in(library, entry))))
 
 
-def rest(library: Library, entry: Entry) -> list[str]:
-    """Rest a character, or everyone in a party or an encounter's party. Returns their names."""
-    with library.changing("rest"):
-        resting = characters_in(library, entry)
+def find_party(library: Catalogue, name: str) -> Entry:
+    parties = library.entries("party")
+    return parties[find(name, [party.name for party in parties], "party")]
+
+
+def rest(library: Library, ids: Iterable[str]) -> list[str]:
+    """Rest these characters, and return their names."""
+    with library.changing(REST):
+        resting = list(filter(None, map(library.by_id, ids)))
         if not resting:
-            raise Refusal(f"{entry.name} has nobody to rest; choose a party or a character.")
+            raise Refusal("There is nobody to rest; choose a party or a character.")
         for character in resting:
             assert character.sheet
-            library.put(replace(character, sheet=rested(character.sheet)))
+            library.put(replace(character, sheet=rested(library.game, character.sheet)))
     return [character.name for character in resting]
+
+
+def rest_entry(library: Library, entry: Entry) -> list[str]:
+    """Rest a character, or everyone in a party or an encounter's party."""
+    return rest(library, [character.id for character in characters_in(library.refresh(), entry)])
 
 
 def _require_free(library: Library, kind: str, name: str) -> None:
@@ -65,10 +85,14 @@ def delete(library: Library, entry: Entry) -> None:
         library.delete(entry)
 
 
-def copy(library: Library, entry: Entry, name: str) -> Entry:
+def renamed(entry: Entry, name: str) -> Entry:
     sheet = entry.sheet and replace(entry.sheet, name=name)
     item = entry.item and replace(entry.item, name=name)
-    return add(library, replace(entry, name=name, sheet=sheet, item=item), "copy")
+    return replace(entry, name=name, sheet=sheet, item=item)
+
+
+def copy(library: Library, entry: Entry, name: str) -> Entry:
+    return add(library, renamed(entry, name), "copy")
 
 
 def blank(library: Library, kind: str, name: str) -> Entry:
@@ -81,7 +105,8 @@ def blank(library: Library, kind: str, name: str) -> Entry:
 
 
 def members_text(library: Library, entry: Entry) -> str:
-    names = [each.name for each in library.identified(entry).characters]
+    entry = library.identified(entry)
+    names = [each.name for each in (*entry.parties, *entry.characters)]
     return ", ".join(filter(None, [*names, describe_members(entry.members)]))
 
 
@@ -96,6 +121,7 @@ def with_members(library: Library, entry: Entry, text: str) -> Entry:
     known = list(by_key.values())
     unclaimed = list(entry.members)
     characters: list[Reference] = []
+    parties = []
     members = []
     for part in filter(None, map(str.strip, text.split(","))):
         count, _, name = part.partition(" ")
@@ -109,8 +135,15 @@ def with_members(library: Library, entry: Entry, text: str) -> Entry:
             )
             unclaimed = [member for member in unclaimed if member is not had]
             members.append(replace(had, count=parse_number(count, "The count", 1, MAX_COMBATANTS)))
+        elif found.kind == "party" and is_encounter:
+            parties.append(found.reference)
         else:
             characters += library.identified(found).characters or [found.reference]
     if not (members if is_encounter else characters):
         raise Refusal(f"Name at least one {what} from the library.")
-    return replace(entry, characters=tuple(dict.fromkeys(characters)), members=tuple(members))
+    return replace(
+        entry,
+        characters=tuple(dict.fromkeys(characters)),
+        parties=tuple(dict.fromkeys(parties)),
+        members=tuple(members),
+    )

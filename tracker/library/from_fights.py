@@ -1,42 +1,53 @@
-"""Making the changes that a fight's actions, and their undoing, ask of the library."""
+"""Making the changes that one step of a fight asks of the library, together or not at all."""
 
-from __future__ import annotations
+from typing import NamedTuple
 
-from collections.abc import Iterable
-
-from msgspec.structs import replace
-
-from tracker.library.carrying import carry_over
+from tracker.library.campaign.carrying import Carrier, concerns_library
 from tracker.library.service import Library
-from tracker.model.entries import Entry, EntryChange
+from tracker.model.library.entries import EntryChange
+from tracker.model.text import listing
+from tracker.rules.fight import Fight
 
 
-def apply_changes(library: Library, changes: Iterable[EntryChange]) -> list[str]:
-    """Make the changes, sparing whatever the GM has done to those entries since. Returns remarks."""
+class FightStep(NamedTuple):
+    """An action, an undo or a redo."""
+
+    what: str
+    before: Fight
+    after: Fight
+    entries: tuple[EntryChange, ...]
+    """Foes, parties and encounters that it keeps, or takes back. Characters follow from the two fights."""
+
+    def reversed(self) -> "FightStep":
+        entries = tuple(change.reversed() for change in reversed(self.entries))
+        return FightStep(f"taking back {self.what}", self.after, self.before, entries)
+
+
+def take_in(library: Library, fight_id: str, fight_name: str, step: FightStep) -> list[str]:
+    """Returns what the GM should be told."""
     remarks = []
-    for change in changes:
-        entry = change.entry
-        present, namesake = library.by_id(entry.id), library.get(entry.kind, entry.name)
-        if present == change.after:
-            continue
-        if present == change.before and namesake in (present, None):
-            if change.after:
-                library.put(change.after)
-            else:
-                library.delete(entry)
-        elif merged := _with_same_wounds(library, present, change):
-            library.put(merged)
-        else:
-            remarks.append(f"{entry.name} has changed in the library since, so it was left as it is.")
+    with library.changing(step.what, fight_name):
+        if concerns_library(step.before, step.after):
+            remarks += Carrier(library, fight_id, fight_name, step.before, step.after).carry()
+        for change in step.entries:
+            remarks += _make(library, change)
+        removed = library.removed_so_far()
+    if removed:
+        advice = "redo or `dreamtrack library restore` brings them back"
+        remarks.append(f"That takes {listing(removed, 'and', 6)} out of the library; {advice}.")
     return remarks
 
 
-def _with_same_wounds(library: Library, present: Entry | None, change: EntryChange) -> Entry | None:
-    """The entry with the change's wounds, if it was edited meanwhile but neither hurt nor healed."""
-    old, new = (entry.sheet if entry else None for entry in (change.before, change.after))
-    if not (present and present.sheet and old and new):
-        return None
-    game = library.game
-    if carry_over(game, new, old) != new or carry_over(game, old, present.sheet) != present.sheet:
-        return None
-    return replace(present, sheet=carry_over(game, new, present.sheet))
+def _make(library: Library, change: EntryChange) -> list[str]:
+    """Whatever the GM has done to the entry since is spared."""
+    entry = change.entry
+    present, namesake = library.by_id(entry.id), library.get(entry.kind, entry.name)
+    if present == change.after:
+        return []
+    if present != change.before or namesake not in (present, None):
+        return [f"{entry.name} has changed in the library since, so it was left as it is."]
+    if change.after:
+        library.put(change.after)
+    else:
+        library.delete(entry)
+    return []

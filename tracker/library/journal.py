@@ -3,8 +3,8 @@
 from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
-from tracker.model.entries import Entry, EntryChange
-from tracker.model.journal import Change
+from tracker.model.library.entries import Entry, EntryChange
+from tracker.model.library.journal import Change
 
 NewestFirst = Iterable[tuple[int, Change]]
 """Changes, each with its number."""
@@ -19,15 +19,24 @@ class Step(NamedTuple):
     entries: list[EntryChange]
 
 
-def to_undo(journal: NewestFirst, is_wanted: Wanted) -> Step | None:
-    """The newest change that still stands. Each entry in a change is undone and redone on its own."""
+def still_standing(journal: NewestFirst) -> Iterator[tuple[int, Change, list[EntryChange]]]:
+    """Each change, with the parts of it that are not undone. Each entry is undone and redone on its own."""
     is_undone: dict[tuple[int, str], bool] = {}
     for number, change in journal:
         if original := change.undoes or change.redoes:
             for part in change.entries:
                 is_undone.setdefault((original, part.entry.id), bool(change.undoes))
-            continue
-        standing = [part for part in change.entries if not is_undone.get((number, part.entry.id))]
+        else:
+            yield (
+                number,
+                change,
+                [part for part in change.entries if not is_undone.get((number, part.entry.id))],
+            )
+
+
+def to_undo(journal: NewestFirst, is_wanted: Wanted) -> Step | None:
+    """The newest change that still stands."""
+    for number, change, standing in still_standing(journal):
         if parts := list(filter(is_wanted, standing)):
             return Step(number, change.what, [part.reversed() for part in reversed(parts)])
     return None

@@ -9,12 +9,14 @@ from msgspec.structs import replace
 
 from tracker.library import journal
 from tracker.library.contents import Contents
-from tracker.model.entries import Entry, EntryChange
 from tracker.model.errors import Refusal
-from tracker.model.journal import Change
+from tracker.model.library.entries import Entry, EntryChange
+from tracker.model.library.episodes import Episode, Share
+from tracker.model.library.journal import Change
 from tracker.model.text import choose, unknown
+from tracker.rules.commands.catalogue import everyone_in
 from tracker.rules.contract.rules import Rules
-from tracker.rules.validation import check_entries
+from tracker.rules.sheets.validation import check_entries
 from tracker.storage.data_folder import DataFolder
 from tracker.storage.library_file import LibraryFile
 
@@ -42,11 +44,42 @@ class Library(Contents):
         """Store the entry. Without an id, it replaces its namesake."""
         if not entry.id:
             entry = self.identified(entry)
+        if entry.kind == "party" and (old := self.by_id(entry.id)):
+            self._tie_encounters_to(old)
         self._change(entry.id, entry)
         return entry
 
+    def _tie_encounters_to(self, party: Entry) -> None:
+        """An encounter that lists just a party's characters is for that party, so it gains any newcomer."""
+        everyone = set(everyone_in(self, party))
+        for encounter in self.entries("encounter"):
+            if not encounter.parties and everyone and set(everyone_in(self, encounter)) == everyone:
+                self._change(encounter.id, replace(encounter, characters=(), parties=(party.reference,)))
+
+    def put_episode(self, episode: Episode) -> None:
+        self._stored.episodes[episode.id] = episode
+
+    def put_share(self, episode_id: str, id: str, share: Share | None) -> None:
+        """Set a fight's part in a character. It is undone with any change just made to them."""
+        assert self._changes is not None
+        episode = self.episode(episode_id) or Episode(episode_id, "")
+        shares = {other: each for other, each in episode.shares.items() if other != id}
+        if share is not None:
+            shares = episode.shares | {id: share}
+        self.put_episode(replace(episode, shares=shares))
+        if (change := self._changes.get(id)) and not change.episode:
+            self._changes[id] = replace(change, episode=episode_id, shares=(episode.shares.get(id), share))
+
+    @property
+    def changes_made(self) -> int:
+        return self._stored.journal.depth
+
     def delete(self, entry: Entry) -> None:
         self._change(entry.id, None)
+
+    def removed_so_far(self) -> list[str]:
+        """The names of the entries that this change has deleted."""
+        return [part.before.name for part in (self._changes or {}).values() if part.before and not part.after]
 
     def undo(self, name: str = "") -> Change:
         """Take back the last change; with a name, that entry's part of the last change to it."""
@@ -75,12 +108,24 @@ class Library(Contents):
                 if not name or entry.name.casefold() == name.casefold():
                     if self.get(entry.kind, entry.name):
                         raise Refusal(f"The library has a new {entry.name}; rename that one first.")
-                    self._replay([EntryChange(None, entry)])
+                    self._replay([EntryChange(None, each) for each in (*self._lost_with(entry), entry)])
                     return entry
                 passed_over.append(entry.name)
             if name:
                 raise unknown("deleted entry", name, list(dict.fromkeys(passed_over)))
             raise Refusal("Nothing has been deleted from this library.")
+
+    def _lost_with(self, entry: Entry) -> list[Entry]:
+        """The party and the characters that the entry names, if they are gone too."""
+        wanted, found = [*entry.parties, *entry.characters], []
+        while wanted:
+            id = wanted.pop().id
+            if id in self._stored.withdrawn:
+                lost = next((each for each in journal.deletions(self._journal()) if each.id == id), None)
+                if lost and lost not in found and not self.get(lost.kind, lost.name):
+                    found.append(lost)
+                    wanted += lost.characters
+        return found
 
     def history(self, name: str = "") -> Iterator[tuple[int, Change]]:
         """Newest first, each with its number; with a name, only that entry's part of each."""
@@ -108,6 +153,8 @@ class Library(Contents):
         check_entries(self.game, [part.after for part in parts if part.after])
         for part in parts:
             self._change(part.entry.id, part.after)
+            if part.episode:
+                self.put_share(part.episode, part.entry.id, part.shares[1])
 
     def _change(self, id: str, entry: Entry | None) -> None:
         assert self._changes is not None, "The library is changed only inside `changing`."
@@ -131,7 +178,7 @@ class Library(Contents):
             self._changes = {}
             try:
                 yield
-                if self._stored.journal is not before.journal:
+                if self._stored.journal is not before.journal or self._stored.episodes != before.episodes:
                     self.file.write(self._stored)
             except BaseException:
                 self._hold(before)

@@ -5,7 +5,7 @@ from functools import cache
 from msgspec.structs import replace
 
 from tracker import games
-from tracker.model.entries import Entry, Reference, entry_key
+from tracker.model.library.entries import Entry, Reference, entry_key
 from tracker.rules.contract.rules import Rules
 
 
@@ -20,5 +20,6 @@ def starters(game: Rules) -> dict[str, Entry]:
         characters = tuple(
             Reference(each.name, entry_key("character", each.name)) for each in entry.characters
         )
-        found[entry.key] = replace(entry, id=entry.key, characters=characters)
+        parties = tuple(Reference(each.name, entry_key("party", each.name)) for each in entry.parties)
+        found[entry.key] = replace(entry, id=entry.key, characters=characters, parties=parties)
     return found

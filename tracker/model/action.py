@@ -1,7 +1,7 @@
 """An action: what was meant, and every roll and choice that it took."""
 
-from tracker.model.entries import Entry
 from tracker.model.fields import Edit
+from tracker.model.library.entries import Entry
 from tracker.model.log import LogLine
 from tracker.model.record import Record
 

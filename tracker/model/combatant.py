@@ -9,6 +9,7 @@ from typing import Literal
 from msgspec.structs import replace
 
 from tracker.model.errors import MAX_ITEMS, Refusal
+from tracker.model.places import Amount, Place
 from tracker.model.record import Count, Record
 
 Side = Literal["pc", "ally", "foe", "event"]
@@ -51,6 +52,10 @@ class Tag(Record, frozen=True):
     heal: str = ""
     skip: bool = False
     source: Source | None = None
+    stats: tuple[tuple[str, int], ...] = ()
+    """What it adds to each."""
+    lasting: bool = False
+    """It outlives the fight."""
 
 
 class Target(Record, frozen=True):
@@ -91,8 +96,20 @@ class Combatant(Record, frozen=True):
     away: bool = False
     joins: int = 0
     """The first round in which they act."""
+    shifted: dict[str, int] = {}
+    """How much of each stat is owed to their tags."""
     origin: str = ""
-    """The id of the library character that they are."""
+    """The id of the library character that they are, or will be."""
+    is_new: bool = False
+    """They were made in this fight, and join the library when it ends."""
+    base: "Combatant | None" = None
+    """Their sheet as this fight took it from the library. What differs from it is this fight's doing."""
+    kept: "Combatant | None" = None
+    """Their sheet when `keep` last sent it to the library."""
+    gains: tuple[Amount, ...] = ()
+    """What was added to, and not set outright, so that another fight's gain counts as well."""
+    left_behind: tuple[Place, ...] = ()
+    """What the GM has chosen not to carry out of this fight."""
     dealt: int = 0
     taken: int = 0
     spent: int = 0
@@ -123,3 +140,11 @@ def without_item(who: Combatant, item: Item) -> Combatant:
 
 def with_stats(item: Item, **stats: int) -> Item:
     return replace(item, stats=item.stats | stats)
+
+
+def with_gain(who: Combatant, place: Place, by: int) -> Combatant:
+    if not who.origin:
+        return who
+    gains = dict(who.gains)
+    gains[place] = gains.get(place, 0) + by
+    return replace(who, gains=tuple(Amount(*gain) for gain in gains.items()))

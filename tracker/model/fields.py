@@ -17,6 +17,10 @@ _YES = ("yes", "y", "true", "on", "1", "x")
 _NO = ("no", "n", "false", "off", "0")
 
 
+REFILL = ".refill"
+"""After the key of a pool, it names what a rest brings the pool back up to."""
+
+
 class Field(Struct, frozen=True):
     key: str
     label: str
@@ -36,8 +40,11 @@ class Field(Struct, frozen=True):
     """The game decides it when it is not given, so an export must always give it."""
     is_list: bool = False
     """It holds phrases, with semicolons between them."""
-    carries: bool = False
-    """Play changes it, so it goes from one fight to the next with the wounds."""
+    is_pool: bool = False
+    """Play spends and earns it, so each fight's part in it is added up."""
+    is_rare: bool = False
+    """Forms and references leave it out until it is set."""
+    bounds: tuple[int, int] = (0, MAX_NUMBER)
 
 
 class Edit(NamedTuple):
@@ -77,7 +84,7 @@ def number(
     aliases: tuple[str, ...] = (),
     section: str = "",
     hint: str = "",
-    carries: bool = False,
+    is_pool: bool = False,
 ) -> Field:
     def parse(text: str) -> int:
         return parse_number(text, label, low, high)
@@ -91,7 +98,14 @@ def number(
         is_number=True,
         section=section,
         hint=hint,
-        carries=carries,
+        is_pool=is_pool,
+        bounds=(low, high),
+    )
+
+
+def refill(pool: Field) -> Field:
+    return number(
+        pool.key + REFILL, f"{pool.label} at rest", section=pool.section, hint="a rest refills it to this"
     )
 
 
@@ -124,8 +138,8 @@ def choice(key: str, label: str, choices: Sequence[str], default: str | None = N
     )
 
 
-def words(key: str, label: str, hint: str = "", section: str = "", carries: bool = False) -> Field:
-    return Field(key, label, str.strip, hint=hint, section=section, carries=carries)
+def words(key: str, label: str, hint: str = "", section: str = "") -> Field:
+    return Field(key, label, str.strip, hint=hint, section=section)
 
 
 def phrases(key: str, label: str, hint: str, section: str, aliases: tuple[str, ...] = ()) -> Field:

@@ -3,7 +3,7 @@
 from typing import Any
 
 from tracker.model.action import GM, Action, Offered
-from tracker.model.entries import EntryChange
+from tracker.model.library.entries import EntryChange
 from tracker.model.log import LogLine
 from tracker.model.record import Record
 

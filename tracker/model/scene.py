@@ -25,6 +25,8 @@ class Scene(Struct, omit_defaults=True, forbid_unknown_fields=True):
     rules: dict[str, str] = {}
     traits: dict[str, str] = {}
     note: str = ""
+    parties: dict[str, tuple[str, ...]] = {}
+    """Each party that was added, and who was in it. Until the start, newcomers to it join too."""
     tag_names: tuple[str, ...] = ()
     """The last few used, for completion."""
     numbers: bool = False

@@ -21,11 +21,12 @@ def create(
 ) -> Path:
     """Make a fight, set up by the lines of `script`. Nothing is written unless they all work."""
     state = State(Fight.new(game), seed=int.from_bytes(os.urandom(6)) if seed is None else seed)
+    state = replace(state, demo=int(demo))
     engine, question = Engine(Library(folder, game), lambda _: None), None
     for line in script.splitlines():
         outcome = engine.execute(state, question, line)
         state, question = outcome.state, outcome.question
-    return folder.create(name, replace(state, demo=state.past.depth * demo))
+    return folder.create(name, replace(state, demo=state.past.depth if demo else 0))
 
 
 def create_demo(folder: DataFolder, game: Rules, seed: int | None = None) -> Path:

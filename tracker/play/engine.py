@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from tracker import games
 from tracker.language import parser
 from tracker.language.vocabulary import find_command
-from tracker.library.carrying import carry_wounds
+from tracker.library.campaign.following import enlist, finish_making, followed, follows_library
 from tracker.model.action import GM, Action, Meaning, Pending, Spend
 from tracker.model.errors import MAX_LINE, Refusal
 from tracker.model.history import Played
@@ -43,7 +43,21 @@ class Engine:
         self.unseal = unseal
 
     def args(self, state: State) -> Args:
-        return Args(state.fight, Draft(self.library), state.past.last)
+        return Args(state.fight, Draft(self.library, state.id), state.past.last)
+
+    def follow(self, state: State) -> State:
+        """Until a fight starts, its characters are as the library has them now."""
+        played = state.as_played
+        if not follows_library(played):
+            return state
+        try:
+            self.library.refresh()
+        except Refusal:
+            return state  # Play goes on with what was last known. Whatever needs the library says why not.
+        fight = followed(played, self.library, state.id)
+        if (fight.scene, fight.combatants) == (state.fight.scene, state.fight.combatants):
+            return state
+        return replace(state, fight=fight, unfollowed=None if fight is played else played)
 
     def execute(
         self, state: State, question: Question | None, line: str, kept: Action | None = None, author: str = GM
@@ -89,17 +103,17 @@ class Engine:
 
     def before_last_action(self, state: State) -> Fight:
         """The fight as it was before the last action and all its amendments."""
-        fight = state.fight.copy()
+        fight = state.as_played.copy()
         for _, played in state.past.newest_first(self.unseal):
             patches.apply(fight, played.before)
             if not played.amends:
-                return fight
+                return self.follow(replace(state, fight=fight, unfollowed=None)).fight.copy()
         raise Refusal("The start of that action is in history that is missing, so it cannot be changed.")
 
     def run(self, state: State, pending: Pending, again: bool, any_total: bool = False) -> Run:
         """Run an action on a copy of the fight; with `again`, of the fight before the last action."""
         fight = self.before_last_action(state) if again else state.fight.copy()
-        draft = Draft(self.library)
+        draft, round_before = Draft(self.library, state.id), fight.scene.round
         command, args = _recalled(pending.action, Args(fight, draft))
         if command.run is None:
             raise Refusal(f"{command.name} is not an action.")
@@ -112,8 +126,9 @@ class Engine:
             question = stop.question
         else:
             _pay(fight, pending.action.spends)
-            if fight.scene.ended:
-                carry_wounds(state.fight, fight, draft, referee)
+            is_starting = bool(fight.scene.round) and not round_before
+            if not state.demo and (referee.joined or is_starting or fight.scene.ended):
+                _enlist(fight, draft, is_starting)
         meaning = replace(
             args.meaning(command.name), joined=tuple(referee.joined), stakes=tuple(referee.scopes)
         )
@@ -144,6 +159,17 @@ def _recalled(action: Action, args: Args) -> tuple[Command, Args]:
     return find_command(game, meaning.verb), args
 
 
+def _enlist(fight: Fight, draft: Draft, is_starting: bool) -> None:
+    try:
+        enlist(fight, draft)
+        if is_starting:
+            finish_making(fight, draft)
+    except Refusal:
+        # A library that cannot be read stops only the end, which would otherwise lose the newcomers.
+        if fight.scene.ended:
+            raise
+
+
 def _pay(fight: Fight, spends: tuple[Spend, ...]) -> None:
     for spend in spends:
         if who := fight.combatants.get(spend.who):
@@ -161,7 +187,7 @@ def _waiting(state: State, pending: Pending, run: Run) -> Outcome:
 
 def _finished(state: State, pending: Pending, run: Run) -> Outcome:
     fight, referee = run.fight, run.referee
-    before, after = patches.difference(state.fight, fight)
+    before, after = patches.difference(state.as_played, fight)
     offers = [*games.of(fight).combat.reroll_offers(fight, referee.rolls), *referee.offers]
     played = Played(
         command=answers.echo(pending, referee),
@@ -177,5 +203,7 @@ def _finished(state: State, pending: Pending, run: Run) -> Outcome:
     )
     spare = ",".join([*referee.dice, *referee.answers])
     notes = (f"Not needed, so dropped: {spare}.",) if spare else ()
-    state = replace(state, fight=fight, past=state.past.push(played), future=Stack(), pending=None)
+    state = replace(
+        state, fight=fight, past=state.past.push(played), future=Stack(), pending=None, unfollowed=None
+    )
     return Outcome(state, None, played.lines, notes, played.library, tuple(referee.stakes))

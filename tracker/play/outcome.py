@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from tracker.model.entries import EntryChange
+from tracker.model.library.entries import EntryChange
 from tracker.model.log import LogLine
 from tracker.play.question import Question, Stake
 from tracker.rules.state import State
@@ -18,6 +18,8 @@ class Outcome(Struct, frozen=True):
     """Changes for the library to make. One whose `after` is None removes an entry."""
     stakes: tuple[Stake, ...] | None = None
     """What the action put at stake, which saves running it again for the odds of its offers."""
+    remarks: tuple[str, ...] = ()
+    """What the library has to say of it."""
 
     @property
     def cause(self) -> str:

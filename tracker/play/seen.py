@@ -33,6 +33,6 @@ def refuse_if_stale(seen: Seen, now: Seen, fight: Fight, question: Question | No
         raise Stale(
             f"Another action has been made since, so {command.name} was not done; look, and try again."
         )
-    is_by_turn = BY in command.options and not any(word.key == BY.name for word in words.split(line))
+    is_by_turn = command.has_actor and not any(word.key == BY.name for word in words.split(line))
     if seen.turn != now.turn and (command.moves_turn or is_by_turn):
         raise Stale(f"The turn has moved on, so {command.name} was not done; look, and try again.")

@@ -9,8 +9,8 @@ from tracker.model.text import plural
 from tracker.play import patches
 from tracker.play.outcome import Outcome
 from tracker.rules.commands.args import Args
+from tracker.rules.sheets.validation import check_fight
 from tracker.rules.state import State
-from tracker.rules.validation import check_fight
 
 
 def control(state: State, verb: str, args: Args, unseal: Unseal[Played]) -> Outcome:
@@ -38,7 +38,7 @@ def _step_through(state: State, unseal: Unseal[Played], count: int, back: bool) 
     if not moved:
         why = ": the rest of the history is not beside this save" if source.depth else ""
         raise Refusal(f"There is nothing to {verb}{why}.")
-    fight, library = state.fight.copy(), []
+    fight, library = state.as_played.copy(), []
     for played in moved:
         patches.apply(fight, played.before if back else played.after)
         library += [change.reversed() if back else change for change in played.library]
@@ -49,5 +49,5 @@ def _step_through(state: State, unseal: Unseal[Played], count: int, back: bool) 
     past, future = (source, other.push(*moved)) if back else (other.push(*moved), source)
     what = moved[0].command if len(moved) == 1 else plural(len(moved), "action")
     note = f"{'Undid' if back else 'Redid'}: {what}"
-    state = replace(state, fight=fight, past=past, future=future)
+    state = replace(state, fight=fight, unfollowed=None, past=past, future=future)
     return Outcome(state, notes=(note,), library=tuple(library))

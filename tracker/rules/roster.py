@@ -5,16 +5,17 @@ from msgspec.structs import replace
 from tracker.model.combatant import Combatant
 from tracker.model.errors import MAX_COMBATANTS, MAX_NAME, Refusal
 from tracker.model.text import split_number
-from tracker.rules import order, turns
+from tracker.rules import order, tags, turns
 from tracker.rules.ask import Ask
 from tracker.rules.fight import Fight
+from tracker.rules.tag_stats import shifted, spared
 from tracker.rules.tracks import refit
 
 LABELS = "123456789abcdefghijklmnoprstvwxyz"
 """No `u` or `q`, which undo and quit."""
 _ALL_LABELS = (*LABELS, *(f"0{a}" for a in LABELS), *(f"00{a}{b}" for a in LABELS[:14] for b in LABELS))
 REMEMBERED = 40
-"""How many of the removed stay on record, for the summary and the players' log."""
+"""How many of the removed stay on record, for the summary and the log. Library characters all do."""
 
 
 def _names(fight: Fight, sheet: Combatant, count: int) -> list[str]:
@@ -57,11 +58,11 @@ def sighting(fight: Fight) -> int:
     return fight.scene.sightings
 
 
-def add(fight: Fight, ask: Ask, sheet: Combatant, count: int = 1, grouped: bool = False) -> list[Combatant]:
+def add(fight: Fight, ask: Ask, sheet: Combatant, count: int = 1, group: int = 0) -> list[Combatant]:
     scene = fight.scene
     if len(scene.order) + count > MAX_COMBATANTS:
         raise Refusal(f"A fight holds at most {MAX_COMBATANTS} combatants, and this has {len(scene.order)}.")
-    sheet = replace(refit(fight, sheet), group=order.new_group(fight) if grouped else 0)
+    sheet = replace(refit(fight, sheet), group=group)
     down = sheet.side != "event" and fight.game.is_down(sheet)
     labels = {who.label for who in fight.roster}
     added = []
@@ -71,7 +72,13 @@ def add(fight: Fight, ask: Ask, sheet: Combatant, count: int = 1, grouped: bool 
         label = _label(id, labels)
         labels.add(label)
         seen = 0 if sheet.hidden else sighting(fight)
-        who = fight.put(replace(sheet, id=id, name=name, label=label, seen=seen, down=down))
+        who = replace(sheet, id=id, name=name, label=label, seen=seen, down=down)
+        if sheet.tags:
+            who = replace(who, tags=tuple(tags.placed(fight, id, tag) for tag in sheet.tags))
+        if sheet.base and name != sheet.name:
+            # A number that tells them from a namesake in this fight is no new name.
+            who = replace(who, base=replace(sheet.base, name=name))
+        fight.put(who)
         ask.note("{} joins next round" if who.joins else "{} joins", who, public=bool(scene.round))
         added.append(who)
     if not scene.round:
@@ -89,7 +96,22 @@ def remove(fight: Fight, ask: Ask, leaving: list[Combatant]) -> None:
     turns.withdraw(fight, ask, leaving)
     for who in leaving:
         turns.strike_off(fight, who)
-        fight.change(who, items=(), tags=(), note="")
+        if who.base:
+            lasting = tuple(tags.portable(fight, who, tag) for tag in fight.latest(who).tags if tag.lasting)
+            unchanged = fight.change(who, tags=lasting)
+            fight.put(spared(refit(fight, shifted(fight.game, unchanged)), unchanged))
+        else:
+            fight.change(who, items=(), tags=(), note="")
     present = set(fight.scene.order)
-    for id in sorted(fight.combatants.keys() - present)[:-REMEMBERED]:
+    gone = [id for id, who in fight.combatants.items() if id not in present and not who.base]
+    for id in sorted(gone)[:-REMEMBERED]:
         del fight.combatants[id]
+
+
+def returning(fight: Fight, origin: str) -> Combatant | None:
+    """A character who was removed from this fight, ready to be added again just as they left."""
+    for who in fight.combatants.values():
+        if who.origin == origin and who.id not in fight.scene.order:
+            fight.change(who, origin="", base=None, kept=None, is_new=False, items=(), tags=(), note="")
+            return replace(who, away=False, initiative=None, joins=0, dealt=0, taken=0, spent=0, falls=0)
+    return None

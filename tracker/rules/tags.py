@@ -1,15 +1,22 @@
 """Tags: what they do, and when they end."""
 
+from collections.abc import Iterable
+from functools import cache
+
 from msgspec.structs import replace
 
 from tracker.model import fields
 from tracker.model.combatant import TOP, Combatant, Item, Source, Tag
 from tracker.model.errors import MAX_ITEMS, Refusal
-from tracker.model.text import plural
+from tracker.model.fields import Edit, Field
+from tracker.model.text import plural, unknown
+from tracker.rules import tag_stats
 from tracker.rules.ask import Ask
 from tracker.rules.combat.blow import adjusted
+from tracker.rules.contract.rules import Rules
 from tracker.rules.fight import Fight
 from tracker.rules.rolls import Term, roll_of
+from tracker.rules.tag_stats import follow_tags
 from tracker.rules.tracks import harm, heal
 
 COMMON = (
@@ -22,6 +29,7 @@ EFFECTS = (
     fields.dice("damage", "Damage each turn"),
     fields.dice("heal", "Healing each turn"),
     fields.flag("skip", "Loses turns"),
+    fields.flag("lasting", "Outlives the fight"),
 )
 ITEM_FIELDS = (
     fields.words("tag", "Tag", "put on whoever it lands on", section="Tag it applies"),
@@ -29,6 +37,15 @@ ITEM_FIELDS = (
     *(replace(field, key=f"tag.{field.key}", section="Tag it applies") for field in EFFECTS),
 )
 """How an item says what tag it applies."""
+
+
+@cache
+def all_effects(game: Rules) -> tuple[Field, ...]:
+    return (*EFFECTS, *tag_stats.described(game))
+
+
+def _is_stat(key: str, prefix: str) -> bool:
+    return key.startswith(prefix) and all(key != prefix + field.key for field in EFFECTS)
 
 
 def with_effects(name: str, stats: dict[str, int], traits: dict[str, str], prefix: str = "") -> Tag:
@@ -39,10 +56,27 @@ def with_effects(name: str, stats: dict[str, int], traits: dict[str, str], prefi
         damage=traits.get(prefix + "damage", ""),
         heal=traits.get(prefix + "heal", ""),
         skip=bool(stats.get(prefix + "skip")),
+        lasting=bool(stats.get(prefix + "lasting")),
+        stats=tuple(
+            (key.removeprefix(prefix), by)
+            for key, by in sorted(stats.items())
+            if by and _is_stat(key, prefix)
+        ),
     )
 
 
-def lasting(fight: Fight, tag: Tag, rounds: int) -> Tag:
+def from_edits(game: Rules, name: str, edits: Iterable[Edit]) -> Tag:
+    described = fields.by_name(all_effects(game))
+    stats: dict[str, int] = {}
+    traits: dict[str, str] = {}
+    for edit in edits:
+        if edit.key not in described:
+            raise unknown("tag key", edit.key, list(described))
+        fields.store(described[edit.key], edit, stats, traits)
+    return with_effects(name, stats, traits)
+
+
+def timed(fight: Fight, tag: Tag, rounds: int) -> Tag:
     """The tag, set to end when the present place in the order has come up `rounds` more times."""
     scene = fight.scene
     anchor = (fight.place or TOP) if scene.resume is None else scene.resume
@@ -62,7 +96,7 @@ def tag_from(item: Item, source: Source | None = None) -> Tag | None:
 
 def inflict(fight: Fight, ask: Ask, who: Combatant, tag: Tag) -> None:
     """Apply a tag made by `tag_from`."""
-    apply(fight, ask, who, lasting(fight, tag, tag.round) if tag.round else tag)
+    apply(fight, ask, who, timed(fight, tag, tag.round) if tag.round else tag)
 
 
 def apply(fight: Fight, ask: Ask, who: Combatant, tag: Tag) -> None:
@@ -74,17 +108,24 @@ def apply(fight: Fight, ask: Ask, who: Combatant, tag: Tag) -> None:
             raise Refusal(f"{who.name} has {MAX_ITEMS} tags, which is the limit; untag one first.")
         tags.append(tag)
     else:
-        if not effects(tag):
-            tag = replace(old, ends=tag.ends, anchor=tag.anchor, round=tag.round, source=tag.source)
+        if not effects(fight.game, tag):
+            tag = replace(
+                old, ends=tag.ends, anchor=tag.anchor, round=tag.round, source=tag.source, lasting=tag.lasting
+            )
+        tag = replace(tag, lasting=tag.lasting or old.lasting)
         tags[tags.index(old)] = tag
     fight.change(who, tags=tuple(tags))
     ask.say("{}", describe(fight, tag))
     ask.note("{}: {}{}", who, tag.name, ", renewed" if old else "", tone="warn", public=True)
+    if tag.stats or (old and old.stats):
+        follow_tags(fight, ask, who)
 
 
 def remove(fight: Fight, ask: Ask, who: Combatant, tag: Tag) -> None:
     fight.change(who, tags=tuple(kept for kept in fight.latest(who).tags if kept.name != tag.name))
     ask.note("{}: {} ends", who, tag.name, tone="reminder", public=True)
+    if tag.stats:
+        follow_tags(fight, ask, who)
 
 
 def remove_from_source(fight: Fight, ask: Ask, source: Source) -> None:
@@ -116,7 +157,11 @@ def tick(fight: Fight, ask: Ask, who: Combatant) -> None:
 def _anchored(fight: Fight, anchor: int) -> list[tuple[Combatant, Tag]]:
     everyone = fight.combatants.values()
     return [
-        (who, tag) for who in everyone if who.tags for tag in who.tags if tag.ends and tag.anchor == anchor
+        (who, tag)
+        for who in everyone
+        if who.tags and who.id in fight.scene.order
+        for tag in who.tags
+        if tag.ends and tag.anchor == anchor
     ]
 
 
@@ -172,18 +217,16 @@ def badge(fight: Fight, tag: Tag) -> str:
     return f"{tag.name} {left}" if left else tag.name
 
 
-def effects(tag: Tag) -> list[str]:
-    return [
-        text
-        for applies, text in (
-            (tag.bonus, f"{tag.bonus:+} to rolls"),
-            (tag.offset, f"offset {tag.offset}"),
-            (tag.damage, f"{tag.damage} damage a turn"),
-            (tag.heal, f"heals {tag.heal} a turn"),
-            (tag.skip, "loses turns"),
-        )
-        if applies
-    ]
+def effects(game: Rules, tag: Tag) -> list[str]:
+    possible = (
+        (tag.bonus, f"{tag.bonus:+} to rolls"),
+        (tag.offset, f"offset {tag.offset}"),
+        (tag.damage, f"{tag.damage} damage a turn"),
+        (tag.heal, f"heals {tag.heal} a turn"),
+        (tag.skip, "loses turns"),
+    )
+    stats = [f"{game.field_names[key].label} {by:+}" for key, by in tag.stats]
+    return stats + [text for applies, text in possible if applies]
 
 
 def describe(fight: Fight, tag: Tag) -> str:
@@ -191,7 +234,26 @@ def describe(fight: Fight, tag: Tag) -> str:
         duration = plural(left, "round")
     elif tag.ends:
         edge = "start" if tag.ends == "start" else "end"
-        duration = f"until the {edge} of {fight.combatants[tag.anchor].name}'s turn"
+        whose = "their" if tag.anchor == TOP else f"{fight.combatants[tag.anchor].name}'s"
+        duration = f"until the {edge} of {whose} turn"
     else:
         duration = "while sustained" if tag.source else "until removed"
-    return ", ".join([duration, *effects(tag)])
+    words = [duration, *effects(fight.game, tag)]
+    return ", ".join([*words, "lasting"] if tag.lasting else words)
+
+
+def portable(fight: Fight, who: Combatant, tag: Tag) -> Tag:
+    """The tag as the library holds it: counted from the top of a fight, and tied to nobody else."""
+    tag = replace(tag, source=None)
+    if not tag.ends or (tag.anchor == TOP and who.id not in fight.scene.order):
+        return tag
+    if tag.ends != "place" and tag.anchor in (who.id, TOP):
+        return replace(tag, ends="start" if tag.ends == "start" else "end", anchor=TOP)
+    return replace(tag, ends="place", anchor=TOP, round=1 + (rounds_left(fight, tag) or 1))
+
+
+def placed(fight: Fight, id: int, tag: Tag) -> Tag:
+    """A tag from the library, on someone who has that id in this fight."""
+    if not tag.ends or tag.anchor != TOP:
+        return tag
+    return timed(fight, tag, tag.round - 1) if tag.ends == "place" else replace(tag, anchor=id)

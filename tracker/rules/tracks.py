@@ -92,10 +92,6 @@ def at(track: Track, value: int) -> Track:
     return replace(track, lost=track.max - max(0, min(track.max, value)))
 
 
-def rested(who: Combatant) -> Combatant:
-    return replace(who, tracks={key: replace(track, lost=0, temp=0) for key, track in who.tracks.items()})
-
-
 def in_words(track: Track) -> str:
     """How hurt someone looks."""
     if not track.lost:

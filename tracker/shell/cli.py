@@ -9,7 +9,7 @@ import click
 from tracker import __version__
 from tracker.model.errors import Refusal
 from tracker.model.text import clean
-from tracker.shell import analysis, library, playing, saves, screens
+from tracker.shell import analysis, campaign, library, playing, saves, screens
 from tracker.shell.common import home_option
 from tracker.storage.data_folder import DataFolder
 from tracker.storage.disk import cannot_use
@@ -37,7 +37,13 @@ def main(context: click.Context) -> None:
         screens.open_app(DataFolder().last(), resume=True)
 
 
-for command in (*screens.COMMANDS, *saves.COMMANDS, *playing.COMMANDS, *analysis.COMMANDS):
+for command in (
+    *screens.COMMANDS,
+    *saves.COMMANDS,
+    *playing.COMMANDS,
+    *analysis.COMMANDS,
+    *campaign.COMMANDS,
+):
     main.add_command(command)
 main.add_command(library.library_commands)
 for command in (*main.commands.values(), *library.library_commands.commands.values()):

@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 import click
 
 from tracker import games
+from tracker.play.gate import Gate
 from tracker.play.open_fight import OpenFight
 from tracker.storage.data_folder import DataFolder
 from tracker.storage.names import name_of
@@ -50,6 +51,6 @@ def open_fight(name: str) -> OpenFight:
     return opened
 
 
-def print_notices(opened: OpenFight) -> None:
+def print_notices(opened: Gate) -> None:
     while opened.notices:
         click.echo(opened.notices.pop(0), err=True)

@@ -7,8 +7,8 @@ import click
 from tracker import games
 from tracker.library import editing
 from tracker.library.service import Library
-from tracker.model.entries import CREATURE_KINDS
 from tracker.model.errors import Refusal
+from tracker.model.library.entries import CREATURE_KINDS
 from tracker.model.text import choose, listing
 from tracker.shell import output
 from tracker.shell.common import game_option, json_option
@@ -110,7 +110,7 @@ def rest(name: str, game: str) -> None:
     library = _library(game).refresh()
     resting = library.entries("party", CREATURE_KINDS[0])
     names = [entry.name for entry in resting]
-    rested = editing.rest(library, resting[names.index(choose(name, names, "party or character"))])
+    rested = editing.rest_entry(library, resting[names.index(choose(name, names, "party or character"))])
     click.echo(f"Rested: {listing(rested, 'and')}.")
 
 

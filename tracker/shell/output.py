@@ -1,11 +1,14 @@
 """Printing for the shell: JSON, aligned tables, and the fight as text."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 
 import click
 import msgspec
 
 from tracker.model.combatant import Combatant
+from tracker.model.errors import Refusal
+from tracker.play.gate import Gate
 from tracker.play.open_fight import OpenFight
 from tracker.play.question import Question
 from tracker.rules.fight import Fight
@@ -66,6 +69,8 @@ def print_fight(opened: OpenFight) -> None:
     if fight.scene.ended:
         click.echo()
         print_table(summary(fight))
+        with suppress(Refusal):  # A fight can be shown without its library.
+            print_partings(opened)
     if opened.question:
         print_question(opened.question)
 
@@ -88,3 +93,12 @@ def print_bars(bars: list[tuple[str, float]]) -> None:
     print_table(
         [[label, percent(share).rjust(4), "█" * round(30 * share / tallest)] for label, share in bars]
     )
+
+
+def print_partings(opened: Gate) -> None:
+    from tracker.views.ending import partings
+
+    for who, remark, lines, _ in partings(opened):
+        told = [f"{line.text} (left behind)" if line.is_left else line.text for line in lines]
+        if told or remark:
+            click.echo(f"{who.name}: {'; '.join(filter(None, [*told, remark]))}")

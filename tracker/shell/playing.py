@@ -12,6 +12,8 @@ from tracker.language.vocabulary import commands_of
 from tracker.model.action import GM
 from tracker.model.errors import MAX_LINE, Refusal
 from tracker.model.text import brief, clean
+from tracker.play.gate import Gate
+from tracker.play.open_fight import OpenFight
 from tracker.play.seen import Seen
 from tracker.rules.commands.who import find_many
 from tracker.shell import common, output
@@ -29,12 +31,7 @@ def _lines_of_input() -> Iterator[str]:
     text.detach()
 
 
-@click.command(context_settings={"ignore_unknown_options": True})
-@fight_argument
-@click.argument("commands", nargs=-1, metavar="[COMMAND]...")
-def do(fight: str, commands: tuple[str, ...]) -> None:
-    """Run commands, or with none, lines from standard input. It stops at the first that fails."""
-    opened = open_fight(fight)
+def run_lines(opened: Gate, commands: tuple[str, ...]) -> None:
     lines = [line for command in commands for line in command.splitlines()] if commands else _lines_of_input()
     gc.enable()
     for number, line in enumerate(lines, 1):
@@ -46,9 +43,37 @@ def do(fight: str, commands: tuple[str, ...]) -> None:
                 raise Refusal(f"It was not saved: {opened.unsaved}.")
         except Refusal as refusal:
             raise Refusal(f"Line {number}, {brief(clean(line), 60)}: {refusal}") from None
-        if said := [*map(line_text, outcome.lines), *outcome.notes]:
+        if said := [*map(line_text, outcome.lines), *outcome.notes, *outcome.remarks]:
             click.echo("\n".join(said))
         common.print_notices(opened)
+
+
+def _back_up(opened: OpenFight) -> None:
+    from tracker.storage.archive import rolling_copy
+    from tracker.ui.kit import settings
+
+    chosen, mistake = settings.load(opened.folder.path)
+    if chosen.backup_folder:
+        mistake = rolling_copy(opened.folder, chosen.backup_folder, opened.state.id)
+    if mistake:
+        click.echo(mistake, err=True)
+
+
+@click.command(context_settings={"ignore_unknown_options": True})
+@fight_argument
+@click.argument("commands", nargs=-1, metavar="[COMMAND]...")
+def do(fight: str, commands: tuple[str, ...]) -> None:
+    """Run commands, or with none, lines from standard input. It stops at the first that fails."""
+    opened = open_fight(fight)
+    had_ended = opened.fight.scene.ended
+    try:
+        run_lines(opened, commands)
+    finally:
+        has_ended = opened.fight.scene.ended and not had_ended
+        if has_ended and (opened.folder.path / "settings.toml").exists():
+            _back_up(opened)
+    if has_ended:
+        output.print_partings(opened)
     if opened.question:
         output.print_question(opened.question)
 

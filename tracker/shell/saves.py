@@ -32,7 +32,10 @@ def new(name: str, game: str, seed: int | None, encounter: str | None) -> None:
 
 def _listed_json(fight: Listed) -> dict[str, object]:
     played = datetime.fromtimestamp(fight.played).astimezone()
-    return msgspec.structs.asdict(fight) | {"played": played.isoformat(timespec="seconds")}
+    shown = {
+        key: value for key, value in msgspec.structs.asdict(fight).items() if key not in ("id", "characters")
+    }
+    return shown | {"played": played.isoformat(timespec="seconds")}
 
 
 def _listed_row(fight: Listed) -> list[str]:

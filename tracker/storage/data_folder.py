@@ -6,6 +6,8 @@ from contextlib import suppress
 from itertools import count
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from tracker.model.errors import Refusal
 from tracker.model.text import brief, clean, listing, matches, parse_name, unknown
 from tracker.rules.state import State
@@ -73,7 +75,7 @@ class DataFolder:
         names = (f"{stem[:72]} {number}" if number > 1 else stem for number in count(1))
         return next(name for name in names if not self._is_taken(name))
 
-    def _vacant(self, text: str, but: Path | None = None) -> Path:
+    def vacant(self, text: str, but: Path | None = None) -> Path:
         name = parse_name(text)
         path = self.saves / file_name(name)
         if self._is_taken(name, but):
@@ -84,7 +86,7 @@ class DataFolder:
         return path
 
     def create(self, name: str, state: State) -> Path:
-        file = FightFile(self._vacant(name))
+        file = FightFile(self.vacant(name))
         with file.locked():
             if file.path.exists():
                 raise Refusal(f"There is already a fight called {brief(file.name)}.")
@@ -92,13 +94,15 @@ class DataFolder:
         return file.path
 
     def rename(self, path: Path, name: str) -> Path:
-        return _move(path, self._vacant(name, but=path))
+        return _move(path, self.vacant(name, but=path))
 
     def copy(self, path: Path, name: str) -> Path:
         import shutil
 
-        source, copy = FightFile(path), FightFile(self._vacant(name))
+        source, copy = FightFile(path), FightFile(self.vacant(name))
         state = source.load()
+        if not (state.fight.scene.round or state.fight.scene.ended):
+            state = replace(state, id="")  # A copy that is yet to be played is a fight of its own.
         with copy.locked():
             for segment in source.folder.glob("history-*.json"):
                 shutil.copyfile(segment, copy.folder / segment.name)
@@ -119,7 +123,7 @@ class DataFolder:
             if text:
                 raise unknown("deleted fight", clean(text), [name_of(path) for path in deleted])
             raise Refusal("No fight has been deleted.")
-        path = _move(found[0], self._vacant(self.free_name(name_of(found[0]))))
+        path = _move(found[0], self.vacant(self.free_name(name_of(found[0]))))
         with suppress(OSError):
             found[0].parent.rmdir()
         return path

@@ -13,8 +13,8 @@ from tracker.model.record import Count, Record
 from tracker.model.scene import Scene
 from tracker.model.text import quote
 from tracker.rules.fight import Fight
+from tracker.rules.sheets.validation import check_fight
 from tracker.rules.state import State
-from tracker.rules.validation import check_fight
 from tracker.storage.database import Database
 from tracker.storage.names import name_of
 from tracker.storage.safe_file import About, SafeFile
@@ -29,6 +29,7 @@ class _Header(Record, frozen=True):
     redo: Link
     pending: Pending | None = None
     demo: Count = 0
+    id: str = ""
 
 
 def _weight(played: Played) -> int:
@@ -49,17 +50,25 @@ class FightFile(SafeFile[State]):
             raise Refusal("it holds no fight")
         fight = Fight(games.load(about.game), header.scene, database.read("combatants", Combatant))
         check_fight(fight)
+        self.history.characters = {who.origin: id for id, who in fight.combatants.items() if who.origin}
         past = stack_of(database.read("history", Played), header.history)
         future = stack_of(database.read("redo", Played), header.redo)
-        return State(fight, past, future, header.pending, header.seed, header.draws, header.demo)
+        return State(fight, past, future, header.pending, header.seed, header.draws, header.demo, header.id)
 
     def write(self, state: State) -> State:
         """Save it, under the lock. The state that comes back has its old history sealed."""
         # The last action stays at hand, since its offers and its line are on screen.
         past, future = self.history.sealed(state.past, 1), self.history.sealed(state.future, 1)
-        fight, database = state.fight, self.database
+        fight, database = state.as_played, self.database
         header = _Header(
-            fight.scene, state.seed, state.draws, link_of(past), link_of(future), state.pending, state.demo
+            fight.scene,
+            state.seed,
+            state.draws,
+            link_of(past),
+            link_of(future),
+            state.pending,
+            state.demo,
+            state.id,
         )
         database.store("fight", {1: header})
         database.store("combatants", fight.combatants)

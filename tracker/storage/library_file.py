@@ -1,11 +1,12 @@
-"""A library on disk: the GM's entries, the starters that they deleted, and the journal."""
+"""A library on disk: the GM's entries, what fights have done to them, and the journal."""
 
-from tracker.model.entries import Entry
 from tracker.model.errors import Refusal
-from tracker.model.journal import Change, Stored
+from tracker.model.library.entries import Entry
+from tracker.model.library.episodes import Episode
+from tracker.model.library.journal import Change, Stored
 from tracker.model.record import Record
 from tracker.rules.contract.rules import Rules
-from tracker.rules.validation import check_entries
+from tracker.rules.sheets.validation import check_entries
 from tracker.storage.data_folder import DataFolder
 from tracker.storage.database import Database
 from tracker.storage.safe_file import About, SafeFile
@@ -40,7 +41,8 @@ class LibraryFile(SafeFile[Stored]):
             raise Refusal("an entry has no id of its own")
         withdrawn = {each.id for each in database.read("withdrawn", _Withdrawn).values()}
         link = database.read("link", Link).get(1, Link())
-        return Stored(by_id, withdrawn, stack_of(database.read("journal", Change), link))
+        episodes = {episode.id: episode for episode in database.read("episodes", Episode).values()}
+        return Stored(by_id, withdrawn, stack_of(database.read("journal", Change), link), episodes)
 
     def write(self, stored: Stored) -> None:
         """Save it, under the lock. Its old journal is sealed."""
@@ -48,6 +50,7 @@ class LibraryFile(SafeFile[Stored]):
         database = self.database
         database.store("entries", dict(enumerate(stored.entries.values(), 1)))
         database.store("withdrawn", dict(enumerate(map(_Withdrawn, sorted(stored.withdrawn)), 1)))
+        database.store("episodes", dict(enumerate(stored.episodes.values(), 1)))
         database.store("link", {1: link_of(stored.journal)})
         database.store("journal", numbered(stored.journal))
         self.save(self.game.key)

@@ -10,7 +10,7 @@ from tracker.model.errors import Refusal
 from tracker.model.text import clean
 from tracker.storage.disk import read_bytes
 from tracker.storage.fight_file import FightFile
-from tracker.storage.migration import FORMAT
+from tracker.storage.migration import FORMAT, character_id
 from tracker.storage.names import name_of
 
 
@@ -25,6 +25,9 @@ class Listed(Struct):
     ended: bool = False
     combatants: list[str] = []
     problem: str = ""
+    id: str = ""
+    characters: list[str] = []
+    """The library ids of those in it."""
 
     def progress(self) -> str:
         if self.problem:
@@ -44,6 +47,8 @@ class _Part(Struct):
     round: int = 0
     ended: bool = False
     order: list[int] = []
+    origin: str = ""
+    id: str | int = ""
 
 
 class _Outline(Struct):
@@ -59,6 +64,10 @@ def outline(path: Path) -> Listed:
         scene = file.fight[1].scene or _Part()
         if 0 < file.about[1].format <= FORMAT and file.about[1].game in games.KEYS:
             listed.combatants = [clean(file.combatants[id].name) for id in scene.order]
+            origins = [who.origin for who in file.combatants.values() if who.origin]
+            is_old = file.about[1].format < FORMAT
+            listed.characters = [character_id(origin) for origin in origins] if is_old else origins
+            listed.id = str(file.fight[1].id)
             listed.game, listed.round, listed.ended = file.about[1].game, scene.round, scene.ended
             return listed
     except (OSError, Refusal, KeyError, ValueError, msgspec.MsgspecError, RecursionError):

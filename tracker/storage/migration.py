@@ -1,40 +1,117 @@
 """The present format, and how the tables of an older one become it. Nothing else knows an older format.
 
-Format 2 added ids to library entries, the library's journal, each action's meaning, and types for what
-format 1 packed into text. A format-1 action has no meaning on record, so it keeps only its line.
+Format 2 added ids to library entries, the library's journal, the sheet that a character came into a fight
+with, each action's meaning, and types for what format 1 packed into text. A format-1 action has no meaning on
+record, so it keeps only its line.
 """
 
+import re
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from typing import Any
 
 from tracker.model import words
-from tracker.model.entries import entry_key
 from tracker.model.errors import Refusal
+from tracker.model.library.entries import entry_key
 from tracker.storage.database import Tables
 
 FORMAT = 2
 
 Document = dict[str, Any]
+SHEET = ("name", "side", "stats", "traits", "items", "tracks", "defend", "note")
+"""The fields of a combatant that a library sheet has."""
 
 
-def migrate(tables: Tables) -> Tables:
-    """A save, a library or a segment of history, from format 1. Only a segment has no `about`."""
+def migrate(tables: Tables, read_segment: Callable[[str], Tables]) -> Tables:
+    """A save or a library, from format 1. `read_segment` gives a segment's tables as they are on disk."""
+    with _as_damage():
+        tables["about"]["1"] |= {"format": FORMAT, "holds": "library" if "cards" in tables else "fight"}
+        return _library(tables) if "cards" in tables else _fight(tables, read_segment)
+
+
+def migrate_segment(tables: Tables, characters: Mapping[str, int]) -> Tables:
+    """Old history, from format 1. `characters` gives each library character's id in the fight."""
+    with _as_damage():
+        for played in (*tables.get("history", {}).values(), *tables.get("redo", {}).values()):
+            _played(played, characters)
+    return tables
+
+
+@contextmanager
+def _as_damage() -> Iterator[None]:
     try:
-        if "about" in tables:
-            tables["about"]["1"] |= {"format": FORMAT, "holds": "library" if "cards" in tables else "fight"}
-        return _library(tables) if "cards" in tables else _fight(tables)
+        yield
     except (AttributeError, KeyError, TypeError) as fault:
         raise Refusal(f"a value in it is missing or of the wrong type: {fault}") from None
 
 
-def _fight(tables: Tables) -> Tables:
-    for who in tables.get("combatants", {}).values():
+def _fight(tables: Tables, read_segment: Callable[[str], Tables]) -> Tables:
+    for who in tables["combatants"].values():
         _combatant(who)
-    for played in (*tables.get("history", {}).values(), *tables.get("redo", {}).values()):
-        _played(played)
+    migrate_segment(tables, _characters(tables))
+    _find_bases(tables, read_segment)
     return tables
 
 
-def _character_id(name: str) -> str:
+def _characters(tables: Tables) -> dict[str, int]:
+    return {who["origin"]: int(id) for id, who in tables["combatants"].items() if who.get("origin")}
+
+
+def _newest_first(tables: Tables, read_segment: Callable[[str], Tables]) -> Iterator[Document]:
+    characters = _characters(tables)
+    link, visited = tables["fight"]["1"]["history"], set()
+    while tables:
+        history = tables.get("history", {})
+        yield from (history[number] for number in sorted(history, key=int, reverse=True))
+        older = link.get("older", "")
+        if not re.fullmatch("[0-9a-f]+", older) or older in visited:
+            return
+        visited.add(older)
+        tables = migrate_segment(read_segment(older), characters)
+        link = tables.get("link", {}).get("1", {})
+
+
+def _find_bases(tables: Tables, read_segment: Callable[[str], Tables]) -> None:
+    """Give each library character the sheet that they came in with, which only the history knows."""
+    wanted = {id: who for id, who in tables["combatants"].items() if who.get("origin")}
+    everyone = list(wanted.values())
+    for played in _newest_first(tables, read_segment) if wanted else ():
+        for id, fields in played["after"].get("combatants", {}).items():
+            if fields and id in wanted:
+                if "kept" in fields:
+                    wanted[id].setdefault("kept", fields["kept"])
+                if fields.get("base"):
+                    wanted.pop(id)["base"] = fields["base"]
+        if not wanted:
+            break
+    for who in wanted.values():
+        who["base"] = _without_its_wounds(who)
+    present = tables["fight"]["1"]["scene"].get("order", ())
+    latest = {
+        who["origin"]: who for who in sorted(everyone, key=lambda who: (who["id"] in present, who["id"]))
+    }
+    for who in everyone:
+        if latest[who["origin"]] is not who:
+            who |= {"origin": "", "base": None, "kept": None}
+        elif who["id"] not in present:
+            # Format 1 dropped the gear and the note of whoever was removed, which is no loss of theirs.
+            who |= {"items": who["base"].get("items", []), "note": who["base"].get("note", "")}
+
+
+def _sheet(who: Document) -> Document:
+    return {key: who[key] for key in SHEET if key in who}
+
+
+def _without_its_wounds(who: Document) -> Document:
+    """With the history gone, the damage that they have taken is the best guess at this fight's part."""
+    tracks, taken = {}, who.get("taken", 0)
+    for key, track in who.get("tracks", {}).items():
+        healed = min(taken, track.get("lost", 0))
+        tracks[key], taken = track | {"lost": track.get("lost", 0) - healed}, taken - healed
+    return _sheet(who) | {"tracks": tracks}
+
+
+def character_id(name: str) -> str:
     """An entry's id is the key of the name that it had, so a fight can be migrated without its library."""
     return entry_key("character", name)
 
@@ -42,7 +119,7 @@ def _character_id(name: str) -> str:
 def _combatant(fields: Document) -> None:
     """A whole combatant, or the few fields of one that an action changed."""
     if fields.get("origin"):
-        fields["origin"] = _character_id(fields["origin"])
+        fields["origin"] = character_id(fields["origin"])
     for tag in fields.get("tags", ()):
         if source := tag.pop("source", ""):
             who, _, name = source.partition(":")
@@ -54,16 +131,45 @@ def _combatant(fields: Document) -> None:
             item["targets"] = [{"who": int(id), "halves": int(halves.get(id, 2))} for id in targets]
 
 
-def _played(played: Document) -> None:
+def _played(played: Document, characters: Mapping[str, int]) -> None:
     for patch in (played["before"], played["after"]):
         for fields in filter(None, patch.get("combatants", {}).values()):
             _combatant(fields)
+            if fields.get("origin") and "id" in fields:
+                fields["base"] = _sheet(fields)
     for change in played.get("library", ()):
         for card in filter(None, (change["before"], change["after"])):
             _entry(card)
+    played["library"] = [
+        change
+        for change in played.get("library", ())
+        if not _moved_to_the_sheet(played, change["after"], characters)
+    ]
+    if played["action"]["line"].startswith("remove "):
+        for fields in filter(None, played["after"].get("combatants", {}).values()):
+            fields.pop("items", None)
+            fields.pop("note", None)
     if _holds_a_note(played["action"]["line"]):
         for line in played["lines"]:
             line["private"] = line["head"].startswith("Note on ") or line["head"].endswith(" is edited")
+
+
+def _moved_to_the_sheet(played: Document, card: Document, characters: Mapping[str, int]) -> bool:
+    """What a fight does to a character who is in the library now follows from their sheets in the fight."""
+    if card["kind"] != "character":
+        return False
+    if not played["action"]["line"].startswith("keep"):
+        return True
+    before, after = (played[side].setdefault("combatants", {}) for side in ("before", "after"))
+    for id, fields in after.items():
+        if fields and fields.get("origin") == card["id"]:
+            before[id]["base"], fields["base"] = None, card["sheet"]
+            return False
+    if card["id"] not in characters:
+        return False
+    id = str(characters[card["id"]])
+    before.setdefault(id, {})["kept"], after.setdefault(id, {})["kept"] = None, card["sheet"]
+    return True
 
 
 def _holds_a_note(line: str) -> bool:
@@ -75,7 +181,7 @@ def _holds_a_note(line: str) -> bool:
 
 def _entry(card: Document) -> Document:
     card["id"] = entry_key(card["kind"], card["name"])
-    card["characters"] = [{"name": name, "id": _character_id(name)} for name in card.get("characters", ())]
+    card["characters"] = [{"name": name, "id": character_id(name)} for name in card.get("characters", ())]
     return card
 
 

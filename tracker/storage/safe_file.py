@@ -6,6 +6,7 @@ import time
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from functools import partial
 from pathlib import Path
 from typing import Generic, Literal, TypeVar
 
@@ -15,9 +16,11 @@ from tracker.model.errors import Refusal
 from tracker.model.record import Record
 from tracker.model.text import age, clean
 from tracker.storage.database import Database
+from tracker.storage.descent import Descent, extended, first_known
 from tracker.storage.disk import overwrite, read_bytes, reason, write_atomically
 from tracker.storage.migration import FORMAT, migrate
 from tracker.storage.names import companion_folder
+from tracker.storage.segments import segment_tables
 
 LOCK_WAIT = 10.0
 OLDER_BACKUPS = 4
@@ -44,6 +47,7 @@ class About(Record, frozen=True):
     """How many times the file has been saved."""
     game: str
     holds: Literal["fight", "library"]
+    descent: Descent = ()
 
 
 class SafeFile(ABC, Generic[T]):
@@ -59,6 +63,8 @@ class SafeFile(ABC, Generic[T]):
         self.how_to_recover = how_to_recover
         self.database = Database.empty(path, self.scratch)
         self.revision = 0
+        self.descent: Descent = ()
+        self._writer = ""
         self._older_format = 0
         """The format of the file on disk, if it was migrated as it was read."""
 
@@ -66,8 +72,8 @@ class SafeFile(ABC, Generic[T]):
     def _parse(self, database: Database, about: About) -> T:
         """What the tables hold, or a Refusal that says what is wrong with them."""
 
-    def _read(self, path: Path) -> tuple[T, Database, int, int]:
-        """What a file holds, its tables, its revision, and the format that it was in."""
+    def _read(self, path: Path) -> tuple[T, Database, About, int]:
+        """What a file holds, its tables, what it says of itself, and the format that it was in."""
         database = Database(path, self.scratch)
         try:
             format = database.first("about").get("format")
@@ -76,11 +82,11 @@ class SafeFile(ABC, Generic[T]):
             if format > FORMAT:
                 raise TooNew(f"{path} is from a newer dreamtrack (format {format}); upgrade first.")
             if format < FORMAT:
-                database.rewrite(migrate)
+                database.rewrite(partial(migrate, read_segment=partial(segment_tables, self.folder)))
             about, *_ = database.read("about", About).values()
             if about.holds != self.holds:
                 raise Refusal(f"it holds no {self.holds}")
-            return self._parse(database, about), database, about.revision, format
+            return self._parse(database, about), database, about, format
         except (Refusal, ValueError, msgspec.MsgspecError, RecursionError) as fault:
             if isinstance(fault, TooNew) or str(path) in str(fault):
                 raise
@@ -89,9 +95,12 @@ class SafeFile(ABC, Generic[T]):
 
     def load(self) -> T:
         try:
-            value, self.database, self.revision, format = self._read(self.path)
+            value, self.database, about, format = self._read(self.path)
         except OSError as error:
             raise Refusal(f"{self.path} cannot be read: {reason(error)}.") from None
+        self.revision, self.descent, self._writer = about.revision, about.descent, ""
+        if not self.descent:
+            self.descent = first_known(self.database.content, self.revision)
         self._older_format = format if format < FORMAT else 0
         return value
 
@@ -130,9 +139,11 @@ class SafeFile(ABC, Generic[T]):
         if self._older_format:
             self._keep_original()
         revision = self.revision + 1
-        self.database.store("about", {1: About(FORMAT, revision, game, self.holds)})
+        self._writer = self._writer or os.urandom(4).hex()
+        descent = extended(self.descent, self._writer, revision)
+        self.database.store("about", {1: About(FORMAT, revision, game, self.holds, descent)})
         self.database.flush()
-        self.revision = revision
+        self.revision, self.descent = revision, descent
         # Two slots take turns, so one is whole even if we die here. They need no fsync: the save has one.
         slots = [revision % 2]
         if revision % SAVES_PER_OLDER_BACKUP == 1:
@@ -163,8 +174,8 @@ class SafeFile(ABC, Generic[T]):
             good = []
             for path in (*self.folder.glob("backup-*.json"), *self.folder.glob("format-*.json")):
                 with suppress(Refusal, OSError):
-                    _, backup, revision, _ = self._read(path)
-                    good.append((revision, path.stat().st_mtime, backup.content))
+                    _, backup, about, _ = self._read(path)
+                    good.append((about.revision, path.stat().st_mtime, backup.content))
             if not good:
                 raise Refusal(f"There is no good backup in {self.folder}; {self.path} was left as it is.")
             revision, written, content = max(good)

@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Callable, Mapping
+from functools import partial
 from pathlib import Path
 from typing import Generic, TypeVar
 
@@ -11,8 +12,8 @@ import msgspec
 from tracker.model.errors import Refusal
 from tracker.model.record import Count, Record
 from tracker.model.stack import Stack
-from tracker.storage.database import Database
-from tracker.storage.migration import FORMAT, migrate
+from tracker.storage.database import AtomicStorage, Database, Tables
+from tracker.storage.migration import FORMAT, migrate_segment
 
 SEAL_AT = 140
 KEEP = 40
@@ -43,6 +44,19 @@ def stack_of(records: Mapping[int, T], link: Link) -> Stack[T]:
     return Stack(tuple(records.values()), link.older, link.sealed)
 
 
+def segment_path(folder: Path, id: str) -> Path:
+    return folder / f"history-{id}.json"
+
+
+def segment_tables(folder: Path, id: str) -> Tables:
+    """A segment as it is on disk, or nothing if it cannot be read."""
+    path = segment_path(folder, id)
+    try:
+        return AtomicStorage(path, path).read()
+    except (OSError, Refusal, ValueError, msgspec.MsgspecError, RecursionError):
+        return {}
+
+
 class _About(Record, frozen=True):
     format: int
 
@@ -53,9 +67,11 @@ class Segments(Generic[T]):
     def __init__(self, folder: Path, scratch: Path, kind: type[T], weigh: Callable[[T], int]) -> None:
         self._folder, self._scratch, self._kind, self._weigh = folder, scratch, kind, weigh
         self._cached: dict[str, Stack[T]] = {}
+        self.characters: Mapping[str, int] = {}
+        """Each library character's id in the fight, which migrating old history needs."""
 
     def path(self, id: str) -> Path:
-        return self._folder / f"history-{id}.json"
+        return segment_path(self._folder, id)
 
     def sealed(self, stack: Stack[T], least_kept: int) -> Stack[T]:
         """The stack, with its older part written to segments if it has grown heavy."""
@@ -98,7 +114,7 @@ class Segments(Generic[T]):
             try:
                 database = Database(self.path(id), self._scratch)
                 if not database.first("about"):
-                    database.rewrite(migrate)
+                    database.rewrite(partial(migrate_segment, characters=self.characters))
                 self._remember(
                     id, stack_of(database.read("history", self._kind), database.read("link", Link)[1])
                 )

@@ -127,5 +127,6 @@ def launch(folder: DataFolder, path: Path | None, *, watch: bool = False, resume
     gc.freeze()
     gc.enable()
     app.run()
-    if stack.farewell:
-        print(stack.farewell)
+    stack.backup.finish()
+    for last_word in filter(None, (stack.farewell, stack.backup.trouble)):
+        print(last_word)

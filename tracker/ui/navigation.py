@@ -1,5 +1,6 @@
 """The ways into the main screens. Screens ask the stack for these, so that none imports another's opener."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 from tracker.model.errors import Refusal
@@ -7,22 +8,50 @@ from tracker.model.text import quote
 from tracker.play.creating import create
 from tracker.play.open_fight import OpenFight
 from tracker.rules.contract.rules import Rules
+from tracker.storage.data_folder import DataFolder
 from tracker.storage.listing import outline
 from tracker.storage.safe_file import Damaged
+from tracker.ui.campaign.rolling_backup import RollingBackup
 from tracker.ui.fight.screen import FightScreen
 from tracker.ui.kit.stack import ScreenStack
 
 
 class Navigator(ScreenStack):
+    def __init__(self, folder: DataFolder) -> None:
+        super().__init__(folder)
+        self.backup = RollingBackup(folder, self.settings.backup_folder, lambda: self.wake())
+
+    def catch_up(self) -> None:
+        super().catch_up()
+        trouble, self.backup.trouble = self.backup.trouble, ""
+        if trouble:
+            self.top.tell(trouble, "alarm")
+
+    def open_party(self, game: Rules, name: str) -> None:
+        from tracker.play.open_party import OpenParty
+        from tracker.ui.campaign.party import PartyScreen
+
+        opened = OpenParty(self.folder, game, name, self.settings.dice)
+        self.only(PartyScreen(self, opened), opened)
+
+    def open_ending(self, is_new: bool) -> None:
+        from tracker.ui.campaign.ending import EndScreen
+
+        if self.opened:
+            self.open(EndScreen(self, self.opened, self.backup))
+            if is_new:
+                self.backup.start(self.opened.state.id)
+
     def open_fight(self, path: Path) -> None:
         opened = OpenFight(self.folder, path)
         self.only(FightScreen(self, opened), opened)
 
-    def new_fight(self, name: str, game: Rules, encounter: str = "") -> None:
+    def new_fight(self, name: str, game: Rules, encounter: str = "", joining: Sequence[str] = ()) -> None:
         last = self.folder.last()
         lines = []
         if self.settings.dice != "auto":
             lines.append(f"dice {self.settings.dice}")
+        lines += [f"add {quote(each, always=True)}" for each in joining]
         if encounter:
             lines.append(f"encounter {quote(encounter, always=True)}")
         self.open_fight(create(self.folder, name, game, script="\n".join(lines)))
@@ -30,7 +59,7 @@ class Navigator(ScreenStack):
         if before and before.round and not before.ended and before.game == game.key and self.opened:
             linked = [who for who in self.opened.fight.roster if who.origin and who.name in before.combatants]
             if linked:
-                self.top.tell(f"{before.name} has not ended, so its wounds have not carried over.", "warn")
+                self.top.tell(f"{before.name} has not ended, so its wounds will count once it does.", "warn")
 
     def open_home(self, select: Path | None = None, fault: Refusal | None = None) -> None:
         from tracker.ui.screens.home import HomeScreen

@@ -5,11 +5,11 @@ from typing import Any
 
 from tracker.library.contents import Contents
 from tracker.library.editing import kinds
-from tracker.model.entries import Entry, describe_members
+from tracker.model.library.entries import Entry, describe_members
 from tracker.model.text import loose
 from tracker.rules.commands.catalogue import character_names
 from tracker.rules.contract.rules import Rules
-from tracker.rules.items import item_summary
+from tracker.rules.sheets.items import item_summary
 
 _MOST_ITEMS = 8
 

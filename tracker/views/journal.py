@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from datetime import datetime
 from typing import Any
 
-from tracker.model.journal import Change
+from tracker.model.library.journal import Change
 from tracker.model.text import listing
 from tracker.rules.contract.rules import Rules
 from tracker.views.changes import entry_changes

@@ -1,6 +1,9 @@
 """A fight in figures: who dealt what, and how each ended."""
 
+from collections import Counter
+
 from tracker.model.combatant import Combatant
+from tracker.model.text import split_number
 from tracker.rules.fight import Fight
 
 
@@ -24,10 +27,33 @@ def summary(fight: Fight) -> list[list[str]]:
     if spent_label:
         header.append(f"{spent_label} spent")
     rows = [[*header, "Outcome"]]
-    for who in sorted(fight.combatants.values(), key=lambda who: (who.side == "foe", who.id)):
-        if who.side != "event":
-            row = [who.name, str(who.dealt), str(who.taken)]
-            if spent_label:
-                row.append(str(who.spent))
-            rows.append([*row, _outcome(fight, who)])
+    for who in _took_part(fight):
+        row = [who.name, str(who.dealt), str(who.taken)]
+        if spent_label:
+            row.append(str(who.spent))
+        rows.append([*row, _outcome(fight, who)])
     return rows
+
+
+def short_summary(fight: Fight) -> list[list[str]]:
+    """The summary with one row for each kind of foe."""
+    header, *rows = summary(fight)
+    everyone = _took_part(fight)
+    kinds: dict[str, list[list[str]]] = {}
+    for who, row in zip(everyone, rows, strict=True):
+        kinds.setdefault(split_number(who.name)[0] if who.side == "foe" else f"@{who.id}", []).append(row)
+    return [
+        header,
+        *(alike[0] if len(alike) == 1 else _added_up(stem, alike) for stem, alike in kinds.items()),
+    ]
+
+
+def _added_up(stem: str, rows: list[list[str]]) -> list[str]:
+    _, *figures, outcomes = zip(*rows, strict=True)
+    counted = [f"{count} {outcome}" for outcome, count in Counter(filter(None, outcomes)).items()]
+    return [f"{stem} ×{len(rows)}", *(str(sum(map(int, column))) for column in figures), "; ".join(counted)]
+
+
+def _took_part(fight: Fight) -> list[Combatant]:
+    creatures = [who for who in fight.combatants.values() if who.side != "event"]
+    return sorted(creatures, key=lambda who: (who.side == "foe", who.id))

@@ -3,6 +3,7 @@
 from tracker.games.dreaming_awake import commands, hands, sheet
 from tracker.games.dreaming_awake.combat import DreamingAwakeCombat
 from tracker.games.dreaming_awake.display import DreamingAwakeDisplay
+from tracker.games.dreaming_awake.raising import RAISE
 from tracker.games.dreaming_awake.tactics import DreamingAwakeTactics
 from tracker.model.combatant import Combatant, Item
 from tracker.rules.ask import Ask
@@ -23,7 +24,7 @@ class DreamingAwake(Game):
     combat = DreamingAwakeCombat()
     display = DreamingAwakeDisplay()
     tactics = DreamingAwakeTactics(combat)
-    commands = commands.COMMANDS
+    commands = (*commands.COMMANDS, RAISE)
 
     def maxima(self, fight: Fight, who: Combatant) -> dict[str, int]:
         return {

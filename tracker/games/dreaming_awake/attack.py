@@ -164,6 +164,7 @@ def attack_with(args: Args, ask: Ask, attacker: Combatant, target: Combatant, we
         finishes=finishes,
         has_aftermath=breaks or finishes,
         shiny_gap=shiny - their_shiny if shiny and their_shiny else 0,
+        ammo=weapon.traits.get("ammo", ""),
         tag=tags.tag_from(weapon),
         **aim(args, ask, target, possible, barred, unlisted=(NO_DEFENCE,)),
     )

@@ -7,6 +7,7 @@ from tracker.model.combatant import Combatant, Item
 from tracker.rules import tags
 from tracker.rules.contract.rules import ItemKind, Review
 from tracker.rules.rolls import Term
+from tracker.rules.sheets import things
 
 PHYSICAL = ("strength", "toughness", "agility", "dexterity")
 MENTAL = ("ego", "faith", "intelligence", "perception")
@@ -18,7 +19,7 @@ NO_ARMOUR = Item("armour", "no armour", {"power": 0, "weight": 0})
 
 FIELDS = (
     *(fields.number(key, key.capitalize(), 5, aliases=(SHORT[key],)) for key in ATTRIBUTES),
-    fields.number("shiny", "Shiny", 0, section="Shiny", carries=True),
+    fields.number("shiny", "Shiny", 0, section="Shiny", is_pool=True),
     fields.phrases("resonances", "Resonances", "phrases, with ; between", "Shiny", aliases=("resonance",)),
     fields.flag("named", "Named", "not a mook, even without Shiny", "Shiny"),
 )
@@ -51,9 +52,11 @@ WEAPON = ItemKind(
         DODGE_WITH,
         SOAK_WITH,
         HARMS,
+        things.AMMO,
         *tags.ITEM_FIELDS,
     ),
     "Sword power=4 weight=2 life=1 item=1",
+    repeats=True,
 )
 ARMOUR = ItemKind(
     "armour",

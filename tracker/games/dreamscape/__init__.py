@@ -3,6 +3,7 @@
 from tracker.games.dreamscape import commands, magic, sheet, spell_commands
 from tracker.games.dreamscape.combat import DreamScapeCombat
 from tracker.games.dreamscape.display import DreamScapeDisplay
+from tracker.games.dreamscape.levels import LEVEL
 from tracker.games.dreamscape.tactics import DreamScapeTactics
 from tracker.model.combatant import Combatant
 from tracker.rules.ask import Ask
@@ -24,7 +25,7 @@ class DreamScape(Game):
     combat = DreamScapeCombat()
     display = DreamScapeDisplay()
     tactics = DreamScapeTactics(combat)
-    commands = (*spell_commands.COMMANDS, *commands.COMMANDS)
+    commands = (*spell_commands.COMMANDS, *commands.COMMANDS, LEVEL)
     pool_prefix = sheet.POOL_PREFIX
     spent_label = "Mana"
 

@@ -138,6 +138,7 @@ def attack_with(args: Args, ask: Ask, attacker: Combatant, target: Combatant, it
         harmless=not damage,
         turns=1 + item.stats.get("reload", 0),
         rounding=fight.house_rule("four-thirds"),
+        ammo=item.traits.get("ammo", ""),
         tag=tags.tag_from(item, sustained_by(attacker, item)),
         **aimed,
     )

@@ -83,6 +83,7 @@ COMMANDS = (
         options=(BY,),
         key="R",
         unavailable=needs(_unloaded, "has nothing to reload"),
+        needs_fight=True,
     ),
     Command(
         "spend",

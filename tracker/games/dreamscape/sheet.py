@@ -7,6 +7,7 @@ from tracker.model.text import plural
 from tracker.rules import tags
 from tracker.rules.contract.rules import ItemKind, Review
 from tracker.rules.rolls import Roll, Term, make_roll
+from tracker.rules.sheets import things
 
 STATS = ("str", "acu", "per", "cog")
 POOLS = ("luck", "faith", "devotion")
@@ -15,6 +16,11 @@ ARCHETYPES = ("brawler", "marksman", "assassin", "wizard", "sorcerer", "paladin"
 AIMS = ("evadable", "roll", "auto")
 POINTS_PER_LEVEL = 2
 
+_POOLS = (
+    fields.number("luck", "Luck", aliases=("luk",), section="Pools", hint="one reroll each", is_pool=True),
+    fields.number("faith", "Faith", aliases=("fth",), section="Pools", is_pool=True),
+    fields.number("devotion", "Devotion", aliases=("dvo",), section="Pools", is_pool=True),
+)
 FIELDS = (
     fields.number("str", "STR", 3, aliases=("strength",)),
     fields.number("acu", "ACU", 3, aliases=("accuracy",)),
@@ -24,9 +30,8 @@ FIELDS = (
     fields.choice("archetype", "Archetype", ARCHETYPES),
     fields.flag("superhuman", "Superhuman", "can evade ranged attacks"),
     fields.number("points", "Points at level 1", hint="stat points that your table starts with"),
-    fields.number("luck", "Luck", aliases=("luk",), section="Pools", hint="one reroll each", carries=True),
-    fields.number("faith", "Faith", aliases=("fth",), section="Pools", carries=True),
-    fields.number("devotion", "Devotion", aliases=("dvo",), section="Pools", carries=True),
+    *_POOLS,
+    *map(fields.refill, _POOLS),
 )
 HOUSE_RULES = (
     fields.one_die("accuracy-die", "Accuracy die", "d20", "d20, or any other die"),
@@ -43,9 +48,11 @@ WEAPON = ItemKind(
         _HIT,
         _RANGED,
         fields.number("reload", "Reload", hint="actions between shots"),
+        things.AMMO,
         *tags.ITEM_FIELDS,
     ),
     "Sword damage=1d6+STR",
+    repeats=True,
 )
 ARMOUR = ItemKind("armour", (fields.signed("offset", "Offset", 1),), "Mail offset=2", aliases=("armor",))
 SPELL = ItemKind(
@@ -80,7 +87,8 @@ def stat(who: Combatant, key: str) -> Term:
 
 
 def pools(who: Combatant) -> dict[str, int]:
-    return {key: value for key, value in who.stats.items() if key in POOLS or key.startswith(POOL_PREFIX)}
+    named = [key for key in who.stats if key.startswith(POOL_PREFIX) and not key.endswith(fields.REFILL)]
+    return {key: value for key, value in who.stats.items() if key in POOLS or key in named}
 
 
 def initiative(who: Combatant) -> Roll:

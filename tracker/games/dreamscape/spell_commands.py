@@ -18,7 +18,7 @@ from tracker.rules.combat.blow import Blow
 from tracker.rules.commands.args import Args
 from tracker.rules.commands.command import BY, STRIKE_OPTIONS, Command, Param, Pick
 from tracker.rules.fight import Fight
-from tracker.rules.items import edit_item
+from tracker.rules.sheets.items import edit_item
 
 
 def _aimer(args: Args, ask: Ask, caster: Combatant) -> magic.Aimer:
@@ -93,7 +93,7 @@ def mod(fight: Fight, args: Args, ask: Ask) -> None:
     spell = _active(args, who)
     if not args.edits:
         raise Refusal("Say what changes, as in complexity=+1 cost=+2 or effect=wider.")
-    changed = edit_item(SPELL, spell, [_relative(spell, edit) for edit in args.edits])
+    changed = edit_item(fight.game.kinds[SPELL.name], spell, [_relative(spell, edit) for edit in args.edits])
     magic.modify(fight, ask, who, spell, changed, _aimer(args, ask, who))
 
 

@@ -3,6 +3,7 @@
 from tracker.games.two_selves import commands, rolls, sheet
 from tracker.games.two_selves.combat import TwoSelvesCombat
 from tracker.games.two_selves.display import TwoSelvesDisplay
+from tracker.games.two_selves.raising import RAISE
 from tracker.games.two_selves.sheet import ARENAS, DREAM
 from tracker.model.combatant import Combatant
 from tracker.rules.ask import Ask
@@ -28,7 +29,7 @@ class TwoSelves(Game):
     combat = TwoSelvesCombat()
     display = TwoSelvesDisplay()
     tactics = Tactics(combat)
-    commands = commands.COMMANDS
+    commands = (*commands.COMMANDS, RAISE)
     emptied_word = "Setback"
     falls_when_emptied = False
     spent_label = "Dreamstuff"

@@ -110,5 +110,6 @@ COMMANDS = (
         take_out,
         params=(Param("who", "who", prompt="Who is out, or back in?"),),
         key="z",
+        needs_fight=True,
     ),
 )

@@ -186,6 +186,7 @@ def attack_with(
         target_can_boost=can_boost(fight, target),
         has_aftermath=fight.house_rule("riposte") == "on",
         strained=bool(sheet.setbacks(fight, attacker)),
+        ammo=weapon.traits.get("ammo", ""),
         tag=tags.tag_from(weapon),
         **aim(args, ask, target, options, armour=armour),
     )

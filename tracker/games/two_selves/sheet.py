@@ -14,6 +14,7 @@ from tracker.model.text import brief, plural
 from tracker.rules import tags
 from tracker.rules.contract.rules import ItemKind, Review
 from tracker.rules.fight import Fight
+from tracker.rules.sheets import things
 
 
 class Arena(NamedTuple):
@@ -63,7 +64,16 @@ def _attribute(
 
     hint = "2d6+1, or 7 pips" if default else "empty: as when awake; all empty: one self, one set of wounds"
     return Field(
-        key, label, parse, default, show_pips, aliases=aliases, is_number=True, section=section, hint=hint
+        key,
+        label,
+        parse,
+        default,
+        show_pips,
+        aliases=aliases,
+        is_number=True,
+        section=section,
+        hint=hint,
+        bounds=(PIPS_PER_DIE, MOST_PIPS),
     )
 
 
@@ -91,13 +101,15 @@ def _skill(key: str) -> Field:
     return fields.number(key, title(key), high=100, aliases=spellings, section="Skills")
 
 
+_DREAMSTUFF = fields.number("dreamstuff", "Dreamstuff", 0, section="Story", is_pool=True)
 FIELDS = (
     *_waking_self(),
     *_dream_self(),
     *map(_skill, SKILLS),
     fields.phrases("backgrounds", "Backgrounds", "two, with ; between", "Story", aliases=("background",)),
-    fields.number("dreamstuff", "Dreamstuff", 0, section="Story", carries=True),
-    replace(fields.phrases("consequences", "Consequences", "with ; between", "Story"), carries=True),
+    _DREAMSTUFF,
+    replace(fields.refill(_DREAMSTUFF), is_rare=True),
+    fields.phrases("consequences", "Consequences", "with ; between", "Story"),
 )
 
 
@@ -118,9 +130,11 @@ WEAPON = ItemKind(
         replace(fields.signed("damage", "Damage", 0, "added to what it deals"), show=lambda n: f"{int(n):+}"),
         fields.choice("arena", "Arena", tuple(ARENAS), hint="empty: physical"),
         fields.choice("quality", "Quality", tuple(QUALITIES), hint="empty: the arena's force"),
+        things.AMMO,
         *tags.ITEM_FIELDS,
     ),
     "Knife skill=melee damage=+1",
+    repeats=True,
 )
 ARMOUR = ItemKind(
     "armour",

@@ -6,7 +6,6 @@ from msgspec.structs import replace
 
 from tracker import games
 from tracker.language.verbs.flow import not_over
-from tracker.model import fields
 from tracker.model.combatant import Combatant, Tag
 from tracker.model.errors import Refusal
 from tracker.model.text import listing, parse_name
@@ -20,6 +19,8 @@ from tracker.rules.commands.who import only
 from tracker.rules.contract.game import Game
 from tracker.rules.fight import Fight
 from tracker.rules.rolls import roll_of
+from tracker.rules.sheets.resting import refills, rested, short_things
+from tracker.rules.sheets.sheet import field_for
 
 
 def attack(fight: Fight, args: Args, ask: Ask) -> None:
@@ -79,7 +80,11 @@ def rest(fight: Fight, args: Args, ask: Ask) -> None:
         for name, spec in fight.game.tracks.items():
             if (track := fight.track(who, name)).lost:
                 ask.say("· {} {} → {}", spec.label, track.now, track.max)
-        ask.note("{} rests", fight.put(tracks.rested(who)), tone="good", public=True)
+        for key, mark in refills(fight.game, who).items():
+            ask.say("· {} {} → {}", field_for(fight.game, who, key).label, who.stats.get(key, 0), mark)
+        for thing in short_things(who):
+            ask.say("· {} {} → {}", thing.name, thing.stats["count"], thing.stats["refill"])
+        ask.note("{} rests", fight.put(rested(fight.game, who)), tone="good", public=True)
         tracks.settle(fight, ask, fight.latest(who))
 
 
@@ -92,15 +97,11 @@ def _until(args: Args, tag: Tag) -> Tag:
 
 
 def tag(fight: Fight, args: Args, ask: Ask) -> None:
-    stats: dict[str, int] = {}
-    traits: dict[str, str] = {}
-    for edit in args.edits:
-        fields.store(fields.by_name(tags.EFFECTS)[edit.key], edit, stats, traits)
-    new = tags.with_effects(parse_name(args.text("name")), stats, traits)
+    new = tags.from_edits(fight.game, parse_name(args.text("name")), args.edits)
     if "until" in args.values:
         new = _until(args, new)
     elif "rounds" in args.values:
-        new = tags.lasting(fight, new, args.number("rounds", low=1))
+        new = tags.timed(fight, new, args.number("rounds", low=1))
     if new.name not in (*tags.COMMON, *fight.scene.tag_names):
         fight.scene.tag_names = (new.name, *fight.scene.tag_names[:29])
     for who in args.many():
@@ -179,6 +180,7 @@ def commands(game: Game) -> tuple[Command, ...]:
             repeatable=True,
             variants=lambda args: game.combat.attack_variants(args.fight, args.actor),
             preview=_preview,
+            needs_fight=True,
         ),
         Command(
             "damage",
@@ -209,7 +211,7 @@ def commands(game: Game) -> tuple[Command, ...]:
                 Param("rounds", "number", optional=True),
             ),
             options=(Param("until", choices=fixed("start:", "end:")),),
-            fields=tags.EFFECTS,
+            fields=tags.all_effects(game),
             key="t",
             repeatable=True,
         ),
@@ -254,8 +256,9 @@ def commands(game: Game) -> tuple[Command, ...]:
         ),
         Command(
             "rest",
-            "Recover every track; the party, unless you name someone",
+            "Recover every track, and whatever refills; the party, unless you name someone",
             rest,
+            key="Z",
             params=(Param("who", "who", optional=True),),
             group="Library",
         ),

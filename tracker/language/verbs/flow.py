@@ -140,8 +140,16 @@ def _beside_someone(args: Args) -> bool:
 
 
 COMMANDS = (
-    Command("next", "Pass the turn", next_turn, key="space", moves_turn=True, unavailable=not_over),
-    Command("start", "Roll initiative and begin", start, unavailable=_begun),
+    Command(
+        "next",
+        "Pass the turn",
+        next_turn,
+        key="space",
+        moves_turn=True,
+        unavailable=not_over,
+        needs_fight=True,
+    ),
+    Command("start", "Roll initiative and begin", start, unavailable=_begun, needs_fight=True),
     Command("end", "End the fight", end, key="E", group="Order", unavailable=not_over),
     Command(
         "delay",

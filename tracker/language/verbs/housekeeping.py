@@ -57,6 +57,7 @@ COMMANDS = (
         "Undo back to a numbered action in the log",
         params=(Param("number", "number", prompt="Back to which action? The log numbers them."),),
         group="Table",
+        needs_fight=True,
     ),
     Command(
         "dice",
@@ -94,6 +95,7 @@ COMMANDS = (
             ),
         ),
         group="Table",
+        needs_fight=True,
     ),
     Command(
         "numbers",
@@ -105,6 +107,7 @@ COMMANDS = (
             ),
         ),
         group="Table",
+        needs_fight=True,
     ),
     Command(
         "memo",
@@ -112,5 +115,6 @@ COMMANDS = (
         memo,
         params=(Param("text", "text", optional=True, prompt="Your note"),),
         group="Table",
+        needs_fight=True,
     ),
 )

@@ -1,36 +1,40 @@
-"""Commands that bring parties and encounters into a fight, and keep them for the next one."""
+"""Commands that bring parties and encounters from the library into a fight."""
+
+from collections import Counter
+from functools import partial
 
 from msgspec.structs import replace
 
+from tracker.library.campaign.following import from_library, is_present
 from tracker.model.combatant import Combatant
-from tracker.model.entries import Entry, Member, Reference, creature_entry, describe_members
 from tracker.model.errors import Refusal
-from tracker.model.text import find, listing, parse_name, split_number
-from tracker.rules import roster
+from tracker.model.library.entries import Entry, Member, Reference, describe_members
+from tracker.model.text import find
+from tracker.rules import order, roster
 from tracker.rules.ask import Ask
 from tracker.rules.commands.args import Args
 from tracker.rules.commands.catalogue import character_names
 from tracker.rules.commands.command import Command, Param, Pick
 from tracker.rules.fight import Fight
-from tracker.rules.sheet import for_library
 from tracker.rules.tracks import refit_all
 
 
 def from_entry(fight: Fight, entry: Entry, alone: bool = True) -> Combatant:
-    """The sheet to add. A character is linked to their entry, so they can be in a fight only once."""
+    """The sheet to add. A character is one person, so they can be in a fight only once."""
     assert entry.sheet
     if entry.kind != "character" or not alone:
         return entry.sheet
-    if _is_present(fight, entry):
+    if is_present(fight, entry):
         raise Refusal(f"{entry.name} is already in the fight.")
-    return replace(entry.sheet, origin=entry.id)
+    return roster.returning(fight, entry.id) or from_library(entry)
 
 
-def _is_present(fight: Fight, character: Entry) -> bool:
-    players = [who for who in fight.roster if who.side == "pc"]
-    return any(
-        who.origin == character.id or who.name.casefold() == character.name.casefold() for who in players
-    )
+def removed_namesake(fight: Fight, name: str) -> Combatant | None:
+    """A character of that name who was removed, though the library does not know them by it."""
+    for who in fight.combatants.values():
+        if who.origin and who.id not in fight.scene.order and who.name.casefold() == name.casefold():
+            return roster.returning(fight, who.origin)
+    return None
 
 
 def _entry_named(args: Args, kind: str) -> Entry:
@@ -44,7 +48,7 @@ def _entry_named(args: Args, kind: str) -> Entry:
 
 
 def _character(args: Args, reference: Reference) -> Entry | None:
-    return args.entry(f"character {reference.name}", lambda: args.library.character(reference))
+    return args.entry(f"character {reference.name}", lambda: args.library.find(reference))
 
 
 def _add_characters(fight: Fight, args: Args, ask: Ask, characters: tuple[Reference, ...]) -> None:
@@ -53,16 +57,40 @@ def _add_characters(fight: Fight, args: Args, ask: Ask, characters: tuple[Refere
         entry = _character(args, reference)
         if entry is None:
             ask.note("{} is no longer in the library", reference.name, tone="reminder")
-        elif not _is_present(fight, entry):
+        elif not is_present(fight, entry):
             roster.add(fight, ask, from_entry(fight, entry))
+
+
+def _add_party(fight: Fight, args: Args, ask: Ask, entry: Entry) -> None:
+    _add_characters(fight, args, ask, entry.characters)
+    known = [_character(args, reference) for reference in entry.characters]
+    fight.scene.parties = fight.scene.parties | {entry.id: tuple(each.id for each in known if each)}
+
+
+def _add_members(fight: Fight, args: Args, ask: Ask, members: tuple[Member, ...]) -> None:
+    scene, groups = fight.scene, {0: 0}
+    counts: Counter[str] = Counter()
+    for member in members:
+        counts[member.sheet.name.casefold()] += member.count
+    # Copies that differ are still numbered from 1.
+    present = {who.name.casefold() for who in fight.roster}
+    scene.copies = {
+        name: 0 for name, count in counts.items() if count > 1 and name not in present
+    } | scene.copies
+    for sheet, count in ((member.sheet, member.count) for member in members):
+        if sheet.group not in groups:
+            groups[sheet.group] = order.new_group(fight)
+        joins = max(1, scene.round) + 1 if "later" in args.flags or sheet.joins else 0
+        hidden = sheet.hidden or "hidden" in args.flags
+        roster.add(fight, ask, replace(sheet, joins=joins, hidden=hidden), count, groups[sheet.group])
 
 
 def party(fight: Fight, args: Args, ask: Ask) -> None:
     entry = _entry_named(args, "party")
     characters = [_character(args, reference) for reference in entry.characters]
-    if all(character and _is_present(fight, character) for character in characters):
+    if all(character and is_present(fight, character) for character in characters):
         raise Refusal(f"Everyone in {entry.name} is already in the fight.")
-    _add_characters(fight, args, ask, entry.characters)
+    _add_party(fight, args, ask, entry)
 
 
 def encounter(fight: Fight, args: Args, ask: Ask) -> None:
@@ -71,99 +99,15 @@ def encounter(fight: Fight, args: Args, ask: Ask) -> None:
         scene.rules, scene.traits = scene.rules | entry.rules, scene.traits | entry.traits
         refit_all(fight)
         if not any(who.side == "pc" for who in fight.roster):
+            for reference in entry.parties:
+                if found := args.entry(
+                    f"party {reference.name}", partial(args.library.find, reference, "party")
+                ):
+                    _add_party(fight, args, ask, found)
+                else:
+                    ask.note("{} is no longer in the library", reference.name, tone="reminder")
             _add_characters(fight, args, ask, entry.characters)
-    joins = max(1, scene.round) + 1 if "later" in args.flags else 0
-    for member in entry.members:
-        hidden = member.sheet.hidden or "hidden" in args.flags
-        roster.add(fight, ask, replace(member.sheet, joins=joins, hidden=hidden), member.count)
-
-
-def _plain_name(fight: Fight, who: Combatant) -> str:
-    stem = split_number(who.name)[0]
-    return stem if stem.casefold() in fight.scene.copies and who.side != "pc" else who.name
-
-
-def _store(args: Args, ask: Ask, entry: Entry) -> Entry:
-    """An entry with an id is an update of someone. One without takes its namesake's place."""
-    library = args.library
-    namesake, stored = library.get(entry.kind, entry.name), library.identified(entry)
-    if namesake and not entry.id and library.is_own(namesake) and library.identified(namesake) != stored:
-        ask.limit(f"Your library has a different {namesake.name}, which this would replace")
-    return args.draft.put(stored)
-
-
-def _keep_one(fight: Fight, args: Args, ask: Ask, who: Combatant, name: str) -> Entry:
-    namesake = args.library.get("character", name)
-    id = who.origin if namesake and namesake.id == who.origin else ""
-    entry = _store(args, ask, creature_entry(for_library(fight.game, who, name), id))
-    if who.side == "pc":
-        fight.change(who, origin=entry.id)
-    return entry
-
-
-def _name_to_keep(fight: Fight, args: Args, who: Combatant) -> str:
-    own = args.library.by_id(who.origin)
-    return own.name if own else _plain_name(fight, who)
-
-
-def keep(fight: Fight, args: Args, ask: Ask) -> None:
-    everyone = [args.one()] if "as" in args.values else args.many()
-    by_name = {
-        parse_name(args.text("as") or _name_to_keep(fight, args, who)): who for who in reversed(everyone)
-    }
-    for name, who in by_name.items():
-        _keep_one(fight, args, ask, who, name)
-        ask.note("{} is in the library as {}", who, name)
-
-
-def _keep_characters(fight: Fight, args: Args, ask: Ask, again: bool) -> tuple[Reference, ...]:
-    references = []
-    for who in sorted((who for who in fight.roster if who.side == "pc"), key=lambda who: who.id):
-        entry = args.library.by_id(who.origin)
-        if again or entry is None:
-            entry = _keep_one(fight, args, ask, who, _name_to_keep(fight, args, who))
-        references.append(entry.reference)
-    return tuple(references)
-
-
-def keep_party(fight: Fight, args: Args, ask: Ask) -> None:
-    name, characters = parse_name(args.text("name")), _keep_characters(fight, args, ask, again=True)
-    if not characters:
-        raise Refusal("There are no player characters here; add some with the flag pc.")
-    _store(args, ask, Entry("party", name, characters=characters))
-    ask.say("{}", listing((each.name for each in characters), "and"))
-    ask.note("The party {} is in the library", name)
-
-
-def keep_encounter(fight: Fight, args: Args, ask: Ask) -> None:
-    members: list[Member] = []
-    for who in sorted((who for who in fight.roster if who.side != "pc"), key=lambda who: who.id):
-        sheet = for_library(fight.game, who, _plain_name(fight, who))
-        keeps_place = who.side == "event" or not fight.scene.round
-        sheet = replace(sheet, hidden=who.hidden, initiative=who.initiative if keeps_place else None)
-        if members and members[-1].sheet == sheet:
-            members[-1] = Member(sheet, members[-1].count + 1)
-        else:
-            members.append(Member(sheet))
-    if not members:
-        raise Refusal("There are no foes here to prepare; add some first.")
-    name, characters = parse_name(args.text("name")), _keep_characters(fight, args, ask, again=False)
-    rules = {
-        rule.key: fight.house_rule(rule.key)
-        for rule in fight.game.house_rules
-        if fight.house_rule(rule.key) != rule.default
-    }
-    entry = Entry(
-        "encounter",
-        name,
-        characters=characters,
-        members=tuple(members),
-        rules=rules,
-        traits=fight.scene.traits,
-    )
-    _store(args, ask, entry)
-    ask.say("{}", describe_members(entry.members))
-    ask.note("The encounter {} is in the library", name)
+    _add_members(fight, args, ask, entry.members)
 
 
 def _line_up(args: Args, entry: Entry) -> str:
@@ -179,7 +123,15 @@ def _named(kind: str) -> Param:
 
 
 COMMANDS = (
-    Command("party", "Add a whole party", party, params=(_named("party"),), key="P", group="Library"),
+    Command(
+        "party",
+        "Add a whole party",
+        party,
+        params=(_named("party"),),
+        key="P",
+        group="Library",
+        needs_fight=True,
+    ),
     Command(
         "encounter",
         "Add a prepared encounter; in mid-fight, as reinforcements",
@@ -187,28 +139,6 @@ COMMANDS = (
         params=(_named("encounter"),),
         flags=("later", "hidden"),
         group="Library",
-    ),
-    Command(
-        "keep",
-        "Save someone to the library",
-        keep,
-        params=(Param("who", "who", prompt="Keep whom in the library?"),),
-        options=(Param("as"),),
-        key="K",
-        group="Library",
-    ),
-    Command(
-        "keep-party",
-        "Save the player characters as a party",
-        keep_party,
-        params=(Param("name", "name", prompt="What is the party called?"),),
-        group="Library",
-    ),
-    Command(
-        "keep-encounter",
-        "Save this line-up as a prepared encounter",
-        keep_encounter,
-        params=(Param("name", "name", prompt="What is the encounter called?"),),
-        group="Library",
+        needs_fight=True,
     ),
 )

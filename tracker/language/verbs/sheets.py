@@ -1,24 +1,25 @@
 """Commands that add, edit and remove combatants and their things."""
 
-from collections.abc import Iterable
 from functools import partial
 
 from msgspec.structs import replace
 
-from tracker.language.verbs.library import from_entry
+from tracker.language.verbs.library import from_entry, removed_namesake
 from tracker.model.combatant import SIDES, Combatant, Item
-from tracker.model.entries import CREATURE_KINDS
 from tracker.model.errors import MAX_COMBATANTS, Refusal
-from tracker.model.fields import Edit, Field
+from tracker.model.fields import Edit
+from tracker.model.library.entries import CREATURE_KINDS
 from tracker.model.text import parse_name
-from tracker.rules import order, roster, sheet, tracks
+from tracker.rules import order, roster, tracks
 from tracker.rules.ask import Ask
 from tracker.rules.commands.args import Args
 from tracker.rules.commands.command import Command, Param, Pick, fixed
 from tracker.rules.contract.game import Game
 from tracker.rules.contract.rules import ItemKind
 from tracker.rules.fight import Fight
-from tracker.rules.items import give_item, item_summary, new_item, owned_item
+from tracker.rules.sheets import sheet
+from tracker.rules.sheets.items import another, give_item, item_summary, new_item, owned_item
+from tracker.rules.sheets.things import THING
 
 
 def add(fight: Fight, args: Args, ask: Ask) -> None:
@@ -34,14 +35,16 @@ def add(fight: Fight, args: Args, ask: Ask) -> None:
     if not has_stats and sides != ["event"]:
         entry = args.entry("name", lambda: args.library.get("foe", name))
     who = from_entry(fight, entry, alone=count == 1) if entry else blank
+    if not (entry or has_stats or count > 1) and (made_here := removed_namesake(fight, name)):
+        who = made_here
     who = sheet.edit(fight, who, [*(Edit("side", side) for side in sides), *args.edits])
     if "later" in args.flags:
         who = replace(who, joins=max(1, fight.scene.round) + 1)
-    if not entry and not has_stats and who.side != "event":
+    if not (entry or has_stats or who.origin) and who.side != "event":
         ask.say("not in the library, so with plain stats")
     if who.side != "pc":
-        who = replace(who, origin="")
-    roster.add(fight, ask, who, count, grouped="group" in args.flags)
+        who = replace(who, origin="", base=None, kept=None)
+    roster.add(fight, ask, who, count, group=order.new_group(fight) if "group" in args.flags else 0)
 
 
 def _store(fight: Fight, ask: Ask, was: Combatant, who: Combatant) -> None:
@@ -56,13 +59,6 @@ def _store(fight: Fight, ask: Ask, was: Combatant, who: Combatant) -> None:
         order.insert(fight, fight.change(who, group=0))
 
 
-def _say_changes(fight: Fight, ask: Ask, was: Combatant, who: Combatant, changed: Iterable[Field]) -> None:
-    for field in dict.fromkeys(changed):
-        before, after = sheet.read(fight, was, field), sheet.read(fight, who, field)
-        if before != after:
-            ask.say("· {} {} → {}", field.label, before or "–", after or "–")
-
-
 def set_values(fight: Fight, args: Args, ask: Ask) -> None:
     if not args.edits:
         raise Refusal(f"Say what to set, as in {fight.game.fields[0].key}+=1 or {fight.game.first_track}=5.")
@@ -74,10 +70,10 @@ def set_values(fight: Fight, args: Args, ask: Ask) -> None:
         others = [field for field in touched if field.key != "note"]
         _store(fight, ask, was, who)
         if others:
-            _say_changes(fight, ask, was, who, [*others, *sheet.track_fields(fight.game)])
+            sheet.say_changes(fight, ask, was, who, [*others, *sheet.track_fields(fight.game)])
             ask.note("{} is edited", was)
         if notes:
-            _say_changes(fight, ask, was, who, notes)
+            sheet.say_changes(fight, ask, was, who, notes)
             ask.note("{} is edited", was, private=True)
         if who.side == "event":
             fight.game.leaves_play(fight, ask, fight.latest(who))
@@ -96,20 +92,20 @@ def note(fight: Fight, args: Args, ask: Ask) -> None:
         ask.note("Note on {}", fight.change(who, note=args.text("text")), private=True)
 
 
-def item_meant(kind: ItemKind, args: Args) -> tuple[Item, list[Edit]]:
+def item_meant(kind: ItemKind, args: Args, who: Combatant) -> tuple[Item, list[Edit]]:
     """The library's item of that name if no figures are given, else a plain one; and the figures."""
     name = parse_name(args.text("name"))
     edits = [Edit(key, args.text(key)) for key in kind.positional if key in args.values] + args.edits
     if kind.in_library and not edits:
         entry = args.entry("name", lambda: args.library.get(kind.name, name))
         if entry and entry.item:
-            return entry.item, edits
+            return (another(who, entry.item) if kind.repeats else entry.item), edits
     return new_item(kind, name), edits
 
 
 def _give(kind: ItemKind, fight: Fight, args: Args, ask: Ask) -> None:
-    like, edits = item_meant(kind, args)
     for who in args.creatures():
+        like, edits = item_meant(kind, args, who)
         is_new = owned_item(who, kind.name, like.name) is None
         equipped, item = give_item(fight.game, ask, who, like, edits)
         ask.say("{}", item_summary(kind, item))
@@ -212,7 +208,7 @@ def commands(game: Game) -> tuple[Command, ...]:
             key="-",
             group="Sheets",
         ),
-        *map(_item_command, game.item_kinds),
+        *(_item_command(kind) for kind in game.item_kinds if kind.name != THING),
         Command(
             "discard",
             "Take a thing off a sheet",
@@ -245,6 +241,7 @@ def commands(game: Game) -> tuple[Command, ...]:
             params=(who("Hide whom?"),),
             key="[",
             group="Sheets",
+            needs_fight=True,
         ),
         Command(
             "reveal",
@@ -253,5 +250,6 @@ def commands(game: Game) -> tuple[Command, ...]:
             params=(who("Reveal whom?"),),
             key="]",
             group="Sheets",
+            needs_fight=True,
         ),
     )

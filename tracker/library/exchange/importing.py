@@ -10,8 +10,8 @@ from tracker.library.exchange import spreadsheet_rows, toml_import
 from tracker.library.exchange.spreadsheet_columns import HEADER_WITHIN, Rows, find_header
 from tracker.library.exchange.toml_import import located
 from tracker.library.service import Library
-from tracker.model.entries import Entry, entry_key
 from tracker.model.errors import MAX_IMPORT_BYTES, MAX_IMPORT_ROWS, Refusal
+from tracker.model.library.entries import Entry, entry_key
 from tracker.model.text import clean, listing
 from tracker.rules.contract.rules import Rules
 from tracker.storage.disk import reason

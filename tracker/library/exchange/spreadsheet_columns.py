@@ -8,8 +8,9 @@ from tracker.model.combatant import Combatant
 from tracker.model.errors import Refusal
 from tracker.model.fields import Field
 from tracker.model.text import clean, loose
-from tracker.rules import sheet
 from tracker.rules.contract.rules import ItemKind, Rules
+from tracker.rules.sheets import sheet
+from tracker.rules.sheets.things import THING
 
 Rows = list[list[str]]
 
@@ -44,7 +45,8 @@ def columns_of(game: Rules) -> dict[str, Column]:
             }
             for field in kind.fields:
                 columns[name + simplified(field.key)] = Column(field, kind)
-        columns[main_field(kind).key] = Column(main_field(kind), kind)
+        if kind.name != THING:  # A column called Count is more likely to count the foes.
+            columns[main_field(kind).key] = Column(main_field(kind), kind)
     for field in sheet.all_fields(game):
         if field.key in game.tracks:
             # A column called "HP" holds what they have when unhurt.

@@ -6,9 +6,9 @@ from tracker.library.exchange.spreadsheet_columns import FORMULA, OWN_TITLES, Co
 from tracker.model import fields
 from tracker.model.combatant import Combatant, Item
 from tracker.model.text import quote
-from tracker.rules import sheet
 from tracker.rules.contract.rules import ItemKind, Rules
 from tracker.rules.fight import Fight
+from tracker.rules.sheets import sheet
 
 
 def _as_text(text: str) -> str:

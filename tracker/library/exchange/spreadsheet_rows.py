@@ -15,14 +15,15 @@ from tracker.library.exchange.spreadsheet_columns import (
 from tracker.library.exchange.toml_import import give, located
 from tracker.model import words
 from tracker.model.combatant import Combatant, Item
-from tracker.model.entries import Entry, creature_entry, entry_key
 from tracker.model.errors import MAX_IMPORT_ROWS, MAX_LINE, Refusal
 from tracker.model.fields import Edit
+from tracker.model.library.entries import Entry, creature_entry, entry_key
 from tracker.model.text import brief, clean, listing, parse_name
-from tracker.rules import sheet
 from tracker.rules.contract.rules import ItemKind, Rules
 from tracker.rules.fight import Fight
-from tracker.rules.items import edit_item, item_summary, new_item
+from tracker.rules.sheets import sheet
+from tracker.rules.sheets.items import edit_item, item_summary, new_item
+from tracker.rules.sheets.keeping import for_library
 
 _BLANKS = ("-", "–", "—", "n/a", "none")
 _FIGURE = re.compile(r"(?:(.*?)[\s(:]+)?\(?([+-]?[0-9]*[dD]?[0-9]+(?:[.,]0+)?(?:\s*[+-]\s*\w+)*)\)?")
@@ -69,7 +70,7 @@ class _Reader:
                     for piece in self._pieces(kind, text):
                         who = give(game, who, *self._item(kind, piece, extra))
                         extra = []
-        return sheet.for_library(game, who, who.name)
+        return for_library(game, who, who.name)
 
     def _pieces(self, kind: ItemKind, text: str) -> list[str]:
         """Items are listed with semicolons, or with commas where nothing else could be meant."""

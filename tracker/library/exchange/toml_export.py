@@ -3,11 +3,13 @@
 from collections.abc import Iterable
 
 from tracker.library.exchange.toml_import import Table
-from tracker.model.combatant import Combatant, Item
-from tracker.model.entries import Entry
+from tracker.model.combatant import Combatant, Item, Tag
 from tracker.model.fields import Field, value_of
-from tracker.rules import sheet
+from tracker.model.library.entries import Entry
+from tracker.rules import tags
 from tracker.rules.contract.rules import Rules
+from tracker.rules.sheets import sheet
+from tracker.rules.tag_stats import bare
 
 
 def _values(described: Iterable[Field], owner: Combatant | Item) -> Table:
@@ -25,15 +27,29 @@ def _item_table(game: Rules, item: Item) -> Table:
     return {"name": item.name} | _values(game.kinds[item.kind].fields, item)
 
 
+def _tag_table(tag: Tag) -> Table:
+    table: Table = {"name": tag.name}
+    if tag.ends == "place":
+        table["rounds"] = tag.round - 1
+    elif tag.ends:
+        table["until"] = tag.ends
+    table |= {field.key: getattr(tag, field.key) for field in tags.EFFECTS} | dict(tag.stats)
+    return {key: value for key, value in table.items() if value}
+
+
 def _sheet_table(game: Rules, who: Combatant) -> Table:
     described = [*game.fields, *sheet.pool_fields(game, who)]
-    table = {"name": who.name, "side": who.side} | _values(described, who)
+    table = {"name": who.name, "side": who.side} | _values(described, bare(game, who))
     extras: Table = {
         "defend": "" if who.defend == "ask" else who.defend,
         "note": who.note,
         "hidden": who.hidden,
         "maxima": {key: track.max for key, track in who.tracks.items() if track.fixed},
         "wounds": {key: track.lost for key, track in who.tracks.items() if track.lost},
+        "temporary": {key: track.temp for key, track in who.tracks.items() if track.temp},
+        "group": who.group,
+        "later": bool(who.joins),
+        "tags": [_tag_table(tag) for tag in who.tags],
     }
     extras |= {kind: [_item_table(game, item) for item in who.owned(kind)] for kind in game.kinds}
     if who.initiative is not None:
@@ -53,6 +69,7 @@ def write_toml(game: Rules, entries: Iterable[Entry]) -> str:
         else:
             members = [{"count": member.count} | _sheet_table(game, member.sheet) for member in entry.members]
             parts = {
+                "party": [each.name for each in entry.parties],
                 "characters": [each.name for each in entry.characters],
                 "rules": entry.rules,
                 "scene": entry.traits,

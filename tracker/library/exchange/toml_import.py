@@ -7,16 +7,20 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from tracker.model.combatant import Combatant, Item
-from tracker.model.entries import CREATURE_KINDS, Entry, Member, Reference, creature_entry, entry_key
+from tracker.model.combatant import Combatant, Item, Tag
 from tracker.model.errors import MAX_COMBATANTS, MAX_IMPORT_ROWS, MAX_LINE, Refusal
-from tracker.model.fields import Edit, parse_number
+from tracker.model.fields import Edit, parse_flag, parse_number
+from tracker.model.library.entries import CREATURE_KINDS, Entry, Member, Reference, creature_entry, entry_key
 from tracker.model.text import choose, clean, loose, parse_name, unknown
-from tracker.rules import sheet
+from tracker.rules import tags
 from tracker.rules.ask import Lenient
 from tracker.rules.contract.rules import ItemKind, Rules
 from tracker.rules.fight import Fight
-from tracker.rules.items import edit_item, new_item
+from tracker.rules.sheets import sheet
+from tracker.rules.sheets.items import edit_item, new_item
+from tracker.rules.sheets.keeping import for_library, to_keep, with_set_up
+from tracker.rules.tag_stats import shifted
+from tracker.rules.tracks import refit
 
 Table = dict[str, Any]
 
@@ -74,6 +78,18 @@ def _read_item(kind: ItemKind, table: Table) -> Item:
         return edit_item(kind, new_item(kind, name), _edits(table))
 
 
+def _read_tag(game: Rules, table: Table) -> Tag:
+    name = _name(table)
+    with located(name):
+        until = _text("until", table.pop("until", ""))
+        rounds = parse_number(_text("rounds", table.pop("rounds", 0)), "rounds", 0)
+        tag = tags.from_edits(game, name, _edits(table))
+        if until:
+            is_start = choose(until, ("start", "end"), "edge of a turn") == "start"
+            return replace(tag, ends="start" if is_start else "end")
+        return tags.timed(Fight.new(game), tag, rounds) if rounds else tag
+
+
 def _read_sheet(game: Rules, table: Table, side: str, known: Mapping[str, Entry]) -> Combatant:
     name = _name(table)
     with located(name):
@@ -83,7 +99,8 @@ def _read_sheet(game: Rules, table: Table, side: str, known: Mapping[str, Entry]
             for key in (kind.name, *kind.aliases)
             if key in table
         ]
-        wounds, maxima = (_table(table.pop(key, {}), key) for key in ("wounds", "maxima"))
+        figures = {key: _table(table.pop(key, {}), key) for key in ("maxima", "wounds", "temporary")}
+        held_tags = tuple(_read_tag(game, _table(each, "tag")) for each in _several(table.pop("tags", [])))
         who = sheet.edit(Fight.new(game), sheet.new_sheet(game, name), [Edit("side", side), *_edits(table)])
         for kind, value in gear:
             for each in _several(value):
@@ -96,15 +113,17 @@ def _read_sheet(game: Rules, table: Table, side: str, known: Mapping[str, Entry]
                     names = [other.name for other in known.values() if other.kind == kind.name]
                     raise unknown(kind.name, clean(each), names)
         tracks = who.tracks.copy()
-        for values, what in ((maxima, "maxima"), (wounds, "wounds")):
+        for what, values in figures.items():
             for edit in _edits(values):
                 key, amount = choose(edit.key, list(tracks), "track"), parse_number(edit.value, what, 0)
                 if what == "wounds":
                     tracks[key] = replace(tracks[key], lost=amount)
+                elif what == "temporary":
+                    tracks[key] = replace(tracks[key], temp=amount)
                 else:
                     tracks[key] = replace(tracks[key], max=amount, fixed=True)
-        kept = sheet.for_library(game, replace(who, tracks=tracks), name)
-        return replace(kept, hidden=who.hidden, initiative=who.initiative)
+        who = refit(Fight.new(game), shifted(game, replace(who, tracks=tracks, tags=held_tags)))
+        return with_set_up(for_library(game, who, name, hurt=True), who)
 
 
 def _read_group(game: Rules, kind: str, table: Table, known: Mapping[str, Entry]) -> Entry:
@@ -116,6 +135,9 @@ def _read_group(game: Rules, kind: str, table: Table, known: Mapping[str, Entry]
         if kind == "party":
             entry = Entry(kind, name, characters=characters)
         else:
+            parties = tuple(
+                Reference(parse_name(_text("party", each))) for each in _several(table.pop("party", []))
+            )
             members = tuple(
                 _read_member(game, _table(e, "combatant"), known)
                 for e in _several(table.pop("combatant", []))
@@ -126,22 +148,34 @@ def _read_group(game: Rules, kind: str, table: Table, known: Mapping[str, Entry]
                 rule = game.house_rules[keys.index(choose(edit.key, keys, "rule"))]
                 rules[rule.key] = str(rule.parse(edit.value))
             traits = {edit.key: edit.value for edit in _edits(_table(table.pop("scene", {}), "scene"))}
-            entry = Entry(kind, name, characters=characters, members=members, rules=rules, traits=traits)
+            entry = Entry(
+                kind,
+                name,
+                characters=characters,
+                parties=parties,
+                members=members,
+                rules=rules,
+                traits=traits,
+            )
         if table:
-            raise unknown("key", next(iter(table)), ["characters", "combatant", "rules", "scene"])
+            raise unknown("key", next(iter(table)), ["party", "characters", "combatant", "rules", "scene"])
     return entry
 
 
 def _read_member(game: Rules, table: Table, known: Mapping[str, Entry]) -> Member:
     """A whole sheet, or with `like`, a copy of a library entry."""
     count = parse_number(_text("count", table.pop("count", 1)), "count", 1, MAX_COMBATANTS)
-    if "like" not in table:
-        return Member(_read_sheet(game, table, "foe", known), count)
-    like = _text("like", table.pop("like"))
-    entry = known.get(entry_key("foe", like))
-    if entry is None or entry.sheet is None:
-        raise unknown("foe", like, [entry.name for entry in known.values() if entry.sheet])
-    return Member(sheet.edit(Fight.new(game), entry.sheet, _edits(table)), count)
+    group = parse_number(_text("group", table.pop("group", 0)), "group", 0)
+    is_later = parse_flag(_text("later", table.pop("later", False)), "later")
+    if "like" in table:
+        like = _text("like", table.pop("like"))
+        entry = known.get(entry_key("foe", like))
+        if entry is None or entry.sheet is None:
+            raise unknown("foe", like, [entry.name for entry in known.values() if entry.sheet])
+        who = sheet.edit(Fight.new(game), entry.sheet, _edits(table))
+    else:
+        who = _read_sheet(game, table, "foe", known)
+    return Member(replace(who, group=group, joins=2 if is_later else 0), count)
 
 
 def read_toml(game: Rules, text: str, library: Mapping[str, Entry]) -> list[Entry]:
@@ -169,7 +203,7 @@ def read_toml(game: Rules, text: str, library: Mapping[str, Entry]) -> list[Entr
                     entry = Entry(item.kind, item.name, item=item)
                 elif kind in CREATURE_KINDS:
                     who = _read_sheet(game, table, "pc" if kind == "character" else "foe", known)
-                    entry = creature_entry(replace(who, hidden=False, initiative=None))
+                    entry = creature_entry(to_keep(Fight.new(game), who, who.name))
                 else:
                     entry = _read_group(game, kind, table, known)
             known[entry.key] = entry

@@ -36,6 +36,8 @@ class Blow(Struct, frozen=True, kw_only=True, cache_hash=True):
     halves: int = 2
     """How much of the damage this target takes, in halves."""
     tag: Tag | None = None
+    ammo: str = ""
+    """The thing that it uses up, one for each target."""
     harmless: bool = False
     turns: int = 1
     """How many turns it takes to strike it again."""

@@ -4,10 +4,10 @@ from collections.abc import Callable, Iterable, Sequence
 
 from tracker.model.action import Meaning
 from tracker.model.combatant import Combatant, Item
-from tracker.model.entries import Entry
 from tracker.model.errors import MAX_NUMBER, Refusal
 from tracker.model.fields import Edit, parse_number
 from tracker.model.history import Played
+from tracker.model.library.entries import Entry
 from tracker.model.text import choose
 from tracker.rules.ask import Ask
 from tracker.rules.commands.catalogue import Catalogue, Draft

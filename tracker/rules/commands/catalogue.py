@@ -2,7 +2,8 @@
 
 from typing import Protocol
 
-from tracker.model.entries import Entry, EntryChange, Reference
+from tracker.model.library.entries import Entry, EntryChange, Reference
+from tracker.model.library.episodes import Episode
 
 
 class Catalogue(Protocol):
@@ -13,7 +14,14 @@ class Catalogue(Protocol):
 
     def by_id(self, id: str) -> Entry | None: ...
 
-    def character(self, reference: Reference) -> Entry | None: ...
+    def find(self, reference: Reference, kind: str = "character") -> Entry | None: ...
+
+    def episode(self, id: str) -> Episode | None: ...
+
+    def episodes(self) -> list[Episode]: ...
+
+    def new_id(self, kind: str, name: str) -> str:
+        """It comes from the name, so someone who is new to two prepared fights is one person in both."""
 
     def entries(self, *kinds: str) -> list[Entry]: ...
 
@@ -27,7 +35,8 @@ class Catalogue(Protocol):
 class Draft:
     """The library as one action sees it. It is read when first asked, and changes are held back."""
 
-    def __init__(self, catalogue: Catalogue) -> None:
+    def __init__(self, catalogue: Catalogue, fight_id: str = "") -> None:
+        self.fight_id = fight_id
         self._catalogue = catalogue
         self._is_fresh = False
         self.changes: dict[str, EntryChange] = {}
@@ -46,6 +55,15 @@ class Draft:
         return entry
 
 
+def everyone_in(catalogue: Catalogue, entry: Entry) -> list[Reference]:
+    """A party's characters, or an encounter's with those of its parties, under their present names."""
+    parties = filter(None, (catalogue.find(reference, "party") for reference in entry.parties))
+    everyone = []
+    for reference in (*(each for party in parties for each in party.characters), *entry.characters):
+        character = catalogue.find(reference)
+        everyone.append(character.reference if character else reference)
+    return list(dict.fromkeys(everyone))
+
+
 def character_names(catalogue: Catalogue, entry: Entry) -> list[str]:
-    """What a party's or an encounter's characters are called now."""
-    return [(catalogue.character(reference) or reference).name for reference in entry.characters]
+    return [reference.name for reference in everyone_in(catalogue, entry)]

@@ -72,6 +72,8 @@ class Param(Struct, frozen=True):
     """Whether the cursor should start on an enemy when keys ask who."""
     follows: bool = False
     """The cursor should start on whoever acts next."""
+    comes_first: bool = False
+    """Keys ask for this option before anything else."""
 
 
 class Switch(Struct, frozen=True):
@@ -115,6 +117,8 @@ class Command(Struct, frozen=True):
     """`again` repeats it."""
     moves_turn: bool = False
     """It passes or takes the turn, so it is refused if the turn has moved on since its author looked."""
+    needs_fight: bool = False
+    """It means nothing on the party's screen. Nor does anything in the groups Order and Magic."""
     shows_chance: bool = False
     """Its chance to pass is shown while the rest of the line is typed."""
     switches: tuple[Switch, ...] = ()
@@ -132,6 +136,11 @@ class Command(Struct, frozen=True):
                 words.append("[KEY=VALUE …]")
             words += [f"[{flag}]" for flag in self.flags]
         return " ".join([self.name, *words])
+
+    @property
+    def has_actor(self) -> bool:
+        """Whoever's turn it is does it, unless `by=` names another."""
+        return any(option.name == "by" for option in self.options)
 
 
 BY = Param("by", "one")

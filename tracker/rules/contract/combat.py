@@ -11,6 +11,7 @@ from tracker.rules.combat.check import Check
 from tracker.rules.commands.args import Args
 from tracker.rules.commands.command import Param, Switch, Variant
 from tracker.rules.fight import Fight
+from tracker.rules.sheets import things
 
 
 class Combat(ABC):
@@ -60,5 +61,8 @@ class Combat(ABC):
         self, fight: Fight, ask: Ask, attacker: Combatant, blows: list[tuple[Combatant, Blow]]
     ) -> None:
         """One attack, on each of these targets. Games leave this as it is."""
-        self.wind_up(fight, ask, attacker, blows[0][1])
+        blow = blows[0][1]
+        if blow.ammo:
+            things.use_ammo(fight, ask, attacker, blow.ammo, len(blows))
+        self.wind_up(fight, ask, attacker, blow)
         resolve(fight, ask, attacker, blows, self.aftermath)

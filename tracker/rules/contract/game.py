@@ -1,10 +1,15 @@
 """A whole game. Nothing outside `games/` knows more about one than this."""
 
+from msgspec.structs import replace
+
+from tracker.model.fields import Field
+from tracker.rules import tag_stats
 from tracker.rules.commands.command import Command
 from tracker.rules.contract.combat import Combat
 from tracker.rules.contract.display import Display
-from tracker.rules.contract.rules import Rules
+from tracker.rules.contract.rules import ItemKind, Rules
 from tracker.rules.contract.tactics import Tactics
+from tracker.rules.sheets import things
 
 
 class Game(Rules):
@@ -18,3 +23,14 @@ class Game(Rules):
     """How the simulator plays it."""
     commands: tuple[Command, ...] = ()
     """The commands that only this game has."""
+
+    def __init__(self) -> None:
+        """Every game has things, and any item that applies a tag can have the tag change a stat."""
+        stat_fields = tag_stats.described(self, "tag.")
+        kinds = (*self.item_kinds, things.kind_for(self))
+        self.item_kinds = tuple(_with_tag_stats(kind, stat_fields) for kind in kinds)
+
+
+def _with_tag_stats(kind: ItemKind, stat_fields: tuple[Field, ...]) -> ItemKind:
+    applies_a_tag = any(field.key == "tag" for field in kind.fields)
+    return replace(kind, fields=kind.fields + stat_fields) if applies_a_tag else kind

@@ -37,6 +37,8 @@ class ItemKind(Struct, frozen=True):
     """Fields that its command also takes as bare words."""
     in_library: bool = True
     """The library can hold one on its own, apart from any sheet."""
+    repeats: bool = False
+    """Taking it from the library again gives a second one."""
 
 
 class Review(NamedTuple):

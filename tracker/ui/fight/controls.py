@@ -6,7 +6,7 @@ from collections.abc import Callable
 from tracker.model.action import GM, Action
 from tracker.model.combatant import Combatant
 from tracker.model.errors import Limit, Refusal, Stale
-from tracker.play.open_fight import OpenFight
+from tracker.play.gate import Gate
 from tracker.play.outcome import Outcome
 from tracker.play.question import Stake
 from tracker.play.seen import Seen
@@ -23,7 +23,7 @@ ALWAYS_WORK = ("quit", "help", "chart", "odds")
 class FightControls(Screen, ABC):
     """The prompts and panels are written against this. `FightScreen` puts them together."""
 
-    def __init__(self, stack: ScreenStack, opened: OpenFight) -> None:
+    def __init__(self, stack: ScreenStack, opened: Gate) -> None:
         super().__init__(stack)
         self.opened = opened
         self.keys = Keymap(opened.game, stack.settings.keys)
@@ -92,7 +92,7 @@ class FightControls(Screen, ABC):
         scene = self.opened.fight.scene
         self.cursor = scene.added if scene.added > before.added and not scene.round else None
         if scene.ended and not before.ended:
-            self.perform_named("summary")
+            self.stack.open_ending(is_new=True)
         return outcome
 
     def step_back(self) -> None:

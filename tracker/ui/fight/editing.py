@@ -2,8 +2,8 @@
 
 from tracker.library.service import Library
 from tracker.model.combatant import Combatant, Item
-from tracker.model.entries import Entry
 from tracker.model.fields import Edit
+from tracker.model.library.entries import Entry
 from tracker.model.text import listing, quote
 from tracker.rules.contract.rules import ItemKind
 from tracker.rules.fight import Fight

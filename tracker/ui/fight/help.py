@@ -40,19 +40,31 @@ def _help_lines(fight: Fight, keys: Keymap, width: int, height: int) -> list[Lin
 def _key_table(keys: Keymap, width: int, height: int) -> list[Line]:
     """Each key with its name and, where there is room, what it does."""
     bound = [action for action in keys.actions if keys.key_of[action.name]]
-    columns = ceil(len(bound) / height)
-    is_roomy = width // columns >= 44
-    if not is_roomy:
-        columns = max(3, min(6, width // 19))
-    key_width = 6 if is_roomy or width > 100 else 5
-    cells: list[Line] = []
-    for action in bound:
-        key = keys.key_of[action.name].replace("ctrl+", "^").rjust(key_width) + " "
-        if is_roomy:
-            cells.append(((key, "key"), (action.name.ljust(12), ""), (action.help, "dim")))
-        else:
-            cells.append(((key, "key"), (action.name, "")))
-    return draw.in_columns(cells, columns, width)
+    count = ceil(len(bound) / height)
+    if width // count >= 44:
+        cells = [_key_cell(keys, action, 6, 12) + plain(action.help, "dim") for action in bound]
+        return draw.in_columns(cells, count, width)
+    count = max(count, min(6, width // 19))
+    rows = ceil(len(bound) / count)
+    columns = [bound[start : start + rows] for start in range(0, len(bound), rows)]
+    sizes = [
+        (max(len(_key(keys, each)) for each in column), max(len(each.name) for each in column))
+        for column in columns
+    ]
+    gap = max(1, (width - sum(key + name + 1 for key, name in sizes)) // len(columns))
+    lines = [BLANK] * rows
+    for column, (key_width, name_width) in zip(columns, sizes, strict=True):
+        for row, action in enumerate(column):
+            lines[row] += _key_cell(keys, action, key_width, name_width + gap)
+    return lines
+
+
+def _key(keys: Keymap, action: Command | Shortcut) -> str:
+    return keys.key_of[action.name].replace("ctrl+", "^")
+
+
+def _key_cell(keys: Keymap, action: Command | Shortcut, key_width: int, name_width: int) -> Line:
+    return (_key(keys, action).rjust(key_width) + " ", "key"), (action.name.ljust(name_width), "")
 
 
 class Palette(ListScreen[Command | Shortcut]):

@@ -50,7 +50,7 @@ def advice(screen: FightControls) -> str:
     if not scene.round:
         return f"Press {keys['next']} to begin. {keys['add']} adds more, and {keys['edit']} edits a sheet."
     if scene.ended:
-        return f"It is over. {keys['summary']} shows the summary, and {keys['fights']} opens another fight."
+        return f"It is over. {keys['summary']} shows how it ended, and {keys['fights']} opens another fight."
     if state.demo and 0 <= actions_taken < 3 and state.fight.current:
         lessons = (
             f"Press {keys['attack']} to have {state.fight.current.name} attack, then a label such as 3.",

@@ -1,7 +1,7 @@
 """Where the order, the sheets and the log go, at any size."""
 
 from tracker.model.combatant import Combatant
-from tracker.play.open_fight import OpenFight
+from tracker.play.gate import Gate
 from tracker.ui.fight.controls import FightControls
 from tracker.ui.fight.picker import Picker
 from tracker.ui.kit import draw
@@ -18,24 +18,24 @@ def body(screen: FightControls, width: int, height: int) -> list[Line]:
     if width >= WIDE:
         side = min(56, width // 3)
         top = min(max(count + 3, 6), height - max(5, height // 3))
-        left = _order(screen, width - side, top) + _log(screen.opened, width - side, height - top)
-        return draw.beside(left, _sheets(screen, side, height))
-    side = _narrow_sheet_width(width, len(screen.opened.game.tracks))
+        left = order_box(screen, width - side, top) + log_box(screen.opened, width - side, height - top)
+        return draw.beside(left, sheet_boxes(screen, side, height))
+    side = narrow_sheet_width(width, len(screen.opened.game.tracks))
     top = min(max(count + 3, 11), max(height - max(5, height // 4), min(10, height)))
     if height - top < 3:  # The log would be all border.
         top = height
-    panels = draw.beside(_order(screen, width - side, top), _sheets(screen, side, top) if side else [])
-    return panels + _log(screen.opened, width, height - top)
+    panels = draw.beside(order_box(screen, width - side, top), sheet_boxes(screen, side, top) if side else [])
+    return panels + log_box(screen.opened, width, height - top)
 
 
-def _narrow_sheet_width(width: int, tracks: int) -> int:
+def narrow_sheet_width(width: int, tracks: int) -> int:
     if width < 70:
         return 0
     share = width * 2 // 5
     return share - 3 if tracks > 2 else share  # A third track needs room in the order.
 
 
-def _order(screen: FightControls, width: int, height: int) -> list[Line]:
+def order_box(screen: FightControls, width: int, height: int, title: str = "Order") -> list[Line]:
     opened, prompt = screen.opened, screen.active_prompt()
     fight, question = opened.fight, opened.question
     lines, foot = [plain("Nobody is here yet.", "dim")], ""
@@ -50,7 +50,7 @@ def _order(screen: FightControls, width: int, height: int) -> list[Line]:
             fight, opened.last, width - 4, height - 2, cursor, up_next, marks, aside
         )
     is_active = prompt is None or isinstance(prompt, Picker)
-    return draw.box(f"Order · {len(fight.scene.order)}", lines, width, height, active=is_active, foot=foot)
+    return draw.box(f"{title} · {len(fight.scene.order)}", lines, width, height, active=is_active, foot=foot)
 
 
 def _in_view(screen: FightControls) -> list[Combatant]:
@@ -66,7 +66,7 @@ def _in_view(screen: FightControls) -> list[Combatant]:
     return [fight.combatants[id] for id in dict.fromkeys(ids) if id and id in order]
 
 
-def _sheets(screen: FightControls, width: int, height: int) -> list[Line]:
+def sheet_boxes(screen: FightControls, width: int, height: int) -> list[Line]:
     """As many whole sheets as fit, one under another."""
     fight = screen.opened.fight
     boxes: list[tuple[Combatant, list[Line]]] = []
@@ -86,7 +86,7 @@ def _sheets(screen: FightControls, width: int, height: int) -> list[Line]:
     return drawn_boxes
 
 
-def _log(opened: OpenFight, width: int, height: int) -> list[Line]:
+def log_box(opened: Gate, width: int, height: int) -> list[Line]:
     room = height - 2
     lines: list[Line] = []
     newest_first = slice(None, -room - 1, -1)

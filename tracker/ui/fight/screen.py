@@ -5,6 +5,7 @@ from pathlib import Path
 
 from tracker.language.vocabulary import find_command
 from tracker.model.errors import Refusal
+from tracker.play.gate import Gate
 from tracker.play.open_fight import OpenFight
 from tracker.play.outcome import Outcome
 from tracker.rules import turns
@@ -36,7 +37,9 @@ IN_FOOTER_BEFORE_START = (
 
 
 class FightScreen(FightControls):
-    def __init__(self, stack: ScreenStack, opened: OpenFight) -> None:
+    changed_elsewhere = "Another window changed this fight."
+
+    def __init__(self, stack: ScreenStack, opened: Gate) -> None:
         super().__init__(stack, opened)
         self._hints: Hints = []
         self._asking: Asking | None = None
@@ -47,7 +50,9 @@ class FightScreen(FightControls):
         opened.subscribe(self._changed)
 
     def _changed(self, outcome: Outcome | None) -> None:
-        self.tell(" ".join(outcome.notes) if outcome else "Another window changed this fight.", "dim")
+        self.tell(" ".join(outcome.notes) if outcome else self.changed_elsewhere, "dim")
+        if outcome and outcome.remarks:
+            self.tell(" ".join([*outcome.notes, *outcome.remarks]), "warn")
         self.stakes = outcome.stakes if outcome else None
         if outcome is None:
             self.resume = None
@@ -63,12 +68,15 @@ class FightScreen(FightControls):
         self.marks = {id: mark for id, mark in self.marks.items() if id in fight.scene.order}
         following = None if fight.scene.ended else turns.upcoming(fight)
         self.up_next = following[0] if following else None
-        self.advice = "" if opened.question else advice(self)
+        self.advice = "" if opened.question else self._advice()
         question, pending = opened.question, opened.state.pending
         if not (question and pending):
             self._asking = None
         elif self._asking is None or self._asking.question is not question:
             self._asking = Asking(self, question, pending.action)
+
+    def _advice(self) -> str:
+        return advice(self)
 
     # Keys
 
@@ -117,14 +125,15 @@ class FightScreen(FightControls):
 
     def leave(self, then: Callable[[], None]) -> None:
         """Go on to `then`, once the fight is safe or the GM has given it up."""
-        if self.opened.unsaved:
-            self.opened.catch_up()
-        if not self.opened.unsaved:
+        opened = self.opened
+        if opened.unsaved:
+            opened.catch_up()
+        if not (isinstance(opened, OpenFight) and opened.unsaved):
             then()
             return
 
         def save_there(text: str) -> None:
-            self.stack.farewell = f"The fight is saved as {self.opened.save_elsewhere(Path(text))}"
+            self.stack.farewell = f"The fight is saved as {opened.save_elsewhere(Path(text))}"
             then()
 
         def chosen(index: int) -> None:

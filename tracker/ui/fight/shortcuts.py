@@ -88,11 +88,11 @@ def _view(screen: FightControls) -> None:
 
 def _summary(screen: FightControls) -> None:
     opened = screen.opened
+    if opened.fight.scene.ended:
+        screen.stack.open_ending(is_new=False)
+        return
     rows, note = summary(opened.fight), opened.fight.scene.note
-    ending = opened.last.lines[1:] if opened.last and opened.fight.scene.ended else ()
-    remarks = [plain(f"{line.head}: {line.working}", line.tone or "good") for line in ending]
-    if note:
-        remarks.append(plain(f"Note: {note}", "dim"))
+    remarks = [plain(f"Note: {note}", "dim")] if note else []
 
     def lines(width: int, _: int) -> list[Line]:
         return [*draw.table(rows, width), BLANK, *draw.wrapped(remarks, width)]
@@ -157,7 +157,7 @@ ACTIONS: dict[str, Callable[[FightControls], None]] = {
     "odds": _toggle_odds,
     "simulate": _simulate,
     "library": _library,
-    "fights": lambda screen: screen.leave(lambda: screen.stack.open_home(screen.opened.file.path)),
+    "fights": lambda screen: screen.leave(lambda: screen.stack.open_home(screen.opened.path)),
     "command": _command,
     "palette": _palette,
     "help": _help,

@@ -21,12 +21,14 @@ from tracker.ui.kit.word_prompt import WordPrompt
 
 
 class Wizard:
-    def __init__(self, screen: FightControls, command: Command) -> None:
+    def __init__(self, screen: FightControls, command: Command, *words: str) -> None:
+        """`words` answer its first questions."""
         self.screen, self.opened, self.command = screen, screen.opened, command
         self.steps = [param for param in (*command.params, *command.options) if param.prompt]
+        self.steps.sort(key=lambda param: not param.comes_first)
         if command.rest:
             self.steps.append(Param("", "text", optional=True, prompt=command.rest))
-        self.words: list[str] = []
+        self.words = list(words)
         self.asked: list[tuple[int, Prompt]] = []
         """Each question so far, with how many words came before it."""
         self.kept: Action | None = None
@@ -107,7 +109,7 @@ class Wizard:
 
     def _title(self) -> str:
         actor = self.opened.fight.current
-        acts = actor and any(option.name == "by" for option in self.command.options)
+        acts = actor and self.command.has_actor and not any(word.startswith("by=") for word in self.words)
         return f"{actor.name}: {self.line()}" if actor and acts else self.line()
 
     def _keyed(self, param: Param, text: str) -> str:

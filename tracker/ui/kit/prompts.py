@@ -1,7 +1,9 @@
 """Questions asked in the strip under any screen: a line of text, or a numbered menu."""
 
+import os
 from collections.abc import Callable, Sequence
 from math import ceil
+from pathlib import Path
 
 from tracker.model.errors import Refusal
 from tracker.model.text import loose
@@ -141,3 +143,10 @@ class Menu(Prompt):
 
     def hints(self) -> Hints:
         return [("", "press a number, or type a name"), ("enter", "the highlighted one"), ("escape", "back")]
+
+
+def typed_path(text: str) -> Path:
+    """Terminals put quotes or backslashes in the path of a file that is dropped on them."""
+    if not text:
+        raise Refusal("Type the path of a file.")
+    return Path(os.path.expanduser(text.strip("'\"").replace("\\ ", " "))).absolute()

@@ -1,5 +1,6 @@
-"""`settings.toml` in the data folder: the theme, its colours, and keys."""
+"""`settings.toml` in the data folder: the theme, its colours, keys, dice and the backup folder."""
 
+import os
 import re
 from pathlib import Path
 from typing import Any, NamedTuple, get_args
@@ -17,9 +18,10 @@ _KEY = re.compile(r"|[^\s0-9]|space|tab|f[1-9]|f1[0-2]|ctrl\+[abd-gk-ln-z]")
 class Settings(NamedTuple):
     theme: str = "dark"
     odds: bool = True
-    dice: str = "auto"
+    dice: DiceMode = "auto"
     colours: dict[str, str] = {}
     keys: dict[str, str] = {}
+    backup_folder: Path | None = None
 
 
 def _section(
@@ -34,6 +36,16 @@ def _section(
         if not isinstance(value, str) or not valid.fullmatch(value):
             raise Refusal(f"{name}.{key}: {brief(str(value))} will not do; {advice}.")
     return section
+
+
+def _folder(value: object) -> Path | None:
+    if value == "":
+        return None
+    if not isinstance(value, str) or not (path := Path(os.path.expanduser(value))).is_absolute():
+        raise Refusal(
+            "backup_folder: give a folder's whole path in single quotes, such as '~/Dropbox/fights'."
+        )
+    return path
 
 
 def _read(document: dict[str, Any]) -> Settings:
@@ -56,7 +68,7 @@ def _read(document: dict[str, Any]) -> Settings:
     )
     for game in every_game:
         Keymap(game, keys)
-    return Settings(theme.lower(), odds, dice, colours, keys)
+    return Settings(theme.lower(), odds, dice, colours, keys, _folder(document.get("backup_folder", "")))
 
 
 def load(folder: Path) -> tuple[Settings, str]:

@@ -1,12 +1,12 @@
 """The stack of screens: the one state machine that takes every key in order. It knows no Textual."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from tracker.model.errors import MAX_LINE, Refusal
 from tracker.model.text import clean
-from tracker.play.open_fight import Checkpoint, OpenFight
+from tracker.play.gate import Checkpoint, Gate
 from tracker.rules.contract.rules import Rules
 from tracker.storage.data_folder import DataFolder
 from tracker.storage.disk import cannot_use
@@ -35,15 +35,22 @@ class ScreenStack(ABC):
         self.poll_seconds = 0.25
         self.finished = False
         self.farewell = ""
-        self.opened: OpenFight | None = None
+        self.opened: Gate | None = None
         self._before_key: Checkpoint | None = None
 
     @abstractmethod
     def open_fight(self, path: Path) -> None: ...
 
     @abstractmethod
-    def new_fight(self, name: str, game: Rules, encounter: str = "") -> None:
-        """Make a fight and open it, ready for initiative."""
+    def new_fight(self, name: str, game: Rules, encounter: str = "", joining: Sequence[str] = ()) -> None:
+        """Make a fight and open it, ready for initiative. `joining` names more from the library."""
+
+    @abstractmethod
+    def open_party(self, game: Rules, name: str) -> None: ...
+
+    @abstractmethod
+    def open_ending(self, is_new: bool) -> None:
+        """What the open fight's characters take out of it. With `is_new`, it has only just ended."""
 
     @abstractmethod
     def open_home(self, select: Path | None = None, fault: Refusal | None = None) -> None:
@@ -67,7 +74,7 @@ class ScreenStack(ABC):
             screen.closing()
             self.top.catch_up()
 
-    def only(self, screen: Screen, opened: OpenFight | None = None) -> None:
+    def only(self, screen: Screen, opened: Gate | None = None) -> None:
         """Close every screen for this one. `opened` is the fight that it plays."""
         while self.screens:
             self.screens.pop().closing()

@@ -10,6 +10,7 @@ from tracker.rules import tags
 from tracker.rules.contract.display import Row
 from tracker.rules.contract.rules import TrackSpec
 from tracker.rules.fight import Fight
+from tracker.rules.sheets.things import THING, counted
 from tracker.ui.kit import draw
 from tracker.ui.kit.background_odds import BackgroundOdds
 from tracker.ui.kit.draw import Line, plain
@@ -55,6 +56,8 @@ def _rows(fight: Fight, who: Combatant) -> list[Row]:
     rows += [Row(tag.name, tags.describe(fight, tag), tone="warn") for tag in who.tags]
     if who.side != "event":
         rows += game.display.detail_rows(fight, who)
+    if owned := [counted(thing.name, thing.stats["count"]) for thing in who.owned(THING)]:
+        rows.append(Row("Things", ", ".join(owned)))
     if who.defend != "ask":
         rows.append(Row("Defence", who.defend))
     if who.note:

@@ -11,12 +11,13 @@ from tracker.model.combatant import Combatant, Item
 from tracker.model.errors import Refusal
 from tracker.model.fields import Edit, Field
 from tracker.model.text import parse_name
-from tracker.rules import sheet
 from tracker.rules.ask import Lenient
 from tracker.rules.commands.command import Pick
 from tracker.rules.contract.rules import ItemKind
 from tracker.rules.fight import Fight
-from tracker.rules.items import give_item, item_summary, owned_item
+from tracker.rules.sheets import sheet
+from tracker.rules.sheets.items import give_item, item_summary, owned_item
+from tracker.rules.tag_stats import bare
 from tracker.ui.kit import draw
 from tracker.ui.kit.draw import Line, plain
 from tracker.ui.kit.prompts import Hints, step
@@ -95,17 +96,20 @@ class Editor(Screen):
     def _slots(self) -> list[Slot]:
         who, game = self.subject.who, self.game
         if self.item:
-            return [Slot(field.section, field) for field in (sheet.NAME, *game.kinds[self.item.kind].fields)]
+            return self._field_slots([sheet.NAME, *game.kinds[self.item.kind].fields])
         name, side, *table = sheet.common_fields(game)
         slots = [Slot("", name), Slot("", side)]
         if who.side != "event":
-            slots += [Slot(field.section, field) for field in (*game.fields, *sheet.pool_fields(game, who))]
+            slots += self._field_slots([*game.fields, *sheet.pool_fields(game, who)])
             for kind in game.item_kinds:
-                slots += [Slot("Things", kind=kind, item=item) for item in who.owned(kind.name)]
-                slots.append(Slot("Things", kind=kind))
+                slots += [Slot("Gear and things", kind=kind, item=item) for item in who.owned(kind.name)]
+                slots.append(Slot("Gear and things", kind=kind))
             slots += [Slot(field.section, field) for field in sheet.track_fields(game)]
         slots += [Slot("At the table", field) for field in table]
         return [slot for slot in slots if not (slot.field and slot.field.key.endswith(self.subject.skipped))]
+
+    def _field_slots(self, described: list[Field]) -> list[Slot]:
+        return [Slot(field.section, field) for field in described if not field.is_rare or self._value(field)]
 
     def _value(self, field: Field) -> str:
         who = self.subject.who
@@ -288,7 +292,7 @@ class Editor(Screen):
         return draw.box(title, shown, width, height, active=self.prompt is None, foot=foot)
 
     def _creation_rules(self, who: Combatant, width: int, most_height: int) -> list[Line]:
-        review = self.game.review(who)
+        review = self.game.review(bare(self.game, who))
         broken = [plain(f"! {text}", "warn") for text in review.broken]
         verdict = broken or [plain("✓ within the rules", "good")]
         lines = draw.wrapped([*map(plain, review.budget), *verdict], width - 4, 2)

@@ -1,9 +1,10 @@
 """A list of library entries beside a preview of the chosen one."""
 
 from tracker.library.service import Library
-from tracker.model.entries import Entry, Member, Reference
+from tracker.model.library.entries import Entry, Member, Reference
+from tracker.rules.commands.catalogue import everyone_in
 from tracker.rules.fight import Fight
-from tracker.rules.items import item_summary
+from tracker.rules.sheets.items import item_summary
 from tracker.ui.kit import draw
 from tracker.ui.kit.draw import Line, plain
 from tracker.ui.kit.list_screen import ListScreen
@@ -41,7 +42,7 @@ class EntryList(ListScreen[Entry]):
         )
 
     def _character_line(self, reference: Reference) -> Line:
-        if entry := self.library.character(reference):
+        if entry := self.library.find(reference):
             return ((entry.name + "  ", "pc"), (describe_entry(self.library, entry), "dim"))
         return ((reference.name + "  ", "pc"), ("not in the library", "dim"))
 
@@ -54,7 +55,10 @@ class EntryList(ListScreen[Entry]):
                 plain(part) for part in item_summary(self.game.kinds[entry.kind], entry.item).split(", ")
             ]
         else:
-            lines = [*map(self._character_line, entry.characters), *map(_member_line, entry.members)]
+            lines = [
+                *map(self._character_line, everyone_in(self.library, entry)),
+                *map(_member_line, entry.members),
+            ]
         return draw.box(plain(entry.name, "strong"), draw.wrapped(lines, width - 4, 2), width, height)
 
     def panels(self, title: str, width: int, height: int) -> list[Line]:

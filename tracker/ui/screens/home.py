@@ -1,15 +1,18 @@
 """The home screen: the saved fights, and ways to start one."""
 
+import time
 from collections.abc import Callable
 from pathlib import Path
 
 from tracker import games
 from tracker.library.service import Library
 from tracker.model.errors import Refusal
+from tracker.model.library.entries import Entry
 from tracker.model.text import age
 from tracker.play.creating import create_demo
 from tracker.rules.commands.command import Pick
 from tracker.rules.contract.game import Game
+from tracker.rules.contract.rules import Rules
 from tracker.storage.fight_file import FightFile
 from tracker.storage.listing import Listed, outline
 from tracker.storage.names import name_of
@@ -17,7 +20,7 @@ from tracker.storage.safe_file import Damaged
 from tracker.ui.kit import draw
 from tracker.ui.kit.draw import BLANK, Line, plain
 from tracker.ui.kit.list_screen import ListScreen
-from tracker.ui.kit.prompts import Hints
+from tracker.ui.kit.prompts import Hints, typed_path
 from tracker.ui.kit.stack import ScreenStack
 from tracker.views.entries import describe_entry
 
@@ -28,6 +31,8 @@ WELCOME = (
     draw.key_hint("enter", "try a demo fight; it shows you the first keys"),
     draw.key_hint("p", "start a prepared fight from the starter set"),
     draw.key_hint("n", "make a new fight"),
+    draw.key_hint("P", "see a party between its fights"),
+    draw.key_hint("B", "back everything up, or unpack a backup from another laptop"),
     draw.key_hint("L", "make characters, or import a spreadsheet, in the library"),
 )
 
@@ -63,6 +68,10 @@ class HomeScreen(ListScreen[Path]):
                 self._new()
             case "p":
                 self._prepared()
+            case "P":
+                self._party()
+            case "B":
+                self._backup()
             case "d":
                 self._demo()
             case "L":
@@ -106,21 +115,57 @@ class HomeScreen(ListScreen[Path]):
             "Library", lambda game: self.stack.open(LibraryScreen(self.stack, Library(self.folder, game)))
         )
 
-    def _prepared(self) -> None:
+    def _in_every_library(self, kind: str) -> list[tuple[Library, Entry]]:
+        """The GM's own come first."""
         libraries = [Library(self.folder, games.load(key)).refresh() for key in games.KEYS]
-        every = [(library, entry) for library in libraries for entry in library.entries("encounter")]
-        own = [(library, entry) for library, entry in every if library.is_own(entry)]
-        starters = [(library, entry) for library, entry in every if not library.is_own(entry)]
-        found = own + starters
+        every = [(library, entry) for library in libraries for entry in library.entries(kind)]
+        return sorted(every, key=lambda found: not found[0].is_own(found[1]))
+
+    def _ask_entry(
+        self, title: str, question: str, kind: str, accept: Callable[[Rules, Entry], None]
+    ) -> None:
+        found = self._in_every_library(kind)
         if not found:
-            raise Refusal("There are no prepared encounters; make one in the library, with L.")
+            raise Refusal(f"There is no {kind} yet; make one in the library, with L.")
         picks = [Pick(entry.name, f"{lib.game.title} · {describe_entry(lib, entry)}") for lib, entry in found]
+        self.ask_which(title, question, picks, lambda index: accept(found[index][0].game, found[index][1]))
 
-        def start(index: int) -> None:
-            library, entry = found[index]
-            self.stack.new_fight(self.folder.free_name(entry.name), library.game, entry.name)
+    def _prepared(self) -> None:
+        def start(game: Rules, entry: Entry) -> None:
+            self.stack.new_fight(self.folder.free_name(entry.name), game, entry.name)
 
-        self.ask_which("Prepared fights", "Start which?", picks, start)
+        self._ask_entry("Prepared fights", "Start which?", "encounter", start)
+
+    def _party(self) -> None:
+        self._ask_entry(
+            "Parties", "Which?", "party", lambda game, entry: self.stack.open_party(game, entry.name)
+        )
+
+    def _backup(self) -> None:
+        def back_up(text: str) -> None:
+            from tracker.storage.archive import write_backup
+
+            self.tell(write_backup(self.folder, typed_path(text)), "good")
+
+        def bring_in(text: str) -> None:
+            from tracker.library.unpacking import unpack
+
+            done = unpack(self.folder, typed_path(text))
+            self._reload()
+            self.tell(" ".join(done), "good")
+
+        def chosen(index: int) -> None:
+            if index == 0:
+                suggestion = Path.home() / time.strftime("dreamtrack-%Y-%m-%d.zip")
+                self.ask_text("Back up", "To which file?", back_up, str(suggestion))
+            else:
+                self.ask_text("Unpack", "Which file? Nothing newer here is overwritten.", bring_in)
+
+        picks = [
+            Pick("Back up", "every fight and library, into one file"),
+            Pick("Unpack", "bring a backup in"),
+        ]
+        self.ask_which("Backup", "What?", picks, chosen)
 
     def _open(self, path: Path) -> None:
         try:
@@ -201,8 +246,17 @@ class HomeScreen(ListScreen[Path]):
     def hints(self) -> Hints:
         if self.everything:
             enter = "resume"
-            others = [("r", "rename"), ("c", "copy"), ("x", "delete"), ("d", "demos"), ("/", "search")]
+            others = [("x", "delete"), ("r", "rename"), ("c", "copy"), ("d", "demos"), ("/", "search")]
         else:
             enter = "try it"
             others = [("d", "demos")]
-        return [("enter", enter), ("n", "new"), ("p", "prepared"), *others, ("L", "library"), ("q", "quit")]
+        return [
+            ("enter", enter),
+            ("n", "new"),
+            ("p", "prepared"),
+            ("P", "party"),
+            ("B", "backup"),
+            *others,
+            ("L", "library"),
+            ("q", "quit"),
+        ]

@@ -4,7 +4,7 @@ from functools import partial
 from pathlib import Path
 
 from tracker.library.exchange import importing
-from tracker.model.entries import Entry
+from tracker.model.library.entries import Entry
 from tracker.model.text import clean
 from tracker.ui.kit import draw
 from tracker.ui.kit.draw import Line, plain

@@ -1,22 +1,20 @@
 """The library screen: search, preview, add, copy, edit, delete, undo, import and export."""
 
-import os
 from collections.abc import Callable
 from functools import partial
 from itertools import islice
-from pathlib import Path
 
 from tracker.library import editing
 from tracker.library.service import Library
-from tracker.model.entries import CREATURE_KINDS, Entry
 from tracker.model.errors import Refusal
-from tracker.model.journal import Change
+from tracker.model.library.entries import CREATURE_KINDS, Entry
+from tracker.model.library.journal import Change
 from tracker.model.text import listing, parse_name
 from tracker.rules.commands.command import Pick
 from tracker.storage.safe_file import Damaged
 from tracker.ui.kit import draw
 from tracker.ui.kit.draw import BLANK, Line, plain
-from tracker.ui.kit.prompts import Hints
+from tracker.ui.kit.prompts import Hints, typed_path
 from tracker.ui.kit.screen import Page
 from tracker.ui.kit.stack import ScreenStack
 from tracker.ui.screens.editor import Editor
@@ -92,6 +90,8 @@ class LibraryScreen(EntryList):
                 self.tell(f"{done}. Esc returns to the fight.", "good")
             else:
                 self.close()
+        elif entry.kind == "party":
+            self.stack.open_party(self.game, entry.name)
         elif entry.kind == "encounter":
             self.stack.new_fight(self.stack.folder.free_name(entry.name), self.game, entry.name)
         else:
@@ -171,7 +171,7 @@ class LibraryScreen(EntryList):
         )
 
     def _rest(self, entry: Entry) -> None:
-        names = editing.rest(self.library, entry)
+        names = editing.rest_entry(self.library, entry)
         self.reload()
         self.tell(f"Rested: {listing(names, 'and')}. Press u to take it back.", "good")
 
@@ -179,13 +179,13 @@ class LibraryScreen(EntryList):
         from tracker.ui.screens.import_preview import ImportPreview
 
         question = "Which file? CSV, TSV, xlsx, ods or TOML. You will see it before anything is stored."
-        self.ask_text("Import", question, lambda text: self.stack.open(ImportPreview(self, _path(text))))
+        self.ask_text("Import", question, lambda text: self.stack.open(ImportPreview(self, typed_path(text))))
 
     def _export(self) -> None:
         from tracker.library.exchange import exporting
 
         def accept(text: str) -> None:
-            self.tell(exporting.export(self.library, _path(text), advice=""), "good")
+            self.tell(exporting.export(self.library, typed_path(text), advice=""), "good")
 
         self.ask_text(
             "Export",
@@ -210,7 +210,7 @@ class LibraryScreen(EntryList):
             ("e", "edit"),
             ("u", "undo"),
         ]
-        if entry and (entry.characters or entry.kind == "character"):
+        if entry and (entry.characters or entry.parties or entry.kind == "character"):
             hints.append(("r", "rest"))
         return [
             *hints,
@@ -221,10 +221,3 @@ class LibraryScreen(EntryList):
             ("i", "import"),
             ("escape", "back"),
         ]
-
-
-def _path(text: str) -> Path:
-    """Terminals put quotes or backslashes in the path of a file that is dropped on them."""
-    if not text:
-        raise Refusal("Type the path of a file.")
-    return Path(os.path.expanduser(text.strip("'\"").replace("\\ ", " "))).absolute()

@@ -7,19 +7,22 @@ from msgspec.structs import replace
 from tracker import games
 from tracker.language import parser
 from tracker.language.verbs.sheets import item_meant
+from tracker.language.verbs.things import given
 from tracker.language.vocabulary import find_command
 from tracker.library import editing
 from tracker.library.service import Library
 from tracker.model.combatant import Combatant, Item, with_item, without_item
-from tracker.model.entries import Entry, creature_entry
 from tracker.model.fields import Edit
-from tracker.rules import sheet
+from tracker.model.library.entries import Entry, creature_entry
 from tracker.rules.ask import Lenient
 from tracker.rules.commands.args import Args
 from tracker.rules.commands.catalogue import Draft
 from tracker.rules.contract.rules import ItemKind
 from tracker.rules.fight import Fight
-from tracker.rules.items import give_item
+from tracker.rules.sheets import sheet
+from tracker.rules.sheets.items import give_item
+from tracker.rules.sheets.keeping import for_library
+from tracker.rules.sheets.things import THING
 from tracker.rules.tracks import refit
 from tracker.views.journal import undo_sentence
 
@@ -51,7 +54,7 @@ class InLibrary:
     def _save(self, change: Callable[[Combatant], Combatant]) -> None:
         def changed(entry: Entry) -> Entry:
             who = change(self._sheet(entry))
-            who = sheet.for_library(self.fight.game, who, who.name)
+            who = for_library(self.fight.game, who, who.name)
             if entry.item:
                 return replace(entry, name=who.items[0].name, item=who.items[0])
             return creature_entry(who, entry.id)
@@ -70,7 +73,10 @@ class InLibrary:
     def add_item(self, kind: ItemKind, text: str) -> None:
         args = Args(self.fight, Draft(self.library))
         parser.read(find_command(games.of(self.fight), kind.name), f'{kind.name} "owner" {text}', args)
-        self._give(*item_meant(kind, args))
+        if kind.name == THING:
+            self._save(lambda who: given(self.fight.game, Lenient(), args, who)[0])
+        else:
+            self._give(*item_meant(kind, args, self.who))
 
     def discard(self, item: Item) -> None:
         self._save(lambda who: without_item(who, item))

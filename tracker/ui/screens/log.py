@@ -7,7 +7,7 @@ from typing import NamedTuple
 from tracker.model.combatant import Combatant
 from tracker.model.errors import Refusal
 from tracker.model.log import LogLine
-from tracker.play.open_fight import OpenFight
+from tracker.play.gate import Gate
 from tracker.play.outcome import Outcome
 from tracker.rules.commands.command import Pick
 from tracker.ui.kit import draw
@@ -42,7 +42,7 @@ class Logged(NamedTuple):
 
 
 class LogScreen(Screen):
-    def __init__(self, stack: ScreenStack, opened: OpenFight, run: Callable[[str], object]) -> None:
+    def __init__(self, stack: ScreenStack, opened: Gate, run: Callable[[str], object]) -> None:
         super().__init__(stack)
         self.opened, self.run = opened, run
         self.search = TypingLine()

@@ -9,7 +9,7 @@ from tracker.analysis.forecast import percent
 from tracker.analysis.playout import Tally
 from tracker.model.combatant import Combatant
 from tracker.model.errors import Refusal
-from tracker.play.open_fight import OpenFight
+from tracker.play.gate import Gate
 from tracker.rules.commands.command import Pick
 from tracker.ui.kit import draw
 from tracker.ui.kit.draw import BLANK, Line, plain
@@ -25,7 +25,7 @@ _ROLES = {"easy": "good", "fair": "good", "hard": "reminder", "even": "reminder"
 
 
 class SimulatorScreen(Screen):
-    def __init__(self, stack: ScreenStack, opened: OpenFight) -> None:
+    def __init__(self, stack: ScreenStack, opened: Gate) -> None:
         super().__init__(stack)
         simulate.check_sides(opened.fight)
         self.opened, self.fight = opened, opened.fight

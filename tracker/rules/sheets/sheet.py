@@ -6,12 +6,15 @@ from functools import cache
 from msgspec.structs import replace
 
 from tracker.model import fields
-from tracker.model.combatant import SIDES, Combatant, Track
+from tracker.model.combatant import SIDES, Combatant, Track, with_gain
 from tracker.model.errors import MAX_ITEMS, MAX_NUMBER, Refusal
 from tracker.model.fields import Edit, Field
+from tracker.model.places import Place
 from tracker.model.text import choose, parse_name, unknown
+from tracker.rules.ask import Ask
 from tracker.rules.contract.rules import Rules
 from tracker.rules.fight import Fight
+from tracker.rules.tag_stats import bare, shifted
 from tracker.rules.tracks import at, refit
 
 NAME = Field("name", "Name", parse_name)
@@ -57,7 +60,11 @@ def _named(game: Rules) -> dict[str, Field]:
 
 
 def _pool_field(game: Rules, key: str) -> Field:
-    return fields.number(key, parse_name(key.removeprefix(game.pool_prefix)), section="Pools", carries=True)
+    pool = key.removesuffix(fields.REFILL)
+    field = fields.number(
+        pool, parse_name(pool.removeprefix(game.pool_prefix)), section="Pools", is_pool=True
+    )
+    return field if key == pool else fields.refill(field)
 
 
 def pool_fields(game: Rules, who: Combatant) -> list[Field]:
@@ -71,7 +78,7 @@ def field_for(game: Rules, who: Combatant, key: str) -> Field:
         if len(who.stats) >= MAX_ITEMS and key not in who.stats:
             raise Refusal(f"{who.name} has {MAX_ITEMS} stats and pools, which is the limit.")
         return _pool_field(game, key)
-    if game.pool_prefix and game.pool_prefix + key in who.stats:
+    if game.pool_prefix and game.pool_prefix + key.removesuffix(fields.REFILL) in who.stats:
         return _pool_field(game, game.pool_prefix + key)
     advice = f"for a pool of your own, write {game.pool_prefix}{key[:20]}=N." if game.pool_prefix else ""
     raise unknown("key", key, list(_named(game)), advice)
@@ -83,7 +90,7 @@ def new_sheet(game: Rules, name: str) -> Combatant:
 
 
 def read(fight: Fight, who: Combatant, field: Field) -> str:
-    """A value as it would be typed."""
+    """A value as it would be typed. A stat is their own, without their tags."""
     name, _, part = field.key.partition(".")
     if name in fight.game.tracks:
         if who.side == "event":
@@ -98,12 +105,13 @@ def read(fight: Fight, who: Combatant, field: Field) -> str:
         return "" if who.initiative is None else str(who.initiative)
     if field in common_fields(fight.game):
         return field.show(getattr(who, field.key))
-    return fields.shown(field, who.stats, who.traits)
+    return fields.shown(field, bare(fight.game, who).stats, who.traits)
 
 
 def edit(fight: Fight, who: Combatant, edits: Iterable[Edit]) -> Combatant:
     """The edited combatant. Stats are set first, then maxima, then present values."""
     game = fight.game
+    who = bare(game, who)
     stats, traits = who.stats.copy(), who.traits.copy()
     of_tracks: list[Edit] = []
     for change in edits:
@@ -116,7 +124,9 @@ def edit(fight: Fight, who: Combatant, edits: Iterable[Edit]) -> Combatant:
             who = _edit_common(who, field, change)
         else:
             fields.store(field, change, stats, traits)
-    who = refit(fight, replace(who, stats=stats, traits=traits))
+            if change.operator != "=" and not field.is_pool:
+                who = with_gain(who, Place("stat", field.key), change.applied_to(0))
+    who = refit(fight, shifted(game, replace(who, stats=stats, traits=traits)))
     if of_tracks and who.side == "event":
         raise Refusal(f"{who.name} is not a creature, so it has no tracks.")
     for change in sorted(of_tracks, key=lambda change: not change.key.endswith(".max")):
@@ -157,24 +167,8 @@ def is_pool(game: Rules, key: str) -> bool:
     return bool(game.pool_prefix) and key.startswith(game.pool_prefix)
 
 
-def for_library(game: Rules, who: Combatant, name: str) -> Combatant:
-    """The sheet without anything that belongs to one fight. Only player characters keep their wounds."""
-    items = []
-    for kind in game.item_kinds:
-        for item in who.owned(kind.name):
-            keys = {field.key for field in kind.fields}
-            items.append(replace(item, stats={k: v for k, v in item.stats.items() if k in keys}))
-    sheet = Combatant(
-        name,
-        side=who.side,
-        stats={k: v for k, v in who.stats.items() if k in game.field_names or is_pool(game, k)},
-        traits={k: v for k, v in who.traits.items() if k in game.field_names},
-        items=tuple(items),
-        defend=who.defend,
-        note=who.note,
-    )
-    tracks = {}
-    for key, track in refit(Fight.new(game), sheet).tracks.items():
-        had = who.tracks.get(key, track)
-        tracks[key] = replace(had if had.fixed else track, temp=0, lost=had.lost if who.side == "pc" else 0)
-    return replace(sheet, tracks=tracks)
+def say_changes(fight: Fight, ask: Ask, was: Combatant, who: Combatant, changed: Iterable[Field]) -> None:
+    for field in dict.fromkeys(changed):
+        before, after = read(fight, was, field), read(fight, who, field)
+        if before != after:
+            ask.say("· {} {} → {}", field.label, before or "–", after or "–")

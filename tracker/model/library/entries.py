@@ -2,6 +2,7 @@
 
 from tracker.model.combatant import Combatant, Item
 from tracker.model.errors import Refusal
+from tracker.model.library.episodes import Share
 from tracker.model.record import Record
 
 CREATURE_KINDS = ("character", "foe")
@@ -15,7 +16,7 @@ class Member(Record, frozen=True):
 
 
 class Reference(Record, frozen=True):
-    """A character in a party or an encounter. The name finds them only if the id finds nobody."""
+    """An entry that another names. The name finds them only if the id finds nobody."""
 
     name: str
     id: str = ""
@@ -30,6 +31,8 @@ class Entry(Record, frozen=True):
     item: Item | None = None
     characters: tuple[Reference, ...] = ()
     """Not their sheets, so that they arrive as they are by then."""
+    parties: tuple[Reference, ...] = ()
+    """An encounter is for whoever is in these by then, as well as for its `characters`."""
     members: tuple[Member, ...] = ()
     rules: dict[str, str] = {}
     traits: dict[str, str] = {}
@@ -51,6 +54,9 @@ class EntryChange(Record, frozen=True):
 
     before: Entry | None
     after: Entry | None
+    episode: str = ""
+    """The id of the fight that carried it in, whose share in the character changed with it."""
+    shares: tuple[Share | None, Share | None] = (None, None)
 
     @property
     def entry(self) -> Entry:
@@ -60,7 +66,7 @@ class EntryChange(Record, frozen=True):
         return entry
 
     def reversed(self) -> "EntryChange":
-        return EntryChange(self.after, self.before)
+        return EntryChange(self.after, self.before, self.episode, (self.shares[1], self.shares[0]))
 
 
 def entry_key(kind: str, name: str) -> str:

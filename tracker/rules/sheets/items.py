@@ -5,9 +5,10 @@ from collections.abc import Iterable, Sequence
 from msgspec.structs import replace
 
 from tracker.model import fields
-from tracker.model.combatant import Combatant, Item
-from tracker.model.errors import Refusal
+from tracker.model.combatant import Combatant, Item, with_gain
+from tracker.model.errors import MAX_NAME, Refusal
 from tracker.model.fields import Edit
+from tracker.model.places import Place
 from tracker.model.text import parse_name, unknown
 from tracker.rules.ask import Ask
 from tracker.rules.contract.rules import ItemKind, Rules
@@ -51,4 +52,16 @@ def give_item(
     item = edit_item(game.kinds[like.kind], old or like, edits)
     if owned_item(who, item.kind, item.name) not in (old, None):
         raise Refusal(f"{who.name} already has a {item.kind} called {item.name}.")
+    for edit in edits:
+        if edit.operator != "=":
+            who = with_gain(who, Place("item", item.kind, item.name.casefold(), edit.key), edit.applied_to(0))
     return game.equip(ask, who, item, old, {edit.key for edit in edits}), item
+
+
+def another(who: Combatant, item: Item) -> Item:
+    """The item under a name that they do not have yet: Sabre, then Sabre 2."""
+    name, number = item.name, 1
+    while owned_item(who, item.kind, name):
+        number += 1
+        name = f"{item.name[: MAX_NAME - 4]} {number}"
+    return replace(item, name=name)

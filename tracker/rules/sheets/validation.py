@@ -6,9 +6,9 @@ from functools import cache
 from tracker.model import fields
 from tracker.model.combatant import TOP, Combatant, Item
 from tracker.model.dice import parse_dice
-from tracker.model.entries import CREATURE_KINDS, Entry
 from tracker.model.errors import MAX_COMBATANTS, Refusal
 from tracker.model.fields import Field
+from tracker.model.library.entries import CREATURE_KINDS, Entry
 from tracker.rules.contract.rules import Rules
 from tracker.rules.fight import Fight
 
@@ -56,8 +56,14 @@ def check_sheet(fight: Fight, who: Combatant) -> None:
     for tag in who.tags:
         for dice in filter(None, (tag.damage, tag.heal)):
             parse_dice(dice)
+        if any(key not in game.field_names for key, _ in tag.stats):
+            raise Refusal(f"{who.name}'s tag {tag.name} changes a stat that {game.title} does not have")
         if tag.ends and tag.anchor != TOP and tag.anchor not in fight.combatants:
             raise Refusal(f"{who.name}'s tag {tag.name} ends with someone who is not in the fight")
+    if not game.field_names.keys() >= who.shifted.keys():
+        raise Refusal(f"{who.name}'s tags change a stat that {game.title} does not have")
+    for earlier in filter(None, (who.base, who.kept)):
+        check_sheet(Fight.new(game), earlier)
     if who.side != "event" and not who.tracks.keys() >= game.maxima(fight, who).keys():
         raise Refusal(f"{who.name} lacks a track")
 

@@ -1,0 +1,84 @@
+import re
+from datetime import date
+
+from tests.helpers import Fight, Keys, refusal, shell
+
+GAME = ("--game", "dreamscape")
+
+
+def chronicle(*options, party="Wayfarers"):
+    return shell("chronicle", party, *GAME, *options)
+
+
+def won(name, *lines):
+    return Fight(
+        "dreamscape", "party Wayfarers", "add 2 Goblin", "start", *lines, "damage foes 99", "end", name=name
+    )
+
+
+def test_it_tells_each_fight_in_order_with_what_came_between():
+    first = won("Mill", "damage Torvald 7")
+    shell("party", "Wayfarers", "rest", "level Torvald str acu", *GAME)
+    Fight("dreamscape", "party Wayfarers", "add Ogre", "start", "damage pcs 99", "end", name="Bridge")
+    first.do("give Torvald 30 coin")
+    assert chronicle().replace(str(date.today()), "DAY").splitlines()[:11] == [
+        "Wayfarers · DreamScape · 2 fights",
+        "",
+        "DAY · Mill",
+        "  The party won against Goblin ×2, after 1 round.",
+        "  Torvald: HP 18/18 → 11/18; coin 0 → 30",
+        "",
+        "DAY · Between fights",
+        "  Torvald: HP 11/18 → 21/21; STR 7 → 8; ACU 4 → 5; Level 3 → 4",
+        "",
+        "DAY · Bridge",
+        "  The party lost against Ogre, after 1 round.",
+    ]
+
+
+def test_what_was_undone_left_behind_or_never_ended_is_not_in_it():
+    won("Undone").do("undo")
+    won("Mill", "weapon Torvald Flame").do("leave Torvald Flame")
+    shell("party", "Wayfarers", "give Torvald Crown", "undo", *GAME)
+    Fight("dreamscape", "add Kell pc str=3", "start", "end", name="Strangers")
+    assert not re.search("Undone|Flame|Crown|Strangers", chronicle()) and "Mill" in chronicle()
+
+
+def test_secrets_change_nothing_in_it(tmp_path, monkeypatch):
+    told = []
+    for secrets in (
+        [],
+        ["add Lurker hidden init=0", "note Torvald SECRET", "memo SECRET", "set all defend=best"],
+    ):
+        monkeypatch.setenv("DREAMTRACK_HOME", str(tmp_path / str(len(told))))
+        Fight("dreamscape", "party Wayfarers", "add Goblin", "start", *secrets, "damage Goblin 99", "end")
+        shell("party", "Wayfarers", *(["note Elsbeth SECRET"] if secrets else ["roll 1"]), *GAME)
+        told.append(chronicle() + chronicle("--markdown"))
+    assert told[0] == told[1]
+
+
+def test_a_fight_stays_in_it_when_it_is_renamed_or_deleted():
+    won("Mill")
+    app = Keys().rename_to("The Old Mill")
+    assert "The Old Mill" in chronicle()
+    app.delete()
+    assert "Mill" in chronicle()
+
+
+def test_markdown_keeps_text_as_text():
+    Fight(
+        "dreamscape",
+        'add "*A* <b>" pc',
+        'keep-party "# Us"',
+        "start",
+        'give @1 "[x](y)"',
+        "end",
+        name="_Mill_",
+    )
+    text = chronicle("--markdown", party="# Us")
+    assert text.startswith("# \\# Us") and "\\_Mill\\_" in text
+    assert "**\\*A\\* \\<b\\>**" in text and "\\[x\\](y)" in text
+
+
+def test_an_unknown_party_is_named():
+    assert "did you mean Wayfarers" in refusal("chronicle", "Wayfarrers", *GAME)

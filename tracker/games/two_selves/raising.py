@@ -1,0 +1,35 @@
+"""Raising a skill, a quality or an attribute."""
+
+from tracker.games.two_selves.sheet import ARENAS, DREAM, QUALITIES, SKILLS, title
+from tracker.model.combatant import Combatant
+from tracker.model.text import choose
+from tracker.rules.ask import Ask
+from tracker.rules.commands.args import Args
+from tracker.rules.commands.command import Pick
+from tracker.rules.fight import Fight
+from tracker.rules.sheets.advancing import advance, gain_pick, gains_in_words, raise_command, raised
+
+
+def _improved(fight: Fight, was: Combatant, key: str, by: int) -> tuple[Combatant, list[str]]:
+    """The two selves have the same number of pips, so a Dream Self with a figure of its own gains too."""
+    keys = [key, DREAM + key] if DREAM + key in was.stats else [key]
+    who = raised(fight, was, keys, by)
+    return who, gains_in_words(fight, was, who, keys)
+
+
+def improve(fight: Fight, args: Args, ask: Ask) -> None:
+    word = args.text("what").lower().replace(" ", "-")
+    field = fight.game.field_names.get(word)
+    key = choose(field.key if field else word, (*SKILLS, *QUALITIES, *ARENAS), "skill, quality or attribute")
+    who, words = _improved(fight, args.creature(), key, args.number("points", 1, low=1))
+    advance(fight, ask, who, words, "{} grows in {}", title(key))
+
+
+def _choices(args: Args) -> list[Pick]:
+    """What they have already comes first, since that is what usually goes up."""
+    who = args.creature()
+    keys = sorted((*SKILLS, *QUALITIES, *ARENAS), key=lambda key: not who.stats.get(key))
+    return [gain_pick(key, _improved(args.fight, who, key, 1)[1][:1]) for key in keys]
+
+
+RAISE = raise_command("Raise a skill, a quality or an attribute", improve, _choices)

@@ -1,0 +1,269 @@
+"""Commands that give, use, pass on and loot things."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable
+
+from msgspec.structs import replace
+
+from tracker.model.combatant import Combatant, Item, with_stats
+from tracker.model.errors import Refusal
+from tracker.model.fields import parse_number
+from tracker.model.text import listing, parse_name, quote
+from tracker.rules.ask import Ask
+from tracker.rules.commands.args import Args
+from tracker.rules.commands.command import BY, Command, Param, Pick
+from tracker.rules.contract.game import Game
+from tracker.rules.contract.rules import Rules
+from tracker.rules.fight import Fight
+from tracker.rules.sheets import sheet, things
+from tracker.rules.sheets.items import another, give_item, item_summary, new_item
+from tracker.rules.sheets.things import THING
+
+EVERYTHING = "everything"
+GEAR = ("weapon", "armour")
+"""The kinds of item, besides things, that can change hands."""
+
+
+def _name_and_count(args: Args) -> tuple[str, int | None]:
+    """`30 coin` means the same as `coin 30`."""
+    name = args.text("name")
+    if "count" in args.values:
+        return parse_name(name), args.number("count")
+    first, _, rest = name.partition(" ")
+    if rest and re.fullmatch(r"[+-]?[0-9]+", first):
+        return parse_name(rest), parse_number(first, "Count")
+    return parse_name(name), None
+
+
+def given(game: Rules, ask: Ask, args: Args, who: Combatant) -> tuple[Combatant, Item, int]:
+    """The combatant after a `give`, the thing, and how many more they have.
+
+    Figures with no count change a thing that they have, and give no more of it.
+    """
+    name, count = _name_and_count(args)
+    kind, owned = game.kinds[THING], things.find_thing(who, name)
+    like = owned or new_item(kind, name)
+    if not (owned or args.edits):
+        entry = args.entry("name", lambda: args.library.get(THING, name))
+        like = entry.item if entry and entry.item else like
+    had = things.count_of(who, name)
+    who, thing = give_item(game, ask, who, like, args.edits)
+    if count is None:
+        count = thing.stats["count"] - had if args.edits or not owned else 1
+    if had + count < 0:
+        ask.limit(f"{who.name} has {had or 'no'} {thing.name}, and that takes {-count}")
+    return things.with_count(who, thing, had + count), thing, max(count, -had)
+
+
+def give(fight: Fight, args: Args, ask: Ask) -> None:
+    for named in args.creatures():
+        who, thing, more = given(fight.game, ask, args, named)
+        now = things.count_of(fight.put(who), thing.name)
+        ask.say("{}", item_summary(fight.game.kinds[THING], with_stats(thing, count=now)))
+        if more:
+            ask.note(
+                "{} gets {}" if more > 0 else "{} parts with {}", who, things.counted(thing.name, abs(more))
+            )
+        else:
+            ask.note("{}'s {} changes", who, thing.name)
+
+
+def _at_hand(who: Combatant) -> list[Item]:
+    return [thing for thing in who.owned(THING) if thing.stats["count"]]
+
+
+def _needs_a_user(args: Args) -> bool:
+    return args.fight.current is None or args.fight.scene.ended
+
+
+def _user(args: Args) -> Combatant:
+    """When it is nobody's turn, whoever it is used on."""
+    if _needs_a_user(args) and "who" in args.values and "by" not in args.values:
+        args.values["by"] = args.text("who")
+    return args.actor
+
+
+def _chosen(args: Args) -> Item:
+    return args.item("name", _user(args), _at_hand(_user(args)), "thing to use")
+
+
+def use(fight: Fight, args: Args, ask: Ask) -> None:
+    thing, user = _chosen(args), args.able_actor(ask)
+    if "damage" in thing.traits and "who" not in args.values:
+        raise Refusal(f"{thing.name} does damage, so say on whom: use {quote(thing.name)} WHO")
+    things.use(fight, ask, user, thing, args.creatures() or [user])
+
+
+def _hand_over(fight: Fight, ask: Ask, giver: Combatant, taker: Combatant, item: Item, count: int) -> str:
+    """Returns what was handed over, in words."""
+    if item.kind == THING:
+        things.add(fight, ask, giver, item, -count)
+        # Its refilling was the giver's own.
+        stats = {key: value for key, value in item.stats.items() if key != "refill"}
+        things.add(fight, ask, taker, replace(item, stats=stats), count)
+        return things.counted(item.name, count)
+    fight.drop_item(giver, item)
+    taker = fight.latest(taker)
+    fight.put(fight.game.equip(ask, taker, another(taker, item), None, set()))
+    return item.name
+
+
+def _portable(who: Combatant) -> list[Item]:
+    return [item for item in who.items if item.kind in GEAR] + _at_hand(who)
+
+
+def pass_on(fight: Fight, args: Args, ask: Ask) -> None:
+    giver, taker = args.creature(), args.creature("to")
+    if giver.id == taker.id:
+        raise Refusal(f"{giver.name} has it already; name someone else to take it.")
+    item = args.item("name", giver, _portable(giver), "thing to pass on")
+    what = _hand_over(fight, ask, giver, taker, item, args.number("count", 1, low=1))
+    ask.note("{} passes {} to {}", giver, what, taker, public=True)
+
+
+def _spoils(args: Args) -> list[tuple[Combatant, Item]]:
+    fight = args.fight
+    if "from" in args.values:
+        fallen = args.creatures("from")
+    else:
+        fallen = [
+            who for who in fight.roster if who.side == "foe" and not who.away and not fight.is_standing(who)
+        ]
+    return [(who, item) for who in fallen for item in _portable(who)]
+
+
+def loot(fight: Fight, args: Args, ask: Ask) -> None:
+    """Every thing, or all of one thing, or one piece of gear."""
+    taker = args.creature()
+    spoils = [(who, item) for who, item in _spoils(args) if who.id != taker.id]
+    if args.text("name", EVERYTHING).lower() == EVERYTHING:
+        spoils = [(who, item) for who, item in spoils if item.kind == THING]
+        if not spoils:
+            raise Refusal("The fallen have no things. Name a weapon or an armour to take it, or use give.")
+    else:
+        name = args.named("name", list(dict.fromkeys(item.name for _, item in spoils)), "loot")
+        spoils = [(who, item) for who, item in spoils if item.name == name]
+        if spoils[0][1].kind != THING:
+            spoils = spoils[:1]
+    for who, item in spoils:
+        what = _hand_over(fight, ask, who, taker, item, item.stats.get("count", 1))
+        ask.note("{} takes {} from {}", taker, what, who, tone="good", public=True)
+
+
+def _picks(game: Rules, items: Iterable[Item]) -> list[Pick]:
+    return list(
+        {item.name: Pick(item.name, item_summary(game.kinds[item.kind], item)) for item in items}.values()
+    )
+
+
+def _known_things(args: Args) -> list[Pick]:
+    in_library = [entry.item for entry in args.library.entries(THING) if entry.item]
+    in_play = [thing for who in args.fight.roster for thing in who.owned(THING)]
+    return _picks(args.fight.game, [*in_library, *in_play])
+
+
+def _loot_picks(args: Args) -> list[Pick]:
+    items = [item for _, item in _spoils(args)]
+    counts: Counter[str] = Counter()
+    for item in items:
+        if item.kind == THING:
+            counts[item.name] += item.stats["count"]
+    gear = _picks(args.fight.game, [item for item in items if item.kind != THING])
+    if not counts:
+        return gear
+    everything = Pick(EVERYTHING, listing((things.counted(*each) for each in counts.items()), "and", 4))
+    return [everything, *(Pick(name, f"all {count:,}") for name, count in counts.items()), *gear]
+
+
+def _nothing_to_use(args: Args) -> str | None:
+    if any(_at_hand(who) for who in args.fight.roster):
+        return None
+    return "Nobody has a thing to use; give hands one out."
+
+
+def _has_several(args: Args) -> bool:
+    return things.count_of(args.one(), args.text("name")) > 1
+
+
+def commands(game: Game) -> tuple[Command, ...]:
+    kind = game.kinds[THING]
+    return (
+        Command(
+            "give",
+            "Give someone a thing, or more of one",
+            give,
+            params=(
+                Param("who", "who", prompt="Give to whom?"),
+                Param(
+                    "name",
+                    "name",
+                    prompt=f"What? For example 30 coin, or {kind.example}",
+                    choices=_known_things,
+                ),
+                Param("count", "number", optional=True),
+            ),
+            fields=(sheet.NAME, *kind.fields),
+            key="g",
+            group="Things",
+            aliases=(THING,),
+            repeatable=True,
+        ),
+        Command(
+            "use",
+            "Use a thing, and use it up",
+            use,
+            params=(
+                Param(
+                    "name",
+                    prompt="Use what?",
+                    choices=lambda args: _picks(game, _at_hand(_user(args))),
+                    menu="always",
+                ),
+                Param(
+                    "who",
+                    "who",
+                    optional=True,
+                    prompt="On whom?",
+                    wanted=lambda args: any(key in _chosen(args).traits for key in ("heal", "damage", "tag")),
+                    hostile=lambda args: "damage" in _chosen(args).traits,
+                ),
+            ),
+            options=(replace(BY, prompt="Who uses it?", wanted=_needs_a_user, comes_first=True),),
+            key="Q",
+            group="Things",
+            unavailable=_nothing_to_use,
+            repeatable=True,
+        ),
+        Command(
+            "pass",
+            "Hand a thing or a piece of gear to someone else",
+            pass_on,
+            params=(
+                Param("who", "one", prompt="Who hands it over?"),
+                Param(
+                    "name",
+                    prompt="What?",
+                    choices=lambda args: _picks(game, _portable(args.one())),
+                    menu="always",
+                ),
+                Param("to", "one", prompt="To whom?"),
+                Param("count", "number", optional=True, prompt="How many?", wanted=_has_several, blank="1"),
+            ),
+            key="p",
+            group="Things",
+        ),
+        Command(
+            "loot",
+            "Take things or gear off the fallen foes",
+            loot,
+            params=(
+                Param("who", "one", prompt="Who takes it?"),
+                Param("name", optional=True, prompt="Take what?", choices=_loot_picks, menu="always"),
+            ),
+            options=(Param("from", "who"),),
+            key="$",
+            group="Things",
+            needs_fight=True,
+        ),
+    )

@@ -1,0 +1,147 @@
+"""Storing in the library what a fight's characters take out of it, and taking that back."""
+
+import time
+
+from msgspec.structs import replace
+
+from tracker.library.campaign import places
+from tracker.library.campaign.outcome import outcome_of
+from tracker.library.campaign.shares import Settling, other_shares, share_of
+from tracker.library.campaign.takings import Takings, characters, due
+from tracker.library.campaign.wording import describe_place, displaced, label, public_changes
+from tracker.library.service import Library
+from tracker.model.combatant import Combatant
+from tracker.model.errors import MAX_NAME
+from tracker.model.library.entries import Entry, creature_entry
+from tracker.model.library.episodes import Episode, Setting, Share
+from tracker.model.places import Place
+from tracker.model.text import listing, quote
+from tracker.rules.commands.catalogue import Catalogue
+from tracker.rules.fight import Fight
+from tracker.rules.sheets.items import owned_item
+
+
+def _due(fight: Fight) -> dict[str, tuple[Combatant, Takings]]:
+    found = ((who, due(fight, who)) for who in characters(fight))
+    return {who.origin: (who, takings) for who, takings in found if takings}
+
+
+def concerns_library(before: Fight, after: Fight) -> bool:
+    """Whether the step from one state to the other may change a character. It is asked on every key."""
+    if before.scene.ended or after.scene.ended:
+        return bool(characters(before) or characters(after))
+    return _kept(before) != _kept(after)
+
+
+def _kept(fight: Fight) -> list[object]:
+    return [
+        (who.origin, who.base, who.kept, who.left_behind) for who in fight.combatants.values() if who.kept
+    ]
+
+
+def free_name(library: Catalogue, name: str, id: str) -> str:
+    free, number = name, 1
+    while (namesake := library.get("character", free)) and namesake.id != id:
+        number += 1
+        free = f"{name[: MAX_NAME - 5]} {number}"
+    return free
+
+
+class Carrier:
+    """One step of one fight, as the library takes it in. Use it inside `Library.changing`."""
+
+    def __init__(self, library: Library, fight_id: str, name: str, before: Fight, after: Fight) -> None:
+        self.library, self.fight_id, self.name = library, fight_id, name
+        self.before, self.after, self.game = before, after, after.game
+        self.has_flipped = before.scene.ended != after.scene.ended
+        self.remarks: list[str] = []
+
+    def carry(self) -> list[str]:
+        """Returns what the GM should be told."""
+        was, now = _due(self.before), _due(self.after)
+        self._note_episode([who for who, _ in was.values()])
+        for id in was | now:
+            who = (now.get(id) or was[id])[0]
+            self._carry(who, was[id][1] if id in was else None, now[id][1] if id in now else None)
+        return self.remarks
+
+    def _note_episode(self, earlier: list[Combatant]) -> None:
+        library, ended = self.library, self.after.scene.ended
+        episode = library.episode(self.fight_id)
+        if episode is None:
+            shares = {who.origin: share_of(library, self.fight_id, self.before, who) for who in earlier}
+            episode = Episode(self.fight_id, self.name, shares)
+        elif episode.ended and ended and self.has_flipped and episode.name != self.name:
+            self.remarks.append(
+                f"This is a copy of {episode.name}, so its end takes the place of that one's."
+            )
+        if ended and not episode.when:
+            episode = replace(episode, when=int(time.time()), follows=library.changes_made)
+        outcome = outcome_of(self.after) if ended else ""
+        library.put_episode(replace(episode, name=self.name, ended=ended, outcome=outcome))
+
+    def _carry(self, who: Combatant, was: Takings | None, now: Takings | None) -> None:
+        library, id = self.library, who.origin
+        entry, share = library.by_id(id), share_of(library, self.fight_id, self.before, who)
+        if entry and entry.sheet:
+            sheet, joined = entry.sheet, share.joined
+            if now and who.is_new and not joined and self.has_flipped:
+                self._remark_on_set_up(who, now.before, sheet)
+        elif now and who.is_new and not share.joined:
+            sheet, share, joined, was = now.before, Share(), True, None
+        else:
+            if now and self.has_flipped:
+                self.remarks.append(f"{who.name} is no longer in the library, so nothing carries over.")
+            return
+        others = other_shares(library, self.fight_id, id)
+        settling = Settling(self.game, sheet, share, others)
+        like = [each for takings in (now, was) if takings for each in (takings.before, takings.after)]
+        settling.settle(now, like, self._changed_places(was, now))
+        if now is None and joined and not others and self._is_as_made(settling.sheet, like[0]):
+            library.delete(creature_entry(settling.sheet, id))
+            library.put_share(self.fight_id, id, None)
+            return
+        self._store(settling.sheet, id, entry)
+        told = public_changes(self.game, now.before, now.after, now.places) if now else []
+        settled = settling.share(joined, told)
+        library.put_share(self.fight_id, id, settled)
+        for other_id, other in settling.others.items():
+            if other is not others[other_id]:
+                library.put_share(other_id, id, other)
+        if now:
+            self._remark_on(who, now, [each for each in settled.settings if each not in share.settings])
+
+    def _changed_places(self, was: Takings | None, now: Takings | None) -> list[Place] | None:
+        """None for all. Otherwise only what this step changed, so that an undo in the library stands."""
+        if self.has_flipped or was is None or now is None:
+            return None
+        return [place for place in (*was.places, *now.places) if was.at(place) != now.at(place)]
+
+    def _is_as_made(self, sheet: Combatant, base: Combatant) -> bool:
+        return not places.differing(self.game, replace(sheet, name=base.name), base)
+
+    def _store(self, sheet: Combatant, id: str, entry: Entry | None) -> None:
+        name = free_name(self.library, sheet.name, id)
+        if name != sheet.name:
+            self.remarks.append(f"The library has another {sheet.name}, so this one is called {name} there.")
+        elif entry is None:
+            self.remarks.append(f"{name} joins the library.")
+        self.library.put(creature_entry(replace(sheet, name=name), id))
+
+    def _remark_on_set_up(self, who: Combatant, made: Combatant, sheet: Combatant) -> None:
+        """They were new to two fights at once, and the other brought them into the library."""
+        if lacking := [item.name for item in made.items if not owned_item(sheet, item.kind, item.name)]:
+            self.remarks.append(
+                f"{who.name} joined the library through another fight, without {listing(lacking, 'and')}; "
+                f"keep {quote(who.name)} force stores this fight's sheet instead."
+            )
+
+    def _remark_on(self, who: Combatant, now: Takings, made: list[Setting]) -> None:
+        for setting in made:
+            if theirs := displaced(self.game, now.before, setting):
+                subject = setting.place.subject
+                ours = describe_place(self.game, subject, now.before, now.after)
+                command = f"leave {quote(who.name)} {quote(label(self.game, subject, now.before, now.after))}"
+                self.remarks.append(
+                    f"{who.name}: {ours} here replaces {theirs} from elsewhere; {command} has that back."
+                )

@@ -1,0 +1,212 @@
+"""Bringing a backup into a data folder that may have fights and libraries of its own."""
+
+import os
+import tempfile
+from collections import defaultdict
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+from msgspec.structs import replace
+
+from tracker import games
+from tracker.library.editing import renamed
+from tracker.library.service import Library
+from tracker.model.errors import MAX_NAME, Refusal
+from tracker.model.library.entries import Entry
+from tracker.model.library.journal import Change
+from tracker.model.text import clean, listing
+from tracker.rules.contract.rules import Rules
+from tracker.storage.archive import extract, is_main_file
+from tracker.storage.data_folder import DataFolder
+from tracker.storage.descent import descends_from
+from tracker.storage.disk import read_bytes, write_atomically
+from tracker.storage.fight_file import FightFile
+from tracker.storage.listing import Listed, outline
+from tracker.storage.names import companion_folder
+from tracker.storage.safe_file import SafeFile
+
+UNPACK = "unpack"
+FROM_BACKUP = " (from backup)"
+
+
+class Unpacker:
+    """It replaces a file only with one that was made from it. Otherwise both versions are kept."""
+
+    def __init__(self, folder: DataFolder, packed: DataFolder, source: str) -> None:
+        self.folder, self.packed, self.source = folder, packed, source
+        self.added: list[str] = []
+        self.updated: list[str] = []
+        self.remarks: list[str] = []
+
+    def report(self) -> list[str]:
+        lines = [f"Added {listing(self.added, 'and')}."] if self.added else []
+        if self.updated:
+            lines.append(f"Brought {listing(self.updated, 'and')} up to date.")
+        return [*lines, *self.remarks] or ["Everything in it is here already."]
+
+    def fight(self, path: Path, here: list[Listed]) -> None:
+        theirs, listed = FightFile(path), outline(path)
+        state = None if listed.problem else theirs.load()
+        names = {name.casefold() for name in (listed.name, _beside(listed.name))}
+        related = [
+            each for each in here if (listed.id and each.id == listed.id) or each.name.casefold() in names
+        ]
+        versions = [FightFile(Path(each.path)) for each in related]
+        if any(_holds_all_of(ours, theirs) for ours in versions):
+            return
+        for ours in versions:
+            with ours.locked():
+                if state and _holds_all_of(theirs, ours):
+                    _copy_over(theirs, ours)
+                    self.updated.append(ours.name)
+                    return
+        name = listed.name
+        if any(each.name.casefold() == name.casefold() for each in here):
+            name = self.folder.free_name(_beside(name))
+            self.remarks.append(f"{listed.name} here is not the one in the backup, which is now {name}.")
+        ours = FightFile(self.folder.vacant(name))
+        with ours.locked():
+            _copy_over(theirs, ours)
+        self.added.append(name)
+
+    def library(self, game: Rules) -> None:
+        ours, theirs = Library(self.folder, game), Library(self.packed, game)
+        title = f"the {game.title} library"
+        with ours.file.locked():
+            if not ours.file.path.exists() and not any(ours.file.folder.glob("backup-*")):
+                _copy_over(theirs.file, ours.file)
+                self.added.append(title)
+                return
+            if _holds_all_of(ours.file, theirs.file):
+                return
+            if _holds_all_of(theirs.file, ours.file):
+                _copy_over(theirs.file, ours.file)
+                self.updated.append(title)
+                return
+        self._merge(Library(self.folder, game), Library(self.packed, game).refresh())
+
+    def _merge(self, ours: Library, theirs: Library) -> None:
+        """Both have changed, so each entry is weighed alone. It is one change, which undo takes back."""
+        with ours.changing(f"{UNPACK} {self.source}"):
+            our_past, their_past = _past(ours), _past(theirs)
+            taken = set()
+            for entry in filter(theirs.is_own, theirs.entries()):
+                present, past = ours.by_id(entry.id), our_past[entry.id]
+                if entry == present or entry in _versions(past):
+                    continue
+                namesake = ours.get(entry.kind, entry.name)
+                if namesake in (present, None) and _is_behind(ours, present, past, their_past[entry.id]):
+                    ours.put(entry)
+                    taken.add(entry.id)
+                    (self.updated if present else self.added).append(entry.name)
+                elif present or namesake:
+                    self._keep_beside(ours, entry)
+            for episode in theirs.episodes():
+                known = ours.episode(episode.id)
+                shares = {id: share for id, share in episode.shares.items() if id in taken}
+                if known is None or shares:
+                    ours.put_episode(replace(episode, shares=(known.shares if known else {}) | shares))
+
+    def _keep_beside(self, ours: Library, entry: Entry) -> None:
+        for number in count(1):
+            name = _beside(entry.name) + (f" {number}" if number > 1 else "")
+            copy, namesake = renamed(entry, name), ours.get(entry.kind, name)
+            if namesake is None:
+                ours.put(replace(copy, id=""))
+                self.remarks.append(f"{entry.name} has changed here too, so the backup's is now {name}.")
+                return
+            if ours.identified(replace(copy, id="")) == ours.identified(namesake):
+                return
+
+    def other(self, name: str) -> None:
+        target = self.folder.path / name
+        if not os.path.lexists(target):
+            _copy_file(self.packed.path / name, target)
+
+
+def _past(library: Library) -> defaultdict[str, list[Change]]:
+    """Each entry's own part of each change, newest first."""
+    found = defaultdict(list)
+    for _, change in library.history():
+        for part in change.entries:
+            found[part.entry.id].append(replace(change, entries=(part,)))
+    return found
+
+
+def _versions(past: list[Change]) -> list[Entry | None]:
+    return [entry for change in past for entry in (change.entries[0].before, change.entries[0].after)]
+
+
+def _is_behind(ours: Library, present: Entry | None, past: list[Change], their_past: list[Change]) -> bool:
+    """Whether nothing has been done to the entry here that the backup does not know of."""
+    if not past:
+        return present is None or not ours.is_own(present) or present in _versions(their_past)
+    if past[0].what.startswith(UNPACK):
+        return present is not None and present in _versions(their_past)
+    return past[0] in their_past
+
+
+def _beside(name: str) -> str:
+    return name[: MAX_NAME - len(FROM_BACKUP) - 8].rstrip() + FROM_BACKUP
+
+
+def _holds_all_of(later: SafeFile[Any], earlier: SafeFile[Any]) -> bool:
+    if read_bytes(later.path) == read_bytes(earlier.path):
+        return True
+    try:
+        later.load()
+        earlier.load()
+    except Refusal:
+        return False
+    return descends_from(later.descent, earlier.descent)
+
+
+def _copy_file(source: Path, target: Path) -> None:
+    target.parent.mkdir(parents=True, exist_ok=True)
+    write_atomically(target, read_bytes(source), target.with_name(f".{target.name}.writing"))
+    os.utime(target, (source.stat().st_mtime,) * 2)
+
+
+def _copy_over(source: SafeFile[Any], target: SafeFile[Any]) -> None:
+    """History first, so that the main file never links to what is not there."""
+    for path in source.folder.glob("*.json"):
+        if not (target.folder / path.name).exists():
+            _copy_file(path, target.folder / path.name)
+    _copy_file(source.path, target.path)
+    if not any(target.folder.glob("backup-*")):
+        _copy_file(source.path, target.folder / "backup-0.json")
+
+
+def unpack(folder: DataFolder, path: Path) -> list[str]:
+    """Returns what was done, a sentence a line."""
+    folder.path.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(prefix=".unpacking-", dir=folder.path) as staging:
+        packed = DataFolder(staging)
+        names = extract(path, packed.path)
+        unpacker = Unpacker(folder, packed, clean(path.name))
+        libraries = [games.load(key) for key in games.KEYS if f"library/{key}.json" in names]
+        for game in libraries:
+            _check_can_merge(Library(folder, game), Library(packed, game), path)
+        for game in libraries:
+            unpacker.library(game)
+        here = [outline(each) for each in folder.paths()]
+        for save in reversed(packed.paths()):
+            unpacker.fight(save, here)
+        handled = {companion_folder(save) for save in packed.paths()}
+        for name in names:
+            is_done = is_main_file(name, "saves") or (packed.path / name).parent in handled
+            if not (is_done or name.startswith("library/")):
+                unpacker.other(name)
+    return unpacker.report()
+
+
+def _check_can_merge(ours: Library, theirs: Library, path: Path) -> None:
+    """Before anything is written, so that a refusal is of the whole."""
+    title = ours.refresh().game.title
+    try:
+        theirs.refresh()
+    except Refusal:
+        raise Refusal(
+            f"{path.name} cannot be unpacked: its {title} library is damaged. Nothing was changed."
+        ) from None

@@ -1,0 +1,1 @@
+"""Making, editing and checking sheets, and the things on them."""

@@ -1,0 +1,55 @@
+"""Raising what is on a sheet for good. Each game has its own command for what may be raised."""
+
+from collections.abc import Callable, Iterable
+
+from tracker.model.combatant import Combatant
+from tracker.model.fields import Edit
+from tracker.rules.ask import Ask
+from tracker.rules.commands.args import Args
+from tracker.rules.commands.command import Command, Param, Pick
+from tracker.rules.fight import Fight
+from tracker.rules.sheets import sheet
+from tracker.rules.tracks import settle
+
+
+def raised(fight: Fight, who: Combatant, keys: Iterable[str], by: int = 1) -> Combatant:
+    return sheet.edit(fight, who, [Edit(key, str(by), "+=") for key in keys])
+
+
+def gains_in_words(fight: Fight, was: Combatant, who: Combatant, keys: Iterable[str]) -> list[str]:
+    """Each stat before and after, and each maximum that follows from them."""
+    game, words = fight.game, []
+    for key in dict.fromkeys(keys):
+        field = game.field_names[key]
+        words.append(f"{field.label} {sheet.read(fight, was, field) or 0} → {sheet.read(fight, who, field)}")
+    for name, spec in game.tracks.items():
+        before, after = fight.track(was, name).max, fight.track(who, name).max
+        if before != after:
+            words.append(f"{spec.label} {before} → {after}")
+    return words
+
+
+def advance(
+    fight: Fight, ask: Ask, who: Combatant, words: Iterable[str], template: str, what: object
+) -> None:
+    """Put the raised combatant in the fight, and tell the table."""
+    ask.say("{}", " · ".join(words))
+    ask.note(template, fight.put(who), what, tone="good", public=who.side == "pc")
+    settle(fight, ask, who)
+
+
+def raise_command(
+    help: str, run: Callable[[Fight, Args, Ask], None], choices: Callable[[Args], list[Pick]]
+) -> Command:
+    """For a game in which one thing goes up at a time."""
+    params = (
+        Param("who", "one", prompt="Who improves?"),
+        Param("what", prompt="What goes up?", choices=choices, menu="always"),
+        Param("points", "number", optional=True),
+    )
+    return Command("raise", help, run, params=params, key="^", group="Sheets", aliases=("level",))
+
+
+def gain_pick(name: str, words: list[str]) -> Pick:
+    """The words begin with a label as long as the name, which the menu shows already."""
+    return Pick(name, " · ".join(words)[len(name) + 1 :])

@@ -1,0 +1,75 @@
+"""The shell's commands for what lies between fights: the party, its chronicle, and backups."""
+
+from pathlib import Path
+
+import click
+
+from tracker import games
+from tracker.library.editing import characters_in, find_party
+from tracker.library.service import Library
+from tracker.model.errors import Refusal
+from tracker.shell import output
+from tracker.shell.common import game_option
+from tracker.shell.playing import run_lines
+from tracker.storage.data_folder import DataFolder
+from tracker.views.entries import describe_entry
+
+_PARTY = click.argument("name", metavar="PARTY")
+_ZIP = click.argument("file", type=click.Path(path_type=Path), metavar="FILE.zip")
+
+
+@click.command(context_settings={"ignore_unknown_options": True})
+@_PARTY
+@click.argument("commands", nargs=-1, metavar="[COMMAND]...")
+@game_option
+def party(name: str, commands: tuple[str, ...], game: str) -> None:
+    """Print a party as it is now, or run commands on it that need no fight."""
+    from tracker.play.open_party import OpenParty
+
+    opened = OpenParty(DataFolder(), games.load(game), name)
+    if not commands:
+        everyone = characters_in(opened.library, opened.party)
+        output.print_table([[entry.name, describe_entry(opened.library, entry)] for entry in everyone])
+        return
+    run_lines(opened, commands)
+    if opened.question:
+        raise Refusal(
+            f"The last command was not finished: {opened.question.prompt} Give the answer after it."
+        )
+
+
+@click.command("chronicle")
+@_PARTY
+@game_option
+@click.option("--markdown", is_flag=True, help="Print Markdown.")
+def print_chronicle(name: str, game: str, markdown: bool) -> None:
+    """Tell a party's campaign in order. It is fit to send to the players."""
+    from tracker.views.chronicle import chronicle, chronicle_markdown, chronicle_text
+
+    folder = DataFolder()
+    library = Library(folder, games.load(game)).refresh()
+    entry = find_party(library, name)
+    tell = chronicle_markdown if markdown else chronicle_text
+    click.echo("\n".join(tell(library.game, entry, chronicle(folder, library, entry))))
+
+
+@click.command()
+@_ZIP
+@click.option("--replace", is_flag=True, help="Overwrite FILE.zip if it exists.")
+def backup(file: Path, replace: bool) -> None:
+    """Write the whole data folder to one file. It is safe during play."""
+    from tracker.storage.archive import write_backup
+
+    click.echo(write_backup(DataFolder(), file, replace, advice=", or add --replace"))
+
+
+@click.command("unpack")
+@_ZIP
+def unpack_backup(file: Path) -> None:
+    """Bring in a backup. It adds, and never overwrites anything newer."""
+    from tracker.library.unpacking import unpack
+
+    click.echo("\n".join(unpack(DataFolder(), file)))
+
+
+COMMANDS = (party, print_chronicle, backup, unpack_backup)

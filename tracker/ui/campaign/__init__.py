@@ -1,0 +1,1 @@
+"""The screens between one fight and the next: the end of a fight, and the party."""

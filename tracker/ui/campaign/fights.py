@@ -1,0 +1,112 @@
+"""A party's fights: those that are ready to play, and those that have been played."""
+
+from datetime import datetime
+from pathlib import Path
+from typing import NamedTuple
+
+from tracker.library.service import Library
+from tracker.model.library.entries import describe_members
+from tracker.model.text import listing
+from tracker.play.gate import Gate
+from tracker.rules.commands.catalogue import everyone_in
+from tracker.storage.data_folder import DataFolder
+from tracker.storage.listing import Listed
+from tracker.ui.kit import draw
+from tracker.ui.kit.draw import BLANK, Line, plain
+from tracker.ui.kit.list_screen import ListScreen
+from tracker.ui.kit.prompts import Hints
+from tracker.ui.kit.stack import ScreenStack
+from tracker.views.chronicle import fights_of
+
+
+class FightChoice(NamedTuple):
+    name: str
+    stage: str
+    about: str
+    path: Path | None = None
+    """None for a prepared encounter, which has no save until it is begun."""
+
+
+def _saved(fight: Listed, library: Library) -> FightChoice:
+    episode = library.episode(fight.id)
+    about = episode.outcome if episode and episode.outcome else listing(fight.combatants, "and", 8)
+    if fight.ended:
+        when = episode.when if episode and episode.when else fight.played
+        return FightChoice(fight.name, f"{datetime.fromtimestamp(when):%Y-%m-%d}", about, Path(fight.path))
+    return FightChoice(fight.name, fight.progress(), about, Path(fight.path))
+
+
+def _encounters(library: Library, ids: set[str]) -> list[FightChoice]:
+    """Those for these characters or for nobody in particular, the GM's own first."""
+    found = []
+    for entry in sorted(library.entries("encounter"), key=lambda entry: not library.is_own(entry)):
+        everyone = {each.id for each in everyone_in(library, entry)}
+        if everyone & ids or not everyone:
+            found.append(FightChoice(entry.name, "prepared", describe_members(entry.members)))
+    return found
+
+
+def fights_for(
+    folder: DataFolder, library: Library, ids: set[str]
+) -> tuple[list[FightChoice], list[FightChoice]]:
+    """Those to come and those that are over. Fights under way lead the first list."""
+    saved = fights_of(folder, library.game, ids)
+    unfinished = sorted(
+        (fight for fight in saved if not fight.ended), key=lambda fight: (not fight.round, fight.played)
+    )
+    to_come = [*(_saved(fight, library) for fight in unfinished), *_encounters(library, ids)]
+    return to_come, [_saved(fight, library) for fight in saved if fight.ended]
+
+
+def begin(stack: ScreenStack, opened: Gate, choice: FightChoice) -> None:
+    """An encounter that names no party is fought by those who are at this table."""
+    if choice.path:
+        stack.open_fight(choice.path)
+        return
+    library = opened.library
+    encounter, joining = library.get("encounter", choice.name), []
+    if encounter and not everyone_in(library, encounter):
+        joining = [entry.name for who in opened.fight.roster if (entry := library.by_id(who.origin))]
+    stack.new_fight(stack.folder.free_name(choice.name), opened.game, choice.name, joining)
+
+
+def choice_line(choice: FightChoice, width: int) -> Line:
+    name = draw.cell(choice.name, min(24, width // 3))
+    stage = (f" {choice.stage:<11}", "dim" if choice.stage[0].isdigit() else "accent")
+    return (name, "strong"), stage, (choice.about, "dim")
+
+
+class FightList(ListScreen[FightChoice]):
+    def __init__(self, stack: ScreenStack, opened: Gate, choices: list[FightChoice]) -> None:
+        super().__init__(stack)
+        self.opened = opened
+        self.show(choices)
+
+    def searchable(self, item: FightChoice) -> str:
+        return f"{item.name} {item.about}"
+
+    def row(self, item: FightChoice, width: int) -> Line:
+        return choice_line(item, width)
+
+    def on_key(self, key: str) -> None:
+        if self.list_key(key):
+            return
+        if key == "enter" and self.chosen:
+            begin(self.stack, self.opened, self.chosen)
+        elif key in ("escape", "q", "tab"):
+            self.close()
+
+    def title(self) -> tuple[Line, Line]:
+        return ((self.opened.name, "title"), (" · fights", "dim")), BLANK
+
+    def body(self, width: int, height: int) -> list[Line]:
+        return self.list_box("Fights", width, height, [plain("None yet. Prepare one in the library.", "dim")])
+
+    def idle_strip(self, width: int) -> tuple[str | Line, list[Line]]:
+        if self.chosen is None:
+            return "", []
+        return self.chosen.name, draw.to_height(draw.wrap(plain(self.chosen.about), width), 2)
+
+    def hints(self) -> Hints:
+        is_prepared = self.chosen is not None and self.chosen.path is None
+        return [("enter", "set it up" if is_prepared else "open"), ("/", "search"), ("escape", "back")]

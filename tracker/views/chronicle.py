@@ -1,0 +1,157 @@
+"""A party's campaign in order, fit to send to its players."""
+
+from collections import deque
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from datetime import datetime
+from pathlib import Path
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from tracker.library.campaign.outcome import outcome_of
+from tracker.library.campaign.takings import characters, due
+from tracker.library.campaign.wording import public_changes
+from tracker.library.editing import characters_in
+from tracker.library.journal import still_standing
+from tracker.library.service import Library
+from tracker.model.errors import Refusal
+from tracker.model.library.entries import Entry
+from tracker.model.library.episodes import Episode, Share
+from tracker.model.library.journal import Change
+from tracker.model.text import plural
+from tracker.play.open_fight import OpenFight
+from tracker.rules.contract.rules import Rules
+from tracker.storage.data_folder import DataFolder
+from tracker.storage.listing import Listed, outline
+from tracker.views.recap import escaped
+
+Changes = dict[str, list[str]]
+"""What changed, by each character's name."""
+
+
+class Chapter(NamedTuple):
+    title: str
+    """A fight's name. Empty for what happened between fights."""
+    when: int
+    outcome: str
+    changes: Changes
+
+
+def fights_of(folder: DataFolder, game: Rules, ids: Iterable[str]) -> list[Listed]:
+    """The saved fights that any of these characters is in, the last played first."""
+    wanted = set(ids)
+    every = map(outline, folder.paths())
+    return [fight for fight in every if fight.game == game.key and not wanted.isdisjoint(fight.characters)]
+
+
+def _unrecorded(folder: DataFolder, listed: Listed) -> Episode | None:
+    """A fight that ended before the library kept a record of them, or on another laptop."""
+    try:
+        fight = OpenFight(folder, Path(listed.path)).fight
+    except Refusal:
+        return None
+    shares = {}
+    for who in characters(fight):
+        if takings := due(fight, who):
+            shares[who.origin] = Share(
+                told=tuple(public_changes(fight.game, takings.before, takings.after, takings.amounts))
+            )
+    return Episode(listed.id, listed.name, shares, True, int(listed.played), 0, outcome_of(fight))
+
+
+def _episodes(folder: DataFolder, library: Library, ids: Collection[str]) -> list[Episode]:
+    saved = fights_of(folder, library.game, ids)
+    names = {fight.id: fight.name for fight in reversed(saved)}
+    found = [replace(each, name=names.get(each.id, each.name)) for each in library.episodes() if each.ended]
+    unrecorded = [fight for fight in saved if fight.ended and library.episode(fight.id) is None]
+    found += filter(None, (_unrecorded(folder, fight) for fight in unrecorded))
+    theirs = [each for each in found if any(id in each.shares for id in ids)]
+    return sorted(theirs, key=lambda each: (each.when, each.follows))
+
+
+def _between_fights(library: Library, ids: Collection[str]) -> list[tuple[int, Change]]:
+    """Each change to these characters that came through no fight and still stands, oldest first."""
+    found = []
+    for number, change, standing in still_standing(library.history()):
+        parts = tuple(part for part in standing if part.entry.id in ids and part.before and part.after)
+        if parts and not change.fight:
+            found.append((number, replace(change, entries=parts)))
+    return found[::-1]
+
+
+def _interlude(game: Rules, changes: list[Change], names: Mapping[str, str]) -> list[Chapter]:
+    first: dict[str, Entry | None] = {}
+    last: dict[str, Entry | None] = {}
+    for part in (part for change in changes for part in change.entries):
+        first.setdefault(part.entry.id, part.before)
+        last[part.entry.id] = part.after
+    told = {}
+    for id, name in names.items():
+        before, after = first.get(id), last.get(id)
+        if (
+            before
+            and before.sheet
+            and after
+            and after.sheet
+            and (words := public_changes(game, before.sheet, after.sheet))
+        ):
+            told[name] = words
+    return [Chapter("", changes[-1].when, "", told)] if told else []
+
+
+def chronicle(folder: DataFolder, library: Library, party: Entry) -> list[Chapter]:
+    names = {each.id: each.name for each in characters_in(library, party)}
+    waiting = deque(_between_fights(library, names))
+    chapters = []
+    for episode in _episodes(folder, library, names):
+        earlier = []
+        while waiting and (waiting[0][1].when, waiting[0][0]) <= (episode.when, episode.follows):
+            earlier.append(waiting.popleft()[1])
+        chapters += _interlude(library.game, earlier, names)
+        shares = {name: episode.shares[id] for id, name in names.items() if id in episode.shares}
+        changes = {
+            name: ["joins the party", *share.told] if share.joined else list(share.told)
+            for name, share in shares.items()
+        }
+        chapters.append(
+            Chapter(
+                episode.name,
+                episode.when,
+                episode.outcome,
+                {name: told for name, told in changes.items() if told},
+            )
+        )
+    return chapters + _interlude(library.game, [change for _, change in waiting], names)
+
+
+def heading_of(chapter: Chapter) -> str:
+    title = chapter.title or "Between fights"
+    return f"{datetime.fromtimestamp(chapter.when):%Y-%m-%d} · {title}" if chapter.when else title
+
+
+def _byline(game: Rules, chapters: list[Chapter]) -> str:
+    fights = len([chapter for chapter in chapters if chapter.title])
+    return f"{game.title} · {plural(fights, 'fight')}"
+
+
+def chronicle_text(game: Rules, party: Entry, chapters: list[Chapter]) -> Iterator[str]:
+    yield f"{party.name} · {_byline(game, chapters)}"
+    for chapter in chapters:
+        yield from ("", heading_of(chapter))
+        if chapter.outcome:
+            yield f"  {chapter.outcome}"
+        yield from (f"  {name}: {'; '.join(told)}" for name, told in chapter.changes.items())
+
+
+def chronicle_markdown(game: Rules, party: Entry, chapters: list[Chapter]) -> Iterator[str]:
+    yield from (f"# {escaped(party.name)}", "", _byline(game, chapters))
+    for chapter in chapters:
+        title = escaped(chapter.title)
+        yield from ("", f"## {heading_of(chapter._replace(title=title))}")
+        if chapter.outcome:
+            yield from ("", escaped(chapter.outcome))
+        if chapter.changes:
+            yield ""
+        yield from (
+            f"- **{escaped(name)}**: {escaped('; '.join(told))}" for name, told in chapter.changes.items()
+        )
