@@ -3,7 +3,7 @@
 import argparse
 import tempfile
 
-from benchmarks import analysis, fights, keys, processes, screens
+from benchmarks import analysis, campaign, fights, keys, processes, screens
 from tracker import games
 from tracker.storage.data_folder import DataFolder
 
@@ -11,6 +11,7 @@ PARTS = {
     "keys": keys.run,
     "launch": processes.launch,
     "screens": screens.run,
+    "campaign": campaign.run,
     "import": processes.importing,
     "footprint": processes.footprint,
     "analysis": analysis.run,

@@ -29,6 +29,13 @@ SCENES = (
     ("character-creation", "two-selves", LARGE, "Ln1Odile\r2d6+1\r2\r3", "is above 2"),
 )
 
+RAID = "op1:give gob* 4 coin\r :damage Torvald 9\r:damage Elsbeth 4\r:weapon Tamsin Flame damage=2d6\r"
+RAID += ":tag Osric cursed acu=-1 lasting\r:damage foes 99\rE$1"
+SCENES += (
+    ("end", "dreamscape", LARGE, RAID, "coin 0"),
+    ("party", "dreamscape", LARGE, RAID + "oP1", "Between fights"),
+)
+
 
 def _demo(game, home, size):
     return Terminal("demo", game, "--seed", "1", home=home, size=size).wait_for("saved")

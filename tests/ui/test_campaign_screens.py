@@ -33,7 +33,8 @@ def test_the_end_gives_the_figures_and_each_change_before_and_after(ended):
 
 
 def test_a_line_is_left_behind_and_taken_along_with_one_key(ended):
-    assert "HP 18/18 → 11/18 · left behind" in ended.press(" ").words and hp() == 18
+    assert "left behind" not in ended.press(" ").words
+    assert "HP 18/18 → 11/18 · left behind" in ended.press("<down> ").words and hp() == 18
     assert "Flame" in [item["name"] for item in torvald()["items"]]
     ended.press(" ")
     assert hp() == 11

@@ -1,6 +1,5 @@
 """A party's campaign in order, fit to send to its players."""
 
-from collections import deque
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from datetime import datetime
 from pathlib import Path
@@ -69,14 +68,12 @@ def _episodes(folder: DataFolder, library: Library, ids: Collection[str]) -> lis
     return sorted(theirs, key=lambda each: (each.when, each.follows))
 
 
-def _between_fights(library: Library, ids: Collection[str]) -> list[tuple[int, Change]]:
-    """Each change to these characters that came through no fight and still stands, oldest first."""
-    found = []
+def _between_fights(library: Library, ids: Collection[str]) -> Iterator[tuple[tuple[int, int], Change]]:
+    """Each standing change to these characters that came through no fight, newest first, with its moment."""
     for number, change, standing in still_standing(library.history()):
         parts = tuple(part for part in standing if part.entry.id in ids and part.before and part.after)
         if parts and not change.fight:
-            found.append((number, replace(change, entries=parts)))
-    return found[::-1]
+            yield (change.when, number), replace(change, entries=parts)
 
 
 def _interlude(game: Rules, changes: list[Change], names: Mapping[str, str]) -> list[Chapter]:
@@ -99,29 +96,34 @@ def _interlude(game: Rules, changes: list[Change], names: Mapping[str, str]) -> 
     return [Chapter("", changes[-1].when, "", told)] if told else []
 
 
-def chronicle(folder: DataFolder, library: Library, party: Entry) -> list[Chapter]:
+def _chapter(episode: Episode, names: Mapping[str, str]) -> Chapter:
+    changes = {}
+    for id, name in names.items():
+        share = episode.shares.get(id, Share())
+        if told := ["joins the party", *share.told] if share.joined else list(share.told):
+            changes[name] = told
+    return Chapter(episode.name, episode.when, episode.outcome, changes)
+
+
+def latest_first(folder: DataFolder, library: Library, party: Entry) -> Iterator[Chapter]:
+    """Old parts of the journal are read only as they are reached."""
     names = {each.id: each.name for each in characters_in(library, party)}
-    waiting = deque(_between_fights(library, names))
-    chapters = []
-    for episode in _episodes(folder, library, names):
-        earlier = []
-        while waiting and (waiting[0][1].when, waiting[0][0]) <= (episode.when, episode.follows):
-            earlier.append(waiting.popleft()[1])
-        chapters += _interlude(library.game, earlier, names)
-        shares = {name: episode.shares[id] for id, name in names.items() if id in episode.shares}
-        changes = {
-            name: ["joins the party", *share.told] if share.joined else list(share.told)
-            for name, share in shares.items()
-        }
-        chapters.append(
-            Chapter(
-                episode.name,
-                episode.when,
-                episode.outcome,
-                {name: told for name, told in changes.items() if told},
-            )
-        )
-    return chapters + _interlude(library.game, [change for _, change in waiting], names)
+    changes = _between_fights(library, names)
+    waiting = next(changes, None)
+    for episode in reversed(_episodes(folder, library, names)):
+        later: list[Change] = []
+        while waiting and waiting[0] > (episode.when, episode.follows):
+            later.insert(0, waiting[1])
+            waiting = next(changes, None)
+        yield from _interlude(library.game, later, names)
+        yield _chapter(episode, names)
+    if waiting:
+        earliest = [waiting[1], *(change for _, change in changes)]
+        yield from _interlude(library.game, earliest[::-1], names)
+
+
+def chronicle(folder: DataFolder, library: Library, party: Entry) -> list[Chapter]:
+    return list(latest_first(folder, library, party))[::-1]
 
 
 def heading_of(chapter: Chapter) -> str:

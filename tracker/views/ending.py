@@ -40,7 +40,7 @@ def _remark(library: Catalogue, fight: Fight, who: Combatant, share: Share) -> s
         if here and (here.now, here.max) != (track.now, track.max):
             figures.append(f"{label(fight.game, Place('lost', key), who, who)} {track.now}/{track.max}")
     if figures:
-        words.append(f"now {', '.join(figures)}, with what has happened elsewhere")
+        words.append(f"now {', '.join(figures)}, all told")
     return "; ".join(words)
 
 

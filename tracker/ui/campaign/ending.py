@@ -14,6 +14,7 @@ from tracker.play.gate import Gate
 from tracker.play.outcome import Outcome
 from tracker.rules.commands.command import Command, Pick
 from tracker.rules.commands.who import refer_to
+from tracker.rules.fight import Fight
 from tracker.ui.campaign.fights import begin, fights_for
 from tracker.ui.campaign.rolling_backup import RollingBackup
 from tracker.ui.fight.controls import FightControls
@@ -23,6 +24,7 @@ from tracker.ui.kit.draw import Line, plain
 from tracker.ui.kit.keymap import Shortcut
 from tracker.ui.kit.prompts import Hints, step
 from tracker.ui.kit.stack import ScreenStack
+from tracker.ui.panels.sheet import sheet_box, sheet_lines
 from tracker.views.ending import Parting, partings
 from tracker.views.log import line_text
 from tracker.views.status import status
@@ -42,11 +44,11 @@ class EndScreen(FightControls):
         super().__init__(stack, opened)
         self.backup = backup
         self.row = self.top = 0
+        """The cursor starts on a name, where a Space pressed out of habit leaves nothing behind."""
         self._rests: list[int] = []
         """For each rest taken from here, how many actions the fight had. Those are the library's to undo."""
         self._changes_at_first = opened.library.changes_made
         self._read()
-        self.row = next((index for index, row in enumerate(self.rows) if row.taken), 0)
         opened.subscribe(self._changed)
 
     def _read(self) -> None:
@@ -221,11 +223,24 @@ class EndScreen(FightControls):
     def _figures_box(self, lines: list[Line], width: int, height: int) -> list[Line]:
         return draw.box("The fight", lines, width, height, foot=draw.more(0, height - 2, len(lines)))
 
+    def _figures_and_sheet(self, width: int, height: int) -> list[Line]:
+        lines = self._figure_lines(width - 4)
+        top = len(lines) + 2
+        if not self.rows or height - top < 8:
+            return self._figures_box(lines, width, height)
+        fight, who = self.opened.fight, self._chosen().parting.who
+        entry = self.opened.library.by_id(who.origin)
+        if entry and entry.sheet:
+            fight, who = Fight.new(fight.game), entry.sheet
+        sheet = sheet_box(
+            fight, who, sheet_lines(fight, who, width - 4, self.stack.odds), width, height - top
+        )
+        return self._figures_box(lines, width, top) + sheet
+
     def body(self, width: int, height: int) -> list[Line]:
         if width >= SIDE_BY_SIDE:
             left = min(72, width // 2)
-            figures = self._figures_box(self._figure_lines(left - 4), left, height)
-            return draw.beside(figures, self._takings_box(width - left, height))
+            return draw.beside(self._figures_and_sheet(left, height), self._takings_box(width - left, height))
         lines = self._figure_lines(width - 4)
         top = min(len(lines) + 2, max(height // 2, height - len(self.rows) - 3))
         if self.prompt and height - top < 8:
@@ -237,5 +252,7 @@ class EndScreen(FightControls):
         if self.rows:
             if taken := self.rows[self.row].taken:
                 hints.append(("space", "take along" if taken.is_left else "leave"))
+            else:
+                hints.append(("", "↓ choose"))
             hints += [(key_of[name], name) for name in ("rest", *self._for_one(), "undo") if key_of[name]]
         return [*hints, ("n", "next fight"), ("escape", "back")]

@@ -1,21 +1,19 @@
 """The party between fights. It has the fight screen's keys, for whatever needs no fight."""
 
-from functools import cache
-
 from tracker.language.vocabulary import advancing_commands
 from tracker.model.errors import Refusal
 from tracker.play.open_party import OpenParty, works_between_fights
 from tracker.rules.commands.command import Command
+from tracker.ui.campaign.chronicle import ChroniclePage
 from tracker.ui.campaign.fights import FightList, choice_line, fights_for
 from tracker.ui.fight import layout
 from tracker.ui.fight.screen import FightScreen
 from tracker.ui.kit import draw
-from tracker.ui.kit.draw import BLANK, Line, plain
+from tracker.ui.kit.draw import Line, plain
 from tracker.ui.kit.keymap import Shortcut
 from tracker.ui.kit.prompts import Hints
-from tracker.ui.kit.screen import Page
 from tracker.ui.kit.stack import ScreenStack
-from tracker.views.chronicle import chronicle, heading_of
+from tracker.views.chronicle import latest_first
 
 IN_FOOTER = ("give", "rest", "check", "edit", "undo", "use", "pass", "heal", "tag", "add")
 NEED_A_FIGHT = ("simulate", "chart", "search")
@@ -38,9 +36,12 @@ class PartyScreen(FightScreen):
         self.party.catch_up()
 
     def _advice(self) -> str:
-        if self.party.fight.scene.order:
+        key_of = self.keys.key_of
+        if not self.party.fight.scene.order:
+            return f"Nobody is in this party. Press {key_of['add']} to add someone."
+        if self.party.state.past.depth:
             return ""
-        return f"Nobody is in this party. Press {self.keys.key_of['add']} to add someone."
+        return f"{key_of['edit']} edits a sheet, and {key_of['add']} adds someone. Every change is saved."
 
     def why_not(self, name: str) -> str:
         action = self.keys.by_name[name]
@@ -63,25 +64,10 @@ class PartyScreen(FightScreen):
             self._list_fights()
             self.stack.open(FightList(self.stack, self.party, self.fights))
         elif action.name == "summary":
-            self._open_chronicle()
+            chapters = latest_first(self.stack.folder, self.party.library, self.party.party)
+            self.stack.open(ChroniclePage(self.stack, self.party.name, chapters))
         else:
             super().perform(action)
-
-    def _open_chronicle(self) -> None:
-        chapters = chronicle(self.stack.folder, self.party.library, self.party.party)
-        if not chapters:
-            raise Refusal("Nothing has happened to them yet.")
-        lines = []
-        for chapter in reversed(chapters):
-            lines.append(plain(heading_of(chapter), "title"))
-            if chapter.outcome:
-                lines.append(plain(chapter.outcome))
-            lines += [((f"{name}  ", "pc"), ("; ".join(told), "")) for name, told in chapter.changes.items()]
-            lines.append(BLANK)
-        wrapped = cache(lambda width: draw.wrapped(lines, width, 2))
-        self.stack.open(
-            Page(self.stack, f"{self.party.name} · chronicle, latest first", lambda width, _: wrapped(width))
-        )
 
     def title(self) -> tuple[Line, Line]:
         about = " · ".join(
