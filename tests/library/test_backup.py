@@ -234,3 +234,24 @@ def test_a_rolling_copy_that_fails_is_reported_and_the_fight_still_ends(home, tm
     assert result.code == 0 and "No backup was made" in result.err
     fight.do("undo")
     assert Keys(fight).press("E").wait_for("No backup was made").fight.json["ended"]
+
+
+@pytest.mark.parametrize("gift", ["give Torvald coin", "roll 1"])
+def test_a_rest_is_newer_though_the_sheet_is_as_it_once_was(on, carry, gift):
+    on("old")
+    shell("party", "Wayfarers", gift, "damage Torvald 7", *GAME)
+    carry("old", "new")
+    shell("party", "Wayfarers", "give Osric coin", *GAME)
+    on("old")
+    shell("party", "Wayfarers", "rest", *GAME)
+    carry("old", "new")
+    assert hp() == 18
+
+
+def test_a_fight_from_the_other_laptop_is_in_the_chronicle_whichever_sheet_stays(on, carry):
+    on("new")
+    shell("party", "Wayfarers", "give Torvald coin", *GAME)
+    on("old")
+    Fight("dreamscape", "add Torvald", "start", "damage Torvald 7", "end", name="Mill")
+    carry("old", "new")
+    assert "Mill" in shell("chronicle", "Wayfarers", *GAME)

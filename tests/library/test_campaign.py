@@ -407,3 +407,89 @@ def test_a_damaged_library_stops_no_play(home):
     (home / "library" / "dreamscape.json").write_text("{")
     fight.do("add Kell pc str=5", "start", "damage Torvald 7")
     assert "library recover" in attempt("do", "A", "end").err and not fight.json["ended"]
+
+
+def test_a_restored_character_is_not_hurt_twice():
+    fight = Fight(
+        "dreamscape", "add Kell pc str=3", "start", "damage Kell 2", "give Kell coin 5", "end", "undo"
+    )
+    shell("library", "restore", *GAME)
+    fight.do("end")
+    assert (hp("Kell"), gear("Kell")["coin"]["count"]) == (7, 5)
+
+
+def test_wounds_that_were_rested_away_are_not_taken_back_from_later_ones():
+    first = raid("A")
+    first.do("start", "damage Torvald 7", "give Torvald coin", "end")
+    shell("party", "Wayfarers", "rest", *GAME)
+    raid("B").do("start", "damage Torvald 5", "end")
+    assert [first.do(line) and hp() for line in ("undo", "end", "undo")] == [13, 13, 13]
+
+
+def test_healing_that_was_undone_does_not_count_as_a_rest():
+    first = raid("A")
+    first.do("start", "damage Torvald 7", "end")
+    raid("B").do("start", "rest", "end", "undo")
+    first.do("undo")
+    assert hp() == 18
+
+
+def test_two_fights_that_each_refill_something_do_not_overfill_it():
+    shell("party", "Wayfarers", "give Tamsin Arrow 5 refill=20", "set Torvald luck.refill=2", *GAME)
+    fights = raid("A"), raid("B")
+    for lines in (["start"], ["end", "rest"]):
+        for fight in fights:
+            fight.do(*lines)
+    assert (gear("Tamsin")["Arrow"]["count"], sheet()["stats"]["luck"]) == (20, 2)
+
+
+def test_namesakes_gained_in_two_fights():
+    first, second = raid("A"), raid("B")
+    first.do("start", "weapon Osric Axe", "give Osric coins 5", "give Osric Tonic heal=1")
+    second.do("start", "weapon Osric Axe", "give Osric coin 1", "give Osric Tonic heal=9")
+    first.do("end")
+    said = second.do("end")
+    assert "gained Axe elsewhere too" in said and "a different Tonic" in said
+    assert (gear("Osric")["coins"]["count"], "coin" in gear("Osric")) == (6, False)
+
+
+def test_a_late_arrival_comes_as_they_are_now():
+    late = raid("A")
+    late.do("remove Torvald", "start")
+    raid("B").do("start", "damage Torvald 7", "end")
+    late.do("add Torvald", "damage Torvald 1", "end")
+    assert (late.now("Torvald"), hp()) == (10, 10)
+
+
+def test_a_new_character_who_is_charmed_still_joins_and_a_mistaken_one_does_not():
+    Fight(
+        "dreamscape",
+        "add Kell pc str=3",
+        "add Imp pc str=1",
+        "set Imp side=foe",
+        "start",
+        "set Kell side=foe",
+        "end",
+    )
+    assert library("dreamscape").keys() & {"Kell", "Imp"} == {"Kell"}
+
+
+def test_nobody_comes_out_of_two_fights_with_three_hands():
+    fights = [Fight("dreaming-awake", "add Wren", "start", name=name) for name in "AB"]
+    for fight, weapon in zip(fights, ("Maul", "Flail"), strict=True):
+        fight.do(f"weapon Wren {weapon} power=2", f"wield Wren Dirk,{weapon}", "end")
+    assert (
+        len(
+            [
+                item
+                for item in gear("Wren", "dreaming-awake").values()
+                if item["kind"] == "weapon" and item.get("held")
+            ]
+        )
+        == 2
+    )
+
+
+def test_a_fight_that_they_were_taken_out_of_beforehand_is_not_in_their_chronicle():
+    raid("A").do("remove pcs", "add Vesper", "start", "damage foes 99", "end")
+    assert "0 fights" in shell("chronicle", "Wayfarers", *GAME)

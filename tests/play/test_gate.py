@@ -122,7 +122,8 @@ def test_an_action_is_one_write_made_through_tinydbs_tables(mill, monkeypatch):
     assert mill.command("damage all 1").fight.state == before
 
 
-def test_only_a_note_is_left_out_of_the_recap():
+def test_a_note_is_left_out_of_the_recap():
     Fight("dreamscape", "add Noteworthy", "start", "set Noteworthy str=9", "set Noteworthy note=SECRET acu=5")
-    recap = shell("log", "Test", "--markdown")
-    assert "STR 3 → 9" in recap and "ACU 3 → 5" in recap and "SECRET" not in recap
+    whole = shell("log", "Test", "--markdown", "--gm")
+    assert "STR 3 → 9" in whole and "ACU 3 → 5" in whole
+    assert "SECRET" not in shell("log", "Test", "--markdown")

@@ -48,6 +48,8 @@ def test_the_recap_has_the_summary_and_keeps_text_as_text():
         "dreamscape", 'add "A|*b* <i>" pc init=2', "add Imp init=1", "start", "note Imp SECRET", "memo SECRET"
     )
     fight.do("set Imp note=SECRET str=3", "attack Imp defend=none dice=19", "adjust =20", "end")
-    recap = shell("log", "Test", "--markdown")
+    recap = shell("log", "Test", "--markdown", "--gm")
     assert r"| A\|\*b\* \<i\> | 9 | 0 | 0 |  |" in recap and "| Imp | 0 | 9 | 0 | down |" in recap
-    assert "## Round 1" in recap and "SECRET" not in recap and "takes 2**" not in recap
+    assert "## Round 1" in recap and "takes 2**" not in recap
+    told = shell("log", "Test", "--markdown")
+    assert r"| A\|\*b\* \<i\> |" in told and "## Round 1" in told and "SECRET" not in told

@@ -80,6 +80,7 @@ def test_a_second_old_file_does_not_replace_the_first_ones_backup(campaign, home
     first, second = path.read_bytes(), (home / "saves" / "Imps.json").read_bytes()
     Saved("Kept").do("roll 1")
     path.write_bytes(second)
+    shell("recover", "Kept", "--use", 2)
     Saved("Kept").do("roll 1")
     assert {kept.read_bytes() for kept in path.with_suffix(".d").glob("format-1*")} == {first, second}
 
@@ -123,8 +124,8 @@ def test_spells_keep_their_targets_shares_and_tags(campaign):
 
 def test_old_notes_stay_out_of_the_recap(campaign):
     assert "SECRET" in Saved("Ended").log
-    recap = shell("log", "Ended", "--markdown")
-    assert "SECRET" not in recap and "PER 2 → 3" in recap
+    assert "SECRET" not in shell("log", "Ended", "--markdown")
+    assert "PER 2 → 3" in shell("log", "Ended", "--markdown", "--gm")
 
 
 def test_what_was_deleted_can_still_be_restored(campaign):
@@ -167,3 +168,14 @@ def test_an_old_fight_without_its_history_still_carries_its_own_wounds(campaign,
     shutil.rmtree(home / "saves" / "Running.d")
     Saved("Running").do("end")
     assert hp("Torvald") == 9
+
+
+def test_rewinding_and_redoing_past_an_old_keep(campaign):
+    Saved("Kept").do("end", "rewind 0", "redo 99")
+    assert hp("Kell") == 13 - 3
+
+
+def test_a_save_from_before_a_house_rule_existed_takes_its_default(campaign):
+    fight = Saved("Amending")
+    fight.path.write_bytes(fight.path.read_bytes().replace(b'"four-thirds":"down",', b""))
+    assert "×4/3 = 6" in fight.do("evade dice=1,1")

@@ -47,7 +47,10 @@ def test_the_view_is_the_same_as_if_the_hidden_foe_were_not_there(game):
 
 
 def test_copies_are_numbered_as_they_were_seen(game):
-    fight = Fight(game, "add 3 Goblin hidden", "reveal gob3")
+    fight = Fight(
+        game, "add 3 Goblin hidden", "set gob1 init=3", "set gob2 init=2", "set gob3 init=1", "start"
+    )
+    fight.do("reveal gob3")
     assert [who["name"] for who in fight.players["combatants"]] == ["Goblin"]
     fight.do("reveal gob1")
     assert [who["name"] for who in fight.players["combatants"]] == ["Goblin 2", "Goblin 1"]
@@ -85,7 +88,8 @@ def test_watch_follows_the_fight_and_cannot_change_it(home):
 
 def test_copies_numbered_by_hand_leave_no_gap(game):
     fight = Fight(game, 'add "Guard 1" hidden', 'add "Guard 2"', 'add "Guard 3"', 'add "Unit 101"')
-    assert [who["name"] for who in fight.players["combatants"]] == ["Guard 1", "Guard 2", "Unit 101"]
+    fight.do("set all init=1", "start")
+    assert {who["name"] for who in fight.players["combatants"]} == {"Guard 1", "Guard 2", "Unit 101"}
 
 
 def test_a_hidden_foe_at_the_top_does_not_turn_the_round_over(scene):

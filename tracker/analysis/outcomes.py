@@ -83,12 +83,12 @@ class _Explorer(Ask):
         self.depth = 0
         self.weight = self.total = 1
 
-    def roll(self, roll: Roll, low: int | None = None, high: int | None = None) -> int:
+    def roll(self, roll: Roll, alike_up_to: int | None = None, alike_from: int | None = None) -> int:
         if roll.step in self.known:
             return int(self.known[roll.step])
         depth = self.depth
         if depth == len(self.path):
-            self.branches.append(_totals(roll, low, high))
+            self.branches.append(_totals(roll, alike_up_to, alike_from))
             self.path.append(0)
         outcomes, total = self.branches[depth]
         value, weight = outcomes[self.path[depth]]

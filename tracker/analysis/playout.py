@@ -23,7 +23,7 @@ from tracker.rules.sheets.things import THING, count_of
 MOST_ROUNDS = 200
 PARTY = ("pc", "ally")
 
-Way = tuple[list[Blow], float, str]
+WayToAttack = tuple[list[Blow], float, str]
 """Blows, their mean damage a turn, and the stored track that they harm."""
 
 
@@ -50,7 +50,7 @@ class RandomAsk(Lenient):
         self.rolls = 0
         self.defences: dict[tuple[Blow, int], str] = {}
 
-    def roll(self, roll: Roll, low: int | None = None, high: int | None = None) -> int:
+    def roll(self, roll: Roll, alike_up_to: int | None = None, alike_from: int | None = None) -> int:
         total, dice = roll.bonus, roll.dice
         if dice:
             self.rolls += 1
@@ -94,7 +94,7 @@ class Playout:
         self.busy = False
         self._stances: dict[int, tuple[object, object, int]] = {}
         self._stance_numbers: dict[object, int] = {}
-        self._ways: dict[tuple[int, int], list[Way]] = {}
+        self._ways: dict[tuple[int, int], list[WayToAttack]] = {}
         self._item_blows: dict[object, tuple[Blow, float]] = {}
 
     def run(self, seed: str, runs: int) -> Tally:
@@ -180,10 +180,10 @@ class Playout:
             self._stances[who.id] = who.items, who.tags, number
         return number
 
-    def _ways_to_attack(self, who: Combatant, target: Combatant) -> list[Way]:
+    def _ways_to_attack(self, who: Combatant, target: Combatant) -> list[WayToAttack]:
         """The best way against each of the target's tracks."""
         fight, game = self.fight, self.game
-        best: dict[str, Way] = {}
+        best: dict[str, WayToAttack] = {}
         for variant in sorted(game.combat.attack_variants(fight, who), key=lambda variant: variant.name):
             blows = game.combat.blows(variant.apply(Args(fight)), self.ask, who, target)
             if any(blow.ammo and not count_of(who, blow.ammo) for blow in blows):

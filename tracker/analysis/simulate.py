@@ -21,7 +21,7 @@ from tracker.model.errors import MAX_COMBATANTS, Refusal
 from tracker.model.text import split_number
 from tracker.rules import roster, turns
 from tracker.rules.fight import Fight
-from tracker.rules.sheets.keeping import to_keep
+from tracker.rules.sheets.library_sheet import to_keep
 
 POLICIES = ("best", "never", "always")
 BATCH = 50

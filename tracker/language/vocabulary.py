@@ -2,7 +2,7 @@
 
 from functools import cache
 
-from tracker.language.verbs import amending, fighting, flow, housekeeping, keeping, library, sheets, things
+from tracker.language.verbs import amending, fighting, keeping, library, sheets, table, things, turn_order
 from tracker.model.text import unknown
 from tracker.rules.commands.command import Command
 from tracker.rules.contract.game import Game
@@ -13,13 +13,13 @@ GROUPS = ("Fight", "Magic", "Order", "Things", "Sheets", "Fudging", "Library", "
 @cache
 def commands_of(game: Game) -> tuple[Command, ...]:
     shared = (
-        *flow.COMMANDS,
+        *turn_order.COMMANDS,
         *fighting.commands(game),
         *sheets.commands(game),
         *things.commands(game),
         *amending.COMMANDS,
     )
-    every = (*shared, *library.COMMANDS, *keeping.COMMANDS, *housekeeping.COMMANDS, *game.commands)
+    every = (*shared, *library.COMMANDS, *keeping.COMMANDS, *table.COMMANDS, *game.commands)
     return tuple(sorted(every, key=lambda command: GROUPS.index(command.group)))
 
 

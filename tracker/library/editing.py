@@ -14,12 +14,13 @@ from tracker.model.library.entries import (
     Reference,
     creature_entry,
     describe_members,
+    renamed,
 )
 from tracker.model.text import find
 from tracker.rules.commands.catalogue import Catalogue, everyone_in
 from tracker.rules.contract.rules import Rules
 from tracker.rules.sheets.items import new_item
-from tracker.rules.sheets.keeping import for_library
+from tracker.rules.sheets.library_sheet import for_library
 from tracker.rules.sheets.resting import rested
 from tracker.rules.sheets.sheet import new_sheet
 
@@ -83,12 +84,6 @@ def edit(library: Library, id: str, change: Callable[[Entry], Entry]) -> Entry:
 def delete(library: Library, entry: Entry) -> None:
     with library.changing("delete"):
         library.delete(entry)
-
-
-def renamed(entry: Entry, name: str) -> Entry:
-    sheet = entry.sheet and replace(entry.sheet, name=name)
-    item = entry.item and replace(entry.item, name=name)
-    return replace(entry, name=name, sheet=sheet, item=item)
 
 
 def copy(library: Library, entry: Entry, name: str) -> Entry:

@@ -1,5 +1,6 @@
 """Making the changes that one step of a fight asks of the library, together or not at all."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from tracker.library.campaign.carrying import Carrier, concerns_library
@@ -23,14 +24,28 @@ class FightStep(NamedTuple):
         return FightStep(f"taking back {self.what}", self.after, self.before, entries)
 
 
+def _net(changes: Iterable[EntryChange]) -> list[EntryChange]:
+    """One change for each entry, from how it first was to how it ends."""
+    net: dict[str, EntryChange] = {}
+    for change in changes:
+        id = change.entry.id
+        net[id] = EntryChange(net.get(id, change).before, change.after)
+    return [change for change in net.values() if change.before != change.after]
+
+
 def take_in(library: Library, fight_id: str, fight_name: str, step: FightStep) -> list[str]:
     """Returns what the GM should be told."""
-    remarks = []
+    changes, remarks = _net(step.entries), []
     with library.changing(step.what, fight_name):
+        # A character must be there before anything is carried into them, and until it is taken back.
+        for change in changes:
+            if change.before is None:
+                remarks += _make(library, change)
         if concerns_library(step.before, step.after):
             remarks += Carrier(library, fight_id, fight_name, step.before, step.after).carry()
-        for change in step.entries:
-            remarks += _make(library, change)
+        for change in changes:
+            if change.before is not None:
+                remarks += _make(library, change)
         removed = library.removed_so_far()
     if removed:
         advice = "redo or `dreamtrack library restore` brings them back"

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
-from tracker.model.library.entries import Entry, EntryChange
+from tracker.model.library.entries import EntryChange
 from tracker.model.library.journal import Change
 
 NewestFirst = Iterable[tuple[int, Change]]
@@ -57,9 +57,9 @@ def to_redo(journal: NewestFirst, is_wanted: Wanted) -> Step | None:
     return None
 
 
-def deletions(journal: NewestFirst) -> Iterator[Entry]:
-    """Each entry as it was when it left the library, by whatever route."""
+def deletions(journal: NewestFirst) -> Iterator[EntryChange]:
+    """For each entry that left the library, by whatever route, the change that would bring it back."""
     for _, change in journal:
         for part in reversed(change.entries):
             if part.before and not part.after:
-                yield part.before
+                yield part.reversed()

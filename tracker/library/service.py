@@ -1,5 +1,6 @@
 """One game's library. Every change to it is made here, and goes into its journal."""
 
+import copy
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -7,7 +8,7 @@ from typing import Self
 
 from msgspec.structs import replace
 
-from tracker.library import journal
+from tracker.library import journal, versions
 from tracker.library.contents import Contents
 from tracker.model.errors import Refusal
 from tracker.model.library.entries import Entry, EntryChange
@@ -19,19 +20,43 @@ from tracker.rules.contract.rules import Rules
 from tracker.rules.sheets.validation import check_entries
 from tracker.storage.data_folder import DataFolder
 from tracker.storage.library_file import LibraryFile
+from tracker.storage.versions import Version
 
 
 class Library(Contents):
     def __init__(self, folder: DataFolder, game: Rules) -> None:
         super().__init__(game)
         self.file = LibraryFile(folder, game)
+        self._is_undecided = self._is_a_version = False
         self._changes: dict[str, EntryChange] | None = None
         """What `changing` has gathered so far. None outside it."""
 
     def refresh(self) -> Self:
-        if self._changes is None and self.file.changed():
-            self._hold(self.file.load())
+        if self._changes is None and not self._is_a_version:
+            self._catch_up(to_write=False)
         return self
+
+    def _catch_up(self, to_write: bool) -> None:
+        file = self.file
+        has_changed = file.changed()
+        if has_changed or to_write or self._is_undecided:
+            question = versions.undecided(self, to_write or bool(file.database.content))
+            self._is_undecided = question is not None
+            if question:
+                raise question
+        is_there = file.path.exists() if has_changed else bool(file.database.content)
+        if (has_changed and is_there) or (not is_there and file.has_backups()):
+            self.reload()
+
+    def reload(self) -> None:
+        self._hold(self.file.load())
+
+    def as_in(self, version: Version) -> "Library":
+        """Another version of this library, only to be read."""
+        other = copy.copy(self)
+        other._is_a_version = True
+        other._hold(self.file.read_other(version))
+        return other
 
     @contextmanager
     def changing(self, what: str, fight: str = "") -> Iterator[None]:
@@ -102,29 +127,32 @@ class Library(Contents):
         """Bring back the entry of that name that was deleted last, or with no name, any."""
         with self.changing("restore"):
             passed_over = []
-            for entry in journal.deletions(self._journal()):
+            for part in journal.deletions(self._journal()):
+                entry = part.entry
                 if self.by_id(entry.id):
                     continue
                 if not name or entry.name.casefold() == name.casefold():
                     if self.get(entry.kind, entry.name):
                         raise Refusal(f"The library has a new {entry.name}; rename that one first.")
-                    self._replay([EntryChange(None, each) for each in (*self._lost_with(entry), entry)])
+                    self._replay([*self._lost_with(entry), part])
                     return entry
                 passed_over.append(entry.name)
             if name:
                 raise unknown("deleted entry", name, list(dict.fromkeys(passed_over)))
             raise Refusal("Nothing has been deleted from this library.")
 
-    def _lost_with(self, entry: Entry) -> list[Entry]:
+    def _lost_with(self, entry: Entry) -> list[EntryChange]:
         """The party and the characters that the entry names, if they are gone too."""
         wanted, found = [*entry.parties, *entry.characters], []
         while wanted:
             id = wanted.pop().id
             if id in self._stored.withdrawn:
-                lost = next((each for each in journal.deletions(self._journal()) if each.id == id), None)
-                if lost and lost not in found and not self.get(lost.kind, lost.name):
+                lost = next(
+                    (each for each in journal.deletions(self._journal()) if each.entry.id == id), None
+                )
+                if lost and lost not in found and not self.get(lost.entry.kind, lost.entry.name):
                     found.append(lost)
-                    wanted += lost.characters
+                    wanted += lost.entry.characters
         return found
 
     def history(self, name: str = "") -> Iterator[tuple[int, Change]]:
@@ -174,7 +202,8 @@ class Library(Contents):
     @contextmanager
     def _writing(self) -> Iterator[None]:
         with self.file.locked():
-            before = self.refresh()._stored.copy()
+            self._catch_up(to_write=True)
+            before = self._stored.copy()
             self._changes = {}
             try:
                 yield

@@ -1,5 +1,8 @@
 """The one kind of error that users are meant to see, and the limits that raise it."""
 
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
 MAX_COMBATANTS = 500
 MAX_DICE = 100
 MAX_SIDES = 1_000
@@ -7,6 +10,8 @@ MAX_NUMBER = 1_000_000
 MAX_LINE = 10_000
 MAX_NAME = 80
 MAX_ITEMS = 200
+MAX_TAGS_IN_A_FIGHT = 5_000
+MAX_ITEMS_IN_A_FIGHT = 10_000
 MAX_IMPORT_BYTES = 10_000_000
 MAX_IMPORT_ROWS = 10_000
 MAX_SAVE_BYTES = 50_000_000
@@ -26,3 +31,18 @@ class Limit(Refusal):
 
 class Stale(Refusal):
     """A request that was made of a fight which has since moved on."""
+
+
+class Way(NamedTuple):
+    label: str
+    detail: str
+    take: Callable[[], str]
+    """Does it, and says what was done."""
+
+
+class Undecided(Refusal):
+    """Something has happened to a file, and only the GM can say how to go on."""
+
+    def __init__(self, question: str, ways: Sequence[Way], command: str = "") -> None:
+        super().__init__(f"{question} `{command}` lets you choose." if command else question)
+        self.question, self.ways = question, ways

@@ -11,4 +11,4 @@ class LogLine(Record, frozen=True):
     public: tuple[str | int, ...] = ()
     """The players' version: text, and the ids of those whom it names."""
     private: bool = False
-    """It holds one of the GM's notes, so it stays out of the recap."""
+    """It holds one of the GM's notes, and the GM's recap marks it so."""

@@ -10,8 +10,8 @@ from tracker.language import parser
 from tracker.language.vocabulary import find_command
 from tracker.library.campaign.following import enlist, finish_making, followed, follows_library
 from tracker.model.action import GM, Action, Meaning, Pending, Spend
-from tracker.model.errors import MAX_LINE, Refusal
-from tracker.model.history import Played
+from tracker.model.errors import MAX_ITEMS_IN_A_FIGHT, MAX_LINE, MAX_TAGS_IN_A_FIGHT, Refusal
+from tracker.model.history import Patch, Played
 from tracker.model.stack import Stack, Unseal
 from tracker.model.text import clean
 from tracker.play import answers, patches, undo
@@ -185,9 +185,19 @@ def _waiting(state: State, pending: Pending, run: Run) -> Outcome:
     return Outcome(replace(state, pending=pending), run.question)
 
 
+def _refuse_if_overfull(before: Fight, fight: Fight, changed: Patch) -> None:
+    """Each change to a list of tags or items stores all of it, so the whole fight has a limit too."""
+    for part, most in (("tags", MAX_TAGS_IN_A_FIGHT), ("items", MAX_ITEMS_IN_A_FIGHT)):
+        if any(fields and part in fields for fields in changed.combatants.values()):
+            was, count = (sum([len(getattr(who, part)) for who in each.roster]) for each in (before, fight))
+            if count > max(most, was):
+                raise Refusal(f"A fight holds at most {most:,} {part} in all, and that would make {count:,}.")
+
+
 def _finished(state: State, pending: Pending, run: Run) -> Outcome:
     fight, referee = run.fight, run.referee
     before, after = patches.difference(state.as_played, fight)
+    _refuse_if_overfull(state.fight, fight, after)
     offers = [*games.of(fight).combat.reroll_offers(fight, referee.rolls), *referee.offers]
     played = Played(
         command=answers.echo(pending, referee),

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from tracker import games
 from tracker.library.service import Library
 from tracker.model.action import Action, Pending
-from tracker.model.errors import Refusal
+from tracker.model.errors import Refusal, Undecided
 from tracker.model.history import Played
 from tracker.model.stack import Unseal
 from tracker.play.engine import Engine
@@ -45,6 +45,8 @@ class Gate(ABC):
         self.question: Question | None = None
         self.revision = 1
         """Goes up with each change, saved or not."""
+        self.undecided: Undecided | None = None
+        """What the GM must choose before anything more is written."""
         self.unsaved = ""
         """Why the fight on screen is not the one on disk, if it is not."""
         self.notices: list[str] = []
@@ -81,6 +83,10 @@ class Gate(ABC):
         for number, played in self.state.past.newest_first(self.engine.unseal):
             yield number, played, amended
             amended = played.amends
+
+    def gap(self, first: int) -> str:
+        """What to say when the log, read to its end, begins with that action."""
+        return ""
 
     def seen(self) -> Seen:
         """The present moment, to hand back with a request that is made in the light of it."""

@@ -10,14 +10,21 @@ from msgspec.structs import replace
 
 from tracker.library.campaign.carrying import concerns_library
 from tracker.library.from_fights import FightStep, take_in
-from tracker.model.errors import Refusal
+from tracker.model.errors import Refusal, Undecided, Way
+from tracker.model.history import Played
+from tracker.model.stack import Stack
+from tracker.model.text import quote
+from tracker.play import versions
 from tracker.play.gate import Gate
 from tracker.play.outcome import Outcome
 from tracker.rules.state import State
 from tracker.storage.data_folder import DataFolder
-from tracker.storage.disk import reason, stamp
+from tracker.storage.disk import reason, stamp, write_atomically
 from tracker.storage.fight_file import FightFile
+from tracker.storage.names import companion_folder, name_of
 from tracker.storage.safe_file import Busy, Damaged
+from tracker.storage.versions import Version, original_of, read_version
+from tracker.storage.whereabouts import find_moved
 
 RETRY_SECONDS = 1.0
 
@@ -26,44 +33,126 @@ class OpenFight(Gate):
     def __init__(self, folder: DataFolder, path: Path) -> None:
         self.file = FightFile(path)
         self.name, self.path = self.file.name, path
-        self._stamp = stamp(path)
-        super().__init__(folder, self.file.load(), self.file.history.unseal)
+        self._stamps = self._file_stamps()
+        self._own_stamp = stamp(path)
+        """Of the file as it was last read or written here."""
+        super().__init__(folder, self.file.load(), self._unseal)
         self._has_written = False
         self._retry_at = 0.0
         self._library_stamp = stamp(self.library.file.path)
+        self.undecided = versions.undecided(folder, self.file, to_write=False)
         self.state = self.engine.follow(self.state)
         self._reopen_question()
         if self.file.lacks_history(self.state):
-            self.notices.append(f"{self.file.folder.name} is missing, so undo and the log are shorter.")
+            self.notices.append(
+                f"History is missing from {self.file.folder.name}, so undo and the log are shorter."
+            )
+        if original := original_of(path):
+            self.notices.append(
+                f"This is a stray copy of {name_of(original)}. Playing it makes it a fight of its own."
+            )
+
+    def _unseal(self, id: str) -> Stack[Played] | None:
+        return self.file.history.unseal(id)
+
+    def gap(self, first: int) -> str:
+        if first <= 1:
+            return ""
+        which = "Action 1 is" if first == 2 else f"Actions 1 to {first - 1:,} are"
+        return f"{which} missing, because {self.file.history.unreadable or 'a history file'} cannot be read."
+
+    def _file_stamps(self) -> object:
+        """The folder's too, which changes when a sync tool leaves a copy in it."""
+        return stamp(self.file.path), stamp(self.file.path.parent)
 
     def has_news(self) -> bool:
         if self.unsaved:
             return time.monotonic() > self._retry_at
-        if stamp(self.file.path) != self._stamp:
+        if self._file_stamps() != self._stamps:
             return True
         return not self.fight.scene.round and stamp(self.library.file.path) != self._library_stamp
 
     def catch_up(self) -> None:
         """Try again to save what is not saved, or else join in with whatever another window has done."""
-        self._stamp, self._library_stamp = stamp(self.file.path), stamp(self.library.file.path)
+        self._stamps, self._library_stamp = self._file_stamps(), stamp(self.library.file.path)
         if self.unsaved:
             self._retry_at = time.monotonic() + RETRY_SECONDS
             self._change(lambda: Outcome(self.state, self.question))
         else:
-            self._reload_if_changed()
+            self._find_the_file()
+            self._reload_if_changed(look_around=True)
+
+    def _find_the_file(self) -> None:
+        """Follow it if it was renamed, and say so if it is gone."""
+        if stamp(self.file.path) == self._own_stamp:
+            return
+        ours, there = self.file.version, read_version(self.file.path)
+        is_ours = there.identity == self.file.identity if there else self.file.path.exists()
+        if ours is None or is_ours:
+            return
+        neighbours = sorted(
+            self.file.path.parent.glob("*.json"), key=lambda path: not companion_folder(path).is_dir()
+        )
+        if moved := find_moved(ours, neighbours):
+            self.notices.append(f"{self.name} has been renamed, and is now {name_of(moved)}.")
+            self._move_to(moved)
+        elif deleted := find_moved(ours, self.folder.deleted()):
+            way = Way("Bring it back", "and play on", lambda: self._bring_back(deleted))
+            raise Undecided(
+                f"{self.name} has been deleted in another window.",
+                [way],
+                f"dreamtrack restore {quote(self.name)}",
+            )
+        elif there is None:
+            way = Way("Save it again", "and play on", lambda: self._put_back(ours))
+            raise Undecided(
+                f"{self.file.path.name} is gone from its folder.",
+                [way],
+                f"dreamtrack recover {quote(self.name)}",
+            )
+
+    def _move_to(self, path: Path) -> None:
+        file = FightFile(path)
+        state = file.load()
+        self.file, self.name, self.path = file, file.name, path
+        self._take(state)
+
+    def _bring_back(self, deleted: Path) -> str:
+        self._move_to(self.folder.take_from_trash(deleted))
+        return f"It is back, as {self.name}."
+
+    def _put_back(self, version: Version) -> str:
+        with self.file.locked():
+            if not self.file.path.exists():
+                write_atomically(self.file.path, version.content, self.file.scratch)
+        return f"{self.name} is saved again."
 
     def save_elsewhere(self, path: Path) -> Path:
         written = self.file.write_copy(self.state, path)
         self.folder.note_played(written)
         return written
 
-    def _reload_if_changed(self) -> None:
-        if self.file.changed():
-            self.state = self.engine.follow(self.file.load())
-            self._loads += 1
-            self.revision += 1
-            self._reopen_question()
-            self._tell(None)
+    def _take(self, state: State) -> None:
+        self.state = self.engine.follow(state)
+        self._own_stamp = stamp(self.file.path)
+        self._loads += 1
+        self.revision += 1
+        self._reopen_question()
+        self._tell(None)
+
+    def _reload_if_changed(self, look_around: bool = False) -> None:
+        has_changed = self.file.changed()
+        if has_changed or look_around or self.undecided:
+            self.undecided = versions.undecided(self.folder, self.file, to_write=True)
+            if self.undecided:
+                raise self.undecided
+        if has_changed:
+            file = FightFile(self.file.path)
+            state = file.load()
+            if state.fight.game is not self.game:
+                raise Refusal(f"{self.name} is now a fight of {state.fight.game.title}; open it again.")
+            self.file = file
+            self._take(state)
         elif (followed := self.engine.follow(self.state)) is not self.state:
             self.state = followed
             self._tell(Outcome(followed, self.question))
@@ -108,13 +197,15 @@ class OpenFight(Gate):
         """Lock the save and catch up with it. Returns why it cannot be written, if it cannot."""
         name = self.file.path.name
         try:
+            self._find_the_file()
+            name = self.file.path.name
             held.enter_context(self.file.locked())
             if not self.unsaved:
                 self._reload_if_changed()
             elif self.file.changed():
                 FightFile(self.file.path).load()  # Damage is the more useful thing to report.
                 return f"{name} was changed by something else"
-        except Busy:
+        except (Busy, Undecided):
             raise
         except OSError as error:
             return reason(error)
@@ -130,6 +221,7 @@ class OpenFight(Gate):
             state = self.file.write(state)
         except OSError as error:
             return state, reason(error)
+        self._own_stamp = stamp(self.file.path)
         if not self._has_written:
             self._has_written = True
             self.folder.note_played(self.file.path)

@@ -97,7 +97,7 @@ class _DryRun(Ask):
         self.forced = forced
         self.stakes: list[tuple[Combatant, Blow | Gamble]] = []
 
-    def roll(self, roll: Roll, low: int | None = None, high: int | None = None) -> int:
+    def roll(self, roll: Roll, alike_up_to: int | None = None, alike_from: int | None = None) -> int:
         return roll.bonus
 
     def choose(self, choice: Choice) -> str:

@@ -15,6 +15,9 @@ from tracker.rules.combat.blow import Blow
 from tracker.rules.fight import Fight
 from tracker.rules.rolls import Roll, name_dice, read_typed, span
 
+MOST_FACES = 6
+"""Of more dice than this, only the sum is shown and kept."""
+
 
 class Unanswered(Exception):
     def __init__(self, question: Question) -> None:
@@ -108,7 +111,7 @@ class Referee(Ask):
             key, who, prompt, working, lines, stake=stake, stage=self.stage, opening=self._opening
         )
 
-    def roll(self, roll: Roll, low: int | None = None, high: int | None = None) -> int:
+    def roll(self, roll: Roll, alike_up_to: int | None = None, alike_from: int | None = None) -> int:
         if not roll.dice:
             total = f" = {roll.bonus}" if len(roll.terms) > 1 else ""
             self.say("· {} {}{}", roll.step, roll.formula(), total)
@@ -123,7 +126,11 @@ class Referee(Ask):
             self.odd_totals.append(key)
         who = self._opponent if roll.defends else self._who
         self.rolls[key] = replace(rolled, total=shown + roll.bonus, who=who.id if who else 0)
-        faces = "+".join(map(str, rolled.shown)).replace("+-", "−") if len(rolled.shown) <= 6 else str(shown)
+        faces = (
+            "+".join(map(str, rolled.shown)).replace("+-", "−")
+            if len(rolled.shown) <= MOST_FACES
+            else str(shown)
+        )
         self.say("· {} {} = {}", roll.step, roll.formula(faces), shown + roll.bonus)
         return shown + roll.bonus
 
@@ -145,7 +152,7 @@ class Referee(Ask):
         random = Random(f"{self.seed}/{self.draws}")
         self.draws += 1
         faces = [random.randint(1, sides) if sides > 0 else -random.randint(1, -sides) for sides in roll.dice]
-        return Rolled(name_dice(roll.dice), tuple(faces))
+        return Rolled(name_dice(roll.dice), tuple(faces) if len(faces) <= MOST_FACES else (sum(faces),))
 
     def choose(self, choice: Choice, best: str = "") -> str:
         key = self._key(choice.step)

@@ -22,7 +22,7 @@ def control(state: State, verb: str, args: Args, unseal: Unseal[Played]) -> Outc
         count = state.past.depth - args.number("number", low=0, high=state.past.depth)
         if not count:
             raise Refusal("The fight is already at that action.")
-        return _step_through(state, unseal, count, back=True)
+        return _step_through(state, unseal, count, back=True, all_or_none=True)
     count = args.number("count", 1, low=1)
     if verb == "undo" and state.pending:
         state, count = replace(state, pending=None), count - 1
@@ -31,13 +31,19 @@ def control(state: State, verb: str, args: Args, unseal: Unseal[Played]) -> Outc
     return _step_through(state, unseal, count, back=verb == "undo")
 
 
-def _step_through(state: State, unseal: Unseal[Played], count: int, back: bool) -> Outcome:
+def _step_through(
+    state: State, unseal: Unseal[Played], count: int, back: bool, all_or_none: bool = False
+) -> Outcome:
     source, other = (state.past, state.future) if back else (state.future, state.past)
     verb = "undo" if back else "redo"
     moved, source = source.pop(count, unseal)
+    gap = ""
+    if len(moved) < count and source.depth:
+        gap = f"the rest of the history is not beside this save, or is damaged (history-{source.older}.json)"
+    if gap and all_or_none:
+        raise Refusal(f"It can be rewound no further than action {source.depth}: {gap}.")
     if not moved:
-        why = ": the rest of the history is not beside this save" if source.depth else ""
-        raise Refusal(f"There is nothing to {verb}{why}.")
+        raise Refusal(f"There is nothing to {verb}: {gap}." if gap else f"There is nothing to {verb}.")
     fight, library = state.as_played.copy(), []
     for played in moved:
         patches.apply(fight, played.before if back else played.after)
@@ -50,4 +56,4 @@ def _step_through(state: State, unseal: Unseal[Played], count: int, back: bool) 
     what = moved[0].command if len(moved) == 1 else plural(len(moved), "action")
     note = f"{'Undid' if back else 'Redid'}: {what}"
     state = replace(state, fight=fight, unfollowed=None, past=past, future=future)
-    return Outcome(state, notes=(note,), library=tuple(library))
+    return Outcome(state, notes=(f"{note}, and no more: {gap}." if gap else note,), library=tuple(library))

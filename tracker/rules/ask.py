@@ -72,8 +72,8 @@ class Ask:
     stage = 0
     """How far the present attack has got, as an index into its steps."""
 
-    def roll(self, roll: Roll, low: int | None = None, high: int | None = None) -> int:
-        """The total. Totals up to `low` all play alike, as do those from `high`; odds use that."""
+    def roll(self, roll: Roll, alike_up_to: int | None = None, alike_from: int | None = None) -> int:
+        """The total. Odds are quicker if the rule says which totals play alike, and wrong if it misleads."""
         raise NotImplementedError
 
     def choose(self, choice: Choice) -> str:
@@ -114,7 +114,7 @@ class Ask:
     ) -> None:
         """Finish a log line under this heading.
 
-        The players see the heading of a `public` one. A `private` one is not even in the recap.
+        The players see the heading of a `public` one. A `private` one holds a note of the GM's.
         """
 
     def tell(self, template: str, *values: object) -> None:

@@ -64,7 +64,10 @@ class Fight:
         return who.side != "event" and not who.away and not self.game.is_beaten(self, who)
 
     def house_rule(self, name: str) -> str:
-        return self.scene.rules[name]
+        """A fight that was saved before the rule existed has its default."""
+        return self.scene.rules.get(name) or next(
+            str(rule.default) for rule in self.game.house_rules if rule.key == name
+        )
 
     def track(self, who: Combatant, name: str) -> Track:
         return who.tracks[self.game.track_key(self, who, name)]

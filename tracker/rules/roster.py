@@ -96,6 +96,8 @@ def remove(fight: Fight, ask: Ask, leaving: list[Combatant]) -> None:
     turns.withdraw(fight, ask, leaving)
     for who in leaving:
         turns.strike_off(fight, who)
+        if not fight.scene.round:
+            fight.change(who, seen=0)
         if who.base:
             lasting = tuple(tags.portable(fight, who, tag) for tag in fight.latest(who).tags if tag.lasting)
             unchanged = fight.change(who, tags=lasting)
@@ -110,7 +112,7 @@ def remove(fight: Fight, ask: Ask, leaving: list[Combatant]) -> None:
 
 def returning(fight: Fight, origin: str) -> Combatant | None:
     """A character who was removed from this fight, ready to be added again just as they left."""
-    for who in fight.combatants.values():
+    for who in reversed(fight.combatants.values()):
         if who.origin == origin and who.id not in fight.scene.order:
             fight.change(who, origin="", base=None, kept=None, is_new=False, items=(), tags=(), note="")
             return replace(who, away=False, initiative=None, joins=0, dealt=0, taken=0, spent=0, falls=0)

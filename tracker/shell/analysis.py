@@ -13,7 +13,7 @@ from tracker.play.open_fight import OpenFight
 from tracker.rules.ask import Gamble
 from tracker.rules.combat.blow import Blow
 from tracker.shell import output
-from tracker.shell.common import fight_argument, json_option, open_fight
+from tracker.shell.common import fight_argument, json_option, read_fight
 
 MOST_RUNS = 1_000_000
 
@@ -58,7 +58,7 @@ def odds(fight: str, command: tuple[str, ...], as_json: bool) -> None:
     """Print the exact odds of an attack, a check or a spell. It changes nothing."""
     from tracker.play.prospects import stakes_of
 
-    opened = open_fight(fight)
+    opened = read_fight(fight)
     stakes = stakes_of(opened.engine, opened.state, " ".join(command))
     found = [_odds_of(opened, target, gambles, as_json=as_json) for target, gambles in stakes]
     if as_json:
@@ -85,7 +85,7 @@ def simulate(
     from tracker.analysis.forecast import histogram
     from tracker.views import simulation
 
-    opened = open_fight(fight)
+    opened = read_fight(fight)
     seed = int.from_bytes(os.urandom(4)) if seed is None else seed
     foe = simulation.find_foe(opened.args(), even) if even else None
     gc.enable()

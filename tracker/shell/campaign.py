@@ -58,7 +58,7 @@ def print_chronicle(name: str, game: str, markdown: bool) -> None:
 @click.option("--replace", is_flag=True, help="Overwrite FILE.zip if it exists.")
 def backup(file: Path, replace: bool) -> None:
     """Write the whole data folder to one file. It is safe during play."""
-    from tracker.storage.archive import write_backup
+    from tracker.library.backup.archive import write_backup
 
     click.echo(write_backup(DataFolder(), file, replace, advice=", or add --replace"))
 
@@ -67,7 +67,7 @@ def backup(file: Path, replace: bool) -> None:
 @_ZIP
 def unpack_backup(file: Path) -> None:
     """Bring in a backup. It adds, and never overwrites anything newer."""
-    from tracker.library.unpacking import unpack
+    from tracker.library.backup.unpacking import unpack
 
     click.echo("\n".join(unpack(DataFolder(), file)))
 

@@ -1,12 +1,14 @@
 """What the shell's commands share: the data folder, and the arguments that name a fight or a game."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
 
 import click
 
 from tracker import games
+from tracker.model.errors import Refusal, Way
+from tracker.model.text import clean
 from tracker.play.gate import Gate
 from tracker.play.open_fight import OpenFight
 from tracker.storage.data_folder import DataFolder
@@ -44,13 +46,38 @@ game_option = click.option(
 )
 
 
-def open_fight(name: str) -> OpenFight:
+def open_fight(name: str, quietly: bool = False) -> OpenFight:
+    """`quietly` is for output that goes to the players, since a notice may name a secret."""
     folder = DataFolder()
     opened = OpenFight(folder, folder.find(name))
-    print_notices(opened)
+    if not quietly:
+        print_notices(opened)
     return opened
 
 
 def print_notices(opened: Gate) -> None:
     while opened.notices:
         click.echo(opened.notices.pop(0), err=True)
+
+
+def read_fight(name: str, quietly: bool = False) -> OpenFight:
+    """For a command that only looks, and so would never be refused for an undecided file."""
+    opened = open_fight(name, quietly)
+    if opened.undecided:
+        click.echo(opened.undecided, err=True)
+    return opened
+
+
+use_option = click.option(
+    "--use", type=int, metavar="N", help="Where there are several versions, go on with this one."
+)
+
+
+def choose_way(question: str, ways: Sequence[Way], number: int | None) -> None:
+    if number is None:
+        lines = [f"  {n}  {way.label}: {way.detail}" for n, way in enumerate(ways, 1)]
+        click.echo("\n".join(map(clean, [question, *lines, "To go on with one, add --use and its number."])))
+    elif 1 <= number <= len(ways):
+        click.echo(ways[number - 1].take())
+    else:
+        raise Refusal(f"There is no version {number}; without --use, they are listed.")

@@ -5,13 +5,13 @@ from pathlib import Path
 import click
 
 from tracker import games
-from tracker.library import editing
+from tracker.library import editing, versions
 from tracker.library.service import Library
 from tracker.model.errors import Refusal
 from tracker.model.library.entries import CREATURE_KINDS
 from tracker.model.text import choose, listing
 from tracker.shell import output
-from tracker.shell.common import game_option, json_option
+from tracker.shell.common import choose_way, game_option, json_option, use_option
 from tracker.storage.data_folder import DataFolder
 from tracker.views.entries import describe_entry, entry_json, in_order
 from tracker.views.journal import change_json, entry_lines, heading, undo_sentence
@@ -160,6 +160,14 @@ def restore(name: str, game: str) -> None:
 
 @library_commands.command()
 @game_option
-def recover(game: str) -> None:
-    """Put the newest good backup in place of a damaged library."""
-    click.echo(_library(game).file.recover())
+@use_option
+def recover(game: str, use: int | None) -> None:
+    """Restore a damaged or missing library from its backups, or choose between two versions of it."""
+    library = _library(game)
+    if question := versions.undecided(library, to_write=True):
+        choose_way(question.question, question.ways, use)
+        return
+    if use is None:
+        click.echo(library.file.recover())
+    if (ways := versions.set_aside(library)) or use is not None:
+        choose_way("It has versions that were passed over.", ways, use)

@@ -2,6 +2,7 @@
 
 import gc
 import io
+import os
 import sys
 from collections.abc import Iterator
 
@@ -17,11 +18,11 @@ from tracker.play.open_fight import OpenFight
 from tracker.play.seen import Seen
 from tracker.rules.commands.who import find_many
 from tracker.shell import common, output
-from tracker.shell.common import fight_argument, json_option, open_fight
+from tracker.shell.common import fight_argument, json_option, open_fight, read_fight
 from tracker.views.fight_json import fight_json
-from tracker.views.log import line_text, log_text
+from tracker.views.log import gap_in, line_text, log_text
 from tracker.views.players import players_view
-from tracker.views.recap import log_markdown
+from tracker.views.recap import gm_recap, players_recap
 
 
 def _lines_of_input() -> Iterator[str]:
@@ -29,6 +30,15 @@ def _lines_of_input() -> Iterator[str]:
     while line := text.readline(MAX_LINE + 2):
         yield line.removesuffix("\n")
     text.detach()
+
+
+def _say(lines: list[str], number: int) -> None:
+    try:
+        click.echo("\n".join(lines))
+    except OSError:
+        # Python would try to flush the rest on its way out, and complain again.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        raise Refusal(f"Stopped after line {number}, because nothing is reading the output.") from None
 
 
 def run_lines(opened: Gate, commands: tuple[str, ...]) -> None:
@@ -44,12 +54,12 @@ def run_lines(opened: Gate, commands: tuple[str, ...]) -> None:
         except Refusal as refusal:
             raise Refusal(f"Line {number}, {brief(clean(line), 60)}: {refusal}") from None
         if said := [*map(line_text, outcome.lines), *outcome.notes, *outcome.remarks]:
-            click.echo("\n".join(said))
+            _say(said, number)
         common.print_notices(opened)
 
 
 def _back_up(opened: OpenFight) -> None:
-    from tracker.storage.archive import rolling_copy
+    from tracker.library.backup.archive import rolling_copy
     from tracker.ui.kit import settings
 
     chosen, mistake = settings.load(opened.folder.path)
@@ -84,7 +94,7 @@ def do(fight: str, commands: tuple[str, ...]) -> None:
 @click.option("--players", is_flag=True, help="Only what the players may see.")
 def show(fight: str, as_json: bool, players: bool) -> None:
     """Print a fight as it stands."""
-    opened = open_fight(fight)
+    opened = read_fight(fight, quietly=players)
     if as_json:
         output.print_json(players_view(opened) if players else fight_json(opened))
     elif players:
@@ -95,15 +105,20 @@ def show(fight: str, as_json: bool, players: bool) -> None:
 
 @click.command()
 @fight_argument
-@click.option("--markdown", is_flag=True, help="A recap, with the summary and without private notes.")
+@click.option("--markdown", is_flag=True, help="A recap that is fit to send to the players.")
+@click.option("--gm", is_flag=True, help="With --markdown: everything, with the sums, notes and hidden foes.")
 @click.option("--who", metavar="WHO", help="Only the lines about these combatants.")
-def log(fight: str, markdown: bool, who: str | None) -> None:
+def log(fight: str, markdown: bool, gm: bool, who: str | None) -> None:
     """Print everything that has happened."""
     if markdown and who:
         raise Refusal("A recap covers everyone; give --markdown or --who, not both.")
-    opened = open_fight(fight)
-    about = find_many(opened.fight, who) if who else None
-    click.echo("\n".join(log_markdown(opened) if markdown else log_text(opened, about)))
+    opened = read_fight(fight, quietly=markdown and not gm)
+    if not markdown:
+        click.echo("\n".join(log_text(opened, find_many(opened.fight, who) if who else None)))
+        return
+    click.echo("\n".join(gm_recap(opened) if gm else players_recap(opened)))
+    if gap := gap_in(opened):
+        click.echo(gap, err=True)
 
 
 @click.command("commands")

@@ -9,7 +9,7 @@ from tracker import games
 from tracker.model.text import listing, quote
 from tracker.play.creating import create
 from tracker.shell import common, output
-from tracker.shell.common import fight_argument, json_option
+from tracker.shell.common import choose_way, fight_argument, json_option, use_option
 from tracker.storage.data_folder import DataFolder
 from tracker.storage.fight_file import FightFile
 from tracker.storage.listing import Listed, outline
@@ -55,13 +55,23 @@ def list_fights(as_json: bool) -> None:
         click.echo("No fights yet. Try: dreamtrack demo")
     else:
         output.print_table([["Fight", "Game", "Round", "Last played", "Who"], *map(_listed_row, found)])
+    for path in DataFolder().lost():
+        click.echo(outline(path).problem, err=True)
 
 
 @click.command()
 @fight_argument
-def recover(fight: str) -> None:
-    """Put the newest good backup in place of a damaged save."""
-    click.echo(FightFile(DataFolder().find(fight, lost_too=True)).recover())
+@use_option
+def recover(fight: str, use: int | None) -> None:
+    """Restore a damaged or missing save from its backups, or choose between two versions of one."""
+    from tracker.play.versions import undecided
+
+    folder = DataFolder()
+    file = FightFile(folder.find(fight))
+    if question := undecided(folder, file, to_write=True):
+        choose_way(question.question, question.ways, use)
+    else:
+        click.echo(file.recover())
 
 
 @click.command()

@@ -11,9 +11,12 @@ from msgspec.structs import replace
 from tracker.model.errors import Refusal
 from tracker.model.text import brief, clean, listing, matches, parse_name, unknown
 from tracker.rules.state import State
+from tracker.storage.disk import move, read_bytes, write_atomically
 from tracker.storage.fight_file import FightFile
 from tracker.storage.listing import last_played
 from tracker.storage.names import companion_folder, file_name, name_of
+from tracker.storage.versions import read_version
+from tracker.storage.whereabouts import folders_without_a_save, is_left_by, save_of, take_back_folder
 
 
 class DataFolder:
@@ -45,11 +48,11 @@ class DataFolder:
                 self.path.mkdir(parents=True, exist_ok=True)
                 self._elsewhere.write_bytes(os.fsencode(path))
 
-    def find(self, text: str, lost_too: bool = False) -> Path:
+    def find(self, text: str) -> Path:
         """The save that a name, the start of one, or a path means."""
         with suppress(Refusal, OSError):
             exact = self.saves / file_name(parse_name(text))
-            if exact.is_file() or (lost_too and companion_folder(exact).is_dir()):
+            if exact.is_file() or exact in self.lost():
                 return exact
         paths = self.paths()
         names = [name_of(path) for path in paths]
@@ -81,8 +84,11 @@ class DataFolder:
         if self._is_taken(name, but):
             raise Refusal(f"There is already a fight called {brief(name)}; open it, or choose another name.")
         if path != but and not path.exists() and any(companion_folder(path).glob("backup-*")):
-            # The backups of a fight whose main file was lost must not be mixed with a new fight's.
-            self._to_trash(path)
+            # Backups that have lost their save must not be mixed with a new fight's.
+            for other in self.paths():
+                take_back_folder(other)
+            if companion_folder(path).exists():
+                self._to_trash(path)
         return path
 
     def create(self, name: str, state: State) -> Path:
@@ -94,51 +100,80 @@ class DataFolder:
         return file.path
 
     def rename(self, path: Path, name: str) -> Path:
+        take_back_folder(path)
         return _move(path, self.vacant(name, but=path))
 
-    def copy(self, path: Path, name: str) -> Path:
-        import shutil
+    def lost(self) -> list[Path]:
+        """Saves that are gone though their backups are here, unless they have only been renamed."""
+        folders = folders_without_a_save(self.saves)
+        homeless = [path for path in self.paths() if not companion_folder(path).is_dir()] if folders else []
+        versions = list(filter(None, map(read_version, homeless)))
+        return [
+            save_of(folder) for folder in folders if not any(is_left_by(folder, each) for each in versions)
+        ]
 
-        source, copy = FightFile(path), FightFile(self.vacant(name))
-        state = source.load()
+    def copy(self, path: Path, name: str) -> Path:
+        state = FightFile(path).load()
         if not (state.fight.scene.round or state.fight.scene.ended):
             state = replace(state, id="")  # A copy that is yet to be played is a fight of its own.
+        return self.store_copy(FightFile(path), state, name)
+
+    def store_copy(self, source: FightFile, state: State, name: str, identity: str = "") -> Path:
+        """A new save, of a state whose history is in the source's folder."""
+        copy = FightFile(self.vacant(name))
+        copy.identity = identity or copy.identity
         with copy.locked():
             for segment in source.folder.glob("history-*.json"):
-                shutil.copyfile(segment, copy.folder / segment.name)
+                write_atomically(copy.folder / segment.name, read_bytes(segment), copy.scratch)
             copy.write(state)
         return copy.path
 
     def _to_trash(self, path: Path) -> None:
         _move(path, self.trash / str(time.time_ns()) / path.name)
 
+    def deleted(self) -> list[Path]:
+        """The last deleted first."""
+        return sorted(self.trash.glob("*/*.json"), reverse=True)
+
     def delete(self, path: Path) -> None:
+        take_back_folder(path)
         self._to_trash(path)
 
     def restore(self, text: str = "") -> Path:
         """Bring back the fight of that name that was deleted last, or with no name, any."""
-        deleted = sorted(self.trash.glob("*/*.json"), reverse=True)
+        deleted = self.deleted()
         found = [path for path in deleted if not text or name_of(path).casefold() == text.casefold()]
         if not found:
             if text:
                 raise unknown("deleted fight", clean(text), [name_of(path) for path in deleted])
             raise Refusal("No fight has been deleted.")
-        path = _move(found[0], self.vacant(self.free_name(name_of(found[0]))))
+        return self.take_from_trash(found[0])
+
+    def take_from_trash(self, deleted: Path) -> Path:
+        path = _move(deleted, self.vacant(self.free_name(name_of(deleted))))
         with suppress(OSError):
-            found[0].parent.rmdir()
+            deleted.parent.rmdir()
         return path
 
 
 def _move(path: Path, to: Path) -> Path:
+    """The save and its folder both, or neither."""
     import shutil
 
     if path == to:
         return to
     to.parent.mkdir(parents=True, exist_ok=True)
+    folder, new_folder = companion_folder(path), companion_folder(to)
     with FightFile(path).locked():
-        if path.exists():
-            shutil.move(path, to)
-    if companion_folder(to).exists() and not companion_folder(to).samefile(companion_folder(path)):
-        shutil.rmtree(companion_folder(to))  # Only a lock can be in it: backups were moved aside.
-    shutil.move(companion_folder(path), companion_folder(to))
+        has_save = os.path.lexists(path)
+        if has_save:
+            move(path, to)
+    try:
+        if new_folder.exists() and not new_folder.samefile(folder):
+            shutil.rmtree(new_folder)  # Only a lock can be in it: backups were moved aside.
+        move(folder, new_folder)
+    except OSError:
+        if has_save:
+            move(to, path)
+        raise
     return to

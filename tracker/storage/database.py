@@ -34,14 +34,16 @@ def _cleaned(value: Any) -> Any:
 class AtomicStorage(Storage):
     """TinyDB's JSON format. The stock storage writes in place, so a kill can leave half a file."""
 
-    def __init__(self, path: Path, scratch: Path) -> None:
+    def __init__(self, path: Path, scratch: Path, given: bytes | None = None) -> None:
+        """`given` is read in place of the file."""
+        self._given = given
         self.path = path
         self.scratch = scratch
         self.content = b""
         """What was last read or written."""
 
     def read(self) -> Tables:
-        content = read_bytes(self.path)
+        content = read_bytes(self.path) if self._given is None else self._given
         if not content.strip():
             raise Refusal("it is empty")
         tables = msgspec.json.decode(content.removeprefix(b"\xef\xbb\xbf"), type=Tables)
@@ -69,9 +71,9 @@ class _FlushedOnRequest(CachingMiddleware):
 class Database:
     """Tables of records by number. Changes gather in TinyDB's cache, and `flush` makes them one write."""
 
-    def __init__(self, path: Path, scratch: Path) -> None:
+    def __init__(self, path: Path, scratch: Path, content: bytes | None = None) -> None:
         self._cache = _FlushedOnRequest(AtomicStorage)  # type: ignore[no-untyped-call]
-        self._db = TinyDB(path, scratch, storage=self._cache)
+        self._db = TinyDB(path, scratch, content, storage=self._cache)
         self._held: dict[str, Mapping[int, object]] = {}
         """The records that each table holds, to tell by identity which have changed."""
 

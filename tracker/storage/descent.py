@@ -1,16 +1,9 @@
 """Which earlier saves a file came from, so that one copy can be told to be simply newer than another."""
 
-import zlib
-
 REMEMBERED = 40
 
 Descent = tuple[tuple[str, int], ...]
 """Each unbroken run of saves by one writer, oldest first: a random name, and the revision that it reached."""
-
-
-def first_known(content: bytes, revision: int) -> Descent:
-    """For a file that records none. Its bytes name it, so that every copy of it agrees."""
-    return ((f"{zlib.crc32(content):08x}", revision),)
 
 
 def extended(descent: Descent, writer: str, revision: int) -> Descent:
@@ -22,4 +15,4 @@ def extended(descent: Descent, writer: str, revision: int) -> Descent:
 def descends_from(later: Descent, earlier: Descent) -> bool:
     """Whether `later` holds everything that `earlier` does. After very many writers, it cannot tell."""
     writer, revision = earlier[-1]
-    return dict(later).get(writer, -1) >= revision
+    return any(each == writer and reached >= revision for each, reached in later)

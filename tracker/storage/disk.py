@@ -1,29 +1,72 @@
 """Reading and writing files so that a crash leaves them whole."""
 
+import atexit
+import errno
+import io
 import os
+import stat
+import sys
+import threading
+import time
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
+from typing import TypeVar
 
 from tracker.model.errors import MAX_SAVE_BYTES, Refusal
 from tracker.model.text import clean
 
+PATIENCE = 2.0
+FULL_FLUSH_AFTER = 0.5
+
+T = TypeVar("T")
+
+
+def patiently(work: Callable[[], T]) -> T:
+    """Windows denies a file for as long as a virus scanner, a sync tool or `watch` has it open."""
+    deadline, pause = time.monotonic() + PATIENCE, 0.001
+    while True:
+        try:
+            return work()
+        except PermissionError:
+            if time.monotonic() > deadline:
+                raise
+            time.sleep(pause)
+            pause = min(0.05, 2 * pause)
+
 
 def read_bytes(path: Path) -> bytes:
-    with open(path, "rb", buffering=0) as file:
+    with patiently(lambda: io.FileIO(path)) as file:
         size = os.fstat(file.fileno()).st_size
         if size > MAX_SAVE_BYTES:
             raise Refusal(f"{path} is over the limit of {MAX_SAVE_BYTES // 1_000_000} MB for a save.")
         return file.readall() if size else b""
 
 
-def overwrite(path: str | Path, data: bytes, flush: bool) -> None:
+def move(source: Path, target: Path) -> None:
+    """Unlike `shutil.move`, it never answers a denial by making a copy."""
+    try:
+        patiently(lambda: os.rename(source, target))
+    except OSError as error:
+        if error.errno != errno.EXDEV:
+            raise
+        import shutil
+
+        shutil.move(source, target)
+
+
+def overwrite(path: str | Path, data: bytes, flush: bool, mode: int | None = None) -> None:
     """Plain descriptors, since this is on every key's path and Python's file objects double its cost."""
     descriptor = os.open(path, os.O_WRONLY | os.O_CREAT | getattr(os, "O_BINARY", 0), 0o666)
     try:
+        status = os.fstat(descriptor)
+        if mode is not None and stat.S_IMODE(status.st_mode) != mode:
+            with suppress(OSError):  # Not every file system has modes.
+                os.chmod(path, mode)
         written = 0
         while written < len(data):
             written += os.write(descriptor, data[written:])
-        if os.fstat(descriptor).st_size > written:
+        if status.st_size > written:
             os.ftruncate(descriptor, written)
         if flush:
             os.fsync(descriptor)
@@ -31,23 +74,75 @@ def overwrite(path: str | Path, data: bytes, flush: bool) -> None:
         os.close(descriptor)
 
 
-def write_atomically(path: Path, data: bytes, scratch: Path) -> None:
-    """After a crash or a power cut, `path` holds either what it held or all of `data`."""
+class _DriveFlusher:
+    """On macOS, fsync leaves data in the drive's own cache. A key cannot wait for that to empty."""
+
+    def __init__(self) -> None:
+        self._folders: set[str] = set()
+        self._lock = threading.Lock()
+        atexit.register(self.flush)
+
+    def soon(self, folder: str) -> None:
+        with self._lock:
+            if not self._folders:
+                timer = threading.Timer(FULL_FLUSH_AFTER, self.flush)
+                timer.daemon = True
+                timer.start()
+            self._folders.add(folder)
+
+    def flush(self) -> None:
+        with self._lock:
+            folders, self._folders = self._folders, set()
+        for folder in folders:
+            _flush_folder(folder, fully=True)
+
+
+_drive = _DriveFlusher()
+
+
+def _flush_folder(folder: str, fully: bool = False) -> None:
+    """A rename is only safe from a power cut once its folder is flushed. Some file systems cannot."""
+    if sys.platform == "win32":
+        return
+    import fcntl
+
+    full_flush = getattr(fcntl, "F_FULLFSYNC", None)
+    with suppress(OSError):
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            if fully and full_flush:
+                fcntl.fcntl(descriptor, full_flush)
+            else:
+                os.fsync(descriptor)
+        finally:
+            os.close(descriptor)
+    if full_flush and not fully:
+        _drive.soon(folder)
+
+
+def mode_of(path: Path) -> int | None:
     try:
-        overwrite(scratch, data, flush=True)
-        os.replace(scratch, path)
+        return stat.S_IMODE(os.stat(path).st_mode)
+    except OSError:
+        return None
+
+
+def write_atomically(path: Path, data: bytes, scratch: Path) -> None:
+    """After a crash or a power cut, `path` holds either what it held or all of `data`.
+
+    A symbolic link stays one, and the file keeps its mode.
+    """
+    if os.path.islink(path):
+        path = Path(os.path.realpath(path))
+        scratch = path.with_name(f".{path.name}.writing")  # The link may lead to another disk.
+    try:
+        overwrite(scratch, data, flush=True, mode=mode_of(path))
+        patiently(lambda: os.replace(scratch, path))
     except OSError:
         with suppress(OSError):
             scratch.unlink()
         raise
-    if os.name == "posix":
-        # The rename is only safe from a power cut once its folder is flushed. Some file systems cannot.
-        with suppress(OSError):
-            folder = os.open(os.path.dirname(path) or ".", os.O_RDONLY)
-            try:
-                os.fsync(folder)
-            finally:
-                os.close(folder)
+    _flush_folder(os.path.dirname(path) or ".")
 
 
 def stamp(path: Path) -> tuple[int, int, int] | None:

@@ -55,8 +55,17 @@ class FightFile(SafeFile[State]):
         future = stack_of(database.read("redo", Played), header.redo)
         return State(fight, past, future, header.pending, header.seed, header.draws, header.demo, header.id)
 
+    def describe(self, value: State) -> str:
+        scene, last = value.fight.scene, value.past.last
+        stage = "ended" if scene.ended else f"round {scene.round}"
+        return f"{stage}, after “{last.command[:40]}”" if last else stage
+
     def write(self, state: State) -> State:
         """Save it, under the lock. The state that comes back has its old history sealed."""
+        if not self._is_at_home:
+            self._make_at_home()
+            for link in filter(None, (state.past.older, state.future.older)):
+                self.history.gather(link)
         # The last action stays at hand, since its offers and its line are on screen.
         past, future = self.history.sealed(state.past, 1), self.history.sealed(state.future, 1)
         fight, database = state.as_played, self.database

@@ -5,6 +5,7 @@ from tracker.model.library.entries import Entry
 from tracker.model.library.episodes import Episode
 from tracker.model.library.journal import Change, Stored
 from tracker.model.record import Record
+from tracker.model.text import age
 from tracker.rules.contract.rules import Rules
 from tracker.rules.sheets.validation import check_entries
 from tracker.storage.data_folder import DataFolder
@@ -43,6 +44,12 @@ class LibraryFile(SafeFile[Stored]):
         link = database.read("link", Link).get(1, Link())
         episodes = {episode.id: episode for episode in database.read("episodes", Episode).values()}
         return Stored(by_id, withdrawn, stack_of(database.read("journal", Change), link), episodes)
+
+    def describe(self, value: Stored) -> str:
+        _, last = next(value.journal.newest_first(self.history.unseal), (0, None))
+        count = len(value.entries)
+        entries = f"{count:,} {'entry' if count == 1 else 'entries'}"
+        return f"{entries}, after “{last.what[:30]}” {age(last.when)} ago" if last and last.when else entries
 
     def write(self, stored: Stored) -> None:
         """Save it, under the lock. Its old journal is sealed."""

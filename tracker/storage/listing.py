@@ -12,6 +12,7 @@ from tracker.storage.disk import read_bytes
 from tracker.storage.fight_file import FightFile
 from tracker.storage.migration import FORMAT, character_id
 from tracker.storage.names import name_of
+from tracker.storage.versions import original_of
 
 
 class Listed(Struct):
@@ -25,6 +26,8 @@ class Listed(Struct):
     ended: bool = False
     combatants: list[str] = []
     problem: str = ""
+    copy_of: str = ""
+    """The fight that a sync tool, or the GM, copied it from."""
     id: str = ""
     characters: list[str] = []
     """The library ids of those in it."""
@@ -32,6 +35,8 @@ class Listed(Struct):
     def progress(self) -> str:
         if self.problem:
             return "cannot open"
+        if self.copy_of:
+            return "stray copy"
         if self.ended:
             return "ended"
         return f"round {self.round}" if self.round else "not begun"
@@ -69,6 +74,8 @@ def outline(path: Path) -> Listed:
             listed.characters = [character_id(origin) for origin in origins] if is_old else origins
             listed.id = str(file.fight[1].id)
             listed.game, listed.round, listed.ended = file.about[1].game, scene.round, scene.ended
+            if original := original_of(path):
+                listed.copy_of = name_of(original)
             return listed
     except (OSError, Refusal, KeyError, ValueError, msgspec.MsgspecError, RecursionError):
         pass

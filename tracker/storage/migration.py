@@ -87,13 +87,8 @@ def _find_bases(tables: Tables, read_segment: Callable[[str], Tables]) -> None:
     for who in wanted.values():
         who["base"] = _without_its_wounds(who)
     present = tables["fight"]["1"]["scene"].get("order", ())
-    latest = {
-        who["origin"]: who for who in sorted(everyone, key=lambda who: (who["id"] in present, who["id"]))
-    }
     for who in everyone:
-        if latest[who["origin"]] is not who:
-            who |= {"origin": "", "base": None, "kept": None}
-        elif who["id"] not in present:
+        if who["id"] not in present:
             # Format 1 dropped the gear and the note of whoever was removed, which is no loss of theirs.
             who |= {"items": who["base"].get("items", []), "note": who["base"].get("note", "")}
 

@@ -4,11 +4,11 @@ import itertools
 import os
 import time
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from functools import partial
 from pathlib import Path
-from typing import Generic, Literal, TypeVar
+from typing import TYPE_CHECKING, Generic, Literal, TypeVar
 
 import msgspec
 
@@ -16,11 +16,25 @@ from tracker.model.errors import Refusal
 from tracker.model.record import Record
 from tracker.model.text import age, clean
 from tracker.storage.database import Database
-from tracker.storage.descent import Descent, extended, first_known
-from tracker.storage.disk import overwrite, read_bytes, reason, write_atomically
+from tracker.storage.descent import Descent, extended
+from tracker.storage.disk import mode_of, move, overwrite, read_bytes, reason, write_atomically
 from tracker.storage.migration import FORMAT, migrate
 from tracker.storage.names import companion_folder
 from tracker.storage.segments import segment_tables
+from tracker.storage.versions import (
+    Version,
+    read_version,
+    rescue,
+    rescued_folder,
+    rivals,
+    stray_copies,
+    version_of,
+    whose,
+)
+from tracker.storage.whereabouts import take_back_folder
+
+if TYPE_CHECKING:
+    from filelock import BaseFileLock
 
 LOCK_WAIT = 10.0
 OLDER_BACKUPS = 4
@@ -47,6 +61,8 @@ class About(Record, frozen=True):
     """How many times the file has been saved."""
     game: str
     holds: Literal["fight", "library"]
+    identity: str = ""
+    """It stays the same whatever the file is called. A copy made in the app has its own."""
     descent: Descent = ()
 
 
@@ -59,11 +75,14 @@ class SafeFile(ABC, Generic[T]):
         self.path = path
         self.folder = companion_folder(path)
         self.scratch = self.folder / "writing"
-        self._lock = self.folder / "lock"
         self.how_to_recover = how_to_recover
         self.database = Database.empty(path, self.scratch)
         self.revision = 0
+        self.identity = os.urandom(8).hex()
         self.descent: Descent = ()
+        self._lock: BaseFileLock | None = None
+        self._is_at_home = False
+        """Whether its folder has been made ready since it was last read."""
         self._writer = ""
         self._older_format = 0
         """The format of the file on disk, if it was migrated as it was read."""
@@ -72,9 +91,13 @@ class SafeFile(ABC, Generic[T]):
     def _parse(self, database: Database, about: About) -> T:
         """What the tables hold, or a Refusal that says what is wrong with them."""
 
-    def _read(self, path: Path) -> tuple[T, Database, About, int]:
+    @abstractmethod
+    def describe(self, value: T) -> str:
+        """Enough for the GM to tell one version from another."""
+
+    def _read(self, path: Path, content: bytes | None = None) -> tuple[T, Database, About, int]:
         """What a file holds, its tables, what it says of itself, and the format that it was in."""
-        database = Database(path, self.scratch)
+        database = Database(path, self.scratch, content)
         try:
             format = database.first("about").get("format")
             if type(format) is not int or format < 1:
@@ -97,51 +120,112 @@ class SafeFile(ABC, Generic[T]):
         try:
             value, self.database, about, format = self._read(self.path)
         except OSError as error:
+            if isinstance(error, FileNotFoundError) and self.has_backups():
+                raise Damaged(f"{self.path} is missing; {self.how_to_recover}") from None
             raise Refusal(f"{self.path} cannot be read: {reason(error)}.") from None
         self.revision, self.descent, self._writer = about.revision, about.descent, ""
-        if not self.descent:
-            self.descent = first_known(self.database.content, self.revision)
+        self.identity, self._is_at_home = about.identity, False
+        if not (about.descent and about.identity) and (version := self.version):
+            self.identity, self.descent = version.identity, version.descent
         self._older_format = format if format < FORMAT else 0
         return value
 
     def changed(self) -> bool:
-        """Whether someone else has written it since. A file that is gone can simply be written again."""
+        """Whether someone else has written or removed it since."""
         try:
             return read_bytes(self.path) != self.database.content
         except (FileNotFoundError, NotADirectoryError):
-            return False
+            return bool(self.database.content)
+
+    def has_backups(self) -> bool:
+        return any(self.folder.glob("backup-*.json"))
 
     @contextmanager
     def locked(self) -> Iterator[None]:
         """Writers hold this from reading the file to replacing it. The system frees it if they die."""
-        from filelock import lock_descriptor, unlock_descriptor
+        from filelock import FileLock, Timeout
 
-        if not self.folder.is_dir():
-            self.folder.mkdir(parents=True, exist_ok=True)
-        descriptor = os.open(self._lock, os.O_RDWR | os.O_CREAT, 0o666)
+        self._lock = self._lock or FileLock(self.folder / "lock", LOCK_WAIT, poll_interval=0.002)
         try:
-            deadline = time.monotonic() + LOCK_WAIT
-            while not lock_descriptor(descriptor, blocking=False):
-                if time.monotonic() > deadline:
-                    raise Busy(
-                        f"Another dreamtrack is stuck writing {self.path.name}; close it and try again."
-                    )
-                time.sleep(0.002)
-            try:
-                yield
-            finally:
-                unlock_descriptor(descriptor)
+            self._lock.acquire()
+        except Timeout:
+            raise Busy(
+                f"Another dreamtrack is stuck writing {self.path.name}; close it and try again."
+            ) from None
+        try:
+            yield
         finally:
-            os.close(descriptor)
+            self._lock.release()
+
+    @property
+    def version(self) -> Version | None:
+        """The one that was last read or written here."""
+        return version_of(self.path, self.database.content)
+
+    def read_other(self, version: Version) -> T:
+        """What another version holds. Its history is found in this file's folder."""
+        return self._read(version.path, version.content)[0]
+
+    def rivals(self, to_write: bool) -> list[Version]:
+        """See `versions.rivals`. Before a write is refused for them, they are put out of harm's way."""
+        found = rivals(self.path, self.version)
+        for version in found[1:] if to_write else ():
+            if version.path.parent != self.path.parent or version.path == self.path:
+                rescue(self.path, version)
+        return found
+
+    def tell_apart(self, version: Version, main: Version) -> tuple[str, str]:
+        try:
+            about = self.describe(self.read_other(version))
+        except Refusal:
+            about = "it is damaged"
+        return whose(version, main), f"save {version.revision}, {about}"
+
+    def go_on_with(self, chosen: Version, versions: Sequence[Version]) -> Path:
+        """Make one version the file, under the lock. Returns the folder in which the others are set aside.
+
+        The new save counts as coming from all of them, so that nobody is asked about them again.
+        """
+        self.read_other(chosen)
+        aside = self.folder / f"aside-{time.time_ns()}"
+        aside.mkdir()
+        for number, version in enumerate(versions, 1):
+            if version is not chosen:
+                write_atomically(aside / f"version-{number}.json", version.content, self.scratch)
+        rescue(self.path, versions[0])
+        write_atomically(self.path, chosen.content, self.scratch)
+        for backup in filter(None, map(read_version, sorted(self.folder.glob("backup-*.json")))):
+            if not chosen.includes(backup):
+                move(backup.path, aside / backup.path.name)
+        self.load()
+        self.descent = (*self.descent, *(each.descent[-1] for each in versions if each is not chosen))
+        self.revision = max(each.revision for each in versions)
+        self.save(self.database.first("about")["game"])
+        settled = {each.content for each in versions}
+        strays = [each.path for each in stray_copies(self.path) if each.content in settled]
+        for path in (*strays, *rescued_folder(self.path).glob("*.json")):
+            path.unlink(missing_ok=True)
+        return aside
+
+    def _make_at_home(self) -> None:
+        """Before the first write of a file that may have been moved, copied or made private by hand."""
+        take_back_folder(self.path)
+        mode = mode_of(self.path)
+        if mode is not None and not mode & 0o077:
+            with suppress(OSError):
+                self.folder.chmod(0o700)  # Its backups hold all that it does.
+        self._is_at_home = True
 
     def save(self, game: str) -> None:
         """Write the tables as they now stand, under the lock."""
+        if not self._is_at_home:
+            self._make_at_home()
         if self._older_format:
             self._keep_original()
         revision = self.revision + 1
         self._writer = self._writer or os.urandom(4).hex()
         descent = extended(self.descent, self._writer, revision)
-        self.database.store("about", {1: About(FORMAT, revision, game, self.holds, descent)})
+        self.database.store("about", {1: About(FORMAT, revision, game, self.holds, self.identity, descent)})
         self.database.flush()
         self.revision, self.descent = revision, descent
         # Two slots take turns, so one is whole even if we die here. They need no fsync: the save has one.
@@ -172,7 +256,11 @@ class SafeFile(ABC, Generic[T]):
                     self.load()
                     return f"{self.path} is sound, so it was left as it is."
             good = []
-            for path in (*self.folder.glob("backup-*.json"), *self.folder.glob("format-*.json")):
+            for path in (
+                each
+                for name in ("backup-*", "format-*", "undecided/*")
+                for each in self.folder.glob(f"{name}.json")
+            ):
                 with suppress(Refusal, OSError):
                     _, backup, about, _ = self._read(path)
                     good.append((about.revision, path.stat().st_mtime, backup.content))

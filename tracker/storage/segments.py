@@ -13,7 +13,9 @@ from tracker.model.errors import Refusal
 from tracker.model.record import Count, Record
 from tracker.model.stack import Stack
 from tracker.storage.database import AtomicStorage, Database, Tables
+from tracker.storage.disk import read_bytes, write_atomically
 from tracker.storage.migration import FORMAT, migrate_segment
+from tracker.storage.whereabouts import folder_holding
 
 SEAL_AT = 140
 KEEP = 40
@@ -51,6 +53,8 @@ def segment_path(folder: Path, id: str) -> Path:
 def segment_tables(folder: Path, id: str) -> Tables:
     """A segment as it is on disk, or nothing if it cannot be read."""
     path = segment_path(folder, id)
+    if not path.exists():
+        path = segment_path(folder_holding(folder.parent, path.name) or folder, id)
     try:
         return AtomicStorage(path, path).read()
     except (OSError, Refusal, ValueError, msgspec.MsgspecError, RecursionError):
@@ -67,11 +71,23 @@ class Segments(Generic[T]):
     def __init__(self, folder: Path, scratch: Path, kind: type[T], weigh: Callable[[T], int]) -> None:
         self._folder, self._scratch, self._kind, self._weigh = folder, scratch, kind, weigh
         self._cached: dict[str, Stack[T]] = {}
+        self.unreadable = ""
+        """The last segment that was wanted and could not be read."""
         self.characters: Mapping[str, int] = {}
         """Each library character's id in the fight, which migrating old history needs."""
 
     def path(self, id: str) -> Path:
-        return segment_path(self._folder, id)
+        """Where the segment is. A save that was renamed or copied by hand has left it beside another."""
+        own = segment_path(self._folder, id)
+        elsewhere = None if own.exists() else folder_holding(self._folder.parent, own.name)
+        return segment_path(elsewhere, id) if elsewhere else own
+
+    def gather(self, id: str) -> None:
+        """Copy in the history that leads on from there, if it lies beside another save."""
+        found = self.path(id).parent
+        for source in found.glob("history-*.json") if found != self._folder else ():
+            if not (self._folder / source.name).exists():
+                write_atomically(self._folder / source.name, read_bytes(source), self._scratch)
 
     def sealed(self, stack: Stack[T], least_kept: int) -> Stack[T]:
         """The stack, with its older part written to segments if it has grown heavy."""
@@ -95,7 +111,7 @@ class Segments(Generic[T]):
 
     def _write(self, segment: Stack[T]) -> str:
         id = os.urandom(8).hex()
-        database = Database.empty(self.path(id), self._scratch)
+        database = Database.empty(segment_path(self._folder, id), self._scratch)
         database.store("about", {1: _About(FORMAT)})
         database.store("link", {1: link_of(segment)})
         database.store("history", numbered(segment))
@@ -119,5 +135,6 @@ class Segments(Generic[T]):
                     id, stack_of(database.read("history", self._kind), database.read("link", Link)[1])
                 )
             except (OSError, Refusal, KeyError, ValueError, msgspec.MsgspecError, RecursionError):
+                self.unreadable = f"{self._folder.name}/history-{id}.json"
                 return None
         return self._cached[id]

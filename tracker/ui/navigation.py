@@ -11,6 +11,7 @@ from tracker.rules.contract.rules import Rules
 from tracker.storage.data_folder import DataFolder
 from tracker.storage.listing import outline
 from tracker.storage.safe_file import Damaged
+from tracker.storage.versions import original_of, rivals
 from tracker.ui.campaign.rolling_backup import RollingBackup
 from tracker.ui.fight.screen import FightScreen
 from tracker.ui.kit.stack import ScreenStack
@@ -43,8 +44,13 @@ class Navigator(ScreenStack):
                 self.backup.start(self.opened.state.id)
 
     def open_fight(self, path: Path) -> None:
+        original = original_of(path)
+        if original and rivals(original):
+            path = original  # A conflicted copy is the newest file, but it is no fight of its own.
         opened = OpenFight(self.folder, path)
         self.only(FightScreen(self, opened), opened)
+        if opened.undecided:
+            self.top.refused(opened.undecided)
 
     def new_fight(self, name: str, game: Rules, encounter: str = "", joining: Sequence[str] = ()) -> None:
         last = self.folder.last()

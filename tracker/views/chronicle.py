@@ -40,7 +40,11 @@ def fights_of(folder: DataFolder, game: Rules, ids: Iterable[str]) -> list[Liste
     """The saved fights that any of these characters is in, the last played first."""
     wanted = set(ids)
     every = map(outline, folder.paths())
-    return [fight for fight in every if fight.game == game.key and not wanted.isdisjoint(fight.characters)]
+    return [
+        fight
+        for fight in every
+        if fight.game == game.key and not fight.copy_of and not wanted.isdisjoint(fight.characters)
+    ]
 
 
 def _unrecorded(folder: DataFolder, listed: Listed) -> Episode | None:

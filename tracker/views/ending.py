@@ -52,7 +52,7 @@ def partings(opened: Gate) -> list[Parting]:
     for who in everyone:
         share, lines = share_of(library, opened.state.id, fight, who), lines_of(fight, who)
         replaced = {
-            each.place.subject: displaced(fight.game, who.base or who, each) for each in share.settings
+            each.place.subject: displaced(fight.game, who.base or who, each) for each in share.overwrites
         }
         if lines or who.id in fight.scene.order:
             found.append(Parting(who, _remark(library, fight, who, share), lines, replaced))

@@ -6,7 +6,7 @@ from tracker.model.action import GM
 from tracker.model.combatant import Combatant
 from tracker.model.history import Played
 from tracker.model.log import LogLine
-from tracker.play.open_fight import OpenFight
+from tracker.play.gate import Gate
 
 
 def line_text(line: LogLine) -> str:
@@ -17,13 +17,21 @@ def command_text(played: Played) -> str:
     return played.command if played.author == GM else f"{played.command}   (from {played.author})"
 
 
-def oldest_first(opened: OpenFight) -> list[tuple[int, Played, bool]]:
+def oldest_first(opened: Gate) -> list[tuple[int, Played, bool]]:
     return list(opened.log())[::-1]
 
 
-def log_text(opened: OpenFight, about: list[Combatant] | None = None) -> Iterator[str]:
+def gap_in(opened: Gate) -> str:
+    """What is missing from the start of the log, if anything is."""
+    return opened.gap(min((number for number, _, _ in opened.log()), default=1))
+
+
+def log_text(opened: Gate, about: list[Combatant] | None = None) -> Iterator[str]:
     ids = {who.id for who in about or ()}
-    for number, played, amended in oldest_first(opened):
+    actions = oldest_first(opened)
+    if gap := opened.gap(actions[0][0] if actions else 1):
+        yield gap
+    for number, played, amended in actions:
         lines = [line for line in played.lines if not ids or not ids.isdisjoint(line.who)]
         if lines:
             remark = "   (amended below)" if amended else ""

@@ -1,25 +1,24 @@
 """What the players may know, as a filter on the state. Their screens are drawn from this alone."""
 
-from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from itertools import islice
 from typing import Any
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from tracker import games
-from tracker.model.combatant import Combatant
-from tracker.model.log import LogLine
-from tracker.model.text import split_number
-from tracker.play.open_fight import OpenFight
+from tracker.model.combatant import TOP, Combatant, Tag
+from tracker.play.gate import Gate
 from tracker.rules import tags
 from tracker.rules.fight import Fight
 from tracker.rules.tracks import in_words
-from tracker.rules.turns import can_act, upcoming
+from tracker.rules.turns import upcoming
+from tracker.rules.visibility import public_names, shows_figures
 
-LOOK_BACK = 200
-"""How many actions are searched for lines that the players may see."""
 MOST_LINES = 30
+UNNAMED = "The party"
+"""In place of the name of a fight that has not started."""
 
 
 class Shown(Struct):
@@ -61,23 +60,7 @@ class PlayersView(Struct):
         return " · ".join(filter(None, (stage, self.setting)))
 
 
-def public_names(fight: Fight) -> dict[int, str]:
-    """Copies are numbered in the order that they were seen, so that no gap gives one away."""
-    alike: dict[str, list[Combatant]] = {}
-    stems = Counter(split_number(who.name)[0].casefold() for who in fight.combatants.values())
-    for who in sorted(fight.combatants.values(), key=lambda who: who.seen):
-        if not who.hidden:
-            stem = split_number(who.name)[0]
-            is_copy = stem.casefold() in fight.scene.copies or stems[stem.casefold()] > 1
-            alike.setdefault(stem if is_copy and who.side != "pc" else who.name, []).append(who)
-    return {
-        who.id: f"{stem} {number}" if len(copies) > 1 else stem
-        for stem, copies in alike.items()
-        for number, who in enumerate(copies, 1)
-    }
-
-
-def _shown(fight: Fight, who: Combatant, name: str) -> Shown:
+def shown_as(fight: Fight, who: Combatant, name: str) -> Shown:
     game = fight.game
     tracks = {} if who.side == "event" else {key: fight.track(who, key) for key in game.tracks}
     wounds = [track for key, track in tracks.items() if not game.tracks[key].is_resource]
@@ -88,63 +71,79 @@ def _shown(fight: Fight, who: Combatant, name: str) -> Shown:
         condition = "down"
     else:
         condition = in_words(worst) if worst else ""
-    figures = who.side == "pc" or fight.scene.numbers
+    figures = shows_figures(fight, who)
     return Shown(
         name,
         who.side,
         who.down,
         condition,
         {key: {"now": track.now, "max": track.max} for key, track in tracks.items() if figures},
-        [{"name": tag.name, "rounds": tags.rounds_left(fight, tag)} for tag in who.tags],
+        [{"name": tag.name, "rounds": _rounds_left(fight, tag)} for tag in who.tags],
     )
 
 
-def _without_a_hidden_turn(fight: Fight) -> Fight:
+def _rounds_left(fight: Fight, tag: Tag) -> int | None:
+    """One that ends at a hidden foe's place is counted from the place before, as their turn is."""
+    order = fight.scene.order
+    if tag.ends == "place" and tag.anchor in order and fight.combatants[tag.anchor].hidden:
+        earlier = [id for id in order[: order.index(tag.anchor)] if not fight.combatants[id].hidden]
+        tag = replace(tag, anchor=earlier[-1] if earlier else TOP)
+    return tags.rounds_left(fight, tag)
+
+
+def _last_open_turn(opened: Gate) -> tuple[int, int] | None:
+    """Whose turn the players last saw begin, and in which round."""
+    fight = opened.fight
+    turn, round = fight.scene.turn, fight.scene.round
+    for _, played, _ in opened.log():
+        turn, round = played.before.scene.get("turn", turn), played.before.scene.get("round", round)
+        if not (round and isinstance(round, int) and isinstance(turn, int | None)):
+            return None
+        if turn and turn in fight.scene.order and not fight.combatants[turn].hidden:
+            return turn, round
+    return None
+
+
+def _without_a_hidden_turn(opened: Gate) -> Fight:
     """During a hidden foe's turn, the one before seems to go on; at the very start, the next has begun."""
+    fight = opened.fight
     if fight.current is None or not fight.current.hidden:
         return fight
     shown = fight.copy()
-    scene, order, done = shown.scene, fight.scene.order, fight.next_index
-    earlier = [(id, scene.round) for id in (*reversed(scene.interrupted), *reversed(order[:done]))]
-    earlier += [(id, scene.round - 1) for id in reversed(order) if scene.round > 1]
-    later = [(id, scene.round) for id in order[done:]]
-    acting = (
-        (id, round)
-        for id, round in earlier + later
-        if not fight.combatants[id].hidden and can_act(fight.combatants[id], round)
+    scene, first = shown.scene, upcoming(fight, visible_only=True)
+    scene.turn, scene.round = _last_open_turn(opened) or (
+        (first[0].id, first[1]) if first else (None, scene.round)
     )
-    scene.turn, scene.round = next(acting, (None, scene.round))
     scene.interrupted, scene.resume = (), None
     return shown
 
 
-def _newest_first(opened: OpenFight) -> Iterator[LogLine]:
-    for _, played, amended in islice(opened.log(), LOOK_BACK):
-        if not amended:
-            yield from reversed(played.lines)
+def told_lines(opened: Gate, names: Mapping[int, str]) -> Iterator[tuple[int, str]]:
+    """The log as the players have it, newest first, each line with its round."""
+    for _, played, amended in opened.log():
+        round = played.round
+        for line in reversed(played.lines) if not amended else ():
+            named = [part for part in line.public if isinstance(part, int)]
+            if round and line.public and all(id in names for id in named):
+                yield round, "".join(names[part] if isinstance(part, int) else part for part in line.public)
+            if line.tone == "round":
+                round -= 1
 
 
-def players_view(opened: OpenFight) -> PlayersView:
-    fight = opened.fight
-    names = public_names(fight)
-    log: list[str] = []
-    for line in _newest_first(opened):
-        if line.public and all(part in names for part in line.public if isinstance(part, int)):
-            log.append("".join(names[part] if isinstance(part, int) else part for part in line.public))
-            if len(log) == MOST_LINES:
-                break
-    shown = _without_a_hidden_turn(fight)
-    after = upcoming(shown, visible_only=True)
-    playing = not fight.scene.ended
+def players_view(opened: Gate) -> PlayersView:
+    fight, names = _without_a_hidden_turn(opened), public_names(opened.fight)
+    scene, after = fight.scene, upcoming(fight, visible_only=True)
+    has_started, is_playing = bool(scene.round), not scene.ended
+    log = [text for _, text in islice(told_lines(opened, names), MOST_LINES)] if has_started else []
     return PlayersView(
-        opened.name,
-        fight.game.key,
-        shown.scene.round,
-        fight.scene.ended,
-        names[shown.current.id] if shown.current and playing else None,
-        names[after[0].id] if after and playing else None,
-        [_shown(shown, who, names[who.id]) for who in fight.roster if not who.hidden],
-        log[::-1],
-        {key: spec.label for key, spec in fight.game.tracks.items()},
-        games.of(fight).display.setting(fight),
+        name=opened.name if has_started else UNNAMED,
+        game=fight.game.key,
+        round=scene.round,
+        ended=scene.ended,
+        turn=names[fight.current.id] if fight.current and is_playing else None,
+        next=names[after[0].id] if after and is_playing else None,
+        combatants=[shown_as(fight, who, names[who.id]) for who in fight.roster if who.id in names],
+        log=log[::-1],
+        labels={key: spec.label for key, spec in fight.game.tracks.items()},
+        setting=games.of(fight).display.setting(fight) if has_started else "",
     )

@@ -1,10 +1,13 @@
-"""A fight told in Markdown."""
+"""A fight told in Markdown: as the players know it, or whole for the GM."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import groupby
 
-from tracker.play.open_fight import OpenFight
+from tracker.play.gate import Gate
+from tracker.rules.visibility import public_names
 from tracker.views.log import oldest_first
+from tracker.views.players import players_view, told_lines
 from tracker.views.status import status
 from tracker.views.summary import summary
 
@@ -15,20 +18,40 @@ def escaped(text: str) -> str:
     return re.sub(r"^(\d*)([-+.)])", r"\1\\\2", text)
 
 
-def log_markdown(opened: OpenFight) -> Iterator[str]:
-    fight = opened.fight
-    yield from (f"# {escaped(opened.name)}", "", f"{fight.game.title} · {escaped(status(fight))}", "")
-    header, *rows = summary(fight)
+def _opening(name: str, about: str, table: list[list[str]]) -> Iterator[str]:
+    yield from (f"# {escaped(name)}", "", escaped(about), "")
+    header, *rows = table
     for row in (header, ["---"] * len(header), *([*map(escaped, row)] for row in rows)):
         yield "| " + " | ".join(row) + " |"
-    begun = False
+
+
+def _by_round(lines: Iterable[tuple[int, str]]) -> Iterator[str]:
+    for round, in_round in groupby(lines, key=lambda line: line[0]):
+        yield from ("", f"## Round {round}" if round else "## Before the start", "")
+        yield from (f"- {text}" for _, text in in_round)
+
+
+def players_recap(opened: Gate) -> Iterator[str]:
+    view, names = players_view(opened), public_names(opened.fight)
+    table = [["Name", "Condition", "Left with", "Tags"]]
+    table += [[who.name, who.condition, who.figures(view.labels), who.tag_list()] for who in view.combatants]
+    yield from _opening(view.name, f"{opened.game.title} · {view.status}", table)
+    yield from _by_round((round, escaped(text)) for round, text in reversed(list(told_lines(opened, names))))
+
+
+def _every_line(opened: Gate) -> Iterator[tuple[int, str]]:
     for _, played, amended in oldest_first(opened):
-        if amended:
-            continue
-        for line in played.lines:
-            begun = begun or bool(played.round)
+        round = played.round - len([line for line in played.lines if line.tone == "round"])
+        for line in played.lines if not amended else ():
             if line.tone == "round":
-                yield from ("", f"## {line.head}", "")
-            elif begun and line.tone != "turn" and not line.private:
+                round += 1
+            elif line.tone != "turn":
+                aside = " (private)" if line.private else ""
                 working = f": {escaped(line.working)}" if line.working else ""
-                yield f"- **{escaped(line.head)}**{working}"
+                yield round, f"**{escaped(line.head)}**{aside}{working}"
+
+
+def gm_recap(opened: Gate) -> Iterator[str]:
+    fight = opened.fight
+    yield from _opening(opened.name, f"{fight.game.title} · {status(fight)}", summary(fight))
+    yield from _by_round(_every_line(opened))

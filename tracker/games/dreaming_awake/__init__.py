@@ -38,6 +38,13 @@ class DreamingAwake(Game):
     def equip(self, ask: Ask, who: Combatant, item: Item, old: Item | None, typed: set[str]) -> Combatant:
         return hands.equip(ask, who, item, old, typed)
 
+    def tidy(self, who: Combatant) -> Combatant:
+        for kind, most in (("weapon", 2), ("armour", 1)):
+            in_use = [item.name for item in sheet.usable(who, kind)]
+            if len(in_use) > most:
+                who = hands.holding(who, kind, in_use[-most:])
+        return who
+
     def review(self, who: Combatant) -> Review:
         return sheet.review(who)
 

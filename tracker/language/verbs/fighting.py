@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from tracker import games
-from tracker.language.verbs.flow import not_over
+from tracker.language.verbs.turn_order import not_over
 from tracker.model.combatant import Combatant, Tag
 from tracker.model.errors import Refusal
 from tracker.model.text import listing, parse_name

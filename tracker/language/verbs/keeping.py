@@ -1,6 +1,6 @@
 """Commands that say what goes from a fight into the library."""
 
-from tracker.library.campaign import places
+from tracker.library.campaign import sheet_values
 from tracker.library.campaign.following import enlisted
 from tracker.library.campaign.lines import lines_of
 from tracker.library.campaign.shares import without_this_fight
@@ -15,7 +15,7 @@ from tracker.rules.commands.args import Args
 from tracker.rules.commands.catalogue import everyone_in
 from tracker.rules.commands.command import Command, Param, Pick
 from tracker.rules.fight import Fight
-from tracker.rules.sheets.keeping import as_set_up, to_keep
+from tracker.rules.sheets.library_sheet import as_set_up, to_keep
 
 
 def _plain_name(fight: Fight, who: Combatant) -> str:
@@ -36,10 +36,10 @@ def _update(fight: Fight, args: Args, ask: Ask, who: Combatant) -> None:
     game, sheet = fight.game, present_sheet(fight, who)
     elsewhere = without_this_fight(args.library, args.draft.fight_id, fight, who)
     if who.base and elsewhere and (news := sheet_changes(game, who.base, elsewhere)):
-        ours = between(game, who.base, sheet, who).settings
-        theirs = places.differing(game, who.base, elsewhere)
+        ours = between(game, who.base, sheet, who).overwrites
+        theirs = sheet_values.differing(game, who.base, elsewhere)
         clashes = any(
-            place in ours and ours[place] != places.held(game, elsewhere, place) for place in theirs
+            place in ours and ours[place] != sheet_values.held(game, elsewhere, place) for place in theirs
         )
         if clashes or "force" in args.flags:
             ask.limit(f"This would set back what the library has for {who.name}: {listing(news, 'and', 4)}")

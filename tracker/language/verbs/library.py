@@ -5,7 +5,7 @@ from functools import partial
 
 from msgspec.structs import replace
 
-from tracker.library.campaign.following import from_library, is_present
+from tracker.library.campaign.following import from_library, is_present, rebased
 from tracker.model.combatant import Combatant
 from tracker.model.errors import Refusal
 from tracker.model.library.entries import Entry, Member, Reference, describe_members
@@ -26,7 +26,11 @@ def from_entry(fight: Fight, entry: Entry, alone: bool = True) -> Combatant:
         return entry.sheet
     if is_present(fight, entry):
         raise Refusal(f"{entry.name} is already in the fight.")
-    return roster.returning(fight, entry.id) or from_library(entry)
+    who = roster.returning(fight, entry.id)
+    if who is None or who.base is None:
+        return from_library(entry)
+    is_counted = who.kept or fight.scene.ended
+    return who if is_counted or who.base == entry.sheet else rebased(fight, who, who.base, entry.sheet)
 
 
 def removed_namesake(fight: Fight, name: str) -> Combatant | None:

@@ -1,29 +1,38 @@
 """Storing in the library what a fight's characters take out of it, and taking that back."""
 
 import time
+from functools import partial
 
 from msgspec.structs import replace
 
-from tracker.library.campaign import places
+from tracker.library.campaign import sheet_values
 from tracker.library.campaign.outcome import outcome_of
 from tracker.library.campaign.shares import Settling, other_shares, share_of
 from tracker.library.campaign.takings import Takings, characters, due
 from tracker.library.campaign.wording import describe_place, displaced, label, public_changes
+from tracker.library.journal import still_standing
 from tracker.library.service import Library
 from tracker.model.combatant import Combatant
 from tracker.model.errors import MAX_NAME
-from tracker.model.library.entries import Entry, creature_entry
-from tracker.model.library.episodes import Episode, Setting, Share
+from tracker.model.library.entries import Entry, EntryChange, creature_entry
+from tracker.model.library.episodes import Episode, Overwrite, Share
 from tracker.model.places import Place
 from tracker.model.text import listing, quote
 from tracker.rules.commands.catalogue import Catalogue
 from tracker.rules.fight import Fight
 from tracker.rules.sheets.items import owned_item
+from tracker.rules.sheets.things import THING
 
 
 def _due(fight: Fight) -> dict[str, tuple[Combatant, Takings]]:
     found = ((who, due(fight, who)) for who in characters(fight))
-    return {who.origin: (who, takings) for who, takings in found if takings}
+    return {
+        who.origin: (who, takings) for who, takings in found if takings and _took_part(fight, who, takings)
+    }
+
+
+def _took_part(fight: Fight, who: Combatant, takings: Takings) -> bool:
+    return bool(who.id in fight.scene.order or who.seen or who.kept or takings.places)
 
 
 def concerns_library(before: Fight, after: Fight) -> bool:
@@ -94,7 +103,7 @@ class Carrier:
                 self.remarks.append(f"{who.name} is no longer in the library, so nothing carries over.")
             return
         others = other_shares(library, self.fight_id, id)
-        settling = Settling(self.game, sheet, share, others)
+        settling = Settling(self.game, sheet, share, others, partial(self._is_healed, id))
         like = [each for takings in (now, was) if takings for each in (takings.before, takings.after)]
         settling.settle(now, like, self._changed_places(was, now))
         if now is None and joined and not others and self._is_as_made(settling.sheet, like[0]):
@@ -104,12 +113,14 @@ class Carrier:
         self._store(settling.sheet, id, entry)
         told = public_changes(self.game, now.before, now.after, now.places) if now else []
         settled = settling.share(joined, told)
-        library.put_share(self.fight_id, id, settled)
+        library.put_share(self.fight_id, id, settled if now or settled != Share() else None)
         for other_id, other in settling.others.items():
             if other is not others[other_id]:
                 library.put_share(other_id, id, other)
+        if now and self.has_flipped and entry and not (share.amounts or share.overwrites or who.is_new):
+            self._remark_on_namesakes(who, now, sheet)
         if now:
-            self._remark_on(who, now, [each for each in settled.settings if each not in share.settings])
+            self._remark_on(who, now, [each for each in settled.overwrites if each not in share.overwrites])
 
     def _changed_places(self, was: Takings | None, now: Takings | None) -> list[Place] | None:
         """None for all. Otherwise only what this step changed, so that an undo in the library stands."""
@@ -117,11 +128,52 @@ class Carrier:
             return None
         return [place for place in (*was.places, *now.places) if was.at(place) != now.at(place)]
 
+    def _is_healed(self, id: str, place: Place) -> bool:
+        """Whether something else has refilled the track since this fight last changed it."""
+        for _, _, parts in still_standing(self.library.history()):
+            for part in (part for part in parts if part.entry.id == id):
+                before, after = (dict(share.amounts).get(place, 0) if share else 0 for share in part.shares)
+                if part.episode == self.fight_id:
+                    if before != after:
+                        return False
+                elif self._refills(part, place):
+                    return True
+        return False
+
+    def _refills(self, part: EntryChange, place: Place) -> bool:
+        if not (part.before and part.before.sheet and part.after and part.after.sheet):
+            return False
+        if part.episode:
+            # Only healing that still stands counts, and not another fight's wounds being taken back.
+            episode = self.library.episode(part.episode)
+            share = episode.shares.get(part.entry.id) if episode else None
+            if share is None or dict(share.amounts).get(place, 0) >= 0:
+                return False
+        had, has = (
+            sheet_values.amount_at(self.game, sheet, place) for sheet in (part.before.sheet, part.after.sheet)
+        )
+        return had > 0 and has == 0
+
+    def _remark_on_namesakes(self, who: Combatant, now: Takings, sheet: Combatant) -> None:
+        """Something gained here and elsewhere under one name is one thing afterwards."""
+        for item in now.after.items:
+            theirs = owned_item(sheet, item.kind, item.name)
+            if theirs is None or owned_item(now.before, item.kind, item.name):
+                continue
+            if item.kind == THING and item.traits != theirs.traits:
+                self.remarks.append(
+                    f"{who.name} has a different {item.name} from elsewhere, and these join that."
+                )
+            elif item == theirs and self.game.kinds[item.kind].repeats:
+                self.remarks.append(
+                    f"{who.name} gained {item.name} elsewhere too, and keeps one; `give` adds another."
+                )
+
     def _is_as_made(self, sheet: Combatant, base: Combatant) -> bool:
-        return not places.differing(self.game, replace(sheet, name=base.name), base)
+        return not sheet_values.differing(self.game, replace(sheet, name=base.name), base)
 
     def _store(self, sheet: Combatant, id: str, entry: Entry | None) -> None:
-        name = free_name(self.library, sheet.name, id)
+        sheet, name = self.game.tidy(sheet), free_name(self.library, sheet.name, id)
         if name != sheet.name:
             self.remarks.append(f"The library has another {sheet.name}, so this one is called {name} there.")
         elif entry is None:
@@ -136,10 +188,10 @@ class Carrier:
                 f"keep {quote(who.name)} force stores this fight's sheet instead."
             )
 
-    def _remark_on(self, who: Combatant, now: Takings, made: list[Setting]) -> None:
-        for setting in made:
-            if theirs := displaced(self.game, now.before, setting):
-                subject = setting.place.subject
+    def _remark_on(self, who: Combatant, now: Takings, made: list[Overwrite]) -> None:
+        for overwrite in made:
+            if theirs := displaced(self.game, now.before, overwrite):
+                subject = overwrite.place.subject
                 ours = describe_place(self.game, subject, now.before, now.after)
                 command = f"leave {quote(who.name)} {quote(label(self.game, subject, now.before, now.after))}"
                 self.remarks.append(

@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from tracker.library.campaign import places
+from tracker.library.campaign import sheet_values
 from tracker.library.campaign.shares import without_this_fight
 from tracker.library.campaign.takings import Takings, applied, between, present_sheet
 from tracker.model.combatant import Combatant
@@ -50,22 +50,28 @@ def enlist(fight: Fight, draft: Draft) -> None:
 def finish_making(fight: Fight, draft: Draft) -> None:
     """The fight starts. What a new character has by now is who they are, and not something gained in it."""
     for who in fight.roster:
-        if who.is_new and not who.kept and draft.catalogue.by_id(who.origin) is None:
+        if not who.is_new or who.kept or draft.catalogue.by_id(who.origin):
+            continue
+        if who.side == "pc":
             fight.change(who, base=present_sheet(fight, who), gains=())
+        else:
+            fight.change(who, origin="", base=None, is_new=False, gains=())
 
 
 def _caught_up(fight: Fight, who: Combatant, old: Combatant, new: Combatant, own: Takings) -> Combatant:
     """`who`, with whatever has happened between `old` and `new`. What this fight has set stays."""
     news = between(fight.game, old, new, Combatant(""))
-    settings = {place: value for place, value in news.settings.items() if place not in own.settings}
+    overwrites = {place: value for place, value in news.overwrites.items() if place not in own.overwrites}
     amounts = news.amounts.copy()
-    for place in own.amounts.keys() & settings.keys():
-        del settings[place]
-        amounts[place] = places.amount_at(fight.game, new, place) - places.amount_at(fight.game, old, place)
-    return applied(fight, who, Takings(old, new, amounts, settings))
+    for place in own.amounts.keys() & overwrites.keys():
+        del overwrites[place]
+        amounts[place] = sheet_values.amount_at(fight.game, new, place) - sheet_values.amount_at(
+            fight.game, old, place
+        )
+    return applied(fight, who, Takings(old, new, amounts, overwrites))
 
 
-def _rebased(fight: Fight, who: Combatant, base: Combatant, new: Combatant) -> Combatant:
+def rebased(fight: Fight, who: Combatant, base: Combatant, new: Combatant) -> Combatant:
     game, as_edited = fight.game, replace(who, left_behind=())
     if any(other.name.casefold() == new.name.casefold() for other in fight.roster if other.id != who.id):
         new = replace(new, name=base.name)
@@ -74,8 +80,7 @@ def _rebased(fight: Fight, who: Combatant, base: Combatant, new: Combatant) -> C
     )
     who = _caught_up(fight, who, base, new, between(game, base, present_sheet(fight, who), as_edited))
     down = who.side != "event" and game.is_down(who)
-    placed = tuple(tags.placed(fight, who.id, tag) for tag in who.tags)
-    return replace(who, base=new, kept=kept, down=down, tags=placed)
+    return replace(game.tidy(who), base=new, kept=kept, down=down)
 
 
 def _add_newcomers(fight: Fight, catalogue: Catalogue) -> None:
@@ -101,6 +106,9 @@ def followed(fight: Fight, catalogue: Catalogue, fight_id: str) -> Fight:
     for who in fight.combatants.values():
         new = without_this_fight(catalogue, fight_id, fight, who) if who.base else None
         if who.base and new and new != who.base and who.side != "event":
-            result.put(_rebased(result, who, who.base, new))
+            caught_up = rebased(result, who, who.base, new)
+            result.put(
+                replace(caught_up, tags=tuple(tags.placed(result, who.id, tag) for tag in caught_up.tags))
+            )
     _add_newcomers(result, catalogue)
     return fight if (result.scene, result.combatants) == (fight.scene, fight.combatants) else result

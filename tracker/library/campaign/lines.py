@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from tracker.library.campaign.places import differing
+from tracker.library.campaign.sheet_values import differing
 from tracker.library.campaign.takings import NOT_CARRIED, present_sheet
 from tracker.library.campaign.wording import describe_place, is_minor, label
 from tracker.model.combatant import Combatant

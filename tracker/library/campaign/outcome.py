@@ -3,23 +3,23 @@
 from collections import Counter
 
 from tracker.model.combatant import Combatant
-from tracker.model.text import listing, plural, split_number
+from tracker.model.text import listing, plural
 from tracker.rules.fight import Fight
+from tracker.rules.visibility import kind_of, known
 
 
-def _foes_in_words(foes: list[Combatant]) -> str:
-    kinds = Counter(split_number(who.name)[0] for who in foes)
+def _foes_in_words(fight: Fight, foes: list[Combatant]) -> str:
+    kinds = Counter(kind_of(fight, who) for who in foes)
     return listing((name if count == 1 else f"{name} ×{count}" for name, count in kinds.items()), "and", 6)
 
 
 def outcome_of(fight: Fight) -> str:
-    seen = [who for who in fight.combatants.values() if not who.hidden and who.side != "event"]
-    seen = [who for who in seen if who.id in fight.scene.order or who.taken or who.dealt]
+    seen = [who for who in known(fight) if who.side != "event"]
     foes, party = [who for who in seen if who.side == "foe"], [who for who in seen if who.side != "foe"]
     if not fight.scene.round:
         return "No blows were struck."
     after = f"after {plural(fight.scene.round, 'round')}"
-    against = f" against {_foes_in_words(foes)}" if foes else ""
+    against = f" against {_foes_in_words(fight, foes)}" if foes else ""
     party_stands, foes_stand = any(map(fight.is_standing, party)), any(map(fight.is_standing, foes))
     if not foes or party_stands == foes_stand:
         return f"The fight{against} ended {after}."

@@ -4,13 +4,13 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from tracker.library.campaign import places
+from tracker.library.campaign import sheet_values
 from tracker.model.combatant import Combatant
 from tracker.model.library.episodes import Held
 from tracker.model.places import Amount, Place
 from tracker.rules.contract.rules import Rules
 from tracker.rules.fight import Fight
-from tracker.rules.sheets.keeping import to_keep
+from tracker.rules.sheets.library_sheet import to_keep
 from tracker.rules.tag_stats import spared
 
 NOT_CARRIED = Place("own", "side")
@@ -22,15 +22,15 @@ class Takings(NamedTuple):
     after: Combatant
     amounts: dict[Place, int]
     """Changes that add to whatever else has happened to them."""
-    settings: dict[Place, Held]
+    overwrites: dict[Place, Held]
     """Values that were set outright."""
 
     @property
     def places(self) -> list[Place]:
-        return [*self.amounts, *self.settings]
+        return [*self.amounts, *self.overwrites]
 
     def at(self, place: Place) -> tuple[int, bool, Held]:
-        return self.amounts.get(place, 0), place in self.settings, self.settings.get(place)
+        return self.amounts.get(place, 0), place in self.overwrites, self.overwrites.get(place)
 
 
 def present_sheet(fight: Fight, who: Combatant) -> Combatant:
@@ -40,16 +40,16 @@ def present_sheet(fight: Fight, who: Combatant) -> Combatant:
 
 def between(game: Rules, before: Combatant, after: Combatant, who: Combatant) -> Takings:
     """`who` is the combatant in the fight, who knows what was gained and what is to be left behind."""
-    amounts, settings, gains = {}, {}, dict(who.gains)
-    for place in places.differing(game, before, after):
+    amounts, overwrites, gains = {}, {}, dict(who.gains)
+    for place in sheet_values.differing(game, before, after):
         if place == NOT_CARRIED or place.subject in who.left_behind:
             continue
-        by = places.amount_at(game, after, place) - places.amount_at(game, before, place)
-        if places.is_amount(game, place) or (by and gains.get(place) == by):
+        by = sheet_values.amount_at(game, after, place) - sheet_values.amount_at(game, before, place)
+        if sheet_values.is_amount(game, place) or (by and gains.get(place) == by):
             amounts[place] = by
         else:
-            settings[place] = places.held(game, after, place)
-    takings = Takings(before, after, amounts, settings)
+            overwrites[place] = sheet_values.held(game, after, place)
+    takings = Takings(before, after, amounts, overwrites)
     return _without_what_is_left(game, takings) if who.left_behind else takings
 
 
@@ -59,29 +59,36 @@ def _without_what_is_left(game: Rules, takings: Takings) -> Takings:
     amounts = takings.amounts.copy()
     for place in amounts:
         if place.part == "lost":
-            amounts[place] = places.amount_at(game, after, place) - places.amount_at(
+            amounts[place] = sheet_values.amount_at(game, after, place) - sheet_values.amount_at(
                 game, takings.before, place
             )
-    return Takings(takings.before, after, amounts, takings.settings)
+    return Takings(takings.before, after, amounts, takings.overwrites)
 
 
 def applied(fight: Fight, who: Combatant, takings: Takings) -> Combatant:
     like = takings.before, takings.after
-    for place, value in takings.settings.items():
-        who = places.put(fight, who, place, value, like)
+    for place, value in takings.overwrites.items():
+        who = sheet_values.put(fight, who, place, value, like)
     for place, by in takings.amounts.items():
-        who = places.add(fight, who, Amount(place, by), like)
+        who = sheet_values.add(fight, who, Amount(place, by), like)
     return who
 
 
 def characters(fight: Fight) -> list[Combatant]:
     """Everyone whom the library knows or will know, whether or not they are still in the order."""
     linked = [who for who in fight.combatants.values() if who.base]
-    return [who for who in linked if not who.is_new or who.kept or _stays(fight, who)]
+    latest = {
+        who.origin: who for who in sorted(linked, key=lambda who: (who.id in fight.scene.order, who.id))
+    }
+    return [
+        who
+        for who in linked
+        if latest[who.origin] is who and (not who.is_new or who.kept or _stays(fight, who))
+    ]
 
 
 def _stays(fight: Fight, who: Combatant) -> bool:
-    return who.side == "pc" and who.id in fight.scene.order
+    return who.id in fight.scene.order and (who.side == "pc" or bool(fight.scene.round))
 
 
 def due(fight: Fight, who: Combatant) -> Takings | None:

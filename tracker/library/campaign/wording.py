@@ -4,10 +4,10 @@ from collections.abc import Collection, Iterable
 
 from msgspec.structs import replace
 
-from tracker.library.campaign.places import amount_at, differing, held, put
+from tracker.library.campaign.sheet_values import amount_at, differing, held, put
 from tracker.model import fields
 from tracker.model.combatant import Combatant, Item
-from tracker.model.library.episodes import Held, Setting, Whole
+from tracker.model.library.episodes import Held, Overwrite, Whole
 from tracker.model.places import Place
 from tracker.rules import tags
 from tracker.rules.contract.rules import ItemKind, Rules
@@ -120,11 +120,15 @@ def public_changes(
     return _described(game, [place for place in places if among is None or place in among], before, after)
 
 
-def displaced(game: Rules, base: Combatant, setting: Setting) -> str:
+def displaced(game: Rules, base: Combatant, overwrite: Overwrite) -> str:
     """What something else had made of a value before this fight set it. Empty if nothing had touched it."""
-    place = setting.place
-    if setting.is_withdrawn or is_minor(place) or setting.before in (setting.after, held(game, base, place)):
+    place = overwrite.place
+    if (
+        overwrite.is_withdrawn
+        or is_minor(place)
+        or overwrite.before in (overwrite.after, held(game, base, place))
+    ):
         return ""
     return describe_place(
-        game, place.subject, base, put(Fight.new(game), base, place, setting.before, [base])
+        game, place.subject, base, put(Fight.new(game), base, place, overwrite.before, [base])
     )

@@ -23,7 +23,7 @@ from tracker.rules.contract.rules import ItemKind, Rules
 from tracker.rules.fight import Fight
 from tracker.rules.sheets import sheet
 from tracker.rules.sheets.items import edit_item, item_summary, new_item
-from tracker.rules.sheets.keeping import for_library
+from tracker.rules.sheets.library_sheet import for_library
 
 _BLANKS = ("-", "–", "—", "n/a", "none")
 _FIGURE = re.compile(r"(?:(.*?)[\s(:]+)?\(?([+-]?[0-9]*[dD]?[0-9]+(?:[.,]0+)?(?:\s*[+-]\s*\w+)*)\)?")

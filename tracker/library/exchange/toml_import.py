@@ -18,7 +18,7 @@ from tracker.rules.contract.rules import ItemKind, Rules
 from tracker.rules.fight import Fight
 from tracker.rules.sheets import sheet
 from tracker.rules.sheets.items import edit_item, new_item
-from tracker.rules.sheets.keeping import for_library, to_keep, with_set_up
+from tracker.rules.sheets.library_sheet import for_library, to_keep, with_set_up
 from tracker.rules.tag_stats import shifted
 from tracker.rules.tracks import refit
 

@@ -1,5 +1,7 @@
 """What a library holds."""
 
+from msgspec.structs import replace
+
 from tracker.model.combatant import Combatant, Item
 from tracker.model.errors import Refusal
 from tracker.model.library.episodes import Share
@@ -80,3 +82,9 @@ def creature_entry(sheet: Combatant, id: str = "") -> Entry:
 
 def describe_members(members: tuple[Member, ...]) -> str:
     return ", ".join(f"{member.count} {member.sheet.name}".removeprefix("1 ") for member in members)
+
+
+def renamed(entry: Entry, name: str) -> Entry:
+    sheet = entry.sheet and replace(entry.sheet, name=name)
+    item = entry.item and replace(entry.item, name=name)
+    return replace(entry, name=name, sheet=sheet, item=item)

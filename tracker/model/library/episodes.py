@@ -16,7 +16,7 @@ Held = int | str | Whole | None
 """What a sheet holds at one place."""
 
 
-class Setting(Record, frozen=True):
+class Overwrite(Record, frozen=True):
     """A value that a fight set outright, and what the library held until then."""
 
     place: Place
@@ -32,7 +32,7 @@ class Share(Record, frozen=True):
     """One fight's part in one character, as far as the library has taken it in."""
 
     amounts: tuple[Amount, ...] = ()
-    settings: tuple[Setting, ...] = ()
+    overwrites: tuple[Overwrite, ...] = ()
     joined: bool = False
     """The character came into the library through this fight."""
     told: tuple[str, ...] = ()

@@ -125,6 +125,10 @@ class Rules(ABC):
         """The combatant with a new item, or an edit of `old`. `typed` holds the keys that the GM gave."""
         return with_item(who, item, old)
 
+    def tidy(self, who: Combatant) -> Combatant:
+        """The sheet, put right after the changes of several fights have been combined on it."""
+        return who
+
     def start_turn(self, fight: Fight, ask: Ask, who: Combatant) -> None:
         """Their turn has come. It is not called again when they resume after a delay or an interruption."""
 

@@ -79,8 +79,6 @@ def check_fight(fight: Fight, only: set[int] | None = None) -> None:
     scene = fight.scene
     present = set(scene.order)
     check_rules(fight.game, scene.rules)
-    if missing := [rule.key for rule in fight.game.house_rules if rule.key not in scene.rules]:
-        raise Refusal(f"the rule {missing[0]} is missing")
     if len(present) > MAX_COMBATANTS:
         raise Refusal(f"it has more than {MAX_COMBATANTS} combatants")
     if len(present) != len(scene.order) or not present <= fight.combatants.keys():

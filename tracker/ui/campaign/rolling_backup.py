@@ -20,7 +20,7 @@ class RollingBackup:
             self._worker.start()
 
     def _copy(self, elsewhere: Path, fight_id: str, earlier: threading.Thread | None) -> None:
-        from tracker.storage.archive import rolling_copy
+        from tracker.library.backup.archive import rolling_copy
 
         if earlier:
             earlier.join()

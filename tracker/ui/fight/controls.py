@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from tracker.model.action import GM, Action
 from tracker.model.combatant import Combatant
-from tracker.model.errors import Limit, Refusal, Stale
+from tracker.model.errors import Limit, Refusal, Stale, Undecided
 from tracker.play.gate import Gate
 from tracker.play.outcome import Outcome
 from tracker.play.question import Stake
@@ -113,6 +113,6 @@ class FightControls(Screen, ABC):
             self._forceable = self._refused
             self.tell(f"{refusal.reason}; press ! to do it anyway.", "alarm")
             return
-        if isinstance(refusal, Stale):
+        if isinstance(refusal, Stale | Undecided):
             self.dismiss()
         super().refused(refusal)

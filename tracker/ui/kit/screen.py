@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from functools import lru_cache
 from typing import TYPE_CHECKING, TypeVar
 
-from tracker.model.errors import Refusal
+from tracker.model.errors import Refusal, Undecided
 from tracker.model.text import clean
 from tracker.rules.commands.command import Pick
 from tracker.storage.safe_file import Damaged
@@ -87,7 +87,18 @@ class Screen:
         self.message = plain(text, role) if text else BLANK
 
     def refused(self, refusal: Refusal) -> None:
-        self.tell(clean(str(refusal)), "alarm")
+        if not isinstance(refusal, Undecided):
+            self.tell(clean(str(refusal)), "alarm")
+            return
+
+        def take(index: int) -> None:
+            done = refusal.ways[index].take()
+            self.dismiss()
+            self.stack.catch_up()
+            self.stack.top.tell(clean(done), "good")
+
+        picks = [Pick(way.label, clean(way.detail)) for way in refusal.ways]
+        self.ask_which("Go on with which?", clean(refusal.question), picks, take)
 
     def takes_text(self) -> bool:
         prompt = self.active_prompt()

@@ -46,7 +46,9 @@ class HomeScreen(ListScreen[Path]):
 
     def _reload(self, select: Path | None = None) -> None:
         self._outlines.clear()
-        self.show(self.folder.paths(), (lambda path: path == select) if select else None)
+        self.show(
+            [*self.folder.paths(), *self.folder.lost()], (lambda path: path == select) if select else None
+        )
 
     def _outline(self, path: Path) -> Listed:
         """Only the fights in view are read."""
@@ -143,12 +145,12 @@ class HomeScreen(ListScreen[Path]):
 
     def _backup(self) -> None:
         def back_up(text: str) -> None:
-            from tracker.storage.archive import write_backup
+            from tracker.library.backup.archive import write_backup
 
             self.tell(write_backup(self.folder, typed_path(text)), "good")
 
         def bring_in(text: str) -> None:
-            from tracker.library.unpacking import unpack
+            from tracker.library.backup.unpacking import unpack
 
             done = unpack(self.folder, typed_path(text))
             self._reload()

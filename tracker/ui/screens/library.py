@@ -6,7 +6,7 @@ from itertools import islice
 
 from tracker.library import editing
 from tracker.library.service import Library
-from tracker.model.errors import Refusal
+from tracker.model.errors import Refusal, Undecided
 from tracker.model.library.entries import CREATURE_KINDS, Entry
 from tracker.model.library.journal import Change
 from tracker.model.text import listing, parse_name
@@ -38,6 +38,8 @@ class LibraryScreen(EntryList):
             self.reload()
         except Damaged as fault:
             self.ask_to_recover("library", fault, self._recover, self.close)
+        except Undecided as question:
+            self.refused(question)
 
     def _recover(self) -> None:
         self.tell(self.library.file.recover(), "warn")

@@ -21,7 +21,7 @@ from tracker.rules.contract.rules import ItemKind
 from tracker.rules.fight import Fight
 from tracker.rules.sheets import sheet
 from tracker.rules.sheets.items import give_item
-from tracker.rules.sheets.keeping import for_library
+from tracker.rules.sheets.library_sheet import for_library
 from tracker.rules.sheets.things import THING
 from tracker.rules.tracks import refit
 from tracker.views.journal import undo_sentence

@@ -165,6 +165,9 @@ class LogScreen(Screen):
             self.bottom += 1
             del blocks[0]
         lines = [line for block in reversed(blocks) for line in block[:room]][-room:]
+        is_at_top = self.is_complete and (len(lines) < room or self.cursor == len(self.found) - 1)
+        if is_at_top and self._read and (gap := self.opened.gap(self._read[-1].number)):
+            lines = [*draw.wrap(plain(gap, "warn"), width - 4), *lines][:room]
         title = "Log"
         if self.who:
             title += f" · {self.who.name}"

@@ -1,10 +1,14 @@
 """The players' view, live and read-only. It draws from the filtered view alone."""
 
+from itertools import chain
 from pathlib import Path
 
 from tracker.model.errors import Refusal
 from tracker.play.open_fight import OpenFight
 from tracker.storage.disk import stamp
+from tracker.storage.listing import outline
+from tracker.storage.versions import Version
+from tracker.storage.whereabouts import find_moved
 from tracker.ui.kit import draw
 from tracker.ui.kit.draw import BLANK, Line, plain
 from tracker.ui.kit.prompts import Hints
@@ -24,6 +28,7 @@ class WatchScreen(Screen):
         self.asked_for = self.path = path
         self.view: PlayersView | None = None
         self._stamps: object = None
+        self._version: Version | None = None
         if path:
             # A fight that cannot be opened is refused before the screen starts.
             OpenFight(stack.folder, path)
@@ -32,17 +37,36 @@ class WatchScreen(Screen):
     def _stamp(self) -> object:
         """Saving any fight changes its folder, so one look covers them all."""
         this_fight = stamp(self.path) if self.path else None
-        every_fight = None if self.asked_for else stamp(self.stack.folder.saves)
+        every_fight = stamp(self.stack.folder.saves), stamp(self.stack.folder.path / "library")
         return this_fight, every_fight
 
     def has_news(self) -> bool:
         return self._stamp() != self._stamps
 
+    def _fight_to_show(self) -> Path | None:
+        """It moves on only to a fight that is being played, and never to one that is being prepared."""
+        folder, path = self.stack.folder, self.path
+        if path and self._version and not path.exists():
+            path = find_moved(self._version, folder.paths())
+        if self.asked_for:
+            return path or self.asked_for
+        playing = path if self.view and self.view.round else None
+        latest = folder.last()
+        for other in filter(None, chain([latest], folder.paths())):
+            if other == playing:
+                break
+            fight = outline(other)
+            if fight.round and not (playing and fight.ended):
+                return other
+        return playing or latest
+
     def catch_up(self) -> None:
-        self.path = self.asked_for or self.stack.folder.last()
+        self.path = self._fight_to_show()
         self._stamps = self._stamp()
         try:
-            self.view = players_view(OpenFight(self.stack.folder, self.path)) if self.path else None
+            opened = OpenFight(self.stack.folder, self.path) if self.path else None
+            self.view = players_view(opened) if opened else None
+            self._version = opened.file.version if opened else None
             self.tell("")
         except Refusal:
             # The fault may name a hidden foe, so the players are not shown it.

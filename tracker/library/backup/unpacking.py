@@ -2,22 +2,16 @@
 
 import os
 import tempfile
-from collections import defaultdict
-from itertools import count
 from pathlib import Path
 from typing import Any
 
-from msgspec.structs import replace
-
 from tracker import games
-from tracker.library.editing import renamed
+from tracker.library.backup.archive import extract, is_main_file
+from tracker.library.merging import MERGE, Merger
 from tracker.library.service import Library
 from tracker.model.errors import MAX_NAME, Refusal
-from tracker.model.library.entries import Entry
-from tracker.model.library.journal import Change
 from tracker.model.text import clean, listing
 from tracker.rules.contract.rules import Rules
-from tracker.storage.archive import extract, is_main_file
 from tracker.storage.data_folder import DataFolder
 from tracker.storage.descent import descends_from
 from tracker.storage.disk import read_bytes, write_atomically
@@ -26,7 +20,6 @@ from tracker.storage.listing import Listed, outline
 from tracker.storage.names import companion_folder
 from tracker.storage.safe_file import SafeFile
 
-UNPACK = "unpack"
 FROM_BACKUP = " (from backup)"
 
 
@@ -84,67 +77,16 @@ class Unpacker:
                 _copy_over(theirs.file, ours.file)
                 self.updated.append(title)
                 return
-        self._merge(Library(self.folder, game), Library(self.packed, game).refresh())
-
-    def _merge(self, ours: Library, theirs: Library) -> None:
-        """Both have changed, so each entry is weighed alone. It is one change, which undo takes back."""
-        with ours.changing(f"{UNPACK} {self.source}"):
-            our_past, their_past = _past(ours), _past(theirs)
-            taken = set()
-            for entry in filter(theirs.is_own, theirs.entries()):
-                present, past = ours.by_id(entry.id), our_past[entry.id]
-                if entry == present or entry in _versions(past):
-                    continue
-                namesake = ours.get(entry.kind, entry.name)
-                if namesake in (present, None) and _is_behind(ours, present, past, their_past[entry.id]):
-                    ours.put(entry)
-                    taken.add(entry.id)
-                    (self.updated if present else self.added).append(entry.name)
-                elif present or namesake:
-                    self._keep_beside(ours, entry)
-            for episode in theirs.episodes():
-                known = ours.episode(episode.id)
-                shares = {id: share for id, share in episode.shares.items() if id in taken}
-                if known is None or shares:
-                    ours.put_episode(replace(episode, shares=(known.shares if known else {}) | shares))
-
-    def _keep_beside(self, ours: Library, entry: Entry) -> None:
-        for number in count(1):
-            name = _beside(entry.name) + (f" {number}" if number > 1 else "")
-            copy, namesake = renamed(entry, name), ours.get(entry.kind, name)
-            if namesake is None:
-                ours.put(replace(copy, id=""))
-                self.remarks.append(f"{entry.name} has changed here too, so the backup's is now {name}.")
-                return
-            if ours.identified(replace(copy, id="")) == ours.identified(namesake):
-                return
+        merger = Merger(Library(self.folder, game), FROM_BACKUP)
+        merger.take_in(Library(self.packed, game).refresh(), f"{MERGE} {self.source}")
+        self.added += merger.added
+        self.updated += merger.updated
+        self.remarks += merger.remarks
 
     def other(self, name: str) -> None:
         target = self.folder.path / name
         if not os.path.lexists(target):
             _copy_file(self.packed.path / name, target)
-
-
-def _past(library: Library) -> defaultdict[str, list[Change]]:
-    """Each entry's own part of each change, newest first."""
-    found = defaultdict(list)
-    for _, change in library.history():
-        for part in change.entries:
-            found[part.entry.id].append(replace(change, entries=(part,)))
-    return found
-
-
-def _versions(past: list[Change]) -> list[Entry | None]:
-    return [entry for change in past for entry in (change.entries[0].before, change.entries[0].after)]
-
-
-def _is_behind(ours: Library, present: Entry | None, past: list[Change], their_past: list[Change]) -> bool:
-    """Whether nothing has been done to the entry here that the backup does not know of."""
-    if not past:
-        return present is None or not ours.is_own(present) or present in _versions(their_past)
-    if past[0].what.startswith(UNPACK):
-        return present is not None and present in _versions(their_past)
-    return past[0] in their_past
 
 
 def _beside(name: str) -> str:

@@ -14,7 +14,7 @@ from tracker.rules.contract.rules import Rules
 from tracker.rules.fight import Fight
 from tracker.rules.sheets.items import owned_item
 from tracker.rules.sheets.sheet import is_pool
-from tracker.rules.sheets.things import THING
+from tracker.rules.sheets.things import THING, find_thing
 from tracker.rules.tag_stats import bare, shifted
 from tracker.rules.tracks import refit
 
@@ -31,6 +31,21 @@ def is_amount(game: Rules, place: Place) -> bool:
 
 def _tag(who: Combatant, name: str) -> Tag | None:
     return next((tag for tag in who.tags if tag.lasting and tag.name.casefold() == name), None)
+
+
+def _item_at(who: Combatant, place: Place) -> Item | None:
+    """One fight's coin is another's coins."""
+    return find_thing(who, place.name) if place.key == THING else owned_item(who, place.key, place.name)
+
+
+def full_at(who: Combatant, place: Place) -> int | None:
+    """What a rest makes of the value there, if it touches it."""
+    if place.part == "lost":
+        return 0
+    if place.part == "stat":
+        return who.stats.get(place.key + REFILL)
+    item = _item_at(who, place) if (place.key, place.field) == (THING, "count") else None
+    return item.stats.get("refill") if item else None
 
 
 def held(game: Rules, who: Combatant, place: Place) -> Held:
@@ -51,7 +66,7 @@ def held(game: Rules, who: Combatant, place: Place) -> Held:
         case "tag":
             tag = _tag(who, place.name)
             return Whole(tag=tag) if tag else None
-    item = owned_item(who, place.key, place.name)
+    item = _item_at(who, place)
     if item is None or not place.field:
         return Whole(item=item) if item else None
     if place.field == "name":
@@ -129,7 +144,7 @@ def _with_item(who: Combatant, item: Item, like: Sequence[Combatant]) -> Combata
 
 
 def _put_item(who: Combatant, place: Place, value: Held, like: Sequence[Combatant]) -> Combatant:
-    item = owned_item(who, place.key, place.name)
+    item = _item_at(who, place)
     if isinstance(value, Whole):
         return _with_item(who, value.item, like) if value.item else who
     if item is None and place.key == THING and value:
@@ -200,6 +215,9 @@ def add(fight: Fight, who: Combatant, amount: Amount, like: Sequence[Combatant])
         described = by_name(game.kinds[place.key].fields).get(place.field)
         low, high = described.bounds if described else (low, high)
     was = amount_at(game, who, place)
+    full = full_at(who, place) if place.part != "lost" else None
+    if full and all(amount_at(game, each, place) <= full for each in like):
+        high = max(was, full)  # Two fights that each refill it do not overfill it.
     total = max(low, min(high, was + amount.by))
     if total == was:
         return who

@@ -1,0 +1,1 @@
+"""Taking the whole data folder to another laptop."""

@@ -1,0 +1,43 @@
+"""Whom the players know of, and by what names. Everything that is shown to them starts from here."""
+
+from tracker.model.combatant import Combatant
+from tracker.model.text import split_number
+from tracker.rules.fight import Fight
+
+MOST_BY_HAND = 20
+"""A number up to this is taken for a copy's, whoever wrote it. Unit 101 is a name."""
+
+
+def is_known(fight: Fight, who: Combatant) -> bool:
+    """Until the start, the players know only of themselves."""
+    return not who.hidden and (bool(fight.scene.round) or who.side == "pc")
+
+
+def known(fight: Fight) -> list[Combatant]:
+    """In the order that they were seen. Someone who was removed before the start was never met."""
+    present = set(fight.scene.order)
+    met = [who for who in fight.combatants.values() if who.id in present or who.seen]
+    return sorted((who for who in met if is_known(fight, who)), key=lambda who: who.seen)
+
+
+def kind_of(fight: Fight, who: Combatant) -> str:
+    """Their name without a copy's number."""
+    stem, number = split_number(who.name)
+    highest = max(MOST_BY_HAND, fight.scene.copies.get(stem.casefold(), 0))
+    return stem if number and number <= highest and who.side != "pc" else who.name
+
+
+def public_names(fight: Fight) -> dict[int, str]:
+    """Copies are numbered in the order that they were seen, so that no gap gives one away."""
+    alike: dict[str, list[Combatant]] = {}
+    for who in known(fight):
+        alike.setdefault(kind_of(fight, who), []).append(who)
+    return {
+        who.id: f"{stem} {number}" if len(copies) > 1 else stem
+        for stem, copies in alike.items()
+        for number, who in enumerate(copies, 1)
+    }
+
+
+def shows_figures(fight: Fight, who: Combatant) -> bool:
+    return who.side == "pc" or fight.scene.numbers

@@ -1,0 +1,166 @@
+"""Noticing that a file is not simply the latest of its line: it was rolled back, replaced or forked."""
+
+import os
+import re
+import zlib
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+import msgspec
+from msgspec import Struct
+
+from tracker.model.errors import Refusal
+from tracker.model.text import clean
+from tracker.storage.descent import Descent, descends_from
+from tracker.storage.disk import read_bytes, write_atomically
+from tracker.storage.migration import FORMAT
+from tracker.storage.names import companion_folder
+
+
+class _Stamp(Struct):
+    """What places a file among others. The rest of it is skipped unread."""
+
+    format: int = 0
+    revision: int = 0
+    game: str = ""
+    identity: str = ""
+    descent: Descent = ()
+    seed: int | None = None
+
+
+class _Stamps(Struct):
+    about: dict[int, _Stamp]
+    fight: dict[int, _Stamp] = {}
+
+
+class Version(NamedTuple):
+    path: Path
+    content: bytes
+    identity: str
+    revision: int
+    descent: Descent
+    records_descent: bool
+
+    def includes(self, other: "Version") -> bool:
+        """Whether nothing would be lost by keeping this one alone."""
+        return descends_from(self.descent, other.descent)
+
+
+def version_of(path: Path, content: bytes) -> Version | None:
+    try:
+        stamps = msgspec.json.decode(content.removeprefix(b"\xef\xbb\xbf"), type=_Stamps)
+    except (msgspec.MsgspecError, ValueError, RecursionError):
+        return None
+    about, seed = stamps.about.get(1), stamps.fight.get(1, _Stamp()).seed
+    if about is None or not 0 < about.format <= FORMAT:
+        return None
+    # A file that records neither gets them from what it holds, so that every copy of it agrees.
+    identity = about.identity or f"{zlib.crc32(f'{about.game} {seed}'.encode()):08x}"
+    descent = about.descent or ((f"{zlib.crc32(content):08x}", about.revision),)
+    return Version(path, content, identity, about.revision, descent, bool(about.descent))
+
+
+def read_version(path: Path) -> Version | None:
+    try:
+        return version_of(path, read_bytes(path))
+    except (OSError, Refusal):
+        return None
+
+
+def last_saved(folder: Path) -> list[Version]:
+    """The last two saves that were made here, the later first."""
+    found = filter(None, (read_version(folder / f"backup-{slot}.json") for slot in (0, 1)))
+    return sorted(found, key=lambda version: -version.revision)
+
+
+def rescued_folder(path: Path) -> Path:
+    return companion_folder(path) / "undecided"
+
+
+def rescue(path: Path, version: Version) -> None:
+    """Put a version where no save and no sync of the backups will overwrite it."""
+    target = rescued_folder(path) / f"{version.descent[-1][0]}-{version.revision}.json"
+    if re.fullmatch(r"[0-9a-f]+-[0-9]+\.json", target.name) and not target.exists():
+        target.parent.mkdir(parents=True, exist_ok=True)
+        write_atomically(target, version.content, target.with_suffix(f".{os.getpid()}"))
+
+
+def _names_beside(path: Path) -> list[str]:
+    try:
+        return os.listdir(path.parent)
+    except OSError:
+        return []
+
+
+def stray_copies(path: Path) -> list[Version]:
+    """Sync tools name a conflicted copy after the file, each in its own way, and give it no history."""
+    names, stem = set(_names_beside(path)), path.name.removesuffix(".json")
+    strays = [
+        name for name in names if name.startswith(stem) and name.endswith(".json") and name != path.name
+    ]
+    paths = [
+        path.with_name(name) for name in sorted(strays) if companion_folder(Path(name)).name not in names
+    ]
+    return list(filter(None, map(read_version, paths)))
+
+
+def original_of(path: Path) -> Path | None:
+    """The file that this one is a stray copy of, if it is one."""
+    if companion_folder(path).is_dir():
+        return None
+    stems = [name.removesuffix(".json") for name in _names_beside(path) if name.endswith(".json")]
+    ours = read_version(path)
+    for stem in sorted(stems, key=len):
+        original = path.with_name(f"{stem}.json")
+        if ours and original != path and path.name.startswith(stem) and companion_folder(original).is_dir():
+            theirs = read_version(original)
+            if theirs and theirs.identity == ours.identity:
+                return original
+    return None
+
+
+def _is_known_to(main: Version, backup: Version) -> bool:
+    if backup.records_descent:
+        return main.includes(backup)
+    return backup.identity == main.identity and backup.revision <= main.revision
+
+
+def rivals(path: Path, held: Version | None = None) -> list[Version]:
+    """The file, then each version with something that it lacks; or none. `held` is what a window last saw.
+
+    The file is read last, so that a writer who gets in between can only put it further ahead.
+    """
+    backups = last_saved(companion_folder(path))
+    rescued = list(filter(None, map(read_version, sorted(rescued_folder(path).glob("*.json")))))
+    strays = stray_copies(path)
+    main = read_version(path)
+    if main is None:
+        return []
+    others = [each for each in backups if not _is_known_to(main, each)]
+    others = [each for each in others if each.records_descent or each is others[0]]
+    others += [each for each in (*filter(None, [held]), *rescued) if not main.includes(each)]
+    others += [each for each in strays if each.identity == main.identity and not main.includes(each)]
+    heads: list[Version] = []
+    for version in sorted(others, key=lambda each: -each.revision):
+        if not any(head.includes(version) for head in heads):
+            heads.append(version)
+    return [main, *heads] if heads else []
+
+
+def what_happened(name: str, what: str, versions: Sequence[Version]) -> str:
+    main, other = versions[0], versions[1]
+    if other.identity != main.identity:
+        return f"A different {what} has been put in the place of {name}."
+    if other.path.parent == main.path.parent and other.path != main.path:
+        return f"{name} was changed in two places, and there is a second copy: {clean(other.path.name)}."
+    if other.includes(main):
+        return f"An older copy has been put in the place of {name}."
+    return f"{name} was changed in two places."
+
+
+def whose(version: Version, main: Version) -> str:
+    if version is main:
+        return "The file as it is now"
+    is_copy = version.path.parent == main.path.parent and version.path != main.path
+    return "The second copy" if is_copy else "As last saved here"
