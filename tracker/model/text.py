@@ -10,6 +10,8 @@ from tracker.model.errors import MAX_NAME, Refusal
 
 # Controls, line separators, direction overrides and lone surrogates.
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufeff]")
+# Letters and signs that draw nothing: the Hangul fillers and the empty Braille cell.
+_FILLERS = "\u115f\u1160\u3164\uffa0\u2800"
 _NUMBERED = re.compile(r"(.*?\S)\s*([0-9]{1,6})")
 
 
@@ -21,10 +23,17 @@ def clean(text: str) -> str:
     return unicodedata.normalize("NFC", printable)
 
 
+def is_invisible(text: str) -> bool:
+    """Whether it holds only spaces, joiners, and marks with no letter to sit on."""
+    return all(c in _FILLERS or unicodedata.category(c) in ("Zs", "Cf", "Mn", "Me") for c in text)
+
+
 def parse_name(text: str) -> str:
     name = " ".join(clean(text).split())
     if not name:
         raise Refusal("A name cannot be empty.")
+    if not name.isascii() and is_invisible(name):
+        raise Refusal("A name cannot be made only of invisible characters.")
     if len(name) > MAX_NAME:
         raise Refusal(f"A name can have at most {MAX_NAME} characters, and this one has {len(name)}.")
     return name
