@@ -53,17 +53,41 @@ def list_entries(game: str, kind: str | None, as_json: bool) -> None:
 @click.option("--keep", is_flag=True, help="Keep those entries, and import the rest.")
 @click.option("--preview", is_flag=True, help="List what would be imported, and store nothing.")
 @click.option("--encoding", default="", metavar="NAME", help="A text file's encoding, such as cp1250.")
+@click.option(
+    "--column",
+    "columns",
+    multiple=True,
+    metavar="TITLE=WHAT",
+    help="Say what a column holds, such as Vigour=str, Who=name or Level=unused. Give it once for each.",
+)
 @json_option
 def import_file(
-    file: Path, game: str, replace: bool, keep: bool, preview: bool, encoding: str, as_json: bool
+    file: Path,
+    game: str,
+    replace: bool,
+    keep: bool,
+    preview: bool,
+    encoding: str,
+    columns: tuple[str, ...],
+    as_json: bool,
 ) -> None:
     """Import a CSV, TSV, xlsx, ods or TOML file: all of it, or nothing."""
     from tracker.library.exchange import importing
+    from tracker.library.exchange.decoding import UnknownEncoding
+    from tracker.library.exchange.source import NoNames, Source, parse_columns
 
     if replace and keep:
         raise Refusal("Give --replace or --keep, not both.")
-    library = _library(game)
-    found = importing.read_file(library, file, encoding)
+    library = _library(game).refresh()
+    source = Source(library.game, file)
+    try:
+        layout = source.layout(encoding, parse_columns(library.game, columns))
+        found = importing.prepare(library, source, *source.read(layout, library.by_key), {})
+    except UnknownEncoding as fault:
+        raise Refusal(f"{fault} Nothing was imported; name its encoding, as in --encoding cp1252.") from None
+    except NoNames as fault:
+        raise Refusal(f'{fault} Or say which holds the names, with --column "TITLE=name".') from None
+    headings = layout.headings()
     if preview:
         done = "Nothing was stored."
     elif replace or keep:
@@ -76,6 +100,10 @@ def import_file(
                 "result": done,
                 "notes": found.notes,
                 "entries": [entry_json(library, entry) for entry in found.entries],
+                "columns": [
+                    {"sheet": each.sheet, "title": each.label, "read_as": each.column.label}
+                    for each in headings
+                ],
             }
         )
         return
@@ -83,6 +111,10 @@ def import_file(
         output.print_table(
             [[entry.name, entry.kind, describe_entry(library, entry)] for entry in found.entries]
         )
+        if headings:
+            click.echo("\nColumns:")
+            output.print_table([[f"  {each.place}", "->", each.column.label] for each in headings])
+            click.echo()
     click.echo("\n".join([done, *found.notes]))
 
 

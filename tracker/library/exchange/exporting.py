@@ -14,6 +14,7 @@ from tracker.storage.disk import write_atomically
 
 def export(library: Library, path: Path, replace: bool = False, advice: str = ", or add --replace") -> str:
     game, entries = library.game, [library.identified(entry) for entry in library.refresh().entries()]
+    caveat = ""
     if path.suffix.lower() == ".toml":
         data, what = write_toml(game, entries).encode(), f"all {len(entries):,} entries"
     elif path.suffix.lower() == ".csv":
@@ -22,9 +23,11 @@ def export(library: Library, path: Path, replace: bool = False, advice: str = ",
         csv.writer(text).writerows(write_rows(game, everyone))
         # Excel reads UTF-8 only after a byte-order mark.
         data, what = text.getvalue().encode("utf-8-sig"), plural(len(everyone), "combatant")
+        if any(who.tags or any(track.lost for track in who.tracks.values()) for who in everyone):
+            caveat = " Their wounds and tags are not in it; a .toml file would keep them."
     else:
         raise Refusal(f"{path.name} must end in .toml (everything) or .csv (characters and foes).")
     if path.exists() and not replace and path.read_bytes() != data:
         raise Refusal(f"{path} already exists; choose another name{advice}.")
     write_atomically(path, data, path.with_name(f".{path.name}.writing"))
-    return f"Wrote {what} to {path}."
+    return f"Wrote {what} to {path}.{caveat}"

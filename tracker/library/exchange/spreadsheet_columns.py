@@ -1,23 +1,34 @@
 """What a spreadsheet's columns mean, and which row names them."""
 
 import re
+from collections import Counter
+from collections.abc import Mapping
 from functools import cache
+from itertools import islice
 from typing import NamedTuple
 
+from tracker.library.exchange.page import Rows, cell_text, count_filled, letters
 from tracker.model.combatant import Combatant
-from tracker.model.errors import Refusal
+from tracker.model.errors import MAX_LINE, Refusal
 from tracker.model.fields import Field
-from tracker.model.text import clean, loose
+from tracker.model.text import loose, unknown
 from tracker.rules.contract.rules import ItemKind, Rules
 from tracker.rules.sheets import sheet
 from tracker.rules.sheets.things import THING
 
-Rows = list[list[str]]
-
 HEADER_WITHIN = 50
 MOST_COLUMNS = 2000
-_OTHER_NAMES = ("names", "combatant", "character", "creature", "monster", "foe", "enemy", "npc")
-FORMULA = re.compile(r"'*[=+\-@]")
+LONGEST_TITLE = 80
+_CREATURES = re.compile(
+    r"(name|combatant|character|char|creature|monster|foe|enemy|enemies|npc|opponent|villain|unit)s?(names?)?"
+)
+_PLAYERS = re.compile(r"(pc|playercharacter|partymember|hero|heroes|adventurer|player)s?(names?)?")
+_LIFE = ("hp", "hitpoints", "hitpoint", "health", "healthpoints", "life", "lifepoints")
+_OTHER_TITLES = {
+    "mp": ("mana", "manapoints", "magicpoints"),
+    "side": ("allegiance", "disposition"),
+    "thing": ("item", "items", "inventory"),
+}
 OWN_TITLES = {"note": "Private note", "defend": "Standing defence"}
 """Plain Notes and Defence columns often hold something else, so these need their full titles."""
 
@@ -27,6 +38,49 @@ class Column(NamedTuple):
 
     field: Field | None
     kind: ItemKind | None = None
+
+    @property
+    def label(self) -> str:
+        if self.kind:
+            return f"{self.kind.name.capitalize()} {self.field.label.lower() if self.field else ''}".strip()
+        return OWN_TITLES.get(self.field.key, self.field.label) if self.field else "unused"
+
+
+NAME = Column(sheet.NAME)
+UNUSED = Column(None)
+
+
+class Header(NamedTuple):
+    """The row that names the columns."""
+
+    row: int
+    titles: list[str]
+    columns: dict[int, Column]
+    """Those in use, by their index."""
+
+    @property
+    def name_at(self) -> int | None:
+        return next((index for index, column in self.columns.items() if column == NAME), None)
+
+    @property
+    def score(self) -> tuple[bool, int]:
+        return self.name_at is not None, len(self.columns)
+
+    @property
+    def names_players(self) -> bool:
+        return self.name_at is not None and bool(_PLAYERS.fullmatch(simplified(self.titles[self.name_at])))
+
+    def labels(self) -> list[str]:
+        """What to call each column: its title, or its letter if the title would not single it out."""
+        counts = Counter(map(loose, self.titles))
+        return [
+            title if title and counts[loose(title)] == 1 else by_letter(index)
+            for index, title in enumerate(self.titles)
+        ]
+
+
+def by_letter(index: int) -> str:
+    return f"column {letters(index)}"
 
 
 def simplified(title: str) -> str:
@@ -64,33 +118,109 @@ def main_field(kind: ItemKind) -> Field:
     return next(field for field in kind.fields if field.default is not None)
 
 
-def _column(game: Rules, title: str) -> Column | None:
+@cache
+def _other_spellings(game: Rules) -> dict[str, Column]:
+    """These count only where no column has the proper title."""
+    columns = columns_of(game)
+    others = {title: key for key, titles in _OTHER_TITLES.items() if key in columns for title in titles}
+    others |= dict.fromkeys(_LIFE, next(iter(game.tracks)))
+    for title, key in (others | {key: key for key in game.tracks}).items():
+        if key in game.tracks:
+            for word in ("max", "maximum", "total"):
+                others |= {word + title: key, title + word: key}
+    return {title: columns[key] for title, key in others.items()}
+
+
+@cache
+def meanings(game: Rules) -> dict[str, Column]:
+    """All that a column can be said to hold, by label, with the likeliest first."""
+    columns = dict.fromkeys(columns_of(game).values())
+    ordered = sorted(
+        columns, key=lambda column: (column.kind is not None, bool(column.kind and column.field))
+    )
+    return {column.label: column for column in (UNUSED, *ordered)}
+
+
+def _titled(game: Rules, title: str, columns: Mapping[str, Column]) -> Column | None:
     if game.pool_prefix and title.lower().startswith(game.pool_prefix):
         return Column(sheet.field_for(game, Combatant(""), title.lower()))
-    columns = columns_of(game)
-    return columns.get(simplified(title)) or columns.get(simplified(re.sub(r"[(\[].*", "", title)))
+    # A remark in brackets does not matter, unless it says that this is not the usual figure.
+    bare = re.sub(r"(?i)[(\[](?!current|now|left|temp).*", "", title)
+    return columns.get(simplified(title)) or columns.get(simplified(bare))
 
 
-def read_header(game: Rules, row: list[str]) -> dict[int, Column]:
+def meaning(game: Rules, word: str) -> Column:
+    """What the GM says that a column holds."""
+    labelled = {simplified(label): column for label, column in meanings(game).items()}
+    if column := _titled(game, word, _other_spellings(game) | labelled | columns_of(game)):
+        return column
+    raise unknown("kind of column", word, list(meanings(game)))
+
+
+def _read_header(game: Rules, titles: list[str], chosen: Mapping[str, Column]) -> dict[int, Column]:
+    """What the GM chose comes first, then proper titles, then other spellings."""
     found = {
         index: column
-        for index, title in enumerate(row)
-        if len(title) < 80 and (column := _column(game, title))
+        for index, title in enumerate(titles)
+        if (column := chosen.get(loose(by_letter(index))) or chosen.get(loose(title)))
     }
-    if Column(sheet.NAME) not in found.values():
-        for index, title in enumerate(row):
-            if simplified(title[:80]).removesuffix("name") in _OTHER_NAMES:
-                return found | {index: Column(sheet.NAME)} if found else {}
-        return {}
-    return found
-
-
-def find_header(game: Rules, rows: Rows) -> tuple[int, int]:
-    """How many columns the likeliest header row names, and its index. Titles may stand above it."""
-    filled = [index for index, row in enumerate(rows[: HEADER_WITHIN * 20]) if any(row)][:HEADER_WITHIN]
-    if any(len(rows[index]) > MOST_COLUMNS for index in filled):
-        raise Refusal(f"It has more than {MOST_COLUMNS:,} columns, which is the limit.")
-    scores = [
-        (len(read_header(game, [clean(cell).strip() for cell in rows[index]])), index) for index in filled
+    short = {index: title for index, title in enumerate(titles) if 0 < len(title) < LONGEST_TITLE}
+    taken = {column for column in found.values() if column.field}
+    for index, title in short.items():
+        if index not in found and (column := _titled(game, title, columns_of(game))) and column not in taken:
+            found[index] = column
+    for index, title in short.items():
+        column = _titled(game, title, _other_spellings(game))
+        if index not in found and column and column not in found.values():
+            found[index] = column
+    names = [
+        index
+        for pattern in (_CREATURES, _PLAYERS)
+        for index, title in short.items()
+        if index not in found and pattern.fullmatch(simplified(title))
     ]
-    return max(scores, key=lambda score: score[0], default=(0, 0))
+    if names and NAME not in found.values():
+        # Beside a column of characters, one of players holds the people at the table.
+        found[min(names, key=lambda index: simplified(titles[index]).removesuffix("name") == "player")] = NAME
+    return {index: column for index, column in sorted(found.items()) if column != UNUSED}
+
+
+def _has_number(row: list[str]) -> bool:
+    return any(map(str.isdecimal, row))
+
+
+def _likeliest(game: Rules, rows: dict[int, list[str]], chosen: Mapping[str, Column]) -> int | None:
+    """The row whose titles are best understood, if any are."""
+    # A column's letter fits every row alike, so it cannot help to find the header.
+    by_title = {label: column for label, column in chosen.items() if not re.fullmatch("column [a-z]+", label)}
+    widest, widest_above, scores = max(map(count_filled, rows.values())), 0, {}
+    for index, titles in rows.items():
+        header, width = Header(index, titles, _read_header(game, titles, by_title)), count_filled(titles)
+        # One word such as “foe” may be a cell or a title, so by itself it counts only atop the table.
+        is_top = width > widest_above and (width > 1 or widest == 1) and not _has_number(titles)
+        is_named = any(simplified(title) == "name" or loose(title) in by_title for title in titles)
+        if len(header.columns) > 1 or is_named or (header.columns and is_top):
+            scores[index] = (*header.score, is_named)
+        widest_above = max(widest_above, width)
+    return max(scores, key=scores.__getitem__, default=None)
+
+
+def find_header(game: Rules, rows: Rows, chosen: Mapping[str, Column]) -> Header:
+    """Titles may stand above the header. `chosen` holds the GM's choices, by loose labels."""
+    filled = ((index, row) for index, row in enumerate(rows[: HEADER_WITHIN * 20]) if any(row))
+    first = {}
+    for index, row in islice(filled, HEADER_WITHIN):
+        if len(row) > MOST_COLUMNS:
+            raise Refusal(f"It has more than {MOST_COLUMNS:,} columns, which is the limit.")
+        first[index] = [cell_text(cell[:MAX_LINE]) for cell in row]
+    if not any(map(any, first.values())):
+        return Header(0, [], {})
+    at = _likeliest(game, first, chosen)
+    if at is None:
+        widest = max(map(count_filled, first.values()))
+        at = next(index for index, row in first.items() if 2 * count_filled(row) > widest)
+        if _has_number(first[at]):
+            # It has no header, and this row is the first combatant.
+            untitled = [""] * max(map(len, first.values()))
+            return Header(at - 1, untitled, _read_header(game, untitled, chosen))
+    return Header(at, first[at], _read_header(game, first[at], chosen))

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable
 
-from tracker.library.exchange.spreadsheet_columns import FORMULA, OWN_TITLES, Column, Rows, columns_of
+from tracker.library.exchange.page import FORMULA, Rows
+from tracker.library.exchange.spreadsheet_columns import OWN_TITLES, Column, columns_of
 from tracker.model import fields
 from tracker.model.combatant import Combatant, Item
 from tracker.model.text import quote

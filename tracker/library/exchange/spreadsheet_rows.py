@@ -1,150 +1,175 @@
 """Library entries from the rows of a spreadsheet. One combatant a row."""
 
 import re
+import unicodedata
 from collections.abc import Mapping
+from itertools import islice
 
-from tracker.library.exchange.spreadsheet_columns import (
-    FORMULA,
-    Column,
-    Rows,
-    find_header,
-    main_field,
-    read_header,
-    simplified,
+from tracker.library.exchange.page import ERROR, UNCALCULATED, Page, cell_text, count_filled, letters
+from tracker.library.exchange.spreadsheet_columns import Column, Header, simplified
+from tracker.library.exchange.spreadsheet_sheet import SheetReader
+from tracker.library.exchange.toml_import import located
+from tracker.model.errors import MAX_IMPORT_ROWS, MAX_NAME, Refusal
+from tracker.model.library.entries import Entry, creature_entry
+from tracker.model.text import brief, clean, listing
+from tracker.rules.contract.rules import Rules
+
+_NOTHING = ("-", "--", "–", "—", "none")
+_UNKNOWN = ("n/a", "n.a.", "?", "??", "???", "tbd", "null", "nan")
+_BLANKS = frozenset(_NOTHING + _UNKNOWN)
+_TOTALS = ("total", "totals", "subtotal", "grandtotal")
+_REMARK = re.compile(
+    r"(?i)[-=*#/~_`].*|.*:|(source|notes?):.*|(\S+ ){3,}\S+\."
+    r"|(the )?(party|pcs|npcs|players|characters|heroes|allies|foes|enemies|monsters|villains|bosses|minions)"
 )
-from tracker.library.exchange.toml_import import give, located
-from tracker.model import words
-from tracker.model.combatant import Combatant, Item
-from tracker.model.errors import MAX_IMPORT_ROWS, MAX_LINE, Refusal
-from tracker.model.fields import Edit
-from tracker.model.library.entries import Entry, creature_entry, entry_key
-from tracker.model.text import brief, clean, listing, parse_name
-from tracker.rules.contract.rules import ItemKind, Rules
-from tracker.rules.fight import Fight
-from tracker.rules.sheets import sheet
-from tracker.rules.sheets.items import edit_item, item_summary, new_item
-from tracker.rules.sheets.library_sheet import for_library
-
-_BLANKS = ("-", "–", "—", "n/a", "none")
-_FIGURE = re.compile(r"(?:(.*?)[\s(:]+)?\(?([+-]?[0-9]*[dD]?[0-9]+(?:[.,]0+)?(?:\s*[+-]\s*\w+)*)\)?")
-_PIECE = re.compile(r'(?:"[^"]*"|[^";])+')
+"""A heading or a footnote, where it is alone in its row."""
+_DATE = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}( [0-9:.]+)?|[0-9]{1,2}:[0-9]{2}:[0-9]{2}")
+_FULL_WIDTH = re.compile("[！-～]+")
+_DECIMAL = re.compile(r"[+-]?[0-9]{1,12}([.,][0-9]{4,}|([.,][0-9]+)?[eE][+-]?[0-9]{1,2})")
 
 
-def _cell(text: str) -> str:
-    if len(text) > MAX_LINE:
-        raise Refusal(f"A cell has more than {MAX_LINE:,} characters.")
-    text = clean(text).strip()
-    return text[1:] if text.startswith("'") and FORMULA.match(text) else text
+def _value(text: str, column: Column) -> str:
+    """What a cell holds, unless the spreadsheet has spoilt it."""
+    if text == UNCALCULATED:
+        raise Refusal(
+            "is a formula with no value; open the file in a spreadsheet program, and save it again."
+        )
+    if ERROR.fullmatch(text):
+        raise Refusal(f"holds the error {brief(text)}; mend it, or empty it.")
+    if _DATE.fullmatch(text) and not (column.field and column.field.key == "note"):
+        raise Refusal(f"has become the date or time {brief(text)}; format it as text, and type it again.")
+    if not column.field or column.field.key in ("name", "note"):
+        return text
+    if _FULL_WIDTH.fullmatch(text):
+        text = unicodedata.normalize("NFKC", text)
+    if _DECIMAL.fullmatch(text) and (number := round(float(text.replace(",", ".")), 9)).is_integer():
+        return str(int(number))
+    return text
 
 
-def _count_filled(row: list[str]) -> int:
-    return len(row) - row.count("")
+class _Table:
+    """The rows under one header, and what was not used as it stood."""
 
+    def __init__(self, page: Page, header: Header, name_at: int) -> None:
+        self.page, self.header, self.name_at = page, header, name_at
+        self.labels = header.labels()
+        self.body = [
+            (index, row)
+            for index, row in enumerate(page.rows[header.row + 1 :], header.row + 1)
+            if any(map(str.strip, row))
+        ]
+        self.has_figures = any(count_filled(row) > 1 for _, row in self.body)
+        self.skipped: list[str] = []
+        self.bare: list[str] = []
+        self.blanks: list[str] = []
 
-class _Reader:
-    def __init__(self, game: Rules, library: Mapping[str, Entry]) -> None:
-        self.game, self.library, self.blank = game, library, Fight.new(game)
-        self.guessed: dict[str, None] = {}
+    def check(self) -> None:
+        columns = self.header.columns
+        single = [column for column in columns.values() if column.field]
+        if twice := next((column for column in single if single.count(column) > 1), None):
+            both = listing((brief(self.labels[i]) for i in columns if columns[i] == twice), "and")
+            raise Refusal(
+                f"Row {self.header.row + 1}: the columns {both} mean the same thing; remove or rename one."
+            )
+        if len(self.body) > MAX_IMPORT_ROWS:
+            raise Refusal(f"It has more than {MAX_IMPORT_ROWS:,} rows, which is the limit for one import.")
 
-    def read_sheet(self, cells: list[tuple[str, Column, str]]) -> Combatant:
-        game = self.game
-        edits: list[Edit] = []
-        maxima: list[Edit] = []
-        for title, (field, kind), text in cells:
-            if field:
-                with located(f"column {brief(title)}, value {brief(text)}"):
-                    field.parse(text)
-                if not kind:
-                    (maxima if field.key.endswith(".max") else edits).append(Edit(field.key, text))
-        who = sheet.edit(self.blank, sheet.new_sheet(game, ""), edits)
-        # A maximum that only repeats what the stats give should go on following them.
-        own = [edit for edit in maxima if edit.applied_to(0) != self.blank.track(who, edit.key[:-4]).max]
-        who = sheet.edit(self.blank, who, own) if own else who
-        for kind in game.item_kinds:
-            extra = [Edit(field.key, text) for _, (field, of), text in cells if of is kind and field]
-            named = [(title, text) for title, (field, of), text in cells if of is kind and not field]
-            if extra and not named:
-                named = [(kind.name, kind.name.capitalize())]
-            for title, text in named:
-                with located(f"column {brief(title)}, value {brief(text)}"):
-                    for piece in self._pieces(kind, text):
-                        who = give(game, who, *self._item(kind, piece, extra))
-                        extra = []
-        return for_library(game, who, who.name)
+    def _is_header(self, row: list[str]) -> bool:
+        titles = self.header.titles
+        return all(i < len(row) and row[i].strip().lower() == titles[i].lower() for i in self.header.columns)
 
-    def _pieces(self, kind: ItemKind, text: str) -> list[str]:
-        """Items are listed with semicolons, or with commas where nothing else could be meant."""
-        if not re.search(r'[;="(]|[0-9],[0-9]', text) and entry_key(kind.name, text) not in self.library:
-            text = text.replace(",", ";")
-        return [piece.strip() for piece in _PIECE.findall(text) if piece.strip()]
+    def _is_heading(self, place: int, row: list[str]) -> bool:
+        """Whether a row with one cell is a heading or a remark, and not someone with default figures."""
+        index, raw = self.body[place]
+        text = next(filter(None, row))
+        if any(self.name_at in span and row[span[0]] for span in self.page.spans.get(index, ())):
+            return True
+        if not row[self.name_at]:
+            return len(raw) < len(self.header.titles) or bool(_REMARK.fullmatch(text))
+        is_above_header = any(self._is_header(below) for _, below in self.body[place + 1 : place + 2])
+        return is_above_header or len(text) > MAX_NAME or bool(_REMARK.fullmatch(text))
 
-    def _item(self, kind: ItemKind, text: str, extra: list[Edit]) -> tuple[Item, list[str]]:
-        """From `Sword`, `Sword 1d6+2`, `Sword (1d6+2)` or `Sword damage=1d6+2 hit=12`."""
-        parts = words.split(text)
-        edits = [Edit(word.key, word.text) for word in parts if word.key]
-        exact = bool(edits)
-        name = " ".join(word.text for word in parts if not word.key)
+    def cells(self, place: int) -> list[tuple[str, Column, str]]:
+        """Each cell that holds a value, with its column. A row that is not a combatant has none."""
+        (index, raw), titles, columns = self.body[place], self.header.titles, self.header.columns
+        row = [cell_text(cell) for cell in raw] + [""] * (len(titles) - len(raw))
+        if any(row[len(titles) :]):
+            raise Refusal(
+                "It has more cells than the header; put quotes round a value that holds the separator."
+            )
+        name, is_alone = row[self.name_at], self.has_figures and count_filled(row) == 1
+        for span in self.page.spans.get(index, ()):
+            if self.name_at not in span:
+                # An item or a name is not doubled by being drawn wide.
+                shared = [i for i in span if i in columns and columns[i].field]
+                row = [row[span[0]] if i in shared else text for i, text in enumerate(row)]
+        filled = [i for i in columns if row[i]]
         if (
-            not exact
-            and entry_key(kind.name, name) not in self.library
-            and (figure := _FIGURE.fullmatch(name[:200]))
+            not filled
+            or (is_alone and not ERROR.fullmatch(name) and self._is_heading(place, row))
+            or self._is_header(row)
+            or simplified(name) in _TOTALS
         ):
-            name, edits = figure[1] or kind.name.capitalize(), [Edit(main_field(kind).key, figure[2])]
-        name = parse_name(name)
-        entry = None if exact else self.library.get(entry_key(kind.name, name))
-        item = entry.item if entry and entry.item else new_item(kind, name)
-        if not (entry or edits or extra):
-            self.guessed[f"{name} ({item_summary(kind, item)})"] = None
-        return edit_item(kind, item, [*edits, *extra]), [edit.key for edit in edits]
+            self.skipped.append(f"{index + 1} ({brief(next(filter(None, row), ''), 24)})")
+            return []
+        if not name or name.lower() == "n/a":
+            raise Refusal(f"column {brief(self.labels[self.name_at])} is empty; give the combatant a name.")
+        if is_alone:
+            self.bare.append(f"{index + 1} ({brief(name, 24)})")
+        return [cell for i in filled if (cell := self._cell(index, i, row[i]))]
+
+    def _cell(self, index: int, at: int, text: str) -> tuple[str, Column, str] | None:
+        column = self.header.columns[at]
+        if at != self.name_at and text.lower() in _BLANKS:
+            # A dash under Weapon says that there is none, which is how it is read.
+            if column.field or text.lower() in _UNKNOWN:
+                self.blanks.append(f"{letters(at)}{index + 1} ({brief(text)})")
+            return None
+        try:
+            return self.labels[at], column, _value(text, column)
+        except Refusal as fault:
+            raise Refusal(f"cell {letters(at)}{index + 1}, under {brief(self.labels[at])}, {fault}") from None
 
 
-def read_rows(game: Rules, rows: Rows, library: Mapping[str, Entry]) -> tuple[list[Entry], list[str]]:
+def shown_columns(page: Page, header: Header) -> dict[int, list[str]]:
+    """Each column that has a title or a value, with its first few values."""
+    found = {}
+    for at, title in enumerate(header.titles):
+        values = (
+            row[at] for row in islice(page.rows, header.row + 1, None) if at < len(row) and row[at].strip()
+        )
+        if (first := [clean(value[:MAX_NAME]).strip() for value in islice(values, 3)]) or title:
+            found[at] = first
+    return found
+
+
+def read_rows(
+    game: Rules, page: Page, header: Header, library: Mapping[str, Entry]
+) -> tuple[list[Entry], list[str]]:
     """The entries, and notes on whatever was not used as it stood."""
-    top = find_header(game, rows)[1]
-    titles = [_cell(cell) for cell in rows[top]]
-    header = read_header(game, titles)
-    single = [column for column in header.values() if column.field]
-    if twice := next((column for column in single if single.count(column) > 1), None):
-        both = listing((brief(titles[index]) for index in header if header[index] == twice), "and")
-        raise Refusal(f"Row {top + 1}: the columns {both} mean the same thing; remove or rename one.")
-    body = [(number, row) for number, row in enumerate(rows[top + 1 :], top + 2) if any(map(str.strip, row))]
-    if len(body) > MAX_IMPORT_ROWS:
-        raise Refusal(f"It has more than {MAX_IMPORT_ROWS:,} rows, which is the limit for one import.")
-    name_at = next(index for index, column in header.items() if column.field is sheet.NAME)
-    width = max(index for index, title in enumerate(titles) if title) + 1
-    has_figures = any(_count_filled(row) > 1 for _, row in body)
-    reader, entries, skipped = _Reader(game, library), [], []
-    for number, raw in body:
-        with located(f"Row {number}"):
-            row = [_cell(cell) for cell in raw] + [""] * (width - len(raw))
-            if len(raw) > len(titles) and any(row[len(titles) :]):
-                raise Refusal(
-                    "It has more cells than the header; put quotes round a value that holds the separator."
-                )
-            filled = [i for i in header if row[i] and (i == name_at or row[i].lower() not in _BLANKS)]
-            is_remark = has_figures and _count_filled(row) == 1 and (bool(row[name_at]) or len(raw) < width)
-            if (
-                is_remark
-                or not filled
-                or row[:width] == titles[:width]
-                or simplified(row[name_at]) in ("total", "totals")
-            ):
-                skipped.append(f"{number} ({brief(next(filter(None, row), ''), 24)})")
-            elif not row[name_at]:
-                raise Refusal(f"column {brief(titles[name_at])} is empty; give the combatant a name.")
-            else:
-                cells = [(titles[i], header[i], row[i]) for i in filled]
+    assert header.name_at is not None
+    table = _Table(page, header, header.name_at)
+    table.check()
+    is_sided = any(column.field and column.field.key == "side" for column in header.columns.values())
+    are_players = header.names_players and not is_sided
+    reader, entries = SheetReader(game, library, "pc" if are_players else "foe"), []
+    for place, (index, _) in enumerate(table.body):
+        with located(f"Row {index + 1}"):
+            if cells := table.cells(place):
                 entries.append(creature_entry(reader.read_sheet(cells)))
-    unused = [
-        title or f"column {i + 1}"
-        for i, title in enumerate(titles)
-        if i not in header and (title or any(i < len(row) and row[i] for _, row in body))
-    ]
-    notes = [
-        (unused, "Unused columns"),
-        (skipped, "Rows skipped as not combatants"),
-        (list(reader.guessed), "Not in the library, so given plain figures"),
-    ]
-    sided = any(column.field and column.field.key == "side" for column in header.values())
-    foes = [] if sided else ["There is no Side column (pc, ally or foe), so all are foes."]
-    return entries, foes + [f"{what}: {listing(found, 'and', 30)}." for found, what in notes if found]
+    above = [(i, row) for i, row in enumerate(page.rows[: max(0, header.row)]) if count_filled(row) > 1]
+    lists = {
+        "Unused columns": [table.labels[i] for i in shown_columns(page, header) if i not in header.columns],
+        "Cells with no value, so left at the default": table.blanks,
+        "Rows skipped as not combatants": [
+            *(f"{i + 1} ({brief(clean(next(filter(None, row))), 24)})" for i, row in above),
+            *table.skipped,
+        ],
+        "Rows with only a name, so given default figures": table.bare,
+        "Not in the library, so given plain figures": list(reader.guessed),
+    }
+    notes = [f"{what}: {listing(found, 'and', 30)}." for what, found in lists.items() if found]
+    if not is_sided:
+        side = "player characters" if are_players else "foes"
+        notes.insert(0, f"There is no Side column (pc, ally or foe), so all are {side}.")
+    return entries, notes

@@ -31,7 +31,9 @@ def located(place: str) -> Iterator[None]:
     try:
         yield
     except Refusal as refusal:
-        raise Refusal(f"{place}: {refusal}" if place else refusal) from None
+        if place:
+            refusal.args = (f"{place}: {refusal}",)
+        raise
 
 
 def give(game: Rules, who: Combatant, item: Item, given: Iterable[str] = ()) -> Combatant:

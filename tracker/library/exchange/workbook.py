@@ -1,57 +1,72 @@
 """The cells of an xlsx, xls or ods workbook, as text."""
 
 import io
-import re
 import zipfile
 import zlib
+from collections.abc import Iterable
+from xml.etree.ElementTree import ParseError
 
-from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook
+from python_calamine import CalamineError, CalamineWorkbook, CellError, SheetTypeEnum, SheetVisibleEnum
 
+from tracker.library.exchange.page import ERROR, Page, Rows
+from tracker.library.exchange.workbook_survey import Merge, Survey, check_extent, survey_sheets
 from tracker.model.errors import Refusal
-from tracker.model.text import clean
+from tracker.model.text import clean, listing
 
-MOST_CELLS = 5_000_000
-MOST_UNPACKED_BYTES = 200_000_000
-
-
-def _check_extent(rows: int, columns: int) -> None:
-    if rows * columns > MOST_CELLS:
-        raise Refusal(
-            f"A sheet reaches row {rows:,} and column {columns:,}, which is too large; delete stray cells."
-        )
-
-
-def _check_size(data: bytes) -> None:
-    """The reader makes room for every cell up to the furthest, so one stray cell could take gigabytes."""
-    if not zipfile.is_zipfile(io.BytesIO(data)):
-        return
-    with zipfile.ZipFile(io.BytesIO(data)) as archive:
-        if sum(member.file_size for member in archive.infolist()) > MOST_UNPACKED_BYTES:
-            raise Refusal(f"It unpacks to over {MOST_UNPACKED_BYTES // 1_000_000} MB, which is too large.")
-        for name in archive.namelist():
-            # Only cells with something in them count: empty ones that merely have a style close themselves.
-            cells = re.findall(rb'<c r="([A-Z]{1,3})([0-9]{1,9})"[^>/]*>', archive.read(name))
-            if cells:
-                letters = max({column for column, _ in cells}, key=lambda column: (len(column), column))
-                columns = sum((letter - 64) * 26**place for place, letter in enumerate(reversed(letters)))
-                _check_extent(max(int(row) for _, row in cells), columns)
+_DAMAGE = (CalamineError, zipfile.BadZipFile, zlib.error, ParseError, EOFError, RuntimeError)
 
 
 def _text(cell: object) -> str:
-    return str(int(cell)) if isinstance(cell, float) and cell.is_integer() else str(cell)
+    if isinstance(cell, float):
+        # Sums leave noise in the last digits, which spreadsheets do not show.
+        return f"{round(cell, 9) or 0:.15g}"
+    if isinstance(cell, CellError):
+        return cell.value if ERROR.fullmatch(cell.value) else "#ERROR!"
+    return str(cell)
 
 
-def _rows(page: CalamineSheet) -> list[list[str]]:
-    last_row, last_column = page.end or (0, 0)
-    _check_extent(last_row + 1, last_column + 1)
-    return [[*map(_text, row)] for row in page.to_python(skip_empty_area=False)]
+def _with_merges(rows: Rows, merges: Iterable[Merge]) -> Page:
+    """Each row of a merged cell takes its value, unless the row is otherwise empty."""
+    spans: dict[int, list[range]] = {}
+    for (top, left), (bottom, right) in merges:
+        if top >= len(rows) or left >= len(rows[top]):
+            continue
+        value, columns = rows[top][left], range(left, min(right + 1, len(rows[top])))
+        for index, row in enumerate(rows[top : bottom + 1], top):
+            row[left : columns.stop] = [""] * len(columns)
+            if index == top or any(row):
+                row[left] = value
+            if right > left:
+                spans.setdefault(index, []).append(columns)
+    return Page(rows, spans)
 
 
-def read_workbook(data: bytes) -> dict[str, list[list[str]]]:
-    """Each page's rows, by its title."""
+def _page(book: CalamineWorkbook, title: str, survey: Survey) -> Page:
+    sheet = book.get_sheet_by_name(title, load_merged_cells=survey.merges is None)
+    last_row, last_column = sheet.end or (0, 0)
+    check_extent(last_row + 1, last_column + 1)
+    rows = [[*map(_text, row)] for row in sheet.to_python(skip_empty_area=False, preserve_errors=True)]
+    if survey.faults:
+        rows += [[] for _ in range(survey.height - len(rows))]
+        rows = [row + [""] * (survey.width - len(row)) for row in rows]
+        for (row, column), fault in survey.faults.items():
+            rows[row][column] = fault
+    return _with_merges(rows, sheet.merged_cell_ranges if survey.merges is None else survey.merges)
+
+
+def read_workbook(data: bytes) -> tuple[dict[str, Page], list[str]]:
+    """Each sheet that is not hidden, by its title, and notes."""
+    pages, hidden = {}, []
     try:
-        _check_size(data)
+        surveys = survey_sheets(data)
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
-        return {clean(title): _rows(book.get_sheet_by_name(title)) for title in book.sheet_names}
-    except (CalamineError, zipfile.BadZipFile, zlib.error, RuntimeError) as error:
-        raise Refusal(f"It is not a workbook that can be read ({error}).") from None
+        for sheet in book.sheets_metadata:
+            if sheet.visible != SheetVisibleEnum.Visible:
+                hidden.append(clean(sheet.name))
+            elif sheet.typ == SheetTypeEnum.WorkSheet:
+                pages[clean(sheet.name)] = _page(book, sheet.name, surveys.get(sheet.name, Survey()))
+    except _DAMAGE as error:
+        raise Refusal(f"It is not a workbook that can be read ({clean(str(error))}).") from None
+    except (LookupError, ValueError):
+        raise Refusal("It is not a workbook that can be read (a part is missing or damaged).") from None
+    return pages, [f"Hidden sheets, which were skipped: {listing(hidden, 'and')}."] if hidden else []
