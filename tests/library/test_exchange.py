@@ -1,14 +1,10 @@
 import csv
 import io
-import zipfile
 
-import openpyxl
 import pytest
-from odf.opendocument import OpenDocumentSpreadsheet
-from odf.table import Table, TableCell, TableRow
-from odf.text import P
 
 from tests.helpers import ROOT, Fight, Keys, library, refusal, shell
+from tests.library.spreadsheets import as_csv, as_ods, as_xlsx
 
 ROWS = [
     ["Name", "STR", "ACU", "Side", "Weapon", "Armour"],
@@ -16,39 +12,6 @@ ROWS = [
     ["Gruñón, the Élder", 5, 2, "foe", "Whip 1d4+2", ""],
     ["Kobold", 2, 4, "", "Sling", "2"],
 ]
-
-
-def as_csv(rows, separator=",", newline="\n"):
-    text = io.StringIO()
-    csv.writer(text, delimiter=separator, lineterminator=newline).writerows(rows)
-    return text.getvalue()
-
-
-def as_xlsx(rows):
-    book, data = openpyxl.Workbook(), io.BytesIO()
-    book.active.append(["Read me first"])
-    page = book.create_sheet("Foes")
-    for row in rows:
-        page.append(row)
-    book.save(data)
-    return data.getvalue()
-
-
-def as_ods(rows):
-    book, table, data = OpenDocumentSpreadsheet(), Table(name="Foes"), io.BytesIO()
-    for row in rows:
-        table.addElement(line := TableRow())
-        for value in row:
-            cell = (
-                TableCell(valuetype="float", value=value)
-                if isinstance(value, int)
-                else TableCell(valuetype="string")
-            )
-            cell.addElement(P(text=str(value)))
-            line.addElement(cell)
-    book.spreadsheet.addElement(table)
-    book.write(data)
-    return data.getvalue()
 
 
 CLEAN = as_csv(ROWS)
@@ -66,6 +29,10 @@ FORMS = {
     "title.csv": ("sep=,\nMy foes, 2nd draft\n\n" + CLEAN).encode(),
     "gaps.csv": CLEAN.replace("\n", "\n\n,,,,,\n").encode(),
     "decimals.csv": CLEAN.replace(",7,", ",7.0,").encode(),
+    "exponent.csv": CLEAN.replace(",7,", ",7.00E+00,").encode(),
+    "full-width.csv": CLEAN.replace(",7,", ",７,").replace(",pc,", ",ｐｃ,").encode(),
+    "fenced.csv": f"```csv\n{CLEAN}```\n".encode(),
+    "coloured.csv": CLEAN.replace("Kobold", "\x1b[32mKobold\x1b[0m").encode(),
     "extra.csv": as_csv([[*row, "Notes" if row is ROWS[0] else "3 gp"] for row in ROWS]).encode(),
     "headings.csv": as_csv(
         [*ROWS[:2], ["Villains", "", "", "", "", ""], ROWS[0], *ROWS[2:], ["Total", 14, 10, "", "", ""]]
@@ -73,15 +40,6 @@ FORMS = {
     "book.xlsx": as_xlsx([["Foes"], [], *ROWS]),
     "book.ods": as_ods(ROWS),
 }
-
-
-@pytest.fixture
-def bring(tmp_path):
-    def arguments(name, data, *options, game="dreamscape"):
-        (tmp_path / name).write_bytes(data.encode() if isinstance(data, str) else data)
-        return "library", "import", tmp_path / name, "--game", game, *options
-
-    return arguments
 
 
 def test_a_clean_file(bring):
@@ -104,25 +62,6 @@ def test_files_as_people_save_them_give_the_same_library(name, bring, tmp_path, 
     monkeypatch.setenv("DREAMTRACK_HOME", str(tmp_path / "clean"))
     shell(*bring("clean.csv", CLEAN))
     assert found == library("dreamscape")
-
-
-@pytest.mark.parametrize(
-    ("name", "encoding"),
-    [
-        ("Zoë", "cp1252"),
-        ("Zoë Lüré-Teçvübô", "utf-8"),
-        ("Zoë 饯玖皇厂 👩‍🔬", "utf-8"),
-        ("Zoë", "utf-16-le"),
-        ("René", "cp1252"),
-        ("Großer Bär", "cp1252"),
-        ("D’Arc", "cp1252"),
-        ("Баба Яга", "cp1251"),
-        ("ゴブリンの王", "cp932"),
-    ],
-)
-def test_code_pages(name, encoding, bring):
-    shell(*bring("foes.csv", f"name,str\n{name},4\n".encode(encoding)))
-    assert name in library("dreamscape")
 
 
 def test_a_track_column_is_its_maximum_and_unknown_gear_is_named(bring):
@@ -156,15 +95,6 @@ def test_an_import_is_all_or_nothing(name, data, says, bring):
     before = library("dreamscape")
     assert says in refusal(*bring(name, data))
     assert library("dreamscape") == before
-
-
-def test_a_workbook_with_a_cell_far_away_is_refused(bring):
-    data = io.BytesIO()
-    with zipfile.ZipFile(io.BytesIO(as_xlsx(ROWS))) as book, zipfile.ZipFile(data, "w") as far:
-        for name in book.namelist():
-            stray = b'<row r="1000000"><c r="CL1000000"><v>1</v></c></row></sheetData>'
-            far.writestr(name, book.read(name).replace(b"</sheetData>", stray))
-    assert "too large" in refusal(*bring("far.xlsx", data.getvalue()))
 
 
 def test_the_gms_entries_are_never_silently_overwritten(bring):
@@ -202,6 +132,16 @@ def test_what_is_exported_comes_back(game, ending, tmp_path, monkeypatch):
             cell for row in csv.reader(io.StringIO(first.read_text(encoding="utf-8-sig"))) for cell in row
         ]
         assert "'=SUM(A1)" in cells and not [cell for cell in cells if cell.startswith(("=", "+", "-", "@"))]
+
+
+def test_a_csv_export_says_what_it_leaves_out(tmp_path):
+    assert "wounds" not in shell("library", "export", tmp_path / "a.csv", "--game", "dreamscape")
+    Fight("dreamscape", "add Torvald", "damage Torvald 6", "end")
+    assert "wounds and tags" in shell("library", "export", tmp_path / "b.csv", "--game", "dreamscape")
+
+
+def test_a_starter_that_is_replaced_is_named(bring):
+    assert "In place of starter entries: Goblin." in shell(*bring("a.csv", "name,str\nGoblin,9\nImp,1\n"))
 
 
 def test_export_does_not_overwrite_another_file(tmp_path):

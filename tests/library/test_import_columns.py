@@ -1,0 +1,76 @@
+import pytest
+
+from tests.helpers import library, refusal, shell, shell_json
+from tests.library.spreadsheets import as_xlsx
+
+
+@pytest.mark.parametrize(
+    ("text", "kind"),
+    [
+        ("Monster\nAnn\n", "foe"),
+        ("Monsters\nName\nAnn\n", "foe"),
+        ("Players\nAnn\n", "character"),
+        ("Party Member Name;Class\nAnn;Thief\n", "character"),
+        ("Players,Side\nAnn,ally\n", "foe"),
+        ("Player,Character\nSam,Ann\n", "foe"),
+        ("Player Name,Hero\nSam,Ann\n", "character"),
+    ],
+)
+def test_titles_for_the_name(text, kind, game, bring):
+    assert "Imported 1 entry" in shell(*bring("a.csv", text, game=game))
+    assert library(game)["Ann"]["kind"] == kind
+
+
+def test_monster_and_dex(game, bring):
+    said = shell(*bring("a.csv", "Monster,Dex\nImp,3\n", game=game))
+    if game == "dreamscape":
+        assert "Imp" in library(game) and "Unused columns: Dex." in said
+    else:
+        assert library(game)["Imp"]["stats"]["dexterity"] == 3
+
+
+@pytest.mark.parametrize("title", ["HP", "Hit Points", "Health", "Max Hit Points", "hit_points (max)"])
+def test_titles_for_the_first_track(title, game, bring):
+    shell(*bring("a.csv", f"Name,{title}\nImp,41\n", game=game))
+    assert next(iter(library(game)["Imp"]["tracks"].values()))["max"] == 41
+
+
+def test_the_proper_title_wins_and_a_present_value_is_no_maximum(bring):
+    said = shell(*bring("a.csv", "Name,Health,HP (current),HP\nImp,poor,3,41\n"))
+    assert "Unused columns: Health and HP (current)." in said
+    assert library("dreamscape")["Imp"]["tracks"]["hp"]["max"] == 41
+
+
+def test_saying_what_columns_hold(bring):
+    arguments = bring("a.csv", "My list\nWho;Vigour;STR;Level;Bite\nImp;7;1;high;2d6\n")
+    assert "--column" in refusal(*arguments)
+    for choice in ("who=name", "Vigour=str", "Level=unused", "column E=weapon damage"):
+        arguments += ("--column", choice)
+    words = " ".join(shell(*arguments, "--preview").split())
+    assert "Who -> Name Vigour -> STR STR -> unused Level -> unused Bite -> Weapon damage" in words
+    assert "Imp" not in library("dreamscape")
+    assert shell_json(*arguments)["columns"][1] == {"sheet": "", "title": "Vigour", "read_as": "STR"}
+    imp = library("dreamscape")["Imp"]
+    assert (imp["stats"]["str"], imp["items"][0]["damage"]) == (7, "2d6")
+
+
+def test_a_file_with_no_header_loses_no_row(bring):
+    arguments = bring("a.csv", "Imp,3,foe\nOrk,4,foe\n")
+    assert "must be called Name" in refusal(*arguments)
+    assert "Imported 2" in shell(*arguments, "--column", "column A=name", "--column", "column B=str")
+    assert library("dreamscape")["Imp"]["stats"]["str"] == 3
+
+
+def test_a_choice_for_one_sheet(bring):
+    book = as_xlsx([["Name", "Might"], ["Imp", 7]], more=[["Name", "Might"], ["Ork", 8]])
+    said = shell(*bring("a.xlsx", book, "--column", "More: Might=str"))
+    assert "Sheet Foes: Unused columns: Might." in said
+    assert library("dreamscape")["Ork"]["stats"]["str"] == 8
+
+
+@pytest.mark.parametrize(
+    ("choice", "says"),
+    [("Vigor=str", "did you mean Vigour?"), ("Vigour=strr", "did you mean STR?"), ("Vigour", "Who=name")],
+)
+def test_a_mistaken_choice_is_refused(choice, says, bring):
+    assert says in refusal(*bring("a.csv", "Name,Vigour\nImp,7\n", "--column", choice))
