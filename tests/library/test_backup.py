@@ -255,3 +255,15 @@ def test_a_fight_from_the_other_laptop_is_in_the_chronicle_whichever_sheet_stays
     Fight("dreamscape", "add Torvald", "start", "damage Torvald 7", "end", name="Mill")
     carry("old", "new")
     assert "Mill" in shell("chronicle", "Wayfarers", *GAME)
+
+
+def test_a_fight_from_another_laptop_is_in_the_chronicle_once(on, tmp_path):
+    on("B")
+    shell("new", "Raid", *GAME, "--encounter", "Goblin Raid")
+    Saved("Raid").do("start", "damage Torvald 5", "end")
+    shell("backup", tmp_path / "b.zip")
+    on("A")
+    shell("party", "Wayfarers", "give Elsbeth coin 1", *GAME)
+    shell("unpack", tmp_path / "b.zip")
+    told = shell("chronicle", "Wayfarers", *GAME)
+    assert (told.count("HP 18/18 → 13/18"), told.count("coin 0 → 1")) == (1, 1)

@@ -493,3 +493,33 @@ def test_nobody_comes_out_of_two_fights_with_three_hands():
 def test_a_fight_that_they_were_taken_out_of_beforehand_is_not_in_their_chronicle():
     raid("A").do("remove pcs", "add Vesper", "start", "damage foes 99", "end")
     assert "0 fights" in shell("chronicle", "Wayfarers", *GAME)
+
+
+def test_a_thing_spent_twice_is_named_and_the_end_screen_has_the_true_count():
+    shell("party", "Wayfarers", "give Torvald coin 35", *GAME)
+    fight = raid("A")
+    fight.do("start", "give Torvald coin -10")
+    shell("party", "Wayfarers", "give Torvald coin -30", *GAME)
+    assert "coin ×5" in shell("party", "Wayfarers", *GAME)
+    assert "spent coin ×10 here, but what they spent elsewhere had left 5" in fight.do("end")
+    assert "now coin 0, all told" in Keys(fight).open_summary().words
+
+
+def test_a_level_is_told_without_the_tags_of_the_moment():
+    fight = raid("A")
+    fight.do("start", "tag Torvald mighty str=+2")
+    said = fight.do("level Torvald str acu")
+    assert "STR 7 → 8" in said and "HP 18 → 21" in said
+
+
+def test_a_newcomer_comes_along_to_the_next_fight():
+    fight = raid("A")
+    fight.do("add Kell pc", "start")
+    app = Keys(fight).end_fight()
+    assert "at the foot" not in app.press("a").words and "Carried over" in app.screen
+    assert "Kell" in app.press("n").choose("Toll Bridge").screen
+    assert "Kell" in Saved("Toll Bridge").order
+
+
+def test_using_a_thing_with_no_figures_says_so():
+    assert "no figures" in Fight("two-selves", "add Zed", "give Zed Rock").do("use Rock by=Zed")

@@ -53,6 +53,16 @@ def take_in(library: Library, fight_id: str, fight_name: str, step: FightStep) -
     return remarks
 
 
+def agree_with(library: Library, fight_id: str, fight_name: str, fight: Fight) -> None:
+    """Make the fight's share in each character just what the fight says, whatever the library holds."""
+    opposite = fight.copy()
+    opposite.scene.ended = not fight.scene.ended
+    if library.refresh().episode(fight_id):
+        take_in(
+            library, fight_id, fight_name, FightStep("an interrupted action, taken back", opposite, fight, ())
+        )
+
+
 def _make(library: Library, change: EntryChange) -> list[str]:
     """Whatever the GM has done to the entry since is spared."""
     entry = change.entry

@@ -9,7 +9,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from tracker.library.campaign.carrying import concerns_library
-from tracker.library.from_fights import FightStep, take_in
+from tracker.library.from_fights import FightStep, agree_with, take_in
 from tracker.model.errors import Refusal, Undecided, Way
 from tracker.model.history import Played
 from tracker.model.stack import Stack
@@ -21,7 +21,7 @@ from tracker.rules.state import State
 from tracker.storage.data_folder import DataFolder
 from tracker.storage.disk import reason, stamp, write_atomically
 from tracker.storage.fight_file import FightFile
-from tracker.storage.names import companion_folder, name_of
+from tracker.storage.names import UNFINISHED, companion_folder, name_of
 from tracker.storage.safe_file import Busy, Damaged
 from tracker.storage.versions import Version, original_of, read_version
 from tracker.storage.whereabouts import find_moved
@@ -41,6 +41,9 @@ class OpenFight(Gate):
         self._retry_at = 0.0
         self._library_stamp = stamp(self.library.file.path)
         self.undecided = versions.undecided(folder, self.file, to_write=False)
+        if self._unfinished.exists():
+            with suppress(OSError, Refusal), self.file.locked():
+                self._mend_library()
         self.state = self.engine.follow(self.state)
         self._reopen_question()
         if self.file.lacks_history(self.state):
@@ -51,6 +54,17 @@ class OpenFight(Gate):
             self.notices.append(
                 f"This is a stray copy of {name_of(original)}. Playing it makes it a fight of its own."
             )
+
+    @property
+    def _unfinished(self) -> Path:
+        """It exists from before a step is written to the library until that step is in the save too."""
+        return self.file.folder / UNFINISHED
+
+    def _mend_library(self) -> None:
+        """A writer died between the two files. Its step was never shown, so the library drops it."""
+        if self._unfinished.exists() and not self.file.changed():
+            agree_with(self.library, self.state.id, self.name, self.fight)
+            self._unfinished.unlink()
 
     def _unseal(self, id: str) -> Stack[Played] | None:
         return self.file.history.unseal(id)
@@ -202,6 +216,7 @@ class OpenFight(Gate):
             held.enter_context(self.file.locked())
             if not self.unsaved:
                 self._reload_if_changed()
+                self._mend_library()
             elif self.file.changed():
                 FightFile(self.file.path).load()  # Damage is the more useful thing to report.
                 return f"{name} was changed by something else"
@@ -228,32 +243,38 @@ class OpenFight(Gate):
         return state, ""
 
     def _write_with_library(self, outcome: Outcome, obstacle: str) -> tuple[State, list[str]]:
-        """Both or neither. The library goes first: if we die in between, the step can be taken again."""
+        """Both or neither. The library goes first, and is mended if we die in between."""
         if not (obstacle or self.state.id):
             # The library must never know a fight by an id that its save lacks.
             identified, obstacle = self._write(replace(self.state, id=_new_id()))
             if not obstacle:
                 self.state = identified
         if not obstacle:
-            id, step = (
-                self.state.id,
-                FightStep(outcome.cause, self.fight, outcome.state.fight, outcome.library),
-            )
-            try:
-                remarks = take_in(self.library, id, self.name, step)
-            except OSError as error:
-                raise Refusal(
-                    f"The library cannot be written ({reason(error)}), so that was not done."
-                ) from None
+            id = self.state.id
+            step = FightStep(outcome.cause, self.fight, outcome.state.fight, outcome.library)
+            remarks = self._write_library(step)
             state, obstacle = self._write(replace(outcome.state, id=id))
             if not obstacle:
                 self.unsaved = ""
+                self._unfinished.unlink(missing_ok=True)
                 return state, remarks
             with suppress(OSError, Refusal):
                 take_in(self.library, id, self.name, step.reversed())
+                self._unfinished.unlink()
         raise Refusal(
             f"That changes the library, and the fight is not saved ({obstacle}), so it was not done."
         )
+
+    def _write_library(self, step: FightStep) -> list[str]:
+        try:
+            self._unfinished.touch()
+            return take_in(self.library, self.state.id, self.name, step)
+        except (OSError, Refusal) as error:
+            with suppress(OSError):
+                self._unfinished.unlink()
+            if isinstance(error, Refusal):
+                raise
+            raise Refusal(f"The library cannot be written ({reason(error)}), so that was not done.") from None
 
 
 def _new_id() -> str:

@@ -24,3 +24,7 @@ def name_of(path: Path) -> str:
 
 def companion_folder(path: Path) -> Path:
     return path.with_name(path.name.removesuffix(".json") + ".d")
+
+
+UNFINISHED = "unfinished"
+"""In a fight's folder, while a step is in the library and not yet in the save."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from datetime import datetime
+from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,7 +13,9 @@ from tracker.library.campaign.takings import characters, due
 from tracker.library.campaign.wording import public_changes
 from tracker.library.editing import characters_in
 from tracker.library.journal import still_standing
+from tracker.library.merging import MERGE
 from tracker.library.service import Library
+from tracker.model.combatant import Combatant
 from tracker.model.errors import Refusal
 from tracker.model.library.entries import Entry
 from tracker.model.library.episodes import Episode, Share
@@ -80,24 +83,27 @@ def _between_fights(library: Library, ids: Collection[str]) -> Iterator[tuple[tu
             yield (change.when, number), replace(change, entries=parts)
 
 
-def _interlude(game: Rules, changes: list[Change], names: Mapping[str, str]) -> list[Chapter]:
-    first: dict[str, Entry | None] = {}
-    last: dict[str, Entry | None] = {}
+def _interlude(game: Rules, changes: list[Change], names: Mapping[str, str]) -> Iterator[Chapter]:
+    """Newest first. What came in from another laptop is passed over, because its fights tell it."""
+    runs = [list(run) for is_merge, run in groupby(changes, key=_is_merge) if not is_merge]
+    for run in reversed(runs):
+        if told := _net_changes(game, run, names):
+            yield Chapter("", run[-1].when, "", told)
+
+
+def _is_merge(change: Change) -> bool:
+    return change.what.startswith(MERGE)
+
+
+def _net_changes(game: Rules, changes: list[Change], names: Mapping[str, str]) -> Changes:
+    first: dict[str, Combatant] = {}
+    last: dict[str, Combatant] = {}
     for part in (part for change in changes for part in change.entries):
-        first.setdefault(part.entry.id, part.before)
-        last[part.entry.id] = part.after
-    told = {}
-    for id, name in names.items():
-        before, after = first.get(id), last.get(id)
-        if (
-            before
-            and before.sheet
-            and after
-            and after.sheet
-            and (words := public_changes(game, before.sheet, after.sheet))
-        ):
-            told[name] = words
-    return [Chapter("", changes[-1].when, "", told)] if told else []
+        if part.before and part.before.sheet and part.after and part.after.sheet:
+            first.setdefault(part.entry.id, part.before.sheet)
+            last[part.entry.id] = part.after.sheet
+    told = {name: public_changes(game, first[id], last[id]) for id, name in names.items() if id in first}
+    return {name: words for name, words in told.items() if words}
 
 
 def _chapter(episode: Episode, names: Mapping[str, str]) -> Chapter:

@@ -12,6 +12,7 @@ from tracker.model.places import Place
 from tracker.play.gate import Gate
 from tracker.rules.commands.catalogue import Catalogue
 from tracker.rules.fight import Fight
+from tracker.rules.sheets.things import THING, count_of
 
 
 class Parting(NamedTuple):
@@ -33,12 +34,15 @@ def _remark(library: Catalogue, fight: Fight, who: Combatant, share: Share) -> s
             f"joins the library as {entry.name}" if share.joined else f"is {entry.name} in the library"
         )
     elif share.joined:
-        words.append("joins the library")
+        words.append("joins the library; add them to a party on its screen")
     figures = []
     for key, track in entry.sheet.tracks.items():
         here = takings.after.tracks.get(key) if takings else None
         if here and (here.now, here.max) != (track.now, track.max):
             figures.append(f"{label(fight.game, Place('lost', key), who, who)} {track.now}/{track.max}")
+    for thing in takings.after.owned(THING) if takings else ():
+        if (count := count_of(entry.sheet, thing.name)) != thing.stats["count"]:
+            figures.append(f"{thing.name} {count:,}")
     if figures:
         words.append(f"now {', '.join(figures)}, all told")
     return "; ".join(words)

@@ -10,6 +10,7 @@ from tracker.model.text import loose
 from tracker.rules.commands.catalogue import character_names
 from tracker.rules.contract.rules import Rules
 from tracker.rules.sheets.items import item_summary
+from tracker.rules.sheets.things import counted
 
 _MOST_ITEMS = 8
 
@@ -31,7 +32,8 @@ def describe_entry(library: Contents, entry: Entry) -> str:
         f"{label} {track.now}/{track.max}" if track.lost else f"{label} {track.max}"
         for label, track in tracks
     ]
-    parts += [item.name for item in who.items[:_MOST_ITEMS]]
+    parts += [tag.name for tag in who.tags]
+    parts += [counted(item.name, item.stats.get("count", 1)) for item in who.items[:_MOST_ITEMS]]
     if len(who.items) > _MOST_ITEMS:
         parts.append("…")
     return ", ".join(parts)

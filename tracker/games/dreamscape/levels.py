@@ -9,7 +9,7 @@ from tracker.rules.ask import Ask
 from tracker.rules.commands.args import Args
 from tracker.rules.commands.command import Command, Param, Pick
 from tracker.rules.fight import Fight
-from tracker.rules.sheets.advancing import advance, gain_pick, gains_in_words, raised
+from tracker.rules.sheets.advancing import advance, gain_pick, gains_in_words, raised, untagged
 from tracker.rules.tag_stats import bare
 
 
@@ -20,6 +20,7 @@ def _stats(args: Args) -> list[str]:
 
 
 def _gains(fight: Fight, was: Combatant, who: Combatant, keys: list[str]) -> list[str]:
+    was, who = untagged(fight.game, was), untagged(fight.game, who)
     words = gains_in_words(fight, was, who, keys)
     if who.stats["per"] != was.stats["per"]:
         words.append(f"allowance d8+{was.stats['per']} → d8+{who.stats['per']}")

@@ -19,7 +19,7 @@ from tracker.model.text import brief, clean, plural
 from tracker.storage.data_folder import DataFolder
 from tracker.storage.disk import read_bytes, reason, write_atomically
 from tracker.storage.migration import FORMAT
-from tracker.storage.names import companion_folder
+from tracker.storage.names import UNFINISHED, companion_folder
 
 MANIFEST = "dreamtrack-backup.json"
 MOST_FILES = 100_000
@@ -27,7 +27,7 @@ MOST_BYTES = 1_000_000_000
 """Unpacked. Two hundred long fights come to about a twentieth of this."""
 ROLLING_COPIES = 5
 _LIMITS = f"{MOST_FILES:,} files and {MOST_BYTES // 1_000_000:,} MB"
-_LEFT_OUT = ("lock", "writing", "last-opened-by-path")
+_LEFT_OUT = ("lock", "writing", UNFINISHED, "last-opened-by-path")
 _UNSAFE_PART = re.compile(r"|\.\.?|.*[\\:\x00-\x1f].*", re.DOTALL)
 
 

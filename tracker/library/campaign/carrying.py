@@ -21,7 +21,7 @@ from tracker.model.text import listing, quote
 from tracker.rules.commands.catalogue import Catalogue
 from tracker.rules.fight import Fight
 from tracker.rules.sheets.items import owned_item
-from tracker.rules.sheets.things import THING
+from tracker.rules.sheets.things import THING, count_of, counted
 
 
 def _due(fight: Fight) -> dict[str, tuple[Combatant, Takings]]:
@@ -119,6 +119,7 @@ class Carrier:
                 library.put_share(other_id, id, other)
         if now and self.has_flipped and entry and not (share.amounts or share.overwrites or who.is_new):
             self._remark_on_namesakes(who, now, sheet)
+            self._remark_on_overspending(who, now, sheet)
         if now:
             self._remark_on(who, now, [each for each in settled.overwrites if each not in share.overwrites])
 
@@ -167,6 +168,15 @@ class Carrier:
             elif item == theirs and self.game.kinds[item.kind].repeats:
                 self.remarks.append(
                     f"{who.name} gained {item.name} elsewhere too, and keeps one; `give` adds another."
+                )
+
+    def _remark_on_overspending(self, who: Combatant, now: Takings, sheet: Combatant) -> None:
+        for thing in now.before.owned(THING):
+            spent, left = thing.stats["count"] - count_of(now.after, thing.name), count_of(sheet, thing.name)
+            if spent > left:
+                self.remarks.append(
+                    f"{who.name} spent {counted(thing.name, spent)} here, but what they spent elsewhere "
+                    f"had left {left or 'none'}."
                 )
 
     def _is_as_made(self, sheet: Combatant, base: Combatant) -> bool:

@@ -108,6 +108,12 @@ def _described(game: Rules, places: Iterable[Place], before: Combatant, after: C
     return [describe_place(game, subject, before, after) for subject in subjects]
 
 
+def _shows(track: str, before: Combatant, after: Combatant) -> bool:
+    """Whether the figures differ. Wounds past the maximum do not show in them."""
+    old, new = before.tracks.get(track), after.tracks.get(track)
+    return not (old and new) or (old.now, old.max) != (new.now, new.max)
+
+
 def sheet_changes(game: Rules, before: Combatant, after: Combatant) -> list[str]:
     return _described(game, differing(game, before, after), before, after)
 
@@ -117,6 +123,7 @@ def public_changes(
 ) -> list[str]:
     """Those that are fit to tell the players."""
     places = [place for place in differing(game, before, after) if not (is_private(place) or is_minor(place))]
+    places = [place for place in places if place.part != "lost" or _shows(place.key, before, after)]
     return _described(game, [place for place in places if among is None or place in among], before, after)
 
 

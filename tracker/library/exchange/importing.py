@@ -5,12 +5,11 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from tracker.library.editing import renamed
 from tracker.library.exchange.source import Source
 from tracker.library.exchange.toml_import import located
 from tracker.library.service import Library
 from tracker.model.errors import Refusal
-from tracker.model.library.entries import Entry, Reference, entry_key
+from tracker.model.library.entries import Entry, Reference, entry_key, renamed
 from tracker.model.text import listing
 
 

@@ -2,13 +2,17 @@
 
 from collections.abc import Callable, Iterable
 
+from msgspec.structs import replace
+
 from tracker.model.combatant import Combatant
 from tracker.model.fields import Edit
 from tracker.rules.ask import Ask
 from tracker.rules.commands.args import Args
 from tracker.rules.commands.command import Command, Param, Pick
+from tracker.rules.contract.rules import Rules
 from tracker.rules.fight import Fight
 from tracker.rules.sheets import sheet
+from tracker.rules.sheets.library_sheet import for_library
 from tracker.rules.tracks import settle
 
 
@@ -16,9 +20,14 @@ def raised(fight: Fight, who: Combatant, keys: Iterable[str], by: int = 1) -> Co
     return sheet.edit(fight, who, [Edit(key, str(by), "+=") for key in keys])
 
 
+def untagged(game: Rules, who: Combatant) -> Combatant:
+    return for_library(game, replace(who, tags=()), who.name) if who.shifted else who
+
+
 def gains_in_words(fight: Fight, was: Combatant, who: Combatant, keys: Iterable[str]) -> list[str]:
-    """Each stat before and after, and each maximum that follows from them."""
+    """Each stat before and after, and each maximum that follows from them, as they are without tags."""
     game, words = fight.game, []
+    was, who = untagged(game, was), untagged(game, who)
     for key in dict.fromkeys(keys):
         field = game.field_names[key]
         words.append(f"{field.label} {sheet.read(fight, was, field) or 0} → {sheet.read(fight, who, field)}")

@@ -73,6 +73,8 @@ def use(fight: Fight, ask: Ask, user: Combatant, thing: Item, everyone: list[Com
     add(fight, ask, user, thing, -1)
     if effect := thing.traits.get("effect"):
         ask.say("· {}", effect)
+    elif not thing.traits:
+        ask.say("· it has no figures, so nothing else changes")
     ask.note("{} uses {}", user, thing.name, public=True)
     track = thing.traits.get("track", fight.game.first_track)
     if dice := thing.traits.get("damage"):

@@ -70,6 +70,8 @@ class EndScreen(FightControls):
             self.row = theirs[0]
         if outcome:
             said = [line_text(line) for line in outcome.lines[:3]]
+            if len(outcome.lines) > len(said):
+                said = [*said[:2], f"and {len(outcome.lines) - 2} more"]
             self.tell(" · ".join([*said, *outcome.notes]), "dim")
 
     def why_stale(self) -> str:
@@ -114,6 +116,8 @@ class EndScreen(FightControls):
             self._undo_rest()
         elif action.name in ("undo", "redo"):
             self.run(action.name)
+        elif reason := self.why_not(action.name):
+            raise Refusal(reason)
         else:
             # Anything else is the fight screen's, which lies beneath.
             self.close()

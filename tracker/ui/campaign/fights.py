@@ -59,14 +59,15 @@ def fights_for(
 
 
 def begin(stack: ScreenStack, opened: Gate, choice: FightChoice) -> None:
-    """An encounter that names no party is fought by those who are at this table."""
+    """An encounter that names no party is fought by those at this table. A newcomer comes along to any."""
     if choice.path:
         stack.open_fight(choice.path)
         return
     library = opened.library
-    encounter, joining = library.get("encounter", choice.name), []
-    if encounter and not everyone_in(library, encounter):
-        joining = [entry.name for who in opened.fight.roster if (entry := library.by_id(who.origin))]
+    encounter = library.get("encounter", choice.name)
+    named = {each.id for each in everyone_in(library, encounter)} if encounter else set()
+    coming = [who for who in opened.fight.roster if not named or (who.is_new and who.origin not in named)]
+    joining = [entry.name for who in coming if (entry := library.by_id(who.origin))]
     stack.new_fight(stack.folder.free_name(choice.name), opened.game, choice.name, joining)
 
 
