@@ -1,9 +1,12 @@
 """The GM's settings file."""
 
+from pathlib import Path
+
 import pytest
 
 from tests.helpers import Fight
 from tests.keys import Keys
+from tracker.ui.kit.settings import Settings, load
 
 
 def test_settings_change_keys(home):
@@ -23,9 +26,33 @@ def test_settings_change_keys(home):
         ("[keys]\nattack = 3", "keys.attack"),
         ('[colours]\nbad = "red"', "colours.bad"),
         ("theme = ", "line 1"),
+        ("theme = 3", "give dark, light or mono"),
+        ('odds = "no"', "odds: “no” will not do; give true or false"),
+        ('dice = "mine"', "give auto, typed or players"),
+        ('keys = "j"', "keys: “j” will not do; under [keys]"),
+        ('[keys]\nattack = "j\\n"', "keys.attack"),
+        ('[colours]\nacent = "#000000"', "did you mean accent?"),
+        ("[theme]\nname = 1", "give dark, light or mono"),
+        ("backup_folder = 3", "backup_folder: “3” will not do"),
+        ("backup_folder = 'fights'", "whole path"),
+        ('backup_folder = "~\\new"', "single quotes"),
+        ('backup_folder = "~/a\\new"', "single quotes"),
     ],
 )
 def test_a_mistake_in_the_settings_is_named(text, says, home):
     fight = Fight.demo("dreamscape")
     (home / "settings.toml").write_text(text + "\n")
     assert says in Keys(fight).words
+
+
+def test_a_file_saved_by_notepad(tmp_path):
+    text = "theme = 'Light'\r\nbackup_folder = '~/Zoë'\r\n[keys]\r\nattack = 'é'\r\n"
+    (tmp_path / "settings.toml").write_bytes(text.encode("utf-8-sig"))
+    assert load(tmp_path) == (Settings("light", keys={"attack": "é"}, backup_folder=Path.home() / "Zoë"), "")
+    (tmp_path / "settings.toml").write_bytes(text.encode("utf-16"))
+    assert load(tmp_path) == (Settings(), "settings.toml is not used. Save it as UTF-8.")
+
+
+def test_an_empty_backup_folder_is_none(tmp_path):
+    (tmp_path / "settings.toml").write_text("backup_folder = ''")
+    assert load(tmp_path) == (Settings(), "")

@@ -1,9 +1,14 @@
 """`settings.toml` in the data folder: the theme, its colours, keys, dice and the backup folder."""
 
+# The patterns in the annotations are then compiled only if there is a file to check.
+from __future__ import annotations
+
 import os
-import re
+from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any, NamedTuple, get_args
+from typing import Annotated, Any, get_args
+
+from msgspec import Meta, Struct, ValidationError, convert
 
 from tracker import games
 from tracker.model.errors import Refusal
@@ -12,63 +17,67 @@ from tracker.model.text import brief, clean, listing, unknown
 from tracker.ui.kit.keymap import Keymap
 from tracker.ui.kit.theme import PALETTES, THEMES
 
-_KEY = re.compile(r"|[^\s0-9]|space|tab|f[1-9]|f1[0-2]|ctrl\+[abd-gk-ln-z]")
+_THEME = rf"(?i)\A({'|'.join(THEMES)})\Z"
+_COLOUR = r"\A#[0-9a-fA-F]{6}\Z"
+_KEY = r"\A(|[^\s0-9]|space|tab|f[1-9]|f1[0-2]|ctrl\+[abd-gk-ln-z])\Z"
 
 
-class Settings(NamedTuple):
-    theme: str = "dark"
+class Settings(Struct):
+    theme: Annotated[str, Meta(pattern=_THEME)] = "dark"
     odds: bool = True
     dice: DiceMode = "auto"
-    colours: dict[str, str] = {}
-    keys: dict[str, str] = {}
+    colours: dict[str, Annotated[str, Meta(pattern=_COLOUR)]] = {}
+    keys: dict[str, Annotated[str, Meta(pattern=_KEY)]] = {}
     backup_folder: Path | None = None
 
-
-def _section(
-    document: dict[str, Any], name: str, known: list[str], valid: re.Pattern[str], advice: str
-) -> dict[str, str]:
-    section = document.get(name, {})
-    if not isinstance(section, dict):
-        raise Refusal(f"{name}: this must be a section, written [{name}].")
-    for key, value in section.items():
-        if key not in known:
-            raise Refusal(f"{name}.{key}: {unknown('such setting as', key, known)}")
-        if not isinstance(value, str) or not valid.fullmatch(value):
-            raise Refusal(f"{name}.{key}: {brief(str(value))} will not do; {advice}.")
-    return section
+    def __post_init__(self) -> None:
+        self.theme = self.theme.lower()
 
 
-def _folder(value: object) -> Path | None:
-    if value == "":
-        return None
-    if not isinstance(value, str) or not (path := Path(os.path.expanduser(value))).is_absolute():
-        raise Refusal(
-            "backup_folder: give a folder's whole path in single quotes, such as '~/Dropbox/fights'."
-        )
+_ADVICE = {
+    "theme": f"give {listing(THEMES)}",
+    "odds": "give true or false, without quotes",
+    "dice": f"give {listing(get_args(DiceMode))}",
+    "colours": 'under [colours], write each like accent = "#82aaff"',
+    "keys": 'under [keys], give each one character (not a digit), "space", "tab", "f2" or "ctrl+e"',
+    "backup_folder": "give a folder's whole path in single quotes, such as '~/Dropbox/fights'",
+}
+
+
+def _folder(_: type, text: str) -> Path:
+    path = Path(os.path.expanduser(text))
+    # In double quotes, the \n of C:\notes is a line break.
+    if not path.is_absolute() or min(text) < " ":
+        raise ValueError(text)
     return path
 
 
+def _check(table: Mapping[str, Any], known: Sequence[str], section: str = "") -> None:
+    """One setting at a time, since msgspec's own message does not say which line of a section is wrong."""
+    for name, value in table.items():
+        setting = f"{section}.{name}" if section else name
+        if name not in known:
+            raise Refusal(f"{setting}: {unknown('such setting as', name, known)}")
+        try:
+            convert({section: {name: value}} if section else {name: value}, Settings, dec_hook=_folder)
+        except ValidationError:
+            advice = _ADVICE[section or name]
+            raise Refusal(f"{setting}: {brief(str(value))} will not do; {advice}.") from None
+
+
 def _read(document: dict[str, Any]) -> Settings:
-    if strange := [name for name in document if name not in Settings._fields]:
-        raise unknown("setting", strange[0], Settings._fields)
-    theme, odds = document.get("theme", "dark"), document.get("odds", True)
-    if str(theme).lower() not in THEMES:
-        raise Refusal(f"theme: {brief(str(theme))} will not do; give {listing(THEMES)}.")
-    if (dice := document.get("dice", "auto")) not in get_args(DiceMode):
-        raise Refusal(f"dice: {brief(str(dice))} will not do; give {listing(get_args(DiceMode))}.")
-    if not isinstance(odds, bool):
-        raise Refusal("odds: give true or false, without quotes.")
-    colours = _section(
-        document, "colours", list(PALETTES["dark"]), re.compile("#[0-9a-fA-F]{6}"), 'write it like "#82aaff"'
-    )
+    if document.get("backup_folder") == "":
+        del document["backup_folder"]
     every_game = [games.load(key) for key in games.KEYS] if "keys" in document else []
-    names = [action.name for game in every_game for action in Keymap(game, {}).actions]
-    keys = _section(
-        document, "keys", names, _KEY, 'give one character (not a digit), "space", "tab", "f2" or "ctrl+e"'
-    )
+    actions = [action.name for game in every_game for action in Keymap(game, {}).actions]
+    for section, known in (("colours", list(PALETTES["dark"])), ("keys", actions)):
+        if isinstance(document.get(section), dict):
+            _check(document[section], known, section)
+    _check(document, Settings.__struct_fields__)
+    settings = convert(document, Settings, dec_hook=_folder)
     for game in every_game:
-        Keymap(game, keys)
-    return Settings(theme.lower(), odds, dice, colours, keys, _folder(document.get("backup_folder", "")))
+        Keymap(game, settings.keys)
+    return settings
 
 
 def load(folder: Path) -> tuple[Settings, str]:
@@ -80,5 +89,7 @@ def load(folder: Path) -> tuple[Settings, str]:
 
     try:
         return _read(tomllib.loads(path.read_text(encoding="utf-8-sig"))), ""
+    except UnicodeError:
+        return Settings(), f"{path.name} is not used. Save it as UTF-8."
     except (Refusal, OSError, ValueError) as mistake:
         return Settings(), clean(f"{path.name} is not used. {mistake}")
