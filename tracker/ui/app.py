@@ -22,7 +22,7 @@ from tracker.storage.data_folder import DataFolder
 from tracker.storage.safe_file import Damaged
 from tracker.ui.kit.canvas import Canvas
 from tracker.ui.kit.draw import target_at
-from tracker.ui.kit.keyboard import keep_escapes_in_bursts, key_name
+from tracker.ui.kit.keyboard import key_names, mend_parser
 from tracker.ui.kit.stack import ScreenStack
 from tracker.ui.kit.theme import Theme
 
@@ -36,7 +36,8 @@ class Tracker(App[None], inherit_bindings=False):
         super().__init__()
         self.stack = stack
         theme = "mono" if os.environ.get("NO_COLOR") else stack.settings.theme
-        self.canvas = Canvas(Theme(theme, stack.settings.colours), self.console)
+        has_sixteen = self.console.color_system == "standard"
+        self.canvas = Canvas(Theme(theme, stack.settings.colours, has_sixteen=has_sixteen), self.console)
         self._stopped = threading.Event()
         self._is_woken = False
 
@@ -83,7 +84,7 @@ class Tracker(App[None], inherit_bindings=False):
         """Input goes straight to the stack, in the order it came. No widget has focus, so none is lost."""
         stack = self.stack
         if isinstance(event, events.Key):
-            if key := key_name(event):
+            for key in key_names(event, stack.top.takes_text):
                 stack.press(key)
         elif isinstance(event, events.Paste):
             stack.paste(event.text)
@@ -120,7 +121,7 @@ def launch(folder: DataFolder, path: Path | None, *, watch: bool = False, resume
             if not resume and not isinstance(refusal, Damaged):
                 raise
             stack.open_home(path, refusal)
-    keep_escapes_in_bursts()
+    mend_parser()
     app = Tracker(stack)
     # Odds are worked out on a thread, which must hand back the interpreter as soon as a key comes.
     sys.setswitchinterval(0.0002)

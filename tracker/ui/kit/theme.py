@@ -35,6 +35,33 @@ PALETTES = {
         "cursor": "#dcd9d0",
     },
 }
+# The nearest of 16 colours to most of those is the same grey, so such a terminal has its own, by name.
+_SIXTEEN = {
+    "dark": {
+        "background": "black",
+        "text": "bright_white",
+        "dim": "white",
+        "faint": "bright_black",
+        "accent": "bright_blue",
+        "party": "bright_cyan",
+        "good": "bright_green",
+        "warn": "bright_yellow",
+        "bad": "bright_red",
+        "mana": "bright_magenta",
+    },
+    "light": {
+        "background": "bright_white",
+        "text": "black",
+        "dim": "bright_black",
+        "faint": "white",
+        "accent": "blue",
+        "party": "cyan",
+        "good": "green",
+        "warn": "yellow",
+        "bad": "red",
+        "mana": "magenta",
+    },
+}
 THEMES = (*PALETTES, "mono")
 _BOLD = {
     "title": "accent",
@@ -49,18 +76,21 @@ _BOLD = {
 class Theme(dict[str, Style]):
     """Styles by `role` or `role/band`, each made when it is first used."""
 
-    def __init__(self, name: str, colours: dict[str, str]) -> None:
-        self.colours = PALETTES[name] | colours if name in PALETTES else None
+    def __init__(self, name: str, colours: dict[str, str], *, has_sixteen: bool = False) -> None:
+        palettes = _SIXTEEN if has_sixteen else PALETTES
+        self.colours = palettes[name] | colours if name in palettes else {}
 
     def __missing__(self, key: str) -> Style:
         role, _, band = key.partition("/")
-        bold, caret = role in _BOLD or band == "turn", role == "caret"
-        if self.colours is None:
-            # On a band that is itself reversed, the caret shows by not being so.
-            reverse = not caret if band in ("cursor", "bar") else caret
-            style = Style(bold=bold, reverse=reverse, underline=band == "turn" and role != "faint")
-        else:
-            colour = self.colours.get(_BOLD.get(role, role), self.colours["text"])
-            style = Style(color=colour, bgcolor=self.colours[band or "background"], bold=bold, reverse=caret)
-        self[key] = style
+        colours, caret = self.colours, role == "caret"
+        # A band with no colour of its own is reversed or underlined instead.
+        bare_band = "" if band in colours else band
+        is_reversed = bare_band in ("cursor", "bar")
+        style = self[key] = Style(
+            color=colours.get("text" if is_reversed else _BOLD.get(role, role), colours.get("text")),
+            bgcolor=colours.get(band, colours.get("background")),
+            bold=role in _BOLD or band == "turn",
+            reverse=caret != is_reversed,  # On a reversed band, the caret shows by not being so.
+            underline=bare_band == "turn" and role != "faint",
+        )
         return style

@@ -3,6 +3,8 @@
 from tracker.model.errors import MAX_LINE
 from tracker.ui.kit.draw import Line, width_of
 
+WORD_KEYS = ("ctrl+left", "ctrl+right", "ctrl+backspace", "ctrl+w", "ctrl+delete")
+
 
 def character(key: str) -> str:
     """What the key types, if anything."""
@@ -24,6 +26,16 @@ class TypingLine:
     def press(self, key: str) -> bool:
         """Whether the key was an editing key."""
         before, after = self.text[: self.caret], self.text[self.caret :]
+        word_start = before.rstrip().rfind(" ") + 1
+        word_end = len(self.text) - len(after.lstrip()) + len(after.lstrip().partition(" ")[0])
+        moves = {
+            "left": max(0, self.caret - 1),
+            "right": self.caret + 1,
+            "ctrl+left": word_start,
+            "ctrl+right": word_end,
+            "home": 0,
+            "end": len(self.text),
+        }
         if typed := character(key):
             before, after = (typed, "") if self.replaceable else (before + typed, after)
         elif key == "backspace":
@@ -32,16 +44,12 @@ class TypingLine:
             after = after[1:]
         elif key == "ctrl+u":
             before = ""
-        elif key == "ctrl+w":
-            before = before[: before.rstrip().rfind(" ") + 1]
-        elif key in ("left", "right", "home", "end"):
-            caret = {
-                "left": max(0, self.caret - 1),
-                "right": self.caret + 1,
-                "home": 0,
-                "end": len(self.text),
-            }[key]
-            before, after = self.text[:caret], self.text[caret:]
+        elif key in ("ctrl+backspace", "ctrl+w"):
+            before = before[:word_start]
+        elif key == "ctrl+delete":
+            after = self.text[word_end:]
+        elif key in moves:
+            before, after = self.text[: moves[key]], self.text[moves[key] :]
         else:
             return False
         # One past the limit is kept, so that a line too long is refused and never silently cut.
