@@ -54,9 +54,11 @@ def run() -> None:
     """No user sees a traceback: a refusal is one sentence, and a bug is one sentence and a report."""
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="replace")
+            # Left alone, Windows would write to a pipe or a file in its local code page.
+            stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace")
     try:
-        main(prog_name="dreamtrack")
+        # `gob*` means combatants, and never the files that it happens to match.
+        main(prog_name="dreamtrack", windows_expand_args=False)
     except Refusal as refusal:
         message = str(refusal)
     except OSError as error:

@@ -7,7 +7,9 @@ from urllib.parse import unquote
 from tracker.model.errors import Refusal
 from tracker.model.text import clean
 
-_UNSAFE = re.compile(r'[/\\:*?"<>|%]|^\.|[. ]$|^(?=(con|prn|aux|nul|com\d|lpt\d) *(\.|$)).', re.IGNORECASE)
+_DEVICES = r"con|conin\$|conout\$|prn|aux|nul|(com|lpt)[\d¹²³]"
+"""Windows takes these for devices, whatever follows a dot."""
+_UNSAFE = re.compile(rf'[/\\:*?"<>|%]|^\.|[. ]$|^(?=({_DEVICES}) *(\.|$)).', re.IGNORECASE)
 _MOST_BYTES = 240
 
 
