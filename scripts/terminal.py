@@ -3,14 +3,14 @@
 import os
 import select
 import signal
-import sys
+import sysconfig
 import time
 from pathlib import Path
 
 import pexpect
 import pyte
 
-DREAMTRACK = str(Path(sys.executable).with_name("dreamtrack"))
+DREAMTRACK = str(Path(sysconfig.get_path("scripts"), "dreamtrack"))
 
 
 class Terminal:

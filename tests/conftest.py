@@ -1,3 +1,6 @@
+import inspect
+import os
+
 import pytest
 from hypothesis import HealthCheck, settings
 
@@ -10,6 +13,28 @@ settings.register_profile(
 )
 settings.load_profile("quick")
 
+# It imports `resource`, which Windows lacks.
+collect_ignore = ["storage/test_faults.py"] if os.name == "nt" else []
+
+
+def pytest_configure(config):
+    config.addinivalue_line(
+        "markers", "posix: needs a pseudo-terminal, signals or limits, which Windows lacks"
+    )
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """A test that opens a `Terminal` itself needs no marker written on it."""
+    for item in items:
+        if "Terminal" in inspect.unwrap(item.function).__code__.co_names:
+            item.add_marker("posix")
+
+
+def pytest_runtest_setup(item):
+    if os.name == "nt" and item.get_closest_marker("posix"):
+        pytest.skip("It needs a POSIX system.")
+
 
 @pytest.fixture(autouse=True)
 def home(tmp_path, monkeypatch):
@@ -18,7 +43,7 @@ def home(tmp_path, monkeypatch):
     monkeypatch.setenv("DREAMTRACK_HOME", str(folder))
     monkeypatch.delenv("NO_COLOR", raising=False)
     yield folder
-    reports = [report.read_text() for report in folder.glob("reports/*")]
+    reports = [report.read_text(encoding="utf-8") for report in folder.glob("reports/*")]
     assert not reports, reports[0]
 
 

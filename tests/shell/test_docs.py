@@ -41,7 +41,7 @@ def test_shell_examples(info, body, tmp_path, monkeypatch):
 def test_toml_examples(info, body, home):
     fight = Fight.demo("dreamscape")
     path = home / ("settings.toml" if body.startswith("theme") else "cards.toml")
-    path.write_text(body)
+    path.write_text(body, encoding="utf-8")
     if body.startswith("theme"):
         assert "j attack" in Keys(fight).screen
     else:

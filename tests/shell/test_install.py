@@ -2,6 +2,8 @@ import os
 import subprocess
 import sys
 
+import pytest
+
 from scripts.terminal import DREAMTRACK, Terminal
 from tests.helpers import ROOT, Fight, shell, shell_json
 from tracker import __version__, games
@@ -54,6 +56,7 @@ def test_the_shell_does_not_import_textual():
         assert traced.returncode == 0 and "tracker.shell" in traced.stderr and "textual" not in traced.stderr
 
 
+@pytest.mark.posix
 def test_a_closed_pipe_is_not_an_error():
     Fight("dreamscape", "add 500 Goblin")
     piped = subprocess.run(
