@@ -5,6 +5,7 @@ import select
 import signal
 import sysconfig
 import time
+import warnings
 from pathlib import Path
 
 import pexpect
@@ -24,9 +25,12 @@ class Terminal:
         self._unseen = b""
         self.output = b""
         self.started = time.perf_counter()
-        self.child = pexpect.spawn(
-            program, [*arguments], dimensions=size[::-1], env=base | ours | (env or {}), **spawn
-        )
+        with warnings.catch_warnings():
+            # Python 3.12 warns of any fork beside threads. This child only goes on to start the program.
+            warnings.filterwarnings("ignore", ".*use of forkpty", DeprecationWarning)
+            self.child = pexpect.spawn(
+                program, [*arguments], dimensions=size[::-1], env=base | ours | (env or {}), **spawn
+            )
 
     def __enter__(self):
         return self
