@@ -13,9 +13,6 @@ settings.register_profile(
 )
 settings.load_profile("quick")
 
-# It imports `resource`, which Windows lacks.
-collect_ignore = ["storage/test_faults.py"] if os.name == "nt" else []
-
 
 def pytest_configure(config):
     config.addinivalue_line(

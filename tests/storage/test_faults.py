@@ -2,7 +2,6 @@
 
 import os
 import re
-import resource
 import signal
 import subprocess
 import time
@@ -74,8 +73,10 @@ def test_the_terminal_closing_or_ctrl_c(ending, home):
     assert fight.now("Goblin 1") == 4
 
 
-def limit_files(pid, size):
-    resource.prlimit(pid, resource.RLIMIT_FSIZE, (size, resource.RLIM_INFINITY))
+def limit_files(pid, size=None):
+    import resource
+
+    resource.prlimit(pid, resource.RLIMIT_FSIZE, (size or resource.RLIM_INFINITY, resource.RLIM_INFINITY))
 
 
 def test_a_full_disk_is_shown_and_saving_resumes(home):
@@ -85,11 +86,12 @@ def test_a_full_disk_is_shown_and_saving_resumes(home):
         limit_files(app.child.pid, FULL)
         app.type("d33\r", "d34\r").wait_for("NOT SAVED").wait_for("4/11")
         assert fight.now("Goblin 1") == 11
-        limit_files(app.child.pid, resource.RLIM_INFINITY)
+        limit_files(app.child.pid)
         app.wait_for("· saved")
     assert fight.now("Goblin 1") == 4
 
 
+@pytest.mark.posix
 def test_do_exits_1_on_a_full_disk():
     fight = Fight.demo("dreamscape")
     before = fight.path.read_bytes()

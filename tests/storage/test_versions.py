@@ -4,7 +4,6 @@ import os
 import shutil
 import stat
 import subprocess
-import sys
 
 import pytest
 
@@ -13,7 +12,6 @@ from tests.helpers import Fight, Keys, Saved, attempt, library, refusal, shell, 
 from tracker.storage import disk
 
 GAME = ("--game", "dreamscape")
-posix_only = pytest.mark.skipif(sys.platform == "win32", reason="It needs POSIX files or a POSIX shell.")
 
 
 def names():
@@ -214,7 +212,7 @@ def test_a_library_changed_on_two_laptops_is_combined(home, tmp_path):
     assert [entries[name]["tracks"]["hp"]["now"] for name in ("Torvald", "Elsbeth")] == [11, 8]
 
 
-@posix_only
+@pytest.mark.posix
 def test_a_link_and_a_private_mode_stay(wall, tmp_path):
     path, real = wall.path, tmp_path / "synced.json"
     path.rename(real)
@@ -238,7 +236,7 @@ def test_a_gap_in_the_history_is_named_and_not_rewound_into(wall, spoil):
     assert segment.name in wall.do("undo 999")
 
 
-@posix_only
+@pytest.mark.posix
 def test_do_says_how_far_it_got_when_nobody_is_reading(wall):
     script = "damage Wall 1\n" * 3000
     piped = subprocess.run(
@@ -287,7 +285,7 @@ def test_renaming_a_fight_that_is_being_read_leaves_one_fight(wall, monkeypatch,
     assert names() == expected and Saved(expected[0]).log.count("Rolled 1") == 80
 
 
-@posix_only
+@pytest.mark.posix
 def test_on_macos_the_drive_is_flushed_soon_after_and_off_the_keys_path(mill, monkeypatch):
     import fcntl
     import threading

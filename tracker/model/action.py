@@ -100,6 +100,8 @@ class Pending(Record, frozen=True):
     inherited: tuple[str, ...] = ()
     """Answers that came from the action being amended."""
     author: str = GM
+    previews: bool = False
+    """It is a correction that shows what it would change, and asks, before it is made."""
 
 
 def step_of(key: str) -> str:

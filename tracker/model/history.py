@@ -5,7 +5,7 @@ from typing import Any
 from tracker.model.action import GM, Action, Offered
 from tracker.model.library.entries import EntryChange
 from tracker.model.log import LogLine
-from tracker.model.record import Record
+from tracker.model.record import Count, Record
 
 Fields = dict[str, Any]
 
@@ -15,6 +15,15 @@ class Patch(Record, frozen=True):
 
     scene: Fields = {}
     combatants: dict[int, Fields | None] = {}
+
+
+class Replaced(Record, frozen=True):
+    """What a correction took out of the history, or once it is undone, what it had put in."""
+
+    actions: "tuple[Played, ...]"
+    count: Count
+    """How many of the actions just beneath the correction stand in their place."""
+    is_undone: bool = False
 
 
 class Played(Record, frozen=True):
@@ -31,3 +40,9 @@ class Played(Record, frozen=True):
     amends: bool = False
     library: tuple[EntryChange, ...] = ()
     author: str = GM
+    replaced: Replaced | None = None
+    """Only on a correction. Its own patches are empty, since the actions beneath it are the new ones."""
+    rewound: bool = False
+    """It waits to be redone because of a rewind, and not an undo."""
+    given_up: "tuple[Played, ...]" = ()
+    """What could have been redone, if it was the first action after a rewind."""

@@ -177,9 +177,9 @@ class OpenFight(Gate):
         if pending is None:
             return
         with suppress(Refusal):
-            run = self.engine.run(self.state, pending, bool(pending.amendment))
-            if run.referee.draws == self.state.draws:
-                self.question = run.question
+            outcome = self.engine.advance(self.state, pending)
+            if outcome.state.draws == self.state.draws:
+                self.question = outcome.question
         if self.question is None:
             self.state = replace(self.state, pending=None)
             self.notices.append(

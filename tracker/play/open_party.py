@@ -81,18 +81,18 @@ class OpenParty(Gate):
         self.revision += 1
         self._seat()
 
-    def _execute(self, line: str, kept: Action | None, author: str) -> Outcome:
+    def _execute(self, line: str, kept: Action | None, author: str, previews: bool) -> Outcome:
         verb = next(iter(line.split()), "#")
         if self.question or verb.startswith("#"):
-            return super()._execute(line, kept, author)
+            return super()._execute(line, kept, author, previews)
         command = find_command(self.game, verb)
         if not works_between_fights(command):
             raise Refusal(f"{command.name} needs a fight.")
         if command.name in ("undo", "redo"):
             return self._step_through_journal(command, line)
-        return super()._execute(
-            f"{line} pc" if command.name == "add" and "pc" not in line.lower().split() else line, kept, author
-        )
+        if command.name == "add" and "pc" not in line.lower().split():
+            line += " pc"
+        return super()._execute(line, kept, author, previews)
 
     def _step_through_journal(self, command: Command, line: str) -> Outcome:
         args = self.args()

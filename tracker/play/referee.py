@@ -6,7 +6,7 @@ from string import Formatter
 
 from msgspec.structs import replace
 
-from tracker.model.action import Meaning, Offered, Pending, Rolled
+from tracker.model.action import Meaning, Offered, Pending, Rolled, step_of
 from tracker.model.combatant import Combatant
 from tracker.model.log import LogLine
 from tracker.play.question import Question, Stake, option_meant
@@ -31,11 +31,16 @@ def best_for(blow: Blow, opening: int) -> str:
 
 
 class Referee(Ask):
-    def __init__(self, fight: Fight, pending: Pending, seed: int, draws: int, forced: bool) -> None:
-        self.fight, self.given, self.forced = fight, pending.action, forced
+    def __init__(self, fight: Fight, pending: Pending, seed: int, draws: int) -> None:
+        self.fight, self.given = fight, pending.action
         self.dice, self.answers = list(pending.dice), list(pending.answers)
         self.seed, self.draws = seed, draws
-        self.any_total = forced
+        self.forced = self.any_total = False
+        self.always_asks = False
+        """It asks for every roll that it lacks, whoever usually rolls."""
+        self.spare_rolls: dict[str, Rolled] = {}
+        self.spare_choices: dict[str, str] = {}
+        """Those of an action that this one replaces. They are used where nothing else is given."""
         self.odd_totals: list[str] = []
         """The rolls whose totals their dice cannot make."""
         self.rolls: dict[str, Rolled] = {}
@@ -139,7 +144,9 @@ class Referee(Ask):
         mode = self.fight.scene.dice
         if self.dice:
             typed = self.dice.pop(0)
-        elif mode == "typed" or (mode == "players" and who and who.side == "pc"):
+        elif spare := self._spare_roll(key, roll):
+            return spare
+        elif self.always_asks or mode == "typed" or (mode == "players" and who and who.side == "pc"):
             whose = f"{who.name}'s" if who else "The"
             prompt = f"{whose} {roll.step}: {roll.formula()}"
             raise Unanswered(replace(self._question(key, who, prompt), roll=roll))
@@ -154,12 +161,23 @@ class Referee(Ask):
         faces = [random.randint(1, sides) if sides > 0 else -random.randint(1, -sides) for sides in roll.dice]
         return Rolled(name_dice(roll.dice), tuple(faces) if len(faces) <= MOST_FACES else (sum(faces),))
 
+    def _spare_roll(self, key: str, roll: Roll) -> Rolled | None:
+        """The same roll, or else the same step as it was rolled for someone else."""
+        for other in (key, *self.spare_rolls):
+            rolled = self.spare_rolls.get(other)
+            is_alike = rolled and rolled.dice == name_dice(roll.dice) and step_of(other) == roll.step
+            if is_alike and other not in self.rolls:
+                return self.spare_rolls.pop(other)
+        return None
+
     def choose(self, choice: Choice, best: str = "") -> str:
         key = self._key(choice.step)
         who = self._opponent if choice.defends else self._who
         names = (who.name if who else "" for who in (self._who, self._opponent))
         question = replace(self._question(key, who, choice.prompt.format(*names)), choice=choice)
         answer = self.given.choices.get(key)
+        if answer is None and not self.answers:
+            answer = self.spare_choices.get(key)
         if answer not in (*question.options, *choice.unlisted):
             if not self.answers:
                 raise Unanswered(question)

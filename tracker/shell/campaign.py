@@ -9,13 +9,13 @@ from tracker.library.editing import characters_in, find_party
 from tracker.library.service import Library
 from tracker.model.errors import Refusal
 from tracker.shell import output
-from tracker.shell.common import game_option
+from tracker.shell.common import file_argument, game_option
 from tracker.shell.playing import run_lines
 from tracker.storage.data_folder import DataFolder
 from tracker.views.entries import describe_entry
 
 _PARTY = click.argument("name", metavar="PARTY")
-_ZIP = click.argument("file", type=click.Path(path_type=Path), metavar="FILE.zip")
+_ZIP = file_argument("FILE.zip")
 
 
 @click.command(context_settings={"ignore_unknown_options": True})

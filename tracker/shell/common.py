@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Sequence
+from pathlib import Path
 from typing import Any, TypeVar
 
 import click
@@ -81,3 +82,12 @@ def choose_way(question: str, ways: Sequence[Way], number: int | None) -> None:
         click.echo(ways[number - 1].take())
     else:
         raise Refusal(f"There is no version {number}; without --use, they are listed.")
+
+
+def _expanded(_: click.Context, __: click.Parameter, path: Path) -> Path:
+    """Windows shells leave `~` as it is."""
+    return Path(os.path.expanduser(path))
+
+
+def file_argument(metavar: str) -> Callable[[F], F]:
+    return click.argument("file", type=click.Path(path_type=Path), metavar=metavar, callback=_expanded)

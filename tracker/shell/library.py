@@ -11,12 +11,12 @@ from tracker.model.errors import Refusal
 from tracker.model.library.entries import CREATURE_KINDS
 from tracker.model.text import choose, listing
 from tracker.shell import output
-from tracker.shell.common import choose_way, game_option, json_option, use_option
+from tracker.shell.common import choose_way, file_argument, game_option, json_option, use_option
 from tracker.storage.data_folder import DataFolder
 from tracker.views.entries import describe_entry, entry_json, in_order
 from tracker.views.journal import change_json, entry_lines, heading, undo_sentence
 
-_FILE = click.argument("file", type=click.Path(path_type=Path))
+_FILE = file_argument("FILE")
 _NAME = click.argument("name", default="")
 
 

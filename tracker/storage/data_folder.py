@@ -58,8 +58,8 @@ class DataFolder:
         names = [name_of(path) for path in paths]
         found = matches(clean(text), names)
         is_named = len(found) == 1 and names[found[0]].casefold() == text.casefold()
-        if not is_named and os.path.isfile(text):
-            return Path(text).resolve()
+        if not is_named and os.path.isfile(path := os.path.expanduser(text)):
+            return Path(path).resolve()
         if is_named:
             return paths[found[0]]
         # A script must never write to a fight that only resembles the one it names.

@@ -33,7 +33,8 @@ class _Header(Record, frozen=True):
 
 
 def _weight(played: Played) -> int:
-    return 1 + len(played.lines) + len(played.after.combatants)
+    held = len(played.given_up) + (len(played.replaced.actions) if played.replaced else 0)
+    return 1 + len(played.lines) + len(played.after.combatants) + 3 * held
 
 
 class FightFile(SafeFile[State]):

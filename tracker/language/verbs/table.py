@@ -47,6 +47,7 @@ def memo(fight: Fight, args: Args, ask: Ask) -> None:
 
 
 _COUNT = Param("count", "number", optional=True)
+_NUMBER = Param("number", "number", prompt="Which action? The log numbers them.")
 
 COMMANDS = (
     Command("undo", "Take back the last action", params=(_COUNT,), key="u", group="Table"),
@@ -57,6 +58,27 @@ COMMANDS = (
         "Undo back to a numbered action in the log",
         params=(Param("number", "number", prompt="Back to which action? The log numbers them."),),
         group="Table",
+        needs_fight=True,
+    ),
+    Command(
+        "strike",
+        "Remove a past action, and keep everything since",
+        params=(_NUMBER,),
+        group="Fudging",
+        needs_fight=True,
+    ),
+    Command(
+        "correct",
+        "Replace a past action, and keep everything since",
+        params=(_NUMBER, Param("command", "text", prompt="What should it have been?")),
+        group="Fudging",
+        needs_fight=True,
+    ),
+    Command(
+        "insert",
+        "Put a forgotten action after a past one",
+        params=(_NUMBER, Param("command", "text", prompt="What was forgotten?")),
+        group="Fudging",
         needs_fight=True,
     ),
     Command(

@@ -8,6 +8,7 @@ from tracker.model.action import Action
 from tracker.model.errors import Refusal
 from tracker.model.text import listing
 from tracker.play import prospects
+from tracker.play.history.correcting import ACCEPT
 from tracker.play.question import Question, is_defence
 from tracker.rules.ask import Choice
 from tracker.rules.combat.blow import Blow
@@ -17,6 +18,9 @@ from tracker.ui.kit import draw
 from tracker.ui.kit.draw import BLANK, Line, plain
 from tracker.ui.kit.prompts import Hints, Prompt
 from tracker.ui.kit.typing_line import TypingLine
+from tracker.ui.panels.log_lines import drawn
+
+PREVIEW_ROWS = 9
 
 
 def _step(name: str, number: int, current: int) -> Line:
@@ -93,6 +97,8 @@ class Asking(Prompt):
         for option in choice.options:
             if key == option.key:
                 return option.name
+        if question.key == ACCEPT and key == "enter":
+            return "accept"
         if is_defence(question.key) and question.stake and isinstance(question.stake.gamble, Blow):
             if key in ("enter", "y"):
                 return best_defence(question.stake.gamble, question.opening, active=key == "y")
@@ -105,6 +111,8 @@ class Asking(Prompt):
 
     def lines(self, width: int) -> list[Line]:
         question = self.question
+        if question.key == ACCEPT:
+            return self._preview(width)
         if question.choice:
             so_far = f"{question.working}. " if question.working else ""
             asked = draw.wrap(((so_far, "dim"), (question.prompt, "strong")), width)
@@ -114,6 +122,13 @@ class Asking(Prompt):
             line += plain(self._outlook(), "dim")
         working = draw.wrap(plain(question.working, "dim"), width)[-3:] if question.working else ()
         return [*working, *draw.wrap(line, width)]
+
+    def _preview(self, width: int) -> list[Line]:
+        """What a correction would change. Its own line is the title."""
+        lines = [part for line in self.question.lines[1:] for part in drawn(line, width)]
+        if len(lines) > PREVIEW_ROWS:
+            lines[PREVIEW_ROWS - 1 :] = [plain(f"and {len(lines) - PREVIEW_ROWS + 1} more lines", "dim")]
+        return [*lines, plain(self.question.prompt, "strong")]
 
     def _outlook(self) -> str:
         stake = self.question.stake
@@ -146,6 +161,8 @@ class Asking(Prompt):
             hints = [("", "type {}–{}, or = and a total".format(*span(roll.dice))), ("enter", "roll for me")]
         elif choice:
             hints = [(option.key, option.name) for option in choice.options]
-            if is_defence(self.question.key):
+            if self.question.key == ACCEPT:
+                hints = [("enter", "accept"), ("n", "cancel")]
+            elif is_defence(self.question.key) and self.question.stake:
                 hints += [("enter", "least damage ★"), (key_of["chart"], "chart")]
         return [*hints, ("escape", "back"), (key_of["quit"], "quit")]

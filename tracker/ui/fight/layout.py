@@ -2,6 +2,7 @@
 
 from tracker.model.combatant import Combatant
 from tracker.play.gate import Gate
+from tracker.play.history.correcting import ACCEPT
 from tracker.ui.fight.controls import FightControls
 from tracker.ui.fight.picker import Picker
 from tracker.ui.kit import draw
@@ -90,7 +91,7 @@ def log_box(opened: Gate, width: int, height: int) -> list[Line]:
     room = height - 2
     lines: list[Line] = []
     newest_first = slice(None, -room - 1, -1)
-    if opened.question:
+    if opened.question and opened.question.key != ACCEPT:
         for line in opened.question.lines[newest_first]:
             lines += [plain("┊ ", "accent") + part for part in reversed(drawn(line, width - 6))]
     if room > 0:

@@ -1,11 +1,12 @@
-"""The whole log: scroll it, search it, narrow it to one combatant, and rewind to any action."""
+"""The whole log: scroll it, search it, narrow it to one combatant, and mend or rewind to any action."""
 
 from collections.abc import Callable
 from time import perf_counter
 from typing import NamedTuple
 
 from tracker.model.combatant import Combatant
-from tracker.model.errors import Refusal
+from tracker.model.errors import Limit, Refusal
+from tracker.model.history import Played
 from tracker.model.log import LogLine
 from tracker.play.gate import Gate
 from tracker.play.outcome import Outcome
@@ -18,6 +19,7 @@ from tracker.ui.kit.screen import Screen
 from tracker.ui.kit.stack import ScreenStack
 from tracker.ui.kit.typing_line import TypingLine
 from tracker.ui.panels.log_lines import drawn
+from tracker.ui.screens import mending
 from tracker.views.log import command_text
 
 READING_TIME = 0.012
@@ -35,7 +37,7 @@ _FLIPPED = {
 
 class Logged(NamedTuple):
     number: int
-    command: str
+    played: Played
     lines: tuple[LogLine, ...]
     amended: bool
     text: str
@@ -93,7 +95,7 @@ class LogScreen(Screen):
     def _read_one(self) -> bool:
         for number, played, amended in self._unread:
             text = " ".join([played.command, *(f"{line.head} {line.working}" for line in played.lines)])
-            self._read.append(Logged(number, command_text(played), played.lines, amended, text.casefold()))
+            self._read.append(Logged(number, played, played.lines, amended, text.casefold()))
             return True
         return False
 
@@ -107,6 +109,9 @@ class LogScreen(Screen):
             self._ask_who()
         elif key == "r":
             self._rewind()
+        elif key in dict(mending.HINTS) and self.found:
+            logged = self.found[self.cursor]
+            mending.Mending(self, self.opened, logged.number, logged.played, self._run_and_close).press(key)
         elif key == "escape" and (self.who or self.search.text):
             self.search.set("")
             self._filter(None)
@@ -133,7 +138,16 @@ class LogScreen(Screen):
 
     def _rewind(self) -> None:
         if self.found:
-            self.run(f"rewind {self.found[self.cursor].number}")
+            self._run_and_close(f"rewind {self.found[self.cursor].number}")
+
+    def _run_and_close(self, line: str) -> None:
+        """The fight's own screen shows what comes of it, and offers to force what can be forced."""
+        try:
+            self.run(line)
+        except Limit as limit:
+            self.close()
+            self.stack.top.refused(limit)
+        else:
             self.close()
 
     def title(self) -> tuple[Line, Line]:
@@ -143,7 +157,7 @@ class LogScreen(Screen):
         logged = self.found[index]
         head = (
             (f"{logged.number:>5} ", "dim"),
-            (f": {logged.command}", "accent" if index == self.cursor else "dim"),
+            (f": {command_text(logged.played)}", "accent" if index == self.cursor else "dim"),
         )
         lines = [draw.on_band(head, width, "cursor") if index == self.cursor else head]
         lines += [
@@ -180,9 +194,9 @@ class LogScreen(Screen):
 
     def hints(self) -> Hints:
         return [
-            ("up", "earlier"),
+            *mending.HINTS,
+            ("r", "rewind"),
             ("/", "search"),
             ("w", "who"),
-            ("r", "rewind to just after this"),
             ("escape", "back"),
         ]

@@ -1,0 +1,1 @@
+"""Moving through a fight's past, and mending it."""

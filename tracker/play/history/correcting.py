@@ -1,0 +1,182 @@
+"""Strike, correct and insert: changing one past action, and keeping everything since."""
+
+from msgspec.structs import replace
+
+from tracker import games
+from tracker.language import parser
+from tracker.language.vocabulary import find_command
+from tracker.model.action import Action, Meaning, Pending
+from tracker.model.errors import MAX_COMBATANTS, Refusal
+from tracker.model.fields import parse_number
+from tracker.model.history import Patch, Played, Replaced
+from tracker.model.log import LogLine
+from tracker.model.stack import Stack, Unseal
+from tracker.play.history import patches, undo
+from tracker.play.history.deeds import CORRECTIONS, Deed, deeds_from
+from tracker.play.history.differences import differences
+from tracker.play.history.replay import Replay
+from tracker.play.outcome import Outcome
+from tracker.play.question import Question, option_meant
+from tracker.play.referee import Unanswered
+from tracker.play.running import meaning_of
+from tracker.rules.ask import Choice, Option
+from tracker.rules.commands.args import Args
+from tracker.rules.commands.catalogue import Catalogue, Draft
+from tracker.rules.state import State
+
+ACCEPT = "accept@"
+"""The key of the last question, which shows what would change."""
+_CHOICE = Choice("accept", "", (Option("accept", "y"), Option("cancel", "n")))
+_HEADS = {"strike": "Struck action", "correct": "Corrected action", "insert": "Inserted after action"}
+
+
+def correct(
+    state: State, pending: Pending, library: Catalogue, unseal: Unseal[Played], forced: bool
+) -> Outcome:
+    """Take a correction as far as it goes: to its next question, or into the history."""
+    return _Correction(state, pending, library, unseal, forced).outcome()
+
+
+class _Correction:
+    def __init__(
+        self, state: State, pending: Pending, library: Catalogue, unseal: Unseal[Played], forced: bool
+    ) -> None:
+        meaning = pending.action.meaning or Meaning("")
+        self.state, self.pending, self.library, self.unseal = state, pending, library, unseal
+        self.verb, self.line = meaning.verb, meaning.values.get("command", "")
+        self.is_begun = "begun" in meaning.flags
+        """Whether the dice on its line have been taken into `pending` already."""
+        forced = forced or "force" in meaning.flags or self.line.lower().endswith(" force")
+        self.meaning = replace(meaning, flags=("begun", "force") if forced else ("begun",))
+        if not state.past.depth:
+            raise Refusal("Nothing has happened yet, so there is nothing to correct.")
+        lowest = 0 if self.verb == "insert" else 1
+        self.number = parse_number(meaning.values["number"], "The action's number", lowest, state.past.depth)
+        self.deeds, self.earlier = deeds_from(state, max(1, self.number), unseal)
+        self.replay = Replay(state, pending, library, self.deeds[0].before, forced)
+
+    def outcome(self) -> Outcome:
+        try:
+            lines = self._play()
+            if self.pending.previews and not self._is_accepted(lines):
+                return Outcome(replace(self.state, pending=None), notes=("Cancelled.",))
+        except Unanswered as stop:
+            return self._waiting(stop.question)
+        return self._made(lines)
+
+    def _play(self) -> tuple[LogLine, ...]:
+        """Returns what the log will say of it."""
+        replay, (first, *later) = self.replay, self.deeds
+        if self.verb == "insert" and not self.number:
+            later = self.deeds
+        elif self.verb == "insert":
+            replay.as_it_was(first)
+        else:
+            self._refuse_if_fixed(first)
+        if self.verb == "strike":
+            self._strike(first)
+            what = first.steps[self.number - first.number].command
+        else:
+            what = self._play_line(first if self.verb == "correct" else None)
+        replay.again(later)
+        changes = differences(self.state.as_played, replay.fight) or [LogLine("Nobody's sheet is different")]
+        return (LogLine(f"{_HEADS[self.verb]} {self.number}", what, "warn"), *changes, *replay.remarks)
+
+    def _refuse_if_fixed(self, deed: Deed) -> None:
+        if deed.verb in CORRECTIONS:
+            raise Refusal(f"Action {deed.number} only records a correction; correct the action itself again.")
+        if deed.steps[0].library:
+            raise Refusal(
+                f"Action {deed.described()} changed the library; take that back with the library's undo."
+            )
+        if deed.action.meaning and not deed.before.scene.round:
+            self.replay.checked(deed)
+
+    def _strike(self, deed: Deed) -> None:
+        kept = self.number - deed.number
+        if not kept:
+            return
+        if kept < len(deed.steps) - 1:
+            raise Refusal(f"Action {self.number + 1} amends that one further; strike the last of them first.")
+        after = deed.after.copy()
+        patches.apply(after, deed.steps[-1].before)
+        self.replay.as_it_was(Deed(deed.number, deed.steps[:kept], deed.before, after))
+
+    def _play_line(self, replacing: Deed | None) -> str:
+        replay = self.replay
+        action = self._read_line()
+        if replacing:
+            action = _inheriting(action, replacing.action)
+        meaning = action.meaning or Meaning("")
+        # Someone who is added must not take the id of someone who was added later.
+        unused = self.state.fight.scene.added + 1
+        joined = (*meaning.joined, *range(unused, unused + MAX_COMBATANTS))
+        replay.new(
+            replace(action, meaning=replace(meaning, joined=joined)), replacing.action if replacing else None
+        )
+        if replay.played[-1].library:
+            raise Refusal(f"{meaning.verb} changes the library, so it can only be done now.")
+        now = replay.played[-1].command
+        return f"{replacing.steps[0].command} → {now}" if replacing else now
+
+    def _read_line(self) -> Action:
+        """Against the fight as it stood then."""
+        replay = self.replay
+        command = find_command(games.of(replay.fight), next(iter(self.line.split()), ""))
+        if command.run is None:
+            raise Refusal(f"{command.name} cannot be put into the past.")
+        args = Args(replay.fight, Draft(self.library, self.state.id))
+        stem, supplied = parser.read(command, self.line, args)
+        if command.unavailable and "force" not in args.flags and (reason := command.unavailable(args)):
+            raise Refusal(f"At that point: {reason}")
+        if not self.is_begun:
+            replay.dice, replay.answers = supplied
+        return Action(stem, meaning_of(command, args))
+
+    def _is_accepted(self, lines: tuple[LogLine, ...]) -> bool:
+        question = Question(ACCEPT, None, "Make this correction?", "", lines, choice=_CHOICE)
+        if not self.pending.given or self.pending.given[-1] != ACCEPT:
+            self.replay.dice = self.replay.answers = ()
+            raise Unanswered(question)
+        return option_meant(question, self.pending.answers[0]) == "accept"
+
+    def _waiting(self, question: Question) -> Outcome:
+        replay = self.replay
+        action = Action(self.pending.action.line, self.meaning, replay.rolls, replay.choices)
+        pending = replace(self.pending, action=action, dice=replay.dice, answers=replay.answers)
+        return Outcome(replace(self.state, pending=pending, draws=replay.draws), question)
+
+    def _made(self, lines: tuple[LogLine, ...]) -> Outcome:
+        replay, line = self.replay, self.pending.action.line
+        old = tuple(step for deed in self.deeds for step in deed.steps)
+        record = Played(
+            line,
+            replay.fight.scene.round,
+            lines,
+            Patch(),
+            Patch(),
+            Action(line, self.meaning),
+            author=self.pending.author,
+            replaced=Replaced(old, len(replay.played)),
+        )
+        past: Stack[Played] = self.earlier.push(*replay.played)
+        state = replace(self.state, draws=replay.draws)
+        state, notes = undo.with_action(state, replay.fight, past, record, self.unseal)
+        return Outcome(state, None, lines, notes)
+
+
+def _inheriting(action: Action, old: Action) -> Action:
+    """The same command keeps its defence, its place in the dice, and whatever its people spent on it."""
+    meaning, was = action.meaning, old.meaning
+    if meaning is None or was is None or meaning.verb != was.verb:
+        return action
+    if (defence := was.values.get("defend")) and "defend" not in meaning.values:
+        meaning = replace(meaning, values=meaning.values | {"defend": defence})
+        action = replace(action, line=f"{action.line} defend={defence}")
+    action = replace(action, meaning=replace(meaning, stakes=was.stakes, joined=was.joined))
+    gone = {id for ids in was.people.values() for id in ids} - {
+        id for ids in meaning.people.values() for id in ids
+    }
+    if any(spend.who in gone for spend in old.spends):
+        return action
+    return replace(action, taken=old.taken, spends=old.spends)

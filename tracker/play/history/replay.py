@@ -1,0 +1,180 @@
+"""Playing deeds again on a fight that has come out differently: the same people, targets and dice."""
+
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from tracker.model.action import Action, Meaning, Pending, Rolled
+from tracker.model.errors import Limit, Refusal
+from tracker.model.history import Played
+from tracker.model.log import LogLine
+from tracker.play.history.deeds import CORRECTIONS, Deed
+from tracker.play.history.differences import differences
+from tracker.play.referee import Referee, Unanswered
+from tracker.play.running import played_of, run_action
+from tracker.rules.commands.catalogue import Catalogue
+from tracker.rules.fight import Fight
+from tracker.rules.state import State
+
+Position = tuple[int, int]
+"""A round, and a place in the order."""
+
+
+def _is_same(one: Fight, other: Fight) -> bool:
+    return (one.scene, one.combatants) == (other.scene, other.combatants)
+
+
+def _as_a_note(played: Played) -> Played:
+    """What it could take back stays with the original, which the new correction holds."""
+    return replace(played, replaced=None, given_up=()) if played.replaced or played.given_up else played
+
+
+class Replay:
+    """Answers that it had to get are kept under `KEY~N`, where N counts the actions that it has run."""
+
+    def __init__(
+        self, state: State, pending: Pending, library: Catalogue, fight: Fight, forced: bool
+    ) -> None:
+        self.state, self.library, self.fight, self.forced = state, library, fight, forced
+        self.rolls, self.choices = dict(pending.action.rolls), dict(pending.action.choices)
+        self.dice, self.answers, self.draws = pending.dice, pending.answers, state.draws
+        self.author = pending.author
+        self.played: list[Played] = []
+        self.remarks: list[LogLine] = []
+        self._runs = 0
+
+    # One action
+
+    def _referee(self, action: Action) -> tuple[Referee, Pending]:
+        self._runs += 1
+        mark = f"~{self._runs}"
+        rolls = {key.removesuffix(mark): roll for key, roll in self.rolls.items() if key.endswith(mark)}
+        choices = {key.removesuffix(mark): word for key, word in self.choices.items() if key.endswith(mark)}
+        action = replace(action, rolls=action.rolls | rolls, choices=action.choices | choices)
+        pending = Pending(action, self.dice, self.answers, author=self.author)
+        referee = Referee(self.fight.copy(), pending, self.state.seed, self.draws)
+        referee.any_total = self.forced
+        return referee, pending
+
+    def _run(self, referee: Referee, pending: Pending, about: str) -> Played:
+        run, mark, given = run_action(referee, self.library, self.state), f"~{self._runs}", pending.action
+        for key, rolled in referee.rolls.items():
+            if key not in given.rolls or rolled.shown != given.rolls[key].shown:
+                self.rolls[key + mark] = rolled
+        for key, answer in referee.choices.items():
+            if answer != given.choices.get(key):
+                self.choices[key + mark] = answer
+        self.dice, self.answers, self.draws = tuple(referee.dice), tuple(referee.answers), referee.draws
+        if question := run.question:
+            prompt = f"{about}: {question.prompt}"
+            raise Unanswered(replace(question, key=question.key + mark, prompt=prompt, lines=(), stake=None))
+        played = played_of(self.fight, pending, run)
+        self.fight = run.fight
+        return played
+
+    def new(self, action: Action, replacing: Action | None) -> None:
+        referee, pending = self._referee(action)
+        if replacing:
+            referee.spare_rolls, referee.spare_choices = dict(replacing.rolls), replacing.choices
+        self.played.append(self._run(referee, pending, f"For {action.line[:60]}"))
+
+    # The deeds since
+
+    def as_it_was(self, deed: Deed) -> None:
+        self.played += map(_as_a_note, deed.steps)
+        self.fight = deed.after
+
+    def again(self, deeds: Sequence[Deed]) -> None:
+        for index, deed in enumerate(deeds):
+            if _is_same(self.fight, deed.before):
+                self.as_it_was(deed)
+            elif deed.verb in CORRECTIONS:
+                self.played.append(replace(_as_a_note(deed.steps[0]), round=self.fight.scene.round))
+            else:
+                self._try(deed, deeds, index)
+
+    def _try(self, deed: Deed, deeds: Sequence[Deed], index: int) -> None:
+        action = self.checked(deed)
+        try:
+            if deed.moves_turn:
+                self._move_turn(deed, action, deeds[index + 1 :])
+            else:
+                self._repeat(deed, action)
+        except Refusal as refusal:
+            reason = (
+                (refusal.reason if isinstance(refusal, Limit) else str(refusal)).partition(";")[0].rstrip(".")
+            )
+            if not self.forced:
+                raise Limit(
+                    f"Action {deed.described()} could no longer happen, and would be dropped: {reason}"
+                ) from None
+            self.remarks.append(LogLine(f"Dropped action {deed.described()}", reason, "warn"))
+
+    def _repeat(self, deed: Deed, action: Action) -> None:
+        referee, pending = self._referee(action)
+        referee.always_asks = True
+        first, *amendments = deed.steps
+        referee.lines += [amendment.lines[0] for amendment in amendments]
+        played = self._run(referee, pending, f"For action {deed.described()}")
+        # What it sent to the library is there already.
+        self.played.append(replace(played, author=first.author, library=first.library))
+
+    def checked(self, deed: Deed) -> Action:
+        """Its action, with a meaning. Where there is room for doubt, it must first give its old result."""
+        is_old = deed.action.meaning is None
+        if deed.before.scene.round and not is_old:
+            return deed.action
+        referee = Referee(deed.before.copy(), Pending(deed.action), 0, 0)
+        referee.always_asks = True
+        try:
+            run = run_action(referee, self.library, self.state)
+            is_alike = not differences(run.fight, deed.after) if is_old else _is_same(run.fight, deed.after)
+            if is_alike and not run.question:
+                return replace(deed.action, meaning=run.meaning)
+        except Refusal:
+            pass
+        if is_old:
+            why = "it was saved by 1.0.0, and its line alone no longer gives the same result"
+        else:
+            why = "the library changed the characters at that point"
+        raise Refusal(f"Action {deed.described()} cannot be played again safely: {why}.")
+
+    # Turns
+
+    def _position(self, like: Fight) -> Position | None:
+        """Where that fight had got to, in this one's order. None if the two cannot be compared."""
+        scene, order = like.scene, self.fight.scene.order
+        if scene.interrupted or scene.turn is None or scene.turn not in order:
+            return None
+        return scene.round, order.index(scene.turn)
+
+    def _move_turn(self, deed: Deed, action: Action, later: Sequence[Deed]) -> None:
+        """The turn goes to whoever had it then, or past them if they can no longer take it."""
+        wanted, now = self._position(deed.after), self._position(self.fight)
+        is_gone = deed.after.scene.turn not in self.fight.scene.order
+        if deed.verb == "next" and now and (is_gone or (wanted and now >= wanted)):
+            return
+        action = replace(action, rolls=self._rolls_of_the_lap(deed, later) | action.rolls)
+        self._repeat(deed, action)
+        while (wanted := self._position(deed.after)) and (now := self._position(self.fight)) and now < wanted:
+            if who := self.fight.current:
+                self.remarks.append(
+                    LogLine(f"{who.name} missed a turn in round {now[0]}", "", "warn", (who.id,))
+                )
+            referee, pending = self._referee(Action("next", Meaning("next"), action.rolls, action.choices))
+            self.played.append(self._run(referee, pending, f"For the turn after action {deed.number}"))
+
+    def _rolls_of_the_lap(self, deed: Deed, later: Sequence[Deed]) -> dict[str, Rolled]:
+        """If the turn now passes someone over, it needs the dice that began the turns after theirs."""
+        who = self.fight.combatants.get(deed.after.scene.turn or 0)
+        start = self._position(deed.after)
+        rolls: dict[str, Rolled] = {}
+        if who is None or start is None or not (who.down or who.away or who.tags):
+            return rolls
+        for other in later:
+            position = self._position(other.after)
+            if position and position >= (start[0] + 1, start[1]):
+                break
+            if other.verb == "next":
+                rolls = other.action.rolls | rolls
+        return rolls

@@ -1,0 +1,120 @@
+"""Running one action on one fight, and writing down what it did."""
+
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from tracker import games
+from tracker.language import parser
+from tracker.language.vocabulary import find_command
+from tracker.library.campaign.following import enlist, finish_making
+from tracker.model.action import Action, Meaning, Pending, Spend
+from tracker.model.errors import MAX_ITEMS_IN_A_FIGHT, MAX_TAGS_IN_A_FIGHT, Refusal
+from tracker.model.history import Patch, Played
+from tracker.play import answers
+from tracker.play.history import patches
+from tracker.play.question import Question
+from tracker.play.referee import Referee, Unanswered
+from tracker.rules.commands.args import Args
+from tracker.rules.commands.catalogue import Catalogue, Draft
+from tracker.rules.commands.command import Command
+from tracker.rules.fight import Fight
+from tracker.rules.state import State
+
+
+class Run(NamedTuple):
+    """An action, run as far as its answers go."""
+
+    fight: Fight
+    meaning: Meaning
+    referee: Referee
+    draft: Draft
+    question: Question | None
+
+
+def meaning_of(command: Command, args: Args) -> Meaning:
+    """Everyone named is looked up now, even if the dice may leave the rule no need of them."""
+    for param in (*command.params, *command.options):
+        if param.kind in ("who", "one"):
+            args.many(param.name)
+    return args.meaning(command.name)
+
+
+def _recalled(action: Action, args: Args) -> Command:
+    game, meaning = games.of(args.fight), action.meaning
+    if meaning is None:
+        command = find_command(game, action.line.partition(" ")[0])
+        parser.read(command, action.line, args)
+        meaning = meaning_of(command, args)
+    args.recall(meaning)
+    return find_command(game, meaning.verb)
+
+
+def run_action(referee: Referee, library: Catalogue, state: State) -> Run:
+    """Run the referee's action on the referee's fight, which is changed."""
+    fight, action = referee.fight, referee.given
+    draft, round_before = Draft(library, state.id), fight.scene.round
+    args = Args(fight, draft)
+    command = _recalled(action, args)
+    if command.run is None:
+        raise Refusal(f"{command.name} is not an action.")
+    if "force" in args.flags:
+        referee.forced = referee.any_total = True
+    question = None
+    try:
+        command.run(fight, args, referee)
+    except Unanswered as stop:
+        question = stop.question
+    else:
+        _pay(fight, action.spends)
+        is_starting = bool(fight.scene.round) and not round_before
+        if not state.demo and (referee.joined or is_starting or fight.scene.ended):
+            _enlist(fight, draft, is_starting)
+    meaning = replace(args.meaning(command.name), joined=tuple(referee.joined), stakes=tuple(referee.scopes))
+    return Run(fight, meaning, referee, draft, question)
+
+
+def _enlist(fight: Fight, draft: Draft, is_starting: bool) -> None:
+    try:
+        enlist(fight, draft)
+        if is_starting:
+            finish_making(fight, draft)
+    except Refusal:
+        # A library that cannot be read stops only the end, which would otherwise lose the newcomers.
+        if fight.scene.ended:
+            raise
+
+
+def _pay(fight: Fight, spends: tuple[Spend, ...]) -> None:
+    for spend in spends:
+        if who := fight.combatants.get(spend.who):
+            fight.set_stat(who, spend.stat, max(0, who.stats.get(spend.stat, 0) - spend.amount))
+            fight.change(who, spent=who.spent + spend.counted)
+
+
+def _refuse_if_overfull(before: Fight, fight: Fight, changed: Patch) -> None:
+    """Each change to a list of tags or items stores all of it, so the whole fight has a limit too."""
+    for part, most in (("tags", MAX_TAGS_IN_A_FIGHT), ("items", MAX_ITEMS_IN_A_FIGHT)):
+        if any(fields and part in fields for fields in changed.combatants.values()):
+            was, count = (sum([len(getattr(who, part)) for who in each.roster]) for each in (before, fight))
+            if count > max(most, was):
+                raise Refusal(f"A fight holds at most {most:,} {part} in all, and that would make {count:,}.")
+
+
+def played_of(was: Fight, pending: Pending, run: Run) -> Played:
+    fight, referee = run.fight, run.referee
+    before, after = patches.difference(was, fight)
+    _refuse_if_overfull(was, fight, after)
+    offers = [*games.of(fight).combat.reroll_offers(fight, referee.rolls), *referee.offers]
+    return Played(
+        command=answers.echo(pending, referee),
+        round=fight.scene.round,
+        lines=tuple(referee.lines),
+        before=before,
+        after=after,
+        action=replace(pending.action, meaning=run.meaning, rolls=referee.rolls, choices=referee.choices),
+        offers=tuple([offer for offer in offers if offer.who in fight.scene.order]),
+        amends=bool(pending.amendment),
+        library=tuple(run.draft.changes.values()),
+        author=pending.author,
+    )

@@ -1,0 +1,139 @@
+"""The log's keys for mending one past action. Each ends in a `strike`, `correct` or `insert` line."""
+
+from collections.abc import Callable
+from functools import partial
+
+from tracker.language.vocabulary import find_command
+from tracker.model.action import Meaning
+from tracker.model.combatant import Combatant
+from tracker.model.errors import Refusal
+from tracker.model.history import Played
+from tracker.model.text import quote
+from tracker.play.gate import Gate
+from tracker.rules.commands.command import Command, Param, Pick
+from tracker.rules.commands.offers import describe_roll
+from tracker.ui.kit import draw
+from tracker.ui.kit.draw import Line, plain
+from tracker.ui.kit.prompts import Hints, Prompt, pick_lines, step
+from tracker.ui.kit.screen import Screen
+from tracker.ui.kit.typing_line import character
+
+AMOUNTS = ("amount", "count", "mana", "rounds", "points")
+HINTS = [("t", "target"), ("a", "amount"), ("f", "roll"), ("e", "edit"), ("x", "strike"), ("i", "insert")]
+
+
+class ByLabel(Prompt):
+    def __init__(
+        self, everyone: list[Combatant], accept: Callable[[Combatant], None], back: Callable[[], None]
+    ) -> None:
+        self.title, self.everyone, self.accept, self.back = "Correct the target", everyone, accept, back
+        self.cursor, self.typed = 0, ""
+
+    def press(self, key: str) -> None:
+        if (moved := step(key, self.cursor, len(self.everyone))) is not None:
+            self.cursor = moved
+        elif key == "escape":
+            self.back()
+        elif key == "enter":
+            self.accept(self.everyone[self.cursor])
+        else:
+            typed, self.typed = self.typed + character(key), ""
+            found = [who for who in self.everyone if typed and who.label.startswith(typed)]
+            if not found:
+                raise Refusal("Press the label of whoever it should have been, or Esc.")
+            if found[0].label == typed:
+                self.accept(found[0])
+            else:
+                self.typed = typed
+
+    def click(self, target: str) -> None:
+        if target.startswith("pick:"):
+            self.accept(self.everyone[int(target.removeprefix("pick:"))])
+
+    def lines(self, width: int) -> list[Line]:
+        picks = [Pick(f"{who.label} {who.name}") for who in self.everyone]
+        return [*draw.wrap(plain("Who should it have been?"), width), *pick_lines(picks, self.cursor, width)]
+
+    def hints(self) -> Hints:
+        return [("", "press a label"), ("enter", "the highlighted one"), ("escape", "back")]
+
+
+def line_of(command: Command, meaning: Meaning, changed: dict[str, str]) -> str:
+    values = meaning.values | changed
+    words = [command.name, *(quote(values[param.name]) for param in command.params if param.name in values)]
+    words += [
+        f"{option.name}={quote(values[option.name])}" for option in command.options if option.name in values
+    ]
+    words += [f"{edit.key}{edit.operator}{quote(edit.value)}" for edit in meaning.edits]
+    return " ".join([*words, *meaning.flags])
+
+
+class Mending:
+    def __init__(
+        self, screen: Screen, opened: Gate, number: int, played: Played, run: Callable[[str], None]
+    ) -> None:
+        self.screen, self.opened, self.number, self.played, self.run = screen, opened, number, played, run
+
+    def press(self, key: str) -> None:
+        ways: dict[str, Callable[[], None]] = {
+            "t": self._ask_target,
+            "a": self._ask_amount,
+            "f": self._ask_roll,
+            "e": self._ask_line,
+            "x": partial(self.run, f"strike {self.number}"),
+            "i": self._ask_forgotten,
+        }
+        ways[key]()
+
+    def _correct(self, line: str) -> None:
+        self.run(f"correct {self.number} {line}")
+
+    def _ask_line(self) -> None:
+        line = self.played.action.line
+        self.screen.ask_text("Correct", "What should it have been?", self._correct, line, keep=True)
+
+    def _ask_forgotten(self) -> None:
+        question = f"What was forgotten after action {self.number}? Type its command."
+        self.screen.ask_text("Insert", question, lambda line: self.run(f"insert {self.number} {line}"))
+
+    def _changer(self, fits: Callable[[Param], bool], what: str) -> tuple[str, Callable[[str], None]]:
+        """The value of the first such parameter, and a way to correct the action to another."""
+        meaning = self.played.action.meaning
+        if meaning:
+            command = find_command(self.opened.game, meaning.verb)
+            for param in command.params:
+                if fits(param) and param.name in meaning.values:
+                    return meaning.values[param.name], partial(self._change, command, meaning, param.name)
+        raise Refusal(f"That action has no {what} to change; e edits its whole line.")
+
+    def _change(self, command: Command, meaning: Meaning, name: str, value: str) -> None:
+        self._correct(line_of(command, meaning, {name: value}))
+
+    def _ask_target(self) -> None:
+        _, change = self._changer(lambda param: param.kind in ("who", "one"), "target")
+        everyone = sorted(self.opened.fight.roster, key=lambda who: who.id)
+        self.screen.prompt = ByLabel(everyone, lambda who: change(f"@{who.label}"), self.screen.dismiss)
+
+    def _ask_amount(self) -> None:
+        was, change = self._changer(lambda param: param.name in AMOUNTS, "amount")
+        self.screen.ask_text("Correct the amount", "How much should it have been?", change, was)
+
+    def _ask_roll(self) -> None:
+        rolls = self.played.action.rolls
+        picks = [Pick(describe_roll(self.opened.fight, key, rolled)) for key, rolled in rolls.items()]
+        if not picks:
+            raise Refusal("That action rolled no dice.")
+
+        def ask_value(index: int) -> None:
+            # The rolls after it are left out, so that each stays with its own step.
+            before = [rolled.typed() for rolled in rolls.values()][:index]
+            self.screen.ask_text(
+                "Correct a roll",
+                f"{picks[index].name}: what did the dice show? Or =17 for a total.",
+                lambda typed: self._correct(f"{self.played.action.line} dice={','.join([*before, typed])}"),
+            )
+
+        if len(picks) == 1:
+            ask_value(0)
+        else:
+            self.screen.ask_which("Correct a roll", "Which?", picks, ask_value)
