@@ -1,6 +1,7 @@
 """Plausible commands chosen at random, for the property tests and the fuzzer."""
 
 from tracker.language.vocabulary import commands_of
+from tracker.play.history.deeds import CORRECTIONS
 from tracker.rules.sheets import sheet
 
 NAMES = ("Goblin", "Imp", '"Orc [boss]"', "D'Arc", "竜", '"7th Legionnaire"', "Zoë", "[/]", '"a,b"', "🐉")
@@ -11,6 +12,8 @@ TAGS = (
     "mending 3 heal=2",
     "asleep 1 skip",
     "warded offset=2",
+    "hasted 2 extra=+1",
+    "cursed secret damage=2d4kh1",
 )
 
 
@@ -29,6 +32,12 @@ def random_line(random, opened):
     command = commands[
         random.choice(often + [name for name in commands if not name.startswith(("keep", "rewind"))])
     ]
+    if command.name in CORRECTIONS:
+        depth = opened.state.past.depth
+        line = "" if command.name == "strike" else random_line(random, opened)
+        return f"{command.name} {random.randint(max(0, depth - 12), depth)} {line}" + random.choice(
+            ("", " force")
+        )
     if command.name == "add":
         extra = random.choice(("", "pc", "ally", "hidden", "later", "group", "event init=9"))
         return f"add {random.randint(1, 2)} {random.choice(NAMES)} {extra}"

@@ -22,12 +22,17 @@ SHARED = [
     ("undo", ["next"], "u", "undo"),
     ("redo", ["next", "undo"], "U", "redo"),
     ("again", ["damage @3 1d4"], ".", "again"),
-    ("cancel", ["attack @3 bonus=20"], "<escape>", "cancel"),
+    ("cancel", ["attack @3 bonus=20 defend=ask"], "<escape>", "cancel"),
     ("rewind", ["next", "next"], PALETTE + "rewind⏎3⏎", "rewind 3"),
     ("dice", [], "=3", "dice players"),
     ("numbers", [], PALETTE + "numbers⏎1", "numbers on"),
     ("memo", [], PALETTE + "memo⏎It rains⏎", "memo It rains"),
     ("attack", ["set all defend=best"], "a,34", "attack @3,@4"),
+    ("mob", ["set all defend=best"], "X3", "mob @3"),
+    ("remind", [], PALETTE + "remind⏎dawn breaks round=3⏎", "remind dawn breaks round=3"),
+    ("strike", ["damage @3 1"], "<tab>x⏎", "strike LAST"),
+    ("correct", ["damage @3 1"], "<tab>a2⏎⏎", "correct LAST damage @3 2"),
+    ("insert", ["damage @3 1"], "<tab>iheal @3 1⏎⏎", "insert LAST heal @3 1"),
     ("damage", [], "d31d4⏎", "damage @3 1d4"),
     ("heal", ["damage @3 3"], "h32⏎", "heal @3 2"),
     ("tag", [], "t3pr 3⏎", "tag @3 prone 3"),
@@ -127,7 +132,9 @@ def test_keys_and_do_agree(game, name, setup, keys, line, tmp_path, monkeypatch)
         fight = Fight.demo(game)
         fight.do("", *setup)
         before = result(fight)
-        Keys(fight).press(keys) if way == "keys" else fight.do(line)
+        Keys(fight).press(keys) if way == "keys" else fight.do(
+            line.replace("LAST", str(fight.log.count("  : ")))
+        )
         results.append(result(fight))
         assert results[-1] != before
         if name not in ("undo", "cancel", "rewind"):

@@ -12,6 +12,7 @@ from tracker import games
 from tracker.model.action import GM
 from tracker.model.errors import Refusal
 from tracker.play.creating import create, create_demo
+from tracker.play.history.deeds import CORRECTIONS
 from tracker.play.open_fight import OpenFight
 from tracker.storage.data_folder import DataFolder
 from tracker.views.fight_json import fight_json
@@ -68,7 +69,7 @@ class Play(RuleBasedStateMachine):
         if opened.question:
             opened.submit("cancel", GM, opened.seen())
         opened.submit("memo The end", GM, opened.seen())
-        end, depth = snapshot(opened), opened.state.past.depth
+        end, depth = snapshot(opened), 9999
         elsewhere = DataFolder(self.home.path / "elsewhere")
         replay = OpenFight(
             elsewhere, create(elsewhere, "Replay", opened.game, seed=2, script="memo A demo too", demo=True)
@@ -76,6 +77,8 @@ class Play(RuleBasedStateMachine):
         replay.submit("undo", GM, replay.seen())
         empty = snapshot(replay)
         for _, played, _ in reversed(list(opened.log())):
+            if played.command.startswith(CORRECTIONS):
+                continue  # The actions before it are the corrected ones already.
             replay.submit(played.command, GM, replay.seen())
             assert replay.question is None, played.command
         assert snapshot(replay) == end

@@ -87,9 +87,11 @@ def test_losing_turns(abc):
     assert abc.turn == (1, "C")
 
 
-def test_when_everyone_loses_their_turn_the_round_still_stops(abc):
-    abc.do("tag all asleep skip", "next")
-    assert abc.turn == (2, "B")
+def test_when_everyone_loses_their_turn_nobody_gets_one_until_it_ends(abc):
+    assert "Nobody can act" in abc.do("tag all asleep 2 skip", "next")
+    assert abc.turn == (2, None)
+    abc.do("next")
+    assert abc.turn == (3, "A") and not abc.tags("A")
 
 
 def test_an_offset_changes_the_odds_too(abc):

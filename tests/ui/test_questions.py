@@ -2,7 +2,7 @@
 
 
 def test_escape_steps_back_keeping_the_dice(mill):
-    before = mill.command("tag Brann sure bonus=20").fight.state
+    before = mill.command("tag all sure bonus=20").fight.state
     asked = mill.attack("Goblin 1").words.split("accuracy")[1][:12]
     assert "Whom?" in mill.back().screen
     assert asked in mill.pick("Goblin 2").words and "Does Goblin 2" in mill.words

@@ -71,6 +71,11 @@ def best_defence(blow: Blow, opening: int, known: Known = NOTHING, active: bool 
     return min(options, key=lambda option: _cost(blow, opening, option, known))
 
 
+def always_lands(blow: Blow, opening: int) -> bool:
+    """Whether no defence that dice decide can avoid it."""
+    return not any(0 in _landings(blow, opening, defence, NOTHING).weights for defence in blow.weighable())
+
+
 @lru_cache(maxsize=128)
 def blow_odds(blow: Blow, known: Known = NOTHING) -> Odds:
     """The defence is the one already chosen, else the one that the blow names, else the best."""

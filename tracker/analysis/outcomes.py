@@ -10,8 +10,9 @@ from operator import sub
 from time import perf_counter
 from typing import Generic, NamedTuple, TypeVar
 
+from tracker.model.shapes import ways_of
 from tracker.rules.ask import Ask, Choice, Offer
-from tracker.rules.rolls import Roll, span
+from tracker.rules.rolls import Roll
 
 T = TypeVar("T")
 Known = frozenset[tuple[str, int | str]]
@@ -62,15 +63,16 @@ def _sums(dice: tuple[int, ...]) -> list[int]:
 @lru_cache(maxsize=512)
 def _totals(roll: Roll, low: int | None, high: int | None) -> tuple[list[tuple[int, int]], int]:
     """Each total that the rule tells apart, with its weight; and the sum of the weights."""
-    ways = _sums(roll.dice)
+    ways = sorted(ways_of(roll.shape).items()) if roll.shape else enumerate(_sums(roll.dice), roll.span()[0])
     merged: dict[int, int] = {}
-    for total, weight in enumerate(ways, span(roll.dice)[0] + roll.bonus):
+    for shown, weight in ways:
+        total = shown + roll.bonus
         if low is not None and total < low:
             total = low
         elif high is not None and total > high:
             total = high
         merged[total] = merged.get(total, 0) + weight
-    return list(merged.items()), sum(ways)
+    return list(merged.items()), sum(merged.values())
 
 
 class _Explorer(Ask):

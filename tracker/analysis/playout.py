@@ -12,6 +12,7 @@ from tracker import games
 from tracker.analysis.odds import best_defence, blow_odds, volley_odds
 from tracker.analysis.outcomes import NOTHING
 from tracker.model.combatant import Combatant, Item
+from tracker.model.shapes import thrown
 from tracker.rules import turns
 from tracker.rules.ask import Choice, Lenient
 from tracker.rules.combat.blow import NO_DEFENCE, Blow
@@ -54,6 +55,8 @@ class RandomAsk(Lenient):
         total, dice = roll.bonus, roll.dice
         if dice:
             self.rolls += 1
+            if roll.shape:
+                return total + thrown(roll.shape, self.random)[0]
             for sides in dice:
                 total += int(self.random() * sides) + (1 if sides > 0 else -1)
         return total
@@ -129,8 +132,8 @@ class Playout:
         round, last_round = scene.round, scene.round + MOST_ROUNDS
         toll: int | None = None
         opening_round, self.busy = max(1, self.start.scene.round), True
-        while scene.turn is not None:
-            who = combatants[scene.turn]
+        while scene.turn is not None or self._wait_for_a_turn(last_round):
+            who = combatants[scene.turn or 0]
             for_party = who.side in PARTY
             if who.side != "event" and not who.away and who.joins <= round and not beaten(fight, who):
                 enemies = self._standing(self.foes if for_party else self.party)
@@ -149,6 +152,13 @@ class Playout:
                 if round >= last_round or (toll is not None and toll == was):
                     break
         return None
+
+    def _wait_for_a_turn(self, last_round: int) -> bool:
+        """While everyone is losing their turns."""
+        scene = self.fight.scene
+        while scene.turn is None and scene.round < last_round and turns.anyone_can_act(self.fight):
+            turns.end_turn(self.fight, self.ask)
+        return scene.turn is not None
 
     def _any_standing(self, everyone: list[Combatant]) -> bool:
         fight = self.fight

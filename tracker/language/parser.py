@@ -65,7 +65,7 @@ def read(command: Command, line: str, args: Args, partial: bool = False) -> tupl
         _place(command, parts[: len(command.params) - 1], args, partial)
         return f"{command.name} {line[parts[0].start :]}", Supplied()
     words.check_quotes(line)
-    kept = [word for word in parts if word.key not in Supplied._fields]
+    kept = words.join_dice([word for word in parts if word.key not in Supplied._fields])
     # Pairs first, since where an unquoted name ends can depend on whose it is.
     for word in kept:
         if word.key:
@@ -113,6 +113,7 @@ def _place(command: Command, parts: list[Word], args: Args, partial: bool) -> No
                 break
             if param.kind == "name":
                 goes_on = _is_more_name(value, bare[0].text, later, flags, has_keys, args)
+                goes_on = goes_on or _only_resembles_a_flag(param, value, bare, flags, args)
             else:
                 goes_on = _continues(param, value, bare, later, args)
             if not goes_on:
@@ -160,6 +161,14 @@ def _is_more_name(
         return not any(param.kind == "number" for param in later)
     is_choice = any(word == pick.name for param in later if param.choices for pick in param.choices(args))
     return not (is_choice or word == "force" or closest(word, flags[:-1], 0.8))
+
+
+def _only_resembles_a_flag(param: Param, value: str, bare: list[Word], flags: list[str], args: Args) -> bool:
+    """`Eater`, in `Dream Eater`, is no slip for `later`."""
+    word = bare[0]
+    if _flag(word, flags) or not closest(word.text.lower(), flags[:-1], 0.8):
+        return False
+    return word.text.istitle() or _continues(param, value, bare, [], args)
 
 
 def _continues(param: Param, value: str, bare: list[Word], later: list[Param], args: Args) -> bool:

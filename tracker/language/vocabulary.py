@@ -2,7 +2,18 @@
 
 from functools import cache
 
-from tracker.language.verbs import amending, fighting, keeping, library, sheets, table, things, turn_order
+from tracker.language.verbs import (
+    amending,
+    attacking,
+    bosses,
+    fighting,
+    keeping,
+    library,
+    sheets,
+    table,
+    things,
+    turn_order,
+)
 from tracker.model.text import unknown
 from tracker.rules.commands.command import Command
 from tracker.rules.contract.game import Game
@@ -14,7 +25,9 @@ GROUPS = ("Fight", "Magic", "Order", "Things", "Sheets", "Fudging", "Library", "
 def commands_of(game: Game) -> tuple[Command, ...]:
     shared = (
         *turn_order.COMMANDS,
+        *attacking.commands(game),
         *fighting.commands(game),
+        *bosses.COMMANDS,
         *sheets.commands(game),
         *things.commands(game),
         *amending.COMMANDS,

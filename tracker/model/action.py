@@ -16,7 +16,9 @@ class Rolled(Record, frozen=True):
     who: int = 0
     total: int = 0
     finished: bool = False
-    """It was given as a finished total."""
+    """It was given as a finished total, or can only be typed again as one."""
+    faces: tuple[int, ...] = ()
+    """Where `shown` is not just their sum."""
 
     def typed(self) -> str:
         return f"={self.total}" if self.finished else str(sum(self.shown))
@@ -29,6 +31,7 @@ class Offered(Record, frozen=True):
     who: int
     amount: int = 0
     weighed: bool = False
+    needs_them_up: bool = False
 
 
 class Spend(Record, frozen=True):
@@ -57,6 +60,8 @@ class Meaning(Record, frozen=True):
     """The ids of those whom it added to the fight."""
     stakes: tuple[dict[int, int], ...] = ()
     """For each attack or check in it, the scope of each target's rolls, by their id."""
+    strikers: tuple[int, ...] = ()
+    """Who made each of those."""
 
 
 class Action(Record, frozen=True):
@@ -100,8 +105,11 @@ class Pending(Record, frozen=True):
     inherited: tuple[str, ...] = ()
     """Answers that came from the action being amended."""
     author: str = GM
-    previews: bool = False
-    """It is a correction that shows what it would change, and asks, before it is made."""
+    is_watched: bool = False
+    """It came from a screen. So a correction asks before it is made, and nothing pointless is asked.
+
+    A script gives its answers in order, so it is always asked the same questions.
+    """
 
 
 def step_of(key: str) -> str:

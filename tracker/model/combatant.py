@@ -11,6 +11,7 @@ from msgspec.structs import replace
 from tracker.model.errors import MAX_ITEMS, Refusal
 from tracker.model.places import Amount, Place
 from tracker.model.record import Count, Record
+from tracker.model.scene import Reminder
 
 Side = Literal["pc", "ally", "foe", "event"]
 
@@ -56,6 +57,9 @@ class Tag(Record, frozen=True):
     """What it adds to each."""
     lasting: bool = False
     """It outlives the fight."""
+    secret: bool = False
+    beneath: "tuple[Tag, ...]" = ()
+    """Weaker ones of the same name, from elsewhere. Each runs its course."""
 
 
 class Target(Record, frozen=True):
@@ -110,6 +114,8 @@ class Combatant(Record, frozen=True):
     """What was added to, and not set outright, so that another fight's gain counts as well."""
     left_behind: tuple[Place, ...] = ()
     """What the GM has chosen not to carry out of this fight."""
+    reminders: tuple[Reminder, ...] = ()
+    is_summoned: bool = False
     dealt: int = 0
     taken: int = 0
     spent: int = 0

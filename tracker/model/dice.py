@@ -6,9 +6,11 @@ from functools import lru_cache
 from msgspec import Struct
 
 from tracker.model.errors import MAX_DICE, MAX_NUMBER, MAX_SIDES, Refusal
+from tracker.model.shapes import NotAShape, Shape, groups_of, parse_shape
 from tracker.model.text import brief, listing
 
 _PART = re.compile(r"([+-])(?:([0-9]{0,9})d([0-9]{1,9})|([0-9]{1,9})|([a-z]+))(?=[+-]|$)")
+_SIGNS = str.maketrans("−×÷", "-*/")
 
 
 class Dice(Struct, frozen=True):
@@ -17,12 +19,15 @@ class Dice(Struct, frozen=True):
     dice: tuple[int, ...] = ()
     constant: int = 0
     stats: tuple[tuple[int, str], ...] = ()
+    shape: Shape | None = None
+    """If it is more than a sum, all of it. Then `dice` only lists what is thrown."""
 
 
 @lru_cache(maxsize=1024)
 def parse_dice(text: str, stats: tuple[str, ...] = ()) -> Dice:
     """Read `2d6+3`. It may name any of `stats`."""
-    source = re.sub(r"\s*([+-])\s*", r"\1", text.strip().lower().replace("−", "-"))
+    source = re.sub(r"\s*([-+*/()])\s*", r"\1", text.strip().lower().translate(_SIGNS))
+    source = source.replace("d%", "d100").replace("+-", "-").replace("-+", "-")
     source = source if source.startswith(("+", "-")) else "+" + source
     dice: list[int] = []
     named: list[tuple[int, str]] = []
@@ -30,8 +35,7 @@ def parse_dice(text: str, stats: tuple[str, ...] = ()) -> Dice:
     while position < len(source):
         part = _PART.match(source, position)
         if not part or (part[5] and part[5] not in stats):
-            also = f", and it may add {listing(stat.upper() for stat in stats)}" if stats else ""
-            raise Refusal(f"{brief(text)} is not a number or dice; write it like 7 or 2d6+3{also}.")
+            return _shaped(text, source, stats)
         position = part.end()
         sign = -1 if part[1] == "-" else 1
         if part[3]:
@@ -46,3 +50,18 @@ def parse_dice(text: str, stats: tuple[str, ...] = ()) -> Dice:
     if abs(constant) > MAX_NUMBER:
         raise Refusal(f"{brief(text)} is too large; numbers go up to {MAX_NUMBER:,}.")
     return Dice(tuple(sorted(dice, key=dice.index)), constant, tuple(named))
+
+
+def _shaped(text: str, source: str, stats: tuple[str, ...]) -> Dice:
+    try:
+        shape = parse_shape(source, stats)
+    except NotAShape:
+        also = f", and it may add {listing(stat.upper() for stat in stats)}" if stats else ""
+        raise Refusal(f"{brief(text)} is not a number or dice; write it like 7 or 2d6+3{also}.") from None
+    return Dice(tuple(group.sides for group in groups_of(shape) for _ in range(group.count)), shape=shape)
+
+
+def tidy_dice(text: str, stats: tuple[str, ...] = ()) -> str:
+    """As it is stored and shown: `2d6+STR`."""
+    text = "".join(text.lower().split())
+    return re.sub("[a-z]{3,}", lambda word: word[0].upper() if word[0] in stats else word[0], text)

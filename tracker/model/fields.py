@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
-from tracker.model.dice import parse_dice
+from tracker.model.dice import parse_dice, tidy_dice
 from tracker.model.errors import MAX_NUMBER, Refusal
 from tracker.model.text import brief, choose, listing
 
@@ -153,7 +153,9 @@ def split_phrases(text: str) -> list[str]:
 def dice(key: str, label: str, default: str | None = None, stats: tuple[str, ...] = ()) -> Field:
     def parse(text: str) -> str:
         parse_dice(text, stats)
-        return re.sub(r"(?<![A-Z])D(?=[0-9])", "d", "".join(text.upper().split()))
+        if "!" in text:
+            raise Refusal("Exploding dice have no exact odds, so only roll, damage and heal take them.")
+        return tidy_dice(text, stats)
 
     hint = f"7, 2d6+3 or 1d6+{stats[0].upper()}" if stats else "7 or 2d6+3"
     return Field(key, label, parse, default, hint=hint)
@@ -162,7 +164,7 @@ def dice(key: str, label: str, default: str | None = None, stats: tuple[str, ...
 def one_die(key: str, label: str, default: str, hint: str) -> Field:
     def parse(text: str) -> str:
         parsed = parse_dice(f"d{text}" if text.isdigit() else text)
-        if len(parsed.dice) != 1 or parsed.dice[0] < 2 or parsed.constant:
+        if len(parsed.dice) != 1 or parsed.dice[0] < 2 or parsed.constant or parsed.shape:
             raise Refusal(f"{label} must be one die, such as {listing(('d6', 'd12', 'd20'))}.")
         return f"d{parsed.dice[0]}"
 

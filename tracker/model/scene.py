@@ -4,9 +4,16 @@ from typing import Literal
 
 from msgspec import Struct
 
-from tracker.model.record import Count
+from tracker.model.record import Count, Record
 
 DiceMode = Literal["auto", "typed", "players"]
+
+
+class Reminder(Record, frozen=True):
+    """It speaks up once: the scene's at that round, and a combatant's when they are below that."""
+
+    text: str
+    when: int
 
 
 class Scene(Struct, omit_defaults=True, forbid_unknown_fields=True):
@@ -21,6 +28,13 @@ class Scene(Struct, omit_defaults=True, forbid_unknown_fields=True):
     interrupted: tuple[int, ...] = ()
     delayed: tuple[int, ...] = ()
     holding: tuple[int, ...] = ()
+    acted: tuple[int, ...] = ()
+    """Those who have attacked with a mob this round, ahead of their turn."""
+    extras: tuple[int, ...] = ()
+    """Whose each extra turn of this round was."""
+    to_refill: tuple[int, ...] = ()
+    """Those who have spent a use that comes back each round."""
+    reminders: tuple[Reminder, ...] = ()
     dice: DiceMode = "auto"
     rules: dict[str, str] = {}
     traits: dict[str, str] = {}

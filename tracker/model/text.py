@@ -97,7 +97,7 @@ def unknown(what: str, word: str, names: Sequence[str], otherwise: str = "") -> 
 
 
 def matches(word: str, names: Sequence[str]) -> list[int]:
-    """Where in `names` the word fits: exactly, else as a numbered copy, else as a start."""
+    """Where in `names` the word fits: exactly, else as a numbered copy, else as its start or a word's."""
     folded, wanted = word.casefold(), loose(word)
     if exact := [i for i, name in enumerate(names) if name.casefold() == folded]:
         return exact[:1]
@@ -105,7 +105,8 @@ def matches(word: str, names: Sequence[str]) -> list[int]:
         return []
     stem, number = split_number(wanted)
     if number is None:
-        return [i for i, name in enumerate(names) if loose(name).startswith(wanted)]
+        starts = [i for i, name in enumerate(names) if loose(name).startswith(wanted)]
+        return starts or [i for i, name in enumerate(names) if f" {wanted}" in loose(name)]
     parts = [split_number(loose(name)) for name in names]
     # A name with no number is copy 1, but `Goblin King` is not one of Goblin 2's copies.
     numbered = {base for base, n in parts if n is not None and base.startswith(stem)}

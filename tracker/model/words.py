@@ -8,6 +8,9 @@ from tracker.model.errors import Refusal
 _WORD = re.compile(r'(?:"(?:[^"]|"")*"?|[^\s"])+')
 _KEY = re.compile(r'([^\s"=]+?)([+-]?=)')
 _QUOTED = re.compile(r'"((?:[^"]|"")*)"?')
+_STARTS_DICE = re.compile(r"(?i)[0-9(]|d[0-9%]")
+_HAS_DICE = re.compile(r"(?i)(?<![a-z])d[0-9%]")
+_SIGNS = "+-−*×/"
 
 
 class Word(NamedTuple):
@@ -34,3 +37,28 @@ def split(line: str) -> list[Word]:
 def check_quotes(text: str) -> None:
     if text.count('"') % 2:
         raise Refusal('A double quote is not closed; end the name with another ".')
+
+
+def join_dice(words: list[Word]) -> list[Word]:
+    """Dice that are written with spaces, such as `1d8 + 3`, become one word."""
+    joined: list[Word] = []
+    index = 0
+    while index < len(words):
+        first, end = words[index], index + 1
+        can_begin = _STARTS_DICE.match(first.text) or (first.key and not first.text.endswith("*"))
+        while can_begin and end < len(words) and _are_linked(words[end - 1], words[end]):
+            end += 1
+        text = "".join(word.text for word in words[index:end])
+        if end > index + 1 and _HAS_DICE.search(text):
+            joined.append(first._replace(text=text, end=words[end - 1].end))
+            index = end
+        else:
+            joined.append(first)
+            index += 1
+    return joined
+
+
+def _are_linked(word: Word, following: Word) -> bool:
+    if word.quoted or following.quoted or following.key:
+        return False
+    return word.text.endswith((*_SIGNS, "(")) or following.text.startswith((*_SIGNS, ")"))

@@ -58,11 +58,11 @@ class Engine:
         line: str,
         kept: Action | None = None,
         author: str = GM,
-        previews: bool = False,
+        is_watched: bool = False,
     ) -> Outcome:
         """`kept` holds dice from an attempt that the GM stepped back out of.
 
-        With `previews`, a correction asks before it is made.
+        For `is_watched`, see `Pending`.
         """
         if len(line) > MAX_LINE:
             raise Refusal(f"A line can have at most {MAX_LINE:,} characters, and this one has {len(line):,}.")
@@ -83,12 +83,14 @@ class Engine:
         elif command.amend and args.last:
             pending = answers.amended(args.last.action, command.amend(args.last, args), stem, supplied)
         elif command.name in CORRECTIONS:
-            pending = Pending(Action(stem, args.meaning(command.name)), *supplied, previews=previews)
+            pending = Pending(Action(stem, args.meaning(command.name)), *supplied)
         elif command.name == "again":
             pending = Pending(Action(self._to_repeat(state)), *supplied)
         else:
             return undo.control(state, command.name, args, self.unseal)
-        return self.advance(state, replace(pending, author=author), "force" in args.flags)
+        return self.advance(
+            state, replace(pending, author=author, is_watched=is_watched), "force" in args.flags
+        )
 
     def step_back(self, state: State) -> Outcome:
         """Ask the last answered question again, keeping the app's dice; from the first, cancel."""

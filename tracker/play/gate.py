@@ -105,7 +105,7 @@ class Gate(ABC):
         def work() -> Outcome:
             if isinstance(request, str):
                 refuse_if_stale(seen, self.seen(), self.fight, self.question, request)
-                return self._execute(request, kept, author, previews=seen.revision is not None)
+                return self._execute(request, kept, author, is_watched=seen.revision is not None)
             if self.question:
                 raise Refusal(f"A question is open: {self.question.prompt}")
             return self.engine.advance(self.state, Pending(request, author=author))
@@ -121,8 +121,8 @@ class Gate(ABC):
 
         return self._change(work)
 
-    def _execute(self, line: str, kept: Action | None, author: str, previews: bool) -> Outcome:
-        return self.engine.execute(self.state, self.question, line, kept, author, previews)
+    def _execute(self, line: str, kept: Action | None, author: str, is_watched: bool) -> Outcome:
+        return self.engine.execute(self.state, self.question, line, kept, author, is_watched)
 
     def checkpoint(self) -> Checkpoint:
         return Checkpoint(self.state, self.question, self._loads)

@@ -81,10 +81,10 @@ class OpenParty(Gate):
         self.revision += 1
         self._seat()
 
-    def _execute(self, line: str, kept: Action | None, author: str, previews: bool) -> Outcome:
+    def _execute(self, line: str, kept: Action | None, author: str, is_watched: bool) -> Outcome:
         verb = next(iter(line.split()), "#")
         if self.question or verb.startswith("#"):
-            return super()._execute(line, kept, author, previews)
+            return super()._execute(line, kept, author, is_watched)
         command = find_command(self.game, verb)
         if not works_between_fights(command):
             raise Refusal(f"{command.name} needs a fight.")
@@ -92,7 +92,7 @@ class OpenParty(Gate):
             return self._step_through_journal(command, line)
         if command.name == "add" and "pc" not in line.lower().split():
             line += " pc"
-        return super()._execute(line, kept, author, previews)
+        return super()._execute(line, kept, author, is_watched)
 
     def _step_through_journal(self, command: Command, line: str) -> Outcome:
         args = self.args()

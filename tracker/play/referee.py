@@ -9,11 +9,12 @@ from msgspec.structs import replace
 from tracker.model.action import Meaning, Offered, Pending, Rolled, step_of
 from tracker.model.combatant import Combatant
 from tracker.model.log import LogLine
+from tracker.model.shapes import thrown
 from tracker.play.question import Question, Stake, option_meant
 from tracker.rules.ask import Ask, Choice, Gamble, Offer
-from tracker.rules.combat.blow import Blow
+from tracker.rules.combat.blow import DEFENCE, Blow
 from tracker.rules.fight import Fight
-from tracker.rules.rolls import Roll, name_dice, read_typed, span
+from tracker.rules.rolls import Roll, read_typed
 
 MOST_FACES = 6
 """Of more dice than this, only the sum is shown and kept."""
@@ -28,6 +29,17 @@ def best_for(blow: Blow, opening: int) -> str:
     from tracker.analysis.odds import best_defence
 
     return best_defence(blow, opening)
+
+
+def _can_matter(roll: Roll, alike_up_to: int | None, alike_from: int | None) -> bool:
+    least, most = (shown + roll.bonus for shown in roll.span())
+    return (alike_up_to is None or most > alike_up_to) and (alike_from is None or least < alike_from)
+
+
+def _is_hopeless(blow: Blow, opening: int) -> bool:
+    from tracker.analysis.odds import always_lands
+
+    return len(blow.weighable()) == len(blow.defences) and always_lands(blow, opening)
 
 
 class Referee(Ask):
@@ -48,6 +60,7 @@ class Referee(Ask):
         self.offers: list[Offered] = []
         self.stakes: list[Stake] = []
         self.lines = [pending.amendment.note] if pending.amendment else []
+        self._is_amended = bool(pending.amendment)
         self._working = ""
         self._opening = 0
         self._who: Combatant | None = None
@@ -55,11 +68,13 @@ class Referee(Ask):
         self._stake: int | None = None
         self._times: dict[str, int] = {}
         meaning = pending.action.meaning or Meaning("")
+        self._spares_questions = pending.is_watched and meaning.values.get("defend") != "ask"
         self._joined_before = list(meaning.joined)
         self.joined: list[int] = []
         self.scopes = [dict(scopes) for scopes in meaning.stakes]
         """For each attack or check, each target's scope by their id."""
-        self._declared = 0
+        self.strikers = list(meaning.strikers)
+        self._declared: set[int] = set()
 
     def about(
         self, who: Combatant | None, opponent: Combatant | None = None, stake: int | None = None
@@ -75,17 +90,20 @@ class Referee(Ask):
 
     def stake(self, who: Combatant, stakes: Sequence[tuple[Combatant, Blow | Gamble]]) -> int:
         first = len(self.stakes) + 1
-        scopes = self._scopes_for([target.id for target, _ in stakes])
+        scopes = self._scopes_for(who.id, [target.id for target, _ in stakes])
         shared = min(scopes.values())
         self.stakes += [Stake(scopes[target.id], shared, who, target, gamble) for target, gamble in stakes]
         return first
 
-    def _scopes_for(self, targets: list[int]) -> dict[int, int]:
+    def _scopes_for(self, who: int, targets: list[int]) -> dict[int, int]:
         """Each target keeps the rolls that were theirs. A new one takes over those of one who is left out."""
-        if self._declared == len(self.scopes):
+        theirs = (n for n, id in enumerate(self.strikers) if id == who and n not in self._declared)
+        index = next(theirs, len(self.scopes))
+        if index == len(self.scopes):
             self.scopes.append({})
-        scopes = self.scopes[self._declared]
-        self._declared += 1
+            self.strikers.append(who)
+        scopes = self.scopes[index]
+        self._declared.add(index)
         left_out = [id for id in scopes if id not in targets]
         highest = max([scope for each in self.scopes for scope in each.values()], default=0)
         for id in targets:
@@ -123,10 +141,11 @@ class Referee(Ask):
             return roll.bonus
         key = self._key(roll.step)
         rolled = self.given.rolls.get(key)
-        if rolled is None or rolled.dice != name_dice(roll.dice) or not rolled.shown:
-            rolled = self._obtain(key, roll)
+        if rolled is None or rolled.dice != roll.name or not rolled.shown:
+            can_matter = not self._spares_questions or _can_matter(roll, alike_up_to, alike_from)
+            rolled = self._obtain(key, roll, can_matter)
         shown = sum(rolled.shown)
-        least, most = span(roll.dice)
+        least, most = roll.span()
         if not least <= shown <= most:
             self.odd_totals.append(key)
         who = self._opponent if roll.defends else self._who
@@ -136,36 +155,43 @@ class Referee(Ask):
             if len(rolled.shown) <= MOST_FACES
             else str(shown)
         )
+        if rolled.faces:
+            faces = ", ".join(map(str, rolled.faces))
         self.say("· {} {} = {}", roll.step, roll.formula(faces), shown + roll.bonus)
         return shown + roll.bonus
 
-    def _obtain(self, key: str, roll: Roll) -> Rolled:
+    def _obtain(self, key: str, roll: Roll, can_matter: bool) -> Rolled:
         who = self._opponent if roll.defends else self._who
-        mode = self.fight.scene.dice
+        mode, is_player = self.fight.scene.dice, who is not None and who.side == "pc"
         if self.dice:
             typed = self.dice.pop(0)
         elif spare := self._spare_roll(key, roll):
             return spare
-        elif self.always_asks or mode == "typed" or (mode == "players" and who and who.side == "pc"):
+        elif can_matter and (self.always_asks or mode == "typed" or (mode == "players" and is_player)):
             whose = f"{who.name}'s" if who else "The"
             prompt = f"{whose} {roll.step}: {roll.formula()}"
             raise Unanswered(replace(self._question(key, who, prompt), roll=roll))
         else:
             typed = "roll"
         if typed != "roll":
-            return Rolled(
-                name_dice(roll.dice), read_typed(typed, roll, self.any_total), finished=typed[0] == "="
-            )
+            shown = read_typed(typed, roll, self.any_total)
+            faces = tuple(map(int, typed.split("+"))) if roll.shape and typed[0] != "=" else ()
+            return Rolled(roll.name, shown, finished=typed[0] == "=" or bool(roll.shape), faces=faces)
         random = Random(f"{self.seed}/{self.draws}")
         self.draws += 1
-        faces = [random.randint(1, sides) if sides > 0 else -random.randint(1, -sides) for sides in roll.dice]
-        return Rolled(name_dice(roll.dice), tuple(faces) if len(faces) <= MOST_FACES else (sum(faces),))
+        if roll.shape:
+            value, every = thrown(roll.shape, random.random)
+            return Rolled(
+                roll.name, (value,), finished=True, faces=tuple(every) if len(every) <= 2 * MOST_FACES else ()
+            )
+        dice = [random.randint(1, sides) if sides > 0 else -random.randint(1, -sides) for sides in roll.dice]
+        return Rolled(roll.name, tuple(dice) if len(dice) <= MOST_FACES else (sum(dice),))
 
     def _spare_roll(self, key: str, roll: Roll) -> Rolled | None:
         """The same roll, or else the same step as it was rolled for someone else."""
         for other in (key, *self.spare_rolls):
             rolled = self.spare_rolls.get(other)
-            is_alike = rolled and rolled.dice == name_dice(roll.dice) and step_of(other) == roll.step
+            is_alike = rolled and rolled.dice == roll.name and step_of(other) == roll.step
             if is_alike and other not in self.rolls:
                 return self.spare_rolls.pop(other)
         return None
@@ -194,6 +220,11 @@ class Referee(Ask):
         if len(blow.defences) == 1:
             return blow.defences[0].name
         self._opening = opening
+        is_given = self.answers or f"{DEFENCE}@{self._scope()}" in (*self.given.choices, *self.spare_choices)
+        if self._spares_questions and not is_given and _is_hopeless(blow, opening):
+            self.say("· no defence can work")
+            answer = self.choices[self._key(DEFENCE)] = best_for(blow, opening)
+            return answer
         wants_best = self.answers[:1] == ["best"]
         return self.choose(blow.question(), best_for(blow, opening) if wants_best else "")
 
@@ -203,7 +234,11 @@ class Referee(Ask):
         who = self._opponent if offer.defends else self._who
         paid = sum(spend.amount for spend in self.given.spends if who and spend.who == who.id)
         if who and (not taken or offer.repeats) and (not offer.costs or who.stats[offer.costs] > paid):
-            self.offers.append(Offered(key, offer.verb, offer.text, who.id, amount + taken, offer.weighed))
+            self.offers.append(
+                Offered(
+                    key, offer.verb, offer.text, who.id, amount + taken, offer.weighed, offer.needs_them_up
+                )
+            )
         return taken
 
     def limit(self, reason: str) -> None:
@@ -231,6 +266,9 @@ class Referee(Ask):
         self._working = ""
         if public:
             self.tell(template, *values)
+
+    def lead(self) -> None:
+        self.lines.insert(1 if self._is_amended else 0, self.lines.pop())
 
     def tell(self, template: str, *values: object) -> None:
         if any(isinstance(value, Combatant) and value.hidden for value in values):

@@ -8,13 +8,14 @@ from tracker import games
 from tracker.language import parser
 from tracker.language.vocabulary import find_command
 from tracker.library.campaign.following import enlist, finish_making
-from tracker.model.action import Action, Meaning, Pending, Spend
+from tracker.model.action import Action, Meaning, Offered, Pending, Spend
 from tracker.model.errors import MAX_ITEMS_IN_A_FIGHT, MAX_TAGS_IN_A_FIGHT, Refusal
 from tracker.model.history import Patch, Played
 from tracker.play import answers
 from tracker.play.history import patches
 from tracker.play.question import Question
 from tracker.play.referee import Referee, Unanswered
+from tracker.rules.bosses import reminders, summons
 from tracker.rules.commands.args import Args
 from tracker.rules.commands.catalogue import Catalogue, Draft
 from tracker.rules.commands.command import Command
@@ -63,6 +64,8 @@ def run_action(referee: Referee, library: Catalogue, state: State) -> Run:
     question = None
     try:
         command.run(fight, args, referee)
+        summons.dismiss(fight, referee)
+        reminders.speak(fight, referee)
     except Unanswered as stop:
         question = stop.question
     else:
@@ -70,7 +73,12 @@ def run_action(referee: Referee, library: Catalogue, state: State) -> Run:
         is_starting = bool(fight.scene.round) and not round_before
         if not state.demo and (referee.joined or is_starting or fight.scene.ended):
             _enlist(fight, draft, is_starting)
-    meaning = replace(args.meaning(command.name), joined=tuple(referee.joined), stakes=tuple(referee.scopes))
+    meaning = replace(
+        args.meaning(command.name),
+        joined=tuple(referee.joined),
+        stakes=tuple(referee.scopes),
+        strikers=tuple(referee.strikers),
+    )
     return Run(fight, meaning, referee, draft, question)
 
 
@@ -101,6 +109,10 @@ def _refuse_if_overfull(before: Fight, fight: Fight, changed: Patch) -> None:
                 raise Refusal(f"A fight holds at most {most:,} {part} in all, and that would make {count:,}.")
 
 
+def _still_stands(fight: Fight, offer: Offered) -> bool:
+    return offer.who in fight.scene.order and not (offer.needs_them_up and fight.combatants[offer.who].down)
+
+
 def played_of(was: Fight, pending: Pending, run: Run) -> Played:
     fight, referee = run.fight, run.referee
     before, after = patches.difference(was, fight)
@@ -113,7 +125,7 @@ def played_of(was: Fight, pending: Pending, run: Run) -> Played:
         before=before,
         after=after,
         action=replace(pending.action, meaning=run.meaning, rolls=referee.rolls, choices=referee.choices),
-        offers=tuple([offer for offer in offers if offer.who in fight.scene.order]),
+        offers=tuple([offer for offer in offers if _still_stands(fight, offer)]),
         amends=bool(pending.amendment),
         library=tuple(run.draft.changes.values()),
         author=pending.author,

@@ -48,6 +48,8 @@ class Offer(Struct, frozen=True):
     """The stat that pays for it."""
     weighed: bool = False
     """It changes a roll, so odds can say what it is worth."""
+    needs_them_up: bool = False
+    """It is withdrawn if they are down by the end of the action."""
 
     @property
     def step(self) -> str:
@@ -116,6 +118,9 @@ class Ask:
 
         The players see the heading of a `public` one. A `private` one holds a note of the GM's.
         """
+
+    def lead(self) -> None:
+        """Move the last line to the head of the action's lines."""
 
     def tell(self, template: str, *values: object) -> None:
         """Give the last line a heading for the players."""

@@ -1,12 +1,16 @@
 """The rolls that rules make, and what may be typed for one."""
 
 import re
+from collections.abc import Mapping
 from functools import lru_cache
+from itertools import islice
 
 from msgspec import Struct
 
-from tracker.model.dice import parse_dice
+from tracker.model import shapes
+from tracker.model.dice import parse_dice, tidy_dice
 from tracker.model.errors import Limit, Refusal
+from tracker.model.shapes import Group, Shape
 from tracker.model.text import brief
 
 _TYPED = re.compile(r"=-?[0-9]{1,7}|-?[0-9]{1,7}(\+[0-9]{1,7})*")
@@ -23,18 +27,31 @@ class Roll(Struct, frozen=True, cache_hash=True):
     terms: tuple[Term, ...]
     bonus: int
     defends: bool = False
+    shape: Shape | None = None
+    """With one, what the dice show is its value."""
+    written: str = ""
+    """The shape, as it was written."""
+
+    @property
+    def name(self) -> str:
+        return self.written or name_dice(self.dice)
+
+    def span(self) -> tuple[int, int]:
+        """The least and the most that the dice can show."""
+        if self.shape:
+            return shapes.span_of(self.shape)
+        return sum(min(1, sides) for sides in self.dice), sum(max(-1, sides) for sides in self.dice)
 
     def formula(self, shown: str = "") -> str:
         """`d20 + ACU 4`, or with what the dice show, `d20[13] + ACU 4`."""
-        thrown = name_dice(self.dice) + (f"[{shown}]" if shown else "")
+        thrown = self.name + (f"[{shown}]" if shown else "")
         return (thrown + spell_out(self.terms)).removeprefix(" + ").strip() or "0"
 
     def summary(self) -> str:
         """`2d6+7`."""
         if not self.dice:
             return str(self.bonus)
-        thrown = name_dice(self.dice)
-        return f"{thrown}{self.bonus:+}" if self.bonus else thrown
+        return f"{self.name}{self.bonus:+}" if self.bonus else self.name
 
 
 def make_roll(step: str, dice: tuple[int, ...], *terms: Term, defends: bool = False) -> Roll:
@@ -60,15 +77,17 @@ def name_dice(dice: tuple[int, ...]) -> str:
     return "".join(parts).removeprefix("+")
 
 
-def roll_of(step: str, text: str) -> Roll:
-    """The roll for an expression that names no stats."""
-    parsed = parse_dice(text)
-    return make_roll(step, parsed.dice, ("", parsed.constant))
-
-
-def span(dice: tuple[int, ...]) -> tuple[int, int]:
-    """The least and the most that the dice can show."""
-    return sum(min(1, sides) for sides in dice), sum(max(-1, sides) for sides in dice)
+def roll_of(step: str, text: str, stats: Mapping[str, int] | None = None) -> Roll:
+    """The roll for an expression, which may name any of those stats."""
+    stats = stats or {}
+    parsed = parse_dice(text, tuple(stats))
+    if parsed.shape is None:
+        named = [(key.upper(), sign * stats[key]) for sign, key in parsed.stats]
+        return make_roll(step, parsed.dice, *named, ("", parsed.constant))
+    shape = shapes.with_stats(parsed.shape, stats)
+    if not parsed.dice:
+        return make_roll(step, (), ("", shapes.span_of(shape)[0]))
+    return Roll(step, parsed.dice, (), 0, shape=shape, written=tidy_dice(text, tuple(stats)))
 
 
 def tidy_typed(text: str) -> str:
@@ -86,8 +105,7 @@ def check_typed(text: str) -> None:
 def read_typed(text: str, roll: Roll, any_total: bool = False) -> tuple[int, ...]:
     """What the dice show, from `13`, `6+5+1` or `=17`: each face, or just their sum."""
     check_typed(text)
-    low, high = span(roll.dice)
-    name = name_dice(roll.dice)
+    (low, high), name = roll.span(), roll.name
     if text.startswith("="):
         shown = int(text[1:]) - roll.bonus
         if not any_total and not low <= shown <= high:
@@ -95,6 +113,8 @@ def read_typed(text: str, roll: Roll, any_total: bool = False) -> tuple[int, ...
             raise Limit(f"{roll.formula()} totals {totals}, not {text[1:]}")
         return (shown,)
     faces = [int(face) for face in text.split("+")]
+    if roll.shape:
+        return (_read_shaped(faces, roll.shape, name),)
     if len(faces) == 1:
         if not low <= faces[0] <= high:
             raise Refusal(f"{name} cannot show {faces[0]}; give {low} to {high}, or =N for a finished total.")
@@ -105,3 +125,22 @@ def read_typed(text: str, roll: Roll, any_total: bool = False) -> tuple[int, ...
         if not 1 <= face <= abs(sides):
             raise Refusal(f"A d{abs(sides)} cannot show {face}; give 1 to {abs(sides)}.")
     return tuple(face if sides > 0 else -face for face, sides in zip(faces, roll.dice, strict=True))
+
+
+def _read_shaped(numbers: list[int], shape: Shape, name: str) -> int:
+    """From each die, or from what each group of them comes to. The arithmetic is ours to do."""
+    groups, left = shapes.groups_of(shape), iter(numbers)
+    is_by_group = len(numbers) == len(groups)
+    if not is_by_group and len(numbers) != sum(group.count for group in groups):
+        raise Refusal(f"Give each die of {name}, or what each kind comes to, or =N for a finished total.")
+
+    def shows(group: Group) -> int:
+        taken = list(islice(left, 1 if is_by_group else group.count))
+        low, high = group.span() if is_by_group or group.explodes else (1, group.sides)
+        if not all((low if is_by_group else 1) <= number <= high for number in taken):
+            raise Refusal(
+                f"The dice of {name} cannot show that; give {low} to {high}, or =N for a finished total."
+            )
+        return taken[0] if is_by_group else group.kept(taken)
+
+    return shapes.value_of(shape, shows)

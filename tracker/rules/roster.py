@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from tracker.model.combatant import Combatant
 from tracker.model.errors import MAX_COMBATANTS, MAX_NAME, Refusal
 from tracker.model.text import split_number
-from tracker.rules import order, tags, turns
+from tracker.rules import order, tag_layers, tags, turns
 from tracker.rules.ask import Ask
 from tracker.rules.fight import Fight
 from tracker.rules.tag_stats import shifted, spared
@@ -99,7 +99,7 @@ def remove(fight: Fight, ask: Ask, leaving: list[Combatant]) -> None:
         if not fight.scene.round:
             fight.change(who, seen=0)
         if who.base:
-            lasting = tuple(tags.portable(fight, who, tag) for tag in fight.latest(who).tags if tag.lasting)
+            lasting = tuple(tags.portable(fight, who, tag) for tag in tag_layers.lasting(fight.latest(who)))
             unchanged = fight.change(who, tags=lasting)
             fight.put(spared(refit(fight, shifted(fight.game, unchanged)), unchanged))
         else:

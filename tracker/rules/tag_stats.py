@@ -65,7 +65,7 @@ def shifted(game: Rules, who: Combatant) -> Combatant:
 
 
 def spared(who: Combatant, was: Combatant) -> Combatant:
-    """A maximum that falls with a tag keeps the wounds, but empties no track."""
+    """A maximum that falls keeps the wounds, but empties no track."""
     tracks = who.tracks.copy()
     for key, track in who.tracks.items():
         if track.max and not track.now and key in was.tracks and was.tracks[key].now:

@@ -16,6 +16,7 @@ from tracker.rules.combat.blow import adjusted
 from tracker.rules.contract.rules import Rules
 from tracker.rules.fight import Fight
 from tracker.rules.rolls import Term, roll_of
+from tracker.rules.tag_layers import layers, stacked
 from tracker.rules.tag_stats import follow_tags
 from tracker.rules.tracks import harm, heal
 
@@ -30,6 +31,7 @@ EFFECTS = (
     fields.dice("heal", "Healing each turn"),
     fields.flag("skip", "Loses turns"),
     fields.flag("lasting", "Outlives the fight"),
+    fields.flag("secret", "Secret", "the players are not shown it"),
 )
 ITEM_FIELDS = (
     fields.words("tag", "Tag", "put on whoever it lands on", section="Tag it applies"),
@@ -57,6 +59,7 @@ def with_effects(name: str, stats: dict[str, int], traits: dict[str, str], prefi
         heal=traits.get(prefix + "heal", ""),
         skip=bool(stats.get(prefix + "skip")),
         lasting=bool(stats.get(prefix + "lasting")),
+        secret=bool(stats.get(prefix + "secret")),
         stats=tuple(
             (key.removeprefix(prefix), by)
             for key, by in sorted(stats.items())
@@ -96,43 +99,63 @@ def tag_from(item: Item, source: Source | None = None) -> Tag | None:
 
 def inflict(fight: Fight, ask: Ask, who: Combatant, tag: Tag) -> None:
     """Apply a tag made by `tag_from`."""
-    apply(fight, ask, who, timed(fight, tag, tag.round) if tag.round else tag)
+    apply(fight, ask, who, timed(fight, tag, tag.round) if tag.round else tag, beside=True)
 
 
-def apply(fight: Fight, ask: Ask, who: Combatant, tag: Tag) -> None:
-    """Add the tag, or renew it. A renewal that names no effects keeps those it had."""
-    tags = list(fight.latest(who).tags)
-    old = next((old for old in tags if old.name.casefold() == tag.name.casefold()), None)
+def _named(who: Combatant, name: str) -> Tag | None:
+    return next((tag for tag in who.tags if tag.name.casefold() == name.casefold()), None)
+
+
+def apply(fight: Fight, ask: Ask, who: Combatant, tag: Tag, beside: bool = False) -> None:
+    """Add the tag, or renew it. A renewal that names no effects keeps those it had.
+
+    With `beside`, one of that name that they have already runs its own course.
+    """
+    tags, old = list(fight.latest(who).tags), _named(fight.latest(who), tag.name)
     if old is None:
         if len(tags) >= MAX_ITEMS:
             raise Refusal(f"{who.name} has {MAX_ITEMS} tags, which is the limit; untag one first.")
         tags.append(tag)
+    elif beside:
+        tags[tags.index(old)] = stacked((*layers(old), tag))
     else:
         if not effects(fight.game, tag):
             tag = replace(
-                old, ends=tag.ends, anchor=tag.anchor, round=tag.round, source=tag.source, lasting=tag.lasting
+                old,
+                ends=tag.ends,
+                anchor=tag.anchor,
+                round=tag.round,
+                source=tag.source,
+                lasting=tag.lasting,
+                secret=tag.secret,
             )
-        tag = replace(tag, lasting=tag.lasting or old.lasting)
+        is_lasting = any(layer.lasting for layer in (tag, *layers(old)))
+        tag = replace(tag, lasting=is_lasting, secret=tag.secret or old.secret, beneath=())
         tags[tags.index(old)] = tag
     fight.change(who, tags=tuple(tags))
     ask.say("{}", describe(fight, tag))
-    ask.note("{}: {}{}", who, tag.name, ", renewed" if old else "", tone="warn", public=True)
+    ask.note("{}: {}{}", who, tag.name, ", renewed" if old else "", tone="warn")
+    if not tag.secret:
+        was_seen = old and not all(layer.secret for layer in layers(old))
+        ask.tell("{}: {}{}", who, tag.name, ", renewed" if was_seen else "")
     if tag.stats or (old and old.stats):
         follow_tags(fight, ask, who)
 
 
 def remove(fight: Fight, ask: Ask, who: Combatant, tag: Tag) -> None:
     fight.change(who, tags=tuple(kept for kept in fight.latest(who).tags if kept.name != tag.name))
-    ask.note("{}: {} ends", who, tag.name, tone="reminder", public=True)
+    ask.note(
+        "{}: {} ends", who, tag.name, tone="reminder", public=not all(layer.secret for layer in layers(tag))
+    )
     if tag.stats:
         follow_tags(fight, ask, who)
 
 
 def remove_from_source(fight: Fight, ask: Ask, source: Source) -> None:
     for who in fight.roster:
-        for tag in who.tags:
+        for tag in (layer for top in who.tags for layer in layers(top)):
             if tag.source == source:
-                remove(fight, ask, who, tag)
+                _swap(fight, ask, who, tag, None)
 
 
 def bonuses(who: Combatant) -> list[Term]:
@@ -160,29 +183,46 @@ def _anchored(fight: Fight, anchor: int) -> list[tuple[Combatant, Tag]]:
         (who, tag)
         for who in everyone
         if who.tags and who.id in fight.scene.order
-        for tag in who.tags
+        for top in who.tags
+        for tag in layers(top)
         if tag.ends and tag.anchor == anchor
     ]
 
 
-def _swap(fight: Fight, who: Combatant, new: Tag) -> None:
-    fight.change(who, tags=tuple(new if tag.name == new.name else tag for tag in fight.latest(who).tags))
+def _swap(fight: Fight, ask: Ask, who: Combatant, old: Tag, new: Tag | None) -> None:
+    """Change one layer of a tag, or end it. The tag itself ends with its last layer."""
+    top = _named(fight.latest(who), old.name)
+    if top is None:
+        return
+    left = list(filter(None, (new if layer == old else layer for layer in layers(top))))
+    if not left:
+        remove(fight, ask, who, top)
+        return
+    now = stacked(left)
+    fight.change(who, tags=tuple(now if tag is top else tag for tag in fight.latest(who).tags))
+    if new is None:
+        ask.say("{}", describe(fight, now))
+        ask.note("{}: one {} ends, and another goes on", who, now.name)
+        if not old.secret and all(layer.secret for layer in left):
+            ask.tell("{}: {} ends", who, old.name)
+    if now.stats != top.stats:
+        follow_tags(fight, ask, who)
 
 
 def reach(fight: Fight, ask: Ask, anchor: int, new_turn: bool = True) -> None:
     """The round has come to this place in the order."""
     for who, tag in _anchored(fight, anchor):
         if (tag.ends == "place" and fight.scene.round >= tag.round) or (tag.ends == "start" and new_turn):
-            remove(fight, ask, who, tag)
+            _swap(fight, ask, who, tag, None)
         elif tag.ends == "end" and new_turn:
-            _swap(fight, who, replace(tag, ends="this-end"))
+            _swap(fight, ask, who, tag, replace(tag, ends="this-end"))
 
 
 def leave(fight: Fight, ask: Ask, anchor: int) -> None:
     """This combatant's turn is over."""
     for who, tag in _anchored(fight, anchor):
         if tag.ends == "this-end":
-            remove(fight, ask, who, tag)
+            _swap(fight, ask, who, tag, None)
 
 
 def keep_place(fight: Fight, leaving: int, for_good: bool) -> None:
@@ -199,7 +239,7 @@ def keep_place(fight: Fight, leaving: int, for_good: bool) -> None:
             continue
         if following == TOP:
             round += 1
-        _swap(fight, who, replace(tag, ends="place", anchor=following, round=round))
+        _swap(fight, Ask(), who, tag, replace(tag, ends="place", anchor=following, round=round))
 
 
 def rounds_left(fight: Fight, tag: Tag) -> int | None:
@@ -239,12 +279,15 @@ def describe(fight: Fight, tag: Tag) -> str:
     else:
         duration = "while sustained" if tag.source else "until removed"
     words = [duration, *effects(fight.game, tag)]
-    return ", ".join([*words, "lasting"] if tag.lasting else words)
+    words += [word for word, holds in (("lasting", tag.lasting), ("secret", tag.secret)) if holds]
+    if tag.beneath:
+        words.append(f"and {len(tag.beneath)} more beneath")
+    return ", ".join(words)
 
 
 def portable(fight: Fight, who: Combatant, tag: Tag) -> Tag:
     """The tag as the library holds it: counted from the top of a fight, and tied to nobody else."""
-    tag = replace(tag, source=None)
+    tag = replace(tag, source=None, beneath=())
     if not tag.ends or (tag.anchor == TOP and who.id not in fight.scene.order):
         return tag
     if tag.ends != "place" and tag.anchor in (who.id, TOP):

@@ -6,6 +6,7 @@ from tracker.model.combatant import TOP, Combatant
 from tracker.model.errors import Refusal
 from tracker.rules import order, tags
 from tracker.rules.ask import Ask
+from tracker.rules.bosses import extra_turns, uses
 from tracker.rules.fight import Fight
 
 _TAGS = attrgetter("tags")
@@ -57,7 +58,11 @@ def end_turn(fight: Fight, ask: Ask) -> None:
 
 
 def _new_round(fight: Fight, ask: Ask) -> None:
-    fight.scene.round += 1
+    scene = fight.scene
+    scene.round += 1
+    scene.acted = scene.extras = ()
+    if scene.to_refill:
+        uses.new_round(fight)
     ask.note("Round {}", fight.scene.round, tone="round")
     tags.reach(fight, ask, TOP)
 
@@ -68,7 +73,11 @@ def pass_turn(fight: Fight, ask: Ask) -> None:
     ids = scene.order
     index, scene.resume = fight.next_index, None
     any_tags = any(map(_TAGS, combatants.values()))
+    any_extras = extra_turns.anyone_has_them(fight)
     for step in range(2 * len(ids) + 1):
+        if any_extras and (boss := extra_turns.due(fight, index)):
+            _take_extra_turn(fight, ask, boss, ids[index] if index < len(ids) else TOP)
+            return
         if index == len(ids):
             index = 0
             _new_round(fight, ask)
@@ -84,9 +93,14 @@ def pass_turn(fight: Fight, ask: Ask) -> None:
             tags.reach(fight, ask, id, new_turn=not resuming and combatants[id].joins <= scene.round)
         who = combatants[id]
         if not who.away and who.joins <= scene.round:
-            # After a whole lap of lost turns the round stops anyway, so that it cannot run on for ever.
-            if who.tags and not resuming and _tags_take_turn(fight, ask, who) and step < len(ids):
+            is_lost = bool(who.tags) and not resuming and _tags_take_turn(fight, ask, who)
+            if is_lost or id in scene.acted:
                 tags.leave(fight, ask, id)
+                if is_lost and step >= len(ids):
+                    # A whole lap has been lost, and it must not run on for ever.
+                    scene.turn, scene.resume = None, fight.following(id)
+                    ask.note("Nobody can act; next goes round again", tone="reminder")
+                    return
                 continue
             who = combatants[id]
             if not who.down:
@@ -100,6 +114,14 @@ def pass_turn(fight: Fight, ask: Ask) -> None:
                 return
 
 
+def _take_extra_turn(fight: Fight, ask: Ask, who: Combatant, following: int) -> None:
+    """Tags do their work on their own turn alone."""
+    scene = fight.scene
+    scene.turn, scene.resume, scene.extras = who.id, following, (*scene.extras, who.id)
+    ask.note("{}'s extra turn", who, tone="turn")
+    fight.game.start_turn(fight, ask, who)
+
+
 def _tags_take_turn(fight: Fight, ask: Ask, who: Combatant) -> bool:
     """Apply the tags' effects, and say whether one costs the combatant this turn."""
     if who.side != "event":
@@ -107,7 +129,7 @@ def _tags_take_turn(fight: Fight, ask: Ask, who: Combatant) -> bool:
     cause = next((tag for tag in who.tags if tag.skip), None)
     if cause is None or fight.latest(who).down:
         return False
-    ask.note("{} loses the turn: {}", who, cause.name, tone="reminder", public=True)
+    ask.note("{} loses the turn: {}", who, cause.name, tone="reminder", public=not cause.secret)
     return True
 
 
@@ -125,8 +147,15 @@ def upcoming(fight: Fight, visible_only: bool = False) -> tuple[Combatant, int] 
     if scene.turn is None:
         return None
     places = [(id, scene.round) for id in (*reversed(scene.interrupted), *scene.order[fight.next_index :])]
+    any_extras = extra_turns.anyone_has_them(fight) and not scene.interrupted
     for id, round in places + [(id, scene.round + 1) for id in scene.order]:
         who = fight.combatants[id]
+        if any_extras:
+            boss = extra_turns.due(fight, scene.order.index(id) if round == scene.round else len(scene.order))
+            if boss and not (visible_only and boss.hidden):
+                return boss, scene.round
+        if id in scene.acted and round == scene.round:
+            continue
         if can_act(who, round) and not (visible_only and who.hidden):
             return who, round
     return None

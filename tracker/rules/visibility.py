@@ -21,7 +21,9 @@ def known(fight: Fight) -> list[Combatant]:
 
 
 def kind_of(fight: Fight, who: Combatant) -> str:
-    """Their name without a copy's number."""
+    """Their alias, or their name without a copy's number."""
+    if alias := who.traits.get("alias"):
+        return alias
     stem, number = split_number(who.name)
     highest = max(MOST_BY_HAND, fight.scene.copies.get(stem.casefold(), 0))
     return stem if number and number <= highest and who.side != "pc" else who.name

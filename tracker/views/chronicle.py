@@ -115,9 +115,13 @@ def _chapter(episode: Episode, names: Mapping[str, str]) -> Chapter:
     return Chapter(episode.name, episode.when, episode.outcome, changes)
 
 
+def _public_name(character: Entry) -> str:
+    return character.sheet.traits.get("alias", character.name) if character.sheet else character.name
+
+
 def latest_first(folder: DataFolder, library: Library, party: Entry) -> Iterator[Chapter]:
     """Old parts of the journal are read only as they are reached."""
-    names = {each.id: each.name for each in characters_in(library, party)}
+    names = {each.id: _public_name(each) for each in characters_in(library, party)}
     changes = _between_fights(library, names)
     waiting = next(changes, None)
     for episode in reversed(_episodes(folder, library, names)):

@@ -12,6 +12,7 @@ from tracker.model.combatant import TOP, Combatant, Tag
 from tracker.play.gate import Gate
 from tracker.rules import tags
 from tracker.rules.fight import Fight
+from tracker.rules.tag_layers import not_secret
 from tracker.rules.tracks import in_words
 from tracker.rules.turns import upcoming
 from tracker.rules.visibility import public_names, shows_figures
@@ -78,7 +79,7 @@ def shown_as(fight: Fight, who: Combatant, name: str) -> Shown:
         who.down,
         condition,
         {key: {"now": track.now, "max": track.max} for key, track in tracks.items() if figures},
-        [{"name": tag.name, "rounds": _rounds_left(fight, tag)} for tag in who.tags],
+        [{"name": tag.name, "rounds": _rounds_left(fight, tag)} for tag in not_secret(who)],
     )
 
 

@@ -11,13 +11,14 @@ from tracker.rules.contract.game import Game
 from tracker.rules.contract.rules import Review, TrackSpec
 from tracker.rules.fight import Fight
 from tracker.rules.rolls import Roll, make_roll
+from tracker.rules.sheets.table_fields import TABLE_FIELDS
 
 
 class DreamingAwake(Game):
     key = "dreaming-awake"
     title = "Dreaming Awake"
     tracks = {"physical": TrackSpec("Physical", "Phys"), "mental": TrackSpec("Mental", "Mind")}
-    fields = sheet.FIELDS
+    fields = (*sheet.FIELDS, *TABLE_FIELDS)
     item_kinds = (sheet.WEAPON, sheet.ARMOUR, sheet.SKILL)
     house_rules = sheet.HOUSE_RULES
     defences = ("parry", "dodge", "none")

@@ -22,7 +22,7 @@ HEADLINES = {
     GLANCING: "{0}'s {2} hits {1}, glancing",
     GOOD: "{0}'s {2} hits {1}",
 }
-FINISH = Offer("finish", "take the mook out", defends=True)
+FINISH = Offer("finish", "take the mook out", defends=True, needs_them_up=True)
 DEFAULT_TARGET = 10
 
 

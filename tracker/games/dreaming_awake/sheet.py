@@ -5,6 +5,7 @@ from msgspec.structs import replace
 from tracker.model import fields
 from tracker.model.combatant import Combatant, Item
 from tracker.rules import tags
+from tracker.rules.bosses import uses
 from tracker.rules.contract.rules import ItemKind, Review
 from tracker.rules.rolls import Term
 from tracker.rules.sheets import things
@@ -53,6 +54,7 @@ WEAPON = ItemKind(
         SOAK_WITH,
         HARMS,
         things.AMMO,
+        *uses.FIELDS,
         *tags.ITEM_FIELDS,
     ),
     "Sword power=4 weight=2 life=1 item=1",

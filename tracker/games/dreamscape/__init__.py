@@ -11,13 +11,14 @@ from tracker.rules.contract.game import Game
 from tracker.rules.contract.rules import Review, TrackSpec
 from tracker.rules.fight import Fight
 from tracker.rules.rolls import Roll
+from tracker.rules.sheets.table_fields import TABLE_FIELDS
 
 
 class DreamScape(Game):
     key = "dreamscape"
     title = "DreamScape"
     tracks = {"hp": TrackSpec("HP", "HP"), "mp": TrackSpec("MP", "MP", is_resource=True)}
-    fields = sheet.FIELDS
+    fields = (*sheet.FIELDS, *TABLE_FIELDS)
     item_kinds = (sheet.WEAPON, sheet.ARMOUR, sheet.SPELL)
     working_kinds = (magic.ACTIVE_KIND,)
     house_rules = sheet.HOUSE_RULES

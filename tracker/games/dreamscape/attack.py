@@ -146,4 +146,4 @@ def attack_with(args: Args, ask: Ask, attacker: Combatant, target: Combatant, it
 
 def sustained_by(caster: Combatant, spell: Item) -> Source | None:
     """Marks the tags that end when this spell does."""
-    return Source(caster.id, spell.name) if "sustained" in spell.stats else None
+    return Source(caster.id, spell.name) if "sustained" in spell.stats or "summons" in spell.traits else None

@@ -140,7 +140,7 @@ def progress(fight: Fight, ask: Ask, who: Combatant, spell: Item, aimer: Aimer) 
     if needed(spell) or "lit" in spell.stats:
         fight.set_item(who, spell)
         return
-    if "sustained" in spell.stats:
+    if sustained_by(who, spell):
         who = fight.set_item(who, with_stats(spell, lit=1))
     else:
         who = fight.drop_item(who, spell)

@@ -1,12 +1,14 @@
 """What is written on a DreamScape sheet."""
 
+from msgspec.structs import replace
+
 from tracker.model import fields
 from tracker.model.combatant import Combatant, Item
-from tracker.model.dice import parse_dice
 from tracker.model.text import plural
 from tracker.rules import tags
+from tracker.rules.bosses import uses
 from tracker.rules.contract.rules import ItemKind, Review
-from tracker.rules.rolls import Roll, Term, make_roll
+from tracker.rules.rolls import Roll, Term, make_roll, roll_of
 from tracker.rules.sheets import things
 
 STATS = ("str", "acu", "per", "cog")
@@ -49,6 +51,7 @@ WEAPON = ItemKind(
         _RANGED,
         fields.number("reload", "Reload", hint="actions between shots"),
         things.AMMO,
+        *uses.FIELDS,
         *tags.ITEM_FIELDS,
     ),
     "Sword damage=1d6+STR",
@@ -68,6 +71,8 @@ SPELL = ItemKind(
         _HIT,
         _RANGED,
         fields.flag("sustained", "Sustained"),
+        replace(fields.words("summons", "Summons", "a foe in the library"), is_rare=True),
+        *uses.FIELDS,
         *tags.ITEM_FIELDS,
     ),
     "Spark complexity=2 cost=4 damage=1d6",
@@ -100,9 +105,7 @@ def initiative(who: Combatant) -> Roll:
 
 def expression_roll(step: str, text: str, who: Combatant) -> Roll:
     """The roll for dice that may name the owner's stats."""
-    parsed = parse_dice(text, STATS)
-    named = [(key.upper(), sign * who.stats[key]) for sign, key in parsed.stats]
-    return make_roll(step, parsed.dice, *named, ("", parsed.constant))
+    return roll_of(step, text, {key: who.stats[key] for key in STATS})
 
 
 def spell_summary(spell: Item) -> str:

@@ -8,17 +8,18 @@ from tracker.games.dreamscape import magic
 from tracker.games.dreamscape.attack import attack_with
 from tracker.games.dreamscape.magic import ACTIVE
 from tracker.games.dreamscape.sheet import SPELL, spell_summary
-from tracker.model.combatant import Combatant, Item, Target
+from tracker.model.combatant import Combatant, Item, Source, Target
 from tracker.model.errors import Refusal
 from tracker.model.fields import Edit
 from tracker.model.text import matches
 from tracker.rules.ask import Ask
+from tracker.rules.bosses import summons, uses
 from tracker.rules.combat.aiming import share
 from tracker.rules.combat.blow import Blow
 from tracker.rules.commands.args import Args
 from tracker.rules.commands.command import BY, STRIKE_OPTIONS, Command, Param, Pick
 from tracker.rules.fight import Fight
-from tracker.rules.sheets.items import edit_item
+from tracker.rules.sheets.items import edit_item, owned_item
 
 
 def _aimer(args: Args, ask: Ask, caster: Combatant) -> magic.Aimer:
@@ -55,12 +56,30 @@ def _pay(fight: Fight, args: Args, ask: Ask, who: Combatant, spell: Item, name: 
         magic.invest(fight, ask, who, spell, wish, _aimer(args, ask, who))
 
 
+def _summoned(args: Args, spell: Item) -> Combatant | None:
+    name = spell.traits.get("summons")
+    if not name:
+        return None
+    entry = args.entry("summons", lambda: args.library.get("foe", name))
+    if entry is None or entry.sheet is None or entry.sheet.side == "pc":
+        raise Refusal(f"{spell.name} summons {name}, and the library has no such foe.")
+    return entry.sheet
+
+
+def _summon_if_lit(fight: Fight, args: Args, ask: Ask, who: Combatant, was: Item) -> None:
+    spell = owned_item(fight.latest(who), ACTIVE, was.name)
+    if spell and "lit" in spell.stats and "lit" not in was.stats and (sheet := _summoned(args, spell)):
+        summons.summon(fight, ask, who, Source(who.id, spell.name), sheet)
+
+
 def cast(fight: Fight, args: Args, ask: Ask) -> None:
     who, everyone = args.able_actor(ask), args.creatures()
     known = args.item("spell", who, who.owned("spell"), "spell")
     spell = next((active for active in who.owned(ACTIVE) if active.name == known.name), None)
     if spell is None:
-        spell = magic.cast(fight, ask, who, known, everyone)
+        _summoned(args, known)
+        uses.spend(fight, ask, who, "spell", known.name)
+        spell = magic.cast(fight, ask, fight.latest(who), known, everyone)
     elif "lit" in spell.stats:
         raise Refusal(f"{who.name} is already sustaining {spell.name}; drop it first.")
     elif not everyone:
@@ -76,6 +95,7 @@ def cast(fight: Fight, args: Args, ask: Ask) -> None:
         magic.progress(fight, ask, who, spell, _aimer(args, ask, who))
     elif "invest" in args.values:
         _pay(fight, args, ask, who, spell, "invest")
+    _summon_if_lit(fight, args, ask, who, spell)
 
 
 def invest(fight: Fight, args: Args, ask: Ask) -> None:
@@ -86,6 +106,7 @@ def invest(fight: Fight, args: Args, ask: Ask) -> None:
     if args.values.keys() & {"at", "half", "double"}:
         spell = _with_shares(args, spell)
     _pay(fight, args, ask, who, spell, "amount")
+    _summon_if_lit(fight, args, ask, who, spell)
 
 
 def mod(fight: Fight, args: Args, ask: Ask) -> None:
@@ -95,6 +116,7 @@ def mod(fight: Fight, args: Args, ask: Ask) -> None:
         raise Refusal("Say what changes, as in complexity=+1 cost=+2 or effect=wider.")
     changed = edit_item(fight.game.kinds[SPELL.name], spell, [_relative(spell, edit) for edit in args.edits])
     magic.modify(fight, ask, who, spell, changed, _aimer(args, ask, who))
+    _summon_if_lit(fight, args, ask, who, spell)
 
 
 def _relative(spell: Item, edit: Edit) -> Edit:

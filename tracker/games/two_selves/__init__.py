@@ -12,6 +12,7 @@ from tracker.rules.contract.rules import Review, TrackSpec
 from tracker.rules.contract.tactics import Tactics
 from tracker.rules.fight import Fight
 from tracker.rules.rolls import Roll
+from tracker.rules.sheets.table_fields import TABLE_FIELDS
 
 
 class TwoSelves(Game):
@@ -22,7 +23,7 @@ class TwoSelves(Game):
         "sanity": TrackSpec("Sanity", "San"),
         "grace": TrackSpec("Grace", "Grace"),
     }
-    fields = sheet.FIELDS
+    fields = (*sheet.FIELDS, *TABLE_FIELDS)
     item_kinds = (sheet.WEAPON, sheet.ARMOUR)
     house_rules = sheet.HOUSE_RULES
     defences = ("dodge", "resist")

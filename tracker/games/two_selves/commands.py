@@ -5,7 +5,7 @@ from functools import partial
 from tracker.games.two_selves import sheet
 from tracker.games.two_selves.rolls import BOOST
 from tracker.model.action import Amendment, Spend
-from tracker.model.errors import Limit
+from tracker.model.errors import Limit, Refusal
 from tracker.model.history import Played
 from tracker.model.log import LogLine
 from tracker.rules.ask import Ask
@@ -62,6 +62,8 @@ def consequence(fight: Fight, args: Args, ask: Ask) -> None:
 
 def take_out(fight: Fight, args: Args, ask: Ask) -> None:
     for who in args.creatures():
+        if who.down and "out" not in who.stats:
+            raise Refusal(f"{who.name} is down already; heal brings them back.")
         settle(fight, ask, fight.set_stat(who, "out", None if who.down else 1))
 
 

@@ -12,6 +12,7 @@ from tracker.model.errors import Refusal
 from tracker.model.fields import Field
 from tracker.model.text import brief, plural
 from tracker.rules import tags
+from tracker.rules.bosses import uses
 from tracker.rules.contract.rules import ItemKind, Review
 from tracker.rules.fight import Fight
 from tracker.rules.sheets import things
@@ -131,6 +132,7 @@ WEAPON = ItemKind(
         fields.choice("arena", "Arena", tuple(ARENAS), hint="empty: physical"),
         fields.choice("quality", "Quality", tuple(QUALITIES), hint="empty: the arena's force"),
         things.AMMO,
+        *uses.FIELDS,
         *tags.ITEM_FIELDS,
     ),
     "Knife skill=melee damage=+1",

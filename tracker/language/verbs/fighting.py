@@ -1,20 +1,17 @@
-"""Commands for what combatants do and suffer: attacks, damage, healing, tags, checks and rolls."""
-
-from collections.abc import Sequence
+"""Commands for what combatants do and suffer: damage, healing, tags, checks and rolls."""
 
 from msgspec.structs import replace
 
 from tracker import games
-from tracker.language.verbs.turn_order import not_over
 from tracker.model.combatant import Combatant, Tag
 from tracker.model.errors import Refusal
-from tracker.model.text import listing, parse_name
+from tracker.model.text import closest, listing, matches, parse_name
 from tracker.rules import tags, tracks
-from tracker.rules.ask import Ask, Lenient
+from tracker.rules.ask import Ask
 from tracker.rules.combat.aiming import share
-from tracker.rules.combat.blow import Blow, adjusted, portion
+from tracker.rules.combat.blow import adjusted, portion
 from tracker.rules.commands.args import Args
-from tracker.rules.commands.command import BONUSES, STRIKE_OPTIONS, Command, Param, Pick, fixed
+from tracker.rules.commands.command import BONUSES, Command, Param, Pick, fixed
 from tracker.rules.commands.who import only
 from tracker.rules.contract.game import Game
 from tracker.rules.fight import Fight
@@ -23,27 +20,24 @@ from tracker.rules.sheets.resting import refills, rested, short_things
 from tracker.rules.sheets.sheet import field_for
 
 
-def attack(fight: Fight, args: Args, ask: Ask) -> None:
-    attacker, targets = args.able_actor(ask), args.creatures()
-    if len(targets) > 1:
-        targets = [who for who in targets if not (who.down or who.away) and who.id != attacker.id] or targets
-    for target in targets:
-        if target.id == attacker.id or target.away:
-            ask.limit(f"{target.name} {'has fled' if target.away else 'would be attacking themselves'}")
-    by_target = [games.of(fight).combat.blows(args, ask, attacker, target) for target in targets]
-    for blows in zip(*by_target, strict=True):
-        games.of(fight).combat.strike(fight, ask, attacker, list(zip(targets, blows, strict=True)))
+def _track(args: Args, ask: Ask) -> str:
+    """Any other word is a kind of damage, such as fire, and goes in the log."""
+    game, word = args.fight.game, args.text("track")
+    names = [*game.tracks, *(switch.flag for switch in games.of(args.fight).combat.damage_switches)]
+    if len(word) > 2 and word.isalpha() and not (matches(word, names) or closest(word, names, 0.7)):
+        ask.say("{}", word)
+        return game.first_track
+    return args.choice("track", list(game.tracks), game.first_track)
 
 
-def _can_attack(args: Args) -> str | None:
-    if reason := not_over(args):
-        return reason
-    _ = args.actor  # It refuses, with the reason, if no creature has the turn.
-    return None
-
-
-def _preview(args: Args, target: Combatant) -> Sequence[Blow]:
-    return games.of(args.fight).combat.blows(args, Lenient(), args.actor, target)
+def _roller(args: Args, step: str) -> Combatant | None:
+    """The player whose dice these are, if the players roll their own."""
+    fight = args.fight
+    if fight.scene.dice != "players":
+        return None
+    if fight.current and not fight.scene.ended:
+        return fight.current
+    return args.creatures()[0] if step == "healing" else None
 
 
 def _amount(args: Args, ask: Ask, step: str) -> tuple[int, str]:
@@ -51,8 +45,8 @@ def _amount(args: Args, ask: Ask, step: str) -> tuple[int, str]:
     if not roll.dice and roll.bonus < 0:
         opposite = "heal" if step == "damage" else "damage"
         raise Refusal(f"The amount cannot be negative; use {opposite} instead.")
-    track = args.choice("track", list(args.fight.game.tracks), args.fight.game.first_track)
-    ask.about(None)
+    track = _track(args, ask)
+    ask.about(_roller(args, step))
     return max(0, ask.roll(roll)), track
 
 
@@ -157,31 +151,6 @@ def commands(game: Game) -> tuple[Command, ...]:
     others = " or ".join(list(game.tracks)[1:])
     amount = Param("amount", prompt=f"How much? A number or dice; add {others} for that track")
     return (
-        Command(
-            "attack",
-            "Attack one target or several",
-            attack,
-            params=(Param("who", "who", prompt="Whom?", hostile=lambda _: True),),
-            options=(
-                Param(
-                    "with",
-                    choices=lambda args: [
-                        Pick(v.weapon)
-                        for v in game.combat.attack_variants(args.fight, args.actor)
-                        if v.weapon
-                    ],
-                ),
-                *STRIKE_OPTIONS,
-                *game.combat.attack_options,
-            ),
-            flags=game.combat.attack_flags,
-            key="a",
-            unavailable=_can_attack,
-            repeatable=True,
-            variants=lambda args: game.combat.attack_variants(args.fight, args.actor),
-            preview=_preview,
-            needs_fight=True,
-        ),
         Command(
             "damage",
             "Damage, straight onto a track",

@@ -110,7 +110,9 @@ def _for_whom(fight: Fight, args: Args, ask: Ask) -> tuple[list[Reference], list
 
 def _members(fight: Fight) -> list[Member]:
     members: list[Member] = []
-    for who in sorted((who for who in fight.roster if who.side != "pc"), key=lambda who: who.id):
+    for who in sorted(
+        (who for who in fight.roster if who.side != "pc" and not who.is_summoned), key=lambda who: who.id
+    ):
         sheet = as_set_up(fight, who, _plain_name(fight, who))
         if members and members[-1].sheet == sheet:
             members[-1] = Member(sheet, members[-1].count + 1)
@@ -133,6 +135,7 @@ def keep_encounter(fight: Fight, args: Args, ask: Ask) -> None:
         members=members,
         rules={key: value for key, value in fight.scene.rules.items() if value != usual.get(key)},
         traits=fight.scene.traits,
+        reminders=fight.scene.reminders,
     )
     _store(args, ask, entry)
     ask.say("{}", describe_members(members))

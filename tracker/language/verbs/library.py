@@ -112,6 +112,9 @@ def encounter(fight: Fight, args: Args, ask: Ask) -> None:
                     ask.note("{} is no longer in the library", reference.name, tone="reminder")
             _add_characters(fight, args, ask, entry.characters)
     _add_members(fight, args, ask, entry.members)
+    # In a fight that is under way, its rounds count from this one.
+    since = max(0, scene.round - 1)
+    scene.reminders += tuple(replace(reminder, when=reminder.when + since) for reminder in entry.reminders)
 
 
 def _line_up(args: Args, entry: Entry) -> str:

@@ -8,7 +8,7 @@ from tracker.language.verbs.library import from_entry, removed_namesake
 from tracker.model.combatant import SIDES, Combatant, Item
 from tracker.model.errors import MAX_COMBATANTS, Refusal
 from tracker.model.fields import Edit
-from tracker.model.library.entries import CREATURE_KINDS
+from tracker.model.library.entries import CREATURE_KINDS, Entry
 from tracker.model.text import parse_name
 from tracker.rules import order, roster, tracks
 from tracker.rules.ask import Ask
@@ -19,7 +19,37 @@ from tracker.rules.contract.rules import ItemKind
 from tracker.rules.fight import Fight
 from tracker.rules.sheets import sheet
 from tracker.rules.sheets.items import another, give_item, item_summary, new_item, owned_item
+from tracker.rules.sheets.table_fields import TABLE_FIELDS
 from tracker.rules.sheets.things import THING
+
+
+def _namesake(args: Args, name: str) -> Entry | None:
+    try:
+        return args.library.get("foe", name)
+    except Refusal:
+        return None  # Someone with stats can be added even when the library cannot be read.
+
+
+def _with_maxima(fight: Fight, who: Combatant, edits: list[Edit]) -> list[Edit]:
+    """For a newcomer, `hp=30` means 30 of 30. A library character's maximum is their own."""
+    keys = {edit.key for edit in edits}
+    maxima = [
+        Edit(f"{edit.key}.max", edit.value)
+        for edit in edits
+        if edit.key in fight.game.tracks and edit.operator == "=" and f"{edit.key}.max" not in keys
+    ]
+    return edits if who.origin else [*(edit for edit in maxima if edit.value != "0"), *edits]
+
+
+def _say_if_capped(fight: Fight, ask: Ask, was: Combatant, who: Combatant, edits: list[Edit]) -> None:
+    for edit in edits:
+        if edit.key in fight.game.tracks and edit.value.strip():
+            wanted, most = edit.applied_to(fight.track(was, edit.key).now), fight.track(who, edit.key).max
+            if wanted > most:
+                label = fight.game.tracks[edit.key].label
+                ask.say(
+                    "· {} stops at its maximum of {}; {}.max={} raises that", label, most, edit.key, wanted
+                )
 
 
 def add(fight: Fight, args: Args, ask: Ask) -> None:
@@ -28,16 +58,19 @@ def add(fight: Fight, args: Args, ask: Ask) -> None:
     if len(sides) > 1:
         raise Refusal(f"Give one side, not {' and '.join(sides)}.")
     blank = sheet.new_sheet(game, name)
-    has_stats = any(
-        sheet.field_for(game, blank, edit.key) not in sheet.common_fields(game) for edit in args.edits
-    )
+    not_stats = (*sheet.common_fields(game), *sheet.track_fields(game), *TABLE_FIELDS)
+    has_stats = any(sheet.field_for(game, blank, edit.key) not in not_stats for edit in args.edits)
     entry = None
     if not has_stats and sides != ["event"]:
         entry = args.entry("name", lambda: args.library.get("foe", name))
     who = from_entry(fight, entry, alone=count == 1) if entry else blank
     if not (entry or has_stats or count > 1) and (made_here := removed_namesake(fight, name)):
         who = made_here
-    who = sheet.edit(fight, who, [*(Edit("side", side) for side in sides), *args.edits])
+    who = sheet.edit(
+        fight, who, [*(Edit("side", side) for side in sides), *_with_maxima(fight, who, args.edits)]
+    )
+    if has_stats and args.entry("namesake", partial(_namesake, args, name)):
+        ask.say("a new creature, not the library's")
     if "later" in args.flags:
         who = replace(who, joins=max(1, fight.scene.round) + 1)
     if not (entry or has_stats or who.origin) and who.side != "event":
@@ -71,6 +104,7 @@ def set_values(fight: Fight, args: Args, ask: Ask) -> None:
         _store(fight, ask, was, who)
         if others:
             sheet.say_changes(fight, ask, was, who, [*others, *sheet.track_fields(fight.game)])
+            _say_if_capped(fight, ask, was, who, args.edits)
             ask.note("{} is edited", was)
         if notes:
             sheet.say_changes(fight, ask, was, who, notes)

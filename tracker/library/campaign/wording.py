@@ -72,7 +72,7 @@ def label(game: Rules, place: Place, before: Combatant, after: Combatant) -> str
 
 def is_private(place: Place) -> bool:
     """Whether it is the GM's own affair, and nothing to tell the players."""
-    return place.part == "own" and place.key in ("note", "defend")
+    return place.key == "alias" or (place.part == "own" and place.key in ("note", "defend"))
 
 
 def is_minor(place: Place) -> bool:
@@ -123,6 +123,8 @@ def public_changes(
 ) -> list[str]:
     """Those that are fit to tell the players."""
     places = [place for place in differing(game, before, after) if not (is_private(place) or is_minor(place))]
+    secret = {tag.name.casefold() for tag in (*before.tags, *after.tags) if tag.secret}
+    places = [place for place in places if place.part != "tag" or place.name not in secret]
     places = [place for place in places if place.part != "lost" or _shows(place.key, before, after)]
     return _described(game, [place for place in places if among is None or place in among], before, after)
 

@@ -49,6 +49,7 @@ def _sheet_table(game: Rules, who: Combatant) -> Table:
         "temporary": {key: track.temp for key, track in who.tracks.items() if track.temp},
         "group": who.group,
         "later": bool(who.joins),
+        "reminder": [{"text": each.text, "below": each.when} for each in who.reminders],
         "tags": [_tag_table(tag) for tag in who.tags],
     }
     extras |= {kind: [_item_table(game, item) for item in who.owned(kind)] for kind in game.kinds}
@@ -73,6 +74,7 @@ def write_toml(game: Rules, entries: Iterable[Entry]) -> str:
                 "characters": [each.name for each in entry.characters],
                 "rules": entry.rules,
                 "scene": entry.traits,
+                "reminder": [{"text": each.text, "round": each.when} for each in entry.reminders],
                 "combatant": members,
             }
             table = {"name": entry.name} | {key: value for key, value in parts.items() if value}

@@ -11,6 +11,7 @@ from tracker.model.combatant import Combatant, Item, Tag
 from tracker.model.errors import MAX_COMBATANTS, MAX_IMPORT_ROWS, MAX_LINE, Refusal
 from tracker.model.fields import Edit, parse_flag, parse_number
 from tracker.model.library.entries import CREATURE_KINDS, Entry, Member, Reference, creature_entry, entry_key
+from tracker.model.scene import Reminder
 from tracker.model.text import choose, clean, loose, parse_name, unknown
 from tracker.rules import tags
 from tracker.rules.ask import Lenient
@@ -92,6 +93,17 @@ def _read_tag(game: Rules, table: Table) -> Tag:
         return tags.timed(Fight.new(game), tag, rounds) if rounds else tag
 
 
+def _read_reminders(table: Table, when: str) -> tuple[Reminder, ...]:
+    reminders = []
+    for each in (_table(each, "reminder") for each in _several(table.pop("reminder", []))):
+        if each.keys() != {"text", when}:
+            raise Refusal(f"A reminder here has just text and {when}.")
+        reminders.append(
+            Reminder(_text("text", each["text"]), parse_number(_text(when, each[when]), when, 1))
+        )
+    return tuple(reminders)
+
+
 def _read_sheet(game: Rules, table: Table, side: str, known: Mapping[str, Entry]) -> Combatant:
     name = _name(table)
     with located(name):
@@ -158,6 +170,7 @@ def _read_group(game: Rules, kind: str, table: Table, known: Mapping[str, Entry]
                 members=members,
                 rules=rules,
                 traits=traits,
+                reminders=_read_reminders(table, "round"),
             )
         if table:
             raise unknown("key", next(iter(table)), ["party", "characters", "combatant", "rules", "scene"])
@@ -169,6 +182,7 @@ def _read_member(game: Rules, table: Table, known: Mapping[str, Entry]) -> Membe
     count = parse_number(_text("count", table.pop("count", 1)), "count", 1, MAX_COMBATANTS)
     group = parse_number(_text("group", table.pop("group", 0)), "group", 0)
     is_later = parse_flag(_text("later", table.pop("later", False)), "later")
+    reminders = _read_reminders(table, "below")
     if "like" in table:
         like = _text("like", table.pop("like"))
         entry = known.get(entry_key("foe", like))
@@ -177,7 +191,7 @@ def _read_member(game: Rules, table: Table, known: Mapping[str, Entry]) -> Membe
         who = sheet.edit(Fight.new(game), entry.sheet, _edits(table))
     else:
         who = _read_sheet(game, table, "foe", known)
-    return Member(replace(who, group=group, joins=2 if is_later else 0), count)
+    return Member(replace(who, group=group, joins=2 if is_later else 0, reminders=reminders), count)
 
 
 def read_toml(game: Rules, text: str, library: Mapping[str, Entry]) -> list[Entry]:

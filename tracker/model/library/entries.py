@@ -6,6 +6,7 @@ from tracker.model.combatant import Combatant, Item
 from tracker.model.errors import Refusal
 from tracker.model.library.episodes import Share
 from tracker.model.record import Record
+from tracker.model.scene import Reminder
 
 CREATURE_KINDS = ("character", "foe")
 
@@ -38,6 +39,7 @@ class Entry(Record, frozen=True):
     members: tuple[Member, ...] = ()
     rules: dict[str, str] = {}
     traits: dict[str, str] = {}
+    reminders: tuple[Reminder, ...] = ()
     id: str = ""
     """It outlasts any renaming. It is empty until the entry is in a library."""
 

@@ -58,7 +58,7 @@ class _Correction:
     def outcome(self) -> Outcome:
         try:
             lines = self._play()
-            if self.pending.previews and not self._is_accepted(lines):
+            if self.pending.is_watched and not self._is_accepted(lines):
                 return Outcome(replace(self.state, pending=None), notes=("Cancelled.",))
         except Unanswered as stop:
             return self._waiting(stop.question)
@@ -173,7 +173,9 @@ def _inheriting(action: Action, old: Action) -> Action:
     if (defence := was.values.get("defend")) and "defend" not in meaning.values:
         meaning = replace(meaning, values=meaning.values | {"defend": defence})
         action = replace(action, line=f"{action.line} defend={defence}")
-    action = replace(action, meaning=replace(meaning, stakes=was.stakes, joined=was.joined))
+    action = replace(
+        action, meaning=replace(meaning, stakes=was.stakes, strikers=was.strikers, joined=was.joined)
+    )
     gone = {id for ids in was.people.values() for id in ids} - {
         id for ids in meaning.people.values() for id in ids
     }

@@ -16,8 +16,8 @@ from tracker.rules.commands.catalogue import Catalogue
 from tracker.rules.fight import Fight
 from tracker.rules.state import State
 
-Position = tuple[int, int]
-"""A round, and a place in the order."""
+Position = tuple[int, int, int]
+"""A round, the place in the order that comes next, and for an extra turn, which of the round's it is."""
 
 
 def _is_same(one: Fight, other: Fight) -> bool:
@@ -38,7 +38,7 @@ class Replay:
         self.state, self.library, self.fight, self.forced = state, library, fight, forced
         self.rolls, self.choices = dict(pending.action.rolls), dict(pending.action.choices)
         self.dice, self.answers, self.draws = pending.dice, pending.answers, state.draws
-        self.author = pending.author
+        self.author, self.is_watched = pending.author, pending.is_watched
         self.played: list[Played] = []
         self.remarks: list[LogLine] = []
         self._runs = 0
@@ -51,7 +51,7 @@ class Replay:
         rolls = {key.removesuffix(mark): roll for key, roll in self.rolls.items() if key.endswith(mark)}
         choices = {key.removesuffix(mark): word for key, word in self.choices.items() if key.endswith(mark)}
         action = replace(action, rolls=action.rolls | rolls, choices=action.choices | choices)
-        pending = Pending(action, self.dice, self.answers, author=self.author)
+        pending = Pending(action, self.dice, self.answers, author=self.author, is_watched=self.is_watched)
         referee = Referee(self.fight.copy(), pending, self.state.seed, self.draws)
         referee.any_total = self.forced
         return referee, pending
@@ -146,7 +146,13 @@ class Replay:
         scene, order = like.scene, self.fight.scene.order
         if scene.interrupted or scene.turn is None or scene.turn not in order:
             return None
-        return scene.round, order.index(scene.turn)
+        if scene.resume is None:
+            return scene.round, order.index(scene.turn) + 1, 0
+        return (
+            scene.round,
+            order.index(scene.resume) if scene.resume in order else len(order),
+            len(scene.extras),
+        )
 
     def _move_turn(self, deed: Deed, action: Action, later: Sequence[Deed]) -> None:
         """The turn goes to whoever had it then, or past them if they can no longer take it."""
@@ -169,11 +175,11 @@ class Replay:
         who = self.fight.combatants.get(deed.after.scene.turn or 0)
         start = self._position(deed.after)
         rolls: dict[str, Rolled] = {}
-        if who is None or start is None or not (who.down or who.away or who.tags):
+        if who is None or start is None or not (who.down or who.away or who.tags or self.fight.scene.acted):
             return rolls
         for other in later:
             position = self._position(other.after)
-            if position and position >= (start[0] + 1, start[1]):
+            if position and position >= (start[0] + 1, *start[1:]):
                 break
             if other.verb == "next":
                 rolls = other.action.rolls | rolls

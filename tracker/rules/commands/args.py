@@ -27,6 +27,7 @@ class Args:
         self.flags: set[str] = set()
         self.edits: list[Edit] = []
         self._actor = 0
+        self._owner = ""
         self._people: dict[str, tuple[int, ...]] = {}
         self._things: dict[str, tuple[str, ...]] = {}
         self._entries: dict[str, Entry | None] = {}
@@ -58,7 +59,12 @@ class Args:
 
     # Things
 
+    def speak_of(self, who: Combatant) -> None:
+        """From here on, the things named are theirs. Each of a mob has their own."""
+        self._owner = f"@{who.id}"
+
     def _settled(self, name: str, names: Sequence[str], meant: Callable[[], Iterable[str]]) -> list[int]:
+        name += self._owner
         if name not in self._things:
             self._things[name] = tuple(meant())
         for thing in self._things[name]:

@@ -3,7 +3,8 @@
 from msgspec.structs import replace
 
 from tracker.model.combatant import Combatant
-from tracker.rules import tags
+from tracker.rules import tag_layers, tags
+from tracker.rules.bosses import uses
 from tracker.rules.contract.rules import Rules
 from tracker.rules.fight import Fight
 from tracker.rules.sheets.sheet import is_pool
@@ -18,6 +19,7 @@ def for_library(game: Rules, who: Combatant, name: str, hurt: bool = False) -> C
     for kind in game.item_kinds:
         keys = {field.key for field in kind.fields}
         for item in who.owned(kind.name):
+            item = uses.after_a_fight(item)
             items.append(replace(item, stats={key: n for key, n in item.stats.items() if key in keys}))
     sheet = Combatant(
         name,
@@ -41,7 +43,7 @@ def for_library(game: Rules, who: Combatant, name: str, hurt: bool = False) -> C
 
 def to_keep(fight: Fight, who: Combatant, name: str) -> Combatant:
     """Someone in a fight, with only the tags that outlive it."""
-    lasting = tuple(tags.portable(fight, who, tag) for tag in who.tags if tag.lasting)
+    lasting = tuple(tags.portable(fight, who, tag) for tag in tag_layers.lasting(who))
     return for_library(fight.game, replace(who, tags=lasting), name)
 
 
@@ -49,7 +51,13 @@ def as_set_up(fight: Fight, who: Combatant, name: str) -> Combatant:
     """A foe for a prepared encounter. Once the fight has begun, wounds and tags are play and not set-up."""
     if fight.scene.round:
         initiative = who.initiative if who.side == "event" else None
-        return replace(to_keep(fight, who, name), hidden=who.hidden, group=who.group, initiative=initiative)
+        return replace(
+            to_keep(fight, who, name),
+            hidden=who.hidden,
+            group=who.group,
+            initiative=initiative,
+            reminders=who.reminders,
+        )
     portable = tuple(tags.portable(fight, who, tag) for tag in who.tags)
     return with_set_up(for_library(fight.game, replace(who, tags=portable), name, hurt=True), who)
 
@@ -66,4 +74,5 @@ def with_set_up(sheet: Combatant, like: Combatant) -> Combatant:
         initiative=like.initiative,
         group=like.group,
         joins=like.joins,
+        reminders=like.reminders,
     )

@@ -4,6 +4,7 @@ from msgspec.structs import replace
 
 from tracker.model.combatant import Combatant, Item
 from tracker.model.fields import REFILL
+from tracker.rules.bosses import uses
 from tracker.rules.contract.rules import Rules
 from tracker.rules.sheets.things import THING, with_count
 from tracker.rules.tag_stats import bare, shifted
@@ -26,4 +27,4 @@ def rested(game: Rules, who: Combatant) -> Combatant:
     who = shifted(game, replace(own, tracks=tracks, stats=own.stats | refills(game, who)))
     for thing in short_things(who):
         who = with_count(who, thing, thing.stats["refill"])
-    return who
+    return uses.after_a_rest(who)

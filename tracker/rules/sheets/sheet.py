@@ -14,7 +14,7 @@ from tracker.model.text import choose, parse_name, unknown
 from tracker.rules.ask import Ask
 from tracker.rules.contract.rules import Rules
 from tracker.rules.fight import Fight
-from tracker.rules.tag_stats import bare, shifted
+from tracker.rules.tag_stats import bare, shifted, spared
 from tracker.rules.tracks import at, refit
 
 NAME = Field("name", "Name", parse_name)
@@ -110,7 +110,7 @@ def read(fight: Fight, who: Combatant, field: Field) -> str:
 
 def edit(fight: Fight, who: Combatant, edits: Iterable[Edit]) -> Combatant:
     """The edited combatant. Stats are set first, then maxima, then present values."""
-    game = fight.game
+    game, was = fight.game, who
     who = bare(game, who)
     stats, traits = who.stats.copy(), who.traits.copy()
     of_tracks: list[Edit] = []
@@ -126,12 +126,14 @@ def edit(fight: Fight, who: Combatant, edits: Iterable[Edit]) -> Combatant:
             fields.store(field, change, stats, traits)
             if change.operator != "=" and not field.is_pool:
                 who = with_gain(who, Place("stat", field.key), change.applied_to(0))
-    who = refit(fight, shifted(game, replace(who, stats=stats, traits=traits)))
+    who = spared(refit(fight, shifted(game, replace(who, stats=stats, traits=traits))), was)
     if of_tracks and who.side == "event":
         raise Refusal(f"{who.name} is not a creature, so it has no tracks.")
     for change in sorted(of_tracks, key=lambda change: not change.key.endswith(".max")):
         key = game.track_key(fight, who, change.key.partition(".")[0])
         who = refit(fight, replace(who, tracks={**who.tracks, key: edit_track(who.tracks[key], change)}))
+        if change.key.endswith(".max"):
+            who = spared(who, was)
     return who
 
 

@@ -11,6 +11,7 @@ from tracker.model.fields import Field
 from tracker.model.library.entries import CREATURE_KINDS, Entry
 from tracker.rules.contract.rules import Rules
 from tracker.rules.fight import Fight
+from tracker.rules.tag_layers import layers
 
 
 class _Values:
@@ -53,7 +54,7 @@ def check_sheet(fight: Fight, who: Combatant) -> None:
     _checkers(game)[""].check(who)
     for item in who.items:
         check_item(game, item)
-    for tag in who.tags:
+    for tag in (layer for top in who.tags for layer in layers(top)):
         for dice in filter(None, (tag.damage, tag.heal)):
             parse_dice(dice)
         if any(key not in game.field_names for key, _ in tag.stats):

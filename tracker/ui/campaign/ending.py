@@ -220,6 +220,8 @@ class EndScreen(FightControls):
 
     def _figure_lines(self, width: int) -> list[Line]:
         lines = [*draw.wrap(plain(self.outcome, "strong"), width), *draw.table(self.figures, width)]
+        if self.stack.clock and (averages := self.stack.clock.averages()):
+            lines += draw.wrap(plain(averages), width)
         if note := self.opened.fight.scene.note:
             lines += draw.wrap(plain(f"Note: {note}", "dim"), width)
         return lines

@@ -12,7 +12,6 @@ from tracker.play.history.correcting import ACCEPT
 from tracker.play.question import Question, is_defence
 from tracker.rules.ask import Choice
 from tracker.rules.combat.blow import Blow
-from tracker.rules.rolls import span
 from tracker.ui.fight.controls import FightControls
 from tracker.ui.kit import draw
 from tracker.ui.kit.draw import BLANK, Line, plain
@@ -158,7 +157,8 @@ class Asking(Prompt):
     def hints(self) -> Hints:
         key_of, choice = self.screen.keys.key_of, self.question.choice
         if roll := self.question.roll:
-            hints = [("", "type {}–{}, or = and a total".format(*span(roll.dice))), ("enter", "roll for me")]
+            shown = "what the dice show" if roll.shape else "{}–{}".format(*roll.span())
+            hints = [("", f"type {shown}, or = and a total"), ("enter", "roll for me")]
         elif choice:
             hints = [(option.key, option.name) for option in choice.options]
             if self.question.key == ACCEPT:

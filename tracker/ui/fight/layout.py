@@ -99,6 +99,10 @@ def log_box(opened: Gate, width: int, height: int) -> list[Line]:
             for line in played.lines[newest_first]:
                 lines += reversed(drawn(line, width - 4, amended))
             if len(lines) >= room:
+                if played.lines and played.lines[0].tone == "total":
+                    # A mob's totals stay in sight, above as many of its sums as fit.
+                    totals = drawn(played.lines[0], width - 4, amended)
+                    lines[max(0, room - len(totals)) :] = reversed(totals)
                 break
     shown = lines[:room][::-1] or [plain("Every roll and sum will be here.", "dim")]
     return [(("", "@log"), *line) for line in draw.box("Log", shown, width, height)]

@@ -46,7 +46,13 @@ class Columns(NamedTuple):
 class OrderPanel:
     def __init__(self) -> None:
         self.top = 0
+        self._focus: object = None
+        self._scrolled_from: object = None
         self._rows: dict[int, tuple[tuple[object, ...], Line]] = {}
+
+    def scroll(self, rows: int) -> None:
+        """The view stays there until the cursor or the turn moves."""
+        self.top, self._scrolled_from = max(0, self.top + rows), self._focus
 
     def draw(
         self,
@@ -63,7 +69,11 @@ class OrderPanel:
         scene = fight.scene
         focus = cursor or scene.turn
         index = scene.order.index(focus) if focus in scene.order else 0
-        self.top = draw.window(len(scene.order), index, height - 1, self.top)
+        if self._scrolled_from == (focus, scene.round):
+            self.top = max(0, min(self.top, len(scene.order) - (height - 1)))
+        else:
+            self.top, self._scrolled_from = draw.window(len(scene.order), index, height - 1, self.top), None
+        self._focus = focus, scene.round
         shown = [fight.combatants[id] for id in scene.order[self.top : self.top + height - 1]]
         heading = aside.heading if aside else ""
         columns = _columns(fight, shown, width, len(heading))

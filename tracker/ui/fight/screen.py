@@ -14,7 +14,9 @@ from tracker.ui.fight import layout, shortcuts
 from tracker.ui.fight.asking import Asking
 from tracker.ui.fight.controls import FightControls
 from tracker.ui.fight.idle_strip import advice, idle_strip
+from tracker.ui.fight.picker import Picker
 from tracker.ui.fight.wizard import Wizard
+from tracker.ui.kit.clock import TurnClock
 from tracker.ui.kit.draw import Line, plain
 from tracker.ui.kit.keymap import Shortcut
 from tracker.ui.kit.prompts import Hints, Prompt, step
@@ -43,6 +45,7 @@ class FightScreen(FightControls):
         super().__init__(stack, opened)
         self._hints: Hints = []
         self._asking: Asking | None = None
+        stack.clock = self.clock = TurnClock() if stack.settings.clock else None
         if not stack.history:
             recent = opened.state.past.recent[-20:]
             stack.history.extend(played.command.partition(" dice=")[0] for played in recent)
@@ -65,6 +68,8 @@ class FightScreen(FightControls):
             self.tell(" ".join(opened.notices), "warn")
             opened.notices.clear()
         self.moment, self._hints = object(), []
+        if self.clock:
+            self.clock.follow(fight)
         self.marks = {id: mark for id, mark in self.marks.items() if id in fight.scene.order}
         following = None if fight.scene.ended else turns.upcoming(fight)
         self.up_next = following[0] if following else None
@@ -74,6 +79,9 @@ class FightScreen(FightControls):
             self._asking = None
         elif self._asking is None or self._asking.question is not question:
             self._asking = Asking(self, question, pending.action)
+
+    def has_news(self) -> bool:
+        return bool(self.clock and self.stack.top is self and self.clock.has_ticked())
 
     def _advice(self) -> str:
         return advice(self)
@@ -116,8 +124,11 @@ class FightScreen(FightControls):
             self.cursor = int(target.removeprefix("who:"))
 
     def on_scroll(self, key: str, target: str) -> None:
-        if target == "log" and not self.active_prompt():
+        prompt = self.active_prompt()
+        if target == "log" and not prompt:
             self.perform_named("log")
+        elif prompt is None or isinstance(prompt, Picker):
+            self.order.scroll(1 if key == "down" else -1)
         else:
             self.press(key)
 
@@ -154,7 +165,8 @@ class FightScreen(FightControls):
         saved = plain(" · NOT SAVED", "alarm") if opened.unsaved else plain(" · saved", "dim")
         dice = "" if fight.scene.dice == "auto" else f" · {fight.scene.dice} dice"
         left = ((opened.name, "title"), (f"{dice} · {about}", "dim"))
-        right = plain(status(fight)[:48], "strong") + saved
+        elapsed = self.clock.show() if self.clock else ""
+        right = plain(status(fight)[:48], "strong") + plain(elapsed and f" · {elapsed}", "dim") + saved
         return left, right
 
     def body(self, width: int, height: int) -> list[Line]:

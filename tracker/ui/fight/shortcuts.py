@@ -93,6 +93,8 @@ def _summary(screen: FightControls) -> None:
         return
     rows, note = summary(opened.fight), opened.fight.scene.note
     remarks = [plain(f"Note: {note}", "dim")] if note else []
+    if clock := screen.stack.clock:
+        remarks.append(plain(clock.averages()))
 
     def lines(width: int, _: int) -> list[Line]:
         return [*draw.table(rows, width), BLANK, *draw.wrapped(remarks, width)]

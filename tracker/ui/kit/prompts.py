@@ -6,7 +6,7 @@ from math import ceil
 from pathlib import Path
 
 from tracker.model.errors import Refusal
-from tracker.model.text import loose
+from tracker.model.text import brief, loose
 from tracker.rules.commands.command import Pick
 from tracker.ui.kit import draw
 from tracker.ui.kit.draw import Line, plain
@@ -123,11 +123,13 @@ class Menu(Prompt):
             self.cursor = moved
         elif key == "escape":
             self.back()
+        elif key == "enter" and not found:
+            raise Refusal(f"There is no {brief(self.typed)} here; Backspace takes letters back.")
         elif key == "enter":
             self.accept(found[self.cursor])
         elif len(key) == 1 and key in NUMBERS[: len(found)]:
             self.accept(found[NUMBERS.index(key)])
-        elif self._found(typed) and not key.isdigit():
+        elif (typed != self.typed or key == "backspace") and not key.isdigit():
             self.typed, self.cursor = typed.lstrip(), 0
         else:
             raise Refusal("Press the number beside your choice, type part of its name, or press Esc.")
@@ -139,6 +141,8 @@ class Menu(Prompt):
     def lines(self, width: int) -> list[Line]:
         picks = [self.picks[index] for index in self._found(self.typed)]
         question = plain(self.question + " ") + plain(self.typed, "key")
+        if not picks:
+            return [*draw.wrap(question, width), plain("Nothing has that name.", "dim")]
         return [*draw.wrap(question, width), *pick_lines(picks, self.cursor, width, NUMBERS)]
 
     def hints(self) -> Hints:

@@ -25,6 +25,7 @@ _KEY = r"\A(|[^\s0-9]|space|tab|f[1-9]|f1[0-2]|ctrl\+[abd-gk-ln-z])\Z"
 class Settings(Struct):
     theme: Annotated[str, Meta(pattern=_THEME)] = "dark"
     odds: bool = True
+    clock: bool = False
     dice: DiceMode = "auto"
     colours: dict[str, Annotated[str, Meta(pattern=_COLOUR)]] = {}
     keys: dict[str, Annotated[str, Meta(pattern=_KEY)]] = {}
@@ -37,6 +38,7 @@ class Settings(Struct):
 _ADVICE = {
     "theme": f"give {listing(THEMES)}",
     "odds": "give true or false, without quotes",
+    "clock": "give true or false, without quotes",
     "dice": f"give {listing(get_args(DiceMode))}",
     "colours": 'under [colours], write each like accent = "#82aaff"',
     "keys": 'under [keys], give each one character (not a digit), "space", "tab", "f2" or "ctrl+e"',

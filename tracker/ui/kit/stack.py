@@ -12,6 +12,7 @@ from tracker.storage.data_folder import DataFolder
 from tracker.storage.disk import cannot_use
 from tracker.ui.kit import draw, settings
 from tracker.ui.kit.background_odds import BackgroundOdds
+from tracker.ui.kit.clock import TurnClock
 from tracker.ui.kit.draw import Line, plain
 from tracker.ui.kit.screen import Screen
 
@@ -32,6 +33,7 @@ class ScreenStack(ABC):
         self.screens: list[Screen] = []
         self.history: list[str] = []
         """The lines typed after `:`."""
+        self.clock: TurnClock | None = None
         self.poll_seconds = 0.25
         self.finished = False
         self.farewell = ""

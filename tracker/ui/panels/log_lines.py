@@ -6,7 +6,7 @@ from tracker.model.log import LogLine
 from tracker.ui.kit import draw
 from tracker.ui.kit.draw import Line
 
-_ROLES = {"turn": "accent", "round": "title"}
+_ROLES = {"turn": "accent", "round": "title", "total": "strong"}
 
 
 @lru_cache(maxsize=256)

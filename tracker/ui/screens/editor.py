@@ -145,7 +145,7 @@ class Editor(Screen):
             pass
         elif key in ("u", "U") and (field is None or field.is_number):
             self._undo(again=key == "U")
-        elif key == "/" and (field is None or field.is_number or field.choices):
+        elif key == "/":
             self._ask_slot(slots)
         elif field and field.choices and key in ("space", "left", "right"):
             self._next_choice(field, -1 if key == "left" else 1)

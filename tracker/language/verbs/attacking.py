@@ -1,0 +1,117 @@
+"""Attacks: by one, or by a whole mob."""
+
+from collections.abc import Sequence
+
+from tracker import games
+from tracker.language.verbs.turn_order import not_over
+from tracker.model.combatant import Combatant
+from tracker.model.errors import Refusal
+from tracker.model.text import listing, plural, split_number
+from tracker.rules.ask import Ask, Lenient
+from tracker.rules.bosses import uses
+from tracker.rules.combat.blow import Blow
+from tracker.rules.commands.args import Args
+from tracker.rules.commands.command import BY, STRIKE_OPTIONS, Command, Param, Pick
+from tracker.rules.contract.game import Game
+from tracker.rules.fight import Fight
+from tracker.rules.turns import can_act
+
+
+def _strike(fight: Fight, args: Args, ask: Ask, attacker: Combatant, targets: list[Combatant]) -> None:
+    combat = games.of(fight).combat
+    for target in targets:
+        if target.id == attacker.id or target.away:
+            ask.limit(f"{target.name} {'has fled' if target.away else 'would be attacking themselves'}")
+    by_target = [combat.blows(args, ask, attacker, target) for target in targets]
+    for blows in zip(*by_target, strict=True):
+        uses.spend(fight, ask, attacker, "weapon", blows[0].weapon)
+        combat.strike(fight, ask, attacker, list(zip(targets, blows, strict=True)))
+
+
+def attack(fight: Fight, args: Args, ask: Ask) -> None:
+    if len(attackers := args.creatures("by")) > 1:
+        _attack_together(fight, args, ask, attackers, "spread" in args.flags)
+        return
+    attacker, targets = args.able_actor(ask), args.creatures()
+    if len(targets) > 1:
+        targets = [who for who in targets if not (who.down or who.away) and who.id != attacker.id] or targets
+    _strike(fight, args, ask, attacker, targets)
+
+
+def mob(fight: Fight, args: Args, ask: Ask) -> None:
+    leader, scene = args.actor, fight.scene
+    alike = [
+        who
+        for who in fight.roster
+        if (split_number(who.name)[0], who.side) == (split_number(leader.name)[0], leader.side)
+        and (who.id == leader.id or (fight.is_to_come(who.id) and who.id not in scene.acted))
+    ]
+    attackers = args.people("mob", ",".join(f"@{who.label}" for who in alike))
+    _attack_together(fight, args, ask, attackers, spread=True)
+
+
+def _attack_together(fight: Fight, args: Args, ask: Ask, attackers: list[Combatant], spread: bool) -> None:
+    """Each attacks in turn. Those who are left with nobody to attack keep their turns."""
+    scene, targets = fight.scene, args.creatures()
+    ids = {who.id for who in attackers}
+    acted: list[Combatant] = []
+    for named in attackers:
+        attacker = fight.latest(named)
+        standing = [who for who in map(fight.latest, targets) if not (who.down or who.away or who.id in ids)]
+        if standing and can_act(attacker, max(1, scene.round)):
+            args.speak_of(attacker)
+            _strike(
+                fight, args, ask, attacker, [standing[len(acted) % len(standing)]] if spread else standing
+            )
+            acted.append(attacker)
+    if not acted:
+        raise Refusal("None of them can attack, or there is nobody standing for them to attack.")
+    scene.acted += tuple(who.id for who in acted if scene.round and fight.is_to_come(who.id))
+    losses = [f"{who.name} takes {fight.latest(who).taken - who.taken}" for who in targets]
+    if spared := [
+        who.name for who in attackers if who.id not in {each.id for each in acted} and not who.down
+    ]:
+        ask.say("{} did not attack", listing(spared, "and"))
+    ask.note("{}: {}", plural(len(acted), "attack"), listing(losses, "and"), tone="total")
+    ask.lead()
+
+
+def _can_attack(args: Args) -> str | None:
+    if reason := not_over(args):
+        return reason
+    if len(args.many("by")) < 2:
+        _ = args.actor  # It refuses, with the reason, if no creature has the turn.
+    return None
+
+
+def _preview(args: Args, target: Combatant) -> Sequence[Blow]:
+    return games.of(args.fight).combat.blows(args, Lenient(), args.actor, target)
+
+
+def commands(game: Game) -> tuple[Command, ...]:
+    def weapons(args: Args) -> list[Pick]:
+        return [Pick(way.weapon) for way in game.combat.attack_variants(args.fight, args.actor) if way.weapon]
+
+    whom = Param("who", "who", prompt="Whom?", hostile=lambda _: True)
+    shared = [option for option in STRIKE_OPTIONS if option is not BY]
+    options = (Param("with", choices=weapons), Param("by", "who"), *shared, *game.combat.attack_options)
+    return tuple(
+        Command(
+            name,
+            help,
+            run,
+            params=(whom,),
+            options=options,
+            flags=(*game.combat.attack_flags, *flags),
+            key=key,
+            unavailable=_can_attack,
+            repeatable=True,
+            variants=lambda args: game.combat.attack_variants(args.fight, args.actor),
+            preview=_preview,
+            needs_fight=True,
+        )
+        for name, help, run, key, flags in (
+            ("attack", "Attack one target or several", attack, "a", ("spread",)),
+            ("mob", "Attack with all of this kind who have yet to act", mob, "X", ()),
+        )
+    )

@@ -1,0 +1,1 @@
+"""What makes a foe more than its numbers: extra turns, limited uses, reminders and summons."""

@@ -1,0 +1,22 @@
+"""Reminders that speak up once, to the GM alone."""
+
+from tracker.rules.ask import Ask
+from tracker.rules.fight import Fight
+
+
+def speak(fight: Fight, ask: Ask) -> None:
+    """Those whose time has come. None does before the start, so that a prepared fight keeps them."""
+    scene = fight.scene
+    if not scene.round:
+        return
+    for reminder in scene.reminders:
+        if scene.round >= reminder.when:
+            scene.reminders = tuple(other for other in scene.reminders if other is not reminder)
+            ask.note("{}", reminder.text, tone="reminder", private=True)
+    for who in [who for who in fight.combatants.values() if who.reminders and who.tracks]:
+        now = fight.track(who, fight.game.first_track).now
+        for reminder in who.reminders:
+            if now < reminder.when:
+                ask.note("{}: {}", who, reminder.text, tone="reminder", private=True)
+        if any(now < reminder.when for reminder in who.reminders):
+            fight.change(who, reminders=tuple(each for each in who.reminders if now >= each.when))

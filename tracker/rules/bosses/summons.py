@@ -1,0 +1,26 @@
+"""Creatures who stay only as long as whatever summoned them. A tag ties the two together."""
+
+from msgspec.structs import replace
+
+from tracker.model.combatant import Combatant, Source, Tag
+from tracker.rules import roster
+from tracker.rules.ask import Ask
+from tracker.rules.fight import Fight
+
+TAG = "summoned"
+
+
+def summon(fight: Fight, ask: Ask, caster: Combatant, source: Source, sheet: Combatant) -> None:
+    tags = (*sheet.tags, Tag(TAG, source=source))
+    roster.add(
+        fight,
+        ask,
+        replace(sheet, side="foe" if caster.side == "foe" else "ally", tags=tags, is_summoned=True),
+    )
+
+
+def dismiss(fight: Fight, ask: Ask) -> None:
+    """It waits for the end of an action, so that nobody leaves the order while a rule is going through it."""
+    summoned = [who for who in fight.combatants.values() if who.is_summoned and who.id in fight.scene.order]
+    if leaving := [who for who in summoned if all(tag.name != TAG for tag in who.tags)]:
+        roster.remove(fight, ask, leaving)

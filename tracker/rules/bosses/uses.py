@@ -1,0 +1,57 @@
+"""Attacks and spells that can be used only so often."""
+
+from msgspec.structs import replace
+
+from tracker.model import fields
+from tracker.model.combatant import Combatant, Item
+from tracker.model.text import plural
+from tracker.rules.ask import Ask
+from tracker.rules.fight import Fight
+
+FIELDS = tuple(
+    replace(field, section="Limited uses", is_rare=True)
+    for field in (
+        fields.number("uses", "Uses", low=1, hint="empty: no limit"),
+        fields.choice("per", "Per", ("round", "fight", "rest"), hint="empty: fight"),
+        fields.number("used", "Used"),
+    )
+)
+
+
+def _period(item: Item) -> str:
+    return item.traits.get("per", "fight")
+
+
+def _refilled(item: Item) -> Item:
+    return replace(item, stats={key: number for key, number in item.stats.items() if key != "used"})
+
+
+def spend(fight: Fight, ask: Ask, who: Combatant, kind: str, name: str) -> None:
+    who = fight.latest(who)
+    item = next((item for item in who.owned(kind) if item.name == name and "uses" in item.stats), None)
+    if item is None:
+        return
+    uses, used = item.stats["uses"], item.stats.get("used", 0) + 1
+    if used > uses:
+        ask.limit(f"{who.name}'s {item.name} has {plural(uses, 'use')} a {_period(item)}, and none is left")
+    fight.set_item(who, replace(item, stats=item.stats | {"used": min(used, uses)}))
+    ask.say("· use {} of {}", used, uses)
+    if _period(item) == "round" and who.id not in fight.scene.to_refill:
+        fight.scene.to_refill += (who.id,)
+
+
+def new_round(fight: Fight) -> None:
+    for id in fight.scene.to_refill:
+        if who := fight.combatants.get(id):
+            fight.change(
+                who, items=tuple(_refilled(item) if _period(item) == "round" else item for item in who.items)
+            )
+    fight.scene.to_refill = ()
+
+
+def after_a_fight(item: Item) -> Item:
+    return _refilled(item) if "used" in item.stats and _period(item) != "rest" else item
+
+
+def after_a_rest(who: Combatant) -> Combatant:
+    return replace(who, items=tuple(_refilled(item) if "used" in item.stats else item for item in who.items))

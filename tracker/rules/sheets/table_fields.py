@@ -1,0 +1,10 @@
+"""What a sheet can have in every game, among the game's own fields."""
+
+from tracker.model.fields import Field
+from tracker.model.text import parse_name
+from tracker.rules.bosses import extra_turns
+
+ALIAS = Field(
+    "alias", "Alias", parse_name, section="At the table", hint="the only name that players see", is_rare=True
+)
+TABLE_FIELDS = (extra_turns.FIELD, ALIAS)

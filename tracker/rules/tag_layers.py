@@ -1,0 +1,53 @@
+"""Several tags of one name on one combatant. The strongest is on top, and it alone counts."""
+
+from collections.abc import Iterable
+
+from msgspec.structs import replace
+
+from tracker.model.combatant import Combatant, Tag
+from tracker.rules.rolls import roll_of
+
+
+def layers(tag: Tag) -> tuple[Tag, ...]:
+    """The strongest first."""
+    return (replace(tag, beneath=()), *tag.beneath) if tag.beneath else (tag,)
+
+
+def _middle(dice: str) -> float:
+    if not dice:
+        return 0
+    roll = roll_of("", dice)
+    return sum(roll.span()) / 2 + roll.bonus
+
+
+def _strength(tag: Tag) -> tuple[bool, float]:
+    numbers = (tag.bonus, tag.offset, _middle(tag.damage), _middle(tag.heal), *(by for _, by in tag.stats))
+    return tag.skip, sum(map(abs, numbers))
+
+
+def _length(tag: Tag) -> tuple[bool, int]:
+    return not tag.ends, tag.round
+
+
+def stacked(every: Iterable[Tag]) -> Tag:
+    """Of two that differ only in how long they last, the longer is kept; of two as long, the later."""
+    longest: dict[Tag, Tag] = {}
+    for tag in every:
+        timeless = replace(tag, ends="", anchor=0, round=0, name=tag.name.casefold())
+        if timeless not in longest or _length(tag) >= _length(longest[timeless]):
+            longest[timeless] = tag
+    if len(longest) == 1:
+        return next(iter(longest.values()))
+    top, *beneath = sorted(longest.values(), key=lambda tag: (_strength(tag), _length(tag)), reverse=True)
+    return replace(top, beneath=tuple(beneath))
+
+
+def lasting(who: Combatant) -> list[Tag]:
+    """Those that outlive the fight."""
+    found = (next((layer for layer in layers(tag) if layer.lasting), None) for tag in who.tags)
+    return [tag for tag in found if tag]
+
+
+def not_secret(who: Combatant) -> list[Tag]:
+    found = (next((layer for layer in layers(tag) if not layer.secret), None) for tag in who.tags)
+    return [tag for tag in found if tag]
