@@ -3,7 +3,7 @@
 import argparse
 import tempfile
 
-from benchmarks import analysis, campaign, fights, keys, processes, screens
+from benchmarks import analysis, campaign, corrections, fights, keys, processes, screens
 from tracker import games
 from tracker.storage.data_folder import DataFolder
 
@@ -12,6 +12,7 @@ PARTS = {
     "launch": processes.launch,
     "screens": screens.run,
     "campaign": campaign.run,
+    "corrections": corrections.run,
     "import": processes.importing,
     "footprint": processes.footprint,
     "analysis": analysis.run,

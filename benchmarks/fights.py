@@ -14,9 +14,10 @@ STURDY = 900
 """Enough on each track that nobody falls while keys are timed."""
 
 
-def generate(folder, name, game_key, size, seed):
+def generate(folder, name, game_key, size, seed, actions=None):
     """A fight in which it is a player character's turn; in a game with spells, with one under way."""
-    game, random, (count, actions) = games.load(game_key), Random(seed), SIZES[size]
+    game, random, count = games.load(game_key), Random(seed), SIZES[size][0]
+    actions = actions or SIZES[size][1]
     library = Library(folder, game)
     engine, state = Engine(library, lambda _: None), State(Fight.new(game), seed=seed)
 

@@ -293,3 +293,42 @@ def test_a_correction_is_forced_with_one_key(app):
     app.up().press("i").type_text("damage Ann 99").confirm()
     assert "could no longer happen" in app.words
     assert "Dropped action" in app.press("!").words
+
+
+def test_a_spread_mob_keeps_its_targets():
+    table = Table("dreamscape", "add 2 Hero pc hp=40 init=1", "add 3 Goblin init=30", "start")
+    table.do("attack pcs by=gob* spread defend=none dice=15,1,15,2,15,3", "insert 3 damage gob1 99")
+    assert (table.now("Hero 1"), table.now("Hero 2")) == (36, 37)
+
+
+def test_a_corrected_attack_is_still_by_whoever_made_it(table):
+    table.do("next", "attack Ork defend=none dice=19", "insert 5 tag Bo stunned skip", "correct 8 attack Ann")
+    assert table.who("Bo").dealt == table.track("Ann").lost > 0
+
+
+def test_a_new_order_costs_nobody_a_turn(table):
+    table.do("next", "next", "next", "next")
+    assert "missed" not in table.do("insert 5 move Ann last")
+    assert table.turn == (2, "Bo")
+
+
+def test_what_was_spent_is_never_spent_twice(table):
+    table.do("set Ann luck=1", "attack Imp defend=none dice=2", "reroll dice=19")
+    assert "no longer has the luck" in table.refuses("insert 6 spend Ann luck")
+    table.do("correct 7 attack Imp by=Bo")
+    assert table.who("Ann").stats["luck"] == 1
+
+
+def test_a_reminder_that_a_correction_sets_off_is_shown(table):
+    table.do("remind rage who=Imp below=5", "damage Imp 1", "next")
+    assert "Imp: rage" in table.do("correct 7 damage Imp 6")
+
+
+def test_stats_inside_brackets_follow_a_correction(table):
+    table.do(
+        "set Imp hp.max=50",
+        "weapon Ann Maul damage=2*(1d6+STR)",
+        "attack Imp with=Maul defend=none dice=15,4",
+    )
+    table.do("insert 7 tag Ann mighty str=+5")
+    assert table.track("Imp").lost == 24

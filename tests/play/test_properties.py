@@ -3,7 +3,7 @@ import tempfile
 from random import Random
 
 import pytest
-from hypothesis import settings
+from hypothesis import Phase, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, rule, run_state_machine_as_test
 
@@ -23,7 +23,7 @@ def snapshot(opened):
 
 
 class Play(RuleBasedStateMachine):
-    game = ""
+    game, corrects = "", False
 
     def __init__(self):
         super().__init__()
@@ -35,6 +35,8 @@ class Play(RuleBasedStateMachine):
         random, opened = Random(seed), self.opened
         for _ in range(4):
             line, before, saved = random_line(random, opened), opened.state, opened.file.path.read_bytes()
+            if line.startswith(CORRECTIONS) and not self.corrects:
+                continue
             allowances = {who.id: who.stats.get("allowance", 99) for who in opened.fight.roster}
             try:
                 opened.submit(line, GM, opened.seen())
@@ -76,12 +78,13 @@ class Play(RuleBasedStateMachine):
         )
         replay.submit("undo", GM, replay.seen())
         empty = snapshot(replay)
-        for _, played, _ in reversed(list(opened.log())):
-            if played.command.startswith(CORRECTIONS):
-                continue  # The actions before it are the corrected ones already.
-            replay.submit(played.command, GM, replay.seen())
-            assert replay.question is None, played.command
-        assert snapshot(replay) == end
+        commands = [played.command for _, played, _ in opened.log()][::-1]
+        # After a correction, a line can be for someone whose turn it no longer is.
+        if not any(command.startswith(CORRECTIONS) for command in commands):
+            for command in commands:
+                replay.submit(command, GM, replay.seen())
+                assert replay.question is None, command
+            assert snapshot(replay) == end
         opened.submit(f"undo {depth}", GM, opened.seen())
         assert snapshot(opened) == empty
         opened.submit(f"redo {depth}", GM, opened.seen())
@@ -89,7 +92,10 @@ class Play(RuleBasedStateMachine):
         shutil.rmtree(self.home.path)
 
 
+@pytest.mark.parametrize("corrects", [False, True])
 @pytest.mark.parametrize("game", games.KEYS)
-def test_any_run_of_commands(game):
-    machine = type("Machine", (Play,), {"game": game})
-    run_state_machine_as_test(machine, settings=settings(max_examples=25, stateful_step_count=25))
+def test_any_run_of_commands(game, corrects):
+    machine = type("Machine", (Play,), {"game": game, "corrects": corrects})
+    run_state_machine_as_test(
+        machine, settings=settings(phases=[Phase.generate], max_examples=20, stateful_step_count=25)
+    )

@@ -123,3 +123,12 @@ def test_the_turn_clock(home, monkeypatch):
     app.next_turn().next_turn()
     now[0] = 100
     assert "Average turn: Kell 0:50" in app.next_turn().open_summary().words
+
+
+def test_two_lasting_tags_of_one_name_both_outlive_the_fight():
+    fang = "weapon Asp Fang damage=0 tag=poison rounds=1 tag.damage=3 tag.lasting"
+    fight = Fight(
+        "dreamscape", "add Bob pc init=1", "add Asp init=2", fang, "tag Bob poison damage=1 lasting"
+    )
+    fight.do("start", "attack Bob with=Fang bonus=30 defend=none", "end")
+    assert Fight("dreamscape", "add Bob", "start", "next", name="Next").now("Bob") == 9 - 3 - 1

@@ -25,7 +25,7 @@ def turns(table, count):
 
 def test_each_of_a_mob_attacks_and_next_passes_over_them(horde):
     said = horde.do(f"attack Ann by=imp* {HIT}").splitlines()
-    assert said[0] == f"4 attacks: Ann takes {horde.track('Ann').lost}"
+    assert said[0] == "4 attacks, {0} damage: Ann {0}".format(horde.track("Ann").lost)
     assert [any(f"Imp {n}" in line for line in said) for n in range(1, 5)] == [True] * 4
     assert turns(horde, 5) == ["Imp 1", "Bo", "Ann", "Imp 1", "Imp 2"]
 
@@ -55,7 +55,7 @@ def test_each_of_a_mob_keeps_their_own_dice_in_a_correction():
 
 def test_eight_goblins_attack_in_two_keys():
     fight = Fight("dreamscape", "add Ann pc init=1 hp=500 defend=best", "add 8 Goblin init=10", "start")
-    assert "8 attacks: Ann takes" in Keys(fight).press("X1").words
+    assert "X mob" in Keys(fight).footer and "8 attacks, " in Keys(fight).press("X1").words
     assert "Ann's turn" in fight.do("next")
 
 
@@ -147,3 +147,12 @@ def test_a_prepared_encounter_keeps_it_all_and_the_players_see_none_of_it(tmp_pa
     assert "Hooded Man" in shown and "Ogre" not in shown and "SECRET" not in shown
     fight.do('set Ogre alias=""')
     assert "Ogre" in shell("show", "Night", "--players")
+
+
+def test_the_sleeping_stay_out_of_a_mob(horde):
+    assert horde.do("tag imp2 asleep skip", f"mob Ann {HIT}").splitlines()[1].startswith("3 attacks")
+
+
+def test_a_tag_given_on_an_extra_turn_shows_its_own_length():
+    table = Table("dreamscape", "add Boss init=9 extra=1", "add 3 Hero pc init=1", "start", "next", "next")
+    assert table.turn == (1, "Boss") and "1 round" in table.do("tag hero1 prone 1")

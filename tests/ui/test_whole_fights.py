@@ -64,7 +64,7 @@ TASKS = [
 
 def twelve(name):
     fight = Fight.demo("dreamscape", name=name, seed=1)
-    fight.do("add 5 Wolf init=0", "tag Mira sure bonus=20", "spell Mira Fireball cost=17")
+    fight.do("add 5 Wolf init=0", "tag Mira,Ogre sure bonus=20", "spell Mira Fireball cost=17")
     assert len(fight.order) == 12
     return fight
 
@@ -92,7 +92,7 @@ def test_a_resize_in_mid_question_and_the_mouse(home):
     fight = Fight.demo("dreamscape")
     with Terminal(home=home) as terminal:
         app = TerminalKeys(terminal).wait_for("saved")
-        app.command("tag Brann sure bonus=20").begin_attack().wait_for("Whom?")
+        app.command("tag all sure bonus=20").begin_attack().wait_for("Whom?")
         app.resize(130, 45).wait_for("Tamsin").click_on("Ogre").wait_for("Does Ogre try")
         app.resize(80, 24).answer("n").wait_for("Ogre takes")
     assert fight.now("Ogre") < 25

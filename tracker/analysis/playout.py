@@ -12,7 +12,7 @@ from tracker import games
 from tracker.analysis.odds import best_defence, blow_odds, volley_odds
 from tracker.analysis.outcomes import NOTHING
 from tracker.model.combatant import Combatant, Item
-from tracker.model.shapes import thrown
+from tracker.model.shapes import thrown, value_of
 from tracker.rules import turns
 from tracker.rules.ask import Choice, Lenient
 from tracker.rules.combat.blow import NO_DEFENCE, Blow
@@ -56,7 +56,7 @@ class RandomAsk(Lenient):
         if dice:
             self.rolls += 1
             if roll.shape:
-                return total + thrown(roll.shape, self.random)[0]
+                return total + value_of(roll.shape, iter(thrown(roll.shape, self.random)[0]))
             for sides in dice:
                 total += int(self.random() * sides) + (1 if sides > 0 else -1)
         return total

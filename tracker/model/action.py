@@ -16,11 +16,15 @@ class Rolled(Record, frozen=True):
     who: int = 0
     total: int = 0
     finished: bool = False
-    """It was given as a finished total, or can only be typed again as one."""
+    """It was given as a finished total."""
+    groups: tuple[int, ...] = ()
+    """For dice that are more than a sum, what each group of them came to."""
     faces: tuple[int, ...] = ()
     """Where `shown` is not just their sum."""
 
     def typed(self) -> str:
+        if self.groups:
+            return "+".join(map(str, self.groups))
         return f"={self.total}" if self.finished else str(sum(self.shown))
 
 

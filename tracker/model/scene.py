@@ -32,8 +32,6 @@ class Scene(Struct, omit_defaults=True, forbid_unknown_fields=True):
     """Those who have attacked with a mob this round, ahead of their turn."""
     extras: tuple[int, ...] = ()
     """Whose each extra turn of this round was."""
-    to_refill: tuple[int, ...] = ()
-    """Those who have spent a use that comes back each round."""
     reminders: tuple[Reminder, ...] = ()
     dice: DiceMode = "auto"
     rules: dict[str, str] = {}

@@ -4,7 +4,7 @@ import ast
 import operator
 import re
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from math import comb
 
@@ -130,15 +130,15 @@ def groups_of(shape: Shape) -> list[Group]:
     return [shape] if isinstance(shape, Group) else []
 
 
-def value_of(shape: Shape, shows: Callable[[Group], int]) -> int:
-    """`shows` is asked for each group, from left to right."""
+def value_of(shape: Shape, groups: Iterator[int]) -> int:
+    """From what each group came to, left to right."""
     if isinstance(shape, Operation):
-        return _ARITHMETIC[shape.symbol](value_of(shape.left, shows), value_of(shape.right, shows))
-    return shows(shape) if isinstance(shape, Group) else int(shape)
+        return _ARITHMETIC[shape.symbol](value_of(shape.left, groups), value_of(shape.right, groups))
+    return next(groups) if isinstance(shape, Group) else int(shape)
 
 
-def thrown(shape: Shape, random: Callable[[], float]) -> tuple[int, list[int]]:
-    """Its value, and every face that came up."""
+def thrown(shape: Shape, random: Callable[[], float]) -> tuple[tuple[int, ...], list[int]]:
+    """What each group comes to, and every face that came up."""
     faces: list[int] = []
 
     def throw(group: Group) -> int:
@@ -151,7 +151,7 @@ def thrown(shape: Shape, random: Callable[[], float]) -> tuple[int, list[int]]:
             dice.append(sum(faces[first:]))
         return group.kept(dice)
 
-    return value_of(shape, throw), faces
+    return tuple(map(throw, groups_of(shape))), faces
 
 
 def span_of(shape: Shape) -> tuple[int, int]:

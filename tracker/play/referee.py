@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from tracker.model.action import Meaning, Offered, Pending, Rolled, step_of
 from tracker.model.combatant import Combatant
 from tracker.model.log import LogLine
-from tracker.model.shapes import thrown
+from tracker.model.shapes import thrown, value_of
 from tracker.play.question import Question, Stake, option_meant
 from tracker.rules.ask import Ask, Choice, Gamble, Offer
 from tracker.rules.combat.blow import DEFENCE, Blow
@@ -58,6 +58,8 @@ class Referee(Ask):
         self.rolls: dict[str, Rolled] = {}
         self.choices: dict[str, str] = {}
         self.offers: list[Offered] = []
+        self.offered: set[str] = set()
+        """The key of every offer that came up, whether or not it is still open."""
         self.stakes: list[Stake] = []
         self.lines = [pending.amendment.note] if pending.amendment else []
         self._is_amended = bool(pending.amendment)
@@ -144,6 +146,8 @@ class Referee(Ask):
         if rolled is None or rolled.dice != roll.name or not rolled.shown:
             can_matter = not self._spares_questions or _can_matter(roll, alike_up_to, alike_from)
             rolled = self._obtain(key, roll, can_matter)
+        if roll.shape and rolled.groups:
+            rolled = replace(rolled, shown=(value_of(roll.shape, iter(rolled.groups)),))
         shown = sum(rolled.shown)
         least, most = roll.span()
         if not least <= shown <= most:
@@ -175,14 +179,15 @@ class Referee(Ask):
             typed = "roll"
         if typed != "roll":
             shown = read_typed(typed, roll, self.any_total)
-            faces = tuple(map(int, typed.split("+"))) if roll.shape and typed[0] != "=" else ()
-            return Rolled(roll.name, shown, finished=typed[0] == "=" or bool(roll.shape), faces=faces)
+            if roll.shape and typed[0] != "=":
+                return Rolled(roll.name, shown, groups=shown, faces=tuple(map(int, typed.split("+"))))
+            return Rolled(roll.name, shown, finished=typed[0] == "=")
         random = Random(f"{self.seed}/{self.draws}")
         self.draws += 1
         if roll.shape:
-            value, every = thrown(roll.shape, random.random)
+            groups, every = thrown(roll.shape, random.random)
             return Rolled(
-                roll.name, (value,), finished=True, faces=tuple(every) if len(every) <= 2 * MOST_FACES else ()
+                roll.name, groups, groups=groups, faces=tuple(every) if len(every) <= 2 * MOST_FACES else ()
             )
         dice = [random.randint(1, sides) if sides > 0 else -random.randint(1, -sides) for sides in roll.dice]
         return Rolled(roll.name, tuple(dice) if len(dice) <= MOST_FACES else (sum(dice),))
@@ -230,6 +235,7 @@ class Referee(Ask):
 
     def offer(self, offer: Offer, amount: int = 0) -> int:
         key = self._key(offer.step)
+        self.offered.add(key)
         taken = self.given.taken.get(key, 0)
         who = self._opponent if offer.defends else self._who
         paid = sum(spend.amount for spend in self.given.spends if who and spend.who == who.id)

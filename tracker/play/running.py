@@ -15,7 +15,8 @@ from tracker.play import answers
 from tracker.play.history import patches
 from tracker.play.question import Question
 from tracker.play.referee import Referee, Unanswered
-from tracker.rules.bosses import reminders, summons
+from tracker.rules.ask import Ask
+from tracker.rules.bosses import reminders, summons, uses
 from tracker.rules.commands.args import Args
 from tracker.rules.commands.catalogue import Catalogue, Draft
 from tracker.rules.commands.command import Command
@@ -69,7 +70,9 @@ def run_action(referee: Referee, library: Catalogue, state: State) -> Run:
     except Unanswered as stop:
         question = stop.question
     else:
-        _pay(fight, action.spends)
+        _pay(fight, referee, action.spends)
+        if fight.scene.round != round_before:
+            uses.new_round(fight)
         is_starting = bool(fight.scene.round) and not round_before
         if not state.demo and (referee.joined or is_starting or fight.scene.ended):
             _enlist(fight, draft, is_starting)
@@ -93,9 +96,13 @@ def _enlist(fight: Fight, draft: Draft, is_starting: bool) -> None:
             raise
 
 
-def _pay(fight: Fight, spends: tuple[Spend, ...]) -> None:
+def _pay(fight: Fight, ask: Ask, spends: tuple[Spend, ...]) -> None:
     for spend in spends:
         if who := fight.combatants.get(spend.who):
+            if who.stats.get(spend.stat, 0) < spend.amount:
+                ask.limit(
+                    f"{who.name} no longer has the {spend.stat.rpartition('.')[2]} that was spent on it"
+                )
             fight.set_stat(who, spend.stat, max(0, who.stats.get(spend.stat, 0) - spend.amount))
             fight.change(who, spent=who.spent + spend.counted)
 

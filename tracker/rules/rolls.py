@@ -103,7 +103,7 @@ def check_typed(text: str) -> None:
 
 
 def read_typed(text: str, roll: Roll, any_total: bool = False) -> tuple[int, ...]:
-    """What the dice show, from `13`, `6+5+1` or `=17`: each face, or just their sum."""
+    """What the dice show, from `13`, `6+5+1` or `=17`: each face, their sum, or each group of a shape."""
     check_typed(text)
     (low, high), name = roll.span(), roll.name
     if text.startswith("="):
@@ -114,7 +114,7 @@ def read_typed(text: str, roll: Roll, any_total: bool = False) -> tuple[int, ...
         return (shown,)
     faces = [int(face) for face in text.split("+")]
     if roll.shape:
-        return (_read_shaped(faces, roll.shape, name),)
+        return _read_groups(faces, roll.shape, name)
     if len(faces) == 1:
         if not low <= faces[0] <= high:
             raise Refusal(f"{name} cannot show {faces[0]}; give {low} to {high}, or =N for a finished total.")
@@ -127,8 +127,8 @@ def read_typed(text: str, roll: Roll, any_total: bool = False) -> tuple[int, ...
     return tuple(face if sides > 0 else -face for face, sides in zip(faces, roll.dice, strict=True))
 
 
-def _read_shaped(numbers: list[int], shape: Shape, name: str) -> int:
-    """From each die, or from what each group of them comes to. The arithmetic is ours to do."""
+def _read_groups(numbers: list[int], shape: Shape, name: str) -> tuple[int, ...]:
+    """What each group of the dice comes to. That is what was typed, or else each die was."""
     groups, left = shapes.groups_of(shape), iter(numbers)
     is_by_group = len(numbers) == len(groups)
     if not is_by_group and len(numbers) != sum(group.count for group in groups):
@@ -143,4 +143,4 @@ def _read_shaped(numbers: list[int], shape: Shape, name: str) -> int:
             )
         return taken[0] if is_by_group else group.kept(taken)
 
-    return shapes.value_of(shape, shows)
+    return tuple(map(shows, groups))

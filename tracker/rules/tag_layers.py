@@ -44,8 +44,15 @@ def stacked(every: Iterable[Tag]) -> Tag:
 
 def lasting(who: Combatant) -> list[Tag]:
     """Those that outlive the fight."""
-    found = (next((layer for layer in layers(tag) if layer.lasting), None) for tag in who.tags)
-    return [tag for tag in found if tag]
+    found = ([layer for layer in layers(tag) if layer.lasting] for tag in who.tags)
+    return [stacked(each) for each in found if each]
+
+
+def by_name(every: Iterable[Tag]) -> tuple[Tag, ...]:
+    alike: dict[str, list[Tag]] = {}
+    for tag in every:
+        alike.setdefault(tag.name.casefold(), []).append(tag)
+    return tuple(map(stacked, alike.values()))
 
 
 def not_secret(who: Combatant) -> list[Tag]:

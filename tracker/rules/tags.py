@@ -248,6 +248,8 @@ def rounds_left(fight: Fight, tag: Tag) -> int | None:
     left = tag.round - max(1, fight.scene.round)
     if fight.is_to_come(tag.anchor):
         left += 1
+    if tag.anchor == fight.scene.resume and fight.scene.turn:
+        left -= 1  # That place comes up as soon as this turn ends.
     return max(1, left)
 
 
@@ -287,7 +289,9 @@ def describe(fight: Fight, tag: Tag) -> str:
 
 def portable(fight: Fight, who: Combatant, tag: Tag) -> Tag:
     """The tag as the library holds it: counted from the top of a fight, and tied to nobody else."""
-    tag = replace(tag, source=None, beneath=())
+    if tag.beneath:
+        return stacked(portable(fight, who, layer) for layer in layers(tag))
+    tag = replace(tag, source=None)
     if not tag.ends or (tag.anchor == TOP and who.id not in fight.scene.order):
         return tag
     if tag.ends != "place" and tag.anchor in (who.id, TOP):
@@ -297,6 +301,8 @@ def portable(fight: Fight, who: Combatant, tag: Tag) -> Tag:
 
 def placed(fight: Fight, id: int, tag: Tag) -> Tag:
     """A tag from the library, on someone who has that id in this fight."""
+    if tag.beneath:
+        return stacked(placed(fight, id, layer) for layer in layers(tag))
     if not tag.ends or tag.anchor != TOP:
         return tag
     return timed(fight, tag, tag.round - 1) if tag.ends == "place" else replace(tag, anchor=id)

@@ -6,7 +6,7 @@ from tracker.model.combatant import TOP, Combatant
 from tracker.model.errors import Refusal
 from tracker.rules import order, tags
 from tracker.rules.ask import Ask
-from tracker.rules.bosses import extra_turns, uses
+from tracker.rules.bosses import extra_turns
 from tracker.rules.fight import Fight
 
 _TAGS = attrgetter("tags")
@@ -61,8 +61,6 @@ def _new_round(fight: Fight, ask: Ask) -> None:
     scene = fight.scene
     scene.round += 1
     scene.acted = scene.extras = ()
-    if scene.to_refill:
-        uses.new_round(fight)
     ask.note("Round {}", fight.scene.round, tone="round")
     tags.reach(fight, ask, TOP)
 

@@ -25,7 +25,9 @@ def _combatant_json(fight: Fight, who: Combatant) -> dict[str, Any]:
             n: {"now": t.now, "max": t.max} | ({"temp": t.temp} if t.temp else {}) for n, t in tracks.items()
         },
         "tags": [
-            {"name": tag.name} | ({"rounds": left} if (left := tags.rounds_left(fight, tag)) else {})
+            {"name": tag.name}
+            | ({"rounds": left} if (left := tags.rounds_left(fight, tag)) else {})
+            | ({"secret": True} if tag.secret else {})
             for tag in who.tags
         ],
         "stats": who.stats if is_creature else {},

@@ -38,16 +38,27 @@ def attack(fight: Fight, args: Args, ask: Ask) -> None:
     _strike(fight, args, ask, attacker, targets)
 
 
-def mob(fight: Fight, args: Args, ask: Ask) -> None:
-    leader, scene = args.actor, fight.scene
-    alike = [
-        who
-        for who in fight.roster
-        if (split_number(who.name)[0], who.side) == (split_number(leader.name)[0], leader.side)
-        and (who.id == leader.id or (fight.is_to_come(who.id) and who.id not in scene.acted))
+def mob_of(fight: Fight, leader: Combatant) -> list[Combatant]:
+    """The leader, and the others of their kind who have yet to act this round."""
+    kind, to_come = split_number(leader.name)[0], fight.scene.order[fight.next_index :]
+    waiting = [fight.combatants[id] for id in to_come if id != leader.id and id not in fight.scene.acted]
+    return [
+        leader,
+        *(who for who in waiting if who.side == leader.side and split_number(who.name)[0] == kind),
     ]
+
+
+def mob(fight: Fight, args: Args, ask: Ask) -> None:
+    alike = mob_of(fight, args.actor)
     attackers = args.people("mob", ",".join(f"@{who.label}" for who in alike))
     _attack_together(fight, args, ask, attackers, spread=True)
+
+
+def _dealt_to(args: Args, attacker: Combatant, standing: list[Combatant], count: int) -> Combatant:
+    """The next in turn. When the action is run again, it is whoever it was, if they still stand."""
+    in_turn = standing[count % len(standing)]
+    (first,) = args.people(f"target of {attacker.id}", f"@{in_turn.label}")
+    return first if first in standing else in_turn
 
 
 def _attack_together(fight: Fight, args: Args, ask: Ask, attackers: list[Combatant], spread: bool) -> None:
@@ -58,21 +69,32 @@ def _attack_together(fight: Fight, args: Args, ask: Ask, attackers: list[Combata
     for named in attackers:
         attacker = fight.latest(named)
         standing = [who for who in map(fight.latest, targets) if not (who.down or who.away or who.id in ids)]
-        if standing and can_act(attacker, max(1, scene.round)):
+        if standing and can_act(attacker, max(1, scene.round)) and not any(tag.skip for tag in attacker.tags):
             args.speak_of(attacker)
             _strike(
-                fight, args, ask, attacker, [standing[len(acted) % len(standing)]] if spread else standing
+                fight,
+                args,
+                ask,
+                attacker,
+                [_dealt_to(args, attacker, standing, len(acted))] if spread else standing,
             )
             acted.append(attacker)
     if not acted:
         raise Refusal("None of them can attack, or there is nobody standing for them to attack.")
     scene.acted += tuple(who.id for who in acted if scene.round and fight.is_to_come(who.id))
-    losses = [f"{who.name} takes {fight.latest(who).taken - who.taken}" for who in targets]
+    losses = {who.name: fight.latest(who).taken - who.taken for who in targets}
+    hurt = ", ".join(f"{name} {lost}" for name, lost in losses.items() if lost)
     if spared := [
         who.name for who in attackers if who.id not in {each.id for each in acted} and not who.down
     ]:
         ask.say("{} did not attack", listing(spared, "and"))
-    ask.note("{}: {}", plural(len(acted), "attack"), listing(losses, "and"), tone="total")
+    ask.note(
+        "{}, {} damage{}",
+        plural(len(acted), "attack"),
+        sum(losses.values()),
+        hurt and f": {hurt}",
+        tone="total",
+    )
     ask.lead()
 
 

@@ -9,6 +9,7 @@ from tracker.model.library.entries import Entry
 from tracker.rules import tags
 from tracker.rules.contract.rules import Rules
 from tracker.rules.sheets import sheet
+from tracker.rules.tag_layers import layers
 from tracker.rules.tag_stats import bare
 
 
@@ -50,7 +51,7 @@ def _sheet_table(game: Rules, who: Combatant) -> Table:
         "group": who.group,
         "later": bool(who.joins),
         "reminder": [{"text": each.text, "below": each.when} for each in who.reminders],
-        "tags": [_tag_table(tag) for tag in who.tags],
+        "tags": [_tag_table(layer) for tag in who.tags for layer in layers(tag)],
     }
     extras |= {kind: [_item_table(game, item) for item in who.owned(kind)] for kind in game.kinds}
     if who.initiative is not None:

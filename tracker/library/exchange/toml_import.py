@@ -13,7 +13,7 @@ from tracker.model.fields import Edit, parse_flag, parse_number
 from tracker.model.library.entries import CREATURE_KINDS, Entry, Member, Reference, creature_entry, entry_key
 from tracker.model.scene import Reminder
 from tracker.model.text import choose, clean, loose, parse_name, unknown
-from tracker.rules import tags
+from tracker.rules import tag_layers, tags
 from tracker.rules.ask import Lenient
 from tracker.rules.contract.rules import ItemKind, Rules
 from tracker.rules.fight import Fight
@@ -114,7 +114,9 @@ def _read_sheet(game: Rules, table: Table, side: str, known: Mapping[str, Entry]
             if key in table
         ]
         figures = {key: _table(table.pop(key, {}), key) for key in ("maxima", "wounds", "temporary")}
-        held_tags = tuple(_read_tag(game, _table(each, "tag")) for each in _several(table.pop("tags", [])))
+        held_tags = tag_layers.by_name(
+            _read_tag(game, _table(each, "tag")) for each in _several(table.pop("tags", []))
+        )
         who = sheet.edit(Fight.new(game), sheet.new_sheet(game, name), [Edit("side", side), *_edits(table)])
         for kind, value in gear:
             for each in _several(value):

@@ -46,7 +46,7 @@ class _Correction:
         self.verb, self.line = meaning.verb, meaning.values.get("command", "")
         self.is_begun = "begun" in meaning.flags
         """Whether the dice on its line have been taken into `pending` already."""
-        forced = forced or "force" in meaning.flags or self.line.lower().endswith(" force")
+        forced = forced or "force" in meaning.flags
         self.meaning = replace(meaning, flags=("begun", "force") if forced else ("begun",))
         if not state.past.depth:
             raise Refusal("Nothing has happened yet, so there is nothing to correct.")
@@ -80,7 +80,14 @@ class _Correction:
             what = self._play_line(first if self.verb == "correct" else None)
         replay.again(later)
         changes = differences(self.state.as_played, replay.fight) or [LogLine("Nobody's sheet is different")]
+        replay.remarks += self._new_reminders()
         return (LogLine(f"{_HEADS[self.verb]} {self.number}", what, "warn"), *changes, *replay.remarks)
+
+    def _new_reminders(self) -> list[LogLine]:
+        """Those that spoke in the corrected past, and so were never seen."""
+        seen = {line.head for deed in self.deeds for step in deed.steps for line in step.lines}
+        lines = (line for played in self.replay.played for line in played.lines)
+        return [line for line in lines if line.tone == "reminder" and line.private and line.head not in seen]
 
     def _refuse_if_fixed(self, deed: Deed) -> None:
         if deed.verb in CORRECTIONS:
@@ -129,6 +136,7 @@ class _Correction:
         stem, supplied = parser.read(command, self.line, args)
         if command.unavailable and "force" not in args.flags and (reason := command.unavailable(args)):
             raise Refusal(f"At that point: {reason}")
+        replay.forced |= "force" in args.flags
         if not self.is_begun:
             replay.dice, replay.answers = supplied
         return Action(stem, meaning_of(command, args))
@@ -170,6 +178,8 @@ def _inheriting(action: Action, old: Action) -> Action:
     meaning, was = action.meaning, old.meaning
     if meaning is None or was is None or meaning.verb != was.verb:
         return action
+    if was.actor and "by" not in meaning.values and "by" not in was.values:
+        meaning = replace(meaning, actor=was.actor)
     if (defence := was.values.get("defend")) and "defend" not in meaning.values:
         meaning = replace(meaning, values=meaning.values | {"defend": defence})
         action = replace(action, line=f"{action.line} defend={defence}")
@@ -179,6 +189,8 @@ def _inheriting(action: Action, old: Action) -> Action:
     gone = {id for ids in was.people.values() for id in ids} - {
         id for ids in meaning.people.values() for id in ids
     }
+    if meaning.people.get("by", (was.actor,)) != was.people.get("by", (was.actor,)):
+        gone.add(was.actor)
     if any(spend.who in gone for spend in old.spends):
         return action
     return replace(action, taken=old.taken, spends=old.spends)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from tracker.model.action import Action, Meaning, Pending, Rolled
+from tracker.model.action import Action, Meaning, Pending, Rolled, step_of
 from tracker.model.errors import Limit, Refusal
 from tracker.model.history import Played
 from tracker.model.log import LogLine
@@ -12,6 +12,7 @@ from tracker.play.history.deeds import CORRECTIONS, Deed
 from tracker.play.history.differences import differences
 from tracker.play.referee import Referee, Unanswered
 from tracker.play.running import played_of, run_action
+from tracker.rules.combat.blow import ADJUST
 from tracker.rules.commands.catalogue import Catalogue
 from tracker.rules.fight import Fight
 from tracker.rules.state import State
@@ -68,6 +69,8 @@ class Replay:
         if question := run.question:
             prompt = f"{about}: {question.prompt}"
             raise Unanswered(replace(question, key=question.key + mark, prompt=prompt, lines=(), stake=None))
+        if given.spends and any(step_of(key) != ADJUST.step for key in given.taken.keys() - referee.offered):
+            raise Refusal("what was spent on it can no longer be spent")
         played = played_of(self.fight, pending, run)
         self.fight = run.fight
         return played
@@ -146,6 +149,10 @@ class Replay:
         scene, order = like.scene, self.fight.scene.order
         if scene.interrupted or scene.turn is None or scene.turn not in order:
             return None
+        if scene.order != order:
+            both = set(order) & set(scene.order)
+            if [id for id in order if id in both] != [id for id in scene.order if id in both]:
+                return None
         if scene.resume is None:
             return scene.round, order.index(scene.turn) + 1, 0
         return (

@@ -26,6 +26,12 @@ def _refilled(item: Item) -> Item:
     return replace(item, stats={key: number for key, number in item.stats.items() if key != "used"})
 
 
+def left(item: Item) -> str:
+    uses = item.stats["uses"]
+    when = "until a rest" if _period(item) == "rest" else f"this {_period(item)}"
+    return f"{max(0, uses - item.stats.get('used', 0))} of {uses} left {when}"
+
+
 def spend(fight: Fight, ask: Ask, who: Combatant, kind: str, name: str) -> None:
     who = fight.latest(who)
     item = next((item for item in who.owned(kind) if item.name == name and "uses" in item.stats), None)
@@ -36,17 +42,14 @@ def spend(fight: Fight, ask: Ask, who: Combatant, kind: str, name: str) -> None:
         ask.limit(f"{who.name}'s {item.name} has {plural(uses, 'use')} a {_period(item)}, and none is left")
     fight.set_item(who, replace(item, stats=item.stats | {"used": min(used, uses)}))
     ask.say("· use {} of {}", used, uses)
-    if _period(item) == "round" and who.id not in fight.scene.to_refill:
-        fight.scene.to_refill += (who.id,)
 
 
 def new_round(fight: Fight) -> None:
-    for id in fight.scene.to_refill:
-        if who := fight.combatants.get(id):
+    for who in fight.roster:
+        if any("used" in item.stats for item in who.items):
             fight.change(
                 who, items=tuple(_refilled(item) if _period(item) == "round" else item for item in who.items)
             )
-    fight.scene.to_refill = ()
 
 
 def after_a_fight(item: Item) -> Item:

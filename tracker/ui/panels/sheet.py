@@ -7,6 +7,7 @@ from tracker.analysis.forecast import percent
 from tracker.analysis.odds import chance
 from tracker.model.combatant import Combatant, Track
 from tracker.rules import tags
+from tracker.rules.bosses import uses
 from tracker.rules.contract.display import Row
 from tracker.rules.contract.rules import TrackSpec
 from tracker.rules.fight import Fight
@@ -58,6 +59,16 @@ def _rows(fight: Fight, who: Combatant) -> list[Row]:
         rows += game.display.detail_rows(fight, who)
     if owned := [counted(thing.name, thing.stats["count"]) for thing in who.owned(THING)]:
         rows.append(Row("Things", ", ".join(owned)))
+    rows += [
+        Row(item.name, uses.left(item), tone="mana")
+        for item in who.items
+        if "uses" in item.stats and item.kind in game.kinds
+    ]
+    if extra := who.stats.get("extra"):
+        rows.append(Row("Turns", f"{extra + 1} a round"))
+    if alias := who.traits.get("alias"):
+        rows.append(Row("Alias", alias))
+    rows += [Row(f"Below {reminder.when}", reminder.text, tone="dim") for reminder in who.reminders]
     if who.defend != "ask":
         rows.append(Row("Defence", who.defend))
     if who.note:

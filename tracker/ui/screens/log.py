@@ -109,7 +109,7 @@ class LogScreen(Screen):
             self._ask_who()
         elif key == "r":
             self._rewind()
-        elif key in dict(mending.HINTS) and self.found:
+        elif key in mending.KEYS and self.found:
             logged = self.found[self.cursor]
             mending.Mending(self, self.opened, logged.number, logged.played, self._run_and_close).press(key)
         elif key == "escape" and (self.who or self.search.text):
@@ -192,11 +192,17 @@ class LogScreen(Screen):
         lines = lines or [plain(empty, "dim"), BLANK]
         return draw.box(title, lines, width, height, active=self.prompt is None, foot=foot)
 
+    def idle_strip(self, width: int) -> tuple[str | Line, list[Line]]:
+        if not self.found:
+            return "", []
+        keys = [draw.key_hint(key, what) for key, what in mending.KEYS.items()]
+        return f"Correct action {self.found[self.cursor].number}", draw.flowed(keys, width)
+
     def hints(self) -> Hints:
         return [
-            *mending.HINTS,
-            ("r", "rewind"),
+            ("up", "earlier"),
             ("/", "search"),
             ("w", "who"),
+            ("r", "rewind to just after this"),
             ("escape", "back"),
         ]

@@ -12,6 +12,8 @@ from tracker.model.text import quote
 from tracker.play.gate import Gate
 from tracker.rules.commands.command import Command, Param, Pick
 from tracker.rules.commands.offers import describe_roll
+from tracker.rules.commands.who import refer_to
+from tracker.rules.rolls import tidy_typed
 from tracker.ui.kit import draw
 from tracker.ui.kit.draw import Line, plain
 from tracker.ui.kit.prompts import Hints, Prompt, pick_lines, step
@@ -19,7 +21,7 @@ from tracker.ui.kit.screen import Screen
 from tracker.ui.kit.typing_line import character
 
 AMOUNTS = ("amount", "count", "mana", "rounds", "points")
-HINTS = [("t", "target"), ("a", "amount"), ("f", "roll"), ("e", "edit"), ("x", "strike"), ("i", "insert")]
+KEYS = {"t": "target", "a": "amount", "f": "roll", "e": "edit", "x": "strike", "i": "insert"}
 
 
 class ByLabel(Prompt):
@@ -112,7 +114,11 @@ class Mending:
     def _ask_target(self) -> None:
         _, change = self._changer(lambda param: param.kind in ("who", "one"), "target")
         everyone = sorted(self.opened.fight.roster, key=lambda who: who.id)
-        self.screen.prompt = ByLabel(everyone, lambda who: change(f"@{who.label}"), self.screen.dismiss)
+        self.screen.prompt = ByLabel(
+            everyone,
+            lambda who: change(who.name if refer_to([who]) == quote(who.name) else f"@{who.label}"),
+            self.screen.dismiss,
+        )
 
     def _ask_amount(self) -> None:
         was, change = self._changer(lambda param: param.name in AMOUNTS, "amount")
@@ -130,7 +136,9 @@ class Mending:
             self.screen.ask_text(
                 "Correct a roll",
                 f"{picks[index].name}: what did the dice show? Or =17 for a total.",
-                lambda typed: self._correct(f"{self.played.action.line} dice={','.join([*before, typed])}"),
+                lambda typed: self._correct(
+                    f"{self.played.action.line} dice={','.join([*before, tidy_typed(typed)])}"
+                ),
             )
 
         if len(picks) == 1:
