@@ -332,3 +332,12 @@ def test_stats_inside_brackets_follow_a_correction(table):
     )
     table.do("insert 7 tag Ann mighty str=+5")
     assert table.track("Imp").lost == 24
+
+
+def test_a_defence_that_a_correction_asks_for_is_answered_with_enter():
+    fight = Fight("dreamscape", *SET_UP, "attack Imp dice=5", "dice typed")
+    app = Keys(fight).command("insert 5 tag Ann keen bonus=4")
+    assert "Does Imp try" in app.words
+    for _ in range(5):
+        app.confirm()
+    assert "Inserted after action 5" in fight.log

@@ -10,7 +10,7 @@ from math import comb
 
 from msgspec import Struct
 
-from tracker.model.errors import MAX_DICE, MAX_NUMBER, Refusal
+from tracker.model.errors import MAX_DICE, MAX_NUMBER, MAX_SIDES, Refusal
 
 MOST_KEPT_AMONG = 12
 MOST_FACES = 1_200
@@ -58,7 +58,7 @@ class NotAShape(Exception):
 
 def _group(match: re.Match[str]) -> Group:
     count, sides, way, number = int(match[1] or 1), int(match[2]), match[3], int(match[4] or 1)
-    if not count or sides < (2 if match[5] else 1):
+    if not count or not (2 if match[5] else 1) <= sides <= MAX_SIDES:
         raise NotAShape
     if not way:
         return Group(count, sides, count, explodes=bool(match[5]))

@@ -24,6 +24,7 @@ from tracker.play.running import Run, meaning_of, played_of, run_action
 from tracker.rules.commands.args import Args
 from tracker.rules.commands.catalogue import Catalogue, Draft
 from tracker.rules.fight import Fight
+from tracker.rules.sheets.validation import check_fight
 from tracker.rules.state import State
 
 REPEAT_WITHIN = 50
@@ -112,6 +113,7 @@ class Engine:
         for _, played in state.past.newest_first(self.unseal):
             patches.apply(fight, played.before)
             if not played.amends:
+                check_fight(fight, set(played.before.combatants))
                 return self.follow(replace(state, fight=fight, unfollowed=None)).fight.copy()
         raise Refusal("The start of that action is in history that is missing, so it cannot be changed.")
 

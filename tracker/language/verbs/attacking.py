@@ -38,18 +38,19 @@ def attack(fight: Fight, args: Args, ask: Ask) -> None:
     _strike(fight, args, ask, attacker, targets)
 
 
-def mob_of(fight: Fight, leader: Combatant) -> list[Combatant]:
+def are_of_a_kind(one: Combatant, other: Combatant) -> bool:
+    is_alike = one.side == other.side and split_number(one.name)[0] == split_number(other.name)[0]
+    return is_alike and one.id != other.id
+
+
+def _mob_of(fight: Fight, leader: Combatant) -> list[Combatant]:
     """The leader, and the others of their kind who have yet to act this round."""
-    kind, to_come = split_number(leader.name)[0], fight.scene.order[fight.next_index :]
-    waiting = [fight.combatants[id] for id in to_come if id != leader.id and id not in fight.scene.acted]
-    return [
-        leader,
-        *(who for who in waiting if who.side == leader.side and split_number(who.name)[0] == kind),
-    ]
+    waiting = [who for who in fight.roster[fight.next_index :] if who.id not in fight.scene.acted]
+    return [leader, *(who for who in waiting if are_of_a_kind(leader, who))]
 
 
 def mob(fight: Fight, args: Args, ask: Ask) -> None:
-    alike = mob_of(fight, args.actor)
+    alike = _mob_of(fight, args.actor)
     attackers = args.people("mob", ",".join(f"@{who.label}" for who in alike))
     _attack_together(fight, args, ask, attackers, spread=True)
 

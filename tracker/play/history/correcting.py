@@ -75,7 +75,7 @@ class _Correction:
             self._refuse_if_fixed(first)
         if self.verb == "strike":
             self._strike(first)
-            what = first.steps[self.number - first.number].command
+            what = first.steps[self.number - first.number].command.partition(" dice=")[0]
         else:
             what = self._play_line(first if self.verb == "correct" else None)
         replay.again(later)
@@ -123,8 +123,10 @@ class _Correction:
         )
         if replay.played[-1].library:
             raise Refusal(f"{meaning.verb} changes the library, so it can only be done now.")
-        now = replay.played[-1].command
-        return f"{replacing.steps[0].command} → {now}" if replacing else now
+        now = replay.played[-1].action.line
+        if replacing is None:
+            return now
+        return now if now == replacing.action.line else f"{replacing.action.line} → {now}"
 
     def _read_line(self) -> Action:
         """Against the fight as it stood then."""
@@ -173,6 +175,10 @@ class _Correction:
         return Outcome(state, None, lines, notes)
 
 
+def _named(meaning: Meaning) -> set[int]:
+    return {id for ids in meaning.people.values() for id in ids}
+
+
 def _inheriting(action: Action, old: Action) -> Action:
     """The same command keeps its defence, its place in the dice, and whatever its people spent on it."""
     meaning, was = action.meaning, old.meaning
@@ -186,9 +192,7 @@ def _inheriting(action: Action, old: Action) -> Action:
     action = replace(
         action, meaning=replace(meaning, stakes=was.stakes, strikers=was.strikers, joined=was.joined)
     )
-    gone = {id for ids in was.people.values() for id in ids} - {
-        id for ids in meaning.people.values() for id in ids
-    }
+    gone = _named(was) - _named(meaning)
     if meaning.people.get("by", (was.actor,)) != was.people.get("by", (was.actor,)):
         gone.add(was.actor)
     if any(spend.who in gone for spend in old.spends):

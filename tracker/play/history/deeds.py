@@ -8,6 +8,7 @@ from tracker.model.history import Played
 from tracker.model.stack import Stack, Unseal
 from tracker.play.history import patches
 from tracker.rules.fight import Fight
+from tracker.rules.sheets.validation import check_fight
 from tracker.rules.state import State
 
 CORRECTIONS = ("strike", "correct", "insert")
@@ -49,5 +50,6 @@ def deeds_from(state: State, number: int, unseal: Unseal[Played]) -> tuple[list[
             deeds.append(Deed(at, tuple(steps), fight, after))
             steps, after, fight = [], fight, fight.copy()
             if at <= number:
+                check_fight(after)
                 return deeds[::-1], state.past.pop(state.past.depth - at + 1, unseal)[1]
     raise Refusal(f"The history back to action {number} is missing or damaged, so it cannot be corrected.")

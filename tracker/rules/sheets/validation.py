@@ -86,6 +86,8 @@ def check_fight(fight: Fight, only: set[int] | None = None) -> None:
         raise Refusal("the order does not match the combatants")
     if not present >= {*scene.interrupted, scene.turn, scene.resume or None} - {None}:
         raise Refusal("the turn belongs to someone who is not in the order")
+    if scene.turn is not None and not scene.round:
+        raise Refusal("it is someone's turn, but the fight has not begun")
     if scene.interrupted and scene.turn is None:
         raise Refusal("a turn is interrupted by nobody")
     if any(id != who.id or not 0 < id <= scene.added for id, who in fight.combatants.items()):

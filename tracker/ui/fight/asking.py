@@ -98,6 +98,8 @@ class Asking(Prompt):
                 return option.name
         if question.key == ACCEPT and key == "enter":
             return "accept"
+        if is_defence(question.key) and key == "enter" and question.stake is None:
+            return "best"
         if is_defence(question.key) and question.stake and isinstance(question.stake.gamble, Blow):
             if key in ("enter", "y"):
                 return best_defence(question.stake.gamble, question.opening, active=key == "y")
@@ -163,6 +165,8 @@ class Asking(Prompt):
             hints = [(option.key, option.name) for option in choice.options]
             if self.question.key == ACCEPT:
                 hints = [("enter", "accept"), ("n", "cancel")]
-            elif is_defence(self.question.key) and self.question.stake:
+            elif is_defence(self.question.key) and self.question.stake is None:
+                hints.append(("enter", "least damage"))
+            elif is_defence(self.question.key):
                 hints += [("enter", "least damage ★"), (key_of["chart"], "chart")]
         return [*hints, ("escape", "back"), (key_of["quit"], "quit")]

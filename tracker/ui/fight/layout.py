@@ -1,6 +1,7 @@
 """Where the order, the sheets and the log go, at any size."""
 
 from tracker.model.combatant import Combatant
+from tracker.model.log import LogLine
 from tracker.play.gate import Gate
 from tracker.play.history.correcting import ACCEPT
 from tracker.ui.fight.controls import FightControls
@@ -87,6 +88,22 @@ def sheet_boxes(screen: FightControls, width: int, height: int) -> list[Line]:
     return drawn_boxes
 
 
+def _newest_rows(logged: tuple[LogLine, ...], width: int, room: int, amended: bool) -> list[Line]:
+    """The last first. A mob's totals stay in sight, above as many of its sums as fit whole."""
+    rows: list[Line] = []
+    if not logged or logged[0].tone != "total":
+        for line in logged[: -room - 1 : -1] if room > 0 else ():
+            rows += reversed(drawn(line, width, amended))
+        return rows
+    totals = drawn(logged[0], width, amended)
+    for line in reversed(logged[1:]):
+        more = drawn(line, width, amended)
+        if len(rows) + len(more) + len(totals) > room:
+            break
+        rows += reversed(more)
+    return [*rows, *reversed(totals)]
+
+
 def log_box(opened: Gate, width: int, height: int) -> list[Line]:
     room = height - 2
     lines: list[Line] = []
@@ -96,13 +113,8 @@ def log_box(opened: Gate, width: int, height: int) -> list[Line]:
             lines += [plain("┊ ", "accent") + part for part in reversed(drawn(line, width - 6))]
     if room > 0:
         for _, played, amended in opened.log():
-            for line in played.lines[newest_first]:
-                lines += reversed(drawn(line, width - 4, amended))
+            lines += _newest_rows(played.lines, width - 4, room - len(lines), amended)
             if len(lines) >= room:
-                if played.lines and played.lines[0].tone == "total":
-                    # A mob's totals stay in sight, above as many of its sums as fit.
-                    totals = drawn(played.lines[0], width - 4, amended)
-                    lines[max(0, room - len(totals)) :] = reversed(totals)
                 break
     shown = lines[:room][::-1] or [plain("Every roll and sum will be here.", "dim")]
     return [(("", "@log"), *line) for line in draw.box("Log", shown, width, height)]

@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from pathlib import Path
 
+from tracker.language.verbs.attacking import are_of_a_kind
 from tracker.language.vocabulary import find_command
 from tracker.model.errors import Refusal
-from tracker.model.text import split_number
 from tracker.play.gate import Gate
 from tracker.play.open_fight import OpenFight
 from tracker.play.outcome import Outcome
@@ -195,11 +195,6 @@ class FightScreen(FightControls):
         timely = [command.name for command in own if command.unavailable]
         always = [command.name for command in own if not command.unavailable]
         fight = self.opened.fight
-        following = self.up_next if fight.current and fight.current.side != "pc" else None
-        if (
-            fight.current
-            and following
-            and split_number(following.name)[0] == split_number(fight.current.name)[0]
-        ):
+        if fight.current and self.up_next and are_of_a_kind(fight.current, self.up_next):
             timely.insert(0, "mob")
         return (*IN_FOOTER[:2], *timely[:2], *IN_FOOTER[2:], *timely[2:], *always)
