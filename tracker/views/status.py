@@ -13,7 +13,8 @@ def status(fight: Fight) -> str:
         return f"Ended after {plural(scene.round, 'round')}"
     if not scene.round:
         return "Not started"
-    return f"Round {scene.round}" + (f" · {fight.current.name}'s turn" if fight.current else "")
+    turn = "extra turn" if scene.resume is not None and scene.extras[-1:] == (scene.turn,) else "turn"
+    return f"Round {scene.round}" + (f" · {fight.current.name}'s {turn}" if fight.current else "")
 
 
 def badges(fight: Fight, who: Combatant) -> list[str]:
