@@ -13,6 +13,9 @@ from tracker.rules.ask import Choice, Gamble
 from tracker.rules.combat.blow import DEFENCE, Blow
 from tracker.rules.rolls import Roll
 
+ACCEPT = "accept@"
+"""The key of a correction's last question, which shows what it would change."""
+
 
 class Stake(NamedTuple):
     """One blow at one target, or one check."""

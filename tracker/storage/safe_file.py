@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Generic, Literal, TypeVar
+from typing import Generic, Literal, TypeVar
 
 import msgspec
 
@@ -32,9 +32,6 @@ from tracker.storage.versions import (
     whose,
 )
 from tracker.storage.whereabouts import take_back_folder
-
-if TYPE_CHECKING:
-    from filelock import BaseFileLock
 
 LOCK_WAIT = 10.0
 OLDER_BACKUPS = 4
@@ -80,7 +77,6 @@ class SafeFile(ABC, Generic[T]):
         self.revision = 0
         self.identity = os.urandom(8).hex()
         self.descent: Descent = ()
-        self._lock: BaseFileLock | None = None
         self._is_at_home = False
         """Whether its folder has been made ready since it was last read."""
         self._writer = ""
@@ -142,20 +138,29 @@ class SafeFile(ABC, Generic[T]):
 
     @contextmanager
     def locked(self) -> Iterator[None]:
-        """Writers hold this from reading the file to replacing it. The system frees it if they die."""
-        from filelock import FileLock, Timeout
+        """Writers hold this from reading the file to replacing it. The system frees it if they die.
 
-        self._lock = self._lock or FileLock(self.folder / "lock", LOCK_WAIT, poll_interval=0.002)
+        filelock's own `FileLock` would do the waiting, but it makes every key measurably slower.
+        """
+        from filelock import lock_descriptor, unlock_descriptor
+
+        if not self.folder.is_dir():
+            self.folder.mkdir(parents=True, exist_ok=True)
+        descriptor = os.open(self.folder / "lock", os.O_RDWR | os.O_CREAT, 0o666)
         try:
-            self._lock.acquire()
-        except Timeout:
-            raise Busy(
-                f"Another dreamtrack is stuck writing {self.path.name}; close it and try again."
-            ) from None
-        try:
-            yield
+            deadline = time.monotonic() + LOCK_WAIT
+            while not lock_descriptor(descriptor, blocking=False):
+                if time.monotonic() > deadline:
+                    raise Busy(
+                        f"Another dreamtrack is stuck writing {self.path.name}; close it and try again."
+                    )
+                time.sleep(0.002)
+            try:
+                yield
+            finally:
+                unlock_descriptor(descriptor)
         finally:
-            self._lock.release()
+            os.close(descriptor)
 
     @property
     def version(self) -> Version | None:

@@ -16,7 +16,7 @@ from tracker.play.history.deeds import CORRECTIONS, Deed, deeds_from
 from tracker.play.history.differences import differences
 from tracker.play.history.replay import Replay
 from tracker.play.outcome import Outcome
-from tracker.play.question import Question, option_meant
+from tracker.play.question import ACCEPT, Question, option_meant
 from tracker.play.referee import Unanswered
 from tracker.play.running import meaning_of
 from tracker.rules.ask import Choice, Option
@@ -24,8 +24,6 @@ from tracker.rules.commands.args import Args
 from tracker.rules.commands.catalogue import Catalogue, Draft
 from tracker.rules.state import State
 
-ACCEPT = "accept@"
-"""The key of the last question, which shows what would change."""
 _CHOICE = Choice("accept", "", (Option("accept", "y"), Option("cancel", "n")))
 _HEADS = {"strike": "Struck action", "correct": "Corrected action", "insert": "Inserted after action"}
 

@@ -8,8 +8,7 @@ from tracker.model.action import Action
 from tracker.model.errors import Refusal
 from tracker.model.text import listing
 from tracker.play import prospects
-from tracker.play.history.correcting import ACCEPT
-from tracker.play.question import Question, is_defence
+from tracker.play.question import ACCEPT, Question, is_defence
 from tracker.rules.ask import Choice
 from tracker.rules.combat.blow import Blow
 from tracker.ui.fight.controls import FightControls
