@@ -60,6 +60,8 @@ class Campaign:
         if roll < 0.2 and past:
             count = random.choice((1, 1, random.randint(1, len(past))))
             line = random.choice((f"undo {count}", f"rewind {2 + len(past) - count}"))
+            if line == "undo 1" and OpenFight(self.folder, path).last.given_up:
+                line = f"rewind {1 + len(past)}"  # That undo would offer an earlier future for redo.
             return line, past[:-count], future + past[: -count - 1 : -1]
         if roll < 0.3 and future:
             return "redo", [*past, future[-1]], future[:-1]
