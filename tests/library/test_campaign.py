@@ -490,6 +490,27 @@ def test_nobody_comes_out_of_two_fights_with_three_hands():
     )
 
 
+def test_a_weapon_that_was_put_away_for_anothers_is_still_taken_back():
+    first, second = (Fight("dreaming-awake", "add Wren", "start", name=name) for name in "AB")
+    first.do("weapon Wren Maul power=2", "wield Wren Dirk,Maul", "end")
+    second.do("weapon Wren Flail power=2", "weapon Wren Whip power=1", "wield Wren Flail,Whip", "end")
+    assert not gear("Wren", "dreaming-awake")["Maul"].get("held")
+    first.do("undo")
+    assert "Maul" not in gear("Wren", "dreaming-awake")
+
+
+def test_a_gain_that_was_kept_stays_a_gain_after_another():
+    first, second = (Fight("dreamscape", "add Torvald", "start", name=name) for name in "AB")
+    level = sheet()["stats"]["level"]
+    first.do("set Torvald level+=1", "keep Torvald", "set Torvald level+=1", "end")
+    second.do("set Torvald level+=1", "end")
+    assert sheet()["stats"]["level"] == level + 3
+    first.do("undo")
+    assert sheet()["stats"]["level"] == level + 2
+    first.do("redo")
+    assert sheet()["stats"]["level"] == level + 3
+
+
 def test_a_fight_that_they_were_taken_out_of_beforehand_is_not_in_their_chronicle():
     raid("A").do("remove pcs", "add Vesper", "start", "damage foes 99", "end")
     assert "0 fights" in shell("chronicle", "Wayfarers", *GAME)

@@ -17,6 +17,7 @@ POOL = {"dreamscape": "faith", "dreaming-awake": "shiny", "two-selves": "dreamst
 STAT = {"dreamscape": "level", "dreaming-awake": "ego", "two-selves": "stealth"}
 PARTY = ("Ann", "Bo")
 STURDY = 5000
+KINDS = ("wounds", "pool", "stat", "coin", "gear", "tag", "scar", "nothing")
 
 
 class Killed(BaseException):
@@ -30,6 +31,8 @@ class Campaign:
         self.game, self.random, self.monkeypatch = games.load(game), random, monkeypatch
         self.folder, self.past, self.future = DataFolder(), {}, {}
         self.pool, self.stat = POOL[game], STAT[game]
+        # A campaign with few kinds of deed piles them on one value, which is where sums go wrong.
+        self.unused = random.sample(KINDS, random.choice((0, 4, 6)))
         tracks = " ".join(f"{track}.max={STURDY}" for track in self.game.tracks)
         lines = [f"add {name} pc {tracks} {self.stat}=1" for name in PARTY]
         self.send(create(self.folder, "Setup", self.game), *lines, "keep-party Us")
@@ -92,7 +95,7 @@ class Campaign:
                 choices += [("start", ("start", "", 0))] * 2
         if self.game.key == "two-selves":
             choices.append((f"consequence {who} scar{number}", ("scar", name, f"scar{number}")))
-        return random.choice(choices)
+        return random.choice([choice for choice in choices if choice[1][0] not in self.unused])
 
     def die_during(self, path, line):
         """As a kill would, just before or after one of the writes."""

@@ -109,7 +109,7 @@ class Combatant(Record, frozen=True):
     base: "Combatant | None" = None
     """Their sheet as this fight took it from the library. What differs from it is this fight's doing."""
     kept: "Combatant | None" = None
-    """Their sheet when `keep` last sent it to the library."""
+    """Their sheet when `keep` last sent it to the library, with their `gains` as they were then."""
     gains: tuple[Amount, ...] = ()
     """What was added to, and not set outright, so that another fight's gain counts as well."""
     left_behind: tuple[Place, ...] = ()

@@ -146,7 +146,8 @@ class OpenParty(Gate):
         sheet = present_sheet(fight, replace(who, tags=tuple(replace(tag, lasting=True) for tag in who.tags)))
         entry = self.library.by_id(who.origin)
         if entry and entry.sheet and who.base:
-            sheet = applied(Fight.new(self.game), entry.sheet, between(self.game, who.base, sheet, who))
+            takings = between(self.game, who.base, replace(sheet, gains=who.gains), who)
+            sheet = applied(Fight.new(self.game), entry.sheet, takings)
         return self.library.put(
             creature_entry(sheet, who.origin or self.library.new_id("character", who.name))
         ).reference

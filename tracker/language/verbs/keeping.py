@@ -4,7 +4,7 @@ from tracker.library.campaign import sheet_values
 from tracker.library.campaign.following import enlisted
 from tracker.library.campaign.lines import lines_of
 from tracker.library.campaign.shares import without_this_fight
-from tracker.library.campaign.takings import between, present_sheet
+from tracker.library.campaign.takings import between, present_sheet, sheet_with_gains
 from tracker.library.campaign.wording import is_private, sheet_changes
 from tracker.model.combatant import Combatant
 from tracker.model.errors import Refusal
@@ -33,7 +33,7 @@ def _store(args: Args, ask: Ask, entry: Entry, may_replace: bool = False) -> Ent
 
 def _update(fight: Fight, args: Args, ask: Ask, who: Combatant) -> None:
     """Send this fight's changes now. Only `force` sets back what has changed elsewhere."""
-    game, sheet = fight.game, present_sheet(fight, who)
+    game, sheet = fight.game, sheet_with_gains(fight, who)
     elsewhere = without_this_fight(args.library, args.draft.fight_id, fight, who)
     if who.base and elsewhere and (news := sheet_changes(game, who.base, elsewhere)):
         ours = between(game, who.base, sheet, who).overwrites
@@ -44,7 +44,7 @@ def _update(fight: Fight, args: Args, ask: Ask, who: Combatant) -> None:
         if clashes or "force" in args.flags:
             ask.limit(f"This would set back what the library has for {who.name}: {listing(news, 'and', 4)}")
             fight.change(who, base=elsewhere, gains=())
-    fight.change(who, kept=sheet)
+    fight.change(who, kept=sheet_with_gains(fight, fight.latest(who)))
 
 
 def _keep_character(fight: Fight, args: Args, ask: Ask, who: Combatant) -> Reference:

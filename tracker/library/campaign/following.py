@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from tracker.library.campaign import sheet_values
 from tracker.library.campaign.shares import without_this_fight
-from tracker.library.campaign.takings import Takings, applied, between, present_sheet
+from tracker.library.campaign.takings import Takings, applied, between, present_sheet, sheet_with_gains
 from tracker.model.combatant import Combatant
 from tracker.model.errors import MAX_COMBATANTS
 from tracker.model.library.entries import Entry
@@ -78,7 +78,7 @@ def rebased(fight: Fight, who: Combatant, base: Combatant, new: Combatant) -> Co
     kept = who.kept and _caught_up(
         Fight.new(game), who.kept, base, new, between(game, base, who.kept, as_edited)
     )
-    who = _caught_up(fight, who, base, new, between(game, base, present_sheet(fight, who), as_edited))
+    who = _caught_up(fight, who, base, new, between(game, base, sheet_with_gains(fight, who), as_edited))
     down = who.side != "event" and game.is_down(who)
     return replace(game.tidy(who), base=new, kept=kept, down=down)
 

@@ -112,7 +112,7 @@ class Settling:
         is_buried = any(
             overwrite.order > made.order and not overwrite.is_withdrawn for _, overwrite in rivals
         )
-        if is_buried or sheet_values.held(self.game, self.sheet, place) != made.after:
+        if is_buried or not sheet_values.still_holds(self.game, self.sheet, place, made.after):
             self.overwrites[place] = replace(made, is_withdrawn=True)
             return
         del self.overwrites[place]

@@ -79,6 +79,19 @@ def amount_at(game: Rules, who: Combatant, place: Place) -> int:
     return value if isinstance(value, int) else 0
 
 
+def still_holds(game: Rules, who: Combatant, place: Place, value: Held) -> bool:
+    """An item is the same one whatever the game has since decided of it, such as whether it is in hand."""
+    now = held(game, who, place)
+    if isinstance(now, Whole) and now.item and isinstance(value, Whole) and value.item:
+        return _as_written(game, now.item) == _as_written(game, value.item)
+    return now == value
+
+
+def _as_written(game: Rules, item: Item) -> Item:
+    inferred = {field.key for field in game.kinds[item.kind].fields if field.inferred}
+    return replace(item, stats={key: n for key, n in item.stats.items() if key not in inferred})
+
+
 def _item_places(one: Combatant, other: Combatant) -> Iterator[Place]:
     for item in (*one.items, *other.items):
         subject = Place("item", item.kind, item.name.casefold())

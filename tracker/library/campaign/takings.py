@@ -38,9 +38,14 @@ def present_sheet(fight: Fight, who: Combatant) -> Combatant:
     return to_keep(fight, replace(who, side="pc"), who.name)
 
 
+def sheet_with_gains(fight: Fight, who: Combatant) -> Combatant:
+    """Their present sheet, which still knows what was added to and what was set outright."""
+    return replace(present_sheet(fight, who), gains=who.gains)
+
+
 def between(game: Rules, before: Combatant, after: Combatant, who: Combatant) -> Takings:
-    """`who` is the combatant in the fight, who knows what was gained and what is to be left behind."""
-    amounts, overwrites, gains = {}, {}, dict(who.gains)
+    """`after` knows what was gained. `who`, the combatant in the fight, knows what is to be left behind."""
+    amounts, overwrites, gains = {}, {}, dict(after.gains)
     for place in sheet_values.differing(game, before, after):
         if place == NOT_CARRIED or place.subject in who.left_behind:
             continue
@@ -93,5 +98,5 @@ def _stays(fight: Fight, who: Combatant) -> bool:
 
 def due(fight: Fight, who: Combatant) -> Takings | None:
     """What the library should have from them: everything once the fight has ended, else what was kept."""
-    sheet = present_sheet(fight, who) if fight.scene.ended else who.kept
+    sheet = sheet_with_gains(fight, who) if fight.scene.ended else who.kept
     return between(fight.game, who.base, sheet, who) if who.base and sheet else None
