@@ -22,7 +22,7 @@ SCENES = (
     ),
     ("dreaming-awake", "dreaming-awake", SMALL, ":next\r:next\r:attack Corvin dice=4\r", "average"),
     ("two-selves", "two-selves", SMALL, ":damage Felix 3 sanity\r:attack Hound dice=9\r", "average"),
-    ("spell", "dreamscape", LARGE, OPENING + "c17\r", "ignites next turn"),
+    ("spell", "dreamscape", SMALL, ":spell Mira Hex\r" + OPENING + "c174\r", "does not fit"),
     ("odds", "dreamscape", LARGE, OPENING + "c17\r  a", "%"),
     ("simulator", "dreamscape", SMALL, "W", "done"),
     ("library", "dreamscape", LARGE, "L" + "\x1b[B" * 6, "Entries"),

@@ -113,5 +113,5 @@ class Table:
 
     def odds(self, line):
         """The exact odds of an attack on one target."""
-        [(_, blows)] = stakes_of(self.engine, self.state, line)
+        [(_, blows)] = stakes_of(self.engine, self.state, line).targets
         return volley_odds(blows)

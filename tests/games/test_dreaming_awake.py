@@ -3,6 +3,7 @@ import pytest
 from tests.table import Table
 from tracker.games.dreaming_awake.display import gear, quick_values
 from tracker.model.combatant import Track
+from tracker.play.prospects import of_question
 
 
 @pytest.fixture
@@ -23,7 +24,7 @@ def duel():
 def quick(table, name):
     """The totals on their sheet, for each thing that they carry."""
     who = table.who(name)
-    return {item.name: quick_values(who, item) for item in gear(who)}
+    return {item.name: quick_values(table.fight, who, item) for item in gear(who)}
 
 
 @pytest.mark.parametrize(
@@ -81,7 +82,7 @@ def test_a_musket_leaves_out_strength_and_a_bow_does_not(duel):
 
 
 def test_shots_go_against_a_target_number_unless_the_defender_is_shiny(duel):
-    duel.do("weapon Sierra Sword ranged")
+    duel.do("weapon Sierra Sword ranged", "rule standing-still flat")
     assert "9 v 10" in duel.do("attack Thug", answers=[1])
     assert "9 v 8" in duel.do("attack Thug target=8", answers=[1, 1, 6])
     assert "no Shiny" in duel.refuses("attack Thug defend=dodge")
@@ -123,7 +124,7 @@ def test_quick_values_follow_a_named_skill(duel):
 
 def test_magic(duel):
     assert "item with Shiny" in duel.refuses("attack Thug magic")
-    duel.do("weapon Sierra Sword shiny=1", "set Sierra ego=9")
+    duel.do("weapon Sierra Sword shiny=1", "set Sierra ego=9", "rule mind-wounds plain")
     said = duel.do("attack Thug magic defend=dodge track=mental", answers=[6, 1, 6, 1])
     assert all(name in said for name in ("Intelligence", "Perception", "Ego", "Faith"))
     assert duel.now("Thug", "mental") == 42
@@ -155,7 +156,7 @@ def test_the_shiny_gap_is_shown(duel):
 
 
 def test_wilful_shiny(duel):
-    duel.do("set Sierra shiny=3")
+    duel.do("set Sierra shiny=3", "rule mind-wounds plain")
     assert "wills it so" in duel.do("shiny Sierra 5 shift=-2")
     duel.do("shiny Sierra 10", "worked")
     assert (duel.now("Sierra", "mental"), duel.who("Sierra").stats["shiny"]) == (43, 3)
@@ -169,3 +170,112 @@ def test_the_die_and_initiative_rules(duel):
         "dreaming-awake", "rule initiative manual", "add A", "add B agility=9", "add C init=1", "start"
     )
     assert (manual.order, manual.who("B").initiative) == (["C", "A", "B"], None)
+
+
+def test_an_attack_names_skills_for_either_side(duel):
+    duel.do("skill Sierra Feinting 3 life", "skill Harkel Tumbling 2 life", "skill Harkel Grit 4 life")
+    line = "attack Harkel life=feint item=0 defend.life=tumb defend.item=1 soak.life=Grit"
+    said = duel.do(line, answers=[4, 6, 3, 1])
+    assert "Dexterity 6 + Feinting 3 = 13" in said and "Strength 4 + Feinting 3 + Power 4" in said
+    assert "Agility 4 + Tumbling 2 + item 1 − Weight 4" in said
+    assert "Toughness 7 + Grit 4 + item 3 + Power 7" in said
+    assert "no Life Skill called “Flying”" in duel.refuses("attack Harkel life=Flying")
+
+
+def test_a_sheet_names_its_unarmed_and_unarmoured_skills():
+    table = Table("dreaming-awake", "add Ash unarmed=Boxing unarmored=Tumbling", "skill Ash Boxing 2")
+    table.do("skill Ash Tumbling 3")
+    assert quick(table, "Ash") == {
+        "fist": {"hit": 7, "parry": 7, "damage": 7},
+        "no armour": {"dodge": 8, "soak": 8},
+    }
+    table.do("armour Ash Coat power=1", "armour Ash Mail power=2 life=1")
+    assert (quick(table, "Ash")["Coat"]["soak"], quick(table, "Ash")["Mail"]["soak"]) == (9, 8)
+
+
+@pytest.fixture
+def two_hands(duel):
+    duel.do("weapon Sierra Dirk power=4", "wield Sierra Sword,Dirk", "set foes defend=dodge")
+    return duel
+
+
+FELLING = [6, 1, 6, 1]
+
+
+def test_with_two_targets_each_hand_takes_one_in_the_order_named(two_hands):
+    said = two_hands.do("attack Thug,Harkel both", answers=FELLING * 2)
+    assert "Sword hits Thug" in said and "Dirk hits Harkel" in said and said.count("hits") == 2
+    said = two_hands.do("attack Harkel,Thug both", answers=FELLING * 2)
+    assert "Sword hits Harkel" in said and "Dirk hits Thug" in said
+
+
+@pytest.mark.parametrize(
+    ("answers", "struck"), [(["Harkel", *FELLING], 1), (["@2", *FELLING], 1), (["nobody"], 0)]
+)
+def test_the_second_hand_is_aimed_anew_if_the_first_fells_its_target(two_hands, answers, struck):
+    said = two_hands.do("set Thug physical=1", "attack Thug both", answers=[*FELLING, *answers])
+    assert (said.count("Dirk hits Harkel"), said.count("Dirk hits Thug")) == (struck, 0)
+
+
+def test_the_second_hand_rests_if_nobody_is_left(two_hands):
+    said = two_hands.do("remove Harkel", "set Thug physical=1", "attack Thug both", answers=FELLING)
+    assert "Dirk" not in said and two_hands.question is None
+
+
+def test_the_second_hands_odds_allow_for_the_first(two_hands):
+    two_hands.do("set Thug toughness=5 defend=ask", "attack Thug both", answers=[6, "dodge", 1, 3, 1, 6])
+    question, action = two_hands.question, two_hands.state.pending.action
+    assert question.stake.target.tracks["physical"].now == 1
+    forecast = of_question(two_hands.fight, question, action)["dodge"]
+    assert forecast.empties == pytest.approx(5 / 6)  # It always lands, and d6 + 8 need only beat d6 + 5.
+
+
+def test_a_glancing_hit_stands_out_and_offers_an_adjustment(duel):
+    duel.do("attack Thug", answers=[1, "dodge", 3, 6, 1])
+    played = duel.state.past.last
+    assert (played.lines[0].tone, played.offers[0].text) == ("reminder", "adjust the glancing hit's damage")
+    duel.do("adjust =1")
+    assert duel.now("Thug") == 8
+
+
+@pytest.mark.parametrize(
+    ("lines", "target"),
+    [
+        ([], 6),
+        (["set Thug agility=12"], 10),
+        (["tag Thug slow bonus=-2"], 4),
+        (["rule standing-still flat"], 10),
+    ],
+)
+def test_standing_still_is_never_better_than_dodging(duel, lines, target):
+    assert f"14 v {target}" in duel.do(*lines, "attack Thug defend=none", answers=[6, 1, 6])
+
+
+@pytest.mark.parametrize("kind", ["ranged", "mechanical", "magic"])
+def test_a_bow_or_a_wand_parries_without_its_skills(duel, kind):
+    duel.do(f"weapon Sierra Sword {kind}")
+    assert quick(duel, "Sierra")["Sword"]["parry"] == 5
+    duel.do("rule wand-parry skilled")
+    assert quick(duel, "Sierra")["Sword"]["parry"] == 7
+
+
+def test_wounds_to_the_mind_count_tenfold(duel):
+    duel.do("tag Thug calm offset=1")
+    said = duel.do("attack Thug track=mental defend=dodge", answers=[6, 1, 6, 1])
+    assert "margin 6 → 3 − calm 1 = 2 · ×10 = 20" in said and duel.now("Thug", "mental") == 30
+    duel.do("set Sierra shiny=3", "shiny Sierra 5", "worked")
+    assert duel.now("Sierra", "mental") == 30
+
+
+def test_a_skill_that_their_gear_calls_for_is_an_item_skill():
+    table = Table("dreaming-awake", "add Ash", "weapon Ash Sword", "skill Ash Fencing 3", "skill Ash Sword 2")
+    assert [skill.traits["type"] for skill in table.who("Ash").owned("skill")] == ["life", "item"]
+    assert quick(table, "Ash")["Sword"]["hit"] == 10
+    assert "no Life Skill" in table.refuses("check Ash dex life=Sword")
+
+
+def test_two_skills_of_one_section_do_not_stack():
+    table = Table("dreaming-awake", "add Ash", "skill Ash Fencing 3", "skill Ash Sword 2", "weapon Ash Sword")
+    assert quick(table, "Ash")["Sword"]["hit"] == 8
+    table.do("rule skills both")
+    assert quick(table, "Ash")["Sword"]["hit"] == 10

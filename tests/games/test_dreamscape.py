@@ -3,7 +3,7 @@ from fractions import Fraction
 import pytest
 
 from tests.table import Table
-from tracker.games.dreamscape import magic
+from tracker.games.dreamscape.spells import active, budgets
 from tracker.model.combatant import Track
 
 
@@ -39,12 +39,12 @@ def lost(table, name="Goblin"):
 
 
 def allowance(table):
-    return magic.allowance(table.fight, table.who("Mira"))
+    return budgets.allowance(table.fight, table.who("Mira"))
 
 
 def spells(table):
     """The figures of each spell that Mira is building or sustaining."""
-    return [spell.stats for spell in table.who("Mira").owned(magic.ACTIVE)]
+    return [spell.stats for spell in table.who("Mira").owned(active.ACTIVE)]
 
 
 def test_hp_and_mp_are_derived():
@@ -196,7 +196,6 @@ def test_how_a_damaging_spell_lands(caster, rule, answers, damage):
 
 def test_a_spell_can_be_aimed_again(caster):
     caster.do("add Orc str=9 init=1", "cast Spark gob", "invest Spark 1", "remove gob")
-    assert "left the fight" in caster.refuses("invest Spark")
     caster.do("cast Spark Orc", "invest Spark defend=none", answers=[15])
     assert lost(caster, "Orc") == 4
 

@@ -109,3 +109,52 @@ def test_a_relative_edit_of_the_dream_self_starts_from_the_waking_one(duel):
 def test_swapping_the_quality_keeps_the_arena(duel):
     duel.do("attack Phil quality=wits", answers=["=15", "dodge", "=11"])
     assert (duel.now("Phil", "health"), duel.now("Phil", "sanity")) == (7, 6)
+
+
+def test_an_ability_costs_dreamstuff_and_works_only_in_dreams(duel):
+    duel.do("set Steph dreamstuff=3", 'ability Steph Wings cost=2 text="She flies" tag=flying tag.dodge=2')
+    assert "only in the dream world" in duel.refuses("use Wings")
+    said = duel.do("world dream", "use Wings")
+    assert "Dreamstuff 3 → 1 · She flies" in said and duel.tags("Steph") == ["flying"]
+    assert "has 1 Dreamstuff, not 2" in duel.refuses("use Wings")
+    assert [item.name for item in duel.who("Steph").items] == ["Wings"]
+
+
+def test_an_ability_harms_and_heals(duel):
+    duel.do("world dream", "ability Steph Unravel cost=0 damage=1d6 track=sanity uses=1")
+    duel.do("use Unravel Phil", answers=[4])
+    assert duel.now("Phil", "sanity") == 2
+    assert "none is left" in duel.refuses("use Unravel Phil")
+
+
+def test_the_immune_are_not_even_rolled_against(duel):
+    duel.do("set Phil immune=soc,mental", "give Steph Rumour damage=3 track=grace")
+    assert duel.who("Phil").traits["immune"] == "social; mental"
+    assert "Phil is immune to Steph's words" in duel.do("attack Phil arena=social")
+    assert duel.odds("attack Phil arena=mental").lands == 0
+    assert "Phil is immune" in duel.do("use Rumour Phil")
+    assert (duel.now("Phil", "grace"), duel.odds("attack Phil arena=physical").lands > 0) == (6, True)
+    assert "hits" in duel.do("attack Phil arena=social force", answers=[12, "dodge", 2])
+    assert "no arena “fire”" in duel.refuses("set Phil immune=fire")
+
+
+@pytest.mark.parametrize(
+    ("rule", "side", "awake"), [("players", "pc", 6), ("players", "foe", 2), ("given", "pc", 2)]
+)
+def test_every_player_character_has_a_dream_self(rule, side, awake):
+    table = Table("two-selves", f"rule dream-selves {rule}", f"add Kit {side}", "world dream")
+    table.do("damage Kit 4", "world waking")
+    assert table.now("Kit") == awake
+
+
+def test_a_charmed_player_character_keeps_their_dream_selfs_wounds():
+    table = Table("two-selves", "add Kit pc", "world dream", "damage Kit 4", "set Kit side=foe")
+    assert table.now("Kit") == 2
+
+
+@pytest.mark.parametrize("line", ["set Kit dreamstuff=1", "ability Kit Wings"])
+def test_a_new_character_has_no_dreamstuff_and_no_abilities(line):
+    table = Table("two-selves", "add Kit pc")
+    assert table.game.review(table.who("Kit")).broken == []
+    table.do(line)
+    assert len(table.game.review(table.who("Kit")).broken) == 1

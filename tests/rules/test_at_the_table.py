@@ -83,7 +83,8 @@ def test_a_player_rolls_their_own_healing():
 def test_typing_in_a_menu_never_picks_something_else():
     fight = Fight("dreamscape", "add Mage pc", "spell Mage Gale", "spell Mage Spark", "start")
     app = Keys(fight).press("cGrease⏎")
-    assert "There is no “Grease”" in app.words and "starts" not in fight.log
+    assert "cast Grease Its figures?" in app.words and "starts" not in fight.log
+    assert "There is no “Luckk”" in app.press("<escape><escape>=Luckk⏎").words
 
 
 def test_slash_finds_a_field_from_a_text_field():

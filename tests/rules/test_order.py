@@ -1,7 +1,7 @@
 import pytest
 
 from tests.table import Table
-from tracker.games.dreamscape.magic import allowance
+from tracker.games.dreamscape.spells.budgets import allowance
 
 
 @pytest.fixture

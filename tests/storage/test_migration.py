@@ -179,3 +179,20 @@ def test_a_save_from_before_a_house_rule_existed_takes_its_default(campaign):
     fight = Saved("Amending")
     fight.path.write_bytes(fight.path.read_bytes().replace(b'"four-thirds":"down",', b""))
     assert "×4/3 = 6" in fight.do("evade dice=1,1")
+
+
+@pytest.mark.parametrize(
+    ("game", "rules"),
+    [
+        (
+            "dreaming-awake",
+            {"standing-still": "flat", "wand-parry": "skilled", "mind-wounds": "plain", "skills": "both"},
+        ),
+        ("two-selves", {"dream-selves": "given"}),
+    ],
+)
+def test_a_fight_keeps_the_rules_that_it_was_played_by(game, rules, home):
+    shutil.copytree(FROZEN / "home", home)
+    Saved(game).do("cancel", "rule initiative manual")
+    assert rules.items() <= Saved(game).json["rules"].items()
+    assert not rules.items() & Fight(game).json["rules"].items()

@@ -65,9 +65,9 @@ def test_the_chance_to_evade_once_the_first_die_shows_13(brann):
 
 def test_a_spell_shows_when_it_can_ignite(mira):
     app = Keys(mira, (120, 40)).command("spell Mira Fireball cost=17", "cast Fireball")
-    assert "ignites next turn: 75%" in app.screen  # 9 now, and d8 + 5 must make the other 8.
-    assert "cannot afford: 1 MP short" in app.command("mod Fireball cost=18").screen
-    assert "can ignite this turn" in app.command("mod Fireball cost=9").screen
+    assert "ignites next turn: 75%" in app.view_sheet().screen  # 9 now, and d8 + 5 must make the other 8.
+    assert "cannot afford: 1 MP short" in app.back().command("mod Fireball cost=18").view_sheet().screen
+    assert "can ignite this turn" in app.back().command("mod Fireball cost=9").view_sheet().screen
 
 
 def test_luck_on_a_shared_damage_roll_counts_every_target(brann):

@@ -5,8 +5,10 @@ from math import ceil
 from typing import NamedTuple
 
 from tracker.analysis.odds import Odds, volley_odds
+from tracker.analysis.timing import finished_by
 from tracker.model.combatant import Combatant
 from tracker.rules.combat.blow import Blow
+from tracker.rules.combat.building import Buildup
 from tracker.rules.contract.rules import Rules
 from tracker.rules.fight import Fight
 
@@ -47,6 +49,17 @@ def percent(chance: float) -> str:
     if rounded == 100 and chance < 1:
         return ">99%"
     return f"{rounded}%"
+
+
+def timing_in_words(buildup: Buildup, most: int = 8) -> str:
+    """`Ignites: next turn 75%, by turn 3 100%.`"""
+    steps = [
+        f"{('this turn', 'by next turn')[index] if index < 2 else f'within {index + 1} turns'} "
+        + percent(float(chance))
+        for index, chance in enumerate(finished_by(buildup))
+        if chance
+    ]
+    return f"Ignites {', '.join(steps[:most])}." if steps else "It cannot be afforded, so it never ignites."
 
 
 def histogram(shares: dict[int, float], most_bars: int) -> list[tuple[str, float]]:

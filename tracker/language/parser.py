@@ -84,8 +84,18 @@ def _read_pair(command: Command, word: Word, args: Args) -> None:
         args.edits.append(Edit(word.key, word.text, word.operator))
     elif field := fields.by_name(command.fields).get(key):
         args.edits.append(Edit(field.key, word.text, word.operator))
+    elif pool := _pool_meant(command, key, args):
+        args.edits.append(Edit(pool, word.text, word.operator))
     else:
         raise unknown(f"{command.name} key", word.key, keys_of(command))
+
+
+def _pool_meant(command: Command, key: str, args: Args) -> str:
+    """`pool.grit`, or just `grit` once someone has that pool."""
+    prefix = command.pool_prefix
+    if not prefix or key.startswith(prefix):
+        return prefix and key
+    return prefix + key if any(prefix + key in who.stats for who in args.fight.roster) else ""
 
 
 def _place(command: Command, parts: list[Word], args: Args, partial: bool) -> None:
@@ -94,9 +104,12 @@ def _place(command: Command, parts: list[Word], args: Args, partial: bool) -> No
     bare = [word for word in parts if not word.key]
     first_pair = next((word.start for word in parts if word.key), None)
     has_keys = first_pair is not None
+    early_flags: list[Word] = []
     params = [param for param in command.params if param.name not in args.values]
     for index, param in enumerate(params):
         later = params[index + 1 :]
+        while param.optional and not _required(later) and bare and _flag(bare[0], flags):
+            early_flags.append(bare.pop(0))
         if not bare or (param.optional and not _suits(param, bare, later, flags)):
             if not (param.optional or partial):
                 raise Refusal(
@@ -106,7 +119,7 @@ def _place(command: Command, parts: list[Word], args: Args, partial: bool) -> No
         word = bare.pop(0)
         value = word.text
         while len(bare) > _required(later) and (first_pair is None or bare[0].start < first_pair):
-            if value.endswith(",") and param.kind == "who":
+            if value.endswith(",") and param.kind in ("who", "word"):
                 value += bare.pop(0).text
                 continue
             if word.quoted or bare[0].quoted:
@@ -120,7 +133,7 @@ def _place(command: Command, parts: list[Word], args: Args, partial: bool) -> No
                 break
             value += " " + bare.pop(0).text
         args.values[param.name] = value
-    for word in bare:
+    for word in (*early_flags, *bare):
         flag = _flag(word, flags)
         if flag is None:
             guess = closest(word.text, flags)

@@ -65,3 +65,19 @@ def tidy_dice(text: str, stats: tuple[str, ...] = ()) -> str:
     """As it is stored and shown: `2d6+STR`."""
     text = "".join(text.lower().split())
     return re.sub("[a-z]{3,}", lambda word: word[0].upper() if word[0] in stats else word[0], text)
+
+
+def added_dice(text: str, more: str, stats: tuple[str, ...] = ()) -> str:
+    """`1d6+2` and `+1d6` make `2d6+2`."""
+    joined = text + more if text else more.removeprefix("+")
+    parsed = parse_dice(joined, stats)
+    if parsed.shape:
+        return joined
+    parts = [
+        f"{'-' if sides < 0 else '+'}{parsed.dice.count(sides)}d{abs(sides)}"
+        for sides in dict.fromkeys(parsed.dice)
+    ]
+    parts += [f"{'-' if sign < 0 else '+'}{key.upper()}" for sign, key in parsed.stats]
+    if parsed.constant or not parts:
+        parts.append(f"{parsed.constant:+}")
+    return "".join(parts).removeprefix("+")

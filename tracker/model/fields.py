@@ -5,10 +5,11 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from tracker.model.dice import parse_dice, tidy_dice
 from tracker.model.errors import MAX_NUMBER, Refusal
-from tracker.model.text import brief, choose, listing
+from tracker.model.text import brief, choose, listing, parse_name
 
 Value = int | str
 
@@ -42,9 +43,13 @@ class Field(Struct, frozen=True):
     """It holds phrases, with semicolons between them."""
     is_pool: bool = False
     """Play spends and earns it, so each fight's part in it is added up."""
+    is_minor: bool = False
+    """Play keeps changing it, so a change to it alone is not worth telling."""
     is_rare: bool = False
     """Forms and references leave it out until it is set."""
     bounds: tuple[int, int] = (0, MAX_NUMBER)
+    earlier: str = ""
+    """For a house rule, how a fight that was saved before it existed plays, if not by its default."""
 
 
 class Edit(NamedTuple):
@@ -109,6 +114,11 @@ def refill(pool: Field) -> Field:
     )
 
 
+def own_pool(prefix: str, key: str) -> Field:
+    """A pool that the GM has named."""
+    return number(key, parse_name(key.removeprefix(prefix)), section="Pools", is_pool=True)
+
+
 def signed(key: str, label: str, default: int | None = None, hint: str = "") -> Field:
     return number(key, label, default, -MAX_NUMBER, hint=hint)
 
@@ -136,6 +146,11 @@ def choice(key: str, label: str, choices: Sequence[str], default: str | None = N
         choices=tuple(choices),
         hint=hint,
     )
+
+
+def new_rule(key: str, label: str, default: str, earlier: str) -> Field:
+    """A house rule whose default is not how the game used to be played."""
+    return replace(choice(key, label, (default, earlier), default), earlier=earlier)
 
 
 def words(key: str, label: str, hint: str = "", section: str = "") -> Field:

@@ -47,7 +47,7 @@ class Engine:
         except Refusal:
             return state  # Play goes on with what was last known. Whatever needs the library says why not.
         fight = followed(played, self.library, state.id)
-        if (fight.scene, fight.combatants) == (state.fight.scene, state.fight.combatants):
+        if fight.is_same_as(state.fight):
             return state
         return replace(state, fight=fight, unfollowed=None if fight is played else played)
 

@@ -18,6 +18,7 @@ from tracker.play.engine import Engine
 from tracker.play.question import Question, Stake, is_defence
 from tracker.rules.ask import Ask, Choice, Gamble
 from tracker.rules.combat.blow import DEFENCE, Blow
+from tracker.rules.combat.building import Buildup
 from tracker.rules.fight import Fight
 from tracker.rules.rolls import Roll
 from tracker.rules.state import State
@@ -93,6 +94,8 @@ def _worth(fight: Fight, stake: Stake, known: Known) -> tuple[Fraction, Fraction
 class _DryRun(Ask):
     """Goes through an action with no dice at all, to learn what it would put at stake."""
 
+    plays_out = False
+
     def __init__(self, forced: bool) -> None:
         self.forced = forced
         self.stakes: list[tuple[Combatant, Blow | Gamble]] = []
@@ -101,10 +104,9 @@ class _DryRun(Ask):
         return roll.bonus
 
     def choose(self, choice: Choice) -> str:
+        if choice.names_someone:
+            raise Refusal("Its target is down or gone; name another with at=WHO.")
         return choice.options[-1].name
-
-    def defend(self, blow: Blow, opening: int) -> str:
-        return blow.defences[-1].name
 
     def limit(self, reason: str) -> None:
         if not self.forced:
@@ -115,8 +117,15 @@ class _DryRun(Ask):
         return 1
 
 
-def stakes_of(engine: Engine, state: State, line: str) -> list[tuple[Combatant, list[Blow | Gamble]]]:
-    """Whom the command would affect, and by which blows or checks. It changes nothing."""
+class AtStake(NamedTuple):
+    targets: list[tuple[Combatant, list[Blow | Gamble]]]
+    """Whom a command would affect, and by which blows or checks."""
+    buildup: Buildup | None
+    """How long that would take, if it may take several turns."""
+
+
+def stakes_of(engine: Engine, state: State, line: str) -> AtStake:
+    """It changes nothing."""
     line = clean(line).strip()
     if not 0 < len(line) <= MAX_LINE:
         raise Refusal('Give one command, such as "attack goblin".')
@@ -124,18 +133,21 @@ def stakes_of(engine: Engine, state: State, line: str) -> list[tuple[Combatant, 
     args.fight = state.fight.copy()
     if parser.read(command, line, args)[1].dice:
         raise Refusal("Odds are for dice not yet rolled; leave out dice=.")
+    building = command.builds(args) if command.builds else None
     ask = _DryRun("force" in args.flags)
     if command.run:
         command.run(args.fight, args, ask)
-    if not ask.stakes:
-        raise Refusal(
-            "That rolls no attack or check, so it has no odds; try attack, check, or an igniting invest."
-        )
-    ids = dict.fromkeys(target.id for target, _ in ask.stakes)
-    return [(state.fight.combatants[id], [g for target, g in ask.stakes if target.id == id]) for id in ids]
+    if not (ask.stakes or building):
+        raise Refusal("That rolls no attack or check, so it has no odds; try attack, check or cast.")
+    stakes = building.blows if building and not ask.stakes else ask.stakes
+    by_target: dict[int, list[Blow | Gamble]] = {}
+    for target, gamble in stakes:
+        by_target.setdefault(target.id, []).append(gamble)
+    targets = [(state.fight.combatants[id], gambles) for id, gambles in by_target.items()]
+    return AtStake(targets, building.buildup if building else None)
 
 
 def of_line(engine: Engine, state: State, line: str) -> Fraction | None:
     """The chance that the line's first check passes, if it has something to beat."""
-    gamble = stakes_of(engine, state, line)[0][1][0]
+    gamble = stakes_of(engine, state, line).targets[0][1][0]
     return chance(gamble) if not isinstance(gamble, Blow) and gamble.is_decisive else None

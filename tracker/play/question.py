@@ -8,7 +8,7 @@ from tracker.model.action import Action, step_of
 from tracker.model.combatant import Combatant
 from tracker.model.errors import Refusal
 from tracker.model.log import LogLine
-from tracker.model.text import brief, listing
+from tracker.model.text import brief, listing, matches
 from tracker.rules.ask import Choice, Gamble
 from tracker.rules.combat.blow import DEFENCE, Blow
 from tracker.rules.rolls import Roll
@@ -66,7 +66,9 @@ def option_meant(question: Question, word: str) -> str:
     names = [*question.options, *question.choice.unlisted]
     keys = {option.key: option.name for option in question.choice.options}
     keys |= {long: keys[short] for long, short in (("yes", "y"), ("no", "n")) if short in keys}
-    starts = [name for name in names if word and name.startswith(word)]
+    if question.choice.names_someone:
+        keys |= {f"@{label}": name for label, name in keys.items()}
+    starts = [names[index] for index in matches(word, names)]
     if word in keys or len(starts) == 1:
         return keys.get(word) or starts[0]
     raise Refusal(

@@ -57,6 +57,8 @@ class Referee(Ask):
         """The rolls whose totals their dice cannot make."""
         self.rolls: dict[str, Rolled] = {}
         self.choices: dict[str, str] = {}
+        self.labels: dict[str, str] = {}
+        """For each choice of a combatant, the word that a line would give for it."""
         self.offers: list[Offered] = []
         self.offered: set[str] = set()
         """The key of every offer that came up, whether or not it is still open."""
@@ -215,6 +217,9 @@ class Referee(Ask):
             answer = best or option_meant(question, self.answers[0])
             del self.answers[0]
         self.choices[key] = str(answer)
+        for option in choice.options:
+            if choice.names_someone and option.name == answer:
+                self.labels[key] = f"@{option.key}"
         return str(answer)
 
     def defend(self, blow: Blow, opening: int) -> str:

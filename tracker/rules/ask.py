@@ -34,6 +34,8 @@ class Choice(Struct, frozen=True):
     defends: bool = False
     unlisted: tuple[str, ...] = ()
     """Answers that are accepted but not suggested."""
+    names_someone: bool = False
+    """Its options are combatants, by name, with their labels as keys."""
 
 
 class Offer(Struct, frozen=True):
@@ -73,6 +75,8 @@ class Ask:
 
     stage = 0
     """How far the present attack has got, as an index into its steps."""
+    plays_out = True
+    """False if only the stakes are wanted, so that no blow is struck."""
 
     def roll(self, roll: Roll, alike_up_to: int | None = None, alike_from: int | None = None) -> int:
         """The total. Odds are quicker if the rule says which totals play alike, and wrong if it misleads."""

@@ -64,10 +64,17 @@ class Fight:
         return who.side != "event" and not who.away and not self.game.is_beaten(self, who)
 
     def house_rule(self, name: str) -> str:
-        """A fight that was saved before the rule existed has its default."""
+        """A fight that was saved before the rule existed goes on as it was played."""
         return self.scene.rules.get(name) or next(
-            str(rule.default) for rule in self.game.house_rules if rule.key == name
+            rule.earlier or str(rule.default) for rule in self.game.house_rules if rule.key == name
         )
+
+    @property
+    def house_rules(self) -> dict[str, str]:
+        return {rule.key: self.house_rule(rule.key) for rule in self.game.house_rules}
+
+    def is_same_as(self, other: Fight) -> bool:
+        return self.scene == other.scene and self.combatants == other.combatants
 
     def track(self, who: Combatant, name: str) -> Track:
         return who.tracks[self.game.track_key(self, who, name)]

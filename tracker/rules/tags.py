@@ -97,6 +97,14 @@ def tag_from(item: Item, source: Source | None = None) -> Tag | None:
     return replace(tag, round=item.stats.get("rounds", 0), source=source)
 
 
+def is_harmful(item: Item) -> bool:
+    """Whether it is meant for an enemy: it does damage, or its tag hinders."""
+    tag = tag_from(item)
+    if "damage" in item.traits or tag is None:
+        return "damage" in item.traits
+    return tag.skip or bool(tag.damage) or tag.bonus + tag.offset + sum(by for _, by in tag.stats) < 0
+
+
 def inflict(fight: Fight, ask: Ask, who: Combatant, tag: Tag) -> None:
     """Apply a tag made by `tag_from`."""
     apply(fight, ask, who, timed(fight, tag, tag.round) if tag.round else tag, beside=True)
@@ -151,11 +159,15 @@ def remove(fight: Fight, ask: Ask, who: Combatant, tag: Tag) -> None:
         follow_tags(fight, ask, who)
 
 
-def remove_from_source(fight: Fight, ask: Ask, source: Source) -> None:
+def remove_from_source(fight: Fight, ask: Ask, source: Source, but: str = "") -> list[Combatant]:
+    """End its tags, but for those of that name. Returns whoever had one."""
+    holders = []
     for who in fight.roster:
         for tag in (layer for top in who.tags for layer in layers(top)):
-            if tag.source == source:
+            if tag.source == source and tag.name != but:
                 _swap(fight, ask, who, tag, None)
+                holders.append(who)
+    return holders
 
 
 def bonuses(who: Combatant) -> list[Term]:

@@ -12,6 +12,7 @@ from tracker.model.errors import Refusal
 from tracker.play.open_fight import OpenFight
 from tracker.rules.ask import Gamble
 from tracker.rules.combat.blow import Blow
+from tracker.rules.combat.building import Buildup
 from tracker.shell import output
 from tracker.shell.common import fight_argument, json_option, read_fight
 
@@ -50,6 +51,24 @@ def _odds_of(
     return {}
 
 
+def _timing_of(
+    buildup: Buildup, targets: list[tuple[Combatant, list[Blow | Gamble]]], *, as_json: bool
+) -> dict[str, Any]:
+    from tracker.analysis.forecast import timing_in_words
+    from tracker.analysis.timing import damage_a_turn, finished_by
+
+    found: dict[str, Any] = {"ignites": [str(chance) for chance in finished_by(buildup)]}
+    words = timing_in_words(buildup)
+    blows = [gamble for _, gambles in targets for gamble in gambles if isinstance(gamble, Blow)]
+    if blows and buildup.each_turn:
+        rate = sum(damage_a_turn(blow, buildup) for blow in blows)
+        found["damage_a_turn"] = str(rate)
+        words += f" It averages {float(rate):.1f} damage for each turn spent."
+    if not as_json:
+        click.echo(words)
+    return found
+
+
 @click.command()
 @fight_argument
 @click.argument("command", nargs=-1, required=True)
@@ -59,10 +78,12 @@ def odds(fight: str, command: tuple[str, ...], as_json: bool) -> None:
     from tracker.play.prospects import stakes_of
 
     opened = read_fight(fight)
-    stakes = stakes_of(opened.engine, opened.state, " ".join(command))
-    found = [_odds_of(opened, target, gambles, as_json=as_json) for target, gambles in stakes]
+    targets, buildup = stakes_of(opened.engine, opened.state, " ".join(command))
+    timing = _timing_of(buildup, targets, as_json=as_json) if buildup else {}
+    found = [_odds_of(opened, target, gambles, as_json=as_json) for target, gambles in targets]
     if as_json:
-        output.print_json(found[0] | ({"targets": found} if len(found) > 1 else {}))
+        first = found[0] if found else {}
+        output.print_json(first | timing | ({"targets": found} if len(found) > 1 else {}))
 
 
 @click.command()

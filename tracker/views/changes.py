@@ -1,8 +1,9 @@
 """How a library entry has changed, in words."""
 
-from tracker.library.campaign.wording import arrow, item_changes, sheet_changes
+from tracker.library.campaign.wording import sheet_changes
 from tracker.model.library.entries import Entry, EntryChange, describe_members
 from tracker.rules.contract.rules import Rules
+from tracker.rules.sheets.items import arrow, item_changes
 
 
 def _who_is_in(entry: Entry) -> str:

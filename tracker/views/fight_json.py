@@ -61,7 +61,7 @@ def fight_json(opened: OpenFight) -> dict[str, Any]:
         "ended": fight.scene.ended,
         "question": _question_json(question) if question else None,
         "dice": fight.scene.dice,
-        "rules": fight.scene.rules,
+        "rules": fight.house_rules,
         "scene": fight.scene.traits,
         "note": fight.scene.note,
         "combatants": [_combatant_json(fight, who) for who in fight.roster],

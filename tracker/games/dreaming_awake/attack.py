@@ -1,6 +1,10 @@
 """The attack: hit against parry or dodge, then damage against soak."""
 
+from msgspec.structs import replace
+
 from tracker.games.dreaming_awake import sheet
+from tracker.games.dreaming_awake.hands import skills_named
+from tracker.games.dreaming_awake.quick import QuickValues, total
 from tracker.model.combatant import Combatant, Item, with_stats
 from tracker.model.dice import parse_dice
 from tracker.model.fields import Field
@@ -8,7 +12,7 @@ from tracker.rules import tags
 from tracker.rules.ask import Ask, Offer, Option
 from tracker.rules.combat.aiming import aim, modifiers
 from tracker.rules.combat.attack import Struck
-from tracker.rules.combat.blow import NO_DEFENCE, Blow
+from tracker.rules.combat.blow import ADJUST, NO_DEFENCE, Blow
 from tracker.rules.commands.args import Args
 from tracker.rules.fight import Fight
 from tracker.rules.rolls import Roll, Term, make_roll
@@ -23,7 +27,8 @@ HEADLINES = {
     GOOD: "{0}'s {2} hits {1}",
 }
 FINISH = Offer("finish", "take the mook out", defends=True, needs_them_up=True)
-DEFAULT_TARGET = 10
+ADJUST_GLANCING = replace(ADJUST, text="adjust the glancing hit's damage")
+FLAT_TARGET = 10
 
 
 class Attack(Blow, frozen=True, kw_only=True):
@@ -43,10 +48,10 @@ class Attack(Blow, frozen=True, kw_only=True):
     shiny_gap: int
 
     def open(self, ask: Ask) -> int:
-        total = ask.roll(self.hit)
+        score = ask.roll(self.hit)
         if self.shiny_gap:
             ask.say("(Shiny gap {:+})", self.shiny_gap)
-        return total
+        return score
 
     def contest(self, ask: Ask, opening: int, defence: str) -> int:
         if defence == NO_DEFENCE:
@@ -83,6 +88,12 @@ class Attack(Blow, frozen=True, kw_only=True):
     def headline(self, landing: int) -> str:
         return HEADLINES[landing]
 
+    def tone(self, landing: int) -> str:
+        return "reminder" if landing == GLANCING else ""
+
+    def adjustment(self, landing: int) -> Offer:
+        return ADJUST_GLANCING if landing == GLANCING else ADJUST
+
 
 def offer_break_and_finish(fight: Fight, ask: Ask, struck: Struck) -> None:
     attacker, target, blow, defence, landing = struck
@@ -99,10 +110,9 @@ def offer_break_and_finish(fight: Fight, ask: Ask, struck: Struck) -> None:
 
 
 def _defences(
-    args: Args, target: Combatant, weapon: Item, parry: Option, dodge: Option
+    args: Args, target: Combatant, weapon: Item, parry: Option, dodge: Option, stand: Option
 ) -> tuple[list[Option], list[tuple[Option, str]]]:
     """What the target can do about it, and what the rules bar."""
-    stand = Option(NO_DEFENCE, "n", f"target {args.number('target', DEFAULT_TARGET)}")
     ranged = sheet.is_ranged(weapon)
     if target.down:
         return [stand], []
@@ -134,16 +144,23 @@ def attack_with(args: Args, ask: Ask, attacker: Combatant, target: Combatant, we
     nimble = setting(sheet.DODGE_WITH, "perception" if magic else "agility")
     sturdy = setting(sheet.SOAK_WITH, "faith" if magic else "toughness")
     guards = sheet.usable(target, "weapon") or [sheet.UNARMED]
-    guard = max(guards, key=lambda item: sheet.total(sheet.parry(target, item)))
+    striking = QuickValues(fight, attacker, skills_named(args, ask, attacker))
+    avoiding = QuickValues(fight, target, skills_named(args, ask, target, "defend."))
+    soaking = QuickValues(fight, target, skills_named(args, ask, target, "soak."))
+    guard = max(guards, key=lambda item: total(avoiding.parry(item)))
     armour = sheet.worn(target)
-    parry = defending("parry", sheet.parry(target, guard, nimble))
-    dodge = defending("dodge", sheet.dodge(target, armour, nimble))
+    parry = defending("parry", avoiding.parry(guard, nimble))
+    dodge = defending("dodge", avoiding.dodge(armour, nimble))
+    is_flat = fight.house_rule("standing-still") == "flat"
+    standing = args.number("target", FLAT_TARGET if is_flat else min(FLAT_TARGET, dodge.bonus + 1))
+    track = setting(sheet.HARMS, "physical")
     possible, barred = _defences(
         args,
         target,
         weapon,
         Option("parry", "p", f"{parry.summary()} with {guard.name}"),
         Option("dodge", "d", dodge.summary()),
+        Option(NO_DEFENCE, "n", f"target {standing}"),
     )
     shiny, their_shiny = attacker.stats["shiny"], target.stats["shiny"]
     is_mundane_guard = guard is not sheet.UNARMED and not guard.stats.get("shiny")
@@ -151,13 +168,14 @@ def attack_with(args: Args, ask: Ask, attacker: Combatant, target: Combatant, we
     finishes = bool(shiny) and sheet.is_mook(target)
     return Attack(
         weapon=weapon.name,
-        track=setting(sheet.HARMS, "physical"),
-        hit=make_roll("hit", die, *sheet.hit(attacker, weapon, magic), *modifiers(args, attacker)),
+        track=track,
+        scale=sheet.mind_scale(fight) if track == "mental" else 1,
+        hit=make_roll("hit", die, *striking.hit(weapon, magic), *modifiers(args, attacker)),
         parry=parry,
         dodge=dodge,
-        target=args.number("target", DEFAULT_TARGET),
-        dealt=make_roll("damage", die, *sheet.damage(attacker, weapon, magic)),
-        soaked=make_roll("soak", die, *sheet.soak(target, armour, sturdy), defends=True),
+        target=standing,
+        dealt=make_roll("damage", die, *striking.damage(weapon, magic)),
+        soaked=make_roll("soak", die, *soaking.soak(armour, sturdy), defends=True),
         wounds=fight.house_rule("wounds"),
         parried_with=guard.name,
         breaks=breaks,

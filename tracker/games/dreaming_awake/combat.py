@@ -4,14 +4,14 @@ from tracker.games.dreaming_awake import attack, hands, sheet
 from tracker.model.combatant import Combatant, Item
 from tracker.model.dice import parse_dice
 from tracker.model.errors import Refusal
-from tracker.model.text import choose, find
+from tracker.model.text import choose, find, quote
 from tracker.rules.ask import Ask
 from tracker.rules.combat.aiming import modifiers, target_number
 from tracker.rules.combat.attack import Struck
 from tracker.rules.combat.blow import Blow
 from tracker.rules.combat.check import Check
 from tracker.rules.commands.args import Args
-from tracker.rules.commands.command import Param, Variant, fixed
+from tracker.rules.commands.command import Param, Pick, Variant, fixed
 from tracker.rules.contract.combat import Combat
 from tracker.rules.fight import Fight
 from tracker.rules.rolls import Roll, make_roll
@@ -23,6 +23,7 @@ class DreamingAwakeCombat(Combat):
     attack_options = (
         Param("target", "number"),
         *(Param(f.key, choices=fixed(*f.choices)) for f in (sheet.HARMS, sheet.DODGE_WITH, sheet.SOAK_WITH)),
+        *(Param(side + type) for side in ("", "defend.", "soak.") for type in sheet.SKILL_TYPES),
     )
 
     attack_flags = ("magic", "both")
@@ -40,6 +41,13 @@ class DreamingAwakeCombat(Combat):
         weapons = args.items("with", owned, lambda: _weapons_meant(args, attacker, owned))
         return [attack.attack_with(args, ask, attacker, target, weapon) for weapon in weapons]
 
+    def check_skills(self, fight: Fight, who: Combatant) -> list[Pick]:
+        picks = []
+        for skill in sorted(who.owned("skill"), key=lambda skill: skill.stats["rating"], reverse=True):
+            type = skill.traits["type"]
+            picks.append(Pick(skill.name, f"{skill.stats['rating']:+} {type}", f"{type}={quote(skill.name)}"))
+        return picks
+
     def aftermath(self, fight: Fight, ask: Ask, struck: Struck) -> None:
         attack.offer_break_and_finish(fight, ask, struck)
 
@@ -54,9 +62,8 @@ class DreamingAwakeCombat(Combat):
     def check(self, args: Args, ask: Ask, who: Combatant, opponent: Combatant | None) -> Check:
         def roll(step: str, roller: Combatant, word: str, defends: bool = False) -> Roll:
             terms = [sheet.attribute(roller, choose(word, sheet.ATTRIBUTES, "attribute"))]
-            for type in sheet.SKILL_TYPES:
-                if text := args.text(f"defend.{type}" if defends else type):
-                    terms.append(sheet.skill(roller, type, hands.named_skill(ask, roller, type, text)))
+            named = hands.skills_named(args, ask, roller, "defend." if defends else "")
+            terms += [sheet.skill(roller, type, name) for type, name in named.items()]
             die = parse_dice(args.fight.house_rule("die")).dice
             return make_roll(step, die, *terms, *modifiers(args, roller, defends), defends=defends)
 

@@ -1,19 +1,14 @@
 """The commands that only Dreaming Awake has."""
 
-from functools import partial
-
 from tracker.games.dreaming_awake import hands, sheet
-from tracker.model.action import Amendment
 from tracker.model.combatant import Item
 from tracker.model.errors import Refusal
-from tracker.model.history import Played
-from tracker.model.log import LogLine
 from tracker.model.text import find, listing, quote
 from tracker.rules.ask import Ask, Choice, Option
 from tracker.rules.combat.blow import adjusted
 from tracker.rules.commands.args import Args
-from tracker.rules.commands.command import Command, Param, Pick, needs_offer
-from tracker.rules.commands.offers import offered_to, pick_offer
+from tracker.rules.commands.command import Command, Param, Pick
+from tracker.rules.commands.offers import offer_command
 from tracker.rules.fight import Fight
 from tracker.rules.tracks import harm
 
@@ -79,36 +74,10 @@ def wilful_shiny(fight: Fight, args: Args, ask: Ask) -> None:
         return
     worked = ask.choose(OVERREACH) == "worked"
     ask.note("{} overreaches and {}", who, "succeeds" if worked else "fails", tone="warn", public=True)
-    drain = args.number("drain", difficulty - shiny, low=0)
+    drain = args.number("drain", (difficulty - shiny) * sheet.mind_scale(fight), low=0)
     ask.about(who, who)
     ask.say("drain {}", drain)
     harm(fight, ask, who, "mental", adjusted(ask, drain))
-
-
-def _accept(verb: str, played: Played, args: Args) -> Amendment:
-    offer = pick_offer(played, args, verb)
-    return Amendment(LogLine(f"The GM chooses to {offer.text}", who=(offer.who,)), offer.key, 1)
-
-
-def _offer_command(verb: str, help: str, key: str, otherwise: str) -> Command:
-    return Command(
-        verb,
-        help,
-        amend=partial(_accept, verb),
-        params=(
-            Param(
-                "who",
-                "one",
-                optional=True,
-                prompt="Whose?",
-                choices=partial(offered_to, verb),
-                menu="if-several",
-            ),
-        ),
-        key=key,
-        group="Fudging",
-        unavailable=needs_offer(verb, otherwise),
-    )
 
 
 def _holds(args: Args) -> list[Pick]:
@@ -170,10 +139,10 @@ COMMANDS = (
         key="s",
         repeatable=True,
     ),
-    _offer_command(
+    offer_command(
         "finish", "Take out the mook that was just hit", "z", "Nobody with Shiny has just hit a mook."
     ),
-    _offer_command(
+    offer_command(
         "break", "Break the item that just parried", "b", "No mundane item has just parried a Shiny one."
     ),
 )

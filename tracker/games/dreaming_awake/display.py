@@ -3,9 +3,11 @@
 from typing import Any
 
 from tracker.games.dreaming_awake import sheet
+from tracker.games.dreaming_awake.quick import QuickValues, total
 from tracker.model.combatant import Combatant, Item
 from tracker.rules.contract.display import Display, Row
 from tracker.rules.fight import Fight
+from tracker.rules.sheets.items import owned_item
 
 
 class DreamingAwakeDisplay(Display):
@@ -27,12 +29,13 @@ class DreamingAwakeDisplay(Display):
     def detail_rows(self, fight: Fight, who: Combatant) -> list[Row]:
         """Things that are carried but not in use are in brackets."""
         things = sorted(gear(who), key=lambda item: item.kind == "armour")
-        rows = [Row(" ", "Hit Parry Damage", tone="dim"), *(_item_row(who, item) for item in things)]
+        rows = [Row(" ", "Hit Parry Damage", tone="dim"), *(_item_row(fight, who, item) for item in things)]
         for type in sheet.SKILL_TYPES:
             if skills := sheet.skills_of(who, type):
                 rows.append(
                     Row(type.capitalize(), ", ".join(f"{s.name} {s.stats['rating']}" for s in skills))
                 )
+        rows += [_usual_row(who, key) for key in ("unarmed", "unarmoured") if key in who.traits]
         if "resonances" in who.traits:
             rows.append(Row("Resonates", who.traits["resonances"]))
         return rows
@@ -41,20 +44,20 @@ class DreamingAwakeDisplay(Display):
         return [f"✦{who.stats['shiny']}"] if who.stats["shiny"] else []
 
     def extra_json(self, fight: Fight, who: Combatant) -> dict[str, Any]:
-        quick = {item.name: quick_values(who, item) for item in gear(who)}
+        quick = {item.name: quick_values(fight, who, item) for item in gear(who)}
         return {"mook": sheet.is_mook(who), "quick": quick}
 
 
-def quick_values(who: Combatant, item: Item) -> dict[str, int]:
-    magic = "magic" in item.stats
+def quick_values(fight: Fight, who: Combatant, item: Item) -> dict[str, int]:
+    magic, quick = "magic" in item.stats, QuickValues(fight, who)
     if item.kind == "armour":
-        values = {"dodge": sheet.dodge(who, item), "soak": sheet.soak(who, item)}
+        values = {"dodge": quick.dodge(item), "soak": quick.soak(item)}
     elif "shield" in item.stats:
-        values = {"parry": sheet.parry(who, item)}
+        values = {"parry": quick.parry(item)}
     else:
-        values = {"hit": sheet.hit(who, item, magic), "parry": sheet.parry(who, item)}
-        values["damage"] = sheet.damage(who, item, magic)
-    return {name: sheet.total(terms) for name, terms in values.items()}
+        values = {"hit": quick.hit(item, magic), "parry": quick.parry(item)}
+        values["damage"] = quick.damage(item, magic)
+    return {name: total(terms) for name, terms in values.items()}
 
 
 def gear(who: Combatant) -> list[Item]:
@@ -71,14 +74,21 @@ def _is_spare(item: Item) -> bool:
     return "held" not in item.stats and item is not sheet.UNARMED and item is not sheet.NO_ARMOUR
 
 
-def _item_row(who: Combatant, item: Item) -> Row:
+def _item_row(fight: Fight, who: Combatant, item: Item) -> Row:
     name = f"{item.name}✦" if item.stats.get("shiny") else item.name
     if "broken" in item.stats:
         return Row(name, "broken", tone="bad")
-    values = quick_values(who, item)
+    values = quick_values(fight, who, item)
     if item.kind == "armour":
         text = f"Dodge {values['dodge']}  Soak {values['soak']}"
     else:
         parry = "–" if item is sheet.UNARMED else values["parry"]
         text = f"{values.get('hit', '–'):>3} {parry:>5} {values.get('damage', '–'):>6}"
     return Row(f"({name})" if _is_spare(item) else name, text)
+
+
+def _usual_row(who: Combatant, key: str) -> Row:
+    name = who.traits[key]
+    if sheet.is_number(name) or owned_item(who, "skill", name):
+        return Row(key.capitalize(), name)
+    return Row(key.capitalize(), f"{name}, which they lack", tone="warn")

@@ -7,6 +7,7 @@ from tracker.model.combatant import Combatant, Item, with_item
 from tracker.model.errors import Refusal
 from tracker.model.text import closest, listing, matches
 from tracker.rules.ask import Ask
+from tracker.rules.commands.args import Args
 
 
 def holding(who: Combatant, kind: str, names: list[str]) -> Combatant:
@@ -54,7 +55,7 @@ def named_skill(ask: Ask, who: Combatant, type: str, text: str) -> str:
 def equip(ask: Ask, who: Combatant, item: Item, old: Item | None, typed: set[str]) -> Combatant:
     """The first weapon goes in hand and later ones are carried. The newest armour is worn."""
     if item.kind == "skill":
-        return with_item(who, item, old)
+        return with_item(who, item if old or "type" in typed else _in_its_section(who, item), old)
     for type in typed & set(sheet.SKILL_TYPES) & item.traits.keys():
         item = replace(item, traits=item.traits | {type: named_skill(ask, who, type, item.traits[type])})
     before = [other.name for other in sheet.usable(who, item.kind) if other is not old]
@@ -64,3 +65,15 @@ def equip(ask: Ask, who: Combatant, item: Item, old: Item | None, typed: set[str
         held = item.kind == "armour" or not before or unarmed
     others = [] if item.kind == "armour" else before[-1:]
     return holding(with_item(who, item, old), item.kind, [item.name, *others] if held else before)
+
+
+def skills_named(args: Args, ask: Ask, who: Combatant, prefix: str = "") -> dict[str, str]:
+    """By type, those that the command gives as `life=` and `item=` after that prefix."""
+    given = {type: args.text(prefix + type) for type in sheet.SKILL_TYPES}
+    return {type: named_skill(ask, who, type, text) for type, text in given.items() if text}
+
+
+def _in_its_section(who: Combatant, skill: Item) -> Item:
+    """A new skill is an Item Skill if their gear calls for it as one."""
+    is_called_for = any(gear.traits.get("item", "").casefold() == skill.name.casefold() for gear in who.items)
+    return replace(skill, traits=skill.traits | {"type": "item"}) if is_called_for else skill

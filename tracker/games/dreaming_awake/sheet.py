@@ -1,4 +1,4 @@
-"""What is written on a Dreaming Awake sheet, and the quick values that follow from it."""
+"""What is written on a Dreaming Awake sheet."""
 
 from msgspec.structs import replace
 
@@ -7,6 +7,7 @@ from tracker.model.combatant import Combatant, Item
 from tracker.rules import tags
 from tracker.rules.bosses import uses
 from tracker.rules.contract.rules import ItemKind, Review
+from tracker.rules.fight import Fight
 from tracker.rules.rolls import Term
 from tracker.rules.sheets import things
 
@@ -23,12 +24,23 @@ FIELDS = (
     fields.number("shiny", "Shiny", 0, section="Shiny", is_pool=True),
     fields.phrases("resonances", "Resonances", "phrases, with ; between", "Shiny", aliases=("resonance",)),
     fields.flag("named", "Named", "not a mook, even without Shiny", "Shiny"),
+    fields.words("unarmed", "Unarmed skill", "the Life Skill for fists", "Usual skills"),
+    replace(
+        fields.words(
+            "unarmoured", "Unarmoured skill", "the Life Skill for dodging and soaking", "Usual skills"
+        ),
+        aliases=("unarmored",),
+    ),
 )
 HOUSE_RULES = (
     fields.choice("initiative", "Initiative", ("roll", "manual"), "roll"),
     fields.one_die("die", "The die", "d6", "d6, or any other die"),
     fields.choice("wounds", "Share of the margin that wounds", ("half", "margin", "one"), "half"),
     fields.choice("ranged-defence", "Who can defend against shots", ("shiny", "anyone"), "shiny"),
+    fields.new_rule("standing-still", "The target number of someone who stands still", "dodge", "flat"),
+    fields.new_rule("wand-parry", "Parrying with a ranged or magic item", "unskilled", "skilled"),
+    fields.new_rule("mind-wounds", "Wounds to the mind", "tenfold", "plain"),
+    fields.new_rule("skills", "Two skills of one section on an item", "better", "both"),
 )
 _GEAR = (
     fields.signed("power", "Power", 0),
@@ -45,7 +57,7 @@ WEAPON = ItemKind(
     "weapon",
     (
         *_GEAR,
-        replace(fields.flag("held", "In hand"), inferred=True),
+        replace(fields.flag("held", "In hand"), inferred=True, is_minor=True),
         fields.flag("ranged", "Ranged"),
         fields.flag("mechanical", "Mechanical", "a gun or crossbow: ranged, no Strength"),
         fields.flag("shield", "Shield"),
@@ -62,13 +74,16 @@ WEAPON = ItemKind(
 )
 ARMOUR = ItemKind(
     "armour",
-    (*_GEAR, replace(fields.flag("held", "Worn"), inferred=True)),
+    (*_GEAR, replace(fields.flag("held", "Worn"), inferred=True, is_minor=True)),
     "Mail power=4 weight=2",
     aliases=("armor",),
 )
 SKILL = ItemKind(
     "skill",
-    (fields.signed("rating", "Rating", 1), fields.choice("type", "Type", SKILL_TYPES, "life")),
+    (
+        fields.signed("rating", "Rating", 1),
+        replace(fields.choice("type", "Type", SKILL_TYPES, "life"), inferred=True),
+    ),
     "Swordfighting 2 life",
     positional=("rating", "type"),
     in_library=False,
@@ -96,10 +111,6 @@ def skill(who: Combatant, type: str, text: str) -> Term:
     return next(((item.name, item.stats["rating"]) for item in found), (text, 0))
 
 
-def skills(who: Combatant, item: Item) -> list[Term]:
-    return [skill(who, type, item.traits[type]) for type in SKILL_TYPES if type in item.traits]
-
-
 def usable(who: Combatant, kind: str) -> list[Item]:
     return [item for item in who.owned(kind) if "held" in item.stats and "broken" not in item.stats]
 
@@ -121,40 +132,9 @@ def is_mook(who: Combatant) -> bool:
     return not who.stats["shiny"] and who.side != "pc" and "named" not in who.stats
 
 
-def hit(who: Combatant, weapon: Item, magic: bool = False) -> list[Term]:
-    trained = skills(who, weapon)
-    if len(in_hand(who)) > 1 and "held" in weapon.stats:
-        dual = (s.stats["rating"] for s in who.owned("skill") if s.name.lower().startswith("dual weapon"))
-        cap = next(dual, 0)
-        if sum(value for _, value in trained) > cap:
-            trained = [("Dual Weapons cap", cap)]
-    return [attribute(who, "intelligence" if magic else "dexterity"), *trained]
-
-
-def parry(who: Combatant, weapon: Item, key: str = "agility") -> list[Term]:
-    weight = 0 if "shield" in weapon.stats else weapon.stats["weight"]
-    return [attribute(who, key), *skills(who, weapon), ("Weight", -weight)]
-
-
-def dodge(who: Combatant, armour: Item, key: str = "agility") -> list[Term]:
-    return [attribute(who, key), *skills(who, armour), ("Weight", -armour.stats["weight"])]
-
-
-def damage(who: Combatant, weapon: Item, magic: bool = False) -> list[Term]:
-    terms = [*skills(who, weapon), ("Power", weapon.stats["power"])]
-    if magic:
-        return [attribute(who, "ego"), *terms]
-    if "mechanical" in weapon.stats:
-        return terms
-    return [attribute(who, "strength"), *terms]
-
-
-def soak(who: Combatant, armour: Item, key: str = "toughness") -> list[Term]:
-    return [attribute(who, key), *skills(who, armour), ("Power", armour.stats["power"])]
-
-
-def total(terms: list[Term]) -> int:
-    return sum(value for _, value in terms)
+def mind_scale(fight: Fight) -> int:
+    """The mental track is ten times as long as the physical one."""
+    return 10 if fight.house_rule("mind-wounds") == "tenfold" else 1
 
 
 def review(who: Combatant) -> Review:
@@ -173,6 +153,7 @@ def review(who: Combatant) -> Review:
         broken.append("A new character starts with Shiny 0.")
     known = {item.name.casefold() for item in who.owned("skill")}
     wanted = [item.traits[type] for item in who.items for type in SKILL_TYPES if type in item.traits]
+    wanted += [who.traits[key] for key in ("unarmed", "unarmoured") if key in who.traits]
     lacking = [name for name in dict.fromkeys(wanted) if not is_number(name) and name.casefold() not in known]
     budget = [f"Attributes: {points} placed, {50 - points} of 50 left"]
     if lacking:

@@ -1,9 +1,19 @@
 """DreamScape: accuracy rolls, the gamble of evading, and spells built over several turns."""
 
-from tracker.games.dreamscape import commands, magic, sheet, spell_commands
+from tracker.games.dreamscape import commands, sheet
 from tracker.games.dreamscape.combat import DreamScapeCombat
 from tracker.games.dreamscape.display import DreamScapeDisplay
 from tracker.games.dreamscape.levels import LEVEL
+from tracker.games.dreamscape.spells import (
+    active,
+    budgets,
+    casting,
+    improving,
+    interference,
+    mods,
+    paying,
+    starting,
+)
 from tracker.games.dreamscape.tactics import DreamScapeTactics
 from tracker.model.combatant import Combatant
 from tracker.rules.ask import Ask
@@ -19,14 +29,24 @@ class DreamScape(Game):
     title = "DreamScape"
     tracks = {"hp": TrackSpec("HP", "HP"), "mp": TrackSpec("MP", "MP", is_resource=True)}
     fields = (*sheet.FIELDS, *TABLE_FIELDS)
-    item_kinds = (sheet.WEAPON, sheet.ARMOUR, sheet.SPELL)
-    working_kinds = (magic.ACTIVE_KIND,)
+    item_kinds = (sheet.WEAPON, sheet.ARMOUR, sheet.SPELL, sheet.MODIFIER)
+    working_kinds = (active.ACTIVE_KIND,)
     house_rules = sheet.HOUSE_RULES
     defences = ("evade", "parry", "counter", "none")
     combat = DreamScapeCombat()
     display = DreamScapeDisplay()
     tactics = DreamScapeTactics(combat)
-    commands = (*spell_commands.COMMANDS, *commands.COMMANDS, LEVEL)
+    commands = (
+        starting.CAST,
+        paying.INVEST,
+        mods.MOD,
+        starting.DROP,
+        starting.LEARN,
+        *interference.COMMANDS,
+        *commands.COMMANDS,
+        LEVEL,
+        improving.IMPROVE,
+    )
     pool_prefix = sheet.POOL_PREFIX
     spent_label = "Mana"
 
@@ -46,15 +66,16 @@ class DreamScape(Game):
         return sheet.initiative(who).bonus
 
     def start_turn(self, fight: Fight, ask: Ask, who: Combatant) -> None:
-        magic.roll_allowance(fight, ask, who)
+        if budgets.uses_mana(who):
+            budgets.roll_allowance(fight, ask, who)
 
     def end_turn(self, fight: Fight, ask: Ask, who: Combatant) -> None:
         if "allowance" in who.stats:
             fight.set_stat(who, "allowance", None)
 
     def leaves_play(self, fight: Fight, ask: Ask, who: Combatant) -> None:
-        for spell in who.owned(magic.ACTIVE):
-            magic.end_spell(fight, ask, who, spell, "lost")
+        for spell in who.owned(active.ACTIVE):
+            casting.end_spell(fight, ask, who, spell, "lost")
 
 
 GAME = DreamScape()

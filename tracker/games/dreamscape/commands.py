@@ -2,7 +2,7 @@
 
 from tracker.games.dreamscape.attack import weapons
 from tracker.games.dreamscape.sheet import POOL_PREFIX, pools
-from tracker.games.dreamscape.spell_commands import needs
+from tracker.games.dreamscape.spells.naming import needs
 from tracker.model.action import Amendment, Spend
 from tracker.model.combatant import Combatant, Item, with_stats
 from tracker.model.errors import Refusal

@@ -1,7 +1,7 @@
 """Going up a level."""
 
-from tracker.games.dreamscape import magic
 from tracker.games.dreamscape.sheet import FIELDS, STATS
+from tracker.games.dreamscape.spells import budgets
 from tracker.model.combatant import Combatant
 from tracker.model.fields import by_name
 from tracker.model.text import choose
@@ -24,7 +24,7 @@ def _gains(fight: Fight, was: Combatant, who: Combatant, keys: list[str]) -> lis
     words = gains_in_words(fight, was, who, keys)
     if who.stats["per"] != was.stats["per"]:
         words.append(f"allowance d8+{was.stats['per']} → d8+{who.stats['per']}")
-    before, after = magic.complexity_limit(fight, was), magic.complexity_limit(fight, who)
+    before, after = budgets.complexity_limit(fight, was), budgets.complexity_limit(fight, who)
     if before != after:
         words.append(f"complexity {before} → {after}")
     return words

@@ -4,6 +4,7 @@ from msgspec.structs import replace
 
 from tracker.model import fields
 from tracker.model.combatant import Combatant, Item
+from tracker.model.fields import Field
 from tracker.model.text import plural
 from tracker.rules import tags
 from tracker.rules.bosses import uses
@@ -43,6 +44,11 @@ HOUSE_RULES = (
 )
 _HIT = fields.number("hit", "Hit", hint="empty: 10, or 14 if ranged")
 _RANGED = fields.flag("ranged", "Ranged")
+_SUSTAINED = fields.flag("sustained", "Sustained")
+_POOL_COSTS = tuple(
+    replace(pool, section="", hint="paid as it ignites", is_pool=False, is_rare=pool.key != "faith")
+    for pool in _POOLS
+)
 WEAPON = ItemKind(
     "weapon",
     (
@@ -70,12 +76,44 @@ SPELL = ItemKind(
         fields.choice("aim", "Aim", AIMS, hint="empty: evadable with damage, else auto"),
         _HIT,
         _RANGED,
-        fields.flag("sustained", "Sustained"),
+        _SUSTAINED,
+        *_POOL_COSTS,
+        replace(
+            fields.number("castings", "Castings", hint="since it last improved", is_pool=True),
+            is_minor=True,
+            is_rare=True,
+        ),
         replace(fields.words("summons", "Summons", "a foe in the library"), is_rare=True),
         *uses.FIELDS,
         *tags.ITEM_FIELDS,
     ),
     "Spark complexity=2 cost=4 damage=1d6",
+    pool_prefix=POOL_PREFIX,
+)
+
+
+def _change(key: str, label: str, default: int | None = None) -> Field:
+    return replace(fields.signed(key, label, default, "added to the spell's"), show=lambda n: f"{int(n):+}")
+
+
+MODIFIER = ItemKind(
+    "modifier",
+    (
+        _change("complexity", "Complexity", 0),
+        _change("cost", "Cost", 0),
+        *(
+            replace(fields.dice(key, key.capitalize(), stats=STATS), hint="+1d6 adds, and 2d6 replaces")
+            for key in ("damage", "heal")
+        ),
+        fields.words("effect", "Effect", "added to the spell's"),
+        fields.choice("aim", "Aim", AIMS),
+        _HIT,
+        _RANGED,
+        _SUSTAINED,
+        *tags.ITEM_FIELDS,
+    ),
+    "Searing complexity=+1 cost=+2 damage=+1d6",
+    has_figure_column=False,
 )
 
 
@@ -91,7 +129,8 @@ def stat(who: Combatant, key: str) -> Term:
     return key.upper(), who.stats[key]
 
 
-def pools(who: Combatant) -> dict[str, int]:
+def pools(who: Combatant | Item) -> dict[str, int]:
+    """What someone has in each, or what a spell takes from each."""
     named = [key for key in who.stats if key.startswith(POOL_PREFIX) and not key.endswith(fields.REFILL)]
     return {key: value for key, value in who.stats.items() if key in POOLS or key in named}
 
@@ -106,12 +145,6 @@ def initiative(who: Combatant) -> Roll:
 def expression_roll(step: str, text: str, who: Combatant) -> Roll:
     """The roll for dice that may name the owner's stats."""
     return roll_of(step, text, {key: who.stats[key] for key in STATS})
-
-
-def spell_summary(spell: Item) -> str:
-    """Its cost, its complexity, and the gist of what it does."""
-    does = spell.traits.get("damage") or spell.traits.get("heal") or spell.traits.get("tag")
-    return ", ".join(filter(None, (f"{spell.stats['cost']} MP", f"cx {spell.stats['complexity']}", does)))
 
 
 def review(who: Combatant) -> Review:

@@ -2,15 +2,28 @@
 
 from math import ceil
 
-from tracker.games.dreamscape import magic
 from tracker.games.dreamscape.attack import attack_with
 from tracker.games.dreamscape.commands import reload_once
+from tracker.games.dreamscape.spells import active, budgets
+from tracker.games.dreamscape.spells.casting import Caster, end_spell
 from tracker.model.combatant import Combatant, Item
 from tracker.rules.ask import Ask
 from tracker.rules.combat.blow import Blow
 from tracker.rules.commands.args import Args
 from tracker.rules.contract.tactics import Plan, Tactics
 from tracker.rules.fight import Fight
+
+
+class Planned(Caster):
+    def __init__(self, fight: Fight, ask: Ask, who: Combatant, plan: Plan) -> None:
+        super().__init__(fight, ask, who)
+        self.plan = plan
+
+    def blow(self, target: Combatant, spell: Item) -> Blow:
+        return self.plan.weigh(self.who, target, spell)[0]
+
+    def summoned(self, spell: Item) -> Combatant | None:
+        return None
 
 
 class DreamScapeTactics(Tactics):
@@ -29,21 +42,21 @@ class DreamScapeTactics(Tactics):
 def _work_magic(fight: Fight, ask: Ask, who: Combatant, plan: Plan) -> bool:
     """Go on with a spell, or start one that beats the weapon. False if the turn is still free."""
     mp = who.tracks["mp"].now
-    spell = next((item for item in who.items if item.kind == magic.ACTIVE and magic.needed(item)), None)
-    if spell and magic.needed(spell) > mp:
-        magic.end_spell(fight, ask, who, spell, "dropped")
+    spell = next((item for item in who.items if item.kind == active.ACTIVE and active.needed(item)), None)
+    if spell and active.needed(spell) > mp:
+        end_spell(fight, ask, who, spell, "dropped")
         who, spell = fight.latest(who), None
     if spell is None:
         choice = _choose_spell(fight, who, plan, mp)
         if choice is None:
             return False
-        spell = magic.cast(fight, ask, who, choice[0], [choice[1]])
-    elif "damage" in spell.traits and all(target.down for target in magic.targets(fight, spell)):
-        spell = magic.aimed(spell, [plan.enemy(who)])
-    elif spell.targets and not magic.targets(fight, spell):
-        spell = magic.aimed(spell, [who])
-    if magic.allowance(fight, who):
-        magic.invest(fight, ask, who, spell, None, lambda target, item: plan.weigh(who, target, item)[0])
+        spell = Planned(fight, ask, who, plan).start(choice[0], [choice[1]])
+    elif "damage" in spell.traits and all(target.down for target in active.targets(fight, spell)):
+        spell = active.aimed(spell, [plan.enemy(who)])
+    elif spell.targets and not active.targets(fight, spell):
+        spell = active.aimed(spell, [who])
+    if budgets.allowance(fight, who):
+        Planned(fight, ask, who, plan).invest(spell)
     return True
 
 
@@ -51,7 +64,7 @@ def _choose_spell(fight: Fight, who: Combatant, plan: Plan, mp: int) -> tuple[It
     affordable = [item for item in who.items if item.kind == "spell" and 0 < item.stats["cost"] <= mp]
     if not affordable:
         return None
-    room = magic.complexity_limit(fight, who) - magic.complexity_used(who)
+    room = budgets.complexity_limit(fight, who) - budgets.complexity_used(who)
     best, best_rate = None, 0.0
     enemy = plan.enemy(who)
     for spell in affordable:

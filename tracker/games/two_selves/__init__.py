@@ -3,6 +3,7 @@
 from tracker.games.two_selves import commands, rolls, sheet
 from tracker.games.two_selves.combat import TwoSelvesCombat
 from tracker.games.two_selves.display import TwoSelvesDisplay
+from tracker.games.two_selves.dreamstuff import ABILITY
 from tracker.games.two_selves.raising import RAISE
 from tracker.games.two_selves.sheet import ARENAS, DREAM
 from tracker.model.combatant import Combatant
@@ -24,7 +25,7 @@ class TwoSelves(Game):
         "grace": TrackSpec("Grace", "Grace"),
     }
     fields = (*sheet.FIELDS, *TABLE_FIELDS)
-    item_kinds = (sheet.WEAPON, sheet.ARMOUR)
+    item_kinds = (sheet.WEAPON, sheet.ARMOUR, ABILITY)
     house_rules = sheet.HOUSE_RULES
     defences = ("dodge", "resist")
     combat = TwoSelvesCombat()
@@ -46,6 +47,9 @@ class TwoSelves(Game):
 
     def is_down(self, who: Combatant) -> bool:
         return "out" in who.stats
+
+    def is_immune(self, who: Combatant, track: str) -> bool:
+        return sheet.is_immune(who, track)
 
     def is_beaten(self, fight: Fight, who: Combatant) -> bool:
         if who.down:

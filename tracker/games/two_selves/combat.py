@@ -10,7 +10,7 @@ from tracker.rules.combat.attack import Struck
 from tracker.rules.combat.blow import Blow
 from tracker.rules.combat.check import Check
 from tracker.rules.commands.args import Args
-from tracker.rules.commands.command import Param, Variant, fixed
+from tracker.rules.commands.command import Param, Pick, Variant, fixed
 from tracker.rules.contract.combat import Combat
 from tracker.rules.fight import Fight
 from tracker.rules.rolls import Roll
@@ -43,6 +43,12 @@ class TwoSelvesCombat(Combat):
             usual = next(item for item in weapons if arena in ("", rolls.arena_of(item)))
             weapon = args.item("with", attacker, weapons, "weapon", usual)
         return [rolls.attack_with(args, ask, attacker, target, weapon, arena or rolls.arena_of(weapon))]
+
+    def check_skills(self, fight: Fight, who: Combatant) -> list[Pick]:
+        barred = () if sheet.in_dream(fight) else sheet.DREAM_SKILLS
+        trained = [key for key in SKILLS if who.stats.get(key) and key not in barred]
+        trained.sort(key=who.stats.__getitem__, reverse=True)
+        return [Pick(sheet.title(key), f"{who.stats[key]:+}", f"skill={key}") for key in trained]
 
     def aftermath(self, fight: Fight, ask: Ask, struck: Struck) -> None:
         rolls.riposte(fight, ask, struck)

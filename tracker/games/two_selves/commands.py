@@ -3,15 +3,12 @@
 from functools import partial
 
 from tracker.games.two_selves import sheet
-from tracker.games.two_selves.rolls import BOOST
-from tracker.model.action import Amendment, Spend
-from tracker.model.errors import Limit, Refusal
-from tracker.model.history import Played
-from tracker.model.log import LogLine
+from tracker.games.two_selves.dreamstuff import boost, spend
+from tracker.model.errors import Refusal
 from tracker.rules.ask import Ask
 from tracker.rules.commands.args import Args
 from tracker.rules.commands.command import Command, Param, Pick, needs_offer
-from tracker.rules.commands.offers import offered_to, pick_offer
+from tracker.rules.commands.offers import offered_to
 from tracker.rules.fight import Fight
 from tracker.rules.tracks import refit_all, settle
 
@@ -27,30 +24,6 @@ def cross_over(fight: Fight, args: Args, ask: Ask) -> None:
     fight.scene.traits = fight.scene.traits | {"world": world}
     refit_all(fight)
     ask.note("The fight is in the {} world", world, tone="mana", public=True)
-
-
-def boost(played: Played, args: Args) -> Amendment:
-    offer = pick_offer(played, args, "boost")
-    who, points = args.fight.combatants[offer.who], args.number("points", 1, low=1)
-    left = who.stats["dreamstuff"]
-    if points > left and "force" not in args.flags:
-        raise Limit(f"{who.name} has {left} Dreamstuff, not {points}")
-    working = f"+{BOOST * points} · Dreamstuff {left} → {max(0, left - points)}"
-    note = LogLine(f"{who.name} spends {points} Dreamstuff", working, "mana", (who.id,))
-    return Amendment(note, offer.key, points, spend=Spend(who.id, "dreamstuff", points, points))
-
-
-def spend(fight: Fight, args: Args, ask: Ask) -> None:
-    who, points = args.creature(), args.number("points", 1, low=1)
-    left = who.stats["dreamstuff"]
-    if not sheet.in_dream(fight):
-        ask.limit("Dreamstuff can be spent only in the dream world")
-    if points > left:
-        ask.limit(f"{who.name} has {left} Dreamstuff, not {points}")
-    fight.set_stat(who, "dreamstuff", max(0, left - points))
-    fight.change(who, spent=who.spent + min(left, points))
-    ask.say("Dreamstuff {} → {}", left, max(0, left - points))
-    ask.note("{} spends {} Dreamstuff", who, points, tone="mana")
 
 
 def consequence(fight: Fight, args: Args, ask: Ask) -> None:
@@ -91,7 +64,7 @@ COMMANDS = (
     ),
     Command(
         "spend",
-        "Spend Dreamstuff on an ability",
+        "Spend Dreamstuff on anything else",
         spend,
         params=(
             Param("who", "one", prompt="Who spends?"),

@@ -4,9 +4,11 @@ from typing import Any
 
 from tracker.games.two_selves import rolls, sheet
 from tracker.games.two_selves.sheet import ARENAS, SKILLS
-from tracker.model.combatant import Combatant
+from tracker.model.combatant import Combatant, Item
+from tracker.model.fields import Field
 from tracker.rules.contract.display import Display, Row
 from tracker.rules.fight import Fight
+from tracker.rules.sheets.things import effect_in_words
 
 
 class TwoSelvesDisplay(Display):
@@ -17,7 +19,7 @@ class TwoSelvesDisplay(Display):
     )
 
     def subtitle(self, fight: Fight, who: Combatant) -> str:
-        if not sheet.has_dream_self(who):
+        if not sheet.has_two_selves(fight, who):
             return ""
         return "Dream Self" if sheet.in_dream(fight) else "Waking Self"
 
@@ -35,8 +37,16 @@ class TwoSelvesDisplay(Display):
         if empty := sheet.setbacks(fight, who):
             penalty = int(fight.house_rule("setback")) * len(empty)
             rows.append(Row("Setback", f"−{penalty} pips on rolls", tone="bad"))
+        other = sheet.other_selfs_tracks(fight, who)
+        if wounds := [f"{name.title()} {t.now}/{t.max}" for name, t in other.items() if t.lost]:
+            rows.append(
+                Row("Awake" if sheet.in_dream(fight) else "In dreams", ", ".join(wounds), tone="warn")
+            )
+        if "immune" in who.traits:
+            rows.append(Row("Immune", who.traits["immune"]))
         if who.stats["dreamstuff"]:
             rows.append(Row("Dreamstuff", str(who.stats["dreamstuff"]), tone="mana"))
+        rows += [_ability_row(fight, ability) for ability in who.owned("ability")]
         for item in who.owned("weapon"):
             used_with = item.traits.get("skill", rolls.arena_of(item))
             rows.append(Row(item.name, f"{item.stats['damage']:+} {used_with}"))
@@ -49,6 +59,10 @@ class TwoSelvesDisplay(Display):
             rows.append(Row("Story", who.traits["backgrounds"]))
         return rows
 
+    def setting_for(self, field: Field) -> dict[str, str]:
+        worlds = {"Waking Self": "waking", "Dream Self": "dream"}
+        return {"world": worlds[field.section]} if field.section in worlds else {}
+
     def badges(self, fight: Fight, who: Combatant) -> list[str]:
         return ["Setback"] if sheet.setbacks(fight, who) else []
 
@@ -56,4 +70,14 @@ class TwoSelvesDisplay(Display):
         return "dream world" if sheet.in_dream(fight) else "waking world"
 
     def extra_json(self, fight: Fight, who: Combatant) -> dict[str, Any]:
-        return {"setbacks": sheet.setbacks(fight, who), "dreamstuff": who.stats["dreamstuff"]}
+        other = sheet.other_selfs_tracks(fight, who)
+        return {
+            "setbacks": sheet.setbacks(fight, who),
+            "dreamstuff": who.stats["dreamstuff"],
+            "other_self": {name: {"now": track.now, "max": track.max} for name, track in other.items()},
+        }
+
+
+def _ability_row(fight: Fight, ability: Item) -> Row:
+    text = " · ".join(filter(None, (f"cost {ability.stats['cost']}", effect_in_words(fight.game, ability))))
+    return Row(ability.name, text, tone="mana" if sheet.in_dream(fight) else "dim")

@@ -103,8 +103,12 @@ class Attack(Blow, frozen=True, kw_only=True):
     target_can_boost: bool
     strained: bool
     """The attacker acts on in a Setback."""
+    is_futile: bool
+    """The target is immune in this arena, so nothing is rolled."""
 
-    def open(self, ask: Ask) -> int:
+    def open(self, ask: Ask) -> int | None:
+        if self.is_futile:
+            return None
         total = ask.roll(self.attack)
         return boosted(ask, total, defends=False) if self.attacker_can_boost else total
 
@@ -123,6 +127,8 @@ class Attack(Blow, frozen=True, kw_only=True):
         return amount + self.modifier
 
     def headline(self, landing: int) -> str:
+        if self.is_futile:
+            return "{1} is immune to {0}'s {2}"
         return "{0} hits {1} with {2}" if landing > 0 else "{1} holds off {0}"
 
 
@@ -186,6 +192,7 @@ def attack_with(
         target_can_boost=can_boost(fight, target),
         has_aftermath=fight.house_rule("riposte") == "on",
         strained=bool(sheet.setbacks(fight, attacker)),
+        is_futile=sheet.is_immune(target, arena.track) and "force" not in args.flags,
         ammo=weapon.traits.get("ammo", ""),
         tag=tags.tag_from(weapon),
         **aim(args, ask, target, options, armour=armour),

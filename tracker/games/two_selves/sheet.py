@@ -7,10 +7,10 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from tracker.model import fields
-from tracker.model.combatant import Combatant
+from tracker.model.combatant import Combatant, Track
 from tracker.model.errors import Refusal
 from tracker.model.fields import Field
-from tracker.model.text import brief, plural
+from tracker.model.text import brief, choose, plural
 from tracker.rules import tags
 from tracker.rules.bosses import uses
 from tracker.rules.contract.rules import ItemKind, Review
@@ -63,7 +63,7 @@ def _attribute(
             raise Refusal(f"{label} must be six-sided dice like 2d6+1, or pips like 7, not {brief(text)}.")
         return fields.parse_number(text, f"{label}, in pips,", PIPS_PER_DIE, MOST_PIPS)
 
-    hint = "2d6+1, or 7 pips" if default else "empty: as when awake; all empty: one self, one set of wounds"
+    hint = "2d6+1, or 7 pips" if default else "empty: as when awake"
     return Field(
         key,
         label,
@@ -102,6 +102,13 @@ def _skill(key: str) -> Field:
     return fields.number(key, title(key), high=100, aliases=spellings, section="Skills")
 
 
+def _arenas(text: str) -> str:
+    words = [word for word in re.split(r"[\s,;]+", text) if word not in ("", "and")]
+    if not words:
+        raise Refusal("Name an arena, such as social.")
+    return "; ".join(dict.fromkeys(choose(word, list(ARENAS), "arena") for word in words))
+
+
 _DREAMSTUFF = fields.number("dreamstuff", "Dreamstuff", 0, section="Story", is_pool=True)
 FIELDS = (
     *_waking_self(),
@@ -111,6 +118,7 @@ FIELDS = (
     _DREAMSTUFF,
     replace(fields.refill(_DREAMSTUFF), is_rare=True),
     fields.phrases("consequences", "Consequences", "with ; between", "Story"),
+    Field("immune", "Immune in", _arenas, section="Story", hint="arenas, such as social", is_list=True),
 )
 
 
@@ -123,6 +131,7 @@ HOUSE_RULES = (
     fields.choice("initiative", "Initiative", ("roll", "manual"), "roll"),
     fields.choice("riposte", "A winning defender deals damage", ("off", "on"), "off"),
     Field("setback", "Pips lost for each empty track", _setback_pips, "3", hint="3, or any other number"),
+    fields.new_rule("dream-selves", "Who has a Dream Self", "players", "given"),
 )
 WEAPON = ItemKind(
     "weapon",
@@ -172,9 +181,27 @@ def maxima(who: Combatant, dreaming: bool) -> dict[str, int]:
     }
 
 
+def has_two_selves(fight: Fight, who: Combatant) -> bool:
+    """A player character's Dream Self may be just like the waking one. They keep it if they are charmed."""
+    is_a_players = who.side == "pc" or DREAM + "health" in who.tracks
+    return (is_a_players and fight.house_rule("dream-selves") == "players") or has_dream_self(who)
+
+
 def dreams_apart(fight: Fight, who: Combatant) -> bool:
     """Whether their Dream Self keeps wounds of its own."""
-    return fight.house_rule("tracks") == "separate" and has_dream_self(who)
+    return has_two_selves(fight, who) and fight.house_rule("tracks") == "separate"
+
+
+def other_selfs_tracks(fight: Fight, who: Combatant) -> dict[str, Track]:
+    keys = _WAKING_TRACKS if in_dream(fight) else _DREAM_TRACKS
+    if not dreams_apart(fight, who):
+        return {}
+    return {name: who.tracks[key] for name, key in keys.items() if key in who.tracks}
+
+
+def is_immune(who: Combatant, track: str) -> bool:
+    arenas = fields.split_phrases(who.traits.get("immune", ""))
+    return any(ARENAS[name].track == track for name in arenas)
 
 
 def track_keys(fight: Fight, who: Combatant) -> dict[str, str]:
@@ -207,6 +234,10 @@ def review(who: Combatant) -> Review:
                 broken.append(
                     f"The Dream Self has {plural(abs(gap), f'{what} pip')} {more} than the waking one."
                 )
+    if who.stats["dreamstuff"]:
+        broken.append("A new character starts with no Dreamstuff.")
+    if who.owned("ability"):
+        broken.append("Abilities are gained in play, so a new character has none.")
     backgrounds = len(fields.split_phrases(who.traits.get("backgrounds", "")))
     budgets.append(("Backgrounds", backgrounds, 2))
     if backgrounds > 2:

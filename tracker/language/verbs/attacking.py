@@ -9,6 +9,7 @@ from tracker.model.errors import Refusal
 from tracker.model.text import listing, plural, split_number
 from tracker.rules.ask import Ask, Lenient
 from tracker.rules.bosses import uses
+from tracker.rules.combat.aiming import ask_for_target, standing_enemies
 from tracker.rules.combat.blow import Blow
 from tracker.rules.commands.args import Args
 from tracker.rules.commands.command import BY, STRIKE_OPTIONS, Command, Param, Pick
@@ -17,15 +18,45 @@ from tracker.rules.fight import Fight
 from tracker.rules.turns import can_act
 
 
+def _blows(args: Args, ask: Ask, attacker: Combatant, target: Combatant) -> list[Blow]:
+    fight = args.fight
+    return games.of(fight).combat.blows(args, ask, fight.latest(attacker), fight.latest(target))
+
+
+def _as_named(args: Args, targets: list[Combatant]) -> list[Combatant]:
+    """In the order that they were typed, and not the order of turns."""
+    (first, *_) = args.people("first", args.text("who").split(",")[0])
+    return sorted(targets, key=lambda who: who.id != first.id)
+
+
+def _left_to_strike(
+    fight: Fight, ask: Ask, attacker: Combatant, targets: list[Combatant], weapon: str
+) -> list[Combatant]:
+    """For a second blow: those whom the first has not felled, or else whoever the GM says."""
+    left = [fight.latest(who) for who in targets if who.down or not fight.latest(who).down]
+    if left or not standing_enemies(fight, attacker):
+        return left
+    other = ask_for_target(fight, ask, attacker, weapon, f"{targets[0].name} is down")
+    return [other] if other else []
+
+
 def _strike(fight: Fight, args: Args, ask: Ask, attacker: Combatant, targets: list[Combatant]) -> None:
-    combat = games.of(fight).combat
+    """With as many targets as blows, each blow has its own. Otherwise each goes to them all."""
     for target in targets:
         if target.id == attacker.id or target.away:
             ask.limit(f"{target.name} {'has fled' if target.away else 'would be attacking themselves'}")
-    by_target = [combat.blows(args, ask, attacker, target) for target in targets]
-    for blows in zip(*by_target, strict=True):
-        uses.spend(fight, ask, attacker, "weapon", blows[0].weapon)
-        combat.strike(fight, ask, attacker, list(zip(targets, blows, strict=True)))
+    planned = {target.id: _blows(args, ask, attacker, target) for target in targets}
+    weapons = [blow.weapon for blow in planned[targets[0].id]]
+    is_one_each = len(weapons) == len(targets) > 1
+    for index, weapon in enumerate(weapons):
+        struck = [_as_named(args, targets)[index]] if is_one_each else targets
+        if index:
+            struck = _left_to_strike(fight, ask, attacker, struck, weapon)
+            planned = {target.id: _blows(args, Lenient(), attacker, target) for target in struck}
+        if struck:
+            uses.spend(fight, ask, attacker, "weapon", weapon)
+            blows = [(target, planned[target.id][index]) for target in struck]
+            games.of(fight).combat.strike(fight, ask, attacker, blows)
 
 
 def attack(fight: Fight, args: Args, ask: Ask) -> None:

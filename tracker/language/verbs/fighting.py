@@ -211,6 +211,7 @@ def commands(game: Game) -> tuple[Command, ...]:
                 *game.combat.check_options,
             ),
             rest="Against what? A target number, or vs=WHO",
+            rest_choices=lambda args: game.combat.check_skills(args.fight, args.creatures()[0]),
             key="k",
             shows_chance=True,
             repeatable=True,

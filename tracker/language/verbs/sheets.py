@@ -196,6 +196,7 @@ def _item_command(kind: ItemKind) -> Command:
             *positional,
         ),
         fields=(sheet.NAME, *kind.fields),
+        pool_prefix=kind.pool_prefix,
         group="Sheets",
         aliases=kind.aliases,
     )

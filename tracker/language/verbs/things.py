@@ -10,6 +10,7 @@ from tracker.model.combatant import Combatant, Item, with_stats
 from tracker.model.errors import Refusal
 from tracker.model.fields import parse_number
 from tracker.model.text import listing, parse_name, quote
+from tracker.rules import tags
 from tracker.rules.ask import Ask
 from tracker.rules.commands.args import Args
 from tracker.rules.commands.command import BY, Command, Param, Pick
@@ -85,7 +86,7 @@ def _user(args: Args) -> Combatant:
 
 
 def _chosen(args: Args) -> Item:
-    return args.item("name", _user(args), _at_hand(_user(args)), "thing to use")
+    return args.item("name", _user(args), things.usable(args.fight.game, _user(args)), "thing to use")
 
 
 def use(fight: Fight, args: Args, ask: Ask) -> None:
@@ -177,7 +178,7 @@ def _loot_picks(args: Args) -> list[Pick]:
 
 
 def _nothing_to_use(args: Args) -> str | None:
-    if any(_at_hand(who) for who in args.fight.roster):
+    if any(things.usable(args.fight.game, who) for who in args.fight.roster):
         return None
     return "Nobody has a thing to use; give hands one out."
 
@@ -188,6 +189,21 @@ def _has_several(args: Args) -> bool:
 
 def commands(game: Game) -> tuple[Command, ...]:
     kind = game.kinds[THING]
+    user = replace(BY, prompt="Who uses it?", wanted=_needs_a_user)
+    what = Param(
+        "name",
+        prompt="Use what?",
+        choices=lambda args: _picks(game, things.usable(game, _user(args))),
+        menu="always",
+    )
+    on_whom = Param(
+        "who",
+        "who",
+        optional=True,
+        prompt="On whom?",
+        wanted=lambda args: any(key in _chosen(args).traits for key in ("heal", "damage", "tag")),
+        hostile=lambda args: tags.is_harmful(_chosen(args)),
+    )
     return (
         Command(
             "give",
@@ -213,23 +229,9 @@ def commands(game: Game) -> tuple[Command, ...]:
             "use",
             "Use a thing, and use it up",
             use,
-            params=(
-                Param(
-                    "name",
-                    prompt="Use what?",
-                    choices=lambda args: _picks(game, _at_hand(_user(args))),
-                    menu="always",
-                ),
-                Param(
-                    "who",
-                    "who",
-                    optional=True,
-                    prompt="On whom?",
-                    wanted=lambda args: any(key in _chosen(args).traits for key in ("heal", "damage", "tag")),
-                    hostile=lambda args: "damage" in _chosen(args).traits,
-                ),
-            ),
-            options=(replace(BY, prompt="Who uses it?", wanted=_needs_a_user, comes_first=True),),
+            params=(what, on_whom),
+            options=(user,),
+            steps=(user, what, on_whom),
             key="Q",
             group="Things",
             unavailable=_nothing_to_use,

@@ -111,4 +111,4 @@ def followed(fight: Fight, catalogue: Catalogue, fight_id: str) -> Fight:
                 replace(caught_up, tags=tuple(tags.placed(result, who.id, tag) for tag in caught_up.tags))
             )
     _add_newcomers(result, catalogue)
-    return fight if (result.scene, result.combatants) == (fight.scene, fight.combatants) else result
+    return fight if result.is_same_as(fight) else result

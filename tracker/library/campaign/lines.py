@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
-from tracker.library.campaign.sheet_values import differing
+from tracker.library.campaign.sheet_values import differing, is_minor
 from tracker.library.campaign.takings import NOT_CARRIED, present_sheet
-from tracker.library.campaign.wording import describe_place, is_minor, label
+from tracker.library.campaign.wording import describe_place, label
 from tracker.model.combatant import Combatant
 from tracker.model.places import Place
 from tracker.rules.fight import Fight
@@ -24,7 +24,7 @@ def lines_of(fight: Fight, who: Combatant) -> list[Taken]:
     game, before, after = fight.game, who.base, present_sheet(fight, who)
     changed = [place for place in differing(game, before, after) if place != NOT_CARRIED]
     lines: list[Taken] = []
-    for subject in dict.fromkeys(place.subject for place in changed if not is_minor(place)):
+    for subject in dict.fromkeys(place.subject for place in changed if not is_minor(game, place)):
         name = label(game, subject, before, after)
         if any(line.label.casefold() == name.casefold() for line in lines):
             name = f"{name} {subject.key or subject.part}"

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from tracker.model.combatant import Combatant, Item, Tag, Track, with_item, without_item
 from tracker.model.errors import MAX_NUMBER
-from tracker.model.fields import REFILL, by_name, split_phrases
+from tracker.model.fields import REFILL, Field, split_phrases
 from tracker.model.library.episodes import Held, Whole
 from tracker.model.places import Amount, Place
 from tracker.rules.contract.rules import Rules
@@ -21,12 +21,27 @@ from tracker.rules.tracks import refit
 OWN = ("name", "side", "defend", "note")
 
 
+def _item_field(game: Rules, place: Place) -> Field | None:
+    kind = game.kinds.get(place.key)
+    described = kind.fields_for([place.field]) if kind else ()
+    return next((field for field in described if field.key == place.field), None)
+
+
 def is_amount(game: Rules, place: Place) -> bool:
-    """Whether changes there add up: wounds, pools, phrases, and the count of a thing."""
+    """Whether changes there add up: wounds, pools, phrases, and what an item counts."""
     if place.part == "stat":
         field = game.field_names.get(place.key)
         return field.is_pool if field else not place.key.endswith(REFILL)
-    return place.part in ("lost", "phrase") or (place.key, place.field) == (THING, "count")
+    if place.part == "item":
+        described = _item_field(game, place)
+        return described is not None and described.is_pool
+    return place.part in ("lost", "phrase")
+
+
+def is_minor(game: Rules, place: Place) -> bool:
+    """Whether it is too small to tell on its own, such as what is in which hand."""
+    described = _item_field(game, place) if place.part == "item" else None
+    return described is not None and described.is_minor
 
 
 def _tag(who: Combatant, name: str) -> Tag | None:
@@ -80,7 +95,7 @@ def amount_at(game: Rules, who: Combatant, place: Place) -> int:
 
 
 def still_holds(game: Rules, who: Combatant, place: Place, value: Held) -> bool:
-    """An item is the same one whatever the game has since decided of it, such as whether it is in hand."""
+    """An item is the same one whatever play has done to it since, such as putting it away."""
     now = held(game, who, place)
     if isinstance(now, Whole) and now.item and isinstance(value, Whole) and value.item:
         return _as_written(game, now.item) == _as_written(game, value.item)
@@ -88,8 +103,8 @@ def still_holds(game: Rules, who: Combatant, place: Place, value: Held) -> bool:
 
 
 def _as_written(game: Rules, item: Item) -> Item:
-    inferred = {field.key for field in game.kinds[item.kind].fields if field.inferred}
-    return replace(item, stats={key: n for key, n in item.stats.items() if key not in inferred})
+    minor = {field.key for field in game.kinds[item.kind].fields if field.is_minor}
+    return replace(item, stats={key: n for key, n in item.stats.items() if key not in minor})
 
 
 def _item_places(one: Combatant, other: Combatant) -> Iterator[Place]:
@@ -104,8 +119,7 @@ def _item_places(one: Combatant, other: Combatant) -> Iterator[Place]:
 
 
 def _is_on_the_sheet(game: Rules, place: Place) -> bool:
-    kind = game.kinds.get(place.key)
-    return kind is not None and place.field in ("", "name", *(field.key for field in kind.fields))
+    return place.key in game.kinds and (place.field in ("", "name") or _item_field(game, place) is not None)
 
 
 def differing(game: Rules, one: Combatant, other: Combatant) -> list[Place]:
@@ -224,9 +238,8 @@ def add(fight: Fight, who: Combatant, amount: Amount, like: Sequence[Combatant])
     low, high = 0, MAX_NUMBER
     if place.part == "stat" and place.key in game.field_names:
         low, high = game.field_names[place.key].bounds
-    elif place.field and place.key in game.kinds:
-        described = by_name(game.kinds[place.key].fields).get(place.field)
-        low, high = described.bounds if described else (low, high)
+    elif place.part == "item" and (described := _item_field(game, place)):
+        low, high = described.bounds
     was = amount_at(game, who, place)
     full = full_at(who, place) if place.part != "lost" else None
     if full and all(amount_at(game, each, place) <= full for each in like):

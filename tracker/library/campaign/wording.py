@@ -4,8 +4,7 @@ from collections.abc import Collection, Iterable
 
 from msgspec.structs import replace
 
-from tracker.library.campaign.sheet_values import amount_at, differing, held, put
-from tracker.model import fields
+from tracker.library.campaign.sheet_values import amount_at, differing, held, is_minor, put
 from tracker.model.combatant import Combatant, Item
 from tracker.model.library.episodes import Held, Overwrite, Whole
 from tracker.model.places import Place
@@ -13,25 +12,8 @@ from tracker.rules import tags
 from tracker.rules.contract.rules import ItemKind, Rules
 from tracker.rules.fight import Fight
 from tracker.rules.sheets import sheet
-from tracker.rules.sheets.items import item_summary, owned_item
+from tracker.rules.sheets.items import arrow, item_changes, item_summary, owned_item
 from tracker.rules.sheets.things import THING
-
-
-def arrow(label: str, before: object, after: object) -> str:
-    return f"{label} {before or '–'} → {after or '–'}"
-
-
-def item_changes(kind: ItemKind, before: Item, after: Item) -> list[str]:
-    changes = [arrow("name", before.name, after.name)] if before.name != after.name else []
-    for field in kind.fields:
-        old, new = (fields.shown(field, item.stats, item.traits) for item in (before, after))
-        if old == new:
-            continue
-        if field.is_flag:
-            changes.append(field.label.lower() if new else f"no longer {field.label.lower()}")
-        else:
-            changes.append(arrow(field.key, old, new))
-    return changes
 
 
 def _item(kind: ItemKind, before: Item | None, after: Item | None) -> str:
@@ -46,7 +28,7 @@ def _item(kind: ItemKind, before: Item | None, after: Item | None) -> str:
         return f"{after.name}: {', '.join(item_changes(kind, before, after))}"
     if after is None:
         return f"loses {either.name}"
-    figures = [field for field in kind.fields if not field.inferred]
+    figures = [field for field in kind.fields if not field.is_minor]
     return f"gains {after.name} ({item_summary(replace(kind, fields=tuple(figures)), after)})"
 
 
@@ -73,11 +55,6 @@ def label(game: Rules, place: Place, before: Combatant, after: Combatant) -> str
 def is_private(place: Place) -> bool:
     """Whether it is the GM's own affair, and nothing to tell the players."""
     return place.key == "alias" or (place.part == "own" and place.key in ("note", "defend"))
-
-
-def is_minor(place: Place) -> bool:
-    """Whether it is too small to tell on its own: what is in which hand."""
-    return place.field == "held"
 
 
 def describe_place(game: Rules, place: Place, before: Combatant, after: Combatant) -> str:
@@ -122,7 +99,9 @@ def public_changes(
     game: Rules, before: Combatant, after: Combatant, among: Collection[Place] | None = None
 ) -> list[str]:
     """Those that are fit to tell the players."""
-    places = [place for place in differing(game, before, after) if not (is_private(place) or is_minor(place))]
+    places = [
+        place for place in differing(game, before, after) if not (is_private(place) or is_minor(game, place))
+    ]
     secret = {tag.name.casefold() for tag in (*before.tags, *after.tags) if tag.secret}
     places = [place for place in places if place.part != "tag" or place.name not in secret]
     places = [place for place in places if place.part != "lost" or _shows(place.key, before, after)]
@@ -134,7 +113,7 @@ def displaced(game: Rules, base: Combatant, overwrite: Overwrite) -> str:
     place = overwrite.place
     if (
         overwrite.is_withdrawn
-        or is_minor(place)
+        or is_minor(game, place)
         or overwrite.before in (overwrite.after, held(game, base, place))
     ):
         return ""

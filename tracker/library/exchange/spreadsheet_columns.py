@@ -14,7 +14,6 @@ from tracker.model.fields import Field
 from tracker.model.text import loose, unknown
 from tracker.rules.contract.rules import ItemKind, Rules
 from tracker.rules.sheets import sheet
-from tracker.rules.sheets.things import THING
 
 HEADER_WITHIN = 50
 MOST_COLUMNS = 2000
@@ -99,7 +98,7 @@ def columns_of(game: Rules) -> dict[str, Column]:
             }
             for field in kind.fields:
                 columns[name + simplified(field.key)] = Column(field, kind)
-        if kind.name != THING:  # A column called Count is more likely to count the foes.
+        if kind.has_figure_column:
             columns[main_field(kind).key] = Column(main_field(kind), kind)
     for field in sheet.all_fields(game):
         if field.key in game.tracks:

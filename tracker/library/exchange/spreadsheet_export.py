@@ -22,7 +22,7 @@ def _item_cell(kind: ItemKind, item: Item) -> str:
         return quote(text, always=";" in text)
 
     parts = [quoted(item.name)]
-    for field in kind.fields:
+    for field in kind.fields_for(item.stats):
         if value := fields.shown(field, item.stats, item.traits):
             parts.append(f"{field.key}={quoted(value)}")
         elif field.inferred:

@@ -25,7 +25,7 @@ def _values(described: Iterable[Field], owner: Combatant | Item) -> Table:
 
 
 def _item_table(game: Rules, item: Item) -> Table:
-    return {"name": item.name} | _values(game.kinds[item.kind].fields, item)
+    return {"name": item.name} | _values(game.kinds[item.kind].fields_for(item.stats), item)
 
 
 def _tag_table(tag: Tag) -> Table:

@@ -21,10 +21,6 @@ Position = tuple[int, int, int]
 """A round, the place in the order that comes next, and for an extra turn, which of the round's it is."""
 
 
-def _is_same(one: Fight, other: Fight) -> bool:
-    return (one.scene, one.combatants) == (other.scene, other.combatants)
-
-
 def _as_a_note(played: Played) -> Played:
     """What it could take back stays with the original, which the new correction holds."""
     return replace(played, replaced=None, given_up=()) if played.replaced or played.given_up else played
@@ -89,7 +85,7 @@ class Replay:
 
     def again(self, deeds: Sequence[Deed]) -> None:
         for index, deed in enumerate(deeds):
-            if _is_same(self.fight, deed.before):
+            if self.fight.is_same_as(deed.before):
                 self.as_it_was(deed)
             elif deed.verb in CORRECTIONS:
                 self.played.append(replace(_as_a_note(deed.steps[0]), round=self.fight.scene.round))
@@ -131,7 +127,7 @@ class Replay:
         referee.always_asks = True
         try:
             run = run_action(referee, self.library, self.state)
-            is_alike = not differences(run.fight, deed.after) if is_old else _is_same(run.fight, deed.after)
+            is_alike = not differences(run.fight, deed.after) if is_old else run.fight.is_same_as(deed.after)
             if is_alike and not run.question:
                 return replace(deed.action, meaning=run.meaning)
         except Refusal:

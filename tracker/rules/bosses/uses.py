@@ -26,6 +26,10 @@ def _refilled(item: Item) -> Item:
     return replace(item, stats={key: number for key, number in item.stats.items() if key != "used"})
 
 
+def has_any_left(item: Item) -> bool:
+    return "uses" not in item.stats or item.stats.get("used", 0) < item.stats["uses"]
+
+
 def left(item: Item) -> str:
     uses = item.stats["uses"]
     when = "until a rest" if _period(item) == "rest" else f"this {_period(item)}"

@@ -5,9 +5,12 @@ from typing import TypedDict
 
 from tracker.model.combatant import Combatant
 from tracker.rules import tags
-from tracker.rules.ask import Ask, Option
+from tracker.rules.ask import Ask, Choice, Option
 from tracker.rules.commands.args import Args
+from tracker.rules.fight import Fight
 from tracker.rules.rolls import Term
+
+NOBODY = "nobody"
 
 
 class Aim(TypedDict):
@@ -62,3 +65,28 @@ def share(args: Args, target: int) -> int:
         if any(who.id == target for who in args.many(name)):
             return halves
     return 2
+
+
+def are_enemies(one: Combatant, other: Combatant) -> bool:
+    return (one.side == "foe") != (other.side == "foe")
+
+
+def standing_enemies(fight: Fight, who: Combatant) -> list[Combatant]:
+    return [other for other in fight.roster if are_enemies(who, other) and fight.is_standing(other)]
+
+
+def ask_for_target(
+    fight: Fight, ask: Ask, who: Combatant, what: str, why: str, is_hostile: bool = True
+) -> Combatant | None:
+    """The one that they had in mind will no longer do. The answer may be nobody."""
+    present = [other for other in fight.roster if other.tracks and not other.away]
+    if is_hostile:
+        present = [other for other in present if other.id != who.id]
+    if not present:
+        return None
+    present.sort(key=lambda other: (not fight.is_standing(other), are_enemies(who, other) != is_hostile))
+    prompt = f"{why}. Whom is {what} for?".replace("{", "{{").replace("}", "}}")
+    options = tuple(Option(other.name, other.label) for other in present)
+    ask.about(who)
+    name = ask.choose(Choice("target", prompt, options, unlisted=(NOBODY,), names_someone=True))
+    return next((other for other in present if other.name == name), None)

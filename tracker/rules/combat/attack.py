@@ -33,6 +33,8 @@ def resolve(
 ) -> list[Combatant]:
     """Each target defends in turn; then one damage roll serves for all who were hit, who are returned."""
     first = ask.stake(attacker, blows)
+    if not ask.plays_out:
+        return []
     several = len(blows) > 1
     landed = []
     for stake, (target, blow) in enumerate(blows, first):
@@ -46,7 +48,7 @@ def resolve(
             landing = blow.contest(ask, opening, defence)
         if landing > 0:
             landed.append((stake, target, blow, defence, landing, blow.soak(ask) if several else 0))
-        ask.note(blow.headline(landing), attacker, target, blow.weapon, public=True)
+        ask.note(blow.headline(landing), attacker, target, blow.weapon, tone=blow.tone(landing), public=True)
         if landing <= 0 and aftermath and blow.has_aftermath:
             aftermath(fight, ask, Struck(attacker, target, blow, defence, landing))
     if not landed:

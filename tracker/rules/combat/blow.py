@@ -35,6 +35,8 @@ class Blow(Struct, frozen=True, kw_only=True, cache_hash=True):
     offsets: tuple[Term, ...] = ()
     halves: int = 2
     """How much of the damage this target takes, in halves."""
+    scale: int = 1
+    """What the damage is multiplied by, once the offsets are off."""
     tag: Tag | None = None
     ammo: str = ""
     """The thing that it uses up, one for each target."""
@@ -68,6 +70,14 @@ class Blow(Struct, frozen=True, kw_only=True, cache_hash=True):
         """The log's heading, where {0} is the attacker, {1} the target and {2} the weapon."""
         raise NotImplementedError
 
+    def tone(self, landing: int) -> str:
+        """How that heading stands out, if it should."""
+        return ""
+
+    def adjustment(self, landing: int) -> Offer:
+        """How the GM is offered a change to its damage."""
+        return ADJUST
+
     def weighable(self) -> list[str]:
         """The defences that dice alone decide."""
         return [option.name for option in self.defences]
@@ -79,9 +89,12 @@ class Blow(Struct, frozen=True, kw_only=True, cache_hash=True):
         amount = self.wound(ask, landing, power, soak)
         if self.offsets and amount > 0:
             amount = less_offsets(ask, amount, self.offsets)
+        if self.scale != 1 and amount > 0:
+            amount *= self.scale
+            ask.say("· ×{} = {}", self.scale, amount)
         if self.halves != 2:
             amount = portion(ask, amount, self.halves)
-        return adjusted(ask, amount if amount > 0 else 0)
+        return adjusted(ask, amount if amount > 0 else 0, self.adjustment(landing))
 
 
 def less_offsets(ask: Ask, amount: int, offsets: tuple[Term, ...]) -> int:
@@ -102,8 +115,8 @@ class _Spelled(Struct):
         return spell_out(self.terms).strip()
 
 
-def adjusted(ask: Ask, amount: int) -> int:
-    if change := ask.offer(ADJUST, amount):
+def adjusted(ask: Ask, amount: int, offer: Offer = ADJUST) -> int:
+    if change := ask.offer(offer, amount):
         amount = max(0, amount + change)
         ask.say("· adjusted {:+} = {}", change, amount)
     return amount

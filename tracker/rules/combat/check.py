@@ -24,15 +24,21 @@ class Check(Struct, frozen=True, cache_hash=True):
         ask.say("{} {}", "≥" if total >= target else "<", target)
         return total >= target
 
+    def margin(self, ask: Ask) -> int:
+        """How far the roll beats the opposed one."""
+        assert self.opposed
+        total, theirs = self.total(ask, self.roll), self.total(ask, self.opposed)
+        ask.say("· {} v {}", total, theirs)
+        return total - theirs
+
     def result(self, ask: Ask) -> str:
         """`passes`, `fails`, `wins`, `loses` or `draws`; with nothing to beat, the total."""
-        total = self.total(ask, self.roll)
         if self.opposed:
-            theirs = self.total(ask, self.opposed)
-            ask.say("· {} v {}", total, theirs)
-            if total == theirs:
+            margin = self.margin(ask)
+            if not margin:
                 return "draws"
-            return "wins" if total > theirs else "loses"
+            return "wins" if margin > 0 else "loses"
+        total = self.total(ask, self.roll)
         if self.target is None:
             return f"rolls {total}"
         return "passes" if self.passes(ask, total, self.target) else "fails"

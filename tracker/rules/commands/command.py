@@ -12,6 +12,7 @@ from tracker.model.history import Played
 from tracker.model.text import quote
 from tracker.rules.ask import Ask
 from tracker.rules.combat.blow import Blow
+from tracker.rules.combat.building import Building
 from tracker.rules.commands.args import Args
 from tracker.rules.fight import Fight
 
@@ -66,14 +67,16 @@ class Param(Struct, frozen=True):
     """Keys offer the choices as a numbered menu, instead of completing them as text."""
     wanted: Callable[[Args], bool] | None = None
     """Whether keys should ask for it, given what is known so far."""
-    blank: str = ""
+    blank: str | Callable[[Args], str] = ""
     """What Enter alone stands for."""
     hostile: Callable[[Args], bool] | None = None
     """Whether the cursor should start on an enemy when keys ask who."""
     follows: bool = False
     """The cursor should start on whoever acts next."""
-    comes_first: bool = False
-    """Keys ask for this option before anything else."""
+    suits: Callable[[Combatant], bool] | None = None
+    """The cursor should start on someone, besides the actor, of whom this is true."""
+    otherwise: Callable[[str], Pick | None] | None = None
+    """In a menu, a last choice that stands for whatever has been typed."""
 
 
 class Switch(Struct, frozen=True):
@@ -101,10 +104,19 @@ class Command(Struct, frozen=True):
     """Bare words that turn something on, found in `Args.flags`. Every command also takes `force`."""
     fields: tuple[Field, ...] = ()
     """Sheet values that it takes as `key=value`, found in `Args.edits`."""
+    steps: tuple[Param, ...] = ()
+    """What keys ask, in order, if not just the params and then the options.
+
+    The answer to a step that is neither goes on the line as it stands, so it can be a flag or figures.
+    """
     rest: str = ""
     """What keys ask for the rest of the line."""
+    rest_choices: Callable[[Args], Sequence[Pick]] | None = None
+    """What may be added to it, by arrows or by name."""
     open_keys: bool = False
     """Any `key=value` that is no option goes to `Args.edits` unchecked, for its rule to judge."""
+    pool_prefix: str = ""
+    """Besides its fields, it takes the pools that the GM has named, whose keys start so."""
     key: str = ""
     """The key that starts it on the fight screen."""
     group: str = "Fight"
@@ -127,6 +139,10 @@ class Command(Struct, frozen=True):
     """Ways of doing it, which Tab steps through while a target is chosen."""
     preview: Callable[[Args, Combatant], Sequence[Blow]] | None = None
     """What would be at stake against a candidate."""
+    builds: Callable[[Args], Building | None] | None = None
+    """What it starts or goes on with, that may take several turns."""
+    suggests: Callable[[Combatant], str] | None = None
+    """Why the end of a fight should suggest it for someone, if it should."""
 
     def usage(self, full: bool = True) -> str:
         words = [f"[{p.name.upper()}]" if p.optional else p.name.upper() for p in self.params]

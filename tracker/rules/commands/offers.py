@@ -1,11 +1,14 @@
 """What the commands that amend the last action share."""
 
-from tracker.model.action import Offered, Rolled, step_of
+from functools import partial
+
+from tracker.model.action import Amendment, Offered, Rolled, step_of
 from tracker.model.errors import Refusal
 from tracker.model.history import Played
+from tracker.model.log import LogLine
 from tracker.model.text import listing
 from tracker.rules.commands.args import Args
-from tracker.rules.commands.command import Pick
+from tracker.rules.commands.command import Command, Param, Pick, needs_offer
 from tracker.rules.commands.who import refer_to
 from tracker.rules.fight import Fight
 
@@ -46,3 +49,30 @@ def numbered_roll(played: Played, args: Args) -> str:
     """The key of the roll that `roll` numbers, counting from 1 as `dice=` does."""
     keys = list(played.action.rolls)
     return keys[args.number("roll", len(keys), 1, len(keys)) - 1]
+
+
+def _accept(verb: str, played: Played, args: Args) -> Amendment:
+    offer = pick_offer(played, args, verb)
+    return Amendment(LogLine(f"The GM chooses to {offer.text}", who=(offer.who,)), offer.key, 1)
+
+
+def offer_command(verb: str, help: str, key: str, otherwise: str) -> Command:
+    """The command that takes up an offer."""
+    return Command(
+        verb,
+        help,
+        amend=partial(_accept, verb),
+        params=(
+            Param(
+                "who",
+                "one",
+                optional=True,
+                prompt="Whose?",
+                choices=partial(offered_to, verb),
+                menu="if-several",
+            ),
+        ),
+        key=key,
+        group="Fudging",
+        unavailable=needs_offer(verb, otherwise),
+    )

@@ -9,7 +9,7 @@ from tracker.rules.combat.attack import Struck, resolve
 from tracker.rules.combat.blow import Blow
 from tracker.rules.combat.check import Check
 from tracker.rules.commands.args import Args
-from tracker.rules.commands.command import Param, Switch, Variant
+from tracker.rules.commands.command import Param, Pick, Switch, Variant
 from tracker.rules.fight import Fight
 from tracker.rules.sheets import things
 
@@ -42,6 +42,10 @@ class Combat(ABC):
     @abstractmethod
     def check(self, args: Args, ask: Ask, who: Combatant, opponent: Combatant | None) -> Check:
         """The rolls of a `check`. The stat is `args.text("stat")`, and the opponent's may be `against`."""
+
+    def check_skills(self, fight: Fight, who: Combatant) -> list[Pick]:
+        """The skills that they could add to a check, the best first."""
+        return []
 
     def wind_up(self, fight: Fight, ask: Ask, attacker: Combatant, blow: Blow) -> None:
         """What making this attack does to the attacker, before any roll."""

@@ -4,7 +4,9 @@ from abc import ABC, abstractmethod
 from typing import Any, NamedTuple
 
 from tracker.model.combatant import Combatant
-from tracker.rules.ask import Gamble
+from tracker.model.fields import Field
+from tracker.rules.combat.blow import Blow
+from tracker.rules.combat.building import Buildup
 from tracker.rules.fight import Fight
 
 
@@ -17,8 +19,31 @@ class Row(NamedTuple):
     """A bar: how much, out of how much."""
     tone: str = ""
     """good, warn, bad, mana or dim."""
-    chance: Gamble | None = None
-    """Its odds go after the text. The row is left out when odds are hidden."""
+    buildup: Buildup | None = None
+    """Its chance by next turn goes after the text. The row is left out when odds are hidden."""
+    is_in_panel: bool = False
+    """The turn's panel says it too, so the sheet leaves it out while that is showing."""
+
+
+class Course(NamedTuple):
+    """One thing that whoever's turn it is could do, or go on with."""
+
+    name: str
+    figures: str
+    status: str
+    tone: str
+    text: str
+    buildup: Buildup | None = None
+    """If it can be done, how long it takes."""
+    blow: Blow | None = None
+    is_begun: bool = False
+
+
+class TurnPanel(NamedTuple):
+    """What there is to weigh on a turn that is more than an attack."""
+
+    budgets: list[Row]
+    courses: list[Course]
 
 
 class Display(ABC):
@@ -38,6 +63,14 @@ class Display(ABC):
     @abstractmethod
     def detail_rows(self, fight: Fight, who: Combatant) -> list[Row]:
         """What follows the tracks and tags on the sheet."""
+
+    def turn_panel(self, fight: Fight, who: Combatant, target: Combatant | None) -> TurnPanel | None:
+        """A panel for their own turn, if they need one. Its blows are against the target."""
+        return None
+
+    def setting_for(self, field: Field) -> dict[str, str]:
+        """The scene's traits under which the form should show a sheet while that field is being edited."""
+        return {}
 
     def shows_track(self, who: Combatant, name: str) -> bool:
         """Whether the track is worth a place in the order."""

@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from tracker.model.combatant import Combatant, Item, with_item
-from tracker.model.fields import Field, by_name
+from tracker.model.fields import Field, by_name, own_pool
 from tracker.rules.ask import Ask
 from tracker.rules.rolls import Roll
 
@@ -39,6 +41,18 @@ class ItemKind(Struct, frozen=True):
     """The library can hold one on its own, apart from any sheet."""
     repeats: bool = False
     """Taking it from the library again gives a second one."""
+    has_figure_column: bool = True
+    """A spreadsheet column that is named for its main figure alone, such as Damage, means one of these."""
+    pool_prefix: str = ""
+    """It can also have a cost in any pool whose key starts so."""
+    pay: Callable[[Fight, Ask, Combatant, Item], None] | None = None
+    """Takes what using it costs. With this, `use` can use it."""
+
+    def fields_for(self, keys: Iterable[str]) -> tuple[Field, ...]:
+        """Its fields, and one for each of those keys that names a pool."""
+        prefix = self.pool_prefix
+        pools = [own_pool(prefix, key) for key in keys if prefix and key.startswith(prefix)]
+        return (*self.fields, *(replace(pool, is_pool=False) for pool in pools))
 
 
 class Review(NamedTuple):
@@ -120,6 +134,10 @@ class Rules(ABC):
     def is_beaten(self, fight: Fight, who: Combatant) -> bool:
         """Whether they count as lost to their side, even if they still take turns."""
         return who.down
+
+    def is_immune(self, who: Combatant, track: str) -> bool:
+        """Whether attacks and things leave that track of theirs alone."""
+        return False
 
     def equip(self, ask: Ask, who: Combatant, item: Item, old: Item | None, typed: set[str]) -> Combatant:
         """The combatant with a new item, or an edit of `old`. `typed` holds the keys that the GM gave."""

@@ -19,7 +19,8 @@ def new_item(kind: ItemKind, name: str) -> Item:
 
 
 def edit_item(kind: ItemKind, item: Item, edits: Iterable[Edit]) -> Item:
-    named = fields.by_name(kind.fields)
+    edits = list(edits)
+    named = fields.by_name(kind.fields_for(edit.key for edit in edits))
     name, stats, traits = item.name, item.stats.copy(), item.traits.copy()
     for change in edits:
         if change.key == "name":
@@ -35,7 +36,7 @@ def item_summary(kind: ItemKind, item: Item) -> str:
     """`damage 1d6+STR, hit 14, ranged`."""
     return ", ".join(
         field.key if field.is_flag else f"{field.key} {value}"
-        for field in kind.fields
+        for field in kind.fields_for(item.stats)
         if (value := fields.shown(field, item.stats, item.traits))
     )
 
@@ -55,7 +56,8 @@ def give_item(
     for edit in edits:
         if edit.operator != "=":
             who = with_gain(who, Place("item", item.kind, item.name.casefold(), edit.key), edit.applied_to(0))
-    return game.equip(ask, who, item, old, {edit.key for edit in edits}), item
+    who = game.equip(ask, who, item, old, {edit.key for edit in edits})
+    return who, owned_item(who, item.kind, item.name) or item
 
 
 def another(who: Combatant, item: Item) -> Item:
@@ -65,3 +67,20 @@ def another(who: Combatant, item: Item) -> Item:
         number += 1
         name = f"{item.name[: MAX_NAME - 4]} {number}"
     return replace(item, name=name)
+
+
+def arrow(label: str, before: object, after: object) -> str:
+    return f"{label} {before or '–'} → {after or '–'}"
+
+
+def item_changes(kind: ItemKind, before: Item, after: Item) -> list[str]:
+    changes = [arrow("name", before.name, after.name)] if before.name != after.name else []
+    for field in kind.fields_for(before.stats | after.stats):
+        old, new = (fields.shown(field, item.stats, item.traits) for item in (before, after))
+        if old == new:
+            continue
+        if field.is_flag:
+            changes.append(field.label.lower() if new else f"no longer {field.label.lower()}")
+        else:
+            changes.append(arrow(field.key, old, new))
+    return changes

@@ -17,8 +17,8 @@ def for_library(game: Rules, who: Combatant, name: str, hurt: bool = False) -> C
     own = bare(game, who)
     items = []
     for kind in game.item_kinds:
-        keys = {field.key for field in kind.fields}
         for item in who.owned(kind.name):
+            keys = {field.key for field in kind.fields_for(item.stats)}
             item = uses.after_a_fight(item)
             items.append(replace(item, stats={key: n for key, n in item.stats.items() if key in keys}))
     sheet = Combatant(

@@ -61,9 +61,7 @@ def _named(game: Rules) -> dict[str, Field]:
 
 def _pool_field(game: Rules, key: str) -> Field:
     pool = key.removesuffix(fields.REFILL)
-    field = fields.number(
-        pool, parse_name(pool.removeprefix(game.pool_prefix)), section="Pools", is_pool=True
-    )
+    field = fields.own_pool(game.pool_prefix, pool)
     return field if key == pool else fields.refill(field)
 
 

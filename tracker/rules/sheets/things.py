@@ -1,8 +1,13 @@
 """Things: whatever is counted and used up, such as potions, arrows and coin."""
 
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
 from tracker.model import fields
 from tracker.model.combatant import Combatant, Item, with_item, with_stats, without_item
 from tracker.model.errors import MAX_NUMBER
+from tracker.model.fields import Field
 from tracker.rules import tags
 from tracker.rules.ask import Ask
 from tracker.rules.combat.blow import adjusted
@@ -12,23 +17,35 @@ from tracker.rules.rolls import roll_of
 from tracker.rules.tracks import harm, heal
 
 THING = "thing"
-COUNT = fields.number("count", "Count", 1)
+COUNT = fields.number("count", "Count", 1, is_pool=True)
 AMMO = fields.words("ammo", "Ammunition", "the thing that each attack uses up")
+
+
+def effect_fields(tracks: Sequence[str]) -> tuple[Field, ...]:
+    """What `use` reads from whatever is used, besides its tag."""
+    return (
+        fields.dice("heal", "Heal"),
+        fields.dice("damage", "Damage"),
+        fields.choice("track", "Track", tracks, hint=f"healed or harmed; empty: {tracks[0]}"),
+        replace(fields.words("effect", "Effect"), aliases=("text",)),
+    )
 
 
 def kind_for(game: Rules) -> ItemKind:
     described = (
         COUNT,
-        fields.dice("heal", "Heal"),
-        fields.dice("damage", "Damage"),
-        fields.choice(
-            "track", "Track", list(game.tracks), hint=f"healed or harmed; empty: {game.first_track}"
-        ),
-        fields.words("effect", "Effect"),
+        *effect_fields(list(game.tracks)),
         fields.number("refill", "Count at rest", hint="a rest refills it to this"),
         *tags.ITEM_FIELDS,
     )
-    return ItemKind(THING, described, "Potion 2 heal=2d4+2", positional=("count",))
+    return ItemKind(
+        THING,
+        described,
+        "Potion 2 heal=2d4+2",
+        positional=("count",),
+        has_figure_column=False,  # A column called Count is more likely to count the foes.
+        pay=lambda fight, ask, user, thing: add(fight, ask, user, thing, -1),
+    )
 
 
 def find_thing(who: Combatant, name: str) -> Item | None:
@@ -69,8 +86,15 @@ def use_ammo(fight: Fight, ask: Ask, who: Combatant, name: str, count: int) -> N
     add(fight, ask, who, find_thing(fight.latest(who), name) or Item(THING, name), -count)
 
 
+def usable(game: Rules, who: Combatant) -> list[Item]:
+    """Their things that have not run out, and whatever else of theirs the game lets them use."""
+    kinds = [kind.name for kind in game.item_kinds if kind.pay]
+    return [item for item in who.items if item.kind in kinds and item.stats.get("count", 1)]
+
+
 def use(fight: Fight, ask: Ask, user: Combatant, thing: Item, everyone: list[Combatant]) -> None:
-    add(fight, ask, user, thing, -1)
+    if pay := fight.game.kinds[thing.kind].pay:
+        pay(fight, ask, user, thing)
     if effect := thing.traits.get("effect"):
         ask.say("· {}", effect)
     elif not thing.traits:
@@ -82,7 +106,10 @@ def use(fight: Fight, ask: Ask, user: Combatant, thing: Item, everyone: list[Com
         amount = max(0, ask.roll(roll_of("damage", dice)))
         for who in everyone:
             ask.about(who, who)
-            harm(fight, ask, who, track, adjusted(ask, amount), user)
+            if fight.game.is_immune(who, track):
+                ask.note("{} is immune", who, public=True)
+            else:
+                harm(fight, ask, who, track, adjusted(ask, amount), user)
     if dice := thing.traits.get("heal"):
         ask.about(user)
         amount = max(0, ask.roll(roll_of("healing", dice)))
@@ -91,3 +118,17 @@ def use(fight: Fight, ask: Ask, user: Combatant, thing: Item, everyone: list[Com
     if tag := tags.tag_from(thing):
         for who in everyone:
             tags.inflict(fight, ask, who, tag)
+
+
+def effect_in_words(game: Rules, item: Item) -> str:
+    """What a thing, a spell or the like does: its figures, and then its own text."""
+    traits, parts = item.traits, []
+    track = f" {traits['track']}" if "track" in traits else ""
+    if "damage" in traits:
+        parts.append(f"{traits['damage']}{track} damage")
+    if "heal" in traits:
+        parts.append(f"heals {traits['heal']}{track}")
+    if tag := tags.tag_from(item):
+        does = ", ".join(tags.effects(game, tag))
+        parts.append(tag.name + (f" {tag.round}" if tag.round else "") + (f" ({does})" if does else ""))
+    return " · ".join(filter(None, (", ".join(parts), traits.get("effect"))))

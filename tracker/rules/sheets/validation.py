@@ -65,7 +65,8 @@ def check_sheet(fight: Fight, who: Combatant) -> None:
         raise Refusal(f"{who.name}'s tags change a stat that {game.title} does not have")
     for earlier in filter(None, (who.base, who.kept)):
         check_sheet(Fight.new(game), earlier)
-    if who.side != "event" and not who.tracks.keys() >= game.maxima(fight, who).keys():
+    in_use = {*game.tracks, *(game.track_key(fight, who, name) for name in game.tracks)}
+    if who.side != "event" and not who.tracks.keys() >= in_use:
         raise Refusal(f"{who.name} lacks a track")
 
 

@@ -8,6 +8,7 @@ from tracker.library.campaign.lines import Taken
 from tracker.library.campaign.outcome import outcome_of
 from tracker.library.campaign.wording import is_private
 from tracker.library.journal import still_standing
+from tracker.model.combatant import Combatant
 from tracker.model.errors import Refusal
 from tracker.model.text import listing, quote
 from tracker.play.gate import Gate
@@ -86,10 +87,13 @@ class EndScreen(FightControls):
 
     def _for_one(self) -> list[str]:
         """The commands that act on the character under the cursor."""
-        return ["loot", *(command.name for command in advancing_commands(self.opened.game)), "give"]
+        game = self.opened.game
+        suggested = [command for command in game.commands if command.suggests]
+        return ["loot", *(command.name for command in (*advancing_commands(game), *suggested)), "give"]
 
     def on_key(self, key: str) -> None:
         action = self.keys.by_key.get(key)
+        labelled = [n for n, row in enumerate(self.rows) if row.parting.who.label == key]
         if (moved := step(key, self.row, len(self.rows))) is not None:
             self.row = moved
         elif key in ("escape", "enter", "q"):
@@ -98,9 +102,7 @@ class EndScreen(FightControls):
             self._toggle()
         elif key == "n":
             self._ask_next()
-        elif labelled := [
-            n for n, row in enumerate(self.rows) if key.isdigit() and row.parting.who.label == key
-        ]:
+        elif labelled and not (action and action.name in (*self._for_one(), "rest")):
             self.row = labelled[0]
         elif action:
             self.perform(action)
@@ -109,7 +111,7 @@ class EndScreen(FightControls):
 
     def perform(self, action: Command | Shortcut) -> None:
         if isinstance(action, Command) and action.name in self._for_one():
-            Wizard(self, action, refer_to([self._chosen().parting.who])).advance()
+            Wizard(self, action, refer_to([self._meant_for(action)])).advance()
         elif action.name == "rest":
             self._rest()
         elif action.name == "undo" and self._rests[-1:] == [self.opened.state.past.depth]:
@@ -134,6 +136,11 @@ class EndScreen(FightControls):
         if not self.rows:
             raise Refusal("Nobody here goes on to another fight.")
         return self.rows[self.row]
+
+    def _meant_for(self, command: Command) -> Combatant:
+        """Whoever is under the cursor, unless the command is suggested only for someone else."""
+        everyone = [row.parting.who for row in (self._chosen(), *self.rows)]
+        return next((who for who in everyone if command.suggests and command.suggests(who)), everyone[0])
 
     def _toggle(self) -> None:
         parting, taken = self._chosen()
@@ -183,7 +190,7 @@ class EndScreen(FightControls):
         if taken is None:
             remark = parting.remark or ("" if parting.lines else "is unchanged")
             name = ((f"{parting.who.label} ", "key"), (f"{parting.who.name}  ", "pc"), (remark, "dim"))
-            return list(draw.wrap(name, width, 4))
+            return draw.wrapped([name, *self._suggestions(parting.who)], width, 4)
         if taken.is_left:
             return list(draw.wrap(plain(f"  ✗ {taken.text} · left behind", "dim"), width, 4))
         text = f"{taken.label} has changed" if is_private(taken.subject) else taken.text
@@ -191,6 +198,19 @@ class EndScreen(FightControls):
         if theirs := parting.displaced.get(taken.subject):
             line += plain(f" · replaces {theirs} from elsewhere", "warn")
         return list(draw.wrap(line, width, 4))
+
+    def _suggestions(self, who: Combatant) -> list[Line]:
+        lines: list[Line] = []
+        for command in self.opened.game.commands:
+            if why := command.suggests and command.suggests(who):
+                key = self.keys.key_of[command.name] or f":{command.name}"
+                lines.append(((f"  ★ {why}. ", "mana"), (key, "key"), (f" to {command.name}", "mana")))
+        return lines
+
+    def _worth_a_hint(self) -> list[str]:
+        """A suggestion names its own key, where it is made."""
+        suggested = [command.name for command in self.opened.game.commands if command.suggests]
+        return [name for name in self._for_one() if name not in suggested]
 
     def _takings_box(self, width: int, height: int) -> list[Line]:
         lines: list[Line] = []
@@ -260,5 +280,7 @@ class EndScreen(FightControls):
                 hints.append(("space", "take along" if taken.is_left else "leave"))
             else:
                 hints.append(("", "↓ choose"))
-            hints += [(key_of[name], name) for name in ("rest", *self._for_one(), "undo") if key_of[name]]
+            hints += [
+                (key_of[name], name) for name in ("rest", *self._worth_a_hint(), "undo") if key_of[name]
+            ]
         return [*hints, ("n", "next fight"), ("escape", "back")]

@@ -5,6 +5,7 @@ from functools import partial
 from tracker.analysis.forecast import Forecast, percent
 from tracker.analysis.odds import best_defence
 from tracker.model.action import Action
+from tracker.model.combatant import Combatant
 from tracker.model.errors import Refusal
 from tracker.model.text import listing
 from tracker.play import prospects
@@ -12,6 +13,7 @@ from tracker.play.question import ACCEPT, Question, is_defence
 from tracker.rules.ask import Choice
 from tracker.rules.combat.blow import Blow
 from tracker.ui.fight.controls import FightControls
+from tracker.ui.fight.picker import Picker
 from tracker.ui.kit import draw
 from tracker.ui.kit.draw import BLANK, Line, plain
 from tracker.ui.kit.prompts import Hints, Prompt
@@ -169,3 +171,18 @@ class Asking(Prompt):
             elif is_defence(self.question.key):
                 hints += [("enter", "least damage ★"), (key_of["chart"], "chart")]
         return [*hints, ("escape", "back"), (key_of["quit"], "quit")]
+
+
+def prompt_for(screen: FightControls, question: Question, action: Action) -> Prompt:
+    """A combatant is chosen in the order, like any other target."""
+    choice, fight = question.choice, screen.opened.fight
+    if not (choice and choice.names_someone):
+        return Asking(screen, question, action)
+
+    def accept(found: list[Combatant]) -> None:
+        screen.run(f"@{found[0].label}")
+
+    start = next((who.id for who in fight.roster if who.label == choice.options[0].key), fight.scene.order[0])
+    picker = Picker(screen, action.line, question.prompt, start, accept, screen.step_back)
+    picker.nobody = lambda: screen.run(choice.unlisted[0])
+    return picker

@@ -10,12 +10,14 @@ from tracker.play.gate import Gate
 from tracker.play.outcome import Outcome
 from tracker.play.question import Stake
 from tracker.play.seen import Seen
+from tracker.rules.combat.aiming import are_enemies
 from tracker.rules.commands.command import Command
 from tracker.ui.fight.order_panel import OrderPanel
 from tracker.ui.kit.keymap import Keymap, Shortcut
 from tracker.ui.kit.screen import Screen
 from tracker.ui.kit.stack import ScreenStack
 from tracker.ui.panels.sheet import SheetCache
+from tracker.ui.panels.turn_panel import TurnPanelView
 
 ALWAYS_WORK = ("quit", "help", "chart", "odds")
 
@@ -28,6 +30,7 @@ class FightControls(Screen, ABC):
         self.opened = opened
         self.keys = Keymap(opened.game, stack.settings.keys)
         self.order, self.sheets = OrderPanel(), SheetCache(stack.odds)
+        self.turn_panel = TurnPanelView(stack.odds)
         self.cursor: int | None = None
         """Where the GM moved the cursor. With None, it follows the turn."""
         self.marks: dict[int, str] = {}
@@ -56,6 +59,15 @@ class FightControls(Screen, ABC):
         if self.cursor in fight.scene.order:
             return fight.combatants[self.cursor]
         return fight.current or fight.roster[0]
+
+    def likely_target(self, actor: Combatant) -> Combatant | None:
+        """The enemy under the cursor; else their last target, or the first enemy standing."""
+        fight = self.opened.fight
+        for id in (self.cursor, self.last_targets.get(actor.id), *fight.scene.order):
+            who = fight.combatants.get(id or 0)
+            if who and are_enemies(actor, who) and fight.is_standing(who):
+                return who
+        return None
 
     def passes_through(self, key: str, *also: str) -> bool:
         """Do what the key does, if it is one that works in the middle of a question."""

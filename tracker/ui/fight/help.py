@@ -27,7 +27,7 @@ def help_page(screen: FightControls) -> Page:
 
 
 def _help_lines(fight: Fight, keys: Keymap, width: int, height: int) -> list[Line]:
-    rules = ", ".join(f"{name} {value}" for name, value in fight.scene.rules.items())
+    rules = ", ".join(f"{name} {value}" for name, value in fight.house_rules.items())
     notes = [plain(text) for text in games.of(fight).display.reference]
     notes += [plain(text, "dim") for text in (f"House rules: {rules}", *_HOW)]
     notes = draw.wrapped(notes, width, 2)

@@ -4,30 +4,65 @@ from tracker.model.combatant import Combatant
 from tracker.model.log import LogLine
 from tracker.play.gate import Gate
 from tracker.play.question import ACCEPT
+from tracker.rules.combat.aiming import are_enemies
 from tracker.ui.fight.controls import FightControls
 from tracker.ui.fight.picker import Picker
 from tracker.ui.kit import draw
 from tracker.ui.kit.draw import Line, plain
+from tracker.ui.kit.prompts import Menu
 from tracker.ui.panels.log_lines import drawn
 from tracker.ui.panels.sheet import sheet_box
 
 WIDE = 110
 """From this width the sheets take the whole height, beside the order and the log."""
+LEAST_ORDER = 6
+LEAST_LOG = 4
 
 
 def body(screen: FightControls, width: int, height: int) -> list[Line]:
-    count = len(screen.opened.fight.scene.order)
-    if width >= WIDE:
-        side = min(56, width // 3)
-        top = min(max(count + 3, 6), height - max(5, height // 3))
-        left = order_box(screen, width - side, top) + log_box(screen.opened, width - side, height - top)
-        return draw.beside(left, sheet_boxes(screen, side, height))
-    side = narrow_sheet_width(width, len(screen.opened.game.tracks))
-    top = min(max(count + 3, 11), max(height - max(5, height // 4), min(10, height)))
-    if height - top < 3:  # The log would be all border.
-        top = height
-    panels = draw.beside(order_box(screen, width - side, top), sheet_boxes(screen, side, top) if side else [])
-    return panels + log_box(screen.opened, width, height - top)
+    count, is_wide = len(screen.opened.fight.scene.order), width >= WIDE
+    side = min(56, width // 3) if is_wide else narrow_sheet_width(width, len(screen.opened.game.tracks))
+    below = width - side if is_wide else width
+    middle = _turn_panel_box(screen, below, height)
+    left = height - len(middle)
+    if middle:
+        # While the GM is choosing, the order matters more than what has happened.
+        top = min(count + 3, left if screen.prompt else left - LEAST_LOG)
+    elif is_wide:
+        top = min(max(count + 3, 6), left - max(5, left // 3))
+    else:
+        top = min(max(count + 3, 11), left - max(5, left // 4))
+    top = max(top, min(LEAST_ORDER if middle or is_wide else 10, left))
+    if left - top < 3:  # The log would be all border.
+        top = left
+    order, rest = order_box(screen, width - side, top), middle + log_box(screen.opened, below, left - top)
+    if is_wide:
+        return draw.beside(order + rest, sheet_boxes(screen, side, height, beside_panel=bool(middle)))
+    sheets = sheet_boxes(screen, side, top, beside_panel=bool(middle)) if side else []
+    return draw.beside(order, sheets) + rest
+
+
+def _turn_panel_box(screen: FightControls, width: int, height: int) -> list[Line]:
+    """It makes way for a menu, which lists the same things, and for a question, which needs the log."""
+    fight, prompt = screen.opened.fight, screen.active_prompt()
+    who = fight.current
+    if (
+        who is None
+        or not who.tracks
+        or fight.scene.ended
+        or screen.opened.question
+        or isinstance(prompt, Menu)
+    ):
+        return []
+    target = fight.combatants.get(prompt.cursor) if isinstance(prompt, Picker) else None
+    if not (target and target.tracks and are_enemies(who, target)):
+        target = screen.likely_target(who)
+    panel = screen.turn_panel.draw(fight, who, target, width)
+    most = height - LEAST_ORDER
+    if panel is None or most < 3:
+        return []
+    comfortable = max(panel.least_height, most - (2 if prompt else LEAST_LOG))
+    return panel.box(width, min(comfortable, most), screen.keys.key_of["view"])
 
 
 def narrow_sheet_width(width: int, tracks: int) -> int:
@@ -68,13 +103,13 @@ def _in_view(screen: FightControls) -> list[Combatant]:
     return [fight.combatants[id] for id in dict.fromkeys(ids) if id and id in order]
 
 
-def sheet_boxes(screen: FightControls, width: int, height: int) -> list[Line]:
+def sheet_boxes(screen: FightControls, width: int, height: int, *, beside_panel: bool = False) -> list[Line]:
     """As many whole sheets as fit, one under another."""
     fight = screen.opened.fight
     boxes: list[tuple[Combatant, list[Line]]] = []
     left = height
     for who in _in_view(screen):
-        lines = screen.sheets.lines(fight, who, width - 4)
+        lines = screen.sheets.lines(fight, who, width - 4, beside_panel and who.id == fight.scene.turn)
         if boxes and len(lines) + 2 > left:
             break
         boxes.append((who, lines))

@@ -22,6 +22,8 @@ class Aside(NamedTuple):
 
     heading: str
     of: Callable[[Combatant], Line]
+    track: str
+    """The one under attack, which never gives up its column."""
 
 
 class TrackColumn(NamedTuple):
@@ -76,7 +78,7 @@ class OrderPanel:
         self._focus = focus, scene.round
         shown = [fight.combatants[id] for id in scene.order[self.top : self.top + height - 1]]
         heading = aside.heading if aside else ""
-        columns = _columns(fight, shown, width, len(heading))
+        columns = _columns(fight, shown, width, len(heading), aside.track if aside else "")
         lines, rows = [_header(fight, columns, heading)], {}
         acting = None if scene.ended else scene.turn
         common = columns, scene.rules, scene.traits, scene.holding, scene.interrupted
@@ -104,7 +106,7 @@ class OrderPanel:
         return lines, draw.more(self.top, height - 1, len(scene.order))
 
 
-def _columns(fight: Fight, shown: list[Combatant], width: int, aside: int) -> Columns:
+def _columns(fight: Fight, shown: list[Combatant], width: int, aside: int, attacked: str) -> Columns:
     game = games.of(fight)
     creatures = [who for who in shown if who.tracks]
     tracks = []
@@ -116,7 +118,7 @@ def _columns(fight: Fight, shown: list[Combatant], width: int, aside: int) -> Co
     spare = width - label - 9 - sum([figures + 1 for _, figures in tracks])
     longest = max([draw.width_of(who.name) for who in shown], default=4)
     while aside and len(tracks) > 1 and spare - aside < min(longest, 9) + 1:
-        spare += tracks.pop()[1] + 1
+        spare += tracks.pop(-2 if tracks[-1][0] == attacked else -1)[1] + 1
     name_width = max(4, min(longest, spare - (aside or 7) - 1, max(16, width // 3)))
     tags_width = width // 5 if width > 50 else 8
     bars = _bar_widths(len(tracks), spare - name_width - 1 - (aside or tags_width))

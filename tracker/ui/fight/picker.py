@@ -42,7 +42,10 @@ class Picker(Prompt):
         self.variants: Sequence[Variant] = ()
         self.variant = 0
         self.preview: Preview | None = None
+        self.nobody: Callable[[], object] | None = None
+        """What to do if the GM chooses nobody, where that is an answer."""
         self.name: TypingLine | None = None
+        self._tracks: dict[int, str] = {}
         self._marking = False
         self._label = ""
         """The start of a label of several keys."""
@@ -76,6 +79,8 @@ class Picker(Prompt):
             self.cursor = order[moved]
         elif key == "enter":
             self._take([] if self.marks else [fight.combatants[self.cursor]])
+        elif key == "-" and self.nobody:
+            self.nobody()
         elif key == "/":
             self.name = TypingLine()
         elif key in ("tab", "shift+tab") and self.variants:
@@ -157,7 +162,16 @@ class Picker(Prompt):
                 return BLANK
             return plain(f"{percent(found.lands):>4}{found.mean:5.1f}{percent(found.empties):>5}")
 
-        return Aside(f" Hit  Avg {word[:4].title()}", odds)
+        return Aside(f" Hit  Avg {word[:4].title()}", odds, self._track_at_stake())
+
+    def _track_at_stake(self) -> str:
+        """The one that the chosen way of attacking would harm."""
+        who = self._state.fight.combatants.get(self.cursor)
+        if self.variant not in self._tracks and self.preview and who and who.tracks:
+            with suppress(Refusal):
+                blows = self.preview(self.chosen_variant, who)
+                self._tracks[self.variant] = blows[0].track if blows else ""
+        return self._tracks.get(self.variant, "")
 
     def lines(self, width: int) -> list[Line]:
         combatants = self.screen.opened.fight.combatants
@@ -183,6 +197,8 @@ class Picker(Prompt):
         if self.name is not None:
             return super().hints()
         hints = [("/", "name")]
+        if self.nobody:
+            hints.append(("-", "nobody"))
         if self.several:
             hints += [("space", "mark"), (",", "+label marks"), ("*", "whole side")]
         if self.can_scale and self.marks:

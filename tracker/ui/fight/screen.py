@@ -9,10 +9,11 @@ from tracker.model.errors import Refusal
 from tracker.play.gate import Gate
 from tracker.play.open_fight import OpenFight
 from tracker.play.outcome import Outcome
+from tracker.play.question import Question
 from tracker.rules import turns
 from tracker.rules.commands.command import Command, Pick
 from tracker.ui.fight import layout, shortcuts
-from tracker.ui.fight.asking import Asking
+from tracker.ui.fight.asking import prompt_for
 from tracker.ui.fight.controls import FightControls
 from tracker.ui.fight.idle_strip import advice, idle_strip
 from tracker.ui.fight.picker import Picker
@@ -45,7 +46,8 @@ class FightScreen(FightControls):
     def __init__(self, stack: ScreenStack, opened: Gate) -> None:
         super().__init__(stack, opened)
         self._hints: Hints = []
-        self._asking: Asking | None = None
+        self._asked: Question | None = None
+        self._asking: Prompt | None = None
         stack.clock = self.clock = TurnClock() if stack.settings.clock else None
         if not stack.history:
             recent = opened.state.past.recent[-20:]
@@ -78,8 +80,9 @@ class FightScreen(FightControls):
         question, pending = opened.question, opened.state.pending
         if not (question and pending):
             self._asking = None
-        elif self._asking is None or self._asking.question is not question:
-            self._asking = Asking(self, question, pending.action)
+        elif self._asked is not question:
+            self._asking = prompt_for(self, question, pending.action)
+        self._asked = question
 
     def has_news(self) -> bool:
         return bool(self.clock and self.stack.top is self and self.clock.has_ticked())

@@ -12,22 +12,23 @@ from tracker.play import prospects
 from tracker.rules import turns
 from tracker.rules.combat.blow import Blow
 from tracker.rules.commands.args import Args
-from tracker.rules.commands.command import Command, Param, Pick, Variant
+from tracker.rules.commands.command import Command, Param, Variant
 from tracker.rules.commands.who import refer_to
 from tracker.ui.fight.controls import FightControls
 from tracker.ui.fight.picker import Picker
 from tracker.ui.kit.prompts import Menu, Prompt
-from tracker.ui.kit.word_prompt import WordPrompt
+from tracker.ui.kit.word_prompt import RestPrompt, WordPrompt
 
 
 class Wizard:
     def __init__(self, screen: FightControls, command: Command, *words: str) -> None:
         """`words` answer its first questions."""
         self.screen, self.opened, self.command = screen, screen.opened, command
-        self.steps = [param for param in (*command.params, *command.options) if param.prompt]
-        self.steps.sort(key=lambda param: not param.comes_first)
+        self.steps = [param for param in command.steps or (*command.params, *command.options) if param.prompt]
         if command.rest:
-            self.steps.append(Param("", "text", optional=True, prompt=command.rest))
+            self.steps.append(
+                Param("", "text", optional=True, prompt=command.rest, choices=command.rest_choices)
+            )
         self.words = list(words)
         self.asked: list[tuple[int, Prompt]] = []
         """Each question so far, with how many words came before it."""
@@ -37,7 +38,7 @@ class Wizard:
         self.seen = self.opened.seen()
 
     def line(self, *more: str) -> str:
-        return " ".join(filter(None, [self.verb, *self.words, *more]))
+        return " ".join(filter(str.strip, [self.verb, *self.words, *more]))
 
     def args(self, *more: str) -> Args:
         args = self.opened.args()
@@ -52,15 +53,16 @@ class Wizard:
                 self.words.append("")
                 continue
             picks = list(param.choices(args)) if param.menu and param.choices else []
-            if param.menu and not picks:
+            if param.menu and not (picks or param.otherwise):
                 raise Refusal(f"There is no {param.name} to choose for {self.line()}.")
             if len(picks) == 1 and param.menu == "if-several":
                 self.words.append(picks[0].word)
                 continue
             question = param.prompt if isinstance(param.prompt, str) else param.prompt(args)
             prompt: Prompt
-            if picks:
-                prompt = Menu(self._title(), question, picks, partial(self._take_pick, picks), self.back)
+            if param.menu:
+                prompt = Menu(self._title(), question, picks, lambda pick: self._take(pick.word), self.back)
+                prompt.otherwise = param.otherwise
             elif param.kind in ("who", "one"):
                 prompt = self._picker(param, question, args)
             else:
@@ -92,9 +94,6 @@ class Wizard:
             del self.words[count:], self.asked[asked:]
             self.verb = self.command.name
             raise
-
-    def _take_pick(self, picks: list[Pick], index: int) -> None:
-        self._take(picks[index].word)
 
     def back(self) -> None:
         self.asked.pop()
@@ -133,19 +132,21 @@ class Wizard:
                 raise Refusal("Type an answer, or press Esc to go back.")
             self._take(self._keyed(param, text), verb)
 
-        prompt = WordPrompt(self._title(), question, accept, self.back)
-        prompt.blank = param.blank
+        prompt = (WordPrompt if param.name else RestPrompt)(self._title(), question, accept, self.back)
+        prompt.blank = param.blank if isinstance(param.blank, str) else param.blank(args)
         prompt.switches = self.command.switches
-        prompt.preview = self._preview
+        prompt.preview = partial(self._preview, param)
         if param.choices:
             prompt.picks = {pick.name: pick for pick in param.choices(args)}
             prompt.name_in = partial(self._name_in, param)
             prompt.completes = param.kind != "number"
         return prompt
 
-    def _preview(self, text: str) -> str:
+    def _preview(self, param: Param, text: str) -> str:
         """What finishing the line with this text would do, where that needs no dice."""
-        engine, state, line = self.opened.engine, self.opened.state, self.line(text)
+        engine, state, line = self.opened.engine, self.opened.state, self.line(self._keyed(param, text))
+        if self.command.builds and param.blank:
+            return self.screen.stack.odds.get((self.screen.moment, line), partial(self._timing, line)) or ""
         if self.command.shows_chance:
             passes = self.screen.stack.odds.get(
                 (self.screen.moment, line), partial(prospects.of_line, engine, state, line)
@@ -158,6 +159,12 @@ class Wizard:
             return engine.execute(state, None, line).lines[0].working
         except Refusal:
             return ""
+
+    def _timing(self, line: str) -> str:
+        args = self.opened.args()
+        parser.read(self.command, line, args)
+        building = self.command.builds(args) if self.command.builds else None
+        return forecast.timing_in_words(building.buildup, most=3) if building else ""
 
     def _picker(self, param: Param, question: str, args: Args) -> Picker:
         command, line, state = self.command, self.line(), self.opened.state
@@ -200,9 +207,7 @@ class Wizard:
             return screen.focus().id
         if param.follows and (following := turns.upcoming(fight)):
             return following[0].id
-        if is_hostile:
-            standing = filter(fight.is_standing, fight.roster)
-            enemies = [who.id for who in standing if (who.side == "foe") != (actor.side == "foe")]
-            last = screen.last_targets.get(actor.id, 0)
-            return last if last in enemies else next(iter(enemies), actor.id)
-        return actor.id
+        if param.suits:
+            return next((who.id for who in fight.roster if who is not actor and param.suits(who)), actor.id)
+        target = screen.likely_target(actor) if is_hostile else None
+        return (target or actor).id

@@ -105,20 +105,30 @@ class Menu(Prompt):
         title: str,
         question: str,
         picks: Sequence[Pick],
-        accept: Callable[[int], None],
+        accept: Callable[[Pick], None],
         back: Callable[[], None],
     ) -> None:
         self.title, self.question, self.picks, self.accept, self.back = title, question, picks, accept, back
         self.cursor = 0
         self.typed = ""
+        self.otherwise: Callable[[str], Pick | None] | None = None
+        """A last choice, that stands for whatever has been typed."""
 
-    def _found(self, typed: str) -> list[int]:
-        return [index for index, pick in enumerate(self.picks) if loose(typed) in loose(pick.name)]
+    def _found(self) -> list[Pick]:
+        typed = self.typed.strip()
+        found = [pick for pick in self.picks if loose(self.typed) in loose(pick.name)]
+        if self.otherwise and typed and all(pick.name.casefold() != typed.casefold() for pick in found):
+            found += filter(None, [self.otherwise(typed)])
+        return found
+
+    def takes_text(self) -> bool:
+        return self.otherwise is not None
 
     def press(self, key: str) -> None:
-        found = self._found(self.typed)
+        found = self._found()
         moved = step({"left": "up", "right": "down"}.get(key, key), self.cursor, len(found))
         typed = self.typed[:-1] if key == "backspace" else self.typed + character(key)
+        is_choosing = key.isdigit() and "=" not in self.typed
         if moved is not None:
             self.cursor = moved
         elif key == "escape":
@@ -127,23 +137,25 @@ class Menu(Prompt):
             raise Refusal(f"There is no {brief(self.typed)} here; Backspace takes letters back.")
         elif key == "enter":
             self.accept(found[self.cursor])
-        elif len(key) == 1 and key in NUMBERS[: len(found)]:
+        elif is_choosing and key in NUMBERS[: len(found)]:
             self.accept(found[NUMBERS.index(key)])
-        elif (typed != self.typed or key == "backspace") and not key.isdigit():
+        elif (typed != self.typed or key == "backspace") and not is_choosing:
             self.typed, self.cursor = typed.lstrip(), 0
         else:
             raise Refusal("Press the number beside your choice, type part of its name, or press Esc.")
 
     def click(self, target: str) -> None:
         if target.startswith("pick:"):
-            self.accept(self._found(self.typed)[int(target.removeprefix("pick:"))])
+            self.accept(self._found()[int(target.removeprefix("pick:"))])
 
     def lines(self, width: int) -> list[Line]:
-        picks = [self.picks[index] for index in self._found(self.typed)]
-        question = plain(self.question + " ") + plain(self.typed, "key")
+        picks = self._found()
+        question = draw.wrap(plain(self.question + " ") + plain(self.typed, "key"), width)
+        if "=" in self.typed and self.otherwise:
+            return list(question)
         if not picks:
-            return [*draw.wrap(question, width), plain("Nothing has that name.", "dim")]
-        return [*draw.wrap(question, width), *pick_lines(picks, self.cursor, width, NUMBERS)]
+            return [*question, plain("Nothing has that name.", "dim")]
+        return [*question, *pick_lines(picks, self.cursor, width, NUMBERS)]
 
     def hints(self) -> Hints:
         return [("", "press a number, or type a name"), ("enter", "the highlighted one"), ("escape", "back")]

@@ -129,7 +129,10 @@ class Screen:
     def ask_which(
         self, title: str, question: str, picks: Sequence[Pick], accept: Callable[[int], None]
     ) -> None:
-        self.prompt = Menu(title, question, picks, self._answering(accept), self.dismiss)
+        def take(chosen: Pick) -> None:
+            accept(next(index for index, pick in enumerate(picks) if pick is chosen))
+
+        self.prompt = Menu(title, question, picks, self._answering(take), self.dismiss)
 
     def ask_to_recover(
         self, what: str, fault: Damaged, recover: Callable[[], None], leave: Callable[[], None]

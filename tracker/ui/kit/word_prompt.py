@@ -54,6 +54,9 @@ class WordPrompt(TextPrompt):
         pattern = r"(?<!\S)" + r"\s+".join(map(re.escape, name.split()))
         return re.sub(pattern, lambda _: word, text, count=1), found[index].verb
 
+    def _previewed(self) -> str:
+        return " ".join([self.typing.text or self.blank, *self.on])
+
     def _submit(self, _: str) -> None:
         text, verb = self._completed()
         self.take(" ".join([text.strip() or self.blank, *self.on]).strip(), verb)
@@ -84,9 +87,9 @@ class WordPrompt(TextPrompt):
     def lines(self, width: int) -> list[Line]:
         line = self.input_line(width)
         if self.blank and not self.typing.text:
-            line += plain(f" Enter alone: {self.blank}", "dim")
-        if outlook := self.preview(" ".join([self.typing.text, *self.on])) or ", ".join(self.on):
-            line += plain(" " + outlook, "warn")
+            line += plain(f" Enter alone: {self.blank}.", "dim")
+        if outlook := self.preview(self._previewed()) or ", ".join(self.on):
+            line += plain("  " + outlook, "warn")
         _, found, index = self._candidates()
         most_rows = 3 if self.completes else 9
         choices = pick_lines(found, index, width, most=most_rows) if found else []
@@ -100,3 +103,32 @@ class WordPrompt(TextPrompt):
         if self.completes and self.picks:
             hints += [("tab", "complete"), ("down", "choose")]
         return hints + super().hints()
+
+
+class RestPrompt(WordPrompt):
+    """The rest of a line, to which its choices can be added by arrows or by typing the start of a name."""
+
+    def _name(self) -> str:
+        """The word being typed, unless it is a number or a key's value."""
+        last = self.typing.text.rpartition(" ")[2]
+        return last if last[:1].isalpha() and "=" not in last and '"' not in last else ""
+
+    def _candidates(self) -> tuple[str, list[Pick], int]:
+        name = self._name()
+        unused = [each for each, pick in self.picks.items() if pick.word not in self.typing.text]
+        found = [self.picks[each] for each in unused if f" {loose(name)}" in f" {loose(each)}"]
+        first = 0 if name else -1
+        return name, found, min(max(self.selected, first), len(found) - 1)
+
+    def _completed(self) -> tuple[str, str]:
+        name, found, index = self._candidates()
+        if index < 0:
+            return self.typing.text, ""
+        return f"{self.typing.text.removesuffix(name).rstrip()} {found[index].word}".lstrip(), ""
+
+    def _previewed(self) -> str:
+        return self._completed()[0]
+
+    def hints(self) -> Hints:
+        adding = [("down", "add a skill"), ("tab", "add it, and go on")] if self.picks else []
+        return [*adding, ("enter", "accept"), ("escape", "back")]

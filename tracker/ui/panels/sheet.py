@@ -4,7 +4,7 @@ from functools import partial
 
 from tracker import games
 from tracker.analysis.forecast import percent
-from tracker.analysis.odds import chance
+from tracker.analysis.timing import by_next_turn
 from tracker.model.combatant import Combatant, Track
 from tracker.rules import tags
 from tracker.rules.bosses import uses
@@ -81,16 +81,18 @@ def _label_width(rows: list[Row], width: int) -> int:
     return min(longest, max(10, width // 3)) + 1
 
 
-def sheet_lines(fight: Fight, who: Combatant, width: int, odds: BackgroundOdds) -> list[Line]:
-    rows = _rows(fight, who)
+def sheet_lines(
+    fight: Fight, who: Combatant, width: int, odds: BackgroundOdds, beside_panel: bool = False
+) -> list[Line]:
+    rows = [row for row in _rows(fight, who) if not (beside_panel and row.is_in_panel)]
     labels = _label_width([row for row in rows if not row.gauge], width)
     gauge_labels = _label_width([row for row in rows if row.gauge], width)
     if width >= 34:
         labels = gauge_labels = max(labels, gauge_labels)
     lines: list[Line] = []
-    for label, text, gauge, tone, gamble in rows:
-        if gamble:
-            share = odds.get(gamble, partial(chance, gamble))
+    for label, text, gauge, tone, buildup, _ in rows:
+        if buildup:
+            share = odds.get((buildup, "next turn"), partial(by_next_turn, buildup))
             if share is None:
                 continue
             text = f"{text} {percent(float(share))}"
@@ -121,14 +123,14 @@ class SheetCache:
         self.odds = odds
         self._drawn: dict[int, tuple[tuple[object, ...], list[Line]]] = {}
 
-    def lines(self, fight: Fight, who: Combatant, width: int) -> list[Line]:
+    def lines(self, fight: Fight, who: Combatant, width: int, beside_panel: bool) -> list[Line]:
         scene = fight.scene
         clock = (scene.round, scene.turn, fight.combatants) if who.tags else scene.turn == who.id
-        key = who, width, clock, scene.order, scene.rules, scene.traits, self.odds.shown
+        key = who, width, beside_panel, clock, scene.order, scene.rules, scene.traits, self.odds.shown
         cached = self._drawn.pop(who.id, None)
         if cached is None or cached[0] != key:
             waiting = self.odds.waiting
-            cached = key, sheet_lines(fight, who, width, self.odds)
+            cached = key, sheet_lines(fight, who, width, self.odds, beside_panel)
             if self.odds.waiting > waiting:
                 return cached[1]
         self._drawn[who.id] = cached

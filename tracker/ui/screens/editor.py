@@ -5,6 +5,7 @@ from functools import partial
 from math import ceil
 from typing import NamedTuple, Protocol
 
+from tracker import games
 from tracker.library.service import Library
 from tracker.model import fields
 from tracker.model.combatant import Combatant, Item
@@ -18,6 +19,7 @@ from tracker.rules.fight import Fight
 from tracker.rules.sheets import sheet
 from tracker.rules.sheets.items import give_item, item_summary, owned_item
 from tracker.rules.tag_stats import bare
+from tracker.rules.tracks import refit
 from tracker.ui.kit import draw
 from tracker.ui.kit.draw import Line, plain
 from tracker.ui.kit.prompts import Hints, step
@@ -96,7 +98,8 @@ class Editor(Screen):
     def _slots(self) -> list[Slot]:
         who, game = self.subject.who, self.game
         if self.item:
-            return self._field_slots([sheet.NAME, *game.kinds[self.item.kind].fields])
+            item = owned_item(who, self.item.kind, self.item.name) or self.item
+            return self._field_slots([sheet.NAME, *game.kinds[item.kind].fields_for(item.stats)])
         name, side, *table = sheet.common_fields(game)
         slots = [Slot("", name), Slot("", side)]
         if who.side != "event":
@@ -299,9 +302,17 @@ class Editor(Screen):
         height = min(len(lines) + 2, most_height)
         return draw.box("Creation rules", lines, width, height, foot=draw.more(0, height - 2, len(lines)))
 
+    def _as_previewed(self) -> Fight:
+        """The fight, in whatever setting shows the field that the cursor is on."""
+        fight, field = self.subject.fight.copy(), self._slot().field
+        if field and not self.item:
+            fight.scene.traits = fight.scene.traits | games.of(fight).display.setting_for(field)
+        return fight
+
     def body(self, width: int, height: int) -> list[Line]:
         side = max(width * 3 // 10, min(44, width * 9 // 20))
-        fight, who = self.subject.fight, self._draft()
+        fight = self._as_previewed()
+        who = refit(fight, self._draft())
         rules = self._creation_rules(who, side, height - 6) if who.side == "pc" else []
         lines = sheet_lines(fight, who, side - 4, self.stack.odds)
         preview = sheet_box(fight, who, lines, side, height - len(rules))

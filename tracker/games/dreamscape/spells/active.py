@@ -1,0 +1,84 @@
+"""A caster's working copy of a spell: what has gone into it, and whom it is for."""
+
+from msgspec.structs import replace
+
+from tracker.games.dreamscape.sheet import SPELL
+from tracker.model import fields
+from tracker.model.combatant import Combatant, Item, Target
+from tracker.model.errors import MAX_NAME
+from tracker.rules import tags
+from tracker.rules.contract.rules import ItemKind
+from tracker.rules.fight import Fight
+from tracker.rules.sheets.items import owned_item
+
+ACTIVE = "active spell"
+_WORKING = (
+    fields.number("invested", "Invested", 0),
+    fields.flag("lit", "Ignited"),
+    fields.number("paid", "What had gone in before a mod that is still to be paid for"),
+    fields.words("copy_of", "The spell of which this is a second copy"),
+    fields.phrases("mods", "Mods", "", ""),
+)
+ACTIVE_KIND = ItemKind(ACTIVE, (*SPELL.fields, *_WORKING), "")
+
+
+def known_name(spell: Item) -> str:
+    return spell.traits.get("copy_of", spell.name)
+
+
+def copies(who: Combatant, name: str) -> list[Item]:
+    return [spell for spell in who.owned(ACTIVE) if known_name(spell).casefold() == name.casefold()]
+
+
+def begun(who: Combatant, known: Item) -> Item:
+    """A new working copy. Beside Fireball it is Fireball #2, so that `invest Fireball 2` is still 2 mana."""
+    name, number = known.name, 1
+    while owned_item(who, ACTIVE, name):
+        number += 1
+        name = f"{known.name[: MAX_NAME - 5]} #{number}"
+    traits = known.traits if number == 1 else known.traits | {"copy_of": known.name}
+    return Item(ACTIVE, name, known.stats | {"invested": 0}, traits)
+
+
+def as_known(spell: Item) -> Item:
+    """The spell as it would be written on a sheet."""
+    working = {field.key for field in _WORKING}
+    return Item(
+        SPELL.name,
+        known_name(spell),
+        {key: number for key, number in spell.stats.items() if key not in working},
+        {key: text for key, text in spell.traits.items() if key not in working},
+    )
+
+
+def needed(spell: Item) -> int:
+    return max(0, spell.stats["cost"] - spell.stats.get("invested", 0))
+
+
+def at_risk(spell: Item) -> int:
+    """The mana in it that has yet to do anything."""
+    invested = spell.stats["invested"]
+    return invested - spell.stats.get("paid", invested) if "lit" in spell.stats else invested
+
+
+def unfinished(who: Combatant) -> list[Item]:
+    return [spell for spell in who.owned(ACTIVE) if needed(spell)]
+
+
+def targets(fight: Fight, spell: Item) -> list[Combatant]:
+    """Those it is aimed at who are still in the order, in that order."""
+    ids = [target.who for target in spell.targets]
+    return [fight.combatants[id] for id in fight.scene.order if id in ids and fight.combatants[id].tracks]
+
+
+def is_hostile(spell: Item) -> bool:
+    return tags.is_harmful(spell) or spell.traits.get("aim", "auto") != "auto"
+
+
+def fit_targets(fight: Fight, spell: Item) -> list[Combatant]:
+    """Those of its targets who have not fled, nor fallen if it is meant to harm."""
+    return [who for who in targets(fight, spell) if not (who.away or (who.down and is_hostile(spell)))]
+
+
+def aimed(spell: Item, everyone: list[Combatant]) -> Item:
+    return replace(spell, targets=tuple([Target(who.id) for who in everyone]))

@@ -1,0 +1,76 @@
+"""Which spell a command's words mean, and the caster who acts on them."""
+
+from collections.abc import Callable, Iterable
+
+from tracker.games.dreamscape.attack import attack_with, how_it_lands
+from tracker.games.dreamscape.sheet import SPELL
+from tracker.games.dreamscape.spells import active, budgets
+from tracker.games.dreamscape.spells.active import ACTIVE
+from tracker.games.dreamscape.spells.casting import Caster
+from tracker.model.combatant import Combatant, Item
+from tracker.model.errors import Refusal
+from tracker.model.text import matches
+from tracker.rules.ask import Ask, Lenient
+from tracker.rules.combat.blow import Blow
+from tracker.rules.combat.building import Building
+from tracker.rules.commands.args import Args
+from tracker.rules.commands.command import Param, Pick
+
+
+class InPlay(Caster):
+    def __init__(self, args: Args, ask: Ask) -> None:
+        super().__init__(args.fight, ask, args.able_actor(ask))
+        self.args = args
+
+    def blow(self, target: Combatant, spell: Item) -> Blow:
+        return attack_with(self.args, self.ask, self.who, target, spell)
+
+    def summoned(self, spell: Item) -> Combatant | None:
+        name = spell.traits.get("summons")
+        if not name:
+            return None
+        entry = self.args.entry(f"summons {name}", lambda: self.args.library.get("foe", name))
+        if entry is None or entry.sheet is None or entry.sheet.side == "pc":
+            raise Refusal(f"{spell.name} summons {name}, and the library has no such foe.")
+        return entry.sheet
+
+
+def active_spell(args: Args, who: Combatant) -> Item:
+    begun, known = who.owned(ACTIVE), [spell.name for spell in who.owned(SPELL.name)]
+    word = args.text("spell")
+    if not matches(word, [spell.name for spell in begun]) and (found := matches(word, known)):
+        raise Refusal(f"{who.name} has not started {known[found[0]]}; cast it first.")
+    return args.item("spell", who, begun, "active spell")
+
+
+def refuse_if_finished(spell: Item) -> None:
+    if not active.needed(spell):
+        raise Refusal(f"{spell.name} has already ignited; drop or disrupt ends it.")
+
+
+def active_picks(spells: Iterable[Item]) -> list[Pick]:
+    return [
+        Pick(spell.name, "{invested}/{cost}".format_map(spell.stats) if active.needed(spell) else "sustained")
+        for spell in spells
+    ]
+
+
+def building(args: Args, spell: Item, everyone: list[Combatant], wish: int | None = None) -> Building:
+    """How long the actor would take over it, and what it would then strike."""
+    fight, who = args.fight, args.actor
+    is_rolled = "damage" in spell.traits or how_it_lands(fight, spell) != "auto"
+    blows = [(target, attack_with(args, Lenient(), who, target, spell)) for target in everyone if is_rolled]
+    return Building(budgets.buildup(fight, who, spell, wish), blows)
+
+
+def needs(things: Callable[[Combatant], list[Item]], lack: str) -> Callable[[Args], str | None]:
+    return lambda args: None if things(args.actor) else f"{args.actor.name} {lack}."
+
+
+HAS_ACTIVE = needs(lambda who: who.owned(ACTIVE), "has no active spell; cast one first")
+OWN_SPELL = Param(
+    "spell",
+    prompt="Which spell?",
+    choices=lambda args: active_picks(args.actor.owned(ACTIVE)),
+    menu="if-several",
+)

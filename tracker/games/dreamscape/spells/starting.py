@@ -1,0 +1,196 @@
+"""Starting a spell, known or improvised, and giving one up."""
+
+from msgspec.structs import replace
+
+from tracker.games.dreamscape.sheet import POOL_PREFIX, SPELL
+from tracker.games.dreamscape.spells import active, budgets, changes, paying
+from tracker.games.dreamscape.spells.active import ACTIVE, needed
+from tracker.games.dreamscape.spells.casting import end_spell
+from tracker.games.dreamscape.spells.naming import HAS_ACTIVE, OWN_SPELL, InPlay, active_spell, building
+from tracker.games.dreamscape.spells.panel import about_spell, figures_of, status_of
+from tracker.model.combatant import Combatant, Item
+from tracker.model.errors import Refusal
+from tracker.model.text import brief, closest, matches, parse_name, quote
+from tracker.rules.ask import Ask
+from tracker.rules.combat.building import Building
+from tracker.rules.commands.args import Args
+from tracker.rules.commands.command import BY, STRIKE_OPTIONS, Command, Param, Pick
+from tracker.rules.commands.offers import offer_command
+from tracker.rules.fight import Fight
+from tracker.rules.sheets.items import edit_item, item_summary, new_item
+
+ANOTHER = "another"
+CASTERS = ("wizard", "sorcerer", "paladin", "priest")
+
+
+def _castable(who: Combatant) -> list[Item]:
+    """What they know, and what they have improvised and not finished with."""
+    spells = {spell.name.casefold(): spell for spell in who.owned(SPELL.name)}
+    for spell in map(active.as_known, who.owned(ACTIVE)):
+        spells.setdefault(spell.name.casefold(), spell)
+    return list(spells.values())
+
+
+def _is_unknown(args: Args) -> bool:
+    return all(spell.name.casefold() != args.text("spell").casefold() for spell in _castable(args.actor))
+
+
+def _spell_meant(args: Args) -> Item:
+    """With its figures, whether they make a new spell or vary a known one."""
+    game, who, word = args.fight.game, args.actor, args.text("spell")
+    spells = _castable(who)
+    names = [spell.name for spell in spells]
+    is_defined = any(edit.key in ("complexity", "cost") and edit.value[:1].isdigit() for edit in args.edits)
+    if is_defined and _is_unknown(args):
+        return edit_item(game.kinds[SPELL.name], new_item(SPELL, parse_name(word)), args.edits)
+    if not matches(word, names):
+        guess = closest(word, names)
+        advice = f"did you mean {guess}? To" if guess else "to"
+        raise Refusal(
+            f"{who.name} knows no spell {brief(word)}; {advice} improvise it, give complexity= and cost=."
+        )
+    return changes.changed(game, args.item("spell", who, spells, "spell"), args.edits)
+
+
+def _under_way(args: Args) -> Item | None:
+    """The copy that the command would aim again."""
+    begun = [] if ANOTHER in args.flags else active.copies(args.actor, _spell_meant(args).name)
+    return min(begun, key=lambda spell: "lit" in spell.stats, default=None)
+
+
+def _aimed_again(args: Args, ask: Ask, spell: Item) -> Item:
+    who, everyone = args.actor, args.creatures()
+    if "lit" in spell.stats:
+        raise Refusal(f"{who.name} is already sustaining {spell.name}; drop it, or add another for a second.")
+    if args.edits:
+        raise Refusal(f"{spell.name} is already under way; mod changes it, and another starts a second.")
+    if not everyone:
+        raise Refusal(f"{spell.name} is already under way; invest in it, name a new target, or add another.")
+    names = ", ".join(target.name for target in everyone)
+    ask.note("{} aims {} at {}", who, spell.name, names, tone="mana")
+    return active.aimed(spell, everyone)
+
+
+def cast(fight: Fight, args: Args, ask: Ask) -> None:
+    caster, known = InPlay(args, ask), _spell_meant(args)
+    caster.has_just_aimed = True
+    if begun := _under_way(args):
+        spell = _aimed_again(args, ask, begun)
+    else:
+        caster.summoned(known)  # It refuses now, before any mana goes in, if there is no such creature.
+        if args.edits:
+            ask.say("{}", item_summary(fight.game.kinds[SPELL.name], known))
+        spell = caster.start(known, args.creatures())
+    spell = paying.with_shares(args, spell)
+    paying.offer_to_learn(caster, spell)
+    caster.progress(spell)
+    if needed(spell) and "invest" in args.values:
+        paying.draw_if_yet_to(caster)
+        wish = paying.wish_in(args.text("invest"))
+        if wish or (wish is None and budgets.allowance(fight, caster.who)):
+            caster.invest(spell, wish)
+
+
+def drop(fight: Fight, args: Args, ask: Ask) -> None:
+    end_spell(fight, ask, args.actor, active_spell(args, args.actor), "dropped")
+
+
+def _to_be_paid(args: Args) -> Item:
+    return _under_way(args) or _spell_meant(args)
+
+
+def _builds(args: Args) -> Building:
+    spell = _to_be_paid(args)
+    everyone = args.creatures() or active.fit_targets(args.fight, spell)
+    return building(args, spell, everyone, paying.wish_in(args.text("invest")))
+
+
+def _picks(args: Args) -> list[Pick]:
+    """A second copy comes last, so that each spell keeps its number."""
+    fight, who = args.fight, args.actor
+    picks, seconds = [], []
+    for spell in _castable(who):
+        about = (figures_of(spell), status_of(fight, who, spell)[0], about_spell(fight, spell))
+        detail = " · ".join(filter(None, about))
+        if begun := active.copies(who, spell.name):
+            picks.append(Pick(spell.name, "sustained" if "lit" in begun[0].stats else "aim it again"))
+            seconds.append(Pick(f"Another {spell.name}", detail, f"{quote(spell.name)} {ANOTHER}"))
+        else:
+            picks.append(Pick(spell.name, detail))
+    return picks + seconds
+
+
+def _has_target(args: Args) -> bool:
+    return any(key in _spell_meant(args).traits for key in ("damage", "heal", "tag"))
+
+
+def _takes_mana(args: Args) -> bool:
+    fight, who = args.fight, args.actor
+    has_some = budgets.allowance(fight, who) or (budgets.is_yet_to_roll(fight, who) and who.tracks["mp"].now)
+    return bool(has_some and needed(_to_be_paid(args)))
+
+
+def _cannot_cast(args: Args) -> str | None:
+    who = args.actor
+    if args.edits or _castable(who) or who.traits.get("archetype") in CASTERS:
+        return None
+    return f"{who.name} knows no spells; add one with spell or in the editor, or give cast its figures."
+
+
+_SPELL = Param(
+    "spell",
+    prompt="Which spell? A new name improvises one.",
+    choices=_picks,
+    menu="always",
+    otherwise=lambda name: Pick(name, "improvise it"),
+)
+_FIGURES = Param(
+    "figures", "text", prompt="Its figures? For example complexity=2 cost=4 damage=1d6", wanted=_is_unknown
+)
+_TARGETS = Param(
+    "who",
+    "who",
+    optional=True,
+    prompt="At whom?",
+    wanted=_has_target,
+    hostile=lambda args: active.is_hostile(_spell_meant(args)),
+)
+_MANA = Param(
+    "invest",
+    "number",
+    prompt=lambda args: paying.mana_question(args, [_to_be_paid(args)]),
+    wanted=_takes_mana,
+    blank=lambda args: paying.usual_amount(args, [_to_be_paid(args)]),
+)
+
+CAST = Command(
+    "cast",
+    "Start a spell, improvise one, or aim one again",
+    cast,
+    params=(_SPELL, _TARGETS),
+    options=(_MANA, *STRIKE_OPTIONS),
+    steps=(_SPELL, _FIGURES, _TARGETS, _MANA),
+    flags=(ANOTHER,),
+    fields=SPELL.fields,
+    pool_prefix=POOL_PREFIX,
+    key="c",
+    group="Magic",
+    unavailable=_cannot_cast,
+    repeatable=True,
+    preview=lambda args, target: paying.preview(args, target, _to_be_paid(args)),
+    builds=_builds,
+)
+DROP = Command(
+    "drop",
+    "Give up an active spell",
+    drop,
+    params=(replace(OWN_SPELL, prompt="Drop which spell?", menu="always"),),
+    options=(BY,),
+    key="C",
+    group="Magic",
+    unavailable=HAS_ACTIVE,
+)
+LEARN = replace(
+    offer_command(paying.LEARN, "Learn the spell just improvised", "w", "No spell has just been improvised."),
+    group="Magic",
+)
