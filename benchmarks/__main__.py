@@ -3,7 +3,7 @@
 import argparse
 import tempfile
 
-from benchmarks import analysis, campaign, corrections, fights, keys, processes, screens
+from benchmarks import campaign, corrections, fights, keys, odds, processes, screens, simulation
 from tracker import games
 from tracker.storage.data_folder import DataFolder
 
@@ -15,7 +15,8 @@ PARTS = {
     "corrections": corrections.run,
     "import": processes.importing,
     "footprint": processes.footprint,
-    "analysis": analysis.run,
+    "odds": odds.run,
+    "simulation": simulation.run,
 }
 
 parser = argparse.ArgumentParser(prog="./bench", description=__doc__)

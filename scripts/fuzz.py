@@ -10,12 +10,15 @@ from random import Random
 
 from scripts.chance_play import random_line
 from tracker import games
+from tracker.analysis.simulation.job import POLICIES, Manner
+from tracker.analysis.simulation.playout import Playout
 from tracker.language.completion import complete
 from tracker.model import dice
 from tracker.model.action import GM
 from tracker.model.errors import Refusal
 from tracker.play.creating import create_demo
 from tracker.play.open_fight import OpenFight
+from tracker.play.simulating import job_of, trials_of
 from tracker.rules.rolls import read_typed, roll_of
 from tracker.storage.data_folder import DataFolder
 from tracker.ui.kit.draw import line_width
@@ -47,7 +50,7 @@ ODD = [
 ]
 JUNK = [None, True, -1, 0, 7, 10**12, 1.5, "", "x", "d0", [], {}, [1], {"1": 1}]
 # Import, export and saving elsewhere are left out: they would write wherever the keys happened to point.
-KEYS = [*"abcdefghjklmnprstuvwxyzACDEFGHIKLMNPRSTUY123456789+-=.,:/?%*[]<>! ", *"11223345a"]
+KEYS = [*"abcdefghjklmnprstuvwxyzABCDEFGHIKLMNPQRSTUVXYZ^$123456789+-=.,:/?%*[]<>! ", *"11223345a"]
 KEYS = [key if key != " " else "space" for key in KEYS] + [
     "tab",
     "up",
@@ -89,6 +92,23 @@ def commands(random, folder):
         yield line
         players_view(opened)
         assert not opened.unsaved and fight_json(OpenFight(folder, opened.file.path)) == fight_json(opened)
+
+
+def simulations(random, folder):
+    """Whatever state play has come to, it can be played out."""
+    opened = _demo_fight(random, folder)
+    names = [entry.name for entry in opened.library.entries("foe", "character")]
+    for _ in range(80):
+        line = f'add "{random.choice(names)}"' if random.random() < 0.1 else random_line(random, opened)
+        yield line
+        with suppress(Refusal):
+            opened.submit(line, GM, opened.seen())
+            tally = Playout(job_of(opened, Manner(random.choice(POLICIES), random.random() < 0.5))).run(
+                line, 4
+            )
+            assert tally.wins + tally.stalemates <= tally.runs == sum(tally.rounds.values())
+            trials = trials_of(opened, 1)
+            Playout(trials.job(((random.choice(list(trials.foes)), 2),))).run(line, 2)
 
 
 def dice_expressions(random, _):
@@ -154,7 +174,13 @@ def keys(random, folder):
         _unreported(folder)
 
 
-TARGETS = {"commands": commands, "dice": dice_expressions, "saves": saves, "keys": keys}
+TARGETS = {
+    "commands": commands,
+    "dice": dice_expressions,
+    "saves": saves,
+    "simulations": simulations,
+    "keys": keys,
+}
 
 
 def try_seed(target, seed):

@@ -25,6 +25,7 @@ SCENES = (
     ("spell", "dreamscape", SMALL, ":spell Mira Hex\r" + OPENING + "c174\r", "does not fit"),
     ("odds", "dreamscape", LARGE, OPENING + "c17\r  a", "%"),
     ("simulator", "dreamscape", SMALL, "W", "done"),
+    ("designer", "dreamscape", SMALL, "op1Jc3", "rounds  "),
     ("library", "dreamscape", LARGE, "L" + "\x1b[B" * 6, "Entries"),
     ("character-creation", "two-selves", LARGE, "Ln1Odile\r2d6+1\r2\r3", "is above 2"),
 )

@@ -7,9 +7,6 @@ import pytest
 
 from tests.helpers import ROOT, Fight, Keys, library, shell_json
 from tracker import games
-from tracker.analysis.playout import Playout
-from tracker.play.open_fight import OpenFight
-from tracker.storage.data_folder import DataFolder
 
 
 @pytest.fixture
@@ -30,7 +27,6 @@ def test_it_plays_by_keys_with_odds_a_simulator_and_a_library(brawl):
     assert shell_json("odds", "Test", "attack gob1 defend=block")["hit"] == "7/12"
     app = Keys(brawl)
     assert "Might 3" in app.press("a2n").words and brawl.now("Goblin 1") == 2
-    tally = Playout(OpenFight(DataFolder(), brawl.path).fight, "best").run("1", 200)
-    assert 0 < tally.wins < tally.runs
+    assert 0 < shell_json("simulate", "Test", "--runs", 200, "--cores", 1, "--seed", 1)["party_wins"] < 1
     brawl.do("check Ann might vs=gob2", "keep Ann", "end")
     assert library("brawl")["Ann"]["items"][0]["damage"] == 2

@@ -14,7 +14,7 @@ from tracker.rules.contract.combat import Combat
 from tracker.rules.contract.display import Display
 from tracker.rules.contract.game import Game
 from tracker.rules.contract.rules import Rules
-from tracker.rules.contract.tactics import Plan, Tactics
+from tracker.rules.contract.tactics import Tactics
 from tracker.ui.kit.keymap import SHORTCUTS
 
 
@@ -100,7 +100,7 @@ def test_no_two_commands_share_a_name(rules):
     assert repeated(verb for command in commands_of(rules) for verb in (command.name, *command.aliases)) == []
 
 
-@pytest.mark.parametrize("contract", [Rules, Game, Combat, Display, Tactics, Plan])
+@pytest.mark.parametrize("contract", [Rules, Game, Combat, Display, Tactics])
 def test_every_public_method_of_the_contract_has_a_docstring(contract):
     methods = {
         name: member

@@ -38,15 +38,19 @@ def _weighted_sum(spread: Spread[int]) -> int:
     return sum([amount * weight for amount, weight in spread.weights.items()])
 
 
-@lru_cache(maxsize=512)
-def _landings(blow: Blow, opening: int, defence: str, known: Known) -> Spread[int]:
-    return explore(lambda ask: max(0, blow.contest(ask, opening, defence)), known)
+@lru_cache(maxsize=2048)
+def landings(blow: Blow, opening: int, defence: str, known: Known) -> Spread[int]:
+    return explore(lambda ask: blow.contest(ask, opening, defence), known)
+
+
+def _misses(weights: dict[int, int]) -> int:
+    return sum([weight for landing, weight in weights.items() if landing <= 0])
 
 
 @lru_cache(maxsize=512)
-def _wounds(blow: Blow, landing: int, known: Known) -> tuple[Spread[int], float]:
+def wounds(blow: Blow, landing: int, known: Known) -> tuple[Spread[int], float]:
     """The damage of a blow that lands this way, and its mean."""
-    if not landing or blow.harmless:
+    if landing <= 0 or blow.harmless:
         return _NOUGHT, 0.0
     spread = explore(lambda ask: blow.damage(ask, landing, blow.power(ask), blow.soak(ask)), known)
     return spread, _weighted_sum(spread) / spread.total
@@ -54,10 +58,10 @@ def _wounds(blow: Blow, landing: int, known: Known) -> tuple[Spread[int], float]
 
 def _cost(blow: Blow, opening: int, defence: str, known: Known) -> tuple[float, float, bool]:
     """What the defender wants least of: damage, then being hit at all, then rolling dice for nothing."""
-    weights, total = _landings(blow, opening, defence, known)
-    mean = sum([weight / total * _wounds(blow, landing, known)[1] for landing, weight in weights.items()])
+    weights, total = landings(blow, opening, defence, known)
+    mean = sum([weight / total * wounds(blow, landing, known)[1] for landing, weight in weights.items()])
     # Rounded so that two defences with the same exact mean tie, whatever floating point makes of them.
-    return round(mean, 10), round(1 - weights.get(0, 0) / total, 12), defence != NO_DEFENCE
+    return round(mean, 10), round(1 - _misses(weights) / total, 12), defence != NO_DEFENCE
 
 
 @lru_cache(maxsize=512)
@@ -73,7 +77,7 @@ def best_defence(blow: Blow, opening: int, known: Known = NOTHING, active: bool 
 
 def always_lands(blow: Blow, opening: int) -> bool:
     """Whether no defence that dice decide can avoid it."""
-    return not any(0 in _landings(blow, opening, defence, NOTHING).weights for defence in blow.weighable())
+    return not any(_misses(landings(blow, opening, defence, NOTHING).weights) for defence in blow.weighable())
 
 
 @lru_cache(maxsize=128)
@@ -86,14 +90,14 @@ def blow_odds(blow: Blow, known: Known = NOTHING) -> Odds:
         if opening is None:
             return _NOUGHT
         defence = best_defence(blow, opening, known) if chosen in ("ask", "best") else chosen
-        return _landings(blow, opening, defence, known)
+        return landings(blow, opening, defence, known)
 
     openings = explore(blow.open, known)
     weights, total = mix(
         [(weight, after(score)) for score, weight in openings.weights.items()], openings.total
     )
-    damage = mix([(weight, _wounds(blow, landing, known)[0]) for landing, weight in weights.items()], total)
-    return Odds(damage, 1 - Fraction(weights.get(0, 0), total))
+    damage = mix([(weight, wounds(blow, landing, known)[0]) for landing, weight in weights.items()], total)
+    return Odds(damage, 1 - Fraction(_misses(weights), total))
 
 
 def _plus(spread: Spread[int], extra: int) -> Spread[int]:

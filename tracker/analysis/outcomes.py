@@ -48,13 +48,17 @@ def until(deadline: float) -> Iterator[None]:
         _clock.deadline = inf
 
 
+def check_the_time() -> None:
+    if perf_counter() > _clock.deadline:
+        raise TooSlow
+
+
 @lru_cache(maxsize=64)
 def _sums(dice: tuple[int, ...]) -> list[int]:
     """The number of ways to roll each sum, from the least."""
     ways = [1]
     for sides in map(abs, dice):
-        if perf_counter() > _clock.deadline:
-            raise TooSlow
+        check_the_time()
         running = list(accumulate(ways + [0] * (sides - 1)))
         ways = list(map(sub, running, [0] * sides + running))
     return ways
@@ -132,6 +136,7 @@ def mix(parts: Iterable[tuple[int, Spread[T]]], total: int) -> Spread[T]:
     common = lcm(*[spread.total for _, spread in parts])
     mixed: dict[T, int] = {}
     for share, spread in parts:
+        check_the_time()
         scale = share * (common // spread.total)
         for outcome, weight in spread.weights.items():
             mixed[outcome] = mixed.get(outcome, 0) + weight * scale

@@ -8,7 +8,7 @@ from tracker.rules.ask import Ask
 from tracker.rules.fight import Fight
 
 
-def _rank(fight: Fight, who: Combatant) -> tuple[float, int, bool, int]:
+def rank_of(fight: Fight, who: Combatant) -> tuple[float, int, bool, int]:
     """Higher goes first. Those with no initiative come last, as they were added."""
     if who.initiative is None:
         return -inf, 0, False, -who.id
@@ -46,7 +46,7 @@ def roll_initiative(fight: Fight, ask: Ask, everyone: list[Combatant]) -> None:
 
 def sort(fight: Fight) -> None:
     leaders = _leaders(fight)
-    ranks = {who.id: _rank(fight, leaders.get(who.group, who)) for who in fight.roster}
+    ranks = {who.id: rank_of(fight, leaders.get(who.group, who)) for who in fight.roster}
     fight.scene.order = tuple(sorted(ranks, key=ranks.__getitem__, reverse=True))
 
 
@@ -76,7 +76,7 @@ def _put_at(fight: Fight, others: list[Combatant], index: int, who: Combatant) -
 def insert(fight: Fight, who: Combatant) -> None:
     """Place one combatant by initiative, leaving everyone else as they stand."""
     who = fight.latest(who)
-    others, rank = _take_out(fight, who), _rank(fight, who)
+    others, rank = _take_out(fight, who), rank_of(fight, who)
     mates = [i for i, other in enumerate(others) if who.group and other.group == who.group]
     index = mates[-1] + 1 if mates else len(others)
     while not mates and index and _outranks(fight, rank, others[index - 1]):
@@ -89,7 +89,7 @@ def insert(fight: Fight, who: Combatant) -> None:
 def _outranks(fight: Fight, rank: tuple[float, int, bool, int], other: Combatant) -> bool:
     if other.initiative is not None and other.initiative != rank[0]:
         return rank[0] > other.initiative
-    return rank > _rank(fight, other)
+    return rank > rank_of(fight, other)
 
 
 def move(fight: Fight, ask: Ask, who: Combatant, beside: Combatant, after: bool) -> None:
@@ -100,7 +100,7 @@ def move(fight: Fight, ask: Ask, who: Combatant, beside: Combatant, after: bool)
     if after:
         index += 1
     with_neighbours = (*others[:index][-1:], who, *others[index:][:1])
-    initiatives = [_rank(fight, each)[0] for each in with_neighbours]
+    initiatives = [rank_of(fight, each)[0] for each in with_neighbours]
     fits = initiatives == sorted(initiatives, reverse=True)
     if not fits:
         ask.say("initiative {} → {}", who.initiative, beside.initiative)

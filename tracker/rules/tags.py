@@ -221,19 +221,29 @@ def _swap(fight: Fight, ask: Ask, who: Combatant, old: Tag, new: Tag | None) -> 
         follow_tags(fight, ask, who)
 
 
+def on_reaching(tag: Tag, round: int, new_turn: bool = True) -> Tag | None:
+    """What is left of a tag once that round has come to its anchor."""
+    if (tag.ends == "place" and round >= tag.round) or (tag.ends == "start" and new_turn):
+        return None
+    return replace(tag, ends="this-end") if tag.ends == "end" and new_turn else tag
+
+
+def on_leaving(tag: Tag) -> Tag | None:
+    """What is left of a tag once its anchor's turn is over."""
+    return None if tag.ends == "this-end" else tag
+
+
 def reach(fight: Fight, ask: Ask, anchor: int, new_turn: bool = True) -> None:
     """The round has come to this place in the order."""
     for who, tag in _anchored(fight, anchor):
-        if (tag.ends == "place" and fight.scene.round >= tag.round) or (tag.ends == "start" and new_turn):
-            _swap(fight, ask, who, tag, None)
-        elif tag.ends == "end" and new_turn:
-            _swap(fight, ask, who, tag, replace(tag, ends="this-end"))
+        if (left := on_reaching(tag, fight.scene.round, new_turn)) is not tag:
+            _swap(fight, ask, who, tag, left)
 
 
 def leave(fight: Fight, ask: Ask, anchor: int) -> None:
     """This combatant's turn is over."""
     for who, tag in _anchored(fight, anchor):
-        if tag.ends == "this-end":
+        if on_leaving(tag) is None:
             _swap(fight, ask, who, tag, None)
 
 

@@ -9,7 +9,7 @@ import click
 from tracker import __version__
 from tracker.model.errors import Refusal
 from tracker.model.text import clean
-from tracker.shell import analysis, campaign, library, playing, saves, screens
+from tracker.shell import campaign, library, odds, playing, saves, screens, simulating
 from tracker.shell.common import home_option
 from tracker.storage.data_folder import DataFolder
 from tracker.storage.disk import cannot_use
@@ -41,7 +41,8 @@ for command in (
     *screens.COMMANDS,
     *saves.COMMANDS,
     *playing.COMMANDS,
-    *analysis.COMMANDS,
+    *odds.COMMANDS,
+    *simulating.COMMANDS,
     *campaign.COMMANDS,
 ):
     main.add_command(command)

@@ -1,45 +1,59 @@
-"""A simulation in words, for the shell and the screen alike."""
+"""A simulation in figures and words, for the shell and the screen alike."""
 
 from typing import Any
 
 from tracker.analysis.forecast import percent
-from tracker.analysis.playout import Tally
-from tracker.analysis.simulate import nearest_even
-from tracker.model.combatant import Combatant
-from tracker.model.text import choose, split_number
-from tracker.rules.commands.args import Args
+from tracker.analysis.simulation.design import Counting, Design
+from tracker.analysis.simulation.job import PARTY
+from tracker.analysis.simulation.tally import DRAGS, Tally
+from tracker.analysis.simulation.trials import LineUp
+from tracker.model.text import listing
 from tracker.rules.contract.rules import Rules
+from tracker.rules.fight import Fight
+
+AT_RISK = 0.1
+"""Someone who falls at least this often is named."""
 
 
-def foes_to_count(args: Args) -> dict[str, Combatant]:
-    """Each kind of foe in the fight, then the library's."""
-    found: dict[str, Combatant] = {}
-    for who in args.fight.roster:
-        if who.side == "foe":
-            found.setdefault(split_number(who.name)[0], who)
-    for entry in args.library.entries("foe"):
-        if entry.sheet and entry.sheet.side == "foe":
-            found.setdefault(entry.name, entry.sheet)
-    return found
+def report(fight: Fight, tally: Tally) -> dict[str, Any]:
+    runs = tally.runs
+    party = [who.name for who in fight.roster if who.side in PARTY and not who.away]
+    return {
+        "runs": runs,
+        "party_wins": tally.party_wins,
+        "margin": round(tally.margin, 4),
+        "stalemates": tally.stalemates / runs,
+        "someone_falls": tally.someone_falls,
+        "verdict": tally.verdict,
+        "rounds_mean": tally.rounds_mean,
+        "rounds": {str(rounds): count for rounds, count in sorted(tally.rounds.items())},
+        "party": [
+            {"name": name, "falls": tally.fell[name] / runs}
+            | {"damage_taken": tally.taken[name] / runs, "spent": tally.spent[name] / runs}
+            for name in party
+        ],
+        "rolls": tally.rolls,
+    }
 
 
-def find_foe(args: Args, word: str) -> Combatant:
-    foes = foes_to_count(args)
-    return foes[choose(word, list(foes), "foe")]
+def headline(tally: Tally) -> str:
+    stalemates = f"; {percent(tally.stalemates / tally.runs)} are stalemates" if tally.stalemates else ""
+    share = f"{percent(tally.party_wins)} ± {100 * tally.margin:.1f}"
+    return f"the party wins {share} of {tally.runs:,} fights{stalemates}"
 
 
-def headline(report: dict[str, Any]) -> str:
-    stalemates = f"; {percent(report['stalemates'])} are stalemates" if report["stalemates"] else ""
-    share = f"{percent(report['party_wins'])} ± {100 * report['margin']:.1f}"
-    return f"the party wins {share} of {report['runs']:,} fights{stalemates}"
+def falls_in_words(game: Rules, tally: Tally) -> str:
+    what = "falls" if game.falls_when_emptied else f"suffers a {game.emptied_word}"
+    return f"someone {what} in {percent(tally.someone_falls)}"
 
 
-def party_table(game: Rules, report: dict[str, Any]) -> list[list[str]]:
+def party_table(fight: Fight, tally: Tally) -> list[list[str]]:
+    game = fight.game
     header = ["Name", "Falls" if game.falls_when_emptied else game.emptied_word, "Damage taken"]
     if game.spent_label:
         header.append(f"{game.spent_label} spent")
     rows = [header]
-    for who in report["party"]:
+    for who in report(fight, tally)["party"]:
         row = [who["name"], percent(who["falls"]), f"{who['damage_taken']:.1f}"]
         if game.spent_label:
             row.append(f"{who['spent']:.1f}")
@@ -47,9 +61,70 @@ def party_table(game: Rules, report: dict[str, Any]) -> list[list[str]]:
     return rows
 
 
-def even_sentence(foe: Combatant, tried: dict[int, Tally]) -> str:
-    count, name = nearest_even(tried), split_number(foe.name)[0]
-    near = [
-        f"{percent(t.wins / t.runs)} against {n}" for n, t in sorted(tried.items()) if abs(n - count) <= 1
-    ]
-    return f"Nearest to even: {count} × {name}. The party wins {', '.join(near)}."
+def even_count(counting: Counting) -> int:
+    tried = counting.tried
+    return min(tried, key=lambda count: (abs(tried[count].party_wins - 0.5), -count))
+
+
+def even_sentence(counting: Counting) -> str:
+    tried, kind = counting.tried, counting.kind
+    if counting.too_many is None:
+        most, tally = max(tried), tried[max(tried)]
+        if tally.verdict == "stalemate":
+            return f"No number of {kind} makes an even fight: against {most}, it is a stalemate."
+        return (
+            f"No number of {kind} was found to make an even fight: against {most}, the party still wins "
+            f"{percent(tally.party_wins)}, in {tally.rounds_mean:.0f} rounds."
+        )
+    count = even_count(counting)
+    near = [f"{percent(tally.party_wins)} against {n}" for n, tally in tried.items() if abs(n - count) <= 1]
+    return f"Nearest to even: {count} × {kind}. The party wins {', '.join(near)}."
+
+
+def line_up_in_words(line_up: LineUp) -> str:
+    fewest_first = sorted(line_up, key=lambda each: each[1])
+    return ", ".join(kind if count == 1 else f"{count} {kind}" for kind, count in fewest_first)
+
+
+def at_risk(tally: Tally) -> dict[str, float]:
+    """The likeliest to fall first."""
+    shares = sorted(
+        ((name, count / tally.runs) for name, count in tally.fell.items()),
+        key=lambda each: (-each[1], each[0]),
+    )
+    return {name: share for name, share in shares if share >= AT_RISK}
+
+
+def at_risk_in_words(tally: Tally, most: int = 4) -> str:
+    return (
+        ", ".join([f"{name} {percent(share)}" for name, share in at_risk(tally).items()][:most]) or "nobody"
+    )
+
+
+def rounds_in_words(tally: Tally) -> str:
+    return f"{tally.rounds_mean:.1f} rounds" + (", which drags" if tally.rounds_mean > DRAGS else "")
+
+
+def design_report(line_up: LineUp, tally: Tally) -> dict[str, Any]:
+    return {
+        "foes": dict(line_up),
+        "verdict": tally.verdict,
+        "party_wins": tally.party_wins,
+        "margin": round(tally.margin, 4),
+        "runs": tally.runs,
+        "rounds_mean": tally.rounds_mean,
+        "drags": tally.rounds_mean > DRAGS,
+        "someone_falls": tally.someone_falls,
+        "at_risk": at_risk(tally),
+    }
+
+
+def none_found(design: Design) -> str:
+    near = []
+    for line_up in design.nearest:
+        tally = design.trials.tallies[line_up]
+        near.append(f"{line_up_in_words(line_up)} ({tally.verdict}, wins {percent(tally.party_wins)})")
+    nearest = f" Nearest: {'; '.join(near)}." if near else ""
+    return (
+        f"No line-up of {listing(design.kinds, 'and', 5)} was found to be clearly {design.verdict}.{nearest}"
+    )

@@ -4,11 +4,11 @@ from tracker.games.dreaming_awake import commands, hands, sheet
 from tracker.games.dreaming_awake.combat import DreamingAwakeCombat
 from tracker.games.dreaming_awake.display import DreamingAwakeDisplay
 from tracker.games.dreaming_awake.raising import RAISE
-from tracker.games.dreaming_awake.tactics import DreamingAwakeTactics
 from tracker.model.combatant import Combatant, Item
 from tracker.rules.ask import Ask
 from tracker.rules.contract.game import Game
 from tracker.rules.contract.rules import Review, TrackSpec
+from tracker.rules.contract.tactics import Tactics
 from tracker.rules.fight import Fight
 from tracker.rules.rolls import Roll, make_roll
 from tracker.rules.sheets.table_fields import TABLE_FIELDS
@@ -24,7 +24,7 @@ class DreamingAwake(Game):
     defences = ("parry", "dodge", "none")
     combat = DreamingAwakeCombat()
     display = DreamingAwakeDisplay()
-    tactics = DreamingAwakeTactics(combat)
+    tactics = Tactics(combat)
     commands = (*commands.COMMANDS, RAISE)
 
     def maxima(self, fight: Fight, who: Combatant) -> dict[str, int]:

@@ -1,96 +1,120 @@
-"""How the simulator plays a DreamScape turn: one spell or one attack."""
+"""DreamScape's own moves in the simulator: reloading, spells with their mods, and luck."""
 
-from math import ceil
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 
-from tracker.games.dreamscape.attack import attack_with
+import msgspec
+from msgspec.structs import replace
+
+from tracker.games.dreamscape.attack import MISSED, Attack, attack_with, sustained_by
 from tracker.games.dreamscape.commands import reload_once
+from tracker.games.dreamscape.sheet import MODIFIER, SPELL, STATS, expression_roll
 from tracker.games.dreamscape.spells import active, budgets
 from tracker.games.dreamscape.spells.casting import Caster, end_spell
-from tracker.model.combatant import Combatant, Item
-from tracker.rules.ask import Ask
+from tracker.games.dreamscape.spells.mods import with_mod
+from tracker.model.combatant import Combatant, Item, with_stats
+from tracker.model.errors import Refusal
+from tracker.rules import tags
+from tracker.rules.ask import Ask, Lenient
 from tracker.rules.combat.blow import Blow
 from tracker.rules.commands.args import Args
-from tracker.rules.contract.tactics import Plan, Tactics
+from tracker.rules.commands.command import Variant
+from tracker.rules.contract.moves import Move, WeaponAttack, purpose_of
+from tracker.rules.contract.rules import Rules
+from tracker.rules.contract.tactics import SecondThought, Tactics
 from tracker.rules.fight import Fight
+from tracker.rules.sheets.items import owned_item
 
 
-class Planned(Caster):
-    def __init__(self, fight: Fight, ask: Ask, who: Combatant, plan: Plan) -> None:
-        super().__init__(fight, ask, who)
-        self.plan = plan
+class ShootOrReload(WeaponAttack):
+    def pay(self, fight: Fight, ask: Ask, who: Combatant) -> bool:
+        weapon = owned_item(who, "weapon", self.variant.weapon)
+        if weapon and weapon.stats.get("unloaded"):
+            reload_once(fight, ask, who, weapon)
+            return False
+        return super().pay(fight, ask, who)
+
+
+class _Payer(Caster):
+    """It stops short of the effect, which the simulator applies."""
+
+    has_ignited = False
 
     def blow(self, target: Combatant, spell: Item) -> Blow:
-        return self.plan.weigh(self.who, target, spell)[0]
+        return attack_with(Args(self.fight), self.ask, self.who, target, spell)
 
-    def summoned(self, spell: Item) -> Combatant | None:
+    def summoned(self, spell: Item) -> None:
         return None
+
+    def take_effect(self, spell: Item, struck: list[Combatant]) -> None:
+        self.has_ignited = True
+
+
+class Spellwork(Move):
+    def __init__(self, fight: Fight, who: Combatant, spell: Item) -> None:
+        known = active.as_known(spell)
+        super().__init__(msgspec.json.encode(known))
+        self.spell, self.purpose, self.is_begun = spell, purpose_of(spell), spell.kind == active.ACTIVE
+        if self.purpose == "help" and active.is_hostile(spell):
+            self.purpose = "hinder"
+        self.buildup = budgets.buildup(fight, who, spell)
+        self.tag = tags.tag_from(spell, sustained_by(who, spell))
+        self.track, self.summons = "hp", spell.traits.get("summons", "")
+        if "heal" in spell.traits:
+            self.healing = expression_roll("healing", spell.traits["heal"], who)
+
+    def pay(self, fight: Fight, ask: Ask, who: Combatant) -> bool:
+        for spell in active.unfinished(who):
+            if budgets.shortfall(who, spell) and "lit" not in spell.stats:
+                end_spell(fight, ask, who, spell, "dropped")
+        payer = _Payer(fight, ask, who)
+        spell = self.spell if self.is_begun else payer.start(self.spell, [])
+        if active.needed(spell) and budgets.allowance(fight, payer.who):
+            payer.invest(spell)
+        else:
+            payer.progress(spell)
+        return payer.has_ignited
+
+    def blows(self, fight: Fight, who: Combatant, target: Combatant) -> Sequence[Blow]:
+        return [_Payer(fight, Lenient(), who).blow(target, self.spell)]
+
+
+def _versions(game: Rules, who: Combatant, spell: Item) -> Iterator[Item]:
+    """The spell as it is, and with each of their own mods."""
+    yield spell
+    for mod in who.owned(MODIFIER.name):
+        with suppress(Refusal):
+            modded = with_mod(game, spell, mod)
+            if purpose_of(modded) == purpose_of(spell) in ("harm", "heal"):
+                yield modded
 
 
 class DreamScapeTactics(Tactics):
-    def take_turn(self, fight: Fight, ask: Ask, who: Combatant, plan: Plan) -> None:
-        if "allowance" in who.stats and _work_magic(fight, ask, who, plan):
-            return
-        if choice := plan.attack(who):
-            target, (blow,), _ = choice
-            if not _reload_instead(fight, ask, who, blow.weapon):
-                self.combat.strike(fight, ask, who, [(target, blow)])
+    def moves(self, fight: Fight, who: Combatant) -> list[Move]:
+        spells = active.unfinished(who)
+        dearest_first = sorted(who.owned(SPELL.name), key=lambda spell: -spell.stats["cost"])
+        for known in dearest_first:
+            if not active.copies(who, known.name):
+                spells += _versions(fight.game, who, known)
+        affordable = [spell for spell in spells if not budgets.shortfall(who, spell)]
+        return [*super().moves(fight, who), *(Spellwork(fight, who, spell) for spell in affordable)]
 
-    def item_blow(self, args: Args, ask: Ask, attacker: Combatant, target: Combatant, item: Item) -> Blow:
-        return attack_with(args, ask, attacker, target, item)
+    def attack(self, variant: Variant) -> Move:
+        return ShootOrReload(self.combat, variant)
 
+    def stance(self, who: Combatant) -> Combatant:
+        who = super().stance(who)
+        stats = {key: who.stats[key] for key in (*STATS, "superhuman") if key in who.stats}
+        gear = [*(with_stats(weapon, unloaded=0) for weapon in who.owned("weapon")), *who.owned("armour")]
+        has_luck = int(who.stats.get("luck", 0) > 0)
+        return replace(
+            who, stats=stats | {"luck": has_luck}, items=tuple(gear), tracks={"hp": who.tracks["hp"]}
+        )
 
-def _work_magic(fight: Fight, ask: Ask, who: Combatant, plan: Plan) -> bool:
-    """Go on with a spell, or start one that beats the weapon. False if the turn is still free."""
-    mp = who.tracks["mp"].now
-    spell = next((item for item in who.items if item.kind == active.ACTIVE and active.needed(item)), None)
-    if spell and active.needed(spell) > mp:
-        end_spell(fight, ask, who, spell, "dropped")
-        who, spell = fight.latest(who), None
-    if spell is None:
-        choice = _choose_spell(fight, who, plan, mp)
-        if choice is None:
-            return False
-        spell = Planned(fight, ask, who, plan).start(choice[0], [choice[1]])
-    elif "damage" in spell.traits and all(target.down for target in active.targets(fight, spell)):
-        spell = active.aimed(spell, [plan.enemy(who)])
-    elif spell.targets and not active.targets(fight, spell):
-        spell = active.aimed(spell, [who])
-    if budgets.allowance(fight, who):
-        Planned(fight, ask, who, plan).invest(spell)
-    return True
-
-
-def _choose_spell(fight: Fight, who: Combatant, plan: Plan, mp: int) -> tuple[Item, Combatant] | None:
-    affordable = [item for item in who.items if item.kind == "spell" and 0 < item.stats["cost"] <= mp]
-    if not affordable:
+    def second_thought(
+        self, attacker: Combatant, target: Combatant, blow: Blow, landing: int
+    ) -> SecondThought | None:
+        """Luck rolls a miss again."""
+        if isinstance(blow, Attack) and landing == MISSED and attacker.stats["luck"]:
+            return SecondThought(by_target=False, stat="luck", amount=1, landing=None)
         return None
-    room = budgets.complexity_limit(fight, who) - budgets.complexity_used(who)
-    best, best_rate = None, 0.0
-    enemy = plan.enemy(who)
-    for spell in affordable:
-        if spell.stats["complexity"] > room or "sustained" in spell.stats:
-            continue
-        if "damage" in spell.traits:
-            # The allowance is d8 + PER, so PER + 4 is a fair guess at what a turn brings.
-            turns = ceil(spell.stats["cost"] / (who.stats["per"] + 4))
-            rate = plan.weigh(who, enemy, spell)[1] / turns
-            if rate > best_rate:
-                best, best_rate = spell, rate
-        elif "heal" in spell.traits:
-            hurt = [
-                friend
-                for friend in plan.friends(who)
-                if 2 * friend.tracks["hp"].lost > friend.tracks["hp"].max
-            ]
-            if hurt:
-                return spell, min(hurt, key=lambda friend: friend.tracks["hp"].now)
-    weapon = plan.attack(who)
-    return (best, enemy) if best and (weapon is None or best_rate > weapon[2]) else None
-
-
-def _reload_instead(fight: Fight, ask: Ask, who: Combatant, weapon: str) -> bool:
-    for item in who.items:
-        if item.name == weapon and item.stats.get("unloaded"):
-            reload_once(fight, ask, who, item)
-            return True
-    return False

@@ -6,11 +6,11 @@ from tracker.games.two_selves.display import TwoSelvesDisplay
 from tracker.games.two_selves.dreamstuff import ABILITY
 from tracker.games.two_selves.raising import RAISE
 from tracker.games.two_selves.sheet import ARENAS, DREAM
+from tracker.games.two_selves.tactics import TwoSelvesTactics
 from tracker.model.combatant import Combatant
 from tracker.rules.ask import Ask
 from tracker.rules.contract.game import Game
 from tracker.rules.contract.rules import Review, TrackSpec
-from tracker.rules.contract.tactics import Tactics
 from tracker.rules.fight import Fight
 from tracker.rules.rolls import Roll
 from tracker.rules.sheets.table_fields import TABLE_FIELDS
@@ -30,7 +30,7 @@ class TwoSelves(Game):
     defences = ("dodge", "resist")
     combat = TwoSelvesCombat()
     display = TwoSelvesDisplay()
-    tactics = Tactics(combat)
+    tactics = TwoSelvesTactics(combat)
     commands = (*commands.COMMANDS, RAISE)
     emptied_word = "Setback"
     falls_when_emptied = False

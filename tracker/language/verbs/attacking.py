@@ -8,7 +8,6 @@ from tracker.model.combatant import Combatant
 from tracker.model.errors import Refusal
 from tracker.model.text import listing, plural, split_number
 from tracker.rules.ask import Ask, Lenient
-from tracker.rules.bosses import uses
 from tracker.rules.combat.aiming import ask_for_target, standing_enemies
 from tracker.rules.combat.blow import Blow
 from tracker.rules.commands.args import Args
@@ -54,7 +53,6 @@ def _strike(fight: Fight, args: Args, ask: Ask, attacker: Combatant, targets: li
             struck = _left_to_strike(fight, ask, attacker, struck, weapon)
             planned = {target.id: _blows(args, Lenient(), attacker, target) for target in struck}
         if struck:
-            uses.spend(fight, ask, attacker, "weapon", weapon)
             blows = [(target, planned[target.id][index]) for target in struck]
             games.of(fight).combat.strike(fight, ask, attacker, blows)
 

@@ -17,6 +17,11 @@ def anyone_has_them(fight: Fight) -> bool:
     return any("extra" in who.stats for who in fight.combatants.values())
 
 
+def places(own: int, count: int, extra: int) -> list[int]:
+    """The places before which they take them, given their own among that many."""
+    return sorted((own + ceil(n * count / (extra + 1)) - 1) % count + 1 for n in range(1, extra + 1))
+
+
 def due(fight: Fight, index: int) -> Combatant | None:
     """Whoever is owed an extra turn before that place in the order, which may be its end."""
     scene, count = fight.scene, len(fight.scene.order)
@@ -24,7 +29,6 @@ def due(fight: Fight, index: int) -> Combatant | None:
         extra = who.stats.get("extra", 0)
         if not extra or who.down or who.away or who.joins > scene.round or any(tag.skip for tag in who.tags):
             continue
-        places = [(own + ceil(n * count / (extra + 1)) - 1) % count + 1 for n in range(1, extra + 1)]
-        if len([place for place in places if place <= index]) > scene.extras.count(who.id):
+        if len([place for place in places(own, count, extra) if place <= index]) > scene.extras.count(who.id):
             return who
     return None

@@ -5,6 +5,7 @@ from abc import ABC, abstractmethod
 from tracker.model.action import Offered, Rolled
 from tracker.model.combatant import Combatant
 from tracker.rules.ask import Ask
+from tracker.rules.bosses import uses
 from tracker.rules.combat.attack import Struck, resolve
 from tracker.rules.combat.blow import Blow
 from tracker.rules.combat.check import Check
@@ -51,7 +52,10 @@ class Combat(ABC):
         """What making this attack does to the attacker, before any roll."""
 
     def aftermath(self, fight: Fight, ask: Ask, struck: Struck) -> None:
-        """What follows a blow besides its damage, landed or not. Only for blows with `has_aftermath`."""
+        """What follows a blow besides its damage, landed or not. Only for blows with `has_aftermath`.
+
+        The simulator takes up its offers, and follows what it does to their tracks and the target's items.
+        """
 
     def called_damage(self, args: Args, ask: Ask, who: Combatant, amount: int) -> int:
         """The amount of a `damage` command, after the switches that are on."""
@@ -61,12 +65,16 @@ class Combat(ABC):
         """Which of a finished action's rolls may be made again."""
         return []
 
+    def pay_for(self, fight: Fight, ask: Ask, attacker: Combatant, blow: Blow, targets: int = 1) -> None:
+        """All that an attack costs its attacker. Games leave this as it is."""
+        uses.spend(fight, ask, attacker, "weapon", blow.weapon)
+        if blow.ammo:
+            things.use_ammo(fight, ask, attacker, blow.ammo, targets)
+        self.wind_up(fight, ask, attacker, blow)
+
     def strike(
         self, fight: Fight, ask: Ask, attacker: Combatant, blows: list[tuple[Combatant, Blow]]
     ) -> None:
         """One attack, on each of these targets. Games leave this as it is."""
-        blow = blows[0][1]
-        if blow.ammo:
-            things.use_ammo(fight, ask, attacker, blow.ammo, len(blows))
-        self.wind_up(fight, ask, attacker, blow)
+        self.pay_for(fight, ask, attacker, blows[0][1], len(blows))
         resolve(fight, ask, attacker, blows, self.aftermath)

@@ -1,49 +1,58 @@
-"""How the simulator plays a game's turn."""
+"""What a game tells the simulator: the moves that someone has, and what they spend after seeing the dice."""
 
-from collections.abc import Sequence
-from typing import Protocol
+from typing import NamedTuple
 
-from tracker.model.combatant import Combatant, Item
-from tracker.rules.ask import Ask
+from msgspec.structs import replace
+
+from tracker.model.combatant import Combatant
+from tracker.rules.bosses import uses
 from tracker.rules.combat.blow import Blow
-from tracker.rules.commands.args import Args
+from tracker.rules.commands.command import Variant
 from tracker.rules.contract.combat import Combat
+from tracker.rules.contract.moves import Move, Use, WeaponAttack
 from tracker.rules.fight import Fight
+from tracker.rules.sheets import things
+from tracker.rules.sheets.things import THING
 
 
-class Plan(Protocol):
-    """What tactics may ask of the simulator."""
+class SecondThought(NamedTuple):
+    """Something spent on a blow once the dice are seen."""
 
-    def friends(self, who: Combatant) -> list[Combatant]:
-        """Everyone on their side, standing or not."""
-
-    def enemy(self, who: Combatant) -> Combatant:
-        """The enemy with the least left on the first track."""
-
-    def attack(self, who: Combatant) -> tuple[Combatant, Sequence[Blow], float] | None:
-        """Whom to attack, with which blows, and the mean damage. None if nobody can be hurt."""
-
-    def weigh(self, who: Combatant, target: Combatant, item: Item) -> tuple[Blow, float]:
-        """The blow that `Tactics.item_blow` gives, and its mean damage. Both are remembered."""
+    by_target: bool
+    stat: str
+    amount: int
+    landing: int | None
+    """What the landing becomes. With None, the blow is rolled again."""
+    counted: int = 0
+    """How much of it the report counts as spent."""
 
 
 class Tactics:
-    """As it stands, everyone makes their best attack each turn. A game may use it unchanged."""
+    """As it stands, everyone has their weapons and their things. A game may use it unchanged.
+
+    The simulator asks once for each different sheet, with no name and no wounds, and remembers the answer.
+    """
 
     def __init__(self, combat: Combat) -> None:
         self.combat = combat
 
-    def take_turn(self, fight: Fight, ask: Ask, who: Combatant, plan: Plan) -> None:
-        """Do whatever they do with a turn."""
-        if choice := plan.attack(who):
-            target, blows, _ = choice
-            for blow in blows:
-                self.combat.strike(fight, ask, who, [(target, blow)])
+    def moves(self, fight: Fight, who: Combatant) -> list[Move]:
+        """Whatever they might do with a turn. Of two that are as good, the earlier is chosen."""
+        variants = sorted(self.combat.attack_variants(fight, who), key=lambda variant: variant.name)
+        attacks = [self.attack(variant) for variant in variants]
+        return [*attacks, *(Use(fight.game, item) for item in things.usable(fight.game, who))]
 
-    def posture(self, who: Combatant) -> tuple[str, ...]:
-        """Whatever changes their blows in play, besides tags. The simulator reuses a blow until it does."""
-        return ()
+    def attack(self, variant: Variant) -> Move:
+        """The move for one way of attacking."""
+        return WeaponAttack(self.combat, variant)
 
-    def item_blow(self, args: Args, ask: Ask, attacker: Combatant, target: Combatant, item: Item) -> Blow:
-        """The blow of something that is no weapon. Only tactics that call `Plan.weigh` need it."""
-        raise NotImplementedError
+    def stance(self, who: Combatant) -> Combatant:
+        """The sheet without what changes neither blows nor second thoughts. The less is left, the quicker."""
+        items = tuple(item for item in uses.after_a_rest(who).items if item.kind != THING)
+        return replace(who, items=items, traits={k: v for k, v in who.traits.items() if k != "used"})
+
+    def second_thought(
+        self, attacker: Combatant, target: Combatant, blow: Blow, landing: int
+    ) -> SecondThought | None:
+        """What either of them spends on a blow that has gone this way. Both are given as their stances."""
+        return None

@@ -15,8 +15,8 @@ from tracker.ui.kit.prompts import Hints
 from tracker.ui.kit.stack import ScreenStack
 from tracker.views.chronicle import latest_first
 
-IN_FOOTER = ("give", "rest", "check", "edit", "undo", "use", "pass", "heal", "tag", "add")
-NEED_A_FIGHT = ("simulate", "chart", "search")
+IN_FOOTER = ("give", "rest", "design", "check", "edit", "undo", "use", "pass", "heal", "tag", "add")
+NEED_A_FIGHT = ("simulate", "chance", "chart", "search")
 
 
 class PartyScreen(FightScreen):

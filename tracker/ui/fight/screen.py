@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from tracker.language.verbs.attacking import are_of_a_kind
 from tracker.language.vocabulary import find_command
@@ -19,11 +20,14 @@ from tracker.ui.fight.idle_strip import advice, idle_strip
 from tracker.ui.fight.picker import Picker
 from tracker.ui.fight.wizard import Wizard
 from tracker.ui.kit.clock import TurnClock
-from tracker.ui.kit.draw import Line, plain
+from tracker.ui.kit.draw import BLANK, Line, plain
 from tracker.ui.kit.keymap import Shortcut
 from tracker.ui.kit.prompts import Hints, Prompt, step
 from tracker.ui.kit.stack import ScreenStack
 from tracker.views.status import status
+
+if TYPE_CHECKING:
+    from tracker.ui.simulation.chance import LiveChance
 
 IN_FOOTER = ("next", "attack", "damage", "undo", "heal", "tag", "redo", "add", "again", "check")
 IN_FOOTER_BEFORE_START = (
@@ -36,6 +40,7 @@ IN_FOOTER_BEFORE_START = (
     "dice",
     "undo",
     "simulate",
+    "design",
     "fights",
 )
 
@@ -48,6 +53,7 @@ class FightScreen(FightControls):
         self._hints: Hints = []
         self._asked: Question | None = None
         self._asking: Prompt | None = None
+        self._chance: LiveChance | None = None
         stack.clock = self.clock = TurnClock() if stack.settings.clock else None
         if not stack.history:
             recent = opened.state.past.recent[-20:]
@@ -84,8 +90,29 @@ class FightScreen(FightControls):
             self._asking = prompt_for(self, question, pending.action)
         self._asked = question
 
+    def _wants_chance(self) -> bool:
+        return self.stack.shows_chance and self.stack.odds.shown and not self.why_not("chance")
+
     def has_news(self) -> bool:
-        return bool(self.clock and self.stack.top is self and self.clock.has_ticked())
+        if self.stack.top is not self:
+            return False
+        chance = self._chance
+        is_due = chance is None or chance.is_stale if self._wants_chance() else chance is not None
+        return is_due or bool(self.clock and self.clock.has_ticked())
+
+    def catch_up(self) -> None:
+        if not self._wants_chance():
+            self.closing()
+            return
+        from tracker.ui.simulation.chance import LiveChance
+
+        self._chance = self._chance or LiveChance(self.opened, lambda: self.stack.wake())
+        self._chance.catch_up()
+
+    def closing(self) -> None:
+        if self._chance:
+            self._chance.runner.close()
+            self._chance = None
 
     def _advice(self) -> str:
         return advice(self)
@@ -170,7 +197,10 @@ class FightScreen(FightControls):
         dice = "" if fight.scene.dice == "auto" else f" · {fight.scene.dice} dice"
         left = ((opened.name, "title"), (f"{dice} · {about}", "dim"))
         elapsed = self.clock.show() if self.clock else ""
-        right = plain(status(fight)[:48], "strong") + plain(elapsed and f" · {elapsed}", "dim") + saved
+        chance = self._chance.line() if self._chance and self._wants_chance() else BLANK
+        right = (
+            plain(status(fight)[:48], "strong") + chance + plain(elapsed and f" · {elapsed}", "dim") + saved
+        )
         return left, right
 
     def body(self, width: int, height: int) -> list[Line]:

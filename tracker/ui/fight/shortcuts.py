@@ -121,9 +121,26 @@ def _log(screen: FightControls, *, searching: bool = False) -> None:
 
 
 def _simulate(screen: FightControls) -> None:
-    from tracker.ui.screens.simulator import SimulatorScreen
+    from tracker.ui.simulation.simulator import SimulatorScreen
 
     screen.stack.open(SimulatorScreen(screen.stack, screen.opened))
+
+
+def _toggle_chance(screen: FightControls) -> None:
+    stack = screen.stack
+    stack.shows_chance = not stack.shows_chance
+    if stack.shows_chance and not stack.odds.shown:
+        screen.tell(f"It is hidden with the odds; {screen.keys.key_of['odds']} shows them.", "dim")
+    else:
+        screen.tell(
+            f"The party's chance is {'shown in the header' if stack.shows_chance else 'hidden'}.", "dim"
+        )
+
+
+def _design(screen: FightControls) -> None:
+    from tracker.ui.simulation.designer import DesignScreen
+
+    screen.stack.open(DesignScreen(screen.stack, screen.opened))
 
 
 def _library(screen: FightControls) -> None:
@@ -158,6 +175,8 @@ ACTIONS: dict[str, Callable[[FightControls], None]] = {
     "chart": _chart,
     "odds": _toggle_odds,
     "simulate": _simulate,
+    "chance": _toggle_chance,
+    "design": _design,
     "library": _library,
     "fights": lambda screen: screen.leave(lambda: screen.stack.open_home(screen.opened.path)),
     "command": _command,

@@ -28,6 +28,8 @@ SHORTCUTS = (
     Shortcut("chart", "G", "Chart an attack's damage"),
     Shortcut("odds", "%", "Hide or show all odds"),
     Shortcut("simulate", "W", "Who wins? Simulate the fight"),
+    Shortcut("chance", "~", "Show or hide the party's chance from here"),
+    Shortcut("design", "J", "Design an encounter for this party"),
     Shortcut("library", "L", "Open the library"),
     Shortcut("fights", "o", "Open another fight"),
     Shortcut("command", ":", "Type a command"),

@@ -25,6 +25,7 @@ _KEY = r"\A(|[^\s0-9]|space|tab|f[1-9]|f1[0-2]|ctrl\+[abd-gk-ln-z])\Z"
 class Settings(Struct):
     theme: Annotated[str, Meta(pattern=_THEME)] = "dark"
     odds: bool = True
+    chance: bool = False
     clock: bool = False
     dice: DiceMode = "auto"
     colours: dict[str, Annotated[str, Meta(pattern=_COLOUR)]] = {}
@@ -38,6 +39,7 @@ class Settings(Struct):
 _ADVICE = {
     "theme": f"give {listing(THEMES)}",
     "odds": "give true or false, without quotes",
+    "chance": "give true or false, without quotes",
     "clock": "give true or false, without quotes",
     "dice": f"give {listing(get_args(DiceMode))}",
     "colours": 'under [colours], write each like accent = "#82aaff"',

@@ -30,6 +30,7 @@ class ScreenStack(ABC):
         self.wake: Callable[[], None] = lambda: None
         """Asks for `catch_up` and a repaint. Any thread may call it."""
         self.odds = BackgroundOdds(lambda: self.wake(), self.settings.odds)
+        self.shows_chance = self.settings.chance
         self.screens: list[Screen] = []
         self.history: list[str] = []
         """The lines typed after `:`."""

@@ -133,7 +133,7 @@ class Caster(ABC):
             castings = min(MAX_NUMBER, known.stats.get("castings", 0) + 1)
             fight.set_item(self.who, with_stats(known, castings=castings))
         if struck or not spell.targets or "damage" in spell.traits:
-            self._take_effect(spell, struck)
+            self.take_effect(spell, struck)
         if sheet := self.summoned(spell):
             summons.summon(fight, ask, self.who, Source(self.id, spell.name), sheet)
 
@@ -148,7 +148,7 @@ class Caster(ABC):
         other = ask_for_target(fight, self.ask, self.who, spell.name, why, active.is_hostile(spell))
         return [other] if other else []
 
-    def _take_effect(self, spell: Item, struck: list[Combatant]) -> None:
+    def take_effect(self, spell: Item, struck: list[Combatant]) -> None:
         fight, ask, who = self.fight, self.ask, self.who
         damage, healing = spell.traits.get("damage"), spell.traits.get("heal")
         if struck and (damage or how_it_lands(fight, spell) != "auto"):
@@ -181,7 +181,7 @@ class Caster(ABC):
         self.ask.note("{}'s {} changes", self.who, spell.name, tone="mana", public=True)
         holders = tags.remove_from_source(fight, self.ask, source, but=summons.TAG)
         if is_paid_for and spell.traits.keys() & {"damage", "heal"}:
-            self._take_effect(spell, self._targets(spell))
+            self.take_effect(spell, self._targets(spell))
         elif holders or active.is_hostile(spell):
             self._tag(spell, holders)
         else:

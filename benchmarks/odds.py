@@ -1,15 +1,9 @@
-"""Exact odds against icepool, and the simulator against the d20 package."""
+"""Exact odds, against icepool."""
 
-import json
 import subprocess
 import sys
-from time import perf_counter
-from timeit import repeat
-
-import d20
 
 from benchmarks.timing import heading, report
-from scripts.terminal import DREAMTRACK
 from tracker import games
 from tracker.play.creating import create
 
@@ -23,7 +17,7 @@ from tracker.storage.data_folder import DataFolder
 folder = DataFolder({folder!r})
 opened = OpenFight(folder, folder.find("duel"))
 began = time.perf_counter()
-((_, (blow,)),) = stakes_of(opened.engine, opened.state, "attack B by=A defend=evade")
+((_, (blow,)),) = stakes_of(opened.engine, opened.state, "attack B by=A defend=evade").targets
 mean = blow_odds(blow).mean
 print(time.perf_counter() - began, mean)
 """
@@ -37,11 +31,6 @@ def after(first):
 mean = (d20 + 4).map(after).mean()
 print(time.perf_counter() - began, mean)
 """
-FOUR_AGAINST_SIX = {
-    "dreamscape": "party Wayfarers\nadd 6 Goblin",
-    "dreaming-awake": 'party "Lantern Company"\nadd 6 Thug',
-    "two-selves": "party Insomniacs\nadd 6 Goblin",
-}
 
 
 def _timed(program):
@@ -52,7 +41,7 @@ def _timed(program):
 
 
 def run(folder, options):
-    heading("Odds and simulation")
+    heading("Exact odds")
     create(
         folder,
         "duel",
@@ -64,16 +53,3 @@ def run(folder, options):
     report(
         "an evaded attack for 2d6+3, against icepool", [p[0][0] for p in pairs], [p[1][0] for p in pairs], 0.5
     )
-    for game in options.games:
-        create(folder, f"simulated {game}", games.load(game), script=FOUR_AGAINST_SIX[game])
-        ours, theirs = [], []
-        for run in range(3):
-            theirs.append(min(repeat(lambda: d20.roll("1d20+4"), number=5000, repeat=3)) / 5000)
-            command = [DREAMTRACK, "--home", folder.path, "simulate", f"simulated {game}", "--json"]
-            began = perf_counter()
-            done = subprocess.run(
-                [*command, "--seed", str(options.seed + run)], check=True, capture_output=True
-            )
-            seconds = perf_counter() - began
-            ours.append(seconds / json.loads(done.stdout)["rolls"])
-        report(f"10,000 {game} fights in {seconds:.1f} s: a roll, against d20", ours, theirs, 0.5, "µs")

@@ -1,0 +1,77 @@
+"""A fight to simulate, with all that a worker needs to play it."""
+
+from collections.abc import Iterable, Mapping
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from tracker import games
+from tracker.model.combatant import Combatant, Side
+from tracker.model.errors import Refusal
+from tracker.model.scene import Scene
+from tracker.rules import turns
+from tracker.rules.commands.catalogue import Catalogue
+from tracker.rules.fight import Fight
+from tracker.rules.tracks import refit
+
+PARTY = ("pc", "ally")
+POLICIES = ("best", "never", "always")
+
+
+class Manner(Struct, frozen=True):
+    """How everyone plays."""
+
+    defence: str = "best"
+    """One of `POLICIES`."""
+    is_ruthless: bool = False
+    """The foes gang up, where they would otherwise spread out."""
+
+
+USUAL = Manner()
+
+
+class Job(Struct, frozen=True):
+    game: str
+    scene: Scene
+    combatants: dict[int, Combatant]
+    summons: dict[tuple[int, str], Combatant]
+    """What may be summoned, by the summoner's id and its name."""
+    manner: Manner
+    has_acted: bool = False
+    """Whoever's turn it is has used it already."""
+
+    def fight(self) -> Fight:
+        return Fight(games.load(self.game), self.scene, self.combatants)
+
+
+def check_sides(fight: Fight) -> None:
+    sides = {who.side for who in fight.roster if not who.away}
+    has_party = not sides.isdisjoint(PARTY)
+    if not has_party or "foe" not in sides:
+        lacking = "a foe" if has_party else "a pc or an ally"
+        raise Refusal(f"A simulation needs two sides; add {lacking} first.")
+    if not turns.anyone_can_act(fight):
+        raise Refusal("Everyone is down, so there is nothing to simulate.")
+
+
+def summonable(library: Catalogue, everyone: Iterable[Combatant]) -> dict[str, Combatant]:
+    """The library's sheet for each creature that any of them can summon."""
+    names = {item.traits["summons"] for who in everyone for item in who.items if "summons" in item.traits}
+    entries = {name: library.get("foe", name) for name in names}
+    return {name: entry.sheet for name, entry in entries.items() if entry and entry.sheet}
+
+
+def job_for(fight: Fight, creatures: Mapping[str, Combatant], manner: Manner) -> Job:
+    """`creatures` is from `summonable`."""
+    check_sides(fight)
+    summons: dict[tuple[int, str], Combatant] = {}
+    for who in fight.roster:
+        for name in dict.fromkeys(item.traits.get("summons", "") for item in who.items):
+            if name in creatures:
+                id = fight.scene.added + len(summons) + 1
+                side: Side = "foe" if who.side == "foe" else "ally"
+                summons[who.id, name] = replace(
+                    refit(fight, creatures[name]), id=id, side=side, is_summoned=True
+                )
+    present = {who.id: replace(who, base=None, kept=None) for who in fight.roster}
+    return Job(fight.game.key, fight.scene, present, summons, manner)

@@ -1,0 +1,129 @@
+"""One combatant in a playout: their card, their wounds, and the tags that they bear."""
+
+from functools import lru_cache
+
+from tracker.analysis.simulation.cards import Card, Change, timeless
+from tracker.analysis.simulation.repertoire import Playbook
+from tracker.model.combatant import Combatant, Tag
+from tracker.rules import tag_layers
+from tracker.rules.ask import Ask
+from tracker.rules.bosses import summons
+from tracker.rules.fight import Fight
+from tracker.rules.tag_stats import follow_tags
+
+
+class Side:
+    def __init__(self) -> None:
+        self.seats: list[Seat] = []
+        self.standing = 0
+        """How many are not beaten, counting those who have yet to arrive."""
+
+
+@lru_cache(maxsize=1024)
+def _bearing(layers: tuple[Tag, ...]) -> Change:
+    def change(fight: Fight, ask: Ask, who: Combatant) -> None:
+        follow_tags(fight, ask, fight.change(who, tags=tag_layers.by_name(layers)))
+
+    return change
+
+
+def _leave_play(fight: Fight, ask: Ask, who: Combatant) -> None:
+    fight.game.leaves_play(fight, ask, who)
+
+
+class Seat:
+    __slots__ = (
+        *("_first", "attackers", "card", "enemies", "has_fallen", "has_opened", "id", "is_here", "is_out"),
+        *("is_summoned", "left", "name", "playbook", "repertoire", "side", "spent", "sustains", "tags"),
+        *("taken", "target", "timers"),
+    )
+
+    def __init__(self, playbook: Playbook, fight: Fight, who: Combatant, side: Side, enemies: Side) -> None:
+        self.playbook, self.id, self.name, self.is_summoned = playbook, who.id, who.name, who.is_summoned
+        self.side, self.enemies = side, enemies
+        side.seats.append(self)
+        card = playbook.deck.card(who, is_in_turn=who.id == fight.scene.turn)
+        tracks = [fight.track(who, name) for name in playbook.deck.tracks]
+        self._first = card, [track.now + track.temp for track in tracks], not fight.is_standing(who)
+        self.taken = self.spent = 0
+        """Over all playouts."""
+        self.reset()
+
+    def reset(self) -> None:
+        card, left, self.is_out = self._first
+        self.card, self.repertoire = card, self.playbook[card]
+        self.left = left.copy()
+        self.is_here = True
+        self.has_fallen = self.is_out
+        self.has_opened = False
+        self.target: Seat | None = None
+        self.attackers = 0
+        self.tags: tuple[Tag, ...] = ()
+        self.timers: tuple[tuple[Seat, Tag], ...] = ()
+        """The tags, on anyone, that end by this seat's turns."""
+        self.sustains: tuple[tuple[Seat, Tag], ...] = ()
+        """Those that end if this seat falls."""
+
+    def hold(self, card: Card) -> None:
+        self.card, self.repertoire = card, self.playbook[card]
+
+    def harm(self, track: int, amount: int) -> None:
+        left = self.left[track]
+        if amount < left:
+            self.left[track] = left - amount
+            self.taken += amount
+            return
+        self.left[track] = 0
+        self.taken += left
+        if not self.is_out and self.card.fatal[track]:
+            self.has_fallen = True
+            self.go_out()
+
+    def go_out(self) -> None:
+        self.is_out = True
+        self.side.standing -= 1
+        if self.target:
+            self.target.attackers -= 1
+            self.target = None
+        self.hold(self.card.after(_leave_play))
+        for bearer, tag in self.sustains:
+            bearer.lose(tag)
+        self.sustains = ()
+
+    def come_in(self) -> None:
+        self.is_out, self.is_here = False, True
+        self.side.standing += 1
+
+    def heal(self, track: int, amount: int) -> None:
+        left, card = self.left, self.card
+        left[track] = max(left[track], min(card.maxima[track], left[track] + amount))
+        if (
+            self.is_out
+            and self.is_here
+            and all(n or not fatal for n, fatal in zip(left, card.fatal, strict=True))
+        ):
+            self.come_in()
+
+    def bears(self, name: str) -> bool:
+        return any(tag.name == name for tag in self.tags)
+
+    def gain(self, tag: Tag) -> None:
+        self._bear((*self.tags, tag))
+
+    def lose(self, tag: Tag) -> None:
+        if tag in self.tags:
+            index = self.tags.index(tag)
+            self._bear(self.tags[:index] + self.tags[index + 1 :])
+        if self.is_summoned and self.is_here and not self.bears(summons.TAG):
+            self.is_here = False
+            if not self.is_out:
+                self.go_out()
+
+    def _bear(self, layers: tuple[Tag, ...]) -> None:
+        was = self.card.maxima
+        self.tags = layers
+        self.hold(self.card.after(_bearing(tuple(map(timeless, layers)))))
+        if self.card.maxima != was:
+            # Wounds stay, but a maximum that falls empties no track.
+            changes = zip(self.left, was, self.card.maxima, strict=True)
+            self.left = [left and max(1, left + now - before) for left, before, now in changes]

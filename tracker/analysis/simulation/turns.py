@@ -1,0 +1,212 @@
+"""How everyone spends a turn in a playout: the tactics that all games share."""
+
+from functools import lru_cache
+from math import inf
+from random import Random
+
+from msgspec.structs import replace
+
+from tracker.analysis.simulation.cards import Change
+from tracker.analysis.simulation.drawing import totals_of
+from tracker.analysis.simulation.repertoire import Way
+from tracker.analysis.simulation.seats import Seat, Side
+from tracker.analysis.simulation.strikes import Aftermath, Strike
+from tracker.model.combatant import Source, Tag
+from tracker.rules.bosses import summons
+from tracker.rules.contract.moves import Move
+from tracker.rules.rolls import Roll
+
+OPENING_ROUNDS = 2
+"""After these, nobody spends a turn on a tag or a summons while they could do harm."""
+
+
+@lru_cache(maxsize=64)
+def _spending(stat: str, amount: int) -> Change:
+    return lambda fight, _, who: fight.set_stat(who, stat, max(0, who.stats[stat] - amount))
+
+
+class Turns:
+    def __init__(self, spreading: Side | None, summoned: dict[tuple[int, str], Seat]) -> None:
+        self.spreading = spreading
+        """The side that spreads its attacks out. Any other picks on whoever it can beat soonest."""
+        self.summoned = summoned
+        """The seat that waits for each summoner's creature."""
+        self.random = Random().random
+        self.round = 0
+        self.draws = 0
+
+    def take(self, seat: Seat) -> None:
+        repertoire = seat.repertoire
+        if repertoire.has_more_than_harm and self._support(seat):
+            return
+        target = seat.target
+        if target is None or target.is_out or not (ways := repertoire[target.card.stance]):
+            target = self._new_target(seat)
+            if target is None:
+                self._hinder_instead(seat)
+                return
+            ways = repertoire[target.card.stance]
+        way = ways[0] if len(ways) == 1 else _soonest(ways, target)
+        card = seat.card
+        if way.payments and not self._pay(seat, way.move):
+            return
+        self._strike(seat, way.move, target, way.strikes[0])
+        if len(way.strikes) > 1:
+            for index in range(1, len(way.strikes)):
+                target = self._new_target(seat) if target.is_out else target
+                if target is None:
+                    return
+                strikes, _ = seat.playbook.strikes(card, way.move, target.card.stance)
+                self._strike(seat, way.move, target, strikes[index])
+
+    def _new_target(self, seat: Seat) -> Seat | None:
+        """They stay on it until it is beaten."""
+        repertoire, spreads, random = seat.repertoire, seat.side is self.spreading, self.random
+        best, least = None, inf
+        for enemy in seat.enemies.seats:
+            if enemy.is_out:
+                continue
+            for way in repertoire[enemy.card.stance]:
+                cost = enemy.attackers + random() if spreads else enemy.left[way.track] / way.rate
+                if cost < least:
+                    best, least = enemy, cost
+                if spreads:
+                    break
+        if seat.target:
+            seat.target.attackers -= 1
+        if best:
+            best.attackers += 1
+        seat.target = best
+        return best
+
+    def _pay(self, seat: Seat, move: Move) -> bool:
+        payments = seat.card.payments(move)
+        assert payments
+        self.draws += 1
+        card, takes_effect, spent = payments.draw(self.random())
+        seat.hold(card)
+        seat.spent += spent
+        return takes_effect
+
+    def _strike(self, seat: Seat, move: Move, target: Seat, strike: Strike) -> None:
+        self.draws += 1
+        damage, aftermath = strike.outcomes.draw(self.random())
+        if damage:
+            target.harm(strike.track, damage)
+        if aftermath:
+            self._follow_up(seat, move, target, strike.track, aftermath)
+
+    def _follow_up(self, seat: Seat, move: Move, target: Seat, track: int, aftermath: Aftermath) -> None:
+        thought, tag, has_landed, to_attacker, to_gear = aftermath
+        if thought:
+            spender = target if thought.by_target else seat
+            spender.hold(spender.card.after(_spending(thought.stat, thought.amount)))
+            spender.spent += thought.counted
+        if tag:
+            self.inflict(seat, target, tag)
+        if has_landed and move.healing:
+            seat.heal(0, self.roll(move.healing))
+        if to_attacker:
+            seat.harm(track, to_attacker)
+        if to_gear:
+            target.hold(target.card.after(to_gear))
+
+    def roll(self, roll: Roll) -> int:
+        self.draws += 1
+        return max(0, totals_of(roll).draw(self.random()))
+
+    def inflict(self, seat: Seat, bearer: Seat, tag: Tag) -> None:
+        """The tag is as an item gives it, with how long it will last in its `round`."""
+        if tag.round:
+            tag = replace(tag, ends="place", anchor=seat.id, round=self.round + tag.round)
+            seat.timers += ((bearer, tag),)
+        if tag.source:
+            seat.sustains += ((bearer, tag),)
+        bearer.gain(tag)
+
+    # Anything but harm
+
+    def _support(self, seat: Seat) -> bool:
+        """Whether the turn went on it."""
+        repertoire, card = seat.repertoire, seat.card
+        if repertoire.begun:
+            self._make(seat, repertoire.begun)
+            return True
+        for move, track in repertoire.cures:
+            if _worst_hurt(seat, track) and card.payments(move):
+                self._make(seat, move)
+                return True
+        if seat.has_opened or self.round > OPENING_ROUNDS:
+            return False
+        seat.has_opened = True
+        for move in repertoire.openings:
+            if self._is_wanted(seat, move) and card.payments(move):
+                self._make(seat, move)
+                return True
+        return False
+
+    def _is_wanted(self, seat: Seat, move: Move) -> bool:
+        if move.purpose == "summon":
+            return (seat.id, move.summons) in self.summoned
+        side = seat.side if move.purpose == "help" else seat.enemies
+        for other in side.seats:
+            if other.tags and move.tag and not other.is_out and other.bears(move.tag.name):
+                return False
+        return True
+
+    def _hinder_instead(self, seat: Seat) -> None:
+        for move in seat.repertoire.openings:
+            if move.purpose == "hinder" and self._is_wanted(seat, move) and seat.card.payments(move):
+                self._make(seat, move)
+                return
+
+    def _make(self, seat: Seat, move: Move) -> None:
+        card = seat.card
+        if not (card.payments(move) and self._pay(seat, move)):
+            return
+        if move.purpose == "heal" and move.healing:
+            track = card.deck.tracks.index(move.track)
+            friend = _worst_hurt(seat, track) or seat
+            friend.heal(track, self.roll(move.healing))
+            if move.tag:
+                self.inflict(seat, friend, move.tag)
+        elif move.purpose == "help" and move.tag:
+            protects = move.tag.offset or move.tag.heal
+            self.inflict(seat, (min if protects else max)(_standing(seat.side), key=_first_track), move.tag)
+        elif move.purpose == "hinder" and (enemies := _standing(seat.enemies)):
+            enemy = max(enemies, key=_first_track)
+            for strike in seat.playbook.strikes(card, move, enemy.card.stance)[0]:
+                self._strike(seat, move, enemy, strike)
+        elif (creature := self.summoned.get((seat.id, move.summons))) and not creature.is_here:
+            creature.come_in()
+            self.inflict(seat, creature, Tag(summons.TAG, source=Source(seat.id, move.summons)))
+
+
+def _soonest(ways: list[Way], target: Seat) -> Way:
+    best, fewest = ways[0], inf
+    for way in ways:
+        if (turns := target.left[way.track] / way.rate) < fewest:
+            best, fewest = way, turns
+    return best
+
+
+def _standing(side: Side) -> list[Seat]:
+    return [seat for seat in side.seats if not seat.is_out]
+
+
+def _first_track(seat: Seat) -> int:
+    return seat.left[0]
+
+
+def _worst_hurt(seat: Seat, track: int) -> Seat | None:
+    """Of their side, among those below half, standing or not."""
+    worst = None
+    for friend in seat.side.seats:
+        left = friend.left[track]
+        if (
+            2 * left < friend.card.maxima[track]
+            and friend.is_here
+            and (not worst or left < worst.left[track])
+        ):
+            worst = friend
+    return worst

@@ -1,0 +1,157 @@
+"""Sharing playouts among the cores."""
+
+import multiprocessing
+import os
+import pickle
+import signal
+import sys
+from collections import deque
+from collections.abc import Iterator, Sequence
+from contextlib import redirect_stderr, suppress
+from functools import lru_cache
+from itertools import pairwise, zip_longest
+from multiprocessing.connection import Connection, wait
+from multiprocessing.process import BaseProcess
+from threading import Event
+from typing import Literal, Self
+
+from tracker.analysis.simulation.job import Job
+from tracker.analysis.simulation.playout import Playout
+from tracker.analysis.simulation.tally import Tally
+
+IN_HAND = 3
+"""How many batches a worker is given ahead, so that it never waits for the next."""
+
+Batch = tuple[bytes, str, int]
+"""A pickled job, a seed, and the number of runs."""
+Helping = Literal["always", "at first", "never"]
+"""When the thread that asks plays batches too. It always does if no worker is left."""
+
+
+@lru_cache(maxsize=16)
+def _playout(job: bytes) -> Playout:
+    return Playout(pickle.loads(job))
+
+
+def play(batch: Batch) -> Tally:
+    job, seed, runs = batch
+    return _playout(job).run(seed, runs)
+
+
+def _work(pipe: Connection) -> None:
+    """A worker's whole life. It ends when the pipe does, so it never outlives the app."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    if hasattr(os, "nice"):
+        os.nice(10)  # The GM's keys come first.
+    # Whatever goes wrong here will again where the batch is played next, and is reported from there.
+    with suppress(Exception):
+        while True:
+            pipe.send(play(pipe.recv()))
+
+
+def batches_of(job: Job, seed: int | str, runs: int) -> list[Batch]:
+    """Their sizes depend on the fight alone, so that the number of cores changes nothing.
+
+    The first are small, to give an early answer.
+    """
+    count, pickled = len(job.combatants), pickle.dumps(job)
+    small, large = (20, 100) if count <= 30 else (5, 20)
+    starts = [*range(0, min(runs, 100), small), *range(100, runs, large)]
+    return [(pickled, f"{seed}/{start}", end - start) for start, end in pairwise([*starts, runs])]
+
+
+class Workers:
+    """They start when first needed. Leaving the `with` block stops them at once."""
+
+    def __init__(self, cores: int | None = None, helping: Helping = "always") -> None:
+        cores = cores or os.cpu_count() or 1
+        self.count = cores - 1 if helping == "always" else cores
+        self.helping = helping
+        self._processes: dict[Connection, BaseProcess] = {}
+        self._in_hand: dict[Connection, deque[int | None]] = {}
+        """The index of each batch that a worker has, or None for one that is no longer wanted."""
+        self._has_answered = False
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        for pipe in list(self._processes):
+            self._dismiss(pipe)
+
+    def _hire(self) -> None:
+        # Spawned, because forking a process with threads is unsafe. Spawning needs the real standard error.
+        context = multiprocessing.get_context("spawn")
+        ours, theirs = context.Pipe()
+        process = context.Process(target=_work, args=(theirs,), daemon=True)
+        with redirect_stderr(sys.__stderr__):
+            process.start()
+        theirs.close()
+        self._processes[ours], self._in_hand[ours] = process, deque()
+
+    def _dismiss(self, pipe: Connection) -> list[int]:
+        """Returns the batches that it had."""
+        self._processes.pop(pipe).kill()
+        pipe.close()
+        return [index for index in self._in_hand.pop(pipe) if index is not None]
+
+    def _should_help(self) -> bool:
+        is_starting = self.helping == "at first" and not self._has_answered
+        return self.helping == "always" or is_starting or not self._processes
+
+    def play(self, batches: Sequence[Batch], stop: Event) -> Iterator[tuple[int, Tally]]:
+        """Each batch's index and tally, as they come. A dead worker's batches are played by another."""
+        for in_hand in self._in_hand.values():
+            for place in range(len(in_hand)):
+                in_hand[place] = None
+        wanted = min(self.count, len(batches) - (1 if self.helping == "always" else 0))
+        with suppress(OSError):
+            while len(self._processes) < wanted:
+                self._hire()
+        waiting, left = deque(range(len(batches))), set(range(len(batches)))
+        while left and not stop.is_set():
+            helps = self._should_help()
+            # With nothing else to do, it plays what a slow worker still holds.
+            own = (waiting.popleft() if waiting else max(left)) if helps else None
+            self._hand_out(batches, waiting)
+            played = [] if own is None else [(own, play(batches[own]))]
+            for index, tally in played + self._collect(waiting, 0 if helps else 0.05):
+                if index in left:
+                    left.remove(index)
+                    yield index, tally
+
+    def _hand_out(self, batches: Sequence[Batch], waiting: deque[int]) -> None:
+        for pipe, in_hand in list(self._in_hand.items()):
+            try:
+                while waiting and len(in_hand) < IN_HAND:
+                    in_hand.append(index := waiting.popleft())
+                    pipe.send(batches[index])
+            except OSError:
+                waiting.extend(self._dismiss(pipe))
+
+    def _collect(self, waiting: deque[int], timeout: float) -> list[tuple[int, Tally]]:
+        played = []
+        for pipe in list(self._processes) if wait(list(self._processes), timeout) else ():
+            try:
+                while pipe.poll():
+                    tally, self._has_answered = pipe.recv(), True
+                    if (index := self._in_hand[pipe].popleft()) is not None:
+                        played.append((index, tally))
+            except (EOFError, OSError):
+                waiting.extend(self._dismiss(pipe))
+        return played
+
+
+def simulate(
+    workers: Workers, jobs: Sequence[Job], runs: int, seed: int | str, stop: Event
+) -> Iterator[list[Tally]]:
+    """Each job's totals so far, after each batch. The jobs are played side by side."""
+    each = [[(number, batch) for batch in batches_of(job, seed, runs)] for number, job in enumerate(jobs)]
+    owned = [pair for pairs in zip_longest(*each) for pair in pairs if pair]
+    tallies = [Tally() for _ in jobs]
+    for index, tally in workers.play([batch for _, batch in owned], stop):
+        tallies[owned[index][0]] += tally
+        yield tallies.copy()

@@ -1,0 +1,111 @@
+"""What someone can do with a turn, in the simulator. The rules of play do the paying and make the blows."""
+
+from collections.abc import Hashable, Sequence
+from typing import Literal
+
+from tracker.model.combatant import Combatant, Item, Tag
+from tracker.rules import tags
+from tracker.rules.ask import Ask, Lenient, Option
+from tracker.rules.combat.blow import NO_DEFENCE, Blow
+from tracker.rules.combat.building import Buildup
+from tracker.rules.commands.args import Args
+from tracker.rules.commands.command import Variant
+from tracker.rules.contract.combat import Combat
+from tracker.rules.contract.rules import Rules
+from tracker.rules.fight import Fight
+from tracker.rules.rolls import Roll, roll_of
+
+Purpose = Literal["harm", "heal", "hinder", "help", "summon", ""]
+
+
+class Move:
+    """It is made for one sheet, and whom it is for is chosen as it takes effect."""
+
+    purpose: Purpose = "harm"
+    is_begun = False
+    """It was started on an earlier turn, and must be finished first."""
+    buildup: Buildup | None = None
+    """How long it takes, if that is not a blow's own number of turns."""
+    healing: Roll | None = None
+    """For whoever it heals; or if it harms, for whoever makes it."""
+    track = ""
+    """The one that it heals."""
+    tag: Tag | None = None
+    """For whoever it heals or helps."""
+    summons = ""
+
+    def __init__(self, key: Hashable) -> None:
+        self.key = key
+        """Two moves with one key strike alike blows."""
+
+    def pay(self, fight: Fight, ask: Ask, who: Combatant) -> bool:
+        """Change their sheet as a turn of it does, and say if it takes effect. A limit rules the move out."""
+        raise NotImplementedError
+
+    def blows(self, fight: Fight, who: Combatant, target: Combatant) -> Sequence[Blow]:
+        raise NotImplementedError
+
+
+def purpose_of(item: Item) -> Purpose:
+    if "damage" in item.traits:
+        return "harm"
+    if "heal" in item.traits:
+        return "heal"
+    if "summons" in item.traits:
+        return "summon"
+    if "tag" not in item.traits:
+        return ""
+    return "hinder" if tags.is_harmful(item) else "help"
+
+
+class WeaponAttack(Move):
+    def __init__(self, combat: Combat, variant: Variant) -> None:
+        super().__init__(variant)
+        self.combat, self.variant = combat, variant
+
+    def blows(self, fight: Fight, who: Combatant, target: Combatant) -> Sequence[Blow]:
+        return self.combat.blows(self.variant.apply(Args(fight)), Lenient(), who, target)
+
+    def pay(self, fight: Fight, ask: Ask, who: Combatant) -> bool:
+        # What an attack costs does not depend on its target, so they stand in for one.
+        for blow in self.combat.blows(self.variant.apply(Args(fight)), ask, who, who):
+            self.combat.pay_for(fight, ask, fight.latest(who), blow)
+        return True
+
+
+class SureBlow(Blow, frozen=True, kw_only=True):
+    """What a thing does to an enemy: nothing avoids it, and nothing is taken off."""
+
+    dealt: Roll | None
+
+    def open(self, ask: Ask) -> int:
+        return 0
+
+    def contest(self, ask: Ask, opening: int, defence: str) -> int:
+        return 1
+
+    def wound(self, ask: Ask, landing: int, power: int, soak: int) -> int:
+        return ask.roll(self.dealt) if self.dealt else 0
+
+
+class Use(Move):
+    """Of a thing, or whatever else the game lets them `use`."""
+
+    def __init__(self, game: Rules, item: Item) -> None:
+        super().__init__((item.name, *item.traits.items(), tags.tag_from(item)))
+        self.item, self.purpose, self.tag = item, purpose_of(item), tags.tag_from(item)
+        self.track = item.traits.get("track", game.first_track)
+        if self.purpose == "heal":
+            self.healing = roll_of("healing", item.traits["heal"])
+
+    def pay(self, fight: Fight, ask: Ask, who: Combatant) -> bool:
+        if pay := fight.game.kinds[self.item.kind].pay:
+            pay(fight, ask, who, self.item)
+        return True
+
+    def blows(self, fight: Fight, who: Combatant, target: Combatant) -> Sequence[Blow]:
+        dice = "" if fight.game.is_immune(target, self.track) else self.item.traits.get("damage", "")
+        dealt, defences = roll_of("damage", dice) if dice else None, (Option(NO_DEFENCE, "n"),)
+        return [
+            SureBlow(weapon=self.item.name, track=self.track, defences=defences, dealt=dealt, tag=self.tag)
+        ]

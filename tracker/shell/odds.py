@@ -1,0 +1,29 @@
+"""The shell's command for exact odds."""
+
+import click
+
+from tracker.shell import output
+from tracker.shell.common import fight_argument, json_option, read_fight
+
+
+@click.command()
+@fight_argument
+@click.argument("command", nargs=-1, required=True)
+@json_option
+def odds(fight: str, command: tuple[str, ...], as_json: bool) -> None:
+    """Print the exact odds of an attack, a check or a spell. It changes nothing."""
+    from tracker.play.prospects import stakes_of
+    from tracker.views.odds import OddsReport
+
+    opened = read_fight(fight)
+    report = OddsReport(opened.fight, stakes_of(opened.engine, opened.state, " ".join(command)))
+    if as_json:
+        output.print_json(report.as_json())
+        return
+    for sentence, bars in report.paragraphs():
+        click.echo(sentence)
+        if bars:
+            output.print_bars(bars)
+
+
+COMMANDS = (odds,)

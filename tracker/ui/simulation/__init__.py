@@ -1,0 +1,1 @@
+"""The simulator and the designer on screen, and the party's chance in the header."""
