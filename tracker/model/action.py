@@ -109,6 +109,8 @@ class Pending(Record, frozen=True):
     inherited: tuple[str, ...] = ()
     """Answers that came from the action being amended."""
     author: str = GM
+    answered_by: tuple[str, ...] = ()
+    """Any players, besides its author, who have answered its questions."""
     is_watched: bool = False
     """It came from a screen. So a correction asks before it is made, and nothing pointless is asked.
 

@@ -40,6 +40,7 @@ class Played(Record, frozen=True):
     amends: bool = False
     library: tuple[EntryChange, ...] = ()
     author: str = GM
+    answered_by: tuple[str, ...] = ()
     replaced: Replaced | None = None
     """Only on a correction. Its own patches are empty, since the actions beneath it are the new ones."""
     rewound: bool = False

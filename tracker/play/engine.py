@@ -71,7 +71,10 @@ class Engine:
             return Outcome(state, question)
         verb = line.split()[0].lower()
         if question and state.pending and verb not in ("cancel", "undo"):
-            return self.advance(state, *answers.with_answer(state.pending, question, line))
+            pending, is_forced = answers.with_answer(state.pending, question, line)
+            if author not in (GM, pending.author, *pending.answered_by):
+                pending = replace(pending, answered_by=(*pending.answered_by, author))
+            return self.advance(state, pending, is_forced)
         command, args = find_command(games.of(state.fight), verb), self.args(state)
         stem, supplied = parser.read(command, line, args)
         is_forced = "force" in args.flags and not command.amend

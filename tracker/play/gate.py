@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from tracker import games
 from tracker.library.service import Library
-from tracker.model.action import Action, Pending
+from tracker.model.action import GM, Action, Pending
 from tracker.model.errors import Refusal, Undecided
 from tracker.model.history import Played
 from tracker.model.stack import Unseal
@@ -51,6 +51,8 @@ class Gate(ABC):
         """Why the fight on screen is not the one on disk, if it is not."""
         self.notices: list[str] = []
         """Things to tell the GM once."""
+        self.author = GM
+        """Whose request is being run, for the listeners to see."""
         self._listeners: list[Listener] = []
         self._loads = 0
 
@@ -110,7 +112,11 @@ class Gate(ABC):
                 raise Refusal(f"A question is open: {self.question.prompt}")
             return self.engine.advance(self.state, Pending(request, author=author))
 
-        return self._change(work)
+        self.author = author
+        try:
+            return self._change(work)
+        finally:
+            self.author = GM
 
     def step_back(self, seen: Seen) -> Outcome:
         """Take back the last answer to the open question."""

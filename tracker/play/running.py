@@ -136,4 +136,5 @@ def played_of(was: Fight, pending: Pending, run: Run) -> Played:
         amends=bool(pending.amendment),
         library=tuple(run.draft.changes.values()),
         author=pending.author,
+        answered_by=pending.answered_by,
     )

@@ -23,6 +23,8 @@ class Option(Struct, frozen=True):
     name: str
     key: str
     detail: str = ""
+    told: str = ""
+    """What a player is shown in place of the detail, which may hold secret figures."""
 
 
 class Choice(Struct, frozen=True):

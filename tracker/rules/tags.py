@@ -1,7 +1,7 @@
 """Tags: what they do, and when they end."""
 
 from collections.abc import Iterable
-from functools import cache
+from functools import cache, lru_cache
 
 from msgspec.structs import replace
 
@@ -87,6 +87,12 @@ def timed(fight: Fight, tag: Tag, rounds: int) -> Tag:
     if scene.resume == TOP:
         round += 1
     return replace(tag, ends="place", anchor=anchor, round=round)
+
+
+@lru_cache(maxsize=1024)
+def timeless(tag: Tag) -> Tag:
+    """Only what it does, and not when it ends."""
+    return replace(tag, ends="", anchor=TOP, round=0, source=None, beneath=())
 
 
 def tag_from(item: Item, source: Source | None = None) -> Tag | None:

@@ -18,6 +18,9 @@ from tracker.storage.names import companion_folder, file_name, name_of
 from tracker.storage.versions import read_version
 from tracker.storage.whereabouts import folders_without_a_save, is_left_by, save_of, take_back_folder
 
+SHARING = "sharing"
+"""The folder that holds the phones' link and seats."""
+
 
 class DataFolder:
     def __init__(self, folder: str | Path | None = None) -> None:

@@ -6,6 +6,7 @@ from tracker.model.action import GM
 from tracker.model.combatant import Combatant
 from tracker.model.history import Played
 from tracker.model.log import LogLine
+from tracker.model.text import listing
 from tracker.play.gate import Gate
 
 
@@ -14,7 +15,10 @@ def line_text(line: LogLine) -> str:
 
 
 def command_text(played: Played) -> str:
-    return played.command if played.author == GM else f"{played.command}   (from {played.author})"
+    credits = [] if played.author == GM else [f"from {played.author}"]
+    if played.answered_by:
+        credits.append(f"answered by {listing(played.answered_by, 'and')}")
+    return f"{played.command}   ({'; '.join(credits)})" if credits else played.command
 
 
 def oldest_first(opened: Gate) -> list[tuple[int, Played, bool]]:

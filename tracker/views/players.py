@@ -15,7 +15,7 @@ from tracker.rules.fight import Fight
 from tracker.rules.tag_layers import not_secret
 from tracker.rules.tracks import in_words
 from tracker.rules.turns import upcoming
-from tracker.rules.visibility import public_names, shows_figures
+from tracker.rules.visibility import public_names, shows_figures, without_secrets
 
 MOST_LINES = 30
 UNNAMED = "The party"
@@ -62,7 +62,7 @@ class PlayersView(Struct):
 
 
 def shown_as(fight: Fight, who: Combatant, name: str) -> Shown:
-    game = fight.game
+    game, who = fight.game, without_secrets(fight, who)
     tracks = {} if who.side == "event" else {key: fight.track(who, key) for key in game.tracks}
     wounds = [track for key, track in tracks.items() if not game.tracks[key].is_resource]
     worst = min(wounds, key=lambda track: track.now / (track.max or 1), default=None)
@@ -105,7 +105,7 @@ def _last_open_turn(opened: Gate) -> tuple[int, int] | None:
     return None
 
 
-def _without_a_hidden_turn(opened: Gate) -> Fight:
+def without_a_hidden_turn(opened: Gate) -> Fight:
     """During a hidden foe's turn, the one before seems to go on; at the very start, the next has begun."""
     fight = opened.fight
     if fight.current is None or not fight.current.hidden:
@@ -132,7 +132,7 @@ def told_lines(opened: Gate, names: Mapping[int, str]) -> Iterator[tuple[int, st
 
 
 def players_view(opened: Gate) -> PlayersView:
-    fight, names = _without_a_hidden_turn(opened), public_names(opened.fight)
+    fight, names = without_a_hidden_turn(opened), public_names(opened.fight)
     scene, after = fight.scene, upcoming(fight, visible_only=True)
     has_started, is_playing = bool(scene.round), not scene.ended
     log = [text for _, text in islice(told_lines(opened, names), MOST_LINES)] if has_started else []

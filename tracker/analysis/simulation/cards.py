@@ -4,7 +4,7 @@ Six goblins share one card. A rule that changes a sheet leads from one card to a
 """
 
 from collections.abc import Callable
-from functools import cached_property, lru_cache, partial
+from functools import cached_property, partial
 from typing import NamedTuple
 
 import msgspec
@@ -13,7 +13,7 @@ from msgspec.structs import replace
 from tracker.analysis.outcomes import explore
 from tracker.analysis.simulation.drawing import Urn, totals_of
 from tracker.analysis.timing import mean_turns
-from tracker.model.combatant import TOP, Combatant, Item, Tag
+from tracker.model.combatant import Combatant, Item
 from tracker.model.errors import Refusal
 from tracker.model.scene import Scene
 from tracker.rules.ask import Ask, Lenient
@@ -21,6 +21,7 @@ from tracker.rules.contract.game import Game
 from tracker.rules.contract.moves import Move, Purpose
 from tracker.rules.fight import Fight
 from tracker.rules.rolls import roll_of
+from tracker.rules.tags import timeless
 from tracker.rules.tracks import harm
 
 OWN, OTHER = 1, 2
@@ -108,12 +109,6 @@ class Stance:
 
     def __init__(self, sheet: Combatant) -> None:
         self.sheet = sheet
-
-
-@lru_cache(maxsize=1024)
-def timeless(tag: Tag) -> Tag:
-    """Only what it does. Each playout keeps its own count of when it ends."""
-    return replace(tag, ends="", anchor=TOP, round=0, source=None, beneath=())
 
 
 class Card:

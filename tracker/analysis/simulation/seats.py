@@ -2,7 +2,7 @@
 
 from functools import lru_cache
 
-from tracker.analysis.simulation.cards import Card, Change, timeless
+from tracker.analysis.simulation.cards import Card, Change
 from tracker.analysis.simulation.repertoire import Playbook
 from tracker.model.combatant import Combatant, Tag
 from tracker.rules import tag_layers
@@ -10,6 +10,7 @@ from tracker.rules.ask import Ask
 from tracker.rules.bosses import summons
 from tracker.rules.fight import Fight
 from tracker.rules.tag_stats import follow_tags
+from tracker.rules.tags import timeless
 
 
 class Side:

@@ -158,9 +158,9 @@ def attack_with(args: Args, ask: Ask, attacker: Combatant, target: Combatant, we
         args,
         target,
         weapon,
-        Option("parry", "p", f"{parry.summary()} with {guard.name}"),
+        Option("parry", "p", f"{parry.summary()} with {guard.name}", f"with {guard.name}"),
         Option("dodge", "d", dodge.summary()),
-        Option(NO_DEFENCE, "n", f"target {standing}"),
+        Option(NO_DEFENCE, "n", f"target {standing}", "stand still"),
     )
     shiny, their_shiny = attacker.stats["shiny"], target.stats["shiny"]
     is_mundane_guard = guard is not sheet.UNARMED and not guard.stats.get("shiny")

@@ -19,10 +19,11 @@ HEADLINES = {
     HIT: "{0}'s {2} hits {1}",
     EXPOSED: "{1} fails to escape {0}'s {2}",
 }
-EVADE = Option("evade", "y", "×4/3 if it fails")
-PARRY = Option("parry", "p", "×4/3 if it fails")
-COUNTER = Option("counter", "c", "your call")
-TAKE_IT = Option(NO_DEFENCE, "n", "take the hit")
+_GAMBLE = "a third more damage if it fails"
+EVADE = Option("evade", "y", "×4/3 if it fails", _GAMBLE)
+PARRY = Option("parry", "p", "×4/3 if it fails", _GAMBLE)
+COUNTER = Option("counter", "c", "your call", "the GM says if it works")
+TAKE_IT = Option(NO_DEFENCE, "n", "take the hit", "take the hit")
 DID_IT_WORK = Choice(
     "counter", "Does {1}'s counter work?", (Option("worked", "y"), Option("failed", "n")), defends=True
 )

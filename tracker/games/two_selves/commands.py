@@ -59,6 +59,7 @@ COMMANDS = (
             Param("points", "number", optional=True, prompt="How many points?", blank="1"),
         ),
         key="b",
+        on_phones="Spend Dreamstuff",
         group="Fudging",
         unavailable=needs_offer("boost", "Nobody with Dreamstuff has just rolled in the dream world."),
     ),

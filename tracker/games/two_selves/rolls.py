@@ -179,7 +179,10 @@ def attack_with(
         return pool(args, ask, target, verb, key, their_skill, defends=True)
 
     dodge, resist = defence("dodge", arena.control, "dodge"), defence("resist", arena.resistance, "defense")
-    options = [Option("dodge", "d", dodge.summary()), Option("resist", "r", resist.summary())]
+    options = [
+        Option("dodge", "d", dodge.summary(), f"with {sheet.title(arena.control)}"),
+        Option("resist", "r", resist.summary(), f"with {sheet.title(arena.resistance)}"),
+    ]
     armour = [(item.name, -item.stats["offset"]) for item in target.owned("armour") if arena_of(item) == name]
     return Attack(
         weapon=weapon.name,

@@ -160,6 +160,7 @@ def commands(game: Game) -> tuple[Command, ...]:
             repeatable=True,
             variants=lambda args: game.combat.attack_variants(args.fight, args.actor),
             preview=_preview,
+            on_phones="Attack" if name == "attack" else "",
             needs_fight=True,
         )
         for name, help, run, key, flags in (

@@ -213,6 +213,7 @@ def commands(game: Game) -> tuple[Command, ...]:
             rest="Against what? A target number, or vs=WHO",
             rest_choices=lambda args: game.combat.check_skills(args.fight, args.creatures()[0]),
             key="k",
+            on_phones="Check",
             shows_chance=True,
             repeatable=True,
         ),

@@ -233,6 +233,7 @@ def commands(game: Game) -> tuple[Command, ...]:
             options=(user,),
             steps=(user, what, on_whom),
             key="Q",
+            on_phones="Use",
             group="Things",
             unavailable=_nothing_to_use,
             repeatable=True,

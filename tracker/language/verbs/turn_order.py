@@ -145,6 +145,7 @@ COMMANDS = (
         "Pass the turn",
         next_turn,
         key="space",
+        on_phones="End my turn",
         moves_turn=True,
         unavailable=not_over,
         needs_fight=True,

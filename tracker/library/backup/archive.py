@@ -16,7 +16,7 @@ import msgspec
 from tracker.model.errors import MAX_SAVE_BYTES, Refusal
 from tracker.model.record import Moment, Record
 from tracker.model.text import brief, clean, plural
-from tracker.storage.data_folder import DataFolder
+from tracker.storage.data_folder import SHARING, DataFolder
 from tracker.storage.disk import read_bytes, reason, write_atomically
 from tracker.storage.migration import FORMAT
 from tracker.storage.names import UNFINISHED, companion_folder
@@ -61,7 +61,8 @@ def _in_safe_order(folder: DataFolder) -> Iterator[Path]:
             if not (is_spare or (path.parent == home and path.suffix == ".json")):
                 yield path
     for path in sorted(folder.path.iterdir()):
-        if path.name not in ("saves", "library", *_LEFT_OUT) and not path.name.startswith("."):
+        # A backup may be sent to anyone, so it does not hold the keys to the table.
+        if path.name not in ("saves", "library", SHARING, *_LEFT_OUT) and not path.name.startswith("."):
             yield from _files_in(path) if path.is_dir() else [path]
 
 

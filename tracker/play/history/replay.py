@@ -116,7 +116,9 @@ class Replay:
         referee.lines += [amendment.lines[0] for amendment in amendments]
         played = self._run(referee, pending, f"For action {deed.described()}")
         # What it sent to the library is there already.
-        self.played.append(replace(played, author=first.author, library=first.library))
+        self.played.append(
+            replace(played, author=first.author, answered_by=first.answered_by, library=first.library)
+        )
 
     def checked(self, deed: Deed) -> Action:
         """Its action, with a meaning. Where there is room for doubt, it must first give its old result."""

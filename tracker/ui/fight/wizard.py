@@ -1,10 +1,11 @@
-"""Turns a run of keys into a command line, by asking for each word that the command's record names."""
+"""Turns a run of keys into a command line, with a prompt for each word."""
 
 from collections.abc import Sequence
 from functools import partial
 
 from tracker.analysis import forecast
 from tracker.language import parser
+from tracker.language.composing import Composing
 from tracker.model.action import Action
 from tracker.model.combatant import Combatant
 from tracker.model.errors import Refusal
@@ -20,57 +21,34 @@ from tracker.ui.kit.prompts import Menu, Prompt
 from tracker.ui.kit.word_prompt import RestPrompt, WordPrompt
 
 
-class Wizard:
+class Wizard(Composing):
     def __init__(self, screen: FightControls, command: Command, *words: str) -> None:
-        """`words` answer its first questions."""
-        self.screen, self.opened, self.command = screen, screen.opened, command
-        self.steps = [param for param in command.steps or (*command.params, *command.options) if param.prompt]
-        if command.rest:
-            self.steps.append(
-                Param("", "text", optional=True, prompt=command.rest, choices=command.rest_choices)
-            )
-        self.words = list(words)
+        super().__init__(command, screen.opened.args, *words)
+        self.screen, self.opened = screen, screen.opened
         self.asked: list[tuple[int, Prompt]] = []
         """Each question so far, with how many words came before it."""
         self.kept: Action | None = None
         """Dice rolled before the GM stepped back from a rule's question to one of these."""
-        self.verb = command.name
         self.seen = self.opened.seen()
 
-    def line(self, *more: str) -> str:
-        return " ".join(filter(str.strip, [self.verb, *self.words, *more]))
-
-    def args(self, *more: str) -> Args:
-        args = self.opened.args()
-        parser.read(self.command, self.line(*more), args, partial=True)
-        return args
-
     def advance(self) -> None:
-        """Ask the next question that needs asking; when none is left, run the line."""
-        while len(self.words) < len(self.steps):
-            param, args = self.steps[len(self.words)], self.args()
-            if param.wanted and not param.wanted(args):
-                self.words.append("")
-                continue
-            picks = list(param.choices(args)) if param.menu and param.choices else []
-            if param.menu and not (picks or param.otherwise):
-                raise Refusal(f"There is no {param.name} to choose for {self.line()}.")
-            if len(picks) == 1 and param.menu == "if-several":
-                self.words.append(picks[0].word)
-                continue
-            question = param.prompt if isinstance(param.prompt, str) else param.prompt(args)
-            prompt: Prompt
-            if param.menu:
-                prompt = Menu(self._title(), question, picks, lambda pick: self._take(pick.word), self.back)
-                prompt.otherwise = param.otherwise
-            elif param.kind in ("who", "one"):
-                prompt = self._picker(param, question, args)
-            else:
-                prompt = self._word_prompt(param, question, args)
-            self.asked.append((len(self.words), prompt))
-            self.screen.prompt = prompt
+        """Ask the next question; when none is left, run the line."""
+        step = self.next_step()
+        if step is None:
+            self._run()
             return
-        self._run()
+        param, question, picks, args = step
+        prompt: Prompt
+        if param.menu:
+            prompt = Menu(self._title(), question, picks, lambda pick: self._take(pick.word), self.back)
+            prompt.otherwise = param.otherwise
+        elif param.kind in ("who", "one"):
+            prompt = self._picker(param, question, args)
+        else:
+            prompt = self._word_prompt(param, question, args)
+            prompt.blank = step.blank
+        self.asked.append((len(self.words), prompt))
+        self.screen.prompt = prompt
 
     def _run(self) -> None:
         outcome = self.screen.run(self.line(), self.seen, self.kept)
@@ -111,9 +89,6 @@ class Wizard:
         acts = actor and self.command.has_actor and not any(word.startswith("by=") for word in self.words)
         return f"{actor.name}: {self.line()}" if actor and acts else self.line()
 
-    def _keyed(self, param: Param, text: str) -> str:
-        return f"{param.name}={text}" if text and param in self.command.options else text
-
     def _name_in(self, param: Param, text: str) -> str:
         """The name in this text to complete. One that is quoted or given figures is new, so is not."""
         try:
@@ -130,10 +105,9 @@ class Wizard:
         def accept(text: str, verb: str) -> None:
             if not text and not param.optional:
                 raise Refusal("Type an answer, or press Esc to go back.")
-            self._take(self._keyed(param, text), verb)
+            self._take(self.keyed(param, text), verb)
 
         prompt = (WordPrompt if param.name else RestPrompt)(self._title(), question, accept, self.back)
-        prompt.blank = param.blank if isinstance(param.blank, str) else param.blank(args)
         prompt.switches = self.command.switches
         prompt.preview = partial(self._preview, param)
         if param.choices:
@@ -144,7 +118,7 @@ class Wizard:
 
     def _preview(self, param: Param, text: str) -> str:
         """What finishing the line with this text would do, where that needs no dice."""
-        engine, state, line = self.opened.engine, self.opened.state, self.line(self._keyed(param, text))
+        engine, state, line = self.opened.engine, self.opened.state, self.line(self.keyed(param, text))
         if self.command.builds and param.blank:
             return self.screen.stack.odds.get((self.screen.moment, line), partial(self._timing, line)) or ""
         if self.command.shows_chance:
@@ -172,7 +146,7 @@ class Wizard:
             raise Refusal(f"Nobody is in the fight; press {self.screen.keys.key_of['add']} to add someone.")
 
         def accept(everyone: list[Combatant]) -> None:
-            words = [self._keyed(param, refer_to(everyone))]
+            words = [self.keyed(param, refer_to(everyone))]
             for share in ("half", "double"):
                 if scaled := [who for who in everyone if picker.marks.get(who.id) == share]:
                     words.append(f"{share}={refer_to(scaled)}")

@@ -5,29 +5,16 @@ from functools import partial
 from tracker import games
 from tracker.analysis.forecast import percent
 from tracker.analysis.timing import by_next_turn
-from tracker.model.combatant import Combatant, Track
-from tracker.rules import tags
-from tracker.rules.bosses import uses
+from tracker.model.combatant import Combatant
 from tracker.rules.contract.display import Row
-from tracker.rules.contract.rules import TrackSpec
 from tracker.rules.fight import Fight
-from tracker.rules.sheets.things import THING, counted
 from tracker.ui.kit import draw
 from tracker.ui.kit.background_odds import BackgroundOdds
 from tracker.ui.kit.draw import Line, plain
+from tracker.views.sheet_rows import sheet_rows
 
 SIDE_MARKS = {"pc": "◆", "ally": "◇", "foe": " ", "event": "~"}
 SIDE_ROLES = {"pc": "pc", "ally": "party", "foe": "", "event": "dim"}
-
-
-def track_role(spec: TrackSpec, track: Track) -> str:
-    if spec.is_resource:
-        return "mana"
-    if 2 * track.now > track.max:
-        return "good"
-    if 4 * track.now > track.max:
-        return "warn"
-    return "bad"
 
 
 def turn_mark(*, is_acting: bool, is_next: bool) -> str:
@@ -36,44 +23,9 @@ def turn_mark(*, is_acting: bool, is_next: bool) -> str:
     return "›" if is_next else " "
 
 
-def figures(track: Track) -> str:
-    return f"{track.now}/{track.max}" + (f"+{track.temp}" if track.temp else "")
-
-
 def sheet_title(fight: Fight, who: Combatant) -> Line:
     subtitle = "not a creature" if who.side == "event" else games.of(fight).display.subtitle(fight, who)
     return ((who.name, SIDE_ROLES[who.side] or "strong"), (f" · {subtitle}" if subtitle else "", "dim"))
-
-
-def _rows(fight: Fight, who: Combatant) -> list[Row]:
-    game = games.of(fight)
-    rows = []
-    if who.side != "event":
-        rows += game.display.stat_rows(fight, who)
-        for name, spec in game.tracks.items():
-            track = fight.track(who, name)
-            if track.lost or game.display.shows_track(who, name):
-                rows.append(Row(spec.label, figures(track), (track.now, track.max), track_role(spec, track)))
-    rows += [Row(tag.name, tags.describe(fight, tag), tone="warn") for tag in who.tags]
-    if who.side != "event":
-        rows += game.display.detail_rows(fight, who)
-    if owned := [counted(thing.name, thing.stats["count"]) for thing in who.owned(THING)]:
-        rows.append(Row("Things", ", ".join(owned)))
-    rows += [
-        Row(item.name, uses.left(item), tone="mana")
-        for item in who.items
-        if "uses" in item.stats and item.kind in game.kinds
-    ]
-    if extra := who.stats.get("extra"):
-        rows.append(Row("Turns", f"{extra + 1} a round"))
-    if alias := who.traits.get("alias"):
-        rows.append(Row("Alias", alias))
-    rows += [Row(f"Below {reminder.when}", reminder.text, tone="dim") for reminder in who.reminders]
-    if who.defend != "ask":
-        rows.append(Row("Defence", who.defend))
-    if who.note:
-        rows.append(Row("Note", who.note))
-    return rows
 
 
 def _label_width(rows: list[Row], width: int) -> int:
@@ -84,7 +36,7 @@ def _label_width(rows: list[Row], width: int) -> int:
 def sheet_lines(
     fight: Fight, who: Combatant, width: int, odds: BackgroundOdds, beside_panel: bool = False
 ) -> list[Line]:
-    rows = [row for row in _rows(fight, who) if not (beside_panel and row.is_in_panel)]
+    rows = [row for row in sheet_rows(fight, who) if not (beside_panel and row.is_in_panel)]
     labels = _label_width([row for row in rows if not row.gauge], width)
     gauge_labels = _label_width([row for row in rows if row.gauge], width)
     if width >= 34:

@@ -119,6 +119,7 @@ MOD = Command(
     fields=SPELL.fields,
     pool_prefix=POOL_PREFIX,
     key="m",
+    on_phones="Mod",
     group="Magic",
     unavailable=HAS_ACTIVE,
     builds=_builds,

@@ -168,6 +168,7 @@ INVEST = Command(
         *STRIKE_OPTIONS,
     ),
     key="i",
+    on_phones="Invest",
     group="Magic",
     unavailable=needs(active.unfinished, "has no spell under way; cast one first"),
     preview=lambda args, target: preview(args, target, _spells_meant(args)[0]),

@@ -174,6 +174,7 @@ CAST = Command(
     fields=SPELL.fields,
     pool_prefix=POOL_PREFIX,
     key="c",
+    on_phones="Cast",
     group="Magic",
     unavailable=_cannot_cast,
     repeatable=True,
@@ -187,10 +188,12 @@ DROP = Command(
     params=(replace(OWN_SPELL, prompt="Drop which spell?", menu="always"),),
     options=(BY,),
     key="C",
+    on_phones="Drop a spell",
     group="Magic",
     unavailable=HAS_ACTIVE,
 )
 LEARN = replace(
     offer_command(paying.LEARN, "Learn the spell just improvised", "w", "No spell has just been improvised."),
     group="Magic",
+    on_phones="Learn it",
 )

@@ -1,0 +1,69 @@
+"""Making a line by asking for each word that a command's record names, as the keys and the phones both do."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from tracker.language import parser
+from tracker.model.errors import Refusal
+from tracker.rules.commands.args import Args
+from tracker.rules.commands.command import Command, Param, Pick
+
+
+class Step(NamedTuple):
+    """One word that has to be asked for."""
+
+    param: Param
+    question: str
+    picks: list[Pick]
+    """Only for a menu."""
+    args: Args
+    """What has been said so far."""
+
+    @property
+    def blank(self) -> str:
+        """What no answer stands for."""
+        blank = self.param.blank
+        return blank if isinstance(blank, str) else blank(self.args)
+
+
+class Composing:
+    def __init__(self, command: Command, new_args: Callable[[], Args], *words: str) -> None:
+        """`words` answer its first questions."""
+        self.command, self.new_args = command, new_args
+        self.steps = [param for param in command.steps or (*command.params, *command.options) if param.prompt]
+        if command.rest:
+            self.steps.append(
+                Param("", "text", optional=True, prompt=command.rest, choices=command.rest_choices)
+            )
+        self.words = list(words)
+        self.verb = command.name
+
+    def line(self, *more: str) -> str:
+        return " ".join(filter(str.strip, [self.verb, *self.words, *more]))
+
+    def args(self, *more: str) -> Args:
+        args = self.new_args()
+        parser.read(self.command, self.line(*more), args, partial=True)
+        return args
+
+    def keyed(self, param: Param, text: str) -> str:
+        """An answer as it goes on the line."""
+        return f"{param.name}={text}" if text and param in self.command.options else text
+
+    def next_step(self) -> Step | None:
+        """It passes over what needs no asking. With None, the line is whole."""
+        while len(self.words) < len(self.steps):
+            param, args = self.steps[len(self.words)], self.args()
+            if param.wanted and not param.wanted(args):
+                self.words.append("")
+                continue
+            picks = list(param.choices(args)) if param.menu and param.choices else []
+            if param.menu and not (picks or param.otherwise):
+                raise Refusal(f"There is no {param.name} to choose for {self.line()}.")
+            if len(picks) == 1 and param.menu == "if-several":
+                self.words.append(picks[0].word)
+                continue
+            return Step(
+                param, param.prompt if isinstance(param.prompt, str) else param.prompt(args), picks, args
+            )
+        return None

@@ -1,0 +1,55 @@
+"""A whole sheet as rows, for the terminal and the phones alike."""
+
+from tracker import games
+from tracker.model.combatant import Combatant, Track
+from tracker.rules import tags
+from tracker.rules.bosses import uses
+from tracker.rules.contract.display import Row
+from tracker.rules.contract.rules import TrackSpec
+from tracker.rules.fight import Fight
+from tracker.rules.sheets.things import THING, counted
+
+
+def track_role(spec: TrackSpec, track: Track) -> str:
+    if spec.is_resource:
+        return "mana"
+    if 2 * track.now > track.max:
+        return "good"
+    if 4 * track.now > track.max:
+        return "warn"
+    return "bad"
+
+
+def figures(track: Track) -> str:
+    return f"{track.now}/{track.max}" + (f"+{track.temp}" if track.temp else "")
+
+
+def sheet_rows(fight: Fight, who: Combatant) -> list[Row]:
+    game = games.of(fight)
+    rows = []
+    if who.side != "event":
+        rows += game.display.stat_rows(fight, who)
+        for name, spec in game.tracks.items():
+            track = fight.track(who, name)
+            if track.lost or game.display.shows_track(who, name):
+                rows.append(Row(spec.label, figures(track), (track.now, track.max), track_role(spec, track)))
+    rows += [Row(tag.name, tags.describe(fight, tag), tone="warn") for tag in who.tags]
+    if who.side != "event":
+        rows += game.display.detail_rows(fight, who)
+    if owned := [counted(thing.name, thing.stats["count"]) for thing in who.owned(THING)]:
+        rows.append(Row("Things", ", ".join(owned)))
+    rows += [
+        Row(item.name, uses.left(item), tone="mana")
+        for item in who.items
+        if "uses" in item.stats and item.kind in game.kinds
+    ]
+    if extra := who.stats.get("extra"):
+        rows.append(Row("Turns", f"{extra + 1} a round"))
+    if alias := who.traits.get("alias"):
+        rows.append(Row("Alias", alias))
+    rows += [Row(f"Below {reminder.when}", reminder.text, tone="dim") for reminder in who.reminders]
+    if who.defend != "ask":
+        rows.append(Row("Defence", who.defend))
+    if who.note:
+        rows.append(Row("Note", who.note))
+    return rows
