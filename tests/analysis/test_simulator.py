@@ -223,6 +223,12 @@ def test_a_fight_is_not_easy_if_someone_usually_drops():
     assert ruthless["verdict"] == "fair"
 
 
+def test_being_down_already_is_no_fall(game):
+    Fight(game, "add A pc", "add B pc", "add C", "damage A 999", "tag C asleep skip")
+    result = simulate()
+    assert (result["verdict"], result["someone_falls"], result["party"][0]["falls"]) == ("easy", 0, 0)
+
+
 def test_the_screen_shows_both_manners(mill):
     words = mill.open_simulator().wait_for("done").words
     assert re.search(r"spread out \w+ the party wins .* ruthless \w+ the party wins", words)

@@ -55,7 +55,8 @@ class Seat:
         self.card, self.repertoire = card, self.playbook[card]
         self.left = left.copy()
         self.is_here = True
-        self.has_fallen = self.is_out
+        self.has_fallen = False
+        """In this playout. Being down from the start is no fall."""
         self.has_opened = False
         self.target: Seat | None = None
         self.attackers = 0
