@@ -173,6 +173,14 @@ def test_a_pool_is_paid_as_the_spell_ignites(table, pool):
     assert "has 2 " in table.refuses("cast Prayer")
 
 
+@pytest.mark.parametrize(
+    ("line", "short"), [("invest Smite 3", "2 faith"), ("mod Smite cost=41", "1 MP and 2 faith")]
+)
+def test_a_pool_that_has_run_short_is_warned_of(table, line, short):
+    table.do("set Mira faith=4", "cast Smite cost=8 faith=4", "set Mira faith=2")
+    assert f"cannot be finished: {short} short" in table.do(line)
+
+
 def test_a_plea_ignites_at_once_and_brings_no_allowance_roll():
     table = Table("dreamscape", "add Odo faith=5", "spell Odo Plea cost=0 faith=4 heal=3", "damage Odo 5")
     table.do("start", answers=[10])

@@ -55,6 +55,10 @@ class Caster(ABC):
             has = f"{who.stats.get(key, 0)} {budgets.pool_name(key)}"
             self.ask.limit(f"{who.name} has {has}, and {spell.name} takes {spell.stats[key]}")
 
+    def _warn_if_short(self, spell: Item) -> None:
+        if needed(spell) and (short := budgets.shortfall(self.who, spell)):
+            self.ask.say("· cannot be finished: {}", short)
+
     def start(self, known: Item, everyone: list[Combatant]) -> Item:
         """It takes no mana yet."""
         fight, ask = self.fight, self.ask
@@ -84,8 +88,7 @@ class Caster(ABC):
         fight.change(set_now(fight, who, "mp", mp - paid), spent=who.spent + paid)
         spell = with_stats(spell, invested=spell.stats["invested"] + amount)
         ask.say("{}/{} · MP {} → {}", spell.stats["invested"], spell.stats["cost"], mp, mp - paid)
-        if needed(spell) > mp - paid:
-            ask.say("· cannot be finished: {}", budgets.shortfall(self.who, spell))
+        self._warn_if_short(spell)
         ask.note("{} puts {} into {}", who, amount, spell.name, tone="mana")
         self.progress(spell)
         return amount
@@ -96,6 +99,7 @@ class Caster(ABC):
         if "lit" in spell.stats and needed(changed):
             changed = with_stats(changed, paid=spell.stats["invested"] - active.at_risk(spell))
             self.ask.say("· the old effect holds until that is paid")
+        self._warn_if_short(changed)
         self.ask.note("{} modifies {}", self.who, spell.name, tone="mana")
         self.progress(changed)
 
