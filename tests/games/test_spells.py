@@ -120,6 +120,31 @@ def test_a_mod_to_a_sustained_spell_takes_over_once_it_is_paid_for(table):
     assert offset(table) == []
 
 
+@pytest.mark.parametrize("is_saved", [False, True])
+@pytest.mark.parametrize(
+    ("key", "was", "change", "now"),
+    [
+        ("tag.offset", 2, "+1", 3),
+        ("tag.bonus", -2, "-1", -3),
+        ("tag.str", 2, "+2", 4),
+        ("rounds", 2, "+1", 3),
+        ("tag.damage", "1d4", "+1d4", "2d4"),
+        ("tag.heal", "2", "+1", "3"),
+        ("tag.heal", "2", "1d6", "1d6"),
+    ],
+)
+def test_a_signed_figure_adds_to_the_tags(table, is_saved, key, was, change, now):
+    figure = f"{key}={change}"
+    table.do(f"cast Aura cost=4 tag=lit {key}={was}", f"modifier Mira Thick {figure}")
+    table.do(f"mod Aura {'Thick' if is_saved else figure}")
+    [aura] = table.who("Mira").owned(ACTIVE)
+    assert (aura.stats | aura.traits)[key] == now
+
+
+def test_a_signed_hit_changes_the_usual_one(table):
+    assert "hit – → 8" in table.do("cast Fireball gob1", "mod Fireball hit=-2")
+
+
 def test_a_free_mod_to_a_sustained_spell_deals_no_fresh_damage(table):
     table.do("cast Cloud gob1 cost=2 damage=3 aim=auto tag=choking sustained invest=all")
     table.do("mod Cloud tag.bonus=-2")

@@ -1,5 +1,7 @@
 """DreamScape: accuracy rolls, the gamble of evading, and spells built over several turns."""
 
+from msgspec.structs import replace
+
 from tracker.games.dreamscape import commands, sheet
 from tracker.games.dreamscape.combat import DreamScapeCombat
 from tracker.games.dreamscape.display import DreamScapeDisplay
@@ -17,6 +19,7 @@ from tracker.games.dreamscape.spells import (
 from tracker.games.dreamscape.tactics import DreamScapeTactics
 from tracker.model.combatant import Combatant
 from tracker.rules.ask import Ask
+from tracker.rules.commands.command import Command
 from tracker.rules.contract.game import Game
 from tracker.rules.contract.rules import Review, TrackSpec
 from tracker.rules.fight import Fight
@@ -36,7 +39,7 @@ class DreamScape(Game):
     combat = DreamScapeCombat()
     display = DreamScapeDisplay()
     tactics = DreamScapeTactics(combat)
-    commands = (
+    commands: tuple[Command, ...] = (
         starting.CAST,
         paying.INVEST,
         mods.MOD,
@@ -49,6 +52,15 @@ class DreamScape(Game):
     )
     pool_prefix = sheet.POOL_PREFIX
     spent_label = "Mana"
+
+    def __init__(self) -> None:
+        """A command that takes a spell's figures takes its tag's changes to stats as well."""
+        super().__init__()
+        figures = self.kinds[sheet.SPELL.name].fields
+        self.commands = tuple(
+            replace(command, fields=figures) if command.fields == sheet.SPELL.fields else command
+            for command in self.commands
+        )
 
     def maxima(self, fight: Fight, who: Combatant) -> dict[str, int]:
         return {"hp": sheet.hp(who), "mp": sheet.mp(who)}

@@ -4,31 +4,37 @@ from collections.abc import Iterable
 
 from msgspec.structs import replace
 
-from tracker.games.dreamscape.sheet import POOL_PREFIX, POOLS, SPELL, STATS
+from tracker.games.dreamscape.attack import hit_number
+from tracker.games.dreamscape.sheet import SPELL, STATS
 from tracker.model.combatant import Item
 from tracker.model.dice import added_dice
-from tracker.model.fields import Edit
-from tracker.rules.contract.rules import Rules
+from tracker.model.fields import Edit, by_name
+from tracker.rules.contract.rules import ItemKind, Rules
 from tracker.rules.sheets.items import edit_item, item_changes
 
 
-def _relative(spell: Item, edit: Edit) -> Edit:
+def _relative(kind: ItemKind, spell: Item, edit: Edit) -> Edit:
     """A value that starts with a sign is a change to the present one."""
     key, value = edit.key, edit.value
-    if key in ("damage", "heal"):
+    if key in ("damage", "heal", "tag.damage", "tag.heal"):
         if edit.operator != "=":
             value = edit.operator[0] + value
         if value.startswith(("+", "-")):
             value = added_dice(spell.traits.get(key, ""), value, STATS)
         return Edit(key, value)
-    is_amount = key in ("complexity", "cost", "level", *POOLS) or key.startswith(POOL_PREFIX)
-    is_signed = edit.operator == "=" and value.startswith(("+", "-"))
-    return Edit(key, value, "+=") if is_amount and is_signed else edit
+    field = by_name(kind.fields_for([key])).get(key)
+    if field is None or not field.is_number or field.is_flag:
+        return edit
+    if edit.operator == "=" and value.startswith(("+", "-")):
+        edit = Edit(key, value, "+=")
+    # A spell that names no hit number still has one.
+    return Edit(key, str(edit.applied_to(hit_number(spell)))) if key == "hit" and value else edit
 
 
 def changed(game: Rules, spell: Item, edits: Iterable[Edit]) -> Item:
+    kind = game.kinds[SPELL.name]
     for edit in edits:
-        spell = edit_item(game.kinds[SPELL.name], spell, [_relative(spell, edit)])
+        spell = edit_item(kind, spell, [_relative(kind, spell, edit)])
     return spell
 
 

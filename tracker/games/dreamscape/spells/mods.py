@@ -55,6 +55,9 @@ def with_mod(game: Rules, spell: Item, mod: Item) -> Item:
         value = fields.shown(field, mod.stats, mod.traits)
         if value and field.key == "effect":
             value = f"{spell.traits.get('effect', '')} {value}"
+        if value and field.is_number and not field.is_flag and field.key != "hit":
+            # A stored number has lost its plus sign. Only `hit`, which is a threshold, replaces.
+            value = f"{int(value):+}"
         if value:
             edits.append(Edit(field.key, value))
     spell = changes.changed(game, spell, edits)
