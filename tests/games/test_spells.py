@@ -48,7 +48,7 @@ def round_again(table, die=4):
 
 def test_an_improvised_spell_is_cast_and_forgotten(table):
     table.do("cast Hail gob1 complexity=2 cost=4 damage=1d6 invest=all", answers=[15, 5])
-    assert (lost(table), table.now("Mira", "mp"), len(table.who("Mira").items)) == (5, 36, 3)
+    assert (lost(table), table.now("Mira", "mp"), len(table.who("Mira").owned("spell"))) == (5, 36, 3)
 
 
 @pytest.mark.parametrize(
@@ -62,7 +62,30 @@ def test_an_improvised_spell_can_be_learned(table, lines):
         {"complexity": 1, "cost": 4, "level": 1, "castings": 1},
         {"damage": "2"},
     )
-    assert "No spell has just been improvised" in table.refuses("learn")
+    assert "Nobody has an improvised spell" in table.refuses("learn")
+
+
+@pytest.mark.parametrize("later", [[], ["invest Hail"], ["drop Hail"], ["invest Hail", "next", "next"]])
+def test_it_is_learned_later_as_it_was_improvised(fight, later):
+    fight.do(
+        "cast Hail gob1 cost=4 damage=2 aim=auto", "mod Hail cost=+1 damage=+3", "tag gob1 prone", *later
+    )
+    said = fight.do("learn")
+    assert "Mira learns Hail" in said and "cost 4, level 1, damage 2" in said and "Goblin" not in said
+    assert {"name": "Hail", "cost": 4, "damage": "2"}.items() <= fight.who("Mira")["items"][-1].items()
+
+
+def test_each_caster_learns_their_own_latest(table):
+    table.do("cast Hail cost=1 invest=1", "cast Sleet cost=1 invest=1", "next", "cast Spit cost=2", "next")
+    assert "Mira and Goblin 1" in table.refuses("learn")
+    assert "Mira learns Sleet" in table.do("learn Mira")
+    assert "no improvised spell" in table.refuses("learn Mira")
+    assert "Goblin 1 learns Spit" in table.do("learn")
+
+
+def test_an_improvised_spell_that_is_not_learned_stays_in_the_fight(fight):
+    fight.do("cast Hail cost=1 invest=1", "end")
+    assert "Hail" not in str(library("dreamscape")["Mira"])
 
 
 def test_a_new_name_is_not_taken_for_the_start_of_a_known_one(table):

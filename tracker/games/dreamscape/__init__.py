@@ -12,6 +12,7 @@ from tracker.games.dreamscape.spells import (
     casting,
     improving,
     interference,
+    learning,
     mods,
     paying,
     starting,
@@ -33,7 +34,7 @@ class DreamScape(Game):
     tracks = {"hp": TrackSpec("HP", "HP"), "mp": TrackSpec("MP", "MP", is_resource=True)}
     fields = (*sheet.FIELDS, *TABLE_FIELDS)
     item_kinds = (sheet.WEAPON, sheet.ARMOUR, sheet.SPELL, sheet.MODIFIER)
-    working_kinds = (active.ACTIVE_KIND,)
+    working_kinds = (active.ACTIVE_KIND, active.IMPROVISED_KIND)
     house_rules = sheet.HOUSE_RULES
     defences = ("evade", "parry", "counter", "none")
     combat = DreamScapeCombat()
@@ -44,7 +45,7 @@ class DreamScape(Game):
         paying.INVEST,
         mods.MOD,
         starting.DROP,
-        starting.LEARN,
+        learning.LEARN,
         *interference.COMMANDS,
         *commands.COMMANDS,
         LEVEL,

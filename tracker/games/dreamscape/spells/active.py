@@ -20,6 +20,15 @@ _WORKING = (
     fields.phrases("mods", "Mods", "", ""),
 )
 ACTIVE_KIND = ItemKind(ACTIVE, (*SPELL.fields, *_WORKING), "")
+IMPROVISED = "improvised spell"
+IMPROVISED_KIND = ItemKind(IMPROVISED, SPELL.fields, "")
+"""Its figures as they were first given. It is kept for the fight, in case the caster learns it."""
+
+
+def original(who: Combatant, spell: Item) -> Item | None:
+    """What a working copy was made from."""
+    name = known_name(spell)
+    return owned_item(who, SPELL.name, name) or owned_item(who, IMPROVISED, name)
 
 
 def known_name(spell: Item) -> str:

@@ -17,7 +17,6 @@ from tracker.rules.combat.aiming import ask_for_target
 from tracker.rules.combat.attack import resolve
 from tracker.rules.combat.blow import Blow
 from tracker.rules.fight import Fight
-from tracker.rules.sheets.items import owned_item
 from tracker.rules.tracks import heal, set_now
 
 
@@ -133,7 +132,7 @@ class Caster(ABC):
                 fight.set_stat(self.who, key, max(0, had - cost))
                 ask.say("· {} {} → {}", budgets.pool_name(key), had, max(0, had - cost))
         ask.note("{}'s {} ignites", self.who, spell.name, tone="mana", public=True)
-        if known := owned_item(self.who, SPELL.name, active.known_name(spell)):
+        if known := active.original(self.who, spell):
             castings = min(MAX_NUMBER, known.stats.get("castings", 0) + 1)
             fight.set_item(self.who, with_stats(known, castings=castings))
         if struck or not spell.targets or "damage" in spell.traits:

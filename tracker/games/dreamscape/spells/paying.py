@@ -2,8 +2,7 @@
 
 from msgspec.structs import replace
 
-from tracker.games.dreamscape.sheet import SPELL
-from tracker.games.dreamscape.spells import active, budgets
+from tracker.games.dreamscape.spells import active, budgets, learning
 from tracker.games.dreamscape.spells.active import ACTIVE, needed
 from tracker.games.dreamscape.spells.naming import (
     InPlay,
@@ -17,7 +16,7 @@ from tracker.model.combatant import Combatant, Item, Target
 from tracker.model.errors import Refusal
 from tracker.model.fields import parse_number
 from tracker.model.text import find, listing, plural
-from tracker.rules.ask import Ask, Offer
+from tracker.rules.ask import Ask
 from tracker.rules.combat.aiming import share
 from tracker.rules.combat.blow import Blow
 from tracker.rules.combat.building import Building
@@ -27,7 +26,6 @@ from tracker.rules.fight import Fight
 from tracker.rules.sheets.items import owned_item
 
 ALL = "all"
-LEARN = "learn"
 
 
 def wish_in(text: str) -> int | None:
@@ -43,14 +41,6 @@ def with_shares(args: Args, spell: Item) -> Item:
 def draw_if_yet_to(caster: InPlay) -> None:
     if budgets.is_yet_to_roll(caster.fight, caster.who):
         budgets.roll_allowance(caster.fight, caster.ask, caster.who)
-
-
-def offer_to_learn(caster: InPlay, spell: Item) -> None:
-    ask, known = caster.ask, active.as_known(spell)
-    if not owned_item(caster.who, SPELL.name, known.name):
-        ask.about(caster.who)
-        if ask.offer(Offer(LEARN, f"learn {known.name}")):
-            ask.note("{} learns {}", caster.fight.set_item(caster.who, known), known.name, tone="good")
 
 
 def mana_question(args: Args, spells: list[Item]) -> str:
@@ -113,7 +103,7 @@ def invest(fight: Fight, args: Args, ask: Ask) -> None:
         is_spent = wish == 0 or (wish is None and not budgets.allowance(fight, caster.who))
         if index and (is_spent or not owned_item(caster.who, ACTIVE, spell.name)):
             continue
-        offer_to_learn(caster, spell)
+        learning.offer_to_learn(fight, ask, caster.who, spell)
         paid = caster.invest(_as_aimed(args, spell), wish)
         if len(wishes) == 1 and wish:
             wishes = [wish - paid]

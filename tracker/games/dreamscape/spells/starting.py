@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from tracker.games.dreamscape.sheet import POOL_PREFIX, SPELL
-from tracker.games.dreamscape.spells import active, budgets, changes, paying
+from tracker.games.dreamscape.spells import active, budgets, changes, learning, paying
 from tracker.games.dreamscape.spells.active import ACTIVE, needed
 from tracker.games.dreamscape.spells.casting import end_spell
 from tracker.games.dreamscape.spells.naming import HAS_ACTIVE, OWN_SPELL, InPlay, active_spell, building
@@ -15,7 +15,6 @@ from tracker.rules.ask import Ask
 from tracker.rules.combat.building import Building
 from tracker.rules.commands.args import Args
 from tracker.rules.commands.command import BY, STRIKE_OPTIONS, Command, Param, Pick
-from tracker.rules.commands.offers import offer_command
 from tracker.rules.fight import Fight
 from tracker.rules.sheets.items import edit_item, item_summary, new_item
 
@@ -26,7 +25,8 @@ CASTERS = ("wizard", "sorcerer", "paladin", "priest")
 def _castable(who: Combatant) -> list[Item]:
     """What they know, and what they have improvised and not finished with."""
     spells = {spell.name.casefold(): spell for spell in who.owned(SPELL.name)}
-    for spell in map(active.as_known, who.owned(ACTIVE)):
+    for begun in who.owned(ACTIVE):
+        spell = active.as_known(active.original(who, begun) or begun)
         spells.setdefault(spell.name.casefold(), spell)
     return list(spells.values())
 
@@ -80,9 +80,11 @@ def cast(fight: Fight, args: Args, ask: Ask) -> None:
         caster.summoned(known)  # It refuses now, before any mana goes in, if there is no such creature.
         if args.edits:
             ask.say("{}", item_summary(fight.game.kinds[SPELL.name], known))
+        if all(spell.name != known.name for spell in _castable(caster.who)):
+            learning.remember(fight, caster.who, known)
         spell = caster.start(known, args.creatures())
     spell = paying.with_shares(args, spell)
-    paying.offer_to_learn(caster, spell)
+    learning.offer_to_learn(fight, ask, caster.who, spell)
     caster.progress(spell)
     if needed(spell) and "invest" in args.values:
         paying.draw_if_yet_to(caster)
@@ -191,9 +193,4 @@ DROP = Command(
     on_phones="Drop a spell",
     group="Magic",
     unavailable=HAS_ACTIVE,
-)
-LEARN = replace(
-    offer_command(paying.LEARN, "Learn the spell just improvised", "w", "No spell has just been improvised."),
-    group="Magic",
-    on_phones="Learn it",
 )
