@@ -36,6 +36,29 @@ def test_the_panel_says_how_every_spell_stands(fight):
     assert "avg" not in app.toggle_odds().screen and "2–3 turns" in app.screen
 
 
+def test_long_figures_leave_every_spell_its_text(fight):
+    fight.do(
+        "set Mira faith=9",
+        "spell Mira Smite cost=12 faith=4 damage=2d6",
+        'spell Mira Comet cost=17 damage=8 effect="A ball of ice and fire falls from the sky"',
+        'spell Mira "Wall of Whirling Blades" cost=17 faith=2 damage=1d4 effect="Nobody can pass"',
+        "spell Mira Mend cost=4 heal=1d6+2",
+        'spell Mira Lantern effect="A steady light follows the caster."',
+    )
+    app = Keys(fight)
+    texts = {
+        "Fireball": "3d6+2 damage",
+        "Ward": "warded (offset",
+        "Spark": "1d6 damage",
+        "Smite": "2d6 damage",
+        "Comet": "8 damage · A ball of",
+        "Wall": "1d4 damage · Nobody",
+        "Mend": "heals 1d6+2",
+        "Lantern": "A steady light follows",
+    }
+    assert [name for name, text in texts.items() if text not in row(app, name)] == []
+
+
 def test_the_panel_follows_the_target(fight):
     fight.do("armour gob2 Hide offset=2")
     app = Keys(fight).press("c3").down()

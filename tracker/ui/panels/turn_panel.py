@@ -1,6 +1,7 @@
 """The panel for a turn with more to weigh than an attack: its budgets, and each course side by side."""
 
 from functools import partial
+from statistics import median_high
 from typing import NamedTuple
 
 from tracker import games
@@ -16,13 +17,22 @@ from tracker.ui.kit.background_odds import BackgroundOdds
 from tracker.ui.kit.draw import BLANK, Line, plain
 
 NAME_WIDTH = 16
-LEAST_TEXT = 18
+SHORT_NAME_WIDTH = 10
+LEAST_TEXT = 24
+"""Other cells give way until a course's text has this much room, or all that it needs."""
+
+Cells = tuple[str, str, str, str]
+"""A course's name, figures, status and damage."""
+
+
+class DrawnCourse(NamedTuple):
+    in_full: tuple[Line, ...]
+    in_brief: Line
 
 
 class Drawn(NamedTuple):
     title: Line
-    courses: list[tuple[Line, ...]]
-    """Each course's lines, of which the first can stand alone."""
+    courses: list[DrawnCourse]
     foot: str
 
     @property
@@ -31,13 +41,13 @@ class Drawn(NamedTuple):
 
     def box(self, width: int, height: int, key: str) -> list[Line]:
         """At most that high. Long texts are cut to a line before any course is left out."""
-        spare, lines = max(0, height - self.least_height), []
-        for first, *others in self.courses:
-            if len(others) <= spare:
-                lines += [first, *others]
-                spare -= len(others)
+        spare, lines = max(0, height - self.least_height), list[Line]()
+        for in_full, in_brief in self.courses:
+            if len(in_full) - 1 <= spare:
+                lines += in_full
+                spare -= len(in_full) - 1
             else:
-                lines.append((*first, ("…", "dim")))
+                lines.append(in_brief)
         cut = len(lines) - height + 2
         foot = f"↓ {cut} more · {key} shows all" if cut > 0 else self.foot
         return draw.box(self.title, lines, width, min(height, len(lines) + 2), foot=foot)
@@ -53,6 +63,63 @@ def _weapon_rate(fight: Fight, who: Combatant, target: Combatant) -> str:
     variant = combat.attack_variants(fight, who)[0]
     blows = combat.blows(variant.apply(Args(fight)), Lenient(), who, target)
     return f"{variant.name} {float(sum(map(damage_a_turn, blows))):.1f}"
+
+
+def _head(course: Course, cells: Cells, widths: list[int]) -> Line:
+    """What comes before the text. A cell that is wider than its column pushes along its own row alone."""
+    roles = ("mana" if course.is_begun else "", "dim", course.tone, "strong")
+    spans, used, column_end = [], 0, 0
+    for text, width, role in zip(cells, widths, roles, strict=True):
+        column_end += width and width + 2
+        room = max(draw.width_of(text) + 2 if text else 0, column_end - used)
+        spans.append((draw.cell(text, room), role))
+        used += room
+    return tuple(spans)
+
+
+def _has_room(course: Course, head: Line, width: int) -> bool:
+    return width - draw.line_width(head) >= min(LEAST_TEXT, draw.width_of(course.text))
+
+
+def _column_widths(courses: list[Course], rows: list[Cells], width: int) -> list[int]:
+    """Those of the widest cells if that leaves room for every text, and otherwise those of typical ones."""
+    columns = [list(map(draw.width_of, column)) for column in zip(*rows, strict=True)]
+    widest = list(map(max, columns))
+    heads = ((course, _head(course, cells, widest)) for course, cells in zip(courses, rows, strict=True))
+    if all(_has_room(*each, width) for each in heads):
+        return widest
+    return [min(widest[0], SHORT_NAME_WIDTH + 2), *map(median_high, columns[1:])]
+
+
+def _name(course: Course, most: int) -> str:
+    return f"{'▸' if course.is_begun else ' '} {draw.name_cell(course.name, most).rstrip()}"
+
+
+def _in_brief(course: Course, cells: Cells, widths: list[int], width: int) -> Line:
+    """One line. The chance gives way to the text first, then the padding, a long name, and the damage."""
+    name, figures, _, rate = cells
+    short_name, tight = _name(course, SHORT_NAME_WIDTH), [0, 0, 0, 0]
+    for shown, columns in (
+        (cells, widths),
+        ((name, figures, course.status, rate), widths),
+        ((name, figures, course.status, rate), tight),
+        ((short_name, figures, course.status, rate), tight),
+        ((short_name, figures, course.status, ""), tight),
+    ):
+        head = _head(course, shown, columns)
+        if _has_room(course, head, width):
+            break
+    return draw.fit(head + plain(course.text), width)
+
+
+def _in_full(course: Course, head: Line, width: int) -> tuple[Line, ...]:
+    if not course.text:
+        return (head,)
+    if not _has_room(course, head, width):
+        return (head, *draw.wrap(plain(f"    {course.text}"), width, 4))
+    indent = draw.line_width(head)
+    first, *others = draw.wrap(plain(course.text), width - indent)
+    return (head + first, *(plain(" " * indent) + other for other in others))
 
 
 class TurnPanelView:
@@ -75,27 +142,21 @@ class TurnPanelView:
     def _draw(
         self, panel: TurnPanel, fight: Fight, who: Combatant, target: Combatant | None, width: int
     ) -> Drawn:
-        cells = [self._cells(course) for course in panel.courses]
-        widths = [max(map(draw.width_of, column)) for column in zip(*cells, strict=True)]
-        widths[0] = min(widths[0], NAME_WIDTH + 2)
-        indent = sum(each + 2 for each in widths if each)
-        courses = []
-        for course, texts in zip(panel.courses, cells, strict=True):
-            roles = ("mana" if course.is_begun else "", "dim", course.tone, "strong")
-            columns = zip(texts, widths, roles, strict=True)
-            line = tuple((draw.cell(text, each) + "  ", role) for text, each, role in columns if each)
-            if width - indent >= LEAST_TEXT or not course.text:
-                first, *others = draw.wrap(plain(course.text), width - indent if course.text else width)
-                courses.append((line + first, *(plain(" " * indent) + other for other in others)))
-            else:
-                courses.append((line, *draw.wrap(plain(f"    {course.text}"), width, 4)))
+        rows = [self._cells(course) for course in panel.courses]
+        widths = _column_widths(panel.courses, rows, width)
+        courses = [
+            DrawnCourse(
+                _in_full(course, _head(course, cells, widths), width), _in_brief(course, cells, widths, width)
+            )
+            for course, cells in zip(panel.courses, rows, strict=True)
+        ]
         title = draw.joined([plain(who.name, "title"), *map(_budget, panel.budgets)], "   ")
         foot = ""
         if target and (rate := self.odds.get((fight, target.id), partial(_weapon_rate, fight, who, target))):
             foot = f"Average damage a turn against {target.name} · {rate}"
         return Drawn(title, courses, foot)
 
-    def _cells(self, course: Course) -> tuple[str, str, str, str]:
+    def _cells(self, course: Course) -> Cells:
         status, rate = course.status, ""
         turns = course.buildup.turns() if course.buildup else None
         if course.buildup and turns and turns[0] != turns[1]:
@@ -106,4 +167,4 @@ class TurnPanelView:
             key = course.blow, course.buildup
             mean = self.odds.get(key, partial(damage_a_turn, course.blow, course.buildup))
             rate = "" if mean is None else f"avg {float(mean):.1f}"
-        return f"{'▸' if course.is_begun else ' '} {course.name}", course.figures, status, rate
+        return _name(course, NAME_WIDTH), course.figures, status, rate
