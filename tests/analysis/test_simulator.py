@@ -79,7 +79,7 @@ def test_casters_cast_and_heal_within_their_mana():
     lines = [
         "add M pc str=9 per=5 cog=5",
         "spell M Zap cost=4 damage=1 aim=auto",
-        "spell M Mend cost=4 heal=9",
+        "spell M Mend cost=4 heal=20",
     ]
     Fight("dreamscape", *lines, "add B str=30", "weapon B Club damage=3")
     assert 4 <= simulate()["party"][0]["spent"] <= 12

@@ -85,6 +85,29 @@ def test_it_helps_whoever_has_it(game, without, with_it):
     assert after["party_wins"] - before["party_wins"] > before["margin"] + after["margin"]
 
 
+BANDITS = ("party Wayfarers", "add 6 Bandit")
+ORC = ("add Torvald", "add Orc")
+
+
+def wins(name, *lines):
+    Fight("dreamscape", *lines, name=name)
+    return shell_json("simulate", name, "--runs", 1000, "--seed", 1, "--cores", 1)["party_wins"]
+
+
+@pytest.mark.parametrize("fight", [BANDITS, ORC])
+@pytest.mark.parametrize(
+    "thing",
+    ["Berry 20 heal=1", "Tea tag=calm", "Tea tag=keen tag.bonus=1", "Dust tag=dim rounds=1 tag.bonus=-1"],
+)
+def test_what_is_not_worth_a_turn_changes_nothing(fight, thing):
+    assert wins("With", *fight, f"give pcs {thing}") == wins("Without", *fight)
+
+
+@pytest.mark.parametrize(("fight", "least_gain"), [(BANDITS, 0.15), (ORC, 0)])
+def test_potions_are_drunk_only_where_they_help(fight, least_gain):
+    assert wins("With", *fight, "give pcs Potion 3") >= wins("Without", *fight) + least_gain
+
+
 def test_a_sustained_tag_and_a_summons_go_with_their_caster():
     lines = ["spell B Howl cost=2 summons=Ogre", "set B hp.max=1 init=9", "set A init=1", HAMMER, "start"]
     assert result("dreamscape", [*lines, "cast Howl invest=all"], "Cast")["party_wins"] > 0.6

@@ -4,7 +4,7 @@ Six goblins share one card. A rule that changes a sheet leads from one card to a
 """
 
 from collections.abc import Callable
-from functools import cached_property, partial
+from functools import cached_property, lru_cache, partial
 from typing import NamedTuple
 
 import msgspec
@@ -176,5 +176,6 @@ class Card:
         return Payment(self.deck.card(who), takes_effect, who.spent)
 
 
+@lru_cache(maxsize=4096)
 def turns_for(move: Move) -> float:
     return float(mean_turns(move.buildup)) if move.buildup else 1

@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable, Iterator
 from contextlib import contextmanager
+from functools import lru_cache
 from time import perf_counter
 from typing import NamedTuple
 
@@ -39,7 +40,13 @@ class Repertoire(dict[Stance, list[Way]]):
             (move, tracks.index(move.track)) for move in sorted(cures, key=_healing_rate, reverse=True)
         ]
         self.openings = card.moves_to("summon") + card.moves_to("hinder", "help")
+        self.a_round = _Rounds(self)
         self.has_more_than_harm = bool(self.begun or self.cures or self.openings)
+
+    def rate(self, target: Stance) -> float:
+        """The most damage for each turn spent that they can do to that opponent."""
+        ways = self[target]
+        return ways[0].rate if ways else 0
 
     def __missing__(self, target: Stance) -> list[Way]:
         card, best = self.card, dict[int, Way]()
@@ -49,20 +56,39 @@ class Repertoire(dict[Stance, list[Way]]):
             if strikes and (rate or move.is_begun) and strikes[0].track not in best:
                 payments = card.payments(move)
                 if payments:
-                    is_free = payments.outcomes == [Payment(card, True, 0)]
+                    is_free = payments.outcomes == [Payment(card, 1, 0)]
                     track = strikes[0].track
                     best[track] = Way(move, None if is_free else payments, strikes, track, rate or 0.01)
         ways = self[target] = list(best.values())
         return ways
 
 
+class _Rounds(dict[Stance, float]):
+    """For each opponent, a card's mean damage in a whole round."""
+
+    def __init__(self, repertoire: Repertoire) -> None:
+        self.repertoire = repertoire
+
+    def __missing__(self, target: Stance) -> float:
+        card = self.repertoire.card
+        turns = 0 if card.loses_turns else 1 + card.extra_turns
+        damage = self[target] = turns * self.repertoire.rate(target)
+        return damage
+
+
 def _rate(move: Move, strikes: list[Strike], turns: int) -> float:
     return sum([strike.mean for strike in strikes]) / (turns * turns_for(move))
 
 
-def _healing_rate(move: Move) -> float:
+@lru_cache(maxsize=4096)
+def healing_of(move: Move) -> float:
+    """On average."""
     assert move.healing
-    return (sum(move.healing.span()) / 2 + move.healing.bonus) / turns_for(move)
+    return sum(move.healing.span()) / 2 + move.healing.bonus
+
+
+def _healing_rate(move: Move) -> float:
+    return healing_of(move) / turns_for(move)
 
 
 class Playbook(dict[Card, Repertoire]):

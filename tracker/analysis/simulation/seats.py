@@ -109,6 +109,13 @@ class Seat:
     def bears(self, name: str) -> bool:
         return any(tag.name == name for tag in self.tags)
 
+    def card_with(self, tag: Tag) -> Card:
+        """The one that they would hold if they gained it."""
+        return self._card_bearing((*self.tags, tag))
+
+    def _card_bearing(self, layers: tuple[Tag, ...]) -> Card:
+        return self.card.after(_bearing(tuple(map(timeless, layers))))
+
     def gain(self, tag: Tag) -> None:
         self._bear((*self.tags, tag))
 
@@ -124,7 +131,7 @@ class Seat:
     def _bear(self, layers: tuple[Tag, ...]) -> None:
         was = self.card.maxima
         self.tags = layers
-        self.hold(self.card.after(_bearing(tuple(map(timeless, layers)))))
+        self.hold(self._card_bearing(layers))
         if self.card.maxima != was:
             # Wounds stay, but a maximum that falls empties no track.
             changes = zip(self.left, was, self.card.maxima, strict=True)

@@ -39,6 +39,10 @@ class Strike(NamedTuple):
     mean: float
     """Counting no more than the whole track."""
 
+    @property
+    def tag_chance(self) -> float:
+        return sum([chance for (_, after), chance in self.outcomes.chances() if after and after.tag])
+
 
 class _Eager(Lenient):
     """Takes up whatever the rules offer."""

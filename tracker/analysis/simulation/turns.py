@@ -11,6 +11,7 @@ from tracker.analysis.simulation.drawing import totals_of
 from tracker.analysis.simulation.repertoire import Way
 from tracker.analysis.simulation.seats import Seat, Side
 from tracker.analysis.simulation.strikes import Aftermath, Strike
+from tracker.analysis.simulation.worth import is_worth_healing, is_worth_tagging
 from tracker.model.combatant import Source, Tag
 from tracker.rules.bosses import summons
 from tracker.rules.contract.moves import Move
@@ -133,14 +134,15 @@ class Turns:
             self._make(seat, repertoire.begun)
             return True
         for move, track in repertoire.cures:
-            if _worst_hurt(seat, track) and card.payments(move):
+            friend = _worst_hurt(seat, track)
+            if friend and is_worth_healing(seat, move, friend, track) and card.payments(move):
                 self._make(seat, move)
                 return True
         if seat.has_opened or self.round > OPENING_ROUNDS:
             return False
         seat.has_opened = True
         for move in repertoire.openings:
-            if self._is_wanted(seat, move) and card.payments(move):
+            if self._is_wanted(seat, move) and card.payments(move) and _is_worth_it(seat, move):
                 self._make(seat, move)
                 return True
         return False
@@ -171,10 +173,8 @@ class Turns:
             if move.tag:
                 self.inflict(seat, friend, move.tag)
         elif move.purpose == "help" and move.tag:
-            protects = move.tag.offset or move.tag.heal
-            self.inflict(seat, (min if protects else max)(_standing(seat.side), key=_first_track), move.tag)
-        elif move.purpose == "hinder" and (enemies := _standing(seat.enemies)):
-            enemy = max(enemies, key=_first_track)
+            self.inflict(seat, _bearer(seat, move) or seat, move.tag)
+        elif move.purpose == "hinder" and (enemy := _bearer(seat, move)):
             for strike in seat.playbook.strikes(card, move, enemy.card.stance)[0]:
                 self._strike(seat, move, enemy, strike)
         elif (creature := self.summoned.get((seat.id, move.summons))) and not creature.is_here:
@@ -192,6 +192,22 @@ def _soonest(ways: list[Way], target: Seat) -> Way:
 
 def _standing(side: Side) -> list[Seat]:
     return [seat for seat in side.seats if not seat.is_out]
+
+
+def _bearer(seat: Seat, move: Move) -> Seat | None:
+    """Whom a move that only applies a tag is for."""
+    if move.purpose == "hinder":
+        # Of equals, the first is the likeliest to be attacked, and so to fall before the tag tells.
+        return max(_standing(seat.enemies)[::-1], key=_first_track, default=None)
+    protects = move.tag and (move.tag.offset or move.tag.heal)
+    return (min if protects else max)(_standing(seat.side), key=_first_track, default=None)
+
+
+def _is_worth_it(seat: Seat, opening: Move) -> bool:
+    if opening.purpose == "summon":
+        return True
+    bearer = _bearer(seat, opening)
+    return bool(bearer and opening.tag and is_worth_tagging(seat, opening, opening.tag, bearer))
 
 
 def _first_track(seat: Seat) -> int:
