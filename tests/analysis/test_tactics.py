@@ -108,6 +108,24 @@ def test_potions_are_drunk_only_where_they_help(fight, least_gain):
     assert wins("With", *fight, "give pcs Potion 3") >= wins("Without", *fight) + least_gain
 
 
+@pytest.mark.parametrize(
+    ("foes", "limit", "rounds", "mana"),
+    [
+        ("add Imp hp.max=12", "", 1, 4),
+        ("add 2 Imp hp.max=12", "", 1, 8),
+        ("add Imp hp.max=30", "", 2, 10),
+        ("add Imp hp.max=18", "uses=2 per=round", 2, 6),
+        ("add Imp hp.max=13", "faith=1", 2, 4),
+    ],
+)
+def test_a_caster_goes_on_while_the_allowance_lasts(foes, limit, rounds, mana):
+    mira = "add Mira pc str=1 acu=30 per=7 cog=7 faith=2 hp.max=99 init=99"
+    dart = f"spell Mira Dart complexity=1 cost=2 damage=6 aim=auto {limit}"
+    Fight("dreamscape", mira, dart, foes, "set foes init=1 defend=none", "start dice=1")  # An allowance of 8.
+    found = shell_json("simulate", "Test", "--runs", 50, "--seed", 1, "--cores", 1)
+    assert (found["rounds_mean"], found["party"][0]["spent"]) == (rounds, mana)
+
+
 def test_a_sustained_tag_and_a_summons_go_with_their_caster():
     lines = ["spell B Howl cost=2 summons=Ogre", "set B hp.max=1 init=9", "set A init=1", HAMMER, "start"]
     assert result("dreamscape", [*lines, "cast Howl invest=all"], "Cast")["party_wins"] > 0.6

@@ -35,7 +35,8 @@ Change = Callable[[Fight, Ask, Combatant], object]
 
 class Payment(NamedTuple):
     card: "Card"
-    takes_effect: bool
+    times: int
+    """How often the move takes effect."""
     spent: int
 
 
@@ -170,12 +171,12 @@ class Card:
         table, game = self.deck.table_for(self.sheet), self.deck.game
         if not self.is_in_turn:
             game.start_turn(table, ask, self.sheet)
-        takes_effect = move.pay(table, ask, table.combatants[OWN])
+        times = move.pay(table, ask, table.combatants[OWN])
         game.end_turn(table, ask, table.combatants[OWN])
         who = table.combatants[OWN]
-        return Payment(self.deck.card(who), takes_effect, who.spent)
+        return Payment(self.deck.card(who), times, who.spent)
 
 
 @lru_cache(maxsize=4096)
 def turns_for(move: Move) -> float:
-    return float(mean_turns(move.buildup)) if move.buildup else 1
+    return (float(mean_turns(move.buildup)) if move.buildup else 1) / move.times

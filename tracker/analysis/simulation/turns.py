@@ -1,12 +1,12 @@
 """How everyone spends a turn in a playout: the tactics that all games share."""
 
 from functools import lru_cache
-from math import inf
+from math import ceil, inf
 from random import Random
 
 from msgspec.structs import replace
 
-from tracker.analysis.simulation.cards import Change
+from tracker.analysis.simulation.cards import Card, Change
 from tracker.analysis.simulation.drawing import totals_of
 from tracker.analysis.simulation.repertoire import Way
 from tracker.analysis.simulation.seats import Seat, Side
@@ -42,27 +42,37 @@ class Turns:
             return
         target = seat.target
         if target is None or target.is_out or not (ways := repertoire[target.card.stance]):
-            target = self._new_target(seat)
+            target = self._new_target(seat, seat.card)
             if target is None:
                 self._hinder_instead(seat)
                 return
             ways = repertoire[target.card.stance]
         way = ways[0] if len(ways) == 1 else _soonest(ways, target)
         card = seat.card
-        if way.payments and not self._pay(seat, way.move):
+        times = self._pay(seat, way.move) if way.payments else 1
+        if not times:
             return
         self._strike(seat, way.move, target, way.strikes[0])
-        if len(way.strikes) > 1:
-            for index in range(1, len(way.strikes)):
-                target = self._new_target(seat) if target.is_out else target
-                if target is None:
-                    return
-                strikes, _ = seat.playbook.strikes(card, way.move, target.card.stance)
-                self._strike(seat, way.move, target, strikes[index])
+        if times > 1 or len(way.strikes) > 1:
+            self._go_on(seat, card, way, target, times)
 
-    def _new_target(self, seat: Seat) -> Seat | None:
+    def _go_on(self, seat: Seat, card: Card, way: Way, first: Seat, times: int) -> None:
+        """The turn's blows after the first. `card` is the one that they held before paying."""
+        blows = len(way.strikes)
+        target: Seat | None = first
+        for made in range(1, times * blows):
+            if target is None or target.is_out:
+                target = self._new_target(seat, card)
+            if target is None:
+                # It was all paid for at once, but nobody casts at an empty field.
+                seat.spent -= way.move.repeat_cost * (times - ceil(made / blows))
+                return
+            strikes, _ = seat.playbook.strikes(card, way.move, target.card.stance)
+            self._strike(seat, way.move, target, strikes[made % blows])
+
+    def _new_target(self, seat: Seat, card: Card) -> Seat | None:
         """They stay on it until it is beaten."""
-        repertoire, spreads, random = seat.repertoire, seat.side is self.spreading, self.random
+        repertoire, spreads, random = seat.playbook[card], seat.side is self.spreading, self.random
         best, least = None, inf
         for enemy in seat.enemies.seats:
             if enemy.is_out:
@@ -80,14 +90,14 @@ class Turns:
         seat.target = best
         return best
 
-    def _pay(self, seat: Seat, move: Move) -> bool:
+    def _pay(self, seat: Seat, move: Move) -> int:
         payments = seat.card.payments(move)
         assert payments
         self.draws += 1
-        card, takes_effect, spent = payments.draw(self.random())
+        card, times, spent = payments.draw(self.random())
         seat.hold(card)
         seat.spent += spent
-        return takes_effect
+        return times
 
     def _strike(self, seat: Seat, move: Move, target: Seat, strike: Strike) -> None:
         self.draws += 1

@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from statistics import fmean
 
 import msgspec
 from msgspec.structs import replace
 
 from tracker.games.dreamscape.attack import MISSED, Attack, attack_with, sustained_by
 from tracker.games.dreamscape.commands import reload_once
-from tracker.games.dreamscape.sheet import MODIFIER, SPELL, STATS, expression_roll
+from tracker.games.dreamscape.sheet import MODIFIER, SPELL, STATS, expression_roll, pools
 from tracker.games.dreamscape.spells import active, budgets
 from tracker.games.dreamscape.spells.casting import Caster, end_spell
 from tracker.games.dreamscape.spells.mods import with_mod
@@ -16,6 +17,7 @@ from tracker.model.combatant import Combatant, Item, with_stats
 from tracker.model.errors import Refusal
 from tracker.rules import tags
 from tracker.rules.ask import Ask, Lenient
+from tracker.rules.bosses import uses
 from tracker.rules.combat.blow import Blow
 from tracker.rules.commands.args import Args
 from tracker.rules.commands.command import Variant
@@ -24,6 +26,9 @@ from tracker.rules.contract.rules import Rules
 from tracker.rules.contract.tactics import SecondThought, Tactics
 from tracker.rules.fight import Fight
 from tracker.rules.sheets.items import owned_item
+
+MOST_CASTINGS = 10
+"""In one turn. It bounds the work for a caster whose allowance is huge."""
 
 
 class ShootOrReload(WeaponAttack):
@@ -38,7 +43,7 @@ class ShootOrReload(WeaponAttack):
 class _Payer(Caster):
     """It stops short of the effect, which the simulator applies."""
 
-    has_ignited = False
+    ignitions = 0
 
     def blow(self, target: Combatant, spell: Item) -> Blow:
         return attack_with(Args(self.fight), self.ask, self.who, target, spell)
@@ -47,7 +52,32 @@ class _Payer(Caster):
         return None
 
     def take_effect(self, spell: Item, struck: list[Combatant]) -> None:
-        self.has_ignited = True
+        self.ignitions += 1
+
+
+def _allowances(fight: Fight, who: Combatant) -> list[int]:
+    """What they may have to invest on this turn, each as likely as the next."""
+    if (left := budgets.allowance(fight, who)) is not None:
+        return [left]
+    roll = budgets.allowance_roll(who.stats["per"])
+    least, most = roll.span()
+    return [min(shown + roll.bonus, who.tracks["mp"].now) for shown in range(least, most + 1)]
+
+
+def _castings(who: Combatant, spell: Item, mana: int) -> int:
+    """How many that much mana would see through, within their pools and its uses."""
+    limits = [who.stats.get(key, 0) // cost for key, cost in pools(spell).items() if cost]
+    known = active.original(who, spell)
+    if known and "uses" in known.stats:
+        limits.append(uses.remaining(known))
+    return min([mana // spell.stats["cost"], MOST_CASTINGS, *limits])
+
+
+def _can_finish(payer: _Payer, spell: Item) -> bool:
+    """Whether another copy could be started and would ignite on this turn."""
+    fight, who = payer.fight, payer.who
+    can_pay = _castings(who, spell, budgets.allowance(fight, who) or 0) > 0
+    return can_pay and budgets.fits(fight, who, spell.stats["complexity"])
 
 
 class Spellwork(Move):
@@ -62,8 +92,12 @@ class Spellwork(Move):
         self.track, self.summons = "hp", spell.traits.get("summons", "")
         if "heal" in spell.traits:
             self.healing = expression_roll("healing", spell.traits["heal"], who)
+        if self.purpose == "harm" and "sustained" not in spell.stats:
+            self.repeat_cost = spell.stats["cost"]
+        if self.repeat_cost and not self.is_begun:
+            self.times = fmean(max(1, _castings(who, spell, mana)) for mana in _allowances(fight, who))
 
-    def pay(self, fight: Fight, ask: Ask, who: Combatant) -> bool:
+    def pay(self, fight: Fight, ask: Ask, who: Combatant) -> int:
         for spell in active.unfinished(who):
             if budgets.shortfall(who, spell) and "lit" not in spell.stats:
                 end_spell(fight, ask, who, spell, "dropped")
@@ -73,7 +107,10 @@ class Spellwork(Move):
             payer.invest(spell)
         else:
             payer.progress(spell)
-        return payer.has_ignited
+        again = active.as_known(self.spell)
+        while self.repeat_cost and 0 < payer.ignitions < MOST_CASTINGS and _can_finish(payer, again):
+            payer.invest(payer.start(again, []))
+        return payer.ignitions
 
     def blows(self, fight: Fight, who: Combatant, target: Combatant) -> Sequence[Blow]:
         return [_Payer(fight, Lenient(), who).blow(target, self.spell)]

@@ -26,14 +26,19 @@ def _refilled(item: Item) -> Item:
     return replace(item, stats={key: number for key, number in item.stats.items() if key != "used"})
 
 
+def remaining(item: Item) -> int:
+    """Of an item that has a limit."""
+    return max(0, item.stats["uses"] - item.stats.get("used", 0))
+
+
 def has_any_left(item: Item) -> bool:
-    return "uses" not in item.stats or item.stats.get("used", 0) < item.stats["uses"]
+    return "uses" not in item.stats or remaining(item) > 0
 
 
 def left(item: Item) -> str:
     uses = item.stats["uses"]
     when = "until a rest" if _period(item) == "rest" else f"this {_period(item)}"
-    return f"{max(0, uses - item.stats.get('used', 0))} of {uses} left {when}"
+    return f"{remaining(item)} of {uses} left {when}"
 
 
 def spend(fight: Fight, ask: Ask, who: Combatant, kind: str, name: str) -> None:

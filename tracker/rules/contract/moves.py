@@ -33,13 +33,17 @@ class Move:
     tag: Tag | None = None
     """For whoever it heals or helps."""
     summons = ""
+    times = 1.0
+    """How often it takes effect in a turn, on average, if that can be more than once."""
+    repeat_cost = 0
+    """What each time after the first adds to `Combatant.spent`."""
 
     def __init__(self, key: Hashable) -> None:
         self.key = key
         """Two moves with one key strike alike blows."""
 
-    def pay(self, fight: Fight, ask: Ask, who: Combatant) -> bool:
-        """Change their sheet as a turn of it does, and say if it takes effect. A limit rules the move out."""
+    def pay(self, fight: Fight, ask: Ask, who: Combatant) -> int:
+        """Change their sheet as a turn of it does, and count its effects. A limit rules the move out."""
         raise NotImplementedError
 
     def blows(self, fight: Fight, who: Combatant, target: Combatant) -> Sequence[Blow]:
