@@ -3,7 +3,7 @@
 import argparse
 import tempfile
 
-from benchmarks import campaign, corrections, fights, keys, odds, processes, screens, simulation
+from benchmarks import campaign, corrections, fights, keys, odds, phones, processes, screens, simulation
 from tracker import games
 from tracker.storage.data_folder import DataFolder
 
@@ -15,6 +15,7 @@ PARTS = {
     "corrections": corrections.run,
     "import": processes.importing,
     "footprint": processes.footprint,
+    "phones": phones.run,
     "odds": odds.run,
     "simulation": simulation.run,
 }

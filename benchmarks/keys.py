@@ -14,17 +14,19 @@ from tracker.play.open_fight import OpenFight
 DOWN, UP, BACKSPACE = "\x1b[B", "\x1b[A", "\x7f"
 
 
-def time_keys(folder, name, game, rounds):
-    """Each kind of key's times, and the baseline's, taken in turn."""
-    times = defaultdict(list)
-    with timing.tracker(folder.path, "open", name).warm() as app, timing.bare(folder.path).warm() as bare:
+def time_keys_of(apps, folder, game, rounds):
+    """For each app, each kind of key's times; and the baseline's. They are all taken in turn."""
+    times, baseline = [defaultdict(list) for _ in apps], []
+    with timing.bare(folder.path).warm() as bare:
 
         def press(kind, *keys):
             for key in keys:
-                seconds, _ = app.key(key)
-                assert seconds is not None, f"{key!r} painted nothing, for {kind}"
-                times[kind].append(seconds)
-            times["baseline"].append(bare.key("x")[0])
+                for app, own in zip(apps, times, strict=True):
+                    seconds, _ = app.key(key)
+                    assert seconds is not None, f"{key!r} painted nothing, for {kind}"
+                    if kind != "other":
+                        own[kind].append(seconds)
+            baseline.append(bare.key("x")[0])
 
         for _ in range(rounds if "spell" in games.load(game).kinds else 0):
             press("other", "i", "1")
@@ -37,16 +39,15 @@ def time_keys(folder, name, game, rounds):
             press("attack: open", "a")
             press("cursor", DOWN, UP)
             press("attack: target", "\r")
-            if b"attacks" in app.painted:
+            if b"attacks" in apps[0].painted:
                 press("attack: defence", "\r")
-            elif b"anyway" in app.painted:
+            elif b"anyway" in apps[0].painted:
                 press("other", "\x1b")
             press("undo", "u")
             press("other", ":")
             press("letter after :", *"he")
             press("other", BACKSPACE, BACKSPACE, BACKSPACE)
-    del times["other"]
-    return times
+    return times, baseline
 
 
 def fsync_share(folder, name):
@@ -72,11 +73,11 @@ def run(folder, options):
     pooled = {}
     for size in options.sizes:
         heading(f"Keys: {size}, {fights.SIZES[size][0]} combatants and {fights.SIZES[size][1]:,} actions")
-        by_game = {}
+        by_game, baselines = {}, {}
         for game in options.games:
             fights.generate(folder, f"{game} {size}", game, size, options.seed)
-            by_game[game] = time_keys(folder, f"{game} {size}", game, options.rounds)
-        baselines = {game: times.pop("baseline") for game, times in by_game.items()}
+            with timing.tracker(folder.path, "open", f"{game} {size}").warm() as app:
+                (by_game[game],), baselines[game] = time_keys_of([app], folder, game, options.rounds)
         baseline = [seconds for each in baselines.values() for seconds in each]
         has_targets = size != "limit"
         for kind in dict.fromkeys(kind for times in by_game.values() for kind in times):

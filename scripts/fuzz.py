@@ -6,9 +6,13 @@ import tempfile
 import time
 import traceback
 from contextlib import suppress
+from functools import partial
 from random import Random
+from unittest import mock
 
 from scripts.chance_play import random_line
+from scripts.open_table import OpenTable
+from scripts.phones import play_by_chance
 from tracker import games
 from tracker.analysis.simulation.job import POLICIES, Manner
 from tracker.analysis.simulation.playout import Playout
@@ -50,6 +54,7 @@ ODD = [
 ]
 JUNK = [None, True, -1, 0, 7, 10**12, 1.5, "", "x", "d0", [], {}, [1], {"1": 1}]
 # Import, export and saving elsewhere are left out: they would write wherever the keys happened to point.
+# So is sharing, which would listen on the network.
 KEYS = [*"abcdefghjklmnprstuvwxyzABCDEFGHIKLMNPQRSTUVXYZ^$123456789+-=.,:/?%*[]<>! ", *"11223345a"]
 KEYS = [key if key != " " else "space" for key in KEYS] + [
     "tab",
@@ -174,12 +179,49 @@ def keys(random, folder):
         _unreported(folder)
 
 
+def phones(random, folder):
+    """Players tap, and now and then send nonsense, while the GM presses keys and types lines."""
+    stack = Navigator(folder)
+    stack.open_fight(_demo_fight(random, folder).file.path)
+    with OpenTable(stack) as table, mock.patch("tracker.web.limits.Allowance.spend"):
+        table.run(stack.start_sharing)
+        players = [who.name for who in stack.opened.fight.roster if who.side == "pc"]
+        seated = [table.seat(name, random.random() < 0.5) for name in players]
+        for _ in range(120):
+            phone, chance = random.choice(seated), random.random()
+            if chance < 0.3:
+                line = random.choice((random_line(random, stack.opened), "next", "dice players"))
+                yield line
+                with suppress(Refusal):
+                    table.run(partial(stack.opened.submit, line, GM, stack.opened.seen()))
+            elif chance < 0.45:
+                yield (key := random.choice(("y", "y", "y", "n", "enter", "a", "1", "escape")))
+                table.run(partial(stack.press, key))
+            elif chance < 0.6:
+                answer = {"names": [random.choice(players)], "way": "", "number": 1}
+                body = {"text": "attack", "moment": phone.snapshot.get("moment", ""), "answers": [answer]}
+                yield _spoil(random, body)
+                path = random.choice(("/act", "/act", "/answer", "/offer", "/seat"))
+                assert (
+                    phone.request(
+                        "POST", path, _mutated(random, json.dumps(body)).encode(errors="replace")
+                    ).status
+                    < 500
+                )
+                assert phone.request("POST", path, json.dumps(body)).status < 500
+            else:
+                yield [reply.body for reply in play_by_chance(random, phone)]
+            table.run(partial(stack.frame, 80, 24))
+            _unreported(folder)
+
+
 TARGETS = {
     "commands": commands,
     "dice": dice_expressions,
     "saves": saves,
     "simulations": simulations,
     "keys": keys,
+    "phones": phones,
 }
 
 

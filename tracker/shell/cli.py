@@ -9,7 +9,7 @@ import click
 from tracker import __version__
 from tracker.model.errors import Refusal
 from tracker.model.text import clean
-from tracker.shell import campaign, library, odds, playing, saves, screens, simulating
+from tracker.shell import campaign, library, odds, playing, saves, screens, sharing, simulating
 from tracker.shell.common import home_option
 from tracker.storage.data_folder import DataFolder
 from tracker.storage.disk import cannot_use
@@ -44,6 +44,7 @@ for command in (
     *odds.COMMANDS,
     *simulating.COMMANDS,
     *campaign.COMMANDS,
+    *sharing.COMMANDS,
 ):
     main.add_command(command)
 main.add_command(library.library_commands)

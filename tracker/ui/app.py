@@ -52,7 +52,7 @@ class Tracker(App[None], inherit_bindings=False):
                 self._is_woken = True
                 loop.call_soon_threadsafe(self._catch_up, context=context)
 
-        self.stack.wake = wake
+        self.stack.wake, self.stack.repaint = wake, self.paint
         self.paint()
         threading.Thread(target=self._watch_for_news, daemon=True).start()
 

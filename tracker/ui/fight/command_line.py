@@ -28,6 +28,7 @@ class CommandLine(TextPrompt):
         super().__init__("Command", "", self._run, screen.dismiss)
         self.screen, self.history = screen, screen.stack.history
         self.recalled = len(self.history)
+        self.seen = screen.opened.seen()
         self._cycle: Cycle | None = None
 
     def _run(self, text: str) -> None:
@@ -39,7 +40,7 @@ class CommandLine(TextPrompt):
             self.screen.dismiss()
             self.screen.perform_named("help" if text == "help" else "quit")
         else:
-            self.screen.run(text)
+            self.screen.run(text, self.seen)
 
     def _completion(self) -> Completion:
         opened, text = self.screen.opened, self.typing.text

@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
+from functools import partial
 
 from tracker.model.action import GM, Action
 from tracker.model.combatant import Combatant
@@ -19,7 +20,7 @@ from tracker.ui.kit.stack import ScreenStack
 from tracker.ui.panels.sheet import SheetCache
 from tracker.ui.panels.turn_panel import TurnPanelView
 
-ALWAYS_WORK = ("quit", "help", "chart", "odds")
+ALWAYS_WORK = ("quit", "help", "chart", "odds", "share")
 
 
 class FightControls(Screen, ABC):
@@ -42,8 +43,9 @@ class FightControls(Screen, ABC):
         self.advice = ""
         self.resume: Callable[[Action], None] | None = None
         """Goes back into the keys that led to the open question, keeping this action's dice."""
-        self._refused = ""
-        self._forceable = ""
+        self.retry: Callable[[], object] | None = None
+        """Does, by force, whatever is being tried just now."""
+        self._forceable: Callable[[], object] | None = None
 
     @abstractmethod
     def perform(self, action: Command | Shortcut) -> None:
@@ -96,9 +98,9 @@ class FightControls(Screen, ABC):
     def run(self, line: str, seen: Seen | None = None, kept: Action | None = None) -> Outcome:
         """Hand a line to the gate. `seen` is the moment at which the GM began it, if that is not this one."""
         before, was_asked = self.opened.fight.scene, self.opened.question is not None
-        self._refused = line
+        self.retry = partial(self.run, f"{line} force")
         outcome = self.opened.submit(line, GM, seen or self.opened.seen(), kept)
-        self._refused, self.prompt = "", None
+        self.retry = self.prompt = None
         if not was_asked:
             self.resume = None
         scene = self.opened.fight.scene
@@ -114,15 +116,15 @@ class FightControls(Screen, ABC):
             self.resume(pending.action)
 
     def press(self, key: str) -> None:
-        forceable, self._forceable = self._forceable, ""
+        forceable, self._forceable, self.retry = self._forceable, None, None
         if key == "!" and forceable:
-            self.run(forceable + " force")
+            forceable()
         else:
             super().press(key)
 
     def refused(self, refusal: Refusal) -> None:
-        if isinstance(refusal, Limit) and self._refused:
-            self._forceable = self._refused
+        if isinstance(refusal, Limit) and self.retry:
+            self._forceable = self.retry
             self.tell(f"{refusal.reason}; press ! to do it anyway.", "alarm")
             return
         if isinstance(refusal, Stale | Undecided):

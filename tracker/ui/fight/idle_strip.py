@@ -7,8 +7,10 @@ from tracker.model.history import Played
 from tracker.play import prospects
 from tracker.play.prospects import Prospect
 from tracker.ui.fight.controls import FightControls
+from tracker.ui.fight.phones import request_lines
 from tracker.ui.kit import draw
 from tracker.ui.kit.draw import BLANK, Line, plain
+from tracker.views.log import command_text
 
 
 def _worth(prospect: Prospect | None) -> Line:
@@ -72,7 +74,7 @@ def _filler(screen: FightControls) -> str:
 def idle_strip(screen: FightControls, width: int) -> tuple[Line, list[Line]]:
     opened = screen.opened
     played = opened.last if opened.state.past.depth != opened.state.demo else None
-    lines: list[Line] = []
+    lines = request_lines(screen, width)
     if opened.unsaved:
         alarm = f"NOT SAVED: {opened.unsaved}. Play on; it keeps trying, and quitting offers another place."
         lines += draw.wrap(plain(alarm, "alarm"), width)
@@ -83,5 +85,5 @@ def idle_strip(screen: FightControls, width: int) -> tuple[Line, list[Line]]:
         lines += draw.wrap(plain(screen.advice, "accent"), width)
     if not lines:
         lines = [plain(_filler(screen), "dim")]
-    heading = plain(f": {played.command[:width]}", "dim") if played else BLANK
+    heading = plain(f": {command_text(played)[:width]}", "dim") if played else BLANK
     return heading, lines

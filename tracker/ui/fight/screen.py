@@ -1,11 +1,13 @@
 """The fight screen: what each key does, and what is drawn around the panels."""
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from tracker.language.verbs.attacking import are_of_a_kind
 from tracker.language.vocabulary import find_command
+from tracker.model.action import GM
 from tracker.model.errors import Refusal
 from tracker.play.gate import Gate
 from tracker.play.open_fight import OpenFight
@@ -13,8 +15,8 @@ from tracker.play.outcome import Outcome
 from tracker.play.question import Question
 from tracker.rules import turns
 from tracker.rules.commands.command import Command, Pick
-from tracker.ui.fight import layout, shortcuts
-from tracker.ui.fight.asking import prompt_for
+from tracker.ui.fight import layout, phones, shortcuts
+from tracker.ui.fight.asking import Asking, prompt_for
 from tracker.ui.fight.controls import FightControls
 from tracker.ui.fight.idle_strip import advice, idle_strip
 from tracker.ui.fight.picker import Picker
@@ -28,6 +30,7 @@ from tracker.views.status import status
 
 if TYPE_CHECKING:
     from tracker.ui.simulation.chance import LiveChance
+    from tracker.web.hosting import Host
 
 IN_FOOTER = ("next", "attack", "damage", "undo", "heal", "tag", "redo", "add", "again", "check")
 IN_FOOTER_BEFORE_START = (
@@ -41,6 +44,7 @@ IN_FOOTER_BEFORE_START = (
     "undo",
     "simulate",
     "design",
+    "share",
     "fights",
 )
 
@@ -58,6 +62,7 @@ class FightScreen(FightControls):
         if not stack.history:
             recent = opened.state.past.recent[-20:]
             stack.history.extend(played.command.partition(" dice=")[0] for played in recent)
+        self._guard = phones.KeyGuard(self)
         self._follow()
         opened.subscribe(self._changed)
 
@@ -66,8 +71,12 @@ class FightScreen(FightControls):
         if outcome and outcome.remarks:
             self.tell(" ".join([*outcome.notes, *outcome.remarks]), "warn")
         self.stakes = outcome.stakes if outcome else None
-        if outcome is None:
+        author, asking = self.opened.author, self._asking
+        if outcome is None or author != GM:
             self.resume = None
+        if author != GM and isinstance(asking, Asking) and asking.typing.text and not self.prompt:
+            self.prompt = phones.Overtaken(self, author)
+        self._guard.note_change()
         self._follow()
 
     def _follow(self) -> None:
@@ -122,6 +131,20 @@ class FightScreen(FightControls):
     def active_prompt(self) -> Prompt | None:
         return self.prompt or self._asking
 
+    def press(self, key: str) -> None:
+        if self.prompt is None:
+            self._guard.check(key)
+        super().press(key)
+
+    def _answer_request(self, host: "Host", is_taken: bool, force: bool = False) -> None:
+        if not is_taken:
+            host.decline()
+            return
+        self.retry = partial(self._answer_request, host, is_taken=True, force=True)
+        host.take(force=force)
+        self.retry = None
+        self._guard.stand_down()
+
     def on_key(self, key: str) -> None:
         fight = self.opened.fight
         order = fight.scene.order
@@ -133,6 +156,8 @@ class FightScreen(FightControls):
             self.cursor = labelled.id
         elif key == "escape":
             self.cursor, self.marks = None, {}
+        elif key in ("y", "n") and self.stack.sharing:
+            self._answer_request(self.stack.sharing.host, is_taken=key == "y")
         elif key in ("y", "n", "enter"):
             self.tell("There is no question to answer.", "dim")
         else:
@@ -199,7 +224,11 @@ class FightScreen(FightControls):
         elapsed = self.clock.show() if self.clock else ""
         chance = self._chance.line() if self._chance and self._wants_chance() else BLANK
         right = (
-            plain(status(fight)[:48], "strong") + chance + plain(elapsed and f" · {elapsed}", "dim") + saved
+            plain(status(fight)[:48], "strong")
+            + chance
+            + phones.in_the_header(self)
+            + plain(elapsed and f" · {elapsed}", "dim")
+            + saved
         )
         return left, right
 

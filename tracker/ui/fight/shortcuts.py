@@ -143,6 +143,12 @@ def _design(screen: FightControls) -> None:
     screen.stack.open(DesignScreen(screen.stack, screen.opened))
 
 
+def _share(screen: FightControls) -> None:
+    from tracker.ui.screens.sharing import SharingScreen
+
+    screen.stack.open(SharingScreen(screen.stack, screen.stack.start_sharing(), screen.run))
+
+
 def _library(screen: FightControls) -> None:
     from tracker.ui.screens.library import LibraryScreen
 
@@ -177,6 +183,7 @@ ACTIONS: dict[str, Callable[[FightControls], None]] = {
     "simulate": _simulate,
     "chance": _toggle_chance,
     "design": _design,
+    "share": _share,
     "library": _library,
     "fights": lambda screen: screen.leave(lambda: screen.stack.open_home(screen.opened.path)),
     "command": _command,

@@ -30,6 +30,7 @@ SHORTCUTS = (
     Shortcut("simulate", "W", "Who wins? Simulate the fight"),
     Shortcut("chance", "~", "Show or hide the party's chance from here"),
     Shortcut("design", "J", "Design an encounter for this party"),
+    Shortcut("share", "O", "Open the table to the players' phones"),
     Shortcut("library", "L", "Open the library"),
     Shortcut("fights", "o", "Open another fight"),
     Shortcut("command", ":", "Type a command"),

@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from tracker.model.errors import MAX_LINE, Refusal
 from tracker.model.text import clean
@@ -15,6 +16,9 @@ from tracker.ui.kit.background_odds import BackgroundOdds
 from tracker.ui.kit.clock import TurnClock
 from tracker.ui.kit.draw import Line, plain
 from tracker.ui.kit.screen import Screen
+
+if TYPE_CHECKING:
+    from tracker.web.sharing import Sharing
 
 SMALLEST = (50, 16)
 DRAWING_ATTEMPTS = 3
@@ -31,6 +35,9 @@ class ScreenStack(ABC):
         """Asks for `catch_up` and a repaint. Any thread may call it."""
         self.odds = BackgroundOdds(lambda: self.wake(), self.settings.odds)
         self.shows_chance = self.settings.chance
+        self.sharing: Sharing | None = None
+        self.repaint: Callable[[], None] = lambda: None
+        """For a change that no key made. Only the app's own thread may call it."""
         self.screens: list[Screen] = []
         self.history: list[str] = []
         """The lines typed after `:`."""
@@ -82,6 +89,8 @@ class ScreenStack(ABC):
         while self.screens:
             self.screens.pop().closing()
         self.opened, self._before_key = opened, None
+        if self.sharing:
+            self.sharing.host.follow(opened)
         self.open(screen)
 
     def back_to(self, screen: Screen) -> None:
@@ -92,9 +101,36 @@ class ScreenStack(ABC):
         def finish() -> None:
             for screen in self.screens:
                 screen.closing()
+            self.stop_sharing()
             self.finished = True
 
         self.screens[0].leave(finish)
+
+    def start_sharing(self) -> "Sharing":
+        from tracker.web.sharing import Sharing
+
+        def on_bug(bug: Exception) -> None:
+            self._before_key = None
+            self._report(bug, "sharing")
+
+        if self.sharing is None:
+            self.sharing = Sharing(self.folder, self._after_phones, on_bug)
+            self.sharing.host.is_gm_typing = lambda: self.top.prompt is not None or self._is_in_a_form()
+            self.sharing.host.follow(self.opened)
+        return self.sharing
+
+    def _is_in_a_form(self) -> bool:
+        return len(self.screens) > 1 and self.top.takes_text()
+
+    def _after_phones(self) -> None:
+        self._before_key = None  # What a phone did is not ours to take back.
+        if not self.finished:
+            self.repaint()
+
+    def stop_sharing(self) -> None:
+        if self.sharing:
+            self.sharing.stop()
+            self.sharing = None
 
     def press(self, key: str) -> None:
         if self.finished:

@@ -81,6 +81,8 @@ class Theme(dict[str, Style]):
         self.colours = palettes[name] | colours if name in palettes else {}
 
     def __missing__(self, key: str) -> Style:
+        if key == "qr":
+            return Style(color="#000000", bgcolor="#ffffff")  # Cameras expect it, whatever the theme.
         role, _, band = key.partition("/")
         colours, caret = self.colours, role == "caret"
         # A band with no colour of its own is reversed or underlined instead.

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from time import perf_counter
 from typing import NamedTuple
 
+from tracker.model.action import GM
 from tracker.model.combatant import Combatant
 from tracker.model.errors import Limit, Refusal
 from tracker.model.history import Played
@@ -67,6 +68,8 @@ class LogScreen(Screen):
         if outcome is None:
             self._start_over()
             self.tell("Another window changed this fight.", "dim")
+        elif self.opened.author != GM:
+            self.tell(f"{self.opened.author} has acted. Open the log again to see it.", "dim")
 
     def _narrow(self) -> None:
         self.found: list[Logged] = []

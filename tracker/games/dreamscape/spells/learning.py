@@ -81,7 +81,6 @@ LEARN = Command(
     learn,
     params=(Param("who", "one", optional=True, prompt="Whose?", choices=_picks, menu="if-several"),),
     key="w",
-    on_phones="Learn it",
     group="Magic",
     unavailable=lambda args: None if _learners(args.fight) else "Nobody has an improvised spell to learn.",
 )

@@ -1,0 +1,47 @@
+"""The GM's keys beside an open table."""
+
+from contextlib import contextmanager
+from functools import partial
+
+from scripts.open_table import OpenTable
+from tests.keys import Keys
+
+
+class SharingKeys(Keys):
+    def __init__(self, fight):
+        super().__init__(fight)
+        self.table = OpenTable(self.stack)
+        self.door, self.seat = self.table.door, self.table.seat
+
+    def send(self, keys):
+        return self.table.run(partial(super().send, keys))
+
+    def paste(self, text):
+        return self.table.run(partial(super().paste, text))
+
+    def _frame_with_styles(self):
+        return self.table.run(super()._frame_with_styles)
+
+    def open_sharing(self):
+        return self.press("O")
+
+    def take(self):
+        return self.press("y")
+
+    def decline(self):
+        return self.press("n")
+
+
+@contextmanager
+def sharing(fight):
+    gm = SharingKeys(fight)
+    with gm.table:
+        yield gm.open_sharing().back()
+
+
+def verbs(phone):
+    return [action["detail"] for action in phone.snapshot.get("actions", [])]
+
+
+def prompt(phone):
+    return phone.snapshot.get("question", {}).get("prompt")

@@ -1,0 +1,195 @@
+"""What players do from their phones, and the GM's last word on it."""
+
+import pytest
+
+from tests.helpers import Fight
+from tests.web.sharing import prompt, verbs
+
+
+def test_an_action_waits_for_one_key_and_the_log_says_whose_it_was(gm):
+    gm.command("set Ogre defend=none", "dice players")
+    brann = gm.seat("Brann")
+    brann.act("attack", "Ogre")
+    assert "Brann asks to attack Ogre" in gm.words and brann.snapshot["waiting"] == "Attack"
+    gm.take()
+    assert prompt(brann) == "Roll for accuracy"
+    brann.answer(15)
+    brann.answer(4)
+    assert gm.fight.now("Ogre") == 25 - (4 + 7 - 2)
+    assert "(from Brann)" in gm.fight.log
+    brann.act("next")
+    assert prompt(gm.seat("Mira")) == "Roll for allowance"
+
+
+def test_a_declined_or_withdrawn_action_does_nothing(gm):
+    brann, before = gm.seat("Brann"), gm.fight.state
+    brann.act("attack", "Ogre")
+    gm.decline()
+    assert brann.snapshot["notice"] == "The GM said no to: Attack"
+    brann.act("attack", "Ogre")
+    brann.post("/withdraw")
+    assert "No phone is waiting" in gm.take().words and gm.fight.state == before
+
+
+def test_a_proposal_lapses_with_its_turn(gm):
+    brann = gm.seat("Brann")
+    brann.act("attack", "Ogre")
+    assert "asks to" not in gm.next_turn().words and "waiting" not in brann.snapshot
+
+
+def test_a_trusted_seat_needs_no_key_and_undo_takes_its_action_back(gm):
+    gm.command("set Ogre defend=none", "set Brann acu=20")
+    gm.seat("Brann", is_trusted=True).act("attack", "Ogre")
+    assert gm.fight.now("Ogre") < 25
+    assert gm.undo().fight.now("Ogre") == 25
+
+
+def test_a_caster_casts_mods_and_invests(gm):
+    gm.command("modifier Mira Hot cost=+1 damage=+1", "set foes defend=none", "next dice=8")
+    mira = gm.seat("Mira", is_trusted=True)
+    assert [button["name"] for button in mira.act("cast").json["step"]["buttons"]] == [
+        "Fireball",
+        "Ward",
+        "Spark",
+    ]
+    mira.act("cast", "Fireball", ["Goblin 1", "Ogre"], 5)
+    sheet = mira.snapshot["sheet"]
+    assert [(each["label"], each["text"]) for each in sheet["budgets"]] == [
+        ("Allowance", "8 left"),
+        ("Complexity", "5/7"),
+    ]
+    mira.act("mod", "Hot")
+    assert "5/13" in mira.snapshot["sheet"]["spells"][0]["figures"]
+    mira.act("invest", None)
+    assert gm.fight.now("Mira", "mp") == 17 - 13 and "Fireball" in gm.fight.log
+
+
+def test_a_spell_that_breaks_a_budget_is_refused_on_the_phone(gm):
+    gm.command("spell Mira Doom complexity=9 cost=1", "next dice=8")
+    reply = gm.seat("Mira").act("cast", "Doom", None)
+    assert reply.status == 422 and "complexity" in reply.json["error"] and "asks to" not in gm.words
+
+
+def test_a_thing_is_used_and_a_check_is_made(gm):
+    gm.command("give Brann Salve heal=3", "damage Tamsin 5")
+    brann = gm.seat("Brann", is_trusted=True)
+    brann.act("use", "Salve", "Tamsin")
+    assert gm.fight.now("Tamsin") == 13 and "use" not in verbs(brann)
+    brann.act("check", "str")
+    assert "STR 7" in brann.snapshot["rolls"][0]
+
+
+def test_everyone_is_asked_for_initiative_at_once_and_answers_in_any_order(share):
+    gm = share(Fight("dreamscape", "add Ann pc", "add Bo pc", "add Cy pc", "add Rat init=12", "dice players"))
+    ann, bo, cy = map(gm.seat, ("Ann", "Bo", "Cy"))
+    gm.start_fight()
+    assert [prompt(each) for each in (ann, bo, cy)] == ["Roll for initiative"] * 3
+    cy.answer(20)
+    bo.answer(1)
+    assert prompt(cy) is None and gm.fight.turn[0] == 0
+    ann.answer(15)
+    assert gm.fight.order == ["Cy", "Ann", "Rat", "Bo"]
+
+
+def test_a_player_chooses_their_own_defence_and_nobody_elses(gm):
+    brann, mira = gm.seat("Brann"), gm.seat("Mira")
+    gm.command("attack Brann by=Ogre dice=19")
+    assert prompt(brann) == "Ogre attacks you with Club" and prompt(mira) is None
+    assert mira.answer("none").status == 409
+    assert brann.answer("cancel").status == brann.answer("best").status == 422
+    brann.answer("none")
+    assert gm.fight.now("Brann") < 18
+
+
+@pytest.mark.parametrize("typed", ["21", "0", "=99", "cancel", "undo", "5 force", "", "-1", "1" * 50])
+def test_a_roll_is_only_what_the_dice_can_show(gm, typed):
+    brann = gm.seat("Brann")
+    gm.command("dice players", "attack Ogre")
+    assert brann.answer(typed).status == 422 and prompt(brann) == "Roll for accuracy"
+
+
+def test_luck_is_offered_to_its_owner(gm):
+    brann, mira = gm.seat("Brann"), gm.seat("Mira")
+    gm.command("dice players", "attack Ogre defend=none").type_roll(1)
+    brann.play("/offer", "Use luck: roll accuracy again")
+    assert "offers" not in mira.snapshot and prompt(brann) == "Roll for accuracy"
+    brann.answer(19)
+    brann.answer(6)
+    assert gm.fight.now("Ogre") == 14 and "offers" not in brann.snapshot
+
+
+def test_dreamstuff_is_spent_from_the_phone(share):
+    gm = share(Fight.demo("two-selves"))
+    noor = gm.seat("Noor")
+    gm.command("attack Hound by=Noor defend=best")
+    noor.play("/offer", *noor.snapshot["offers"])
+    assert gm.fight.who("Noor")["stats"]["dreamstuff"] == 1
+
+
+@pytest.mark.parametrize("verb", ["attack", "next", "damage", "undo", "set", "end", "attack Ogre"])
+def test_a_phone_does_nothing_but_what_it_is_offered(gm, verb):
+    mira, before = gm.seat("Mira", is_trusted=True), gm.fight.state
+    assert mira.act(verb, "Ogre").status == 422 and gm.fight.state == before
+
+
+def test_a_request_sent_twice_acts_once(gm):
+    gm.command("set Ogre defend=none")
+    brann = gm.seat("Brann", is_trusted=True)
+    body = {"moment": brann.snapshot["moment"], "answers": [{"names": ["Ogre"]}]}
+    assert [brann.post("/act", "attack", **body).status for _ in range(2)] == [200, 409]
+    assert gm.fight.log.count("attack Ogre") == 1
+
+
+def test_the_first_answer_wins(gm):
+    brann = gm.seat("Brann")
+    gm.command("dice players", "attack Ogre defend=none")
+    moment = brann.snapshot["moment"]
+    gm.type_roll(15)
+    assert brann.post("/answer", "3", moment=moment).status == 409
+    assert prompt(brann) == "Roll for damage"
+
+
+# The GM's keys keep their meaning
+
+
+def test_a_phones_answer_does_not_turn_the_gms_half_typed_roll_into_the_next(gm):
+    brann = gm.seat("Brann")
+    gm.command("dice players", "attack Ogre defend=none").type_text(1)
+    brann.answer(15)
+    assert "Brann answered first" in gm.type_text(4).words
+    gm.confirm()
+    assert prompt(brann) == "Roll for damage"
+
+
+def test_keys_just_after_a_phones_answer_are_not_taken_for_the_next_question(gm, monkeypatch):
+    monkeypatch.setattr("tracker.web.requests.GRACE", 60)
+    monkeypatch.setattr("tracker.ui.fight.phones.SAME_BURST", 60)
+    brann = gm.seat("Brann")
+    gm.command("dice players", "attack Ogre defend=none")
+    brann.answer(15)
+    assert "got in just before that key" in gm.press("14⏎").words
+    assert prompt(brann) == "Roll for damage"
+
+
+def test_the_turn_is_not_passed_twice_when_both_end_it(gm, monkeypatch):
+    monkeypatch.setattr("tracker.web.requests.GRACE", 60)
+    gm.seat("Brann").act("next")
+    assert gm.next_turn().fight.turn == (1, "Mira")
+
+
+def test_a_key_meant_for_a_withdrawn_request_does_not_take_the_next(gm, monkeypatch):
+    brann, mira, before = gm.seat("Brann"), gm.seat("Mira"), gm.fight.state
+    monkeypatch.setattr("tracker.web.requests.GRACE", 60)
+    brann.act("attack", "Ogre")
+    mira.act("check", "str")
+    brann.post("/withdraw")
+    assert "withdrawn" in gm.take().words and gm.fight.state == before
+
+
+def test_a_trusted_turn_waits_while_the_gm_is_typing(gm):
+    brann = gm.seat("Brann", is_trusted=True)
+    gm.open_command_line().type_text("tag Ogre")
+    brann.act("next")
+    assert gm.fight.turn == (1, "Brann") and "tag Ogre" in gm.words
+    gm.enter(" prone")
+    assert gm.fight.tags("Ogre") == ["prone"] and gm.fight.turn == (1, "Mira")

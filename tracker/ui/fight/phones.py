@@ -1,0 +1,105 @@
+"""The players' phones on the fight screen: their requests, and a guard on what a key means."""
+
+from time import monotonic
+from typing import NamedTuple
+
+from tracker.model.action import GM
+from tracker.model.errors import Refusal, Stale
+from tracker.model.text import plural
+from tracker.play.seen import Seen, refuse_if_stale
+from tracker.rules.commands.command import Command
+from tracker.ui.fight.controls import ALWAYS_WORK, FightControls
+from tracker.ui.kit import draw
+from tracker.ui.kit.draw import BLANK, Line, plain
+from tracker.ui.kit.prompts import Hints, Prompt
+
+SAME_BURST = 0.6
+ONLY_ANSWERS = ("enter", "y", "n")
+"""They do nothing between questions, so they cannot have been meant for something else."""
+
+
+class Overtaken(Prompt):
+    """A player answered while the GM was typing the same roll. The rest of that goes nowhere."""
+
+    def __init__(self, screen: FightControls, author: str) -> None:
+        self.screen, self.title = screen, f"{author} answered first"
+
+    def press(self, key: str) -> None:
+        if key in ("enter", "escape"):
+            self.screen.dismiss()
+        else:
+            self.screen.passes_through(key)
+
+    def lines(self, width: int) -> list[Line]:
+        return [plain("Their roll stands, and what you were typing is not used.", "warn")]
+
+    def hints(self) -> Hints:
+        return [("enter", "go on")]
+
+
+class Before(NamedTuple):
+    """How the fight was before a phone changed it."""
+
+    seen: Seen
+    author: str
+    until: float
+
+
+class KeyGuard:
+    """Just after a phone has changed the fight, the GM's first key may be meant for how it was."""
+
+    def __init__(self, screen: FightControls) -> None:
+        self.screen = screen
+        self._seen = screen.opened.seen()
+        self._was: Before | None = None
+
+    def note_change(self) -> None:
+        opened = self.screen.opened
+        if opened.author == GM:
+            self._was = None
+        else:
+            from tracker.web.requests import GRACE
+
+            earlier = self._was.seen if self._was and monotonic() < self._was.until else self._seen
+            self._was = Before(earlier, opened.author, monotonic() + GRACE)
+        self._seen = opened.seen()
+
+    def stand_down(self) -> None:
+        """The GM let that change in, and so expects it."""
+        self._was = None
+
+    def check(self, key: str) -> None:
+        """Keys that come hard on the heels of a refused one are the rest of the same thought."""
+        was, self._was = self._was, None
+        if was is None or monotonic() > was.until:
+            return
+        then, opened = was.seen, self.screen.opened
+        now, action = opened.seen(), self.screen.keys.by_key.get(key)
+        if (action and action.name in ALWAYS_WORK) or (not then.question and key in ONLY_ANSWERS):
+            return
+        try:
+            refuse_if_stale(
+                then, now, opened.fight, opened.question, action.name if isinstance(action, Command) else ""
+            )
+        except Stale:
+            self._was = was._replace(until=monotonic() + SAME_BURST)
+            raise Refusal(f"{was.author}'s phone got in just before that key, so it was not taken.") from None
+
+
+def request_lines(screen: FightControls, width: int) -> list[Line]:
+    sharing = screen.stack.sharing
+    waiting = sharing.host.requests.for_the_gm if sharing else []
+    if not waiting:
+        return []
+    keys = [draw.key_hint("y", "take" if waiting[0].line else "admit"), draw.key_hint("n", "decline")]
+    more = [plain(f"+{len(waiting) - 1} more", "dim")] if waiting[1:] else []
+    return draw.flowed([plain(waiting[0].in_words[:width], "reminder"), *keys, *more], width)
+
+
+def in_the_header(screen: FightControls) -> Line:
+    sharing = screen.stack.sharing
+    if sharing is None:
+        return BLANK
+    if waiting := sharing.host.requests.for_the_gm:
+        return plain(f" · {len(waiting)} asking", "reminder")
+    return plain(f" · {plural(len(sharing.in_touch), 'phone')}", "dim")

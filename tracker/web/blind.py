@@ -1,0 +1,78 @@
+"""The fight as one player may know it. What is worked out from this can give nothing away."""
+
+from msgspec.structs import replace
+
+from tracker.model.combatant import Combatant
+from tracker.model.scene import Scene
+from tracker.play.gate import Gate
+from tracker.rules import tags
+from tracker.rules.fight import Fight
+from tracker.rules.rolls import Roll, make_roll
+from tracker.rules.sheets.sheet import new_sheet
+from tracker.rules.tag_layers import layers
+from tracker.rules.tracks import refit
+from tracker.rules.visibility import public_names, without_secrets
+from tracker.views.players import without_a_hidden_turn
+
+
+def _own(fight: Fight, who: Combatant, name: str) -> Combatant:
+    who = without_secrets(fight, who)
+    return replace(
+        who,
+        name=name,
+        note="",
+        reminders=(),
+        defend="ask",
+        base=None,
+        kept=None,
+        traits={key: text for key, text in who.traits.items() if key != "alias"},
+        tags=tuple(map(tags.timeless, who.tags)),
+    )
+
+
+def blind_fight(opened: Gate, own: Combatant) -> Fight:
+    """Their own sheet; and for everyone else whom they know of, a name on a plain one."""
+    real, names = without_a_hidden_turn(opened), public_names(opened.fight)
+    order = tuple(id for id in real.scene.order if id in names)
+    scene = Scene(
+        round=real.scene.round,
+        turn=real.scene.turn,
+        order=order,
+        ended=real.scene.ended,
+        interrupted=tuple(id for id in real.scene.interrupted if id in names),
+        rules=real.house_rules,
+        traits=real.scene.traits if real.scene.round else {},
+        added=real.scene.added,
+    )
+    fight = Fight(real.game, scene, {})
+    plain = refit(fight, new_sheet(real.game, ""))
+    for who in (real.combatants[id] for id in order):
+        tracks = {} if who.side == "event" else plain.tracks
+        side = "ally" if who.side == "pc" else who.side
+        fight.put(
+            replace(
+                plain,
+                name=names[who.id],
+                id=who.id,
+                label=who.label,
+                side=side,
+                down=who.down,
+                away=who.away,
+                tracks=tracks,
+            )
+        )
+    fight.put(_own(real, own, names[own.id]))
+    return fight
+
+
+def public_roll(fight: Fight, who: Combatant, roll: Roll) -> Roll | None:
+    """Their own roll, with no secret tag's part in it. None if the roll is a secret tag's own."""
+    secret = {layer.name for tag in who.tags for layer in layers(tag) if layer.secret}
+    if roll.step in secret:
+        return None
+    open_stats, terms = without_secrets(fight, who).stats, []
+    for label, value in roll.terms:
+        key = label.lower().replace(" ", "-")
+        if label not in secret:
+            terms.append((label, value - who.stats.get(key, 0) + open_stats.get(key, 0)))
+    return roll if roll.shape else make_roll(roll.step, roll.dice, *terms)

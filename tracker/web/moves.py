@@ -1,0 +1,170 @@
+"""A player's action, made from the command's own record by choosing among what each step offers."""
+
+from collections.abc import Sequence
+from typing import Literal
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from tracker import games
+from tracker.language.composing import Composing, Step
+from tracker.language.vocabulary import commands_of
+from tracker.library.contents import Contents
+from tracker.model.combatant import Combatant
+from tracker.model.errors import Limit, Refusal
+from tracker.play.engine import Engine
+from tracker.rules.combat.aiming import are_enemies
+from tracker.rules.commands.args import Args
+from tracker.rules.commands.command import Command, Pick, Variant
+from tracker.rules.commands.who import refer_to
+from tracker.rules.fight import Fight
+from tracker.rules.state import State
+
+
+class Answer(Struct, forbid_unknown_fields=True):
+    """To one step."""
+
+    names: list[str] = []
+    way: str = ""
+    number: int | None = None
+
+
+class Button(Struct):
+    name: str
+    detail: str = ""
+
+
+class Asked(Struct):
+    """A step as the page shows it."""
+
+    kind: Literal["one", "several", "target", "targets", "number"]
+    question: str
+    buttons: list[Button] = []
+    ways: list[str] = []
+    blank: str = ""
+
+
+def _composing(command: Command, blind: Fight, own: Combatant) -> Composing:
+    """A command that has no actor is first asked who, and that is the player."""
+    is_asked_who = not command.has_actor and bool(command.params)
+    return Composing(command, lambda: Args(blind), *([f"@{own.label}"] if is_asked_who else []))
+
+
+def _can_begin(command: Command, blind: Fight, own: Combatant) -> bool:
+    is_their_turn = blind.scene.turn == own.id and not blind.scene.ended
+    if command.moves_turn and not is_their_turn:
+        return False
+    if command.has_actor and not command.moves_turn and (own.down or not is_their_turn):
+        return False
+    try:
+        if command.unavailable and command.unavailable(Args(blind)):
+            return False
+        step = _composing(command, blind, own).next_step()
+    except Refusal:
+        return False
+    return not (step and step.param.menu and not step.picks)
+
+
+def open_to(blind: Fight, own: Combatant) -> list[Command]:
+    """What they could begin just now."""
+    commands = [command for command in commands_of(games.of(blind)) if command.on_phones and command.run]
+    return [command for command in commands if _can_begin(command, blind, own)]
+
+
+class Making:
+    """It is made afresh from the answers at each request, so that the server keeps nothing between them."""
+
+    def __init__(self, real: Fight, blind: Fight, own: Combatant, verb: str) -> None:
+        command = next((command for command in open_to(blind, own) if command.name == verb), None)
+        if command is None:
+            raise Refusal("You cannot do that just now.")
+        self.real, self.blind, self.own, self.command = real, blind, own, command
+        self.composing = _composing(command, blind, own)
+        self._for_the_gm = {f"@{own.label}": refer_to([own])}
+        """Words that name combatants, as the GM would write them."""
+
+    def take(self, answers: Sequence[Answer]) -> Asked | None:
+        """The step that they leave unanswered, if any."""
+        left = list(answers)
+        while step := self.composing.next_step():
+            asked = self._asked(step)
+            if asked and not left:
+                return asked
+            self.composing.words.append(self._word(step, asked, left.pop(0)) if asked else "")
+        self._refuse_if_impossible()
+        return None
+
+    @property
+    def line(self) -> str:
+        words = [self._for_the_gm.get(word, word) for word in self.composing.words]
+        return " ".join(filter(str.strip, [self.command.name, *words]))
+
+    def _refuse_if_impossible(self) -> None:
+        # The library is the GM's, so what a spell summons is left for the real fight to find.
+        fight, own = self.blind.copy(), self.blind.latest(self.own)
+        items = [replace(item, traits=item.traits | {"summons": ""}) for item in own.items]
+        fight.change(own, items=tuple(items))
+        try:
+            Engine(Contents(fight.game), lambda _: None).execute(
+                State(fight, demo=1), None, self.composing.line()
+            )
+        except Limit as limit:
+            raise Refusal(f"{limit.reason}.") from None
+
+    def _candidates(self, step: Step) -> list[Combatant]:
+        """The likeliest first."""
+        own, is_hostile = self.own, bool(step.param.hostile and step.param.hostile(step.args))
+        present = [who for who in self.blind.roster if who.tracks and not who.away]
+        if is_hostile:
+            present = [who for who in present if who.id != own.id and not who.down]
+        return sorted(present, key=lambda who: (are_enemies(own, who) != is_hostile, who.id != own.id))
+
+    def _ways(self, step: Step) -> list[Variant]:
+        return list(self.command.variants(step.args)) if self.command.variants else []
+
+    def _extras(self, step: Step) -> list[Pick]:
+        return list(step.param.choices(step.args)) if step.param.choices else []
+
+    def _asked(self, step: Step) -> Asked | None:
+        """None for what only the GM gives, such as a check's target number."""
+        param = step.param
+        # What follows the first question mark is advice for the keyboard.
+        question = "".join(step.question.partition("?")[:2])
+        if param.menu:
+            return Asked("one", question, [Button(pick.name, pick.detail) for pick in step.picks])
+        if param.kind in ("who", "one"):
+            buttons = [Button(who.name) for who in self._candidates(step)]
+            ways = [way.name for way in self._ways(step)]
+            return Asked("targets" if param.kind == "who" else "target", question, buttons, ways)
+        if step.blank:
+            return Asked("number", question, blank=step.blank)
+        if extras := self._extras(step):
+            return Asked("several", "With a skill?", [Button(pick.name, pick.detail) for pick in extras])
+        return None
+
+    def _word(self, step: Step, asked: Asked, answer: Answer) -> str:
+        names = list(dict.fromkeys(answer.names))
+        is_offered = set(names) <= {button.name for button in asked.buttons} and answer.way in (
+            "",
+            *asked.ways,
+        )
+        most = 1 if asked.kind in ("one", "target") else len(asked.buttons)
+        if not is_offered or len(names) > most or not (names or asked.kind in ("number", "several")):
+            raise Refusal("That is no longer one of the choices.")
+        if asked.kind == "number":
+            return self.composing.keyed(
+                step.param, step.blank if answer.number is None else str(answer.number)
+            )
+        if asked.kind in ("one", "several"):
+            return " ".join(pick.word for pick in step.picks or self._extras(step) if pick.name in names)
+        everyone = [next(who for who in self._candidates(step) if who.name == name) for name in names]
+        way = next((way.text for way in self._ways(step) if way.name == answer.way), "")
+        labelled, named = (
+            ",".join(f"@{who.label}" for who in everyone),
+            refer_to([*map(self.real.latest, everyone)]),
+        )
+        word, for_the_gm = (
+            f"{self.composing.keyed(step.param, each)} {way}".strip() for each in (labelled, named)
+        )
+        self._for_the_gm[word] = for_the_gm
+        return word

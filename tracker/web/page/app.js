@@ -1,0 +1,178 @@
+// The page's state: the latest snapshot, and any action that is being put together.
+
+import * as controls from "./controls.js";
+import { byId, redraw } from "./dom.js";
+import { Link, send } from "./link.js";
+import { sheetPage } from "./sheet.js";
+import { fightPage, logPage } from "./table.js";
+
+// For this long after the buttons change, a tap was meant for the ones before.
+const SETTLE = 300;
+const STALE = 409;
+const NOT_LET_IN = 401;
+
+const isTelevision = location.pathname === "/tv";
+const state = { snapshot: null, isInTouch: false, needsCode: false, making: null, error: "", page: "fight" };
+let holds = 0;
+
+const link = new Link(
+  isTelevision ? "/events?tv" : "/events",
+  (snapshot) => {
+    if (snapshot.moment !== state.snapshot?.moment) state.making = null;
+    if (snapshot.moment !== state.snapshot?.moment || !state.isInTouch) state.error = "";
+    update({ snapshot, isInTouch: true, needsCode: false });
+  },
+  ({ status, error }) => {
+    if (status === NOT_LET_IN) update({ snapshot: null, isInTouch: false, needsCode: true });
+    else update({ isInTouch: false, error: status ? (error ?? "") : "" });
+  },
+);
+
+/** No tap is taken until the promise settles. */
+async function holding(promise) {
+  holds += 1;
+  byId("controls").setAttribute("aria-disabled", true);
+  const result = await promise;
+  holds -= 1;
+  if (!holds) byId("controls").removeAttribute("aria-disabled");
+  return result;
+}
+
+async function request(path, body) {
+  const reply = await holding(send(path, { moment: state.snapshot?.moment ?? "", ...body }));
+  if (!reply.status && link.stream) link.reopen();
+  update({ error: reply.status === STALE ? "" : (reply.error ?? "") });
+  return reply;
+}
+
+async function act(making) {
+  const moment = state.snapshot.moment;
+  const reply = await request("/act", { text: making.verb, answers: making.answers });
+  if (reply.error || moment !== state.snapshot?.moment) return;
+  update({ making: reply.step && { ...making, isSeveral: false, steps: [...making.steps, reply.step] } });
+}
+
+const hand = {
+  async enter(text) {
+    const reply = await request("/enter", { text });
+    if (!reply.error) link.open();
+  },
+  askForSeat: (text) => request("/seat", { text }),
+  withdraw: () => request("/withdraw"),
+  answer: (text) => request("/answer", { text }),
+  takeOffer: (text) => request("/offer", { text }),
+  begin: (label, verb) => act({ label, verb, answers: [], steps: [] }),
+  step: (answer) => act({ ...state.making, answers: [...state.making.answers, answer] }),
+  several: () => update({ making: { ...state.making, isSeveral: true } }),
+  back() {
+    const { steps, answers, isSeveral } = state.making;
+    const earlier = isSeveral ? { isSeveral: false } : { steps: steps.slice(0, -1), answers: answers.slice(0, -1) };
+    const making = { ...state.making, ...earlier };
+    update({ making: making.steps.length ? making : null, error: "" });
+  },
+};
+
+/** The banner's words, and its look. */
+function call() {
+  const { snapshot, isInTouch, needsCode } = state;
+  if (needsCode) return ["Join the table", ""];
+  if (!snapshot) return ["Looking for the table…", ""];
+  if (!isInTouch) return ["Out of touch. Reconnecting…", "lost"];
+  const { view, seat, name, question, waiting } = snapshot;
+  if (!view) return ["The GM is between fights", ""];
+  if (seat === "asked") return ["Waiting for a seat", ""];
+  if (seat === "absent") return [`${name} is not in this fight`, ""];
+  if (question) return [question.dice ? "Your roll" : "Your choice", "yours"];
+  if (waiting) return ["Waiting for the GM", ""];
+  if (view.ended) return ["The fight is over", ""];
+  if (!view.turn) return ["Get ready", ""];
+  if (view.turn === name) return ["Your turn", "yours"];
+  if (view.next === name) return [`${view.turn}'s turn. You are next`, "soon"];
+  return [`${view.turn}'s turn`, ""];
+}
+
+function drawCall() {
+  const [words, look] = call();
+  const banner = byId("call");
+  if (banner.textContent === words) return;
+  if (look === "yours" && banner.className !== "yours" && navigator.userActivation?.hasBeenActive) {
+    navigator.vibrate?.(200);
+  }
+  banner.textContent = words;
+  banner.className = look;
+  document.title = look === "yours" ? `${words}! · dreamtrack` : "dreamtrack";
+}
+
+function drawPages() {
+  const { view, name, sheet } = state.snapshot ?? {};
+  const page = state.page === "sheet" && !sheet ? "fight" : state.page;
+  const round = view?.round && !view.ended && `Round ${view.round}`;
+  byId("name").textContent = view?.name ?? "dreamtrack";
+  byId("stage").textContent = [round, view?.setting].filter(Boolean).join(" · ");
+  redraw(byId("fight"), [view, sheet && name], () => view && fightPage(state.snapshot, sheet && name));
+  redraw(byId("sheet"), [name, sheet], () => sheet && sheetPage(name, sheet));
+  redraw(byId("log"), [view?.log], () => view && logPage(view));
+  document.body.dataset.page = view ? page : "";
+  for (const tab of document.querySelectorAll("nav button")) {
+    tab.setAttribute("aria-current", tab.dataset.page === page);
+    tab.hidden = tab.dataset.page === "sheet" && !sheet;
+  }
+}
+
+/** The facts that the controls are drawn from, and how to draw them. */
+function dock() {
+  const { snapshot, making, needsCode } = state;
+  if (needsCode) return ["code", () => controls.codeControls(hand)];
+  if (isTelevision || !snapshot?.view) return ["", () => null];
+  const { seat, name, characters, question, sheet, moment, rolls, offers, actions, waiting } = snapshot;
+  if (seat !== "seated") return [[seat, name, characters], () => controls.seatControls(snapshot, hand)];
+  if (question) return [[moment, question], () => controls.questionControls(question, hand)];
+  if (making) return [making, () => controls.stepControls(making, sheet, hand)];
+  return [[rolls, offers, actions, waiting, snapshot.can_withdraw], () => controls.turnControls(snapshot, hand)];
+}
+
+function drawDock() {
+  const fieldset = byId("controls");
+  const hadFocus = fieldset.contains(document.activeElement);
+  fieldset.disabled = !(state.isInTouch || state.needsCode);
+  byId("notice").textContent = state.error || (state.snapshot?.notice ?? "");
+  if (!redraw(fieldset, ...dock())) return;
+  holding(new Promise((resolve) => setTimeout(resolve, SETTLE)));
+  byId("dock").scrollTop = 0;
+  if (hadFocus) fieldset.querySelector("h2")?.focus({ preventScroll: true });
+}
+
+function update(changes) {
+  const turn = state.snapshot?.view?.turn;
+  Object.assign(state, changes);
+  drawCall();
+  drawPages();
+  drawDock();
+  if (state.snapshot?.view?.turn !== turn) {
+    document.querySelector("[aria-current=step]")?.scrollIntoView({ block: "nearest" });
+  }
+}
+
+async function arrive() {
+  const token = location.hash.slice(1);
+  // Once it is in a cookie, the token need not show in the address bar.
+  if (token && (await request("/enter", { text: token })).status) {
+    history.replaceState(null, "", location.pathname);
+  }
+  link.open();
+}
+
+for (const kind of ["click", "submit"]) {
+  const swallow = (event) => {
+    if (!holds) return;
+    event.preventDefault();
+    event.stopPropagation();
+  };
+  byId("controls").addEventListener(kind, swallow, { capture: true });
+}
+for (const tab of document.querySelectorAll("nav button")) {
+  tab.onclick = () => update({ page: tab.dataset.page });
+}
+document.documentElement.classList.toggle("television", isTelevision);
+window.addEventListener("hashchange", arrive);
+arrive();

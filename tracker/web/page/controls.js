@@ -1,0 +1,113 @@
+// What a player can tap. `hand` does what they ask: see app.js.
+
+import { button, make } from "./dom.js";
+import { meters } from "./sheet.js";
+
+const FOREMOST = ["attack", "cast", "invest"];
+const LARGEST_PAD = 20;
+
+const heading = (text) => make("h2", { tabindex: -1 }, text);
+const choices = (...buttons) => make("div.choices", {}, buttons.flat());
+const pair = (...buttons) => make("div.pair", {}, buttons);
+
+/** One field and its button. */
+function entry(label, attributes, submit, onText) {
+  const input = make("input", { id: "typed", autocomplete: "off", required: true, ...attributes });
+  const onsubmit = (event) => {
+    event.preventDefault();
+    onText(input.value);
+  };
+  const go = make("button", { type: "submit" }, submit);
+  return make("form", { onsubmit }, make("label", { for: "typed" }, label), pair(input, go));
+}
+
+const NUMBER = { inputmode: "numeric", pattern: "[0-9]{1,6}", title: "A whole number" };
+
+export function codeControls(hand) {
+  const code = { class: "code", autocapitalize: "characters", autocorrect: "off", spellcheck: "false", maxlength: 12 };
+  return entry("The code on the GM's screen", code, "Join", hand.enter);
+}
+
+export function seatControls({ seat, name, characters = [] }, hand) {
+  if (seat === "asked") {
+    return [heading(`You asked to play ${name}`), button("quiet", "Choose someone else", "", hand.withdraw)];
+  }
+  return [
+    characters.length > 0 && heading("Who do you play?"),
+    choices(characters.map((each) => button("", each, "", () => hand.askForSeat(each)))),
+    make("a", { href: "/tv" }, "Just watch, in large type"),
+  ];
+}
+
+/** A single die has a button for each face, which is quicker than a keyboard. */
+function rollControls({ dice, formula }, hand) {
+  const sides = Number(/^1?d(\d+)$/.exec(dice)?.[1]);
+  const faces = Array.from({ length: sides <= LARGEST_PAD ? sides : 0 }, (_, index) => String(index + 1));
+  const label = `What ${dice} shows, with nothing added`;
+  const keys = faces.map((face) => button("", face, "", () => hand.answer(face)));
+  const pad = make("div.pad", { role: "group", "aria-label": label }, keys);
+  pad.style.setProperty("--columns", [5, 4, 3].find((columns) => sides % columns === 0) ?? 5);
+  return [
+    make("p.label", {}, formula),
+    faces.length ? pad : entry(label, NUMBER, "Send", hand.answer),
+    button("main", "Roll for me", "", () => hand.answer("roll")),
+  ];
+}
+
+export function questionControls(question, hand) {
+  const options = question.buttons.map(({ name, detail }) => button("", name, detail, () => hand.answer(name)));
+  return [heading(question.prompt), ...(question.dice ? rollControls(question, hand) : [choices(options)])];
+}
+
+function toggle(kind, name, detail) {
+  const flip = ({ currentTarget: it }) => it.setAttribute("aria-pressed", !isPressed(it));
+  return button(kind, name, detail, flip, { "aria-pressed": "false", value: name });
+}
+
+const isPressed = (element) => element.getAttribute("aria-pressed") === "true";
+
+function wayControls(ways) {
+  const options = ways.map((way, index) =>
+    make("label", {}, make("input", { type: "radio", name: "way", value: way, checked: index === 0 }), way),
+  );
+  return ways.length > 1 && make("div.ways", { role: "radiogroup", "aria-label": "With" }, options);
+}
+
+export function stepControls({ label, steps, isSeveral }, sheet, hand) {
+  const step = steps.at(-1);
+  const back = button("quiet", "Back", "", hand.back);
+  const title = [make("p.label", {}, label), heading(step.question)];
+  if (step.kind === "number") {
+    const take = (text) => hand.step({ number: Number(text) });
+    const usual = button("main", step.blank === "all" ? "All I can" : step.blank, "", () => hand.step({}));
+    return [...title, meters(sheet.budgets), entry("A number", NUMBER, "Send", take), pair(back, usual)];
+  }
+  const ways = wayControls(step.ways);
+  const take = (names) => hand.step({ names, way: (ways && ways.querySelector(":checked").value) || "" });
+  if (step.kind === "several" || isSeveral) {
+    const toggles = step.buttons.map(({ name, detail }) => toggle("", name, detail));
+    const done = button("main", "Go", "", () => take(toggles.filter(isPressed).map((each) => each.value)));
+    return [...title, ways, choices(toggles), pair(back, done)];
+  }
+  const singles = step.buttons.map(({ name, detail }) => button("", name, detail, () => take([name])));
+  const several = step.kind === "targets" && singles.length > 1 && button("quiet", "Several…", "", hand.several);
+  return [...title, ways, choices(singles), pair(back, several)];
+}
+
+export function turnControls({ rolls = [], offers = [], actions = [], waiting, can_withdraw }, hand) {
+  const kindOf = (verb) => (FOREMOST.includes(verb) ? "main" : verb === "next" ? "last" : "");
+  const ranked = ["main", "", "last"].flatMap((kind) => actions.filter(({ detail }) => kindOf(detail) === kind));
+  return [
+    rolls.length > 0 && make("p.label", {}, `You rolled: ${rolls.join(" · ")}`),
+    waiting && make("p.label", {}, "Sent to the GM"),
+    waiting && heading(waiting),
+    can_withdraw && button("quiet", "Take it back", "", hand.withdraw),
+    ...offers.map((offer) => button("offer", offer, "", () => hand.takeOffer(offer))),
+    ranked.length > 0 &&
+      make(
+        "div.actions",
+        {},
+        ranked.map(({ name, detail }) => button(kindOf(detail), name, "", () => hand.begin(name, detail))),
+      ),
+  ];
+}

@@ -1,0 +1,71 @@
+"""What phones have asked of the GM, in the order that it came."""
+
+from collections.abc import Callable
+from time import monotonic
+from typing import NamedTuple
+
+from tracker.model.combatant import Combatant
+from tracker.model.errors import Refusal
+from tracker.model.history import Played
+
+GRACE = 1.0
+"""For this many seconds after a phone changes what a key would do, that key is not taken."""
+MOST_WAITING = 24
+
+
+class Request(NamedTuple):
+    token: str
+    who: Combatant
+    line: str = ""
+    """With none, it is a request for a seat."""
+    label: str = ""
+    """What the phone is told that it is waiting for."""
+    turn: object = None
+    """The turn that it is meant for, if it is for just one."""
+    needs_leave: bool = True
+    """Otherwise it waits only until it would not disturb the GM."""
+    source: str = ""
+    """The phone's address."""
+    amends: Played | None = None
+
+    @property
+    def in_words(self) -> str:
+        """For the GM."""
+        if self.line:
+            return f"{self.who.name} asks to {self.line}"
+        return f"{self.who.name} asks for a seat from {self.source}"
+
+
+class Requests:
+    def __init__(self) -> None:
+        self.waiting: list[Request] = []
+        self._front_changed = -GRACE
+
+    @property
+    def for_the_gm(self) -> list[Request]:
+        return [request for request in self.waiting if request.needs_leave]
+
+    def of(self, token: str) -> Request | None:
+        return next((request for request in self.waiting if request.token == token), None)
+
+    def add(self, request: Request) -> None:
+        """Each phone has one at a time, and a new one goes to the back."""
+        self.drop(lambda other: other.token == request.token)
+        if len(self.waiting) >= MOST_WAITING:
+            raise Refusal("The GM has too much to answer; try again in a moment.")
+        self.waiting.append(request)
+
+    def drop(self, is_unwanted: Callable[[Request], bool]) -> None:
+        front = self.for_the_gm[:1]
+        self.waiting = [request for request in self.waiting if not is_unwanted(request)]
+        if front and self.for_the_gm[:1] != front:
+            self._front_changed = monotonic()
+
+    def front(self) -> Request:
+        """The one that the GM is answering."""
+        if monotonic() - self._front_changed < GRACE:
+            self._front_changed = -GRACE
+            raise Refusal("That request has just been withdrawn, so nothing was done.")
+        if not self.for_the_gm:
+            raise Refusal("No phone is waiting for an answer.")
+        return self.for_the_gm[0]

@@ -1,0 +1,222 @@
+"""The web server. It runs in the app's own event loop, so phones and keys take turns at the gate."""
+
+import asyncio
+import logging
+import re
+import socket
+from collections.abc import Callable
+from contextlib import suppress
+from hmac import compare_digest
+from pathlib import Path
+
+import msgspec
+from aiohttp import web
+from msgspec import Struct
+
+from tracker.model.errors import Refusal, Stale
+from tracker.web import limits
+from tracker.web.hosting import Host
+from tracker.web.moves import Answer
+from tracker.web.seating import new_token
+
+PAGE = Path(__file__).parent / "page"
+TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
+POLICY = "default-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
+HEADERS = {
+    "Content-Security-Policy": POLICY,
+    "X-Content-Type-Options": "nosniff",
+    "Referrer-Policy": "same-origin",
+    "Cache-Control": "no-store",
+    "Server": "dreamtrack",
+}
+HEARTBEAT = 4.0
+A_YEAR = 365 * 24 * 3600
+LINK, PHONE = "dreamtrack-link", "dreamtrack-phone"
+"""The cookies: one lets a browser see the table, and the other tells it from the rest."""
+_TOKEN = re.compile(r"[A-Za-z0-9_-]{22}")
+
+
+class Body(Struct, forbid_unknown_fields=True):
+    """Of any request."""
+
+    text: str = ""
+    moment: str = ""
+    answers: list[Answer] = []
+
+
+class Denied(Exception):
+    def __init__(self, status: int, why: str) -> None:
+        self.status, self.why = status, why
+
+
+def _reply(value: object, status: int = 200) -> web.Response:
+    return web.Response(body=msgspec.json.encode(value), status=status, content_type="application/json")
+
+
+def _is_same(given: str, secret: str) -> bool:
+    return compare_digest(given.encode(errors="replace"), secret.encode())
+
+
+class Server:
+    def __init__(self, host: Host, on_bug: Callable[[Exception], None]) -> None:
+        self.host, self.on_bug = host, on_bug
+        self.files = {
+            f"/{path.name}": (path.read_bytes(), TYPES[path.suffix])
+            for path in PAGE.iterdir()
+            if path.suffix in TYPES
+        }
+        self.files["/"] = self.files["/tv"] = self.files["/index.html"]
+        self.watching: dict[asyncio.Event, str] = {}
+        """For each stream, what wakes it, and whose it is."""
+        self._requests, self._wrong_codes = limits.requests(), limits.wrong_codes()
+        # A malformed request is the sender's affair, and must print nothing over the GM's screen.
+        silent = logging.Logger("phones", logging.CRITICAL + 1)
+        self._connections = limits.Connections(
+            web.Server(
+                self._handle, handler_cancellation=True, access_log=None, logger=silent, auto_decompress=False
+            )
+        )
+
+    async def serve(self, listening: socket.socket) -> None:
+        """Until it is cancelled."""
+        server = await asyncio.get_running_loop().create_server(self._connections.protocol, sock=listening)
+        try:
+            await asyncio.Future()
+        finally:
+            server.close()
+            self._connections.close()
+
+    def publish(self) -> None:
+        for changed in self.watching:
+            changed.set()
+
+    async def _handle(self, request: web.BaseRequest) -> web.StreamResponse:
+        try:
+            response = await self._route(request)
+        except Denied as denied:
+            response = _reply({"error": denied.why}, denied.status)
+        except Refusal as refusal:
+            response = _reply({"error": str(refusal)}, 409 if isinstance(refusal, Stale) else 422)
+        except (ConnectionError, web.RequestPayloadError):
+            response = _reply({"error": "That did not arrive whole."}, 400)
+        except Exception as bug:
+            self.on_bug(bug)
+            response = _reply({"error": "Something went wrong. Ask the GM."}, 500)
+        if not response.prepared:
+            response.headers.update(HEADERS)
+        response.force_close()
+        return response
+
+    async def _route(self, request: web.BaseRequest) -> web.StreamResponse:
+        door, source = self.host.seating.door, request.remote or ""
+        if self._requests.is_spent(source):
+            raise Denied(429, "That is too many requests; wait a moment.")
+        self._requests.spend(source)
+        # Another site may not have a browser ask on its behalf, nor point a name of its own at this address.
+        here = f"{door.address}:{door.port}".removesuffix(":80")
+        origins = (f"http://{here}",) if request.method == "POST" else (f"http://{here}", None)
+        if request.headers.get("Host") != here or request.headers.get("Origin") not in origins:
+            raise Denied(403, f"Open http://{here}/ instead.")
+        if request.method == "GET" and request.path in self.files:
+            file, content_type = self.files[request.path]
+            return web.Response(body=file, content_type=content_type, charset="utf-8")
+        if (request.method, request.path) == ("POST", "/enter"):
+            return self._enter(request, await self._body(request))
+        if (request.method, request.path) == ("GET", "/events"):
+            return await self._stream(request)
+        if request.method == "POST":
+            body = await self._body(request)
+            return _reply({"step": self._play(request.path, self._phone(request), body, source)})
+        raise Denied(404, "There is no such page.")
+
+    async def _body(self, request: web.BaseRequest) -> Body:
+        if request.content_length is None or request.content_length > limits.MOST_BYTES:
+            raise Denied(413, f"A request must say its length, which is at most {limits.MOST_BYTES:,} bytes.")
+        try:
+            return msgspec.json.decode(await request.read(), type=Body)
+        except (msgspec.MsgspecError, ValueError, RecursionError):
+            raise Denied(400, "That is not a request from this page.") from None
+
+    def _is_let_in(self, request: web.BaseRequest) -> bool:
+        return _is_same(request.cookies.get(LINK, ""), self.host.seating.door.link)
+
+    def _phone(self, request: web.BaseRequest) -> str:
+        token = request.cookies.get(PHONE, "")
+        if not (self._is_let_in(request) and _TOKEN.fullmatch(token)):
+            raise Denied(401, "Scan the GM's code, or type the short one.")
+        return token
+
+    def _enter(self, request: web.BaseRequest, body: Body) -> web.Response:
+        door, source = self.host.seating.door, request.remote or ""
+        if not _is_same(body.text, door.link):
+            if _TOKEN.fullmatch(body.text):
+                raise Denied(401, "That link is no longer the GM's; ask for the new one.")
+            if self._wrong_codes.is_spent(source):
+                raise Denied(
+                    429, "There have been too many wrong codes. Scan the link, or wait five minutes."
+                )
+            if not _is_same(re.sub(r"[\s-]", "", body.text).upper(), door.code):
+                self._wrong_codes.spend(source)
+                raise Denied(401, "That is not the code on the GM's screen.")
+        token = request.cookies.get(PHONE, "")
+        response = _reply({})
+        for name, value in (
+            (LINK, door.link),
+            (PHONE, token if token in self.host.seating.seats else new_token()),
+        ):
+            response.set_cookie(name, value, max_age=A_YEAR, httponly=True, samesite="Strict")
+        return response
+
+    def _play(self, path: str, token: str, body: Body, source: str) -> object:
+        match path:
+            case "/act":
+                return self.host.act(token, body.moment, body.text, body.answers)
+            case "/answer":
+                self.host.answer(token, body.moment, body.text)
+            case "/offer":
+                self.host.take_offer(token, body.moment, body.text)
+            case "/seat":
+                self.host.ask_for_seat(token, body.text, source)
+            case "/withdraw":
+                self.host.withdraw(token)
+            case "/knock":
+                self._refuse_if_full()
+            case _:
+                raise Denied(404, "There is no such page.")
+        return None
+
+    def _refuse_if_full(self) -> None:
+        if len(self.watching) >= limits.MOST_STREAMS:
+            raise Denied(503, f"The table is full; it holds {limits.MOST_STREAMS} screens.")
+
+    async def _stream(self, request: web.BaseRequest) -> web.StreamResponse:
+        """Each phone is sent only the latest, in its own time, and only if it can see the change."""
+        token, transport = self._phone(request), request.transport
+        self._refuse_if_full()
+        if transport is None:
+            raise ConnectionResetError
+        whose = "" if "tv" in request.query else token
+        response = web.StreamResponse(headers=HEADERS | {"Content-Type": "text/event-stream"})
+        changed, sent, next_beat = asyncio.Event(), b"", 0.0
+        self.watching[changed] = whose
+        self._connections.streams.add(transport)
+        self.host.on_change()
+        clock = asyncio.get_running_loop().time
+        try:
+            await response.prepare(request)
+            while self._is_let_in(request):
+                changed.clear()
+                snapshot = msgspec.json.encode(self.host.snapshot(whose))
+                if snapshot != sent or clock() >= next_beat:
+                    event = b"event: beat\ndata:\n\n" if snapshot == sent else b"data: %b\n\n" % snapshot
+                    await asyncio.wait_for(response.write(event), limits.REQUEST_SECONDS)
+                    sent, next_beat = snapshot, clock() + HEARTBEAT
+                with suppress(TimeoutError):
+                    await asyncio.wait_for(changed.wait(), next_beat - clock())
+        except (ConnectionError, TimeoutError):
+            transport.abort()
+        finally:
+            del self.watching[changed]
+            self._connections.streams.discard(transport)
+            self.host.on_change()
+        return response

@@ -1,0 +1,120 @@
+"""Sharing, from its start to its stop, for the app and the shell alike. It needs a running event loop."""
+
+import asyncio
+import socket
+from collections.abc import Callable
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from tracker.storage.data_folder import DataFolder
+from tracker.web import addresses
+from tracker.web.hosting import Host
+from tracker.web.seating import Seating
+
+if TYPE_CHECKING:
+    from tracker.web.server import Server
+
+LET_THE_PAINT_OUT = 0.004
+TRY_AGAIN = 0.1
+IF_PHONES_CANNOT_REACH_IT = (
+    "Put the phones on the laptop's Wi-Fi, and not on a guest network, mobile data or a VPN.",
+    "Allow Python through the laptop's firewall.",
+    "If the Wi-Fi keeps its guests apart, put everyone on one phone's hotspot.",
+)
+
+
+class Sharing:
+    def __init__(
+        self,
+        folder: DataFolder,
+        on_change: Callable[[], None],
+        on_bug: Callable[[Exception], None],
+        address: str = "",
+        port: int | None = None,
+    ) -> None:
+        """`on_change` is called after the phones are seen to, as the GM may have something new to see."""
+        self._loop, self._on_change, self._on_bug = asyncio.get_running_loop(), on_change, on_bug
+        self.seating = Seating(folder)
+        self.host = Host(self.seating)
+        self.host.on_change = self._soon
+        self._server: Server | None = None
+        self._serving: tuple[asyncio.Task[None], socket.socket] | None = None
+        self._due: asyncio.TimerHandle | None = None
+        try:
+            self.listen(address, port)
+        except BaseException:
+            self.seating.close()
+            raise
+
+    @property
+    def short_address(self) -> str:
+        return f"{self.seating.door.address}:{self.seating.door.port}"
+
+    @property
+    def link(self) -> str:
+        """Browsers keep what follows the # out of their requests."""
+        return f"http://{self.short_address}/#{self.seating.door.link}"
+
+    @property
+    def in_touch(self) -> list[str]:
+        """The token of each screen that is connected."""
+        return list(self._server.watching.values()) if self._server else []
+
+    def listen(self, address: str = "", port: int | None = None) -> None:
+        """At that address, and no longer at any other."""
+        door = self.seating.door
+        address = addresses.chosen(address, door.address)
+        if self._serving and address == door.address:
+            return
+        listening = addresses.listening(address, port, door.port)
+        self._stop_listening()
+        self._serving = self._loop.create_task(self._serve(listening)), listening
+        self.seating.listen_at(address, listening.getsockname()[1])
+
+    async def _serve(self, listening: socket.socket) -> None:
+        try:
+            # aiohttp is slow to import, and the keys go on meanwhile.
+            module = await asyncio.to_thread(import_module, "tracker.web.server")
+            self._server = server = module.Server(self.host, self._on_bug)
+            await server.serve(listening)
+        except Exception as bug:
+            self._on_bug(bug)
+        finally:
+            listening.close()
+
+    def _stop_listening(self) -> None:
+        if self._serving:
+            task, listening = self._serving
+            task.cancel()
+            if self._server is None:
+                listening.close()
+        self._serving = self._server = None
+
+    def stop(self) -> None:
+        self._stop_listening()
+        self.host.on_change = lambda: None
+        self.host.follow(None)
+        if self._due:
+            self._due.cancel()
+        self.seating.close()
+
+    def _soon(self, delay: float = LET_THE_PAINT_OUT) -> None:
+        when = self._loop.time() + delay
+        if self._due is None or when < self._due.when():
+            if self._due:
+                self._due.cancel()
+            self._due = self._loop.call_at(when, self.see_to_the_phones)
+
+    def see_to_the_phones(self) -> None:
+        if self._due:
+            self._due.cancel()
+        self._due = None
+        try:
+            if self.host.attend():
+                self._soon(TRY_AGAIN)
+        except Exception as bug:
+            self.host.requests.drop(lambda request: not request.needs_leave)
+            self._on_bug(bug)
+        if self._server:
+            self._server.publish()
+        self._on_change()
