@@ -19,19 +19,18 @@ PHONES = 8
 
 def _party_of_eight(folder, name):
     opened = OpenFight(folder, folder.find(name))
-    players = [who.name for who in opened.fight.roster if who.side == "pc"]
+    players = [who for who in opened.fight.roster if who.side == "pc"]
     for who in [who for who in opened.fight.roster if who.side != "pc"][: PHONES - len(players)]:
         opened.submit(f"set @{who.label} side=pc", GM, opened.seen())
-        players.append(who.name)
-    return players
 
 
-def _seat(app, door, players):
+def _seat(app, door):
     app.type("O")
-    phones = [Phone(door).enter() for _ in players]
-    for phone, name in zip(phones, players, strict=True):
+    phones = [Phone(door).enter() for _ in range(PHONES)]
+    for phone, name in zip(phones, phones[0].snapshot["characters"], strict=True):
         phone.post("/seat", name)
-        app.type("t")
+        app.wait_for("asks for a seat").type("t")
+        assert phone.snapshot["seat"] == "seated"
     app.type("\x1b")
     return phones
 
@@ -72,7 +71,8 @@ def _arrivals(phones, app, rounds):
             acting = [n for n, snapshot in enumerate(latest) if snapshot["name"] == view["turn"]]
             is_tapped = bool(acting) and len(by_tap) <= len(by_key)
             if is_tapped:
-                phones[acting[0]].post("/act", "next", moment=latest[acting[0]]["moment"])
+                reply = phones[acting[0]].post("/act", "next", moment=latest[acting[0]]["moment"])
+                assert reply.status == 200, reply.body
             else:
                 app.send(" ")
             for n, stream in enumerate(streams):
@@ -85,17 +85,17 @@ def _arrivals(phones, app, rounds):
 
 
 def run(folder, options):
-    for size in ("usual", "ten times"):
+    for size in [size for size in options.sizes if size in ("usual", "ten times")]:
         heading(f"Eight phones: {size}")
         rows = {}
         for game in options.games:
             here = DataFolder(folder.path / f"phones-{game}-{size}")
             for name in ("shared", "alone"):
                 fights.generate(here, name, game, size, options.seed)
-                players = _party_of_eight(here, name)
+                _party_of_eight(here, name)
             door = door_on_loopback(here.path)
             with timing.tracker(here.path, "open", "shared").warm() as app:
-                phones = _seat(app, door, players)
+                phones = _seat(app, door)
                 (shared, alone), baseline = _keys_beside(phones, app, here, game, options.rounds)
                 by_key, by_tap = _arrivals(phones, app, options.rounds)
             shared, alone = ([each for kind in times.values() for each in kind] for times in (shared, alone))

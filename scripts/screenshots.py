@@ -2,8 +2,14 @@
 
 import shutil
 import tempfile
+from io import BytesIO
 from pathlib import Path
 
+from PIL import Image
+
+from scripts.browser import chromium
+from scripts.browser_players import Laptop, Player
+from scripts.phones import door_on_loopback, link_of
 from scripts.picture import picture
 from scripts.terminal import Terminal
 
@@ -48,7 +54,38 @@ def _save(terminal, name, shows):
     picture(terminal.screen).save(ROOT / "screenshots" / f"{name}.png", optimize=True)
 
 
+def _beside(name, *pictures):
+    """On one ground, each centred from top to bottom."""
+    gap, height = 16, max(each.height for each in pictures)
+    whole = Image.new("RGB", (sum(each.width + gap for each in pictures) + gap, height + 2 * gap), "#454750")
+    left = gap
+    for each in pictures:
+        whole.paste(each, (left, gap + (height - each.height) // 2))
+        left += each.width + gap
+    whole.save(ROOT / "screenshots" / f"{name}.png", optimize=True)
+
+
+def _of_page(player):
+    return Image.open(BytesIO(player.page.screenshot(animations="disabled")))
+
+
+def phones():
+    with tempfile.TemporaryDirectory() as home, chromium() as browser:
+        link = link_of(door_on_loopback(home))
+        with Laptop("demo", "dreamscape", "--seed", "1", home=home, size=(80, 30)).share() as app:
+            brann, mira = (Player(browser, link, (360, 640), color_scheme=each) for each in ("light", "dark"))
+            app.admit(brann, "Brann").admit(mira, "Mira").type("\x1b", ":dice players\r")
+            app.type(":attack gob1 defend=none dice=12,1\r:next dice=2\r:cast Fireball Ogre invest=7\r")
+            app.type(":attack Brann by=Ogre dice=14\r")
+            brann.tap("evade").sees("Roll for")
+            mira.turn_to("Sheet").sees("Fireball")
+            app.wait_for("d20").settle(0.5)
+            app.wait_for("d20")
+            _beside("phones", picture(app.screen), _of_page(brann), _of_page(mira))
+
+
 def main():
+    phones()
     for name, game, size, keys, shows in SCENES:
         with tempfile.TemporaryDirectory() as home, _demo(game, home, size) as app:
             _save(app.type(keys), name, shows)

@@ -97,3 +97,8 @@ def test_a_hidden_foe_at_the_top_does_not_turn_the_round_over(scene):
     before = scene.players
     scene.do("next")
     assert (scene.turn, scene.players) == ((2, "Lurker"), before)
+
+
+def test_no_two_have_one_name_when_a_copy_joins_the_party():
+    fight = Fight("dreamscape", "add 3 Goblin init=5", "start", "set gob1 side=pc")
+    assert [who["name"] for who in fight.players["combatants"]] == ["Goblin 1", "Goblin 2", "Goblin 3"]

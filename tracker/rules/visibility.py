@@ -1,5 +1,7 @@
 """Whom the players know of, and by what names. Everything that is shown to them starts from here."""
 
+from itertools import count
+
 from msgspec.structs import replace
 
 from tracker.model.combatant import Combatant
@@ -39,11 +41,16 @@ def public_names(fight: Fight) -> dict[int, str]:
     alike: dict[str, list[Combatant]] = {}
     for who in known(fight):
         alike.setdefault(kind_of(fight, who), []).append(who)
-    return {
-        who.id: f"{stem} {number}" if len(copies) > 1 else stem
-        for stem, copies in alike.items()
-        for number, who in enumerate(copies, 1)
-    }
+    names = {}
+    for stem, copies in alike.items():
+        if len(copies) == 1:
+            names[copies[0].id] = stem
+            continue
+        # A copy who has joined the party keeps their number, so the rest go round it.
+        free = (name for number in count(1) if (name := f"{stem} {number}") not in alike)
+        for who in copies:
+            names[who.id] = next(free)
+    return names
 
 
 def shows_figures(fight: Fight, who: Combatant) -> bool:
