@@ -106,7 +106,7 @@ def test_the_wheel_scrolls_and_leaves_the_target_alone():
     app = Keys(fight).press("a")
     assert "Imp 20" not in app.screen
     for _ in range(12):
-        app.stack.top.on_scroll("down", "")
+        app.stack.top.on_scroll("down", "who:1")
     assert "Imp 20" in app.screen
     app.confirm()
     assert 'attack "Imp 1"' in fight.log

@@ -298,5 +298,5 @@ def test_on_macos_the_drive_is_flushed_soon_after_and_off_the_keys_path(mill, mo
         lambda _, command: (threads.append((command, threading.current_thread())), flushed.set()),
     )
     mill.press("d31⏎d31⏎")
-    assert flushed.wait(30) and disk.FULL_FLUSH_AFTER < 1
+    assert flushed.wait(30) and disk.FLUSH_AFTER < 1
     assert threads[0][0] == 51 and threads[0][1] is not threading.current_thread()

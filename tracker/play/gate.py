@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
@@ -21,7 +22,7 @@ from tracker.rules.state import State
 from tracker.storage.data_folder import DataFolder
 
 Listener = Callable[[Outcome | None], None]
-"""Told of each change once it is saved. There is no outcome if the change came from elsewhere."""
+"""Told of each change before it is shown. There is no outcome if the change came from elsewhere."""
 
 
 class Checkpoint(NamedTuple):
@@ -67,6 +68,14 @@ class Gate(ABC):
     @abstractmethod
     def catch_up(self) -> None:
         """Join in with whatever another window has done."""
+
+    @contextmanager
+    def burst(self) -> Iterator[None]:
+        """For keys that came together. Storing may wait for `store_now`, which must come before a paint."""
+        yield
+
+    def store_now(self) -> None:
+        pass
 
     @property
     def fight(self) -> Fight:

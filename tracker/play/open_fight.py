@@ -2,8 +2,8 @@
 
 import os
 import time
-from collections.abc import Callable
-from contextlib import ExitStack, suppress
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -29,6 +29,14 @@ from tracker.storage.whereabouts import find_moved
 RETRY_SECONDS = 1.0
 
 
+class Burst:
+    """The lock is taken at its first change and kept to its end, so nobody writes in between."""
+
+    def __init__(self) -> None:
+        self.held = ExitStack()
+        self.has_lock = self.is_ahead_of_disk = self.has_written = False
+
+
 class OpenFight(Gate):
     def __init__(self, folder: DataFolder, path: Path) -> None:
         self.file = FightFile(path)
@@ -39,6 +47,7 @@ class OpenFight(Gate):
         super().__init__(folder, self.file.load(), self._unseal)
         self._has_written = False
         self._retry_at = 0.0
+        self._burst: Burst | None = None
         self._library_stamp = stamp(self.library.file.path)
         self.undecided = versions.undecided(folder, self.file, to_write=False)
         if self._unfinished.exists():
@@ -86,8 +95,30 @@ class OpenFight(Gate):
             return True
         return not self.fight.scene.round and stamp(self.library.file.path) != self._library_stamp
 
+    @contextmanager
+    def burst(self) -> Iterator[None]:
+        burst = self._burst = Burst()
+        with burst.held:
+            try:
+                yield
+                self.store_now()
+            finally:
+                self._burst = None
+            if burst.has_written:
+                self.file.finish_saving()
+                with suppress(OSError):
+                    self.state = self.file.sealed(self.state)
+
+    def store_now(self) -> None:
+        burst = self._burst
+        if burst and burst.is_ahead_of_disk:
+            burst.is_ahead_of_disk = False
+            _, self.unsaved = self._write(self.state, in_haste=True)
+            burst.has_written |= not self.unsaved
+
     def catch_up(self) -> None:
         """Try again to save what is not saved, or else join in with whatever another window has done."""
+        self.store_now()
         self._stamps, self._library_stamp = self._file_stamps(), stamp(self.library.file.path)
         if self.unsaved:
             self._retry_at = time.monotonic() + RETRY_SECONDS
@@ -187,6 +218,7 @@ class OpenFight(Gate):
             )
 
     def _change(self, work: Callable[[], Outcome]) -> Outcome:
+        burst = self._burst
         with ExitStack() as held:
             obstacle = self._take_turn_to_write(held)
             outcome = work()
@@ -195,12 +227,18 @@ class OpenFight(Gate):
                 return outcome
             state = outcome.state
             if is_new and (outcome.library or concerns_library(self.fight, state.fight)):
+                self.store_now()
                 state, remarks = self._write_with_library(outcome, obstacle)
                 outcome = replace(outcome, remarks=tuple(remarks))
             else:
                 if state.fight.scene.round and not state.id:
                     state = replace(state, id=_new_id())
-                state, self.unsaved = (state, obstacle) if obstacle else self._write(state)
+                if obstacle:
+                    self.unsaved = obstacle
+                elif burst:
+                    burst.is_ahead_of_disk = True
+                else:
+                    state, self.unsaved = self._write(state)
             if is_new:
                 self.revision += 1
             self.state, self.question = self.engine.follow(state), outcome.question
@@ -209,11 +247,17 @@ class OpenFight(Gate):
 
     def _take_turn_to_write(self, held: ExitStack) -> str:
         """Lock the save and catch up with it. Returns why it cannot be written, if it cannot."""
-        name = self.file.path.name
+        name, burst = self.file.path.name, self._burst
+        if burst and burst.is_ahead_of_disk:
+            return ""
         try:
             self._find_the_file()
             name = self.file.path.name
-            held.enter_context(self.file.locked())
+            if not burst:
+                held.enter_context(self.file.locked())
+            elif not burst.has_lock:
+                burst.held.enter_context(self.file.locked())
+                burst.has_lock = True
             if not self.unsaved:
                 self._reload_if_changed()
                 self._mend_library()
@@ -230,10 +274,10 @@ class OpenFight(Gate):
             return f"{name} can no longer be read, so it is left as it is"
         return ""
 
-    def _write(self, state: State) -> tuple[State, str]:
+    def _write(self, state: State, in_haste: bool = False) -> tuple[State, str]:
         """The state as it was saved, or as it is and why it could not be."""
         try:
-            state = self.file.write(state)
+            state = self.file.write(state, in_haste)
         except OSError as error:
             return state, reason(error)
         self._own_stamp = stamp(self.file.path)

@@ -57,7 +57,7 @@ def print_chronicle(name: str, game: str, markdown: bool) -> None:
 @_ZIP
 @click.option("--replace", is_flag=True, help="Overwrite FILE.zip if it exists.")
 def backup(file: Path, replace: bool) -> None:
-    """Write the whole data folder to one file. It is safe during play."""
+    """Write the data folder to one file. It is safe during play."""
     from tracker.library.backup.archive import write_backup
 
     click.echo(write_backup(DataFolder(), file, replace, advice=", or add --replace"))

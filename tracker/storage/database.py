@@ -4,7 +4,7 @@ import re
 import sys
 from collections.abc import Callable, Mapping
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 import msgspec
 from tinydb import Storage, TinyDB
@@ -41,6 +41,7 @@ class AtomicStorage(Storage):
         self.scratch = scratch
         self.content = b""
         """What was last read or written."""
+        self.flushes_folder = True
 
     def read(self) -> Tables:
         content = read_bytes(self.path) if self._given is None else self._given
@@ -58,7 +59,7 @@ class AtomicStorage(Storage):
         content = msgspec.json.encode(data)
         if len(content) > MAX_SAVE_BYTES:
             raise OSError(f"it would be over the limit of {MAX_SAVE_BYTES // 1_000_000} MB")
-        write_atomically(self.path, content, self.scratch)
+        write_atomically(self.path, content, self.scratch, self.flushes_folder)
         self.content = content
 
 
@@ -124,5 +125,6 @@ class Database:
             self._db.table(table).insert_multiple(new)
         self._held[table] = dict(records)
 
-    def flush(self) -> None:
+    def flush(self, with_folder: bool = True) -> None:
+        cast(AtomicStorage, self._cache.storage).flushes_folder = with_folder
         self._cache.flush()  # type: ignore[no-untyped-call]

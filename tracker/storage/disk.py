@@ -17,7 +17,7 @@ from tracker.model.errors import MAX_SAVE_BYTES, Refusal
 from tracker.model.text import clean
 
 PATIENCE = 2.0
-FULL_FLUSH_AFTER = 0.5
+FLUSH_AFTER = 0.1
 
 T = TypeVar("T")
 
@@ -74,8 +74,8 @@ def overwrite(path: str | Path, data: bytes, flush: bool, mode: int | None = Non
         os.close(descriptor)
 
 
-class _DriveFlusher:
-    """On macOS, fsync leaves data in the drive's own cache. A key cannot wait for that to empty."""
+class _Flusher:
+    """Flushes folders a moment later, on a thread. On macOS that also empties the drive's own cache."""
 
     def __init__(self) -> None:
         self._folders: set[str] = set()
@@ -85,7 +85,7 @@ class _DriveFlusher:
     def soon(self, folder: str) -> None:
         with self._lock:
             if not self._folders:
-                timer = threading.Timer(FULL_FLUSH_AFTER, self.flush)
+                timer = threading.Timer(FLUSH_AFTER, self.flush)
                 timer.daemon = True
                 timer.start()
             self._folders.add(folder)
@@ -97,7 +97,7 @@ class _DriveFlusher:
             _flush_folder(folder, fully=True)
 
 
-_drive = _DriveFlusher()
+_flusher = _Flusher()
 
 
 def _flush_folder(folder: str, fully: bool = False) -> None:
@@ -117,7 +117,7 @@ def _flush_folder(folder: str, fully: bool = False) -> None:
         finally:
             os.close(descriptor)
     if full_flush and not fully:
-        _drive.soon(folder)
+        _flusher.soon(folder)
 
 
 def mode_of(path: Path) -> int | None:
@@ -127,7 +127,7 @@ def mode_of(path: Path) -> int | None:
         return None
 
 
-def write_atomically(path: Path, data: bytes, scratch: Path) -> None:
+def write_atomically(path: Path, data: bytes, scratch: Path, flush_folder: bool = True) -> None:
     """After a crash or a power cut, `path` holds either what it held or all of `data`.
 
     A symbolic link stays one, and the file keeps its mode.
@@ -142,7 +142,13 @@ def write_atomically(path: Path, data: bytes, scratch: Path) -> None:
         with suppress(OSError):
             scratch.unlink()
         raise
-    _flush_folder(os.path.dirname(path) or ".")
+    if flush_folder:
+        _flush_folder(os.path.dirname(path) or ".")
+
+
+def flush_folder_soon(path: Path) -> None:
+    """The rest of a `write_atomically` that left it out. No key waits for it."""
+    _flusher.soon(os.path.dirname(os.path.realpath(path) if os.path.islink(path) else path) or ".")
 
 
 def stamp(path: Path) -> tuple[int, int, int] | None:

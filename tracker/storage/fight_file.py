@@ -61,15 +61,14 @@ class FightFile(SafeFile[State]):
         stage = "ended" if scene.ended else f"round {scene.round}"
         return f"{stage}, after “{last.command[:40]}”" if last else stage
 
-    def write(self, state: State) -> State:
-        """Save it, under the lock. The state that comes back has its old history sealed."""
+    def write(self, state: State, in_haste: bool = False) -> State:
+        """Save it, under the lock. Unless in haste, the state that comes back has its old history sealed."""
         if not self._is_at_home:
             self._make_at_home()
             for link in filter(None, (state.past.older, state.future.older)):
                 self.history.gather(link)
-        # The last action stays at hand, since its offers and its line are on screen.
-        past, future = self.history.sealed(state.past, 1), self.history.sealed(state.future, 1)
-        fight, database = state.as_played, self.database
+        state = state if in_haste else self.sealed(state)
+        past, future, fight, database = state.past, state.future, state.as_played, self.database
         header = _Header(
             fight.scene,
             state.seed,
@@ -84,8 +83,17 @@ class FightFile(SafeFile[State]):
         database.store("combatants", fight.combatants)
         database.store("history", numbered(past))
         database.store("redo", numbered(future))
-        self.save(fight.game.key)
-        return replace(state, past=past, future=future)
+        self.save(fight.game.key, in_haste)
+        return state
+
+    def sealed(self, state: State) -> State:
+        """The last action stays at hand, since its offers and its line are on screen."""
+        past, future = self.history.sealed(state.past, 1), self.history.sealed(state.future, 1)
+        return (
+            state
+            if past is state.past and future is state.future
+            else replace(state, past=past, future=future)
+        )
 
     def write_copy(self, state: State, path: Path) -> Path:
         """Write the fight, with all the history that can be read, to a new file or into a folder."""

@@ -17,7 +17,15 @@ from tracker.model.record import Record
 from tracker.model.text import age, clean
 from tracker.storage.database import Database
 from tracker.storage.descent import Descent, extended
-from tracker.storage.disk import mode_of, move, overwrite, read_bytes, reason, write_atomically
+from tracker.storage.disk import (
+    flush_folder_soon,
+    mode_of,
+    move,
+    overwrite,
+    read_bytes,
+    reason,
+    write_atomically,
+)
 from tracker.storage.migration import FORMAT, migrate
 from tracker.storage.names import companion_folder
 from tracker.storage.segments import segment_tables
@@ -221,8 +229,8 @@ class SafeFile(ABC, Generic[T]):
                 self.folder.chmod(0o700)  # Its backups hold all that it does.
         self._is_at_home = True
 
-    def save(self, game: str) -> None:
-        """Write the tables as they now stand, under the lock."""
+    def save(self, game: str, in_haste: bool = False) -> None:
+        """Write the tables as they now stand, under the lock. In haste, `finish_saving` must follow."""
         if not self._is_at_home:
             self._make_at_home()
         if self._older_format:
@@ -231,9 +239,19 @@ class SafeFile(ABC, Generic[T]):
         self._writer = self._writer or os.urandom(4).hex()
         descent = extended(self.descent, self._writer, revision)
         self.database.store("about", {1: About(FORMAT, revision, game, self.holds, self.identity, descent)})
-        self.database.flush()
+        self.database.flush(with_folder=not in_haste)
         self.revision, self.descent = revision, descent
-        # Two slots take turns, so one is whole even if we die here. They need no fsync: the save has one.
+        if not in_haste:
+            self._back_up()
+
+    def finish_saving(self) -> None:
+        """What need not come before the screen shows a save. The lock must still be held."""
+        self._back_up()
+        flush_folder_soon(self.path)
+
+    def _back_up(self) -> None:
+        """Two slots take turns, so one is whole even if we die here. They need no fsync: the save has one."""
+        revision = self.revision
         slots = [revision % 2]
         if revision % SAVES_PER_OLDER_BACKUP == 1:
             slots.append(2 + revision // SAVES_PER_OLDER_BACKUP % OLDER_BACKUPS)

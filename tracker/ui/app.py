@@ -5,17 +5,22 @@ import gc
 import os
 import sys
 import threading
+from collections import deque
+from collections.abc import Callable
 from contextvars import copy_context
+from functools import partial
 from pathlib import Path
 
 from tracker.ui.navigation import Navigator
 
-# Textual reads these as it is imported. By default it waits 100 ms on Esc, and 17 ms between repaints.
+# Textual reads these as it is imported. By default it waits 100 ms on Esc, and 17 ms before a whole repaint.
 os.environ.setdefault("ESCDELAY", "30")
 os.environ.setdefault("TEXTUAL_FPS", "240")
 
 from textual import events
 from textual.app import App
+from textual.driver import Driver
+from textual.message import Message
 
 from tracker.model.errors import Refusal
 from tracker.storage.data_folder import DataFolder
@@ -25,6 +30,8 @@ from tracker.ui.kit.draw import target_at
 from tracker.ui.kit.keyboard import key_names, mend_parser
 from tracker.ui.kit.stack import ScreenStack
 from tracker.ui.kit.theme import Theme
+
+USED_INPUT = (events.Key, events.Paste, events.MouseDown, events.MouseScrollUp, events.MouseScrollDown)
 
 
 class Tracker(App[None], inherit_bindings=False):
@@ -40,6 +47,9 @@ class Tracker(App[None], inherit_bindings=False):
         self.canvas = Canvas(Theme(theme, stack.settings.colours, has_sixteen=has_sixteen), self.console)
         self._stopped = threading.Event()
         self._is_woken = False
+        self._inbox: deque[Callable[[], None]] = deque()
+        self._take_soon: Callable[[], object] = lambda: None
+        """Until the app is mounted, input just waits."""
 
     def get_default_screen(self) -> Canvas:
         return self.canvas
@@ -53,6 +63,9 @@ class Tracker(App[None], inherit_bindings=False):
                 loop.call_soon_threadsafe(self._catch_up, context=context)
 
         self.stack.wake, self.stack.repaint = wake, self.paint
+        self.stack.copy = self.copy_to_clipboard
+        self._take_soon = partial(loop.call_soon_threadsafe, self._take_inbox, context=context)
+        self._take_soon()
         self.paint()
         threading.Thread(target=self._watch_for_news, daemon=True).start()
 
@@ -80,15 +93,35 @@ class Tracker(App[None], inherit_bindings=False):
             width, height = self.size
             self.canvas.show(self.stack.frame(width, height), width)
 
-    async def on_event(self, event: events.Event) -> None:
-        """Input goes straight to the stack, in the order it came. No widget has focus, so none is lost."""
+    def get_driver_class(self) -> type[Driver]:
+        """Input goes from the thread that reads it straight to the inbox, and not by the message queue."""
+        app = self
+
+        class Direct(super().get_driver_class()):  # type: ignore[misc]
+            def send_message(self, message: Message) -> None:
+                if isinstance(message, USED_INPUT):
+                    app.receive(message)
+                elif not isinstance(message, events.InputEvent):
+                    super().send_message(message)
+
+        return Direct
+
+    def receive(self, event: events.Event) -> None:
+        """From any thread. No widget has focus, so nothing is lost, and it is taken in the order it came."""
+        self._inbox.append(partial(self._take, event))
+        self._take_soon()
+
+    def _take_inbox(self) -> None:
+        self.stack.take_together(self._inbox, self.paint)
+
+    def _take(self, event: events.Event) -> None:
         stack = self.stack
         if isinstance(event, events.Key):
             for key in key_names(event, stack.top.takes_text):
                 stack.press(key)
         elif isinstance(event, events.Paste):
             stack.paste(event.text)
-        elif isinstance(event, events.MouseDown | events.MouseScrollUp | events.MouseScrollDown):
+        elif isinstance(event, events.MouseEvent):
             x, y = event.screen_offset
             target = target_at(self.canvas.lines[y], x) if 0 <= y < len(self.canvas.lines) else ""
             if isinstance(event, events.MouseDown):
@@ -96,13 +129,15 @@ class Tracker(App[None], inherit_bindings=False):
             else:
                 key = "up" if isinstance(event, events.MouseScrollUp) else "down"
                 stack.guarded(lambda: stack.top.on_scroll(key, target), "scroll")
-        elif isinstance(event, events.InputEvent):
-            return
-        else:
+
+    async def on_event(self, event: events.Event) -> None:
+        if isinstance(event, USED_INPUT):
+            self._inbox.append(partial(self._take, event))
+            self._take_inbox()
+        elif not isinstance(event, events.InputEvent):
             await super().on_event(event)
-            if not isinstance(event, events.Resize):
-                return
-        self.paint()
+            if isinstance(event, events.Resize):
+                self.paint()
 
 
 def launch(folder: DataFolder, path: Path | None, *, watch: bool = False, resume: bool = False) -> None:

@@ -1,7 +1,10 @@
 """Where a fight stands, and each combatant in it, in a few words."""
 
+from collections.abc import Sequence
+
 from tracker import games
 from tracker.model.combatant import Combatant
+from tracker.model.log import LogLine
 from tracker.model.text import plural
 from tracker.rules import tags
 from tracker.rules.fight import Fight
@@ -15,6 +18,15 @@ def status(fight: Fight) -> str:
         return "Not started"
     turn = "extra turn" if scene.resume is not None and scene.extras[-1:] == (scene.turn,) else "turn"
     return f"Round {scene.round}" + (f" · {fight.current.name}'s {turn}" if fight.current else "")
+
+
+def turn_beginning(fight: Fight, lines: Sequence[LogLine]) -> tuple[str, int] | None:
+    """If an unfinished action has begun someone's turn: the status that it will lead to, and whose turn."""
+    turns = [line for line in lines if line.tone == "turn"]
+    if not turns:
+        return None
+    round = fight.scene.round + len([line for line in lines if line.tone == "round"])
+    return f"Round {round} · {turns[-1].head}", turns[-1].who[0]
 
 
 def badges(fight: Fight, who: Combatant) -> list[str]:

@@ -47,6 +47,7 @@ COMMANDS = (
         cross_over,
         params=(Param("world", prompt="Which world?", choices=_other_world, menu="if-several"),),
         key="w",
+        lesson="to cross between the worlds, and see the sheets change to the other self.",
     ),
     Command(
         "boost",

@@ -131,6 +131,8 @@ class Command(Struct, frozen=True):
     """It passes or takes the turn, so it is refused if the turn has moved on since its author looked."""
     on_phones: str = ""
     """Its button's label, if players may do it for their own character."""
+    lesson: str = ""
+    """If the demo teaches it, the sentence that follows "Press KEY"."""
     needs_fight: bool = False
     """It means nothing on the party's screen. Nor does anything in the groups Order and Magic."""
     shows_chance: bool = False

@@ -98,7 +98,7 @@ class PartyScreen(FightScreen):
         has_log = self.party.state.past.depth or self.party.question
         log = rest // 2 if has_log and rest >= 8 else 0
         panels = layout.order_box(self, left, top, "Party") + self._fights_box(left, rest - log)
-        panels += layout.log_box(self.party, left, log) if log else []
+        panels += layout.log_box(self, left, log) if log else []
         return draw.beside(panels, layout.sheet_boxes(self, side, height) if side else [])
 
     def _available(self) -> Hints:

@@ -140,7 +140,10 @@ class Asking(Prompt):
             )
             return "" if passes is None else f" {percent(float(passes))} to pass"
         found = self.forecasts().get("")
-        return f" {percent(found.lands)} to land, average {found.mean:.1f}" if found else ""
+        if found is None:
+            return ""
+        chance = "" if found.lands == 1 else f" {percent(found.lands)} to land,"
+        return f"{chance} average {found.mean:.1f}"
 
     def _options(self, choice: Choice) -> list[Line]:
         forecasts = self.forecasts() if is_defence(self.question.key) else {}

@@ -13,10 +13,10 @@ from tracker.play.question import Stake
 from tracker.play.seen import Seen
 from tracker.rules.combat.aiming import are_enemies
 from tracker.rules.commands.command import Command
-from tracker.ui.fight.order_panel import OrderPanel
 from tracker.ui.kit.keymap import Keymap, Shortcut
 from tracker.ui.kit.screen import Screen
 from tracker.ui.kit.stack import ScreenStack
+from tracker.ui.panels.order_panel import OrderPanel, Turn
 from tracker.ui.panels.sheet import SheetCache
 from tracker.ui.panels.turn_panel import TurnPanelView
 
@@ -40,6 +40,9 @@ class FightControls(Screen, ABC):
         """A new one stands for each new state, to cache by."""
         self.stakes: tuple[Stake, ...] | None = None
         self.up_next: Combatant | None = None
+        self.turn = Turn(None, None)
+        self.scrolled: dict[str, int] = {}
+        """How far the wheel has moved the log and the sheet. Any key puts them back."""
         self.advice = ""
         self.resume: Callable[[Action], None] | None = None
         """Goes back into the keys that led to the open question, keeping this action's dice."""
@@ -116,6 +119,7 @@ class FightControls(Screen, ABC):
             self.resume(pending.action)
 
     def press(self, key: str) -> None:
+        self.scrolled.clear()
         forceable, self._forceable, self.retry = self._forceable, None, None
         if key == "!" and forceable:
             forceable()

@@ -7,6 +7,7 @@ from tracker.model.history import Played
 from tracker.play import prospects
 from tracker.play.prospects import Prospect
 from tracker.ui.fight.controls import FightControls
+from tracker.ui.fight.lessons import lesson
 from tracker.ui.fight.phones import request_lines
 from tracker.ui.kit import draw
 from tracker.ui.kit.draw import BLANK, Line, plain
@@ -44,24 +45,19 @@ def _offers(screen: FightControls, played: Played) -> list[Line]:
 
 
 def advice(screen: FightControls) -> str:
-    """What a newcomer should press. A demo says it for the first few actions."""
+    """What a newcomer should press."""
     state, keys = screen.opened.state, screen.keys.key_of
-    scene, actions_taken = state.fight.scene, state.past.depth - state.demo
+    scene = state.fight.scene
     if not scene.order:
         return f"Press {keys['add']} to add someone, or {keys['party']} for a whole party."
     if not scene.round:
         return f"Press {keys['next']} to begin. {keys['add']} adds more, and {keys['edit']} edits a sheet."
     if scene.ended:
         return f"It is over. {keys['summary']} shows how it ended, and {keys['fights']} opens another fight."
-    if state.demo and 0 <= actions_taken < 3 and state.fight.current:
-        lessons = (
-            f"Press {keys['attack']} to have {state.fight.current.name} attack, then a label such as 3.",
-            f"Every sum is in the log. {keys['next']} passes the turn, and {keys['undo']} undoes anything.",
-            f"{keys['help']} lists every key. {keys['quit']} quits; the fight is always saved.",
-        )
-        return lessons[actions_taken]
     standing = {who.side == "foe" for who in state.fight.roster if state.fight.is_standing(who)}
-    return f"One side is left standing. {keys['end']} ends the fight." if len(standing) == 1 else ""
+    return (
+        f"One side is left standing. {keys['end']} ends the fight." if len(standing) == 1 else lesson(screen)
+    )
 
 
 def _filler(screen: FightControls) -> str:

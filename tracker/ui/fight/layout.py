@@ -1,27 +1,30 @@
 """Where the order, the sheets and the log go, at any size."""
 
 from tracker.model.combatant import Combatant
-from tracker.model.log import LogLine
-from tracker.play.gate import Gate
-from tracker.play.question import ACCEPT
 from tracker.rules.combat.aiming import are_enemies
 from tracker.ui.fight.controls import FightControls
 from tracker.ui.fight.picker import Picker
 from tracker.ui.kit import draw
 from tracker.ui.kit.draw import Line, plain
 from tracker.ui.kit.prompts import Menu
-from tracker.ui.panels.log_lines import drawn
+from tracker.ui.panels import log_panel
 from tracker.ui.panels.sheet import sheet_box
 
 WIDE = 110
 """From this width the sheets take the whole height, beside the order and the log."""
+VERY_WIDE = 170
+"""From this width the sheets stand in two columns, if one will not hold them."""
+USUAL_SHEET = 7
 LEAST_ORDER = 6
 LEAST_LOG = 4
+MOST_SHEETS = 14
 
 
 def body(screen: FightControls, width: int, height: int) -> list[Line]:
     count, is_wide = len(screen.opened.fight.scene.order), width >= WIDE
     side = min(56, width // 3) if is_wide else narrow_sheet_width(width, len(screen.opened.game.tracks))
+    columns = 2 if width >= VERY_WIDE and count * USUAL_SHEET > height + USUAL_SHEET else 1
+    side = min(112, width // 4 * 2) if columns == 2 else side
     below = width - side if is_wide else width
     middle = _turn_panel_box(screen, below, height)
     left = height - len(middle)
@@ -35,9 +38,11 @@ def body(screen: FightControls, width: int, height: int) -> list[Line]:
     top = max(top, min(LEAST_ORDER if middle or is_wide else 10, left))
     if left - top < 3:  # The log would be all border.
         top = left
-    order, rest = order_box(screen, width - side, top), middle + log_box(screen.opened, below, left - top)
+    order, rest = order_box(screen, width - side, top), middle + log_box(screen, below, left - top)
     if is_wide:
-        return draw.beside(order + rest, sheet_boxes(screen, side, height, beside_panel=bool(middle)))
+        return draw.beside(
+            order + rest, sheet_boxes(screen, side, height, columns, beside_panel=bool(middle))
+        )
     sheets = sheet_boxes(screen, side, top, beside_panel=bool(middle)) if side else []
     return draw.beside(order, sheets) + rest
 
@@ -82,9 +87,8 @@ def order_box(screen: FightControls, width: int, height: int, title: str = "Orde
             cursor, marks, aside = prompt.cursor, prompt.marks, prompt.aside()
         elif question and question.who:
             cursor = question.who.id
-        up_next = screen.up_next.id if screen.up_next else None
         lines, foot = screen.order.draw(
-            fight, opened.last, width - 4, height - 2, cursor, up_next, marks, aside
+            fight, opened.last, width - 4, height - 2, cursor, screen.turn, marks, aside
         )
     is_active = prompt is None or isinstance(prompt, Picker)
     return draw.box(f"{title} · {len(fight.scene.order)}", lines, width, height, active=is_active, foot=foot)
@@ -98,58 +102,59 @@ def _in_view(screen: FightControls) -> list[Combatant]:
         ids.append(prompt.cursor)
     order = fight.scene.order
     after = order.index(fight.scene.turn) if fight.scene.turn else 0
-    to_come = [id for id in (*order[after : after + 8], *order[:8]) if not fight.combatants[id].down]
+    to_come = [
+        id
+        for id in (*order[after : after + MOST_SHEETS], *order[:MOST_SHEETS])
+        if not fight.combatants[id].down
+    ]
     ids += [screen.cursor or 0, fight.scene.turn or 0, *to_come, *order[:1]]
     return [fight.combatants[id] for id in dict.fromkeys(ids) if id and id in order]
 
 
-def sheet_boxes(screen: FightControls, width: int, height: int, *, beside_panel: bool = False) -> list[Line]:
+def sheet_boxes(
+    screen: FightControls, width: int, height: int, columns: int = 1, *, beside_panel: bool = False
+) -> list[Line]:
     """As many whole sheets as fit, one under another."""
+    waiting, whole = _in_view(screen), list[Line]()
+    for _ in range(columns):
+        whole = draw.beside(whole, _sheet_column(screen, waiting, width // columns, height, beside_panel))
+    return whole
+
+
+def _sheet_column(
+    screen: FightControls, waiting: list[Combatant], width: int, height: int, beside_panel: bool
+) -> list[Line]:
+    """Those that it draws are taken from `waiting`."""
     fight = screen.opened.fight
     boxes: list[tuple[Combatant, list[Line]]] = []
     left = height
-    for who in _in_view(screen):
+    while waiting:
+        who = waiting[0]
         lines = screen.sheets.lines(fight, who, width - 4, beside_panel and who.id == fight.scene.turn)
         if boxes and len(lines) + 2 > left:
             break
-        boxes.append((who, lines))
+        boxes.append((waiting.pop(0), lines))
         left -= len(lines) + 2
     if not boxes:
-        return draw.box("Sheet", [], width, height)
+        return draw.box("", [], width, height)
+    if left < 0:
+        who, lines = boxes[0]
+        top = screen.scrolled["sheet"] = max(0, min(screen.scrolled.get("sheet", 0), -left))
+        return draw.targeted(
+            sheet_box(fight, who, lines[top:], width, height, screen.keys.key_of["view"]), "sheet"
+        )
     drawn_boxes = []
     for number, (who, lines) in enumerate(boxes, 1):
-        room = len(lines) + 2 + (left if number == len(boxes) else 0)
-        drawn_boxes += sheet_box(fight, who, lines, width, room, screen.keys.key_of["view"])
+        drawn_boxes += sheet_box(
+            fight, who, lines, width, len(lines) + 2 + (left if number == len(boxes) else 0)
+        )
     return drawn_boxes
 
 
-def _newest_rows(logged: tuple[LogLine, ...], width: int, room: int, amended: bool) -> list[Line]:
-    """The last first. A mob's totals stay in sight, above as many of its sums as fit whole."""
-    rows: list[Line] = []
-    if not logged or logged[0].tone != "total":
-        for line in logged[: -room - 1 : -1] if room > 0 else ():
-            rows += reversed(drawn(line, width, amended))
-        return rows
-    totals = drawn(logged[0], width, amended)
-    for line in reversed(logged[1:]):
-        more = drawn(line, width, amended)
-        if len(rows) + len(more) + len(totals) > room:
-            break
-        rows += reversed(more)
-    return [*rows, *reversed(totals)]
-
-
-def log_box(opened: Gate, width: int, height: int) -> list[Line]:
-    room = height - 2
-    lines: list[Line] = []
-    newest_first = slice(None, -room - 1, -1)
-    if opened.question and opened.question.key != ACCEPT:
-        for line in opened.question.lines[newest_first]:
-            lines += [plain("┊ ", "accent") + part for part in reversed(drawn(line, width - 6))]
-    if room > 0:
-        for _, played, amended in opened.log():
-            lines += _newest_rows(played.lines, width - 4, room - len(lines), amended)
-            if len(lines) >= room:
-                break
-    shown = lines[:room][::-1] or [plain("Every roll and sum will be here.", "dim")]
-    return [(("", "@log"), *line) for line in draw.box("Log", shown, width, height)]
+def log_box(screen: FightControls, width: int, height: int) -> list[Line]:
+    room, back = max(0, height - 2), max(0, -screen.scrolled.get("log", 0))
+    lines = log_panel.newest_first(screen.opened, width - 4, room + back)
+    back = max(0, min(back, len(lines) - room))
+    screen.scrolled["log"] = -back
+    shown = lines[back:][::-1] or [plain("Every roll and sum will be here.", "dim")]
+    return draw.targeted(draw.box("Log", shown, width, height, foot=f"↓ {back} more" if back else ""), "log")

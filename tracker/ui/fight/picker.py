@@ -13,11 +13,11 @@ from tracker.rules.combat.blow import Blow
 from tracker.rules.commands.command import Variant
 from tracker.rules.commands.who import find_many
 from tracker.ui.fight.controls import FightControls
-from tracker.ui.fight.order_panel import Aside
 from tracker.ui.kit import draw
 from tracker.ui.kit.draw import BLANK, Line, plain
 from tracker.ui.kit.prompts import Hints, Prompt, step
 from tracker.ui.kit.typing_line import TypingLine
+from tracker.ui.panels.order_panel import Aside
 
 Preview = Callable[[Variant | None, Combatant], Sequence[Blow]]
 

@@ -19,14 +19,14 @@ from tracker.ui.fight import layout, phones, shortcuts
 from tracker.ui.fight.asking import Asking, prompt_for
 from tracker.ui.fight.controls import FightControls
 from tracker.ui.fight.idle_strip import advice, idle_strip
-from tracker.ui.fight.picker import Picker
 from tracker.ui.fight.wizard import Wizard
 from tracker.ui.kit.clock import TurnClock
 from tracker.ui.kit.draw import BLANK, Line, plain
 from tracker.ui.kit.keymap import Shortcut
-from tracker.ui.kit.prompts import Hints, Prompt, step
+from tracker.ui.kit.prompts import Hints, Menu, Prompt, step
 from tracker.ui.kit.stack import ScreenStack
-from tracker.views.status import status
+from tracker.ui.panels.order_panel import Turn
+from tracker.views.status import status, turn_beginning
 
 if TYPE_CHECKING:
     from tracker.ui.simulation.chance import LiveChance
@@ -62,6 +62,7 @@ class FightScreen(FightControls):
         if not stack.history:
             recent = opened.state.past.recent[-20:]
             stack.history.extend(played.command.partition(" dice=")[0] for played in recent)
+        self._status = ""
         self._guard = phones.KeyGuard(self)
         self._follow()
         opened.subscribe(self._changed)
@@ -91,6 +92,12 @@ class FightScreen(FightControls):
         self.marks = {id: mark for id, mark in self.marks.items() if id in fight.scene.order}
         following = None if fight.scene.ended else turns.upcoming(fight)
         self.up_next = following[0] if following else None
+        self._status, self.turn = (
+            status(fight),
+            Turn(None if fight.scene.ended else fight.scene.turn, following[0].id if following else None),
+        )
+        if opened.question and (coming := turn_beginning(fight, opened.question.lines)):
+            self._status, self.turn = coming[0], Turn(coming[1], None)
         self.advice = "" if opened.question else self._advice()
         question, pending = opened.question, opened.state.pending
         if not (question and pending):
@@ -176,16 +183,18 @@ class FightScreen(FightControls):
     def on_click(self, target: str) -> None:
         if target == "log":
             self.perform_named("log")
+        elif target == "sheet":
+            self.perform_named("view")
         elif target.startswith("who:"):
             self.cursor = int(target.removeprefix("who:"))
 
     def on_scroll(self, key: str, target: str) -> None:
-        prompt = self.active_prompt()
-        if target == "log" and not prompt:
-            self.perform_named("log")
-        elif prompt is None or isinstance(prompt, Picker):
-            self.order.scroll(1 if key == "down" else -1)
-        else:
+        rows = 1 if key == "down" else -1
+        if target in ("log", "sheet"):
+            self.scrolled[target] = self.scrolled.get(target, 0) + rows
+        elif target.startswith("who:"):
+            self.order.scroll(rows)
+        elif isinstance(self.active_prompt(), Menu):
             self.press(key)
 
     # Saving
@@ -193,6 +202,7 @@ class FightScreen(FightControls):
     def leave(self, then: Callable[[], None]) -> None:
         """Go on to `then`, once the fight is safe or the GM has given it up."""
         opened = self.opened
+        self.stack.end_burst()
         if opened.unsaved:
             opened.catch_up()
         if not (isinstance(opened, OpenFight) and opened.unsaved):
@@ -224,7 +234,7 @@ class FightScreen(FightControls):
         elapsed = self.clock.show() if self.clock else ""
         chance = self._chance.line() if self._chance and self._wants_chance() else BLANK
         right = (
-            plain(status(fight)[:48], "strong")
+            plain(self._status[:48], "strong")
             + chance
             + phones.in_the_header(self)
             + plain(elapsed and f" · {elapsed}", "dim")

@@ -69,6 +69,12 @@ def clickable(line: Line, target: str) -> Line:
     return (("", "@" + target), *line, NO_TARGET)
 
 
+def targeted(lines: Iterable[Line], target: str) -> list[Line]:
+    """A whole panel that can be clicked or scrolled."""
+    start = ("", "@" + target)
+    return [(start, *line) for line in lines]
+
+
 def target_at(line: Line, x: int) -> str:
     target = ""
     for text, role in line:
@@ -125,6 +131,15 @@ def gauge(now: float, most: float, width: int, role: str) -> Line:
     halves = 0 if most <= 0 or now <= 0 else max(1, min(2 * width, int(2 * width * now / most)))
     full = "━" * (halves // 2) + "╸" * (halves % 2)
     return ((full, role), ("·" * (width - len(full)), "faint"))
+
+
+def cropped(line: Line, width: int) -> Line:
+    """The start of a line of narrow characters, with no ellipsis."""
+    spans = []
+    for text, role in line:
+        spans.append((text[:width], role))
+        width = max(0, width - len(text))
+    return tuple(spans)
 
 
 def bar(share: float, width: int, role: str) -> Line:

@@ -52,7 +52,8 @@ def _mended_feed(parser: XTermParser, data: str) -> Iterable[Message]:
         # One key sends its pair alone, or repeats it. Among other keys, it is a real Esc typed ahead.
         yield from (events.Key(pair, None) for pair in _PAIR.findall(data))
     else:
-        yield from _feed(parser, _KITTY_TEXT.sub(_as_text, _ESCAPE_THEN_KEY.sub(_UNMISTAKABLE_ESCAPE, data)))
+        mended = _KITTY_TEXT.sub(_as_text, _ESCAPE_THEN_KEY.sub(_UNMISTAKABLE_ESCAPE, data))
+        yield from list(_feed(parser, mended))  # All at once, so that a burst is seen as one.
 
 
 def mend_parser() -> None:

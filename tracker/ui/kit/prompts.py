@@ -10,7 +10,7 @@ from tracker.model.text import brief, loose
 from tracker.rules.commands.command import Pick
 from tracker.ui.kit import draw
 from tracker.ui.kit.draw import Line, plain
-from tracker.ui.kit.typing_line import TypingLine, character
+from tracker.ui.kit.typing_line import TypingLine
 
 Hints = list[tuple[str, str]]
 MENU_ROWS = 7
@@ -127,7 +127,8 @@ class Menu(Prompt):
     def press(self, key: str) -> None:
         found = self._found()
         moved = step({"left": "up", "right": "down"}.get(key, key), self.cursor, len(found))
-        typed = self.typed[:-1] if key == "backspace" else self.typed + character(key)
+        editing = TypingLine(self.typed)
+        is_an_edit = editing.press(key)
         is_choosing = key.isdigit() and "=" not in self.typed
         if moved is not None:
             self.cursor = moved
@@ -139,8 +140,8 @@ class Menu(Prompt):
             self.accept(found[self.cursor])
         elif is_choosing and key in NUMBERS[: len(found)]:
             self.accept(found[NUMBERS.index(key)])
-        elif (typed != self.typed or key == "backspace") and not is_choosing:
-            self.typed, self.cursor = typed.lstrip(), 0
+        elif is_an_edit and not is_choosing:
+            self.typed, self.cursor = editing.text.lstrip(), 0
         else:
             raise Refusal("Press the number beside your choice, type part of its name, or press Esc.")
 

@@ -1,10 +1,13 @@
 """The stack of screens: the one state machine that takes every key in order. It knows no Textual."""
 
 from abc import ABC, abstractmethod
+from collections import deque
 from collections.abc import Callable, Sequence
+from contextlib import ExitStack
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from tracker.library.shelf import Shelf
 from tracker.model.errors import MAX_LINE, Refusal
 from tracker.model.text import clean
 from tracker.play.gate import Checkpoint, Gate
@@ -30,6 +33,7 @@ class ScreenStack(ABC):
 
     def __init__(self, folder: DataFolder) -> None:
         self.folder = folder
+        self.shelf = Shelf(folder)
         self.settings, self._mistake = settings.load(folder.path)
         self.wake: Callable[[], None] = lambda: None
         """Asks for `catch_up` and a repaint. Any thread may call it."""
@@ -38,6 +42,8 @@ class ScreenStack(ABC):
         self.sharing: Sharing | None = None
         self.repaint: Callable[[], None] = lambda: None
         """For a change that no key made. Only the app's own thread may call it."""
+        self.copy: Callable[[str], None] = lambda _: None
+        """Puts text on the clipboard."""
         self.screens: list[Screen] = []
         self.history: list[str] = []
         """The lines typed after `:`."""
@@ -47,6 +53,7 @@ class ScreenStack(ABC):
         self.farewell = ""
         self.opened: Gate | None = None
         self._before_key: Checkpoint | None = None
+        self._burst = ExitStack()
 
     @abstractmethod
     def open_fight(self, path: Path) -> None: ...
@@ -131,6 +138,23 @@ class ScreenStack(ABC):
         if self.sharing:
             self.sharing.stop()
             self.sharing = None
+
+    def take_together(self, inputs: deque[Callable[[], None]], paint: Callable[[], None]) -> None:
+        """Input that came together is saved once and painted once. More may arrive meanwhile."""
+        while inputs:
+            with self._burst:
+                opened, screen = self.opened, self.top
+                if opened and len(self.screens) == 1:
+                    self._burst.enter_context(opened.burst())
+                while inputs and self.top is screen:
+                    inputs.popleft()()
+                if opened:
+                    self.guarded(opened.store_now, "saving")
+                paint()
+
+    def end_burst(self) -> None:
+        """Before anything else reads or locks the fight's file."""
+        self._burst.close()
 
     def press(self, key: str) -> None:
         if self.finished:

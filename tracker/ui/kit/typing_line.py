@@ -3,7 +3,9 @@
 from tracker.model.errors import MAX_LINE
 from tracker.ui.kit.draw import Line, width_of
 
+_READLINE = {"ctrl+a": "home", "ctrl+e": "end", "ctrl+b": "left", "ctrl+f": "right", "ctrl+d": "delete"}
 WORD_KEYS = ("ctrl+left", "ctrl+right", "ctrl+backspace", "ctrl+w", "ctrl+delete")
+EDITING_KEYS = ("backspace", "delete", "left", "right", "ctrl+u", "ctrl+k", *WORD_KEYS, *_READLINE)
 
 
 def character(key: str) -> str:
@@ -25,6 +27,7 @@ class TypingLine:
 
     def press(self, key: str) -> bool:
         """Whether the key was an editing key."""
+        key = _READLINE.get(key, key)
         before, after = self.text[: self.caret], self.text[self.caret :]
         word_start = before.rstrip().rfind(" ") + 1
         word_end = len(self.text) - len(after.lstrip()) + len(after.lstrip().partition(" ")[0])
@@ -44,6 +47,8 @@ class TypingLine:
             after = after[1:]
         elif key == "ctrl+u":
             before = ""
+        elif key == "ctrl+k":
+            after = ""
         elif key in ("ctrl+backspace", "ctrl+w"):
             before = before[:word_start]
         elif key == "ctrl+delete":

@@ -25,7 +25,7 @@ from tracker.ui.kit.draw import Line, plain
 from tracker.ui.kit.prompts import Hints, step
 from tracker.ui.kit.screen import Screen
 from tracker.ui.kit.stack import ScreenStack
-from tracker.ui.kit.typing_line import WORD_KEYS, TypingLine, character
+from tracker.ui.kit.typing_line import EDITING_KEYS, TypingLine, character
 from tracker.ui.kit.word_prompt import WordPrompt
 from tracker.ui.panels.sheet import sheet_box, sheet_lines
 from tracker.views.entries import describe_entry
@@ -152,7 +152,7 @@ class Editor(Screen):
             self._ask_slot(slots)
         elif field and field.choices and key in ("space", "left", "right"):
             self._next_choice(field, -1 if key == "left" else 1)
-        elif field and (character(key) or key in ("backspace", "delete", "left", "right", *WORD_KEYS)):
+        elif field and (character(key) or key in EDITING_KEYS):
             self._begin_typing(field, key)
         elif item and key in ("enter", "space"):
             self.stack.open(Editor(self.stack, self.subject, item))

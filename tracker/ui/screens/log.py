@@ -1,6 +1,7 @@
 """The whole log: scroll it, search it, narrow it to one combatant, and mend or rewind to any action."""
 
 from collections.abc import Callable
+from itertools import accumulate
 from time import perf_counter
 from typing import NamedTuple
 
@@ -9,6 +10,7 @@ from tracker.model.combatant import Combatant
 from tracker.model.errors import Limit, Refusal
 from tracker.model.history import Played
 from tracker.model.log import LogLine
+from tracker.model.text import plural
 from tracker.play.gate import Gate
 from tracker.play.outcome import Outcome
 from tracker.rules.commands.command import Pick
@@ -21,10 +23,12 @@ from tracker.ui.kit.stack import ScreenStack
 from tracker.ui.kit.typing_line import TypingLine
 from tracker.ui.panels.log_lines import drawn
 from tracker.ui.screens import mending
-from tracker.views.log import command_text
+from tracker.views.log import command_text, line_text
 
 READING_TIME = 0.012
 """How long one frame may spend reading old history. The rest is read between keys."""
+MOST_COPIED = 500
+"""Terminals drop a long clipboard."""
 _FLIPPED = {
     "up": "down",
     "down": "up",
@@ -112,6 +116,8 @@ class LogScreen(Screen):
             self._ask_who()
         elif key == "r":
             self._rewind()
+        elif key in ("y", "Y") and self.found:
+            self._copy(everything=key == "Y")
         elif key in mending.KEYS and self.found:
             logged = self.found[self.cursor]
             mending.Mending(self, self.opened, logged.number, logged.played, self._run_and_close).press(key)
@@ -138,6 +144,13 @@ class LogScreen(Screen):
             [Pick(who.name) for who in everyone],
             lambda n: self._filter(everyone[n]),
         )
+
+    def _copy(self, everything: bool) -> None:
+        while everything and not self.is_complete and len(self.found) < MOST_COPIED:
+            self._find(MOST_COPIED)
+        actions = self.found[:MOST_COPIED][::-1] if everything else [self.found[self.cursor]]
+        self.stack.copy("\n".join(line_text(line) for logged in actions for line in logged.lines))
+        self.tell(f"Sent {plural(len(actions), 'action')} to the terminal's clipboard.", "good")
 
     def _rewind(self) -> None:
         if self.found:
@@ -191,9 +204,19 @@ class LogScreen(Screen):
         if self.search.text:
             title += f" · with “{self.search.text}”"
         empty = "Nothing matches. Esc clears the search." if self.is_complete else "Searching…"
-        foot = f"↓ {self.bottom} later" if self.bottom else ""
+        later = f"↓ {self.bottom} later" if self.bottom else ""
+        foot = "  ".join(filter(None, (self._earlier(blocks, room), later)))
         lines = lines or [plain(empty, "dim"), BLANK]
         return draw.box(title, lines, width, height, active=self.prompt is None, foot=foot)
+
+    def _earlier(self, blocks: list[list[Line]], room: int) -> str:
+        """How many actions lie above those whose start is in view."""
+        in_view = len([height for height in accumulate(map(len, blocks)) if height <= room])
+        first = self.bottom + in_view
+        if first >= len(self.found):
+            return ""
+        is_narrowed = self.who or self.search.text
+        return "↑ more" if is_narrowed else f"↑ {self.found[first].number:,} earlier"
 
     def idle_strip(self, width: int) -> tuple[str | Line, list[Line]]:
         if not self.found:
@@ -206,6 +229,8 @@ class LogScreen(Screen):
             ("up", "earlier"),
             ("/", "search"),
             ("w", "who"),
-            ("r", "rewind to just after this"),
+            ("y", "copy"),
+            ("Y", "copy all"),
+            ("r", "rewind to here"),
             ("escape", "back"),
         ]

@@ -177,6 +177,7 @@ CAST = Command(
     pool_prefix=POOL_PREFIX,
     key="c",
     on_phones="Cast",
+    lesson="to cast. Choose a spell by its number and a target by their label, and press Enter to pay.",
     group="Magic",
     unavailable=_cannot_cast,
     repeatable=True,

@@ -1,0 +1,255 @@
+"""The order: a row for each combatant in view, each drawn again only when it changes."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+import msgspec
+
+from tracker import games
+from tracker.model.combatant import Combatant, Track
+from tracker.model.history import Played
+from tracker.rules.fight import Fight
+from tracker.ui.kit import draw
+from tracker.ui.kit.draw import BLANK, Line, plain
+from tracker.ui.panels.sheet import SIDE_MARKS, SIDE_ROLES, turn_mark
+from tracker.views.sheet_rows import figures, track_role
+from tracker.views.status import badges
+
+INITIATIVE, LEAST_BAR = 4, 5
+"""Widths. The bar's includes the gap after it."""
+MARKS = {"": " ", "mark": "*", "half": "½", "double": "2"}
+
+
+class Aside(NamedTuple):
+    """What takes the place of the tags while a target is chosen."""
+
+    heading: str
+    of: Callable[[Combatant], Line]
+    track: str
+    """The one under attack, which never gives up its column."""
+
+
+class TrackColumn(NamedTuple):
+    name: str
+    bar: int
+    """The bar's width; 0 if there is no room for one."""
+    figures: int
+    """The width of the figures."""
+
+    @property
+    def width(self) -> int:
+        return self.bar + 1 + self.figures if self.bar else self.figures
+
+
+class Columns(NamedTuple):
+    width: int
+    label: int
+    name: int
+    tracks: tuple[TrackColumn, ...]
+    has_initiative: bool
+
+
+class Turn(NamedTuple):
+    """Who is marked in the order."""
+
+    acting: int | None
+    up_next: int | None
+
+
+class OrderPanel:
+    def __init__(self) -> None:
+        self.top = 0
+        self._focus: object = None
+        self._scrolled_from: object = None
+        self._rows: dict[int, tuple[tuple[object, ...], Line]] = {}
+
+    def scroll(self, rows: int) -> None:
+        """The view stays there until the cursor or the turn moves."""
+        self.top, self._scrolled_from = max(0, self.top + rows), self._focus
+
+    def draw(
+        self,
+        fight: Fight,
+        last: Played | None,
+        width: int,
+        height: int,
+        cursor: int | None,
+        turn: Turn,
+        marks: dict[int, str],
+        aside: Aside | None,
+    ) -> tuple[list[Line], str]:
+        """The header and the rows in view, and what to say of those that are not."""
+        scene, room = fight.scene, height - 1
+        focus, changed = cursor or turn.acting, last.before.combatants if last else {}
+        listed, folded = _folding_the_fallen(fight, room, {focus, turn.acting, *marks, *changed})
+        if self._scrolled_from == (focus, scene.round):
+            self.top = max(0, min(self.top, len(listed) - room))
+        else:
+            index = listed.index(focus) if focus in listed else 0
+            self.top, self._scrolled_from = draw.window(len(listed), index, room, self.top), None
+        self._focus = focus, scene.round
+        shown = [fight.combatants[id] for id in listed[self.top : self.top + room]]
+        words = {} if aside else {who.id: badges(fight, who) for who in shown}
+        wanted = max([len(", ".join(each)) for each in words.values()], default=0)
+        columns = _columns(fight, shown, width, aside, wanted)
+        lines, rows = [_header(fight, columns, aside.heading if aside else "")], {}
+        common = columns, scene.rules, scene.traits
+        for who in shown:
+            sign = turn_mark(is_acting=who.id == turn.acting, is_next=who.id == turn.up_next)
+            mark, has_cursor, before = marks.get(who.id, ""), who.id == cursor, changed.get(who.id)
+            note = aside.of(who) if aside else words[who.id]
+            key = who, common, sign, has_cursor, mark, before, note
+            cached = self._rows.get(who.id)
+            if cached is None or cached[0] != key:
+                line = _row(fight, who, columns, sign + MARKS[mark], before)
+                line += aside.of(who) if aside else _tags(who, words[who.id], width - draw.line_width(line))
+                if has_cursor:
+                    line = draw.on_band(line, width, "cursor")
+                elif who.id == turn.acting:
+                    line = draw.on_band(line, width, "turn")
+                else:
+                    line = draw.fit(line, width)
+                cached = key, draw.clickable(line, f"who:{who.id}")
+            rows[who.id] = cached
+            lines.append(cached[1])
+        self._rows = rows
+        fallen = f"{len(folded)} fallen: {' '.join(folded[:12])}" if folded else ""
+        return lines, "  ".join(filter(None, (draw.more(self.top, room, len(listed)), fallen)))
+
+
+def _folding_the_fallen(fight: Fight, room: int, kept: set[int | None]) -> tuple[Sequence[int], list[str]]:
+    """Who is listed, and the labels of the beaten foes who make way when not everyone fits."""
+    order = fight.scene.order
+    if len(order) <= room:
+        return order, []
+    beaten = {
+        id: who.label
+        for id, who in fight.combatants.items()
+        if (who.down or who.away) and who.side == "foe" and id not in kept
+    }
+    if not beaten:
+        return order, []
+    return [id for id in order if id not in beaten], [beaten[id] for id in order if id in beaten]
+
+
+def _columns(fight: Fight, shown: list[Combatant], width: int, aside: Aside | None, tags: int) -> Columns:
+    """`tags` is how much room the longest row of tags would like."""
+    game, odds = games.of(fight), len(aside.heading) if aside else 0
+    creatures = [who for who in shown if who.tracks]
+    tracks = []
+    for name in game.tracks:
+        owned = [fight.track(who, name) for who in creatures if game.display.shows_track(who, name)]
+        if owned:
+            tracks.append((name, _figures_width(owned)))
+    label = max([len(who.label) for who in shown], default=1)
+    spare = width - label - 5 - INITIATIVE - sum([figures + 1 for _, figures in tracks])
+    longest = max([draw.width_of(who.name) for who in shown], default=4)
+    while aside and len(tracks) > 1 and spare - odds < min(longest, 9) + 1:
+        spare += tracks.pop(-2 if tracks[-1][0] == aside.track else -1)[1] + 1
+    name_width = max(4, min(longest, spare - (odds or 7) - 1, max(16, width // 3)))
+    spare -= name_width + 1
+    # Once the order is set, tags matter more than the numbers that it came from, or than long bars.
+    has_initiative = not fight.scene.round or tags <= spare - LEAST_BAR
+    spare += 0 if has_initiative else INITIATIVE
+    usual = width // 5 if width > 50 else 8
+    bars = _bar_widths(len(tracks), spare - (odds or max(usual, min(tags, spare - LEAST_BAR))))
+    track_columns = [TrackColumn(name, bar, room) for (name, room), bar in zip(tracks, bars, strict=True)]
+    return Columns(width, label, name_width, tuple(track_columns), has_initiative)
+
+
+def _figures_width(tracks: list[Track]) -> int:
+    """Room for the widest, such as `12/12+3`."""
+    width = 2 * len(str(max([track.max for track in tracks]))) + 1
+    if temp := max([track.temp for track in tracks]):
+        width += len(f"+{temp}")
+    return max(5, width)
+
+
+def _bar_widths(count: int, spare: int) -> list[int]:
+    """A bar for every track if they all fit; otherwise for the first, or for none."""
+    if count == 0 or spare < LEAST_BAR:
+        return [0] * count
+    each = min(14, spare // count - 1)
+    if each >= 5:
+        return [each] * count
+    return [min(10, spare - 1)] + [0] * (count - 1)
+
+
+def _header(fight: Fight, columns: Columns, aside: str) -> Line:
+    initiative = "Init " if columns.has_initiative else " "
+    text = " " * (columns.label + 2) + initiative + "  " + draw.cell("Name", columns.name + 1)
+    for column in columns.tracks:
+        spec, room = fight.game.tracks[column.name], column.width
+        label = spec.label if len(spec.label) <= room else spec.short
+        text += (label.ljust(room) if column.bar else label.rjust(room)) + " "
+    return plain(text + (aside or "Tags"), "dim")
+
+
+def _row(
+    fight: Fight, who: Combatant, columns: Columns, marks: str, before: dict[str, object] | None
+) -> Line:
+    out = who.down or who.away
+    role = "dim" if out else SIDE_ROLES[who.side]
+    initiative = "–" if who.initiative is None else str(who.initiative)
+    line: Line = (
+        (marks, "title"),
+        (who.label.rjust(columns.label), "key"),
+        (draw.cell(initiative.rjust(INITIATIVE), INITIATIVE * columns.has_initiative) + " ", "dim"),
+        (f"{SIDE_MARKS[who.side]} {draw.name_cell(who.name, columns.name)} ", role),
+    )
+    changes = _changes(fight, who, before)
+    for column in columns.tracks:
+        if who.tracks and games.of(fight).display.shows_track(who, column.name):
+            line += _track_cell(fight, who, column, changes.get(column.name, 0))
+        else:
+            line += plain(" " * (column.width + 1))
+    return line
+
+
+def _track_cell(fight: Fight, who: Combatant, column: TrackColumn, change: int) -> Line:
+    """What the last action did to it is written over the end of its bar."""
+    track = fight.track(who, column.name)
+    tone, news = track_role(fight.game.tracks[column.name], track), "alarm" if change < 0 else "good"
+    if who.down or who.away:
+        role = "dim"
+    elif change and not column.bar:
+        role = news
+    elif track.lost and not column.bar:
+        role = tone
+    else:
+        role = ""
+    text = plain(figures(track).rjust(column.figures) + " ", role)
+    if not column.bar:
+        return text
+    marker = f"{change:+}".replace("-", "−") if change else ""
+    marker = marker if len(marker) <= column.bar else marker[0]
+    marker = f" {marker}"[-column.bar :] if marker else ""
+    bar = draw.gauge(track.now, track.max, column.bar, tone)
+    return (*draw.cropped(bar, column.bar - len(marker)), (marker + " ", news), *text)
+
+
+def _changes(fight: Fight, who: Combatant, before: dict[str, object] | None) -> dict[str, int]:
+    """How much the last action moved each track."""
+    if not before or "tracks" not in before:
+        return {}
+    try:
+        old = msgspec.convert(before["tracks"], dict[str, Track])
+    except msgspec.ValidationError:
+        return {}
+    keys = {name: fight.game.track_key(fight, who, name) for name in fight.game.tracks}
+    return {
+        name: who.tracks[key].now - old[key].now
+        for name, key in keys.items()
+        if key in old and key in who.tracks
+    }
+
+
+def _tags(who: Combatant, words: list[str], width: int) -> Line:
+    """As many as fit whole, and how many more there are."""
+    role = "bad" if who.down else "warn"
+    for count in range(min(len(words), width), 0, -1):
+        text, more = ", ".join(words[:count]), f" +{len(words) - count}" if words[count:] else ""
+        if count == 1 or draw.width_of(text + more) <= width:
+            room = min(draw.width_of(text), width - len(more))
+            return ((draw.cell(text, room), role), (more, "dim"))
+    return BLANK
