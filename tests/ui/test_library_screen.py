@@ -34,3 +34,17 @@ def test_importing_over_an_entry_and_exporting(tmp_path):
     app.replace_mine().export_to(tmp_path / "all.toml")
     assert library("dreamscape")["Imp"]["stats"]["str"] == 3
     assert "Imp" in (tmp_path / "all.toml").read_text(encoding="utf-8")
+
+
+def test_entries_stand_under_their_kinds_with_their_figures():
+    app = Keys(size=(160, 50)).open_library("dreamscape")
+    assert "Parties 1" in app.words and "Torvald HP 18 MP 6 STR 7 ACU 4 PER 2 COG 2 Sword, Mail" in app.words
+    assert app.press("<tab>").highlighted == "Wayfarers"
+
+
+def test_the_heading_stays_in_view_and_a_search_goes_to_the_best_match():
+    app = Keys().open_library("dreamscape").press("<end>")
+    for _ in range(70):
+        assert app.up().highlighted and "───" in app.screen.splitlines()[2]
+    assert app.search("wolf").highlighted == "Wolf"
+    assert app.back().search("raid").highlighted == "Goblin Raid" and "Encounters 1" in app.words

@@ -43,6 +43,7 @@ class Shelf:
 
     def read_ahead(self) -> None:
         """For another thread. It never touches a library that has been handed out."""
-        for key in games.KEYS:
-            self.library(key)
-        self.fights()
+        with suppress(Exception):  # Whatever goes wrong is met again, and reported, when a screen asks.
+            for key in games.KEYS:
+                self.library(key)
+            self.fights()

@@ -1,14 +1,18 @@
 """Library entries in words and as JSON."""
 
+import re
 from collections.abc import Iterable
 from typing import Any
 
+from tracker import games
 from tracker.library.contents import Contents
 from tracker.library.editing import kinds
+from tracker.model.combatant import Combatant, Track
 from tracker.model.library.entries import Entry, describe_members
 from tracker.model.text import loose
 from tracker.rules.commands.catalogue import character_names
-from tracker.rules.contract.rules import Rules
+from tracker.rules.contract.rules import Rules, TrackSpec
+from tracker.rules.fight import Fight
 from tracker.rules.sheets.items import item_summary
 from tracker.rules.sheets.things import counted
 
@@ -27,12 +31,27 @@ def describe_entry(library: Contents, entry: Entry) -> str:
     if entry.sheet is None:
         return describe_members(entry.members) or ", ".join(character_names(library, entry))
     who = entry.sheet
-    tracks = [(spec.label, who.tracks[name]) for name, spec in game.tracks.items() if name in who.tracks]
-    parts = [
-        f"{label} {track.now}/{track.max}" if track.lost else f"{label} {track.max}"
-        for label, track in tracks
-    ]
-    parts += [tag.name for tag in who.tags]
+    tracks = [f"{spec.label} {track_figure(track)}" for spec, track in tracks_of(game, who)]
+    return ", ".join(filter(None, [*tracks, tags_and_gear(who)]))
+
+
+def tracks_of(game: Rules, who: Combatant) -> list[tuple[TrackSpec, Track]]:
+    return [(spec, who.tracks[name]) for name, spec in game.tracks.items() if name in who.tracks]
+
+
+def track_figure(track: Track) -> str:
+    return f"{track.now}/{track.max}" if track.lost else str(track.max)
+
+
+def stats_in_a_line(fight: Fight, who: Combatant) -> str:
+    rows = games.of(fight).display.stat_rows(fight, who) if who.side != "event" else []
+    line = "  ".join(f"{row.label} {row.text}".strip() for row in rows)
+    # Every figure gets room for two digits, so that those of several sheets stand in columns.
+    return re.sub(r"(?<= )(\d+)(  |$)", lambda figure: figure[1].ljust(3), line)
+
+
+def tags_and_gear(who: Combatant) -> str:
+    parts = [tag.name for tag in who.tags]
     parts += [counted(item.name, item.stats.get("count", 1)) for item in who.items[:_MOST_ITEMS]]
     if len(who.items) > _MOST_ITEMS:
         parts.append("…")

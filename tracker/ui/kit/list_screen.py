@@ -102,24 +102,24 @@ class ListScreen(Screen, Generic[T]):
         else:
             self.cursor = index
 
+    def row_line(self, index: int, width: int) -> Line:
+        line = self.row(self.found[index], width)
+        line = draw.on_band(line, width, "cursor") if index == self.cursor else draw.fit(line, width)
+        return draw.clickable(line, f"row:{index}")
+
+    def counted(self, title: str) -> str:
+        return f"{title} · {len(self.found):,}" + (f" with “{self.search.text}”" if self.search.text else "")
+
     def list_box(
         self, title: str, width: int, height: int, empty: Sequence[Line], header: Line = BLANK
     ) -> list[Line]:
         room = height - 3 if header else height - 2
         self.top = draw.window(len(self.found), self.cursor, room, self.top)
         lines = [header] if header and self.found else []
-        for index, item in enumerate(self.found[self.top : self.top + room], self.top):
-            line = self.row(item, width - 4)
-            if index == self.cursor:
-                line = draw.on_band(line, width - 4, "cursor")
-            else:
-                line = draw.fit(line, width - 4)
-            lines.append(draw.clickable(line, f"row:{index}"))
+        in_view = range(len(self.found))[self.top : self.top + room]
+        lines += [self.row_line(index, width - 4) for index in in_view]
         if self.search.text:
-            title += f" · {len(self.found):,} with “{self.search.text}”"
             empty = [plain("Nothing matches. Esc clears the search.", "dim")]
-        else:
-            title += f" · {len(self.found):,}"
         foot = draw.more(self.top, room, len(self.found))
         lines = lines or draw.wrapped(empty, width - 4)
-        return draw.box(title, lines, width, height, active=self.prompt is None, foot=foot)
+        return draw.box(self.counted(title), lines, width, height, active=self.prompt is None, foot=foot)

@@ -6,11 +6,14 @@ from tracker.rules.commands.catalogue import everyone_in
 from tracker.rules.fight import Fight
 from tracker.rules.sheets.items import item_summary
 from tracker.ui.kit import draw
-from tracker.ui.kit.draw import Line, plain
-from tracker.ui.kit.list_screen import ListScreen
+from tracker.ui.kit.draw import BLANK, Line, plain
 from tracker.ui.kit.stack import ScreenStack
 from tracker.ui.panels.sheet import sheet_box, sheet_lines
-from tracker.views.entries import describe_entry
+from tracker.ui.screens.grouped_list import GroupedList
+from tracker.views.entries import describe_entry, stats_in_a_line, tags_and_gear, track_figure, tracks_of
+
+ROOM_FOR_STATS = 70
+_HEADINGS = {"party": "parties", "armour": "armour", "ability": "abilities"}
 
 
 def _member_line(member: Member) -> Line:
@@ -18,10 +21,11 @@ def _member_line(member: Member) -> Line:
     return plain(f"{text} (hidden)" if member.sheet.hidden else text)
 
 
-class EntryList(ListScreen[Entry]):
+class EntryList(GroupedList[Entry]):
     def __init__(self, stack: ScreenStack, library: Library) -> None:
         super().__init__(stack)
         self.library, self.game = library, library.game
+        self._blank_fight = Fight.new(self.game)
 
     def searchable(self, item: Entry) -> str:
         return f"{item.name} {item.kind}"
@@ -29,17 +33,30 @@ class EntryList(ListScreen[Entry]):
     def remark(self, entry: Entry) -> Line:
         raise NotImplementedError
 
+    def group(self, item: Entry) -> str:
+        return item.kind
+
+    def heading(self, group: str) -> str:
+        return _HEADINGS.get(group, f"{group}s").capitalize()
+
+    def _figures(self, entry: Entry, width: int) -> Line:
+        who = entry.sheet
+        if who is None:
+            return plain(describe_entry(self.library, entry), "dim")
+        line = BLANK
+        for spec, track in tracks_of(self.game, who):
+            label = spec.label if width >= ROOM_FOR_STATS else spec.short
+            figure = track_figure(track).ljust(2)
+            line += ((f"{label} ", "dim"), (f"{figure} ", "warn" if track.lost else ""))
+        if width >= ROOM_FOR_STATS:
+            line += plain(f"  {stats_in_a_line(self._blank_fight, who)}")
+        return line + plain(f" {tags_and_gear(who)}", "dim")
+
     def row(self, item: Entry, width: int) -> Line:
-        names = min(max(20, width // 4), width - 20)
-        line = (
-            (draw.cell(item.name, names) + " ", "pc" if item.kind == "character" else ""),
-            (item.kind.ljust(10), "dim"),
-        )
-        return (
-            line
-            + draw.fit(self.remark(item), 9)
-            + plain(describe_entry(self.library, item) if width > 60 else "", "dim")
-        )
+        names = min(max(15, width // 4), 28)
+        name = plain(draw.name_cell(item.name, names) + " ", "pc" if item.kind == "character" else "")
+        remark = self.remark(item)
+        return draw.spread(name + self._figures(item, width - names), remark and plain(" ") + remark, width)
 
     def _character_line(self, reference: Reference) -> Line:
         if entry := self.library.find(reference):
@@ -48,7 +65,7 @@ class EntryList(ListScreen[Entry]):
 
     def _preview(self, entry: Entry, width: int, height: int) -> list[Line]:
         if entry.sheet:
-            fight, who = Fight.new(self.game), entry.sheet
+            fight, who = self._blank_fight, entry.sheet
             return sheet_box(fight, who, sheet_lines(fight, who, width - 4, self.stack.odds), width, height)
         if entry.item:
             lines = [
@@ -62,7 +79,7 @@ class EntryList(ListScreen[Entry]):
         return draw.box(plain(entry.name, "strong"), draw.wrapped(lines, width - 4, 2), width, height)
 
     def panels(self, title: str, width: int, height: int) -> list[Line]:
-        side, entry = min(56, width * 9 // 20), self.chosen
+        side, entry = min(56, width * 2 // 5), self.chosen
         preview = self._preview(entry, side, height) if entry else draw.box("", [], side, height)
         empty = [plain("Nothing here. Press n to make something, or i to import.", "dim")]
-        return draw.beside(self.list_box(title, width - side, height, empty), preview)
+        return draw.beside(self.grouped_box(title, width - side, height, empty), preview)

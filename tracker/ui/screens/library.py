@@ -54,7 +54,7 @@ class LibraryScreen(EntryList):
         self.reload(edited)
 
     def remark(self, entry: Entry) -> Line:
-        return plain("yours", "good") if self.library.is_own(entry) else plain("starter", "dim")
+        return plain("yours", "good") if self.library.is_own(entry) else BLANK
 
     def on_key(self, key: str) -> None:
         if self.list_key(key):
@@ -208,6 +208,7 @@ class LibraryScreen(EntryList):
         hints = [
             ("enter", "add" if self.add else use),
             ("/", "search"),
+            ("tab", "next kind"),
             ("n", "new"),
             ("e", "edit"),
             ("u", "undo"),
