@@ -26,7 +26,7 @@ def test_settings_change_keys(home):
         ("[keys]\nattack = 3", "keys.attack"),
         ('[colours]\nbad = "red"', "colours.bad"),
         ("theme = ", "line 1"),
-        ("theme = 3", "give dark, light or mono"),
+        ("theme = 3", "give dark, light or mono, or another"),
         ('odds = "no"', "odds: “no” will not do; give true or false"),
         ('dice = "mine"', "give auto, typed or players"),
         ('keys = "j"', "keys: “j” will not do; under [keys]"),

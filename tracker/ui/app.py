@@ -31,6 +31,7 @@ from tracker.ui.kit.keyboard import key_names, mend_parser
 from tracker.ui.kit.stack import ScreenStack
 from tracker.ui.kit.theme import Theme
 
+READ_AHEAD_AFTER = 0.1
 USED_INPUT = (events.Key, events.Paste, events.MouseDown, events.MouseScrollUp, events.MouseScrollDown)
 
 
@@ -42,14 +43,17 @@ class Tracker(App[None], inherit_bindings=False):
     def __init__(self, stack: ScreenStack) -> None:
         super().__init__()
         self.stack = stack
-        theme = "mono" if os.environ.get("NO_COLOR") else stack.settings.theme
-        has_sixteen = self.console.color_system == "standard"
-        self.canvas = Canvas(Theme(theme, stack.settings.colours, has_sixteen=has_sixteen), self.console)
+        self._theme_name = stack.settings.theme
+        self.canvas = Canvas(self._chosen_theme(), self.console)
         self._stopped = threading.Event()
         self._is_woken = False
         self._inbox: deque[Callable[[], None]] = deque()
         self._take_soon: Callable[[], object] = lambda: None
         """Until the app is mounted, input just waits."""
+
+    def _chosen_theme(self) -> Theme:
+        name = "mono" if os.environ.get("NO_COLOR") else self._theme_name
+        return Theme(name, self.stack.settings.colours, has_sixteen=self.console.color_system == "standard")
 
     def get_default_screen(self) -> Canvas:
         return self.canvas
@@ -68,6 +72,13 @@ class Tracker(App[None], inherit_bindings=False):
         self._take_soon()
         self.paint()
         threading.Thread(target=self._watch_for_news, daemon=True).start()
+        if self.stack.opened:
+            threading.Thread(target=self._read_ahead, daemon=True).start()
+
+    def _read_ahead(self) -> None:
+        """Once the fight is on screen, so that the library and home open without waiting for the disk."""
+        if not self._stopped.wait(READ_AHEAD_AFTER):
+            self.stack.shelf.read_ahead()
 
     def on_unmount(self) -> None:
         self._stopped.set()
@@ -91,7 +102,11 @@ class Tracker(App[None], inherit_bindings=False):
             self.exit()
         else:
             width, height = self.size
-            self.canvas.show(self.stack.frame(width, height), width)
+            lines = self.stack.frame(width, height)
+            if self._theme_name != self.stack.settings.theme:
+                self._theme_name = self.stack.settings.theme
+                self.canvas.recolour(self._chosen_theme())
+            self.canvas.show(lines, width)
 
     def get_driver_class(self) -> type[Driver]:
         """Input goes from the thread that reads it straight to the inbox, and not by the message queue."""

@@ -4,7 +4,9 @@
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, Any, get_args
 
@@ -14,16 +16,19 @@ from tracker import games
 from tracker.model.errors import Refusal
 from tracker.model.scene import DiceMode
 from tracker.model.text import brief, clean, listing, unknown
+from tracker.storage.disk import reason, write_atomically
 from tracker.ui.kit.keymap import Keymap
-from tracker.ui.kit.theme import PALETTES, THEMES
+from tracker.ui.kit.palettes.ours import PALETTES
+from tracker.ui.kit.theme import OUR_THEMES, theme_names
 
-_THEME = rf"(?i)\A({'|'.join(THEMES)})\Z"
+FILE_NAME = "settings.toml"
+_THEME_LINE = r"""(?m)^[ \t]*["']?theme["']?[ \t]*=[ \t]*([^#\r\n]*[^#\s])"""
 _COLOUR = r"\A#[0-9a-fA-F]{6}\Z"
 _KEY = r"\A(|[^\s0-9]|space|tab|f[1-9]|f1[0-2]|ctrl\+[abd-gk-ln-z])\Z"
 
 
 class Settings(Struct):
-    theme: Annotated[str, Meta(pattern=_THEME)] = "dark"
+    theme: str = "dark"
     odds: bool = True
     chance: bool = False
     clock: bool = False
@@ -34,10 +39,12 @@ class Settings(Struct):
 
     def __post_init__(self) -> None:
         self.theme = self.theme.lower()
+        if self.theme not in OUR_THEMES and self.theme not in theme_names():
+            raise ValueError(self.theme)
 
 
 _ADVICE = {
-    "theme": f"give {listing(THEMES)}",
+    "theme": f"give {listing(OUR_THEMES)}, or another that t lists on the home screen, such as nord",
     "odds": "give true or false, without quotes",
     "chance": "give true or false, without quotes",
     "clock": "give true or false, without quotes",
@@ -86,7 +93,7 @@ def _read(document: dict[str, Any]) -> Settings:
 
 def load(folder: Path) -> tuple[Settings, str]:
     """The settings; or, after a mistake, the defaults and what the mistake was."""
-    path = folder / "settings.toml"
+    path = folder / FILE_NAME
     if not path.is_file():
         return Settings(), ""
     import tomllib
@@ -97,3 +104,31 @@ def load(folder: Path) -> tuple[Settings, str]:
         return Settings(), f"{path.name} is not used. Save it as UTF-8."
     except (Refusal, OSError, ValueError) as mistake:
         return Settings(), clean(f"{path.name} is not used. {mistake}")
+
+
+def _with_theme(text: str, name: str) -> str:
+    """The first edit that changes the theme alone. A line like it may be a key, or inside a string."""
+    import tomllib
+
+    body = text.removeprefix("\ufeff")
+    mark, line_end = text.removesuffix(body), "\r\n" if "\r\n" in text else "\n"
+    wanted = tomllib.loads(body) | {"theme": name}
+    edits = [f'{body[: old.start(1)]}"{name}"{body[old.end(1) :]}' for old in re.finditer(_THEME_LINE, body)]
+    for edit in (*edits, f'theme = "{name}"{line_end}{body}'):
+        with suppress(ValueError):
+            if tomllib.loads(edit) == wanted:
+                return mark + edit
+    raise ValueError(name)
+
+
+def save_theme(folder: Path, name: str) -> None:
+    """Every other byte of the GM's file stays as it is."""
+    path = folder / FILE_NAME
+    try:
+        text = _with_theme(path.read_bytes().decode() if path.exists() else "", name)
+        folder.mkdir(parents=True, exist_ok=True)
+        write_atomically(path, text.encode(), folder / f".{FILE_NAME}.writing")
+    except OSError as error:
+        raise Refusal(f"{FILE_NAME} cannot be written: {reason(error)}.") from None
+    except ValueError:
+        raise Refusal(f"{FILE_NAME} has a mistake in it, so it was left as it is.") from None

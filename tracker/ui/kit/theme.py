@@ -2,67 +2,9 @@
 
 from rich.style import Style
 
-# The greys are nearly neutral, so that they stay grey in a terminal with 256 colours.
-PALETTES = {
-    "dark": {
-        "background": "#17181c",
-        "text": "#dde1ea",
-        "dim": "#a2a5ad",
-        "faint": "#60646f",
-        "accent": "#82aaff",
-        "party": "#7fd6e8",
-        "good": "#98d982",
-        "warn": "#f0c66d",
-        "bad": "#ff8a8a",
-        "mana": "#c9a3ff",
-        "bar": "#292b31",
-        "turn": "#242f6b",
-        "cursor": "#454750",
-    },
-    "light": {
-        "background": "#fbfaf7",
-        "text": "#20232b",
-        "dim": "#585f6e",
-        "faint": "#9096a3",
-        "accent": "#1d4fc4",
-        "party": "#00647a",
-        "good": "#1f6b1f",
-        "warn": "#845400",
-        "bad": "#b3202a",
-        "mana": "#6d32b8",
-        "bar": "#e6e4de",
-        "turn": "#cfdefb",
-        "cursor": "#dcd9d0",
-    },
-}
-# The nearest of 16 colours to most of those is the same grey, so such a terminal has its own, by name.
-_SIXTEEN = {
-    "dark": {
-        "background": "black",
-        "text": "bright_white",
-        "dim": "white",
-        "faint": "bright_black",
-        "accent": "bright_blue",
-        "party": "bright_cyan",
-        "good": "bright_green",
-        "warn": "bright_yellow",
-        "bad": "bright_red",
-        "mana": "bright_magenta",
-    },
-    "light": {
-        "background": "bright_white",
-        "text": "black",
-        "dim": "bright_black",
-        "faint": "white",
-        "accent": "blue",
-        "party": "cyan",
-        "good": "green",
-        "warn": "yellow",
-        "bad": "red",
-        "mana": "magenta",
-    },
-}
-THEMES = (*PALETTES, "mono")
+from tracker.ui.kit.palettes.ours import PALETTES, SIXTEEN
+
+OUR_THEMES = (*PALETTES, "mono")
 _BOLD = {
     "title": "accent",
     "key": "accent",
@@ -73,12 +15,25 @@ _BOLD = {
 }
 
 
+def theme_names() -> list[str]:
+    from tracker.ui.kit.palettes import borrowed
+
+    return [*OUR_THEMES, *borrowed.names()]
+
+
+def _palette(name: str, has_sixteen: bool) -> dict[str, str]:
+    if name in PALETTES:
+        return (SIXTEEN if has_sixteen else PALETTES)[name]
+    from tracker.ui.kit.palettes import borrowed
+
+    return SIXTEEN[borrowed.shade(name)] if has_sixteen else borrowed.palette(name)
+
+
 class Theme(dict[str, Style]):
     """Styles by `role` or `role/band`, each made when it is first used."""
 
     def __init__(self, name: str, colours: dict[str, str], *, has_sixteen: bool = False) -> None:
-        palettes = _SIXTEEN if has_sixteen else PALETTES
-        self.colours = palettes[name] | colours if name in palettes else {}
+        self.colours = {} if name == "mono" else _palette(name, has_sixteen) | colours
 
     def __missing__(self, key: str) -> Style:
         if key == "qr":
