@@ -69,7 +69,7 @@ def test_an_encounter_with_no_party_is_fought_by_those_who_are_here(ended):
 
 def test_the_end_can_be_seen_again_and_other_keys_still_work(ended):
     assert "Carried over" in ended.back().press("Y").screen
-    assert "Fights" in ended.press("o").screen
+    assert "Played · 1" in ended.press("o").screen
 
 
 def test_a_new_characters_set_up_is_not_read_out_as_gains():

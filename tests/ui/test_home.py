@@ -1,5 +1,9 @@
 """The home screen."""
 
+import re
+
+import pytest
+
 from tests.helpers import shell_json
 from tests.keys import Keys
 
@@ -27,3 +31,64 @@ def test_a_prepared_fight_opens_ready_to_start():
     app = Keys().prepared_fight("Toll Bridge")
     assert "Round 1" in app.start_fight().screen
     assert saved_names() == {"Toll Bridge"}
+
+
+def section_of(app, name):
+    above = app.screen[: app.screen.index(f"│ {name} ")]
+    return re.findall(r"╭─ ([A-Z][a-z ]+?) [·─]", above)[-1]
+
+
+def test_a_first_run_offers_the_demo_a_party_and_something_to_play():
+    app = Keys()
+    assert app.highlighted == "Try a demo fight"
+    assert (section_of(app, "Wayfarers"), section_of(app, "Goblin Raid")) == ("Parties", "Prepared")
+    assert "Which game?" in app.down().confirm().words
+    assert "Brann's turn" in app.back().up().confirm().screen
+
+
+def test_a_fight_goes_from_prepared_to_under_way_to_played():
+    app = Keys().go_to("Toll Bridge").confirm().open_home().rename_to("Bridge")
+    assert section_of(app, "Bridge") == "Prepared" and "not begun" in app.words
+    assert section_of(app.resume_fight().start_fight().open_home(), "Bridge") == "Carry on"
+    app.resume_fight().command("damage foes 99").end_fight().back().open_home()
+    assert section_of(app, "Bridge") == "Played" and app.highlighted == "Bridge"
+    assert "The party won against" in app.words and "just now" in app.words
+
+
+def test_tab_goes_to_the_party_and_escape_still_goes_back_to_the_fight(mill):
+    assert mill.open_home().press("<tab>").highlighted == "Wayfarers"
+    assert "is kept in the library" in mill.delete().words and saved_names() == {"Test"}
+    assert "Brann's turn" in mill.back().screen
+    assert "Between fights" in mill.open_home().press("<tab>").confirm().screen
+
+
+def test_a_wide_window_shows_how_everyone_is(mill):
+    mill.size = (200, 50)
+    words = mill.command("damage Brann 5").open_home().words
+    assert "Round 1 · Brann's turn" in words and re.search(r"Brann ━+╸?·+ 13/18", words)
+
+
+@pytest.mark.parametrize("size", [(50, 16), (80, 24), (200, 50)])
+def test_many_fights_leave_room_for_the_other_sections(mill, size):
+    for number in range(60):
+        mill.stack.folder.copy(mill.fight.path, f"Night {number}")
+    mill.size = size
+    mill.open_home()
+    assert size < (80, 24) or all(name in mill.screen for name in ("Carry on · 61", "Wayfarers", "Played"))
+    assert mill.search("night 42").highlighted == "Night 42"
+    assert "Nothing matches" in mill.begin_search().type_text("zz").words
+
+
+def test_what_another_window_did_is_seen_after_reading_ahead(mill):
+    mill.stack.shelf.read_ahead()
+    Keys().open_library("dreamscape").new_entry("encounter", "Den").enter("Ogre")
+    Keys(mill.fight).end_fight()
+    mill.stack.open_home()
+    assert (section_of(mill, "Den"), section_of(mill, "Test")) == ("Prepared", "Played")
+
+
+def test_a_damaged_library_does_not_close_the_front_door(mill, home):
+    (home / "library").mkdir(exist_ok=True)
+    (home / "library" / "two-selves.json").write_text("{")
+    assert "Wayfarers" in mill.open_home().words and "Insomniacs" not in mill.words
+    assert "is damaged" in mill.press("P").words

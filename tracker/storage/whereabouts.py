@@ -20,8 +20,8 @@ def find_moved(ours: Version, among: Iterable[Path]) -> Path | None:
 
 def folders_without_a_save(parent: Path) -> list[Path]:
     """Those that hold backups of a save which is gone."""
-    folders = (folder for folder in sorted(parent.glob("*.d")) if not os.path.lexists(save_of(folder)))
-    return [folder for folder in folders if any(folder.glob("backup-*"))]
+    folders = (folder for folder in parent.glob("*.d") if not os.path.lexists(save_of(folder)))
+    return sorted(folder for folder in folders if any(folder.glob("backup-*")))
 
 
 def save_of(folder: Path) -> Path:

@@ -68,7 +68,7 @@ class Navigator(ScreenStack):
                 self.top.tell(f"{before.name} has not ended, so its wounds will count once it does.", "warn")
 
     def open_home(self, select: Path | None = None, fault: Refusal | None = None) -> None:
-        from tracker.ui.screens.home import HomeScreen
+        from tracker.ui.screens.home.screen import HomeScreen
 
         screen = HomeScreen(self, select)
         self.only(screen)

@@ -1,0 +1,86 @@
+"""Beside the sections, when there is room: who is behind the highlighted door, and how they are."""
+
+from collections.abc import Sequence
+
+from tracker import games
+from tracker.model.combatant import Combatant
+from tracker.model.errors import Refusal
+from tracker.rules.commands.catalogue import everyone_in
+from tracker.rules.contract.rules import Rules
+from tracker.rules.fight import Fight
+from tracker.storage.fight_file import FightFile
+from tracker.ui.kit import draw
+from tracker.ui.kit.draw import BLANK, Line, plain
+from tracker.ui.panels.sheet import SIDE_ROLES
+from tracker.ui.screens.grouped_list import heading_line
+from tracker.ui.screens.home.doors import Door, FirstStep, Kept, Saved
+from tracker.ui.screens.home.rows import about, game_title, when
+from tracker.views.entries import tags_and_gear, tracks_of
+from tracker.views.sheet_rows import figures, track_role
+from tracker.views.status import badges, status
+
+NAME_WIDTH, GAUGE_WIDTH = 16, 10
+
+
+def _member(game: Rules, who: Combatant, name: str, remark: Line, width: int) -> Line:
+    """With the first track that wounds come off."""
+    line = plain(draw.name_cell(name, NAME_WIDTH) + " ", "dim" if who.down else SIDE_ROLES[who.side])
+    for spec, track in [each for each in tracks_of(game, who) if not each[0].is_resource][:1]:
+        line += draw.gauge(track.now, track.max, GAUGE_WIDTH, track_role(spec, track))
+        line += plain(f" {figures(track):<7} ")
+    return draw.fit(line + remark, width)
+
+
+def _sides(members: Sequence[tuple[Combatant, Line]], width: int) -> list[Line]:
+    lines: list[Line] = []
+    for title, is_foe in (("The party", False), ("Foes", True)):
+        if side := [line for who, line in members if (who.side == "foe") == is_foe]:
+            lines += [BLANK, heading_line(title, width), *side]
+    return lines
+
+
+def _of_save(door: Saved, width: int) -> list[Line]:
+    try:
+        fight = FightFile(door.path).load().fight
+    except Refusal as fault:
+        return list(draw.wrap(plain(str(fault), "bad"), width))
+    lines = [
+        plain(status(fight), "strong"),
+        plain(f"{game_title(door)} · {when(door.fight)}", "dim"),
+    ]
+    if door.outcome:
+        lines += [BLANK, *draw.wrap(plain(door.outcome), width)]
+    creatures = [who for who in fight.roster if who.side != "event"]
+    return lines + _sides([(who, _in_fight(fight, who, width)) for who in creatures], width)
+
+
+def _in_fight(fight: Fight, who: Combatant, width: int) -> Line:
+    return _member(fight.game, who, who.name, plain(", ".join(badges(fight, who)), "warn"), width)
+
+
+def _of_entry(door: Kept, width: int) -> list[Line]:
+    library, entry = door.library, door.entry
+    characters = filter(None, map(library.find, everyone_in(library, entry)))
+    sheets = [(each.sheet, 1) for each in characters if each.sheet]
+    sheets += [(member.sheet, member.count) for member in entry.members]
+    members = []
+    for who, count in sheets:
+        name = who.name if count == 1 else f"{count} × {who.name}"
+        members.append((who, _member(library.game, who, name, plain(tags_and_gear(who), "dim"), width)))
+    stage = "Between fights" if entry.kind == "party" else "Ready to set up"
+    whose = "yours" if library.is_own(entry) else "from the starter set"
+    return [plain(stage, "strong"), plain(f"{game_title(door)} · {whose}", "dim"), *_sides(members, width)]
+
+
+def _of_first_step(door: FirstStep, width: int) -> list[Line]:
+    lines = list(draw.wrap(plain(f"{about(door).capitalize()}."), width))
+    for game in map(games.load, games.KEYS):
+        rules = draw.wrapped((plain(text, "dim") for text in game.display.reference), width, 2)
+        lines += [BLANK, heading_line(game.title, width), *rules]
+    return lines
+
+
+def details(door: Door, width: int) -> list[Line]:
+    if isinstance(door, Saved):
+        return _of_save(door, width)
+    return _of_entry(door, width) if isinstance(door, Kept) else _of_first_step(door, width)

@@ -1,0 +1,88 @@
+"""What the home screen lists, section by section. A door is anything that Enter opens."""
+
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from tracker import games
+from tracker.library.service import Library
+from tracker.library.shelf import Shelf
+from tracker.model.errors import Refusal
+from tracker.model.library.entries import Entry
+from tracker.storage.listing import Listed
+
+START, UNDER_WAY, PARTIES, PREPARED, PLAYED = "Start here", "Carry on", "Parties", "Prepared", "Played"
+
+
+class Saved(NamedTuple):
+    section: str
+    name: str
+    fight: Listed
+    outcome: str = ""
+
+    @property
+    def path(self) -> Path:
+        return Path(self.fight.path)
+
+
+class Kept(NamedTuple):
+    """A party or an encounter."""
+
+    section: str
+    name: str
+    library: Library
+    entry: Entry
+
+
+class FirstStep(NamedTuple):
+    section: str
+    name: str
+    key: str
+    about: str
+
+
+Door = Saved | Kept | FirstStep
+
+DEMO = FirstStep(START, "Try a demo fight", "enter", "it teaches the keys as you play")
+_OTHER_STEPS = (
+    FirstStep(START, "Make a new fight", "n", "with your own people, in any of the games"),
+    FirstStep(START, "Open the library", "L", "make characters, or import a spreadsheet"),
+    FirstStep(START, "Unpack a backup", "B", "bring everything from another laptop"),
+)
+
+
+def _readable_libraries(shelf: Shelf) -> dict[str, Library]:
+    """One that is damaged or forked is left out. Opening it says what is wrong, and offers to mend it."""
+    found = {}
+    for key in games.KEYS:
+        with suppress(Refusal, OSError):
+            found[key] = shelf.library(key).refresh()
+    return found
+
+
+def _saved(fight: Listed, library: Library | None) -> Saved:
+    if fight.ended:
+        episode = library.episode(fight.id) if library else None
+        return Saved(PLAYED, fight.name, fight, episode.outcome if episode else "")
+    return Saved(UNDER_WAY if fight.round or fight.problem else PREPARED, fight.name, fight)
+
+
+def _kept_in(libraries: list[Library], kind: str, playing: set[str]) -> list[Kept]:
+    """The GM's own come first, and then those of the game last played."""
+    section = PARTIES if kind == "party" else PREPARED
+    found = [Kept(section, entry.name, each, entry) for each in libraries for entry in each.entries(kind)]
+    return sorted(
+        found, key=lambda door: (not door.library.is_own(door.entry), door.library.game.key not in playing)
+    )
+
+
+def every_door(shelf: Shelf) -> list[Door]:
+    libraries = _readable_libraries(shelf)
+    fights = shelf.fights()
+    playing = {fight.game for fight in fights[:1]}
+    doors: list[Door] = [] if fights else [DEMO, *_OTHER_STEPS]
+    doors += [_saved(fight, libraries.get(fight.game)) for fight in fights]
+    for kind in ("party", "encounter"):
+        doors += _kept_in([*libraries.values()], kind, playing)
+    order = (START, UNDER_WAY, PARTIES, PREPARED, PLAYED)
+    return sorted(doors, key=lambda door: order.index(door.section))

@@ -1,0 +1,81 @@
+"""Where the home screen's parts go: the name, a box for each section, and the details beside them."""
+
+from tracker.ui.kit import draw
+from tracker.ui.kit.draw import BLANK, Line, plain
+from tracker.ui.screens.grouped_list import GroupedList
+from tracker.ui.screens.home.details import details
+from tracker.ui.screens.home.doors import PARTIES, PLAYED, PREPARED, START, UNDER_WAY, Door
+from tracker.ui.screens.home.rows import shared_out
+
+ROOM_FOR_DETAILS, ROOM_FOR_NAME = 120, 30
+_NAME = (
+    "█▀▄ █▀█ █▀▀ ▄▀█ █▀▄▀█ ▀█▀ █▀█ ▄▀█ █▀▀ █▄▀",
+    "█▄▀ █▀▄ ██▄ █▀█ █ ▀ █  █  █▀▄ █▀█ █▄▄ █ █",
+)
+_WHEN_EMPTY = {
+    UNDER_WAY: "No fight is under way. Start a prepared one, or press n for a new one.",
+    PARTIES: "No party yet. Make one in the library, with L.",
+    PREPARED: "Nothing is prepared. Make an encounter in the library, with L.",
+    PLAYED: "A fight is listed here once it has ended.",
+}
+
+
+def _name(width: int) -> list[Line]:
+    motto = plain("You run the fight. It does the sums.".center(width), "dim")
+    lines = [BLANK, *(plain(text.center(width), "accent") for text in _NAME), motto]
+    return [draw.fit(line, width) for line in lines]
+
+
+class Layout:
+    def __init__(self, doors: GroupedList[Door]) -> None:
+        self.doors = doors
+        self._tops: dict[str, int] = {}
+        self._details: tuple[Door | None, int, list[Line]] = None, 0, []
+
+    def _sections(self) -> list[str]:
+        doors = self.doors
+        return list(doors.groups if doors.search.text or START in doors.groups else _WHEN_EMPTY)
+
+    def _box(self, section: str, width: int, room: int) -> list[Line]:
+        doors = self.doors
+        place = doors.groups.get(section)
+        if not place:
+            return draw.box(section, [plain(_WHEN_EMPTY[section], "dim")], width, room + 2)
+        is_here = doors.cursor in place
+        focus = doors.cursor - place.start if is_here else 0
+        top = self._tops[section] = draw.window(len(place), focus, room, self._tops.get(section, 0))
+        lines = [doors.row_line(index, width - 4) for index in place[top : top + room]]
+        count = "" if section == START else f" · {len(place):,}"
+        if doors.search.text:
+            count += f" with “{doors.search.text}”"
+        title = ((section, "title" if is_here else "strong"), (count, "dim"))
+        foot = draw.more(top, room, len(place))
+        return draw.box(title, lines, width, room + 2, active=is_here and not doors.prompt, foot=foot)
+
+    def _boxes(self, width: int, height: int) -> list[Line]:
+        doors, sections = self.doors, self._sections()
+        if not doors.found or height < 3 * len(sections):
+            return doors.grouped_box("Home", width, height, [])
+        wanted = [len(doors.groups.get(section, "")) or 1 for section in sections]
+        if START in sections:
+            has_name = height >= len(_NAME) + 2 + 3 * len(sections) + wanted[0] + 1
+        else:
+            has_name = height >= ROOM_FOR_NAME and not doors.search.text
+        lines = _name(width) if has_name else []
+        room = height - len(lines) - 2 * len(sections)
+        rooms = shared_out(wanted, room)
+        spare = shared_out([room] * len(sections), room - sum(rooms))
+        for section, needed, extra in zip(sections, rooms, spare, strict=True):
+            lines += self._box(section, width, needed + extra)
+        return lines
+
+    def body(self, width: int, height: int) -> list[Line]:
+        if width < ROOM_FOR_DETAILS:
+            return self._boxes(width, height)
+        side, door = min(70, width * 9 // 25), self.doors.chosen
+        if self._details[0] is not door or self._details[1] != side:
+            self._details = door, side, details(door, side - 4) if door else []
+        lines = self._details[2]
+        title = plain(door.name, "strong") if door else BLANK
+        panel = draw.box(title, lines, side, height, foot=draw.more(0, height - 2, len(lines)))
+        return draw.beside(self._boxes(width - side, height), panel)

@@ -1,0 +1,267 @@
+"""The home screen's keys: opening what is listed, starting a fight, and looking after the saves."""
+
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+from tracker import games
+from tracker.model.errors import Refusal
+from tracker.play.creating import create_demo
+from tracker.rules.commands.command import Pick
+from tracker.rules.contract.game import Game
+from tracker.storage.fight_file import FightFile
+from tracker.storage.names import name_of
+from tracker.storage.safe_file import Damaged
+from tracker.ui.kit import draw
+from tracker.ui.kit.draw import BLANK, Line, plain
+from tracker.ui.kit.prompts import Hints, typed_path
+from tracker.ui.kit.stack import ScreenStack
+from tracker.ui.screens.grouped_list import GroupedList
+from tracker.ui.screens.home import rows
+from tracker.ui.screens.home.doors import DEMO, PARTIES, PREPARED, Door, FirstStep, Kept, Saved, every_door
+from tracker.ui.screens.home.layout import ROOM_FOR_DETAILS, Layout
+
+
+class HomeScreen(GroupedList[Door]):
+    def __init__(self, stack: ScreenStack, select: Path | None = None) -> None:
+        super().__init__(stack)
+        self.folder = stack.folder
+        self._layout = Layout(self)
+        self._reload()
+        self._select_fight(select)
+
+    def _reload(self) -> None:
+        """The highlight stays with what it was on, wherever that has moved to."""
+        was = self.chosen
+        self.show(every_door(self.stack.shelf))
+        same = (
+            i for i, door in enumerate(self.found) if was and (type(door), door.name) == (type(was), was.name)
+        )
+        self.cursor = next(same, self.cursor)
+
+    def _last_played(self) -> Path | None:
+        saves = (door for door in self.everything if isinstance(door, Saved))
+        last = max(saves, key=lambda door: door.fight.played, default=None)
+        return last.path if last else None
+
+    def _select_fight(self, path: Path | None) -> None:
+        """That one if it is listed, and otherwise the one last played."""
+        listed = {door.fight.path for door in self.everything if isinstance(door, Saved)}
+        wanted = str(path if str(path) in listed else self._last_played())
+        self.cursor = 0
+        self.show(self.everything, lambda door: isinstance(door, Saved) and door.fight.path == wanted)
+
+    def _changed(self, path: Path | None = None) -> None:
+        self._reload()
+        self._select_fight(path)
+
+    def searchable(self, item: Door) -> str:
+        return item.name if isinstance(item, FirstStep) else f"{item.name} {rows.game_title(item)}"
+
+    def group(self, item: Door) -> str:
+        return item.section
+
+    def on_key(self, key: str) -> None:
+        if self.list_key(key):
+            return
+        door = self.chosen
+        path = door.path if isinstance(door, Saved) else None
+        match key:
+            case "q":
+                self.stack.quit()
+            case "n":
+                self._new()
+            case "p":
+                self._ask_kept(PREPARED, "Prepared fights", "Start which?", "encounter")
+            case "P":
+                self._ask_kept(PARTIES, "Parties", "Which?", "party")
+            case "B":
+                self._backup()
+            case "d":
+                self._demo()
+            case "L":
+                self._library()
+            case "t" | "ctrl+t":
+                self._theme()
+            case "u":
+                self._restore()
+            case "enter" if door:
+                self._enter(door)
+            case "escape" if resumed := path or self._last_played():
+                self._open(resumed)
+            case "r" if path:
+                self._rename(path)
+            case "c" if path:
+                self._copy(path)
+            case "x" | "delete" if path:
+                self._delete(path)
+            case "r" | "c" | "x" | "delete" if isinstance(door, Kept):
+                self.tell(f"{door.name} is kept in the library; press L to change it there.", "dim")
+            case _:
+                self.tell("The keys that work here are at the foot of the screen.", "dim")
+
+    def _enter(self, door: Door) -> None:
+        if isinstance(door, Saved):
+            self._open(door.path)
+        elif isinstance(door, Kept) and door.section == PARTIES:
+            self.stack.open_party(door.library.game, door.name)
+        elif isinstance(door, Kept):
+            self.stack.new_fight(self.folder.free_name(door.name), door.library.game, door.name)
+        elif door is DEMO:
+            self.stack.open_fight(create_demo(self.folder, games.load(games.KEYS[0])))
+        else:
+            self.on_key(door.key)
+
+    def _which_game(self, title: str, accept: Callable[[Game], None]) -> None:
+        every = [games.load(key) for key in games.KEYS]
+        self.ask_which(title, "Which game?", [Pick(game.title) for game in every], lambda n: accept(every[n]))
+
+    def _new(self) -> None:
+        suggestion = self.folder.free_name("Fight")
+
+        def ask_name(game: Game) -> None:
+            self.ask_text(
+                "New fight", "What is it called?", lambda name: self.stack.new_fight(name, game), suggestion
+            )
+
+        self._which_game("New fight", ask_name)
+
+    def _demo(self) -> None:
+        self._which_game("Demo", lambda game: self.stack.open_fight(create_demo(self.folder, game)))
+
+    def _library(self) -> None:
+        from tracker.ui.screens.library import LibraryScreen
+
+        def open_library(game: Game) -> None:
+            self.stack.open(LibraryScreen(self.stack, self.stack.shelf.library(game.key)))
+
+        self._which_game("Library", open_library)
+
+    def _theme(self) -> None:
+        from tracker.ui.screens.themes import ThemePicker
+
+        self.stack.open(ThemePicker(self.stack))
+
+    def _ask_kept(self, section: str, title: str, question: str, kind: str) -> None:
+        for key in games.KEYS:
+            self.stack.shelf.library(key).refresh()  # To say so, if one cannot be read.
+        self._reload()
+        found = [door for door in self.everything if isinstance(door, Kept) and door.section == section]
+        if not found:
+            raise Refusal(f"There is no {kind} yet; make one in the library, with L.")
+        picks = [Pick(door.name, f"{rows.game_title(door)} · {rows.about(door)}") for door in found]
+        self.ask_which(title, question, picks, lambda index: self._enter(found[index]))
+
+    def _backup(self) -> None:
+        def back_up(text: str) -> None:
+            from tracker.library.backup.archive import write_backup
+
+            self.tell(write_backup(self.folder, typed_path(text)), "good")
+
+        def bring_in(text: str) -> None:
+            from tracker.library.backup.unpacking import unpack
+
+            done = unpack(self.folder, typed_path(text))
+            self._changed()
+            self.tell(" ".join(done), "good")
+
+        def chosen(index: int) -> None:
+            if index == 0:
+                suggestion = Path.home() / time.strftime("dreamtrack-%Y-%m-%d.zip")
+                self.ask_text("Back up", "To which file?", back_up, str(suggestion))
+            else:
+                self.ask_text("Unpack", "Which file? Nothing newer here is overwritten.", bring_in)
+
+        picks = [
+            Pick("Back up", "every fight and library, into one file"),
+            Pick("Unpack", "bring a backup in"),
+        ]
+        self.ask_which("Backup", "What?", picks, chosen)
+
+    def _open(self, path: Path) -> None:
+        try:
+            self.stack.open_fight(path)
+        except Damaged as fault:
+            self.offer_recovery(path, fault)
+
+    def offer_recovery(self, path: Path, fault: Damaged) -> None:
+        def recover() -> None:
+            done = FightFile(path).recover()
+            self.stack.open_fight(path)
+            self.stack.top.tell(done, "warn")
+
+        self.ask_to_recover("save", fault, recover, self.dismiss)
+
+    def _rename(self, path: Path) -> None:
+        self.ask_text(
+            "Rename",
+            "The new name?",
+            lambda name: self._changed(self.folder.rename(path, name)),
+            name_of(path),
+        )
+
+    def _copy(self, path: Path) -> None:
+        suggestion = self.folder.free_name(name_of(path))
+        self.ask_text(
+            "Copy", "The copy's name?", lambda name: self._changed(self.folder.copy(path, name)), suggestion
+        )
+
+    def _delete(self, path: Path) -> None:
+        self.folder.delete(path)
+        self._reload()
+        if self.found and not isinstance(self.chosen, Saved):
+            self._select_fight(None)
+        self.tell(f"Deleted {name_of(path)}. Press u to bring it back.", "warn")
+
+    def _restore(self) -> None:
+        path = self.folder.restore()
+        self._changed(path)
+        self.tell(f"Restored {name_of(path)}.", "good")
+
+    def catch_up(self) -> None:
+        self._reload()
+
+    def title(self) -> tuple[Line, Line]:
+        return plain("dreamtrack", "title"), BLANK
+
+    def row(self, item: Door, width: int) -> Line:
+        return rows.row(item, width)
+
+    def body(self, width: int, height: int) -> list[Line]:
+        return self._layout.body(width, height)
+
+    def idle_strip(self, width: int) -> tuple[str | Line, list[Line]]:
+        """What the row has no room for, when there is none for the details either."""
+        door = self.chosen
+        if door is None or DEMO in self.everything[:1] or width + 4 >= ROOM_FOR_DETAILS:
+            return "", []
+        is_faulty = isinstance(door, Saved) and door.fight.problem
+        text = plain(rows.about(door), "bad" if is_faulty else "")
+        return door.name, list(draw.wrap(text, width)[:2]) if is_faulty else [text]
+
+    def _enter_hint(self) -> str:
+        door = self.chosen
+        if isinstance(door, Kept):
+            return "open" if door.section == PARTIES else "set up"
+        if isinstance(door, Saved):
+            return "open" if door.fight.ended else "resume"
+        return "try it" if door is DEMO else "do it"
+
+    def hints(self) -> Hints:
+        for_a_save = (
+            [("x", "delete"), ("r", "rename"), ("c", "copy")] if isinstance(self.chosen, Saved) else []
+        )
+        return [
+            ("enter", self._enter_hint()),
+            ("n", "new"),
+            *for_a_save,
+            ("/", "search"),
+            ("t", "theme"),
+            ("d", "demos"),
+            ("B", "backup"),
+            ("tab", "next section"),
+            ("p", "prepared"),
+            ("P", "party"),
+            ("L", "library"),
+            ("q", "quit"),
+        ]
