@@ -128,7 +128,7 @@ def test_the_end_of_a_fight_offers_to_improve_a_well_used_spell():
 
 
 def test_drain_and_disrupt_are_in_help(fight):
-    words = Keys(fight).open_help().words
+    words = Keys(fight).open_help().type_text("magic").words
     assert "b drain" in words and "z disrupt" in words
 
 

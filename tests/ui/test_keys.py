@@ -40,7 +40,6 @@ def test_the_command_line_completes_shows_usage_and_recalls(mill):
     assert "defend=evade" in mill.open_command_line().type_text("attack og defend=ev").complete().screen
 
 
-def test_help_is_one_screen_and_the_palette_has_keys(demo):
-    app = Keys(demo).open_help()
-    assert "more" not in app.screen and "…" not in app.screen and "House rules" in app.screen
-    assert "d damage Damage, straight" in app.back().open_palette().type_text("dam").words
+def test_the_palette_has_keys(demo):
+    app = Keys(demo)
+    assert "d damage Damage, straight" in app.open_palette().type_text("dam").words

@@ -152,19 +152,26 @@ def _share(screen: FightControls) -> None:
 def _library(screen: FightControls) -> None:
     from tracker.ui.screens.library import LibraryScreen
 
-    screen.stack.open(LibraryScreen(screen.stack, screen.opened.library, partial(add_entry, screen)))
+    library = screen.stack.shelf.library(screen.opened.game.key)
+    screen.stack.open(LibraryScreen(screen.stack, library, partial(add_entry, screen)))
 
 
 def _palette(screen: FightControls) -> None:
-    from tracker.ui.fight.help import Palette
+    from tracker.ui.fight.palette import Palette
 
     screen.stack.open(Palette(screen))
 
 
 def _help(screen: FightControls) -> None:
-    from tracker.ui.fight.help import help_page
+    from tracker.ui.screens.help import HelpScreen
 
-    screen.stack.open(help_page(screen))
+    screen.stack.open(HelpScreen(screen.stack, screen.opened.fight, screen.keys))
+
+
+def _theme(screen: FightControls) -> None:
+    from tracker.ui.screens.themes import ThemePicker
+
+    screen.stack.open(ThemePicker(screen.stack))
 
 
 def _command(screen: FightControls) -> None:
@@ -188,6 +195,7 @@ ACTIONS: dict[str, Callable[[FightControls], None]] = {
     "fights": lambda screen: screen.leave(lambda: screen.stack.open_home(screen.opened.path)),
     "command": _command,
     "palette": _palette,
+    "theme": _theme,
     "help": _help,
     "quit": lambda screen: screen.stack.quit(),
 }
