@@ -78,7 +78,10 @@ class Tracker(App[None], inherit_bindings=False):
     def _read_ahead(self) -> None:
         """Once the fight is on screen, so that the library and home open without waiting for the disk."""
         if not self._stopped.wait(READ_AHEAD_AFTER):
+            import tracker.ui.screens.home.screen  # noqa: F401
+
             self.stack.shelf.read_ahead()
+            gc.freeze()  # So that no key waits for the collector to go through all that.
 
     def on_unmount(self) -> None:
         self._stopped.set()
