@@ -110,3 +110,8 @@ def test_the_demo_waits_for_each_real_key():
     assert "Lesson 5 of 5" in app.words and app.fight.now("Goblin 2") == 3
     assert "Lesson 4 of 5" in app.undo().words
     assert "Lesson" not in app.end_fight().back().words
+
+
+def test_a_check_with_no_target_is_not_given_a_chance_to_pass():
+    app = Keys(Fight.demo("two-selves")).command("check Noor wits")
+    assert "spend Dreamstuff" in app.words and "pass" not in app.words

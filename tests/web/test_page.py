@@ -211,6 +211,14 @@ def test_a_half_typed_roll_survives_other_news(table):
     assert fight.now("Ogre") == 25 - (7 - 2)
 
 
+def test_several_targets_keep_the_weapon_on_a_phone_on_its_side(table):
+    _, _, brann = table
+    brann.page.set_viewport_size({"width": 740, "height": 360})
+    brann.tap("Attack").page.get_by_role("radio", name="fist").check()
+    brann.tap("Several…", "Ogre", "Goblin 1", "Go").sees("You attack Goblin 1 with fist")
+    expect(brann.button("Roll for me")).to_be_in_viewport()
+
+
 def test_names_stay_text_and_everything_fits_a_thumb_on_a_small_screen(table):
     fight, _, brann = table
     name = "<img src=x><b>" + "W" * 24

@@ -93,4 +93,6 @@ def test_a_hidden_attacker_is_not_named(share):
     ann = gm.seat("Ann")
     gm.command("attack Ann by=Lurker dice=11")
     assert ann.snapshot["question"]["prompt"] == "Something attacks you"
+    gm.back().command("dice players", "attack Ann by=Lurker defend=evade dice=11")
+    assert ann.snapshot["question"]["about"] == "Something attacks you"
     assert "Lurker" not in str(ann.snapshot) and "Garrotte" not in str(ann.snapshot)

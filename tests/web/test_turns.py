@@ -132,6 +132,24 @@ def test_a_phone_does_nothing_but_what_it_is_offered(gm, verb):
     assert mira.act(verb, "Ogre").status == 422 and gm.fight.state == before
 
 
+def test_a_trusted_check_out_of_turn_waits_and_shows_on_any_screen(gm):
+    gm.open_library().seat("Mira", is_trusted=True).act("check", "str")
+    assert "1 asking" in gm.screen and "check Mira" not in gm.fight.log
+
+
+def test_each_hand_takes_its_target_in_the_order_chosen(share):
+    gm = share(Fight.demo("dreaming-awake")).command("wield Wren Sabre,Dirk", "dice players")
+    wren = gm.seat("Wren", is_trusted=True)
+    wren.act("attack", {"names": ["Thug 2", "Thug 1"], "way": "both hands"})
+    assert wren.snapshot["question"]["about"] == "You attack Thug 2 with Sabre"
+
+
+def test_two_skills_of_a_kind_are_refused(share):
+    wren = share(Fight.demo("dreaming-awake")).seat("Wren")
+    assert "Only one skill" in wren.act("check", "agility", ["Fencing", "Dual Weapons"]).json["error"]
+    assert wren.act("check", "agility", ["Fencing", "Sword"]).status == 200
+
+
 def test_a_request_sent_twice_acts_once(gm):
     gm.command("set Ogre defend=none")
     brann = gm.seat("Brann", is_trusted=True)
@@ -169,6 +187,17 @@ def test_keys_just_after_a_phones_answer_are_not_taken_for_the_next_question(gm,
     brann.answer(15)
     assert "got in just before that key" in gm.press("14⏎").words
     assert prompt(brann) == "Roll for damage"
+
+
+@pytest.mark.parametrize(("grace", "keys"), [(60, "d34⏎"), (60, ":heal Ogre 2⏎"), (0, "d34⏎"), (60, "y")])
+def test_keys_meant_for_a_command_do_not_answer_a_question_that_a_phone_opened(gm, monkeypatch, grace, keys):
+    brann = gm.command("dice players").seat("Brann", is_trusted=True)
+    monkeypatch.setattr("tracker.web.requests.GRACE", grace)
+    monkeypatch.setattr("tracker.ui.fight.phones.SAME_BURST", 60)
+    brann.act("attack", "Ogre")
+    assert "got in just before that key" in gm.press(keys).words
+    assert brann.snapshot["question"]["about"] == "You attack Ogre with Sword"
+    assert prompt(brann) == "Roll for accuracy"
 
 
 def test_the_turn_is_not_passed_twice_when_both_end_it(gm, monkeypatch):

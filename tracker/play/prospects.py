@@ -62,7 +62,7 @@ def of_offers(engine: Engine, state: State, stakes: Sequence[Stake] | None = Non
     prospects = {}
     for offer in played.offers:
         affected = [stake for stake in stakes if stake.owns(offer.key)] if offer.weighed else []
-        if not affected:
+        if not any(isinstance(stake.gamble, Blow) or stake.gamble.is_decisive for stake in affected):
             continue
         step, worth, felt = step_of(offer.key), [Fraction()] * 2, [Fraction()] * 2
         for stake in affected:

@@ -24,7 +24,7 @@ from tracker.web.requests import Request, Requests
 from tracker.web.seating import Seat, Seating
 from tracker.web.snapshots import Snapshot, sheet_of, tones_of
 
-WITH_THE_GM = "Your move"
+WITH_THE_GM = "Nothing more to do for now"
 
 
 @dataclass
@@ -227,7 +227,8 @@ class Host:
         if asked := making.take(answers):
             return asked
         command, is_their_turn = making.command, opened.fight.scene.turn == own.id
-        is_trusted = self.seating.seats[token].is_trusted and (is_their_turn or not command.has_actor)
+        # Out of turn, it could take away the luck that someone else is thinking about.
+        is_trusted = self.seating.seats[token].is_trusted and (is_their_turn or not opened.fight.current)
         turn = self._turn(opened) if command.has_actor or command.moves_turn else None
         if command.moves_turn:
             phone.has_ended_turn = turn

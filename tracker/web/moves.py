@@ -156,7 +156,10 @@ class Making:
                 step.param, step.blank if answer.number is None else str(answer.number)
             )
         if asked.kind in ("one", "several"):
-            return " ".join(pick.word for pick in step.picks or self._extras(step) if pick.name in names)
+            picks = [pick for pick in step.picks or self._extras(step) if pick.name in names]
+            if len({pick.word.partition("=")[0] for pick in picks}) < len(picks):
+                raise Refusal("Only one skill of a kind can count, so choose between them.")
+            return " ".join(pick.word for pick in picks)
         everyone = [next(who for who in self._candidates(step) if who.name == name) for name in names]
         way = next((way.text for way in self._ways(step) if way.name == answer.way), "")
         labelled, named = (

@@ -37,6 +37,8 @@ class Put(Struct):
     dice: str = ""
     formula: str = ""
     buttons: list[Button] = []
+    about: str = ""
+    """The attack that a roll belongs to."""
 
 
 class Own(NamedTuple):
@@ -63,11 +65,23 @@ class Own(NamedTuple):
         return typed
 
 
-def _of_roll(fight: Fight, own: Combatant, roll: Roll, is_early: bool = False) -> Own | None:
+def _attack_told(fight: Fight, own: Combatant, question: Question) -> str:
+    stake, names = question.stake, public_names(fight)
+    if stake is None or not isinstance(stake.gamble, Blow):
+        return ""
+    if stake.who.id == own.id:
+        return f"You attack {names.get(stake.target.id, 'something')} with {stake.gamble.weapon}"
+    attacker = names.get(stake.who.id)
+    return f"{attacker} attacks you with {stake.gamble.weapon}" if attacker else "Something attacks you"
+
+
+def _of_roll(fight: Fight, own: Combatant, roll: Roll, about: str = "", is_early: bool = False) -> Own | None:
     shown = public_roll(fight, own, roll)
     if shown is None:
         return None
-    return Own(Put(f"Roll for {shown.step}", shown.name, shown.formula()), shown, is_early=is_early)
+    return Own(
+        Put(f"Roll for {shown.step}", shown.name, shown.formula(), about=about), shown, is_early=is_early
+    )
 
 
 def _early_initiative(opened: Gate, own: Combatant) -> Own | None:
@@ -96,8 +110,7 @@ def _of_choice(fight: Fight, own: Combatant, question: Question, choice: Choice)
         return Own(Put("Your target is gone. Who now?", buttons=[*map(Button, lines)]), lines=lines)
     if not (is_defence(question.key) and question.stake and isinstance(question.stake.gamble, Blow)):
         return None  # Whether something works is the GM's call.
-    attacker, weapon = names.get(question.stake.who.id), question.stake.gamble.weapon
-    prompt = f"{attacker} attacks you with {weapon}" if attacker else "Something attacks you"
+    prompt = _attack_told(fight, own, question)
     buttons = [Button(option.name, option.told) for option in choice.options]
     return Own(Put(prompt, buttons=buttons), lines={option.name: option.name for option in choice.options})
 
@@ -110,7 +123,7 @@ def own_question(opened: Gate, own: Combatant) -> Own | None:
         return _early_initiative(opened, own)
     if question.choice:
         return _of_choice(fight, own, question, question.choice)
-    return _of_roll(fight, own, question.roll) if question.roll else None
+    return _of_roll(fight, own, question.roll, _attack_told(fight, own, question)) if question.roll else None
 
 
 def _knows_of(played: Played, own: Combatant) -> bool:

@@ -14,8 +14,6 @@ from tracker.ui.kit.draw import BLANK, Line, plain
 from tracker.ui.kit.prompts import Hints, Prompt
 
 SAME_BURST = 0.6
-ONLY_ANSWERS = ("enter", "y", "n")
-"""They do nothing between questions, so they cannot have been meant for something else."""
 
 
 class Overtaken(Prompt):
@@ -43,6 +41,7 @@ class Before(NamedTuple):
     seen: Seen
     author: str
     until: float
+    has_refused: bool = False
 
 
 class KeyGuard:
@@ -71,19 +70,33 @@ class KeyGuard:
     def check(self, key: str) -> None:
         """Keys that come hard on the heels of a refused one are the rest of the same thought."""
         was, self._was = self._was, None
-        if was is None or monotonic() > was.until:
-            return
-        then, opened = was.seen, self.screen.opened
-        now, action = opened.seen(), self.screen.keys.by_key.get(key)
-        if (action and action.name in ALWAYS_WORK) or (not then.question and key in ONLY_ANSWERS):
-            return
+        if was and self._was_meant_for(was, key):
+            self._was = was._replace(until=monotonic() + SAME_BURST, has_refused=True)
+            raise Refusal(f"{was.author}'s phone got in just before that key, so it was not taken.")
+
+    def _was_meant_for(self, was: Before, key: str) -> bool:
+        opened, action = self.screen.opened, self.screen.keys.by_key.get(key)
+        now, question, verb = opened.seen(), opened.question, action.name if action else ""
+        if monotonic() > was.until:
+            # However late it comes, the key of a command that cannot begin shows that the question is unseen.
+            answers = (
+                [option.key for option in question.choice.options] if question and question.choice else []
+            )
+            is_a_command = (
+                isinstance(action, Command) and verb != "undo" and key.isalpha() and key not in answers
+            )
+            return bool(question) and is_a_command and not was.has_refused
+        if was.has_refused:
+            return True
+        if verb in ALWAYS_WORK or (key == "enter" and not was.seen.question):
+            return False  # Enter does nothing between questions, so it cannot have been meant for then.
         try:
             refuse_if_stale(
-                then, now, opened.fight, opened.question, action.name if isinstance(action, Command) else ""
+                was.seen, now, opened.fight, question, verb if isinstance(action, Command) else ""
             )
         except Stale:
-            self._was = was._replace(until=monotonic() + SAME_BURST)
-            raise Refusal(f"{was.author}'s phone got in just before that key, so it was not taken.") from None
+            return True
+        return was.seen.question != now.question
 
 
 def request_lines(screen: FightControls, width: int) -> list[Line]:
@@ -98,8 +111,4 @@ def request_lines(screen: FightControls, width: int) -> list[Line]:
 
 def in_the_header(screen: FightControls) -> Line:
     sharing = screen.stack.sharing
-    if sharing is None:
-        return BLANK
-    if waiting := sharing.host.requests.for_the_gm:
-        return plain(f" · {len(waiting)} asking", "reminder")
-    return plain(f" · {plural(len(sharing.in_touch), 'phone')}", "dim")
+    return plain(f" · {plural(len(sharing.in_touch), 'phone')}", "dim") if sharing else BLANK

@@ -184,6 +184,8 @@ class Screen:
         prompt = self.active_prompt()
         strip = self._strip(prompt, width, height)
         left, right = self.title()
+        if self.stack.sharing and (asking := self.stack.sharing.host.requests.for_the_gm):
+            right = plain(f"{len(asking)} asking  ", "reminder") + right
         title = draw.spread(plain(" ") + left, plain(" ") + right + plain(" "), width)
         top = draw.on_band(title, width, "bar")
         footer = _footer(tuple(prompt.hints() if prompt else self.hints()), width)

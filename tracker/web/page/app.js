@@ -49,7 +49,7 @@ async function act(making) {
   const moment = state.snapshot.moment;
   const reply = await request("/act", { text: making.verb, answers: making.answers });
   if (reply.error || moment !== state.snapshot?.moment) return;
-  update({ making: reply.step && { ...making, isSeveral: false, steps: [...making.steps, reply.step] } });
+  update({ making: reply.step && { ...making, several: null, steps: [...making.steps, reply.step] } });
 }
 
 const hand = {
@@ -63,10 +63,10 @@ const hand = {
   takeOffer: (text) => request("/offer", { text }),
   begin: (label, verb) => act({ label, verb, answers: [], steps: [] }),
   step: (answer) => act({ ...state.making, answers: [...state.making.answers, answer] }),
-  several: () => update({ making: { ...state.making, isSeveral: true } }),
+  chooseSeveral: (way) => update({ making: { ...state.making, several: { way } } }),
   back() {
-    const { steps, answers, isSeveral } = state.making;
-    const earlier = isSeveral ? { isSeveral: false } : { steps: steps.slice(0, -1), answers: answers.slice(0, -1) };
+    const { steps, answers, several } = state.making;
+    const earlier = several ? { several: null } : { steps: steps.slice(0, -1), answers: answers.slice(0, -1) };
     const making = { ...state.making, ...earlier };
     update({ making: making.steps.length ? making : null, error: "" });
   },
@@ -81,7 +81,7 @@ function call() {
   const { view, seat, name, question, waiting } = snapshot;
   if (!view) return ["The GM is between fights", ""];
   if (seat === "asked") return ["Waiting for a seat", ""];
-  if (seat === "absent") return [`${name} is not in this fight`, ""];
+  if (seat === "absent") return [`${name} is out of play for now`, ""];
   if (question) return [question.dice ? "Your roll" : "Your choice", "yours"];
   if (waiting) return ["Waiting for the GM", ""];
   if (view.ended) return ["The fight is over", ""];

@@ -56,24 +56,27 @@ function rollControls({ dice, formula }, hand) {
 
 export function questionControls(question, hand) {
   const options = question.buttons.map(({ name, detail }) => button("", name, detail, () => hand.answer(name)));
-  return [heading(question.prompt), ...(question.dice ? rollControls(question, hand) : [choices(options)])];
+  const about = question.about && make("p.label", {}, question.about);
+  return [about, heading(question.prompt), ...(question.dice ? rollControls(question, hand) : [choices(options)])];
 }
 
-function toggle(kind, name, detail) {
-  const flip = ({ currentTarget: it }) => it.setAttribute("aria-pressed", !isPressed(it));
-  return button(kind, name, detail, flip, { "aria-pressed": "false", value: name });
+/** `chosen` keeps the order of the taps, which says which hand takes whom. */
+function toggle({ name, detail }, chosen) {
+  const flip = ({ currentTarget }) => {
+    if (!chosen.delete(name)) chosen.add(name);
+    currentTarget.setAttribute("aria-pressed", chosen.has(name));
+  };
+  return button("", name, detail, flip, { "aria-pressed": "false" });
 }
 
-const isPressed = (element) => element.getAttribute("aria-pressed") === "true";
-
-function wayControls(ways) {
-  const options = ways.map((way, index) =>
-    make("label", {}, make("input", { type: "radio", name: "way", value: way, checked: index === 0 }), way),
+function wayControls(ways, chosen) {
+  const options = ways.map((way) =>
+    make("label", {}, make("input", { type: "radio", name: "way", value: way, checked: way === chosen }), way),
   );
   return ways.length > 1 && make("div.ways", { role: "radiogroup", "aria-label": "With" }, options);
 }
 
-export function stepControls({ label, steps, isSeveral }, sheet, hand) {
+export function stepControls({ label, steps, several }, sheet, hand) {
   const step = steps.at(-1);
   const back = button("quiet", "Back", "", hand.back);
   const title = [make("p.label", {}, label), heading(step.question)];
@@ -82,16 +85,18 @@ export function stepControls({ label, steps, isSeveral }, sheet, hand) {
     const usual = button("main", step.blank === "all" ? "All I can" : step.blank, "", () => hand.step({}));
     return [...title, meters(sheet.budgets), entry("A number", NUMBER, "Send", take), pair(back, usual)];
   }
-  const ways = wayControls(step.ways);
-  const take = (names) => hand.step({ names, way: (ways && ways.querySelector(":checked").value) || "" });
-  if (step.kind === "several" || isSeveral) {
-    const toggles = step.buttons.map(({ name, detail }) => toggle("", name, detail));
-    const done = button("main", "Go", "", () => take(toggles.filter(isPressed).map((each) => each.value)));
+  const ways = wayControls(step.ways, several?.way || step.ways[0]);
+  const way = () => (ways ? ways.querySelector(":checked").value : "");
+  const take = (names) => hand.step({ names, way: way() });
+  if (step.kind === "several" || several) {
+    const chosen = new Set();
+    const toggles = step.buttons.map((each) => toggle(each, chosen));
+    const done = button("main", "Go", "", () => take([...chosen]));
     return [...title, ways, choices(toggles), pair(back, done)];
   }
   const singles = step.buttons.map(({ name, detail }) => button("", name, detail, () => take([name])));
-  const several = step.kind === "targets" && singles.length > 1 && button("quiet", "Several…", "", hand.several);
-  return [...title, ways, choices(singles), pair(back, several)];
+  const more = button("quiet", "Several…", "", () => hand.chooseSeveral(way()));
+  return [...title, ways, choices(singles), pair(back, step.kind === "targets" && singles.length > 1 && more)];
 }
 
 export function turnControls({ rolls = [], offers = [], actions = [], waiting, can_withdraw }, hand) {
