@@ -10,6 +10,7 @@ from functools import partial
 from random import Random
 from unittest import mock
 
+from scripts import fuzz_files
 from scripts.chance_play import random_line
 from scripts.open_table import OpenTable
 from scripts.phones import play_by_chance
@@ -222,6 +223,8 @@ TARGETS = {
     "simulations": simulations,
     "keys": keys,
     "phones": phones,
+    "imports": fuzz_files.imports,
+    "backups": fuzz_files.backups,
 }
 
 

@@ -143,6 +143,7 @@ def from_the_future(members):
         ),
         (lambda path: path.write_text("a shopping list"), "not a zip file"),
         (lambda path: path.unlink(), "no such file"),
+        (lambda path: path.write_bytes(path.read_bytes().replace(b"saves/", b"\0aves/")), "outside the data"),
         (rewritten(lambda members: members.update({"saves/Mill.json": b"{}"})), "not as it was written"),
         (rewritten(lambda members: members.pop("library/dreamscape.json")), "added or taken out"),
         (rewritten(lambda members: members.pop("dreamtrack-backup.json")), "not a backup"),

@@ -150,14 +150,14 @@ def _checked_manifest(archive: zipfile.ZipFile) -> Manifest:
     sizes = [member.file_size for member in members]
     if len(members) > MOST_FILES + 1 or sum(sizes) > MOST_BYTES or max(sizes, default=0) > MAX_SAVE_BYTES:
         raise Refusal(f"it is over the limit of {_LIMITS}, and {MAX_SAVE_BYTES // 1_000_000} MB for one file")
-    if unsafe := [member.filename for member in members if not (member.is_dir() or is_safe(member.filename))]:
+    names = {name for name in archive.namelist() if not name.endswith("/")} - {MANIFEST}
+    if unsafe := sorted(name for name in names if not is_safe(name)):
         raise Refusal(f"{brief(clean(unsafe[0]))} in it would be written outside the data folder")
     if MANIFEST not in archive.namelist():
         raise Refusal("it is not a backup that dreamtrack made")
     manifest = msgspec.json.decode(archive.read(MANIFEST), type=Manifest)
     if manifest.format > FORMAT:
         raise Refusal(f"it is from a newer dreamtrack (format {manifest.format}); upgrade first")
-    names = {member.filename for member in members if not member.is_dir()} - {MANIFEST}
     if strange := names ^ manifest.files.keys():
         raise Refusal(f"it is damaged: {brief(clean(min(strange)))} has been added or taken out")
     return manifest
