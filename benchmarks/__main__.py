@@ -3,12 +3,24 @@
 import argparse
 import tempfile
 
-from benchmarks import campaign, corrections, fights, keys, odds, phones, processes, screens, simulation
+from benchmarks import (
+    campaign,
+    corrections,
+    fights,
+    keys,
+    odds,
+    phones,
+    processes,
+    screens,
+    simulation,
+    slow_disk,
+)
 from tracker import games
 from tracker.storage.data_folder import DataFolder
 
 PARTS = {
     "keys": keys.run,
+    "slow-disk": slow_disk.run,
     "launch": processes.launch,
     "screens": screens.run,
     "campaign": campaign.run,

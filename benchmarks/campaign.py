@@ -74,6 +74,6 @@ def run(outer, options):
             _on_screen(folder, keys)
             _in_the_shell(folder, commands)
         for what, each in keys.items():
-            report(what, each, key_base, 20)
+            report(what, each, key_base, 10)
         for what, each in commands.items():
             report(what, each, launch_base, None)

@@ -11,6 +11,7 @@ from tracker import games
 from tracker.model.action import GM
 from tracker.play.open_fight import OpenFight
 
+TARGETS = {"small": 1.5, "usual": 1.5, "ten times": 1.7, "limit": 2}
 DOWN, UP, BACKSPACE = "\x1b[B", "\x1b[A", "\x7f"
 
 
@@ -79,24 +80,21 @@ def run(folder, options):
             with timing.tracker(folder.path, "open", f"{game} {size}").warm() as app:
                 (by_game[game],), baselines[game] = time_keys_of([app], folder, game, options.rounds)
         baseline = [seconds for each in baselines.values() for seconds in each]
-        has_targets = size != "limit"
         for kind in dict.fromkeys(kind for times in by_game.values() for kind in times):
             pairs = [
                 (median(times[kind]), median(baselines[game]))
                 for game, times in by_game.items()
                 if kind in times
             ]
-            report(kind, *max(pairs, key=lambda pair: pair[0] / pair[1]), 2 if has_targets else None)
+            report(kind, *max(pairs, key=lambda pair: pair[0] / pair[1]), TARGETS[size])
         pooled[size] = [seconds for times in by_game.values() for each in times.values() for seconds in each]
-        report(
-            "slowest in a hundred", slowest_in_a_hundred(pooled[size]), baseline, 7 if has_targets else None
-        )
+        report("slowest in a hundred", slowest_in_a_hundred(pooled[size]), baseline, 7)
         if size in ("ten times", "limit") and "usual" in pooled:
             report(
                 "all keys, against the usual size",
                 pooled[size],
                 pooled["usual"],
-                1.5 if has_targets else None,
+                1.5,
             )
         game = options.games[0]
         report(

@@ -34,7 +34,7 @@ def launch(folder, options):
                 times["`show --json`"].append(shell(folder, "show", name, "--json"))
         baseline = times.pop("baseline")
         for what, each in times.items():
-            report(f"{what}, {size}", each, baseline, 1.3 if what == "launch" else 0.5)
+            report(f"{what}, {size}", each, baseline, 1.15 if what == "launch" else 0.5)
 
 
 def spreadsheet(path, rows, seed):

@@ -59,7 +59,7 @@ def run(outer, options):
             app.settle(0.02)
     baseline, reaching = times.pop("baseline"), times.pop("watch")
     for what, each in times.items():
-        report(what, each, baseline, 20)
+        report(what, each, baseline, 10)
     for game, each in filled.items():
         report(f"odds for a fight of twelve filled in, {game}", each, baseline, 20)
     report("a change reaching `watch`", reaching, baseline, 50)

@@ -11,7 +11,7 @@ from textual.geometry import Region
 from textual.screen import Screen as TextualScreen
 from textual.strip import Strip
 
-from tracker.ui.kit.draw import Line, Span
+from tracker.ui.kit.draw import Line, Span, line_width
 from tracker.ui.kit.theme import Theme
 
 
@@ -54,12 +54,22 @@ class Canvas(TextualScreen[None], inherit_bindings=False):
             self.refresh()
             return
         changed = [
-            f"\x1b[{y};1H" + "".join(map(self._encode, line))
+            self._difference(y, line, old)
             for y, (line, old) in enumerate(zip(lines, before, strict=True), 1)
             if line != old
         ]
         if changed:
             self.app._display(self, _Changes("".join(changed)))
+
+    def _difference(self, y: int, line: Line, old: Line) -> str:
+        """From the first span that differs to the last, which spares the panel beside it."""
+        start, end, most = 0, 0, min(len(line), len(old))
+        while start < most and line[start] == old[start]:
+            start += 1
+        while start + end < most and line[-1 - end] == old[-1 - end]:
+            end += 1
+        spans = line[start : len(line) - end]
+        return f"\x1b[{y};{line_width(line[:start]) + 1}H" + "".join(map(self._encode, spans))
 
     def render_line(self, y: int) -> Strip:
         line = self.lines[y] if y < len(self.lines) else ()

@@ -1,0 +1,78 @@
+"""Keys that come together are saved once, and always before they are painted."""
+
+import os
+import threading
+from collections import deque
+from functools import partial
+
+import pytest
+
+from tests.helpers import Fight, Keys, library, shell, split_keys
+
+
+def burst(app, keys, paint=lambda: None):
+    app.stack.take_together(deque(partial(app.stack.press, key) for key in split_keys(keys)), paint)
+    return app
+
+
+@pytest.mark.parametrize("actions", [1, 5, 150])
+def test_one_flush_comes_before_the_paint_and_all_is_on_disk_by_then(mill, monkeypatch, actions):
+    burst(mill, "d71⏎u")
+    flushes, at_paint, fsync = [], [], os.fsync
+
+    def counted(descriptor):
+        flushes.append(threading.current_thread())
+        fsync(descriptor)
+
+    def paint():
+        at_paint.append((flushes.count(threading.current_thread()), mill.fight.log.count("Ogre takes 1")))
+
+    monkeypatch.setattr(os, "fsync", counted)
+    burst(mill, "d71⏎" * actions, paint)
+    assert at_paint == [(1, actions)]
+
+
+def test_history_that_is_sealed_after_a_paint_can_all_be_undone(mill):
+    before = mill.fight.state
+    for _ in range(150):
+        burst(mill, " ")
+    assert list(mill.fight.path.with_suffix(".d").glob("history-*"))
+    mill.fight.do("undo 150")
+    assert mill.fight.state == before
+
+
+def test_a_burst_is_backed_up(mill):
+    burst(mill, "d74⏎").fight.path.write_text("{", encoding="utf-8")
+    shell("recover", "Test")
+    assert mill.fight.now("Ogre") == 21
+
+
+@pytest.mark.parametrize("then", ["q", "o", "o⏎", "<tab>"])
+def test_a_burst_that_leaves_the_fight_is_saved_first(mill, then):
+    assert burst(mill, "d74⏎" + then).fight.now("Ogre") == 21
+    mill.fight.do("damage Ogre 1")
+
+
+def test_a_burst_that_ends_the_fight_carries_the_wounds_once():
+    app = Keys(Fight("dreamscape", "add Torvald", "start"))
+    burst(app, "d13⏎E")
+    track = library("dreamscape")["Torvald"]["tracks"]["hp"]
+    assert app.fight.json["ended"] and track["max"] - track["now"] == 3
+
+
+def test_a_burst_joins_in_with_what_another_window_did(mill):
+    mill.fight.do("damage Ogre 10")
+    assert burst(mill, ":damage Ogre 1⏎:damage Ogre 2⏎").fight.now("Ogre") == 12
+
+
+@pytest.mark.parametrize("last", ["", "q"])
+def test_a_burst_that_cannot_be_saved_says_so_in_its_paint(mill, monkeypatch, last):
+    def full(_):
+        raise OSError(28, "No space left on device")
+
+    painted = []
+    with monkeypatch.context() as patch:
+        patch.setattr(os, "fsync", full)
+        burst(mill, "d74⏎d71⏎" + last, lambda: painted.append(mill.screen))
+    assert "NOT SAVED" in painted[0] and not mill.stack.finished and mill.fight.now("Ogre") == 25
+    assert burst(mill, "<escape>d71⏎").fight.now("Ogre") == 19 and "NOT SAVED" not in mill.screen
