@@ -5,16 +5,20 @@ import tempfile
 from io import BytesIO
 from pathlib import Path
 
-from PIL import Image
+from PIL import Image, ImageDraw, ImageFont
 
 from scripts.browser import chromium
 from scripts.browser_players import Laptop, Player
 from scripts.phones import door_on_loopback, link_of
 from scripts.picture import picture
 from scripts.terminal import Terminal
+from tracker import games
+from tracker.play.creating import create
+from tracker.storage.data_folder import DataFolder
 
 ROOT = Path(__file__).parent.parent
 SMALL, LARGE = (80, 24), (120, 36)
+TURN, TURN_SEED = "a3n c17\r", 4
 OPENING = ":attack gob1 defend=none dice=12,1\r:tag gob3 prone 2 bonus=-2\r:next dice=2\r"
 
 # Each is a name, the demo, the size, the keys, and text that shows when the screen is complete.
@@ -40,6 +44,8 @@ RAID = "op1:give gob* 4 coin\r :damage Torvald 9\r:damage Elsbeth 4\r:weapon Tam
 RAID += ":tag Osric cursed acu=-1 lasting\r:damage foes 99\rE$1"
 SCENES += (
     ("end", "dreamscape", LARGE, RAID, "coin 0"),
+    ("home", "dreamscape", LARGE, RAID + "op2o", "Played"),
+    ("help", "dreamscape", LARGE, "?", "Pass the turn"),
     ("party", "dreamscape", LARGE, RAID + "oP1", "Between fights"),
 )
 
@@ -84,7 +90,33 @@ def phones():
             _beside("phones", picture(app.screen), _of_page(brann), _of_page(mira))
 
 
+def animation():
+    """Each frame has the key that led to it in its corner."""
+    frames, font = [], ImageFont.truetype("DejaVuSansMono-Bold.ttf", 30)
+    with tempfile.TemporaryDirectory() as home:
+        script = games.data_file(games.load("dreamscape"), "demo.txt").read_text(encoding="utf-8")
+        create(DataFolder(home), "Ambush at the Mill", games.load("dreamscape"), TURN_SEED, script)
+        with Terminal(home=home, size=SMALL).wait_for("saved") as app:
+            for key in ("", *TURN):
+                app.type(key).settle(0.4)
+                app.wait_for("saved")
+                frames.append(frame := picture(app.screen))
+                name, corner = {" ": "space", "\r": "enter"}.get(key, key), (frame.width - 50, 190)
+                if name:
+                    pen = ImageDraw.Draw(frame)
+                    left, _, right, _ = pen.textbbox(corner, name, font, anchor="rm")
+                    pen.rounded_rectangle(
+                        (left - 16, corner[1] - 24, right + 16, corner[1] + 24), 8, "#f0c66d"
+                    )
+                    pen.text(corner, name, "#17181c", font, anchor="rm")
+    pauses = [1800] * (len(frames) - 1) + [4000]
+    frames[0].save(
+        ROOT / "screenshots/turn.gif", save_all=True, append_images=frames[1:], duration=pauses, loop=0
+    )
+
+
 def main():
+    animation()
     phones()
     for name, game, size, keys, shows in SCENES:
         with tempfile.TemporaryDirectory() as home, _demo(game, home, size) as app:

@@ -5,6 +5,7 @@ import gc
 import os
 import sys
 import threading
+import time
 from collections import deque
 from collections.abc import Callable
 from contextvars import copy_context
@@ -35,7 +36,7 @@ READ_AHEAD_AFTER = 0.1
 USED_INPUT = (events.Key, events.Paste, events.MouseDown, events.MouseScrollUp, events.MouseScrollDown)
 
 
-class Tracker(App[None], inherit_bindings=False):
+class Tracker(App[None], inherit_bindings=False, inherit_css=False):
     ENABLE_COMMAND_PALETTE = False
     ALLOW_SELECT = False
     TITLE = "dreamtrack"
@@ -130,7 +131,11 @@ class Tracker(App[None], inherit_bindings=False):
         self._take_soon()
 
     def _take_inbox(self) -> None:
-        self.stack.take_together(self._inbox, self.paint)
+        self.stack.take_together(self._inbox, self._paint_at_once)
+
+    def _paint_at_once(self) -> None:
+        self.paint()
+        time.sleep(0.0002)  # Textual's writing thread gets the interpreter before the backup does.
 
     def _take(self, event: events.Event) -> None:
         stack = self.stack

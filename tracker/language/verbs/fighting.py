@@ -164,7 +164,7 @@ def commands(game: Game) -> tuple[Command, ...]:
         ),
         Command(
             "heal",
-            "Heal",
+            "Give back what a track has lost",
             heal,
             params=(Param("who", "who", prompt="Who is healed?"), amount, track),
             key="h",

@@ -10,6 +10,7 @@ from textual._compositor import CompositorUpdate
 from textual.geometry import Region
 from textual.screen import Screen as TextualScreen
 from textual.strip import Strip
+from textual.widget import Widget
 
 from tracker.ui.kit.draw import Line, Span, line_width
 from tracker.ui.kit.theme import Theme
@@ -35,12 +36,15 @@ def _encoder(theme: Theme, colours: ColorSystem) -> Callable[[Span], str]:
     return encode
 
 
-class Canvas(TextualScreen[None], inherit_bindings=False):
+class Canvas(TextualScreen[None], inherit_bindings=False, inherit_css=False):
     def __init__(self, theme: Theme, console: Console) -> None:
         super().__init__()
         self._colours = COLOR_SYSTEMS[console.color_system or "truecolor"]
         self.lines: list[Line] = []
         self.recolour(theme)
+
+    def _extend_compose(self, widgets: list[Widget]) -> None:
+        """It has no tooltips or toasts, which are slow to set up."""
 
     def recolour(self, theme: Theme) -> None:
         """The next `show` draws everything."""

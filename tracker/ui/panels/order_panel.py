@@ -212,7 +212,7 @@ def _track_cell(fight: Fight, who: Combatant, column: TrackColumn, change: int) 
     tone, news = track_role(fight.game.tracks[column.name], track), "alarm" if change < 0 else "good"
     if who.down or who.away:
         role = "dim"
-    elif change and not column.bar:
+    elif change and not column.bar and tone != "mana":
         role = news
     elif track.lost and not column.bar:
         role = tone
