@@ -26,7 +26,7 @@ def test_the_wheel_runs_outside_the_checkout(tmp_path, home):
             assert app.wait_for("Round 1").type("q").wait_for_exit() == 0
     door = door_on_loopback(home)
     with Terminal("share", game, home=home, program=program, cwd=tmp_path) as console:
-        console.wait_for("Ctrl+C")
+        assert console.wait_for("Ctrl+C").text.count("▄▄▄▄▄ █") >= 3
         for file in (ROOT / "tracker/web/page").iterdir():
             assert Phone(door).request("GET", f"/{file.name}").body == file.read_bytes()
 

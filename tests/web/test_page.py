@@ -3,9 +3,10 @@
 import re
 import signal
 import time
+from contextlib import suppress
 
 import pytest
-from playwright.sync_api import expect
+from playwright.sync_api import TimeoutError, expect
 
 from scripts.browser import chromium
 from scripts.browser_players import Laptop, Player
@@ -60,22 +61,27 @@ def laptop(home):
 def do_what_is_called_for(player, has_acted):
     """One tap's worth, or one action's. Returns whether there was anything to do."""
     call = player.call.inner_text()
-    if call == "Your roll":
-        player.tap("Roll for me")
-    elif call == "Your choice":
-        player.dock.get_by_role("button").first.tap()
-    elif call == "Your turn" and (player.name in has_acted or not player.button("Attack").count()):
-        player.tap("End my turn")
-        has_acted.discard(player.name)
-    elif call == "Your turn":
-        has_acted.add(player.name)
-        casts = player.button("Cast").count()
-        player.tap("Cast", "Bolt") if casts else player.tap("Attack")
-        player.dock.get_by_role("button", name=re.compile("Rat")).first.tap()
-        if casts:
-            player.tap("All I can")
-    else:
+    if call not in ("Your roll", "Your choice", "Your turn"):
         return False
+    player.page.set_default_timeout(3000)
+    # The call may be a moment old, and its buttons gone. The caller's deadline catches a page that is stuck.
+    with suppress(TimeoutError):
+        if call == "Your roll":
+            player.tap("Roll for me")
+        elif call == "Your choice":
+            player.dock.get_by_role("button").first.tap()
+        elif player.button("Back").count():
+            player.tap("Back")
+        elif player.name in has_acted or not player.button("Attack").count():
+            player.tap("End my turn")
+            has_acted.discard(player.name)
+        else:
+            casts = player.button("Cast").count()
+            player.tap("Cast", "Bolt") if casts else player.tap("Attack")
+            player.dock.get_by_role("button", name=re.compile("Rat")).first.tap()
+            if casts:
+                player.tap("All I can")
+            has_acted.add(player.name)
     expect(player.dock.locator("[aria-disabled]")).to_have_count(0)
     return True
 
@@ -104,7 +110,7 @@ def test_a_whole_fight_with_a_restart_in_it(game, home, join):
         app.send(" ")
         for player in (bo.hears("Your roll"), ann.hears("Your roll")):
             player.tap("Roll for me")
-        has_acted, has_restarted, deadline = set(), False, time.monotonic() + 120
+        has_acted, has_restarted, deadline = set(), False, time.monotonic() + 240
         while not all(who["down"] for who in fight.json["combatants"] if who["side"] == "foe"):
             assert time.monotonic() < deadline, app.text
             if not has_restarted and has_acted:

@@ -24,7 +24,7 @@ from tracker.web.requests import Request
 from tracker.web.sharing import IF_PHONES_CANNOT_REACH_IT, Sharing
 
 POLL_SECONDS = 0.03
-HOW = "Type y to take a request, t to take and trust, n to decline, or any command. Ctrl+C stops sharing."
+HOW = "Type y to take a request, t to take and trust, n to decline, or any command.\nCtrl+C stops sharing."
 
 
 class Console:
@@ -36,16 +36,17 @@ class Console:
         self.sharing.host.follow(opened)
 
     def introduce(self) -> None:
+        """The QR code comes late, so that all of it is in view in a window of 24 lines."""
         sharing = self.sharing
         click.echo(sharing.link)
-        if sys.stdout.isatty():
-            segno.make(sharing.link, error="l", micro=False).terminal(compact=True)
-        click.echo(f"Or open {sharing.short_address} and type the code {sharing.seating.door.code}.")
         click.echo("If phones cannot reach it:")
         for tip in IF_PHONES_CANNOT_REACH_IT:
             click.echo(f"  {tip}")
         if sharing.seating.remark:
             click.echo(sharing.seating.remark)
+        if sys.stdout.isatty():
+            segno.make(sharing.link, error="l", micro=False).terminal(compact=True)
+        click.echo(f"Or open {sharing.short_address} and type the code {sharing.seating.door.code}.")
         click.echo(HOW)
 
     def _print(self, outcome: Outcome | None) -> None:

@@ -19,7 +19,7 @@ from tracker.views.entries import tags_and_gear, tracks_of
 from tracker.views.sheet_rows import figures, track_role
 from tracker.views.status import badges, status
 
-NAME_WIDTH, GAUGE_WIDTH = 16, 10
+NAME_WIDTH, GAUGE_WIDTH = 14, 6
 
 
 def _member(game: Rules, who: Combatant, name: str, remark: Line, width: int) -> Line:
