@@ -62,7 +62,7 @@ def all_that_is_sent(told, seed):
 
 @pytest.mark.parametrize("seed", range(int(os.environ.get("SECRETS", "1"))))
 def test_secrets_change_no_byte(game, seed, tmp_path, monkeypatch):
-    monkeypatch.setattr("tracker.web.hosting.secrets.token_hex", lambda _: "same")
+    monkeypatch.setattr("tracker.web.phones.secrets.token_hex", lambda _: "same")
     monkeypatch.setattr("tracker.web.server.HEARTBEAT", 600)
     monkeypatch.setattr("tracker.web.limits.Allowance.spend", lambda *_: None)
     sent, logs = [], []

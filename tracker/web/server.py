@@ -206,7 +206,7 @@ class Server:
             await response.prepare(request)
             while self._is_let_in(request):
                 changed.clear()
-                snapshot = msgspec.json.encode(self.host.snapshot(whose))
+                snapshot = msgspec.json.encode(self.host.phones.snapshot(whose))
                 if snapshot != sent or clock() >= next_beat:
                     event = b"event: beat\ndata:\n\n" if snapshot == sent else b"data: %b\n\n" % snapshot
                     await asyncio.wait_for(response.write(event), limits.REQUEST_SECONDS)

@@ -107,7 +107,7 @@ class SharingScreen(Screen):
             return []
         first = waiting[0]
         has_one = not first.line and any(
-            self.host.character_of(seat.token) == first.who for seat in self.seats
+            self.host.phones.character_of(seat.token) == first.who for seat in self.seats
         )
         words = first.in_words + (", but has one already" if has_one else "")
         keys = [("y", "take" if first.line else "admit"), ("t", "and trust"), ("n", "decline")]
@@ -115,7 +115,7 @@ class SharingScreen(Screen):
         return [plain(words, "reminder"), draw.joined(draw.key_hint(*each) for each in keys) + more, BLANK]
 
     def _seat_line(self, index: int, seat: Seat, width: int) -> Line:
-        who = self.host.character_of(seat.token)
+        who = self.host.phones.character_of(seat.token)
         state = "connected" if seat.token in self.sharing.in_touch else "away"
         line = (
             (draw.cell(who.name if who else seat.name, width - 19) + " ", "pc" if who else "dim"),
