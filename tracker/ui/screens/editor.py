@@ -3,11 +3,8 @@
 from contextlib import suppress
 from functools import partial
 from math import ceil
-from typing import NamedTuple, Protocol
 
 from tracker import games
-from tracker.library.service import Library
-from tracker.model import fields
 from tracker.model.combatant import Combatant, Item
 from tracker.model.errors import Refusal
 from tracker.model.fields import Edit, Field
@@ -28,55 +25,10 @@ from tracker.ui.kit.stack import ScreenStack
 from tracker.ui.kit.typing_line import EDITING_KEYS, TypingLine, character
 from tracker.ui.kit.word_prompt import WordPrompt
 from tracker.ui.panels.sheet import sheet_box, sheet_lines
+from tracker.ui.screens.editor_slots import Slot, Subject, item_slots, sheet_slots, value_of
 from tracker.views.entries import describe_entry
 
 COLUMN = 34
-
-
-class Subject(Protocol):
-    """Whoever is being edited, in a fight or in the library."""
-
-    skipped: tuple[str, ...]
-    """Keys that mean nothing there."""
-
-    @property
-    def who(self) -> Combatant: ...
-
-    @property
-    def fight(self) -> Fight:
-        """Where the sheet is read. For the library, an empty fight under the usual house rules."""
-
-    @property
-    def library(self) -> Library: ...
-
-    def why_stale(self) -> str: ...
-
-    def set(self, edit: Edit) -> None: ...
-
-    def set_item(self, item: Item, edit: Edit) -> None: ...
-
-    def add_item(self, kind: ItemKind, text: str) -> None:
-        """From a name and any figures, as its command takes them."""
-
-    def discard(self, item: Item) -> None: ...
-
-    def undo(self, *, again: bool) -> str:
-        """Undo the last change, or with `again`, redo it. Says what was done."""
-
-
-class Slot(NamedTuple):
-    """A row that the cursor can be on: a field, a thing, or with only a kind, a way to add one."""
-
-    section: str
-    field: Field | None = None
-    kind: ItemKind | None = None
-    item: Item | None = None
-
-    @property
-    def title(self) -> str:
-        if self.field:
-            return self.field.label
-        return self.item.name if self.item else f"+ add {self.kind and self.kind.name}"
 
 
 class Editor(Screen):
@@ -96,30 +48,10 @@ class Editor(Screen):
         return self.subject.why_stale()
 
     def _slots(self) -> list[Slot]:
-        who, game = self.subject.who, self.game
-        if self.item:
-            item = owned_item(who, self.item.kind, self.item.name) or self.item
-            return self._field_slots([sheet.NAME, *game.kinds[item.kind].fields_for(item.stats)])
-        name, side, *table = sheet.common_fields(game)
-        slots = [Slot("", name), Slot("", side)]
-        if who.side != "event":
-            slots += self._field_slots([*game.fields, *sheet.pool_fields(game, who)])
-            for kind in game.item_kinds:
-                slots += [Slot("Gear and things", kind=kind, item=item) for item in who.owned(kind.name)]
-                slots.append(Slot("Gear and things", kind=kind))
-            slots += [Slot(field.section, field) for field in sheet.track_fields(game)]
-        slots += [Slot("At the table", field) for field in table]
-        return [slot for slot in slots if not (slot.field and slot.field.key.endswith(self.subject.skipped))]
-
-    def _field_slots(self, described: list[Field]) -> list[Slot]:
-        return [Slot(field.section, field) for field in described if not field.is_rare or self._value(field)]
+        return item_slots(self.subject, self.item) if self.item else sheet_slots(self.subject)
 
     def _value(self, field: Field) -> str:
-        who = self.subject.who
-        if self.item is None:
-            return sheet.read(self.subject.fight, who, field)
-        item = owned_item(who, self.item.kind, self.item.name) or self.item
-        return item.name if field is sheet.NAME else fields.shown(field, item.stats, item.traits)
+        return value_of(self.subject, self.item, field)
 
     def _commit(self, field: Field, text: str) -> None:
         edit = Edit(field.key, text.strip())
