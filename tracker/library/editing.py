@@ -99,10 +99,14 @@ def blank(library: Library, kind: str, name: str) -> Entry:
     return Entry(kind, name, item=new_item(game.kinds[kind], name) if kind in game.kinds else None)
 
 
-def members_text(library: Library, entry: Entry) -> str:
-    entry = library.identified(entry)
+def who_is_in(entry: Entry) -> str:
+    """A party's or an encounter's, by the names that the entry itself holds."""
     names = [each.name for each in (*entry.parties, *entry.characters)]
     return ", ".join(filter(None, [*names, describe_members(entry.members)]))
+
+
+def members_text(library: Library, entry: Entry) -> str:
+    return who_is_in(library.identified(entry))
 
 
 def with_members(library: Library, entry: Entry, text: str) -> Entry:

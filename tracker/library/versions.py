@@ -8,12 +8,10 @@ from typing import TYPE_CHECKING
 
 from tracker.model.errors import Undecided, Way
 from tracker.storage.disk import read_bytes
-from tracker.storage.versions import Version, read_version, what_happened
+from tracker.storage.versions import OTHER, SETTLED, Version, read_version, what_happened
 
 if TYPE_CHECKING:
     from tracker.library.service import Library
-
-OTHER = " (other version)"
 
 
 def _ways(library: Library, versions: Sequence[Version]) -> list[Way]:
@@ -54,7 +52,7 @@ def _choose(library: Library, versions: Sequence[Version], chosen: Version) -> s
     file = library.file
     with file.locked():
         if read_bytes(file.path) != versions[0].content:
-            return "That has been settled in another window, or the file has changed again."
+            return SETTLED
         aside = file.go_on_with(chosen, versions)
         library.reload()
     return f"The library goes on from save {chosen.revision}. The other is kept in {aside}."

@@ -20,9 +20,14 @@ from tracker.rules.commands.args import Args
 from tracker.rules.fight import Fight
 from tracker.rules.state import State
 from tracker.storage.data_folder import DataFolder
+from tracker.storage.disk import reason
 
 Listener = Callable[[Outcome | None], None]
 """Told of each change before it is shown. There is no outcome if the change came from elsewhere."""
+
+
+def library_unwritable(error: OSError) -> Refusal:
+    return Refusal(f"The library cannot be written ({reason(error)}), so that was not done.")
 
 
 class Checkpoint(NamedTuple):

@@ -15,7 +15,7 @@ from tracker.model.history import Played
 from tracker.model.stack import Stack
 from tracker.model.text import quote
 from tracker.play import versions
-from tracker.play.gate import Gate
+from tracker.play.gate import Gate, library_unwritable
 from tracker.play.outcome import Outcome
 from tracker.rules.state import State
 from tracker.storage.data_folder import DataFolder
@@ -318,7 +318,7 @@ class OpenFight(Gate):
                 self._unfinished.unlink()
             if isinstance(error, Refusal):
                 raise
-            raise Refusal(f"The library cannot be written ({reason(error)}), so that was not done.") from None
+            raise library_unwritable(error) from None
 
 
 def _new_id() -> str:

@@ -17,7 +17,7 @@ from tracker.model.library.entries import Reference, creature_entry
 from tracker.model.scene import DiceMode
 from tracker.model.stack import Stack
 from tracker.model.text import listing
-from tracker.play.gate import Gate
+from tracker.play.gate import Gate, library_unwritable
 from tracker.play.outcome import Outcome
 from tracker.rules import roster
 from tracker.rules.ask import Lenient
@@ -27,7 +27,7 @@ from tracker.rules.contract.rules import Rules
 from tracker.rules.fight import Fight
 from tracker.rules.state import State
 from tracker.storage.data_folder import DataFolder
-from tracker.storage.disk import reason, stamp
+from tracker.storage.disk import stamp
 
 FIGHT_GROUPS = ("Order", "Magic")
 
@@ -137,7 +137,7 @@ class OpenParty(Gate):
                     ]
                     library.put(replace(party, characters=(*everyone, *others)))
         except OSError as error:
-            raise Refusal(f"The library cannot be written ({reason(error)}), so that was not done.") from None
+            raise library_unwritable(error) from None
 
     def _store_one(self, fight: Fight, who: Combatant) -> Reference:
         """With no fight to end it, every tag lasts."""

@@ -10,9 +10,7 @@ from tracker.storage.data_folder import DataFolder
 from tracker.storage.fight_file import FightFile
 from tracker.storage.names import name_of
 from tracker.storage.safe_file import Damaged
-from tracker.storage.versions import Version, rescue, what_happened
-
-OTHER = " (other version)"
+from tracker.storage.versions import OTHER, SETTLED, Version, rescue, what_happened
 
 
 def undecided(folder: DataFolder, file: FightFile, to_write: bool) -> Undecided | None:
@@ -35,7 +33,7 @@ def _choose(folder: DataFolder, path: Path, wanted: Version) -> str:
         versions = file.rivals(to_write=True)
         chosen = next((each for each in versions if each.content == wanted.content), None)
         if chosen is None:
-            return "That has been settled in another window, or the file has changed again."
+            return SETTLED
         kept = []
         for version in versions:
             if version is not chosen and not chosen.includes(version):

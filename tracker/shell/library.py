@@ -1,5 +1,6 @@
 """The shell's commands for the library."""
 
+from collections.abc import Iterable
 from pathlib import Path
 
 import click
@@ -8,7 +9,7 @@ from tracker import games
 from tracker.library import editing, versions
 from tracker.library.service import Library
 from tracker.model.errors import Refusal
-from tracker.model.library.entries import CREATURE_KINDS
+from tracker.model.library.entries import CREATURE_KINDS, Entry
 from tracker.model.text import choose, listing
 from tracker.shell import output
 from tracker.shell.common import choose_way, file_argument, game_option, json_option, use_option
@@ -22,6 +23,10 @@ _NAME = click.argument("name", default="")
 
 def _library(game: str) -> Library:
     return Library(DataFolder(), games.load(game))
+
+
+def _print_entries(library: Library, entries: Iterable[Entry]) -> None:
+    output.print_table([[entry.name, entry.kind, describe_entry(library, entry)] for entry in entries])
 
 
 @click.group("library")
@@ -43,7 +48,7 @@ def list_entries(game: str, kind: str | None, as_json: bool) -> None:
             [entry_json(library, entry) | {"starter": not library.is_own(entry)} for entry in found]
         )
     else:
-        output.print_table([[entry.name, entry.kind, describe_entry(library, entry)] for entry in found])
+        _print_entries(library, found)
 
 
 @library_commands.command("import")
@@ -108,9 +113,7 @@ def import_file(
         )
         return
     if preview:
-        output.print_table(
-            [[entry.name, entry.kind, describe_entry(library, entry)] for entry in found.entries]
-        )
+        _print_entries(library, found.entries)
         if headings:
             click.echo("\nColumns:")
             output.print_table([[f"  {each.place}", "->", each.column.label] for each in headings])

@@ -17,6 +17,10 @@ from tracker.storage.disk import read_bytes, write_atomically
 from tracker.storage.migration import FORMAT
 from tracker.storage.names import companion_folder
 
+OTHER = " (other version)"
+"""Added to the name of a fight or an entry that is kept from the version not chosen."""
+SETTLED = "That has been settled in another window, or the file has changed again."
+
 
 class _Stamp(Struct):
     """What places a file among others. The rest of it is skipped unread."""

@@ -13,6 +13,7 @@ from tracker.rules.fight import Fight
 
 AT_RISK = 0.1
 """Someone who falls at least this often is named."""
+MOST_AT_RISK = 4
 
 
 def report(fight: Fight, tally: Tally) -> dict[str, Any]:
@@ -95,10 +96,9 @@ def at_risk(tally: Tally) -> dict[str, float]:
     return {name: share for name, share in shares if share >= AT_RISK}
 
 
-def at_risk_in_words(tally: Tally, most: int = 4) -> str:
-    return (
-        ", ".join([f"{name} {percent(share)}" for name, share in at_risk(tally).items()][:most]) or "nobody"
-    )
+def at_risk_in_words(tally: Tally) -> str:
+    named = [f"{name} {percent(share)}" for name, share in at_risk(tally).items()]
+    return ", ".join(named[:MOST_AT_RISK]) or "nobody"
 
 
 def rounds_in_words(tally: Tally) -> str:

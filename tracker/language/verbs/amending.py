@@ -1,14 +1,12 @@
 """Changing a roll or a damage after seeing it."""
 
-from functools import partial
-
 from tracker.model.action import Amendment
 from tracker.model.fields import parse_number
 from tracker.model.history import Played
 from tracker.model.log import LogLine
 from tracker.rules.commands.args import Args
 from tracker.rules.commands.command import Command, Param, Pick, needs_offer
-from tracker.rules.commands.offers import describe_roll, numbered_roll, offered_to, pick_offer
+from tracker.rules.commands.offers import describe_roll, numbered_roll, pick_offer, whose_offer
 from tracker.rules.rolls import check_typed, tidy_typed
 
 
@@ -49,14 +47,7 @@ COMMANDS = (
         "Change the damage just dealt",
         amend=adjust,
         params=(
-            Param(
-                "who",
-                "one",
-                optional=True,
-                prompt="Whose damage?",
-                choices=partial(offered_to, "adjust"),
-                menu="if-several",
-            ),
+            whose_offer("adjust", "Whose damage?"),
             Param("amount", prompt="By how much? +2 or -1, or =5 to set it"),
         ),
         key="A",

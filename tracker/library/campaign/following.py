@@ -65,9 +65,7 @@ def _caught_up(fight: Fight, who: Combatant, old: Combatant, new: Combatant, own
     amounts = news.amounts.copy()
     for place in own.amounts.keys() & overwrites.keys():
         del overwrites[place]
-        amounts[place] = sheet_values.amount_at(fight.game, new, place) - sheet_values.amount_at(
-            fight.game, old, place
-        )
+        amounts[place] = sheet_values.growth(fight.game, old, new, place)
     return applied(fight, who, Takings(old, new, amounts, overwrites))
 
 

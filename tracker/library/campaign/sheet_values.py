@@ -94,6 +94,10 @@ def amount_at(game: Rules, who: Combatant, place: Place) -> int:
     return value if isinstance(value, int) else 0
 
 
+def growth(game: Rules, before: Combatant, after: Combatant, place: Place) -> int:
+    return amount_at(game, after, place) - amount_at(game, before, place)
+
+
 def still_holds(game: Rules, who: Combatant, place: Place, value: Held) -> bool:
     """An item is the same one whatever play has done to it since, such as putting it away."""
     now = held(game, who, place)

@@ -49,7 +49,7 @@ def between(game: Rules, before: Combatant, after: Combatant, who: Combatant) ->
     for place in sheet_values.differing(game, before, after):
         if place == NOT_CARRIED or place.subject in who.left_behind:
             continue
-        by = sheet_values.amount_at(game, after, place) - sheet_values.amount_at(game, before, place)
+        by = sheet_values.growth(game, before, after, place)
         if sheet_values.is_amount(game, place) or (by and gains.get(place) == by):
             amounts[place] = by
         else:
@@ -64,9 +64,7 @@ def _without_what_is_left(game: Rules, takings: Takings) -> Takings:
     amounts = takings.amounts.copy()
     for place in amounts:
         if place.part == "lost":
-            amounts[place] = sheet_values.amount_at(game, after, place) - sheet_values.amount_at(
-                game, takings.before, place
-            )
+            amounts[place] = sheet_values.growth(game, takings.before, after, place)
     return Takings(takings.before, after, amounts, takings.overwrites)
 
 

@@ -24,6 +24,12 @@ def offered_to(verb: str, args: Args) -> list[Pick]:
     return [Pick(who.name, offer.text, refer_to([who])) for who, offer in everyone]
 
 
+def whose_offer(verb: str, prompt: str) -> Param:
+    """The word that `pick_offer` reads."""
+    choices = partial(offered_to, verb)
+    return Param("who", "one", optional=True, prompt=prompt, choices=choices, menu="if-several")
+
+
 def pick_offer(played: Played, args: Args, verb: str) -> Offered:
     """The latest such offer to whoever is named. The name is needed only if there are several."""
     offers = {offer.who: offer for offer in on_offer(played, verb)}
@@ -62,16 +68,7 @@ def offer_command(verb: str, help: str, key: str, otherwise: str) -> Command:
         verb,
         help,
         amend=partial(_accept, verb),
-        params=(
-            Param(
-                "who",
-                "one",
-                optional=True,
-                prompt="Whose?",
-                choices=partial(offered_to, verb),
-                menu="if-several",
-            ),
-        ),
+        params=(whose_offer(verb, "Whose?"),),
         key=key,
         group="Fudging",
         unavailable=needs_offer(verb, otherwise),
