@@ -5,6 +5,7 @@ import sys
 import tempfile
 import time
 import traceback
+from collections import deque
 from contextlib import suppress
 from functools import partial
 from random import Random
@@ -26,6 +27,7 @@ from tracker.play.open_fight import OpenFight
 from tracker.play.simulating import job_of, trials_of
 from tracker.rules.rolls import read_typed, roll_of
 from tracker.storage.data_folder import DataFolder
+from tracker.storage.fight_file import FightFile
 from tracker.ui.kit.draw import line_width
 from tracker.ui.navigation import Navigator
 from tracker.views.fight_json import fight_json
@@ -169,13 +171,20 @@ def saves(random, folder):
 def keys(random, folder):
     stack, size = Navigator(folder), random.choice(((80, 24), (120, 40), (50, 16), (200, 50)))
     stack.open_fight(_demo_fight(random, folder).file.path)
+    waiting = deque()
     for _ in range(600):
-        is_in_fight = stack.opened and len(stack.screens) == 1
+        is_in_fight = not waiting and stack.opened and len(stack.screens) == 1
         key = random.choice("oiiiii" if is_in_fight and random.random() < 0.02 else KEYS)
         yield key
-        stack.press(key)
+        waiting.append(partial(stack.press, key))
+        if random.random() < 0.3:
+            continue
+        stack.take_together(waiting, lambda: None)
         if stack.finished:
             return
+        if isinstance(stack.opened, OpenFight) and stack.opened.file.path.exists():
+            assert not stack.opened.unsaved and not stack.opened.file.changed()
+            assert FightFile(stack.opened.file.path).load().past.depth == stack.opened.state.past.depth
         assert [line_width(line) for line in stack.frame(*size)] == [size[0]] * size[1]
         _unreported(folder)
 

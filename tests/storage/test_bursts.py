@@ -8,6 +8,8 @@ from functools import partial
 import pytest
 
 from tests.helpers import Fight, Keys, library, shell, split_keys
+from tests.storage.test_faults import take_report
+from tracker.ui.fight import layout
 
 
 def burst(app, keys, paint=lambda: None):
@@ -76,3 +78,19 @@ def test_a_burst_that_cannot_be_saved_says_so_in_its_paint(mill, monkeypatch, la
         burst(mill, "d74⏎d71⏎" + last, lambda: painted.append(mill.screen))
     assert "NOT SAVED" in painted[0] and not mill.stack.finished and mill.fight.now("Ogre") == 25
     assert burst(mill, "<escape>d71⏎").fight.now("Ogre") == 19 and "NOT SAVED" not in mill.screen
+
+
+def test_a_bug_in_saving_is_not_shown_as_saved(mill, home, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr("tracker.storage.fight_file.FightFile.write", lambda *_: 1 / 0)
+        assert "NOT SAVED" in burst(mill, "d74⏎").screen and take_report(home)
+    assert burst(mill, "d71⏎").fight.now("Ogre") == 20
+
+
+def test_a_bug_in_drawing_takes_back_the_bursts_last_action(mill, home, monkeypatch):
+    body = layout.body
+    monkeypatch.setattr(
+        layout, "body", lambda app, *size: body(app, *size) if app.opened.fight.scene.turn == 1 else 1 / 0
+    )
+    burst(mill, "d74⏎ ", lambda: mill.screen)
+    assert take_report(home) and (mill.fight.now("Ogre"), mill.fight.turn) == (21, (1, "Brann"))

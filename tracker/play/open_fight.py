@@ -112,7 +112,8 @@ class OpenFight(Gate):
     def store_now(self) -> None:
         burst = self._burst
         if burst and burst.is_ahead_of_disk:
-            burst.is_ahead_of_disk = False
+            # Should a bug cut the write short, the screen must not say that it was saved.
+            burst.is_ahead_of_disk, self.unsaved = False, "saving was cut short"
             _, self.unsaved = self._write(self.state, in_haste=True)
             burst.has_written |= not self.unsaved
 

@@ -149,7 +149,9 @@ class ScreenStack(ABC):
                 while inputs and self.top is screen:
                     inputs.popleft()()
                 if opened:
+                    before = self._before_key  # A bug in drawing still takes back the last key.
                     self.guarded(opened.store_now, "saving")
+                    self._before_key = before
                 paint()
 
     def end_burst(self) -> None:
