@@ -88,7 +88,7 @@ def test_two_fights_under_way_both_count():
         )
         fight.do("level Torvald per cog")
     first.do("end")
-    assert "now HP 8/18" in second.do("end")
+    assert "now has HP 8/18" in second.do("end")
     assert (hp(), sheet()["stats"]["level"], gear()["coin"]["count"]) == (8, 5, 10)
     assert {"Flame", "Frost"} <= gear().keys()
     first.do("undo")
@@ -523,7 +523,7 @@ def test_a_thing_spent_twice_is_named_and_the_end_screen_has_the_true_count():
     shell("party", "Wayfarers", "give Torvald coin -30", *GAME)
     assert "coin ×5" in shell("party", "Wayfarers", *GAME)
     assert "spent coin ×10 here, but what they spent elsewhere had left 5" in fight.do("end")
-    assert "now coin 0, all told" in Keys(fight).open_summary().words
+    assert "now has coin 0, counting" in Keys(fight).open_summary().words
 
 
 def test_a_level_is_told_without_the_tags_of_the_moment():

@@ -50,7 +50,7 @@ def test_loot_levels_and_gifts_go_to_the_character_under_the_cursor(ended):
 
 def test_a_rest_heals_what_other_fights_did_too_and_undo_goes_back_in_order(ended):
     Fight("dreamscape", "add Torvald", "damage Torvald 3", "end", name="Other")
-    assert "now HP 18/18" in ended.press("Z").words and hp() == 18
+    assert "now has HP 18/18" in ended.press("Z").words and hp() == 18
     ended.undo()
     assert (hp(), ended.fight.json["ended"]) == (8, True)
     assert "Order" in ended.undo().screen and hp() == 15
@@ -177,3 +177,22 @@ def test_both_screens_fit_with_long_names_and_many_characters(game, size):
     ):
         assert app.press(keys).screen
     assert "chronicle" in app.screen
+
+
+def test_help_comes_back_to_the_end_screen_and_takes_a_slash():
+    app = Keys(Fight("dreamscape", "add Torvald", "start")).end_fight().open_help()
+    assert "Recover every track" in app.type_text("/rest").words
+    assert "Carried over" in app.back().back().screen
+
+
+def test_the_next_fight_after_a_demo_is_chosen_at_home():
+    assert "Prepared" in Keys().confirm().end_fight().press("n").screen
+
+
+def test_the_next_fight_is_not_the_one_just_played_and_the_fallen_are_pointed_out():
+    app = (
+        Keys().prepared_fight("Goblin Raid").start_fight().command("damage Torvald 99").end_fight().press("n")
+    )
+    assert app.stack.top.prompt.picks[-1].name == "Goblin Raid"
+    assert "still down. Press Z" in app.confirm().words
+    assert "still down" not in app.command("rest").words

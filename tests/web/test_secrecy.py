@@ -38,6 +38,9 @@ def all_that_is_sent(told, seed):
         def by_keys(*lines):
             for line in filter(None, lines):
                 gm.command(line)
+                # The app's dice would differ, by how many were rolled in secret.
+                while (question := gm.stack.opened.question) and question.roll:
+                    gm.type_roll(question.roll.span()[1])
 
         told.fight.do = by_keys
         phones = [gm.seat("Ann"), gm.seat("Bo"), gm.table.phone()]
@@ -60,7 +63,7 @@ def all_that_is_sent(told, seed):
         return sent + [list(iter(stream.event, b"")) for stream in streams]
 
 
-@pytest.mark.parametrize("seed", range(int(os.environ.get("SECRETS", "1"))))
+@pytest.mark.parametrize("seed", range(int(os.environ.get("SECRETS", "2"))))
 def test_secrets_change_no_byte(game, seed, tmp_path, monkeypatch):
     monkeypatch.setattr("tracker.web.phones.secrets.token_hex", lambda _: "same")
     monkeypatch.setattr("tracker.web.server.HEARTBEAT", 600)
@@ -69,7 +72,7 @@ def test_secrets_change_no_byte(game, seed, tmp_path, monkeypatch):
     for teller in (1, 2):
         monkeypatch.setenv("DREAMTRACK_HOME", str(tmp_path / str(teller)))
         told = Teller(game, Random(f"{seed}/{teller}"))
-        told.fight.do(f"weapon {told.labels['Ogre']} Club")
+        told.fight.do("dice players", f"weapon {told.labels['Ogre']} Club")
         if game == "dreamscape":
             told.fight.do("set Ann per=9 cog=9", "spell Ann Spark")
         sent.append(all_that_is_sent(told, seed))
@@ -86,6 +89,15 @@ def test_a_phone_has_its_own_sheet_alone_without_the_gms_notes(gm):
     shown = str(brann.snapshot)
     assert brann.snapshot["question"]["formula"] == "d20 + ACU 4" and "Sword" in shown
     assert not [word for word in ("TRAITOR", "CURSED", "LOCKET", "Fireball", "Club", "%") if word in shown]
+
+
+def test_a_hidden_foes_turn_and_wounds_change_nothing_on_the_phone_before_it(share):
+    lines = "add Ann pc init=9", "spell Ann Spark", "add Lurker hidden init=5", "add Rat init=1", "start"
+    gm = share(Fight("dreamscape", *lines, "dice players"))
+    ann = gm.seat("Ann")
+    before = ann.snapshot
+    assert gm.command("damage Lurker 1d6").fight.json["question"] and ann.snapshot == before
+    assert gm.type_roll(1).next_turn().fight.turn == (1, "Lurker") and ann.snapshot == before
 
 
 def test_a_hidden_attacker_is_not_named(share):

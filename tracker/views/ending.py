@@ -44,7 +44,7 @@ def _remark(library: Catalogue, fight: Fight, who: Combatant, share: Share) -> s
         if (count := count_of(entry.sheet, thing.name)) != thing.stats["count"]:
             figures.append(f"{thing.name} {count:,}")
     if figures:
-        words.append(f"now {', '.join(figures)}, all told")
+        words.append(f"now has {', '.join(figures)}, counting rest and other fights")
     return "; ".join(words)
 
 

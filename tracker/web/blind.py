@@ -1,5 +1,6 @@
 """The fight as one player may know it. What is worked out from this can give nothing away."""
 
+from msgspec import convert
 from msgspec.structs import replace
 
 from tracker.model.combatant import Combatant
@@ -28,6 +29,17 @@ def _own(fight: Fight, who: Combatant, name: str) -> Combatant:
         traits={key: text for key, text in who.traits.items() if key != "alias"},
         tags=tuple(map(tags.timeless, who.tags)),
     )
+
+
+def _as_their_turn_ended(opened: Gate, own: Combatant) -> Combatant:
+    """Their turn seems to go on through a hidden foe's, so what they had for it must seem to last too."""
+    for _, played, _ in opened.log():
+        if played.before.scene.get("turn") == own.id:
+            stats = played.before.combatants.get(own.id) or {}
+            return replace(own, stats=convert(stats.get("stats", {}), dict[str, int]) | own.stats)
+        if not played.round:
+            break
+    return own
 
 
 def blind_fight(opened: Gate, own: Combatant) -> Fight:
@@ -61,6 +73,8 @@ def blind_fight(opened: Gate, own: Combatant) -> Fight:
                 tracks=tracks,
             )
         )
+    if real.scene.turn == own.id != opened.fight.scene.turn:
+        own = _as_their_turn_ended(opened, own)
     fight.put(_own(real, own, names[own.id]))
     return fight
 

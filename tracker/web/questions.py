@@ -7,7 +7,7 @@ from typing import NamedTuple
 from msgspec import Struct
 
 from tracker.language.vocabulary import find_command
-from tracker.model.action import step_of
+from tracker.model.action import Action, step_of
 from tracker.model.combatant import Combatant
 from tracker.model.errors import Refusal
 from tracker.model.history import Played
@@ -115,12 +115,19 @@ def _of_choice(fight: Fight, own: Combatant, question: Question, choice: Choice)
     return Own(Put(prompt, buttons=buttons), lines={option.name: option.name for option in choice.options})
 
 
+def _names_the_hidden(fight: Fight, action: Action) -> bool:
+    named = action.meaning.people.values() if action.meaning else ()
+    return any(fight.combatants[id].hidden for ids in named for id in ids if id in fight.combatants)
+
+
 def own_question(opened: Gate, own: Combatant) -> Own | None:
     fight, question, pending = opened.fight, opened.question, opened.state.pending
     if question is None or pending is None or pending.action.line.startswith(CORRECTIONS):
         return None
     if question.who is None or question.who.id != own.id:
         return _early_initiative(opened, own)
+    if question.stake is None and _names_the_hidden(fight, pending.action):
+        return None  # Such as damage dealt to a hidden foe on their turn.
     if question.choice:
         return _of_choice(fight, own, question, question.choice)
     return _of_roll(fight, own, question.roll, _attack_told(fight, own, question)) if question.roll else None

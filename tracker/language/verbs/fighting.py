@@ -119,6 +119,9 @@ def _their_tags(args: Args) -> list[Pick]:
     return [Pick(name) for name in names.values()]
 
 
+TAG_QUESTION = "Which tag, and how many rounds? It only reminds, unless you add bonus=-2 or skip."
+
+
 def _tag_names(args: Args) -> list[Pick]:
     in_use = [held.name for who in args.fight.roster for held in who.tags]
     return [Pick(name) for name in dict.fromkeys([*in_use, *args.fight.scene.tag_names, *tags.COMMON])]
@@ -176,7 +179,7 @@ def commands(game: Game) -> tuple[Command, ...]:
             tag,
             params=(
                 Param("who", "who", prompt="Tag whom?"),
-                Param("name", "name", prompt="Which tag, and for how many rounds?", choices=_tag_names),
+                Param("name", "name", prompt=TAG_QUESTION, choices=_tag_names),
                 Param("rounds", "number", optional=True),
             ),
             options=(Param("until", choices=fixed("start:", "end:")),),

@@ -83,7 +83,10 @@ def creature_entry(sheet: Combatant, id: str = "") -> Entry:
 
 
 def describe_members(members: tuple[Member, ...]) -> str:
-    return ", ".join(f"{member.count} {member.sheet.name}".removeprefix("1 ") for member in members)
+    return ", ".join(
+        f"{member.count} {member.sheet.name}".removeprefix("1 ") + (" later" if member.sheet.joins else "")
+        for member in members
+    )
 
 
 def renamed(entry: Entry, name: str) -> Entry:

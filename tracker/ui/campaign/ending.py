@@ -18,6 +18,7 @@ from tracker.rules.commands.who import refer_to
 from tracker.rules.fight import Fight
 from tracker.ui.campaign.fights import begin, fights_for
 from tracker.ui.campaign.rolling_backup import RollingBackup
+from tracker.ui.fight import shortcuts
 from tracker.ui.fight.controls import FightControls
 from tracker.ui.fight.wizard import Wizard
 from tracker.ui.kit import draw
@@ -114,6 +115,8 @@ class EndScreen(FightControls):
             Wizard(self, action, refer_to([self._meant_for(action)])).advance()
         elif action.name == "rest":
             self._rest()
+        elif action.name in ("help", "theme", "share"):
+            shortcuts.ACTIONS[action.name](self)
         elif action.name == "undo" and self._rests[-1:] == [self.opened.state.past.depth]:
             self._undo_rest()
         elif action.name in ("undo", "redo"):
@@ -174,7 +177,9 @@ class EndScreen(FightControls):
     def _ask_next(self) -> None:
         to_come, _ = fights_for(self.stack.folder, self.opened.library.refresh(), self._ids())
         if not to_come:
-            raise Refusal("Nothing is prepared for them. Make an encounter in the library.")
+            self.perform_named("fights")
+            self.stack.top.tell("Choose what to play next, or press n for a new fight.", "dim")
+            return
         picks = [Pick(choice.name, f"{choice.stage} · {choice.about}") for choice in to_come]
         self.ask_which(
             "Next fight", "Which?", picks, lambda index: begin(self.stack, self.opened, to_come[index])

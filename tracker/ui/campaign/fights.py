@@ -36,13 +36,14 @@ def _saved(fight: Listed, library: Library) -> FightChoice:
     return FightChoice(fight.name, fight.progress(), about, Path(fight.path))
 
 
-def _encounters(library: Library, ids: set[str]) -> list[FightChoice]:
-    """Those for these characters or for nobody in particular, the GM's own first."""
-    found = []
-    for entry in sorted(library.entries("encounter"), key=lambda entry: not library.is_own(entry)):
+def _encounters(library: Library, ids: set[str], played: set[str]) -> list[FightChoice]:
+    """Those for these characters or for nobody in particular. The GM's own lead, and the played come last."""
+    found, entries = [], library.entries("encounter")
+    for entry in sorted(entries, key=lambda entry: (entry.name in played, not library.is_own(entry))):
         everyone = {each.id for each in everyone_in(library, entry)}
         if everyone & ids or not everyone:
-            found.append(FightChoice(entry.name, "prepared", describe_members(entry.members)))
+            stage = "played" if entry.name in played else "prepared"
+            found.append(FightChoice(entry.name, stage, describe_members(entry.members)))
     return found
 
 
@@ -54,7 +55,8 @@ def fights_for(
     unfinished = sorted(
         (fight for fight in saved if not fight.ended), key=lambda fight: (not fight.round, fight.played)
     )
-    to_come = [*(_saved(fight, library) for fight in unfinished), *_encounters(library, ids)]
+    played = {fight.name for fight in saved if fight.ended}
+    to_come = [*(_saved(fight, library) for fight in unfinished), *_encounters(library, ids, played)]
     return to_come, [_saved(fight, library) for fight in saved if fight.ended]
 
 

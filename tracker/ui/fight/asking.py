@@ -42,7 +42,7 @@ def _option_odds(name: str, forecasts: dict[str, Forecast], emptied_word: str) -
     if name == best:
         return plain(text + " ★", "good")
     if forecast.empties < forecasts[best].empties - 0.005:
-        text += " safer"
+        text += " lower"
     return plain(text)
 
 

@@ -50,6 +50,8 @@ def advice(screen: FightControls) -> str:
     scene = state.fight.scene
     if not scene.order:
         return f"Press {keys['add']} to add someone, or {keys['party']} for a whole party."
+    if not scene.round and any(who.down and who.side == "pc" for who in state.fight.roster):
+        return f"Someone is still down. Press {keys['rest']} to rest the party, or {keys['next']} to begin."
     if not scene.round:
         return f"Press {keys['next']} to begin. {keys['add']} adds more, and {keys['edit']} edits a sheet."
     if scene.ended:

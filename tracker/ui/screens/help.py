@@ -80,6 +80,7 @@ def _matches(topic: Topic, typed: str) -> bool:
     """One character asks what that key does. More are looked for in every word."""
     if len(typed) == 1:
         return typed in topic.key.split() or topic.name.removeprefix(":").startswith(typed)
+    typed = typed.removeprefix("/")  # It starts a search on every other screen.
     words = loose(" ".join((topic.key, topic.name, topic.text, TASKS[topic.group], *topic.aliases)))
     return all(word in words for word in loose(typed).split())
 
