@@ -52,7 +52,7 @@ class OpenTable:
             result = work()
             if self.stack.sharing:
                 self.stack.sharing.see_to_the_phones()
-            for _ in range(5):
+            for _ in range(50):
                 await asyncio.sleep(0)
             return result
 

@@ -42,6 +42,8 @@ class AtomicStorage(Storage):
         self.content = b""
         """What was last read or written."""
         self.flushes_folder = True
+        self._encoded: dict[int, tuple[object, msgspec.Raw]] = {}
+        """Each document's JSON, by its identity. Holding the document keeps that from being used again."""
 
     def read(self) -> Tables:
         content = read_bytes(self.path) if self._given is None else self._given
@@ -55,8 +57,19 @@ class AtomicStorage(Storage):
         )
         return _cleaned(tables) if suspect else tables
 
+    def _encode(self, data: Tables) -> bytes:
+        """Documents are replaced and never changed, so most were encoded for an earlier save."""
+        known, self._encoded = self._encoded, {}
+        tables: dict[str, dict[str, msgspec.Raw]] = {}
+        for name, documents in data.items():
+            table = tables[name] = {}
+            for key, document in documents.items():
+                pair = known.get(id(document)) or (document, msgspec.Raw(msgspec.json.encode(document)))
+                self._encoded[id(document)], table[key] = pair, pair[1]
+        return msgspec.json.encode(tables)
+
     def write(self, data: Tables) -> None:
-        content = msgspec.json.encode(data)
+        content = self._encode(data)
         if len(content) > MAX_SAVE_BYTES:
             raise OSError(f"it would be over the limit of {MAX_SAVE_BYTES // 1_000_000} MB")
         write_atomically(self.path, content, self.scratch, self.flushes_folder)

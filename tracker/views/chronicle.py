@@ -15,6 +15,7 @@ from tracker.library.editing import characters_in
 from tracker.library.journal import still_standing
 from tracker.library.merging import MERGE
 from tracker.library.service import Library
+from tracker.library.shelf import Shelf
 from tracker.model.combatant import Combatant
 from tracker.model.errors import Refusal
 from tracker.model.library.entries import Entry
@@ -24,7 +25,7 @@ from tracker.model.text import plural
 from tracker.play.open_fight import OpenFight
 from tracker.rules.contract.rules import Rules
 from tracker.storage.data_folder import DataFolder
-from tracker.storage.listing import Listed, outline
+from tracker.storage.listing import Listed
 from tracker.views.recap import escaped
 
 Changes = dict[str, list[str]]
@@ -39,13 +40,12 @@ class Chapter(NamedTuple):
     changes: Changes
 
 
-def fights_of(folder: DataFolder, game: Rules, ids: Iterable[str]) -> list[Listed]:
+def fights_of(shelf: Shelf, game: Rules, ids: Iterable[str]) -> list[Listed]:
     """The saved fights that any of these characters is in, the last played first."""
     wanted = set(ids)
-    every = map(outline, folder.paths())
     return [
         fight
-        for fight in every
+        for fight in shelf.fights()
         if fight.game == game.key and not fight.copy_of and not wanted.isdisjoint(fight.characters)
     ]
 
@@ -65,12 +65,12 @@ def _unrecorded(folder: DataFolder, listed: Listed) -> Episode | None:
     return Episode(listed.id, listed.name, shares, True, int(listed.played), 0, outcome_of(fight))
 
 
-def _episodes(folder: DataFolder, library: Library, ids: Collection[str]) -> list[Episode]:
-    saved = fights_of(folder, library.game, ids)
+def _episodes(shelf: Shelf, library: Library, ids: Collection[str]) -> list[Episode]:
+    saved = fights_of(shelf, library.game, ids)
     names = {fight.id: fight.name for fight in reversed(saved)}
     found = [replace(each, name=names.get(each.id, each.name)) for each in library.episodes() if each.ended]
     unrecorded = [fight for fight in saved if fight.ended and library.episode(fight.id) is None]
-    found += filter(None, (_unrecorded(folder, fight) for fight in unrecorded))
+    found += filter(None, (_unrecorded(shelf.folder, fight) for fight in unrecorded))
     theirs = [each for each in found if any(id in each.shares for id in ids)]
     return sorted(theirs, key=lambda each: (each.when, each.follows))
 
@@ -119,12 +119,12 @@ def _public_name(character: Entry) -> str:
     return character.sheet.traits.get("alias", character.name) if character.sheet else character.name
 
 
-def latest_first(folder: DataFolder, library: Library, party: Entry) -> Iterator[Chapter]:
+def latest_first(shelf: Shelf, library: Library, party: Entry) -> Iterator[Chapter]:
     """Old parts of the journal are read only as they are reached."""
     names = {each.id: _public_name(each) for each in characters_in(library, party)}
     changes = _between_fights(library, names)
     waiting = next(changes, None)
-    for episode in reversed(_episodes(folder, library, names)):
+    for episode in reversed(_episodes(shelf, library, names)):
         later: list[Change] = []
         while waiting and waiting[0] > (episode.when, episode.follows):
             later.insert(0, waiting[1])
@@ -137,7 +137,7 @@ def latest_first(folder: DataFolder, library: Library, party: Entry) -> Iterator
 
 
 def chronicle(folder: DataFolder, library: Library, party: Entry) -> list[Chapter]:
-    return list(latest_first(folder, library, party))[::-1]
+    return list(latest_first(Shelf(folder), library, party))[::-1]
 
 
 def heading_of(chapter: Chapter) -> str:

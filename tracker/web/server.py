@@ -68,6 +68,7 @@ class Server:
         self.files["/"] = self.files["/tv"] = self.files["/index.html"]
         self.watching: dict[asyncio.Event, str] = {}
         """For each stream, what wakes it, and whose it is."""
+        self._building = asyncio.Lock()
         self._requests, self._wrong_codes = limits.requests(), limits.wrong_codes()
         # A malformed request is the sender's affair, and must print nothing over the GM's screen.
         silent = logging.Logger("phones", logging.CRITICAL + 1)
@@ -189,6 +190,12 @@ class Server:
         if len(self.watching) >= limits.MOST_STREAMS:
             raise Denied(503, f"The table is full; it holds {limits.MOST_STREAMS} screens.")
 
+    async def _snapshot(self, whose: str) -> bytes:
+        """One at a time, with a turn of the loop between, so that a key never waits for them all."""
+        async with self._building:
+            await asyncio.sleep(0)
+            return msgspec.json.encode(self.host.phones.snapshot(whose))
+
     async def _stream(self, request: web.BaseRequest) -> web.StreamResponse:
         """Each phone is sent only the latest, in its own time, and only if it can see the change."""
         token, transport = self._phone(request), request.transport
@@ -204,9 +211,11 @@ class Server:
         clock = asyncio.get_running_loop().time
         try:
             await response.prepare(request)
-            while self._is_let_in(request):
+            while True:
                 changed.clear()
-                snapshot = msgspec.json.encode(self.host.phones.snapshot(whose))
+                snapshot = await self._snapshot(whose)
+                if not self._is_let_in(request):
+                    break
                 if snapshot != sent or clock() >= next_beat:
                     event = b"event: beat\ndata:\n\n" if snapshot == sent else b"data: %b\n\n" % snapshot
                     await asyncio.wait_for(response.write(event), limits.REQUEST_SECONDS)

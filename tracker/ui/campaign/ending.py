@@ -175,7 +175,7 @@ class EndScreen(FightControls):
         self.tell("Undid the rest.", "dim")
 
     def _ask_next(self) -> None:
-        to_come, _ = fights_for(self.stack.folder, self.opened.library.refresh(), self._ids())
+        to_come, _ = fights_for(self.stack.shelf, self.opened.library.refresh(), self._ids())
         if not to_come:
             self.perform_named("fights")
             self.stack.top.tell("Choose what to play next, or press n for a new fight.", "dim")

@@ -5,11 +5,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from tracker.library.service import Library
+from tracker.library.shelf import Shelf
 from tracker.model.library.entries import describe_members
 from tracker.model.text import listing
 from tracker.play.gate import Gate
 from tracker.rules.commands.catalogue import everyone_in
-from tracker.storage.data_folder import DataFolder
 from tracker.storage.listing import Listed
 from tracker.ui.kit import draw
 from tracker.ui.kit.draw import BLANK, Line, plain
@@ -47,11 +47,9 @@ def _encounters(library: Library, ids: set[str], played: set[str]) -> list[Fight
     return found
 
 
-def fights_for(
-    folder: DataFolder, library: Library, ids: set[str]
-) -> tuple[list[FightChoice], list[FightChoice]]:
+def fights_for(shelf: Shelf, library: Library, ids: set[str]) -> tuple[list[FightChoice], list[FightChoice]]:
     """Those to come and those that are over. Fights under way lead the first list."""
-    saved = fights_of(folder, library.game, ids)
+    saved = fights_of(shelf, library.game, ids)
     unfinished = sorted(
         (fight for fight in saved if not fight.ended), key=lambda fight: (not fight.round, fight.played)
     )

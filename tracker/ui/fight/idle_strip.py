@@ -6,6 +6,7 @@ from tracker.analysis.forecast import percent
 from tracker.model.history import Played
 from tracker.play import prospects
 from tracker.play.prospects import Prospect
+from tracker.rules.fight import Fight
 from tracker.ui.fight.controls import FightControls
 from tracker.ui.fight.lessons import lesson
 from tracker.ui.fight.phones import request_lines
@@ -44,6 +45,18 @@ def _offers(screen: FightControls, played: Played) -> list[Line]:
     return parts[::-1]
 
 
+def _is_one_side_left(fight: Fight) -> bool:
+    """It stops at the first of each side that it finds standing, since it is asked after every action."""
+    sides = set()
+    for id in fight.scene.order:
+        who = fight.combatants[id]
+        if (who.side == "foe") not in sides and fight.is_standing(who):
+            sides.add(who.side == "foe")
+            if len(sides) == 2:
+                return False
+    return bool(sides)
+
+
 def advice(screen: FightControls) -> str:
     """What a newcomer should press."""
     state, keys = screen.opened.state, screen.keys.key_of
@@ -56,10 +69,9 @@ def advice(screen: FightControls) -> str:
         return f"Press {keys['next']} to begin. {keys['add']} adds more, and {keys['edit']} edits a sheet."
     if scene.ended:
         return f"It is over. {keys['summary']} shows how it ended, and {keys['fights']} opens another fight."
-    standing = {who.side == "foe" for who in state.fight.roster if state.fight.is_standing(who)}
-    return (
-        f"One side is left standing. {keys['end']} ends the fight." if len(standing) == 1 else lesson(screen)
-    )
+    if _is_one_side_left(state.fight):
+        return f"One side is left standing. {keys['end']} ends the fight."
+    return lesson(screen)
 
 
 def _filler(screen: FightControls) -> str:
