@@ -94,21 +94,22 @@ class Sharing:
         self._stop_listening()
         self.host.on_change = lambda: None
         self.host.follow(None)
-        if self._due:
-            self._due.cancel()
+        self._call_off()
         self.seating.close()
 
     def _soon(self, delay: float = LET_THE_PAINT_OUT) -> None:
         when = self._loop.time() + delay
         if self._due is None or when < self._due.when():
-            if self._due:
-                self._due.cancel()
+            self._call_off()
             self._due = self._loop.call_at(when, self.see_to_the_phones)
 
-    def see_to_the_phones(self) -> None:
+    def _call_off(self) -> None:
         if self._due:
             self._due.cancel()
         self._due = None
+
+    def see_to_the_phones(self) -> None:
+        self._call_off()
         try:
             if self.host.attend():
                 self._soon(TRY_AGAIN)

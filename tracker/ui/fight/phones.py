@@ -77,23 +77,19 @@ class KeyGuard:
     def _was_meant_for(self, was: Before, key: str) -> bool:
         opened, action = self.screen.opened, self.screen.keys.by_key.get(key)
         now, question, verb = opened.seen(), opened.question, action.name if action else ""
+        command = verb if isinstance(action, Command) else ""
         if monotonic() > was.until:
+            if question is None or was.has_refused:
+                return False
             # However late it comes, the key of a command that cannot begin shows that the question is unseen.
-            answers = (
-                [option.key for option in question.choice.options] if question and question.choice else []
-            )
-            is_a_command = (
-                isinstance(action, Command) and verb != "undo" and key.isalpha() and key not in answers
-            )
-            return bool(question) and is_a_command and not was.has_refused
+            answers = [option.key for option in question.choice.options] if question.choice else []
+            return command not in ("", "undo") and key.isalpha() and key not in answers
         if was.has_refused:
             return True
         if verb in ALWAYS_WORK or (key == "enter" and not was.seen.question):
             return False  # Enter does nothing between questions, so it cannot have been meant for then.
         try:
-            refuse_if_stale(
-                was.seen, now, opened.fight, question, verb if isinstance(action, Command) else ""
-            )
+            refuse_if_stale(was.seen, now, opened.fight, question, command)
         except Stale:
             return True
         return was.seen.question != now.question

@@ -4,8 +4,8 @@ from tracker.model.errors import MAX_LINE
 from tracker.ui.kit.draw import Line, width_of
 
 _READLINE = {"ctrl+a": "home", "ctrl+e": "end", "ctrl+b": "left", "ctrl+f": "right", "ctrl+d": "delete"}
-WORD_KEYS = ("ctrl+left", "ctrl+right", "ctrl+backspace", "ctrl+w", "ctrl+delete")
-EDITING_KEYS = ("backspace", "delete", "left", "right", "ctrl+u", "ctrl+k", *WORD_KEYS, *_READLINE)
+_WORD_KEYS = ("ctrl+left", "ctrl+right", "ctrl+backspace", "ctrl+w", "ctrl+delete")
+EDITING_KEYS = ("backspace", "delete", "left", "right", "ctrl+u", "ctrl+k", *_WORD_KEYS, *_READLINE)
 
 
 def character(key: str) -> str:
