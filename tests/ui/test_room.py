@@ -115,3 +115,33 @@ def test_the_demo_waits_for_each_real_key():
 def test_a_check_with_no_target_is_not_given_a_chance_to_pass():
     app = Keys(Fight.demo("two-selves")).command("check Noor wits")
     assert "spend Dreamstuff" in app.words and "pass" not in app.words
+
+
+def test_the_initiative_column_stays_away_once_it_has_made_room(mill):
+    assert "Init" in mill.screen and "Init" not in mill.command("tag Ogre frightened 3").screen
+    assert "Init" not in mill.press("a").screen and "Init" not in mill.back().undo().screen
+
+
+def test_an_attacks_title_has_whole_names_where_they_fit():
+    lines = 'add "Brannoc Ironhand" pc init=9', 'add "Goblin Skirmisher" init=1', "start", "dice typed"
+    app = Keys(Fight("dreamscape", *lines)).command("attack gob")
+    assert "Brannoc Ironhand attacks Goblin Skirmisher · fist ── hit? › evade › damage" in app.screen
+    app.size = 76, 24
+    assert "Brannoc Ironhand attacks Goblin Skirmisher ── hit?" in app.screen
+    app.size = 66, 24
+    assert "Brannoc Iron… attacks Goblin Skirm… ── hit? › evade › damage" in app.screen
+
+
+def test_a_big_spellbook_leaves_the_order_five_rows_and_the_log_one(mill):
+    mill.command(
+        *(f"spell Mira Charm{letter} complexity=1 cost=1" for letter in "abcdefghijklmn")
+    ).next_turn()
+    order = mill.screen.partition("╰")[0]
+    assert all(name in order for name in ("Brann", "Mira", "Goblin 1", "Goblin 2", "Tamsin"))
+    assert "more · v shows all" in mill.screen and "Mira can invest" in mill.screen
+
+
+def test_averages_that_would_look_alike_get_another_decimal(mill):
+    mill.command("attack gob1 dice=13")
+    assert "average 10.49 · down 64% ★" in mill.words and "average 10.50 · down 50% safer" in mill.words
+    assert "average 11.4 · down 70%" in mill.undo().command("attack gob1 dice=15").words

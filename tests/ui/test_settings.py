@@ -16,13 +16,21 @@ def test_settings_change_keys(home):
     assert "j damage" in app.screen and app.press("j").pick("Goblin 1").enter(7).fight.now("Goblin 1") == 4
 
 
+def test_a_chosen_key_is_taken_from_the_command_that_had_it(home):
+    fight = Fight.demo("dreamscape")
+    (home / "settings.toml").write_text('[keys]\ndamage = "g"\n')
+    app = Keys(fight)
+    assert "not used" not in app.words and app.press("g").pick("Goblin 1").enter(7).fight.now("Goblin 1") == 4
+    assert "Brann gets" in app.command("give Brann Rope").words
+
+
 @pytest.mark.parametrize(
     ("text", "says"),
     [
         ('theme = "blue"', "theme: “blue” will not do"),
         ('them = "dark"', "did you mean theme?"),
         ('[keys]\natack = "j"', "keys.atack"),
-        ('[keys]\nattack = "d"', "keys.attack: d is also the key for damage"),
+        ('[keys]\nattack = "j"\ndamage = "j"', "keys.damage: j is also the key for attack"),
         ("[keys]\nattack = 3", "keys.attack"),
         ('[colours]\nbad = "red"', "colours.bad"),
         ("theme = ", "line 1"),

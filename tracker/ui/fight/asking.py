@@ -1,5 +1,6 @@
 """A rule's open question in the strip: a choice with the odds of each option, or a roll to type."""
 
+from collections.abc import Collection
 from functools import partial
 
 from tracker.analysis.forecast import Forecast, percent
@@ -21,6 +22,7 @@ from tracker.ui.kit.typing_line import TypingLine
 from tracker.ui.panels.log_lines import drawn
 
 PREVIEW_ROWS = 9
+LEAST_NAME = 8
 
 
 def _step(name: str, number: int, current: int) -> Line:
@@ -31,18 +33,33 @@ def _step(name: str, number: int, current: int) -> Line:
     return plain(name, "dim")
 
 
+def _attack_in_words(attacker: str, target: str, width: int) -> str:
+    """The longer name is cut first."""
+    room = width - len(" attacks ")
+    for_attacker = max(LEAST_NAME, room // 2, room - draw.width_of(target))
+    attacker = draw.name_cell(attacker, for_attacker).rstrip()
+    target = draw.name_cell(target, max(LEAST_NAME, room - draw.width_of(attacker))).rstrip()
+    return f"{attacker} attacks {target}"
+
+
+def _decimals(means: Collection[float]) -> int:
+    """Two, if with one the best would look no better than another."""
+    return 1 if len({f"{mean:.1f}" for mean in means}) == len({f"{mean:.2f}" for mean in means}) else 2
+
+
 def _option_odds(name: str, forecasts: dict[str, Forecast], emptied_word: str) -> Line:
     """`forecasts` has the best option first."""
     forecast = forecasts.get(name)
     if forecast is None:
         return BLANK
-    text = f"  {percent(1 - forecast.lands):>4} safe · average {forecast.mean:4.1f}"
+    decimals = _decimals([each.mean for each in forecasts.values()])
+    text = f"  {percent(1 - forecast.lands):>4} safe · average {forecast.mean:{decimals + 3}.{decimals}f}"
     text += f" · {emptied_word} {percent(forecast.empties):>4}"
     best = next(iter(forecasts))
     if name == best:
         return plain(text + " ★", "good")
     if forecast.empties < forecasts[best].empties - 0.005:
-        text += " lower"
+        return plain(text) + plain(" safer", "warn")
     return plain(text)
 
 
@@ -51,21 +68,20 @@ class Asking(Prompt):
         self.screen, self.question, self.action = screen, question, action
         self.fight = screen.opened.fight
         self.typing = TypingLine()
-        self.title = self._steps()
 
-    def _steps(self) -> Line:
-        """`Brann attacks Goblin ── hit ✓ › evade? › damage`."""
+    def heading(self, width: int) -> Line:
+        """`Brann attacks Goblin · Sword ── hit ✓ › evade? › damage`. The weapon gives way first."""
         stake, stage = self.question.stake, self.question.stage
         if stake is None or not isinstance(stake.gamble, Blow):
             return plain(self.action.line, "title")
         steps = [_step(name, number, stage) for number, name in enumerate(stake.gamble.steps)]
-        names = (stake.who.name, stake.target.name, stake.gamble.weapon)
-        who, target, weapon = (draw.name_cell(name, 12).rstrip() for name in names)
-        return (
-            plain(f"{who} attacks {target}", "title")
-            + plain(f" · {weapon} ── ", "accent")
-            + draw.joined(steps, " › ")
-        )
+        progress = plain(" ── ", "accent") + draw.joined(steps, " › ")
+        room = width - draw.line_width(progress)
+        names = _attack_in_words(stake.who.name, stake.target.name, room)
+        weapon = f" · {stake.gamble.weapon}"
+        if draw.width_of(names + weapon) > room:
+            weapon = ""
+        return plain(names, "title") + plain(weapon, "accent") + progress
 
     def forecasts(self) -> dict[str, Forecast]:
         work = partial(prospects.of_question, self.fight, self.question, self.action)

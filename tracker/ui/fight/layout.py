@@ -16,7 +16,9 @@ VERY_WIDE = 170
 """From this width the sheets stand in two columns, if one will not hold them."""
 USUAL_SHEET = 7
 LEAST_ORDER = 6
+USUAL_ORDER = 8
 LEAST_LOG = 4
+ONE_LINE_LOG = 3
 MOST_SHEETS = 14
 
 
@@ -31,12 +33,13 @@ def body(screen: FightControls, width: int, height: int) -> list[Line]:
     if middle:
         # While the GM is choosing, the order matters more than what has happened.
         top = min(count + 3, left if screen.prompt else left - LEAST_LOG)
+        top = max(top, _order_beside_panel(count))
     elif is_wide:
         top = min(max(count + 3, 6), left - max(5, left // 3))
     else:
         top = min(max(count + 3, 11), left - max(5, left // 4))
     top = max(top, min(LEAST_ORDER if middle or is_wide else 10, left))
-    if left - top < 3:  # The log would be all border.
+    if left - top < ONE_LINE_LOG:  # The log would be all border.
         top = left
     order, rest = order_box(screen, width - side, top), middle + log_box(screen, below, left - top)
     if is_wide:
@@ -45,6 +48,11 @@ def body(screen: FightControls, width: int, height: int) -> list[Line]:
         )
     sheets = sheet_boxes(screen, side, top, beside_panel=bool(middle)) if side else []
     return draw.beside(order, sheets) + rest
+
+
+def _order_beside_panel(count: int) -> int:
+    """The height that the turn's panel leaves to the order, however many spells there are."""
+    return max(LEAST_ORDER, min(USUAL_ORDER, count + 3))
 
 
 def _turn_panel_box(screen: FightControls, width: int, height: int) -> list[Line]:
@@ -63,10 +71,10 @@ def _turn_panel_box(screen: FightControls, width: int, height: int) -> list[Line
     if not (target and target.tracks and are_enemies(who, target)):
         target = screen.likely_target(who)
     panel = screen.turn_panel.draw(fight, who, target, width)
-    most = height - LEAST_ORDER
+    most = height - _order_beside_panel(len(fight.scene.order)) - (0 if prompt else ONE_LINE_LOG)
     if panel is None or most < 3:
         return []
-    comfortable = max(panel.least_height, most - (2 if prompt else LEAST_LOG))
+    comfortable = max(panel.least_height, most - (2 if prompt else LEAST_LOG - ONE_LINE_LOG))
     return panel.box(width, min(comfortable, most), screen.keys.key_of["view"])
 
 

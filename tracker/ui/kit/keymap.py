@@ -43,14 +43,16 @@ SHORTCUTS = (
 
 class Keymap:
     def __init__(self, game: Game, changes: Mapping[str, str]) -> None:
+        """A key that the GM has chosen is taken from whatever had it by default."""
         self.actions: tuple[Command | Shortcut, ...] = (*commands_of(game), *SHORTCUTS)
-        self.key_of = {action.name: changes.get(action.name, action.key) for action in self.actions}
         self.by_name = {action.name: action for action in self.actions}
+        chosen = {key for name, key in changes.items() if name in self.by_name}
+        self.key_of: dict[str, str] = {}
         self.by_key: dict[str, Command | Shortcut] = {}
         for action in self.actions:
-            key = self.key_of[action.name]
+            default = "" if action.key in chosen else action.key
+            key = self.key_of[action.name] = changes.get(action.name, default)
             if key and (other := self.by_key.setdefault(key, action)) is not action:
-                changed, kept = (action, other) if action.name in changes else (other, action)
                 raise Refusal(
-                    f"keys.{changed.name}: {key} is also the key for {kept.name}; change that one too."
+                    f"keys.{action.name}: {key} is also the key for {other.name}; change one of them."
                 )

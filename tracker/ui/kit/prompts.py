@@ -18,7 +18,10 @@ NUMBERS = "123456789"
 
 
 class Prompt:
-    title: str | Line = ""
+    title = ""
+
+    def heading(self, width: int) -> str | Line:
+        return self.title
 
     def press(self, key: str) -> None:
         raise NotImplementedError

@@ -169,7 +169,7 @@ class Screen:
     def _strip(self, prompt: Prompt | None, width: int, height: int) -> list[Line]:
         inner = width - 4
         if prompt:
-            heading, lines = prompt.title, prompt.lines(inner)
+            heading, lines = prompt.heading(inner - 2), prompt.lines(inner)
         else:
             heading, lines = self.idle_strip(inner)
         if self.message:

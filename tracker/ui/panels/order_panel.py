@@ -17,6 +17,8 @@ from tracker.views.status import badges
 
 INITIATIVE, LEAST_BAR = 4, 5
 """Widths. The bar's includes the gap after it."""
+ROOMY = 60
+"""From this width the initiative never gives way to tags."""
 MARKS = {"": " ", "mark": "*", "half": "½", "double": "2"}
 
 
@@ -61,6 +63,8 @@ class OrderPanel:
         self.top = 0
         self._focus: object = None
         self._scrolled_from: object = None
+        self._has_initiative = True
+        """Once the column has given way it stays away, so that the names do not jump about."""
         self._rows: dict[int, tuple[tuple[object, ...], Line]] = {}
 
     def scroll(self, rows: int) -> None:
@@ -91,7 +95,8 @@ class OrderPanel:
         shown = [fight.combatants[id] for id in listed[self.top : self.top + room]]
         words = {} if aside else {who.id: badges(fight, who) for who in shown}
         wanted = max([len(", ".join(each)) for each in words.values()], default=0)
-        columns = _columns(fight, shown, width, aside, wanted)
+        columns = _columns(fight, shown, width, aside, wanted, self._has_initiative)
+        self._has_initiative = columns.has_initiative
         lines, rows = [_header(fight, columns, aside.heading if aside else "")], {}
         common = columns, scene.rules, scene.traits
         for who in shown:
@@ -132,7 +137,9 @@ def _folding_the_fallen(fight: Fight, room: int, kept: set[int | None]) -> tuple
     return [id for id in order if id not in beaten], [beaten[id] for id in order if id in beaten]
 
 
-def _columns(fight: Fight, shown: list[Combatant], width: int, aside: Aside | None, tags: int) -> Columns:
+def _columns(
+    fight: Fight, shown: list[Combatant], width: int, aside: Aside | None, tags: int, had_initiative: bool
+) -> Columns:
     """`tags` is how much room the longest row of tags would like."""
     game, odds = games.of(fight), len(aside.heading) if aside else 0
     creatures = [who for who in shown if who.tracks]
@@ -149,7 +156,7 @@ def _columns(fight: Fight, shown: list[Combatant], width: int, aside: Aside | No
     name_width = max(4, min(longest, spare - (odds or 7) - 1, max(16, width // 3)))
     spare -= name_width + 1
     # Once the order is set, tags matter more than the numbers that it came from, or than long bars.
-    has_initiative = not fight.scene.round or tags <= spare - LEAST_BAR
+    has_initiative = not fight.scene.round or width >= ROOMY or (had_initiative and tags <= spare - LEAST_BAR)
     spare += 0 if has_initiative else INITIATIVE
     usual = width // 5 if width > 50 else 8
     bars = _bar_widths(len(tracks), spare - (odds or max(usual, min(tags, spare - LEAST_BAR))))
