@@ -200,10 +200,10 @@ def _anchored(fight: Fight, anchor: int) -> list[tuple[Combatant, Tag]]:
     return [
         (who, tag)
         for who in everyone
-        if who.tags and who.id in fight.scene.order
+        if who.tags
         for top in who.tags
         for tag in layers(top)
-        if tag.ends and tag.anchor == anchor
+        if tag.ends and tag.anchor == anchor and who.id in fight.scene.order
     ]
 
 

@@ -1,5 +1,6 @@
 """Rounds and turns: starting, passing, delaying, holding and interrupting."""
 
+from collections.abc import Iterator
 from operator import attrgetter
 
 from tracker.model.combatant import TOP, Combatant
@@ -139,14 +140,22 @@ def can_act(who: Combatant, round: int) -> bool:
     return not (who.down or who.away or who.joins > round)
 
 
+def _places_to_come(fight: Fight) -> Iterator[tuple[int, int]]:
+    """Whose each is, and its round, to the end of the next round."""
+    scene = fight.scene
+    for id in (*reversed(scene.interrupted), *scene.order[fight.next_index :]):
+        yield id, scene.round
+    for id in scene.order:
+        yield id, scene.round + 1
+
+
 def upcoming(fight: Fight, visible_only: bool = False) -> tuple[Combatant, int] | None:
     """Who acts after the present turn, and in which round."""
     scene = fight.scene
     if scene.turn is None:
         return None
-    places = [(id, scene.round) for id in (*reversed(scene.interrupted), *scene.order[fight.next_index :])]
     any_extras = extra_turns.anyone_has_them(fight) and not scene.interrupted
-    for id, round in places + [(id, scene.round + 1) for id in scene.order]:
+    for id, round in _places_to_come(fight):
         who = fight.combatants[id]
         if any_extras:
             boss = extra_turns.due(fight, scene.order.index(id) if round == scene.round else len(scene.order))

@@ -33,8 +33,10 @@ def find_many(fight: Fight, text: str) -> list[Combatant]:
 
 def _find_part(roster: list[Combatant], word: str) -> list[Combatant]:
     folded = word.casefold()
-    if word.startswith("@") and (labelled := [who for who in roster if who.label == folded[1:]]):
-        return labelled
+    if word.startswith("@"):
+        label = folded.removeprefix("@")
+        if labelled := [who for who in roster if who.label == label]:
+            return labelled
     if exact := [who for who in roster if who.name.casefold() == folded]:
         return exact
     if word.startswith("@"):
