@@ -148,5 +148,4 @@ def age(moment: float) -> str:
     seconds = max(0, time.time() - moment)
     units = (("day", 86_400), ("hour", 3600), ("minute", 60), ("second", 1))
     unit, size = next((unit for unit in units if seconds >= unit[1]), units[-1])
-    count = int(seconds // size)
-    return f"1 {unit}" if count == 1 else f"{count} {unit}s"
+    return plural(int(seconds // size), unit)

@@ -75,8 +75,8 @@ def of_offers(engine: Engine, state: State, stakes: Sequence[Stake] | None = Non
                 in_all, within_track = _worth(state.fight, stake, known)
                 worth[index] += in_all
                 felt[index] += within_track
-        is_better = felt[1] > felt[0] if offer.who == stake.who.id else felt[1] < felt[0]
-        is_chance = not isinstance(stake.gamble, Blow)
+        is_better = felt[1] > felt[0] if offer.who == affected[0].who.id else felt[1] < felt[0]
+        is_chance = not isinstance(affected[0].gamble, Blow)
         prospects[offer.key] = Prospect(float(worth[0]), float(worth[1]), is_chance, is_better)
     return prospects
 

@@ -48,7 +48,7 @@ class Fight:
         scene = self.scene
         if scene.resume is not None:
             return len(scene.order) if scene.resume == TOP else scene.order.index(scene.resume)
-        place = scene.interrupted[0] if scene.interrupted else scene.turn
+        place = self.place
         return 0 if place is None else scene.order.index(place) + 1
 
     def is_to_come(self, id: int) -> bool:

@@ -50,7 +50,7 @@ def sort(fight: Fight) -> None:
     fight.scene.order = tuple(sorted(ranks, key=ranks.__getitem__, reverse=True))
 
 
-def _take_out(fight: Fight, who: Combatant) -> list[Combatant]:
+def _everyone_but(fight: Fight, who: Combatant) -> list[Combatant]:
     return [other for other in fight.roster if other.id != who.id]
 
 
@@ -76,7 +76,7 @@ def _put_at(fight: Fight, others: list[Combatant], index: int, who: Combatant) -
 def insert(fight: Fight, who: Combatant) -> None:
     """Place one combatant by initiative, leaving everyone else as they stand."""
     who = fight.latest(who)
-    others, rank = _take_out(fight, who), rank_of(fight, who)
+    others, rank = _everyone_but(fight, who), rank_of(fight, who)
     mates = [i for i, other in enumerate(others) if who.group and other.group == who.group]
     index = mates[-1] + 1 if mates else len(others)
     while not mates and index and _outranks(fight, rank, others[index - 1]):
@@ -94,7 +94,7 @@ def _outranks(fight: Fight, rank: tuple[float, int, bool, int], other: Combatant
 
 def move(fight: Fight, ask: Ask, who: Combatant, beside: Combatant, after: bool) -> None:
     """Put someone next to another by hand. Their initiative follows, so latecomers still sort correctly."""
-    others = _take_out(fight, who)
+    others = _everyone_but(fight, who)
     beside = fight.latest(beside)
     index = others.index(beside)
     if after:

@@ -60,7 +60,7 @@ class DreamScapeCombat(Combat):
         ]
 
     def check(self, args: Args, ask: Ask, who: Combatant, opponent: Combatant | None) -> Check:
-        die = parse_dice(str(sheet.HOUSE_RULES[0].parse(args.text("die", "d20")))).dice
+        die = parse_dice(str(sheet.ACCURACY_DIE.parse(args.text("die", "d20")))).dice
 
         def roll(step: str, roller: Combatant, word: str, defends: bool = False) -> Roll:
             field = _FIELD_NAMES.get(word.lower())

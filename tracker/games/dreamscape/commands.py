@@ -1,7 +1,7 @@
 """The commands for reloading, pools and luck."""
 
 from tracker.games.dreamscape.attack import weapons
-from tracker.games.dreamscape.sheet import POOL_PREFIX, pools
+from tracker.games.dreamscape.sheet import pool_name, pools
 from tracker.games.dreamscape.spells.naming import needs
 from tracker.model.action import Amendment, Spend
 from tracker.model.combatant import Combatant, Item, with_stats
@@ -37,7 +37,7 @@ def reload(fight: Fight, args: Args, ask: Ask) -> None:
 
 def spend(fight: Fight, args: Args, ask: Ask) -> None:
     who, amount = args.creature(), args.number("amount", 1, low=1)
-    keys = {key.removeprefix(POOL_PREFIX): key for key in pools(who)}
+    keys = {pool_name(key): key for key in pools(who)}
     if not keys:
         raise Refusal(f"{who.name} has no pools; give them one with set, as in luck=2 or pool.grit=3.")
     name = args.named("pool", list(keys), "pool")
@@ -96,7 +96,7 @@ COMMANDS = (
                 "pool",
                 prompt="From which pool?",
                 choices=lambda args: [
-                    Pick(key.removeprefix(POOL_PREFIX), str(left)) for key, left in pools(args.one()).items()
+                    Pick(pool_name(key), str(left)) for key, left in pools(args.one()).items()
                 ],
                 menu="if-several",
             ),

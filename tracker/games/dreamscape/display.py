@@ -3,7 +3,7 @@
 from typing import Any
 
 from tracker.games.dreamscape.attack import UNARMED, hit_number, weapons
-from tracker.games.dreamscape.sheet import POOL_PREFIX, STATS, expression_roll, pools
+from tracker.games.dreamscape.sheet import STATS, expression_roll, pool_name, pools
 from tracker.games.dreamscape.spells import active, budgets, panel
 from tracker.model.combatant import Combatant, Item
 from tracker.rules.contract.display import Display, Row, TurnPanel
@@ -34,9 +34,7 @@ class DreamScapeDisplay(Display):
     def detail_rows(self, fight: Fight, who: Combatant) -> list[Row]:
         rows = panel.working_rows(fight, who)
         if held := pools(who):
-            rows.append(
-                Row("Pools", ", ".join(f"{key.removeprefix(POOL_PREFIX)} {n}" for key, n in held.items()))
-            )
+            rows.append(Row("Pools", ", ".join(f"{pool_name(key)} {n}" for key, n in held.items())))
         for weapon in weapons(who):
             if weapon.name != UNARMED or not who.owned("weapon"):
                 rows.append(_weapon_row(who, weapon))

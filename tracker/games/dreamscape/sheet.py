@@ -36,8 +36,9 @@ FIELDS = (
     *_POOLS,
     *map(fields.refill, _POOLS),
 )
+ACCURACY_DIE = fields.one_die("accuracy-die", "Accuracy die", "d20", "d20, or any other die")
 HOUSE_RULES = (
-    fields.one_die("accuracy-die", "Accuracy die", "d20", "d20, or any other die"),
+    ACCURACY_DIE,
     fields.choice("four-thirds", "Rounding of 4/3", ("down", "nearest", "up"), "down"),
     fields.choice("spell-aim", "How damaging spells land", AIMS, "evadable"),
     fields.choice("complexity-limit", "Complexity may equal COG", ("inclusive", "strict"), "inclusive"),
@@ -133,6 +134,10 @@ def pools(who: Combatant | Item) -> dict[str, int]:
     """What someone has in each, or what a spell takes from each."""
     named = [key for key in who.stats if key.startswith(POOL_PREFIX) and not key.endswith(fields.REFILL)]
     return {key: value for key, value in who.stats.items() if key in POOLS or key in named}
+
+
+def pool_name(key: str) -> str:
+    return key.removeprefix(POOL_PREFIX)
 
 
 def initiative(who: Combatant) -> Roll:

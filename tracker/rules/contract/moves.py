@@ -70,11 +70,11 @@ class WeaponAttack(Move):
     def blows(self, fight: Fight, who: Combatant, target: Combatant) -> Sequence[Blow]:
         return self.combat.blows(self.variant.apply(Args(fight)), Lenient(), who, target)
 
-    def pay(self, fight: Fight, ask: Ask, who: Combatant) -> bool:
+    def pay(self, fight: Fight, ask: Ask, who: Combatant) -> int:
         # What an attack costs does not depend on its target, so they stand in for one.
         for blow in self.combat.blows(self.variant.apply(Args(fight)), ask, who, who):
             self.combat.pay_for(fight, ask, fight.latest(who), blow)
-        return True
+        return 1
 
 
 class SureBlow(Blow, frozen=True, kw_only=True):
@@ -102,10 +102,10 @@ class Use(Move):
         if self.purpose == "heal":
             self.healing = roll_of("healing", item.traits["heal"])
 
-    def pay(self, fight: Fight, ask: Ask, who: Combatant) -> bool:
+    def pay(self, fight: Fight, ask: Ask, who: Combatant) -> int:
         if pay := fight.game.kinds[self.item.kind].pay:
             pay(fight, ask, who, self.item)
-        return True
+        return 1
 
     def blows(self, fight: Fight, who: Combatant, target: Combatant) -> Sequence[Blow]:
         dice = "" if fight.game.is_immune(target, self.track) else self.item.traits.get("damage", "")

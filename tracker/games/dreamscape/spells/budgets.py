@@ -2,7 +2,7 @@
 
 from functools import lru_cache
 
-from tracker.games.dreamscape.sheet import POOL_PREFIX, pools
+from tracker.games.dreamscape.sheet import pool_name, pools
 from tracker.games.dreamscape.spells.active import ACTIVE, needed
 from tracker.model.combatant import Combatant, Item
 from tracker.model.text import listing
@@ -56,10 +56,6 @@ def complexity_used(who: Combatant) -> int:
 
 def fits(fight: Fight, who: Combatant, more: int) -> bool:
     return more <= 0 or complexity_used(who) + more <= complexity_limit(fight, who)
-
-
-def pool_name(key: str) -> str:
-    return key.removeprefix(POOL_PREFIX)
 
 
 def short_pools(who: Combatant, spell: Item) -> list[str]:

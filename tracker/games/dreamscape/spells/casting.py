@@ -5,7 +5,7 @@ from abc import ABC, abstractmethod
 from msgspec.structs import replace
 
 from tracker.games.dreamscape.attack import how_it_lands, sustained_by
-from tracker.games.dreamscape.sheet import SPELL, expression_roll, pools
+from tracker.games.dreamscape.sheet import SPELL, expression_roll, pool_name, pools
 from tracker.games.dreamscape.spells import active, budgets
 from tracker.games.dreamscape.spells.active import needed
 from tracker.model.combatant import Combatant, Item, Source, with_stats
@@ -51,7 +51,7 @@ class Caster(ABC):
     def _check_pools(self, spell: Item) -> None:
         who = self.who
         for key in budgets.short_pools(who, spell):
-            has = f"{who.stats.get(key, 0)} {budgets.pool_name(key)}"
+            has = f"{who.stats.get(key, 0)} {pool_name(key)}"
             self.ask.limit(f"{who.name} has {has}, and {spell.name} takes {spell.stats[key]}")
 
     def _warn_if_short(self, spell: Item) -> None:
@@ -130,7 +130,7 @@ class Caster(ABC):
             had = self.who.stats.get(key, 0)
             if had and cost:
                 fight.set_stat(self.who, key, max(0, had - cost))
-                ask.say("· {} {} → {}", budgets.pool_name(key), had, max(0, had - cost))
+                ask.say("· {} {} → {}", pool_name(key), had, max(0, had - cost))
         ask.note("{}'s {} ignites", self.who, spell.name, tone="mana", public=True)
         if known := active.original(self.who, spell):
             castings = min(MAX_NUMBER, known.stats.get("castings", 0) + 1)

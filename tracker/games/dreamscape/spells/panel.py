@@ -1,7 +1,7 @@
 """A caster's budgets and spells as they are shown, on the sheet and in the turn's panel."""
 
 from tracker.games.dreamscape.attack import attack_with
-from tracker.games.dreamscape.sheet import SPELL, pools
+from tracker.games.dreamscape.sheet import SPELL, pool_name, pools
 from tracker.games.dreamscape.spells import active, budgets
 from tracker.games.dreamscape.spells.active import ACTIVE, needed
 from tracker.model.combatant import Combatant, Item
@@ -18,7 +18,7 @@ from tracker.rules.sheets.things import effect_in_words
 def figures_of(spell: Item) -> str:
     """`L2 cx5 12 MP`, or for one under way, `L2 cx5 9/12 MP`."""
     stats = spell.stats
-    costs = [f"{cost} {budgets.pool_name(key)}" for key, cost in pools(spell).items() if cost]
+    costs = [f"{cost} {pool_name(key)}" for key, cost in pools(spell).items() if cost]
     if stats["cost"] or not costs:
         invested = f"{stats['invested']}/" if "invested" in stats and needed(spell) else ""
         costs.insert(0, f"{invested}{stats['cost']} MP")

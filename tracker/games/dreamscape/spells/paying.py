@@ -126,8 +126,8 @@ def _picks(args: Args) -> list[Pick]:
 
 def _needs_new_target(args: Args) -> bool:
     first, *others = _spells_meant(args)
-    has_none = "damage" in first.traits or bool(first.targets)
-    return not others and has_none and not active.fit_targets(args.fight, first)
+    takes_a_target = "damage" in first.traits or bool(first.targets)
+    return not others and takes_a_target and not active.fit_targets(args.fight, first)
 
 
 def preview(args: Args, target: Combatant, spell: Item) -> list[Blow]:
