@@ -3,6 +3,7 @@
 import pytest
 
 from tests.table import Table
+from tracker.language.completion import complete
 from tracker.rules.sheets.things import count_of
 
 
@@ -57,6 +58,22 @@ def test_loot_comes_only_off_the_fallen(camp):
     camp.do("damage imp* 99", "loot Kell", "loot Kell Fork", "loot Kell Fork")
     assert (count(camp, "Kell", "coin"), camp.who("Imp 1").items) == (8, ())
     assert [item.name for item in camp.who("Kell").owned("weapon")] == ["Fork", "Fork 2"]
+
+
+def test_what_is_natural_cannot_change_hands(camp):
+    camp.do("weapon imp1 Fork", "weapon imp1 Horns natural", "armour imp1 Warts natural", "damage imp* 99")
+    for line in ("loot Kell Horns", "loot Kell Warts", "pass imp1 Horns Kell"):
+        assert "try Fork." in camp.refuses(line)
+    assert "Kell takes Horns" in camp.do("weapon imp1 Horns natural=no", "loot Kell Horns")
+
+
+@pytest.mark.parametrize(
+    ("game", "beast"),
+    [("dreamscape", "Dragon"), ("dreaming-awake", "Stray Dog"), ("two-selves", "Guard Dog")],
+)
+def test_a_starter_beast_has_nothing_to_loot(game, beast):
+    table = Table(game, "add Kell pc", f"add {beast}", "damage foes 999")
+    assert complete("loot Kell ", table.engine.args(table.state)).candidates == ["from=", "dice=", "force"]
 
 
 def test_each_shot_uses_up_ammunition(camp):

@@ -49,6 +49,7 @@ _GEAR = (
     fields.words("life", "Life Skill", "a number, or one of the owner's skills"),
     fields.words("item", "Item Skill", "a number, or one of the owner's skills"),
     fields.flag("broken", "Broken"),
+    things.NATURAL,
 )
 DODGE_WITH = fields.choice("dodge", "Dodged with", ("perception", "agility"), hint="for magic")
 SOAK_WITH = fields.choice("soak", "Soaked with", ("faith", "toughness"), hint="for magic")

@@ -58,13 +58,16 @@ WEAPON = ItemKind(
         _RANGED,
         fields.number("reload", "Reload", hint="actions between shots"),
         things.AMMO,
+        things.NATURAL,
         *uses.FIELDS,
         *tags.ITEM_FIELDS,
     ),
     "Sword damage=1d6+STR",
     repeats=True,
 )
-ARMOUR = ItemKind("armour", (fields.signed("offset", "Offset", 1),), "Mail offset=2", aliases=("armor",))
+ARMOUR = ItemKind(
+    "armour", (fields.signed("offset", "Offset", 1), things.NATURAL), "Mail offset=2", aliases=("armor",)
+)
 SPELL = ItemKind(
     "spell",
     (

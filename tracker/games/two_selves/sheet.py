@@ -141,6 +141,7 @@ WEAPON = ItemKind(
         fields.choice("arena", "Arena", tuple(ARENAS), hint="empty: physical"),
         fields.choice("quality", "Quality", tuple(QUALITIES), hint="empty: the arena's force"),
         things.AMMO,
+        things.NATURAL,
         *uses.FIELDS,
         *tags.ITEM_FIELDS,
     ),
@@ -152,6 +153,7 @@ ARMOUR = ItemKind(
     (
         fields.signed("offset", "Offset", 1),
         fields.choice("arena", "Arena", tuple(ARENAS), hint="empty: physical"),
+        things.NATURAL,
     ),
     "Vest offset=1",
     aliases=("armor",),

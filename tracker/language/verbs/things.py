@@ -111,7 +111,8 @@ def _hand_over(fight: Fight, ask: Ask, giver: Combatant, taker: Combatant, item:
 
 
 def _portable(who: Combatant) -> list[Item]:
-    return [item for item in who.items if item.kind in GEAR] + _at_hand(who)
+    gear = [item for item in who.items if item.kind in GEAR and things.NATURAL.key not in item.stats]
+    return gear + _at_hand(who)
 
 
 def pass_on(fight: Fight, args: Args, ask: Ask) -> None:

@@ -19,6 +19,9 @@ from tracker.rules.tracks import harm, heal
 THING = "thing"
 COUNT = fields.number("count", "Count", 1, is_pool=True)
 AMMO = fields.words("ammo", "Ammunition", "the thing that each attack uses up")
+NATURAL = replace(
+    fields.flag("natural", "Natural", "part of them, so it cannot be looted or passed"), is_rare=True
+)
 
 
 def effect_fields(tracks: Sequence[str]) -> tuple[Field, ...]:
