@@ -100,3 +100,13 @@ def test_all_three_tracks_are_in_the_order(steph):
 def test_dreamstuff_is_no_longer_offered_once_it_is_gone(steph):
     steph.do("world dream", "set Steph dreamstuff=1", "attack Phil defend=dodge", "boost Steph 1")
     assert "spend Dreamstuff" not in Keys(steph).screen
+
+
+def test_the_cursor_starts_on_an_enemy_who_can_be_hurt(steph):
+    steph.do("set Phil immune=social", "add Clerk init=0", "give Steph Rumour 2 damage=1 track=grace")
+    steph.do("weapon Steph Gossip arena=social", "set all defend=best")
+    app = Keys(steph)
+    assert "attack Clerk" in app.begin_attack().confirm().words
+    assert "use Rumour Clerk" in Keys(steph).press("Q").choose("Rumour").confirm().words
+    app = Keys(steph).command("set Clerk immune=social")
+    assert "Phil is immune" in app.begin_attack().confirm().words

@@ -140,11 +140,16 @@ def _preview(args: Args, target: Combatant) -> Sequence[Blow]:
     return games.of(args.fight).combat.blows(args, Lenient(), args.actor, target)
 
 
+def _track_harmed(args: Args) -> str:
+    """It does not depend on the target, so the attacker stands in for one."""
+    return _preview(args, args.actor)[0].track
+
+
 def commands(game: Game) -> tuple[Command, ...]:
     def weapons(args: Args) -> list[Pick]:
         return [Pick(way.weapon) for way in game.combat.attack_variants(args.fight, args.actor) if way.weapon]
 
-    whom = Param("who", "who", prompt="Whom?", hostile=lambda _: True)
+    whom = Param("who", "who", prompt="Whom?", hostile=lambda _: True, harms=_track_harmed)
     shared = [option for option in STRIKE_OPTIONS if option is not BY]
     options = (Param("with", choices=weapons), Param("by", "who"), *shared, *game.combat.attack_options)
     return tuple(

@@ -89,6 +89,11 @@ def _chosen(args: Args) -> Item:
     return args.item("name", _user(args), things.usable(args.fight.game, _user(args)), "thing to use")
 
 
+def _track_harmed(args: Args) -> str:
+    thing = _chosen(args)
+    return things.track_of(args.fight.game, thing) if "damage" in thing.traits else ""
+
+
 def use(fight: Fight, args: Args, ask: Ask) -> None:
     thing, user = _chosen(args), args.able_actor(ask)
     if "damage" in thing.traits and "who" not in args.values:
@@ -204,6 +209,7 @@ def commands(game: Game) -> tuple[Command, ...]:
         prompt="On whom?",
         wanted=lambda args: any(key in _chosen(args).traits for key in ("heal", "damage", "tag")),
         hostile=lambda args: tags.is_harmful(_chosen(args)),
+        harms=_track_harmed,
     )
     return (
         Command(

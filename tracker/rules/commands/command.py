@@ -71,6 +71,8 @@ class Param(Struct, frozen=True):
     """What Enter alone stands for."""
     hostile: Callable[[Args], bool] | None = None
     """Whether the cursor should start on an enemy when keys ask who."""
+    harms: Callable[[Args], str] | None = None
+    """The track at stake, so that the cursor does not start on an enemy who is immune."""
     follows: bool = False
     """The cursor should start on whoever acts next."""
     suits: Callable[[Combatant], bool] | None = None

@@ -14,6 +14,7 @@ from tracker.rules.contract.combat import Combat
 from tracker.rules.contract.rules import Rules
 from tracker.rules.fight import Fight
 from tracker.rules.rolls import Roll, roll_of
+from tracker.rules.sheets.things import track_of
 
 Purpose = Literal["harm", "heal", "hinder", "help", "summon", ""]
 
@@ -98,7 +99,7 @@ class Use(Move):
     def __init__(self, game: Rules, item: Item) -> None:
         super().__init__((item.name, *item.traits.items(), tags.tag_from(item)))
         self.item, self.purpose, self.tag = item, purpose_of(item), tags.tag_from(item)
-        self.track = item.traits.get("track", game.first_track)
+        self.track = track_of(game, item)
         if self.purpose == "heal":
             self.healing = roll_of("healing", item.traits["heal"])
 

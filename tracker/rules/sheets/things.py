@@ -95,6 +95,11 @@ def usable(game: Rules, who: Combatant) -> list[Item]:
     return [item for item in who.items if item.kind in kinds and item.stats.get("count", 1)]
 
 
+def track_of(game: Rules, item: Item) -> str:
+    """The one that using it heals or harms."""
+    return item.traits.get("track", game.first_track)
+
+
 def use(fight: Fight, ask: Ask, user: Combatant, thing: Item, everyone: list[Combatant]) -> None:
     if pay := fight.game.kinds[thing.kind].pay:
         pay(fight, ask, user, thing)
@@ -103,7 +108,7 @@ def use(fight: Fight, ask: Ask, user: Combatant, thing: Item, everyone: list[Com
     elif not thing.traits:
         ask.say("· it has no figures, so nothing else changes")
     ask.note("{} uses {}", user, thing.name, public=True)
-    track = thing.traits.get("track", fight.game.first_track)
+    track = track_of(fight.game, thing)
     if dice := thing.traits.get("damage"):
         ask.about(user)
         amount = max(0, ask.roll(roll_of("damage", dice)))

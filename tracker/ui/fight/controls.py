@@ -65,14 +65,19 @@ class FightControls(Screen, ABC):
             return fight.combatants[self.cursor]
         return fight.current or fight.roster[0]
 
-    def likely_target(self, actor: Combatant) -> Combatant | None:
-        """The enemy under the cursor; else their last target, or the first enemy standing."""
-        fight = self.opened.fight
+    def likely_target(self, actor: Combatant, track: str = "") -> Combatant | None:
+        """The enemy under the cursor; else their last target, or the first enemy standing.
+
+        One who is immune on that track is chosen only if they all are.
+        """
+        fight, immune = self.opened.fight, None
         for id in (self.cursor, self.last_targets.get(actor.id), *fight.scene.order):
             who = fight.combatants.get(id or 0)
             if who and are_enemies(actor, who) and fight.is_standing(who):
-                return who
-        return None
+                if not fight.game.is_immune(who, track):
+                    return who
+                immune = immune or who
+        return immune
 
     def passes_through(self, key: str, *also: str) -> bool:
         """Do what the key does, if it is one that works in the middle of a question."""

@@ -164,7 +164,7 @@ class Wizard(Composing):
             return command.preview(variant.apply(typed) if variant else typed, target)
 
         is_hostile = bool(param.hostile and param.hostile(args))
-        start = self._first_candidate(param, is_hostile=is_hostile)
+        start = self._first_candidate(param, args, is_hostile=is_hostile)
         picker = Picker(
             self.screen, self._title(), question, start, accept, self.back, several=param.kind == "who"
         )
@@ -173,7 +173,7 @@ class Wizard(Composing):
         picker.preview = preview if command.preview and is_hostile else None
         return picker
 
-    def _first_candidate(self, param: Param, *, is_hostile: bool) -> int:
+    def _first_candidate(self, param: Param, args: Args, *, is_hostile: bool) -> int:
         """Where the GM put the cursor; else for a blow, the last target or the first enemy standing."""
         fight, screen = self.opened.fight, self.screen
         actor = fight.current
@@ -183,5 +183,7 @@ class Wizard(Composing):
             return following[0].id
         if param.suits:
             return next((who.id for who in fight.roster if who is not actor and param.suits(who)), actor.id)
-        target = screen.likely_target(actor) if is_hostile else None
-        return (target or actor).id
+        if not is_hostile:
+            return actor.id
+        track = param.harms(args) if param.harms else ""
+        return (screen.likely_target(actor, track) or actor).id
