@@ -71,11 +71,11 @@ class WeaponAttack(Move):
     def blows(self, fight: Fight, who: Combatant, target: Combatant) -> Sequence[Blow]:
         return self.combat.blows(self.variant.apply(Args(fight)), Lenient(), who, target)
 
-    def pay(self, fight: Fight, ask: Ask, who: Combatant) -> int:
+    def pay(self, fight: Fight, ask: Ask, who: Combatant) -> bool:
         # What an attack costs does not depend on its target, so they stand in for one.
         for blow in self.combat.blows(self.variant.apply(Args(fight)), ask, who, who):
             self.combat.pay_for(fight, ask, fight.latest(who), blow)
-        return 1
+        return True
 
 
 class SureBlow(Blow, frozen=True, kw_only=True):
@@ -103,10 +103,10 @@ class Use(Move):
         if self.purpose == "heal":
             self.healing = roll_of("healing", item.traits["heal"])
 
-    def pay(self, fight: Fight, ask: Ask, who: Combatant) -> int:
+    def pay(self, fight: Fight, ask: Ask, who: Combatant) -> bool:
         if pay := fight.game.kinds[self.item.kind].pay:
             pay(fight, ask, who, self.item)
-        return 1
+        return True
 
     def blows(self, fight: Fight, who: Combatant, target: Combatant) -> Sequence[Blow]:
         dice = "" if fight.game.is_immune(target, self.track) else self.item.traits.get("damage", "")
