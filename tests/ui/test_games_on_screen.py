@@ -110,3 +110,7 @@ def test_the_cursor_starts_on_an_enemy_who_can_be_hurt(steph):
     assert "use Rumour Clerk" in Keys(steph).press("Q").choose("Rumour").confirm().words
     app = Keys(steph).command("set Clerk immune=social")
     assert "Phil is immune" in app.begin_attack().confirm().words
+
+
+def test_the_chance_of_a_setback_has_its_whole_heading(steph):
+    assert "Hit Avg Setback" in Keys(steph).begin_attack().words

@@ -152,7 +152,7 @@ class Picker(Prompt):
     def aside(self) -> Aside | None:
         if self.preview is None or not self.screen.stack.odds.shown:
             return None
-        turn, word = self._state.fight.scene.turn, self._state.fight.game.emptied_word
+        turn, word = self._state.fight.scene.turn, self._state.fight.game.emptied_word.title()
 
         def odds(who: Combatant) -> Line:
             if who.down or who.away:
@@ -160,9 +160,10 @@ class Picker(Prompt):
             found = None if who.id == turn else self.forecast_for(who)
             if found is None:
                 return BLANK
-            return plain(f"{percent(found.lands):>4}{found.mean:5.1f}{percent(found.empties):>5}")
+            empties = percent(found.empties).rjust(len(word))
+            return plain(f"{percent(found.lands):>4}{found.mean:5.1f} {empties}")
 
-        return Aside(f" Hit  Avg {word[:4].title()}", odds, self._track_at_stake())
+        return Aside(f" Hit  Avg {word}", odds, self._track_at_stake())
 
     def _track_at_stake(self) -> str:
         """The one that the chosen way of attacking would harm."""
