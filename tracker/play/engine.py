@@ -122,8 +122,8 @@ class Engine:
     def run(self, state: State, pending: Pending, again: bool, any_total: bool = False) -> Run:
         """Run an action on a copy of the fight; with `again`, of the fight before the last action."""
         fight = self.before_last_action(state) if again else state.fight.copy()
-        referee = Referee(fight, pending, state.seed, state.draws)
-        referee.any_total = any_total or bool(pending.amendment and pending.amendment.typed.startswith("="))
+        is_fudged_total = bool(pending.amendment and pending.amendment.typed.startswith("="))
+        referee = Referee(fight, pending, state.seed, state.draws, any_total=any_total or is_fudged_total)
         return run_action(referee, self.library, state)
 
     def advance(self, state: State, pending: Pending, any_total: bool = False) -> Outcome:

@@ -6,7 +6,7 @@ from string import Formatter
 
 from msgspec.structs import replace
 
-from tracker.model.action import Meaning, Offered, Pending, Rolled, step_of
+from tracker.model.action import Action, Meaning, Offered, Pending, Rolled, step_of
 from tracker.model.combatant import Combatant
 from tracker.model.log import LogLine
 from tracker.model.shapes import thrown, value_of
@@ -43,16 +43,29 @@ def _is_hopeless(blow: Blow, opening: int) -> bool:
 
 
 class Referee(Ask):
-    def __init__(self, fight: Fight, pending: Pending, seed: int, draws: int) -> None:
+    def __init__(
+        self,
+        fight: Fight,
+        pending: Pending,
+        seed: int,
+        draws: int,
+        *,
+        any_total: bool = False,
+        always_asks: bool = False,
+        replacing: Action | None = None,
+    ) -> None:
+        """With `any_total`, it takes a total that the dice cannot make.
+
+        With `always_asks`, it asks for every roll that it lacks, whoever usually rolls. The answers of an
+        action that it is `replacing` are used where nothing else is given.
+        """
         self.fight, self.given = fight, pending.action
         self.dice, self.answers = list(pending.dice), list(pending.answers)
         self.seed, self.draws = seed, draws
-        self.forced = self.any_total = False
-        self.always_asks = False
-        """It asks for every roll that it lacks, whoever usually rolls."""
-        self.spare_rolls: dict[str, Rolled] = {}
-        self.spare_choices: dict[str, str] = {}
-        """Those of an action that this one replaces. They are used where nothing else is given."""
+        self.forced = False
+        self._any_total, self._always_asks = any_total, always_asks
+        self._spare_rolls = dict(replacing.rolls) if replacing else {}
+        self._spare_choices = replacing.choices if replacing else {}
         self.odd_totals: list[str] = []
         """The rolls whose totals their dice cannot make."""
         self.rolls: dict[str, Rolled] = {}
@@ -173,14 +186,14 @@ class Referee(Ask):
             typed = self.dice.pop(0)
         elif spare := self._spare_roll(key, roll):
             return spare
-        elif can_matter and (self.always_asks or mode == "typed" or (mode == "players" and is_player)):
+        elif can_matter and (self._always_asks or mode == "typed" or (mode == "players" and is_player)):
             whose = f"{who.name}'s" if who else "The"
             prompt = f"{whose} {roll.step}: {roll.formula()}"
             raise Unanswered(replace(self._question(key, who, prompt), roll=roll))
         else:
             typed = "roll"
         if typed != "roll":
-            shown = read_typed(typed, roll, self.any_total)
+            shown = read_typed(typed, roll, self._any_total or self.forced)
             if roll.shape and typed[0] != "=":
                 return Rolled(roll.name, shown, groups=shown, faces=tuple(map(int, typed.split("+"))))
             return Rolled(roll.name, shown, finished=typed[0] == "=")
@@ -196,11 +209,11 @@ class Referee(Ask):
 
     def _spare_roll(self, key: str, roll: Roll) -> Rolled | None:
         """The same roll, or else the same step as it was rolled for someone else."""
-        for other in (key, *self.spare_rolls):
-            rolled = self.spare_rolls.get(other)
+        for other in (key, *self._spare_rolls):
+            rolled = self._spare_rolls.get(other)
             is_alike = rolled and rolled.dice == roll.name and step_of(other) == roll.step
             if is_alike and other not in self.rolls:
-                return self.spare_rolls.pop(other)
+                return self._spare_rolls.pop(other)
         return None
 
     def choose(self, choice: Choice, best: str = "") -> str:
@@ -210,7 +223,7 @@ class Referee(Ask):
         question = replace(self._question(key, who, choice.prompt.format(*names)), choice=choice)
         answer = self.given.choices.get(key)
         if answer is None and not self.answers:
-            answer = self.spare_choices.get(key)
+            answer = self._spare_choices.get(key)
         if answer not in (*question.options, *choice.unlisted):
             if not self.answers:
                 raise Unanswered(question)
@@ -230,7 +243,7 @@ class Referee(Ask):
         if len(blow.defences) == 1:
             return blow.defences[0].name
         self._opening = opening
-        is_given = self.answers or f"{DEFENCE}@{self._scope()}" in (*self.given.choices, *self.spare_choices)
+        is_given = self.answers or f"{DEFENCE}@{self._scope()}" in (*self.given.choices, *self._spare_choices)
         if self._spares_questions and not is_given and _is_hopeless(blow, opening):
             self.say("· no defence can work")
             answer = self.choices[self._key(DEFENCE)] = best_for(blow, opening)

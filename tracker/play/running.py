@@ -60,8 +60,7 @@ def run_action(referee: Referee, library: Catalogue, state: State) -> Run:
     command = _recalled(action, args)
     if command.run is None:
         raise Refusal(f"{command.name} is not an action.")
-    if "force" in args.flags:
-        referee.forced = referee.any_total = True
+    referee.forced = "force" in args.flags
     question = None
     try:
         command.run(fight, args, referee)

@@ -42,15 +42,24 @@ class Replay:
 
     # One action
 
-    def _referee(self, action: Action) -> tuple[Referee, Pending]:
+    def _referee(
+        self, action: Action, always_asks: bool = False, replacing: Action | None = None
+    ) -> tuple[Referee, Pending]:
         self._runs += 1
         mark = f"~{self._runs}"
         rolls = {key.removesuffix(mark): roll for key, roll in self.rolls.items() if key.endswith(mark)}
         choices = {key.removesuffix(mark): word for key, word in self.choices.items() if key.endswith(mark)}
         action = replace(action, rolls=action.rolls | rolls, choices=action.choices | choices)
         pending = Pending(action, self.dice, self.answers, author=self.author, is_watched=self.is_watched)
-        referee = Referee(self.fight.copy(), pending, self.state.seed, self.draws)
-        referee.any_total = self.forced
+        referee = Referee(
+            self.fight.copy(),
+            pending,
+            self.state.seed,
+            self.draws,
+            any_total=self.forced,
+            always_asks=always_asks,
+            replacing=replacing,
+        )
         return referee, pending
 
     def _run(self, referee: Referee, pending: Pending, about: str) -> Played:
@@ -72,9 +81,7 @@ class Replay:
         return played
 
     def new(self, action: Action, replacing: Action | None) -> None:
-        referee, pending = self._referee(action)
-        if replacing:
-            referee.spare_rolls, referee.spare_choices = dict(replacing.rolls), replacing.choices
+        referee, pending = self._referee(action, replacing=replacing)
         self.played.append(self._run(referee, pending, f"For {action.line[:60]}"))
 
     # The deeds since
@@ -110,8 +117,7 @@ class Replay:
             self.remarks.append(LogLine(f"Dropped action {deed.described()}", reason, "warn"))
 
     def _repeat(self, deed: Deed, action: Action) -> None:
-        referee, pending = self._referee(action)
-        referee.always_asks = True
+        referee, pending = self._referee(action, always_asks=True)
         first, *amendments = deed.steps
         referee.lines += [amendment.lines[0] for amendment in amendments]
         played = self._run(referee, pending, f"For action {deed.described()}")
@@ -125,8 +131,7 @@ class Replay:
         is_old = deed.action.meaning is None
         if deed.before.scene.round and not is_old:
             return deed.action
-        referee = Referee(deed.before.copy(), Pending(deed.action), 0, 0)
-        referee.always_asks = True
+        referee = Referee(deed.before.copy(), Pending(deed.action), 0, 0, always_asks=True)
         try:
             run = run_action(referee, self.library, self.state)
             is_alike = not differences(run.fight, deed.after) if is_old else run.fight.is_same_as(deed.after)
