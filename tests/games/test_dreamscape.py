@@ -4,6 +4,7 @@ import pytest
 
 from tests.table import Table
 from tracker.games.dreamscape.spells import active, budgets
+from tracker.model.action import step_of
 from tracker.model.combatant import Track
 
 
@@ -239,6 +240,64 @@ def test_the_defender_can_use_luck_and_the_other_dice_stay(duel):
     duel.do("set gob luck=2", "attack gob defend=evade", answers=[13, 5, 1])
     assert "17 v 18" in duel.do("reroll", answers=[15])
     assert lost(duel) == 0
+
+
+def luck_offers(table):
+    offers = [offer for offer in table.state.past.last.offers if offer.verb == "reroll"]
+    return [f"{table.fight.combatants[offer.who].name} {step_of(offer.key)}" for offer in offers]
+
+
+@pytest.mark.parametrize(
+    ("line", "offered"),
+    [
+        ("attack gob dice=2", ["Brann accuracy"]),
+        ("attack gob bonus=-30 dice=2", []),
+        ("attack gob defend=none dice=10", []),
+        ("attack gob with=Axe defend=none dice=10,5", ["Brann damage"]),
+        ("attack gob with=Axe defend=none dice=10,6", []),
+        ("attack imp with=Axe defend=none dice=10,2", []),
+        ("attack gob defend=evade dice=13,5,1", ["Goblin escape"]),
+        ("attack gob defend=evade dice=20,5,1", []),
+        ("attack gob defend=evade dice=13,5,15", ["Brann accuracy", "Brann second accuracy"]),
+        ("attack foes defend=none dice=2,10", ["Brann accuracy"]),
+        ("check Brann str 10 dice=2", ["Brann check"]),
+        ("check Brann str 10 dice=3", []),
+        ("check Brann str 30 dice=3", []),
+        ("check Brann str dice=19", ["Brann check"]),
+        ("check Brann acu vs=gob dice=10,5", ["Goblin opposed"]),
+        ("check Brann acu vs=gob dice=10,11", ["Brann check", "Goblin opposed"]),
+        ("add Hare luck=1 dice=2", ["Hare initiative"]),
+        ("add Hare luck=1 acu=9 dice=19", []),
+    ],
+)
+def test_luck_is_offered_only_where_it_could_help(duel, line, offered):
+    duel.do("set all luck=1", "add Imp hp=2 init=0", "weapon Brann Axe damage=1d6", line)
+    assert luck_offers(duel) == offered
+
+
+@pytest.mark.parametrize(("shown", "offered"), [(1, []), (4, ["Goblin burning"])])
+def test_luck_can_lessen_a_tags_damage(duel, shown, offered):
+    duel.do("set gob luck=1", "tag gob burning damage=1d4", f"next dice={shown}")
+    assert luck_offers(duel) == offered
+
+
+@pytest.mark.parametrize(("mp", "offered"), [(5, []), (6, ["Goblin allowance"])])
+def test_luck_cannot_raise_an_allowance_above_the_mana_left(duel, mp, offered):
+    duel.do(f"set gob luck=1 cog=9 mp={mp}", "spell gob Spark", "next dice=3")
+    assert luck_offers(duel) == offered
+
+
+def test_luck_can_widen_a_drain_but_not_a_disruption(duel):
+    duel.do("set Brann luck=1", "spell gob Hex cost=30", "cast Hex by=gob", "drain gob Hex dice=10,2")
+    assert luck_offers(duel) == ["Brann interference"]
+    duel.do("disrupt gob Hex roll dice=10,2")
+    assert luck_offers(duel) == []
+
+
+def test_luck_that_cannot_help_is_spent_only_on_a_numbered_roll(duel):
+    duel.do("set Brann luck=1", "attack gob defend=none dice=10")
+    assert "roll=N" in duel.refuses("reroll")
+    assert "Brann misses" in duel.do("reroll roll=1 dice=1")
 
 
 def test_pools(duel):

@@ -124,7 +124,7 @@ def test_what_is_done_there_makes_no_fight_and_can_be_undone(party, keys, change
 
 def test_a_check_there_can_use_luck(party):
     party.command("check Torvald str 20 dice=1")
-    assert "fails" in party.words and "luck (1)" in party.words
+    assert "fails" in party.words and "(luck 1)" in party.words
     assert "passes" in party.command("reroll dice=20").words and torvald()["stats"]["luck"] == 0
 
 

@@ -114,3 +114,13 @@ def test_the_cursor_starts_on_an_enemy_who_can_be_hurt(steph):
 
 def test_the_chance_of_a_setback_has_its_whole_heading(steph):
     assert "Hit Avg Setback" in Keys(steph).begin_attack().words
+
+
+def test_one_key_offers_luck_to_several_and_asks_whose():
+    fight = Fight(
+        "dreamscape", "add Ann pc luck=1", "add Bo pc luck=2", "add Cy pc luck=1", "start dice=2,3,19"
+    )
+    app = Keys(fight)
+    assert "l Ann: reroll initiative (luck 1) or Bo: reroll initiative (luck 2) f fudge" in app.words
+    app.press("l").choose("Bo's initiative d20[3]")
+    assert [who.stats["luck"] for who in app.stack.opened.fight.combatants.values()] == [1, 1, 1]

@@ -69,6 +69,8 @@ class Referee(Ask):
         self.odd_totals: list[str] = []
         """The rolls whose totals their dice cannot make."""
         self.rolls: dict[str, Rolled] = {}
+        self.asked: dict[str, Roll] = {}
+        """What each of those was a roll of."""
         self.choices: dict[str, str] = {}
         self.labels: dict[str, str] = {}
         """For each choice of a combatant, the word that a line would give for it."""
@@ -157,6 +159,7 @@ class Referee(Ask):
             self.say("· {} {}{}", roll.step, roll.formula(), total)
             return roll.bonus
         key = self._key(roll.step)
+        self.asked[key] = roll
         rolled = self.given.rolls.get(key)
         if rolled is None or rolled.dice != roll.name or not rolled.shown:
             can_matter = not self._spares_questions or _can_matter(roll, alike_up_to, alike_from)

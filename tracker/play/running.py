@@ -12,7 +12,7 @@ from tracker.model.action import Action, Meaning, Offered, Pending, Spend
 from tracker.model.errors import MAX_ITEMS_IN_A_FIGHT, MAX_TAGS_IN_A_FIGHT, Refusal
 from tracker.model.history import Patch, Played
 from tracker.play import answers
-from tracker.play.history import patches
+from tracker.play.history import patches, rerolls
 from tracker.play.question import Question
 from tracker.play.referee import Referee, Unanswered
 from tracker.rules.ask import Ask
@@ -119,18 +119,25 @@ def _still_stands(fight: Fight, offer: Offered) -> bool:
     return offer.who in fight.scene.order and not (offer.needs_them_up and fight.combatants[offer.who].down)
 
 
+def _rerolls(referee: Referee, action: Action) -> list[Offered]:
+    """Those that the game allows, and that could help."""
+    allowed = games.of(referee.fight).combat.reroll_offers(referee.fight, action.rolls)
+    return [offer for offer in allowed if rerolls.could_help(referee, action, offer.key)]
+
+
 def played_of(was: Fight, pending: Pending, run: Run) -> Played:
     fight, referee = run.fight, run.referee
     before, after = patches.difference(was, fight)
     _refuse_if_overfull(was, fight, after)
-    offers = [*games.of(fight).combat.reroll_offers(fight, referee.rolls), *referee.offers]
+    action = replace(pending.action, meaning=run.meaning, rolls=referee.rolls, choices=referee.choices)
+    offers = [*_rerolls(referee, action), *referee.offers]
     return Played(
         command=answers.echo(pending, referee),
         round=fight.scene.round,
         lines=tuple(referee.lines),
         before=before,
         after=after,
-        action=replace(pending.action, meaning=run.meaning, rolls=referee.rolls, choices=referee.choices),
+        action=action,
         offers=tuple([offer for offer in offers if _still_stands(fight, offer)]),
         amends=bool(pending.amendment),
         library=tuple(run.draft.changes.values()),

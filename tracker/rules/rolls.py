@@ -31,6 +31,8 @@ class Roll(Struct, frozen=True, cache_hash=True):
     """With one, what the dice show is its value."""
     written: str = ""
     """The shape, as it was written."""
+    harms_roller: bool = False
+    """Whoever rolls it wants it low."""
 
     @property
     def name(self) -> str:

@@ -190,7 +190,8 @@ def tick(fight: Fight, ask: Ask, who: Combatant) -> None:
     ask.about(who, who)
     for tag in who.tags:
         if tag.damage and not fight.latest(who).down:
-            harm(fight, ask, who, track, adjusted(ask, max(0, ask.roll(roll_of(tag.name, tag.damage)))))
+            roll = replace(roll_of(tag.name, tag.damage), harms_roller=True)
+            harm(fight, ask, who, track, adjusted(ask, max(0, ask.roll(roll))))
         if tag.heal:
             heal(fight, ask, who, track, max(0, ask.roll(roll_of(tag.name, tag.heal))))
 

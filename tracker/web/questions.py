@@ -145,12 +145,13 @@ def own_offers(opened: Gate, own: Combatant) -> dict[str, str]:
     played, found = opened.last, {}
     if played is None or opened.question or not _knows_of(played, own):
         return {}
-    for offer in played.offers:
+    latest = {offer.verb: offer for offer in played.offers if offer.who == own.id}
+    for offer in latest.values():
         command = find_command(opened.game, offer.verb)
         is_a_secrets = any(
             layer.secret and layer.name == step_of(offer.key) for tag in own.tags for layer in layers(tag)
         )
-        if offer.who == own.id and command.on_phones and not is_a_secrets:
+        if command.on_phones and not is_a_secrets:
             about = f": roll {step_of(offer.key)} again" if offer.key in played.action.rolls else ""
             found[command.on_phones + about] = f"{command.name} {refer_to([own])}"
     return found

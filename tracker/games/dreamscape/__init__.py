@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from tracker.games.dreamscape import commands, sheet
+from tracker.games.dreamscape import commands, luck, sheet
 from tracker.games.dreamscape.combat import DreamScapeCombat
 from tracker.games.dreamscape.display import DreamScapeDisplay
 from tracker.games.dreamscape.levels import LEVEL
@@ -48,6 +48,7 @@ class DreamScape(Game):
         learning.LEARN,
         *interference.COMMANDS,
         *commands.COMMANDS,
+        luck.REROLL,
         LEVEL,
         improving.IMPROVE,
     )

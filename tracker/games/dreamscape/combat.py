@@ -1,7 +1,7 @@
 """How the words of a DreamScape attack or check become rolls."""
 
-from tracker.games.dreamscape import attack, sheet
-from tracker.model.action import Offered, Rolled, step_of
+from tracker.games.dreamscape import attack, luck, sheet
+from tracker.model.action import Offered, Rolled
 from tracker.model.combatant import Combatant, with_stats
 from tracker.model.dice import parse_dice
 from tracker.model.fields import by_name
@@ -52,12 +52,7 @@ class DreamScapeCombat(Combat):
         return amount
 
     def reroll_offers(self, fight: Fight, rolls: dict[str, Rolled]) -> list[Offered]:
-        latest = {rolled.who: key for key, rolled in rolls.items() if rolled.who in fight.combatants}
-        return [
-            Offered(key, "reroll", f"luck ({luck}) for {step_of(key)}", id, weighed=True)
-            for id, key in latest.items()
-            if (luck := fight.combatants[id].stats.get("luck"))
-        ]
+        return luck.offers(fight, rolls)
 
     def check(self, args: Args, ask: Ask, who: Combatant, opponent: Combatant | None) -> Check:
         die = parse_dice(str(sheet.ACCURACY_DIE.parse(args.text("die", "d20")))).dice

@@ -1,17 +1,13 @@
-"""The commands for reloading, pools and luck."""
+"""The commands for reloading and for pools."""
 
 from tracker.games.dreamscape.attack import weapons
 from tracker.games.dreamscape.sheet import pool_name, pools
 from tracker.games.dreamscape.spells.naming import needs
-from tracker.model.action import Amendment, Spend
 from tracker.model.combatant import Combatant, Item, with_stats
 from tracker.model.errors import Refusal
-from tracker.model.history import Played
-from tracker.model.log import LogLine
 from tracker.rules.ask import Ask
 from tracker.rules.commands.args import Args
-from tracker.rules.commands.command import BY, Command, Param, Pick, needs_offer
-from tracker.rules.commands.offers import describe_roll, numbered_roll, pick_offer
+from tracker.rules.commands.command import BY, Command, Param, Pick
 from tracker.rules.fight import Fight
 
 
@@ -49,31 +45,6 @@ def spend(fight: Fight, args: Args, ask: Ask) -> None:
     ask.note("{} spends {} {}", who, amount, name, tone="mana")
 
 
-def reroll(played: Played, args: Args) -> Amendment:
-    key = numbered_roll(played, args) if "roll" in args.values else pick_offer(played, args, "reroll").key
-    rolled = played.action.rolls[key]
-    who = args.fight.combatants.get(rolled.who)
-    if who is None or not who.stats.get("luck"):
-        raise Refusal(
-            f"Whoever rolled {describe_roll(args.fight, key, rolled)} has no luck; fudge changes it."
-        )
-    luck = who.stats["luck"]
-    working = f"{describe_roll(args.fight, key, rolled)} is rolled again · luck {luck} → {luck - 1}"
-    return Amendment(
-        LogLine(f"{who.name} uses luck", working, "mana", (who.id,)), key, spend=Spend(who.id, "luck", 1)
-    )
-
-
-def _lucky_rolls(args: Args) -> list[Pick]:
-    fight = args.fight
-    rolls = args.last.action.rolls if args.last else {}
-    return [
-        Pick(describe_roll(fight, key, rolled), text=f"roll={number}")
-        for number, (key, rolled) in enumerate(rolls.items(), 1)
-        if rolled.who in fight.combatants and fight.combatants[rolled.who].stats.get("luck")
-    ][::-1]
-
-
 COMMANDS = (
     Command(
         "reload",
@@ -103,16 +74,5 @@ COMMANDS = (
             Param("amount", "number", optional=True, prompt="How much?", blank="1"),
         ),
         key="s",
-    ),
-    Command(
-        "reroll",
-        "Use luck to roll a die again",
-        amend=reroll,
-        params=(Param("who", "one", optional=True),),
-        options=(Param("roll", "number", prompt="Which roll?", choices=_lucky_rolls, menu="if-several"),),
-        key="l",
-        on_phones="Use luck",
-        group="Fudging",
-        unavailable=needs_offer("reroll", "Nobody with luck rolled in the last action."),
     ),
 )

@@ -12,6 +12,8 @@ class Check(Struct, frozen=True, cache_hash=True):
     roll: Roll
     target: int | None = None
     opposed: Roll | None = None
+    margin_counts: bool = False
+    """A wider win does more."""
 
     @property
     def is_decisive(self) -> bool:
@@ -42,6 +44,14 @@ class Check(Struct, frozen=True, cache_hash=True):
         if self.target is None:
             return f"rolls {total}"
         return "passes" if self.passes(ask, total, self.target) else "fails"
+
+    def standing(self, ask: Ask) -> int:
+        """How well it went, as a number that is higher only for a result that is better."""
+        if self.opposed:
+            margin = self.margin(ask)
+            return max(0, margin) if self.margin_counts else max(-1, min(1, margin))
+        total = self.total(ask, self.roll)
+        return total if self.target is None else int(self.passes(ask, total, self.target))
 
     def attempt(self, ask: Ask) -> bool:
         return self.result(ask) in ("passes", "wins")

@@ -62,7 +62,7 @@ class Combat(ABC):
         return amount
 
     def reroll_offers(self, fight: Fight, rolls: dict[str, Rolled]) -> list[Offered]:
-        """Which of a finished action's rolls may be made again."""
+        """Which of a finished action's rolls may be made again. Only those that could help are offered."""
         return []
 
     def pay_for(self, fight: Fight, ask: Ask, attacker: Combatant, blow: Blow, targets: int = 1) -> None:

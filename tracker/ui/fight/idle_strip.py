@@ -31,18 +31,20 @@ def _offers(screen: FightControls, played: Played) -> list[Line]:
         worth = screen.stack.odds.get(
             screen.moment, partial(prospects.of_offers, opened.engine, opened.state, screen.stakes)
         )
-    parts, seen = [], set()
-    for offer in played.offers[::-1]:
-        who = opened.fight.combatants.get(offer.who)
-        key = screen.keys.key_of.get(offer.verb) or f":{offer.verb}"
-        identity = offer.verb, offer.who if offer.weighed else None
-        if who and identity not in seen:
-            seen.add(identity)
+    latest = {(offer.verb, offer.who if offer.weighed else None): offer for offer in played.offers}
+    parts, verbs = [], set()
+    order = list(dict.fromkeys(offer.verb for offer in played.offers))
+    for offer in sorted(latest.values(), key=lambda offer: order.index(offer.verb)):
+        if who := opened.fight.combatants.get(offer.who):
+            key = screen.keys.key_of.get(offer.verb) or f":{offer.verb}"
             text = f"{who.name}: {offer.text}" if offer.weighed else offer.text
-            parts.append(draw.key_hint(key, text) + _worth((worth or {}).get(offer.key)))
+            # The key is shown once, since it asks whose offer is meant.
+            hint = plain(f"or {text}", "dim") if offer.verb in verbs else draw.key_hint(key, text)
+            verbs.add(offer.verb)
+            parts.append(hint + _worth((worth or {}).get(offer.key)))
     if played.action.rolls:
-        parts.insert(0, draw.key_hint(screen.keys.key_of["fudge"] or ":fudge", "fudge"))
-    return parts[::-1]
+        parts.append(draw.key_hint(screen.keys.key_of["fudge"] or ":fudge", "fudge"))
+    return parts
 
 
 def _is_one_side_left(fight: Fight) -> bool:

@@ -20,7 +20,7 @@ from tracker.rules.fight import Fight
 from tracker.rules.rolls import make_roll
 
 
-def _margin(args: Args, ask: Ask, caster: Combatant, spell: Item) -> int:
+def _margin(args: Args, ask: Ask, caster: Combatant, spell: Item, counts: bool) -> int:
     """How far the actor beats the caster. If they do not, the log says so."""
     who = args.able_actor(ask)
     if who.id == caster.id:
@@ -30,6 +30,7 @@ def _margin(args: Args, ask: Ask, caster: Combatant, spell: Item) -> int:
         opposed=make_roll(
             "resistance", (20,), stat(caster, "per"), *modifiers(args, caster, defends=True), defends=True
         ),
+        margin_counts=counts,
     )
     ask.about(who, caster, ask.stake(who, [(caster, contest)]))
     margin = contest.margin(ask)
@@ -43,7 +44,7 @@ def drain(fight: Fight, args: Args, ask: Ask) -> None:
     spell = active_spell(args, who)
     refuse_if_finished(spell)
     is_rolled = args.text("amount", "roll").lower() == "roll"
-    amount = _margin(args, ask, who, spell) if is_rolled else args.number("amount", low=1)
+    amount = _margin(args, ask, who, spell, counts=True) if is_rolled else args.number("amount", low=1)
     if amount > 0:
         before = spell.stats["invested"]
         left = before - min(amount, active.at_risk(spell))
@@ -55,7 +56,7 @@ def drain(fight: Fight, args: Args, ask: Ask) -> None:
 def disrupt(fight: Fight, args: Args, ask: Ask) -> None:
     who = args.creature()
     spell = active_spell(args, who)
-    if "roll" not in args.flags or _margin(args, ask, who, spell) > 0:
+    if "roll" not in args.flags or _margin(args, ask, who, spell, counts=False) > 0:
         end_spell(fight, ask, who, spell, "disrupted")
 
 

@@ -1,0 +1,66 @@
+"""Whether rolling a die again could do its roller any good. It plays one best case, and needs no odds."""
+
+from tracker.model.action import Action, step_of
+from tracker.play.question import Stake
+from tracker.play.referee import Referee, best_for
+from tracker.rules.ask import Ask, Choice, Offer
+from tracker.rules.combat.blow import DEFENCE, Blow
+from tracker.rules.combat.check import Check
+from tracker.rules.fight import Fight
+from tracker.rules.rolls import Roll
+
+
+class _BestCase(Ask):
+    """It answers as is known, and every other die falls for one side."""
+
+    def __init__(self, known: dict[str, int | str], for_defender: bool) -> None:
+        self.known, self.for_defender = known, for_defender
+
+    def roll(self, roll: Roll, alike_up_to: int | None = None, alike_from: int | None = None) -> int:
+        if roll.step in self.known:
+            return int(self.known[roll.step])
+        least, most = roll.span()
+        return roll.bonus + (most if roll.defends == self.for_defender else least)
+
+    def choose(self, choice: Choice) -> str:
+        return str(self.known.get(choice.step, choice.options[-1].name))
+
+    def offer(self, offer: Offer, amount: int = 0) -> int:
+        return int(self.known.get(offer.step, 0))
+
+    def defend(self, blow: Blow, opening: int) -> str:
+        chosen = str(self.known.get(DEFENCE, blow.defence))
+        if chosen == "ask":
+            return blow.defences[-1].name
+        return best_for(blow, opening) if chosen == "best" else chosen
+
+
+def _result(fight: Fight, stake: Stake, ask: Ask) -> tuple[int, int]:
+    """Higher is better for whoever strikes or checks. Damage counts as far as the track can take it."""
+    blow = stake.gamble
+    if not isinstance(blow, Blow):
+        assert isinstance(blow, Check)
+        return blow.standing(ask), 0
+    opening = blow.open(ask)
+    landing = 0 if opening is None else blow.contest(ask, opening, ask.defend(blow, opening))
+    if landing <= 0:
+        return 0, 0
+    dealt = 0 if blow.harmless else blow.damage(ask, landing, blow.power(ask), blow.soak(ask))
+    track = fight.track(stake.target, blow.track)
+    return 1, min(dealt, track.now + track.temp)
+
+
+def _could_better(fight: Fight, stake: Stake, action: Action, key: str, defends: bool) -> bool:
+    known = stake.known(action)
+    others = {step: answer for step, answer in known.items() if step != step_of(key)}
+    now, best = (_result(fight, stake, _BestCase(answers, defends)) for answers in (known, others))
+    return best < now if defends else best > now
+
+
+def could_help(referee: Referee, action: Action, key: str) -> bool:
+    """`action` is the one that the referee has just finished, and `key` is one of its rolls."""
+    fight, roll, rolled = referee.fight, referee.asked[key], action.rolls[key]
+    if stakes := [stake for stake in referee.stakes if stake.owns(key)]:
+        return any(_could_better(fight, stake, action, key, roll.defends) for stake in stakes)
+    least, most = roll.span()
+    return sum(rolled.shown) > least if roll.harms_roller else sum(rolled.shown) < most
