@@ -124,3 +124,9 @@ def test_one_key_offers_luck_to_several_and_asks_whose():
     assert "l Ann: reroll initiative (luck 1) or Bo: reroll initiative (luck 2) f fudge" in app.words
     app.press("l").choose("Bo's initiative d20[3]")
     assert [who.stats["luck"] for who in app.stack.opened.fight.combatants.values()] == [1, 1, 1]
+
+
+def test_the_worth_of_luck_keeps_the_best_defence_that_was_made(brann):
+    brann.do("set Brann luck=1", "weapon Brann Sword damage=1d6+7", "set gob acu=12 defend=best")
+    brann.do("attack gob dice=13,20,1,2")
+    assert "avg 12.0 → 13.7 ★" in Keys(brann).words  # The evasion has failed, so both are a third more.

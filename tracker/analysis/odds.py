@@ -86,10 +86,13 @@ def blow_odds(blow: Blow, known: Known = NOTHING) -> Odds:
     chosen = str(dict(known).get(DEFENCE, blow.defence))
     known = frozenset(answer for answer in known if answer[0] != DEFENCE)
 
+    # In play, a standing `best` is chosen from the opening alone, whatever has been rolled since.
+    seen = NOTHING if chosen == "best" else known
+
     def after(opening: int | None) -> Spread[int]:
         if opening is None:
             return _NOUGHT
-        defence = best_defence(blow, opening, known) if chosen in ("ask", "best") else chosen
+        defence = best_defence(blow, opening, seen) if chosen in ("ask", "best") else chosen
         return landings(blow, opening, defence, known)
 
     openings = explore(blow.open, known)
