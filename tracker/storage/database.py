@@ -2,14 +2,14 @@
 
 import re
 import sys
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import msgspec
 from tinydb import Storage, TinyDB
 from tinydb.middlewares import CachingMiddleware
-from tinydb.table import Document
+from tinydb.table import Table
 
 from tracker.model.errors import MAX_SAVE_BYTES, Refusal
 from tracker.model.text import clean
@@ -42,8 +42,6 @@ class AtomicStorage(Storage):
         self.content = b""
         """What was last read or written."""
         self.flushes_folder = True
-        self._encoded: dict[int, tuple[object, msgspec.Raw]] = {}
-        """Each document's JSON, by its identity. Holding the document keeps that from being used again."""
 
     def read(self) -> Tables:
         content = read_bytes(self.path) if self._given is None else self._given
@@ -57,19 +55,8 @@ class AtomicStorage(Storage):
         )
         return _cleaned(tables) if suspect else tables
 
-    def _encode(self, data: Tables) -> bytes:
-        """Documents are replaced and never changed, so most were encoded for an earlier save."""
-        known, self._encoded = self._encoded, {}
-        tables: dict[str, dict[str, msgspec.Raw]] = {}
-        for name, documents in data.items():
-            table = tables[name] = {}
-            for key, document in documents.items():
-                pair = known.get(id(document)) or (document, msgspec.Raw(msgspec.json.encode(document)))
-                self._encoded[id(document)], table[key] = pair, pair[1]
-        return msgspec.json.encode(tables)
-
     def write(self, data: Tables) -> None:
-        content = self._encode(data)
+        content = msgspec.json.encode(data)
         if len(content) > MAX_SAVE_BYTES:
             raise OSError(f"it would be over the limit of {MAX_SAVE_BYTES // 1_000_000} MB")
         write_atomically(self.path, content, self.scratch, self.flushes_folder)
@@ -82,14 +69,33 @@ class _FlushedOnRequest(CachingMiddleware):
     WRITE_CACHE_SIZE = sys.maxsize
 
 
+class _Table(Table):
+    def exchange(self, documents: Mapping[int, msgspec.Raw], gone: Iterable[int]) -> None:
+        """One pass over the table, where `remove` and `insert_multiple` would make two."""
+
+        def change(table: dict[int, Any]) -> None:
+            for id in gone:
+                del table[id]
+            table.update(documents)
+
+        self._update_table(change)
+
+
+class _TinyDB(TinyDB):
+    table_class = _Table
+
+
 class Database:
-    """Tables of records by number. Changes gather in TinyDB's cache, and `flush` makes them one write."""
+    """Tables of records by number. Changes gather in TinyDB's cache, and `flush` makes them one write.
+
+    What is stored there is already JSON, so a table is read before it is stored and not after.
+    """
 
     def __init__(self, path: Path, scratch: Path, content: bytes | None = None) -> None:
         self._cache = _FlushedOnRequest(AtomicStorage)  # type: ignore[no-untyped-call]
-        self._db = TinyDB(path, scratch, content, storage=self._cache)
+        self._db = _TinyDB(path, scratch, content, storage=self._cache)
         self._held: dict[str, Mapping[int, object]] = {}
-        """The records that each table holds, to tell by identity which have changed."""
+        """The records last stored in each table, to tell by identity which have changed."""
 
     @classmethod
     def empty(cls, path: Path, scratch: Path) -> "Database":
@@ -119,23 +125,21 @@ class Database:
             converted = msgspec.convert(documents, list[kind], str_keys=True)  # type: ignore[valid-type]
         except msgspec.ValidationError as fault:
             raise Refusal(f"in {table}: {fault}") from None
-        records = dict(zip([document.doc_id for document in documents], converted, strict=True))
-        self._held[table] = records.copy()
-        return records
+        return dict(zip([document.doc_id for document in documents], converted, strict=True))
 
     def store(self, table: str, records: Mapping[int, object]) -> None:
         """Make the table hold just these. Records never change in place, so only new ones are encoded."""
+        if table not in self._held:
+            self._db.drop_table(table)
         held = self._held.get(table, {})
-        gone = [id for id, record in held.items() if records.get(id) is not record]
-        new = [
-            Document(msgspec.to_builtins(record), id)
+        gone = held.keys() - records.keys()
+        new = {
+            id: msgspec.Raw(msgspec.json.encode(record))
             for id, record in records.items()
             if held.get(id) is not record
-        ]
-        if gone:
-            self._db.table(table).remove(doc_ids=gone)
-        if new:
-            self._db.table(table).insert_multiple(new)
+        }
+        if new or gone:
+            cast(_Table, self._db.table(table)).exchange(new, gone)
         self._held[table] = dict(records)
 
     def flush(self, with_folder: bool = True) -> None:

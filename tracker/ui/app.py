@@ -5,7 +5,6 @@ import gc
 import os
 import sys
 import threading
-import time
 from collections import deque
 from collections.abc import Callable
 from contextvars import copy_context
@@ -113,7 +112,7 @@ class Tracker(App[None], inherit_bindings=False, inherit_css=False):
             self.canvas.show(lines, width)
 
     def get_driver_class(self) -> type[Driver]:
-        """Input goes from the thread that reads it straight to the inbox, and not by the message queue."""
+        """Input goes straight to the inbox and output straight to the terminal, with no queue between."""
         app = self
 
         class Direct(super().get_driver_class()):  # type: ignore[misc]
@@ -123,6 +122,10 @@ class Tracker(App[None], inherit_bindings=False, inherit_css=False):
                 elif not isinstance(message, events.InputEvent):
                     super().send_message(message)
 
+            def write(self, data: str) -> None:
+                self._file.write(data)
+                self._file.flush()
+
         return Direct
 
     def receive(self, event: events.Event) -> None:
@@ -131,11 +134,7 @@ class Tracker(App[None], inherit_bindings=False, inherit_css=False):
         self._take_soon()
 
     def _take_inbox(self) -> None:
-        self.stack.take_together(self._inbox, self._paint_at_once)
-
-    def _paint_at_once(self) -> None:
-        self.paint()
-        time.sleep(0.0002)  # Textual's writing thread gets the interpreter before the backup does.
+        self.stack.take_together(self._inbox, self.paint)
 
     def _take(self, event: events.Event) -> None:
         stack = self.stack

@@ -1,39 +1,29 @@
 """The one Textual screen. After a key, just the lines that changed go straight to the terminal."""
 
-from collections.abc import Callable
-from functools import lru_cache
-
 from rich.color import ColorSystem
-from rich.console import COLOR_SYSTEMS, Console, ConsoleOptions, RenderResult
+from rich.console import COLOR_SYSTEMS, Console
 from rich.segment import Segment
-from textual._compositor import CompositorUpdate
+from textual._ansi_sequences import SYNC_END, SYNC_START
 from textual.geometry import Region
 from textual.screen import Screen as TextualScreen
 from textual.strip import Strip
 from textual.widget import Widget
 
-from tracker.ui.kit.draw import Line, Span, line_width
+from tracker.ui.kit.draw import Line, line_width
 from tracker.ui.kit.theme import Theme
 
-
-class _Changes(CompositorUpdate):
-    def __init__(self, codes: str) -> None:
-        self.codes = codes
-
-    def render_segments(self, console: Console) -> str:
-        return self.codes
-
-    def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
-        yield Segment(self.codes)
+RESET = "\x1b[0m"
 
 
-def _encoder(theme: Theme, colours: ColorSystem) -> Callable[[Span], str]:
-    @lru_cache(maxsize=1024)
-    def encode(span: Span) -> str:
-        text, role = span
-        return Strip.render_style(theme[role], text, colours) if text else ""
+class _Codes(dict[str, str]):
+    """What sets the terminal to each role's style, whatever style it had."""
 
-    return encode
+    def __init__(self, theme: Theme, colours: ColorSystem) -> None:
+        self._theme, self._colours = theme, colours
+
+    def __missing__(self, role: str) -> str:
+        code = self[role] = f"\x1b[0;{Strip.render_ansi(self._theme[role], self._colours)}m"
+        return code
 
 
 class Canvas(TextualScreen[None], inherit_bindings=False, inherit_css=False):
@@ -48,7 +38,7 @@ class Canvas(TextualScreen[None], inherit_bindings=False, inherit_css=False):
 
     def recolour(self, theme: Theme) -> None:
         """The next `show` draws everything."""
-        self._theme, self._encode, self._width = theme, _encoder(theme, self._colours), 0
+        self._theme, self._codes, self._width = theme, _Codes(theme, self._colours), 0
 
     def show(self, lines: list[Line], width: int) -> None:
         """Textual's own way, by a timer and its compositor, is kept for when the whole screen is new."""
@@ -63,7 +53,12 @@ class Canvas(TextualScreen[None], inherit_bindings=False, inherit_css=False):
             if line != old
         ]
         if changed:
-            self.app._display(self, _Changes("".join(changed)))
+            self._write("".join(changed) + RESET)
+
+    def _write(self, codes: str) -> None:
+        """In one piece. A terminal that can is told to show it all at once."""
+        if driver := self.app._driver:
+            driver.write(SYNC_START + codes + SYNC_END if self.app._sync_available else codes)
 
     def _difference(self, y: int, line: Line, old: Line) -> str:
         """From the first span that differs to the last, which spares the panel beside it."""
@@ -72,8 +67,12 @@ class Canvas(TextualScreen[None], inherit_bindings=False, inherit_css=False):
             start += 1
         while start + end < most and line[-1 - end] == old[-1 - end]:
             end += 1
-        spans = line[start : len(line) - end]
-        return f"\x1b[{y};{line_width(line[:start]) + 1}H" + "".join(map(self._encode, spans))
+        parts, last_role = [f"\x1b[{y};{line_width(line[:start]) + 1}H"], None
+        for text, role in line[start : len(line) - end]:
+            if text:
+                parts.append(text if role == last_role else self._codes[role] + text)
+                last_role = role
+        return "".join(parts)
 
     def render_line(self, y: int) -> Strip:
         line = self.lines[y] if y < len(self.lines) else ()
