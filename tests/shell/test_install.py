@@ -34,6 +34,7 @@ def test_the_wheel_runs_outside_the_checkout(tmp_path, home):
 def test_version_and_help():
     assert run(sys.executable, "-m", "tracker", "--version") == f"dreamtrack {__version__}\n"
     assert "dreamtrack new Mill" in shell("--help")
+    assert all(f"\n  {name} " in shell("--help") for name in ("do", "demo", "library", "share", "design"))
 
 
 def test_home_can_be_given_before_or_after_the_command(tmp_path):

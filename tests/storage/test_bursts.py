@@ -17,21 +17,35 @@ def burst(app, keys, paint=lambda: None):
     return app
 
 
+def flushes_waited_for(monkeypatch):
+    """A list that grows by one for each flush on this thread from now on."""
+    flushes, thread, fsync = [], threading.current_thread(), os.fsync
+
+    def counted(descriptor):
+        if threading.current_thread() is thread:
+            flushes.append(descriptor)
+        fsync(descriptor)
+
+    monkeypatch.setattr(os, "fsync", counted)
+    return flushes
+
+
 @pytest.mark.parametrize("actions", [1, 5, 150])
 def test_one_flush_comes_before_the_paint_and_all_is_on_disk_by_then(mill, monkeypatch, actions):
     burst(mill, "d71⏎u")
-    flushes, at_paint, fsync = [], [], os.fsync
-
-    def counted(descriptor):
-        flushes.append(threading.current_thread())
-        fsync(descriptor)
-
-    def paint():
-        at_paint.append((flushes.count(threading.current_thread()), mill.fight.log.count("Ogre takes 1")))
-
-    monkeypatch.setattr(os, "fsync", counted)
-    burst(mill, "d71⏎" * actions, paint)
+    flushes, at_paint = flushes_waited_for(monkeypatch), []
+    burst(
+        mill, "d71⏎" * actions, lambda: at_paint.append((len(flushes), mill.fight.log.count("Ogre takes 1")))
+    )
     assert at_paint == [(1, actions)]
+
+
+def test_an_action_that_is_no_key_waits_for_one_flush_and_is_on_disk_when_it_is_told(mill, monkeypatch):
+    opened = burst(mill, "d71⏎u").stack.opened
+    flushes, when_told = flushes_waited_for(monkeypatch), []
+    opened.subscribe(lambda _: when_told.append((len(flushes), mill.fight.now("Ogre"))))
+    opened.submit("damage Ogre 4", "Sam", opened.seen())
+    assert when_told == [(1, 21)]
 
 
 def test_history_that_is_sealed_after_a_paint_can_all_be_undone(mill):

@@ -21,7 +21,7 @@ from tracker.rules.state import State
 from tracker.storage.data_folder import DataFolder
 from tracker.storage.disk import reason, stamp, write_atomically
 from tracker.storage.fight_file import FightFile
-from tracker.storage.names import UNFINISHED, companion_folder, name_of
+from tracker.storage.names import companion_folder, name_of
 from tracker.storage.safe_file import Busy, Damaged
 from tracker.storage.versions import Version, original_of, read_version
 from tracker.storage.whereabouts import find_moved
@@ -30,7 +30,7 @@ RETRY_SECONDS = 1.0
 
 
 class Burst:
-    """The lock is taken at its first change and kept to its end, so nobody writes in between."""
+    """Changes that share one save. The lock is taken at the first and kept, so nobody writes in between."""
 
     def __init__(self) -> None:
         self.held = ExitStack()
@@ -50,7 +50,7 @@ class OpenFight(Gate):
         self._burst: Burst | None = None
         self._library_stamp = stamp(self.library.file.path)
         self.undecided = versions.undecided(folder, self.file, to_write=False)
-        if self._unfinished.exists():
+        if self.file.unfinished.exists():
             with suppress(OSError, Refusal), self.file.locked():
                 self._mend_library()
         self.state = self.engine.follow(self.state)
@@ -64,16 +64,11 @@ class OpenFight(Gate):
                 f"This is a stray copy of {name_of(original)}. Playing it makes it a fight of its own."
             )
 
-    @property
-    def _unfinished(self) -> Path:
-        """It exists from before a step is written to the library until that step is in the save too."""
-        return self.file.folder / UNFINISHED
-
     def _mend_library(self) -> None:
         """A writer died between the two files. Its step was never shown, so the library drops it."""
-        if self._unfinished.exists() and not self.file.changed():
+        if self.file.unfinished.exists() and not self.file.changed():
             agree_with(self.library, self.state.id, self.name, self.fight)
-            self._unfinished.unlink()
+            self.file.unfinished.unlink()
 
     def _unseal(self, id: str) -> Stack[Played] | None:
         return self.file.history.unseal(id)
@@ -109,12 +104,12 @@ class OpenFight(Gate):
                 with suppress(OSError):
                     self.state = self.file.sealed(self.state)
 
-    def store_now(self) -> None:
+    def store_now(self, seals: bool = False) -> None:
         burst = self._burst
         if burst and burst.is_ahead_of_disk:
             # Should a bug cut the write short, the screen must not say that it was saved.
             burst.is_ahead_of_disk, self.unsaved = False, "saving was cut short"
-            _, self.unsaved = self._write(self.state, in_haste=True)
+            self.state, self.unsaved = self._write(self.state, seals, in_haste=True)
             burst.has_written |= not self.unsaved
 
     def catch_up(self) -> None:
@@ -219,44 +214,44 @@ class OpenFight(Gate):
             )
 
     def _change(self, work: Callable[[], Outcome]) -> Outcome:
-        burst = self._burst
-        with ExitStack() as held:
-            obstacle = self._take_turn_to_write(held)
-            outcome = work()
-            is_new = outcome.state is not self.state
-            if not (is_new or self.unsaved):
-                return outcome
-            state = outcome.state
-            if is_new and (outcome.library or concerns_library(self.fight, state.fight)):
-                self.store_now()
-                state, remarks = self._write_with_library(outcome, obstacle)
-                outcome = replace(outcome, remarks=tuple(remarks))
-            else:
-                if state.fight.scene.round and not state.id:
-                    state = replace(state, id=_new_id())
-                if obstacle:
-                    self.unsaved = obstacle
-                elif burst:
-                    burst.is_ahead_of_disk = True
-                else:
-                    state, self.unsaved = self._write(state)
-            if is_new:
-                self.revision += 1
-            self.state, self.question = self.engine.follow(state), outcome.question
-        self._tell(outcome)
+        if self._burst:
+            outcome, is_news = self._change_in(self._burst, work)
+        else:
+            with self.burst():
+                assert self._burst
+                outcome, is_news = self._change_in(self._burst, work)
+                self.store_now(seals=True)  # This may be the last save, so sealing cannot wait for the next.
+        if is_news:
+            self._tell(outcome)
         return outcome
 
-    def _take_turn_to_write(self, held: ExitStack) -> str:
+    def _change_in(self, burst: Burst, work: Callable[[], Outcome]) -> tuple[Outcome, bool]:
+        obstacle = "" if burst.is_ahead_of_disk else self._take_turn_to_write(burst)
+        outcome = work()
+        state, is_new = outcome.state, outcome.state is not self.state
+        if not (is_new or self.unsaved):
+            return outcome, False
+        if is_new and (outcome.library or concerns_library(self.fight, state.fight)):
+            self.store_now()
+            state, remarks = self._write_with_library(outcome, obstacle)
+            outcome = replace(outcome, remarks=tuple(remarks))
+        else:
+            if state.fight.scene.round and not state.id:
+                state = replace(state, id=_new_id())
+            if obstacle:
+                self.unsaved = obstacle
+            else:
+                burst.is_ahead_of_disk = True
+        if is_new:
+            self.revision += 1
+        self.state, self.question = self.engine.follow(state), outcome.question
+        return outcome, True
+
+    def _take_turn_to_write(self, burst: Burst) -> str:
         """Lock the save and catch up with it. Returns why it cannot be written, if it cannot."""
-        name, burst = self.file.path.name, self._burst
-        if burst and burst.is_ahead_of_disk:
-            return ""
         try:
             self._find_the_file()
-            name = self.file.path.name
-            if not burst:
-                held.enter_context(self.file.locked())
-            elif not burst.has_lock:
+            if not burst.has_lock:
                 burst.held.enter_context(self.file.locked())
                 burst.has_lock = True
             if not self.unsaved:
@@ -264,21 +259,21 @@ class OpenFight(Gate):
                 self._mend_library()
             elif self.file.changed():
                 FightFile(self.file.path).load()  # Damage is the more useful thing to report.
-                return f"{name} was changed by something else"
+                return f"{self.file.path.name} was changed by something else"
         except (Busy, Undecided):
             raise
         except OSError as error:
             return reason(error)
         except Damaged:
-            return f"{name} is damaged; {self.file.how_to_recover.rstrip('.')}"
+            return f"{self.file.path.name} is damaged; {self.file.how_to_recover.rstrip('.')}"
         except Refusal:
-            return f"{name} can no longer be read, so it is left as it is"
+            return f"{self.file.path.name} can no longer be read, so it is left as it is"
         return ""
 
-    def _write(self, state: State, in_haste: bool = False) -> tuple[State, str]:
+    def _write(self, state: State, seals: bool = True, in_haste: bool = False) -> tuple[State, str]:
         """The state as it was saved, or as it is and why it could not be."""
         try:
-            state = self.file.write(state, in_haste)
+            state = self.file.write(state, seals, in_haste)
         except OSError as error:
             return state, reason(error)
         self._own_stamp = stamp(self.file.path)
@@ -301,22 +296,22 @@ class OpenFight(Gate):
             state, obstacle = self._write(replace(outcome.state, id=id))
             if not obstacle:
                 self.unsaved = ""
-                self._unfinished.unlink(missing_ok=True)
+                self.file.unfinished.unlink(missing_ok=True)
                 return state, remarks
             with suppress(OSError, Refusal):
                 take_in(self.library, id, self.name, step.reversed())
-                self._unfinished.unlink()
+                self.file.unfinished.unlink()
         raise Refusal(
             f"That changes the library, and the fight is not saved ({obstacle}), so it was not done."
         )
 
     def _write_library(self, step: FightStep) -> list[str]:
         try:
-            self._unfinished.touch()
+            self.file.unfinished.touch()
             return take_in(self.library, self.state.id, self.name, step)
         except (OSError, Refusal) as error:
             with suppress(OSError):
-                self._unfinished.unlink()
+                self.file.unfinished.unlink()
             if isinstance(error, Refusal):
                 raise
             raise library_unwritable(error) from None

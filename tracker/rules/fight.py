@@ -63,6 +63,11 @@ class Fight:
         """Whether this is a creature who is here and not beaten."""
         return who.side != "event" and not who.away and not self.game.is_beaten(self, who)
 
+    def owners(self, kind: str) -> list[Combatant]:
+        """Those in the order who own an item of that kind."""
+        ids = {id for id, who in self.combatants.items() for item in who.items if item.kind == kind}
+        return [self.combatants[id] for id in self.scene.order if id in ids]
+
     def house_rule(self, name: str) -> str:
         """A fight that was saved before the rule existed goes on as it was played."""
         return self.scene.rules.get(name) or next(

@@ -3,13 +3,14 @@
 import gc
 import io
 import sys
+from functools import cache
+from importlib import import_module
 
 import click
 
 from tracker import __version__
 from tracker.model.errors import Refusal
 from tracker.model.text import clean
-from tracker.shell import campaign, library, odds, playing, saves, screens, sharing, simulating
 from tracker.shell.common import home_option
 from tracker.storage.data_folder import DataFolder
 from tracker.storage.disk import cannot_use
@@ -24,9 +25,38 @@ Examples:
   dreamtrack watch                       in a second window, for the players
 """
 
+MODULES = ("playing", "screens", "saves", "odds", "campaign", "library", "simulating", "sharing")
+"""Those that hold subcommands, the most used first."""
+
+
+@cache
+def _commands_in(module: str) -> dict[str, click.Command]:
+    commands = import_module(f"tracker.shell.{module}").COMMANDS
+    for command in commands:
+        for each in (command, *getattr(command, "commands", {}).values()):
+            home_option(each)
+    return {command.name: command for command in commands}
+
+
+class _Subcommands(click.Group):
+    """Imports modules only until it has found the subcommand, which shortens every launch."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return sorted(name for module in MODULES for name in _commands_in(module))
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        for module in MODULES:
+            if command := _commands_in(module).get(cmd_name):
+                return command
+        self.commands = {name: each for module in MODULES for name, each in _commands_in(module).items()}
+        return None  # Click suggests the nearest of `commands`.
+
 
 @click.group(
-    invoke_without_command=True, epilog=EXAMPLES, context_settings={"help_option_names": ["-h", "--help"]}
+    cls=_Subcommands,
+    invoke_without_command=True,
+    epilog=EXAMPLES,
+    context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(__version__, prog_name="dreamtrack", message="%(prog)s %(version)s")
 @home_option
@@ -34,22 +64,9 @@ Examples:
 def main(context: click.Context) -> None:
     """A combat tracker for DreamScape, Dreaming Awake and Two Selves. Alone, it resumes the last fight."""
     if context.invoked_subcommand is None:
-        screens.open_app(DataFolder().last(), resume=True)
+        from tracker.shell.screens import open_app
 
-
-for command in (
-    *screens.COMMANDS,
-    *saves.COMMANDS,
-    *playing.COMMANDS,
-    *odds.COMMANDS,
-    *simulating.COMMANDS,
-    *campaign.COMMANDS,
-    *sharing.COMMANDS,
-):
-    main.add_command(command)
-main.add_command(library.library_commands)
-for command in (*main.commands.values(), *library.library_commands.commands.values()):
-    home_option(command)
+        open_app(DataFolder().last(), resume=True)
 
 
 def run() -> None:

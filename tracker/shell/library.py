@@ -206,3 +206,6 @@ def recover(game: str, use: int | None) -> None:
         click.echo(library.file.recover())
     if (ways := versions.set_aside(library)) or use is not None:
         choose_way("It has versions that were passed over.", ways, use)
+
+
+COMMANDS = (library_commands,)

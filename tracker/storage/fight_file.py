@@ -16,7 +16,7 @@ from tracker.rules.fight import Fight
 from tracker.rules.sheets.validation import check_fight
 from tracker.rules.state import State
 from tracker.storage.database import Database
-from tracker.storage.names import name_of
+from tracker.storage.names import UNFINISHED, name_of
 from tracker.storage.safe_file import About, SafeFile
 from tracker.storage.segments import Link, Segments, link_of, numbered, stack_of
 
@@ -44,6 +44,8 @@ class FightFile(SafeFile[State]):
         self.name = name_of(path)
         super().__init__(path, f"`dreamtrack recover {quote(self.name)}` restores a backup.")
         self.history = Segments(self.folder, self.scratch, Played, _weight)
+        self.unfinished = self.folder / UNFINISHED
+        """It exists from before a step is written to the library until that step is in the save too."""
 
     def _parse(self, database: Database, about: About) -> State:
         header = database.read("fight", _Header).get(1)
@@ -61,13 +63,13 @@ class FightFile(SafeFile[State]):
         stage = "ended" if scene.ended else f"round {scene.round}"
         return f"{stage}, after “{last.command[:40]}”" if last else stage
 
-    def write(self, state: State, in_haste: bool = False) -> State:
-        """Save it, under the lock. Unless in haste, the state that comes back has its old history sealed."""
+    def write(self, state: State, seals: bool = True, in_haste: bool = False) -> State:
+        """Save it, under the lock. With `seals`, the state that comes back has its old history sealed."""
         if not self._is_at_home:
             self._make_at_home()
             for link in filter(None, (state.past.older, state.future.older)):
                 self.history.gather(link)
-        state = state if in_haste else self.sealed(state)
+        state = self.sealed(state) if seals else state
         past, future, fight, database = state.past, state.future, state.as_played, self.database
         header = _Header(
             fight.scene,

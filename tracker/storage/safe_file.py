@@ -80,6 +80,7 @@ class SafeFile(ABC, Generic[T]):
         self.path = path
         self.folder = companion_folder(path)
         self.scratch = self.folder / "writing"
+        self._lock_file = self.folder / "lock"
         self.how_to_recover = how_to_recover
         self.database = Database.empty(path, self.scratch)
         self.revision = 0
@@ -154,7 +155,7 @@ class SafeFile(ABC, Generic[T]):
 
         if not self.folder.is_dir():
             self.folder.mkdir(parents=True, exist_ok=True)
-        descriptor = os.open(self.folder / "lock", os.O_RDWR | os.O_CREAT, 0o666)
+        descriptor = os.open(self._lock_file, os.O_RDWR | os.O_CREAT, 0o666)
         try:
             deadline = time.monotonic() + LOCK_WAIT
             while not lock_descriptor(descriptor, blocking=False):

@@ -101,7 +101,7 @@ class PartyScreen(FightScreen):
         panels += layout.log_box(self, left, log) if log else []
         return draw.beside(panels, layout.sheet_boxes(self, side, height) if side else [])
 
-    def _available(self) -> Hints:
+    def _available(self, width: int) -> Hints:
         key_of = self.keys.key_of
         names = [*(command.name for command in advancing_commands(self.party.game)), *IN_FOOTER]
         hints = [(key_of[name], name) for name in names if key_of[name] and not self.why_not(name)]

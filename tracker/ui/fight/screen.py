@@ -49,12 +49,16 @@ IN_FOOTER_BEFORE_START = (
 )
 
 
+def _hint_width(hint: tuple[str, str]) -> int:
+    return len(hint[0]) + len(hint[1]) + 3
+
+
 class FightScreen(FightControls):
     changed_elsewhere = "Another window changed this fight."
 
     def __init__(self, stack: ScreenStack, opened: Gate) -> None:
         super().__init__(stack, opened)
-        self._hints: Hints = []
+        self._hints: dict[int, Hints] = {}
         self._asked: Question | None = None
         self._asking: Prompt | None = None
         self._chance: LiveChance | None = None
@@ -86,7 +90,7 @@ class FightScreen(FightControls):
         if opened.notices:
             self.tell(" ".join(opened.notices), "warn")
             opened.notices.clear()
-        self.moment, self._hints = object(), []
+        self.moment, self._hints = object(), {}
         if self.clock:
             self.clock.follow(fight)
         self.marks = {id: mark for id, mark in self.marks.items() if id in fight.scene.order}
@@ -248,18 +252,24 @@ class FightScreen(FightControls):
     def idle_strip(self, width: int) -> tuple[str | Line, list[Line]]:
         return idle_strip(self, width)
 
-    def hints(self) -> Hints:
-        self._hints = self._hints or self._available()
-        return self._hints
+    def hints_within(self, width: int) -> Hints:
+        if width not in self._hints:
+            self._hints[width] = self._available(width)
+        return self._hints[width]
 
-    def _available(self) -> Hints:
+    def _available(self, width: int) -> Hints:
+        """It stops once the footer is full, since some commands go through everyone to see if they apply."""
         key_of, has_started = self.keys.key_of, self.opened.fight.scene.round > 0
-        hints = []
+        hints, always = [], [(key_of["command"], "command"), (key_of["help"], "help")]
+        room = width - sum(map(_hint_width, always))
         for name in self._footer_in_play() if has_started else IN_FOOTER_BEFORE_START:
+            hint = key_of[name], "start" if name == "next" and not has_started else name
+            if _hint_width(hint) > room:
+                break
             if key_of[name] and not self.why_not(name):
-                label = "start" if name == "next" and not has_started else name
-                hints.append((key_of[name], label))
-        return [*hints, (key_of["command"], "command"), (key_of["help"], "help")]
+                hints.append(hint)
+                room -= _hint_width(hint)
+        return hints + always
 
     def _footer_in_play(self) -> tuple[str, ...]:
         """A game's commands that are only sometimes usable come early, since they matter when they are."""

@@ -47,6 +47,10 @@ class Screen:
     def hints(self) -> Hints:
         return [("escape", "back")]
 
+    def hints_within(self, width: int) -> Hints:
+        """For a screen whose hints take time to work out. Any that do not fit are left out afterwards."""
+        return self.hints()
+
     def on_key(self, key: str) -> None:
         if key in ("escape", "q", "enter"):
             self.close()
@@ -188,7 +192,7 @@ class Screen:
             right = plain(f"{len(asking)} asking  ", "reminder") + right
         title = draw.spread(plain(" ") + left, plain(" ") + right + plain(" "), width)
         top = draw.on_band(title, width, "bar")
-        footer = _footer(tuple(prompt.hints() if prompt else self.hints()), width)
+        footer = _footer(tuple(prompt.hints() if prompt else self.hints_within(width)), width)
         return [top, *self.body(width, height - 2 - len(strip)), *strip, footer]
 
 

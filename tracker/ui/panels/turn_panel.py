@@ -1,7 +1,6 @@
 """The panel for a turn with more to weigh than an attack: its budgets, and each course side by side."""
 
-from functools import partial
-from statistics import median_high
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 from tracker import games
@@ -23,6 +22,23 @@ LEAST_TEXT = 24
 
 Cells = tuple[str, str, str, str]
 """A course's name, figures, status and damage."""
+
+
+class Worded(NamedTuple):
+    """A course as plain text, which is quick to compare."""
+
+    name: str
+    figures: str
+    status: str
+    chance: str
+    rate: str
+    text: str
+    tone: str
+    is_begun: bool
+
+    @property
+    def cells(self) -> Cells:
+        return _name(self, NAME_WIDTH), self.figures, self.status + self.chance, self.rate
 
 
 class DrawnCourse(NamedTuple):
@@ -65,7 +81,7 @@ def _weapon_rate(fight: Fight, who: Combatant, target: Combatant) -> str:
     return f"{variant.name} {float(sum(map(damage_a_turn, blows))):.1f}"
 
 
-def _head(course: Course, cells: Cells, widths: list[int]) -> Line:
+def _head(course: Worded, cells: Cells, widths: tuple[int, ...]) -> Line:
     """What comes before the text. A cell that is wider than its column pushes along its own row alone."""
     roles = ("mana" if course.is_begun else "", "dim", course.tone, "strong")
     spans, used, column_end = [], 0, 0
@@ -77,28 +93,30 @@ def _head(course: Course, cells: Cells, widths: list[int]) -> Line:
     return tuple(spans)
 
 
-def _has_room(course: Course, head: Line, width: int) -> bool:
+def _has_room(course: Worded, head: Line, width: int) -> bool:
     return width - draw.line_width(head) >= min(LEAST_TEXT, draw.width_of(course.text))
 
 
-def _column_widths(courses: list[Course], rows: list[Cells], width: int) -> list[int]:
+@lru_cache(maxsize=32)
+def _column_widths(courses: tuple[Worded, ...], width: int) -> tuple[int, ...]:
     """Those of the widest cells if that leaves room for every text, and otherwise those of typical ones."""
-    columns = [list(map(draw.width_of, column)) for column in zip(*rows, strict=True)]
-    widest = list(map(max, columns))
+    rows = [course.cells for course in courses]
+    columns = [sorted(map(draw.width_of, column)) for column in zip(*rows, strict=True)]
+    widest = tuple(column[-1] for column in columns)
     heads = ((course, _head(course, cells, widest)) for course, cells in zip(courses, rows, strict=True))
     if all(_has_room(*each, width) for each in heads):
         return widest
-    return [min(widest[0], SHORT_NAME_WIDTH + 2), *map(median_high, columns[1:])]
+    return min(widest[0], SHORT_NAME_WIDTH + 2), *(column[len(column) // 2] for column in columns[1:])
 
 
-def _name(course: Course, most: int) -> str:
+def _name(course: Worded, most: int) -> str:
     return f"{'▸' if course.is_begun else ' '} {draw.name_cell(course.name, most).rstrip()}"
 
 
-def _in_brief(course: Course, cells: Cells, widths: list[int], width: int) -> Line:
+def _in_brief(course: Worded, widths: tuple[int, ...], width: int) -> Line:
     """One line. The chance gives way to the text first, then the padding, a long name, and the damage."""
-    name, figures, _, rate = cells
-    short_name, tight = _name(course, SHORT_NAME_WIDTH), [0, 0, 0, 0]
+    cells = name, figures, _, rate = course.cells
+    short_name, tight = _name(course, SHORT_NAME_WIDTH), (0, 0, 0, 0)
     for shown, columns in (
         (cells, widths),
         ((name, figures, course.status, rate), widths),
@@ -112,7 +130,7 @@ def _in_brief(course: Course, cells: Cells, widths: list[int], width: int) -> Li
     return draw.fit(head + plain(course.text), width)
 
 
-def _in_full(course: Course, head: Line, width: int) -> tuple[Line, ...]:
+def _in_full(course: Worded, head: Line, width: int) -> tuple[Line, ...]:
     if not course.text:
         return (head,)
     if not _has_room(course, head, width):
@@ -120,6 +138,12 @@ def _in_full(course: Course, head: Line, width: int) -> tuple[Line, ...]:
     indent = draw.line_width(head)
     first, *others = draw.wrap(plain(course.text), width - indent)
     return (head + first, *(plain(" " * indent) + other for other in others))
+
+
+@lru_cache(maxsize=64)
+def _drawn_course(course: Worded, widths: tuple[int, ...], width: int) -> DrawnCourse:
+    in_full = _in_full(course, _head(course, course.cells, widths), width)
+    return DrawnCourse(in_full, _in_brief(course, widths, width))
 
 
 class TurnPanelView:
@@ -142,29 +166,33 @@ class TurnPanelView:
     def _draw(
         self, panel: TurnPanel, fight: Fight, who: Combatant, target: Combatant | None, width: int
     ) -> Drawn:
-        rows = [self._cells(course) for course in panel.courses]
-        widths = _column_widths(panel.courses, rows, width)
-        courses = [
-            DrawnCourse(
-                _in_full(course, _head(course, cells, widths), width), _in_brief(course, cells, widths, width)
-            )
-            for course, cells in zip(panel.courses, rows, strict=True)
-        ]
+        worded = tuple(map(self._worded, panel.courses))
+        widths = _column_widths(worded, width)
+        courses = [_drawn_course(course, widths, width) for course in worded]
         title = draw.joined([plain(who.name, "title"), *map(_budget, panel.budgets)], "   ")
         foot = ""
         if target and (rate := self.odds.get((fight, target.id), partial(_weapon_rate, fight, who, target))):
             foot = f"Average damage a turn against {target.name} · {rate}"
         return Drawn(title, courses, foot)
 
-    def _cells(self, course: Course) -> Cells:
-        status, rate = course.status, ""
+    def _worded(self, course: Course) -> Worded:
+        chance = rate = ""
         turns = course.buildup.turns() if course.buildup else None
         if course.buildup and turns and turns[0] != turns[1]:
             chances = self.odds.get(course.buildup, partial(finished_by, course.buildup))
             if chances:
-                status += f" ({percent(float(chances[turns[0] - 1]))} in {turns[0]})"
+                chance = f" ({percent(float(chances[turns[0] - 1]))} in {turns[0]})"
         if course.blow:
             key = course.blow, course.buildup
             mean = self.odds.get(key, partial(damage_a_turn, course.blow, course.buildup))
             rate = "" if mean is None else f"avg {float(mean):.1f}"
-        return _name(course, NAME_WIDTH), course.figures, status, rate
+        return Worded(
+            course.name,
+            course.figures,
+            course.status,
+            chance,
+            rate,
+            course.text,
+            course.tone,
+            course.is_begun,
+        )

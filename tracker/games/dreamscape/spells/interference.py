@@ -69,8 +69,9 @@ def _interference(
         return active_picks(spells(args.one()))
 
     def unavailable(args: Args) -> str | None:
-        is_named = "who" in args.values
-        return None if is_named or any(map(spells, args.fight.roster)) else f"Nobody has a spell to {name}."
+        if "who" in args.values or any(map(spells, args.fight.owners(ACTIVE))):
+            return None
+        return f"Nobody has a spell to {name}."
 
     whose = Param("who", "one", prompt="Whose spell?", suits=lambda who: bool(spells(who)))
     which = Param("spell", prompt="Which spell?", choices=picks, menu="if-several")

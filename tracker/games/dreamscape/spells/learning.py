@@ -42,7 +42,7 @@ def offer_to_learn(fight: Fight, ask: Ask, who: Combatant, spell: Item) -> None:
 
 
 def _learners(fight: Fight) -> list[Combatant]:
-    return [who for who in fight.roster if _unlearnt(who)]
+    return [who for who in fight.owners(IMPROVISED) if _unlearnt(who)]
 
 
 def _learner(args: Args) -> Combatant:
