@@ -1,4 +1,4 @@
-"""The one Textual screen. After a key, just the lines that changed go straight to the terminal."""
+"""The one Textual screen. The lines that changed go straight to the terminal."""
 
 from rich.color import ColorSystem
 from rich.console import COLOR_SYSTEMS, Console
@@ -9,7 +9,7 @@ from textual.screen import Screen as TextualScreen
 from textual.strip import Strip
 from textual.widget import Widget
 
-from tracker.ui.kit.draw import Line, line_width
+from tracker.ui.kit.draw import BLANK, Line, line_width
 from tracker.ui.kit.theme import Theme
 
 RESET = "\x1b[0m"
@@ -41,12 +41,10 @@ class Canvas(TextualScreen[None], inherit_bindings=False, inherit_css=False):
         self._theme, self._codes, self._width = theme, _Codes(theme, self._colours), 0
 
     def show(self, lines: list[Line], width: int) -> None:
-        """Textual's own way, by a timer and its compositor, is kept for when the whole screen is new."""
+        """Textual still repaints all of it when it sees fit, as after a resize, from the same lines."""
         before, self.lines = self.lines, lines
         if (width, len(lines)) != (self._width, len(before)):
-            self._width = width
-            self.refresh()
-            return
+            self._width, before = width, [BLANK] * len(lines)
         changed = [
             self._difference(y, line, old)
             for y, (line, old) in enumerate(zip(lines, before, strict=True), 1)
