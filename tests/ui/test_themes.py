@@ -48,14 +48,14 @@ def choose(app, name):
     ("before", "after"),
     [
         ("", 'theme = "nord"\n'),
-        ("# Mine\ntheme='light'  # by day\nclock = true", '# Mine\ntheme="nord"  # by day\nclock = true'),
-        ('# theme = "light"\n', 'theme = "nord"\n# theme = "light"\n'),
-        ('[keys]\ntheme = "f2"\n', 'theme = "nord"\n[keys]\ntheme = "f2"\n'),
-        ("\ufeffclock = true\r\n", '\ufefftheme = "nord"\r\nclock = true\r\n'),
-        ('\ufeff"theme" = "mono"\r\n', '\ufeff"theme" = "nord"\r\n'),
+        ('# Mine\ntheme="light"  # by day\nclock = true', '# Mine\ntheme="nord"  # by day\nclock = true'),
+        ('# theme = "light"\n', '# theme = "light"\ntheme = "nord"\n'),
+        ('[keys]\ntheme = "f2"\n', 'theme = "nord"\n\n[keys]\ntheme = "f2"\n'),
+        ("\ufeffclock = true\r\n", 'clock = true\ntheme = "nord"\n'),
+        ('\ufeff"theme" = "mono"\r\n', '"theme" = "nord"\n'),
     ],
 )
-def test_the_choice_is_kept_and_nothing_else_in_the_file_changes(before, after, home):
+def test_the_choice_is_kept_beside_the_files_other_settings_and_comments(before, after, home):
     home.mkdir(exist_ok=True)
     (home / "settings.toml").write_bytes(before.encode())
     assert "The theme is nord, and is kept" in choose(Keys(), "nord").words
@@ -63,12 +63,13 @@ def test_the_choice_is_kept_and_nothing_else_in_the_file_changes(before, after, 
     assert Keys().stack.settings.theme == "nord"
 
 
-def test_a_file_with_a_mistake_is_left_alone(home):
+@pytest.mark.parametrize("text", ["clock = ", '[keys]\nheal = "j"\nheal = "z"'])
+def test_a_file_with_a_mistake_is_left_alone(home, text):
     home.mkdir(exist_ok=True)
-    (home / "settings.toml").write_text("clock = ")
+    (home / "settings.toml").write_text(text)
     app = choose(Keys(), "nord")
     assert "nord until you quit" in app.words and app.stack.settings.theme == "nord"
-    assert (home / "settings.toml").read_text() == "clock = "
+    assert (home / "settings.toml").read_text() == text
 
 
 def test_the_palette_and_home_lead_to_it(mill, home):

@@ -4,9 +4,7 @@
 from __future__ import annotations
 
 import os
-import re
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, Any, get_args
 
@@ -22,7 +20,6 @@ from tracker.ui.kit.palettes.ours import PALETTES
 from tracker.ui.kit.theme import OUR_THEMES, theme_names
 
 FILE_NAME = "settings.toml"
-_THEME_LINE = r"""(?m)^[ \t]*["']?theme["']?[ \t]*=[ \t]*([^#\r\n]*[^#\s])"""
 _COLOUR = r"\A#[0-9a-fA-F]{6}\Z"
 _KEY = r"\A(|[^\s0-9]|space|tab|f[1-9]|f1[0-2]|ctrl\+[abd-gk-ln-z])\Z"
 
@@ -106,29 +103,17 @@ def load(folder: Path) -> tuple[Settings, str]:
         return Settings(), clean(f"{path.name} is not used. {mistake}")
 
 
-def _with_theme(text: str, name: str) -> str:
-    """The first edit that changes the theme alone. A line like it may be a key, or inside a string."""
-    import tomllib
-
-    body = text.removeprefix("\ufeff")
-    mark, line_end = text.removesuffix(body), "\r\n" if "\r\n" in text else "\n"
-    wanted = tomllib.loads(body) | {"theme": name}
-    edits = [f'{body[: old.start(1)]}"{name}"{body[old.end(1) :]}' for old in re.finditer(_THEME_LINE, body)]
-    for edit in (*edits, f'theme = "{name}"{line_end}{body}'):
-        with suppress(ValueError):
-            if tomllib.loads(edit) == wanted:
-                return mark + edit
-    raise ValueError(name)
-
-
 def save_theme(folder: Path, name: str) -> None:
-    """Every other byte of the GM's file stays as it is."""
+    """The GM's other settings and comments stay as they are."""
+    import tomlkit
+
     path = folder / FILE_NAME
     try:
-        text = _with_theme(path.read_bytes().decode() if path.exists() else "", name)
+        document = tomlkit.parse(path.read_text(encoding="utf-8-sig") if path.exists() else "")
+        document["theme"] = name
         folder.mkdir(parents=True, exist_ok=True)
-        write_atomically(path, text.encode(), folder / f".{FILE_NAME}.writing")
+        write_atomically(path, document.as_string().encode(), folder / f".{FILE_NAME}.writing")
     except OSError as error:
         raise Refusal(f"{FILE_NAME} cannot be written: {reason(error)}.") from None
-    except ValueError:
+    except (ValueError, tomlkit.exceptions.TOMLKitError):
         raise Refusal(f"{FILE_NAME} has a mistake in it, so it was left as it is.") from None
