@@ -190,6 +190,36 @@ def test_the_marker_stays_when_whoever_had_it_goes_down_in_a_hidden_turn():
     )
 
 
+def ambush(game):
+    """It is Ann's turn."""
+    return Fight(game, "add Ann pc init=30", "add Lurker hidden init=20", "add Bo pc init=10", "start")
+
+
+def test_a_tag_that_ends_at_a_hidden_turn_is_seen_to_end_with_the_next_open_one(game):
+    fight = ambush(game)
+    fight.do("next", "tag Ann prone 1", "next", "next")
+    before = everything_shown(game)
+    fight.do("next")
+    assert fight.turn == (2, "Lurker") and not fight.tags("Ann") and everything_shown(game) == before
+    fight.do("tag Ann cursed secret", "tag Ann dazed")
+    assert [tag["name"] for tag in fight.players["combatants"][0]["tags"]] == ["prone", "dazed"]
+    fight.do("next")
+    assert [tag["name"] for tag in fight.players["combatants"][0]["tags"]] == ["dazed"]
+    assert "Ann: prone ends" in fight.players["log"]
+
+
+@pytest.mark.parametrize("then", ["next", "end", "reveal Lurker"])
+def test_a_turn_that_is_lost_on_the_way_to_a_hidden_one_is_told_afterwards(game, then):
+    fight = ambush(game)
+    fight.do("add Cy pc init=25", "tag Cy frozen skip damage=1")
+    before = fight.players
+    fight.do("next")
+    assert fight.turn == (1, "Lurker") and fight.players == before
+    fight.do(then)
+    assert "Cy loses the turn: frozen" in fight.players["log"]
+    assert fight.players["combatants"][1]["tracks"] != before["combatants"][1]["tracks"]
+
+
 def test_the_recap_is_for_the_players_unless_the_gm_asks_for_all():
     fight = Fight("dreamscape", "add Ann pc init=9", "add Ogre init=1", "add Lurker hidden init=0", "start")
     fight.do("attack Ogre defend=none dice=2", "fudge 1 19", "note Ogre SECRET")

@@ -20,6 +20,14 @@ def is_known(fight: Fight, who: Combatant) -> bool:
     return not who.hidden and (bool(fight.scene.round) or who.side == "pc")
 
 
+def as_known_to(fight: Fight, viewer: Combatant | None) -> Fight:
+    """Nobody is hidden from their own player."""
+    if viewer and viewer.hidden:
+        fight = fight.copy()
+        fight.change(viewer, hidden=False)
+    return fight
+
+
 def known(fight: Fight) -> list[Combatant]:
     """In the order that they were seen. Someone who was removed before the start was never met."""
     present = set(fight.scene.order)

@@ -1,21 +1,23 @@
 """What the players may know, as a filter on the state. Their screens are drawn from this alone."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator
 from itertools import islice
-from typing import Any
+from typing import Any, NamedTuple
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from tracker import games
 from tracker.model.combatant import TOP, Combatant, Tag
+from tracker.model.history import Played
 from tracker.play.gate import Gate
+from tracker.play.history.patches import take_back
 from tracker.rules import tags
 from tracker.rules.fight import Fight
 from tracker.rules.tag_layers import not_secret
 from tracker.rules.tracks import in_words
 from tracker.rules.turns import upcoming
-from tracker.rules.visibility import public_names, shows_figures, without_secrets
+from tracker.rules.visibility import as_known_to, public_names, shows_figures, without_secrets
 
 MOST_LINES = 30
 UNNAMED = "The party"
@@ -61,7 +63,7 @@ class PlayersView(Struct):
         return " · ".join(filter(None, (stage, self.setting)))
 
 
-def shown_as(fight: Fight, who: Combatant, name: str) -> Shown:
+def _shown_as(fight: Fight, who: Combatant, name: str) -> Shown:
     game, who = fight.game, without_secrets(fight, who)
     tracks = {} if who.side == "event" else {key: fight.track(who, key) for key in game.tracks}
     wounds = [track for key, track in tracks.items() if not game.tracks[key].is_resource]
@@ -92,38 +94,58 @@ def _rounds_left(fight: Fight, tag: Tag) -> int | None:
     return tags.rounds_left(fight, tag)
 
 
-def _last_open_turn(opened: Gate) -> tuple[int, int] | None:
-    """Whose turn the players last saw begin, and in which round."""
-    fight = opened.fight
-    turn, round = fight.scene.turn, fight.scene.round
-    for _, played, _ in opened.log():
+class Seeming(NamedTuple):
+    """The fight with no sign of a hidden foe's turn."""
+
+    fight: Fight
+    names: dict[int, str]
+    """Of those who are known."""
+    held_back: Collection[int] = ()
+    """The actions that passed the turn to a hidden foe, by number. What they did is not shown yet."""
+
+
+def _last_open_turn(opened: Gate, fight: Fight) -> tuple[int, int, dict[int, Played]] | None:
+    """Whose turn the players last saw begin, its round, and each `next` since then, newest first."""
+    turn, round, passes = fight.scene.turn, fight.scene.round, {}
+    for number, played, _ in opened.log():
         turn, round = played.before.scene.get("turn", turn), played.before.scene.get("round", round)
         if not (round and isinstance(round, int) and isinstance(turn, int | None)):
             return None
+        if played.action.line.partition(" ")[0] == "next" and not fight.scene.ended:
+            passes[number] = played
         if turn and turn in fight.scene.order and not fight.combatants[turn].hidden:
-            return turn, round
+            return turn, round, passes
     return None
 
 
-def without_a_hidden_turn(opened: Gate) -> Fight:
+def as_it_seems(opened: Gate, viewer: Combatant | None = None) -> Seeming:
     """During a hidden foe's turn, the one before seems to go on; at the very start, the next has begun."""
-    fight = opened.fight
+    fight = as_known_to(opened.fight, viewer)
+    names = public_names(fight)
     if fight.current is None or not fight.current.hidden:
-        return fight
-    shown = fight.copy()
-    scene, first = shown.scene, upcoming(fight, visible_only=True)
-    scene.turn, scene.round = _last_open_turn(opened) or (
-        (first[0].id, first[1]) if first else (None, scene.round)
-    )
+        return Seeming(fight, names)
+    shown, passes = fight.copy(), dict[int, Played]()
+    scene = shown.scene
+    if last := _last_open_turn(opened, fight):
+        scene.turn, scene.round, passes = last
+    elif first := upcoming(fight, visible_only=True):
+        scene.turn, scene.round = first[0].id, first[1]
+    else:
+        scene.turn = None
     scene.interrupted, scene.resume = (), None
-    return shown
+    for played in passes.values():
+        take_back(shown, played)
+    return Seeming(shown, names, passes.keys())
 
 
-def told_lines(opened: Gate, names: Mapping[int, str]) -> Iterator[tuple[int, str]]:
+def told_lines(opened: Gate, seeming: Seeming) -> Iterator[tuple[int, str]]:
     """The log as the players have it, newest first, each line with its round."""
-    for _, played, amended in opened.log():
+    names = seeming.names
+    for number, played, amended in opened.log():
+        if amended or number in seeming.held_back:
+            continue
         round = played.round
-        for line in reversed(played.lines) if not amended else ():
+        for line in reversed(played.lines):
             named = [part for part in line.public if isinstance(part, int)]
             if round and line.public and all(id in names for id in named):
                 yield round, "".join(names[part] if isinstance(part, int) else part for part in line.public)
@@ -131,11 +153,12 @@ def told_lines(opened: Gate, names: Mapping[int, str]) -> Iterator[tuple[int, st
                 round -= 1
 
 
-def players_view(opened: Gate) -> PlayersView:
-    fight, names = without_a_hidden_turn(opened), public_names(opened.fight)
+def players_view(opened: Gate, seeming: Seeming | None = None) -> PlayersView:
+    seeming = seeming or as_it_seems(opened)
+    fight, names = seeming.fight, seeming.names
     scene, after = fight.scene, upcoming(fight, visible_only=True)
     has_started, is_playing = bool(scene.round), not scene.ended
-    log = [text for _, text in islice(told_lines(opened, names), MOST_LINES)] if has_started else []
+    log = [text for _, text in islice(told_lines(opened, seeming), MOST_LINES)] if has_started else []
     return PlayersView(
         name=opened.name if has_started else UNNAMED,
         game=fight.game.key,
@@ -143,7 +166,7 @@ def players_view(opened: Gate) -> PlayersView:
         ended=scene.ended,
         turn=names[fight.current.id] if fight.current and is_playing else None,
         next=names[after[0].id] if after and is_playing else None,
-        combatants=[shown_as(fight, who, names[who.id]) for who in fight.roster if who.id in names],
+        combatants=[_shown_as(fight, who, names[who.id]) for who in fight.roster if who.id in names],
         log=log[::-1],
         labels={key: spec.label for key, spec in fight.game.tracks.items()},
         setting=games.of(fight).display.setting(fight) if has_started else "",

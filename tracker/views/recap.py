@@ -5,9 +5,8 @@ from collections.abc import Iterable, Iterator
 from itertools import groupby
 
 from tracker.play.gate import Gate
-from tracker.rules.visibility import public_names
 from tracker.views.log import oldest_first
-from tracker.views.players import players_view, told_lines
+from tracker.views.players import as_it_seems, players_view, told_lines
 from tracker.views.status import status
 from tracker.views.summary import summary
 
@@ -32,11 +31,14 @@ def _by_round(lines: Iterable[tuple[int, str]]) -> Iterator[str]:
 
 
 def players_recap(opened: Gate) -> Iterator[str]:
-    view, names = players_view(opened), public_names(opened.fight)
+    seeming = as_it_seems(opened)
+    view = players_view(opened, seeming)
     table = [["Name", "Condition", "Left with", "Tags"]]
     table += [[who.name, who.condition, who.figures(view.labels), who.tag_list()] for who in view.combatants]
     yield from _opening(view.name, f"{opened.game.title} · {view.status}", table)
-    yield from _by_round((round, escaped(text)) for round, text in reversed(list(told_lines(opened, names))))
+    yield from _by_round(
+        (round, escaped(text)) for round, text in reversed(list(told_lines(opened, seeming)))
+    )
 
 
 def _every_line(opened: Gate) -> Iterator[tuple[int, str]]:

@@ -1,19 +1,17 @@
 """The fight as one player may know it. What is worked out from this can give nothing away."""
 
-from msgspec import convert
 from msgspec.structs import replace
 
 from tracker.model.combatant import Combatant
 from tracker.model.scene import Scene
-from tracker.play.gate import Gate
 from tracker.rules import tags
 from tracker.rules.fight import Fight
 from tracker.rules.rolls import Roll, make_roll
 from tracker.rules.sheets.sheet import new_sheet
 from tracker.rules.tag_layers import layers
 from tracker.rules.tracks import refit
-from tracker.rules.visibility import public_names, without_secrets
-from tracker.views.players import without_a_hidden_turn
+from tracker.rules.visibility import without_secrets
+from tracker.views.players import Seeming
 
 
 def _own(fight: Fight, who: Combatant, name: str) -> Combatant:
@@ -31,20 +29,9 @@ def _own(fight: Fight, who: Combatant, name: str) -> Combatant:
     )
 
 
-def _as_their_turn_ended(opened: Gate, own: Combatant) -> Combatant:
-    """Their turn seems to go on through a hidden foe's, so what they had for it must seem to last too."""
-    for _, played, _ in opened.log():
-        if played.before.scene.get("turn") == own.id:
-            stats = played.before.combatants.get(own.id) or {}
-            return replace(own, stats=convert(stats.get("stats", {}), dict[str, int]) | own.stats)
-        if not played.round:
-            break
-    return own
-
-
-def blind_fight(opened: Gate, own: Combatant) -> Fight:
+def blind_fight(seeming: Seeming, own: Combatant) -> Fight:
     """Their own sheet; and for everyone else whom they know of, a name on a plain one."""
-    real, names = without_a_hidden_turn(opened), public_names(opened.fight)
+    real, names = seeming.fight, seeming.names
     order = tuple(id for id in real.scene.order if id in names)
     scene = Scene(
         round=real.scene.round,
@@ -73,9 +60,7 @@ def blind_fight(opened: Gate, own: Combatant) -> Fight:
                 tracks=tracks,
             )
         )
-    if real.scene.turn == own.id != opened.fight.scene.turn:
-        own = _as_their_turn_ended(opened, own)
-    fight.put(_own(real, own, names[own.id]))
+    fight.put(_own(real, real.latest(own), names[own.id]))
     return fight
 
 

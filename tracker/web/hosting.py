@@ -10,6 +10,7 @@ from tracker.play.gate import Gate
 from tracker.play.outcome import Outcome
 from tracker.rules.commands.who import refer_to
 from tracker.rules.visibility import public_names
+from tracker.views.players import as_it_seems
 from tracker.web import moves, questions
 from tracker.web.blind import blind_fight
 from tracker.web.moves import Answer, Asked
@@ -84,7 +85,7 @@ class Host:
         opened, own, phone = self.phones.seated(token, moment)
         if self.phones.waiting_for(token, opened, own, phone) or questions.own_question(opened, own):
             raise Stale("Something else of yours is still open.")
-        making = moves.Making(opened.fight, blind_fight(opened, own), own, verb)
+        making = moves.Making(opened.fight, blind_fight(as_it_seems(opened), own), own, verb)
         if asked := making.take(answers):
             return asked
         command, is_their_turn = making.command, opened.fight.scene.turn == own.id

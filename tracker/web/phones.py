@@ -12,7 +12,7 @@ from tracker.model.errors import Refusal, Stale
 from tracker.play.gate import Gate
 from tracker.play.outcome import Outcome
 from tracker.rules.visibility import public_names
-from tracker.views.players import PlayersView, players_view
+from tracker.views.players import PlayersView, as_it_seems, players_view
 from tracker.web import moves, questions
 from tracker.web.blind import blind_fight
 from tracker.web.moves import Button
@@ -147,7 +147,7 @@ class Phones:
                 notice="The GM said no." if token in self.declined else "",
                 tones=tones,
             )
-        phone, blind = self._phone(token, opened, own), blind_fight(opened, own)
+        phone, blind = self._phone(token, opened, own), blind_fight(as_it_seems(opened), own)
         question = None if phone.initiative else questions.own_question(opened, own)
         waiting = "" if question else self.waiting_for(token, opened, own, phone)
         is_free, request = not (question or waiting), self.requests.of(token)

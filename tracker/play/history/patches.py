@@ -1,6 +1,6 @@
 """The difference between two states of a fight, and applying one."""
 
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import msgspec
 from msgspec import Struct
@@ -8,7 +8,7 @@ from msgspec.structs import astuple
 
 from tracker.model.combatant import Combatant
 from tracker.model.errors import Refusal
-from tracker.model.history import Fields, Patch
+from tracker.model.history import Fields, Patch, Played
 from tracker.model.scene import Scene
 from tracker.rules.fight import Fight
 
@@ -52,3 +52,27 @@ def apply(fight: Fight, patch: Patch) -> None:
             fight.combatants.pop(id, None)
         else:
             fight.combatants[id] = _patched(Combatant, fight.combatants.get(id), fields)
+
+
+def _taken_back(now: Any, before: Any, after: Any) -> Any:
+    """None stands for a key that is not there."""
+    if now == after:
+        return before
+    if not all(isinstance(each, dict) for each in (now, before, after)):
+        return now
+    merged = {key: _taken_back(now.get(key), before.get(key), after.get(key)) for key in before | now}
+    return {key: value for key, value in merged.items() if value is not None}
+
+
+def _keyed(who: Combatant) -> Fields:
+    return msgspec.structs.asdict(who) | {"tags": {tag.name: tag for tag in who.tags}}
+
+
+def take_back(fight: Fight, played: Played) -> None:
+    """Undo what an earlier action did to the combatants, but for whatever has changed again since."""
+    for id, old in played.before.combatants.items():
+        who, new = fight.combatants.get(id), played.after.combatants[id]
+        if who and old and new:
+            before, after = (_keyed(_patched(Combatant, who, fields)) for fields in (old, new))
+            fields = _taken_back(_keyed(who), before, after)
+            fight.put(Combatant(**fields | {"tags": tuple(fields["tags"].values())}))
