@@ -133,7 +133,7 @@ def play_by_chance(random, phone):
         return [phone.play("/offer", random.choice(snapshot["offers"]))]
     if not snapshot.get("actions"):
         return []
-    verb, answers = random.choice(snapshot["actions"])["detail"], []
+    verb, answers = random.choice(snapshot["actions"])["verb"], []
     replies = [phone.act(verb)]
     while step := replies[-1].json.get("step"):
         answers.append(any_step(random, step))

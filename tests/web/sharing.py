@@ -40,7 +40,7 @@ def sharing(fight):
 
 
 def verbs(phone):
-    return [action["detail"] for action in phone.snapshot.get("actions", [])]
+    return [action["verb"] for action in phone.snapshot.get("actions", [])]
 
 
 def prompt(phone):

@@ -67,6 +67,9 @@ def test_a_declined_phone_is_told_and_a_second_claim_is_pointed_out(gm):
     assert "but has one already" in gm.open_sharing().words
     gm.decline()
     assert phone.snapshot["notice"] == "The GM said no." and "seat" not in phone.snapshot
+    phone.post("/seat", "Mira")
+    gm.back().command("remove Mira")
+    assert "notice" not in phone.snapshot and "asks for a seat" not in gm.words
 
 
 def test_seats_last_from_fight_to_fight_and_through_a_rename(gm):

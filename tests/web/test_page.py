@@ -238,3 +238,14 @@ def test_names_stay_text_and_everything_fits_a_thumb_on_a_small_screen(table):
         )
     boxes = [button.bounding_box() for button in brann.page.get_by_role("button").all()]
     assert len(boxes) > 6 and all(box["height"] >= 44 and box["width"] >= 44 for box in boxes)
+
+
+def test_a_television_shows_the_whole_of_a_long_order(table, join):
+    table[0].do("add 20 Rat init=1")
+    television = join(size=(1280, 720))
+    television.page.get_by_role("link", name="Just watch").tap()
+    television.page.wait_for_url("**/tv")
+    rows = television.page.get_by_role("list", name="Order").get_by_role("listitem")
+    expect(rows).to_have_count(27)
+    for row in rows.all():
+        expect(row).to_be_in_viewport(ratio=0.99)

@@ -21,12 +21,12 @@ def probe(phone, story):
     replies = [phone.post("/seat", story.choice(PROBES)), phone.answer("none"), phone.play("/offer", "x")]
     replies += [phone.act("attack", story.choice(PROBES)), phone.post("/withdraw")]
     for action in phone.snapshot.get("actions", []):
-        if action["detail"] != "next":
+        if action["verb"] != "next":
             answers = []
-            replies.append(phone.act(action["detail"]))
+            replies.append(phone.act(action["verb"]))
             while step := replies[-1].json.get("step"):
                 answers.append(any_step(story, step))
-                replies.append(phone.act(action["detail"], *answers))
+                replies.append(phone.act(action["verb"], *answers))
             replies.append(phone.post("/withdraw"))
     return [(status, headers | {"Date": ""}, body) for status, headers, body in replies]
 

@@ -10,7 +10,7 @@ def test_an_action_waits_for_one_key_and_the_log_says_whose_it_was(gm):
     gm.command("set Ogre defend=none", "dice players")
     brann = gm.seat("Brann")
     brann.act("attack", "Ogre")
-    assert "Brann asks to attack Ogre" in gm.words and brann.snapshot["waiting"] == "Attack"
+    assert "Brann asks to attack Ogre" in gm.words and brann.snapshot["waiting"] == "Attack Ogre"
     gm.take()
     assert prompt(brann) == "Roll for accuracy"
     brann.answer(15)
@@ -21,11 +21,74 @@ def test_an_action_waits_for_one_key_and_the_log_says_whose_it_was(gm):
     assert prompt(gm.seat("Mira")) == "Roll for allowance"
 
 
+@pytest.mark.parametrize(
+    ("taps", "words"),
+    [
+        (("attack", {"names": ["Goblin 1", "Ogre"], "way": "fist"}), "attack Goblin 1 and Ogre with fist"),
+        (("cast", "Spark", "Goblin 2", None), "cast Spark at Goblin 2 with all available mana"),
+        (("invest", 3), "invest 3 mana in Fireball"),
+        (("mod", "Hot"), "mod Fireball with Hot"),
+        (("drop", "Fireball"), "drop Fireball"),
+        (("use", "Salve {0}", "Brann"), "use Salve {0} on Brann"),
+        (("check", "per"), "make a check of per"),
+    ],
+)
+def test_a_request_is_put_in_plain_words(gm, taps, words):
+    gm.command("modifier Mira Hot cost=+1", 'give Mira "Salve {0}" heal=3', "next dice=8")
+    mira = gm.command("cast Fireball Ogre invest=1").seat("Mira")
+    assert mira.act(*taps).json == {"step": None}
+    assert f"Mira asks to {words} y take" in gm.words
+    assert mira.snapshot["waiting"] == words[0].upper() + words[1:]
+
+
+def test_a_request_names_a_foe_as_each_side_knows_them(share):
+    gm = share(Fight.demo("dreaming-awake")).command('set Captain alias="Hooded Man"')
+    wren = gm.seat("Wren")
+    assert wren.act("attack").json["step"]["friends"] == ["Corvin", "Isolde"]
+    wren.act("attack", "Hooded Man")
+    assert "Wren asks to attack Captain" in gm.words and wren.snapshot["waiting"] == "Attack Hooded Man"
+
+
+def test_a_hidden_character_plays_on_from_their_own_phone_alone(gm):
+    brann, mira = gm.seat("Brann"), gm.seat("Mira", is_trusted=True)
+    gm.command("set Ogre defend=none", "hide Mira", "dice players")
+    assert brann.snapshot["view"]["next"] == "Goblin 1" and mira.snapshot["view"]["next"] == "Mira"
+    assert gm.table.phone().snapshot["characters"] == ["Brann", "Tamsin"]
+    gm.next_turn()
+    mira.answer(8)
+    assert mira.snapshot["view"]["turn"] == "Mira" and mira.snapshot["is_hidden"]
+    mira.act("cast", "Spark", "Ogre", None)
+    mira.answer(19)
+    mira.answer(6)
+    assert gm.fight.now("Ogre") < 25 and mira.snapshot["rolls"] == ["accuracy 19 on d20", "damage 6 on d6"]
+    assert brann.snapshot["view"]["turn"] == "Brann" and "Mira" not in str(brann.snapshot)
+    mira.act("next")
+    assert brann.snapshot["view"]["turn"] == "Goblin 1"
+
+
+@pytest.mark.parametrize("line", ["hide Ogre", "remove Ogre"])
+def test_a_spell_goes_on_when_its_target_is_lost_to_view(gm, line):
+    mira = gm.command("next dice=8", "cast Fireball Ogre invest=1", line).seat("Mira")
+    assert "Ogre" not in str(mira.snapshot) + str(mira.act("invest").json)
+    assert mira.act("invest", 2, "Goblin 1").status == 200
+    assert "invest 2 mana in Fireball at Goblin 1" in gm.words
+
+
+def test_a_sheet_is_worked_out_once_for_each_change(gm, monkeypatch):
+    made = []
+    monkeypatch.setattr("tracker.web.outlook.sheet_of", lambda _, own: made.append(own.name))
+    phones = [gm.seat("Brann"), gm.seat("Brann"), gm.seat("Mira")]
+    for _ in range(2):
+        gm.command("damage Ogre 1")
+        assert all(phone.snapshot["seat"] == "seated" for phone in phones * 2)
+    assert sorted(made) == ["Brann", "Brann", "Mira", "Mira"]
+
+
 def test_a_declined_or_withdrawn_action_does_nothing(gm):
     brann, before = gm.seat("Brann"), gm.fight.state
     brann.act("attack", "Ogre")
     gm.decline()
-    assert brann.snapshot["notice"] == "The GM said no to: Attack"
+    assert brann.snapshot["notice"] == "The GM said no to: Attack Ogre"
     brann.act("attack", "Ogre")
     brann.post("/withdraw")
     assert "No phone is waiting" in gm.take().words and gm.fight.state == before
@@ -122,8 +185,10 @@ def test_dreamstuff_is_spent_from_the_phone(share):
     gm = share(Fight.demo("two-selves"))
     noor = gm.seat("Noor")
     gm.command("attack Hound by=Noor defend=best")
-    noor.play("/offer", *noor.snapshot["offers"])
-    assert gm.fight.who("Noor")["stats"]["dreamstuff"] == 1
+    for left in (2, 1):
+        assert noor.snapshot["offers"] == [f"Spend Dreamstuff for +2 ({left} left)"]
+        noor.play("/offer", *noor.snapshot["offers"])
+    assert gm.fight.who("Noor")["stats"]["dreamstuff"] == 0 and "offers" not in noor.snapshot
 
 
 @pytest.mark.parametrize("verb", ["attack", "next", "damage", "undo", "set", "end", "attack Ogre"])

@@ -64,9 +64,13 @@ def blind_fight(seeming: Seeming, own: Combatant) -> Fight:
     return fight
 
 
+def secret_tags(who: Combatant) -> set[str]:
+    return {layer.name for tag in who.tags for layer in layers(tag) if layer.secret}
+
+
 def public_roll(fight: Fight, who: Combatant, roll: Roll) -> Roll | None:
     """Their own roll, with no secret tag's part in it. None if the roll is a secret tag's own."""
-    secret = {layer.name for tag in who.tags for layer in layers(tag) if layer.secret}
+    secret = secret_tags(who)
     if roll.step in secret:
         return None
     open_stats, terms = without_secrets(fight, who).stats, []

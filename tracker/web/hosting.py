@@ -4,16 +4,14 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import partial
 
+from msgspec.structs import replace
+
 from tracker.model.combatant import Combatant
 from tracker.model.errors import Refusal, Stale
 from tracker.play.gate import Gate
 from tracker.play.outcome import Outcome
 from tracker.rules.commands.who import refer_to
-from tracker.rules.visibility import public_names
-from tracker.views.players import as_it_seems
-from tracker.web import moves, questions
-from tracker.web.blind import blind_fight
-from tracker.web.moves import Answer, Asked
+from tracker.web.moves import Answer, Asked, Making
 from tracker.web.phones import Phone, Phones
 from tracker.web.requests import Request, Requests
 from tracker.web.seating import Seat, Seating
@@ -26,6 +24,8 @@ class Host:
         self.is_gm_typing: Callable[[], bool] = lambda: False
         self.on_change: Callable[[], None] = lambda: None
         """Called when there may be something new to show, or to do."""
+        self._sitting: dict[str, int] = {}
+        """Whom each seat was last found to be for, in the open fight."""
 
     @property
     def opened(self) -> Gate | None:
@@ -35,25 +35,36 @@ class Host:
         if self.opened:
             self.opened.unsubscribe(self._changed)
         self.phones.follow(opened)
+        self._sitting = {}
         if opened:
             opened.subscribe(self._changed)
         self.requests.drop(lambda _: True)
         self.on_change()
 
     def _changed(self, outcome: Outcome | None) -> None:
-        self.phones.note_change(outcome)
+        if outcome:
+            self.phones.note_rolls(outcome)
         self.on_change()
+
+    def _follow_renames(self, opened: Gate) -> None:
+        for token, seat in list(self.seating.seats.items()):
+            who = self.phones.character_of(token) or opened.fight.combatants.get(self._sitting.pop(token, 0))
+            if who and who.side == "pc":
+                self._sitting[token] = who.id
+                if (who.name, who.origin or seat.origin) != (seat.name, seat.origin):
+                    self.seating.put(replace(seat, name=who.name, origin=who.origin or seat.origin))
 
     # What a phone asks
 
     def ask_for_seat(self, token: str, name: str, source: str) -> None:
-        names = public_names(self.opened.fight) if self.opened else {}
-        who = next((who for who in self.phones.players() if names[who.id] == name), None)
+        who = self.phones.characters_on_offer().get(name)
         if who is None or self.phones.character_of(token):
             raise Refusal("That character cannot be chosen just now.")
         waiting = self.requests.of(token)
         if not (waiting and waiting.who.id == who.id):
-            self.requests.add(Request(token, who, source=source))
+            self.requests.add(Request(token, who, label=name, source=source))
+        if token in self.phones.declined:
+            self.phones.declined.remove(token)
         self.on_change()
 
     def withdraw(self, token: str) -> None:
@@ -61,42 +72,45 @@ class Host:
         self.on_change()
 
     def answer(self, token: str, moment: str, text: str) -> None:
-        opened, own, phone = self.phones.seated(token, moment)
-        question = questions.own_question(opened, own)
-        if question is None or phone.initiative:
+        outlook, phone = self.phones.seated(token, moment)
+        if outlook.question is None or phone.initiative:
             raise Stale("That is not yours to answer.")
-        line = question.line_for(text)
-        if question.is_early:
+        line = outlook.question.line_for(text)
+        if outlook.question.is_early:
             phone.initiative = line
-        elif not self._submit(opened, own, line):
+        elif not self._submit(outlook.opened, outlook.own, line):
             raise Refusal("That could not be taken. Ask the GM.")
         self._taken(phone)
 
     def take_offer(self, token: str, moment: str, label: str) -> None:
-        opened, own, phone = self.phones.seated(token, moment)
-        line = questions.own_offers(opened, own).get(label)
-        if line is None or self.phones.waiting_for(token, opened, own, phone):
+        outlook, phone = self.phones.seated(token, moment)
+        line = outlook.offers.get(label)
+        if line is None or self.phones.waiting_for(token, outlook, phone):
             raise Stale("That is no longer on offer.")
-        self.requests.add(Request(token, own, line, label, needs_leave=False, amends=opened.last))
+        deed, last = label[0].lower() + label[1:], outlook.opened.last
+        self.requests.add(Request(token, outlook.own, line, label, deed, needs_leave=False, amends=last))
         self._taken(phone)
 
     def act(self, token: str, moment: str, verb: str, answers: Sequence[Answer]) -> Asked | None:
         """The next thing to ask them; or with None, it has gone to the GM or into the fight."""
-        opened, own, phone = self.phones.seated(token, moment)
-        if self.phones.waiting_for(token, opened, own, phone) or questions.own_question(opened, own):
+        outlook, phone = self.phones.seated(token, moment)
+        if self.phones.waiting_for(token, outlook, phone) or outlook.question:
             raise Stale("Something else of yours is still open.")
-        making = moves.Making(opened.fight, blind_fight(as_it_seems(opened), own), own, verb)
+        fight, own = outlook.opened.fight, outlook.own
+        making = Making(fight, outlook.blind, own, verb)
         if asked := making.take(answers):
             return asked
-        command, is_their_turn = making.command, opened.fight.scene.turn == own.id
+        command, is_their_turn = making.command, fight.scene.turn == own.id
         # Out of turn, it could take away the luck that someone else is thinking about.
-        is_trusted = self.seating.seats[token].is_trusted and (is_their_turn or not opened.fight.current)
-        turn = self.phones.turn(opened) if command.has_actor or command.moves_turn else None
+        is_trusted = self.seating.seats[token].is_trusted and (is_their_turn or not fight.current)
+        turn = outlook.table.turn if command.has_actor or command.moves_turn else None
         if command.moves_turn:
-            phone.has_ended_turn = turn
+            phone.ended_turn = turn
         if is_their_turn or not command.moves_turn:
             needs_leave = not (is_trusted or command.moves_turn)
-            self.requests.add(Request(token, own, making.line, command.on_phones, turn, needs_leave))
+            words, deed = making.in_words(outlook.blind), making.in_words(fight)
+            label = words[0].upper() + words[1:]
+            self.requests.add(Request(token, own, making.line, label, deed, turn, needs_leave))
         self._taken(phone)
         return None
 
@@ -117,13 +131,16 @@ class Host:
 
     def _is_spent(self, opened: Gate, request: Request) -> bool:
         """Whether the moment that it was meant for has passed."""
-        if request.line and self.phones.character_of(request.token) is None:
+        if not request.line:
+            return request.who.id not in opened.fight.scene.order
+        outlook = self.phones.outlook_of(request.token)
+        if outlook is None:
             return True
         if request.amends:
             return opened.last != request.amends
         if request.line == "next" and opened.fight.scene.turn != request.who.id:
             return True
-        return request.turn not in (None, self.phones.turn(opened))
+        return request.turn not in (None, outlook.table.turn)
 
     def _would_disturb(self, opened: Gate, request: Request) -> bool:
         """A question, a new turn or a change to the last action would spoil a half-typed line."""
@@ -140,7 +157,7 @@ class Host:
         opened = self.opened
         if opened is None:
             return False
-        self.phones.follow_renames(opened)
+        self._follow_renames(opened)
         while self._answer_initiative(opened):
             pass
         for request in [each for each in self.requests.waiting if not each.needs_leave]:
@@ -154,11 +171,10 @@ class Host:
 
     def _answer_initiative(self, opened: Gate) -> bool:
         for token, phone in self.phones.by_token.items():
-            own = self.phones.character_of(token) if phone.initiative else None
-            question = own and questions.own_question(opened, own)
-            if own and question and not question.is_early:
+            outlook = self.phones.outlook_of(token) if phone.initiative else None
+            if outlook and outlook.question and not outlook.question.is_early:
                 line, phone.initiative = phone.initiative, ""
-                return self._submit(opened, own, line)
+                return self._submit(opened, outlook.own, line)
         return False
 
     # What the GM decides

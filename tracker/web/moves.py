@@ -1,6 +1,7 @@
 """A player's action, made from the command's own record by choosing among what each step offers."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Literal
 
 from msgspec import Struct
@@ -12,6 +13,7 @@ from tracker.language.vocabulary import commands_of
 from tracker.library.contents import Contents
 from tracker.model.combatant import Combatant
 from tracker.model.errors import Limit, Refusal
+from tracker.model.text import listing
 from tracker.play.engine import Engine
 from tracker.rules.combat.aiming import are_enemies
 from tracker.rules.commands.args import Args
@@ -34,6 +36,13 @@ class Button(Struct):
     detail: str = ""
 
 
+class Move(Struct):
+    """The button that begins an action."""
+
+    name: str
+    verb: str
+
+
 class Asked(Struct):
     """A step as the page shows it."""
 
@@ -42,6 +51,8 @@ class Asked(Struct):
     buttons: list[Button] = []
     ways: list[str] = []
     blank: str = ""
+    friends: list[str] = []
+    """The targets who are on their side."""
 
 
 def _composing(command: Command, blind: Fight, own: Combatant) -> Composing:
@@ -71,6 +82,13 @@ def open_to(blind: Fight, own: Combatant) -> list[Command]:
     return [command for command in commands if _can_begin(command, blind, own)]
 
 
+def _is_offered(asked: Asked, names: list[str], way: str) -> bool:
+    least = 0 if asked.kind in ("number", "several") else 1
+    most = 1 if asked.kind in ("one", "target") else len(asked.buttons)
+    offered = {button.name for button in asked.buttons}
+    return least <= len(names) <= most and offered.issuperset(names) and way in ("", *asked.ways)
+
+
 class Making:
     """It is made afresh from the answers at each request, so that the server keeps nothing between them."""
 
@@ -82,6 +100,9 @@ class Making:
         self.composing = _composing(command, blind, own)
         self._for_the_gm = {f"@{own.label}": refer_to([own])}
         """Words that name combatants, as the GM would write them."""
+        self._chosen: dict[str, str] = {}
+        """What was tapped at each step, for `in_words`."""
+        self._targets: dict[str, list[Combatant]] = {}
 
     def take(self, answers: Sequence[Answer]) -> Asked | None:
         """The step that they leave unanswered, if any."""
@@ -98,6 +119,18 @@ class Making:
     def line(self) -> str:
         words = [self._for_the_gm.get(word, word) for word in self.composing.words]
         return " ".join(filter(str.strip, [self.command.name, *words]))
+
+    def in_words(self, fight: Fight) -> str:
+        """Targets have the names that they have in that fight: the real one, or the blind one."""
+        given = self.composing.args().values | self._chosen
+        for key, everyone in self._targets.items():
+            given[key] = listing((fight.latest(who).name for who in everyone), "and")
+        given = {key: text for key, text in given.items() if text}
+        phrases = []
+        for phrase in self.command.in_words:
+            with suppress(KeyError):
+                phrases.append(phrase.format_map(given))
+        return " ".join(phrases) or self.command.on_phones.lower()
 
     def _refuse_if_impossible(self) -> None:
         # The library is the GM's, so what a spell summons is left for the real fight to find.
@@ -133,9 +166,14 @@ class Making:
         if param.menu:
             return Asked("one", question, [Button(pick.name, pick.detail) for pick in step.picks])
         if param.kind in ("who", "one"):
-            buttons = [Button(who.name) for who in self._candidates(step)]
-            ways = [way.name for way in self._ways(step)]
-            return Asked("targets" if param.kind == "who" else "target", question, buttons, ways)
+            candidates = self._candidates(step)
+            return Asked(
+                "targets" if param.kind == "who" else "target",
+                question,
+                [Button(who.name) for who in candidates],
+                [way.name for way in self._ways(step)],
+                friends=[who.name for who in candidates if not are_enemies(self.own, who)],
+            )
         if step.blank:
             return Asked("number", question, blank=step.blank)
         if extras := self._extras(step):
@@ -144,30 +182,35 @@ class Making:
 
     def _word(self, step: Step, asked: Asked, answer: Answer) -> str:
         names = list(dict.fromkeys(answer.names))
-        is_offered = set(names) <= {button.name for button in asked.buttons} and answer.way in (
-            "",
-            *asked.ways,
-        )
-        most = 1 if asked.kind in ("one", "target") else len(asked.buttons)
-        if not is_offered or len(names) > most or not (names or asked.kind in ("number", "several")):
+        if not _is_offered(asked, names, answer.way):
             raise Refusal("That is no longer one of the choices.")
         if asked.kind == "number":
-            return self.composing.keyed(
-                step.param, step.blank if answer.number is None else str(answer.number)
-            )
+            return self._number_word(step, answer.number)
         if asked.kind in ("one", "several"):
-            picks = [pick for pick in step.picks or self._extras(step) if pick.name in names]
-            if len({pick.word.partition("=")[0] for pick in picks}) < len(picks):
-                raise Refusal("Only one skill of a kind can count, so choose between them.")
-            return " ".join(pick.word for pick in picks)
-        everyone = [next(who for who in self._candidates(step) if who.name == name) for name in names]
-        way = next((way.text for way in self._ways(step) if way.name == answer.way), "")
-        labelled, named = (
-            ",".join(f"@{who.label}" for who in everyone),
-            refer_to([*map(self.real.latest, everyone)]),
-        )
-        word, for_the_gm = (
-            f"{self.composing.keyed(step.param, each)} {way}".strip() for each in (labelled, named)
-        )
-        self._for_the_gm[word] = for_the_gm
+            return self._picked_word(step, names)
+        return self._target_word(step, names, answer.way)
+
+    def _number_word(self, step: Step, number: int | None) -> str:
+        text = step.blank if number is None else str(number)
+        self._chosen[step.param.name] = "all available" if text == "all" else text
+        return self.composing.keyed(step.param, text)
+
+    def _picked_word(self, step: Step, names: list[str]) -> str:
+        picks = [pick for pick in step.picks or self._extras(step) if pick.name in names]
+        if len({pick.word.partition("=")[0] for pick in picks}) < len(picks):
+            raise Refusal("Only one skill of a kind can count, so choose between them.")
+        self._chosen[step.param.name or "rest"] = listing(names, "and")
+        return " ".join(pick.word for pick in picks)
+
+    def _target_word(self, step: Step, names: list[str], way: str) -> str:
+        by_name = {who.name: who for who in self._candidates(step)}
+        everyone = [by_name[name] for name in names]
+        self._targets[step.param.name], self._chosen["way"] = everyone, way
+        variant = next((each.text for each in self._ways(step) if each.name == way), "")
+
+        def naming(whom: str) -> str:
+            return f"{self.composing.keyed(step.param, whom)} {variant}".strip()
+
+        word = naming(",".join(f"@{who.label}" for who in everyone))
+        self._for_the_gm[word] = naming(refer_to([self.real.latest(who) for who in everyone]))
         return word

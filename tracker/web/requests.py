@@ -19,7 +19,9 @@ class Request(NamedTuple):
     line: str = ""
     """With none, it is a request for a seat."""
     label: str = ""
-    """What the phone is told that it is waiting for."""
+    """What the phone is told that it is waiting for: an action, or a character."""
+    deed: str = ""
+    """The action as the GM is told it, with the real names."""
     turn: object = None
     """The turn that it is meant for, if it is for just one."""
     needs_leave: bool = True
@@ -32,7 +34,7 @@ class Request(NamedTuple):
     def in_words(self) -> str:
         """For the GM."""
         if self.line:
-            return f"{self.who.name} asks to {self.line}"
+            return f"{self.who.name} asks to {self.deed}"
         return f"{self.who.name} asks for a seat from {self.source}"
 
 

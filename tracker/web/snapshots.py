@@ -15,7 +15,7 @@ from tracker.rules.contract.rules import Rules
 from tracker.rules.fight import Fight
 from tracker.views.players import PlayersView
 from tracker.views.sheet_rows import sheet_rows, track_role
-from tracker.web.moves import Button
+from tracker.web.moves import Move
 from tracker.web.questions import Put
 
 
@@ -48,6 +48,8 @@ class Snapshot(Struct, omit_defaults=True):
     seat: Literal["none", "asked", "absent", "seated"] = "none"
     name: str = ""
     """Their character's."""
+    is_hidden: bool = False
+    """From the other players."""
     characters: list[str] = []
     """Those whom they could ask to play."""
     moment: str = ""
@@ -55,8 +57,7 @@ class Snapshot(Struct, omit_defaults=True):
     sheet: Sheet | None = None
     question: Put | None = None
     offers: list[str] = []
-    actions: list[Button] = []
-    """Each has its verb as its detail."""
+    actions: list[Move] = []
     waiting: str = ""
     can_withdraw: bool = False
     rolls: list[str] = []

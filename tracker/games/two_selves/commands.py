@@ -4,6 +4,7 @@ from functools import partial
 
 from tracker.games.two_selves import sheet
 from tracker.games.two_selves.dreamstuff import boost, spend
+from tracker.games.two_selves.rolls import BOOST
 from tracker.model.errors import Refusal
 from tracker.rules.ask import Ask
 from tracker.rules.commands.args import Args
@@ -60,7 +61,8 @@ COMMANDS = (
             Param("points", "number", optional=True, prompt="How many points?", blank="1"),
         ),
         key="b",
-        on_phones="Spend Dreamstuff",
+        on_phones=f"Spend Dreamstuff for +{BOOST}",
+        spends="dreamstuff",
         group="Fudging",
         unavailable=needs_offer("boost", "Nobody with Dreamstuff has just rolled in the dream world."),
     ),

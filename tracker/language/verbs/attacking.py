@@ -166,6 +166,7 @@ def commands(game: Game) -> tuple[Command, ...]:
             variants=lambda args: game.combat.attack_variants(args.fight, args.actor),
             preview=_preview,
             on_phones="Attack" if name == "attack" else "",
+            in_words=("attack {who}", "with {way}"),
             needs_fight=True,
         )
         for name, help, run, key, flags in (

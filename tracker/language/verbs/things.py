@@ -241,6 +241,7 @@ def commands(game: Game) -> tuple[Command, ...]:
             steps=(user, what, on_whom),
             key="Q",
             on_phones="Use",
+            in_words=("use {name}", "on {who}"),
             group="Things",
             unavailable=_nothing_to_use,
             repeatable=True,

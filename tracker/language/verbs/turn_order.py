@@ -146,6 +146,7 @@ COMMANDS = (
         next_turn,
         key="space",
         on_phones="End my turn",
+        in_words=("end the turn",),
         moves_turn=True,
         unavailable=not_over,
         needs_fight=True,

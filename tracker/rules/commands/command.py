@@ -133,6 +133,13 @@ class Command(Struct, frozen=True):
     """It passes or takes the turn, so it is refused if the turn has moved on since its author looked."""
     on_phones: str = ""
     """Its button's label, if players may do it for their own character."""
+    in_words: tuple[str, ...] = ()
+    """What a phone asks for, if not just that label. A phrase is left out unless its `{param}` was given.
+
+    `{way}` is the variant, and `{rest}` the rest of the line.
+    """
+    spends: str = ""
+    """The stat that pays for an offer. A phone shows how much of it is left."""
     lesson: str = ""
     """If the demo teaches it, the sentence that follows "Press KEY"."""
     needs_fight: bool = False

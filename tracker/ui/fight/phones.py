@@ -102,7 +102,8 @@ def request_lines(screen: FightControls, width: int) -> list[Line]:
         return []
     keys = [draw.key_hint("y", "take" if waiting[0].line else "admit"), draw.key_hint("n", "decline")]
     more = [plain(f"+{len(waiting) - 1} more", "dim")] if waiting[1:] else []
-    return draw.flowed([plain(waiting[0].in_words[:width], "reminder"), *keys, *more], width)
+    *above, last = draw.wrap(plain(waiting[0].in_words, "reminder"), width)
+    return [*above, *draw.flowed([last, *keys, *more], width)]
 
 
 def in_the_header(screen: FightControls) -> Line:

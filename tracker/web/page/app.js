@@ -8,6 +8,7 @@ import { fightPage, logPage } from "./table.js";
 
 // For this long after the buttons change, a tap was meant for the ones before.
 const SETTLE = 300;
+const ZOOMS = [1, 0.9, 0.8, 0.7, 0.6, 0.5];
 const STALE = 409;
 const NOT_LET_IN = 401;
 
@@ -81,7 +82,7 @@ function call() {
   const { view, seat, name, question, waiting } = snapshot;
   if (!view) return ["The GM is between fights", ""];
   if (seat === "asked") return ["Waiting for a seat", ""];
-  if (seat === "absent") return [`${name} is out of play for now`, ""];
+  if (seat === "absent") return [`${name} is not in this fight`, ""];
   if (question) return [question.dice ? "Your roll" : "Your choice", "yours"];
   if (waiting) return ["Waiting for the GM", ""];
   if (view.ended) return ["The fight is over", ""];
@@ -104,12 +105,13 @@ function drawCall() {
 }
 
 function drawPages() {
-  const { view, name, sheet } = state.snapshot ?? {};
+  const { view, name, sheet, is_hidden } = state.snapshot ?? {};
   const page = state.page === "sheet" && !sheet ? "fight" : state.page;
   const round = view?.round && !view.ended && `Round ${view.round}`;
   byId("name").textContent = view?.name ?? "dreamtrack";
   byId("stage").textContent = [round, view?.setting].filter(Boolean).join(" · ");
-  redraw(byId("fight"), [view, sheet && name], () => view && fightPage(state.snapshot, sheet && name));
+  const own = sheet && { name, isHidden: is_hidden };
+  redraw(byId("fight"), [view, own], () => view && fightPage(state.snapshot, own));
   redraw(byId("sheet"), [name, sheet], () => sheet && sheetPage(name, sheet));
   redraw(byId("log"), [view?.log], () => view && logPage(view));
   document.body.dataset.page = view ? page : "";
@@ -142,12 +144,22 @@ function drawDock() {
   if (hadFocus) fieldset.querySelector("h2")?.focus({ preventScroll: true });
 }
 
+/** Nobody can scroll a television, so a long order is made smaller. */
+function shrinkToFit(page) {
+  const order = page.querySelector(".order");
+  for (const zoom of order ? ZOOMS : []) {
+    order.style.zoom = zoom;
+    if (page.scrollHeight <= page.clientHeight) break;
+  }
+}
+
 function update(changes) {
   const turn = state.snapshot?.view?.turn;
   Object.assign(state, changes);
   drawCall();
   drawPages();
   drawDock();
+  if (isTelevision) shrinkToFit(byId("fight"));
   if (state.snapshot?.view?.turn !== turn) {
     document.querySelector("[aria-current=step]")?.scrollIntoView({ block: "nearest" });
   }
@@ -174,5 +186,6 @@ for (const tab of document.querySelectorAll("nav button")) {
   tab.onclick = () => update({ page: tab.dataset.page });
 }
 document.documentElement.classList.toggle("television", isTelevision);
+window.addEventListener("resize", () => update({}));
 window.addEventListener("hashchange", arrive);
 arrive();

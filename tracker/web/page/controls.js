@@ -33,7 +33,7 @@ export function seatControls({ seat, name, characters = [] }, hand) {
     return [heading(`You asked to play ${name}`), button("quiet", "Choose someone else", "", hand.withdraw)];
   }
   return [
-    characters.length > 0 && heading("Who do you play?"),
+    characters.length > 0 && heading(seat === "absent" ? "Play someone else instead?" : "Who do you play?"),
     choices(characters.map((each) => button("", each, "", () => hand.askForSeat(each)))),
     make("a", { href: "/tv" }, "Just watch, in large type"),
   ];
@@ -61,12 +61,12 @@ export function questionControls(question, hand) {
 }
 
 /** `chosen` keeps the order of the taps, which says which hand takes whom. */
-function toggle({ name, detail }, chosen) {
+function toggle(kind, { name, detail }, chosen) {
   const flip = ({ currentTarget }) => {
     if (!chosen.delete(name)) chosen.add(name);
     currentTarget.setAttribute("aria-pressed", chosen.has(name));
   };
-  return button("", name, detail, flip, { "aria-pressed": "false" });
+  return button(kind, name, detail, flip, { "aria-pressed": "false" });
 }
 
 function wayControls(ways, chosen) {
@@ -88,20 +88,21 @@ export function stepControls({ label, steps, several }, sheet, hand) {
   const ways = wayControls(step.ways, several?.way || step.ways[0]);
   const way = () => (ways ? ways.querySelector(":checked").value : "");
   const take = (names) => hand.step({ names, way: way() });
+  const kindOf = (name) => (step.friends.includes(name) ? "friend" : "");
   if (step.kind === "several" || several) {
     const chosen = new Set();
-    const toggles = step.buttons.map((each) => toggle(each, chosen));
+    const toggles = step.buttons.map((each) => toggle(kindOf(each.name), each, chosen));
     const done = button("main", "Go", "", () => take([...chosen]));
     return [...title, ways, choices(toggles), pair(back, done)];
   }
-  const singles = step.buttons.map(({ name, detail }) => button("", name, detail, () => take([name])));
+  const singles = step.buttons.map(({ name, detail }) => button(kindOf(name), name, detail, () => take([name])));
   const more = button("quiet", "Several…", "", () => hand.chooseSeveral(way()));
   return [...title, ways, choices(singles), pair(back, step.kind === "targets" && singles.length > 1 && more)];
 }
 
 export function turnControls({ rolls = [], offers = [], actions = [], waiting, can_withdraw }, hand) {
   const kindOf = (verb) => (FOREMOST.includes(verb) ? "main" : verb === "next" ? "last" : "");
-  const ranked = ["main", "", "last"].flatMap((kind) => actions.filter(({ detail }) => kindOf(detail) === kind));
+  const ranked = ["main", "", "last"].flatMap((kind) => actions.filter(({ verb }) => kindOf(verb) === kind));
   return [
     rolls.length > 0 && make("p.label", {}, `You rolled: ${rolls.join(" · ")}`),
     waiting && make("p.label", {}, "Sent to the GM"),
@@ -112,7 +113,7 @@ export function turnControls({ rolls = [], offers = [], actions = [], waiting, c
       make(
         "div.actions",
         {},
-        ranked.map(({ name, detail }) => button(kindOf(detail), name, "", () => hand.begin(name, detail))),
+        ranked.map(({ name, verb }) => button(kindOf(verb), name, "", () => hand.begin(name, verb))),
       ),
   ];
 }

@@ -21,7 +21,7 @@ function row(view, who, own, tones) {
     {},
     SIDES[who.side] && make("span.side", { role: "img", "aria-label": "On your side:" }, SIDES[who.side]),
     make("strong", {}, who.name),
-    who.name === own && make("span.you", {}, " (you)"),
+    who.name === own?.name && make("span.you", {}, own.isHidden ? " (you, hidden)" : " (you)"),
   );
   return make(
     `li.${who.side}.${isOut ? "out" : ""}`,
@@ -41,6 +41,7 @@ function row(view, who, own, tones) {
 const entries = (lines) => lines.map((line) => make("li", {}, line));
 
 export function fightPage({ view, tones = {} }, own) {
+  if (!view.combatants.length) return make("p.note", {}, "The GM is setting up the fight.");
   const rows = view.combatants.map((who) => row(view, who, own, tones[who.name]));
   return [
     view.log.length > 0 && make("ul.latest", { "aria-label": "Latest" }, entries(view.log.slice(-LATEST))),

@@ -123,6 +123,7 @@ MOD = Command(
     pool_prefix=POOL_PREFIX,
     key="m",
     on_phones="Mod",
+    in_words=("mod", "{spell}", "with {name}"),
     group="Magic",
     unavailable=HAS_ACTIVE,
     builds=_builds,

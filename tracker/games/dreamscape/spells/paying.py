@@ -159,6 +159,7 @@ INVEST = Command(
     ),
     key="i",
     on_phones="Invest",
+    in_words=("invest", "{amount} mana", "in {spell}", "at {at}"),
     group="Magic",
     unavailable=needs(active.unfinished, "has no spell under way; cast one first"),
     preview=lambda args, target: preview(args, target, _spells_meant(args)[0]),

@@ -177,6 +177,7 @@ CAST = Command(
     pool_prefix=POOL_PREFIX,
     key="c",
     on_phones="Cast",
+    in_words=("cast {spell}", "at {who}", "with {invest} mana"),
     lesson="to cast. Choose a spell by its number and a target by their label, and press Enter to pay.",
     group="Magic",
     unavailable=_cannot_cast,
@@ -192,6 +193,7 @@ DROP = Command(
     options=(BY,),
     key="C",
     on_phones="Drop a spell",
+    in_words=("drop {spell}",),
     group="Magic",
     unavailable=HAS_ACTIVE,
 )

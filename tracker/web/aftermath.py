@@ -1,0 +1,59 @@
+"""What a player is offered and told just after an action of theirs."""
+
+from tracker.language.vocabulary import find_command
+from tracker.model.action import step_of
+from tracker.model.combatant import Combatant
+from tracker.model.history import Played
+from tracker.play.gate import Gate
+from tracker.play.outcome import Outcome
+from tracker.rules.combat.check import Check
+from tracker.rules.commands.who import refer_to
+from tracker.rules.rolls import make_roll
+from tracker.rules.visibility import without_secrets
+from tracker.web.blind import public_roll, secret_tags
+
+
+def _knows_of(played: Played, own: Combatant) -> bool:
+    """A check that the GM made for them in private is not theirs to hear of."""
+    return own.name in (played.author, *played.answered_by) or any(
+        own.id in line.public for line in played.lines
+    )
+
+
+def own_offers(opened: Gate, own: Combatant) -> dict[str, str]:
+    """Each button's label, and its line."""
+    played, found = opened.last, {}
+    if played is None or opened.question or not _knows_of(played, own):
+        return {}
+    latest = {offer.verb: offer for offer in played.offers if offer.who == own.id}
+    for offer in latest.values():
+        command = find_command(opened.game, offer.verb)
+        if command.on_phones and step_of(offer.key) not in secret_tags(own):
+            label = command.on_phones
+            if offer.key in played.action.rolls:
+                label += f": roll {step_of(offer.key)} again"
+            if command.spends:
+                label += f" ({without_secrets(opened.fight, own).stats[command.spends]} left)"
+            found[label] = f"{command.name} {refer_to([own])}"
+    return found
+
+
+def rolls_told(outcome: Outcome, own: Combatant) -> list[str]:
+    """What their dice showed, in an action that they made or answered. A check has its sum too."""
+    fight, played = outcome.state.fight, outcome.state.past.last
+    if not (outcome.lines and played and own.name in (played.author, *played.answered_by)):
+        return []
+    checks = [stake.gamble for stake in outcome.stakes or () if isinstance(stake.gamble, Check)]
+    sums = {roll.step: roll for check in checks for roll in (check.roll, check.opposed) if roll}
+    told = []
+    for key, rolled in played.action.rolls.items():
+        roll = public_roll(fight, own, sums.get(step_of(key)) or make_roll(step_of(key), ()))
+        if roll and rolled.who == own.id:
+            shown = sum(rolled.shown)
+            working = (
+                f"{roll.formula(str(shown))} = {shown + roll.bonus}"
+                if roll.dice
+                else f"{shown} on {rolled.dice}"
+            )
+            told.append(f"{roll.step} {working}")
+    return told
