@@ -103,7 +103,7 @@ def request_lines(screen: FightControls, width: int) -> list[Line]:
     keys = [draw.key_hint("y", "take" if waiting[0].line else "admit"), draw.key_hint("n", "decline")]
     more = [plain(f"+{len(waiting) - 1} more", "dim")] if waiting[1:] else []
     *above, last = draw.wrap(plain(waiting[0].in_words, "reminder"), width)
-    return [*above, *draw.flowed([last, *keys, *more], width)]
+    return [*above, *draw.flowed([last, draw.joined([*keys, *more], "   ")], width)]
 
 
 def in_the_header(screen: FightControls) -> Line:
