@@ -1,6 +1,7 @@
 """Every game's library and an outline of every save, kept once read, so that screens open at once."""
 
 import threading
+from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
@@ -31,6 +32,15 @@ class Shelf:
     def fights(self) -> list[Listed]:
         """The last played first, and then those whose saves are lost."""
         return [self._outline(path) for path in (*self.folder.paths(), *self.folder.lost())]
+
+    def fights_with(self, game_key: str, ids: Iterable[str]) -> list[Listed]:
+        """Those that any of these characters is in."""
+        wanted = set(ids)
+        return [
+            fight
+            for fight in self.fights()
+            if fight.game == game_key and not fight.copy_of and not wanted.isdisjoint(fight.characters)
+        ]
 
     def _outline(self, path: Path) -> Listed:
         now = stamp(path)

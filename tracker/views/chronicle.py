@@ -1,6 +1,6 @@
 """A party's campaign in order, fit to send to its players."""
 
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from datetime import datetime
 from itertools import groupby
 from pathlib import Path
@@ -40,16 +40,6 @@ class Chapter(NamedTuple):
     changes: Changes
 
 
-def fights_of(shelf: Shelf, game: Rules, ids: Iterable[str]) -> list[Listed]:
-    """The saved fights that any of these characters is in, the last played first."""
-    wanted = set(ids)
-    return [
-        fight
-        for fight in shelf.fights()
-        if fight.game == game.key and not fight.copy_of and not wanted.isdisjoint(fight.characters)
-    ]
-
-
 def _unrecorded(folder: DataFolder, listed: Listed) -> Episode | None:
     """A fight that ended before the library kept a record of them, or on another laptop."""
     try:
@@ -66,7 +56,7 @@ def _unrecorded(folder: DataFolder, listed: Listed) -> Episode | None:
 
 
 def _episodes(shelf: Shelf, library: Library, ids: Collection[str]) -> list[Episode]:
-    saved = fights_of(shelf, library.game, ids)
+    saved = shelf.fights_with(library.game.key, ids)
     names = {fight.id: fight.name for fight in reversed(saved)}
     found = [replace(each, name=names.get(each.id, each.name)) for each in library.episodes() if each.ended]
     unrecorded = [fight for fight in saved if fight.ended and library.episode(fight.id) is None]

@@ -113,6 +113,8 @@ def _as_written(game: Rules, item: Item) -> Item:
 
 def _item_places(one: Combatant, other: Combatant) -> Iterator[Place]:
     for item in (*one.items, *other.items):
+        if item in one.items and item in other.items:
+            continue
         subject = Place("item", item.kind, item.name.casefold())
         if owned_item(one, item.kind, item.name) and owned_item(other, item.kind, item.name):
             yield from (subject._replace(field=field) for field in ("name", *item.stats, *item.traits))
@@ -131,8 +133,11 @@ def differing(game: Rules, one: Combatant, other: Combatant) -> list[Place]:
     places = [Place("own", key) for key in OWN]
     for key in one.tracks | other.tracks:
         places += [Place("lost", key), Place("maximum", key)]
+    ours, theirs = bare(game, one).stats, bare(game, other).stats
     places += [
-        Place("stat", key) for key in one.stats | other.stats if key in game.field_names or is_pool(game, key)
+        Place("stat", key)
+        for key in one.stats | other.stats
+        if ours.get(key) != theirs.get(key) and (key in game.field_names or is_pool(game, key))
     ]
     for key, text in (*one.traits.items(), *other.traits.items()):
         if key not in game.field_names:

@@ -16,7 +16,6 @@ from tracker.ui.kit.draw import BLANK, Line, plain
 from tracker.ui.kit.list_screen import ListScreen
 from tracker.ui.kit.prompts import Hints
 from tracker.ui.kit.stack import ScreenStack
-from tracker.views.chronicle import fights_of
 
 
 class FightChoice(NamedTuple):
@@ -49,7 +48,7 @@ def _encounters(library: Library, ids: set[str], played: set[str]) -> list[Fight
 
 def fights_for(shelf: Shelf, library: Library, ids: set[str]) -> tuple[list[FightChoice], list[FightChoice]]:
     """Those to come and those that are over. Fights under way lead the first list."""
-    saved = fights_of(shelf, library.game, ids)
+    saved = shelf.fights_with(library.game.key, ids)
     unfinished = sorted(
         (fight for fight in saved if not fight.ended), key=lambda fight: (not fight.round, fight.played)
     )
