@@ -41,7 +41,7 @@ SCENES = (
 )
 
 RAID = "op1:give gob* 4 coin\r :damage Torvald 9\r:damage Elsbeth 4\r:weapon Tamsin Flame damage=2d6\r"
-RAID += ":tag Osric cursed acu=-1 lasting\r:damage foes 99\rE$1"
+RAID += ":tag Osric cursed acu=-1 lasting\r:damage foes 99\rE$11"
 SCENES += (
     ("end", "dreamscape", LARGE, RAID, "coin 0"),
     ("home", "dreamscape", LARGE, RAID + "op2o", "Played"),

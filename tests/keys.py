@@ -7,6 +7,7 @@ from rich.cells import cell_len
 
 from tracker import games
 from tracker.storage.data_folder import DataFolder
+from tracker.ui.kit.draw import target_at
 from tracker.ui.navigation import Navigator
 
 NAMES = {" ": "space", "⏎": "enter"}
@@ -446,3 +447,19 @@ class TerminalKeys(Steps):
 
     def wait_for_exit(self):
         return self.terminal.wait_for_exit()
+
+
+def under(app, text):
+    """What a pointer on that text is over."""
+    for line, shown in zip(app.stack.frame(*app.size), app.screen.splitlines(), strict=True):
+        if text in shown:
+            return target_at(line, shown.index(text))
+    raise AssertionError(app.screen)
+
+
+def wheel(app, way, text, times=1):
+    target = under(app, text)
+    for _ in range(times):
+        app.stack.top.on_scroll(way, target)
+        assert app.screen
+    return app

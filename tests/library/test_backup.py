@@ -218,7 +218,7 @@ def test_a_rolling_copy_is_kept_at_each_end(on, tmp_path):
     (tmp_path / "home" / "settings.toml").write_text(f"backup_folder = '{safe}'")
     for number in range(6):
         Fight("dreamscape", "add Torvald", "damage Torvald 1", "end", name=f"Fight {number}")
-    app = Keys(Fight("dreamscape", "add Torvald", "damage Torvald 1", name="By keys")).press("E").press("g")
+    app = Keys(Fight("dreamscape", "add Torvald", "damage Torvald 1", name="By keys")).press("Eg1")
     app.enter("coin").back().stack.backup.finish()
     copies = sorted(safe.iterdir(), key=lambda path: path.stat().st_mtime_ns)
     assert (len(copies), copies[0].read_text()) == (6, "my own")

@@ -539,7 +539,56 @@ def test_a_newcomer_comes_along_to_the_next_fight():
     app = Keys(fight).end_fight()
     assert "at the foot" not in app.press("a").words and "Carried over" in app.screen
     assert "Kell" in app.press("n").choose("Toll Bridge").screen
-    assert "Kell" in Saved("Toll Bridge").order
+    assert {"Kell", "Torvald"} <= set(Saved("Toll Bridge").order)
+
+
+def test_a_newcomer_with_no_party_comes_along_beside_the_encounters_own():
+    Keys(Fight("dreamscape", "add Torvald", "add Kell pc")).end_fight().press("n").choose("Toll Bridge")
+    assert "Kell" not in wayfarers()
+    assert {"Kell", "Torvald", "Osric"} <= set(Saved("Toll Bridge").order)
+
+
+def wayfarers():
+    return sheet("Wayfarers")["characters"]
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ["party Wayfarers", "add Kell pc"],
+        ["party Wayfarers", "remove Osric", "add Kell pc", "start", "keep Kell"],
+        ["add Torvald", "add Elsbeth", "add Tamsin", "add Osric", "add Kell pc"],
+    ],
+)
+def test_a_new_character_joins_the_party_that_fought_until_the_end_is_undone(lines):
+    before, fight = wayfarers(), Fight("dreamscape", *lines)
+    assert "Kell is now in the party Wayfarers" in fight.do("end")
+    assert wayfarers() == [*before, "Kell"] and "Kell" in raid("B").order
+    fight.do("undo")
+    assert wayfarers() == before
+    fight.do("redo")
+    assert wayfarers() == [*before, "Kell"]
+
+
+def test_a_new_character_who_is_taken_out_of_the_party_stays_out():
+    fight = Fight("dreamscape", "party Wayfarers", "add Kell pc", "end")
+    shell("party", "Wayfarers", "remove Kell", *GAME)
+    fight.do("give Kell coin")
+    assert "Kell" not in wayfarers()
+
+
+def test_a_party_that_the_gm_chose_for_a_new_character_stands():
+    fight = Fight("dreamscape", "party Wayfarers", "add Kell pc", "keep-party Us", "end")
+    assert "Kell" not in wayfarers()
+    fight.do("undo")
+    assert "Kell" in sheet("Us")["characters"]
+
+
+def test_with_two_parties_in_the_fight_a_new_character_joins_neither():
+    Fight("dreamscape", "add Ann pc", "keep-party Scouts", name="Setup")
+    Fight("dreamscape", "party Wayfarers", "party Scouts", "add Kell pc", "end")
+    assert sheet("Kell")["kind"] == "character"
+    assert "Kell" not in wayfarers() + sheet("Scouts")["characters"]
 
 
 def test_using_a_thing_with_no_figures_says_so():

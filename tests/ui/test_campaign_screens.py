@@ -40,20 +40,51 @@ def test_a_line_is_left_behind_and_taken_along_with_one_key(ended):
     assert hp() == 11
 
 
-def test_loot_levels_and_gifts_go_to_the_character_under_the_cursor(ended):
-    assert "coin 0 → 12" in ended.press("$").choose("everything").words
-    assert "HP 18 → 20" in ended.press("^").words
+def test_loot_levels_and_gifts_ask_who_and_enter_takes_the_one_under_the_cursor(ended):
+    assert "Who takes it?" in ended.press("$").words
+    assert "coin 0 → 12" in ended.pick("Torvald").choose("everything").words
+    assert "Who goes up a level?" in ended.press("^").words
+    assert "HP 18 → 20" in ended.confirm().words
     assert "Level 3 → 4" in ended.choose("str").choose("acu").words
-    ended.press("g").enter("pot")
+    ended.press("g").confirm().enter("pot")
     assert (things(), torvald()["stats"]["level"]) == ({"coin": 12, "Potion": 1}, 4)
+
+
+def test_a_level_takes_the_same_keys_after_a_fight_as_in_one(ended):
+    ended.press("^234")
+    assert (library("dreamscape")["Elsbeth"]["stats"]["per"], torvald()["stats"]["level"]) == (6, 3)
+    assert "Where does" not in ended.press("^2").back().words and "Carried over" in ended.screen
+
+
+@pytest.mark.parametrize("size", [(80, 24), (200, 50)])
+def test_after_a_rest_no_wound_is_shown_and_a_level_revives_nobody(size):
+    app = Keys(Fight("dreamscape", "party Wayfarers", "start", "damage Torvald 99"), size).end_fight()
+    assert "HP is back to 18/18" in app.press("Z").words and "0/18" not in app.words
+    assert "HP is back to 22/22" in app.press("^111").words and "back up" not in app.words
+    assert "HP 18/18 → 0/18" in app.undo().undo().words
+    assert "Torvald is back up" in app.press("^111").words
+
+
+@pytest.mark.parametrize("size", [(120, 40), (200, 50)])
+def test_a_large_window_has_the_last_blows_and_the_sheets(ended, size):
+    ended.size = size
+    assert all(text in ended.words for text in ("Goblin 2 is down", "Torvald · brawler", "Elsbeth · wizard"))
+    assert "Osric · priest" in ended.press("<end>").words
 
 
 def test_a_rest_heals_what_other_fights_did_too_and_undo_goes_back_in_order(ended):
     Fight("dreamscape", "add Torvald", "damage Torvald 3", "end", name="Other")
-    assert "now has HP 18/18" in ended.press("Z").words and hp() == 18
+    assert "now has HP 8/18" in ended.back().press("Y").words
+    assert "HP is back to 18/18" in ended.press("Z").words and hp() == 18
     ended.undo()
     assert (hp(), ended.fight.json["ended"]) == (8, True)
     assert "Order" in ended.undo().screen and hp() == 15
+
+
+def test_a_rest_is_not_undone_over_another_windows_change(ended):
+    ended.press("Z")
+    shell("party", "Wayfarers", "give Torvald Rope", *GAME)
+    assert "has changed since" in ended.undo().words and (hp(), things()) == (18, {"Rope": 1})
 
 
 def test_the_next_prepared_fight_is_a_key_and_a_number_away(ended):
@@ -78,9 +109,11 @@ def test_a_new_characters_set_up_is_not_read_out_as_gains():
     assert "joins the library" in words and "HP 13/13 → 11/13" in words and "Axe" not in words
 
 
-def test_a_note_is_not_on_the_screen_that_is_read_aloud(ended):
-    assert "Note has changed" in ended.command("note Torvald SECRET").press("Y").words
-    assert "SECRET" not in ended.screen
+@pytest.mark.parametrize("size", [(80, 24), (200, 50)])
+def test_a_note_is_not_on_the_screen_that_is_read_aloud(size):
+    ended = Keys(Fight("dreamscape", "add Torvald", "note Torvald SECRET"), size).end_fight()
+    assert "Note has changed" in ended.words and "SECRET" not in ended.screen
+    assert "left behind" in ended.press("<down> ").words and "SECRET" not in ended.screen
 
 
 def test_a_level_takes_at_most_six_keys_and_shows_what_it_makes_of_them(mill):
@@ -168,7 +201,9 @@ def test_both_screens_fit_with_long_names_and_many_characters(game, size):
     for keys in (
         "<end>",
         "g",
+        "⏎",
         "<escape>^",
+        "⏎",
         "<escape>n",
         "<escape>oP1",
         "g1",

@@ -1,5 +1,7 @@
 """The help screen."""
 
+import re
+
 import pytest
 
 from tests.helpers import Fight
@@ -10,7 +12,7 @@ from tracker.ui.kit.keymap import Keymap
 
 @pytest.mark.parametrize("game", games.KEYS)
 def test_every_command_and_shortcut_is_explained(game):
-    words = Keys(Fight.demo(game), size=(110, 200)).open_help().words
+    words = Keys(Fight.demo(game), size=(95, 200)).open_help().words
     for action in Keymap(games.load(game), {}).actions:
         label = f"{action.key} {action.name}" if action.key else f":{action.name}"
         assert f"{label} {action.help}" in words
@@ -40,3 +42,8 @@ def test_it_shows_the_gms_own_keys(home):
     (home / "settings.toml").write_text('[keys]\ndamage = "j"\nheal = ""\n')
     words = Keys(fight).open_help().words
     assert "j damage" in words and ":heal" in words
+
+
+def test_a_large_window_shows_all_of_it(demo):
+    words = Keys(demo, size=(200, 50)).open_help().words
+    assert "House rules" in words and not re.search(r"↓ \d+ more", words)

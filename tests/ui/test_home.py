@@ -4,8 +4,8 @@ import re
 
 import pytest
 
-from tests.helpers import shell_json
-from tests.keys import Keys
+from tests.helpers import Fight, shell_json
+from tests.keys import Keys, under, wheel
 
 
 def test_the_home_screen_lists_and_makes_fights(mill):
@@ -92,3 +92,24 @@ def test_a_damaged_library_does_not_close_the_front_door(mill, home):
     (home / "library" / "two-selves.json").write_text("{")
     assert "Wayfarers" in mill.open_home().words and "Insomniacs" not in mill.words
     assert "is damaged" in mill.press("P").words
+
+
+def test_the_wheel_scrolls_the_box_under_it_and_leaves_the_highlight(mill):
+    mill.open_home()
+    assert "↑ 3 more" in wheel(mill, "down", "Goblin Raid", 3).screen
+    assert mill.highlighted == "Test" and "↑ 2 more" in wheel(mill, "up", "Prepared ·").screen
+    mill.stack.top.click(under(mill, "Prepared ·"))
+    assert mill.highlighted == "Test" and "↑" not in mill.down().screen
+
+
+def test_the_wheel_scrolls_the_details():
+    app = Keys(Fight("dreamscape", "add 40 Goblin"), (120, 24)).open_home()
+    assert "Goblin 40" not in app.screen and "Goblin 40" in wheel(app, "down", "Not started", 99).screen
+
+
+def test_the_highlight_stays_on_the_second_of_two_namesakes():
+    Fight("dreamscape", "add Wolf", "keep-encounter Wayfarers")
+    app = Keys().go_to("Test").down()
+    before = app.screen
+    app.stack.catch_up()
+    assert (app.highlighted, app.screen) == ("Wayfarers", before)

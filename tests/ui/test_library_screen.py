@@ -48,3 +48,14 @@ def test_the_heading_stays_in_view_and_a_search_goes_to_the_best_match():
         assert app.up().highlighted and "───" in app.screen.splitlines()[2]
     assert app.search("wolf").highlighted == "Wolf"
     assert app.back().search("raid").highlighted == "Goblin Raid" and "Encounters 1" in app.words
+
+
+def test_from_a_dream_fight_it_shows_the_dream_self():
+    fight = Fight("two-selves", "world dream")
+    app = Keys(fight, (120, 40)).open_library().search("noor")
+    assert "Noor · Dream Self" in app.words
+    health = app.add_to_fight().fight.who("Noor")["tracks"]["health"]["max"]
+    assert health != library("two-selves")["Noor"]["tracks"]["health"]["max"]
+    assert f"Hlth {health} " in app.words and f"{health}/{health}" in app.words
+    assert f"{health}/{health}" in app.back().back().open_home().words
+    assert "Noor · Waking Self" in app.open_library("two-selves").search("noor").words

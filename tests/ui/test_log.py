@@ -1,5 +1,6 @@
 """The log screen."""
 
+from tests.helpers import Fight
 from tests.keys import Keys
 
 
@@ -19,3 +20,7 @@ def test_the_log_follows_another_window(mill):
     mill.fight.do("damage Ogre 3")
     mill.stack.catch_up()
     assert "Ogre takes 3" in mill.screen
+
+
+def test_an_empty_log_says_so():
+    assert "Nothing has happened yet" in Keys(Fight("dreamscape")).open_log().words

@@ -3,27 +3,11 @@
 import pytest
 
 from tests.helpers import Fight, Keys, Saved, shell_json
-from tracker.ui.kit.draw import target_at
+from tests.keys import under, wheel
 
 
 def row(app, name):
     return next(line[:47] for line in app.screen.splitlines() if f" {name} " in line[:47])
-
-
-def under(app, text):
-    """What a pointer on that text is over."""
-    for line, shown in zip(app.stack.frame(*app.size), app.screen.splitlines(), strict=True):
-        if text in shown:
-            return target_at(line, shown.index(text))
-    raise AssertionError(app.screen)
-
-
-def wheel(app, way, text, times=1):
-    target = under(app, text)
-    for _ in range(times):
-        app.stack.top.on_scroll(way, target)
-        assert app.screen
-    return app
 
 
 def test_setting_up_is_one_line_once_the_fight_has_begun():

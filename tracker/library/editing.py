@@ -24,8 +24,6 @@ from tracker.rules.sheets.library_sheet import for_library
 from tracker.rules.sheets.resting import rested
 from tracker.rules.sheets.sheet import new_sheet
 
-REST = "rest"
-
 
 def kinds(game: Rules) -> list[str]:
     gear = [kind.name for kind in game.item_kinds if kind.in_library]
@@ -46,7 +44,7 @@ def find_party(library: Catalogue, name: str) -> Entry:
 
 def rest(library: Library, ids: Iterable[str]) -> list[str]:
     """Rest these characters, and return their names."""
-    with library.changing(REST):
+    with library.changing("rest"):
         resting = list(filter(None, map(library.by_id, ids)))
         if not resting:
             raise Refusal("There is nobody to rest; choose a party or a character.")

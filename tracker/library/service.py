@@ -1,9 +1,10 @@
 """One game's library. Every change to it is made here, and goes into its journal."""
 
 import copy
+import threading
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Self
 
 from msgspec.structs import replace
@@ -30,6 +31,14 @@ class Library(Contents):
         self._is_undecided = self._is_a_version = False
         self._changes: dict[str, EntryChange] | None = None
         """What `changing` has gathered so far. None outside it."""
+        self._reading, self._is_in_use = threading.Lock(), False
+
+    def read_ahead(self) -> None:
+        """Any thread may call it, since it leaves alone a library that has ever been refreshed."""
+        with self._reading, suppress(Refusal, OSError):
+            if not self._is_in_use:
+                self._read_news(to_write=False)
+                self.entries()
 
     def refresh(self) -> Self:
         if self._changes is None and not self._is_a_version:
@@ -37,7 +46,11 @@ class Library(Contents):
         return self
 
     def _catch_up(self, to_write: bool) -> None:
-        file = self.file
+        with self._reading:
+            self._read_news(to_write)
+
+    def _read_news(self, to_write: bool) -> None:
+        file, self._is_in_use = self.file, True
         has_changed = file.changed()
         if has_changed or to_write or self._is_undecided:
             question = versions.undecided(self, to_write or bool(file.database.content))
@@ -114,6 +127,15 @@ class Library(Contents):
                 raise Refusal(f"There is nothing to undo {f'for {name}' if name else 'in this library'}.")
             self._replay(step.entries)
             return self._record(Change(step.what, (), undoes=step.number))
+
+    def take_back(self, number: int) -> Change:
+        """Undo an earlier change, if what it changed is still, or again, as it left it."""
+        with self._writing():
+            change = next((change for each, change in self._journal() if each == number), None)
+            if change is None or any(self.by_id(part.entry.id) != part.after for part in change.entries):
+                raise Refusal("The library has changed since; its own screen can undo both.")
+            self._replay([part.reversed() for part in reversed(change.entries)])
+            return self._record(Change(change.what, (), undoes=number))
 
     def redo(self, name: str = "") -> Change:
         with self._writing():

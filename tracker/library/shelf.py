@@ -1,13 +1,12 @@
 """Every game's library and an outline of every save, kept once read, so that screens open at once."""
 
-import threading
 from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
 from tracker import games
 from tracker.library.service import Library
-from tracker.model.errors import Refusal
+from tracker.library.starters import starters
 from tracker.storage.data_folder import DataFolder
 from tracker.storage.disk import stamp
 from tracker.storage.listing import Listed, outline
@@ -18,16 +17,16 @@ class Shelf:
         self.folder = folder
         self._libraries: dict[str, Library] = {}
         self._outlines: dict[Path, tuple[object, Listed]] = {}
-        self._lock = threading.Lock()
 
     def library(self, game_key: str) -> Library:
-        """As it was first read. Refresh it, which also says if something is wrong with it."""
-        with self._lock:
-            if game_key not in self._libraries:
-                library = self._libraries[game_key] = Library(self.folder, games.load(game_key))
-                with suppress(Refusal, OSError):
-                    library.refresh().entries()
-            return self._libraries[game_key]
+        """As it was last read. Refresh it, which also says if something is wrong with it."""
+        library = self._libraries.get(game_key) or self.shared(Library(self.folder, games.load(game_key)))
+        library.read_ahead()
+        return library
+
+    def shared(self, library: Library) -> Library:
+        """The shelf's library for that game. If it has none yet, this becomes it."""
+        return self._libraries.setdefault(library.game.key, library)
 
     def fights(self) -> list[Listed]:
         """The last played first, and then those whose saves are lost."""
@@ -52,8 +51,8 @@ class Shelf:
         return fight
 
     def read_ahead(self) -> None:
-        """For another thread. It never touches a library that has been handed out."""
+        """For another thread."""
         with suppress(Exception):  # Whatever goes wrong is met again, and reported, when a screen asks.
             for key in games.KEYS:
-                self.library(key)
+                starters(self.library(key).game)
             self.fights()

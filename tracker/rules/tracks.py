@@ -6,6 +6,8 @@ from tracker.model.combatant import Combatant, Track
 from tracker.rules.ask import Ask
 from tracker.rules.fight import Fight
 
+BACK_UP = "{} is back up"
+
 
 def refit(fight: Fight, who: Combatant) -> Combatant:
     """The combatant with maxima that follow their stats, and the wounds they had."""
@@ -34,7 +36,7 @@ def settle(fight: Fight, ask: Ask, who: Combatant) -> None:
         ask.note("{} is down", who, tone="bad", public=True)
         fight.game.leaves_play(fight, ask, who)
     else:
-        ask.note("{} is back up", who, tone="good", public=True)
+        ask.note(BACK_UP, who, tone="good", public=True)
 
 
 def harm(fight: Fight, ask: Ask, who: Combatant, name: str, amount: int, by: Combatant | None = None) -> None:

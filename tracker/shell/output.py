@@ -98,7 +98,7 @@ def print_bars(bars: list[tuple[str, float]]) -> None:
 def print_partings(opened: Gate) -> None:
     from tracker.views.ending import partings
 
-    for who, remark, lines, _ in partings(opened):
+    for who, _, remark, lines, _ in partings(opened):
         told = [f"{line.text} (left behind)" if line.is_left else line.text for line in lines]
         if told or remark:
             click.echo(f"{who.name}: {'; '.join(filter(None, [*told, remark]))}")

@@ -48,6 +48,8 @@ class Navigator(ScreenStack):
         if original and rivals(original):
             path = original  # A conflicted copy is the newest file, but it is no fight of its own.
         opened = OpenFight(self.folder, path)
+        # The shelf's is read on a thread, so the first command that needs it does not wait.
+        opened.library = opened.engine.library = self.shelf.shared(opened.library)
         self.only(FightScreen(self, opened), opened)
         if opened.undecided:
             self.top.refused(opened.undecided)

@@ -9,12 +9,14 @@ from tracker.library.contents import Contents
 from tracker.library.editing import kinds
 from tracker.model.combatant import Combatant, Track
 from tracker.model.library.entries import Entry, describe_members
+from tracker.model.scene import Scene
 from tracker.model.text import loose
 from tracker.rules.commands.catalogue import character_names
 from tracker.rules.contract.rules import Rules, TrackSpec
 from tracker.rules.fight import Fight
 from tracker.rules.sheets.items import item_summary
 from tracker.rules.sheets.things import counted
+from tracker.rules.tracks import refit
 
 _MOST_ITEMS = 8
 
@@ -24,19 +26,27 @@ def in_order(game: Rules, entries: Iterable[Entry]) -> list[Entry]:
     return sorted(entries, key=lambda entry: (rank[entry.kind], loose(entry.name)))
 
 
-def describe_entry(library: Contents, entry: Entry) -> str:
+def setting_of(fight: Fight) -> Fight:
+    """An empty fight in the same world and under the same house rules, to show library sheets in."""
+    return Fight(fight.game, Scene(rules=fight.scene.rules, traits=fight.scene.traits), {})
+
+
+def describe_entry(library: Contents, entry: Entry, setting: Fight | None = None) -> str:
     game = library.game
     if entry.item:
         return item_summary(game.kinds[entry.kind], entry.item)
     if entry.sheet is None:
         return describe_members(entry.members) or ", ".join(character_names(library, entry))
-    who = entry.sheet
-    tracks = [f"{spec.label} {track_figure(track)}" for spec, track in tracks_of(game, who)]
+    fight = setting or Fight.new(game)
+    who = refit(fight, entry.sheet)
+    tracks = [f"{spec.label} {track_figure(track)}" for spec, track in tracks_of(fight, who)]
     return ", ".join(filter(None, [*tracks, tags_and_gear(who)]))
 
 
-def tracks_of(game: Rules, who: Combatant) -> list[tuple[TrackSpec, Track]]:
-    return [(spec, who.tracks[name]) for name, spec in game.tracks.items() if name in who.tracks]
+def tracks_of(fight: Fight, who: Combatant) -> list[tuple[TrackSpec, Track]]:
+    if who.side == "event":
+        return []
+    return [(spec, fight.track(who, name)) for name, spec in fight.game.tracks.items()]
 
 
 def track_figure(track: Track) -> str:

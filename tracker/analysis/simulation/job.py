@@ -57,6 +57,8 @@ def check_sides(fight: Fight) -> None:
 def summonable(library: Catalogue, everyone: Iterable[Combatant]) -> dict[str, Combatant]:
     """The library's sheet for each creature that any of them can summon."""
     names = {item.traits["summons"] for who in everyone for item in who.items if "summons" in item.traits}
+    if names:
+        library.refresh()
     entries = {name: library.get("foe", name) for name in names}
     return {name: entry.sheet for name, entry in entries.items() if entry and entry.sheet}
 

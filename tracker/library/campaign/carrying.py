@@ -5,7 +5,7 @@ from functools import partial
 
 from msgspec.structs import replace
 
-from tracker.library.campaign import sheet_values
+from tracker.library.campaign import parties, sheet_values
 from tracker.library.campaign.outcome import outcome_of
 from tracker.library.campaign.shares import Settling, other_shares, share_of
 from tracker.library.campaign.takings import Takings, characters, due
@@ -48,7 +48,7 @@ def _kept(fight: Fight) -> list[object]:
     ]
 
 
-def free_name(library: Catalogue, name: str, id: str) -> str:
+def _free_name(library: Catalogue, name: str, id: str) -> str:
     free, number = name, 1
     while (namesake := library.get("character", free)) and namesake.id != id:
         number += 1
@@ -106,13 +106,19 @@ class Carrier:
         settling = Settling(self.game, sheet, share, others, partial(self._is_healed, id))
         like = [each for takings in (now, was) if takings for each in (takings.before, takings.after)]
         settling.settle(now, like, self._changed_places(was, now))
+        party = share.party
+        if party and not (now and self.after.scene.ended):
+            parties.leave(library, party, id)
+            party = ""
         if now is None and joined and not others and self._is_as_made(settling.sheet, like[0]):
             library.delete(creature_entry(settling.sheet, id))
             library.put_share(self.fight_id, id, None)
             return
-        self._store(settling.sheet, id, entry)
+        stored = self._store(settling.sheet, id, entry)
+        if now and joined and not party and self.after.scene.ended and (self.has_flipped or entry is None):
+            party = self._join_party(stored)
         told = public_changes(self.game, now.before, now.after, now.places) if now else []
-        settled = settling.share(joined, told)
+        settled = settling.share(joined, told, party)
         library.put_share(self.fight_id, id, settled if now or settled != Share() else None)
         for other_id, other in settling.others.items():
             if other is not others[other_id]:
@@ -182,13 +188,22 @@ class Carrier:
     def _is_as_made(self, sheet: Combatant, base: Combatant) -> bool:
         return not sheet_values.differing(self.game, replace(sheet, name=base.name), base)
 
-    def _store(self, sheet: Combatant, id: str, entry: Entry | None) -> None:
-        sheet, name = self.game.tidy(sheet), free_name(self.library, sheet.name, id)
+    def _store(self, sheet: Combatant, id: str, entry: Entry | None) -> Entry:
+        sheet, name = self.game.tidy(sheet), _free_name(self.library, sheet.name, id)
         if name != sheet.name:
             self.remarks.append(f"The library has another {sheet.name}, so this one is called {name} there.")
         elif entry is None:
             self.remarks.append(f"{name} joins the library.")
-        self.library.put(creature_entry(replace(sheet, name=name), id))
+        return self.library.put(creature_entry(replace(sheet, name=name), id))
+
+    def _join_party(self, character: Entry) -> str:
+        """Returns the party's id, if there is one to join."""
+        party = parties.party_for(self.library, self.after, character.id)
+        if party is None:
+            return ""
+        parties.join(self.library, party, character)
+        self.remarks.append(f"{character.name} is now in the party {party.name}.")
+        return party.id
 
     def _remark_on_set_up(self, who: Combatant, made: Combatant, sheet: Combatant) -> None:
         """They were new to two fights at once, and the other brought them into the library."""

@@ -56,9 +56,9 @@ class Settling:
         self.others = dict(others)
         """Other fights' shares in the same character, by the fight's id."""
 
-    def share(self, joined: bool, told: Iterable[str]) -> Share:
+    def share(self, joined: bool, told: Iterable[str], party: str) -> Share:
         amounts = tuple(Amount(place, by) for place, by in self.amounts.items() if by)
-        return Share(amounts, tuple(self.overwrites.values()), joined, tuple(told))
+        return Share(amounts, tuple(self.overwrites.values()), joined, tuple(told), party)
 
     def settle(
         self, takings: Takings | None, like: Sequence[Combatant], only: Iterable[Place] | None = None

@@ -37,6 +37,8 @@ class Share(Record, frozen=True):
     """The character came into the library through this fight."""
     told: tuple[str, ...] = ()
     """What changed, in words that the players may read."""
+    party: str = ""
+    """The id of the party that this fight's end put them in."""
 
 
 class Episode(Record, frozen=True):

@@ -64,9 +64,11 @@ def begin(stack: ScreenStack, opened: Gate, choice: FightChoice) -> None:
         return
     library = opened.library
     encounter = library.get("encounter", choice.name)
-    named = {each.id for each in everyone_in(library, encounter)} if encounter else set()
-    coming = [who for who in opened.fight.roster if not named or (who.is_new and who.origin not in named)]
-    joining = [entry.name for who in coming if (entry := library.by_id(who.origin))]
+    named = [each.id for each in everyone_in(library, encounter)] if encounter else []
+    here = sorted(opened.fight.roster, key=lambda who: who.id)
+    coming = [who.origin for who in here if not named or (who.is_new and who.origin not in named)]
+    # An encounter brings its own party only to a fight that has no player character yet.
+    joining = [entry.name for id in ([*named, *coming] if coming else ()) if (entry := library.by_id(id))]
     stack.new_fight(stack.folder.free_name(choice.name), opened.game, choice.name, joining)
 
 

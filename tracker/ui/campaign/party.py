@@ -84,7 +84,7 @@ class PartyScreen(FightScreen):
         more = draw.more(0, room, len(self.fights))
         foot = "  ".join(filter(None, (more, f"{self.keys.key_of['log']} opens one")))
         box = draw.box("Fights", lines or [plain("None yet.", "dim")], width, height, foot=foot)
-        return [(("", "@log"), *line) for line in box]
+        return draw.targeted(box, "log")
 
     def body(self, width: int, height: int) -> list[Line]:
         side = (

@@ -5,12 +5,20 @@ from tracker.model.library.entries import Entry, Member, Reference
 from tracker.rules.commands.catalogue import everyone_in
 from tracker.rules.fight import Fight
 from tracker.rules.sheets.items import item_summary
+from tracker.rules.tracks import refit
 from tracker.ui.kit import draw
 from tracker.ui.kit.draw import BLANK, Line, plain
 from tracker.ui.kit.stack import ScreenStack
 from tracker.ui.panels.sheet import sheet_box, sheet_lines
 from tracker.ui.screens.grouped_list import GroupedList
-from tracker.views.entries import describe_entry, stats_in_a_line, tags_and_gear, track_figure, tracks_of
+from tracker.views.entries import (
+    describe_entry,
+    setting_of,
+    stats_in_a_line,
+    tags_and_gear,
+    track_figure,
+    tracks_of,
+)
 
 ROOM_FOR_STATS = 70
 _HEADINGS = {"party": "parties", "armour": "armour", "ability": "abilities"}
@@ -22,10 +30,11 @@ def _member_line(member: Member) -> Line:
 
 
 class EntryList(GroupedList[Entry]):
-    def __init__(self, stack: ScreenStack, library: Library) -> None:
+    def __init__(self, stack: ScreenStack, library: Library, fight: Fight | None = None) -> None:
+        """Sheets are shown as they would be in `fight`."""
         super().__init__(stack)
         self.library, self.game = library, library.game
-        self._blank_fight = Fight.new(self.game)
+        self._setting = setting_of(fight) if fight else Fight.new(self.game)
 
     def searchable(self, item: Entry) -> str:
         return f"{item.name} {item.kind}"
@@ -40,16 +49,15 @@ class EntryList(GroupedList[Entry]):
         return _HEADINGS.get(group, f"{group}s").capitalize()
 
     def _figures(self, entry: Entry, width: int) -> Line:
-        who = entry.sheet
-        if who is None:
+        if entry.sheet is None:
             return plain(describe_entry(self.library, entry), "dim")
-        line = BLANK
-        for spec, track in tracks_of(self.game, who):
+        who, line = refit(self._setting, entry.sheet), BLANK
+        for spec, track in tracks_of(self._setting, who):
             label = spec.label if width >= ROOM_FOR_STATS else spec.short
             figure = track_figure(track).ljust(2)
             line += ((f"{label} ", "dim"), (f"{figure} ", "warn" if track.lost else ""))
         if width >= ROOM_FOR_STATS:
-            line += plain(f"  {stats_in_a_line(self._blank_fight, who)}")
+            line += plain(f"  {stats_in_a_line(self._setting, who)}")
         return line + plain(f" {tags_and_gear(who)}", "dim")
 
     def row(self, item: Entry, width: int) -> Line:
@@ -60,12 +68,12 @@ class EntryList(GroupedList[Entry]):
 
     def _character_line(self, reference: Reference) -> Line:
         if entry := self.library.find(reference):
-            return ((entry.name + "  ", "pc"), (describe_entry(self.library, entry), "dim"))
+            return ((entry.name + "  ", "pc"), (describe_entry(self.library, entry, self._setting), "dim"))
         return ((reference.name + "  ", "pc"), ("not in the library", "dim"))
 
     def _preview(self, entry: Entry, width: int, height: int) -> list[Line]:
         if entry.sheet:
-            fight, who = self._blank_fight, entry.sheet
+            fight, who = self._setting, refit(self._setting, entry.sheet)
             return sheet_box(fight, who, sheet_lines(fight, who, width - 4, self.stack.odds), width, height)
         if entry.item:
             lines = [

@@ -15,7 +15,7 @@ from tracker.ui.kit.stack import ScreenStack
 from tracker.ui.kit.typing_line import TypingLine
 from tracker.ui.screens.grouped_list import heading_line
 
-KEY_WIDTH, NAME_WIDTH, COLUMN_WIDTH, GAP = 6, 12, 54, 3
+COLUMN_WIDTH, GAP = 46, 3
 TASKS = {
     "Fight": "Take a turn",
     "Asking": "Answer a question",
@@ -85,24 +85,45 @@ def _matches(topic: Topic, typed: str) -> bool:
     return all(word in words for word in loose(typed).split())
 
 
-def _topic_lines(topic: Topic, width: int) -> tuple[Line, ...]:
-    if not topic.name:
-        return draw.wrap(plain(topic.text), width, 2)
-    label = ((topic.key.rjust(KEY_WIDTH) + " ", "key"), (topic.name.ljust(NAME_WIDTH - 1) + " ", "strong"))
-    indent = draw.line_width(label)
-    first, *rest = draw.wrap(plain(topic.text), width - indent)
-    return (label + first, *(plain(" " * indent) + line for line in rest))
+def _block(task: str, topics: list[Topic], width: int) -> list[Line]:
+    """Keys and names take only the room that this task's need, which leaves the most for their text."""
+    keys, names = (
+        max(map(len, part)) for part in zip(*((each.key, each.name) for each in topics), strict=True)
+    )
+    lines = [heading_line(task, width)]
+    for topic in topics:
+        if not topic.name:
+            lines += draw.wrap(plain(topic.text), width, 2)
+            continue
+        label = ((topic.key.rjust(keys) + " ", "key"), (topic.name.ljust(names) + " ", "strong"))
+        indent = draw.line_width(label)
+        first, *rest = draw.wrap(plain(topic.text), width - indent)
+        lines += [label + first, *(plain(" " * indent) + line for line in rest)]
+    return lines
 
 
 def _dealt(blocks: list[list[Line]], height: int) -> list[list[Line]]:
-    """Whole blocks, in order, down columns of that height."""
+    """Each block whole, in the first column of that height that has room for it."""
     columns: list[list[Line]] = []
     for block in blocks:
-        if columns and len(columns[-1]) + 1 + len(block) <= height:
-            columns[-1] += [BLANK, *block]
+        if column := next((each for each in columns if len(each) + 1 + len(block) <= height), None):
+            column += [BLANK, *block]
         else:
             columns.append([*block])
     return columns
+
+
+def _in_columns(topics: list[Topic], count: int, width: int) -> list[Line]:
+    each = (width + GAP) // count - GAP
+    by_task = {task: [topic for topic in topics if topic.group == group] for group, task in TASKS.items()}
+    blocks = [_block(task, listed, each) for task, listed in by_task.items() if listed]
+    tall = max(sum(map(len, blocks)) // count, *map(len, blocks))
+    while len(columns := _dealt(blocks, tall)) > count:
+        tall += 1
+    cells = [line for column in columns for line in draw.to_height(column, tall)]
+    return [
+        draw.joined((draw.fit(line, each) for line in cells[row::tall]), " " * GAP) for row in range(tall)
+    ]
 
 
 class HelpScreen(Page):
@@ -116,24 +137,7 @@ class HelpScreen(Page):
         found = [topic for topic in self.topics if _matches(topic, typed)]
         if not found:
             return [plain("Nothing matches. Esc clears the search.", "dim")]
-        count = max(1, (width + GAP) // (COLUMN_WIDTH + GAP))
-        each = (width + GAP) // count - GAP
-        blocks = [
-            [heading_line(task, each), *lines]
-            for group, task in TASKS.items()
-            if (
-                lines := [
-                    line for topic in found if topic.group == group for line in _topic_lines(topic, each)
-                ]
-            )
-        ]
-        tall = max(sum(map(len, blocks)) // count, *map(len, blocks))
-        while len(columns := _dealt(blocks, tall)) > count:
-            tall += 1
-        cells = [line for column in columns for line in draw.to_height(column, tall)]
-        return [
-            draw.joined((draw.fit(line, each) for line in cells[row::tall]), " " * GAP) for row in range(tall)
-        ]
+        return _in_columns(found, max(1, (width + GAP) // (COLUMN_WIDTH + GAP)), width)
 
     def on_key(self, key: str) -> None:
         if key == "escape" and self.search.text:

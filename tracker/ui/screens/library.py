@@ -31,7 +31,7 @@ class LibraryScreen(EntryList):
         self, stack: ScreenStack, library: Library, add: Callable[[Entry], str] | None = None
     ) -> None:
         """`add` brings an entry into the open fight, if there is one, and says what happened."""
-        super().__init__(stack, library)
+        super().__init__(stack, library, stack.opened.fight if stack.opened else None)
         self.add = add
         self._edited: Entry | None = None
         try:

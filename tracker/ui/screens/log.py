@@ -15,7 +15,7 @@ from tracker.play.gate import Gate
 from tracker.play.outcome import Outcome
 from tracker.rules.commands.command import Pick
 from tracker.ui.kit import draw
-from tracker.ui.kit.draw import BLANK, Line, plain
+from tracker.ui.kit.draw import Line, plain
 from tracker.ui.kit.list_screen import Search
 from tracker.ui.kit.prompts import Hints, step
 from tracker.ui.kit.screen import Screen
@@ -167,7 +167,7 @@ class LogScreen(Screen):
             self.close()
 
     def title(self) -> tuple[Line, Line]:
-        return plain(self.opened.name, "title"), plain(f"{self.opened.state.past.depth:,} actions", "dim")
+        return plain(self.opened.name, "title"), plain(plural(self.opened.state.past.depth, "action"), "dim")
 
     def _block(self, index: int, width: int) -> list[Line]:
         logged = self.found[index]
@@ -203,10 +203,10 @@ class LogScreen(Screen):
             title += f" · {self.who.name}"
         if self.search.text:
             title += f" · with “{self.search.text}”"
-        empty = "Nothing matches. Esc clears the search." if self.is_complete else "Searching…"
+        empty = "Nothing matches. Esc clears the search." if self._read else "Nothing has happened yet."
         later = f"↓ {self.bottom} later" if self.bottom else ""
         foot = "  ".join(filter(None, (self._earlier(blocks, room), later)))
-        lines = lines or [plain(empty, "dim"), BLANK]
+        lines = lines or [plain(empty if self.is_complete else "Searching…", "dim")]
         return draw.box(title, lines, width, height, active=self.prompt is None, foot=foot)
 
     def _earlier(self, blocks: list[list[Line]], room: int) -> str:

@@ -5,7 +5,6 @@ from functools import partial
 
 from tracker.language.vocabulary import find_command
 from tracker.model.action import Meaning
-from tracker.model.combatant import Combatant
 from tracker.model.errors import Refusal
 from tracker.model.history import Played
 from tracker.model.text import quote
@@ -14,50 +13,11 @@ from tracker.rules.commands.command import Command, Param, Pick
 from tracker.rules.commands.offers import describe_roll
 from tracker.rules.commands.who import refer_to
 from tracker.rules.rolls import tidy_typed
-from tracker.ui.kit import draw
-from tracker.ui.kit.draw import Line, plain
-from tracker.ui.kit.prompts import Hints, Prompt, pick_lines, step
 from tracker.ui.kit.screen import Screen
-from tracker.ui.kit.typing_line import character
+from tracker.ui.panels.by_label import ByLabel
 
 AMOUNTS = ("amount", "count", "mana", "rounds", "points")
 KEYS = {"t": "target", "a": "amount", "f": "roll", "e": "edit", "x": "strike", "i": "insert"}
-
-
-class ByLabel(Prompt):
-    def __init__(
-        self, everyone: list[Combatant], accept: Callable[[Combatant], None], back: Callable[[], None]
-    ) -> None:
-        self.title, self.everyone, self.accept, self.back = "Correct the target", everyone, accept, back
-        self.cursor, self.typed = 0, ""
-
-    def press(self, key: str) -> None:
-        if (moved := step(key, self.cursor, len(self.everyone))) is not None:
-            self.cursor = moved
-        elif key == "escape":
-            self.back()
-        elif key == "enter":
-            self.accept(self.everyone[self.cursor])
-        else:
-            typed, self.typed = self.typed + character(key), ""
-            found = [who for who in self.everyone if typed and who.label.startswith(typed)]
-            if not found:
-                raise Refusal("Press the label of whoever it should have been, or Esc.")
-            if found[0].label == typed:
-                self.accept(found[0])
-            else:
-                self.typed = typed
-
-    def click(self, target: str) -> None:
-        if target.startswith("pick:"):
-            self.accept(self.everyone[int(target.removeprefix("pick:"))])
-
-    def lines(self, width: int) -> list[Line]:
-        picks = [Pick(f"{who.label} {who.name}") for who in self.everyone]
-        return [*draw.wrap(plain("Who should it have been?"), width), *pick_lines(picks, self.cursor, width)]
-
-    def hints(self) -> Hints:
-        return [("", "press a label"), ("enter", "the highlighted one"), ("escape", "back")]
 
 
 def line_of(command: Command, meaning: Meaning, changed: dict[str, str]) -> str:
@@ -115,6 +75,8 @@ class Mending:
         _, change = self._changer(lambda param: param.kind in ("who", "one"), "target")
         everyone = sorted(self.opened.fight.roster, key=lambda who: who.id)
         self.screen.prompt = ByLabel(
+            "Correct the target",
+            "Who should it have been?",
             everyone,
             lambda who: change(who.name if refer_to([who]) == quote(who.name) else f"@{who.label}"),
             self.screen.dismiss,

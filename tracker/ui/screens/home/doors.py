@@ -51,6 +51,13 @@ _OTHER_STEPS = (
 )
 
 
+def identity(door: Door) -> tuple[str, ...]:
+    """What stays the same as a door moves between sections. Games and kinds may share a name."""
+    if isinstance(door, Kept):
+        return door.library.game.key, door.entry.id
+    return (door.fight.path if isinstance(door, Saved) else door.name,)
+
+
 def _readable_libraries(shelf: Shelf) -> dict[str, Library]:
     """One that is damaged or forked is left out. Opening it says what is wrong, and offers to mend it."""
     found = {}

@@ -8,6 +8,7 @@ from tracker.ui.screens.home.doors import PARTIES, PLAYED, PREPARED, START, UNDE
 from tracker.ui.screens.home.rows import shared_out
 
 ROOM_FOR_DETAILS, ROOM_FOR_NAME = 120, 30
+DETAILS = "details"
 _NAME = (
     "█▀▄ █▀█ █▀▀ ▄▀█ █▀▄▀█ ▀█▀ █▀█ ▄▀█ █▀▀ █▄▀",
     "█▄▀ █▀▄ ██▄ █▀█ █ ▀ █  █  █▀▄ █▀█ █▄▄ █ █",
@@ -30,7 +31,20 @@ class Layout:
     def __init__(self, doors: GroupedList[Door]) -> None:
         self.doors = doors
         self._tops: dict[str, int] = {}
+        """The first line in view in each box."""
+        self.has_boxes = True
+        """False in a window so low that the sections are one list."""
+        self.follows_cursor = True
+        """False from a turn of the wheel until the next key."""
         self._details: tuple[Door | None, int, list[Line]] = None, 0, []
+
+    def scroll(self, box: str, rows: int) -> None:
+        self._tops[box] = self._tops.get(box, 0) + rows
+        self.follows_cursor = self.follows_cursor and box == DETAILS
+
+    def _within(self, box: str, count: int, room: int) -> int:
+        top = self._tops[box] = max(0, min(self._tops.get(box, 0), count - room))
+        return top
 
     def _sections(self) -> list[str]:
         doors = self.doors
@@ -42,8 +56,10 @@ class Layout:
         if not place:
             return draw.box(section, [plain(_WHEN_EMPTY[section], "dim")], width, room + 2)
         is_here = doors.cursor in place
-        focus = doors.cursor - place.start if is_here else 0
-        top = self._tops[section] = draw.window(len(place), focus, room, self._tops.get(section, 0))
+        if self.follows_cursor:
+            focus = doors.cursor - place.start if is_here else 0
+            self._tops[section] = draw.window(len(place), focus, room, self._tops.get(section, 0))
+        top = self._within(section, len(place), room)
         lines = [doors.row_line(index, width - 4) for index in place[top : top + room]]
         count = "" if section == START else f" · {len(place):,}"
         if doors.search.text:
@@ -54,7 +70,8 @@ class Layout:
 
     def _boxes(self, width: int, height: int) -> list[Line]:
         doors, sections = self.doors, self._sections()
-        if not doors.found or height < 3 * len(sections):
+        self.has_boxes = bool(doors.found) and height >= 3 * len(sections)
+        if not self.has_boxes:
             return doors.grouped_box("Home", width, height, [])
         wanted = [len(doors.groups.get(section, "")) or 1 for section in sections]
         if START in sections:
@@ -66,7 +83,7 @@ class Layout:
         rooms = shared_out(wanted, room)
         spare = shared_out([room] * len(sections), room - sum(rooms))
         for section, needed, extra in zip(sections, rooms, spare, strict=True):
-            lines += self._box(section, width, needed + extra)
+            lines += draw.targeted(self._box(section, width, needed + extra), section)
         return lines
 
     def body(self, width: int, height: int) -> list[Line]:
@@ -75,7 +92,9 @@ class Layout:
         side, door = min(70, width * 9 // 25), self.doors.chosen
         if self._details[0] is not door or self._details[1] != side:
             self._details = door, side, details(door, side - 4) if door else []
+            self._tops[DETAILS] = 0
         lines = self._details[2]
+        top = self._within(DETAILS, len(lines), height - 2)
         title = plain(door.name, "strong") if door else BLANK
-        panel = draw.box(title, lines, side, height, foot=draw.more(0, height - 2, len(lines)))
-        return draw.beside(self._boxes(width - side, height), panel)
+        panel = draw.box(title, lines[top:], side, height, foot=draw.more(top, height - 2, len(lines)))
+        return draw.beside(self._boxes(width - side, height), draw.targeted(panel, DETAILS))

@@ -18,7 +18,17 @@ from tracker.ui.kit.prompts import Hints, typed_path
 from tracker.ui.kit.stack import ScreenStack
 from tracker.ui.screens.grouped_list import GroupedList
 from tracker.ui.screens.home import rows
-from tracker.ui.screens.home.doors import DEMO, PARTIES, PREPARED, Door, FirstStep, Kept, Saved, every_door
+from tracker.ui.screens.home.doors import (
+    DEMO,
+    PARTIES,
+    PREPARED,
+    Door,
+    FirstStep,
+    Kept,
+    Saved,
+    every_door,
+    identity,
+)
 from tracker.ui.screens.home.layout import ROOM_FOR_DETAILS, Layout
 
 
@@ -34,9 +44,7 @@ class HomeScreen(GroupedList[Door]):
         """The highlight stays with what it was on, wherever that has moved to."""
         was = self.chosen
         self.show(every_door(self.stack.shelf))
-        same = (
-            i for i, door in enumerate(self.found) if was and (type(door), door.name) == (type(was), was.name)
-        )
+        same = (i for i, door in enumerate(self.found) if was and identity(door) == identity(was))
         self.cursor = next(same, self.cursor)
 
     def _last_played(self) -> Path | None:
@@ -60,6 +68,21 @@ class HomeScreen(GroupedList[Door]):
 
     def group(self, item: Door) -> str:
         return item.section
+
+    def press(self, key: str) -> None:
+        self._layout.follows_cursor = True
+        super().press(key)
+
+    def on_click(self, target: str) -> None:
+        if target.startswith("row:"):
+            super().on_click(target)
+
+    def on_scroll(self, key: str, target: str) -> None:
+        if self.prompt or not self._layout.has_boxes:
+            super().on_scroll(key, target)
+            return
+        box = self.found[int(target.removeprefix("row:"))].section if target.startswith("row:") else target
+        self._layout.scroll(box, 1 if key == "down" else -1)
 
     def on_key(self, key: str) -> None:
         if self.list_key(key):

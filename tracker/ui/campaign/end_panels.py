@@ -1,0 +1,164 @@
+"""What the end of a fight shows: its figures, what carries over, its last moments, and the party's sheets.
+
+It may be read aloud, so it shows no note on a character and no private line of the log.
+"""
+
+from collections.abc import Iterator
+from itertools import dropwhile, islice
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from tracker.library.campaign.lines import Taken
+from tracker.library.campaign.outcome import outcome_of
+from tracker.library.campaign.takings import present_sheet
+from tracker.library.campaign.wording import is_private
+from tracker.model.combatant import Combatant
+from tracker.rules.tracks import refit
+from tracker.ui.fight.controls import FightControls
+from tracker.ui.kit import draw
+from tracker.ui.kit.draw import Line, plain
+from tracker.ui.panels.log_lines import drawn
+from tracker.ui.panels.sheet import sheet_box, sheet_lines
+from tracker.views.ending import Parting, partings
+from tracker.views.entries import setting_of
+from tracker.views.summary import short_summary
+
+ROOM_FOR_SHEETS, ROOM_FOR_TWO, SHEET_WIDTH = 110, 120, 60
+LEAST_HEIGHT = 5
+"""A box for the log or a sheet is not worth drawing any lower."""
+
+
+class Row(NamedTuple):
+    parting: Parting
+    taken: Taken | None = None
+    """None for the row that names the character."""
+
+
+def _box(title: str, lines: list[Line], width: int, height: int) -> list[Line]:
+    return draw.box(title, lines, width, height, foot=draw.more(0, height - 2, len(lines)))
+
+
+class EndPanels:
+    def __init__(self, screen: FightControls) -> None:
+        self.screen, self.opened = screen, screen.opened
+        self.partings: list[Parting] = []
+        self.rows: list[Row] = []
+        self._top = 0
+
+    def read(self) -> None:
+        self._figures, self._outcome = short_summary(self.opened.fight), outcome_of(self.opened.fight)
+        self.partings = partings(self.opened)
+        self.rows = [Row(each, taken) for each in self.partings for taken in (None, *each.lines)]
+
+    def _figure_lines(self, width: int) -> list[Line]:
+        lines = [*draw.wrap(plain(self._outcome, "strong"), width), *draw.table(self._figures, width)]
+        if (clock := self.screen.stack.clock) and (averages := clock.averages()):
+            lines += draw.wrap(plain(averages), width)
+        if note := self.opened.fight.scene.note:
+            lines += draw.wrap(plain(f"Note: {note}", "dim"), width)
+        return lines
+
+    def _suggestions(self, who: Combatant) -> Iterator[Line]:
+        for command in self.opened.game.commands:
+            if why := command.suggests and command.suggests(who):
+                key = self.screen.keys.key_of[command.name] or f":{command.name}"
+                yield (f"  ★ {why}. ", "mana"), (key, "key"), (f" to {command.name}", "mana")
+
+    def _row_lines(self, row: Row) -> list[Line]:
+        parting, taken = row
+        if taken is None:
+            remark = parting.remark or ("" if parting.lines else "is unchanged")
+            name = ((f"{parting.who.label} ", "key"), (f"{parting.who.name}  ", "pc"), (remark, "dim"))
+            return [name, *self._suggestions(parting.who)]
+        text = f"{taken.label} has changed" if is_private(taken.subject) else taken.text
+        if taken.is_left:
+            return [plain(f"  ✗ {text} · left behind", "dim")]
+        line: Line = (("  ✓ ", "good"), (text, ""))
+        if theirs := parting.displaced.get(taken.subject):
+            line += plain(f" · replaces {theirs} from elsewhere", "warn")
+        return [line]
+
+    def _takings_lines(self, cursor: int, width: int) -> tuple[list[Line], int]:
+        """And which of them the cursor is on."""
+        lines: list[Line] = []
+        focus = 0
+        for index, row in enumerate(self.rows):
+            for line in draw.wrapped(self._row_lines(row), width, 4):
+                if index == cursor:
+                    focus, line = len(lines), draw.on_band(line, width, "cursor")
+                lines.append(draw.clickable(draw.fit(line, width), f"row:{index}"))
+        why = "This is a demo" if self.opened.state.demo else "There is no player character"
+        return lines or [
+            *draw.wrap(plain(f"{why}, so nobody goes on to another fight.", "dim"), width)
+        ], focus
+
+    def _takings_box(self, lines: list[Line], focus: int, width: int, height: int) -> list[Line]:
+        top = self._top = draw.window(len(lines), focus, height - 2, self._top)
+        foot, is_active = draw.more(top, height - 2, len(lines)), self.screen.prompt is None
+        return draw.box("Carried over", lines[top:], width, height, active=is_active, foot=foot)
+
+    def _log_backwards(self, width: int) -> Iterator[Line]:
+        """From the end back to the start. What came after the end is in the list of what carries over."""
+        log = self.opened.log()
+        for _, played, amended in dropwhile(lambda each: not each[1].after.scene.get("ended"), log):
+            if self.opened.fight.scene.round and not played.round:
+                return
+            if not amended:
+                for line in (line for line in reversed(played.lines) if not line.private):
+                    yield from reversed(drawn(line, width))
+
+    def _log_box(self, width: int, height: int) -> list[Line]:
+        lines = list(islice(self._log_backwards(width - 4), max(0, height - 2)))
+        return draw.box("How it ended", lines[::-1], width, height)
+
+    def _main_boxes(self, cursor: int, width: int, height: int) -> list[Line]:
+        """The log gets whatever room the figures and the takings leave."""
+        is_beside = width >= ROOM_FOR_TWO
+        left = width // 2 if is_beside else width
+        right = width - left if is_beside else width
+        figures = self._figure_lines(left - 4)
+        takings, focus = self._takings_lines(cursor, right - 4)
+        needed = max(len(figures), len(takings)) + 2 if is_beside else len(figures) + len(takings) + 4
+        tall = needed if height - needed >= LEAST_HEIGHT else height
+        log = self._log_box(width, height - tall)
+        if is_beside:
+            boxes = _box("The fight", figures, left, tall), self._takings_box(takings, focus, right, tall)
+            return draw.beside(*boxes) + log
+        upper = min(len(figures) + 2, max(tall // 2, tall - len(takings) - 2))
+        if self.screen.prompt and tall == height and tall - upper < min(8, len(takings) + 2):
+            upper = 0
+        lower = self._takings_box(takings, focus, width, tall - upper)
+        return _box("The fight", figures, width, upper) + lower + log
+
+    def _sheet_boxes(self, chosen: Parting, width: int, height: int) -> list[Line]:
+        """As many as fit whole, from the first if that reaches the chosen one."""
+        setting, odds = setting_of(self.opened.fight), self.screen.stack.odds
+        sheets: list[tuple[Combatant, list[Line]]] = []
+        is_past_chosen = False
+
+        def spare() -> int:
+            return height - sum(len(lines) + 2 for _, lines in sheets)
+
+        first = max(0, self.partings.index(chosen) - height // LEAST_HEIGHT)
+        for each in self.partings[first:]:
+            who = refit(setting, replace(each.sheet or present_sheet(self.opened.fight, each.who), note=""))
+            lines = sheet_lines(setting, who, width - 4, odds)
+            if is_past_chosen and spare() < len(lines) + 2:
+                break
+            sheets.append((who, lines))
+            while len(sheets) > 1 and spare() < 0:
+                del sheets[0]
+            is_past_chosen = is_past_chosen or each is chosen
+        boxes: list[Line] = []
+        for index, (who, lines) in enumerate(sheets):
+            extra = (spare() + index) // len(sheets)
+            boxes += sheet_box(setting, who, lines, width, len(lines) + 2 + extra)
+        return boxes
+
+    def body(self, cursor: int, width: int, height: int) -> list[Line]:
+        if width < ROOM_FOR_SHEETS or not self.rows:
+            return self._main_boxes(cursor, width, height)
+        side = min(SHEET_WIDTH, width * 2 // 5)
+        sheets = self._sheet_boxes(self.rows[cursor].parting, side, height)
+        return draw.beside(self._main_boxes(cursor, width - side, height), sheets)
