@@ -3,6 +3,7 @@ import pytest
 from tests.helpers import ROOT, Fight, Keys, Saved, library, refusal, shell, split_keys
 from tracker import games
 from tracker.library.starters import starters
+from tracker.play.simulating import job_of
 
 
 def test_the_starter_sets(game):
@@ -220,3 +221,9 @@ def test_undo_in_the_library_never_reaches_past_a_later_change():
     assert "Crew" in library("dreamscape") and "Ettin" not in library("dreamscape")
     app.press("U")
     assert {"Crew", "Ettin"} <= library("dreamscape").keys()
+
+
+def test_the_simulator_summons_the_gms_own_foe():
+    Fight("dreamscape", "add Sprite str=1", "keep Sprite", name="Setup")
+    fight = Fight("dreamscape", "add Mage pc", "add Ogre", "spell Mage Call summons=Sprite", "start")
+    assert "Sprite" in repr(job_of(Keys(fight).stack.opened))

@@ -59,3 +59,14 @@ def test_from_a_dream_fight_it_shows_the_dream_self():
     assert f"Hlth {health} " in app.words and f"{health}/{health}" in app.words
     assert f"{health}/{health}" in app.back().back().open_home().words
     assert "Noor · Waking Self" in app.open_library("two-selves").search("noor").words
+
+
+def test_a_list_of_members_that_is_accepted_as_it_is_changes_nothing():
+    party = ['add "2 Fingers" pc', "add Fingers pc", "keep-party Us"]
+    Fight(
+        "dreamscape", *party, 'add "3 Eyes"', 'add "Grub, the Bold"', "add Ogre later", "keep-encounter Den"
+    )
+    before, app = library("dreamscape"), Keys().open_library("dreamscape")
+    assert "Ogre later" in app.go_to("Den").edit_entry().words
+    assert "Who is in it?" not in app.confirm().go_to("Us").edit_entry().confirm().words
+    assert library("dreamscape") == before and "Ogre later" in app.go_to("Den").edit_entry().words

@@ -1,6 +1,7 @@
 """Changing library entries outside any fight: making, copying, resting, and listing who is in one."""
 
-from collections.abc import Callable, Iterable
+import re
+from collections.abc import Callable, Iterable, Iterator
 
 from msgspec.structs import replace
 
@@ -107,6 +108,21 @@ def members_text(library: Library, entry: Entry) -> str:
     return who_is_in(library.identified(entry))
 
 
+def _listed(text: str, names: list[str]) -> Iterator[tuple[str, str, bool]]:
+    """Each count and name, and whether `later` follows. A whole name may hold a number or a comma."""
+    whole = {name.casefold() for name in names}
+    with_commas = [re.escape(name) for name in sorted(names, key=len, reverse=True) if "," in name]
+    for part in re.findall(f"(?i)(?:{'|'.join([*with_commas, '[^,]'])})+", text):
+        count, name, is_later = "1", part.strip(), False
+        if name.casefold() not in whole and name.endswith(" later"):
+            name, is_later = name.removesuffix(" later"), True
+        first, _, rest = name.partition(" ")
+        if name.casefold() not in whole and first.isdigit() and rest:
+            count, name = first, rest
+        if name:
+            yield count, name, is_later
+
+
 def with_members(library: Library, entry: Entry, text: str) -> Entry:
     """The party or encounter with those that the text lists: `Wayfarers, 4 goblin, Ogre`."""
     is_encounter = entry.kind == "encounter"
@@ -120,18 +136,17 @@ def with_members(library: Library, entry: Entry, text: str) -> Entry:
     characters: list[Reference] = []
     parties = []
     members = []
-    for part in filter(None, map(str.strip, text.split(","))):
-        count, _, name = part.partition(" ")
-        if not (count.isdigit() and name):
-            count, name = "1", part
-        found = known[find(name, [each.name for each in known], what)]
+    names = [each.name for each in known]
+    for count, name, is_later in _listed(text, names):
+        found = known[find(name, names, what)]
         if found.sheet and found.kind == "foe":
             # Namesakes that the GM tuned or hid keep their own sheets, in the order that they are listed.
             had = next(
                 (member for member in unclaimed if member.sheet.name == found.name), Member(found.sheet)
             )
             unclaimed = [member for member in unclaimed if member is not had]
-            members.append(replace(had, count=parse_number(count, "The count", 1, MAX_COMBATANTS)))
+            sheet = replace(had.sheet, joins=(had.sheet.joins or 2) if is_later else 0)
+            members.append(Member(sheet, parse_number(count, "The count", 1, MAX_COMBATANTS)))
         elif found.kind == "party" and is_encounter:
             parties.append(found.reference)
         else:

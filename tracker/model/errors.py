@@ -1,6 +1,7 @@
 """The one kind of error that users are meant to see, and the limits that raise it."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import NamedTuple
 
 MAX_COMBATANTS = 500
@@ -46,3 +47,14 @@ class Undecided(Refusal):
     def __init__(self, question: str, ways: Sequence[Way], command: str = "") -> None:
         super().__init__(f"{question} `{command}` lets you choose." if command else question)
         self.question, self.ways = question, ways
+
+
+@contextmanager
+def located(place: str) -> Iterator[None]:
+    """Say where in a file a refusal arose."""
+    try:
+        yield
+    except Refusal as refusal:
+        if place:
+            refusal.args = (f"{place}: {refusal}",)
+        raise

@@ -68,8 +68,8 @@ def listing(words: Iterable[str], joiner: str = "or", most: int = 12) -> str:
     return f"{', '.join(items[:-1])} {joiner} {items[-1]}"
 
 
-def plural(count: int, noun: str) -> str:
-    return f"1 {noun}" if count == 1 else f"{count:,} {noun}s"
+def plural(count: int, noun: str, nouns: str = "") -> str:
+    return f"1 {noun}" if count == 1 else f"{count:,} {nouns or noun + 's'}"
 
 
 @lru_cache(maxsize=4096)

@@ -45,7 +45,6 @@ class OpenParty(Gate):
         super().__init__(folder, state, lambda _: None)
         self._stamp = stamp(self.library.file.path)
         self.party = find_party(self.library.refresh(), name)
-        self.name = self.party.name
         self._seat()
 
     def _seat(self) -> None:

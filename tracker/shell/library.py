@@ -130,7 +130,7 @@ def export_file(file: Path, game: str, replace: bool, as_json: bool) -> None:
     """Write everything to a .toml file, or the characters and foes to a .csv."""
     from tracker.library.exchange import exporting
 
-    done = exporting.export(_library(game), file, replace=replace)
+    done = exporting.export(_library(game), file, may_replace=replace)
     if as_json:
         output.print_json({"result": done})
     else:

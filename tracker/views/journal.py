@@ -4,10 +4,13 @@ from collections.abc import Iterator
 from datetime import datetime
 from typing import Any
 
+from tracker.library.campaign.wording import sheet_changes
+from tracker.library.editing import who_is_in
+from tracker.model.library.entries import EntryChange
 from tracker.model.library.journal import Change
 from tracker.model.text import listing
 from tracker.rules.contract.rules import Rules
-from tracker.views.changes import entry_changes
+from tracker.rules.sheets.items import arrow, item_changes
 
 MOST_NAMED = 4
 
@@ -27,9 +30,23 @@ def heading(change: Change) -> str:
     return f"{when}  {what}{where}"
 
 
+def _entry_changes(game: Rules, change: EntryChange) -> list[str]:
+    before, after = change.before, change.after
+    if before is None or after is None:
+        return [f"a new {change.entry.kind}" if after else "deleted"]
+    if before.sheet and after.sheet:
+        return sheet_changes(game, before.sheet, after.sheet)
+    if before.item and after.item:
+        return item_changes(game.kinds[after.kind], before.item, after.item)
+    changes = [arrow("name", before.name, after.name)] if before.name != after.name else []
+    if who_is_in(before) != who_is_in(after):
+        changes.append(arrow("has", who_is_in(before), who_is_in(after)))
+    return changes or ["its set-up is changed"]
+
+
 def entry_lines(game: Rules, change: Change) -> Iterator[str]:
     for part in change.entries:
-        yield f"{part.entry.name}: {'; '.join(entry_changes(game, part))}"
+        yield f"{part.entry.name}: {'; '.join(_entry_changes(game, part))}"
 
 
 def undo_sentence(game: Rules, change: Change) -> str:
@@ -50,7 +67,7 @@ def change_json(game: Rules, number: int, change: Change) -> dict[str, Any]:
         "undoes": change.undoes or None,
         "redoes": change.redoes or None,
         "entries": [
-            {"name": part.entry.name, "kind": part.entry.kind, "changes": entry_changes(game, part)}
+            {"name": part.entry.name, "kind": part.entry.kind, "changes": _entry_changes(game, part)}
             for part in change.entries
         ],
     }

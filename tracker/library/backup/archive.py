@@ -112,8 +112,7 @@ def write_backup(folder: DataFolder, path: Path, may_replace: bool = False, advi
     fights, libraries = (
         len([name for name in names if is_main_file(name, home)]) for home in ("saves", "library")
     )
-    noun = "library" if libraries == 1 else "libraries"
-    return f"Wrote {plural(fights, 'fight')} and {libraries} {noun} to {path}."
+    return f"Wrote {plural(fights, 'fight')} and {plural(libraries, 'library', 'libraries')} to {path}."
 
 
 def rolling_copy(folder: DataFolder, elsewhere: Path, fight_id: str) -> str:

@@ -12,7 +12,9 @@ from tracker.model.text import plural
 from tracker.storage.disk import write_atomically
 
 
-def export(library: Library, path: Path, replace: bool = False, advice: str = ", or add --replace") -> str:
+def export(
+    library: Library, path: Path, may_replace: bool = False, advice: str = ", or add --replace"
+) -> str:
     game, entries = library.game, [library.identified(entry) for entry in library.refresh().entries()]
     caveat = ""
     if path.suffix.lower() == ".toml":
@@ -27,7 +29,7 @@ def export(library: Library, path: Path, replace: bool = False, advice: str = ",
             caveat = " Their wounds and tags are not in it; a .toml file would keep them."
     else:
         raise Refusal(f"{path.name} must end in .toml (everything) or .csv (characters and foes).")
-    if path.exists() and not replace and path.read_bytes() != data:
+    if path.exists() and not may_replace and path.read_bytes() != data:
         raise Refusal(f"{path} already exists; choose another name{advice}.")
     write_atomically(path, data, path.with_name(f".{path.name}.writing"))
     return f"Wrote {what} to {path}.{caveat}"

@@ -6,11 +6,10 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from tracker.library.exchange.source import Source
-from tracker.library.exchange.toml_import import located
 from tracker.library.service import Library
-from tracker.model.errors import Refusal
+from tracker.model.errors import Refusal, located
 from tracker.model.library.entries import Entry, Reference, entry_key, renamed
-from tracker.model.text import listing
+from tracker.model.text import listing, plural
 
 
 class Import(NamedTuple):
@@ -92,7 +91,7 @@ def store(library: Library, found: Import, on_clash: str = "") -> str:
     count = len(found.entries)
     if on_clash == "keep":
         count -= len(clashes)
-    done = f"Imported {count:,} {'entry' if count == 1 else 'entries'}"
+    done = f"Imported {plural(count, 'entry', 'entries')}"
     if not clashes:
         return f"{done}."
     fate = "kept" if on_clash == "keep" else "replaced"

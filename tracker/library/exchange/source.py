@@ -17,8 +17,8 @@ from tracker.library.exchange.spreadsheet_columns import (
     meaning,
 )
 from tracker.library.exchange.spreadsheet_rows import read_rows, shown_columns
-from tracker.library.exchange.toml_import import located, read_toml
-from tracker.model.errors import MAX_IMPORT_BYTES, Refusal
+from tracker.library.exchange.toml_import import read_toml
+from tracker.model.errors import MAX_IMPORT_BYTES, Refusal, located
 from tracker.model.library.entries import Entry
 from tracker.model.text import brief, clean, listing, loose, unknown
 from tracker.rules.contract.rules import Rules

@@ -8,8 +8,7 @@ from itertools import islice
 from tracker.library.exchange.page import ERROR, UNCALCULATED, Page, cell_text, count_filled, letters
 from tracker.library.exchange.spreadsheet_columns import Column, Header, simplified
 from tracker.library.exchange.spreadsheet_sheet import SheetReader
-from tracker.library.exchange.toml_import import located
-from tracker.model.errors import MAX_IMPORT_ROWS, MAX_NAME, Refusal
+from tracker.model.errors import MAX_IMPORT_ROWS, MAX_NAME, Refusal, located
 from tracker.model.library.entries import Entry, creature_entry
 from tracker.model.text import brief, clean, listing
 from tracker.rules.contract.rules import Rules

@@ -6,9 +6,10 @@ from collections.abc import Mapping
 from msgspec.structs import replace
 
 from tracker.library.exchange.spreadsheet_columns import Column, main_field
-from tracker.library.exchange.toml_import import give, located
+from tracker.library.exchange.toml_import import give
 from tracker.model import words
 from tracker.model.combatant import Combatant, Item
+from tracker.model.errors import located
 from tracker.model.fields import Edit
 from tracker.model.library.entries import Entry, entry_key
 from tracker.model.text import brief, parse_name

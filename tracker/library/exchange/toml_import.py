@@ -2,13 +2,12 @@
 
 import tomllib
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
 from typing import Any
 
 from msgspec.structs import replace
 
 from tracker.model.combatant import Combatant, Item, Tag
-from tracker.model.errors import MAX_COMBATANTS, MAX_IMPORT_ROWS, MAX_LINE, Refusal
+from tracker.model.errors import MAX_COMBATANTS, MAX_IMPORT_ROWS, MAX_LINE, Refusal, located
 from tracker.model.fields import Edit, parse_flag, parse_number
 from tracker.model.library.entries import CREATURE_KINDS, Entry, Member, Reference, creature_entry, entry_key
 from tracker.model.scene import Reminder
@@ -24,17 +23,6 @@ from tracker.rules.tag_stats import shifted
 from tracker.rules.tracks import refit
 
 Table = dict[str, Any]
-
-
-@contextmanager
-def located(place: str) -> Iterator[None]:
-    """Say where in the file a refusal arose."""
-    try:
-        yield
-    except Refusal as refusal:
-        if place:
-            refusal.args = (f"{place}: {refusal}",)
-        raise
 
 
 def give(game: Rules, who: Combatant, item: Item, given: Iterable[str] = ()) -> Combatant:
