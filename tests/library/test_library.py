@@ -226,4 +226,4 @@ def test_undo_in_the_library_never_reaches_past_a_later_change():
 def test_the_simulator_summons_the_gms_own_foe():
     Fight("dreamscape", "add Sprite str=1", "keep Sprite", name="Setup")
     fight = Fight("dreamscape", "add Mage pc", "add Ogre", "spell Mage Call summons=Sprite", "start")
-    assert "Sprite" in repr(job_of(Keys(fight).stack.opened))
+    assert [who.name for who in job_of(Keys(fight).stack.opened).summons.values()] == ["Sprite"]
