@@ -7,6 +7,7 @@ from pathlib import Path
 from tracker import games
 from tracker.library.service import Library
 from tracker.library.starters import starters
+from tracker.rules.contract.rules import Rules
 from tracker.storage.data_folder import DataFolder
 from tracker.storage.disk import stamp
 from tracker.storage.listing import Listed, outline
@@ -20,13 +21,15 @@ class Shelf:
 
     def library(self, game_key: str) -> Library:
         """As it was last read. Refresh it, which also says if something is wrong with it."""
-        library = self._libraries.get(game_key) or self.shared(Library(self.folder, games.load(game_key)))
+        library = self.unread_library(games.load(game_key))
         library.read_ahead()
         return library
 
-    def shared(self, library: Library) -> Library:
-        """The shelf's library for that game. If it has none yet, this becomes it."""
-        return self._libraries.setdefault(library.game.key, library)
+    def unread_library(self, game: Rules) -> Library:
+        """The same one, without waiting for it to be read."""
+        return self._libraries.get(game.key) or self._libraries.setdefault(
+            game.key, Library(self.folder, game)
+        )
 
     def fights(self) -> list[Listed]:
         """The last played first, and then those whose saves are lost."""

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from tracker import games
-from tracker.library.service import Library
+from tracker.library.shelf import Shelf
 from tracker.model.action import GM, Action, Pending
 from tracker.model.errors import Refusal, Undecided
 from tracker.model.history import Played
@@ -43,10 +43,13 @@ class Gate(ABC):
     path: Path | None = None
     """The save, if there is one."""
 
-    def __init__(self, folder: DataFolder, state: State, unseal: Unseal[Played]) -> None:
+    def __init__(
+        self, folder: DataFolder, state: State, unseal: Unseal[Played], shelf: Shelf | None = None
+    ) -> None:
+        """A shelf's library is read on a thread, so the first command that needs it does not wait."""
         self.folder, self.state = folder, state
         self.game = games.of(state.fight)
-        self.library = Library(folder, self.game)
+        self.library = (shelf or Shelf(folder)).unread_library(self.game)
         self.engine = Engine(self.library, unseal)
         self.question: Question | None = None
         self.revision = 1

@@ -47,9 +47,7 @@ class Navigator(ScreenStack):
         original = original_of(path)
         if original and rivals(original):
             path = original  # A conflicted copy is the newest file, but it is no fight of its own.
-        opened = OpenFight(self.folder, path)
-        # The shelf's is read on a thread, so the first command that needs it does not wait.
-        opened.library = opened.engine.library = self.shelf.shared(opened.library)
+        opened = OpenFight(self.folder, path, self.shelf)
         self.only(FightScreen(self, opened), opened)
         if opened.undecided:
             self.top.refused(opened.undecided)
