@@ -71,15 +71,14 @@ class _FlushedOnRequest(CachingMiddleware):
 
 class _Table(Table):
     def exchange(self, documents: Mapping[int, msgspec.Raw], gone: Iterable[int]) -> None:
-        """`remove` and `insert_multiple` would each copy the whole table, and this is on every key's path."""
-        tables = self.storage.read() or {}
-        table = tables.setdefault(self.name, {})
-        for id in gone:
-            del table[str(id)]
-        for id, document in documents.items():
-            table[str(id)] = document
-        self.storage.write(tables)
-        self.clear_cache()
+        """One pass over the table, where `remove` and `insert_multiple` would make two."""
+
+        def change(table: dict[int, Any]) -> None:
+            for id in gone:
+                del table[id]
+            table.update(documents)
+
+        self._update_table(change)
 
 
 class _TinyDB(TinyDB):
