@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from tracker.analysis.outcomes import NOTHING, Known, Spread, explore, mix
 from tracker.rules.ask import Gamble
-from tracker.rules.combat.blow import DEFENCE, NO_DEFENCE, Blow
+from tracker.rules.combat.blow import DEFENCE, NO_DEFENCE, Blow, Contest
 
 _NOUGHT = Spread({0: 1}, 1)
 
@@ -38,9 +38,13 @@ def _weighted_sum(spread: Spread[int]) -> int:
     return sum([amount * weight for amount, weight in spread.weights.items()])
 
 
-@lru_cache(maxsize=2048)
+@lru_cache(maxsize=4096)
+def _landings(contested: Contest, opening: int, defence: str, known: Known) -> Spread[int]:
+    return explore(lambda ask: contested.contest(ask, opening, defence), known)
+
+
 def landings(blow: Blow, opening: int, defence: str, known: Known) -> Spread[int]:
-    return explore(lambda ask: blow.contest(ask, opening, defence), known)
+    return _landings(blow.contested, opening, defence, known)
 
 
 def _misses(weights: dict[int, int]) -> int:

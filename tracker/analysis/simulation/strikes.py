@@ -38,10 +38,7 @@ class Strike(NamedTuple):
     outcomes: Urn[Outcome]
     mean: float
     """Counting no more than the whole track."""
-
-    @property
-    def tag_chance(self) -> float:
-        return sum([chance for (_, after), chance in self.outcomes.chances() if after and after.tag])
+    tag_chance: float
 
 
 class _Eager(Lenient):
@@ -129,4 +126,5 @@ def strike_of(
         for damage, weight in weights.items():
             chances[damage + more, aftermath if any(aftermath) else None] += chance * (weight / total)
     mean = sum([min(damage, weighing.most) * chance for (damage, _), chance in chances.items()])
-    return Strike(deck.tracks.index(blow.track), Urn(chances), mean)
+    tag_chance = sum([chance for (_, after), chance in chances.items() if after and after.tag])
+    return Strike(deck.tracks.index(blow.track), Urn(chances), mean, tag_chance)

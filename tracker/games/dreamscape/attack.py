@@ -1,5 +1,7 @@
 """The attack: hit, then perhaps evade, then damage."""
 
+from msgspec import Struct
+
 from tracker.games.dreamscape.sheet import expression_roll, stat
 from tracker.model.combatant import Combatant, Item, Source
 from tracker.model.dice import parse_dice
@@ -31,13 +33,30 @@ UNARMED = "fist"
 _ROUNDING = {"down": 0, "nearest": 1, "up": 2}
 
 
+class Evasion(Struct, frozen=True, cache_hash=True):
+    """The target's try at avoiding a hit, which is the same whatever it would deal."""
+
+    second: Roll
+    escape: Roll
+
+    def contest(self, ask: Ask, opening: int, defence: str) -> int:
+        if defence == NO_DEFENCE:
+            return HIT
+        if defence == "counter":
+            return COUNTERED if ask.choose(DID_IT_WORK) == "worked" else HIT
+        second = ask.roll(self.second, opening)
+        score = second if second > opening else opening
+        escape = ask.roll(self.escape, score, score + 1)
+        ask.say("· {} v {}, {} {}", score, escape, defence, "works" if escape > score else "fails")
+        return AVOIDED if escape > score else EXPOSED
+
+
 class Attack(Blow, frozen=True, kw_only=True):
     steps = ("hit", "evade", "damage")
     prompt = "Does {1} try to avoid it?"
     accuracy: Roll | None
     hit: int
-    second: Roll
-    escape: Roll
+    evasion: Evasion
     dealt: Roll | None
     rounding: str
 
@@ -52,15 +71,11 @@ class Attack(Blow, frozen=True, kw_only=True):
         return score
 
     def contest(self, ask: Ask, opening: int, defence: str) -> int:
-        if defence == NO_DEFENCE:
-            return HIT
-        if defence == "counter":
-            return COUNTERED if ask.choose(DID_IT_WORK) == "worked" else HIT
-        second = ask.roll(self.second, opening)
-        score = second if second > opening else opening
-        escape = ask.roll(self.escape, score, score + 1)
-        ask.say("· {} v {}, {} {}", score, escape, defence, "works" if escape > score else "fails")
-        return AVOIDED if escape > score else EXPOSED
+        return self.evasion.contest(ask, opening, defence)
+
+    @property
+    def contested(self) -> Evasion:
+        return self.evasion
 
     def power(self, ask: Ask) -> int:
         return ask.roll(self.dealt) if self.dealt else 0
@@ -133,8 +148,9 @@ def attack_with(args: Args, ask: Ask, attacker: Combatant, target: Combatant, it
         track="hp",
         accuracy=None if lands == "auto" else make_roll("accuracy", die, *skill),
         hit=hit_number(item),
-        second=make_roll("second accuracy", die, *skill),
-        escape=make_roll("escape", die, *their_skill, defends=True),
+        evasion=Evasion(
+            make_roll("second accuracy", die, *skill), make_roll("escape", die, *their_skill, defends=True)
+        ),
         dealt=expression_roll("damage", damage, attacker) if damage else None,
         harmless=not damage,
         turns=1 + item.stats.get("reload", 0),

@@ -1,6 +1,6 @@
 """One attack as a gamble. Each game fills in its steps."""
 
-from typing import ClassVar
+from typing import ClassVar, Protocol
 
 from msgspec import Struct
 
@@ -15,6 +15,10 @@ DEFENCE = "defence"
 
 
 ADJUST = Offer("adjust", "adjust", defends=True, repeats=True)
+
+
+class Contest(Protocol):
+    def contest(self, ask: Ask, opening: int, defence: str) -> int: ...
 
 
 class Blow(Struct, frozen=True, kw_only=True, cache_hash=True):
@@ -53,6 +57,11 @@ class Blow(Struct, frozen=True, kw_only=True, cache_hash=True):
     def contest(self, ask: Ask, opening: int, defence: str) -> int:
         """The landing, once the target has chosen that defence."""
         raise NotImplementedError
+
+    @property
+    def contested(self) -> Contest:
+        """As much of it as `contest` depends on. Blows that are alike in that share the odds of it."""
+        return self
 
     def power(self, ask: Ask) -> int:
         """The damage roll, which all targets share."""
