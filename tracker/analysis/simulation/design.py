@@ -1,11 +1,12 @@
 """Finding line-ups that earn a verdict.
 
 First it finds how many of each kind of foe would do it alone. A foe of which six are needed is worth a sixth
-of the whole, which suggests mixtures. Each is tuned, and the best are played until their verdict is sure.
+of the whole, which suggests mixtures. A few are tuned at a time, and the best are played until their verdict
+is sure.
 """
 
-from collections.abc import Sequence
-from itertools import combinations
+from collections.abc import Iterator, Sequence
+from itertools import combinations, islice
 from random import Random
 
 from tracker.analysis.simulation.tally import DRAGS, Tally
@@ -23,13 +24,20 @@ AIMS = {
 FALLS_WHEN_EASY = 0.25
 MOST_KINDS = 8
 MOST_FOES = 40
-MOST_MIXTURES = 8
+MOST_MIXTURES = 24
+MIXTURES_AT_ONCE = 4
 ENDLESS = 5000
 """Once the foes of a fight that is still too easy have this many turns among them, no more are tried."""
 WANTED = 4
-PROOFS = ((1000, 4.0), (3000, 3.5), (10_000, 2.5))
-"""Runs, and the standard errors within which the verdict must then hold."""
+PROOFS = {400: 4.0, 700: 4.0, 1000: 4.0, 1500: 4.0, 2200: 3.5, 3000: 3.5, 5000: 3.5, 7500: 3.0, 10_000: 2.5}
+"""Each number of runs in turn, and the standard errors within which the verdict must then hold."""
+PATIENCE = (50_000, 12_000, 9000, 6000, 0)
+"""The runs to spend before settling for no line-up, for one, for two, and so on."""
+RUNS_FOR_NEAREST = 1000
 RUNS_FOR_EVEN = 500
+
+Mixture = tuple[dict[str, int], str]
+"""Counts that should be near the mark, and the weakest kind, by which they are tuned."""
 
 
 def too_hard_by(tally: Tally, verdict: str) -> float:
@@ -104,13 +112,14 @@ class Design:
         self.random = Random(f"{trials.seed}/{choice}")
         self.kinds = list(kinds) or self.random.sample(list(trials.foes), min(MOST_KINDS, len(trials.foes)))
         self.most = min(MOST_FOES, trials.room)
-        self.tried: dict[LineUp, None] = {}
+        self.tried: dict[LineUp, int] = {}
+        """The most runs that it has asked of each."""
         self.proven: list[LineUp] = []
         self.progress = 0.0
 
     def search(self) -> Search:
         for wanted in self._steps():
-            self.tried |= dict.fromkeys(wanted)
+            self.tried |= {each: max(runs, self.tried.get(each, 0)) for each, runs in wanted.items()}
             yield wanted
             self.progress += (1 - self.progress) / 8
 
@@ -118,16 +127,26 @@ class Design:
         countings = [Counting(self.trials, kind, self.verdict, self.most) for kind in self.kinds]
         yield from side_by_side(counting.search() for counting in countings)
         needed = {each.kind: each.needed for each in countings if each.needed}
-        yield from side_by_side(self._tune(*mixture) for mixture in self._mixtures(needed))
-        for runs, sigmas in PROOFS:
-            is_last = runs == PROOFS[-1][0]
-            if len(self.proven) >= (1 if is_last else WANTED - 1):
-                return
-            hopefuls = self._hopefuls()
-            yield dict.fromkeys(hopefuls, runs)
-            self.proven += [each for each in hopefuls if self._verdicts(each, sigmas) == [self.verdict]]
+        mixtures = iter(self._mixtures(needed))
+        yield from self._tune_next(mixtures)
+        while sum(self.tried.values()) < PATIENCE[len(self.proven)]:
+            # Trying more mixtures costs far fewer runs than proving one that is near the line.
+            if len(self.proven) + sum(map(self._is_promising, self._hopefuls())) < WANTED:
+                yield from self._tune_next(mixtures)
+            wanted = {each: self._next_proof(each) for each in self._hopefuls()}
+            if not wanted:
+                break
+            yield wanted
+            self.proven += [each for each in wanted if self._verdicts(each, PROOFS[wanted[each]]) == [self.verdict]]
         if not self.proven:
-            yield dict.fromkeys(self.nearest, PROOFS[0][0])
+            yield dict.fromkeys(self.nearest, RUNS_FOR_NEAREST)
+
+    def _is_promising(self, line_up: LineUp) -> bool:
+        return abs(self._lean(line_up)) < 0.5
+
+    def _next_proof(self, line_up: LineUp) -> int:
+        """0 if it has had them all."""
+        return next((runs for runs in PROOFS if runs > self.trials.tallies[line_up].runs), 0)
 
     def _verdicts(self, line_up: LineUp, sigmas: float) -> list[str]:
         return self.trials.tallies[line_up].possible_verdicts(sigmas)
@@ -135,8 +154,7 @@ class Design:
     def _lean(self, line_up: LineUp) -> float:
         return too_hard_by(self.trials.tallies[line_up], self.verdict)
 
-    def _mixtures(self, needed: dict[str, float]) -> list[tuple[dict[str, int], str]]:
-        """Counts that should be near the mark, each with its weakest kind, by which it is tuned."""
+    def _mixtures(self, needed: dict[str, float]) -> list[Mixture]:
         strongest_first = sorted((kind for kind in needed if needed[kind] > 1), key=needed.__getitem__)
         found = {}
         for *strong, weak in (*combinations(strongest_first, 2), *combinations(strongest_first, 3)):
@@ -148,6 +166,9 @@ class Design:
                     found[line_up_of(counts)] = counts, weak
         line_ups = self.random.sample(list(found), len(found))
         return [found[each] for each in _varied(sorted(line_ups, key=_is_a_crowd), MOST_MIXTURES)]
+
+    def _tune_next(self, mixtures: Iterator[Mixture]) -> Search:
+        return side_by_side(self._tune(*each) for each in islice(mixtures, MIXTURES_AT_ONCE))
 
     def _tune(self, counts: dict[str, int], weak: str) -> Search:
         last_step = 0
@@ -168,10 +189,12 @@ class Design:
 
     def _hopefuls(self) -> list[LineUp]:
         possible = [
-            each for each in self.tried if self.verdict in self._verdicts(each, 1) and each not in self.proven
+            each
+            for each in self.tried
+            if each not in self.proven and self._next_proof(each) and self.verdict in self._verdicts(each, 1)
         ]
-        possible.sort(key=lambda each: (abs(self._lean(each)) > 0.8, *self._worth(each)))
-        return _varied(possible, WANTED + 1 - len(self.proven))
+        possible = _varied(sorted(possible, key=self._worth), len(possible))
+        return sorted(possible, key=lambda each: not self._is_promising(each))[: WANTED - len(self.proven)]
 
     @property
     def found(self) -> list[LineUp]:

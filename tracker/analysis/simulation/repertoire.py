@@ -94,8 +94,6 @@ def _healing_rate(move: Move) -> float:
 class Playbook(dict[Card, Repertoire]):
     """Each card's repertoire, where everyone defends by one policy."""
 
-    __hash__ = object.__hash__
-
     def __init__(self, deck: Deck, policy: str) -> None:
         self.deck, self.policy = deck, policy
         self.seconds_spent = 0.0

@@ -3,7 +3,6 @@
 Everything is reckoned in average damage, from the sheets as they stand.
 """
 
-from functools import lru_cache
 from math import ceil, inf
 from statistics import fmean
 
@@ -21,7 +20,6 @@ def _cards(side: Side) -> tuple[Card, ...]:
     return tuple([seat.card for seat in side.seats if not seat.is_out])
 
 
-@lru_cache(maxsize=4096)
 def _dealt(playbook: Playbook, attackers: tuple[Card, ...], target: Card) -> float:
     """In a round, if they all attack that one."""
     return sum([playbook[card].a_round[target.stance] for card in attackers])
@@ -41,7 +39,6 @@ def is_worth_healing(seat: Seat, move: Move, friend: Seat, track: int) -> bool:
     return healed >= max(own, MARGIN * threat / seat.side.standing)
 
 
-@lru_cache(maxsize=4096)
 def _balance(playbook: Playbook, card: Card, side_size: int, opponents: tuple[Card, ...]) -> float:
     """What someone deals in a round, less their share of what their side takes."""
     a_round = playbook[card].a_round

@@ -1,5 +1,6 @@
 """One attack as a gamble. Each game fills in its steps."""
 
+from collections.abc import Hashable
 from typing import ClassVar, Protocol
 
 from msgspec import Struct
@@ -17,7 +18,9 @@ DEFENCE = "defence"
 ADJUST = Offer("adjust", "adjust", defends=True, repeats=True)
 
 
-class Contest(Protocol):
+class Contest(Hashable, Protocol):
+    """Whatever settles how a blow lands."""
+
     def contest(self, ask: Ask, opening: int, defence: str) -> int: ...
 
 
