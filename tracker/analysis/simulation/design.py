@@ -137,7 +137,9 @@ class Design:
             if not wanted:
                 break
             yield wanted
-            self.proven += [each for each in wanted if self._verdicts(each, PROOFS[wanted[each]]) == [self.verdict]]
+            self.proven += [
+                each for each in wanted if self._verdicts(each, PROOFS[wanted[each]]) == [self.verdict]
+            ]
         if not self.proven:
             yield dict.fromkeys(self.nearest, RUNS_FOR_NEAREST)
 

@@ -107,11 +107,15 @@ class Workers:
         for in_hand in self._in_hand.values():
             for place in range(len(in_hand)):
                 in_hand[place] = None
-        wanted = min(self.count, len(batches) - (1 if self.helping == "always" else 0))
+        waiting = deque(range(len(batches)))
+        if self.helping == "at first" and waiting and not self._processes:
+            # Workers that are starting up would take the cores from the first answer.
+            yield waiting.popleft(), play(batches[0])
+        wanted = min(self.count, len(waiting) - (1 if self.helping == "always" else 0))
         with suppress(OSError):
-            while len(self._processes) < wanted:
+            while len(self._processes) < wanted and not stop.is_set():
                 self._hire()
-        waiting, left = deque(range(len(batches))), set(range(len(batches)))
+        left = set(waiting)
         while left and not stop.is_set():
             helps = self._should_help()
             # With nothing else to do, it plays what a slow worker still holds.

@@ -49,7 +49,9 @@ class Tactics:
     def stance(self, who: Combatant) -> Combatant:
         """The sheet without what changes neither blows nor second thoughts. The less is left, the quicker."""
         items = tuple(item for item in uses.after_a_rest(who).items if item.kind != THING)
-        return replace(who, items=items, traits={k: v for k, v in who.traits.items() if k != "used"})
+        tags = tuple(tag for tag in who.tags if tag.bonus or tag.offset or tag.stats)
+        traits = {key: value for key, value in who.traits.items() if key != "used"}
+        return replace(who, items=items, tags=tags, traits=traits)
 
     def second_thought(
         self, attacker: Combatant, target: Combatant, blow: Blow, landing: int
