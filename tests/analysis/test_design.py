@@ -43,6 +43,12 @@ def test_the_number_of_cores_changes_nothing():
     assert design() == design("--cores", 2) != []
 
 
+def test_with_any_foes_to_choose_from_it_finds_several(game):
+    Fight(game, f"party {PARTIES[game]}")
+    found = design()
+    assert len(found) >= 3 and {each["verdict"] for each in found} == {"hard"}
+
+
 def test_it_is_for_the_party_as_they_are_now():
     fight = Fight("dreamscape", "party Wayfarers")
     fresh = design("--foes", "Goblin", "--verdict", "deadly")[0]["foes"]["Goblin"]

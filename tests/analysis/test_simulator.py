@@ -16,6 +16,7 @@ from tests.keys import Keys
 from tests.table import Table
 from tracker.analysis.simulation.workers import Workers
 from tracker.analysis.simulation.workers import simulate as simulate_all
+from tracker.model.errors import MAX_COMBATANTS
 from tracker.play.open_fight import OpenFight
 from tracker.play.simulating import job_of
 from tracker.storage.data_folder import DataFolder
@@ -236,6 +237,19 @@ def test_the_screen_shows_both_manners(mill):
     mill.back()
 
 
+def test_the_even_number_follows_the_manner():
+    app = Keys(Fight("dreamscape", "party Wayfarers", "add Goblin")).open_simulator()
+    spread = app.press("e").choose("Goblin").wait_for("Nearest to even").words
+    ruthless = app.press("r").wait_for("Nearest to even").words
+    assert len({re.search(r"Nearest to even.*?wins [^.]*", words)[0] for words in (spread, ruthless)}) == 2
+    app.back()
+
+
+def test_a_full_fight_has_no_even_number():
+    Fight("dreamscape", f"add {MAX_COMBATANTS} Guard ally")
+    assert "no room for more foes" in refusal("simulate", "Test", "--even", "Goblin")
+
+
 def test_foes_who_cannot_hurt_never_make_it_even():
     Fight("dreamscape", "party Wayfarers", "add Imp str=0 acu=5")
     assert simulate("--even", "Imp")["count"] is None
@@ -266,6 +280,26 @@ def test_a_dead_workers_runs_are_played_by_another(demo):
         for process in multiprocessing.active_children():
             process.kill()
         assert [*results][-1] == expected
+
+
+def test_the_screens_first_answer_waits_for_no_worker(demo):
+    job, others = job_of(OpenFight(DataFolder(), demo.path)), set(multiprocessing.active_children())
+    with Workers(2, helping="at first") as workers:
+        results = simulate_all(workers, [job], 300, 1, threading.Event())
+        assert next(results)[0].runs and set(multiprocessing.active_children()) <= others
+        assert [*results][-1][0].runs == 300 and set(multiprocessing.active_children()) - others
+
+
+@pytest.mark.posix
+def test_ctrl_c_spares_a_worker_that_is_still_starting():
+    fight = Fight("dreamscape", *NO_DICE)
+    job, others = job_of(OpenFight(DataFolder(), fight.path)), set(multiprocessing.active_children())
+    with Workers(2) as workers:
+        next(simulate_all(workers, [job], 100, 1, threading.Event()))
+        (worker,) = set(multiprocessing.active_children()) - others
+        os.kill(worker.pid, signal.SIGINT)
+        worker.join(1)
+        assert worker.is_alive()
 
 
 @pytest.mark.posix

@@ -97,7 +97,13 @@ def wins(name, *lines):
 @pytest.mark.parametrize("fight", [BANDITS, ORC])
 @pytest.mark.parametrize(
     "thing",
-    ["Berry 20 heal=1", "Tea tag=calm", "Tea tag=keen tag.bonus=1", "Dust tag=dim rounds=1 tag.bonus=-1"],
+    [
+        "Berry 20 heal=1",
+        "Husk 20 heal=12d6kl1",
+        "Tea tag=calm",
+        "Tea tag=keen tag.bonus=1",
+        "Dust tag=dim rounds=1 tag.bonus=-1",
+    ],
 )
 def test_what_is_not_worth_a_turn_changes_nothing(fight, thing):
     assert wins("With", *fight, f"give pcs {thing}") == wins("Without", *fight)

@@ -1,4 +1,4 @@
-"""What the simulator and the designer are given of an open fight."""
+"""Between an open fight and the simulator: the jobs that it is given, and the encounters that it designs."""
 
 from collections import Counter
 from collections.abc import Iterable
@@ -45,15 +45,19 @@ def _kind(who: Combatant) -> str:
     return split_number(who.name)[0]
 
 
+def _foes_in(fight: Fight) -> list[Combatant]:
+    return [who for who in fight.roster if who.side == "foe" and not who.is_summoned]
+
+
 def foes_here(fight: Fight) -> Counter[str]:
-    return Counter(_kind(who) for who in fight.roster if who.side == "foe" and not who.is_summoned)
+    return Counter(map(_kind, _foes_in(fight)))
 
 
 def foes_at_hand(opened: Gate) -> dict[str, Combatant]:
     """A fresh sheet for each kind of foe in the fight, and then the library's."""
     fight, found = opened.fight, {}
-    for who in fight.roster:
-        if who.side == "foe" and not who.is_summoned and _kind(who) not in found:
+    for who in _foes_in(fight):
+        if _kind(who) not in found:
             found[_kind(who)] = to_keep(fight, who, _kind(who))
     for entry in opened.library.refresh().entries("foe"):
         if entry.sheet and entry.sheet.side == "foe":
@@ -84,7 +88,10 @@ def trials_of(opened: Gate, seed: int, manner: Manner = USUAL, instead_of: str =
     others = [who for who in present if who.side == "foe" and fight.is_standing(who)] if instead_of else []
     start = _afresh(fight, [*party, *(who for who in others if _kind(who) != instead_of)])
     creatures = summonable(opened.library, [*present, *foes.values()])
-    return Trials(start, foes, creatures, manner, seed)
+    trials = Trials(start, foes, creatures, manner, seed)
+    if not trials.room:
+        raise Refusal("This fight is full, so there is no room for more foes.")
+    return trials
 
 
 def encounter_of(trials: Trials, line_up: LineUp, name: str, with_allies: bool = True) -> Entry:

@@ -92,13 +92,10 @@ def simulate(
     if tally.runs and as_json:
         output.print_json(simulation.report(opened.fight, tally) | {"seed": seed})
     elif tally.runs:
-        falls = simulation.falls_in_words(opened.game, tally)
-        click.echo(f"{tally.verdict.capitalize()}: {simulation.headline(tally)}, and {falls}\n")
+        click.echo(f"{tally.verdict.capitalize()}: {simulation.sentence(opened.game, tally)}\n")
         output.print_table(simulation.party_table(opened.fight, tally))
         click.echo(f"\nRounds: {tally.rounds_mean:.1f} on average")
-        output.print_bars(
-            histogram({rounds: count / tally.runs for rounds, count in tally.rounds.items()}, 12)
-        )
+        output.print_bars(histogram(tally.rounds_shares, 12))
     job.finish()
 
 
@@ -116,7 +113,6 @@ def simulate(
 @json_option
 def design(fight: str, foes: str, verdict: str, seed: int | None, cores: int | None, as_json: bool) -> None:
     """Find line-ups of foes that earn a verdict against the fight's party. It changes nothing."""
-    from tracker.analysis.forecast import percent
     from tracker.analysis.simulation.design import Design
     from tracker.analysis.simulation.workers import Workers
     from tracker.play.simulating import trials_of
@@ -135,15 +131,7 @@ def design(fight: str, foes: str, verdict: str, seed: int | None, cores: int | N
     if as_json:
         output.print_json([simulation.design_report(*each) for each in found])
     elif found:
-        rows = [["Foes", "Verdict", "Party wins", "Length", "At risk"]]
-        for line_up, tally in found:
-            figures = (
-                percent(tally.party_wins),
-                simulation.rounds_in_words(tally),
-                simulation.at_risk_in_words(tally),
-            )
-            rows.append([simulation.line_up_in_words(line_up), tally.verdict, *figures])
-        output.print_table(rows)
+        output.print_table(simulation.design_table(found))
     if not found:
         click.echo(simulation.none_found(wanted), err=as_json)
     job.finish()

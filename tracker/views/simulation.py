@@ -4,8 +4,8 @@ from typing import Any
 
 from tracker.analysis.forecast import percent
 from tracker.analysis.simulation.design import Counting, Design
-from tracker.analysis.simulation.job import PARTY
-from tracker.analysis.simulation.tally import DRAGS, Tally
+from tracker.analysis.simulation.job import party_in
+from tracker.analysis.simulation.tally import Tally
 from tracker.analysis.simulation.trials import LineUp
 from tracker.model.text import listing
 from tracker.rules.contract.rules import Rules
@@ -18,7 +18,7 @@ MOST_AT_RISK = 4
 
 def report(fight: Fight, tally: Tally) -> dict[str, Any]:
     runs = tally.runs
-    party = [who.name for who in fight.roster if who.side in PARTY and not who.away]
+    party = [who.name for who in party_in(fight)]
     return {
         "runs": runs,
         "party_wins": tally.party_wins,
@@ -37,15 +37,12 @@ def report(fight: Fight, tally: Tally) -> dict[str, Any]:
     }
 
 
-def headline(tally: Tally) -> str:
+def sentence(game: Rules, tally: Tally) -> str:
     stalemates = f"; {percent(tally.stalemates / tally.runs)} are stalemates" if tally.stalemates else ""
     share = f"{percent(tally.party_wins)} ± {100 * tally.margin:.1f}"
-    return f"the party wins {share} of {tally.runs:,} fights{stalemates}"
-
-
-def falls_in_words(game: Rules, tally: Tally) -> str:
-    what = "falls" if game.falls_when_emptied else f"suffers a {game.emptied_word}"
-    return f"someone {what} in {percent(tally.someone_falls)}"
+    falls = "falls" if game.falls_when_emptied else f"suffers a {game.emptied_word}"
+    wins = f"the party wins {share} of {tally.runs:,} fights{stalemates}"
+    return f"{wins}, and someone {falls} in {percent(tally.someone_falls)}"
 
 
 def party_table(fight: Fight, tally: Tally) -> list[list[str]]:
@@ -102,7 +99,7 @@ def at_risk_in_words(tally: Tally) -> str:
 
 
 def rounds_in_words(tally: Tally) -> str:
-    return f"{tally.rounds_mean:.1f} rounds" + (", which drags" if tally.rounds_mean > DRAGS else "")
+    return f"{tally.rounds_mean:.1f} rounds" + (", which drags" if tally.drags else "")
 
 
 def design_report(line_up: LineUp, tally: Tally) -> dict[str, Any]:
@@ -113,10 +110,18 @@ def design_report(line_up: LineUp, tally: Tally) -> dict[str, Any]:
         "margin": round(tally.margin, 4),
         "runs": tally.runs,
         "rounds_mean": tally.rounds_mean,
-        "drags": tally.rounds_mean > DRAGS,
+        "drags": tally.drags,
         "someone_falls": tally.someone_falls,
         "at_risk": at_risk(tally),
     }
+
+
+def design_table(found: list[tuple[LineUp, Tally]]) -> list[list[str]]:
+    rows = [["Foes", "Verdict", "Party wins", "Length", "At risk"]]
+    for line_up, tally in found:
+        figures = percent(tally.party_wins), rounds_in_words(tally), at_risk_in_words(tally)
+        rows.append([line_up_in_words(line_up), tally.verdict, *figures])
+    return rows
 
 
 def none_found(design: Design) -> str:

@@ -11,7 +11,7 @@ import msgspec
 from msgspec.structs import replace
 
 from tracker.analysis.outcomes import explore
-from tracker.analysis.simulation.drawing import Urn, totals_of
+from tracker.analysis.simulation.urns import Urn, amounts_of
 from tracker.analysis.timing import mean_turns
 from tracker.model.combatant import Combatant, Item
 from tracker.model.errors import Refusal
@@ -121,7 +121,7 @@ class Card:
         self.extra_turns = sheet.stats.get("extra", 0)
         self.loses_turns = any(tag.skip for tag in sheet.tags)
         self.ticks = [
-            Tick(is_damage, totals_of(roll_of(tag.name, dice)))
+            Tick(is_damage, amounts_of(roll_of(tag.name, dice)))
             for tag in sheet.tags
             for is_damage, dice in ((True, tag.damage), (False, tag.heal))
             if dice

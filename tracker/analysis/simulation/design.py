@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from itertools import combinations, islice
 from random import Random
 
-from tracker.analysis.simulation.tally import DRAGS, Tally
+from tracker.analysis.simulation.tally import WALKOVER, Tally
 from tracker.analysis.simulation.trials import LineUp, Search, Trials, line_up_of, side_by_side, size_of
 from tracker.model.errors import Refusal
 
@@ -59,7 +59,7 @@ class Counting:
         return ((self.kind, count),)
 
     def _lean(self, count: int) -> float:
-        return too_hard_by(self.trials.tallies[self.of(count)] if count else Tally(1, 1), self.verdict)
+        return too_hard_by(self.trials.tallies[self.of(count)] if count else WALKOVER, self.verdict)
 
     def search(self) -> Search:
         while self.too_few < self.most and (self.too_many is None or self.too_many - self.too_few > 1):
@@ -119,7 +119,10 @@ class Design:
 
     def search(self) -> Search:
         for wanted in self._steps():
-            self.tried |= {each: max(runs, self.tried.get(each, 0)) for each, runs in wanted.items()}
+            # Replaced whole, because the screen may be reading it from another thread.
+            self.tried = self.tried | {
+                each: max(runs, self.tried.get(each, 0)) for each, runs in wanted.items()
+            }
             yield wanted
             self.progress += (1 - self.progress) / 8
 
@@ -148,7 +151,7 @@ class Design:
 
     def _next_proof(self, line_up: LineUp) -> int:
         """0 if it has had them all."""
-        return next((runs for runs in PROOFS if runs > self.trials.tallies[line_up].runs), 0)
+        return next((runs for runs in PROOFS if runs > self.tried[line_up]), 0)
 
     def _verdicts(self, line_up: LineUp, sigmas: float) -> list[str]:
         return self.trials.tallies[line_up].possible_verdicts(sigmas)
@@ -186,8 +189,7 @@ class Design:
 
     def _worth(self, line_up: LineUp) -> tuple[bool, bool, float]:
         """Less is better."""
-        drags = self.trials.tallies[line_up].rounds_mean > DRAGS
-        return drags, _is_a_crowd(line_up), abs(self._lean(line_up))
+        return self.trials.tallies[line_up].drags, _is_a_crowd(line_up), abs(self._lean(line_up))
 
     def _hopefuls(self) -> list[LineUp]:
         possible = [

@@ -44,12 +44,15 @@ class Job(Struct, frozen=True):
         return Fight(games.load(self.game), self.scene, self.combatants)
 
 
-def check_sides(fight: Fight) -> None:
-    sides = {who.side for who in fight.roster if not who.away}
-    has_party = not sides.isdisjoint(PARTY)
-    if not has_party or "foe" not in sides:
-        lacking = "a foe" if has_party else "a pc or an ally"
-        raise Refusal(f"A simulation needs two sides; add {lacking} first.")
+def party_in(fight: Fight) -> list[Combatant]:
+    return [who for who in fight.roster if who.side in PARTY and not who.away]
+
+
+def _check_sides(fight: Fight) -> None:
+    if not party_in(fight):
+        raise Refusal("A simulation needs two sides; add a pc or an ally first.")
+    if not any(who.side == "foe" and not who.away for who in fight.roster):
+        raise Refusal("A simulation needs two sides; add a foe first.")
     if not turns.anyone_can_act(fight):
         raise Refusal("Everyone is down, so there is nothing to simulate.")
 
@@ -65,7 +68,7 @@ def summonable(library: Catalogue, everyone: Iterable[Combatant]) -> dict[str, C
 
 def job_for(fight: Fight, creatures: Mapping[str, Combatant], manner: Manner) -> Job:
     """`creatures` is from `summonable`."""
-    check_sides(fight)
+    _check_sides(fight)
     summons: dict[tuple[int, str], Combatant] = {}
     for who in fight.roster:
         for name in dict.fromkeys(item.traits.get("summons", "") for item in who.items):

@@ -9,12 +9,12 @@ from msgspec.structs import replace
 
 from tracker import games
 from tracker.analysis.simulation.cards import Deck
-from tracker.analysis.simulation.drawing import Urn, totals_of
-from tracker.analysis.simulation.job import PARTY, Job
+from tracker.analysis.simulation.job import PARTY, Job, party_in
 from tracker.analysis.simulation.repertoire import Playbook
 from tracker.analysis.simulation.seats import Seat, Side
 from tracker.analysis.simulation.tally import Tally
 from tracker.analysis.simulation.turns import Turns
+from tracker.analysis.simulation.urns import Urn, totals_of
 from tracker.model.combatant import TOP, Combatant, Tag
 from tracker.model.errors import MAX_NUMBER
 from tracker.rules import order, tag_layers, tags
@@ -66,7 +66,7 @@ class Playout:
         self.scene, self.has_acted = fight.scene, job.has_acted
         self.party, self.foes = Side(), Side()
         self.playbook = playbook = playbook_for(job)
-        everyone = [*fight.roster, *(creature for creature in job.summons.values())]
+        everyone = [*fight.roster, *job.summons.values()]
         self.seats = {who.id: self._seat(playbook, who) for who in everyone}
         self.top = self._seat(playbook, Combatant("", TOP, side="event"))
         """It stands for the top of the round, at which some tags end."""
@@ -89,7 +89,7 @@ class Playout:
             self.seats[who.id] for who in everyone if any(i.traits.get("per") == "round" for i in who.items)
         ]
         self.initiatives = self._initiatives(everyone)
-        self.reported = [self.seats[who.id] for who in fight.roster if who.side in PARTY and not who.away]
+        self.reported = [self.seats[who.id] for who in party_in(fight)]
         self.has_extras = any(
             "extra" in who.stats or any("tag.extra" in item.stats for item in who.items) for who in everyone
         )
@@ -231,7 +231,7 @@ class Playout:
             if seat.timers:
                 self._pass_time(seat, lambda tag: tags.on_reaching(tag, turns.round))
             for is_damage, amounts in seat.card.ticks if seat.is_here else ():
-                amount = max(0, amounts.draw(turns.random()))
+                amount = amounts.draw(turns.random())
                 if not is_damage:
                     seat.heal(0, amount)
                 elif amount and not seat.is_out:

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from tracker.analysis.outcomes import TooSlow, until
 from tracker.analysis.simulation.cards import Card, Deck, Payment, Stance, turns_for
-from tracker.analysis.simulation.drawing import Urn
 from tracker.analysis.simulation.strikes import Strike, strike_of
+from tracker.analysis.simulation.urns import Urn, amounts_of
 from tracker.model.errors import Refusal
 from tracker.rules.contract.moves import Move
 
@@ -84,7 +84,7 @@ def _rate(move: Move, strikes: list[Strike], turns: int) -> float:
 def healing_of(move: Move) -> float:
     """On average."""
     assert move.healing
-    return sum(move.healing.span()) / 2 + move.healing.bonus
+    return amounts_of(move.healing).mean()
 
 
 def _healing_rate(move: Move) -> float:

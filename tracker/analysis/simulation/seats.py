@@ -19,6 +19,9 @@ class Side:
         self.standing = 0
         """How many are not beaten, counting those who have yet to arrive."""
 
+    def in_play(self) -> "list[Seat]":
+        return [seat for seat in self.seats if not seat.is_out]
+
 
 @lru_cache(maxsize=1024)
 def _bearing(layers: tuple[Tag, ...]) -> Change:

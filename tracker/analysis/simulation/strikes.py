@@ -8,7 +8,7 @@ from typing import NamedTuple
 from tracker.analysis import odds
 from tracker.analysis.outcomes import NOTHING, explore
 from tracker.analysis.simulation.cards import OTHER, OWN, Change, Deck, Stance
-from tracker.analysis.simulation.drawing import Urn
+from tracker.analysis.simulation.urns import Urn
 from tracker.model.combatant import Combatant, Item, Tag
 from tracker.model.errors import MAX_NUMBER
 from tracker.rules.ask import Ask, Lenient, Offer

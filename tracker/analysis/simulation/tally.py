@@ -42,6 +42,14 @@ class Tally(Struct):
         return sum(rounds * count for rounds, count in self.rounds.items()) / self.runs
 
     @property
+    def rounds_shares(self) -> dict[int, float]:
+        return {rounds: count / self.runs for rounds, count in self.rounds.items()}
+
+    @property
+    def drags(self) -> bool:
+        return self.rounds_mean > DRAGS
+
+    @property
     def margin(self) -> float:
         """The most by which the share of wins may be out, 19 times in 20."""
         low, high = interval(self.party_wins, self.runs, 1.96)
@@ -64,6 +72,10 @@ class Tally(Struct):
         words = list(VERDICTS)
         easiest, hardest = verdict_for(wins[1], falls[0]), verdict_for(wins[0], falls[1])
         return words[words.index(easiest) : words.index(hardest) + 1]
+
+
+WALKOVER = Tally(runs=1, wins=1)
+"""Against no foes at all."""
 
 
 def interval(share: float, runs: int, z: float) -> tuple[float, float]:

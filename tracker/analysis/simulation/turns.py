@@ -7,10 +7,10 @@ from random import Random
 from msgspec.structs import replace
 
 from tracker.analysis.simulation.cards import Card, Change
-from tracker.analysis.simulation.drawing import totals_of
 from tracker.analysis.simulation.repertoire import Way
 from tracker.analysis.simulation.seats import Seat, Side
 from tracker.analysis.simulation.strikes import Aftermath, Strike
+from tracker.analysis.simulation.urns import amounts_of
 from tracker.analysis.simulation.worth import is_worth_healing, is_worth_tagging
 from tracker.model.combatant import Source, Tag
 from tracker.rules.bosses import summons
@@ -124,7 +124,7 @@ class Turns:
 
     def roll(self, roll: Roll) -> int:
         self.draws += 1
-        return max(0, totals_of(roll).draw(self.random()))
+        return amounts_of(roll).draw(self.random())
 
     def inflict(self, seat: Seat, bearer: Seat, tag: Tag) -> None:
         """The tag is as an item gives it, with how long it will last in its `round`."""
@@ -200,17 +200,13 @@ def _soonest(ways: list[Way], target: Seat) -> Way:
     return best
 
 
-def _standing(side: Side) -> list[Seat]:
-    return [seat for seat in side.seats if not seat.is_out]
-
-
 def _bearer(seat: Seat, move: Move) -> Seat | None:
     """Whom a move that only applies a tag is for."""
     if move.purpose == "hinder":
         # Of equals, the first is the likeliest to be attacked, and so to fall before the tag tells.
-        return max(_standing(seat.enemies)[::-1], key=_first_track, default=None)
+        return max(seat.enemies.in_play()[::-1], key=_first_track, default=None)
     protects = move.tag and (move.tag.offset or move.tag.heal)
-    return (min if protects else max)(_standing(seat.side), key=_first_track, default=None)
+    return (min if protects else max)(seat.side.in_play(), key=_first_track, default=None)
 
 
 def _is_worth_it(seat: Seat, opening: Move) -> bool:

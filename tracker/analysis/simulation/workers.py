@@ -7,12 +7,13 @@ import signal
 import sys
 from collections import deque
 from collections.abc import Iterator, Sequence
-from contextlib import redirect_stderr, suppress
+from contextlib import contextmanager, redirect_stderr, suppress
 from functools import lru_cache
 from itertools import pairwise, zip_longest
+from multiprocessing import resource_tracker
 from multiprocessing.connection import Connection, wait
 from multiprocessing.process import BaseProcess
-from threading import Event
+from threading import Event, Lock
 from typing import Literal, Self
 
 from tracker.analysis.simulation.job import Job
@@ -27,6 +28,9 @@ Batch = tuple[bytes, str, int]
 Helping = Literal["always", "at first", "never"]
 """When the thread that asks plays batches too. It always does if no worker is left."""
 
+_playing = Lock()
+"""Playouts are shared, and a screen that has just closed may still be finishing a batch on its thread."""
+
 
 @lru_cache(maxsize=16)
 def _playout(job: bytes) -> Playout:
@@ -35,7 +39,8 @@ def _playout(job: bytes) -> Playout:
 
 def play(batch: Batch) -> Tally:
     job, seed, runs = batch
-    return _playout(job).run(seed, runs)
+    with _playing:
+        return _playout(job).run(seed, runs)
 
 
 def _work(pipe: Connection) -> None:
@@ -47,6 +52,20 @@ def _work(pipe: Connection) -> None:
     with suppress(Exception):
         while True:
             pipe.send(play(pipe.recv()))
+
+
+@contextmanager
+def _ctrl_c_held() -> Iterator[None]:
+    """A process started within never gets it. It would print a traceback if it came during its imports."""
+    if sys.platform == "win32":
+        yield
+        return
+    resource_tracker.ensure_running()  # The first spawn would start this, and let the signal through again.
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
 def batches_of(job: Job, seed: int | str, runs: int) -> list[Batch]:
@@ -87,7 +106,7 @@ class Workers:
         context = multiprocessing.get_context("spawn")
         ours, theirs = context.Pipe()
         process = context.Process(target=_work, args=(theirs,), daemon=True)
-        with redirect_stderr(sys.__stderr__):
+        with redirect_stderr(sys.__stderr__), _ctrl_c_held():
             process.start()
         theirs.close()
         self._processes[ours], self._in_hand[ours] = process, deque()

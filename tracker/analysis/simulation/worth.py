@@ -53,10 +53,12 @@ def is_worth_tagging(seat: Seat, move: Move, tag: Tag, bearer: Seat) -> bool:
     own = seat.repertoire.rate(enemies[0].stance) if enemies else 0
     if not own:
         return True
+    to_deal = sum([enemy.left[0] for enemy in seat.enemies.in_play()]) + own * turns
+    rounds_left = ceil(to_deal / (_dealt(playbook, _cards(seat.side), enemies[0]) or own)) - turns
+    if rounds_left <= 0:
+        return False
     setting = bearer.side.standing, _cards(bearer.enemies)
     gain = _balance(playbook, bearer.card_with(tag), *setting) - _balance(playbook, bearer.card, *setting)
-    to_deal = sum([enemy.left[0] for enemy in seat.enemies.seats if not enemy.is_out]) + own * turns
-    rounds_left = max(0, ceil(to_deal / (_dealt(playbook, _cards(seat.side), enemies[0]) or own)) - turns)
     if bearer.side is not seat.side:
         strikes, _ = playbook.strikes(seat.card, move, bearer.card.stance)
         gain *= -sum([strike.tag_chance for strike in strikes])

@@ -6,7 +6,7 @@ from threading import Event
 from tracker.analysis.forecast import percent
 from tracker.analysis.simulation.design import MOST_KINDS, Design
 from tracker.analysis.simulation.job import Manner
-from tracker.analysis.simulation.tally import VERDICTS, Tally
+from tracker.analysis.simulation.tally import VERDICTS, WALKOVER, Tally
 from tracker.analysis.simulation.trials import LineUp, Trials, line_up_of, size_of
 from tracker.analysis.simulation.workers import Workers
 from tracker.library import editing
@@ -183,7 +183,7 @@ class DesignScreen(ListScreen[str]):
         return item
 
     def _tally(self, line_up: LineUp) -> Tally | None:
-        return self.trials.tallies.get(line_up) if line_up else Tally(runs=1, wins=1)
+        return self.trials.tallies.get(line_up) if line_up else WALKOVER
 
     def row(self, item: str, width: int) -> Line:
         count = self.counts.get(item, 0)

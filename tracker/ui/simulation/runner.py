@@ -44,9 +44,11 @@ class Runner:
         self._thread.start()
 
     def _run(self, work: Work, stop: threading.Event) -> None:
+        if stop.is_set():
+            return
         shown = 0.0
         try:
-            for _ in () if stop.is_set() else work(self._workers, stop):
+            for _ in work(self._workers, stop):
                 if monotonic() - shown > REPAINT_SECONDS:
                     shown = monotonic()
                     self._wake()

@@ -73,6 +73,8 @@ class SimulatorScreen(Screen):
             self._run()
         elif key in ("r", "up", "down"):
             self.shown = 1 - self.shown
+            if self.counting:
+                self._count(self.counting.kind)  # Its answer was for the other manner.
         elif key == "e":
             kinds = list(foes_at_hand(self.opened))
             question = "How many of which foe?"
@@ -92,7 +94,7 @@ class SimulatorScreen(Screen):
             mark = "▶ " if index == self.shown else "  "
             lead = plain(mark, "accent") + plain(f"{MANNERS[index]:<22}", "dim")
             if tally.runs:
-                lead += verdicts.word(tally) + plain(verdicts.sentence(self.fight.game, tally))
+                lead += verdicts.word(tally) + plain(simulation.sentence(self.fight.game, tally))
             lines += draw.to_height(draw.wrap(lead, width, 32), 1 if width > 120 else 2)
         runs = sum(tally.runs for tally in self.tallies)
         if runs == 2 * RUNS:
@@ -119,11 +121,8 @@ class SimulatorScreen(Screen):
         rounds, title = [BLANK], "Rounds"
         if tally.runs:
             party = draw.table(simulation.party_table(self.fight, tally), left - 4)
-            shares = {n: count / tally.runs for n, count in tally.rounds.items()}
-            rounds, title = (
-                chart_lines(shares, width - left - 4, rest - 2),
-                f"Rounds · avg {tally.rounds_mean:.1f}",
-            )
+            rounds = chart_lines(tally.rounds_shares, width - left - 4, rest - 2)
+            title = f"Rounds · avg {tally.rounds_mean:.1f}"
         foot = draw.more(0, rest - 2, len(party))
         return top + draw.beside(
             draw.box("The party, on average", party, left, rest, foot=foot),

@@ -1,7 +1,7 @@
 """Drawing one outcome at random, by its exact weight."""
 
 from bisect import bisect
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from functools import lru_cache
 from itertools import accumulate, pairwise
 from typing import Generic, TypeVar
@@ -24,14 +24,19 @@ class Urn(Generic[T]):
         """`share` is from 0 up to 1."""
         return self.outcomes[bisect(self.bounds, share)]
 
-    def chances(self) -> Iterator[tuple[T, float]]:
-        spans = pairwise([0.0, *self.bounds, 1.0])
-        return zip(self.outcomes, (high - low for low, high in spans), strict=True)
-
     def mean(self: "Urn[int]") -> float:
-        return sum([outcome * chance for outcome, chance in self.chances()])
+        spans = pairwise([0.0, *self.bounds, 1.0])
+        return sum(
+            [outcome * (high - low) for outcome, (low, high) in zip(self.outcomes, spans, strict=True)]
+        )
 
 
 @lru_cache(maxsize=256)
 def totals_of(roll: Roll) -> Urn[int]:
     return Urn(explore(lambda ask: ask.roll(roll)).weights)
+
+
+@lru_cache(maxsize=256)
+def amounts_of(roll: Roll) -> Urn[int]:
+    """Of healing or damage, which is never less than nothing."""
+    return Urn(explore(lambda ask: max(0, ask.roll(roll))).weights)
