@@ -149,7 +149,8 @@ class Workers:
     def _hand_out(self, batches: Sequence[Batch], waiting: deque[int]) -> None:
         for pipe, in_hand in list(self._in_hand.items()):
             try:
-                while waiting and len(in_hand) < IN_HAND:
+                # Fewer near the end, or the others would finish first and play the same ones.
+                while len(in_hand) < min(IN_HAND, len(waiting)):
                     in_hand.append(index := waiting.popleft())
                     pipe.send(batches[index])
             except OSError:
