@@ -100,6 +100,10 @@ class Playbook(dict[Card, Repertoire]):
         """On odds, in the present batch of runs."""
         self._strikes: dict[tuple[Stance, Hashable, Stance], tuple[list[Strike], int]] = {}
 
+    def __hash__(self) -> int:  # type: ignore[override]
+        """It only grows, so what is worked out from it can be cached."""
+        return id(self)
+
     def __missing__(self, card: Card) -> Repertoire:
         repertoire = self[card] = Repertoire(self, card)
         return repertoire

@@ -25,6 +25,10 @@ class Side:
 
 @lru_cache(maxsize=1024)
 def _bearing(layers: tuple[Tag, ...]) -> Change:
+    effects = tuple(map(timeless, layers))
+    if effects != layers:
+        return _bearing(effects)  # One change serves, whenever they end.
+
     def change(fight: Fight, ask: Ask, who: Combatant) -> None:
         follow_tags(fight, ask, fight.change(who, tags=tag_layers.by_name(layers)))
 
@@ -117,7 +121,7 @@ class Seat:
         return self._card_bearing((*self.tags, tag))
 
     def _card_bearing(self, layers: tuple[Tag, ...]) -> Card:
-        return self.card.after(_bearing(tuple(map(timeless, layers))))
+        return self.card.after(_bearing(layers))
 
     def gain(self, tag: Tag) -> None:
         self._bear((*self.tags, tag))

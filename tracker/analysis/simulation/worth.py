@@ -3,6 +3,7 @@
 Everything is reckoned in average damage, from the sheets as they stand.
 """
 
+from functools import lru_cache
 from math import ceil, inf
 from statistics import fmean
 
@@ -39,6 +40,7 @@ def is_worth_healing(seat: Seat, move: Move, friend: Seat, track: int) -> bool:
     return healed >= max(own, MARGIN * threat / seat.side.standing)
 
 
+@lru_cache(maxsize=4096)
 def _balance(playbook: Playbook, card: Card, side_size: int, opponents: tuple[Card, ...]) -> float:
     """What someone deals in a round, less their share of what their side takes."""
     a_round = playbook[card].a_round
@@ -53,11 +55,12 @@ def is_worth_tagging(seat: Seat, move: Move, tag: Tag, bearer: Seat) -> bool:
     own = seat.repertoire.rate(enemies[0].stance) if enemies else 0
     if not own:
         return True
+    friends = _cards(seat.side)
     to_deal = sum([enemy.left[0] for enemy in seat.enemies.in_play()]) + own * turns
-    rounds_left = ceil(to_deal / (_dealt(playbook, _cards(seat.side), enemies[0]) or own)) - turns
+    rounds_left = ceil(to_deal / (_dealt(playbook, friends, enemies[0]) or own)) - turns
     if rounds_left <= 0:
         return False
-    setting = bearer.side.standing, _cards(bearer.enemies)
+    setting = bearer.side.standing, enemies if bearer.side is seat.side else friends
     gain = _balance(playbook, bearer.card_with(tag), *setting) - _balance(playbook, bearer.card, *setting)
     if bearer.side is not seat.side:
         strikes, _ = playbook.strikes(seat.card, move, bearer.card.stance)
