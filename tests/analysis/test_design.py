@@ -78,7 +78,7 @@ def raid():
 def test_the_verdict_follows_the_counts(raid):
     app = Keys(raid).press("J").wait_for("EASY")
     assert "Wins against each number of Goblin" in app.words
-    app.press("++++++").wait_for("DEADLY").press("--").wait_for("HARD").wait_for("If ruthless")
+    app.press("++++++").wait_for("DEADLY").press("--").wait_for("HARD").wait_for("Ganging up")
     app.back()
     assert len(raid.order) == 10
 

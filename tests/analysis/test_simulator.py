@@ -232,7 +232,7 @@ def test_being_down_already_is_no_fall(game):
 
 def test_the_screen_shows_both_manners(mill):
     words = mill.open_simulator().wait_for("done").words
-    assert re.search(r"spread out \w+ the party wins .* ruthless \w+ the party wins", words)
+    assert re.search(r"spread out \w+ the party wins .* gang up \w+ the party wins", words)
     assert mill.press("r").screen != mill.press("r").screen
     mill.back()
 

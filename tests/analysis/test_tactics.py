@@ -147,3 +147,11 @@ def test_foes_spread_out_and_stay_on_one():
         for options in ([], ["--ruthless"])
     ]
     assert [sorted(each) for each in taken] == [[6, 12], [0, 18]]
+
+
+def test_the_party_leaves_harmless_foes_until_the_dangerous_one_is_down():
+    def wins(name, *more):
+        Fight("dreamscape", "add Torvald", "add Elsbeth", "add Ogre", *more, name=name)
+        return shell_json("simulate", name, "--runs", 2000, "--seed", 1, "--cores", 1)["party_wins"]
+
+    assert wins("Rats", "add 4 Rat") > wins("Alone") - 0.15

@@ -26,6 +26,8 @@ MOST_KINDS = 8
 MOST_FOES = 40
 MOST_MIXTURES = 24
 MIXTURES_AT_ONCE = 4
+MIXED = 1.15
+"""A mixture needs more than its shares add up to, since the party can pick off the worst threats first."""
 ENDLESS = 5000
 """Once the foes of a fight that is still too easy have this many turns among them, no more are tried."""
 WANTED = 4
@@ -165,7 +167,7 @@ class Design:
         for *strong, weak in (*combinations(strongest_first, 2), *combinations(strongest_first, 3)):
             for share in (0.5, 0.0, 0.8):
                 counts = {kind: max(1, int(share * needed[kind] / len(strong))) for kind in strong}
-                left = 1 - sum(count / needed[kind] for kind, count in counts.items())
+                left = MIXED - sum(count / needed[kind] for kind, count in counts.items())
                 counts[weak] = max(1, round(left * needed[weak]))
                 if left > 0 and sum(counts.values()) <= self.most:
                     found[line_up_of(counts)] = counts, weak

@@ -71,7 +71,7 @@ class Playout:
         self.top = self._seat(playbook, Combatant("", TOP, side="event"))
         """It stands for the top of the round, at which some tags end."""
         summoned = {key: self.seats[creature.id] for key, creature in job.summons.items()}
-        self.turns = Turns(None if job.manner.is_ruthless else self.foes, summoned)
+        self.turns = Turns(self.foes, job.manner.is_ruthless, summoned)
         self.absent = [*summoned.values(), self.top]
         self.absent += [self.seats[who.id] for who in fight.roster if not _can_take_part(fight, who)]
         first_round = max(1, self.scene.round)

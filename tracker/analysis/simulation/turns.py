@@ -19,6 +19,10 @@ from tracker.rules.rolls import Roll
 
 OPENING_ROUNDS = 2
 """After these, nobody spends a turn on a tag or a summons while they could do harm."""
+WASTED = 0.5
+"""About how much of a turn the last blow on someone wastes."""
+LEAST_THREAT = 0.1
+"""So that of several who can do no harm, the one who can be beaten soonest comes first."""
 
 
 @lru_cache(maxsize=64)
@@ -27,9 +31,8 @@ def _spending(stat: str, amount: int) -> Change:
 
 
 class Turns:
-    def __init__(self, spreading: Side | None, summoned: dict[tuple[int, str], Seat]) -> None:
-        self.spreading = spreading
-        """The side that spreads its attacks out. Any other picks on whoever it can beat soonest."""
+    def __init__(self, foes: Side, is_ruthless: bool, summoned: dict[tuple[int, str], Seat]) -> None:
+        self.foes, self.is_ruthless = foes, is_ruthless
         self.summoned = summoned
         """The seat that waits for each summoner's creature."""
         self.random = Random().random
@@ -71,18 +74,25 @@ class Turns:
             self._strike(seat, way.move, target, strikes[made % blows])
 
     def _new_target(self, seat: Seat, card: Card) -> Seat | None:
-        """They stay on it until it is beaten."""
-        repertoire, spreads, random = seat.playbook[card], seat.side is self.spreading, self.random
+        """Foes spread out, or if ruthless, pick the soonest beaten. The party weighs that against the threat.
+
+        They stay on it until it is beaten.
+        """
+        repertoire, is_foe, random = seat.playbook[card], seat.side is self.foes, self.random
+        spreads = is_foe and not self.is_ruthless
         best, least = None, inf
         for enemy in seat.enemies.seats:
-            if enemy.is_out:
+            if enemy.is_out or not (ways := repertoire[enemy.card.stance]):
                 continue
-            for way in repertoire[enemy.card.stance]:
-                cost = enemy.attackers + random() if spreads else enemy.left[way.track] / way.rate
-                if cost < least:
-                    best, least = enemy, cost
-                if spreads:
-                    break
+            if spreads:
+                cost = enemy.attackers + random()
+            else:
+                way = ways[0] if len(ways) == 1 else _soonest(ways, enemy)
+                cost = enemy.left[way.track] / way.rate
+                if not is_foe:
+                    cost = (cost + WASTED) / (enemy.repertoire.a_round[card.stance] + LEAST_THREAT)
+            if cost < least:
+                best, least = enemy, cost
         if seat.target:
             seat.target.attackers -= 1
         if best:

@@ -35,6 +35,11 @@ NEARBY = 16
 """How many foes round the cursor are each tried as one more."""
 
 
+def _meaning(verdict: str) -> str:
+    wins = f"wins {percent(VERDICTS[verdict])} or more" if VERDICTS[verdict] else ""
+    return f"{wins}, and usually nobody falls" if verdict == "easy" else wins
+
+
 class DesignScreen(ListScreen[str]):
     def __init__(self, stack: ScreenStack, opened: Gate) -> None:
         super().__init__(stack)
@@ -143,9 +148,7 @@ class DesignScreen(ListScreen[str]):
 
     def _ask_verdict(self, kinds: list[str]) -> None:
         words = list(VERDICTS)
-        picks = [
-            Pick(word, f"wins {percent(least)} or more" if least else "") for word, least in VERDICTS.items()
-        ]
+        picks = [Pick(word, _meaning(word)) for word in words]
         title = listing(kinds, "and", MOST_KINDS) or "Any foes"
         self.ask_which(title, "How hard?", picks, lambda index: self._find(kinds, words[index]))
 
@@ -211,7 +214,7 @@ class DesignScreen(ListScreen[str]):
             lines.append(plain("At risk: ", "dim") + plain(simulation.at_risk_in_words(tally)))
         if tally := self.ruthless.tallies.get(line_up):
             lines.append(
-                plain("If ruthless: ", "dim") + plain(f"{tally.verdict}, wins {percent(tally.party_wins)}")
+                plain("Ganging up: ", "dim") + plain(f"{tally.verdict}, wins {percent(tally.party_wins)}")
             )
         return draw.wrapped(lines, width, 2)
 

@@ -25,7 +25,7 @@ from tracker.ui.simulation.runner import Runner
 from tracker.views import simulation
 
 RUNS = 10_000
-MANNERS = ("The foes spread out", "If they are ruthless")
+MANNERS = ("The foes spread out", "If they gang up")
 
 
 class SimulatorScreen(Screen):
@@ -131,7 +131,7 @@ class SimulatorScreen(Screen):
 
     def hints(self) -> Hints:
         return [
-            ("r", "spread out" if self.shown else "ruthless"),
+            ("r", "spread out" if self.shown else "gang up"),
             ("d", "defence"),
             ("e", "how many make it even?"),
             ("J", "design"),
