@@ -3,6 +3,7 @@
 import pytest
 
 from tests.helpers import Fight, Keys, Saved, library, shell, shell_json, split_keys
+from tracker import games
 
 GAME = ("--game", "dreamscape")
 
@@ -202,9 +203,9 @@ def test_both_screens_fit_with_long_names_and_many_characters(game, size):
         "<end>",
         "g",
         "⏎",
-        "<escape>^",
+        "<escape><escape>^",
         "⏎",
-        "<escape>n",
+        "<escape><escape>n",
         "<escape>oP1",
         "g1",
         "<escape><escape><tab>",
@@ -228,6 +229,35 @@ def test_the_next_fight_is_not_the_one_just_played_and_the_fallen_are_pointed_ou
     app = (
         Keys().prepared_fight("Goblin Raid").start_fight().command("damage Torvald 99").end_fight().press("n")
     )
-    assert app.stack.top.prompt.picks[-1].name == "Goblin Raid"
+    assert app.stack.top.prompt.picks[-2].name == "Goblin Raid"
     assert "still down. Press Z" in app.confirm().words
     assert "still down" not in app.command("rest").words
+
+
+def test_the_next_fight_can_be_a_new_one_with_the_same_characters_and_dice():
+    fight = Fight("dreamscape", "add Hilda pc str=5", "add Odo pc str=3", "add Rat", "start", "dice players")
+    app = Keys(fight).end_fight().press("n").choose("A new fight").enter("Cellar")
+    assert Saved("Cellar").order == ["Hilda", "Odo"] and "players dice" in app.screen
+
+
+def test_esc_goes_back_from_what_is_looted_to_who_takes_it_and_from_the_log_to_the_end(ended):
+    assert "Who takes it?" in ended.press("$").pick("Torvald").back().words
+    assert "coin 0 → 12" in ended.pick("Elsbeth").choose("everything").words
+    assert things() == {} and "Carried over" not in ended.press("<tab>").words
+    assert "Carried over" in ended.back().words
+
+
+def test_a_rest_shows_for_someone_who_came_in_wounded():
+    Fight("dreamscape", "add Torvald", "start", "damage Torvald 5", "end", name="First")
+    app = Keys(Fight("dreamscape", "add Torvald", "start")).end_fight()
+    assert "Torvald is unchanged" in app.words and "now has HP 18/18" in app.press("Z").words
+
+
+def test_correcting_an_old_fight_does_not_move_it_in_the_partys_list():
+    lines = "party Wayfarers", "start", "damage Torvald 1", "end"
+    first = Fight("dreamscape", *lines, name="First")
+    Fight("dreamscape", *lines, name="Second")
+    first.do("give Torvald coin 1")
+    app = Keys()
+    app.stack.open_party(games.load("dreamscape"), "Wayfarers")
+    assert [each.name for each in app.stack.top.fights][-2:] == ["Second", "First"]

@@ -2,6 +2,8 @@
 
 import pytest
 
+from tests.helpers import Fight, Keys
+
 
 def test_forms_add_and_edit_in_mid_fight(mill):
     mill.add("Imp").edit_sheet("Imp").set_field("STR", 6)
@@ -41,3 +43,10 @@ def test_a_form_closes_when_another_window_takes_its_subject(mill, polled):
     else:
         mill.set_field("STR", 9)
     assert "Another window took them" in mill.screen
+
+
+def test_a_label_after_e_is_not_a_new_name_for_whoever_was_just_added():
+    app = Keys(Fight("dreamscape", "add Torvald")).command("add Rat").press("e1")
+    assert "Torvald" in app.screen.splitlines()[0]
+    assert app.back().fight.order == ["Torvald", "Rat"]
+    assert app.press("2eR2⏎").back().fight.order == ["Torvald", "R2"]

@@ -47,3 +47,8 @@ def test_it_shows_the_gms_own_keys(home):
 def test_a_large_window_shows_all_of_it(demo):
     words = Keys(demo, size=(200, 50)).open_help().words
     assert "House rules" in words and not re.search(r"↓ \d+ more", words)
+
+
+@pytest.mark.parametrize(("word", "found"), [("boss", "extra=1"), ("potion", "Q use")])
+def test_it_knows_the_words_that_a_gm_looks_for(mill, word, found):
+    assert found in mill.open_help().type_text(word).words

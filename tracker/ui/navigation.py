@@ -6,6 +6,7 @@ from pathlib import Path
 from tracker.model.errors import Refusal
 from tracker.model.text import quote
 from tracker.play.creating import create
+from tracker.play.gate import Gate
 from tracker.play.open_fight import OpenFight
 from tracker.rules.contract.rules import Rules
 from tracker.storage.data_folder import DataFolder
@@ -14,6 +15,7 @@ from tracker.storage.safe_file import Damaged
 from tracker.storage.versions import original_of, rivals
 from tracker.ui.campaign.rolling_backup import RollingBackup
 from tracker.ui.fight.screen import FightScreen
+from tracker.ui.kit.screen import Screen
 from tracker.ui.kit.stack import ScreenStack
 
 
@@ -21,6 +23,17 @@ class Navigator(ScreenStack):
     def __init__(self, folder: DataFolder) -> None:
         super().__init__(folder)
         self.backup = RollingBackup(folder, self.settings.backup_folder, lambda: self.wake())
+        self._dice = self.settings.dice
+        """Who rolls in a new fight: whoever did in the last one."""
+
+    def only(self, screen: Screen, opened: Gate | None = None) -> None:
+        self._note_dice()
+        super().only(screen, opened)
+
+    def _note_dice(self) -> None:
+        if isinstance(self.opened, OpenFight):
+            dice = self.opened.fight.scene.dice
+            self._dice = self.settings.dice if dice == "auto" else dice
 
     def catch_up(self) -> None:
         super().catch_up()
@@ -32,7 +45,7 @@ class Navigator(ScreenStack):
         from tracker.play.open_party import OpenParty
         from tracker.ui.campaign.party import PartyScreen
 
-        opened = OpenParty(self.folder, game, name, self.settings.dice)
+        opened = OpenParty(self.folder, game, name, self._dice)
         self.only(PartyScreen(self, opened), opened)
 
     def open_ending(self, is_new: bool) -> None:
@@ -55,8 +68,9 @@ class Navigator(ScreenStack):
     def new_fight(self, name: str, game: Rules, encounter: str = "", joining: Sequence[str] = ()) -> None:
         last = self.folder.last()
         lines = []
-        if self.settings.dice != "auto":
-            lines.append(f"dice {self.settings.dice}")
+        self._note_dice()
+        if self._dice != "auto":
+            lines.append(f"dice {self._dice}")
         lines += [f"add {quote(each, always=True)}" for each in joining]
         if encounter:
             lines.append(f"encounter {quote(encounter, always=True)}")

@@ -69,7 +69,8 @@ def _parting(opened: Gate, who: Combatant) -> Parting:
     for index, line in enumerate(lines):
         if not line.is_left and (track := healed.get(line.subject)):
             lines[index] = line._replace(text=f"{line.label} is back to {track.now}/{track.max}")
-    words = _joining(library, who, entry.name, share), _figures_now(fight, who, entry.sheet, set(healed))
+    told = healed.keys() & {line.subject for line in lines}
+    words = _joining(library, who, entry.name, share), _figures_now(fight, who, entry.sheet, told)
     return Parting(who, entry.sheet, "; ".join(filter(None, words)), lines, replaced)
 
 

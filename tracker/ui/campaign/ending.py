@@ -116,7 +116,7 @@ class EndScreen(FightControls):
             self._ask_who(action)
         elif action.name == "rest":
             self._rest()
-        elif action.name in ("help", "theme", "share"):
+        elif action.name in ("help", "theme", "share", "log", "search"):
             shortcuts.ACTIONS[action.name](self)
         elif (
             action.name == "undo" and self._rests and self._rests[-1].actions == self.opened.state.past.depth
@@ -154,7 +154,9 @@ class EndScreen(FightControls):
 
         def accept(who: Combatant) -> None:
             self.row = next(n for n, row in enumerate(self.rows) if row.parting.who.id == who.id)
-            Wizard(self, command, refer_to([who])).advance()
+            wizard = Wizard(self, command, refer_to([who]))
+            wizard.asked.append((0, prompt))  # So that Esc comes back to this question.
+            wizard.advance()
 
         question = command.params[0].prompt
         prompt = self.prompt = ByLabel(
@@ -188,11 +190,11 @@ class EndScreen(FightControls):
         self.tell("Undid the rest.", "dim")
 
     def _ask_next(self) -> None:
-        to_come, _ = fights_for(self.stack.shelf, self.opened.library.refresh(), set(self._ids()))
-        if not to_come:
+        if not self.rows:
             self.perform_named("fights")
             self.stack.top.tell("Choose what to play next, or press n for a new fight.", "dim")
             return
+        to_come, _ = fights_for(self.stack.shelf, self.opened.library.refresh(), set(self._ids()))
         picks = [Pick(choice.name, f"{choice.stage} · {choice.about}") for choice in to_come]
         self.ask_which(
             "Next fight", "Which?", picks, lambda index: begin(self.stack, self.opened, to_come[index])

@@ -1,6 +1,7 @@
 """A party's fights: those that are ready to play, and those that have been played."""
 
 from datetime import datetime
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -26,11 +27,19 @@ class FightChoice(NamedTuple):
     """None for a prepared encounter, which has no save until it is begun."""
 
 
+NEW_FIGHT = FightChoice("A new fight", "empty", "These characters, and no foes yet")
+
+
+def _ended_at(library: Library, fight: Listed) -> tuple[float, int]:
+    episode = library.episode(fight.id)
+    return (episode.when, episode.follows) if episode and episode.when else (fight.played, 0)
+
+
 def _saved(fight: Listed, library: Library) -> FightChoice:
     episode = library.episode(fight.id)
     about = episode.outcome if episode and episode.outcome else listing(fight.combatants, "and", 8)
     if fight.ended:
-        when = episode.when if episode and episode.when else fight.played
+        when, _ = _ended_at(library, fight)
         return FightChoice(fight.name, f"{datetime.fromtimestamp(when):%Y-%m-%d}", about, Path(fight.path))
     return FightChoice(fight.name, fight.progress(), about, Path(fight.path))
 
@@ -54,7 +63,8 @@ def fights_for(shelf: Shelf, library: Library, ids: set[str]) -> tuple[list[Figh
     )
     played = {fight.name for fight in saved if fight.ended}
     to_come = [*(_saved(fight, library) for fight in unfinished), *_encounters(library, ids, played)]
-    return to_come, [_saved(fight, library) for fight in saved if fight.ended]
+    over = sorted((fight for fight in saved if fight.ended), key=partial(_ended_at, library), reverse=True)
+    return [*to_come, NEW_FIGHT], [_saved(fight, library) for fight in over]
 
 
 def begin(stack: ScreenStack, opened: Gate, choice: FightChoice) -> None:
@@ -63,13 +73,17 @@ def begin(stack: ScreenStack, opened: Gate, choice: FightChoice) -> None:
         stack.open_fight(choice.path)
         return
     library = opened.library
-    encounter = library.get("encounter", choice.name)
+    encounter = None if choice is NEW_FIGHT else library.get("encounter", choice.name)
     named = [each.id for each in everyone_in(library, encounter)] if encounter else []
     here = sorted(opened.fight.roster, key=lambda who: who.id)
     coming = [who.origin for who in here if not named or (who.is_new and who.origin not in named)]
     # An encounter brings its own party only to a fight that has no player character yet.
     joining = [entry.name for id in ([*named, *coming] if coming else ()) if (entry := library.by_id(id))]
-    stack.new_fight(stack.folder.free_name(choice.name), opened.game, choice.name, joining)
+    if choice is NEW_FIGHT:
+        make = partial(stack.new_fight, game=opened.game, joining=joining)
+        stack.top.ask_text("New fight", "What is it called?", make, stack.folder.free_name("Fight"))
+    else:
+        stack.new_fight(stack.folder.free_name(choice.name), opened.game, choice.name, joining)
 
 
 def choice_line(choice: FightChoice, width: int) -> Line:
@@ -102,7 +116,7 @@ class FightList(ListScreen[FightChoice]):
         return ((self.opened.name, "title"), (" · fights", "dim")), BLANK
 
     def body(self, width: int, height: int) -> list[Line]:
-        return self.list_box("Fights", width, height, [plain("None yet. Prepare one in the library.", "dim")])
+        return self.list_box("Fights", width, height, empty=())
 
     def idle_strip(self, width: int) -> tuple[str | Line, list[Line]]:
         if self.chosen is None:

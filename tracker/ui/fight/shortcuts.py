@@ -106,7 +106,11 @@ def _edit(screen: FightControls) -> None:
     from tracker.ui.screens.editor import Editor
 
     def open_form(id: int) -> None:
-        screen.stack.open(Editor(screen.stack, InFight(screen, id)))
+        form = Editor(screen.stack, InFight(screen, id))
+        if screen.cursor == id:
+            numbered = (who for who in screen.opened.fight.roster if who.label.isdigit())
+            form.by_label = {who.label: InFight(screen, who.id) for who in numbered}
+        screen.stack.open(form)
 
     _with_someone(screen, "edit", "Whose sheet?", open_form)
 

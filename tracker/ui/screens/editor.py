@@ -39,6 +39,8 @@ class Editor(Screen):
         """The thing being edited, if it is not the sheet itself."""
         self.cursor = self.top = 0
         self.typing: TypingLine | None = None
+        self.by_label: dict[str, Subject] = {}
+        """Whose sheet the first key turns to, for a GM who gives a label though nobody was asked for."""
 
     def go_to_figures(self) -> None:
         """For something new, whose name has just been given."""
@@ -71,10 +73,13 @@ class Editor(Screen):
             self.close()
 
     def on_key(self, key: str) -> None:
+        by_label, self.by_label = self.by_label, {}
         slots = self._slots()
         self.cursor = min(self.cursor, len(slots) - 1)
         _, field, kind, item = slots[self.cursor]
-        if key == "escape":
+        if key in by_label and self.cursor == 0:
+            self.subject = by_label[key]
+        elif key == "escape":
             self._finish(field)
         elif field and self.typing and self.typing.press(key):
             pass

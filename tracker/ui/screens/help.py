@@ -32,6 +32,13 @@ TASKS = {
     "Signs": "Read the screen",
     "Rules": "Recall the rules",
 }
+_ALSO_SOUGHT_AS = {
+    "use": ("potion", "drink", "item"),
+    "give": ("potion", "item", "money"),
+    "remind": ("boss",),
+    "log": ("recap", "history"),
+    "fights": ("menu",),
+}
 _TAKING_BACK = ("undo", "redo", "rewind")
 
 
@@ -50,6 +57,7 @@ _CONVENTIONS = (
     Topic("Asking", "13", "dice", "Type a roll as 13 or 6+5+1, or a total as =17"),
     Topic("Asking", "esc", "back", "Step back one question"),
     Topic("Asking", "!", "force", "After a refusal, do it anyway"),
+    Topic("Table", "", "boss", "Give them extra=1 turn, or a weapon with uses=1"),
     Topic("Signs", "▶ ›", "turn", "Whose turn it is, and who is next"),
     Topic("Signs", "◆ ◇", "side", "A player's character, and an ally"),
     Topic("Signs", ":", "typed", "A name after a colon has no key; type it"),
@@ -59,7 +67,7 @@ _CONVENTIONS = (
 def _topic(action: Command | Shortcut, keys: Keymap) -> Topic:
     key = keys.key_of[action.name]
     group = "Fudging" if action.name in _TAKING_BACK else action.group
-    aliases = action.aliases if isinstance(action, Command) else ()
+    aliases = (action.aliases if isinstance(action, Command) else ()) + _ALSO_SOUGHT_AS.get(action.name, ())
     return Topic(group, key, action.name if key else f":{action.name}", action.help, aliases)
 
 
