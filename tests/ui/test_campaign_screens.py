@@ -206,7 +206,7 @@ def test_both_screens_fit_with_long_names_and_many_characters(game, size):
         "<escape><escape>^",
         "⏎",
         "<escape><escape>n",
-        "<escape>oP1",
+        "<escape><escape>oP1",
         "g1",
         "<escape><escape><tab>",
         "<escape>Y",
