@@ -57,6 +57,18 @@ def test_someone_who_was_wrongly_down_is_named_and_the_turn_stays(table):
     assert (table.turn, table.who("Bo").down) == ((1, "Ork"), False)
 
 
+@pytest.mark.parametrize("last", ["attack Imp defend=none dice=19", "damage Imp,Bo 4"])
+def test_a_later_blow_at_someone_who_is_now_down_is_named(table, last):
+    table.do("damage Imp 8", "damage Ork 4", last, "note Imp sly")
+    said = table.do("correct 7 damage Imp 4")
+    assert "Action 8 now targets Imp, who is already down" in said and said.count("already down") == 1
+
+
+def test_a_blow_at_someone_who_was_down_anyway_is_not_named(table):
+    table.do("damage Imp 99", "damage Ork 4", "attack Imp defend=none dice=19")
+    assert "already down" not in table.do("correct 7 damage Bo 4")
+
+
 def test_an_action_that_can_no_longer_happen_is_named_or_dropped(table):
     table.do("next", "attack Imp defend=none dice=19", "next")
     assert "Action 7 (attack Imp defend=none) could no longer happen" in table.refuses(
@@ -287,6 +299,23 @@ def test_an_amount_a_roll_and_a_forgotten_action_by_keys(app):
     assert app.fight.now("Ann") == 35
     app.open_log().up().press("i").type_text("heal Ann 5").confirm().confirm()
     assert app.fight.now("Ann") == 40
+
+
+@pytest.mark.parametrize(
+    ("given", "meant"),
+    [
+        ("give Ann 30 coin", "give Ann coin 3"),
+        ("give Ann coin 30", "give Ann coin 3"),
+        ("give Ann 30 gold coin", 'give Ann "gold coin" 3'),
+        ("give Ann Rope", "give Ann Rope 3"),
+        ("tag Imp slow", "tag Imp slow 3"),
+        ("add Rat init=1", "add 3 Rat init=1"),
+    ],
+)
+def test_an_amount_is_corrected_however_it_was_given(given, meant):
+    fight = Fight("dreamscape", *SET_UP, given)
+    Keys(fight).open_log().press("a").enter(3).confirm()
+    assert fight.state == Fight("dreamscape", *SET_UP, meant, name="Right").state
 
 
 def test_a_correction_is_forced_with_one_key(app):

@@ -33,6 +33,7 @@ def _name_and_count(args: Args) -> tuple[str, int | None]:
         return parse_name(name), args.number("count")
     first, _, rest = name.partition(" ")
     if rest and re.fullmatch(r"[+-]?[0-9]+", first):
+        args.values.update(name=rest, count=first)  # So that a correction finds the count.
         return parse_name(rest), parse_number(first, "Count")
     return parse_name(name), None
 

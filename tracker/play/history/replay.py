@@ -12,7 +12,7 @@ from tracker.play.history.deeds import CORRECTIONS, Deed
 from tracker.play.history.differences import differences
 from tracker.play.referee import Referee, Unanswered
 from tracker.play.running import played_of, run_action
-from tracker.rules.combat.blow import ADJUST
+from tracker.rules.combat.blow import ADJUST, Blow
 from tracker.rules.commands.catalogue import Catalogue
 from tracker.rules.fight import Fight
 from tracker.rules.state import State
@@ -24,6 +24,23 @@ Position = tuple[int, int, int]
 def _as_a_note(played: Played) -> Played:
     """What it could take back stays with the original, which the new correction holds."""
     return replace(played, replaced=None, given_up=()) if played.replaced or played.given_up else played
+
+
+def _targets(deed: Deed, action: Action, referee: Referee) -> list[int]:
+    """Those whom its blows are aimed at, or if it has none, those whom it named and hurt."""
+    if struck := [stake.target.id for stake in referee.stakes if isinstance(stake.gamble, Blow)]:
+        return list(dict.fromkeys(struck))
+    named = action.meaning.people.get("who", ()) if action.meaning else ()
+    return [id for id in named if _wounds(deed.after, id) > _wounds(deed.before, id)]
+
+
+def _wounds(fight: Fight, id: int) -> int:
+    who = fight.combatants.get(id)
+    return sum(track.lost - track.temp for track in who.tracks.values()) if who else 0
+
+
+def _is_down(fight: Fight, id: int) -> bool:
+    return id in fight.combatants and fight.combatants[id].down
 
 
 class Replay:
@@ -120,7 +137,12 @@ class Replay:
         referee, pending = self._referee(action, always_asks=True)
         first, *amendments = deed.steps
         referee.lines += [amendment.lines[0] for amendment in amendments]
+        before = self.fight
         played = self._run(referee, pending, f"For action {deed.described()}")
+        for id in _targets(deed, action, referee):
+            if _is_down(before, id) and not _is_down(deed.before, id):
+                head = f"Action {deed.number} now targets {before.combatants[id].name}, who is already down"
+                self.remarks.append(LogLine(head, action.line[:60], "warn", (id,)))
         # What it sent to the library is there already.
         self.played.append(
             replace(played, author=first.author, answered_by=first.answered_by, library=first.library)

@@ -16,7 +16,7 @@ from tracker.rules.rolls import tidy_typed
 from tracker.ui.kit.screen import Screen
 from tracker.ui.panels.by_label import ByLabel
 
-AMOUNTS = ("amount", "count", "mana", "rounds", "points")
+AMOUNTS = ("amount", "count", "invest", "rounds", "points")
 KEYS = {"t": "target", "a": "amount", "f": "roll", "e": "edit", "x": "strike", "i": "insert"}
 
 
@@ -28,6 +28,15 @@ def line_of(command: Command, meaning: Meaning, changed: dict[str, str]) -> str:
     ]
     words += [f"{edit.key}{edit.operator}{quote(edit.value)}" for edit in meaning.edits]
     return " ".join([*words, *meaning.flags])
+
+
+def _targets(command: Command, meaning: Meaning) -> list[Param]:
+    return [each for each in command.params if each.kind in ("who", "one") and each.name in meaning.values]
+
+
+def _amounts(command: Command, _: Meaning) -> list[Param]:
+    """An amount that was left out can be corrected too."""
+    return [each for each in (*command.params, *command.options) if each.name in AMOUNTS]
 
 
 class Mending:
@@ -58,21 +67,21 @@ class Mending:
         question = f"What was forgotten after action {self.number}? Type its command."
         self.screen.ask_text("Insert", question, lambda line: self.run(f"insert {self.number} {line}"))
 
-    def _changer(self, fits: Callable[[Param], bool], what: str) -> tuple[str, Callable[[str], None]]:
+    def _changer(
+        self, wanted: Callable[[Command, Meaning], list[Param]], what: str
+    ) -> tuple[str, Callable[[str], None]]:
         """The value of the first such parameter, and a way to correct the action to another."""
-        meaning = self.played.action.meaning
-        if meaning:
+        if meaning := self.played.action.meaning:
             command = find_command(self.opened.game, meaning.verb)
-            for param in command.params:
-                if fits(param) and param.name in meaning.values:
-                    return meaning.values[param.name], partial(self._change, command, meaning, param.name)
+            for param in wanted(command, meaning):
+                return meaning.values.get(param.name, ""), partial(self._change, command, meaning, param.name)
         raise Refusal(f"That action has no {what} to change; e edits its whole line.")
 
     def _change(self, command: Command, meaning: Meaning, name: str, value: str) -> None:
         self._correct(line_of(command, meaning, {name: value}))
 
     def _ask_target(self) -> None:
-        _, change = self._changer(lambda param: param.kind in ("who", "one"), "target")
+        _, change = self._changer(_targets, "target")
         everyone = sorted(self.opened.fight.roster, key=lambda who: who.id)
         self.screen.prompt = ByLabel(
             "Correct the target",
@@ -83,7 +92,7 @@ class Mending:
         )
 
     def _ask_amount(self) -> None:
-        was, change = self._changer(lambda param: param.name in AMOUNTS, "amount")
+        was, change = self._changer(_amounts, "amount")
         self.screen.ask_text("Correct the amount", "How much should it have been?", change, was)
 
     def _ask_roll(self) -> None:
