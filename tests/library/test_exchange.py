@@ -33,7 +33,7 @@ FORMS = {
     "full-width.csv": CLEAN.replace(",7,", ",７,").replace(",pc,", ",ｐｃ,").encode(),
     "fenced.csv": f"```csv\n{CLEAN}```\n".encode(),
     "coloured.csv": CLEAN.replace("Kobold", "\x1b[32mKobold\x1b[0m").encode(),
-    "extra.csv": as_csv([[*row, "Notes" if row is ROWS[0] else "3 gp"] for row in ROWS]).encode(),
+    "extra.csv": as_csv([[*row, "Bounty" if row is ROWS[0] else "3 gp"] for row in ROWS]).encode(),
     "headings.csv": as_csv(
         [*ROWS[:2], ["Villains", "", "", "", "", ""], ROWS[0], *ROWS[2:], ["Total", 14, 10, "", "", ""]]
     ).encode(),
@@ -57,7 +57,7 @@ def test_a_clean_file(bring):
 @pytest.mark.parametrize("name", FORMS)
 def test_files_as_people_save_them_give_the_same_library(name, bring, tmp_path, monkeypatch):
     said = shell(*bring(name, FORMS[name]))
-    assert ("Unused columns: Notes" in said) == (name == "extra.csv")
+    assert ("Unused columns: Bounty" in said) == (name == "extra.csv")
     found = library("dreamscape")
     monkeypatch.setenv("DREAMTRACK_HOME", str(tmp_path / "clean"))
     shell(*bring("clean.csv", CLEAN))
@@ -154,7 +154,7 @@ def test_import_in_the_app_has_a_preview(tmp_path):
     (tmp_path / "foes.csv").write_bytes(FORMS["extra.csv"])
     app = Keys().press("L1i")
     app.stack.paste(str(tmp_path / "foes.csv"))
-    assert "Kobold" in app.press("⏎").screen and "Unused columns: Notes" in app.screen
+    assert "Kobold" in app.press("⏎").screen and "Unused columns: Bounty" in app.screen
     assert "Kobold" not in library("dreamscape")
     assert "Imported 3" in app.press("⏎").screen
     assert "Kobold" in library("dreamscape")

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.helpers import library, refusal, shell, shell_json
+from tests.helpers import Fight, library, refusal, shell, shell_json
 from tests.library.spreadsheets import as_xlsx
 
 
@@ -74,3 +74,41 @@ def test_a_choice_for_one_sheet(bring):
 )
 def test_a_mistaken_choice_is_refused(choice, says, bring):
     assert says in refusal(*bring("a.csv", "Name,Vigour\nImp,7\n", "--column", choice))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Name,Notes\nImp,Sly\n",
+        "Name,GM notes\nImp,Sly\n",
+        "Name,Notes,Private note\nImp,3 gp,Sly\n",
+        "Name,Side,Notes\nImp,foe,Sly\n,,add more later\n",
+    ],
+)
+def test_notes_are_the_private_note(text, game, bring, tmp_path):
+    assert "Imported 1 entry" in shell(*bring("a.csv", text, game=game))
+    shell("library", "export", tmp_path / "out.toml", "--game", game)
+    assert 'note = "Sly"' in (tmp_path / "out.toml").read_text("utf-8")
+
+
+@pytest.mark.parametrize(
+    ("title", "thug", "boss"),
+    [("Mook", "yes", "no"), ("Mook?", "x", ""), ("Mook", "1", "-"), ("Named", "", "yes")],
+)
+def test_a_column_says_who_is_a_mook(title, thug, boss, bring):
+    shell(*bring("a.csv", f"Name,{title}\nImp,{thug}\nBoss,{boss}\n", game="dreaming-awake"))
+    fight = Fight("dreaming-awake", "add Imp", "add Boss")
+    assert (fight.who("Imp")["mook"], fight.who("Boss")["mook"]) == (True, False)
+
+
+def test_what_makes_a_mook_is_said_when_it_is_unclear(bring):
+    def brought(text):
+        return bring("a.csv", text, game="dreaming-awake")
+
+    assert "not a mook, even without Shiny" in shell(*brought("Name,Rank\nImp,boss\n"))
+    assert "B2, under “Mook”, its value must be yes or no" in refusal(*brought("Name,Mook\nImp,boss\n"))
+    assert "mean the same thing" in refusal(*brought("Name,Mook,Named\nImp,yes,yes\n"))
+
+
+def test_a_bad_attribute_is_told_that_dice_will_do(bring):
+    assert "like 2d6+1, or pips" in refusal(*bring("a.csv", "Name,Physical\nImp,lots\n", game="two-selves"))

@@ -67,3 +67,14 @@ def test_every_column_can_be_seen_and_cancelling_stores_nothing(preview):
     assert "shows the rest" in app.words and "Extra 14 → unused" in app.press("n").words
     app.back().back()
     assert library("dreamscape") == before
+
+
+def test_a_mended_file_is_read_again_with_the_columns_that_were_chosen(preview, tmp_path):
+    app = preview("Name,Might,Rank\nImp,lots,1\n")
+    app.press("c").choose("Rank").choose("Level").press("c").choose("Might").choose("STR")
+    assert "press r to read it again" in app.words and "still cannot" in app.press("r").words
+    (tmp_path / "a.csv").unlink()
+    assert "cannot be read" in app.press("r").words
+    (tmp_path / "a.csv").write_text("Name,Might\nImp,8\n")
+    assert "Imported 1" in app.press("r").confirm().words
+    assert library("dreamscape")["Imp"]["stats"]["str"] == 8

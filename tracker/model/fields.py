@@ -47,6 +47,8 @@ class Field(Struct, frozen=True):
     """Play keeps changing it, so a change to it alone is not worth telling."""
     is_rare: bool = False
     """Forms and references leave it out until it is set."""
+    opposite: str = ""
+    """For a flag, the title of a spreadsheet column that says the reverse."""
     bounds: tuple[int, int] = (0, MAX_NUMBER)
     earlier: str = ""
     """For a house rule, how a fight that was saved before it existed plays, if not by its default."""

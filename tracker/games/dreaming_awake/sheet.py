@@ -23,7 +23,7 @@ FIELDS = (
     *(fields.number(key, key.capitalize(), 5, aliases=(SHORT[key],)) for key in ATTRIBUTES),
     fields.number("shiny", "Shiny", 0, section="Shiny", is_pool=True),
     fields.phrases("resonances", "Resonances", "phrases, with ; between", "Shiny", aliases=("resonance",)),
-    fields.flag("named", "Named", "not a mook, even without Shiny", "Shiny"),
+    replace(fields.flag("named", "Named", "not a mook, even without Shiny", "Shiny"), opposite="Mook"),
     fields.words("unarmed", "Unarmed skill", "the Life Skill for fists", "Usual skills"),
     replace(
         fields.words(

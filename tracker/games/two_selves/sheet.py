@@ -59,7 +59,7 @@ def _attribute(
         match = re.fullmatch(r"([0-9]{0,3})d6?(?:([+-][0-9]{1,3}))?", "".join(text.lower().split()))
         if match:
             text = str(PIPS_PER_DIE * int(match[1] or 1) + int(match[2] or 0))
-        elif "d" in text.lower():
+        elif not re.fullmatch(r"[+-]?[0-9.,]+", text.strip()):
             raise Refusal(f"{label} must be six-sided dice like 2d6+1, or pips like 7, not {brief(text)}.")
         return fields.parse_number(text, f"{label}, in pips,", PIPS_PER_DIE, MOST_PIPS)
 

@@ -25,11 +25,12 @@ _PLAYERS = re.compile(r"(pc|playercharacter|partymember|hero|heroes|adventurer|p
 _LIFE = ("hp", "hitpoints", "hitpoint", "health", "healthpoints", "life", "lifepoints")
 _OTHER_TITLES = {
     "mp": ("mana", "manapoints", "magicpoints"),
+    "privatenote": ("note", "notes", "privatenotes", "gmnote", "gmnotes", "dmnote", "dmnotes"),
     "side": ("allegiance", "disposition"),
     "thing": ("item", "items", "inventory"),
 }
 OWN_TITLES = {"note": "Private note", "defend": "Standing defence"}
-"""Plain Notes and Defence columns often hold something else, so these need their full titles."""
+"""These win over a plain Notes column. A plain Defence column usually holds something else."""
 
 
 class Column(NamedTuple):
@@ -37,9 +38,13 @@ class Column(NamedTuple):
 
     field: Field | None
     kind: ItemKind | None = None
+    is_opposite: bool = False
+    """It says yes where its flag is no."""
 
     @property
     def label(self) -> str:
+        if self.field and self.is_opposite:
+            return self.field.opposite
         if self.kind:
             return f"{self.kind.name.capitalize()} {self.field.label.lower() if self.field else ''}".strip()
         return OWN_TITLES.get(self.field.key, self.field.label) if self.field else "unused"
@@ -109,6 +114,8 @@ def columns_of(game: Rules) -> dict[str, Column]:
             columns[simplified(OWN_TITLES[field.key])] = Column(field)
         elif field.key not in ("init", "hidden") and not field.key.endswith(".temp"):
             columns |= {simplified(name): Column(field) for name in (field.label, *field.aliases, field.key)}
+        if field.opposite:
+            columns[simplified(field.opposite)] = Column(field, is_opposite=True)
     return columns
 
 

@@ -9,6 +9,7 @@ from tracker.library.exchange.page import ERROR, UNCALCULATED, Page, cell_text, 
 from tracker.library.exchange.spreadsheet_columns import Column, Header, simplified
 from tracker.library.exchange.spreadsheet_sheet import SheetReader
 from tracker.model.errors import MAX_IMPORT_ROWS, MAX_NAME, Refusal, located
+from tracker.model.fields import parse_flag
 from tracker.model.library.entries import Entry, creature_entry
 from tracker.model.text import brief, clean, listing
 from tracker.rules.contract.rules import Rules
@@ -27,6 +28,10 @@ _FULL_WIDTH = re.compile("[！-～]+")
 _DECIMAL = re.compile(r"[+-]?[0-9]{1,12}([.,][0-9]{4,}|([.,][0-9]+)?[eE][+-]?[0-9]{1,2})")
 
 
+def _is_note(column: Column) -> bool:
+    return column.field is not None and column.field.key == "note"
+
+
 def _value(text: str, column: Column) -> str:
     """What a cell holds, unless the spreadsheet has spoilt it."""
     if text == UNCALCULATED:
@@ -35,8 +40,10 @@ def _value(text: str, column: Column) -> str:
         )
     if ERROR.fullmatch(text):
         raise Refusal(f"holds the error {brief(text)}; mend it, or empty it.")
-    if _DATE.fullmatch(text) and not (column.field and column.field.key == "note"):
+    if _DATE.fullmatch(text) and not _is_note(column):
         raise Refusal(f"has become the date or time {brief(text)}; format it as text, and type it again.")
+    if column.is_opposite:
+        return "no" if parse_flag(text, "its value") else "yes"
     if not column.field or column.field.key in ("name", "note"):
         return text
     if _FULL_WIDTH.fullmatch(text):
@@ -64,9 +71,10 @@ class _Table:
 
     def check(self) -> None:
         columns = self.header.columns
-        single = [column for column in columns.values() if column.field]
-        if twice := next((column for column in single if single.count(column) > 1), None):
-            both = listing((brief(self.labels[i]) for i in columns if columns[i] == twice), "and")
+        held = {i: (column.field, column.kind) for i, column in columns.items() if column.field}
+        single = list(held.values())
+        if twice := next((each for each in single if single.count(each) > 1), None):
+            both = listing((brief(self.labels[i]) for i in held if held[i] == twice), "and")
             raise Refusal(
                 f"Row {self.header.row + 1}: the columns {both} mean the same thing; remove or rename one."
             )
@@ -104,7 +112,7 @@ class _Table:
                 row = [row[span[0]] if i in shared else text for i, text in enumerate(row)]
         filled = [i for i in columns if row[i]]
         if (
-            not filled
+            all(_is_note(columns[i]) for i in filled)
             or (is_alone and not ERROR.fullmatch(name) and self._is_heading(place, row))
             or self._is_header(row)
             or simplified(name) in _TOTALS
@@ -115,10 +123,15 @@ class _Table:
             raise Refusal(f"column {brief(self.labels[self.name_at])} is empty; give the combatant a name.")
         if is_alone:
             self.bare.append(f"{index + 1} ({brief(name, 24)})")
-        return [cell for i in filled if (cell := self._cell(index, i, row[i]))]
+        return [cell for i in columns if (cell := self._cell(index, i, row[i]))]
 
     def _cell(self, index: int, at: int, text: str) -> tuple[str, Column, str] | None:
         column = self.header.columns[at]
+        if column.is_opposite and text.lower() in ("", *_NOTHING):
+            # A GM ticks those of whom it is true, and leaves the rest empty.
+            text = "no"
+        if not text:
+            return None
         if at != self.name_at and text.lower() in _BLANKS:
             # A dash under Weapon says that there is none, which is how it is read.
             if column.field or text.lower() in _UNKNOWN:
@@ -157,8 +170,9 @@ def read_rows(
             if cells := table.cells(place):
                 entries.append(creature_entry(reader.read_sheet(cells)))
     above = [(i, row) for i, row in enumerate(page.rows[: max(0, header.row)]) if count_filled(row) > 1]
+    unused = [table.labels[i] for i in shown_columns(page, header) if i not in header.columns]
     lists = {
-        "Unused columns": [table.labels[i] for i in shown_columns(page, header) if i not in header.columns],
+        "Unused columns": unused,
         "Cells with no value, so left at the default": table.blanks,
         "Rows skipped as not combatants": [
             *(f"{i + 1} ({brief(clean(next(filter(None, row))), 24)})" for i, row in above),
@@ -168,6 +182,12 @@ def read_rows(
         "Not in the library, so given plain figures": list(reader.guessed),
     }
     notes = [f"{what}: {listing(found, 'and', 30)}." for what, found in lists.items() if found]
+    given = [column.field for column in header.columns.values()]
+    notes += [
+        f"There is no {field.opposite} column, nor one for {field.label} ({field.hint})."
+        for field in game.fields
+        if unused and field.opposite and field not in given
+    ]
     if not is_sided:
         side = "player characters" if are_players else "foes"
         notes.insert(0, f"There is no Side column (pc, ally or foe), so all are {side}.")

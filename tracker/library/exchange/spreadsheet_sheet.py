@@ -35,7 +35,7 @@ class SheetReader:
         game = self.game
         edits: list[Edit] = []
         maxima: list[Edit] = []
-        for title, (field, kind), text in cells:
+        for title, (field, kind, _), text in cells:
             if field:
                 with located(f"column {brief(title)}, value {brief(text)}"):
                     field.parse(text)
@@ -46,8 +46,8 @@ class SheetReader:
         own = [edit for edit in maxima if edit.applied_to(0) != self.blank.track(who, edit.key[:-4]).max]
         who = sheet.edit(self.blank, who, own) if own else who
         for kind in game.item_kinds:
-            extra = [Edit(field.key, text) for _, (field, of), text in cells if of is kind and field]
-            named = [(title, text) for title, (field, of), text in cells if of is kind and not field]
+            extra = [Edit(field.key, text) for _, (field, of, _), text in cells if of is kind and field]
+            named = [(title, text) for title, (field, of, _), text in cells if of is kind and not field]
             if extra and not named:
                 named = [(kind.name, kind.name.capitalize())]
             for title, text in named:

@@ -34,7 +34,7 @@ def _first_lines(lines: list[Line], most: int) -> list[Line]:
 class ImportPreview(EntryList):
     def __init__(self, parent: EntryList, path: Path) -> None:
         super().__init__(parent.stack, parent.library)
-        self.parent, self.source = parent, Source(self.game, path)
+        self.parent, self.path, self.source = parent, path, Source(self.game, path)
         self.encoding = ""
         self.columns: dict[str, Column] = {}
         self.names: dict[str, str] = {}
@@ -64,6 +64,18 @@ class ImportPreview(EntryList):
         except Refusal as fault:
             self.fault, self.incoming, self.clashes = fault, importing.Import([], []), set()
             self.show([])
+
+    def _read_again(self) -> None:
+        """The file has been mended, and may now have another encoding and other columns."""
+        self.source = Source(self.game, self.path)
+        chosen = self.columns
+        self.encoding, self.columns, self.layout, self.headings = "", {}, None, []
+        self._read()
+        self.columns = {each.key: chosen[each.key] for each in self.headings if each.key in chosen}
+        if self.columns:
+            self._read()
+        if self.fault:
+            self.tell("It was read again, and still cannot be imported.", "warn")
 
     def _prepare(self, names: dict[str, str]) -> None:
         self.incoming = importing.prepare(self.library, self.source, *self.as_read, names)
@@ -154,6 +166,8 @@ class ImportPreview(EntryList):
             self._ask_column()
         elif key == "e" and not self.source.is_workbook:
             self._ask_encoding()
+        elif key == "r" and self.fault:
+            self._read_again()
         elif key == "r" and self.chosen:
             self._ask_name(self.chosen)
         elif key == "x" and self.chosen:
@@ -194,7 +208,8 @@ class ImportPreview(EntryList):
             advice = "Or press c, and say which column holds the names."
         else:
             advice = "If a column was taken for the wrong thing, press c." if self.headings else ""
-        return draw.wrapped([plain(clean(str(self.fault)), "alarm"), BLANK, plain(advice)], width)
+        again = plain("If you mend the file, save it and press r to read it again.")
+        return draw.wrapped([plain(clean(str(self.fault)), "alarm"), BLANK, plain(advice), again], width)
 
     def _note_lines(self, width: int) -> list[Line]:
         return draw.wrapped((plain(note, "warn") for note in self.incoming.notes), width)
@@ -219,8 +234,8 @@ class ImportPreview(EntryList):
         hints: Hints = []
         if self.clashes:
             hints += [("enter", "keep yours"), ("R", "replace yours")]
-        elif not self.fault:
-            hints.append(("enter", "import"))
+        else:
+            hints.append(("r", "read again") if self.fault else ("enter", "import"))
         if self.headings:
             hints.append(("c", "columns"))
         if not self.source.is_workbook:
