@@ -1,6 +1,8 @@
 import re
 from datetime import date
 
+import pytest
+
 from tests.helpers import Fight, Keys, refusal, shell
 
 GAME = ("--game", "dreamscape")
@@ -29,11 +31,29 @@ def test_it_tells_each_fight_in_order_with_what_came_between():
         "  Torvald: HP 18/18 → 11/18; coin 0 → 30",
         "",
         "DAY · Between fights",
-        "  Torvald: HP 11/18 → 21/21; STR 7 → 8; ACU 4 → 5; Level 3 → 4",
+        "  Torvald: HP full again; STR 7 → 8; ACU 4 → 5; Level 3 → 4",
         "",
         "DAY · Bridge",
         "  The party lost against Ogre, after 1 round.",
     ]
+
+
+def test_a_rest_and_then_a_level_at_the_end_do_not_contradict_each_other():
+    fight = Fight("dreamscape", "party Wayfarers", "add Rat", "start", "damage Torvald 3")
+    Keys(fight).end_fight().press("Z").command("level Torvald str str")
+    told = chronicle()
+    assert "Torvald: HP 18/18 → 19/22" in told and told.endswith("Torvald: HP full again\n")
+
+
+def test_what_came_before_a_characters_first_fight_is_not_told():
+    shell("party", "Wayfarers", "give Torvald Rope", *GAME)
+    won("Mill")
+    Keys().open_library("dreamscape").new_entry("character", "Hild").set_field("STR", 8)
+    shell("party", "Wayfarers", "add Hild", "give Hild,Torvald Lamp", *GAME)
+    assert "Hild" not in chronicle()
+    won("Bridge")
+    shell("party", "Wayfarers", "give Hild Crown", *GAME)
+    assert re.findall(r"(?m)^  \w+: .*", chronicle()) == ["  Torvald: Lamp 0 → 1", "  Hild: Crown 0 → 1"]
 
 
 def test_what_was_undone_left_behind_or_never_ended_is_not_in_it():
@@ -82,3 +102,17 @@ def test_markdown_keeps_text_as_text():
 
 def test_an_unknown_party_is_named():
     assert "did you mean Wayfarers" in refusal("chronicle", "Wayfarrers", *GAME)
+
+
+@pytest.mark.parametrize("command", ["chronicle", "party"])
+def test_the_game_is_needed_only_when_several_have_the_party(command):
+    assert shell(command, "lantern") == shell(command, "Lantern Company", "--game", "dreaming-awake")
+    assert "did you mean Wayfarers" in refusal(command, "Wayfarrers")
+    Fight("two-selves", "add Ann pc", "keep-party Wayfarers Too")
+    assert shell(command, "Wayfarers") == shell(command, "Wayfarers", *GAME)
+    Fight("two-selves", "add Bo pc", "keep-party wayfarers", name="Other")
+    assert "add --game dreamscape or two-selves" in refusal(command, "Wayfarers")
+
+
+def test_help_says_where_the_recap_is():
+    assert re.search("(?m)^  log .*--markdown a recap", shell("--help"))

@@ -8,25 +8,52 @@ from tracker import games
 from tracker.library.editing import characters_in, find_party
 from tracker.library.service import Library
 from tracker.model.errors import Refusal
+from tracker.model.text import brief, listing, loose, matches, unknown
+from tracker.rules.contract.game import Game
 from tracker.shell import output
-from tracker.shell.common import file_argument, game_option
+from tracker.shell.common import file_argument, game_names
 from tracker.shell.playing import run_lines
 from tracker.storage.data_folder import DataFolder
 from tracker.views.entries import describe_entry
 
 _PARTY = click.argument("name", metavar="PARTY")
+_GAME = click.option(
+    "--game",
+    metavar="GAME",
+    shell_complete=game_names,
+    help="Needed only if several games have such a party.",
+)
 _ZIP = file_argument("FILE.zip")
+
+
+def _game_of(party: str, game: str | None) -> Game:
+    """The game that was named, or else the only one with such a party."""
+    if game:
+        return games.load(game)
+    parties = [
+        (key, entry.name)
+        for key in games.KEYS
+        for entry in Library(DataFolder(), games.load(key)).refresh().entries("party")
+    ]
+    names = [name for _, name in parties]
+    meant = {loose(names[index]) for index in matches(party, names)}
+    keys = list(dict.fromkeys(key for key, name in parties if loose(name) in meant))
+    if not keys:
+        raise unknown("party", party, names)
+    if len(keys) > 1:
+        raise Refusal(f"Several games have a party {brief(party)}; add --game {listing(keys)}.")
+    return games.load(keys[0])
 
 
 @click.command(context_settings={"ignore_unknown_options": True})
 @_PARTY
 @click.argument("commands", nargs=-1, metavar="[COMMAND]...")
-@game_option
-def party(name: str, commands: tuple[str, ...], game: str) -> None:
+@_GAME
+def party(name: str, commands: tuple[str, ...], game: str | None) -> None:
     """Print a party as it is now, or run commands on it that need no fight."""
     from tracker.play.open_party import OpenParty
 
-    opened = OpenParty(DataFolder(), games.load(game), name)
+    opened = OpenParty(DataFolder(), _game_of(name, game), name)
     if not commands:
         everyone = characters_in(opened.library, opened.party)
         output.print_table([[entry.name, describe_entry(opened.library, entry)] for entry in everyone])
@@ -40,14 +67,14 @@ def party(name: str, commands: tuple[str, ...], game: str) -> None:
 
 @click.command("chronicle")
 @_PARTY
-@game_option
+@_GAME
 @click.option("--markdown", is_flag=True, help="Print Markdown.")
-def print_chronicle(name: str, game: str, markdown: bool) -> None:
+def print_chronicle(name: str, game: str | None, markdown: bool) -> None:
     """Tell a party's campaign in order. It is fit to send to the players."""
     from tracker.views.chronicle import chronicle, chronicle_markdown, chronicle_text
 
     folder = DataFolder()
-    library = Library(folder, games.load(game)).refresh()
+    library = Library(folder, _game_of(name, game)).refresh()
     entry = find_party(library, name)
     tell = chronicle_markdown if markdown else chronicle_text
     click.echo("\n".join(tell(library.game, entry, chronicle(folder, library, entry))))

@@ -22,6 +22,7 @@ Examples:
   dreamtrack do Mill "party Wayfarers" "add 4 Goblin" start
   dreamtrack open Mill
   dreamtrack odds Mill "attack gob2 by=Torvald"
+  dreamtrack log Mill --markdown         a recap to send to the players
   dreamtrack watch                       in a second window, for the players
 """
 

@@ -109,7 +109,7 @@ def show(fight: str, as_json: bool, players: bool) -> None:
 @click.option("--gm", is_flag=True, help="With --markdown: everything, with the sums, notes and hidden foes.")
 @click.option("--who", metavar="WHO", help="Only the lines about these combatants.")
 def log(fight: str, markdown: bool, gm: bool, who: str | None) -> None:
-    """Print everything that has happened."""
+    """Print a fight's log, or with --markdown a recap for players."""
     if markdown and who:
         raise Refusal("A recap covers everyone; give --markdown or --who, not both.")
     opened = read_fight(fight, quietly=markdown and not gm)

@@ -9,8 +9,9 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from tracker.library.campaign.outcome import outcome_of
+from tracker.library.campaign.sheet_values import amount_at, differing
 from tracker.library.campaign.takings import characters, due
-from tracker.library.campaign.wording import public_changes
+from tracker.library.campaign.wording import label, public_changes
 from tracker.library.editing import characters_in
 from tracker.library.journal import still_standing
 from tracker.library.merging import MERGE
@@ -85,6 +86,16 @@ def _is_merge(change: Change) -> bool:
     return change.what.startswith(MERGE)
 
 
+def _told(game: Rules, before: Combatant, after: Combatant) -> list[str]:
+    """A refilled track has no figures, since the fight before may have raised its maximum after the rest."""
+    places = differing(game, before, after)
+    full = [place for place in places if place.part == "lost" and not amount_at(game, after, place)]
+    return [
+        *(f"{label(game, place, before, after)} full again" for place in full),
+        *public_changes(game, before, after, [place for place in places if place not in full]),
+    ]
+
+
 def _net_changes(game: Rules, changes: list[Change], names: Mapping[str, str]) -> Changes:
     first: dict[str, Combatant] = {}
     last: dict[str, Combatant] = {}
@@ -92,7 +103,7 @@ def _net_changes(game: Rules, changes: list[Change], names: Mapping[str, str]) -
         if part.before and part.before.sheet and part.after and part.after.sheet:
             first.setdefault(part.entry.id, part.before.sheet)
             last[part.entry.id] = part.after.sheet
-    told = {name: public_changes(game, first[id], last[id]) for id, name in names.items() if id in first}
+    told = {name: _told(game, first[id], last[id]) for id, name in names.items() if id in first}
     return {name: words for name, words in told.items() if words}
 
 
@@ -114,16 +125,18 @@ def latest_first(shelf: Shelf, library: Library, party: Entry) -> Iterator[Chapt
     names = {each.id: _public_name(each) for each in characters_in(library, party)}
     changes = _between_fights(library, names)
     waiting = next(changes, None)
-    for episode in reversed(_episodes(shelf, library, names)):
+    episodes = _episodes(shelf, library, names)
+    first_fights = {id: episode for episode in reversed(episodes) for id in episode.shares}
+    # What changed before a character's first fight is part of making them.
+    names = {id: name for id, name in names.items() if id in first_fights}
+    for episode in reversed(episodes):
         later: list[Change] = []
         while waiting and waiting[0] > (episode.when, episode.follows):
             later.insert(0, waiting[1])
             waiting = next(changes, None)
         yield from _interlude(library.game, later, names)
         yield _chapter(episode, names)
-    if waiting:
-        earliest = [waiting[1], *(change for _, change in changes)]
-        yield from _interlude(library.game, earliest[::-1], names)
+        names = {id: name for id, name in names.items() if first_fights[id] is not episode}
 
 
 def chronicle(folder: DataFolder, library: Library, party: Entry) -> list[Chapter]:
