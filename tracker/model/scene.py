@@ -45,5 +45,7 @@ class Scene(Struct, omit_defaults=True, forbid_unknown_fields=True):
     """The players see foes' figures."""
     added: Count = 0
     sightings: Count = 0
+    seen_as: dict[str, int] = {}
+    """Numbered names that the players have seen, each with whose it stays."""
     copies: dict[str, int] = {}
     """The highest number that each name has had."""

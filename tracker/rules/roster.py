@@ -10,6 +10,7 @@ from tracker.rules.ask import Ask
 from tracker.rules.fight import Fight
 from tracker.rules.tag_stats import shifted, spared
 from tracker.rules.tracks import refit
+from tracker.rules.visibility import fix_numbers
 
 LABELS = "123456789abcdefghijklmnoprstvwxyz"
 """No `u` or `q`, which undo and quit."""
@@ -106,6 +107,8 @@ def remove(fight: Fight, ask: Ask, leaving: list[Combatant]) -> None:
             fight.change(who, items=(), tags=(), note="")
     present = set(fight.scene.order)
     gone = [id for id, who in fight.combatants.items() if id not in present and not who.base]
+    if len(gone) > REMEMBERED:
+        fix_numbers(fight)
     for id in sorted(gone)[:-REMEMBERED]:
         del fight.combatants[id]
 

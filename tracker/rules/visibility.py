@@ -49,16 +49,26 @@ def public_names(fight: Fight) -> dict[int, str]:
     alike: dict[str, list[Combatant]] = {}
     for who in known(fight):
         alike.setdefault(kind_of(fight, who), []).append(who)
-    names = {}
+    seen_as, names = fight.scene.seen_as, {}
+    kept = {(id, name.rpartition(" ")[0]): name for name, id in seen_as.items() if name not in alike}
+    numbered = {stem for _, stem in kept}
     for stem, copies in alike.items():
-        if len(copies) == 1:
+        if len(copies) == 1 and stem not in numbered:
             names[copies[0].id] = stem
             continue
         # A copy who has joined the party keeps their number, so the rest go round it.
-        free = (name for number in count(1) if (name := f"{stem} {number}") not in alike)
+        in_turn = (f"{stem} {number}" for number in count(1))
+        free = (name for name in in_turn if name not in alike and name not in seen_as)
         for who in copies:
-            names[who.id] = next(free)
+            names[who.id] = kept.get((who.id, stem)) or next(free)
     return names
+
+
+def fix_numbers(fight: Fight) -> None:
+    """Call it before someone may leave or join a set of copies, so that the others keep their numbers."""
+    names = public_names(fight).items()
+    numbered = {name: id for id, name in names if name != kind_of(fight, fight.combatants[id])}
+    fight.scene.seen_as = fight.scene.seen_as | numbered
 
 
 def shows_figures(fight: Fight, who: Combatant) -> bool:

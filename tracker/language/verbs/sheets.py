@@ -21,6 +21,7 @@ from tracker.rules.sheets import sheet
 from tracker.rules.sheets.items import another, give_item, item_summary, new_item, owned_item
 from tracker.rules.sheets.table_fields import TABLE_FIELDS
 from tracker.rules.sheets.things import THING
+from tracker.rules.visibility import fix_numbers
 
 
 def _namesake(args: Args, name: str) -> Entry | None:
@@ -95,6 +96,8 @@ def _store(fight: Fight, ask: Ask, was: Combatant, who: Combatant) -> None:
 def set_values(fight: Fight, args: Args, ask: Ask) -> None:
     if not args.edits:
         raise Refusal(f"Say what to set, as in {fight.game.fields[0].key}+=1 or {fight.game.first_track}=5.")
+    if any(edit.key in ("name", "alias", "side", "hidden") for edit in args.edits):
+        fix_numbers(fight)
     for named in args.many():
         was = fight.latest(named)
         who = sheet.edit(fight, was, args.edits)
@@ -115,6 +118,7 @@ def set_values(fight: Fight, args: Args, ask: Ask) -> None:
 
 
 def _set_hidden(fight: Fight, args: Args, ask: Ask, *, hidden: bool) -> None:
+    fix_numbers(fight)
     for who in args.many():
         _store(fight, ask, who, replace(who, hidden=hidden))
         ask.note("{} is hidden" if hidden else "{} appears", fight.latest(who), public=who.hidden)

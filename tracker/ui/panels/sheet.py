@@ -1,6 +1,6 @@
 """One combatant's sheet, from the rows that their game gives."""
 
-from functools import partial
+from functools import lru_cache, partial
 
 from tracker import games
 from tracker.analysis.forecast import percent
@@ -8,6 +8,7 @@ from tracker.analysis.timing import by_next_turn
 from tracker.model.combatant import Combatant
 from tracker.rules.contract.display import Row
 from tracker.rules.fight import Fight
+from tracker.rules.visibility import public_names
 from tracker.ui.kit import draw
 from tracker.ui.kit.background_odds import BackgroundOdds
 from tracker.ui.kit.draw import Line, plain
@@ -33,10 +34,21 @@ def _label_width(rows: list[Row], width: int) -> int:
     return min(longest, max(10, width // 3)) + 1
 
 
+_public_names = lru_cache(maxsize=1)(public_names)
+
+
+def _other_name(fight: Fight, who: Combatant) -> str:
+    """The players' name for them, unless the sheet has it already."""
+    name = _public_names(fight).get(who.id, "") if fight.scene.round else ""
+    return "" if name in (who.name, who.traits.get("alias")) else name
+
+
 def sheet_lines(
     fight: Fight, who: Combatant, width: int, odds: BackgroundOdds, beside_panel: bool = False
 ) -> list[Line]:
     rows = [row for row in sheet_rows(fight, who) if not (beside_panel and row.is_in_panel)]
+    if name := _other_name(fight, who):
+        rows.insert(0, Row("", f"Players see: {name}", tone="warn"))
     labels = _label_width([row for row in rows if not row.gauge], width)
     gauge_labels = _label_width([row for row in rows if row.gauge], width)
     if width >= 34:
@@ -78,7 +90,8 @@ class SheetCache:
     def lines(self, fight: Fight, who: Combatant, width: int, beside_panel: bool) -> list[Line]:
         scene = fight.scene
         clock = (scene.round, scene.turn, fight.combatants) if who.tags else scene.turn == who.id
-        key = who, width, beside_panel, clock, scene.order, scene.rules, scene.traits, self.odds.shown
+        setting = scene.order, scene.rules, scene.traits
+        key = who, _other_name(fight, who), width, beside_panel, clock, setting, self.odds.shown
         cached = self._drawn.pop(who.id, None)
         if cached is None or cached[0] != key:
             waiting = self.odds.waiting
