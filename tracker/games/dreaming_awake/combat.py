@@ -6,6 +6,7 @@ from tracker.model.dice import parse_dice
 from tracker.model.errors import Refusal
 from tracker.model.text import choose, find, quote
 from tracker.rules.ask import Ask
+from tracker.rules.bosses import uses
 from tracker.rules.combat.aiming import modifiers, target_number
 from tracker.rules.combat.attack import Struck
 from tracker.rules.combat.blow import Blow
@@ -31,10 +32,12 @@ class DreamingAwakeCombat(Combat):
     check_options = tuple(Param(side + type) for side in ("", "defend.") for type in sheet.SKILL_TYPES)
 
     def attack_variants(self, fight: Fight, who: Combatant) -> list[Variant]:
-        variants = [Variant(weapon.name, weapon.name) for weapon in hands.ready(who)]
-        if len(sheet.in_hand(who)) > 1:
-            variants.insert(0, Variant("both hands", flag="both"))
-        return variants
+        variants = [Variant(uses.marked(weapon.name, weapon), weapon.name) for weapon in hands.ready(who)]
+        held = sheet.in_hand(who)
+        if len(held) < 2:
+            return variants
+        both = Variant(uses.marked("both hands", *held), flag="both")
+        return [both, *variants] if all(map(uses.has_any_left, held)) else [*variants, both]
 
     def blows(self, args: Args, ask: Ask, attacker: Combatant, target: Combatant) -> list[Blow]:
         owned = [*attacker.owned("weapon"), sheet.UNARMED]

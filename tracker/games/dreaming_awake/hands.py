@@ -7,6 +7,7 @@ from tracker.model.combatant import Combatant, Item, with_item
 from tracker.model.errors import Refusal
 from tracker.model.text import closest, listing, matches
 from tracker.rules.ask import Ask
+from tracker.rules.bosses import uses
 from tracker.rules.commands.args import Args
 
 
@@ -30,11 +31,15 @@ def drawing(who: Combatant, name: str) -> Combatant:
 
 
 def ready(who: Combatant) -> list[Item]:
-    """What they could attack with: the one last used, then those in hand, then fists, then those carried."""
+    """What they could attack with: those in hand, then fists, then those carried."""
     whole = [item for item in who.owned("weapon") if not item.stats.keys() & {"shield", "broken"}]
     carried = [item for item in whole if "held" not in item.stats]
-    at_hand = [*sheet.in_hand(who), sheet.UNARMED]
-    return sorted(at_hand, key=lambda item: item.name != who.traits.get("used")) + carried
+    held = sheet.in_hand(who)
+    if held and not any(map(uses.has_any_left, held)):
+        # They did not choose to be unarmed, so they draw something else.
+        return uses.readiest_first(who, [*carried, sheet.UNARMED, *held])
+    at_hand = uses.readiest_first(who, [*held, sheet.UNARMED])
+    return sorted(at_hand + carried, key=lambda item: not uses.has_any_left(item))
 
 
 def named_skill(ask: Ask, who: Combatant, type: str, text: str) -> str:

@@ -7,6 +7,7 @@ from tracker.model.combatant import Combatant, Item, Source
 from tracker.model.dice import parse_dice
 from tracker.rules import tags
 from tracker.rules.ask import Ask, Choice, Option
+from tracker.rules.bosses import uses
 from tracker.rules.combat.aiming import aim, modifiers
 from tracker.rules.combat.blow import NO_DEFENCE, Blow
 from tracker.rules.commands.args import Args
@@ -108,9 +109,8 @@ def hit_number(item: Item) -> int:
 
 
 def weapons(who: Combatant) -> list[Item]:
-    """The one last used, then the others, then bare hands."""
     fist = Item("weapon", UNARMED, traits={"damage": str((who.stats["str"] + 1) // 2)})
-    return sorted([*who.owned("weapon"), fist], key=lambda item: item.name != who.traits.get("used"))
+    return uses.readiest_first(who, [*who.owned("weapon"), fist])
 
 
 def how_it_lands(fight: Fight, item: Item) -> str:

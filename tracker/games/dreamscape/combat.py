@@ -8,6 +8,7 @@ from tracker.model.fields import by_name
 from tracker.model.text import choose, plural
 from tracker.rules import tags
 from tracker.rules.ask import Ask
+from tracker.rules.bosses import uses
 from tracker.rules.combat.aiming import modifiers, target_number
 from tracker.rules.combat.blow import Blow, less_offsets
 from tracker.rules.combat.check import Check
@@ -28,7 +29,7 @@ class DreamScapeCombat(Combat):
     damage_switches = (Switch("armoured", "a", "less offsets"), Switch("exposed", "x", "×4/3"))
 
     def attack_variants(self, fight: Fight, who: Combatant) -> list[Variant]:
-        return [Variant(weapon.name, weapon.name) for weapon in attack.weapons(who)]
+        return [Variant(uses.marked(weapon.name, weapon), weapon.name) for weapon in attack.weapons(who)]
 
     def blows(self, args: Args, ask: Ask, attacker: Combatant, target: Combatant) -> list[Blow]:
         weapons = attack.weapons(attacker)

@@ -5,6 +5,7 @@ from tracker.games.two_selves.sheet import ARENAS, QUALITIES, SKILLS
 from tracker.model.combatant import Combatant
 from tracker.model.text import choose
 from tracker.rules.ask import Ask
+from tracker.rules.bosses import uses
 from tracker.rules.combat.aiming import target_number
 from tracker.rules.combat.attack import Struck
 from tracker.rules.combat.blow import Blow
@@ -30,8 +31,18 @@ class TwoSelvesCombat(Combat):
     check_options = _SKILL_OPTIONS
 
     def attack_variants(self, fight: Fight, who: Combatant) -> list[Variant]:
+        weapons = rolls.weapons(who)
+        usual = weapons[0]
+        if usual in rolls.BARE.values() and usual.name != who.traits.get("used"):
+            best = rolls.best_bare(fight, who)
+            weapons.sort(key=lambda weapon: weapon is not best)
         return [
-            Variant(f"{weapon.name} ({rolls.arena_of(weapon)})", weapon.name) for weapon in rolls.weapons(who)
+            Variant(
+                uses.marked(f"{weapon.name} ({rolls.arena_of(weapon)})", weapon),
+                weapon.name,
+                must_be_named=weapon is not usual,
+            )
+            for weapon in weapons
         ]
 
     def blows(self, args: Args, ask: Ask, attacker: Combatant, target: Combatant) -> list[Blow]:

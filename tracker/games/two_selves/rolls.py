@@ -10,6 +10,7 @@ from tracker.model.combatant import Combatant, Item
 from tracker.model.text import choose
 from tracker.rules import tags
 from tracker.rules.ask import Ask, Offer, Option
+from tracker.rules.bosses import uses
 from tracker.rules.combat.aiming import aim, modifiers
 from tracker.rules.combat.attack import Struck
 from tracker.rules.combat.blow import Blow, adjusted
@@ -152,10 +153,18 @@ def arena_of(item: Item) -> str:
 
 
 def weapons(who: Combatant) -> list[Item]:
-    """The one last used, then the others, then each arena with nothing in hand."""
-    return sorted(
-        [*who.owned("weapon"), *BARE.values()], key=lambda item: item.name != who.traits.get("used")
-    )
+    """Their own, and each arena with nothing in hand."""
+    return uses.readiest_first(who, [*who.owned("weapon"), *BARE.values()])
+
+
+def best_bare(fight: Fight, who: Combatant) -> Item:
+    """The arena in which they roll highest with nothing in hand."""
+
+    def average(weapon: Item) -> float:
+        dice, leftover = divmod(pool_pips(fight, who, ARENAS[arena_of(weapon)].force), PIPS_PER_DIE)
+        return 3.5 * dice + leftover + who.stats.get(weapon.traits.get("skill", ""), 0)
+
+    return max(BARE.values(), key=average)
 
 
 def named_skill(args: Args, key: str, default: str) -> str:

@@ -142,7 +142,10 @@ def _preview(args: Args, target: Combatant) -> Sequence[Blow]:
 
 def _track_harmed(args: Args) -> str:
     """It does not depend on the target, so the attacker stands in for one."""
-    return _preview(args, args.actor)[0].track
+    fight, who = args.fight, args.actor
+    combat = games.of(fight).combat
+    usual = combat.attack_variants(fight, who)[0]
+    return combat.blows(usual.apply(Args(fight)), Lenient(), who, who)[0].track
 
 
 def commands(game: Game) -> tuple[Command, ...]:

@@ -37,6 +37,8 @@ class Variant(Struct, frozen=True):
     name: str
     weapon: str = ""
     flag: str = ""
+    must_be_named: bool = False
+    """Though it comes first, a line that names no weapon means another."""
 
     @property
     def text(self) -> str:

@@ -150,7 +150,9 @@ class Wizard(Composing):
             for share in ("half", "double"):
                 if scaled := [who for who in everyone if picker.marks.get(who.id) == share]:
                     words.append(f"{share}={refer_to(scaled)}")
-            if (variant := picker.chosen_variant) and (picker.variant or variant.flag):
+            if (variant := picker.chosen_variant) and (
+                picker.variant or variant.flag or variant.must_be_named
+            ):
                 words.append(variant.text)
             picker.cursor = everyone[0].id
             self._take(" ".join(words))
