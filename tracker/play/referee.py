@@ -248,8 +248,8 @@ class Referee(Ask):
         self._opening = opening
         is_given = self.answers or f"{DEFENCE}@{self._scope()}" in (*self.given.choices, *self._spare_choices)
         if self._spares_questions and not is_given and _is_hopeless(blow, opening):
-            self.say("· no defence can work")
             answer = self.choices[self._key(DEFENCE)] = best_for(blow, opening)
+            self.say("· {}", blow.unavoidable(opening, answer))
             return answer
         wants_best = self.answers[:1] == ["best"]
         return self.choose(blow.question(), best_for(blow, opening) if wants_best else "")

@@ -29,6 +29,7 @@ HEADLINES = {
 FINISH = Offer("finish", "take the mook out", defends=True, needs_them_up=True)
 ADJUST_GLANCING = replace(ADJUST, text="adjust the glancing hit's damage")
 FLAT_TARGET = 10
+GLANCING_MARGIN = 1
 
 
 class Attack(Blow, frozen=True, kw_only=True):
@@ -63,7 +64,7 @@ class Attack(Blow, frozen=True, kw_only=True):
         ask.say("· {} v {}", opening, against)
         if opening < against:
             return failure
-        return GLANCING if opening - against <= 1 else GOOD
+        return GLANCING if opening - against <= GLANCING_MARGIN else GOOD
 
     def power(self, ask: Ask) -> int:
         return ask.roll(self.dealt)
@@ -90,6 +91,12 @@ class Attack(Blow, frozen=True, kw_only=True):
 
     def tone(self, landing: int) -> str:
         return "reminder" if landing == GLANCING else ""
+
+    def unavoidable(self, opening: int, defence: str) -> str:
+        roll = {"parry": self.parry, "dodge": self.dodge}.get(defence)
+        if roll and opening - (roll.span()[1] + roll.bonus) <= GLANCING_MARGIN:
+            return f"no defence can avoid the hit, but a high {defence} makes it glancing"
+        return super().unavoidable(opening, defence)
 
     def adjustment(self, landing: int) -> Offer:
         return ADJUST_GLANCING if landing == GLANCING else ADJUST

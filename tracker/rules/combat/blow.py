@@ -86,6 +86,10 @@ class Blow(Struct, frozen=True, kw_only=True, cache_hash=True):
         """How that heading stands out, if it should."""
         return ""
 
+    def unavoidable(self, opening: int, defence: str) -> str:
+        """What the log says when no defence can stop it landing, and this one is picked."""
+        return "no defence can work"
+
     def adjustment(self, landing: int) -> Offer:
         """How the GM is offered a change to its damage."""
         return ADJUST
