@@ -72,6 +72,8 @@ def _shown_as(fight: Fight, who: Combatant, name: str) -> Shown:
         condition = "fled"
     elif who.down:
         condition = "down"
+    elif game.is_beaten(fight, who):
+        condition = game.emptied_word
     else:
         condition = in_words(worst) if worst else ""
     figures = shows_figures(fight, who)

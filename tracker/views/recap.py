@@ -4,7 +4,9 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import groupby
 
+from tracker.library.campaign.outcome import outcome_of
 from tracker.play.gate import Gate
+from tracker.rules.fight import Fight
 from tracker.views.log import oldest_first
 from tracker.views.players import as_it_seems, players_view, told_lines
 from tracker.views.status import status
@@ -17,8 +19,11 @@ def escaped(text: str) -> str:
     return re.sub(r"^(\d*)([-+.)])", r"\1\\\2", text)
 
 
-def _opening(name: str, about: str, table: list[list[str]]) -> Iterator[str]:
-    yield from (f"# {escaped(name)}", "", escaped(about), "")
+def _opening(fight: Fight, name: str, stage: str, table: list[list[str]]) -> Iterator[str]:
+    yield from (f"# {escaped(name)}", "")
+    if fight.scene.ended:
+        yield from (escaped(outcome_of(fight)), "")
+    yield from (escaped(f"{fight.game.title} · {stage}"), "")
     header, *rows = table
     for row in (header, ["---"] * len(header), *([*map(escaped, row)] for row in rows)):
         yield "| " + " | ".join(row) + " |"
@@ -35,7 +40,7 @@ def players_recap(opened: Gate) -> Iterator[str]:
     view = players_view(opened, seeming)
     table = [["Name", "Condition", "Left with", "Tags"]]
     table += [[who.name, who.condition, who.figures(view.labels), who.tag_list()] for who in view.combatants]
-    yield from _opening(view.name, f"{opened.game.title} · {view.status}", table)
+    yield from _opening(seeming.fight, view.name, view.status, table)
     yield from _by_round(
         (round, escaped(text)) for round, text in reversed(list(told_lines(opened, seeming)))
     )
@@ -55,5 +60,5 @@ def _every_line(opened: Gate) -> Iterator[tuple[int, str]]:
 
 def gm_recap(opened: Gate) -> Iterator[str]:
     fight = opened.fight
-    yield from _opening(opened.name, f"{fight.game.title} · {status(fight)}", summary(fight))
+    yield from _opening(fight, opened.name, status(fight), summary(fight))
     yield from _by_round(_every_line(opened))

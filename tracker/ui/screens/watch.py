@@ -18,7 +18,7 @@ from tracker.ui.panels.sheet import SIDE_MARKS, SIDE_ROLES, turn_mark
 from tracker.views.players import PlayersView, Shown, players_view
 
 POLL_SECONDS = 0.04
-_CONDITION_ROLES = {"unhurt": "good", "hurt": "warn", "badly hurt": "bad", "down": "alarm"}
+_CONDITION_ROLES = {"unhurt": "good", "hurt": "warn", "badly hurt": "bad", "fled": "dim"}
 
 
 class WatchScreen(Screen):
@@ -94,7 +94,7 @@ class WatchScreen(Screen):
     def _row(self, view: PlayersView, who: Shown, names: int, width: int) -> Line:
         is_acting = who.name == view.turn
         mark = turn_mark(is_acting=is_acting, is_next=who.name == view.next)
-        role = _CONDITION_ROLES.get(who.condition, "dim")
+        role = _CONDITION_ROLES.get(who.condition, "alarm")
         line: Line = (
             (f"{mark} ", "title"),
             (
