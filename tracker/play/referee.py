@@ -268,6 +268,9 @@ class Referee(Ask):
             )
         return taken
 
+    def suggest(self, verb: str, text: str, who: Combatant) -> None:
+        self.offers.append(Offered(f"{verb}@c{who.id}", verb, text, who.id, needs_them_up=True))
+
     def limit(self, reason: str) -> None:
         if not self.forced:
             super().limit(reason)

@@ -94,6 +94,9 @@ class Ask:
         """How much of the offer was taken up: 0 until the action is amended. `amount` is what is at stake."""
         return 0
 
+    def suggest(self, verb: str, text: str, who: Combatant) -> None:
+        """Show a command among the offers, for use on someone who is still up. It amends nothing."""
+
     def new_id(self, highest: int) -> int:
         """The id for someone who joins. An action that is run again gives them the one they had."""
         return highest + 1

@@ -61,6 +61,8 @@ class TwoSelves(Game):
         return False
 
     def emptied(self, fight: Fight, ask: Ask, who: Combatant, track: str, again: bool) -> None:
+        if who.side == "foe":
+            ask.suggest("out", f"take {who.name} out", who)
         if again:
             rolls.warn_of_consequence(ask, who, f"more damage with no {track} left")
         else:

@@ -64,7 +64,10 @@ class TwoSelvesDisplay(Display):
         return {"world": worlds[field.section]} if field.section in worlds else {}
 
     def badges(self, fight: Fight, who: Combatant) -> list[str]:
-        return ["Setback"] if sheet.setbacks(fight, who) else []
+        badges = ["Setback"] if sheet.setbacks(fight, who) else []
+        if any(not track.now for track in sheet.other_selfs_tracks(fight, who).values()):
+            badges.append("Waking Setback" if sheet.in_dream(fight) else "Dream Setback")
+        return badges
 
     def setting(self, fight: Fight) -> str:
         return "dream world" if sheet.in_dream(fight) else "waking world"

@@ -14,6 +14,7 @@ from tracker.rules import turns
 from tracker.rules.combat.blow import Blow
 from tracker.rules.commands.args import Args
 from tracker.rules.commands.command import Command, Param, Variant
+from tracker.rules.commands.offers import on_offer
 from tracker.rules.commands.who import refer_to
 from tracker.ui.fight.controls import FightControls
 from tracker.ui.fight.picker import Picker
@@ -176,9 +177,11 @@ class Wizard(Composing):
         return picker
 
     def _first_candidate(self, param: Param, args: Args, *, is_hostile: bool) -> int:
-        """Where the GM put the cursor; else for a blow, the last target or the first enemy standing."""
+        """Whom an offer names, or where the GM put the cursor; else for a blow, the likeliest enemy."""
         fight, screen = self.opened.fight, self.screen
         actor = fight.current
+        if offers := on_offer(args.last, self.command.name):
+            return offers[-1].who
         if screen.cursor in fight.scene.order or actor is None:
             return screen.focus().id
         if param.follows and (following := turns.upcoming(fight)):
