@@ -125,12 +125,21 @@ def _rerolls(referee: Referee, action: Action) -> list[Offered]:
     return [offer for offer in allowed if rerolls.could_help(referee, action, offer.key)]
 
 
+def _is_worth_offering(referee: Referee, action: Action, offer: Offered) -> bool:
+    if not offer.weighed:
+        return True
+    fight = referee.fight
+    left = fight.combatants[offer.who].stats[find_command(games.of(fight), offer.verb).spends]
+    return rerolls.boost_could_help(referee, action, offer, left)
+
+
 def played_of(was: Fight, pending: Pending, run: Run) -> Played:
     fight, referee = run.fight, run.referee
     before, after = patches.difference(was, fight)
     _refuse_if_overfull(was, fight, after)
     action = replace(pending.action, meaning=run.meaning, rolls=referee.rolls, choices=referee.choices)
-    offers = [*_rerolls(referee, action), *referee.offers]
+    offers = _rerolls(referee, action)
+    offers += [offer for offer in referee.offers if _is_worth_offering(referee, action, offer)]
     return Played(
         command=answers.echo(pending, referee),
         round=fight.scene.round,

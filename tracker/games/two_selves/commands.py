@@ -64,7 +64,9 @@ COMMANDS = (
         on_phones=f"Spend Dreamstuff for +{BOOST}",
         spends="dreamstuff",
         group="Fudging",
-        unavailable=needs_offer("boost", "Nobody with Dreamstuff has just rolled in the dream world."),
+        unavailable=needs_offer(
+            "boost", "Nobody has just made a roll in the dream world that their Dreamstuff could better."
+        ),
     ),
     Command(
         "spend",

@@ -1,6 +1,6 @@
-"""Whether rolling a die again could do its roller any good. It plays one best case, and needs no odds."""
+"""Whether a reroll or a boost could do its roller any good. It plays one best case, and needs no odds."""
 
-from tracker.model.action import Action, step_of
+from tracker.model.action import Action, Offered, step_of
 from tracker.play.question import Stake
 from tracker.play.referee import Referee, best_for
 from tracker.rules.ask import Ask, Choice, Offer
@@ -9,11 +9,13 @@ from tracker.rules.combat.check import Check
 from tracker.rules.fight import Fight
 from tracker.rules.rolls import Roll
 
+Answers = dict[str, int | str]
+
 
 class _BestCase(Ask):
     """It answers as is known, and every other die falls for one side."""
 
-    def __init__(self, known: dict[str, int | str], for_defender: bool) -> None:
+    def __init__(self, known: Answers, for_defender: bool) -> None:
         self.known, self.for_defender = known, for_defender
 
     def roll(self, roll: Roll, alike_up_to: int | None = None, alike_from: int | None = None) -> int:
@@ -50,11 +52,30 @@ def _result(fight: Fight, stake: Stake, ask: Ask) -> tuple[int, int]:
     return 1, min(dealt, track.now + track.temp)
 
 
+def _is_better(fight: Fight, stake: Stake, known: Answers, changed: Answers, defends: bool) -> bool:
+    now, best = (_result(fight, stake, _BestCase(answers, defends)) for answers in (known, changed))
+    return best < now if defends else best > now
+
+
 def _could_better(fight: Fight, stake: Stake, action: Action, key: str, defends: bool) -> bool:
     known = stake.known(action)
     others = {step: answer for step, answer in known.items() if step != step_of(key)}
-    now, best = (_result(fight, stake, _BestCase(answers, defends)) for answers in (known, others))
-    return best < now if defends else best > now
+    return _is_better(fight, stake, known, others, defends)
+
+
+def boost_could_help(referee: Referee, action: Action, offer: Offered, points: int) -> bool:
+    """With that many more points spent on it."""
+    step = step_of(offer.key)
+    for stake in referee.stakes:
+        if not stake.owns(offer.key):
+            continue
+        if isinstance(stake.gamble, Blow) and stake.gamble.has_aftermath:
+            return True  # The margin may count even when the blow fails.
+        known = stake.known(action)
+        boosted = known | {step: int(known.get(step, 0)) + points}
+        if _is_better(referee.fight, stake, known, boosted, defends=offer.who != stake.who.id):
+            return True
+    return False
 
 
 def could_help(referee: Referee, action: Action, key: str) -> bool:

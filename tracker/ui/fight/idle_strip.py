@@ -16,7 +16,7 @@ from tracker.views.log import command_text
 
 
 def _worth(prospect: Prospect | None) -> Line:
-    if prospect is None:
+    if prospect is None or prospect.without == prospect.taken == 0:
         return BLANK
     if prospect.is_chance:
         text = f" pass {percent(prospect.without)} → {percent(prospect.taken)}"
