@@ -78,6 +78,7 @@ def wilful_shiny(fight: Fight, args: Args, ask: Ask) -> None:
     ask.about(who, who)
     ask.say("drain {}", drain)
     harm(fight, ask, who, "mental", adjusted(ask, drain))
+    fight.change(who, taken=who.taken)  # It is a price that they pay, and no blow.
 
 
 def _holds(args: Args) -> list[Pick]:
