@@ -146,6 +146,7 @@ WEAPON = ItemKind(
         *tags.ITEM_FIELDS,
     ),
     "Knife skill=melee damage=+1",
+    figure="damage",
     repeats=True,
 )
 ARMOUR = ItemKind(

@@ -1,5 +1,6 @@
 """Commands that add, edit and remove combatants and their things."""
 
+import re
 from functools import partial
 
 from msgspec.structs import replace
@@ -53,6 +54,15 @@ def _say_if_capped(fight: Fight, ask: Ask, was: Combatant, who: Combatant, edits
                 )
 
 
+def _entries_named(args: Args, name: str) -> list[Entry]:
+    """The library's creature of that name, or else one for each name between its commas."""
+    if entry := args.entry("name", lambda: args.library.get("foe", name)):
+        return [entry]
+    parts = [part.strip() for part in name.split(",") if part.strip()] if "," in name else []
+    entries = [args.entry(f"name {part}", partial(args.library.get, "foe", part)) for part in parts]
+    return list(filter(None, entries)) if all(entries) else []
+
+
 def add(fight: Fight, args: Args, ask: Ask) -> None:
     game, name, count = fight.game, parse_name(args.text("name")), args.number("count", 1, 1, MAX_COMBATANTS)
     sides = [side for side in SIDES if side in args.flags]
@@ -61,21 +71,28 @@ def add(fight: Fight, args: Args, ask: Ask) -> None:
     blank = sheet.new_sheet(game, name)
     not_stats = (*sheet.common_fields(game), *sheet.track_fields(game), *TABLE_FIELDS)
     has_stats = any(sheet.field_for(game, blank, edit.key) not in not_stats for edit in args.edits)
-    entry = None
-    if not has_stats and sides != ["event"]:
-        entry = args.entry("name", lambda: args.library.get("foe", name))
-    who = from_entry(fight, entry, alone=count == 1) if entry else blank
-    if not (entry or has_stats or count > 1) and (made_here := removed_namesake(fight, name)):
-        who = made_here
-    who = sheet.edit(
-        fight, who, [*(Edit("side", side) for side in sides), *_with_maxima(fight, who, args.edits)]
-    )
-    if has_stats and args.entry("namesake", partial(_namesake, args, name)):
-        ask.say("a new creature, not the library's")
+    if has_stats:
+        if args.entry("namesake", partial(_namesake, args, name)):
+            ask.say("a new creature, not the library's")
+        _join(fight, args, ask, blank, count)
+    elif sides != ["event"] and (entries := _entries_named(args, name)):
+        for entry in entries:
+            _join(fight, args, ask, from_entry(fight, entry, alone=count == 1), count)
+    elif count == 1 and (made_here := removed_namesake(fight, name)):
+        _join(fight, args, ask, made_here, count)
+    else:
+        if not (sides or any(edit.key == "side" for edit in args.edits)):
+            ask.say("not in the library, so a foe with plain stats; set side=pc for a player character")
+        elif sides != ["event"]:
+            ask.say("not in the library, so with plain stats")
+        _join(fight, args, ask, blank, count)
+
+
+def _join(fight: Fight, args: Args, ask: Ask, who: Combatant, count: int) -> None:
+    sides = [Edit("side", side) for side in SIDES if side in args.flags]
+    who = sheet.edit(fight, who, [*sides, *_with_maxima(fight, who, args.edits)])
     if "later" in args.flags:
         who = replace(who, joins=max(1, fight.scene.round) + 1)
-    if not (entry or has_stats or who.origin) and who.side != "event":
-        ask.say("not in the library, so with plain stats")
     if who.side != "pc":
         who = replace(who, origin="", base=None, kept=None)
     roster.add(fight, ask, who, count, group=order.new_group(fight) if "group" in args.flags else 0)
@@ -130,6 +147,13 @@ def note(fight: Fight, args: Args, ask: Ask) -> None:
         ask.note("Note on {}", fight.change(who, note=args.text("text")), private=True)
 
 
+def _without_figure(kind: ItemKind, who: Combatant, name: str) -> tuple[str, str]:
+    """`Crowbar 2` ends in a figure. `Glock 17` does not, and nor does `Sabre 2` for someone with a Sabre."""
+    stem, _, last = name.rpartition(" ")
+    is_a_copy = owned_item(who, kind.name, name) or (last.isdigit() and owned_item(who, kind.name, stem))
+    return (stem, last) if stem and re.fullmatch("[+-]?[0-9]", last) and not is_a_copy else (name, "")
+
+
 def item_meant(kind: ItemKind, args: Args, who: Combatant) -> tuple[Item, list[Edit]]:
     """The library's item of that name if no figures are given, else a plain one; and the figures."""
     name = parse_name(args.text("name"))
@@ -138,6 +162,10 @@ def item_meant(kind: ItemKind, args: Args, who: Combatant) -> tuple[Item, list[E
         entry = args.entry("name", lambda: args.library.get(kind.name, name))
         if entry and entry.item:
             return (another(who, entry.item) if kind.repeats else entry.item), edits
+    if kind.figure and all(edit.key != kind.figure for edit in edits):
+        stem, figure = _without_figure(kind, who, name)
+        if figure:
+            return new_item(kind, stem), [Edit(kind.figure, figure), *edits]
     return new_item(kind, name), edits
 
 

@@ -37,6 +37,8 @@ class ItemKind(Struct, frozen=True):
     aliases: tuple[str, ...] = ()
     positional: tuple[str, ...] = ()
     """Fields that its command also takes as bare words."""
+    figure: str = ""
+    """The field that a digit after a new one's name gives."""
     in_library: bool = True
     """The library can hold one on its own, apart from any sheet."""
     repeats: bool = False

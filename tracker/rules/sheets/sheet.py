@@ -31,7 +31,7 @@ def common_fields(game: Rules) -> tuple[Field, ...]:
     """The values that a combatant has in every game."""
     return (
         NAME,
-        Field("side", "Side", _parse_side, choices=SIDES[:3], hint="or event, for what is not a creature"),
+        Field("side", "Side", _parse_side, choices=SIDES[:3], hint="pc for a player; event for a hazard"),
         replace(fields.signed("init", "Initiative", hint="empty: rolled"), aliases=("initiative",)),
         fields.choice("defend", "Defence", ("ask", "best", *game.defences), hint="the standing answer"),
         fields.flag("hidden", "Hidden", "from the players' view"),
