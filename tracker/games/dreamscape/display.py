@@ -22,8 +22,9 @@ class DreamScapeDisplay(Display):
 
     def subtitle(self, fight: Fight, who: Combatant) -> str:
         archetype = who.traits.get("archetype", "none")
-        parts = [] if archetype == "none" else [archetype]
-        parts.append(f"level {who.stats['level']}")
+        parts = [f"level {who.stats['level']}"]
+        if archetype != "none":
+            parts.append(archetype)
         if "superhuman" in who.stats:
             parts.append("superhuman")
         return " · ".join(parts)

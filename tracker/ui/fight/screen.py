@@ -21,7 +21,7 @@ from tracker.ui.fight.controls import FightControls
 from tracker.ui.fight.idle_strip import advice, idle_strip
 from tracker.ui.fight.wizard import Wizard
 from tracker.ui.kit.clock import TurnClock
-from tracker.ui.kit.draw import BLANK, Line, plain
+from tracker.ui.kit.draw import BLANK, Line, line_width, plain
 from tracker.ui.kit.keymap import Shortcut
 from tracker.ui.kit.prompts import Hints, Menu, Prompt, step
 from tracker.ui.kit.stack import ScreenStack
@@ -32,6 +32,7 @@ if TYPE_CHECKING:
     from tracker.ui.simulation.chance import LiveChance
     from tracker.web.hosting import Host
 
+TITLE_MARGINS = 3
 IN_FOOTER = ("next", "attack", "damage", "undo", "heal", "tag", "redo", "add", "again", "check")
 IN_FOOTER_BEFORE_START = (
     "add",
@@ -244,6 +245,14 @@ class FightScreen(FightControls):
             + plain(elapsed and f" · {elapsed}", "dim")
             + saved
         )
+        return left, right
+
+    def title_within(self, width: int) -> tuple[Line, Line]:
+        """The game's name gives way first."""
+        left, right = self.title()
+        if line_width(left + right) + TITLE_MARGINS > width:
+            name, *about = left
+            left = (name, *((text.replace(f" · {self.opened.game.title}", ""), role) for text, role in about))
         return left, right
 
     def body(self, width: int, height: int) -> list[Line]:

@@ -47,6 +47,10 @@ class Screen:
     def hints(self) -> Hints:
         return [("escape", "back")]
 
+    def title_within(self, width: int) -> tuple[Line, Line]:
+        """For a screen that chooses what to leave out. Otherwise the end of the left part is cut."""
+        return self.title()
+
     def hints_within(self, width: int) -> Hints:
         """For a screen whose hints take time to work out. Any that do not fit are left out afterwards."""
         return self.hints()
@@ -187,7 +191,7 @@ class Screen:
     def draw(self, width: int, height: int) -> list[Line]:
         prompt = self.active_prompt()
         strip = self._strip(prompt, width, height)
-        left, right = self.title()
+        left, right = self.title_within(width)
         if self.stack.sharing and (asking := self.stack.sharing.host.requests.for_the_gm):
             right = plain(f"{len(asking)} asking  ", "reminder") + right
         title = draw.spread(plain(" ") + left, plain(" ") + right + plain(" "), width)

@@ -252,11 +252,12 @@ def _changes(fight: Fight, who: Combatant, before: dict[str, object] | None) -> 
 
 
 def _tags(who: Combatant, words: list[str], width: int) -> Line:
-    """As many as fit whole, and how many more there are."""
+    """As many as fit whole, and how many more there are. A bare `+1` would read as a modifier."""
     role = "bad" if who.down else "warn"
     for count in range(min(len(words), width), 0, -1):
-        text, more = ", ".join(words[:count]), f" +{len(words) - count}" if words[count:] else ""
+        text, more = ", ".join(words[:count]), f", {len(words) - count} more" if words[count:] else ""
+        if more and draw.width_of(text + more) > width:
+            more = " …"
         if count == 1 or draw.width_of(text + more) <= width:
-            room = min(draw.width_of(text), width - len(more))
-            return ((draw.cell(text, room), role), (more, "dim"))
+            return ((text, role), (more, "dim"))
     return BLANK
