@@ -40,7 +40,7 @@ class TwoSelvesCombat(Combat):
             Variant(
                 uses.marked(f"{weapon.name} ({rolls.arena_of(weapon)})", weapon),
                 weapon.name,
-                must_be_named=weapon is not usual,
+                must_be_named=weapon is not usual or weapon in (rolls.BARE["mental"], rolls.BARE["social"]),
             )
             for weapon in weapons
         ]

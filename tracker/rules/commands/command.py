@@ -38,7 +38,7 @@ class Variant(Struct, frozen=True):
     weapon: str = ""
     flag: str = ""
     must_be_named: bool = False
-    """Though it comes first, a line that names no weapon means another."""
+    """Though it comes first, a line that names no weapon may mean another, for them or for their mob."""
 
     @property
     def text(self) -> str:

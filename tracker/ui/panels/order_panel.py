@@ -96,7 +96,7 @@ class OrderPanel:
         words = {} if aside else {who.id: badges(fight, who) for who in shown}
         wanted = max([len(", ".join(each)) for each in words.values()], default=0)
         columns = _columns(fight, shown, width, aside, wanted, self._has_initiative)
-        self._has_initiative = columns.has_initiative
+        self._has_initiative = columns.has_initiative or not scene.round
         lines, rows = [_header(fight, columns, aside.heading if aside else "")], {}
         common = columns, scene.rules, scene.traits
         for who in shown:
@@ -156,7 +156,8 @@ def _columns(
     name_width = max(4, min(longest, spare - (odds or 7) - 1, max(16, width // 3)))
     spare -= name_width + 1
     # Once the order is set, tags matter more than the numbers that it came from, or than long bars.
-    has_initiative = not fight.scene.round or width >= ROOMY or (had_initiative and tags <= spare - LEAST_BAR)
+    is_being_set = not fight.scene.round and any(who.initiative is not None for who in shown)
+    has_initiative = is_being_set or width >= ROOMY or (had_initiative and tags <= spare - LEAST_BAR)
     spare += 0 if has_initiative else INITIATIVE
     usual = width // 5 if width > 50 else 8
     bars = _bar_widths(len(tracks), spare - (odds or max(usual, min(tags, spare - LEAST_BAR))))
