@@ -279,3 +279,9 @@ def test_two_skills_of_one_section_do_not_stack():
     assert quick(table, "Ash")["Sword"]["hit"] == 8
     table.do("rule skills both")
     assert quick(table, "Ash")["Sword"]["hit"] == 10
+
+
+def test_an_overreach_is_not_damage_taken():
+    table = Table("dreaming-awake", "add Kit pc shiny=1")
+    table.do("shiny Kit 3", answers=["worked"])
+    assert (table.track("Kit", "mental").lost, table.who("Kit").taken) == (20, 0)

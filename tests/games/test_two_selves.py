@@ -158,3 +158,19 @@ def test_a_new_character_has_no_dreamstuff_and_no_abilities(line):
     assert table.game.review(table.who("Kit")).broken == []
     table.do(line)
     assert len(table.game.review(table.who("Kit")).broken) == 1
+
+
+@pytest.mark.parametrize(
+    ("typed", "weapons"),
+    [
+        (["Crowbar 2"], {"Crowbar": 2}),
+        (["Crowbar -1 skill=melee"], {"Crowbar": -1}),
+        (["Crowbar 2", "Crowbar +3"], {"Crowbar": 3}),
+        (["Crowbar 1", "Crowbar 2"], {"Crowbar": 1, "Crowbar 2": 0}),
+        (["Mark 2 damage=1", "Mark 2 skill=firearms"], {"Mark 2": 1}),
+        (["Glock 17"], {"Glock 17": 0}),
+    ],
+)
+def test_a_digit_after_a_new_weapons_name_is_its_damage(duel, typed, weapons):
+    duel.do(*(f"weapon Steph {words}" for words in typed))
+    assert {item.name: item.stats["damage"] for item in duel.who("Steph").items} == weapons

@@ -104,7 +104,7 @@ OWN = {
         ("leave", ["keep @1 force", "set @1 dreamstuff+=1"], PALETTE + "leave⏎11", "leave @1 dreamstuff"),
         ("ability", [], PALETTE + "ability⏎1wing⏎", "ability @1 Wings"),
         ("world", [], "w", "world waking"),
-        ("boost", ["attack @3 defend=dodge"], "b⏎", "boost @1 1"),
+        ("boost", ["attack @3 defend=dodge dice==10,=10"], "b⏎", "boost @1 1"),
         ("spend", [], "s1⏎", "spend @1 1"),
         ("consequence", [], "C3a limp⏎", "consequence @3 a limp"),
         ("out", [], "z3", "out @3"),

@@ -1,6 +1,7 @@
 import pytest
 
 from tests.helpers import Fight, attempt, refusal, shell
+from tests.table import Table
 
 
 @pytest.fixture
@@ -212,3 +213,18 @@ def test_an_answer_never_drops_a_key_silently(crowd):
 def test_a_tags_damage_can_be_adjusted(crowd):
     crowd.do("tag @2 bleeding damage=2", "next", "adjust =5")
     assert crowd.now("Orc [boss]") == 4
+
+
+def test_several_from_the_library_are_added_at_once():
+    table = Table("dreamscape", "add Torvald, Elsbeth", "add Torvald, the Bold")
+    assert [(who.name, who.side) for who in table.fight.roster] == [
+        ("Torvald", "pc"),
+        ("Elsbeth", "pc"),
+        ("Torvald, the Bold", "foe"),
+    ]
+
+
+def test_a_new_name_is_said_to_be_a_foe():
+    table = Table("dreamscape")
+    assert "a foe with plain stats; set side=pc" in table.do("add Zed")
+    assert "side=pc" not in table.do("add Yan pc", "add Xi foe")

@@ -4,6 +4,7 @@ import pytest
 
 from tests.helpers import Fight
 from tests.keys import Keys
+from tracker import games
 
 
 @pytest.fixture
@@ -130,3 +131,78 @@ def test_the_worth_of_luck_keeps_the_best_defence_that_was_made(brann):
     brann.do("set Brann luck=1", "weapon Brann Sword damage=1d6+7", "set gob acu=12 defend=best")
     brann.do("attack gob dice=13,20,1,2")
     assert "avg 12.0 → 13.7 ★" in Keys(brann).words  # The evasion has failed, so both are a third more.
+
+
+def test_with_no_weapon_keys_start_on_the_best_arena_until_one_is_used():
+    fight = Fight("two-selves", "add 2 Heckler social=3d6 init=9", "add Ann pc init=1 defend=best", "start")
+    app = Keys(fight)
+    assert "[words (social)]" in app.begin_attack().words
+    assert "attack Ann with=words" in app.confirm().words
+    assert "mob Ann with=words" in app.undo().press("X").confirm().words
+    assert "(Strength)" in app.undo().command("attack Ann").words
+    assert "[fist (physical)]" in app.begin_attack().words
+
+
+def test_a_whole_mob_attacks_in_the_arena_that_is_shown():
+    fight = Fight("two-selves", "add 2 Heckler social=3d6 init=9", "add Ann pc init=1 defend=best", "start")
+    fight.do("attack Ann with=words")
+    Keys(fight).press("X").confirm()
+    assert "(Strength)" not in fight.log and fight.log.count("(Charisma)") == 3
+
+
+def test_a_spent_weapon_is_marked_and_is_not_the_default(game):
+    fight = Fight(game, "add Zed init=9", "add Ann pc init=1 defend=best", "set Ann side=ally", "start")
+    fight.do(f"set Ann {games.load(game).first_track}.max=500", "weapon Zed Stomp uses=1 per=round")
+    fight.do("weapon Zed Cudgel", "attack Ann")
+    app = Keys(fight).begin_attack()
+    assert "[Cudgel" in app.words and "spent)" in app.words
+    app.confirm()
+    assert app.stack.opened.fight.current.traits["used"] == "Cudgel"
+
+
+def test_both_hands_are_not_the_default_once_one_is_spent(sierra):
+    sierra.do("weapon Sierra Dart uses=1", "wield Sierra Sword,Dart", "attack Thug with=Dart defend=best")
+    words = Keys(sierra).begin_attack().words
+    assert "[Sword]" in words and "both hands (spent)" in words
+
+
+def test_a_hit_that_cannot_be_avoided_may_still_be_made_glancing():
+    fight = Fight("dreaming-awake", "add Zed init=9", "add Ann pc init=1", "start", "dice players")
+    app = Keys(fight).command("weapon Ann Pike weight=3", "attack Ann dice=6")
+    assert "no defence can avoid the hit, but a high dodge makes it glancing" in app.words
+    assert "hits Ann, glancing" in app.type_roll(6).type_roll(6).words
+
+
+def test_taking_a_foe_out_is_offered_after_their_setback(steph):
+    steph.do("add Imp init=0", "damage Phil 9")
+    app = Keys(steph).command("damage Imp 9")
+    assert "z take Imp out" in app.words
+    assert "Imp is down" in app.press("z").confirm().words and "take Imp out" not in app.words
+    assert "take Steph out" not in app.command("damage Steph 9").words
+
+
+def test_the_other_selfs_setback_has_a_badge(steph):
+    steph.do("world dream", "damage Steph 20", "world waking")
+    assert "Dream Setback" in Keys(steph).words
+    steph.do("keep-party Us", "end")
+    assert "Dream Setback" in Keys().go_to("Us").confirm().words
+
+
+def test_dreamstuff_is_offered_only_where_it_could_help(steph):
+    steph.do("world dream", "set all dreamstuff=2")
+    app = Keys(steph).command("attack Phil defend=dodge dice==10,=12")
+    assert "Steph: spend" in app.words and "Phil: spend" not in app.words and "0.0 → 0.0" not in app.words
+    assert "Phil: spend" in app.boost(2).words
+    assert "spend Dreamstuff" not in app.command("attack Phil defend=dodge dice==10,=14").words
+    assert "spend Dreamstuff" not in app.command("check Steph physical target=3").words
+    assert "Phil: spend" in app.command("rule riposte on", "attack Phil defend=dodge dice==10,=14").words
+
+
+def test_the_games_name_gives_way_to_the_world():
+    fight = Fight("two-selves", "add Noor pc", "world dream", "start", "dice players", name="The Night Ward")
+    narrow, wide = (Keys(fight, size).screen.splitlines()[0] for size in ((80, 24), (120, 40)))
+    assert "dream world" in narrow and "Two" not in narrow and "Two Selves · dream world" in wide
+
+
+def test_the_level_comes_first_in_a_sheets_title():
+    assert "Torvald · level " in Keys(Fight("dreamscape", "add Torvald")).screen

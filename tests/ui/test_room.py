@@ -28,7 +28,9 @@ def test_tags_are_shown_whole_and_the_rest_are_counted(mill):
     mill.command("tag Ogre frightened 3")
     assert "frightened 3" in row(mill, "Ogre")
     mill.command("tag gob1 prone 2", "tag gob1 burning", "tag gob1 slowed")
-    assert "prone 2 +2" in row(mill, "Goblin 1")
+    assert "prone 2 …" in row(mill, "Goblin 1")
+    mill.command("untag gob1 prone", "untag gob1 burning", "untag gob1 slowed")
+    assert "hot, 1 more" in row(mill.command("tag gob1 hot", "tag gob1 frightened"), "Goblin 1")
 
 
 def test_a_change_is_marked_on_its_track_and_not_among_the_tags(mill):

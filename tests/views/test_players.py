@@ -2,7 +2,7 @@ import pytest
 
 from scripts.terminal import Terminal
 from tests.helpers import Fight, shell
-from tests.keys import TerminalKeys
+from tests.keys import Keys, TerminalKeys
 
 
 @pytest.fixture
@@ -102,3 +102,52 @@ def test_a_hidden_foe_at_the_top_does_not_turn_the_round_over(scene):
 def test_no_two_have_one_name_when_a_copy_joins_the_party():
     fight = Fight("dreamscape", "add 3 Goblin init=5", "start", "set gob1 side=pc")
     assert [who["name"] for who in fight.players["combatants"]] == ["Goblin 1", "Goblin 2", "Goblin 3"]
+
+
+def names(fight):
+    return [who["name"] for who in fight.players["combatants"]]
+
+
+@pytest.fixture
+def thugs(game):
+    return Fight(game, "add 3 Thug init=1", "start")
+
+
+@pytest.mark.parametrize("line", ["hide @1", "set @1 hidden", "set @1 name=Bob", "set @1 alias=Bob"])
+def test_a_number_that_was_seen_never_changes(thugs, line):
+    thugs.do(line)
+    assert names(thugs)[-2:] == ["Thug 2", "Thug 3"]
+    thugs.do("hide @2", "add Thug init=0")
+    assert names(thugs)[-2:] == ["Thug 3", "Thug 4"]
+    thugs.do('set @1 name="Thug 1" alias=""', "reveal @2,@1")
+    assert names(thugs) == ["Thug 1", "Thug 2", "Thug 3", "Thug 4"]
+
+
+def test_numbers_outlast_the_record_of_those_who_were_removed():
+    fight = Fight("dreamscape", "add 45 Rat init=1", "add Rat init=2", "start")
+    fight.do("remove " + ",".join(f"rat{number}" for number in range(1, 46)))
+    assert names(fight) == ["Rat 46"]
+
+
+def test_one_who_is_hidden_before_the_start_leaves_no_gap(game):
+    fight = Fight(game, "add 3 Thug init=1", "hide @1", "start", "hide @2", "reveal @2")
+    assert names(fight) == ["Thug 1", "Thug 2"]
+
+
+def test_the_sheet_gives_the_players_name_where_it_differs(game):
+    app = Keys(Fight(game, "add 2 Thug init=1", "start"))
+    assert "Players see" not in app.words
+    app = Keys(Fight(game, "add 2 Thug init=1 hidden", "start", "reveal @2", name="Ambush")).pick("@2")
+    assert "Players see: Thug " in app.words and "Players see: Thug 1" not in app.words
+    assert "Players see: Thug 1" in app.command("reveal @1").pick("@2").words
+
+
+def test_a_setback_is_shown_and_the_recap_opens_with_who_won():
+    fight = Fight("two-selves", "add Ann pc init=2", "add Imp init=1", "start", "damage Imp 9 grace")
+    assert [who["condition"] for who in fight.players["combatants"]] == ["unhurt", "Setback"]
+    assert "won" not in shell("log", "Test", "--markdown")
+    fight.do("end")
+    assert "| Imp | Setback |" in shell("log", "Test", "--markdown")
+    for options in ([], ["--gm"]):
+        recap = shell("log", "Test", "--markdown", *options)
+        assert recap.splitlines()[2] == "The party won against Imp, after 1 round."
