@@ -69,7 +69,7 @@ def test_after_a_rest_no_wound_is_shown_and_a_level_revives_nobody(size):
 @pytest.mark.parametrize("size", [(120, 40), (200, 50)])
 def test_a_large_window_has_the_last_blows_and_the_sheets(ended, size):
     ended.size = size
-    assert all(text in ended.words for text in ("Goblin 2 is down", "Torvald · brawler", "Elsbeth · wizard"))
+    assert all(text in ended.words for text in ("Goblin 2 is down", "Torvald · level", "Elsbeth · level"))
     assert "Osric · priest" in ended.press("<end>").words
 
 

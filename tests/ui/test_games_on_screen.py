@@ -168,8 +168,8 @@ def test_both_hands_are_not_the_default_once_one_is_spent(sierra):
 
 def test_a_hit_that_cannot_be_avoided_may_still_be_made_glancing():
     fight = Fight("dreaming-awake", "add Zed init=9", "add Ann pc init=1", "start", "dice players")
-    app = Keys(fight).command("weapon Ann Pike weight=3", "attack Ann dice=6")
-    assert "no defence can avoid the hit, but a high dodge makes it glancing" in app.words
+    app = Keys(fight).command("weapon Ann Pike weight=0", "attack Ann dice=6")
+    assert "no defence can avoid the hit, but a high parry makes it glancing" in app.words
     assert "hits Ann, glancing" in app.type_roll(6).type_roll(6).words
 
 
@@ -183,9 +183,9 @@ def test_taking_a_foe_out_is_offered_after_their_setback(steph):
 
 def test_the_other_selfs_setback_has_a_badge(steph):
     steph.do("world dream", "damage Steph 20", "world waking")
-    assert "Dream Setback" in Keys(steph).words
+    assert "Dream Setback" in Keys(steph, (100, 24)).words
     steph.do("keep-party Us", "end")
-    assert "Dream Setback" in Keys().go_to("Us").confirm().words
+    assert "Dream Setback" in Keys(size=(100, 24)).go_to("Us").confirm().words
 
 
 def test_dreamstuff_is_offered_only_where_it_could_help(steph):

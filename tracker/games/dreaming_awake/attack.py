@@ -96,7 +96,7 @@ class Attack(Blow, frozen=True, kw_only=True):
         roll = {"parry": self.parry, "dodge": self.dodge}.get(defence)
         if roll and opening - (roll.span()[1] + roll.bonus) <= GLANCING_MARGIN:
             return f"no defence can avoid the hit, but a high {defence} makes it glancing"
-        return super().unavoidable(opening, defence)
+        return "no defence can avoid the hit"
 
     def adjustment(self, landing: int) -> Offer:
         return ADJUST_GLANCING if landing == GLANCING else ADJUST
