@@ -70,7 +70,7 @@ def test_after_a_rest_no_wound_is_shown_and_a_level_revives_nobody(size):
 def test_a_large_window_has_the_last_blows_and_the_sheets(ended, size):
     ended.size = size
     assert all(text in ended.words for text in ("Goblin 2 is down", "Torvald · level", "Elsbeth · level"))
-    assert "Osric · priest" in ended.press("<end>").words
+    assert "Osric · level" in ended.press("<end>").words
 
 
 def test_a_rest_heals_what_other_fights_did_too_and_undo_goes_back_in_order(ended):
