@@ -87,7 +87,7 @@ def test_a_track_column_is_its_maximum_and_unknown_gear_is_named(bring):
         ("a.xlsx", "not a workbook", "not a workbook that can be read"),
         ("a.toml", "[[foe]\n", "not valid TOML"),
         ("a.toml", '[[foe]]\nname="Imp"\nstrr=3\n', "foe 1: Imp: There is no key “strr”; did you mean str?"),
-        ("a.toml", 'game="two-selves"\n', "It is for two-selves"),
+        ("a.toml", 'game="two-selves"\n', "It is for “two-selves”"),
     ],
     ids=lambda value: value[:25],
 )

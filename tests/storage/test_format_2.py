@@ -57,3 +57,15 @@ def test_the_seats_are_kept(home):
     seating = Seating(DataFolder())
     seating.close()
     assert [(seat.name, seat.is_trusted) for seat in seating.seats.values()] == [("Ann", True)]
+
+
+def test_a_newcomers_party_the_players_numbers_and_natural_gear_are_kept(home):
+    shutil.copytree(FROZEN / "newcomer", home)
+    fight = Saved("Cellar")
+    assert "Bea" in library("two-selves")["Insomniacs"]["characters"]
+    fight.do("undo")
+    assert "Bea" not in library("two-selves")["Insomniacs"]["characters"]
+    assert "natural" in fight.refuses("pass Imp Bea Claws")
+    fight.do('hide "Shade 1"')
+    seen = {who["name"] for who in shell_json("show", "Cellar", "--players")["combatants"]}
+    assert {"Shade 2", "Shade 3"} <= seen and "Shade 1" not in seen

@@ -261,3 +261,11 @@ def test_correcting_an_old_fight_does_not_move_it_in_the_partys_list():
     app = Keys()
     app.stack.open_party(games.load("dreamscape"), "Wayfarers")
     assert [each.name for each in app.stack.top.fights][-2:] == ["Second", "First"]
+
+
+def test_a_consequence_is_suggested_after_a_setback_and_one_from_before_still_shows():
+    fight = Fight("two-selves", "add Ann pc", "start", "damage Ann 99", name="First")
+    app = Keys(fight).end_fight()
+    assert "C consequence" in app.words
+    assert "Consequences: a limp" in app.press("C").confirm().enter("a limp").words
+    assert "Ann 0 0 0 Setback" in Keys(Fight("two-selves", "add Ann", "start")).end_fight().words

@@ -121,7 +121,7 @@ def test_a_rule_that_asks_for_a_target_is_answered_in_the_order(fight, key, left
 def test_the_end_of_a_fight_offers_to_improve_a_well_used_spell():
     fight = Fight("dreamscape", "party Wayfarers", "add Ogre", "start", "spell Elsbeth Spark castings=5")
     app = Keys(fight).end_fight()
-    assert "Spark has been cast 5 times. V to improve" in app.words
+    assert "Spark has been cast 5 times. V improve" in app.words
     assert "damage 1d6 → 2d6" in app.press("V⏎1").words
     assert "has been cast" not in app.confirm().words
     assert next(item for item in fight.who("Elsbeth")["items"] if item["name"] == "Spark")["level"] == 2

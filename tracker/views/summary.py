@@ -11,8 +11,10 @@ def _outcome(fight: Fight, who: Combatant) -> str:
     game, parts = fight.game, []
     if who.down:
         parts.append("down")
+    elif game.is_beaten(fight, who):
+        parts.append(game.emptied_word)
     elif who.falls:
-        parts.append(game.emptied_word if game.is_beaten(fight, who) else f"{game.emptied_word}, recovered")
+        parts.append(f"{game.emptied_word}, recovered")
     if who.id not in fight.scene.order:
         parts.append("removed")
     elif who.away:

@@ -84,6 +84,7 @@ COMMANDS = (
         consequence,
         params=(Param("who", "one", prompt="Who suffers it?"), Param("text", "text", prompt="What is it?")),
         key="C",
+        suggests=lambda who: "A Setback may have left its mark" if who.falls else "",
     ),
     Command(
         "out",

@@ -11,7 +11,7 @@ from tracker.model.errors import MAX_COMBATANTS, MAX_IMPORT_ROWS, MAX_LINE, Refu
 from tracker.model.fields import Edit, parse_flag, parse_number
 from tracker.model.library.entries import CREATURE_KINDS, Entry, Member, Reference, creature_entry, entry_key
 from tracker.model.scene import Reminder
-from tracker.model.text import choose, clean, loose, parse_name, unknown
+from tracker.model.text import brief, choose, clean, loose, parse_name, unknown
 from tracker.rules import tag_layers, tags
 from tracker.rules.ask import Lenient
 from tracker.rules.contract.rules import ItemKind, Rules
@@ -192,7 +192,7 @@ def read_toml(game: Rules, text: str, library: Mapping[str, Entry]) -> list[Entr
         raise Refusal(f"It is not valid TOML: {error}.") from None
     meant_for = _text("game", document.pop("game", game.key))
     if loose(meant_for) not in (game.key, loose(game.title)):
-        raise Refusal(f"It is for {meant_for}, not {game.key}.")
+        raise Refusal(f"It is for {brief(meant_for)}, not {game.key}.")
     if sum(len(_several(value)) for value in document.values()) > MAX_IMPORT_ROWS:
         raise Refusal(f"It has more than {MAX_IMPORT_ROWS:,} entries, which is the limit for one import.")
     gear = {name: kind for kind in game.item_kinds if kind.in_library for name in (kind.name, *kind.aliases)}

@@ -63,7 +63,7 @@ class EndPanels:
         for command in self.opened.game.commands:
             if why := command.suggests and command.suggests(who):
                 key = self.screen.keys.key_of[command.name] or f":{command.name}"
-                yield (f"  ★ {why}. ", "mana"), (key, "key"), (f" to {command.name}", "mana")
+                yield (f"  ★ {why}. ", "mana"), (key, "key"), (f" {command.name}", "mana")
 
     def _row_lines(self, row: Row) -> list[Line]:
         parting, taken = row
