@@ -65,7 +65,8 @@ def test_a_newcomers_party_the_players_numbers_and_natural_gear_are_kept(home):
     assert "Bea" in library("two-selves")["Insomniacs"]["characters"]
     fight.do("undo")
     assert "Bea" not in library("two-selves")["Insomniacs"]["characters"]
-    assert "natural" in fight.refuses("pass Imp Claws Bea")
+    assert "no thing to pass on" in fight.refuses("pass Imp Claws Bea")
+    assert "Claws" in fight.do("weapon Imp Claws natural=no", "pass Imp Claws Bea")
     fight.do('hide "Shade 1"')
     seen = {who["name"] for who in shell_json("show", "Cellar", "--players")["combatants"]}
     assert {"Shade 2", "Shade 3"} <= seen and "Shade 1" not in seen
