@@ -5,6 +5,7 @@ from itertools import count
 from msgspec.structs import replace
 
 from tracker.model.combatant import Combatant
+from tracker.model.scene import Scene
 from tracker.model.text import split_number
 from tracker.rules.fight import Fight
 from tracker.rules.tag_layers import layers, not_secret
@@ -62,6 +63,23 @@ def public_names(fight: Fight) -> dict[int, str]:
         for who in copies:
             names[who.id] = kept.get((who.id, stem)) or next(free)
     return names
+
+
+def _naming(who: Combatant) -> object:
+    return who.name, who.traits.get("alias"), who.side, who.hidden, who.seen
+
+
+def _scenes_naming(scene: Scene) -> object:
+    return bool(scene.round), scene.order, scene.copies, scene.seen_as
+
+
+def has_same_names(was: Fight, now: Fight) -> bool:
+    """Whether `public_names` is sure to be as it was. This is far quicker to find out."""
+    old, new = was.combatants, now.combatants
+    if _scenes_naming(was.scene) != _scenes_naming(now.scene) or list(old) != list(new):
+        return False
+    changed = [(old[id], who) for id, who in new.items() if who is not old[id]]
+    return all(_naming(before) == _naming(after) for before, after in changed)
 
 
 def fix_numbers(fight: Fight) -> None:

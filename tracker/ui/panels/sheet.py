@@ -1,6 +1,6 @@
 """One combatant's sheet, from the rows that their game gives."""
 
-from functools import lru_cache, partial
+from functools import partial
 
 from tracker import games
 from tracker.analysis.forecast import percent
@@ -8,7 +8,7 @@ from tracker.analysis.timing import by_next_turn
 from tracker.model.combatant import Combatant
 from tracker.rules.contract.display import Row
 from tracker.rules.fight import Fight
-from tracker.rules.visibility import public_names
+from tracker.rules.visibility import has_same_names, public_names
 from tracker.ui.kit import draw
 from tracker.ui.kit.background_odds import BackgroundOdds
 from tracker.ui.kit.draw import Line, plain
@@ -34,13 +34,22 @@ def _label_width(rows: list[Row], width: int) -> int:
     return min(longest, max(10, width // 3)) + 1
 
 
-_public_names = lru_cache(maxsize=1)(public_names)
+class _PublicNames:
+    """Those of the last fight drawn, which few actions change."""
+
+    def __init__(self) -> None:
+        self._fight: Fight | None = None
+        self._names: dict[int, str] = {}
+
+    def other_name(self, fight: Fight, who: Combatant) -> str:
+        """The players' name for them, unless the sheet has it already."""
+        if fight is not self._fight and not (self._fight and has_same_names(self._fight, fight)):
+            self._names = public_names(fight) if fight.scene.round else {}
+        self._fight, name = fight, self._names.get(who.id, "")
+        return "" if name in (who.name, who.traits.get("alias")) else name
 
 
-def _other_name(fight: Fight, who: Combatant) -> str:
-    """The players' name for them, unless the sheet has it already."""
-    name = _public_names(fight).get(who.id, "") if fight.scene.round else ""
-    return "" if name in (who.name, who.traits.get("alias")) else name
+_other_name = _PublicNames().other_name
 
 
 def sheet_lines(
