@@ -162,6 +162,13 @@ def test_a_question_that_no_longer_fits_is_cancelled(mill):
     assert "no longer fits" in Keys(mill.fight).words
 
 
+def test_an_open_correction_that_has_lost_its_number_is_cancelled(mill):
+    mill.command("damage Ogre 1", f"strike {mill.stack.opened.state.past.depth + 1}")
+    change = edited(lambda t: t["fight"]["1"]["pending"]["action"]["meaning"]["values"].pop("number"))
+    mill.fight.path.write_bytes(change(mill.fight.path.read_bytes()))
+    assert "no longer fits" in Keys(mill.fight).words
+
+
 def test_control_characters_put_in_by_hand_never_come_out(mill):
     change = edited(lambda t: t["combatants"]["1"].update(name="Br\x1b[2Jann\x9b"))
     mill.fight.path.write_bytes(change(mill.fight.path.read_bytes()))

@@ -49,7 +49,8 @@ class _Correction:
         if not state.past.depth:
             raise Refusal("Nothing has happened yet, so there is nothing to correct.")
         lowest = 0 if self.verb == "insert" else 1
-        self.number = parse_number(meaning.values["number"], "The action's number", lowest, state.past.depth)
+        number = meaning.values.get("number", "")
+        self.number = parse_number(number, "The action's number", lowest, state.past.depth)
         self.deeds, self.earlier = deeds_from(state, max(1, self.number), unseal)
         self.replay = Replay(state, pending, library, self.deeds[0].before, forced)
 
