@@ -162,9 +162,10 @@ def test_a_question_that_no_longer_fits_is_cancelled(mill):
     assert "no longer fits" in Keys(mill.fight).words
 
 
-def test_an_open_correction_that_has_lost_its_number_is_cancelled(mill):
-    mill.command("damage Ogre 1", f"strike {mill.stack.opened.state.past.depth + 1}")
-    change = edited(lambda t: t["fight"]["1"]["pending"]["action"]["meaning"]["values"].pop("number"))
+@pytest.mark.parametrize(("line", "word"), [("strike 1 force", "number"), ("attack gob1 dice=12", "who")])
+def test_a_question_whose_action_has_lost_a_word_is_cancelled(mill, line, word):
+    mill.command(line)
+    change = edited(lambda t: t["fight"]["1"]["pending"]["action"]["meaning"]["values"].pop(word))
     mill.fight.path.write_bytes(change(mill.fight.path.read_bytes()))
     assert "no longer fits" in Keys(mill.fight).words
 

@@ -49,7 +49,11 @@ def _recalled(action: Action, args: Args) -> Command:
         parser.read(command, action.line, args)
         meaning = meaning_of(command, args)
     args.recall(meaning)
-    return find_command(game, meaning.verb)
+    command = find_command(game, meaning.verb)
+    for param in command.params:
+        if not param.optional and param.name not in meaning.values:
+            raise Refusal(f"The record of that {command.name} has lost its {param.name.upper()}.")
+    return command
 
 
 def run_action(referee: Referee, library: Catalogue, state: State) -> Run:

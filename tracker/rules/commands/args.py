@@ -73,7 +73,7 @@ class Args:
         return [names.index(thing) for thing in self._things[name]]
 
     def named(self, name: str, names: Sequence[str], what: str) -> str:
-        (index,) = self._settled(name, names, lambda: [choose(self.values[name], names, what)])
+        (index,) = self._settled(name, names, lambda: [choose(self.text(name), names, what)])
         return names[index]
 
     def items(self, name: str, items: Sequence[Item], meant: Callable[[], Iterable[Item]]) -> list[Item]:

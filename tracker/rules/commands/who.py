@@ -54,6 +54,8 @@ def _find_part(roster: list[Combatant], word: str) -> list[Combatant]:
 
 
 def only(found: list[Combatant], text: str) -> Combatant:
+    if not found:
+        raise Refusal("Say who is meant.")
     if len(found) > 1:
         raise Refusal(f"{brief(text)} means {listing((who.name for who in found), 'and')}; name just one.")
     return found[0]
