@@ -75,6 +75,7 @@ def _arrivals(phones, app, rounds):
                 assert reply.status == 200, reply.body
             else:
                 app.send(" ")
+            app.next_paint(began)  # As a terminal would. The phones are told only after it.
             for n, stream in enumerate(streams):
                 while latest[n]["view"] == view:
                     latest[n] = stream.snapshot()

@@ -21,7 +21,7 @@ def shell(folder, *arguments):
 def launch(folder, options):
     heading("Launch and the shell")
     for size in ("usual", "ten times"):
-        times = {"baseline": [], "launch": [], "`do`": [], "`show --json`": []}
+        times = {"baseline": [], "launch": [], "`open FIGHT`": [], "`do`": [], "`show --json`": []}
         for game in options.games:
             name = f"launch {game} {size}"
             fights.generate(folder, name, game, size, options.seed)
@@ -30,11 +30,13 @@ def launch(folder, options):
                     times["baseline"].append(bare.launch)
                 with timing.tracker(folder.path) as app:
                     times["launch"].append(app.launch)
+                with timing.tracker(folder.path, "open", name) as app:
+                    times["`open FIGHT`"].append(app.launch)
                 times["`do`"].append(shell(folder, "do", name, "next"))
                 times["`show --json`"].append(shell(folder, "show", name, "--json"))
         baseline = times.pop("baseline")
         for what, each in times.items():
-            report(f"{what}, {size}", each, baseline, 1.15 if what == "launch" else 0.5)
+            report(f"{what}, {size}", each, baseline, 1.15 if what in ("launch", "`open FIGHT`") else 0.5)
 
 
 def spreadsheet(path, rows, seed):

@@ -11,7 +11,7 @@ from unittest import mock
 from tests.keys import Keys as Keys
 from tests.keys import split_keys as split_keys
 from tracker import games
-from tracker.shell import cli
+from tracker.shell import start
 from tracker.storage.data_folder import DataFolder
 
 ROOT = Path(__file__).parent.parent
@@ -33,7 +33,7 @@ def attempt(*arguments, stdin=b""):
         redirect_stderr(err),
     ):
         try:
-            cli.run()
+            start.run()
         except SystemExit as exit:
             code = exit.code
     return Result(code, out.getvalue(), err.getvalue())

@@ -6,7 +6,7 @@ import gc
 def main() -> None:
     # Starting up makes only objects that live for good, so collecting during it is wasted time.
     gc.disable()
-    from tracker.shell.cli import run
+    from tracker.shell.start import run
 
     run()
 

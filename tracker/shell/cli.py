@@ -1,19 +1,13 @@
-"""The `dreamtrack` command: it gathers the subcommands, and turns any failure into one sentence."""
+"""The `dreamtrack` command: it gathers the subcommands."""
 
-import gc
-import io
-import sys
 from functools import cache
 from importlib import import_module
 
 import click
 
 from tracker import __version__
-from tracker.model.errors import Refusal
-from tracker.model.text import clean
 from tracker.shell.common import home_option
-from tracker.storage.data_folder import DataFolder
-from tracker.storage.disk import cannot_use
+from tracker.shell.start import resume_last_fight
 
 EXAMPLES = """\b
 Examples:
@@ -65,29 +59,4 @@ class _Subcommands(click.Group):
 def main(context: click.Context) -> None:
     """A combat tracker for DreamScape, Dreaming Awake and Two Selves. Alone, it resumes the last fight."""
     if context.invoked_subcommand is None:
-        from tracker.shell.screens import open_app
-
-        open_app(DataFolder().last(), resume=True)
-
-
-def run() -> None:
-    """No user sees a traceback: a refusal is one sentence, and a bug is one sentence and a report."""
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            # Left alone, Windows would write to a pipe or a file in its local code page.
-            stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace")
-    try:
-        # `gob*` means combatants, and never the files that it happens to match.
-        main(prog_name="dreamtrack", windows_expand_args=False)
-    except Refusal as refusal:
-        message = str(refusal)
-    except OSError as error:
-        message = cannot_use(error)
-    except Exception as error:
-        from tracker.storage.bug_report import report_bug
-
-        message = report_bug(DataFolder().path, error, " ".join(sys.argv))
-    finally:
-        gc.freeze()  # Spares the collection that Python would make on its way out.
-    click.echo(clean(message), err=True)
-    sys.exit(1)
+        resume_last_fight()

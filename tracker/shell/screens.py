@@ -1,24 +1,13 @@
 """The shell's commands that open a full screen."""
 
-import sys
-from pathlib import Path
-
 import click
 
 from tracker import games
-from tracker.model.errors import Refusal
 from tracker.play.creating import create_demo
 from tracker.shell import common
 from tracker.shell.common import fight_argument
+from tracker.shell.start import open_app
 from tracker.storage.data_folder import DataFolder
-
-
-def open_app(path: Path | None, *, watch: bool = False, resume: bool = False) -> None:
-    if not (sys.stdin.isatty() and sys.stdout.isatty()):
-        raise Refusal("That opens a full screen, so it needs a terminal; in a script, use do and show.")
-    from tracker.ui.app import launch
-
-    launch(DataFolder(), path, watch=watch, resume=resume)
 
 
 @click.command()
