@@ -33,17 +33,21 @@ def _commands_in(module: str) -> dict[str, click.Command]:
     return {command.name: command for command in commands}
 
 
+def _every_command() -> dict[str, click.Command]:
+    return {name: command for module in MODULES for name, command in _commands_in(module).items()}
+
+
 class _Subcommands(click.Group):
     """Imports modules only until it has found the subcommand, which shortens every launch."""
 
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return sorted(name for module in MODULES for name in _commands_in(module))
+        return sorted(_every_command())
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         for module in MODULES:
             if command := _commands_in(module).get(cmd_name):
                 return command
-        self.commands = {name: each for module in MODULES for name, each in _commands_in(module).items()}
+        self.commands = _every_command()
         return None  # Click suggests the nearest of `commands`.
 
 

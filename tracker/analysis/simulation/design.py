@@ -182,10 +182,10 @@ class Design:
         for _ in range(4):
             line_up = line_up_of(counts)
             yield {line_up: 100}
-            lean = self._lean(line_up)
-            step = -1 if lean > 0 else 1
+            step = -1 if self._lean(line_up) > 0 else 1
             counts = counts | {weak: counts[weak] + step}
-            if abs(lean) < 0.5 or step == -last_step or not counts[weak] or sum(counts.values()) > self.most:
+            is_stuck = step == -last_step or not counts[weak] or sum(counts.values()) > self.most
+            if self._is_promising(line_up) or is_stuck:
                 return
             last_step = step
 

@@ -9,7 +9,7 @@ from tracker.ui.campaign.fights import FightList, choice_line, fights_for
 from tracker.ui.fight import layout
 from tracker.ui.fight.screen import FightScreen
 from tracker.ui.kit import draw
-from tracker.ui.kit.draw import Line, plain
+from tracker.ui.kit.draw import Line
 from tracker.ui.kit.keymap import Shortcut
 from tracker.ui.kit.prompts import Hints
 from tracker.ui.kit.stack import ScreenStack
@@ -83,7 +83,7 @@ class PartyScreen(FightScreen):
         lines = [choice_line(choice, width - 4) for choice in self.fights[:room]]
         more = draw.more(0, room, len(self.fights))
         foot = "  ".join(filter(None, (more, f"{self.keys.key_of['log']} opens one")))
-        box = draw.box("Fights", lines or [plain("None yet.", "dim")], width, height, foot=foot)
+        box = draw.box("Fights", lines, width, height, foot=foot)
         return draw.targeted(box, "log")
 
     def body(self, width: int, height: int) -> list[Line]:

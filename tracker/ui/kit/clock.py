@@ -1,6 +1,7 @@
 """How long turns take. It is kept in memory alone, and starts afresh when a fight is opened."""
 
 from collections import defaultdict
+from statistics import fmean
 from time import monotonic
 
 from tracker.model.combatant import Combatant
@@ -40,5 +41,5 @@ class TurnClock:
         return self._elapsed() != self._shown
 
     def averages(self) -> str:
-        each = [f"{name} {_minutes(sum(turns.values()) / len(turns))}" for name, turns in self._taken.items()]
+        each = [f"{name} {_minutes(fmean(turns.values()))}" for name, turns in self._taken.items()]
         return f"Average turn: {' · '.join(each)}" if each else ""

@@ -1,6 +1,7 @@
 """The panel for a turn with more to weigh than an attack: its budgets, and each course side by side."""
 
 from functools import lru_cache, partial
+from statistics import median_high
 from typing import NamedTuple
 
 from tracker import games
@@ -101,12 +102,12 @@ def _has_room(course: Worded, head: Line, width: int) -> bool:
 def _column_widths(courses: tuple[Worded, ...], width: int) -> tuple[int, ...]:
     """Those of the widest cells if that leaves room for every text, and otherwise those of typical ones."""
     rows = [course.cells for course in courses]
-    columns = [sorted(map(draw.width_of, column)) for column in zip(*rows, strict=True)]
-    widest = tuple(column[-1] for column in columns)
+    columns = [list(map(draw.width_of, column)) for column in zip(*rows, strict=True)]
+    widest = tuple(map(max, columns))
     heads = ((course, _head(course, cells, widest)) for course, cells in zip(courses, rows, strict=True))
     if all(_has_room(*each, width) for each in heads):
         return widest
-    return min(widest[0], SHORT_NAME_WIDTH + 2), *(column[len(column) // 2] for column in columns[1:])
+    return min(widest[0], SHORT_NAME_WIDTH + 2), *map(median_high, columns[1:])
 
 
 def _name(course: Worded, most: int) -> str:
