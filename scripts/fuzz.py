@@ -25,13 +25,13 @@ from tracker.model.errors import Refusal
 from tracker.play.creating import create_demo
 from tracker.play.open_fight import OpenFight
 from tracker.play.simulating import job_of, trials_of
+from tracker.players.fights import public_fight
 from tracker.rules.rolls import read_typed, roll_of
 from tracker.storage.data_folder import DataFolder
 from tracker.storage.fight_file import FightFile
 from tracker.ui.kit.draw import line_width
 from tracker.ui.navigation import Navigator
 from tracker.views.fight_json import fight_json
-from tracker.views.players import players_view
 
 ODD = [
     '"',
@@ -98,7 +98,7 @@ def commands(random, folder):
         with suppress(Refusal):
             opened.submit(line, GM, opened.seen())
         yield line
-        players_view(opened)
+        public_fight(opened)
         assert not opened.unsaved and fight_json(OpenFight(folder, opened.file.path)) == fight_json(opened)
 
 
@@ -161,7 +161,7 @@ def saves(random, folder):
             stack = Navigator(folder)
             stack.open_fight(opened.file.path)
             fight_json(stack.opened)
-            players_view(stack.opened)
+            public_fight(stack.opened)
             for key in ("enter", "space", "u", "u", "U", "a", "enter", "enter", "u", "u", "u", "tab"):
                 stack.frame(80, 24)
                 stack.press(key)

@@ -76,7 +76,7 @@ def test_a_spell_goes_on_when_its_target_is_lost_to_view(gm, line):
 
 def test_a_sheet_is_worked_out_once_for_each_change(gm, monkeypatch):
     made = []
-    monkeypatch.setattr("tracker.web.outlook.sheet_of", lambda _, own: made.append(own.name))
+    monkeypatch.setattr("tracker.players.outlook.public_sheet", lambda _, own: made.append(own.name))
     phones = [gm.seat("Brann"), gm.seat("Brann"), gm.seat("Mira")]
     for _ in range(2):
         gm.command("damage Ogre 1")

@@ -2,15 +2,10 @@
 
 from itertools import count
 
-from msgspec.structs import replace
-
 from tracker.model.combatant import Combatant
 from tracker.model.scene import Scene
 from tracker.model.text import split_number
 from tracker.rules.fight import Fight
-from tracker.rules.tag_layers import layers, not_secret
-from tracker.rules.tag_stats import shifted, spared
-from tracker.rules.tracks import refit
 
 MOST_BY_HAND = 20
 """A number up to this is taken for a copy's, whoever wrote it. Unit 101 is a name."""
@@ -91,10 +86,3 @@ def fix_numbers(fight: Fight) -> None:
 
 def shows_figures(fight: Fight, who: Combatant) -> bool:
     return who.side == "pc" or fight.scene.numbers
-
-
-def without_secrets(fight: Fight, who: Combatant) -> Combatant:
-    """As they would be with no secret tag, so that none shows in their stats or maxima."""
-    if not any(layer.secret for tag in who.tags for layer in layers(tag)):
-        return who
-    return spared(refit(fight, shifted(fight.game, replace(who, tags=tuple(not_secret(who))))), who)

@@ -11,9 +11,9 @@ from tracker.model.errors import Refusal
 from tracker.play.gate import Gate
 from tracker.play.open_fight import OpenFight
 from tracker.play.question import Question
+from tracker.public.text import aligned
 from tracker.rules.fight import Fight
 from tracker.views.log import line_text
-from tracker.views.players import PlayersView
 from tracker.views.status import badges, status
 from tracker.views.summary import summary
 
@@ -23,14 +23,7 @@ def print_json(value: object) -> None:
 
 
 def print_table(rows: Sequence[Sequence[str]]) -> None:
-    from rich.cells import cell_len
-
-    widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
-    lines = (
-        "  ".join(cell + " " * (width - cell_len(cell)) for cell, width in zip(row, widths, strict=True))
-        for row in rows
-    )
-    click.echo("\n".join(map(str.rstrip, lines)))
+    click.echo(aligned(rows))
 
 
 def print_question(question: Question) -> None:
@@ -73,17 +66,6 @@ def print_fight(opened: OpenFight) -> None:
             print_partings(opened)
     if opened.question:
         print_question(opened.question)
-
-
-def print_players_view(view: PlayersView) -> None:
-    click.echo(f"{view.name} · {view.status}")
-    rows = []
-    for who in view.combatants:
-        mark = "▶" if who.name == view.turn else ""
-        rows.append([mark, who.name, who.figures(view.labels), who.condition, who.tag_list()])
-    print_table(rows)
-    if view.log:
-        click.echo("\n" + "\n".join(view.log))
 
 
 def print_bars(bars: list[tuple[str, float]]) -> None:

@@ -16,13 +16,15 @@ from tracker.model.text import brief, clean
 from tracker.play.gate import Gate
 from tracker.play.open_fight import OpenFight
 from tracker.play.seen import Seen
+from tracker.players.fights import public_fight, public_recap
+from tracker.public.recap import recap_markdown
+from tracker.public.text import fight_text
 from tracker.rules.commands.who import find_many
 from tracker.shell import common, output
 from tracker.shell.common import fight_argument, json_option, open_fight, read_fight
 from tracker.views.fight_json import fight_json
 from tracker.views.log import gap_in, line_text, log_text
-from tracker.views.players import players_view
-from tracker.views.recap import gm_recap, players_recap
+from tracker.views.recap import gm_recap
 
 
 def _lines_of_input() -> Iterator[str]:
@@ -96,9 +98,9 @@ def show(fight: str, as_json: bool, players: bool) -> None:
     """Print a fight as it stands."""
     opened = read_fight(fight, quietly=players)
     if as_json:
-        output.print_json(players_view(opened) if players else fight_json(opened))
+        output.print_json(public_fight(opened) if players else fight_json(opened))
     elif players:
-        output.print_players_view(players_view(opened))
+        click.echo(fight_text(public_fight(opened)))
     else:
         output.print_fight(opened)
 
@@ -116,7 +118,7 @@ def log(fight: str, markdown: bool, gm: bool, who: str | None) -> None:
     if not markdown:
         click.echo("\n".join(log_text(opened, find_many(opened.fight, who) if who else None)))
         return
-    click.echo("\n".join(gm_recap(opened) if gm else players_recap(opened)))
+    click.echo("\n".join(gm_recap(opened) if gm else recap_markdown(public_recap(opened))))
     if gap := gap_in(opened):
         click.echo(gap, err=True)
 

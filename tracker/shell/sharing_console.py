@@ -16,6 +16,7 @@ from tracker.model.errors import MAX_LINE, Refusal
 from tracker.model.text import clean
 from tracker.play.open_fight import OpenFight
 from tracker.play.outcome import Outcome
+from tracker.players.table import Table
 from tracker.shell import output
 from tracker.shell.long_jobs import STOPPING
 from tracker.storage.bug_report import report_bug
@@ -33,7 +34,7 @@ class Console:
         self.sharing = Sharing(opened.folder, self._show_what_waits, self._report, address, port)
         self._shown: tuple[Request | None, object] = None, None
         opened.subscribe(self._print)
-        self.sharing.host.follow(opened)
+        self.sharing.host.follow(Table(opened))
 
     def introduce(self) -> None:
         """The QR code comes late, so that all of it is in view in a window of 24 lines."""

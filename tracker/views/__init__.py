@@ -1,1 +1,1 @@
-"""What may be shown of a fight, and to whom. The screens and the shell both draw from these."""
+"""What the GM is shown of a fight. The screens and the shell both draw from these."""

@@ -24,10 +24,10 @@ from tracker.model.library.episodes import Episode, Share
 from tracker.model.library.journal import Change
 from tracker.model.text import plural
 from tracker.play.open_fight import OpenFight
+from tracker.public.markdown import escaped
 from tracker.rules.contract.rules import Rules
 from tracker.storage.data_folder import DataFolder
 from tracker.storage.listing import Listed
-from tracker.views.recap import escaped
 
 Changes = dict[str, list[str]]
 """What changed, by each character's name."""

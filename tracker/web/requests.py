@@ -4,9 +4,8 @@ from collections.abc import Callable
 from time import monotonic
 from typing import NamedTuple
 
-from tracker.model.combatant import Combatant
 from tracker.model.errors import Refusal
-from tracker.model.history import Played
+from tracker.players.table import Character, Deed
 
 GRACE = 1.0
 """For this many seconds after a phone changes what a key would do, that key is not taken."""
@@ -15,26 +14,21 @@ MOST_WAITING = 24
 
 class Request(NamedTuple):
     token: str
-    who: Combatant
-    line: str = ""
-    """With none, it is a request for a seat."""
-    label: str = ""
+    who: Character
+    label: str
     """What the phone is told that it is waiting for: an action, or a character."""
-    deed: str = ""
-    """The action as the GM is told it, with the real names."""
-    turn: object = None
-    """The turn that it is meant for, if it is for just one."""
+    deed: Deed | None = None
+    """With none, it is a request for a seat."""
     needs_leave: bool = True
     """Otherwise it waits only until it would not disturb the GM."""
     source: str = ""
     """The phone's address."""
-    amends: Played | None = None
 
     @property
     def in_words(self) -> str:
         """For the GM."""
-        if self.line:
-            return f"{self.who.name} asks to {self.deed}"
+        if self.deed:
+            return f"{self.who.name} asks to {self.deed.for_the_gm}"
         return f"{self.who.name} asks for a seat from {self.source}"
 
 

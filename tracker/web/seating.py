@@ -6,9 +6,9 @@ from collections.abc import Sequence
 import msgspec
 from msgspec.structs import replace
 
-from tracker.model.combatant import Combatant
 from tracker.model.errors import Refusal
 from tracker.model.record import Record
+from tracker.players.table import Character
 from tracker.storage.data_folder import SHARING, DataFolder
 from tracker.storage.database import Database
 from tracker.storage.migration import FORMAT
@@ -31,7 +31,7 @@ class Seat(Record, frozen=True):
     """The character's id in the library, which outlasts their name."""
     is_trusted: bool = False
 
-    def character_among(self, players: Sequence[Combatant]) -> Combatant | None:
+    def character_among(self, players: Sequence[Character]) -> Character | None:
         """By name only if they are not found by id, as when the GM has typed them in afresh."""
         same = [who for who in players if self.origin and who.origin == self.origin]
         return next(iter(same or [who for who in players if who.name == self.name]), None)

@@ -14,9 +14,9 @@ from aiohttp import web
 from msgspec import Struct
 
 from tracker.model.errors import Refusal, Stale
+from tracker.public.phone import Answer
 from tracker.web import limits
 from tracker.web.hosting import Host
-from tracker.web.moves import Answer
 from tracker.web.seating import new_token
 
 PAGE = Path(__file__).parent / "page"

@@ -100,7 +100,7 @@ def request_lines(screen: FightControls, width: int) -> list[Line]:
     waiting = sharing.host.requests.for_the_gm if sharing else []
     if not waiting:
         return []
-    keys = [draw.key_hint("y", "take" if waiting[0].line else "admit"), draw.key_hint("n", "decline")]
+    keys = [draw.key_hint("y", "take" if waiting[0].deed else "admit"), draw.key_hint("n", "decline")]
     more = [plain(f"+{len(waiting) - 1} more", "dim")] if waiting[1:] else []
     *above, last = draw.wrap(plain(waiting[0].in_words, "reminder"), width)
     return [*above, *draw.flowed([last, draw.joined([*keys, *more], "   ")], width)]

@@ -96,8 +96,7 @@ class ScreenStack(ABC):
         while self.screens:
             self.screens.pop().closing()
         self.opened, self._before_key = opened, None
-        if self.sharing:
-            self.sharing.host.follow(opened)
+        self._share_what_is_open()
         self.open(screen)
 
     def back_to(self, screen: Screen) -> None:
@@ -123,8 +122,14 @@ class ScreenStack(ABC):
         if self.sharing is None:
             self.sharing = Sharing(self.folder, self._after_phones, on_bug)
             self.sharing.host.is_gm_typing = lambda: self.top.prompt is not None or self._is_in_a_form()
-            self.sharing.host.follow(self.opened)
+            self._share_what_is_open()
         return self.sharing
+
+    def _share_what_is_open(self) -> None:
+        if self.sharing:
+            from tracker.players.table import Table
+
+            self.sharing.host.follow(Table(self.opened) if self.opened else None)
 
     def _is_in_a_form(self) -> bool:
         return len(self.screens) > 1 and self.top.takes_text()

@@ -11,7 +11,7 @@ from tracker.model.history import Played
 from tracker.rules.fight import Fight
 from tracker.ui.kit import draw
 from tracker.ui.kit.draw import BLANK, Line, plain
-from tracker.ui.panels.sheet import SIDE_MARKS, SIDE_ROLES, turn_mark
+from tracker.ui.panels.marks import SIDE_MARKS, SIDE_ROLES, turn_mark
 from tracker.views.sheet_rows import figures, track_role
 from tracker.views.status import badges
 

@@ -12,16 +12,8 @@ from tracker.rules.visibility import has_same_names, public_names
 from tracker.ui.kit import draw
 from tracker.ui.kit.background_odds import BackgroundOdds
 from tracker.ui.kit.draw import Line, plain
+from tracker.ui.panels.marks import SIDE_ROLES
 from tracker.views.sheet_rows import sheet_rows
-
-SIDE_MARKS = {"pc": "◆", "ally": "◇", "foe": " ", "event": "~"}
-SIDE_ROLES = {"pc": "pc", "ally": "party", "foe": "", "event": "dim"}
-
-
-def turn_mark(*, is_acting: bool, is_next: bool) -> str:
-    if is_acting:
-        return "▶"
-    return "›" if is_next else " "
 
 
 def sheet_title(fight: Fight, who: Combatant) -> Line:

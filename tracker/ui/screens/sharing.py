@@ -72,13 +72,13 @@ class SharingScreen(Screen):
 
     def _take(self, trusting: bool) -> None:
         """An action is best seen in the fight."""
-        is_an_action = self.host.requests.front().line
+        is_an_action = self.host.requests.front().deed
         self.host.take(trusting)
         if is_an_action:
             self.close()
 
     def _change_dice(self) -> None:
-        opened = self.host.opened
+        opened = self.stack.opened
         if opened is None or opened.question:
             raise Refusal("Answer the open question first.")
         self.run("dice players" if opened.fight.scene.dice == "auto" else "dice auto")
@@ -106,11 +106,11 @@ class SharingScreen(Screen):
         if not waiting:
             return []
         first = waiting[0]
-        has_one = not first.line and any(
+        has_one = not first.deed and any(
             self.host.phones.character_of(seat.token) == first.who for seat in self.seats
         )
         words = first.in_words + (", but has one already" if has_one else "")
-        keys = [("y", "take" if first.line else "admit"), ("t", "and trust"), ("n", "decline")]
+        keys = [("y", "take" if first.deed else "admit"), ("t", "and trust"), ("n", "decline")]
         more = plain(f"  +{len(waiting) - 1}", "dim") if waiting[1:] else BLANK
         return [plain(words, "reminder"), draw.joined(draw.key_hint(*each) for each in keys) + more, BLANK]
 
@@ -131,7 +131,7 @@ class SharingScreen(Screen):
         return [plain("If phones cannot reach it:", "dim"), *(plain(f"· {tip}", "dim") for tip in tips)]
 
     def _panel(self, width: int, height: int) -> list[Line]:
-        sharing, opened, inner = self.sharing, self.host.opened, width - 4
+        sharing, opened, inner = self.sharing, self.stack.opened, width - 4
         code = sharing.seating.door.code
         are_theirs = opened is not None and opened.fight.scene.dice != "auto"
         lines = [

@@ -1,21 +1,15 @@
-"""The players' view, live and read-only. It draws from the filtered view alone."""
+"""The players' view, live and read-only. It holds nothing but the public fight."""
 
-from itertools import chain
 from pathlib import Path
 
-from tracker.model.errors import Refusal
-from tracker.play.open_fight import OpenFight
-from tracker.storage.disk import stamp
-from tracker.storage.listing import outline
-from tracker.storage.versions import Version
-from tracker.storage.whereabouts import find_moved
+from tracker.players.watching import Watcher
+from tracker.public.fight import PublicCombatant, PublicFight
 from tracker.ui.kit import draw
 from tracker.ui.kit.draw import BLANK, Line, plain
 from tracker.ui.kit.prompts import Hints
 from tracker.ui.kit.screen import Screen
 from tracker.ui.kit.stack import ScreenStack
-from tracker.ui.panels.sheet import SIDE_MARKS, SIDE_ROLES, turn_mark
-from tracker.views.players import PlayersView, Shown, players_view
+from tracker.ui.panels.marks import SIDE_MARKS, SIDE_ROLES, turn_mark
 
 POLL_SECONDS = 0.04
 _CONDITION_ROLES = {"unhurt": "good", "hurt": "warn", "badly hurt": "bad", "fled": "dim"}
@@ -25,51 +19,16 @@ class WatchScreen(Screen):
     def __init__(self, stack: ScreenStack, path: Path | None) -> None:
         super().__init__(stack)
         stack.poll_seconds = POLL_SECONDS
-        self.asked_for = self.path = path
-        self.view: PlayersView | None = None
-        self._stamps: object = None
-        self._version: Version | None = None
-        if path:
-            # A fight that cannot be opened is refused before the screen starts.
-            OpenFight(stack.folder, path)
+        self.watcher = Watcher(stack.folder, path)
         self.catch_up()
 
-    def _stamp(self) -> object:
-        """Saving any fight changes its folder, so one look covers them all."""
-        this_fight = stamp(self.path) if self.path else None
-        every_fight = stamp(self.stack.folder.saves), stamp(self.stack.folder.path / "library")
-        return this_fight, every_fight
-
     def has_news(self) -> bool:
-        return self._stamp() != self._stamps
-
-    def _fight_to_show(self) -> Path | None:
-        """It moves on only to a fight that is being played, and never to one that is being prepared."""
-        folder, path = self.stack.folder, self.path
-        if path and self._version and not path.exists():
-            path = find_moved(self._version, folder.paths())
-        if self.asked_for:
-            return path or self.asked_for
-        playing = path if self.view and self.view.round else None
-        latest = folder.last()
-        for other in filter(None, chain([latest], folder.paths())):
-            if other == playing:
-                break
-            fight = outline(other)
-            if fight.round and not (playing and fight.ended):
-                return other
-        return playing or latest
+        return self.watcher.has_news()
 
     def catch_up(self) -> None:
-        self.path = self._fight_to_show()
-        self._stamps = self._stamp()
-        try:
-            opened = OpenFight(self.stack.folder, self.path) if self.path else None
-            self.view = players_view(opened) if opened else None
-            self._version = opened.file.version if opened else None
+        if self.watcher.catch_up():
             self.tell("")
-        except Refusal:
-            # The fault may name a hidden foe, so the players are not shown it.
+        else:
             self.tell("Waiting for the GM.", "dim")
 
     def on_key(self, key: str) -> None:
@@ -77,12 +36,12 @@ class WatchScreen(Screen):
             self.close()
 
     def title(self) -> tuple[Line, Line]:
-        view = self.view
+        view = self.watcher.fight
         if view is None:
             return plain("dreamtrack", "title"), BLANK
         return plain(view.name, "title"), plain(view.status, "strong")
 
-    def _banner(self, view: PlayersView, width: int) -> list[Line]:
+    def _banner(self, view: PublicFight, width: int) -> list[Line]:
         text = f"▶  {view.turn.upper()}" if view.turn else view.status.upper()
         texts = ("", text, f"next: {view.next}" if view.next else "", "")
         centred = (" " * max(0, (width - draw.width_of(each)) // 2) + each for each in texts)
@@ -91,7 +50,7 @@ class WatchScreen(Screen):
             for n, each in enumerate(centred)
         ]
 
-    def _row(self, view: PlayersView, who: Shown, names: int, width: int) -> Line:
+    def _row(self, view: PublicFight, who: PublicCombatant, names: int, width: int) -> Line:
         is_acting = who.name == view.turn
         mark = turn_mark(is_acting=is_acting, is_next=who.name == view.next)
         role = _CONDITION_ROLES.get(who.condition, "alarm")
@@ -106,13 +65,13 @@ class WatchScreen(Screen):
         if who.tracks:
             first, room = next(iter(who.tracks.values())), width - names - 34 - 14 * len(who.tracks)
             if room >= 4:
-                line += draw.gauge(first["now"], first["max"], min(24, room), role) + plain("  ")
+                line += draw.gauge(first.now, first.max, min(24, room), role) + plain("  ")
             line += plain(who.figures(view.labels) + "  ")
         line += plain(who.tag_list(), "warn")
         return draw.on_band(line, width, "turn") if is_acting else line
 
     def body(self, width: int, height: int) -> list[Line]:
-        view = self.view
+        view = self.watcher.fight
         if view is None:
             return draw.box(
                 "", [plain("No fight yet. It will appear here when the GM starts one.", "dim")], width, height

@@ -11,7 +11,7 @@ from tracker.rules.tracks import refit
 from tracker.storage.fight_file import FightFile
 from tracker.ui.kit import draw
 from tracker.ui.kit.draw import BLANK, Line, plain
-from tracker.ui.panels.sheet import SIDE_ROLES
+from tracker.ui.panels.marks import SIDE_ROLES
 from tracker.ui.screens.grouped_list import heading_line
 from tracker.ui.screens.home.doors import Door, FirstStep, Kept, Saved
 from tracker.ui.screens.home.rows import about, game_title, when

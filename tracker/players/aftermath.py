@@ -6,11 +6,11 @@ from tracker.model.combatant import Combatant
 from tracker.model.history import Played
 from tracker.play.gate import Gate
 from tracker.play.outcome import Outcome
+from tracker.players.blind import public_roll
+from tracker.players.sheets import secret_tags, without_secret_tags
 from tracker.rules.combat.check import Check
 from tracker.rules.commands.who import refer_to
 from tracker.rules.rolls import make_roll
-from tracker.rules.visibility import without_secrets
-from tracker.web.blind import public_roll, secret_tags
 
 
 def _knows_of(played: Played, own: Combatant) -> bool:
@@ -33,12 +33,12 @@ def own_offers(opened: Gate, own: Combatant) -> dict[str, str]:
             if offer.key in played.action.rolls:
                 label += f": roll {step_of(offer.key)} again"
             if command.spends:
-                label += f" ({without_secrets(opened.fight, own).stats[command.spends]} left)"
+                label += f" ({without_secret_tags(opened.fight, own).stats[command.spends]} left)"
             found[label] = f"{command.name} {refer_to([own])}"
     return found
 
 
-def rolls_told(outcome: Outcome, own: Combatant) -> list[str]:
+def rolls_told(opened: Gate, outcome: Outcome, own: Combatant) -> list[str]:
     """What their dice showed, in an action that they made or answered. A check has its sum too."""
     fight, played = outcome.state.fight, outcome.state.past.last
     if not (outcome.lines and played and own.name in (played.author, *played.answered_by)):

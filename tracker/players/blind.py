@@ -4,34 +4,17 @@ from msgspec.structs import replace
 
 from tracker.model.combatant import Combatant
 from tracker.model.scene import Scene
-from tracker.rules import tags
+from tracker.players.sheets import known_sheet, secret_tags, without_secret_tags
+from tracker.players.visible import VisibleFight
 from tracker.rules.fight import Fight
 from tracker.rules.rolls import Roll, make_roll
 from tracker.rules.sheets.sheet import new_sheet
-from tracker.rules.tag_layers import layers
 from tracker.rules.tracks import refit
-from tracker.rules.visibility import without_secrets
-from tracker.views.players import Seeming
 
 
-def _own(fight: Fight, who: Combatant, name: str) -> Combatant:
-    who = without_secrets(fight, who)
-    return replace(
-        who,
-        name=name,
-        note="",
-        reminders=(),
-        defend="ask",
-        base=None,
-        kept=None,
-        traits={key: text for key, text in who.traits.items() if key != "alias"},
-        tags=tuple(map(tags.timeless, who.tags)),
-    )
-
-
-def blind_fight(seeming: Seeming, own: Combatant) -> Fight:
+def blind_fight(visible: VisibleFight, own: Combatant) -> Fight:
     """Their own sheet; and for everyone else whom they know of, a name on a plain one."""
-    real, names = seeming.fight, seeming.names
+    real, names = visible.fight, visible.names
     order = tuple(id for id in real.scene.order if id in names)
     scene = Scene(
         round=real.scene.round,
@@ -60,12 +43,8 @@ def blind_fight(seeming: Seeming, own: Combatant) -> Fight:
                 tracks=tracks,
             )
         )
-    fight.put(_own(real, real.latest(own), names[own.id]))
+    fight.put(known_sheet(real, real.latest(own), names[own.id]))
     return fight
-
-
-def secret_tags(who: Combatant) -> set[str]:
-    return {layer.name for tag in who.tags for layer in layers(tag) if layer.secret}
 
 
 def public_roll(fight: Fight, who: Combatant, roll: Roll) -> Roll | None:
@@ -73,7 +52,7 @@ def public_roll(fight: Fight, who: Combatant, roll: Roll) -> Roll | None:
     secret = secret_tags(who)
     if roll.step in secret:
         return None
-    open_stats, terms = without_secrets(fight, who).stats, []
+    open_stats, terms = without_secret_tags(fight, who).stats, []
     for label, value in roll.terms:
         key = label.lower().replace(" ", "-")
         if label not in secret:

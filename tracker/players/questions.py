@@ -4,39 +4,26 @@ import re
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from msgspec import Struct
-
 from tracker.model.action import Action
 from tracker.model.combatant import Combatant
 from tracker.model.errors import Refusal
 from tracker.play.gate import Gate
 from tracker.play.history.deeds import CORRECTIONS
 from tracker.play.question import Question, is_defence
+from tracker.players.blind import public_roll
+from tracker.public.phone import Button, PublicQuestion
 from tracker.rules.ask import Choice
 from tracker.rules.combat.aiming import NOBODY
 from tracker.rules.combat.blow import Blow
 from tracker.rules.fight import Fight
 from tracker.rules.rolls import Roll, read_typed, tidy_typed
 from tracker.rules.visibility import as_known_to, public_names
-from tracker.web.blind import public_roll
-from tracker.web.moves import Button
 
 ROLL = "roll"
 
 
-class Put(Struct):
-    """A question as the page shows it: a roll if it has dice, and otherwise a choice."""
-
-    prompt: str
-    dice: str = ""
-    formula: str = ""
-    buttons: list[Button] = []
-    about: str = ""
-    """The attack that a roll belongs to."""
-
-
 class OwnQuestion(NamedTuple):
-    put: Put
+    put: PublicQuestion
     roll: Roll | None = None
     lines: Mapping[str, str] = {}
     """For each button, what it says to the gate."""
@@ -76,7 +63,9 @@ def _of_roll(
     if shown is None:
         return None
     return OwnQuestion(
-        Put(f"Roll for {shown.step}", shown.name, shown.formula(), about=about), shown, is_early=is_early
+        PublicQuestion(f"Roll for {shown.step}", shown.name, shown.formula(), about=about),
+        shown,
+        is_early=is_early,
     )
 
 
@@ -103,13 +92,15 @@ def _of_choice(fight: Fight, own: Combatant, question: Question, choice: Choice)
             names[who.id]: f"@{who.label}" for who in fight.roster if who.id in names and who.label in labels
         }
         lines["Nobody"] = NOBODY
-        return OwnQuestion(Put("Your target is gone. Who now?", buttons=[*map(Button, lines)]), lines=lines)
+        return OwnQuestion(
+            PublicQuestion("Your target is gone. Who now?", buttons=[*map(Button, lines)]), lines=lines
+        )
     if not (is_defence(question.key) and question.stake and isinstance(question.stake.gamble, Blow)):
         return None  # Whether something works is the GM's call.
     prompt = _attack_told(fight, own, question)
     buttons = [Button(option.name, option.told) for option in choice.options]
     return OwnQuestion(
-        Put(prompt, buttons=buttons), lines={option.name: option.name for option in choice.options}
+        PublicQuestion(prompt, buttons=buttons), lines={option.name: option.name for option in choice.options}
     )
 
 

@@ -2,9 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from typing import Literal
 
-from msgspec import Struct
 from msgspec.structs import replace
 
 from tracker import games
@@ -15,44 +13,13 @@ from tracker.model.combatant import Combatant
 from tracker.model.errors import Limit, Refusal
 from tracker.model.text import listing
 from tracker.play.engine import Engine
+from tracker.public.phone import Answer, Asked, Button
 from tracker.rules.combat.aiming import are_enemies
 from tracker.rules.commands.args import Args
 from tracker.rules.commands.command import Command, Pick, Variant
 from tracker.rules.commands.who import refer_to
 from tracker.rules.fight import Fight
 from tracker.rules.state import State
-
-
-class Answer(Struct, forbid_unknown_fields=True):
-    """To one step."""
-
-    names: list[str] = []
-    way: str = ""
-    number: int | None = None
-
-
-class Button(Struct):
-    name: str
-    detail: str = ""
-
-
-class Move(Struct):
-    """The button that begins an action."""
-
-    name: str
-    verb: str
-
-
-class Asked(Struct):
-    """A step as the page shows it."""
-
-    kind: Literal["one", "several", "target", "targets", "number"]
-    question: str
-    buttons: list[Button] = []
-    ways: list[str] = []
-    blank: str = ""
-    friends: list[str] = []
-    """The targets who are on their side."""
 
 
 def _composing(command: Command, blind: Fight, own: Combatant) -> Composing:
@@ -98,7 +65,7 @@ class Making:
             raise Refusal("You cannot do that just now.")
         self.real, self.blind, self.own, self.command = real, blind, own, command
         self.composing = _composing(command, blind, own)
-        self._for_the_gm = {f"@{own.label}": refer_to([own])}
+        self._real_words = {f"@{own.label}": refer_to([own])}
         """Words that name combatants, as the GM would write them."""
         self._chosen: dict[str, str] = {}
         """What was tapped at each step, for `in_words`."""
@@ -117,10 +84,16 @@ class Making:
 
     @property
     def line(self) -> str:
-        words = [self._for_the_gm.get(word, word) for word in self.composing.words]
+        words = [self._real_words.get(word, word) for word in self.composing.words]
         return " ".join(filter(str.strip, [self.command.name, *words]))
 
-    def in_words(self, fight: Fight) -> str:
+    def for_the_player(self) -> str:
+        return self._in_words(self.blind)
+
+    def for_the_gm(self) -> str:
+        return self._in_words(self.real)
+
+    def _in_words(self, fight: Fight) -> str:
         """Targets have the names that they have in that fight: the real one, or the blind one."""
         given = self.composing.args().values | self._chosen
         for key, everyone in self._targets.items():
@@ -212,5 +185,5 @@ class Making:
             return f"{self.composing.keyed(step.param, whom)} {variant}".strip()
 
         word = naming(",".join(f"@{who.label}" for who in everyone))
-        self._for_the_gm[word] = naming(refer_to([self.real.latest(who) for who in everyone]))
+        self._real_words[word] = naming(refer_to([self.real.latest(who) for who in everyone]))
         return word

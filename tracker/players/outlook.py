@@ -1,0 +1,102 @@
+"""What follows from one state of the fight. Each part is worked out once, however many screens want it."""
+
+from functools import cached_property
+
+from tracker.model.combatant import Combatant, Track
+from tracker.play.gate import Gate
+from tracker.players.aftermath import own_offers
+from tracker.players.blind import blind_fight
+from tracker.players.fights import public_fight
+from tracker.players.moves import open_to
+from tracker.players.questions import own_question
+from tracker.players.sheets import public_sheet
+from tracker.players.visible import visible_fight
+from tracker.public.fight import PublicFight
+from tracker.public.phone import Move, OwnView, TableView
+from tracker.public.sheet import PublicSheet
+from tracker.rules.contract.rules import Rules
+from tracker.rules.fight import Fight
+from tracker.views.sheet_rows import track_role
+
+
+def _tones(game: Rules, fight: PublicFight) -> dict[str, dict[str, str]]:
+    return {
+        who.name: {
+            key: track_role(game.tracks[key], Track(max=track.max, lost=track.max - track.now))
+            for key, track in who.tracks.items()
+        }
+        for who in fight.combatants
+        if who.tracks
+    }
+
+
+class Outlook:
+    """The table, as anyone sees it; or with a viewer, as a hidden character's own player does."""
+
+    def __init__(self, opened: Gate, viewer: Combatant | None = None) -> None:
+        self.visible = visible_fight(opened, viewer)
+        fight = public_fight(opened, self.visible)
+        self.view = TableView(fight, _tones(opened.game, fight))
+
+
+class OwnOutlook:
+    """One character's part in it."""
+
+    def __init__(self, opened: Gate, own: Combatant, table: Outlook) -> None:
+        self.own, self.table = own, table
+        self.question, self.offers = own_question(opened, own), own_offers(opened, own)
+        question, state = self.question, opened.state
+        self.view = OwnView(
+            table.view,
+            table.visible.names[own.id],
+            is_hidden=own.hidden,
+            question=question.put if question else None,
+            is_asked_early=bool(question and question.is_early),
+            is_held_up=bool(state.pending and state.pending.author == own.name),
+            offers=list(self.offers),
+        )
+        asked = question and (question.put, None if question.is_early else (state.draws, state.pending))
+        self.meaning: object = table.view.turn, asked, self.offers and opened.last
+        """All that a tap of theirs depends on. Nothing that is secret from them changes it."""
+
+    @cached_property
+    def blind(self) -> Fight:
+        return blind_fight(self.table.visible, self.own)
+
+    @cached_property
+    def sheet(self) -> PublicSheet:
+        return public_sheet(self.blind, self.own)
+
+    @cached_property
+    def moves(self) -> list[Move]:
+        return [Move(command.on_phones, command.name) for command in open_to(self.blind, self.own)]
+
+
+class Outlooks:
+    """They are kept until the fight changes, or is renamed."""
+
+    def __init__(self, opened: Gate) -> None:
+        self._opened = opened
+        self._state: object = None
+        self._name = ""
+        self._table: Outlook | None = None
+        self._own: dict[int, OwnOutlook] = {}
+
+    def _forget_if_stale(self) -> None:
+        opened = self._opened
+        if opened.state is not self._state or opened.name != self._name:
+            self._state, self._name, self._table, self._own = opened.state, opened.name, None, {}
+
+    def of_the_table(self) -> Outlook:
+        self._forget_if_stale()
+        if self._table is None:
+            self._table = Outlook(self._opened)
+        return self._table
+
+    def of(self, id: int) -> OwnOutlook:
+        self._forget_if_stale()
+        if id not in self._own:
+            own = self._opened.fight.combatants[id]
+            table = Outlook(self._opened, own) if own.hidden else self.of_the_table()
+            self._own[id] = OwnOutlook(self._opened, own, table)
+        return self._own[id]

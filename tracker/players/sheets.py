@@ -1,0 +1,67 @@
+"""A character's sheet as their own player knows it."""
+
+from collections.abc import Iterable
+
+from msgspec.structs import replace
+
+from tracker import games
+from tracker.model.combatant import Combatant
+from tracker.public.sheet import PublicSheet, SheetLine, Spell
+from tracker.rules import tags
+from tracker.rules.ask import Lenient
+from tracker.rules.contract.display import Row
+from tracker.rules.fight import Fight
+from tracker.rules.tag_layers import layers, not_secret
+from tracker.rules.tag_stats import shifted, spared
+from tracker.rules.tracks import refit
+from tracker.views.sheet_rows import sheet_rows
+
+
+def secret_tags(who: Combatant) -> set[str]:
+    return {layer.name for tag in who.tags for layer in layers(tag) if layer.secret}
+
+
+def without_secret_tags(fight: Fight, who: Combatant) -> Combatant:
+    """As they would be with none, so that none shows in their stats or maxima."""
+    if not (who.tags and secret_tags(who)):
+        return who
+    return spared(refit(fight, shifted(fight.game, replace(who, tags=tuple(not_secret(who))))), who)
+
+
+def known_sheet(fight: Fight, who: Combatant, name: str = "") -> Combatant:
+    """With nothing on it that is kept from their player.
+
+    They need not be in the fight, which gives only the game, the house rules and the setting.
+    """
+    who = without_secret_tags(fight, who)
+    traits = {key: text for key, text in who.traits.items() if key != "alias"}
+    return replace(
+        who,
+        name=name or who.traits.get("alias") or who.name,
+        note="",
+        reminders=(),
+        defend="ask",
+        base=None,
+        kept=None,
+        traits=traits,
+        tags=tuple(map(tags.timeless, who.tags)),
+    )
+
+
+def _lines(rows: Iterable[Row]) -> list[SheetLine]:
+    return [SheetLine(row.label.strip(), row.text, row.gauge, row.tone) for row in rows]
+
+
+def public_sheet(blind: Fight, own: Combatant) -> PublicSheet:
+    """Outside their turn, spells are timed from the start of their next."""
+    game, who = games.of(blind), blind.latest(own)
+    rows = [row for row in sheet_rows(blind, replace(who, tags=())) if not row.is_in_panel]
+    rows += [Row(tag.name, ", ".join(tags.effects(game, tag)), tone="warn") for tag in who.tags]
+    if blind.scene.turn != who.id:
+        blind = Fight(game, replace(blind.scene, turn=who.id, interrupted=()), blind.combatants.copy())
+        game.end_turn(blind, Lenient(), who)
+    budgets, courses = game.display.turn_panel(blind, blind.latest(who), None) or ([], [])
+    spells = [
+        Spell(each.name, each.figures, each.status, each.tone, each.text, each.is_begun) for each in courses
+    ]
+    return PublicSheet(game.display.subtitle(blind, who), _lines(rows), _lines(budgets), spells)
