@@ -96,6 +96,7 @@ def public_recap(opened: Gate) -> Recap:
     """This alone reads the whole log."""
     visible = visible_fight(opened)
     fight = visible.fight
-    log = [ToldLine(round, text) for round, text in _told_lines(opened, visible)]
+    # A round that opens with a hidden turn has not begun, for all that the players know.
+    log = [ToldLine(min(round, fight.scene.round), text) for round, text in _told_lines(opened, visible)]
     outcome = outcome_of(fight) if fight.scene.ended else ""
     return Recap(public_fight(opened, visible), fight.game.title, outcome, log[::-1])

@@ -13,6 +13,7 @@ from tracker.players.outlook import Outlooks
 from tracker.public.phone import Answer, Asked, Move, OwnView, TableView, Turn
 from tracker.public.sheet import PublicSheet
 from tracker.rules.commands.who import refer_to
+from tracker.rules.fight import Fight
 
 
 class Character(NamedTuple):
@@ -43,6 +44,10 @@ class Deed(NamedTuple):
     """The action whose offer it takes up."""
 
 
+def _party(fight: Fight) -> list[Character]:
+    return [Character(who.id, who.name, who.origin) for who in fight.roster if who.side == "pc"]
+
+
 class Table:
     def __init__(self, opened: Gate) -> None:
         self.game = opened.game.key
@@ -68,14 +73,12 @@ class Table:
     # Who can have a seat
 
     def party(self) -> list[Character]:
-        return [
-            Character(who.id, who.name, who.origin) for who in self._opened.fight.roster if who.side == "pc"
-        ]
+        return _party(self._opened.fight)
 
     def characters_on_offer(self) -> dict[str, Character]:
         """By the names that the players know. A hidden one keeps a seat, but cannot be asked for."""
-        names = self._outlooks.of_the_table().visible.names
-        return {names[who.id]: who for who in self.party() if who.id in names}
+        fight, names, _ = self._outlooks.of_the_table().visible
+        return {names[who.id]: who for who in _party(fight) if who.id in names}
 
     # What they are shown
 
