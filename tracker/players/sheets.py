@@ -13,7 +13,7 @@ from tracker.rules.contract.display import Row
 from tracker.rules.fight import Fight
 from tracker.rules.tag_layers import layers, not_secret
 from tracker.rules.tag_stats import shifted, spared
-from tracker.rules.tracks import refit
+from tracker.rules.tracks import at, refit
 from tracker.views.sheet_rows import sheet_rows
 
 
@@ -25,7 +25,10 @@ def without_secret_tags(fight: Fight, who: Combatant) -> Combatant:
     """As they would be with none, so that none shows in their stats or maxima."""
     if not (who.tags and secret_tags(who)):
         return who
-    return spared(refit(fight, shifted(fight.game, replace(who, tags=tuple(not_secret(who))))), who)
+    seeming = spared(refit(fight, shifted(fight.game, replace(who, tags=tuple(not_secret(who))))), who)
+    # A track that is really empty is seen to be, however much longer they think it is.
+    emptied = {key: at(seeming.tracks[key], 0) for key, track in who.tracks.items() if not track.now}
+    return replace(seeming, tracks=seeming.tracks | emptied) if emptied else seeming
 
 
 def known_sheet(fight: Fight, who: Combatant, name: str = "") -> Combatant:
