@@ -11,12 +11,13 @@ from tracker.language.vocabulary import commands_of
 from tracker.library.contents import Contents
 from tracker.model.combatant import Combatant
 from tracker.model.errors import Limit, Refusal
-from tracker.model.text import listing
+from tracker.model.text import listing, quote
 from tracker.play.engine import Engine
+from tracker.players.items import GEAR, KnownItem, has_unknown_effect, is_disguised, known_items
 from tracker.public.phone import Answer, Asked, Button
 from tracker.rules.combat.aiming import are_enemies
 from tracker.rules.commands.args import Args
-from tracker.rules.commands.command import Command, Pick, Variant
+from tracker.rules.commands.command import Command, Param, Pick, Variant
 from tracker.rules.commands.who import refer_to
 from tracker.rules.fight import Fight
 from tracker.rules.state import State
@@ -65,10 +66,12 @@ class Making:
             raise Refusal("You cannot do that just now.")
         self.real, self.blind, self.own, self.command = real, blind, own, command
         self.composing = _composing(command, blind, own)
+        self._disguised = [known for known in known_items(own) if is_disguised(known.real)]
         self._real_words = {f"@{own.label}": refer_to([own])}
-        """Words that name combatants, as the GM would write them."""
+        """Words that name combatants or weapons, as the GM would write them."""
         self._chosen: dict[str, str] = {}
-        """What was tapped at each step, for `in_words`."""
+        """What was tapped at each step, to be put in words."""
+        self._real_way = ""
         self._targets: dict[str, list[Combatant]] = {}
 
     def take(self, answers: Sequence[Answer]) -> Asked | None:
@@ -78,24 +81,36 @@ class Making:
             asked = self._asked(step)
             if asked and not left:
                 return asked
-            self.composing.words.append(self._word(step, asked, left.pop(0)) if asked else "")
+            word = self._word(step, asked, left.pop(0)) if asked else ""
+            self.composing.words.append(word)
+            if (known := self._item_meant(step.param, word)) and has_unknown_effect(known.real):
+                self._always_ask_whom()
         self._refuse_if_impossible()
         return None
 
     @property
     def line(self) -> str:
-        words = [self._real_words.get(word, word) for word in self.composing.words]
-        return " ".join(filter(str.strip, [self.command.name, *words]))
+        words = [self.command.name]
+        for param, word in zip(self.composing.steps, self.composing.words, strict=False):
+            if known := self._item_meant(param, word):
+                words.append(word.replace(quote(known.seen.name), quote(known.real.name), 1))
+            else:
+                words.append(self._real_words.get(word, word))
+        return " ".join(filter(str.strip, words))
 
     def for_the_player(self) -> str:
-        return self._in_words(self.blind)
+        return self._in_words(self.blind, {})
 
     def for_the_gm(self) -> str:
-        return self._in_words(self.real)
+        real_names = {"way": self._real_way}
+        for param, word in zip(self.composing.steps, self.composing.words, strict=False):
+            if (known := self._item_meant(param, word)) and known.real.name != known.seen.name:
+                real_names[param.name] = known.real.name
+        return self._in_words(self.real, real_names)
 
-    def _in_words(self, fight: Fight) -> str:
+    def _in_words(self, fight: Fight, real_names: dict[str, str]) -> str:
         """Targets have the names that they have in that fight: the real one, or the blind one."""
-        given = self.composing.args().values | self._chosen
+        given = self.composing.args().values | self._chosen | real_names
         for key, everyone in self._targets.items():
             given[key] = listing((fight.latest(who).name for who in everyone), "and")
         given = {key: text for key, text in given.items() if text}
@@ -178,12 +193,36 @@ class Making:
     def _target_word(self, step: Step, names: list[str], way: str) -> str:
         by_name = {who.name: who for who in self._candidates(step)}
         everyone = [by_name[name] for name in names]
+        variant = next((each for each in self._ways(step) if each.name == way), None)
+        real_variant = self._real_variant(variant) if variant else None
         self._targets[step.param.name], self._chosen["way"] = everyone, way
-        variant = next((each.text for each in self._ways(step) if each.name == way), "")
+        self._real_way = real_variant.name if real_variant else ""
 
-        def naming(whom: str) -> str:
-            return f"{self.composing.keyed(step.param, whom)} {variant}".strip()
+        def naming(whom: str, how: Variant | None) -> str:
+            return f"{self.composing.keyed(step.param, whom)} {how.text if how else ''}".strip()
 
-        word = naming(",".join(f"@{who.label}" for who in everyone))
-        self._real_words[word] = naming(refer_to([self.real.latest(who) for who in everyone]))
+        word = naming(",".join(f"@{who.label}" for who in everyone), variant)
+        self._real_words[word] = naming(refer_to([self.real.latest(who) for who in everyone]), real_variant)
         return word
+
+    # Items that are not what they seem
+
+    def _item_meant(self, param: Param, word: str) -> KnownItem | None:
+        """The disguised one, if any, that a menu's word begins with."""
+        for known in self._disguised if param.menu else ():
+            if known.real.kind not in GEAR and f"{word} ".startswith(f"{quote(known.seen.name)} "):
+                return known
+        return None
+
+    def _always_ask_whom(self) -> None:
+        """The blind fight cannot tell whether it needs a target, and must not."""
+        self.composing.steps = [
+            replace(param, wanted=None) if param.kind == "who" and param in self.command.params else param
+            for param in self.composing.steps
+        ]
+
+    def _real_variant(self, variant: Variant) -> Variant:
+        for seen, real in self._disguised:
+            if (seen.kind, seen.name) == ("weapon", variant.weapon):
+                return replace(variant, name=variant.name.replace(seen.name, real.name, 1), weapon=real.name)
+        return variant

@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from tracker import games
 from tracker.model.combatant import Combatant
+from tracker.players.items import with_known_items
 from tracker.public.sheet import PublicSheet, SheetLine, Spell
 from tracker.rules import tags
 from tracker.rules.ask import Lenient
@@ -36,7 +37,7 @@ def known_sheet(fight: Fight, who: Combatant, name: str = "") -> Combatant:
 
     They need not be in the fight, which gives only the game, the house rules and the setting.
     """
-    who = without_secret_tags(fight, who)
+    who = with_known_items(without_secret_tags(fight, who))
     traits = {key: text for key, text in who.traits.items() if key != "alias"}
     return replace(
         who,

@@ -1,0 +1,116 @@
+"""Items as their owner's player knows them: under any alias, and with no secret tag."""
+
+import re
+from typing import NamedTuple, TypeVar
+
+from msgspec.structs import replace
+
+from tracker.model.action import Action
+from tracker.model.combatant import Combatant, Item, with_stats
+from tracker.rules.sheets.things import THING, find_thing
+
+Value = TypeVar("Value")
+GEAR = ("weapon", "armour")
+"""No menu offers these beside another kind, so their names need differ only within their own."""
+
+
+class KnownItem(NamedTuple):
+    seen: Item
+    real: Item
+
+
+def is_disguised(item: Item) -> bool:
+    return "alias" in item.traits or "tag.secret" in item.stats
+
+
+def _is_aliased_thing(item: Item) -> bool:
+    return item.kind == THING and "alias" in item.traits
+
+
+def has_unknown_effect(item: Item) -> bool:
+    return _is_aliased_thing(item) or "tag.secret" in item.stats
+
+
+def _without_tag_or_alias(values: dict[str, Value]) -> dict[str, Value]:
+    return {
+        key: value for key, value in values.items() if key.split(".")[0] not in ("tag", "rounds", "alias")
+    }
+
+
+def _seen(item: Item, name: str) -> Item:
+    if _is_aliased_thing(item):
+        return Item(THING, name, {"count": item.stats["count"]})
+    if not is_disguised(item):
+        return item
+    stats, traits = _without_tag_or_alias(item.stats), _without_tag_or_alias(item.traits)
+    return replace(item, name=name, stats=stats, traits=traits)
+
+
+def _key(kind: str, name: str) -> tuple[str, str]:
+    return kind if kind in GEAR else "", name.casefold()
+
+
+def _names(who: Combatant) -> list[str]:
+    """An alias that is taken gets a number, as a second Sword does. Only things may share a name."""
+    kinds = {_key(item.kind, item.name): item.kind for item in who.items if "alias" not in item.traits}
+    names = []
+    for item in who.items:
+        name, number = item.traits.get("alias", item.name), 1
+        while "alias" in item.traits and (taken_by := kinds.get(_key(item.kind, name))):
+            if taken_by == item.kind == THING:
+                break
+            number += 1
+            name = f"{item.traits['alias']} {number}"
+        kinds.setdefault(_key(item.kind, name), item.kind)
+        names.append(name)
+    return names
+
+
+def _piled(first: KnownItem, second: KnownItem) -> KnownItem:
+    """Things that look alike are one pile, which passes for the honest one. The first is used first."""
+    looks = first.seen if "alias" in second.real.traits else second.seen
+    count = first.seen.stats["count"] + second.seen.stats["count"]
+    return KnownItem(with_stats(looks, count=count), first.real if first.real.stats["count"] else second.real)
+
+
+def known_items(who: Combatant) -> list[KnownItem]:
+    found: dict[tuple[str, str], KnownItem] = {}
+    for item, name in zip(who.items, _names(who), strict=True):
+        key, known = (item.kind, name.casefold()), KnownItem(_seen(item, name), item)
+        found[key] = _piled(found[key], known) if key in found else known
+    return list(found.values())
+
+
+def _with_known_ammo(who: Combatant, item: Item) -> Item:
+    ammo = find_thing(who, item.traits["ammo"]) if "ammo" in item.traits else None
+    if ammo and "alias" in ammo.traits:
+        return replace(item, traits=item.traits | {"ammo": _names(who)[who.items.index(ammo)]})
+    return item
+
+
+def with_known_items(who: Combatant) -> Combatant:
+    if not any(map(is_disguised, who.items)):
+        return who
+    items = tuple(_with_known_ammo(who, known.seen) for known in known_items(who))
+    last_used = {"used": in_known_words(who, who.traits["used"])} if "used" in who.traits else {}
+    return replace(who, items=items, traits=who.traits | last_used)
+
+
+def in_known_words(who: Combatant, text: str) -> str:
+    """With the alias in place of the name of any item of theirs that has one."""
+    if not any("alias" in item.traits for item in who.items):
+        return text
+    pairs = zip(who.items, _names(who), strict=True)
+    names = {item.name: name for item, name in sorted(pairs, key=lambda pair: "alias" in pair[0].traits)}
+    longest_first = "|".join(map(re.escape, sorted(names, key=len, reverse=True)))
+    return re.sub(rf"(?<!\w)(?:{longest_first})(?!\w)", lambda found: names[found[0]], text)
+
+
+def items_named(action: Action) -> set[str]:
+    return {name for names in action.meaning.things.values() for name in names} if action.meaning else set()
+
+
+def uses_an_aliased_thing(who: Combatant, action: Action) -> bool:
+    """Then its dice would say what the thing does."""
+    named = items_named(action)
+    return any(_is_aliased_thing(item) and item.name in named for item in who.items)
