@@ -10,6 +10,7 @@ from tracker.rules.contract.rules import ItemKind, Review
 from tracker.rules.fight import Fight
 from tracker.rules.rolls import Term
 from tracker.rules.sheets import things
+from tracker.rules.sheets.table_fields import ALIAS
 
 PHYSICAL = ("strength", "toughness", "agility", "dexterity")
 MENTAL = ("ego", "faith", "intelligence", "perception")
@@ -69,6 +70,7 @@ WEAPON = ItemKind(
         things.AMMO,
         *uses.FIELDS,
         *tags.ITEM_FIELDS,
+        ALIAS,
     ),
     "Sword power=4 weight=2 life=1 item=1",
     repeats=True,

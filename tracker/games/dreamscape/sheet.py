@@ -11,6 +11,7 @@ from tracker.rules.bosses import uses
 from tracker.rules.contract.rules import ItemKind, Review
 from tracker.rules.rolls import Roll, Term, make_roll, roll_of
 from tracker.rules.sheets import things
+from tracker.rules.sheets.table_fields import ALIAS
 
 STATS = ("str", "acu", "per", "cog")
 POOLS = ("luck", "faith", "devotion")
@@ -61,6 +62,7 @@ WEAPON = ItemKind(
         things.NATURAL,
         *uses.FIELDS,
         *tags.ITEM_FIELDS,
+        ALIAS,
     ),
     "Sword damage=1d6+STR",
     repeats=True,

@@ -16,6 +16,7 @@ from tracker.rules.bosses import uses
 from tracker.rules.contract.rules import ItemKind, Review
 from tracker.rules.fight import Fight
 from tracker.rules.sheets import things
+from tracker.rules.sheets.table_fields import ALIAS
 
 
 class Arena(NamedTuple):
@@ -144,6 +145,7 @@ WEAPON = ItemKind(
         things.NATURAL,
         *uses.FIELDS,
         *tags.ITEM_FIELDS,
+        ALIAS,
     ),
     "Knife skill=melee damage=+1",
     figure="damage",

@@ -14,6 +14,7 @@ from tracker.rules.combat.blow import adjusted
 from tracker.rules.contract.rules import ItemKind, Rules
 from tracker.rules.fight import Fight
 from tracker.rules.rolls import roll_of
+from tracker.rules.sheets.table_fields import ALIAS
 from tracker.rules.tracks import harm, heal
 
 THING = "thing"
@@ -40,6 +41,7 @@ def kind_for(game: Rules) -> ItemKind:
         *effect_fields(list(game.tracks)),
         fields.number("refill", "Count at rest", hint="a rest refills it to this"),
         *tags.ITEM_FIELDS,
+        ALIAS,
     )
     return ItemKind(
         THING,
