@@ -64,15 +64,17 @@ def test_an_ability_shows_no_secret_tag(share):
 
 
 def test_a_secret_tag_from_one_blow_is_not_in_the_roll_against_the_next(share):
-    lines = "weapon Rat Fang tag=cursed tag.secret tag.bonus=-66", "weapon Rat Claw", "wield Rat Fang,Claw"
+    lines = "weapon Rat Fang tag=cursed tag.secret tag.bonus=+1", "weapon Rat Claw", "wield Rat Fang,Claw"
     gm = share(Fight("dreaming-awake", *PAIR, *lines, "set Torvald toughness=50", "dice players"))
     phone = gm.seat("Torvald")
-    gm.command("attack Torvald by=Rat both defend=dodge bonus=20")
+    gm.command("attack Torvald by=Rat both defend=dodge dice=6")
     asked = []
     while question := phone.snapshot.get("question"):
         asked.append(question)
         phone.answer(1)
-    assert gm.fight.tags("Torvald") == ["cursed"] and "Claw" in asked[-1]["about"] and not signs(*asked)
+    dodges = [question["about"] for question in asked if question["prompt"] == "Roll for dodge"]
+    assert dodges == ["Rat attacks you with Fang", "Rat attacks you with Claw"]
+    assert gm.fight.tags("Torvald") == ["cursed"] and not signs(*asked)
 
 
 def test_a_sheet_can_be_known_outside_any_fight(game):
