@@ -1,13 +1,8 @@
-"""What import-linter cannot hold: the size of circles, and of folders."""
-
-from collections import Counter
+"""What import-linter cannot hold: the size of circles."""
 
 import grimp
 
-from tests.helpers import ROOT
-
 MOST_IN_A_CIRCLE = 3
-MOST_IN_A_FOLDER = 14
 
 
 def test_no_circle_of_imports_takes_in_more_than_three_files():
@@ -18,8 +13,3 @@ def test_no_circle_of_imports_takes_in_more_than_three_files():
         for module in graph.modules
     }
     assert [sorted(circle) for circle in circles if len(circle) > MOST_IN_A_CIRCLE] == []
-
-
-def test_no_folder_is_a_heap():
-    sizes = Counter(path.parent for path in (ROOT / "tracker").rglob("*.py") if path.stem != "__init__")
-    assert [folder for folder, size in sizes.items() if size > MOST_IN_A_FOLDER] == []

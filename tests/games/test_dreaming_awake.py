@@ -2,7 +2,7 @@ import pytest
 
 from tests.table import Table
 from tracker.games.dreaming_awake.display import gear, quick_values
-from tracker.model.combatant import Track
+from tracker.model.sheet import Track
 from tracker.play.prospects import of_question
 
 

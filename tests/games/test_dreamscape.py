@@ -5,7 +5,7 @@ import pytest
 from tests.table import Table
 from tracker.games.dreamscape.spells import active, budgets
 from tracker.model.action import step_of
-from tracker.model.combatant import Track
+from tracker.model.sheet import Track
 
 
 @pytest.fixture

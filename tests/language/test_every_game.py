@@ -50,6 +50,8 @@ SHARED = [
     ("reveal", ["hide @3"], "]3", "reveal @3"),
     ("keep", [], "K1", "keep @1 force"),
     ("keep-party", [], PALETTE + "keep-party⏎Us⏎", "keep-party Us"),
+    ("join", [], PALETTE + "join⏎Us⏎", "join Us"),
+    ("purse", ["keep-party Us force"], PALETTE + "purse⏎30 coin⏎", "purse coin 30"),
     ("keep-encounter", [], PALETTE + "keep-enc⏎Them⏎", "keep-encounter Them"),
     ("give", [], "g130 coin⏎", "give @1 coin 30"),
     ("use", ["give @1 Tonic 2 heal=2", "damage @1 3"], "Q11", "use Tonic @1"),

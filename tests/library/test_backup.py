@@ -71,28 +71,44 @@ def test_a_later_backup_brings_things_up_to_date_and_an_older_one_changes_nothin
     carry("old", "new")
     mill.do("damage Torvald 2")
     newer = everything()
-    assert "here already" in carry("old", "new") and everything() == newer
+    assert "This laptop is newer" in carry("old", "new") and everything() == newer
     assert "up to date" in carry("new", "old") and everything() == newer
 
 
-def test_where_both_have_changed_both_are_kept(mill, carry, on):
+def test_of_a_fight_that_has_changed_on_both_both_are_kept_and_the_later_counts(mill, carry, on):
     carry("old", "new")
     mill.do("damage Torvald 1")
     on("old")
     mill.do("damage Torvald 2", "damage Elsbeth 2", "add Imp str=1", "keep Imp")
     said = carry("old", "new")
-    assert "Mill (from backup)" in said and "Torvald (from backup)" in said
+    assert "Mill (from backup)" in said and "changed last counts" in said
     assert (mill.now("Torvald"), Saved("Mill (from backup)").now("Torvald")) == (10, 9)
-    assert (hp(), hp("Torvald (from backup)"), hp("Elsbeth"), hp("Imp")) == (
-        10,
-        9,
-        mill.now("Elsbeth") - 2,
-        5,
-    )
+    assert (hp(), hp("Elsbeth"), hp("Imp")) == (9, mill.now("Elsbeth") - 2, 5)
     after = everything()
-    assert "here already" in carry("old", "new") and everything() == after
+    assert "Added" not in carry("old", "new") and everything() == after
     shell("library", "undo", *GAME)
-    assert "Imp" not in library("dreamscape")
+    assert "Imp" not in library("dreamscape") and hp() == 10
+    carry("new", "old")
+    assert (hp("Imp"), hp()) == (5, 9)
+
+
+def test_a_foe_that_has_changed_on_both_is_kept_twice(carry, on):
+    for laptop, strength in (("old", 1), ("new", 2)):
+        on(laptop)
+        Fight("dreamscape", "add Ogre", f"set Ogre str={strength}", "keep Ogre", name=laptop)
+    assert "the other is now Ogre (from backup)" in carry("old", "new")
+    here = library("dreamscape")
+    assert [here[name]["stats"]["str"] for name in ("Ogre", "Ogre (from backup)")] == [2, 1]
+    carry("new", "old")
+    assert library("dreamscape") == here
+
+
+def test_two_characters_who_only_share_a_name_are_both_kept(carry, on):
+    for laptop, strength in (("old", 1), ("new", 5)):
+        on(laptop)
+        Fight("dreamscape", f"add Kell pc str={strength}", "start", "damage Kell 2", "end", name=laptop)
+    carry("old", "new")
+    assert (hp("Kell"), hp("Kell (from backup)")) == (11, 3)
 
 
 def test_two_laptops_that_never_met_keep_their_own(mill, carry, on):

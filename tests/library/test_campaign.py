@@ -448,8 +448,9 @@ def test_namesakes_gained_in_two_fights():
     first.do("start", "weapon Osric Axe", "give Osric coins 5", "give Osric Tonic heal=1")
     second.do("start", "weapon Osric Axe", "give Osric coin 1", "give Osric Tonic heal=9")
     first.do("end")
-    said = second.do("end")
-    assert "gained Axe elsewhere too" in said and "a different Tonic" in said
+    second.do("end")
+    assert {"Axe", "Axe 2"} <= gear("Osric").keys()
+    assert [gear("Osric")[name]["heal"] for name in ("Tonic", "Tonic #2")] == ["1", "9"]
     assert (gear("Osric")["coins"]["count"], "coin" in gear("Osric")) == (6, False)
 
 

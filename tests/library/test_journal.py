@@ -7,7 +7,7 @@ import pytest
 
 from tests.helpers import ROOT, Fight, Keys, library, refusal, shell, shell_json
 from tracker import games
-from tracker.library import editing
+from tracker.library import editing, undoing
 from tracker.library.service import Library
 from tracker.model.errors import Refusal
 from tracker.storage.data_folder import DataFolder
@@ -125,12 +125,11 @@ def test_a_name_is_only_a_name():
     assert "Tor" in found["Wayfarers"]["characters"] and found["Wayfarers"]["starter"]
 
 
-def test_an_undo_that_would_make_two_of_one_name_is_refused():
+def test_an_undo_that_would_make_two_of_one_name_numbers_the_later():
     ROUTES["rename"]()
     Keys().press("L1n1Torvald⏎")
-    before = entries()
-    assert "already has Torvald" in refusal("library", "undo", "Tor", *GAME)
-    assert entries() == before
+    assert "Torvald and Torvald 2" in shell("library", "undo", "Tor", *GAME)
+    assert [entries()[name]["stats"]["str"] for name in ("Torvald", "Torvald 2")] == [7, 3]
 
 
 def test_a_long_journal_is_sealed_and_can_all_be_undone(home):
@@ -152,10 +151,10 @@ def test_any_run_of_changes_undoes_to_the_start_and_redoes_to_the_end(seed, game
     for step in range(40):
         roll = random.random()
         if roll < 0.3 and at:
-            service.undo()
+            undoing.undo(service)
             at -= 1
         elif roll < 0.5 and at < len(states) - 1:
-            service.redo()
+            undoing.undo(service, again=True)
             at += 1
         else:
             entry = random.choice(service.entries())
@@ -167,7 +166,7 @@ def test_any_run_of_changes_undoes_to_the_start_and_redoes_to_the_end(seed, game
             at += 1
         assert Library(DataFolder(), service.game).refresh().by_key == service.by_key == states[at]
     for _ in range(at):
-        service.undo()
+        undoing.undo(service)
     assert service.by_key == states[0]
     with pytest.raises(Refusal, match="nothing to undo"):
-        service.undo()
+        undoing.undo(service)

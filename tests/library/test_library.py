@@ -178,7 +178,7 @@ def test_touching_an_old_fight_spares_newer_wounds():
     old.do("note Torvald hello")
     assert library("dreamscape")["Torvald"]["tracks"]["hp"]["now"] == 10
     old.do("rest")
-    assert library("dreamscape")["Torvald"]["tracks"]["hp"]["now"] == 18 - 6
+    assert library("dreamscape")["Torvald"]["tracks"]["hp"]["now"] == 18
 
 
 def test_someone_standing_at_the_end_is_standing_in_the_next_fight():

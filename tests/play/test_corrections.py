@@ -266,7 +266,7 @@ def test_a_fight_from_format_1_is_replayed_only_where_that_is_safe(home):
     assert "Goblin   " in fight.do("insert 88 damage Goblin 1")
     fight.do("undo")
     fight.path.write_text(fight.path.read_text("utf-8").replace("Torvald per=3", "Torvald per=4"), "utf-8")
-    assert "saved by 1.0.0" in fight.refuses("insert 88 damage Goblin 1 force")
+    assert "only its line was saved" in fight.refuses("insert 88 damage Goblin 1 force")
 
 
 @pytest.fixture

@@ -1,7 +1,9 @@
+import re
 import shutil
 import tempfile
 from random import Random
 
+import msgspec
 import pytest
 from hypothesis import Phase, settings
 from hypothesis import strategies as st
@@ -20,6 +22,11 @@ from tracker.views.fight_json import fight_json
 
 def snapshot(opened):
     return opened.fight.scene, opened.fight.combatants, opened.state.pending
+
+
+def but_for_ids(state):
+    """Each piece of gear gets an id that no other has, in a replay or anywhere else."""
+    return re.sub(rb"[0-9a-f]{12}", b"", msgspec.json.encode(state))
 
 
 class Play(RuleBasedStateMachine):
@@ -84,7 +91,7 @@ class Play(RuleBasedStateMachine):
             for command in commands:
                 replay.submit(command, GM, replay.seen())
                 assert replay.question is None, command
-            assert snapshot(replay) == end
+            assert but_for_ids(snapshot(replay)) == but_for_ids(end)
         opened.submit(f"undo {depth}", GM, opened.seen())
         assert snapshot(opened) == empty
         opened.submit(f"redo {depth}", GM, opened.seen())

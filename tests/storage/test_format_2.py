@@ -1,11 +1,12 @@
 """Files that 2.0.0 wrote. Never regenerate them: they stand for what is on GMs' disks."""
 
 import json
+import re
 import shutil
 
 import pytest
 
-from tests.helpers import ROOT, Saved, library, shell, shell_json
+from tests.helpers import ROOT, Saved, attempt, library, shell, shell_json
 from tests.storage.test_migration import assert_contains
 from tracker.storage.data_folder import DataFolder
 from tracker.web.seating import Seating
@@ -70,3 +71,102 @@ def test_a_newcomers_party_the_players_numbers_and_natural_gear_are_kept(home):
     fight.do('hide "Shade 1"')
     seen = {who["name"] for who in shell_json("show", "Cellar", "--players")["combatants"]}
     assert {"Shade 2", "Shade 3"} <= seen and "Shade 1" not in seen
+
+
+@pytest.fixture
+def campaign(home):
+    """Mill ended; then a rest, levels and a pass; then Bridge. Cave is under way, and Tower prepared."""
+    shutil.copytree(FROZEN / "campaign", home)
+    return json.loads((FROZEN / "campaign.json").read_text(encoding="utf-8"))
+
+
+def sheets():
+    """Items are in an order of kinds now."""
+    found = library("dreamscape")
+    for entry in found.values():
+        entry.get("items", []).sort(key=lambda item: item["name"])
+    return found
+
+
+def hp(name):
+    return library("dreamscape")[name]["tracks"]["hp"]["now"]
+
+
+def gear(name):
+    return {item["name"]: item for item in library("dreamscape")[name]["items"]}
+
+
+def undated(chronicle):
+    return re.sub(r"\d{4}-\d\d-\d\d", "", chronicle).splitlines()
+
+
+@pytest.mark.parametrize("is_written", [False, True])
+def test_a_campaign_opens_whole(campaign, is_written):
+    for entry in campaign["library"].values():
+        entry.get("items", []).sort(key=lambda item: item["name"])
+    if is_written:
+        shell("party", "Wayfarers", "memo hello", "undo")
+    assert_contains(sheets(), campaign["library"])
+    history = shell_json("library", "history", "--game", "dreamscape")[: len(campaign["history"])]
+    assert [[each[key] for key in ("number", "what", "fight", "undoes")] for each in history] == campaign[
+        "history"
+    ]
+    for name, fight in campaign["fights"].items():
+        assert shell("log", name) == fight["log"]
+        shown = Saved(name).json
+        for who in (*shown["combatants"], *fight["show"]["combatants"]):
+            who["items"].sort(key=lambda item: item["name"])
+        assert_contains(shown, fight["show"])
+    told = undated(shell("chronicle", "Wayfarers"))
+    assert told == undated(campaign["chronicle"])
+
+
+@pytest.mark.parametrize("name", ["Mill", "Bridge", "Cave", "Tower"])
+def test_touching_an_old_fight_changes_nobody(campaign, name):
+    before = sheets()
+    Saved(name).do("roll 1")
+    assert sheets() == before
+
+
+def test_an_old_fight_is_corrected_in_its_old_place(campaign):
+    Saved("Mill").do("correct 4 damage Elsbeth 7", "insert 4 give Torvald coin 100")
+    assert (hp("Torvald"), hp("Elsbeth"), gear("Torvald")["coin"]["count"]) == (14, 10, 109)
+    assert ("Flame" in gear("Torvald"), "Flame" in gear("Elsbeth"), "Rope" in gear("Osric")) == (
+        False,
+        True,
+        False,
+    )
+
+
+def test_old_ends_are_undone_alone(campaign):
+    Saved("Mill").do("undo 2")
+    assert (hp("Torvald"), library("dreamscape")["Tamsin"]["stats"]["level"]) == (14, 4)
+    Saved("Bridge").do("undo")
+    assert hp("Torvald") == 17 and "Kell" not in sheets()["Wayfarers"]["characters"]
+    Saved("Bridge").do("undo 2", "end")
+    assert hp("Torvald") == 15 and "Kell" in sheets()["Wayfarers"]["characters"]
+
+
+def test_an_old_fight_under_way_keeps_its_spell_and_counts_once(campaign):
+    cave = Saved("Cave")
+    assert cave.tags("Torvald") == ["shielded"]
+    cave.do("drop Aegis by=Elsbeth", "end")
+    assert (cave.tags("Torvald"), hp("Torvald"), Saved("Tower").now("Torvald")) == ([], 13, 13)
+    Saved("Tower").do("end")
+    assert [name for name in gear("Osric") if "Axe" in name] == ["Axe"]
+
+
+def test_the_old_journal_is_undone_to_its_start(campaign):
+    undone = [attempt("library", "undo", "--game", "dreamscape").code for _ in range(20)]
+    assert undone[-1] == 1
+    assert all(entry["starter"] for entry in library("dreamscape").values())
+
+
+def test_two_laptops_with_the_same_old_campaign_count_it_once(campaign, tmp_path, monkeypatch):
+    shell("party", "Wayfarers", "give Torvald coin 10")
+    shell("backup", tmp_path / "all.zip")
+    shutil.copytree(FROZEN / "campaign", tmp_path / "other")
+    monkeypatch.setenv("DREAMTRACK_HOME", str(tmp_path / "other"))
+    shell("party", "Wayfarers", "give Torvald coin 100")
+    shell("unpack", tmp_path / "all.zip")
+    assert (hp("Torvald"), gear("Torvald")["coin"]["count"]) == (14, 119)

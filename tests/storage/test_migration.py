@@ -6,6 +6,7 @@ import shutil
 import pytest
 
 from tests.helpers import ROOT, Fight, Keys, Saved, library, refusal, shell, shell_json
+from tracker.storage.migration import FORMAT
 
 FROZEN = ROOT / "tests" / "frozen" / "format-1"
 
@@ -72,7 +73,7 @@ def test_the_first_write_keeps_the_old_file_for_good(campaign, home):
     old = [path.read_bytes() for path in paths]
     Saved("Running").do(*["roll 1"] * 120, "keep Ogre as=Ettin", "keep Ogre as=Troll2")
     assert [(path.with_suffix(".d") / "format-1.json").read_bytes() for path in paths] == old
-    assert [json.loads(path.read_bytes())["about"]["1"]["format"] for path in paths] == [2, 2]
+    assert [json.loads(path.read_bytes())["about"]["1"]["format"] for path in paths] == [FORMAT, FORMAT]
 
 
 def test_a_second_old_file_does_not_replace_the_first_ones_backup(campaign, home):
@@ -147,8 +148,8 @@ def test_an_old_file_that_is_damaged_is_named(campaign):
 def test_an_old_fight_is_in_the_chronicle_and_its_sword_can_still_be_kept(campaign):
     assert "Torvald: HP 18/18 → 11/18" in shell("chronicle", "Wayfarers", "--game", "dreamscape")
     Saved("Ended").do("undo 3", "end")
-    torvald = library("dreamscape")["Torvald"]
-    assert (hp("Torvald"), torvald["items"][-1]["name"]) == (11, "Flame")
+    names = [item["name"] for item in library("dreamscape")["Torvald"]["items"]]
+    assert (hp("Torvald"), names.count("Flame")) == (11, 1)
 
 
 def test_what_an_old_fight_had_kept_is_not_counted_again(campaign):

@@ -27,8 +27,8 @@ def long_fight():
 def test_stock_tinydb_opens_every_file(long_fight, home):
     long_fight.do("keep Ogre")
     with TinyDB(long_fight.path, access_mode="r", encoding="utf-8") as db:
-        assert db.table("about").get(doc_id=1)["format"] == 2
-        assert "Brann" in [who["name"] for who in db.table("combatants")]
+        assert db.table("about").get(doc_id=1)["format"] == 3
+        assert "Brann" in [who["sheet"]["name"] for who in db.table("combatants")]
     for path in home.rglob("*.json"):
         with TinyDB(path, access_mode="r", encoding="utf-8") as db:
             assert sum(len(db.table(name).all()) for name in db.tables()) > 1
@@ -85,10 +85,10 @@ def edited(change):
         (lambda _: b"", "it is empty"),
         (lambda _: b"[" * 100_000, "Expected `object`"),
         (lambda _: b'{"_default": {}}', "not a dreamtrack file"),
-        (edited(lambda t: t["combatants"]["1"]["stats"].update(str="seven")), "Expected `int`"),
-        (edited(lambda t: t["combatants"]["1"]["stats"].pop("acu")), "Brann has no acu"),
+        (edited(lambda t: t["combatants"]["1"]["sheet"]["stats"].update(str="seven")), "Expected `int`"),
+        (edited(lambda t: t["combatants"]["1"]["sheet"]["stats"].pop("acu")), "Brann has no acu"),
         (
-            edited(lambda t: t["combatants"]["1"]["items"][0]["traits"].update(damage="lots")),
+            edited(lambda t: t["combatants"]["1"]["sheet"]["items"][0]["traits"].update(damage="lots")),
             "not a number or dice",
         ),
         (edited(lambda t: t["combatants"].pop("2")), "order does not match"),
@@ -142,7 +142,7 @@ def test_a_save_damaged_while_open_is_not_overwritten(mill):
 
 
 def test_a_newer_format_is_refused_and_left_alone(demo):
-    demo.path.write_bytes(edited(lambda t: t["about"]["1"].update(format=3))(demo.path.read_bytes()))
+    demo.path.write_bytes(edited(lambda t: t["about"]["1"].update(format=4))(demo.path.read_bytes()))
     before = demo.path.read_bytes()
     assert "newer dreamtrack" in demo.refuses("next")
     assert "newer dreamtrack" in refusal("recover", "Test")
@@ -157,7 +157,7 @@ def test_a_save_over_the_limit_is_refused(demo):
 
 def test_a_question_that_no_longer_fits_is_cancelled(mill):
     mill.fight.do("attack gob1 dice=12")
-    change = edited(lambda t: t["combatants"]["1"]["items"][0].update(stats={"hit": 30}))
+    change = edited(lambda t: t["combatants"]["1"]["sheet"]["items"][0].update(stats={"hit": 30}))
     mill.fight.path.write_bytes(change(mill.fight.path.read_bytes()))
     assert "no longer fits" in Keys(mill.fight).words
 
@@ -171,7 +171,7 @@ def test_a_question_whose_action_has_lost_a_word_is_cancelled(mill, line, word):
 
 
 def test_control_characters_put_in_by_hand_never_come_out(mill):
-    change = edited(lambda t: t["combatants"]["1"].update(name="Br\x1b[2Jann\x9b"))
+    change = edited(lambda t: t["combatants"]["1"]["sheet"].update(name="Br\x1b[2Jann\x9b"))
     mill.fight.path.write_bytes(change(mill.fight.path.read_bytes()))
     assert "Br[2Jann" in Keys(mill.fight).screen
     assert "\x1b" not in shell("list") + shell("show", "Test")

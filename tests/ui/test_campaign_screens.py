@@ -63,7 +63,7 @@ def test_after_a_rest_no_wound_is_shown_and_a_level_revives_nobody(size):
     assert "HP is back to 18/18" in app.press("Z").words and "0/18" not in app.words
     assert "HP is back to 22/22" in app.press("^111").words and "back up" not in app.words
     assert "HP 18/18 → 0/18" in app.undo().undo().words
-    assert "Torvald is back up" in app.press("^111").words
+    assert "HP 18/18 → 0/22" in app.press("^111").words and "back up" not in app.words
 
 
 @pytest.mark.parametrize("size", [(120, 40), (200, 50)])
@@ -82,10 +82,10 @@ def test_a_rest_heals_what_other_fights_did_too_and_undo_goes_back_in_order(ende
     assert "Order" in ended.undo().screen and hp() == 15
 
 
-def test_a_rest_is_not_undone_over_another_windows_change(ended):
+def test_a_rest_is_undone_without_what_another_window_did_since(ended):
     ended.press("Z")
     shell("party", "Wayfarers", "give Torvald Rope", *GAME)
-    assert "has changed since" in ended.undo().words and (hp(), things()) == (18, {"Rope": 1})
+    assert "Undid: rest" in ended.undo().words and (hp(), things()) == (11, {"Rope": 1})
 
 
 def test_the_next_prepared_fight_is_a_key_and_a_number_away(ended):
@@ -250,7 +250,7 @@ def test_esc_goes_back_from_what_is_looted_to_who_takes_it_and_from_the_log_to_t
 def test_a_rest_shows_for_someone_who_came_in_wounded():
     Fight("dreamscape", "add Torvald", "start", "damage Torvald 5", "end", name="First")
     app = Keys(Fight("dreamscape", "add Torvald", "start")).end_fight()
-    assert "Torvald is unchanged" in app.words and "now has HP 18/18" in app.press("Z").words
+    assert "Torvald is unchanged" in app.words and "HP 13/18 → 18/18" in app.press("Z").words
 
 
 def test_correcting_an_old_fight_does_not_move_it_in_the_partys_list():

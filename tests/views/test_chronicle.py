@@ -42,18 +42,27 @@ def test_a_rest_and_then_a_level_at_the_end_do_not_contradict_each_other():
     fight = Fight("dreamscape", "party Wayfarers", "add Rat", "start", "damage Torvald 3")
     Keys(fight).end_fight().press("Z").command("level Torvald str str")
     told = chronicle()
-    assert "Torvald: HP 18/18 → 19/22" in told and told.endswith("Torvald: HP full again\n")
+    assert "Torvald: HP 18/18 → 15/18" in told and told.endswith(
+        "Torvald: HP full again; STR 7 → 9; Level 3 → 4\n"
+    )
 
 
-def test_what_came_before_a_characters_first_fight_is_not_told():
-    shell("party", "Wayfarers", "give Torvald Rope", *GAME)
+def test_it_starts_when_the_party_does_and_a_character_when_they_join():
+    shell("party", "Wayfarers", "give Torvald Rope", "purse 9 coin", "rule four-thirds up", *GAME)
     won("Mill")
     Keys().open_library("dreamscape").new_entry("character", "Hild").set_field("STR", 8)
     shell("party", "Wayfarers", "add Hild", "give Hild,Torvald Lamp", *GAME)
-    assert "Hild" not in chronicle()
-    won("Bridge")
-    shell("party", "Wayfarers", "give Hild Crown", *GAME)
-    assert re.findall(r"(?m)^  \w+: .*", chronicle()) == ["  Torvald: Lamp 0 → 1", "  Hild: Crown 0 → 1"]
+    won("Bridge", "damage Hild 1")
+    shell("party", "Wayfarers", "remove Hild", *GAME)
+    Fight("dreamscape", "add Hild", "give Hild Crown", "end", name="Alone")
+    assert re.findall(r"(?m)^  \w+: .*", chronicle()) == [
+        "  Torvald: Rope 0 → 1",
+        "  Wayfarers: four-thirds down → up; purse: coin 0 → 9",
+        "  Torvald: Lamp 0 → 1",
+        "  Hild: joins the party; Lamp 0 → 1",
+        "  Hild: HP 19/19 → 18/19",
+        "  Hild: leaves the party",
+    ]
 
 
 def test_what_was_undone_left_behind_or_never_ended_is_not_in_it():

@@ -5,9 +5,8 @@ from msgspec.structs import replace
 from tests.helpers import Fight
 from tests.web.outlets import outlets
 from tracker import games
-from tracker.model.combatant import Item, Tag
+from tracker.model.sheet import Item, Tag
 from tracker.players.sheets import known_sheet
-from tracker.rules.fight import Fight as RulesFight
 from tracker.rules.sheets.sheet import new_sheet
 from tracker.rules.tracks import refit
 
@@ -78,8 +77,8 @@ def test_a_secret_tag_from_one_blow_is_not_in_the_roll_against_the_next(share):
 
 
 def test_a_sheet_can_be_known_outside_any_fight(game):
-    fight = RulesFight.new(games.load(game))
+    setting = games.load(game).usual
     blade = Item("weapon", "Blade", {"rounds": 2, "tag.secret": 1}, {"tag": "cursed"})
-    plain = refit(fight, new_sheet(fight.game, "Torvald"))
+    plain = refit(setting, new_sheet(setting.game, "Torvald"))
     who = replace(plain, items=(blade,), tags=(Tag("doomed", secret=True),), note="A traitor")
-    assert known_sheet(fight, who) == replace(plain, items=(Item("weapon", "Blade"),))
+    assert known_sheet(setting, who) == replace(plain, items=(Item("weapon", "Blade"),))

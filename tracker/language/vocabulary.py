@@ -8,7 +8,9 @@ from tracker.language.verbs import (
     bosses,
     fighting,
     keeping,
+    leaving,
     library,
+    purse,
     sheets,
     table,
     things,
@@ -30,9 +32,10 @@ def commands_of(game: Game) -> tuple[Command, ...]:
         *bosses.COMMANDS,
         *sheets.commands(game),
         *things.commands(game),
+        purse.PURSE,
         *amending.COMMANDS,
     )
-    every = (*shared, *library.COMMANDS, *keeping.COMMANDS, *table.COMMANDS, *game.commands)
+    every = (*shared, *library.COMMANDS, *keeping.COMMANDS, leaving.LEAVE, *table.COMMANDS, *game.commands)
     return tuple(sorted(every, key=lambda command: GROUPS.index(command.group)))
 
 

@@ -1,16 +1,18 @@
 """What a library holds just now: the GM's own entries, laid over the starter set. It touches no file."""
 
+from collections.abc import Mapping
 from itertools import count
 from typing import Self
 
 from msgspec.structs import replace
 
 from tracker.library.starters import starters
-from tracker.model.errors import Refusal
 from tracker.model.library.entries import Entry, Reference, entry_key
-from tracker.model.library.episodes import Episode
-from tracker.model.library.journal import Stored
+from tracker.model.library.journal import Ending, Stored
+from tracker.model.sheet import Item, Sheet
+from tracker.rules.commands.catalogue import linked_to_foes
 from tracker.rules.contract.rules import Rules
+from tracker.rules.sheets.links import as_a_copy, link_fields, with_gear_ids, with_keys_of
 
 
 class Contents:
@@ -53,14 +55,45 @@ class Contents:
     def is_own(self, entry: Entry) -> bool:
         return entry.key in self._own_by_key
 
-    def identified(self, entry: Entry) -> Entry:
+    def identified(self, entry: Entry, stamp: str = "") -> Entry:
+        """With the present names of all that it refers to. New gear gets ids that start with the stamp."""
         id = entry.id
         if not id:
             namesake = self.get(entry.kind, entry.name)
             id = namesake.id if namesake else self.new_id(entry.kind, entry.name)
-        characters = tuple(self._current(reference, "character") for reference in entry.characters)
-        parties = tuple(self._current(reference, "party") for reference in entry.parties)
-        return replace(entry, id=id, characters=characters, parties=parties)
+        sheet, old = entry.sheet and self._with_links(entry.sheet), self.by_id(id)
+        if sheet and entry.kind == "character":
+            sheet = with_gear_ids(with_keys_of(old.sheet, sheet) if old and old.sheet else sheet, stamp + id)
+        elif sheet:
+            sheet = as_a_copy(sheet)
+        members = [(each, self._with_links(each.combatant.sheet)) for each in entry.members]
+        return replace(
+            entry,
+            id=id,
+            sheet=sheet,
+            item=entry.item and linked_to_foes(self, self.game, entry.item),
+            characters=tuple(self._current(reference, "character") for reference in entry.characters),
+            parties=tuple(self._current(reference, "party") for reference in entry.parties),
+            members=tuple(
+                replace(each, combatant=replace(each.combatant, sheet=own)) for each, own in members
+            ),
+        )
+
+    def _with_links(self, sheet: Sheet) -> Sheet:
+        return replace(sheet, items=tuple([linked_to_foes(self, self.game, item) for item in sheet.items]))
+
+    def summoners_of(self, foe: Entry) -> list[Entry]:
+        """The entries that link to it, each with that link's id filled in."""
+
+        def items(entry: Entry) -> list[Item]:
+            sheets = filter(None, (entry.sheet, *(member.combatant.sheet for member in entry.members)))
+            return [*filter(None, [entry.item]), *(item for sheet in sheets for item in sheet.items)]
+
+        linking = [
+            each for each in self.entries() if any(link_fields(self.game, item) for item in items(each))
+        ]
+        linking = [self.identified(each) for each in linking if foe.kind == "foe" and each.id != foe.id]
+        return [each for each in linking if any(foe.id in item.links.values() for item in items(each))]
 
     def _current(self, reference: Reference, kind: str) -> Reference:
         entry = self.find(reference, kind)
@@ -75,30 +108,25 @@ class Contents:
     def _is_unused(self, id: str) -> bool:
         return id not in self._stored.withdrawn and self.by_id(id) is None
 
-    def episode(self, id: str) -> Episode | None:
-        return self._stored.episodes.get(id)
+    def ending(self, fight_id: str) -> Ending | None:
+        return self._stored.endings.get(fight_id)
 
-    def episodes(self) -> list[Episode]:
-        return list(self._stored.episodes.values())
+    def without(self, event: str) -> Mapping[str, Entry | None]:
+        return {}
 
     def _set(self, id: str, entry: Entry | None) -> None:
-        """Make the id stand for this entry, or for nothing."""
-        stored, old, starter = self._stored, self.by_id(id), starters(self.game).get(id)
-        if entry and (namesake := self.get(entry.kind, entry.name)) and namesake.id != id:
-            raise Refusal(
-                f"The library already has {namesake.name}; choose another name, or rename that one."
-            )
-        if old and (entry is None or entry.key != old.key):
-            self._own_by_key.pop(old.key, None)
-            self.by_key.pop(old.key, None)
+        """Make the id stand for this entry. With None, it is as if it had never been."""
+        stored, old, by_key = self._stored, self.by_id(id), self.by_key
+        for names in (by_key, self._own_by_key):
+            is_renamed = old and (entry is None or entry.is_deleted or entry.key != old.key)
+            if old and is_renamed and names.get(old.key, old).id == id:
+                names.pop(old.key, None)
         stored.withdrawn.discard(id)
-        if entry is None:
-            stored.entries.pop(id, None)
+        if entry and entry.is_deleted:
             stored.withdrawn.add(id)
-            return
-        self.by_key[entry.key] = entry
-        if entry == starter:
-            stored.entries.pop(id, None)
-            self._own_by_key.pop(entry.key, None)
-        else:
+        elif entry:
+            by_key[entry.key] = entry
+        if entry and not entry.is_deleted and entry != starters(self.game).get(id):
             stored.entries[id] = self._own_by_key[entry.key] = entry
+        elif stored.entries.pop(id, None) and entry and not entry.is_deleted:
+            self._own_by_key.pop(entry.key, None)

@@ -1,11 +1,12 @@
 """Changing library entries outside any fight: making, copying, resting, and listing who is in one."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 
 from msgspec.structs import replace
 
 from tracker.library.service import Library
+from tracker.model.combatant import Combatant
 from tracker.model.errors import MAX_COMBATANTS, Refusal
 from tracker.model.fields import parse_number
 from tracker.model.library.entries import (
@@ -14,15 +15,16 @@ from tracker.model.library.entries import (
     Member,
     Reference,
     creature_entry,
-    describe_members,
     renamed,
+    who_is_in,
 )
-from tracker.model.text import find
+from tracker.model.library.events import Part, Refill
+from tracker.model.text import find, listing
 from tracker.rules.commands.catalogue import Catalogue, everyone_in
 from tracker.rules.contract.rules import Rules
 from tracker.rules.sheets.items import new_item
 from tracker.rules.sheets.library_sheet import for_library
-from tracker.rules.sheets.resting import rested
+from tracker.rules.sheets.links import as_a_copy
 from tracker.rules.sheets.sheet import new_sheet
 
 
@@ -43,21 +45,14 @@ def find_party(library: Catalogue, name: str) -> Entry:
     return parties[find(name, [party.name for party in parties], "party")]
 
 
-def rest(library: Library, ids: Iterable[str]) -> list[str]:
-    """Rest these characters, and return their names."""
+def rest(library: Library, entry: Entry) -> list[str]:
+    """Rest a character, or everyone in a party or an encounter's party, and return their names."""
     with library.changing("rest"):
-        resting = list(filter(None, map(library.by_id, ids)))
+        resting = characters_in(library, entry)
         if not resting:
             raise Refusal("There is nobody to rest; choose a party or a character.")
-        for character in resting:
-            assert character.sheet
-            library.put(replace(character, sheet=rested(library.game, character.sheet)))
+        library.happen({character.id: Part((Refill(),)) for character in resting})
     return [character.name for character in resting]
-
-
-def rest_entry(library: Library, entry: Entry) -> list[str]:
-    """Rest a character, or everyone in a party or an encounter's party."""
-    return rest(library, [character.id for character in characters_in(library.refresh(), entry)])
 
 
 def _require_free(library: Library, kind: str, name: str) -> None:
@@ -68,7 +63,7 @@ def _require_free(library: Library, kind: str, name: str) -> None:
 def add(library: Library, entry: Entry, what: str = "new") -> Entry:
     with library.changing(what):
         _require_free(library, entry.kind, entry.name)
-        return library.put(replace(entry, id=""))
+        return library.put(replace(entry, id="", sheet=entry.sheet and as_a_copy(entry.sheet)))
 
 
 def edit(library: Library, id: str, change: Callable[[Entry], Entry]) -> Entry:
@@ -80,9 +75,15 @@ def edit(library: Library, id: str, change: Callable[[Entry], Entry]) -> Entry:
         return library.put(change(entry))
 
 
-def delete(library: Library, entry: Entry) -> None:
+def delete(library: Library, entry: Entry) -> str:
+    """Returns a sentence about whatever is left naming it, if anything is."""
     with library.changing("delete"):
+        naming = library.summoners_of(entry)
+        for group in library.entries("party", "encounter"):
+            if any(each.id == entry.id for each in (*group.characters, *group.parties)):
+                naming.append(group)
         library.delete(entry)
+    return f"It is still named by {listing((each.name for each in naming), 'and', 4)}." if naming else ""
 
 
 def copy(library: Library, entry: Entry, name: str) -> Entry:
@@ -94,14 +95,8 @@ def blank(library: Library, kind: str, name: str) -> Entry:
     _require_free(library, kind, name)
     if kind in CREATURE_KINDS:
         who = replace(new_sheet(game, name), side="pc" if kind == "character" else "foe")
-        return creature_entry(for_library(game, who, name))
+        return creature_entry(for_library(game, who))
     return Entry(kind, name, item=new_item(game.kinds[kind], name) if kind in game.kinds else None)
-
-
-def who_is_in(entry: Entry) -> str:
-    """A party's or an encounter's, by the names that the entry itself holds."""
-    names = [each.name for each in (*entry.parties, *entry.characters)]
-    return ", ".join(filter(None, [*names, describe_members(entry.members)]))
 
 
 def members_text(library: Library, entry: Entry) -> str:
@@ -129,7 +124,7 @@ def with_members(library: Library, entry: Entry, text: str) -> Entry:
     what = "foe" if is_encounter else "character"
     by_key = {each.key: each for each in library.entries("character", "party", what)}
     for member in entry.members:
-        own = Entry("foe", member.sheet.name, member.sheet)
+        own = Entry("foe", member.combatant.name, member.combatant.sheet)
         by_key[own.key] = own
     known = list(by_key.values())
     unclaimed = list(entry.members)
@@ -142,11 +137,12 @@ def with_members(library: Library, entry: Entry, text: str) -> Entry:
         if found.sheet and found.kind == "foe":
             # Namesakes that the GM tuned or hid keep their own sheets, in the order that they are listed.
             had = next(
-                (member for member in unclaimed if member.sheet.name == found.name), Member(found.sheet)
+                (member for member in unclaimed if member.combatant.name == found.name),
+                Member(Combatant(found.sheet)),
             )
             unclaimed = [member for member in unclaimed if member is not had]
-            sheet = replace(had.sheet, joins=(had.sheet.joins or 2) if is_later else 0)
-            members.append(Member(sheet, parse_number(count, "The count", 1, MAX_COMBATANTS)))
+            who = replace(had.combatant, joins=(had.combatant.joins or 2) if is_later else 0)
+            members.append(Member(who, parse_number(count, "The count", 1, MAX_COMBATANTS)))
         elif found.kind == "party" and is_encounter:
             parties.append(found.reference)
         else:

@@ -1,65 +1,82 @@
-"""Reading the journal: which change to undo or redo next, and what was deleted."""
+"""Reading the journal: which write to undo or redo next, and what was deleted."""
 
 from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
-from tracker.model.library.entries import EntryChange
-from tracker.model.library.journal import Change
+from msgspec.structs import replace
 
-NewestFirst = Iterable[tuple[int, Change]]
-"""Changes, each with its number."""
-Wanted = Callable[[EntryChange], bool]
+from tracker.model.library.events import Event
+from tracker.model.library.journal import DELETED, Write
+from tracker.timeline.events import withheld_from
+from tracker.timeline.timeline import Timeline
+
+NewestFirst = Iterable[tuple[int, Write]]
+"""Writes, each with its number."""
+Wanted = Callable[[str], bool]
+"""It is asked of an entry's id."""
 
 
 class Step(NamedTuple):
-    """Part or all of an earlier change, to be taken back or made again."""
+    """An earlier write, to be taken back for some or all of its entries."""
 
     number: int
-    what: str
-    entries: list[EntryChange]
-
-
-def still_standing(journal: NewestFirst) -> Iterator[tuple[int, Change, list[EntryChange]]]:
-    """Each change, with the parts of it that are not undone. Each entry is undone and redone on its own."""
-    is_undone: dict[tuple[int, str], bool] = {}
-    for number, change in journal:
-        if original := change.undoes or change.redoes:
-            for part in change.entries:
-                is_undone.setdefault((original, part.entry.id), bool(change.undoes))
-        else:
-            yield (
-                number,
-                change,
-                [part for part in change.entries if not is_undone.get((number, part.entry.id))],
-            )
+    write: Write
+    ids: list[str]
 
 
 def to_undo(journal: NewestFirst, is_wanted: Wanted) -> Step | None:
-    """The newest change that still stands."""
-    for number, change, standing in still_standing(journal):
-        if parts := list(filter(is_wanted, standing)):
-            return Step(number, change.what, [part.reversed() for part in reversed(parts)])
+    """The newest write that still stands. Each entry is undone and redone on its own."""
+    is_undone: dict[tuple[int, str], bool] = {}
+    for number, write in journal:
+        if original := write.undoes or write.redoes:
+            for id in write.told:
+                is_undone.setdefault((original, id), bool(write.undoes))
+        elif ids := [id for id in write.told if is_wanted(id) and not is_undone.get((number, id))]:
+            return Step(number, write, ids)
     return None
 
 
 def to_redo(journal: NewestFirst, is_wanted: Wanted) -> Step | None:
-    """The change that was undone last, unless something new has been done since."""
+    """The last undo, unless something new has been done since."""
     redone: set[tuple[int, str]] = set()
-    for _, change in journal:
-        parts = list(filter(is_wanted, change.entries))
-        if change.redoes:
-            redone.update((change.redoes, part.entry.id) for part in parts)
-        elif change.undoes:
-            if parts := [part for part in parts if (change.undoes, part.entry.id) not in redone]:
-                return Step(change.undoes, change.what, [part.reversed() for part in reversed(parts)])
-        elif parts:
+    for number, write in journal:
+        ids = list(filter(is_wanted, write.told))
+        if write.redoes:
+            redone.update((write.redoes, id) for id in ids)
+        elif write.undoes:
+            if ids := [id for id in ids if (write.undoes, id) not in redone]:
+                return Step(number, write, ids)
+        elif ids:
             return None
     return None
 
 
-def deletions(journal: NewestFirst) -> Iterator[EntryChange]:
-    """For each entry that left the library, by whatever route, the change that would bring it back."""
-    for _, change in journal:
-        for part in reversed(change.entries):
-            if part.before and not part.after:
-                yield part.reversed()
+def deletions(journal: NewestFirst) -> Iterator[Step]:
+    """Each time that an entry left the library, by whatever route."""
+    for number, write in journal:
+        for id, told in reversed(write.told.items()):
+            if told.words == (DELETED,):
+                yield Step(number, write, [id])
+
+
+def taking_back(timeline: Timeline, step: Step) -> list[Event]:
+    """The write's events, with those entries' parts as they were before it."""
+    write, events = step.write, []
+    earlier = {event.id: event for event in write.earlier}
+    is_whole = len(step.ids) == len(write.told)
+    for written in write.events:
+        now, was = (
+            timeline.get(written.id) or written,
+            earlier.get(written.id, replace(written, parts={}, written=0)),
+        )
+        parts = {id: part for id, part in now.parts.items() if id not in step.ids}
+        parts = was.parts if is_whole else parts | {id: was.parts[id] for id in step.ids if id in was.parts}
+        if parts != now.parts:
+            event = was if is_whole else now
+            events.append(
+                replace(
+                    event, parts=parts, firsts=now.firsts, place=now.place, withheld=withheld_from(now, parts)
+                )
+            )
+    # Someone whose sword was taken has no part of their own, so theirs is undone with the taker's.
+    return events if events or is_whole else taking_back(timeline, step._replace(ids=list(write.told)))

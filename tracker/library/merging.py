@@ -1,90 +1,80 @@
-"""Combining two libraries that have both changed. Each entry is weighed alone, and nothing is lost."""
+"""Combining two libraries: each takes the events that it lacks, and both then have the same timeline."""
 
-from collections import defaultdict
-from itertools import count
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from tracker.library.service import Library
 from tracker.model.errors import MAX_NAME
 from tracker.model.library.entries import Entry, renamed
-from tracker.model.library.episodes import Share
-from tracker.model.library.journal import Change
+from tracker.model.library.events import Event, Part
+from tracker.rules.sheets.links import as_a_copy
+from tracker.timeline.events import fingerprint
+from tracker.timeline.timeline import BEGINNING, Timeline
+from tracker.timeline.wording import told
 
 MERGE = "combine with"
 
 
-class Merger:
-    def __init__(self, ours: Library, suffix: str) -> None:
-        """Where an entry has changed in both, theirs is added with `suffix` after its name."""
-        self.ours, self.suffix = ours, suffix
-        self.added: list[str] = []
-        self.updated: list[str] = []
-        self.remarks: list[str] = []
-
-    def take_in(self, theirs: Library, what: str) -> None:
-        """It is one change, which undo takes back."""
-        ours = self.ours
-        with ours.changing(what):
-            our_past, their_past = _past(ours), _past(theirs)
-            taken = set()
-            for entry in theirs.entries():
-                if not (theirs.is_own(entry) or their_past[entry.id]):
-                    continue
-                present, past = ours.by_id(entry.id), our_past[entry.id]
-                if entry == present or (
-                    entry in _versions(past) and not _is_news(their_past[entry.id], past)
-                ):
-                    continue
-                namesake = ours.get(entry.kind, entry.name)
-                if namesake in (present, None) and self._is_behind(present, past, their_past[entry.id]):
-                    ours.put(entry)
-                    taken.add(entry.id)
-                    (self.updated if present else self.added).append(entry.name)
-                elif (present or namesake) and entry not in _versions(past):
-                    self._keep_beside(entry)
-            for episode in theirs.episodes():
-                known = ours.episode(episode.id)
-                # Where our sheet stays, the fight is in its story but has done nothing to it.
-                shares = {id: Share(told=share.told) for id, share in episode.shares.items()}
-                shares |= known.shares if known else {}
-                shares |= {id: share for id, share in episode.shares.items() if id in taken}
-                ours.put_episode(replace(known if known and known.ended else episode, shares=shares))
-
-    def _is_behind(self, present: Entry | None, past: list[Change], their_past: list[Change]) -> bool:
-        """Whether nothing has been done to the entry here that the other library does not know of."""
-        if not past:
-            return present is None or not self.ours.is_own(present) or present in _versions(their_past)
-        if past[0].what.startswith(MERGE):
-            return present is not None and present in _versions(their_past)
-        return past[0] in their_past
-
-    def _keep_beside(self, entry: Entry) -> None:
-        ours, stem = self.ours, entry.name[: MAX_NAME - len(self.suffix) - 8].rstrip() + self.suffix
-        for number in count(1):
-            name = f"{stem} {number}" if number > 1 else stem
-            copy, namesake = replace(renamed(entry, name), id=""), ours.get(entry.kind, name)
-            if namesake is None:
-                ours.put(copy)
-                self.remarks.append(f"{entry.name} has changed in both, so the other is now {name}.")
-                return
-            if ours.identified(copy) == ours.identified(namesake):
-                return
+class Merged(NamedTuple):
+    added: list[str]
+    updated: list[str]
+    remarks: list[str]
+    is_ahead: bool
+    """We have something that they lack."""
 
 
-def _past(library: Library) -> defaultdict[str, list[Change]]:
-    """Each entry's own part of each change, newest first."""
-    found = defaultdict(list)
-    for _, change in library.history():
-        for part in change.entries:
-            found[part.entry.id].append(replace(change, entries=(part,)))
-    return found
+def _news(timeline: Timeline, to: Timeline) -> list[Event]:
+    """Of two versions of one event, both sides choose the same."""
+    versions = ((event, to.get(event.id)) for event in timeline.events)
+    return [
+        event
+        for event, theirs in versions
+        if theirs is None
+        or (event != theirs and (event.written, fingerprint(event)) > (theirs.written, fingerprint(theirs)))
+    ]
 
 
-def _versions(past: list[Change]) -> list[Entry | None]:
-    return [entry for change in past for entry in (change.entries[0].before, change.entries[0].after)]
+def _set_outright(events: list[Event]) -> set[str]:
+    """The entries that these make or replace whole."""
+    return {id for event in events for id, part in event.parts.items() if part.whole or id in event.firsts}
 
 
-def _is_news(their_past: list[Change], past: list[Change]) -> bool:
-    """A rest can bring a sheet back to how it once was here, and still be newer."""
-    return bool(their_past) and their_past[0] not in past
+def _is_different(library: Library, one: Entry | None, other: Entry | None) -> bool:
+    """Apart from the ids of their gear."""
+    one, other = (each and replace(each, sheet=each.sheet and as_a_copy(each.sheet)) for each in (one, other))
+    return bool(one and other and one != other and told(library.game, one, other).words)
+
+
+def _rivals(ours: Library, theirs: Library, ids: set[str]) -> list[tuple[Entry, Entry]]:
+    """Those that cannot be combined: two new sheets for one foe, or two characters who only share a name."""
+    rivals = []
+    for id in sorted(ids):
+        our, their = ours.by_id(id), theirs.by_id(id)
+        is_one = our and our.kind in ("character", "party")
+        is_one = is_one and not _is_different(ours, ours.timeline.first(id), theirs.timeline.first(id))
+        if our and their and not is_one and _is_different(ours, our, their):
+            rivals.append((our, their))
+    return rivals
+
+
+def _keep_both(library: Library, our: Entry, their: Entry, suffix: str) -> str:
+    id = f"{their.id}:{fingerprint(their)}"
+    name = their.name[: MAX_NAME - len(suffix) - 8].rstrip() + suffix
+    copy = replace(renamed(their, name), id="")
+    copy = library.identified(replace(copy, id=id, sheet=copy.sheet and as_a_copy(copy.sheet)))
+    library.rewrite([Event(f"both {id}", {our.id: Part(whole=our), id: Part()}, {id: copy})])
+    return f"{our.name} has changed in both, so the other is now {(library.by_id(id) or copy).name}."
+
+
+def merge(ours: Library, theirs: Library, source: str, suffix: str) -> Merged:
+    """It is one change, which undo takes back. An entry of theirs that is kept apart gets the suffix."""
+    with ours.changing(f"{MERGE} {source}") as writing:
+        incoming, outgoing = _news(theirs.timeline, ours.timeline), _news(ours.timeline, theirs.timeline)
+        rivals = _rivals(ours, theirs, _set_outright(incoming) & _set_outright(outgoing))
+        ours.rewrite(incoming, is_borrowed=True)
+        changed = [(was, now) for id, was in writing.was.items() if (now := ours.by_id(id)) and now != was]
+        changed = [(was, now) for was, now in changed if all(now.id != our.id for our, _ in rivals)]
+        remarks = [_keep_both(ours, our, their, suffix) for our, their in rivals]
+    added, updated = ([now.name for was, now in changed if bool(was) == is_old] for is_old in (False, True))
+    return Merged(added, updated, remarks, any(event.place > BEGINNING for event in outgoing))

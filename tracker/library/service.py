@@ -1,53 +1,77 @@
-"""One game's library. Every change to it is made here, and goes into its journal."""
+"""One game's library. Every change to it is an event in its timeline, and is made here."""
 
-import copy
+import os
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from typing import Self
 
 from msgspec.structs import replace
 
-from tracker.library import journal, versions
+from tracker.library import versions
 from tracker.library.contents import Contents
+from tracker.library.starters import starters
 from tracker.model.errors import Refusal
-from tracker.model.library.entries import Entry, EntryChange
-from tracker.model.library.episodes import Episode, Share
-from tracker.model.library.journal import Change
-from tracker.model.text import choose, unknown
+from tracker.model.library.entries import Entry
+from tracker.model.library.events import Event, Part
+from tracker.model.library.journal import Ending, Write
 from tracker.rules.commands.catalogue import everyone_in
 from tracker.rules.contract.rules import Rules
 from tracker.rules.sheets.validation import check_entries
 from tracker.storage.data_folder import DataFolder
 from tracker.storage.library_file import LibraryFile
 from tracker.storage.versions import Version
+from tracker.timeline.events import beginning, catch_up, is_reordered, part_for
+from tracker.timeline.timeline import Timeline
+from tracker.timeline.wording import told
+
+
+class Writing:
+    """What one change has done so far."""
+
+    def __init__(self, write: Write) -> None:
+        self.write = write
+        self.earlier: dict[str, Event | None] = {}
+        """Each event that it has put in, as it was until then."""
+        self.was: dict[str, Entry | None] = {}
+        """The same for each entry that it has touched."""
 
 
 class Library(Contents):
     def __init__(self, folder: DataFolder, game: Rules) -> None:
         super().__init__(game)
-        self.file = LibraryFile(folder, game)
-        self._is_undecided = self._is_a_version = False
-        self._changes: dict[str, EntryChange] | None = None
-        """What `changing` has gathered so far. None outside it."""
-        self._reading, self._is_in_use = threading.Lock(), False
+        self.folder, self.file = folder, LibraryFile(folder, game)
+        self.version = 0
+        """Goes up whenever the entries may have changed."""
+        self._has_gap = False
+        """Some of the journal cannot be read, so the timeline starts from the entries as they are."""
+        self._is_undecided = self._is_a_version = self._is_in_use = self._is_behind = False
+        self._writing: Writing | None = None
+        self._reading = threading.RLock()
+        self._timeline: Timeline | None = None
+        self._last_read: Write | None = None
+        self._found: list[Event] = []
+        """Those that account for entries which the journal does not. They are saved with the next change."""
+        self._clock = 0
 
-    def read_ahead(self) -> None:
-        """Any thread may call it, since it leaves alone a library that has ever been refreshed."""
-        with self._reading, suppress(Refusal, OSError):
-            if not self._is_in_use:
-                self._read_news(to_write=False)
-                self.entries()
+    # Reading
+
+    def read_ahead(self, with_timeline: bool = False) -> None:
+        """Any thread may call it, since it reads no news into a library that has ever been refreshed."""
+        if with_timeline or not self._is_in_use:
+            with self._reading, suppress(Refusal, OSError):
+                if not self._is_in_use:
+                    self._read_news(to_write=False)
+                    self.entries()
+                if with_timeline:
+                    _ = self.timeline
 
     def refresh(self) -> Self:
-        if self._changes is None and not self._is_a_version:
-            self._catch_up(to_write=False)
+        if self._writing is None and not self._is_a_version:
+            with self._reading:
+                self._read_news(to_write=False)
         return self
-
-    def _catch_up(self, to_write: bool) -> None:
-        with self._reading:
-            self._read_news(to_write)
 
     def _read_news(self, to_write: bool) -> None:
         file, self._is_in_use = self.file, True
@@ -63,176 +87,178 @@ class Library(Contents):
 
     def reload(self) -> None:
         self._hold(self.file.load())
+        self.version, self._is_behind = self.version + 1, True
 
     def as_in(self, version: Version) -> "Library":
         """Another version of this library, only to be read."""
-        other = copy.copy(self)
+        other = Library(self.folder, self.game)
         other._is_a_version = True
-        other._hold(self.file.read_other(version))
+        other._hold(other.file.read_other(version))
         return other
 
+    def journal(self) -> Iterator[tuple[int, Write]]:
+        """Newest first, each with its number."""
+        self.file.upgrade(self._stored, starters(self.game))
+        return self._stored.journal.newest_first(self.file.history.unseal)
+
+    @property
+    def timeline(self) -> Timeline:
+        """It is read only when it is needed, and after that, only what other windows have added."""
+        with self._reading:
+            if self._timeline is None or self._is_behind:
+                self._timeline, self._is_behind = self._read_timeline(), False
+            return self._timeline
+
+    def _read_timeline(self) -> Timeline:
+        timeline, writes = Timeline(self.game, starters(self.game)), []
+        for _, write in self.journal():
+            if self._timeline and not self._found and write == self._last_read:
+                timeline = self._timeline
+                break
+            writes.append(write)
+        else:
+            self._has_gap = len(writes) < self._stored.journal.depth
+        self._last_read = next((write for _, write in self.journal()), None)
+        try:
+            timeline.put(event for write in reversed(writes) for event in (*write.groundwork, *write.events))
+        except (Refusal, LookupError, ValueError):  # Only a journal that was edited by hand gets here.
+            timeline, self._has_gap = Timeline(self.game, starters(self.game)), True
+        ids = (*timeline.now, *self._stored.entries, *sorted(self._stored.withdrawn))
+        self._found = catch_up(timeline, {id: self.by_id(id) for id in ids}, starters(self.game))
+        self._clock = max((max(event.place, event.written) for event in timeline.events), default=0)
+        return timeline
+
+    def lacks_history(self) -> bool:
+        _ = self.timeline
+        return self._has_gap
+
+    def without(self, event: str) -> Mapping[str, Entry | None]:
+        with self._reading:
+            timeline = self.timeline
+            old = timeline.get(event)
+            if old is None:
+                return {}
+            entries = {id: timeline.now.get(id) for id in timeline.put([replace(old, parts={})])}
+            timeline.put([old])
+            return entries
+
+    # Writing
+
     @contextmanager
-    def changing(self, what: str, fight: str = "") -> Iterator[None]:
-        """Whatever is put or deleted inside is saved as one change in the journal, or not at all."""
-        with self._writing():
-            yield
-            self._record(Change(what, (), fight=fight))
+    def changing(self, what: str, fight: str = "", is_told: bool = True) -> Iterator[Writing]:
+        """Whatever is done inside is saved as one write in the journal, or not at all."""
+        with self.file.locked(), self._reading:
+            self._read_news(to_write=True)
+            _ = self.timeline
+            before, writing = self._stored.copy(), Writing(Write(what, when=int(time.time()), fight=fight))
+            self._writing = writing
+            try:
+                yield writing
+                if writing.earlier or writing.write.told:
+                    self._save(writing, is_told)
+            except BaseException:
+                if writing.earlier:
+                    self._hold(before)
+                    self._timeline = None
+                raise
+            finally:
+                self._writing = None
+
+    def _save(self, writing: Writing, is_told: bool) -> None:
+        now = {id: self.by_id(id) for id in writing.was}
+        check_entries(self.game, filter(None, now.values()))
+        words = {id: told(self.game, was, now[id]) for id, was in writing.was.items() if was or now[id]}
+        self._last_read = writing.write = replace(
+            writing.write,
+            events=tuple(filter(None, map(self.timeline.get, writing.earlier))),
+            earlier=tuple(filter(None, writing.earlier.values())),
+            groundwork=tuple(self._found),
+            told=writing.write.told | words if is_told else {},
+        )
+        self._stored.journal = self._stored.journal.push(writing.write)
+        self.file.write(self._stored)
+        self._found, self.version = [], self.version + 1
+
+    def rewrite(self, events: Iterable[Event], is_borrowed: bool = False) -> None:
+        """Put each in the timeline, in place of any other version of it. One that has no place goes last."""
+        writing, timeline, news = self._writing, self.timeline, []
+        assert writing, "The library is changed only inside `changing`."
+        for event in events:
+            old = timeline.get(event.id)
+            if old and old == replace(event, place=event.place or old.place, written=old.written):
+                continue
+            if is_borrowed:
+                writing.write = replace(writing.write, is_borrowed=True)
+            else:
+                self._clock = max(self._clock + 1, time.time_ns() // 1000)
+                event = replace(event, place=event.place or self._clock, written=self._clock)
+            self._clock = max(self._clock, event.place, event.written)
+            writing.earlier.setdefault(event.id, old)
+            news.append(event)
+            self._note_ending(event)
+            for id in event.parts | (old.parts if old else {}):
+                parts = (event.parts.get(id, Part()), old.parts.get(id, Part()) if old else Part())
+                if parts[0] != parts[1]:
+                    writing.was.setdefault(id, self.by_id(id))
+        untouched = (
+            {id for event in news for id in event.parts if id not in timeline.now} if not is_borrowed else ()
+        )
+        firsts = [beginning(starters(self.game)[id]) for id in sorted(untouched) if id in starters(self.game)]
+        self._found += firsts
+        for id in sorted(timeline.put([*firsts, *news]), key=lambda id: id not in writing.was):
+            entry = timeline.now.get(id) or starters(self.game).get(id)
+            if self.by_id(id) != (None if entry is None or entry.is_deleted else entry):
+                writing.was.setdefault(id, self.by_id(id))
+            self._set(id, entry)
+
+    def _note_ending(self, event: Event) -> None:
+        if event.outcome and event.parts:
+            self._stored.endings[event.id] = Ending(event.id, event.place, event.when, event.outcome)
+        else:
+            self._stored.endings.pop(event.id, None)
+
+    def happen(self, parts: dict[str, Part], firsts: Mapping[str, Entry] = {}) -> None:
+        """Something new, at the end of the timeline."""
+        self.rewrite([Event(os.urandom(8).hex(), parts, dict(firsts), when=int(time.time()))])
 
     def put(self, entry: Entry) -> Entry:
         """Store the entry. Without an id, it replaces its namesake."""
-        if not entry.id:
-            entry = self.identified(entry)
-        if entry.kind == "party" and (old := self.by_id(entry.id)):
-            self._tie_encounters_to(old)
-        self._change(entry.id, entry)
-        return entry
+        entry = self.identified(entry, os.urandom(6).hex())
+        id, namesake = entry.id, self.get(entry.kind, entry.name)
+        if namesake and namesake.id != id:
+            raise Refusal(
+                f"The library already has {namesake.name}; choose another name, or rename that one."
+            )
+        old = self.timeline.now.get(id) or self.by_id(id)
+        if old is None:
+            self.happen({id: Part()}, {id: entry})
+            return self.by_id(id) or entry
+        part = (
+            Part(whole=entry, is_deleted=False)
+            if is_reordered(old, entry)
+            else part_for(self.game, old, entry)
+        )
+        if old != entry and part != Part():
+            summoners = self.summoners_of(old) if old.name != entry.name else []
+            if entry.kind == "party":
+                self.tie_encounters_to(id)
+            self.happen({id: part})
+            for summoner in summoners:
+                self.put(summoner)
+        return self.by_id(id) or entry
 
-    def _tie_encounters_to(self, party: Entry) -> None:
+    def tie_encounters_to(self, id: str) -> None:
         """An encounter that lists just a party's characters is for that party, so it gains any newcomer."""
-        everyone = set(everyone_in(self, party))
+        party = self.by_id(id)
+        everyone = set(everyone_in(self, party)) if party else None
         for encounter in self.entries("encounter"):
-            if not encounter.parties and everyone and set(everyone_in(self, encounter)) == everyone:
-                self._change(encounter.id, replace(encounter, characters=(), parties=(party.reference,)))
-
-    def put_episode(self, episode: Episode) -> None:
-        self._stored.episodes[episode.id] = episode
-
-    def put_share(self, episode_id: str, id: str, share: Share | None) -> None:
-        """Set a fight's part in a character. It is undone with any change just made to them."""
-        assert self._changes is not None
-        episode = self.episode(episode_id) or Episode(episode_id, "")
-        shares = {other: each for other, each in episode.shares.items() if other != id}
-        if share is not None:
-            shares = episode.shares | {id: share}
-        self.put_episode(replace(episode, shares=shares))
-        if (change := self._changes.get(id)) and not change.episode:
-            self._changes[id] = replace(change, episode=episode_id, shares=(episode.shares.get(id), share))
-
-    @property
-    def changes_made(self) -> int:
-        return self._stored.journal.depth
+            if party and not encounter.parties and everyone and set(everyone_in(self, encounter)) == everyone:
+                self.put(replace(encounter, characters=(), parties=(party.reference,)))
 
     def delete(self, entry: Entry) -> None:
-        self._change(entry.id, None)
+        self.happen({entry.id: Part(is_deleted=True)})
 
     def removed_so_far(self) -> list[str]:
         """The names of the entries that this change has deleted."""
-        return [part.before.name for part in (self._changes or {}).values() if part.before and not part.after]
-
-    def undo(self, name: str = "") -> Change:
-        """Take back the last change; with a name, that entry's part of the last change to it."""
-        with self._writing():
-            step = journal.to_undo(self._journal(), self._about(name))
-            if step is None:
-                raise Refusal(f"There is nothing to undo {f'for {name}' if name else 'in this library'}.")
-            self._replay(step.entries)
-            return self._record(Change(step.what, (), undoes=step.number))
-
-    def take_back(self, number: int) -> Change:
-        """Undo an earlier change, if what it changed is still, or again, as it left it."""
-        with self._writing():
-            change = next((change for each, change in self._journal() if each == number), None)
-            if change is None or any(self.by_id(part.entry.id) != part.after for part in change.entries):
-                raise Refusal("The library has changed since; its own screen can undo both.")
-            self._replay([part.reversed() for part in reversed(change.entries)])
-            return self._record(Change(change.what, (), undoes=number))
-
-    def redo(self, name: str = "") -> Change:
-        with self._writing():
-            step = journal.to_redo(self._journal(), self._about(name))
-            if step is None:
-                raise Refusal(f"There is nothing to redo {f'for {name}' if name else 'in this library'}.")
-            self._replay(step.entries)
-            return self._record(Change(step.what, (), redoes=step.number))
-
-    def restore(self, name: str = "") -> Entry:
-        """Bring back the entry of that name that was deleted last, or with no name, any."""
-        with self.changing("restore"):
-            passed_over = []
-            for part in journal.deletions(self._journal()):
-                entry = part.entry
-                if self.by_id(entry.id):
-                    continue
-                if not name or entry.name.casefold() == name.casefold():
-                    if self.get(entry.kind, entry.name):
-                        raise Refusal(f"The library has a new {entry.name}; rename that one first.")
-                    self._replay([*self._lost_with(entry), part])
-                    return entry
-                passed_over.append(entry.name)
-            if name:
-                raise unknown("deleted entry", name, list(dict.fromkeys(passed_over)))
-            raise Refusal("Nothing has been deleted from this library.")
-
-    def _lost_with(self, entry: Entry) -> list[EntryChange]:
-        """The party and the characters that the entry names, if they are gone too."""
-        wanted, found = [*entry.parties, *entry.characters], []
-        while wanted:
-            id = wanted.pop().id
-            if id in self._stored.withdrawn:
-                lost = next(
-                    (each for each in journal.deletions(self._journal()) if each.entry.id == id), None
-                )
-                if lost and lost not in found and not self.get(lost.entry.kind, lost.entry.name):
-                    found.append(lost)
-                    wanted += lost.entry.characters
-        return found
-
-    def history(self, name: str = "") -> Iterator[tuple[int, Change]]:
-        """Newest first, each with its number; with a name, only that entry's part of each."""
-        is_wanted = self.refresh()._about(name)
-        for number, change in self._journal():
-            if parts := tuple(filter(is_wanted, change.entries)):
-                yield number, replace(change, entries=parts)
-
-    def _journal(self) -> Iterator[tuple[int, Change]]:
-        return self._stored.journal.newest_first(self.file.history.unseal)
-
-    def _about(self, name: str) -> journal.Wanted:
-        """Whether a change is to an entry of that name: one that has it now, or else one that once did."""
-        if not name:
-            return lambda _: True
-        known = self.entries()
-        if not any(entry.name.casefold() == name.casefold() for entry in known):
-            parts = (part for _, change in self._journal() for part in change.entries)
-            known += [entry for part in parts for entry in (part.before, part.after) if entry]
-        meant = choose(name, list(dict.fromkeys(entry.name for entry in known)), "entry").casefold()
-        ids = {entry.id for entry in known if entry.name.casefold() == meant}
-        return lambda part: part.entry.id in ids
-
-    def _replay(self, parts: list[EntryChange]) -> None:
-        check_entries(self.game, [part.after for part in parts if part.after])
-        for part in parts:
-            self._change(part.entry.id, part.after)
-            if part.episode:
-                self.put_share(part.episode, part.entry.id, part.shares[1])
-
-    def _change(self, id: str, entry: Entry | None) -> None:
-        assert self._changes is not None, "The library is changed only inside `changing`."
-        before = self._changes[id].before if id in self._changes else self.by_id(id)
-        self._set(id, entry)
-        self._changes[id] = EntryChange(before, entry)
-
-    def _record(self, change: Change) -> Change:
-        parts = (self._changes or {}).values()
-        if not (change.undoes or change.redoes):
-            parts = {part.entry.id: part for part in parts if part.before != part.after}.values()
-        change = replace(change, entries=tuple(parts), when=int(time.time()))
-        if change.entries:
-            self._stored.journal = self._stored.journal.push(change)
-        return change
-
-    @contextmanager
-    def _writing(self) -> Iterator[None]:
-        with self.file.locked():
-            self._catch_up(to_write=True)
-            before = self._stored.copy()
-            self._changes = {}
-            try:
-                yield
-                if self._stored.journal is not before.journal or self._stored.episodes != before.episodes:
-                    self.file.write(self._stored)
-            except BaseException:
-                self._hold(before)
-                raise
-            finally:
-                self._changes = None
+        was = self._writing.was if self._writing else {}
+        return [entry.name for id, entry in was.items() if entry and not self.by_id(id)]

@@ -9,7 +9,6 @@ from tracker.library.service import Library
 from tracker.library.starters import starters
 from tracker.rules.contract.rules import Rules
 from tracker.storage.data_folder import DataFolder
-from tracker.storage.disk import stamp
 from tracker.storage.listing import Listed, outline
 
 
@@ -17,7 +16,7 @@ class Shelf:
     def __init__(self, folder: DataFolder) -> None:
         self.folder = folder
         self._libraries: dict[str, Library] = {}
-        self._outlines: dict[Path, tuple[object, Listed]] = {}
+        self._outlines: dict[str, tuple[object, Listed]] = {}
 
     def library(self, game_key: str) -> Library:
         """As it was last read. Refresh it, which also says if something is wrong with it."""
@@ -33,25 +32,27 @@ class Shelf:
 
     def fights(self) -> list[Listed]:
         """The last played first, and then those whose saves are lost."""
-        return [self._outline(path) for path in (*self.folder.paths(), *self.folder.lost())]
+        return [*self._saved(), *map(outline, self.folder.lost())]
 
     def fights_with(self, game_key: str, ids: Iterable[str]) -> list[Listed]:
         """Those that any of these characters is in."""
         wanted = set(ids)
         return [
             fight
-            for fight in self.fights()
+            for fight in self._saved()
             if fight.game == game_key and not fight.copy_of and not wanted.isdisjoint(fight.characters)
         ]
 
-    def _outline(self, path: Path) -> Listed:
-        now = stamp(path)
-        then, fight = self._outlines.get(path, (None, None))
-        # A fault, or being a copy, can end through a change to some other file.
-        if fight is None or then != now or fight.problem or fight.copy_of:
-            fight = outline(path)
-            self._outlines[path] = now, fight
-        return fight
+    def _saved(self) -> list[Listed]:
+        found = []
+        for path, now in self.folder.stamps().items():
+            then, fight = self._outlines.get(path, (None, None))
+            # A fault, or being a copy, can end through a change to some other file.
+            if fight is None or then != now or fight.problem or fight.copy_of:
+                fight = outline(Path(path))
+                self._outlines[path] = now, fight
+            found.append(fight)
+        return found
 
     def read_ahead(self) -> None:
         """For another thread."""
@@ -59,3 +60,5 @@ class Shelf:
             for key in games.KEYS:
                 starters(self.library(key).game)
             self.fights()
+            for key in games.KEYS:
+                self.library(key).read_ahead(with_timeline=True)

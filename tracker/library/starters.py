@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from tracker import games
 from tracker.model.library.entries import Entry, Reference, entry_key
 from tracker.rules.contract.rules import Rules
+from tracker.rules.sheets.links import with_gear_ids
 
 
 @cache
@@ -21,5 +22,10 @@ def starters(game: Rules) -> dict[str, Entry]:
             Reference(each.name, entry_key("character", each.name)) for each in entry.characters
         )
         parties = tuple(Reference(each.name, entry_key("party", each.name)) for each in entry.parties)
-        found[entry.key] = replace(entry, id=entry.key, characters=characters, parties=parties)
+        sheet = (
+            with_gear_ids(entry.sheet, entry.key)
+            if entry.sheet and entry.kind == "character"
+            else entry.sheet
+        )
+        found[entry.key] = replace(entry, id=entry.key, sheet=sheet, characters=characters, parties=parties)
     return found

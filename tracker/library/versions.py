@@ -59,11 +59,11 @@ def _choose(library: Library, versions: Sequence[Version], chosen: Version) -> s
 
 
 def _combine(library: Library, versions: Sequence[Version]) -> str:
-    from tracker.library.merging import MERGE, Merger
+    from tracker.library.merging import merge
 
     others = [library.as_in(version) for version in versions if version is not versions[1]]
     _choose(library, versions, versions[1])
-    merger = Merger(library, OTHER)
-    for other in others:
-        merger.take_in(other, f"{MERGE} another version")
-    return " ".join(["The two are combined.", *merger.remarks])
+    remarks = [
+        remark for other in others for remark in merge(library, other, "another version", OTHER).remarks
+    ]
+    return " ".join(["The two are combined.", *remarks])

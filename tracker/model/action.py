@@ -66,6 +66,8 @@ class Meaning(Record, frozen=True):
     """For each attack or check in it, the scope of each target's rolls, by their id."""
     strikers: tuple[int, ...] = ()
     """Who made each of those."""
+    stamp: str | None = None
+    """Starts the id of anything that it makes for the library, so that no other action's is the same."""
 
 
 class Action(Record, frozen=True):

@@ -50,6 +50,8 @@ class Field(Struct, frozen=True):
     opposite: str = ""
     """For a flag, the title of a spreadsheet column that says the reverse."""
     bounds: tuple[int, int] = (0, MAX_NUMBER)
+    refers_to: str = ""
+    """The kind of item or library entry that it names. It follows that one through any renaming."""
     earlier: str = ""
     """For a house rule, how a fight that was saved before it existed plays, if not by its default."""
 

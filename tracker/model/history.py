@@ -11,7 +11,7 @@ Fields = dict[str, Any]
 
 
 class Patch(Record, frozen=True):
-    """New values for some fields. A combatant who does not exist is None."""
+    """New values for some fields, and for some of a sheet's. A combatant who does not exist is None."""
 
     scene: Fields = {}
     combatants: dict[int, Fields | None] = {}

@@ -1,16 +1,20 @@
-"""Naming one value on a sheet, so that changes to sheets can be kept and combined."""
+"""Naming one value on a sheet or a party, so that changes to them can be kept and combined."""
 
 from typing import Literal, NamedTuple
 
+PartName = Literal[
+    "own", "member", "lost", "maximum", "stat", "trait", "phrase", "rule", "item", "tag", "note"
+]
+
 
 class Place(NamedTuple):
-    """Where on a sheet one value is."""
+    """Where one value is."""
 
-    part: Literal["own", "lost", "maximum", "stat", "trait", "phrase", "item", "tag"]
+    part: PartName
     key: str
-    """The field, the track, or the kind of item. A tag has none."""
+    """The field, the track, the kind of item, the member's id or the rule. A tag or a note has none."""
     name: str = ""
-    """The item's or tag's name in lower case, or the phrase."""
+    """The item's key, the tag's name in lower case, or the phrase or note itself."""
     field: str = ""
     """One value of that item."""
 

@@ -4,7 +4,9 @@ from typing import Literal
 
 from msgspec import Struct
 
+from tracker.model.places import Place
 from tracker.model.record import Count, Record
+from tracker.model.sheet import Sheet
 
 DiceMode = Literal["auto", "typed", "players"]
 
@@ -14,6 +16,22 @@ class Reminder(Record, frozen=True):
 
     text: str
     when: int
+
+
+EMPTY_PURSE = Sheet("The purse")
+"""A purse is a sheet with nothing on it but things."""
+
+
+class PartyHere(Record, frozen=True):
+    """The party whose fight this is, as the fight took it from the library."""
+
+    id: str
+    name: str
+    members: tuple[str, ...] = ()
+    rules: dict[str, str] = {}
+    purse: Sheet = EMPTY_PURSE
+    notes: tuple[str, ...] = ()
+    """Those that the scene's own note began with. A fight's begins empty."""
 
 
 class Scene(Struct, omit_defaults=True, forbid_unknown_fields=True):
@@ -39,6 +57,12 @@ class Scene(Struct, omit_defaults=True, forbid_unknown_fields=True):
     note: str = ""
     parties: dict[str, tuple[str, ...]] = {}
     """Each party that was added, and who was in it. Until the start, newcomers to it join too."""
+    party: PartyHere | None = None
+    purse: Sheet = EMPTY_PURSE
+    ruled: dict[str, str] = {}
+    """The house rules that the GM has set here. They become the party's, as an encounter's own do not."""
+    left_behind: tuple[Place, ...] = ()
+    """What the GM has chosen not to carry over to the party."""
     tag_names: tuple[str, ...] = ()
     """The last few used, for completion."""
     numbers: bool = False

@@ -1,6 +1,5 @@
 """The gate into a saved fight. Each request is run under the save's lock, and saved before it is seen."""
 
-import os
 import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
@@ -9,7 +8,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from tracker.library.campaign.carrying import concerns_library
-from tracker.library.from_fights import FightStep, agree_with, take_in
+from tracker.library.from_fights import FightStep, agree_with, new_fight_id, take_in
 from tracker.library.shelf import Shelf
 from tracker.model.errors import Refusal, Undecided, Way
 from tracker.model.history import Played
@@ -22,6 +21,7 @@ from tracker.rules.state import State
 from tracker.storage.data_folder import DataFolder
 from tracker.storage.disk import reason, stamp, write_atomically
 from tracker.storage.fight_file import FightFile
+from tracker.storage.listing import last_played
 from tracker.storage.names import companion_folder, name_of
 from tracker.storage.safe_file import Busy, Damaged
 from tracker.storage.versions import Version, original_of, read_version
@@ -68,7 +68,9 @@ class OpenFight(Gate):
     def _mend_library(self) -> None:
         """A writer died between the two files. Its step was never shown, so the library drops it."""
         if self.file.unfinished.exists() and not self.file.changed():
-            agree_with(self.library, self.state.id, self.name, self.fight)
+            agree_with(
+                self.library, self.state.id, self.name, self.fight, "an interrupted action, taken back"
+            )
             self.file.unfinished.unlink()
 
     def _unseal(self, id: str) -> Stack[Played] | None:
@@ -238,7 +240,7 @@ class OpenFight(Gate):
             outcome = replace(outcome, remarks=tuple(remarks))
         else:
             if state.fight.scene.round and not state.id:
-                state = replace(state, id=_new_id())
+                state = replace(state, id=new_fight_id(state.fight))
             if obstacle:
                 self.unsaved = obstacle
             else:
@@ -285,14 +287,15 @@ class OpenFight(Gate):
 
     def _write_with_library(self, outcome: Outcome, obstacle: str) -> tuple[State, list[str]]:
         """Both or neither. The library goes first, and is mended if we die in between."""
+        played = int(last_played(self.file.path))
         if not (obstacle or self.state.id):
             # The library must never know a fight by an id that its save lacks.
-            identified, obstacle = self._write(replace(self.state, id=_new_id()))
+            identified, obstacle = self._write(replace(self.state, id=new_fight_id(self.fight)))
             if not obstacle:
                 self.state = identified
         if not obstacle:
             id = self.state.id
-            step = FightStep(outcome.cause, self.fight, outcome.state.fight, outcome.library)
+            step = FightStep(outcome.cause, self.fight, outcome.state.fight, outcome.library, played)
             remarks = self._write_library(step)
             state, obstacle = self._write(replace(outcome.state, id=id))
             if not obstacle:
@@ -316,7 +319,3 @@ class OpenFight(Gate):
             if isinstance(error, Refusal):
                 raise
             raise library_unwritable(error) from None
-
-
-def _new_id() -> str:
-    return os.urandom(8).hex()

@@ -7,13 +7,17 @@ from msgspec.structs import replace
 
 from tracker.language import parser
 from tracker.language.vocabulary import find_command
+from tracker.library import undoing
 from tracker.library.campaign.following import from_library
-from tracker.library.campaign.takings import applied, between, present_sheet
+from tracker.library.campaign.parties import as_here
+from tracker.library.campaign.takings import characters, party_takings, takings
 from tracker.library.editing import characters_in, find_party
+from tracker.library.shelf import Shelf
 from tracker.model.action import Action
-from tracker.model.combatant import Combatant
 from tracker.model.errors import Refusal
-from tracker.model.library.entries import Reference, creature_entry
+from tracker.model.library.entries import creature_entry
+from tracker.model.library.events import Part, Set
+from tracker.model.places import Place
 from tracker.model.scene import DiceMode
 from tracker.model.stack import Stack
 from tracker.model.text import listing
@@ -21,7 +25,6 @@ from tracker.play.gate import Gate, library_unwritable
 from tracker.play.outcome import Outcome
 from tracker.rules import roster
 from tracker.rules.ask import Lenient
-from tracker.rules.commands.catalogue import everyone_in
 from tracker.rules.commands.command import Command
 from tracker.rules.contract.rules import Rules
 from tracker.rules.fight import Fight
@@ -37,12 +40,14 @@ def works_between_fights(command: Command) -> bool:
 
 
 class OpenParty(Gate):
-    """The rules take a `Fight`, so the party sits in one that never starts and is never stored."""
+    """Commands need a table to name people at and roll on, so the party sits in a fight that never starts."""
 
-    def __init__(self, folder: DataFolder, game: Rules, name: str, dice: DiceMode = "auto") -> None:
+    def __init__(
+        self, folder: DataFolder, game: Rules, name: str, dice: DiceMode = "auto", shelf: Shelf | None = None
+    ) -> None:
         state = State(Fight.new(game), seed=int.from_bytes(os.urandom(6)))
         state.fight.scene.dice = dice
-        super().__init__(folder, state, lambda _: None)
+        super().__init__(folder, state, lambda _: None, shelf)
         self._stamp = stamp(self.library.file.path)
         self.party = find_party(self.library.refresh(), name)
         self._seat()
@@ -51,7 +56,12 @@ class OpenParty(Gate):
         """Put everyone at the table as the library has them. Each keeps their label."""
         self.party = self.library.by_id(self.party.id) or replace(self.party, characters=())
         self.name, old = self.party.name, self.fight
-        fight = Fight(old.game, replace(old.scene, order=(), copies={}), {})
+        party = replace(as_here(self.party), notes=self.party.notes)
+        scene = replace(
+            old.scene, order=(), copies={}, party=party, parties={party.id: ()}, purse=party.purse
+        )
+        scene.rules, scene.ruled, scene.note = old.game.usual.rules | party.rules, {}, "; ".join(party.notes)
+        fight = Fight(old.game, scene, {})
         seats = {who.origin: who.id for who in old.roster}
         for character in characters_in(self.library, self.party):
             fight.scene.added = (
@@ -62,14 +72,14 @@ class OpenParty(Gate):
             roster.add(fight, Lenient(), from_library(character))
         fight.scene.added = max(old.scene.added, *fight.combatants, 0)
         self.state = replace(self.state, fight=fight)
-        self._seated = self.library.changes_made
+        self._seated = self.library.version
 
     def has_news(self) -> bool:
         return stamp(self.library.file.path) != self._stamp
 
     def catch_up(self) -> None:
         self._stamp = stamp(self.library.file.path)
-        if self.library.refresh().changes_made != self._seated:
+        if self.library.refresh().version != self._seated:
             self._start_afresh()
             self._tell(None)
 
@@ -96,11 +106,11 @@ class OpenParty(Gate):
     def _step_through_journal(self, command: Command, line: str) -> Outcome:
         args = self.args()
         parser.read(command, line, args)
-        step, notes = self.library.undo if command.name == "undo" else self.library.redo, []
+        notes = []
         try:
             for _ in range(args.number("count", 1, low=1)):
-                change = step()
-                names = listing((part.entry.name for part in change.entries), "and", 4)
+                change = undoing.undo(self.library, again=command.name == "redo")
+                names = listing((told.name for told in change.told.values()), "and", 4)
                 notes = [f"{'Undid' if change.undoes else 'Redid'} {change.what}, for {names}."]
         except Refusal:
             if not notes:
@@ -122,31 +132,39 @@ class OpenParty(Gate):
         return outcome
 
     def _store(self, outcome: Outcome) -> None:
-        library, fight = self.library, outcome.state.fight
+        fight = outcome.state.fight.copy()
+        if any(who.side not in ("pc", "event") for who in fight.roster):
+            raise Refusal("A party holds only player characters.")
+        for who in fight.roster:
+            # With no fight to end it, every tag lasts.
+            fight.change_sheet(who, tags=tuple(replace(tag, lasting=True) for tag in who.tags))
         try:
-            with library.changing(outcome.cause):
-                everyone = [self._store_one(fight, who) for who in fight.roster if who.side != "event"]
-                party = library.by_id(self.party.id)
-                was = [who.origin for who in self.fight.roster]
-                if party and [each.id for each in everyone] != was:
-                    others = [
-                        each
-                        for each in everyone_in(library, party)
-                        if each.id not in was and each not in everyone
-                    ]
-                    library.put(replace(party, characters=(*everyone, *others)))
+            with self.library.changing(outcome.cause):
+                self._happen(fight)
         except OSError as error:
             raise library_unwritable(error) from None
 
-    def _store_one(self, fight: Fight, who: Combatant) -> Reference:
-        """With no fight to end it, every tag lasts."""
-        if who.side != "pc":
-            raise Refusal("A party holds only player characters.")
-        sheet = present_sheet(fight, replace(who, tags=tuple(replace(tag, lasting=True) for tag in who.tags)))
-        entry = self.library.by_id(who.origin)
-        if entry and entry.sheet and who.base:
-            takings = between(self.game, who.base, replace(sheet, gains=who.gains), who)
-            sheet = applied(Fight.new(self.game), entry.sheet, takings)
-        return self.library.put(
-            creature_entry(sheet, who.origin or self.library.new_id("character", who.name))
-        ).reference
+    def _happen(self, fight: Fight) -> None:
+        """Put in one event, for whatever the action has changed."""
+        library, party = self.library, fight.scene.party
+        assert party
+        due = {id: changes for id, changes in takings(fight, is_over=True)[""].items() if changes}
+        new = [who for who in characters(fight) if who.is_new and not library.by_id(who.origin)]
+        was, now = (
+            {who.origin: who.name for who in each.roster if who.origin} for each in (self.fight, fight)
+        )
+        members = [Set(Place("member", id), now.get(id)) for id in was | now if (id in was) != (id in now)]
+        if members:
+            library.tie_encounters_to(party.id)
+        if changes := [*members, *party_takings(fight, party)]:
+            due[party.id] = [*changes]
+        for who in fight.roster:
+            if (namesake := library.get("character", who.name)) and namesake.id != who.origin and who.origin:
+                raise Refusal(
+                    f"The library already has {namesake.name}; choose another name, or rename that one."
+                )
+        parts = {who.origin: Part() for who in new} | {id: Part(tuple(each)) for id, each in due.items()}
+        if parts:
+            library.happen(
+                parts, {who.origin: creature_entry(who.base, who.origin) for who in new if who.base}
+            )

@@ -7,7 +7,8 @@ from msgspec.structs import replace
 from tracker import games
 from tracker.language import parser
 from tracker.language.vocabulary import find_command
-from tracker.library.campaign.following import enlist, finish_making
+from tracker.library.campaign.following import enlisted, finish_making
+from tracker.library.campaign.parties import party_for, tie
 from tracker.model.action import Action, Meaning, Offered, Pending, Spend
 from tracker.model.errors import MAX_ITEMS_IN_A_FIGHT, MAX_TAGS_IN_A_FIGHT, Refusal
 from tracker.model.history import Patch, Played
@@ -78,7 +79,7 @@ def run_action(referee: Referee, library: Catalogue, state: State) -> Run:
             uses.new_round(fight)
         is_starting = bool(fight.scene.round) and not round_before
         if not state.demo and (referee.joined or is_starting or fight.scene.ended):
-            _enlist(fight, draft, is_starting)
+            _enlist(args, referee, is_starting)
     meaning = replace(
         args.meaning(command.name),
         joined=tuple(referee.joined),
@@ -88,11 +89,22 @@ def run_action(referee: Referee, library: Catalogue, state: State) -> Run:
     return Run(fight, meaning, referee, draft, question)
 
 
-def _enlist(fight: Fight, draft: Draft, is_starting: bool) -> None:
+def _enlist(args: Args, referee: Referee, is_starting: bool) -> None:
+    """Tie the player characters to the library's, and the fight to their party."""
+    fight = args.fight
     try:
-        enlist(fight, draft)
+        for who in fight.roster:
+            if who.side == "pc" and not who.origin:
+                enlisted(fight, args.library, who, args.stamp)
         if is_starting:
-            finish_making(fight, draft)
+            finish_making(fight, args.library)
+        has_joined = any(fight.combatants[id].origin for id in referee.joined if id in fight.combatants)
+        tied, scene = fight.scene.party, fight.scene
+        may_tie = has_joined and not (tied and (scene.round or scene.ended or tied.id in scene.parties))
+        if may_tie and (party := args.entry("the party", lambda: party_for(args.library, fight))):
+            for key, value in tie(fight, party).items():
+                referee.say("{}", value)
+                referee.note("House rule {}, as {} have it", key, party.name)
     except Refusal:
         # A library that cannot be read stops only the end, which would otherwise lose the newcomers.
         if fight.scene.ended:
@@ -113,7 +125,7 @@ def _pay(fight: Fight, ask: Ask, spends: tuple[Spend, ...]) -> None:
 def _refuse_if_overfull(before: Fight, fight: Fight, changed: Patch) -> None:
     """Each change to a list of tags or items stores all of it, so the whole fight has a limit too."""
     for part, most in (("tags", MAX_TAGS_IN_A_FIGHT), ("items", MAX_ITEMS_IN_A_FIGHT)):
-        if any(fields and part in fields for fields in changed.combatants.values()):
+        if any(fields and part in fields.get("sheet", ()) for fields in changed.combatants.values()):
             was, count = (sum([len(getattr(who, part)) for who in each.roster]) for each in (before, fight))
             if count > max(most, was):
                 raise Refusal(f"A fight holds at most {most:,} {part} in all, and that would make {count:,}.")

@@ -11,13 +11,14 @@ from tracker.model.action import Action, Meaning
 from tracker.model.combatant import Combatant
 from tracker.model.errors import Refusal
 from tracker.model.library.entries import Entry, Member
+from tracker.model.sheet import Sheet
 from tracker.model.text import quote, split_number
 from tracker.play.gate import Gate
 from tracker.rules import roster
 from tracker.rules.ask import Lenient
 from tracker.rules.commands.catalogue import everyone_in
 from tracker.rules.fight import Fight
-from tracker.rules.sheets.library_sheet import as_set_up, to_keep
+from tracker.rules.sheets.library_sheet import as_set_up, copy_to_keep
 from tracker.rules.state import State
 
 USE_THE_TURN = ("attack", "mob", "cast", "invest", "reload", "use")
@@ -37,7 +38,7 @@ def _has_acted(state: State) -> bool:
 def job_of(opened: Gate, manner: Manner = USUAL) -> Job:
     """The fight from where it stands."""
     fight = opened.fight
-    job = job_for(fight, summonable(opened.library, fight.roster), manner)
+    job = job_for(fight, summonable(opened.library, [who.sheet for who in fight.roster]), manner)
     return replace(job, has_acted=_has_acted(opened.state))
 
 
@@ -53,12 +54,12 @@ def foes_here(fight: Fight) -> Counter[str]:
     return Counter(map(_kind, _foes_in(fight)))
 
 
-def foes_at_hand(opened: Gate) -> dict[str, Combatant]:
+def foes_at_hand(opened: Gate) -> dict[str, Sheet]:
     """A fresh sheet for each kind of foe in the fight, and then the library's."""
     fight, found = opened.fight, {}
     for who in _foes_in(fight):
         if _kind(who) not in found:
-            found[_kind(who)] = to_keep(fight, who, _kind(who))
+            found[_kind(who)] = copy_to_keep(fight, who, _kind(who))
     for entry in opened.library.refresh().entries("foe"):
         if entry.sheet and entry.sheet.side == "foe":
             found.setdefault(entry.name, entry.sheet)
@@ -70,11 +71,17 @@ def _afresh(fight: Fight, everyone: Iterable[Combatant]) -> Fight:
     fresh = Fight.new(fight.game)
     fresh.scene.rules, fresh.scene.traits = fight.house_rules, fight.scene.traits
     for who in everyone:
-        sheet = as_set_up(fight, who, who.name)
+        set_up = as_set_up(fight, who, who.name)
+        sheet = set_up.sheet
         wounds = {
             key: replace(track, lost=who.tracks.get(key, track).lost) for key, track in sheet.tracks.items()
         }
-        roster.add(fresh, Lenient(), replace(sheet, tracks=wounds, initiative=None), group=who.group)
+        roster.add(
+            fresh,
+            Lenient(),
+            replace(set_up, sheet=replace(sheet, tracks=wounds), initiative=None),
+            group=who.group,
+        )
     return fresh
 
 
@@ -87,7 +94,7 @@ def trials_of(opened: Gate, seed: int, manner: Manner = USUAL, instead_of: str =
         raise Refusal("There is no party to design for; add a pc or an ally first.")
     others = [who for who in present if who.side == "foe" and fight.is_standing(who)] if instead_of else []
     start = _afresh(fight, [*party, *(who for who in others if _kind(who) != instead_of)])
-    creatures = summonable(opened.library, [*present, *foes.values()])
+    creatures = summonable(opened.library, [*(who.sheet for who in present), *foes.values()])
     trials = Trials(start, foes, creatures, manner, seed)
     if not trials.room:
         raise Refusal("This fight is full, so there is no room for more foes.")
@@ -99,8 +106,8 @@ def encounter_of(trials: Trials, line_up: LineUp, name: str, with_allies: bool =
     start = trials.start
     allies = [who for who in start.roster if who.side == "ally" and with_allies]
     members = [Member(as_set_up(start, who, who.name)) for who in allies]
-    members += [Member(trials.foes[kind], count) for kind, count in line_up]
-    usual = Fight.new(start.game).scene.rules
+    members += [Member(Combatant(trials.foes[kind]), count) for kind, count in line_up]
+    usual = start.game.usual.rules
     rules = {key: value for key, value in start.scene.rules.items() if value != usual[key]}
     return Entry("encounter", name, members=tuple(members), rules=rules, traits=start.scene.traits)
 

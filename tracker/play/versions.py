@@ -4,6 +4,8 @@ from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
+from tracker.library.from_fights import agree_with
+from tracker.library.service import Library
 from tracker.model.errors import MAX_NAME, Undecided, Way
 from tracker.model.text import listing, quote
 from tracker.storage.data_folder import DataFolder
@@ -39,7 +41,11 @@ def _choose(folder: DataFolder, path: Path, wanted: Version) -> str:
             if version is not chosen and not chosen.includes(version):
                 with suppress(Damaged):  # It is set aside all the same.
                     kept.append(name_of(_keep_as_a_fight(folder, file, version, chosen)))
+        state = file.read_other(chosen)
+        file.unfinished.touch()  # Should we die here, whoever next opens the fight sets the library right.
         file.go_on_with(chosen, versions)
+        agree_with(Library(folder, state.fight.game), state.id, file.name, state.fight, "another version")
+        file.unfinished.unlink()
     if not kept:
         return f"{file.name} goes on from save {chosen.revision}, which has all that the other had."
     return f"{file.name} goes on from save {chosen.revision}. The other is now {listing(kept, 'and')}."

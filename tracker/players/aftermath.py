@@ -31,7 +31,7 @@ def _used_an_aliased_thing(opened: Gate, played: Played, own: Combatant) -> bool
             own = opened.engine.before_last_action(opened.state).combatants.get(own.id, own)
         except Refusal:
             return True
-    return uses_an_aliased_thing(own, played.action)
+    return uses_an_aliased_thing(own.sheet, played.action)
 
 
 def own_offers(opened: Gate, own: Combatant) -> dict[str, str]:
@@ -44,12 +44,14 @@ def own_offers(opened: Gate, own: Combatant) -> dict[str, str]:
         return {}
     for offer in latest.values():
         command = find_command(opened.game, offer.verb)
-        if command.on_phones and step_of(offer.key) not in secret_tags(own):
+        if command.on_phones and step_of(offer.key) not in secret_tags(own.sheet):
             label = command.on_phones
             if offer.key in played.action.rolls:
                 label += f": roll {step_of(offer.key)} again"
             if command.spends:
-                label += f" ({without_secret_tags(opened.fight, own).stats[command.spends]} left)"
+                label += (
+                    f" ({without_secret_tags(opened.fight.setting, own.sheet).stats[command.spends]} left)"
+                )
             found[label] = f"{command.name} {refer_to([own])}"
     return found
 

@@ -6,8 +6,10 @@ from tracker.model.combatant import Combatant
 from tracker.model.scene import Scene
 from tracker.players.sheets import known_sheet, secret_tags, without_secret_tags
 from tracker.players.visible import VisibleFight
+from tracker.rules import tags
 from tracker.rules.fight import Fight
 from tracker.rules.rolls import Roll, make_roll
+from tracker.rules.roster import unlinked
 from tracker.rules.sheets.sheet import new_sheet
 from tracker.rules.tracks import refit
 
@@ -27,32 +29,25 @@ def blind_fight(visible: VisibleFight, own: Combatant) -> Fight:
         added=real.scene.added,
     )
     fight = Fight(real.game, scene, {})
-    plain = refit(fight, new_sheet(real.game, ""))
+    plain = refit(fight.setting, new_sheet(real.game, ""))
     for who in (real.combatants[id] for id in order):
         tracks = {} if who.side == "event" else plain.tracks
         side = "ally" if who.side == "pc" else who.side
-        fight.put(
-            replace(
-                plain,
-                name=names[who.id],
-                id=who.id,
-                label=who.label,
-                side=side,
-                down=who.down,
-                away=who.away,
-                tracks=tracks,
-            )
-        )
-    fight.put(known_sheet(real, real.latest(own), names[own.id]))
+        sheet = replace(plain, name=names[who.id], side=side, tracks=tracks)
+        fight.put(Combatant(sheet, who.id, who.label, who.down, away=who.away))
+    own = real.latest(own)
+    sheet = known_sheet(real.setting, own.sheet, names[own.id])
+    sheet = replace(sheet, tags=tuple(map(tags.timeless, sheet.tags)))
+    fight.put(replace(unlinked(own), sheet=sheet, reminders=()))
     return fight
 
 
 def public_roll(fight: Fight, who: Combatant, roll: Roll) -> Roll | None:
     """Their own roll, with no secret tag's part in it. None if the roll is a secret tag's own."""
-    secret = secret_tags(who)
+    secret = secret_tags(who.sheet)
     if roll.step in secret:
         return None
-    open_stats, terms = without_secret_tags(fight, who).stats, []
+    open_stats, terms = without_secret_tags(fight.setting, who.sheet).stats, []
     for label, value in roll.terms:
         key = label.lower().replace(" ", "-")
         if label not in secret:

@@ -7,7 +7,8 @@ from msgspec.structs import replace
 
 from tracker import games
 from tracker.library.campaign.outcome import outcome_of
-from tracker.model.combatant import TOP, Combatant, Tag
+from tracker.model.combatant import Combatant
+from tracker.model.sheet import TOP, Tag
 from tracker.play.gate import Gate
 from tracker.players.sheets import without_secret_tags
 from tracker.players.visible import VisibleFight, visible_fight
@@ -25,7 +26,7 @@ UNNAMED = "The party"
 
 
 def _public_combatant(fight: Fight, who: Combatant, name: str) -> PublicCombatant:
-    game, who = fight.game, without_secret_tags(fight, who)
+    game, who = fight.game, replace(who, sheet=without_secret_tags(fight.setting, who.sheet))
     tracks = {} if who.side == "event" else {key: fight.track(who, key) for key in game.tracks}
     wounds = [track for key, track in tracks.items() if not game.tracks[key].is_resource]
     worst = min(wounds, key=lambda track: track.now / (track.max or 1), default=None)
@@ -44,7 +45,7 @@ def _public_combatant(fight: Fight, who: Combatant, name: str) -> PublicCombatan
         who.down,
         condition,
         {key: Gauge(track.now, track.max) for key, track in tracks.items() if figures},
-        [PublicTag(tag.name, _rounds_left(fight, tag)) for tag in not_secret(who)],
+        [PublicTag(tag.name, _rounds_left(fight, tag)) for tag in not_secret(who.sheet)],
     )
 
 

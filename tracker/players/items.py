@@ -6,12 +6,10 @@ from typing import NamedTuple, TypeVar
 from msgspec.structs import replace
 
 from tracker.model.action import Action
-from tracker.model.combatant import Combatant, Item, with_stats
-from tracker.rules.sheets.things import THING, find_thing
+from tracker.model.sheet import GEAR, THING, Item, Sheet, likeness, with_stats
+from tracker.rules.sheets.things import find_thing, used_up
 
 Value = TypeVar("Value")
-GEAR = ("weapon", "armour")
-"""No menu offers these beside another kind, so their names need differ only within their own."""
 
 
 class KnownItem(NamedTuple):
@@ -47,10 +45,11 @@ def _seen(item: Item, name: str) -> Item:
 
 
 def _key(kind: str, name: str) -> tuple[str, str]:
+    """No menu offers gear beside another kind, so its names need differ only within its own."""
     return kind if kind in GEAR else "", name.casefold()
 
 
-def _names(who: Combatant) -> list[str]:
+def _names(who: Sheet) -> list[str]:
     """An alias that is taken gets a number, as a second Sword does. Only things may share a name."""
     kinds = {_key(item.kind, item.name): item.kind for item in who.items if "alias" not in item.traits}
     names = []
@@ -68,35 +67,46 @@ def _names(who: Combatant) -> list[str]:
 
 def _piled(first: KnownItem, second: KnownItem) -> KnownItem:
     """Things that look alike are one pile, which passes for the honest one. The first is used first."""
-    looks = first.seen if "alias" in second.real.traits else second.seen
+    looks = second.seen if "alias" in first.real.traits and "alias" not in second.real.traits else first.seen
     count = first.seen.stats["count"] + second.seen.stats["count"]
     return KnownItem(with_stats(looks, count=count), first.real if first.real.stats["count"] else second.real)
 
 
-def known_items(who: Combatant) -> list[KnownItem]:
+def _look_alike(one: Item, other: Item) -> bool:
+    """As do two that are kept apart only for a secret tag."""
+    return one.kind == other.kind and likeness(one) == likeness(other)
+
+
+def known_items(who: Sheet) -> list[KnownItem]:
     found: dict[tuple[str, str], KnownItem] = {}
     for item, name in zip(who.items, _names(who), strict=True):
         key, known = (item.kind, name.casefold()), KnownItem(_seen(item, name), item)
+        if item.kind == THING and (
+            twins := [at for at, each in found.items() if _look_alike(each.seen, known.seen)]
+        ):
+            key = twins[0]
         found[key] = _piled(found[key], known) if key in found else known
     return list(found.values())
 
 
-def _with_known_ammo(who: Combatant, item: Item) -> Item:
-    ammo = find_thing(who, item.traits["ammo"]) if "ammo" in item.traits else None
-    if ammo and "alias" in ammo.traits:
-        return replace(item, traits=item.traits | {"ammo": _names(who)[who.items.index(ammo)]})
-    return item
+def _with_known_ammo(who: Sheet, item: Item) -> Item:
+    name = item.traits.get("ammo")
+    ammo = (find_thing(who, name) or used_up(who, name)) if name else None
+    if ammo is None or "alias" not in ammo.traits:
+        return item
+    seen = _names(who)[who.items.index(ammo)] if ammo in who.items else ammo.traits["alias"]
+    return replace(item, traits=item.traits | {"ammo": seen}, links={})
 
 
-def with_known_items(who: Combatant) -> Combatant:
-    if not any(map(is_disguised, who.items)):
+def with_known_items(who: Sheet) -> Sheet:
+    if not any(map(is_disguised, (*who.items, *who.used_up))):
         return who
     items = tuple(_with_known_ammo(who, known.seen) for known in known_items(who))
     last_used = {"used": in_known_words(who, who.traits["used"])} if "used" in who.traits else {}
     return replace(who, items=items, traits=who.traits | last_used)
 
 
-def in_known_words(who: Combatant, text: str) -> str:
+def in_known_words(who: Sheet, text: str) -> str:
     """With the alias in place of the name of any item of theirs that has one."""
     if not any("alias" in item.traits for item in who.items):
         return text
@@ -110,7 +120,7 @@ def items_named(action: Action) -> set[str]:
     return {name for names in action.meaning.things.values() for name in names} if action.meaning else set()
 
 
-def uses_an_aliased_thing(who: Combatant, action: Action) -> bool:
+def uses_an_aliased_thing(who: Sheet, action: Action) -> bool:
     """Then its dice would say what the thing does."""
     named = items_named(action)
     return any(_is_aliased_thing(item) and item.name in named for item in who.items)

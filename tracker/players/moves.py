@@ -11,9 +11,10 @@ from tracker.language.vocabulary import commands_of
 from tracker.library.contents import Contents
 from tracker.model.combatant import Combatant
 from tracker.model.errors import Limit, Refusal
+from tracker.model.sheet import GEAR
 from tracker.model.text import listing, quote
 from tracker.play.engine import Engine
-from tracker.players.items import GEAR, KnownItem, has_unknown_effect, is_disguised, known_items
+from tracker.players.items import KnownItem, has_unknown_effect, is_disguised, known_items
 from tracker.public.phone import Answer, Asked, Button
 from tracker.rules.combat.aiming import are_enemies
 from tracker.rules.commands.args import Args
@@ -66,7 +67,7 @@ class Making:
             raise Refusal("You cannot do that just now.")
         self.real, self.blind, self.own, self.command = real, blind, own, command
         self.composing = _composing(command, blind, own)
-        self._disguised = [known for known in known_items(own) if is_disguised(known.real)]
+        self._disguised = [known for known in known_items(own.sheet) if is_disguised(known.real)]
         self._real_words = {f"@{own.label}": refer_to([own])}
         """Words that name combatants or weapons, as the GM would write them."""
         self._chosen: dict[str, str] = {}
@@ -124,7 +125,7 @@ class Making:
         # The library is the GM's, so what a spell summons is left for the real fight to find.
         fight, own = self.blind.copy(), self.blind.latest(self.own)
         items = [replace(item, traits=item.traits | {"summons": ""}) for item in own.items]
-        fight.change(own, items=tuple(items))
+        fight.change_sheet(own, items=tuple(items))
         try:
             Engine(Contents(fight.game), lambda _: None).execute(
                 State(fight, demo=1), None, self.composing.line()

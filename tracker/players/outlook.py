@@ -2,7 +2,8 @@
 
 from functools import cached_property
 
-from tracker.model.combatant import Combatant, Track
+from tracker.model.combatant import Combatant
+from tracker.model.sheet import Track
 from tracker.play.gate import Gate
 from tracker.players.aftermath import own_offers
 from tracker.players.blind import blind_fight

@@ -51,7 +51,7 @@ def _attack_told(fight: Fight, own: Combatant, question: Question) -> str:
     stake, names = question.stake, public_names(fight)
     if stake is None or not isinstance(stake.gamble, Blow):
         return ""
-    weapon = in_known_words(stake.who, stake.gamble.weapon)
+    weapon = in_known_words(stake.who.sheet, stake.gamble.weapon)
     if stake.who.id == own.id:
         return f"You attack {names.get(stake.target.id, 'something')} with {weapon}"
     attacker = names.get(stake.who.id)
@@ -100,7 +100,7 @@ def _of_choice(fight: Fight, own: Combatant, question: Question, choice: Choice)
     if not (is_defence(question.key) and question.stake and isinstance(question.stake.gamble, Blow)):
         return None  # Whether something works is the GM's call.
     prompt = _attack_told(fight, own, question)
-    buttons = [Button(option.name, in_known_words(own, option.told)) for option in choice.options]
+    buttons = [Button(option.name, in_known_words(own.sheet, option.told)) for option in choice.options]
     return OwnQuestion(
         PublicQuestion(prompt, buttons=buttons), lines={option.name: option.name for option in choice.options}
     )
@@ -121,7 +121,7 @@ def own_question(opened: Gate, own: Combatant) -> OwnQuestion | None:
         return None  # Such as damage dealt to a hidden foe on their turn.
     if question.choice:
         return _of_choice(fight, own, question, question.choice)
-    if question.roll is None or (question.stake is None and uses_an_aliased_thing(own, pending.action)):
+    if question.roll is None or (question.stake is None and uses_an_aliased_thing(own.sheet, pending.action)):
         return None
     # The question has them as they are by now, with any secret tag that an earlier blow has left.
     return _of_roll(fight, question.who, question.roll, _attack_told(fight, own, question))

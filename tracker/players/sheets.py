@@ -6,49 +6,44 @@ from msgspec.structs import replace
 
 from tracker import games
 from tracker.model.combatant import Combatant
+from tracker.model.sheet import Sheet
 from tracker.players.items import with_known_items
 from tracker.public.sheet import PublicSheet, SheetLine, Spell
 from tracker.rules import tags
 from tracker.rules.ask import Lenient
 from tracker.rules.contract.display import Row
 from tracker.rules.fight import Fight
+from tracker.rules.setting import Setting
 from tracker.rules.tag_layers import layers, not_secret
-from tracker.rules.tag_stats import shifted, spared
-from tracker.rules.tracks import at, refit
+from tracker.rules.tag_stats import fitted
+from tracker.rules.tracks import at
 from tracker.views.sheet_rows import sheet_rows
 
 
-def secret_tags(who: Combatant) -> set[str]:
+def secret_tags(who: Sheet) -> set[str]:
     return {layer.name for tag in who.tags for layer in layers(tag) if layer.secret}
 
 
-def without_secret_tags(fight: Fight, who: Combatant) -> Combatant:
+def without_secret_tags(setting: Setting, who: Sheet) -> Sheet:
     """As they would be with none, so that none shows in their stats or maxima."""
     if not (who.tags and secret_tags(who)):
         return who
-    seeming = spared(refit(fight, shifted(fight.game, replace(who, tags=tuple(not_secret(who))))), who)
+    seeming = fitted(setting, replace(who, tags=tuple(not_secret(who))), who)
     # A track that is really empty is seen to be, however much longer they think it is.
     emptied = {key: at(seeming.tracks[key], 0) for key, track in who.tracks.items() if not track.now}
     return replace(seeming, tracks=seeming.tracks | emptied) if emptied else seeming
 
 
-def known_sheet(fight: Fight, who: Combatant, name: str = "") -> Combatant:
-    """With nothing on it that is kept from their player.
-
-    They need not be in the fight, which gives only the game, the house rules and the setting.
-    """
-    who = with_known_items(without_secret_tags(fight, who))
-    traits = {key: text for key, text in who.traits.items() if key != "alias"}
+def known_sheet(setting: Setting, who: Sheet, name: str = "") -> Sheet:
+    """With nothing on it that is kept from their player."""
+    who = with_known_items(without_secret_tags(setting, who))
     return replace(
         who,
         name=name or who.traits.get("alias") or who.name,
         note="",
-        reminders=(),
         defend="ask",
-        base=None,
-        kept=None,
-        traits=traits,
-        tags=tuple(map(tags.timeless, who.tags)),
+        traits={key: text for key, text in who.traits.items() if key != "alias"},
+        used_up=(),
     )
 
 
@@ -59,7 +54,11 @@ def _lines(rows: Iterable[Row]) -> list[SheetLine]:
 def public_sheet(blind: Fight, own: Combatant) -> PublicSheet:
     """Outside their turn, spells are timed from the start of their next."""
     game, who = games.of(blind), blind.latest(own)
-    rows = [row for row in sheet_rows(blind, replace(who, tags=())) if not row.is_in_panel]
+    rows = [
+        row
+        for row in sheet_rows(blind, replace(who, sheet=replace(who.sheet, tags=())))
+        if not row.is_in_panel
+    ]
     rows += [Row(tag.name, ", ".join(tags.effects(game, tag)), tone="warn") for tag in who.tags]
     if blind.scene.turn != who.id:
         blind = Fight(game, replace(blind.scene, turn=who.id, interrupted=()), blind.combatants.copy())

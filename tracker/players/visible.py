@@ -4,10 +4,11 @@ from collections.abc import Collection
 from contextlib import suppress
 from typing import NamedTuple
 
-from tracker.model.combatant import TOP, Combatant
+from tracker.model.combatant import Combatant
 from tracker.model.errors import Refusal
 from tracker.model.history import Patch, Played
 from tracker.model.scene import Scene
+from tracker.model.sheet import TOP
 from tracker.play.gate import Gate
 from tracker.play.history.patches import apply, take_back
 from tracker.rules.fight import Fight

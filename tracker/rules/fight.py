@@ -6,9 +6,11 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from tracker.model.combatant import TOP, Combatant, Item, Track, with_item, without_item
+from tracker.model.combatant import Combatant
 from tracker.model.scene import Scene
+from tracker.model.sheet import TOP, Item, Sheet, Track, with_item, without_item
 from tracker.rules.contract.rules import Rules
+from tracker.rules.setting import Setting
 
 
 class Fight:
@@ -24,7 +26,16 @@ class Fight:
 
     @classmethod
     def new(cls, game: Rules) -> Fight:
-        return cls(game, Scene(rules={rule.key: str(rule.default) for rule in game.house_rules}), {})
+        return cls.under(game.usual)
+
+    @classmethod
+    def under(cls, setting: Setting) -> Fight:
+        """With nobody in it yet."""
+        return cls(setting.game, Scene(rules=setting.rules, traits=setting.traits), {})
+
+    @property
+    def setting(self) -> Setting:
+        return Setting(self.game, self.scene.rules, self.scene.traits)
 
     def copy(self) -> Fight:
         return Fight(self.game, replace(self.scene), self.combatants.copy())
@@ -69,10 +80,7 @@ class Fight:
         return [self.combatants[id] for id in self.scene.order if id in ids]
 
     def house_rule(self, name: str) -> str:
-        """A fight that was saved before the rule existed goes on as it was played."""
-        return self.scene.rules.get(name) or next(
-            rule.earlier or str(rule.default) for rule in self.game.house_rules if rule.key == name
-        )
+        return self.scene.rules.get(name) or self.setting.house_rule(name)
 
     @property
     def house_rules(self) -> dict[str, str]:
@@ -82,7 +90,7 @@ class Fight:
         return self.scene == other.scene and self.combatants == other.combatants
 
     def track(self, who: Combatant, name: str) -> Track:
-        return who.tracks[self.game.track_key(self, who, name)]
+        return self.setting.track(who.sheet, name)
 
     def latest(self, who: Combatant) -> Combatant:
         return self.combatants[who.id]
@@ -95,22 +103,29 @@ class Fight:
         changed = self.combatants[who.id] = replace(self.combatants[who.id], **fields)
         return changed
 
+    def write(self, who: Combatant, sheet: Sheet) -> Combatant:
+        """Give them this sheet."""
+        return self.change(who, sheet=sheet)
+
+    def change_sheet(self, who: Combatant, **fields: Any) -> Combatant:
+        return self.write(who, replace(self.combatants[who.id].sheet, **fields))
+
     def set_stat(self, who: Combatant, key: str, value: int | None) -> Combatant:
         stats = self.combatants[who.id].stats.copy()
         if value is None:
             stats.pop(key, None)
         else:
             stats[key] = value
-        return self.change(who, stats=stats)
+        return self.change_sheet(who, stats=stats)
 
     def set_trait(self, who: Combatant, key: str, value: str) -> Combatant:
         traits = self.combatants[who.id].traits
         if traits.get(key) == value:
             return self.latest(who)
-        return self.change(who, traits=traits | {key: value})
+        return self.change_sheet(who, traits=traits | {key: value})
 
     def set_item(self, who: Combatant, item: Item, instead_of: Item | None = None) -> Combatant:
-        return self.put(with_item(self.combatants[who.id], item, instead_of))
+        return self.write(who, with_item(self.combatants[who.id].sheet, item, instead_of))
 
     def drop_item(self, who: Combatant, item: Item) -> Combatant:
-        return self.put(without_item(self.combatants[who.id], item))
+        return self.write(who, without_item(self.combatants[who.id].sheet, item))

@@ -4,11 +4,12 @@ from msgspec.structs import replace
 
 from tracker.model.combatant import Combatant
 from tracker.model.errors import MAX_COMBATANTS, MAX_NAME, Refusal
+from tracker.model.sheet import Sheet
 from tracker.model.text import split_number
 from tracker.rules import order, tag_layers, tags, turns
 from tracker.rules.ask import Ask
 from tracker.rules.fight import Fight
-from tracker.rules.tag_stats import shifted, spared
+from tracker.rules.tag_stats import fitted
 from tracker.rules.tracks import refit
 from tracker.rules.visibility import fix_numbers
 
@@ -19,7 +20,7 @@ REMEMBERED = 40
 """How many of the removed stay on record, for the summary and the log. Library characters all do."""
 
 
-def _names(fight: Fight, sheet: Combatant, count: int) -> list[str]:
+def _names(fight: Fight, sheet: Sheet, count: int) -> list[str]:
     """A lone one keeps the plain name. After that, numbers only go up."""
     scene, name = fight.scene, sheet.name
     taken = {who.name.casefold() for who in fight.roster}
@@ -59,11 +60,11 @@ def sighting(fight: Fight) -> int:
     return fight.scene.sightings
 
 
-def add(fight: Fight, ask: Ask, sheet: Combatant, count: int = 1, group: int = 0) -> list[Combatant]:
+def add(fight: Fight, ask: Ask, like: Combatant, count: int = 1, group: int = 0) -> list[Combatant]:
     scene = fight.scene
     if len(scene.order) + count > MAX_COMBATANTS:
         raise Refusal(f"A fight holds at most {MAX_COMBATANTS} combatants, and this has {len(scene.order)}.")
-    sheet = replace(refit(fight, sheet), group=group)
+    sheet = refit(fight.setting, like.sheet)
     down = sheet.side != "event" and fight.game.is_down(sheet)
     labels = {who.label for who in fight.roster}
     added = []
@@ -72,13 +73,12 @@ def add(fight: Fight, ask: Ask, sheet: Combatant, count: int = 1, group: int = 0
         scene.added = max(scene.added, id)
         label = _label(id, labels)
         labels.add(label)
-        seen = 0 if sheet.hidden else sighting(fight)
-        who = replace(sheet, id=id, name=name, label=label, seen=seen, down=down)
-        if sheet.tags:
-            who = replace(who, tags=tuple(tags.placed(fight, id, tag) for tag in sheet.tags))
-        if sheet.base and name != sheet.name:
+        seen = 0 if like.hidden else sighting(fight)
+        own = replace(sheet, name=name, tags=tuple(tags.placed(fight, id, tag) for tag in sheet.tags))
+        who = replace(like, sheet=own, id=id, label=label, seen=seen, down=down, group=group)
+        if like.base and name != sheet.name:
             # A number that tells them from a namesake in this fight is no new name.
-            who = replace(who, base=replace(sheet.base, name=name))
+            who = replace(who, base=replace(like.base, name=name))
         fight.put(who)
         ask.note("{} joins next round" if who.joins else "{} joins", who, public=bool(scene.round))
         added.append(who)
@@ -100,11 +100,11 @@ def remove(fight: Fight, ask: Ask, leaving: list[Combatant]) -> None:
         if not fight.scene.round:
             fight.change(who, seen=0)
         if who.base:
-            lasting = tuple(tags.portable(fight, who, tag) for tag in tag_layers.lasting(fight.latest(who)))
-            unchanged = fight.change(who, tags=lasting)
-            fight.put(spared(refit(fight, shifted(fight.game, unchanged)), unchanged))
+            sheet = fight.latest(who).sheet
+            lasting = tuple(tags.portable(fight, who, tag) for tag in tag_layers.lasting(sheet))
+            fight.write(who, fitted(fight.setting, replace(sheet, tags=lasting), sheet))
         else:
-            fight.change(who, items=(), tags=(), note="")
+            fight.change_sheet(who, items=(), tags=(), note="")
     present = set(fight.scene.order)
     gone = [id for id, who in fight.combatants.items() if id not in present and not who.base]
     if len(gone) > REMEMBERED:
@@ -113,10 +113,15 @@ def remove(fight: Fight, ask: Ask, leaving: list[Combatant]) -> None:
         del fight.combatants[id]
 
 
+def unlinked(who: Combatant) -> Combatant:
+    """No library character, so nothing that happens to them carries over."""
+    return replace(who, origin="", is_new=False, base=None, gains=(), rests=(), kept=None, left_behind=())
+
+
 def returning(fight: Fight, origin: str) -> Combatant | None:
     """A character who was removed from this fight, ready to be added again just as they left."""
     for who in reversed(fight.combatants.values()):
         if who.origin == origin and who.id not in fight.scene.order:
-            fight.change(who, origin="", base=None, kept=None, is_new=False, items=(), tags=(), note="")
+            fight.change_sheet(fight.put(unlinked(who)), items=(), tags=(), note="")
             return replace(who, away=False, initiative=None, joins=0, dealt=0, taken=0, spent=0, falls=0)
     return None

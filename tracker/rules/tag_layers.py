@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from msgspec.structs import replace
 
-from tracker.model.combatant import Combatant, Tag
+from tracker.model.sheet import Sheet, Tag
 from tracker.rules.rolls import roll_of
 
 
@@ -42,9 +42,9 @@ def stacked(every: Iterable[Tag]) -> Tag:
     return replace(top, beneath=tuple(beneath))
 
 
-def lasting(who: Combatant) -> list[Tag]:
+def lasting(sheet: Sheet) -> list[Tag]:
     """Those that outlive the fight."""
-    found = ([layer for layer in layers(tag) if layer.lasting] for tag in who.tags)
+    found = ([layer for layer in layers(tag) if layer.lasting] for tag in sheet.tags)
     return [stacked(each) for each in found if each]
 
 
@@ -55,6 +55,6 @@ def by_name(every: Iterable[Tag]) -> tuple[Tag, ...]:
     return tuple(map(stacked, alike.values()))
 
 
-def not_secret(who: Combatant) -> list[Tag]:
-    found = (next((layer for layer in layers(tag) if not layer.secret), None) for tag in who.tags)
+def not_secret(sheet: Sheet) -> list[Tag]:
+    found = (next((layer for layer in layers(tag) if not layer.secret), None) for tag in sheet.tags)
     return [tag for tag in found if tag]

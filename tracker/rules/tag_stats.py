@@ -7,9 +7,11 @@ from msgspec.structs import replace
 from tracker.model import fields
 from tracker.model.combatant import Combatant
 from tracker.model.fields import Field
+from tracker.model.sheet import Sheet, Track
 from tracker.rules.ask import Ask
 from tracker.rules.contract.rules import Rules
 from tracker.rules.fight import Fight
+from tracker.rules.setting import Setting
 from tracker.rules.tracks import refit, settle
 
 
@@ -31,28 +33,28 @@ def described(game: Rules, prefix: str = "") -> tuple[Field, ...]:
     )
 
 
-def bare(game: Rules, who: Combatant) -> Combatant:
-    """The combatant with their own stats, as if no tag changed them. Their tracks are not refitted."""
-    if not who.shifted:
-        return who
-    stats = who.stats.copy()
-    for key, amount in who.shifted.items():
+def bare(game: Rules, sheet: Sheet) -> Sheet:
+    """With its own stats, as if no tag changed them. Its tracks are not refitted."""
+    if not sheet.shifted:
+        return sheet
+    stats = sheet.stats.copy()
+    for key, amount in sheet.shifted.items():
         field = game.field_names[key]
         stats[key] = max(field.bounds[0], stats.get(key, 0) - amount)
         if not stats[key] and field.default is None and not field.inherits:
             del stats[key]
-    return replace(who, stats=stats, shifted={})
+    return replace(sheet, stats=stats, shifted={})
 
 
-def shifted(game: Rules, who: Combatant) -> Combatant:
-    """The combatant with their stats as their tags now make them, each within its bounds."""
-    who = bare(game, who)
+def shifted(game: Rules, sheet: Sheet) -> Sheet:
+    """With its stats as its tags now make them, each within its bounds."""
+    sheet = bare(game, sheet)
+    if not any(tag.stats for tag in sheet.tags):
+        return sheet
     totals: Counter[str] = Counter()
-    for tag in who.tags:
+    for tag in sheet.tags:
         totals.update(dict(tag.stats))
-    if not totals:
-        return who
-    stats, amounts = who.stats.copy(), {}
+    stats, amounts = sheet.stats.copy(), {}
     for field in game.fields:
         if field.inherits and field.key not in stats:
             continue
@@ -61,22 +63,29 @@ def shifted(game: Rules, who: Combatant) -> Combatant:
             own = stats.get(field.key, 0)
             stats[field.key] = max(low, min(high, own + amount))
             amounts[field.key] = stats[field.key] - own
-    return replace(who, stats=stats, shifted=amounts)
+    return replace(sheet, stats=stats, shifted=amounts)
 
 
-def spared(who: Combatant, was: Combatant) -> Combatant:
-    """A maximum that falls keeps the wounds, but empties no track."""
-    tracks = who.tracks.copy()
-    for key, track in who.tracks.items():
-        if track.max and not track.now and key in was.tracks and was.tracks[key].now:
-            tracks[key] = replace(track, lost=track.max - 1)
-    return replace(who, tracks=tracks)
+def spared(game: Rules, key: str, track: Track, was: Track) -> Track:
+    """A new maximum keeps the wounds, but it neither empties a track nor lifts anyone from 0."""
+    if was.now:
+        return replace(track, lost=track.max - 1) if track.max and not track.now else track
+    is_wound = key not in game.tracks or not game.tracks[key].is_resource
+    return replace(track, lost=track.max) if was.lost and is_wound else track
+
+
+def fitted(setting: Setting, sheet: Sheet, was: Sheet) -> Sheet:
+    """Its stats or tags have changed since it `was`, and all that depends on them follows."""
+    game = setting.game
+    sheet = refit(setting, shifted(game, sheet))
+    tracks = {
+        key: spared(game, key, track, was.tracks.get(key, track)) for key, track in sheet.tracks.items()
+    }
+    return replace(sheet, tracks=tracks)
 
 
 def follow_tags(fight: Fight, ask: Ask, who: Combatant) -> None:
     """Their tags have just changed."""
-    was = fight.latest(who)
-    if was.side == "event":
-        return
-    who = fight.put(spared(refit(fight, shifted(fight.game, was)), was))
-    settle(fight, ask, who)
+    was = fight.latest(who).sheet
+    if was.side != "event":
+        settle(fight, ask, fight.write(who, fitted(fight.setting, was, was)))

@@ -6,9 +6,10 @@ from functools import cache, lru_cache
 from msgspec.structs import replace
 
 from tracker.model import fields
-from tracker.model.combatant import TOP, Combatant, Item, Source, Tag
+from tracker.model.combatant import Combatant
 from tracker.model.errors import MAX_ITEMS, Refusal
 from tracker.model.fields import Edit, Field
+from tracker.model.sheet import TOP, Item, Source, Tag
 from tracker.model.text import plural, unknown
 from tracker.rules import tag_stats
 from tracker.rules.ask import Ask
@@ -146,7 +147,7 @@ def apply(fight: Fight, ask: Ask, who: Combatant, tag: Tag, beside: bool = False
         is_lasting = any(layer.lasting for layer in (tag, *layers(old)))
         tag = replace(tag, lasting=is_lasting, secret=tag.secret or old.secret, beneath=())
         tags[tags.index(old)] = tag
-    fight.change(who, tags=tuple(tags))
+    fight.change_sheet(who, tags=tuple(tags))
     ask.say("{}", describe(fight, tag))
     ask.note("{}: {}{}", who, tag.name, ", renewed" if old else "", tone="warn")
     if not tag.secret:
@@ -157,7 +158,7 @@ def apply(fight: Fight, ask: Ask, who: Combatant, tag: Tag, beside: bool = False
 
 
 def remove(fight: Fight, ask: Ask, who: Combatant, tag: Tag) -> None:
-    fight.change(who, tags=tuple(kept for kept in fight.latest(who).tags if kept.name != tag.name))
+    fight.change_sheet(who, tags=tuple(kept for kept in fight.latest(who).tags if kept.name != tag.name))
     ask.note(
         "{}: {} ends", who, tag.name, tone="reminder", public=not all(layer.secret for layer in layers(tag))
     )
@@ -218,7 +219,7 @@ def _swap(fight: Fight, ask: Ask, who: Combatant, old: Tag, new: Tag | None) -> 
         remove(fight, ask, who, top)
         return
     now = stacked(left)
-    fight.change(who, tags=tuple(now if tag is top else tag for tag in fight.latest(who).tags))
+    fight.change_sheet(who, tags=tuple(now if tag is top else tag for tag in fight.latest(who).tags))
     if new is None:
         ask.say("{}", describe(fight, now))
         ask.note("{}: one {} ends, and another goes on", who, now.name)

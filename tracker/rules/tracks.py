@@ -2,33 +2,33 @@
 
 from msgspec.structs import replace
 
-from tracker.model.combatant import Combatant, Track
+from tracker.model.combatant import Combatant
+from tracker.model.sheet import Sheet, Track
 from tracker.rules.ask import Ask
 from tracker.rules.fight import Fight
+from tracker.rules.setting import Setting
 
-BACK_UP = "{} is back up"
 
-
-def refit(fight: Fight, who: Combatant) -> Combatant:
-    """The combatant with maxima that follow their stats, and the wounds they had."""
-    if who.side == "event":
-        return replace(who, tracks={}, down=False)
-    tracks = who.tracks.copy()
-    for key, maximum in fight.game.maxima(fight, who).items():
+def refit(setting: Setting, sheet: Sheet) -> Sheet:
+    """The sheet with maxima that follow its stats, and the wounds that it had."""
+    if sheet.side == "event":
+        return replace(sheet, tracks={})
+    tracks = sheet.tracks.copy()
+    for key, maximum in setting.game.maxima(setting, sheet).items():
         track = tracks.get(key, Track(0))
         if not track.fixed:
             tracks[key] = replace(track, max=max(0, maximum))
-    return who if tracks == who.tracks else replace(who, tracks=tracks)
+    return sheet if tracks == sheet.tracks else replace(sheet, tracks=tracks)
 
 
 def refit_all(fight: Fight) -> None:
     for who in fight.roster:
-        fight.put(refit(fight, who))
+        fight.write(who, refit(fight.setting, who.sheet))
 
 
 def settle(fight: Fight, ask: Ask, who: Combatant) -> None:
     """Mark the combatant down, or up again, if the game now says so."""
-    down = who.side != "event" and fight.game.is_down(who)
+    down = who.side != "event" and fight.game.is_down(who.sheet)
     if down == who.down:
         return
     who = fight.change(who, down=down, falls=who.falls + 1 if down else who.falls)
@@ -36,14 +36,14 @@ def settle(fight: Fight, ask: Ask, who: Combatant) -> None:
         ask.note("{} is down", who, tone="bad", public=True)
         fight.game.leaves_play(fight, ask, who)
     else:
-        ask.note(BACK_UP, who, tone="good", public=True)
+        ask.note("{} is back up", who, tone="good", public=True)
 
 
 def harm(fight: Fight, ask: Ask, who: Combatant, name: str, amount: int, by: Combatant | None = None) -> None:
     """Take `amount` off a track, temporary points first, and finish the log line."""
     game, combatants = fight.game, fight.combatants
     who = combatants[who.id]
-    key = game.track_key(fight, who, name)
+    key = game.track_key(fight.setting, who.sheet, name)
     track = who.tracks[key]
     before, absorbed = track.now, 0
     if track.temp:
@@ -53,7 +53,7 @@ def harm(fight: Fight, ask: Ask, who: Combatant, name: str, amount: int, by: Com
     tracks = {**who.tracks, key: Track(track.max, track.lost + loss, track.temp - absorbed, track.fixed)}
     spec = game.tracks[name]
     wound = 0 if spec.is_resource else loss + absorbed
-    who = combatants[who.id] = replace(who, tracks=tracks, taken=who.taken + wound)
+    who = combatants[who.id] = replace(who, sheet=replace(who.sheet, tracks=tracks), taken=who.taken + wound)
     if by is not None and wound:
         by = combatants[by.id]
         combatants[by.id] = replace(by, dealt=by.dealt + wound)
@@ -85,8 +85,8 @@ def heal(fight: Fight, ask: Ask, who: Combatant, name: str, amount: int) -> None
 
 def set_now(fight: Fight, who: Combatant, name: str, value: int) -> Combatant:
     who = fight.latest(who)
-    key = fight.game.track_key(fight, who, name)
-    return fight.change(who, tracks={**who.tracks, key: at(who.tracks[key], value)})
+    key = fight.game.track_key(fight.setting, who.sheet, name)
+    return fight.change_sheet(who, tracks={**who.tracks, key: at(who.tracks[key], value)})
 
 
 def at(track: Track, value: int) -> Track:

@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 from operator import attrgetter
 
-from tracker.model.combatant import TOP, Combatant
+from tracker.model.combatant import Combatant
 from tracker.model.errors import Refusal
+from tracker.model.sheet import TOP
 from tracker.rules import order, tags
 from tracker.rules.ask import Ask
 from tracker.rules.bosses import extra_turns

@@ -7,6 +7,7 @@ import click
 from tracker import games
 from tracker.library.editing import characters_in, find_party
 from tracker.library.service import Library
+from tracker.library.shelf import Shelf
 from tracker.model.errors import Refusal
 from tracker.model.text import brief, listing, loose, matches, unknown
 from tracker.rules.contract.game import Game
@@ -14,7 +15,7 @@ from tracker.shell import output
 from tracker.shell.common import file_argument, game_names
 from tracker.shell.playing import run_lines
 from tracker.storage.data_folder import DataFolder
-from tracker.views.entries import describe_entry
+from tracker.views.entries import commons, describe_entry
 
 _PARTY = click.argument("name", metavar="PARTY")
 _GAME = click.option(
@@ -56,7 +57,8 @@ def party(name: str, commands: tuple[str, ...], game: str | None) -> None:
     opened = OpenParty(DataFolder(), _game_of(name, game), name)
     if not commands:
         everyone = characters_in(opened.library, opened.party)
-        output.print_table([[entry.name, describe_entry(opened.library, entry)] for entry in everyone])
+        rows = [[entry.name, describe_entry(opened.library, entry)] for entry in everyone]
+        output.print_table([*rows, *commons(opened.game, opened.party)])
         return
     run_lines(opened, commands)
     if opened.question:
@@ -71,13 +73,13 @@ def party(name: str, commands: tuple[str, ...], game: str | None) -> None:
 @click.option("--markdown", is_flag=True, help="Print Markdown.")
 def print_chronicle(name: str, game: str | None, markdown: bool) -> None:
     """Tell a party's campaign in order. It is fit to send to the players."""
-    from tracker.views.chronicle import chronicle, chronicle_markdown, chronicle_text
+    from tracker.players.timeline import chronicle
+    from tracker.public.chronicle import as_markdown, as_text
 
     folder = DataFolder()
     library = Library(folder, _game_of(name, game)).refresh()
-    entry = find_party(library, name)
-    tell = chronicle_markdown if markdown else chronicle_text
-    click.echo("\n".join(tell(library.game, entry, chronicle(folder, library, entry))))
+    told = chronicle(Shelf(folder), library, find_party(library, name))
+    click.echo("\n".join(as_markdown(told) if markdown else as_text(told)))
 
 
 @click.command()

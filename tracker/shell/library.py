@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from tracker import games
-from tracker.library import editing, versions
+from tracker.library import editing, undoing, versions
 from tracker.library.service import Library
 from tracker.model.errors import Refusal
 from tracker.model.library.entries import CREATURE_KINDS, Entry
@@ -145,7 +145,7 @@ def rest(name: str, game: str) -> None:
     library = _library(game).refresh()
     resting = library.entries("party", CREATURE_KINDS[0])
     names = [entry.name for entry in resting]
-    rested = editing.rest_entry(library, resting[names.index(choose(name, names, "party or character"))])
+    rested = editing.rest(library, resting[names.index(choose(name, names, "party or character"))])
     click.echo(f"Rested: {listing(rested, 'and')}.")
 
 
@@ -154,8 +154,7 @@ def rest(name: str, game: str) -> None:
 @game_option
 def undo(name: str, game: str) -> None:
     """Take back the last change; with NAME, the last change to that entry."""
-    library = _library(game)
-    click.echo(undo_sentence(library.game, library.undo(name)))
+    click.echo(undo_sentence(undoing.undo(_library(game), name)))
 
 
 @library_commands.command()
@@ -163,8 +162,7 @@ def undo(name: str, game: str) -> None:
 @game_option
 def redo(name: str, game: str) -> None:
     """Make again the change that was undone last; with NAME, for that entry."""
-    library = _library(game)
-    click.echo(undo_sentence(library.game, library.redo(name)))
+    click.echo(undo_sentence(undoing.undo(_library(game), name, again=True)))
 
 
 @library_commands.command()
@@ -174,14 +172,14 @@ def redo(name: str, game: str) -> None:
 def history(name: str, game: str, as_json: bool) -> None:
     """Print what has changed, when, and through which fight; with NAME, for that entry."""
     library = _library(game)
-    changes = list(library.history(name))[::-1]
+    changes = list(undoing.history(library, name))[::-1]
     if as_json:
-        output.print_json([change_json(library.game, *numbered) for numbered in changes])
+        output.print_json([change_json(*numbered) for numbered in changes])
         return
     lines = []
     for number, change in changes:
         lines.append(f"{number:>4}  {heading(change)}")
-        lines += [f"      {line}" for line in entry_lines(library.game, change)]
+        lines += [f"      {line}" for line in entry_lines(change)]
     click.echo("\n".join(lines) or "Nothing has been changed yet.")
 
 
@@ -190,7 +188,7 @@ def history(name: str, game: str, as_json: bool) -> None:
 @game_option
 def restore(name: str, game: str) -> None:
     """Bring back a deleted entry; with no NAME, the last one deleted."""
-    click.echo(f"Restored {_library(game).restore(name).name}.")
+    click.echo(f"Restored {undoing.restore(_library(game), name).name}.")
 
 
 @library_commands.command()

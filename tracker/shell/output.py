@@ -13,6 +13,7 @@ from tracker.play.open_fight import OpenFight
 from tracker.play.question import Question
 from tracker.public.text import aligned
 from tracker.rules.fight import Fight
+from tracker.views.entries import rules_in_words
 from tracker.views.log import line_text
 from tracker.views.status import badges, status
 from tracker.views.summary import summary
@@ -57,6 +58,8 @@ def print_fight(opened: OpenFight) -> None:
         print_table(rows)
     else:
         click.echo("Nobody is in it yet; add someone with: add Goblin")
+    if rules := rules_in_words(fight.setting):
+        click.echo(f"House rules: {rules}")
     if fight.scene.note:
         click.echo(f"Note: {fight.scene.note}")
     if fight.scene.ended:
@@ -80,7 +83,7 @@ def print_bars(bars: list[tuple[str, float]]) -> None:
 def print_partings(opened: Gate) -> None:
     from tracker.views.ending import partings
 
-    for who, _, remark, lines, _ in partings(opened):
+    for name, _, lines, remark, *_ in partings(opened):
         told = [f"{line.text} (left behind)" if line.is_left else line.text for line in lines]
         if told or remark:
-            click.echo(f"{who.name}: {'; '.join(filter(None, [*told, remark]))}")
+            click.echo(f"{name}: {'; '.join(filter(None, [*told, remark]))}")

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from tracker.model.errors import Refusal
 from tracker.model.text import brief, clean, listing, matches, parse_name, unknown
 from tracker.rules.state import State
-from tracker.storage.disk import move, read_bytes, write_atomically
+from tracker.storage.disk import Stamp, move, read_bytes, stamp, write_atomically
 from tracker.storage.fight_file import FightFile
 from tracker.storage.listing import last_played
 from tracker.storage.names import companion_folder, file_name, name_of
@@ -34,12 +34,20 @@ class DataFolder:
         self.trash = self.path / "trash"
         self._elsewhere = self.path / "last-opened-by-path"
 
+    def stamps(self) -> dict[str, Stamp | None]:
+        """Every save's path, the last played first. Plain strings, since a campaign has hundreds."""
+        try:
+            names = [name for name in os.listdir(self.saves) if name.endswith(".json")]
+        except OSError:
+            return {}
+        found = [(path := f"{self.saves}{os.sep}{name}", stamp(path)) for name in names]
+        return dict(sorted(found, key=lambda save: (-save[1].written if save[1] else 0, save[0])))
+
     def paths(self) -> list[Path]:
-        """Every save, the last played first."""
-        return sorted(self.saves.glob("*.json"), key=lambda path: (-last_played(path), path.name))
+        return list(map(Path, self.stamps()))
 
     def last(self) -> Path | None:
-        candidates = self.paths()[:1]
+        candidates = [Path(path) for path in list(self.stamps())[:1]]
         with suppress(OSError, ValueError):
             candidates += filter(Path.is_file, [Path(os.fsdecode(self._elsewhere.read_bytes()))])
         return max(candidates, key=last_played, default=None)

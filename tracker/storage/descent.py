@@ -1,18 +1,54 @@
 """Which earlier saves a file came from, so that one copy can be told to be simply newer than another."""
 
-REMEMBERED = 40
+import zlib
+from collections.abc import Iterator
+from pathlib import Path
+
+import msgspec
+
+from tracker.model.errors import Refusal
+from tracker.storage.disk import read_bytes, write_atomically
+
+AT_HAND = 40
+"""With more runs than this, the older half is sealed in a file of its own, and a link takes its place."""
+SEALED = "descent-"
 
 Descent = tuple[tuple[str, int], ...]
 """Each unbroken run of saves by one writer, oldest first: a random name, and the revision that it reached."""
 
 
-def extended(descent: Descent, writer: str, revision: int) -> Descent:
+def extended(descent: Descent, writer: str, revision: int, folder: Path, scratch: Path) -> Descent:
     if descent and descent[-1][0] == writer:
         descent = descent[:-1]
-    return (*descent[1 - REMEMBERED :], (writer, revision))
+    if len(descent) >= AT_HAND:
+        older, descent = descent[: -AT_HAND // 2], descent[-AT_HAND // 2 :]
+        content = msgspec.json.encode(older)
+        link = f"{SEALED}{writer}{zlib.crc32(content):08x}"
+        write_atomically(folder / f"{link}.json", content, scratch)
+        descent = ((link, max(reached for _, reached in older)), *descent)
+    return (*descent, (writer, revision))
 
 
-def descends_from(later: Descent, earlier: Descent) -> bool:
-    """Whether `later` holds everything that `earlier` does. After very many writers, it cannot tell."""
+def _runs(descent: Descent, folder: Path, since: int) -> Iterator[tuple[str, int]]:
+    """Sealed ones are read only if some of them reach that revision."""
+    visited = set()
+    while descent:
+        yield from descent
+        link, reached = descent[0]
+        if (
+            not (link.startswith(SEALED) and link[len(SEALED) :].isalnum())
+            or reached < since
+            or link in visited
+        ):
+            return
+        visited.add(link)
+        try:
+            descent = msgspec.json.decode(read_bytes(folder / f"{link}.json"), type=Descent)
+        except (OSError, Refusal, msgspec.MsgspecError):
+            return
+
+
+def descends_from(later: Descent, earlier: Descent, folder: Path) -> bool:
+    """Whether `later`, whose folder that is, holds everything that `earlier` does."""
     writer, revision = earlier[-1]
-    return any(each == writer and reached >= revision for each, reached in later)
+    return any(each == writer and reached >= revision for each, reached in _runs(later, folder, revision))

@@ -11,7 +11,7 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from tracker.model.errors import MAX_SAVE_BYTES, Refusal
 from tracker.model.text import clean
@@ -151,13 +151,19 @@ def flush_folder_soon(path: Path) -> None:
     _flusher.soon(os.path.dirname(os.path.realpath(path) if os.path.islink(path) else path) or ".")
 
 
-def stamp(path: Path) -> tuple[int, int, int] | None:
+class Stamp(NamedTuple):
+    inode: int
+    written: int
+    size: int
+
+
+def stamp(path: Path | str) -> Stamp | None:
     """Changes whenever the file is written."""
     try:
         status = os.stat(path)
     except OSError:
         return None
-    return status.st_ino, status.st_mtime_ns, status.st_size
+    return Stamp(status.st_ino, status.st_mtime_ns, status.st_size)
 
 
 def reason(error: OSError) -> str:

@@ -53,7 +53,6 @@ class FightFile(SafeFile[State]):
             raise Refusal("it holds no fight")
         fight = Fight(games.load(about.game), header.scene, database.read("combatants", Combatant))
         check_fight(fight)
-        self.history.characters = {who.origin: id for id, who in fight.combatants.items() if who.origin}
         past = stack_of(database.read("history", Played), header.history)
         future = stack_of(database.read("redo", Played), header.redo)
         return State(fight, past, future, header.pending, header.seed, header.draws, header.demo, header.id)

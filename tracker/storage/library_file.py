@@ -1,26 +1,37 @@
-"""A library on disk: the GM's entries, what fights have done to them, and the journal."""
+"""A library on disk: the journal, which holds its timeline, and the GM's entries as they are now."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+from functools import partial
 
 from tracker.model.errors import Refusal
 from tracker.model.library.entries import Entry
-from tracker.model.library.episodes import Episode
-from tracker.model.library.journal import Change, Stored
+from tracker.model.library.journal import Ending, Stored, Write
 from tracker.model.record import Record
+from tracker.model.stack import Stack
 from tracker.model.text import age
 from tracker.rules.contract.rules import Rules
 from tracker.rules.sheets.validation import check_entries
 from tracker.storage.data_folder import DataFolder
 from tracker.storage.database import Database
+from tracker.storage.migration import EARLIER
 from tracker.storage.safe_file import About, SafeFile
-from tracker.storage.segments import Link, Segments, link_of, numbered, stack_of
+from tracker.storage.segments import Link, Segments, link_of, numbered, segment_tables, stack_of
 
 
 class _Withdrawn(Record, frozen=True):
     id: str
 
 
-def _weight(change: Change) -> int:
-    """An entry, before and after, takes the room of several lines of a fight's log."""
-    return 4 * len(change.entries)
+def _weight(write: Write) -> int:
+    """A whole entry takes the room of several changes to one."""
+    events = (*write.events, *write.earlier, *write.groundwork)
+    parts = [part for event in events for part in event.parts.values()]
+    return (
+        1
+        + len(parts)
+        + 3 * sum([*(bool(part.whole) for part in parts), *(len(each.firsts) for each in events)])
+    )
 
 
 class LibraryFile(SafeFile[Stored]):
@@ -30,7 +41,7 @@ class LibraryFile(SafeFile[Stored]):
         advice = f"`dreamtrack library recover --game {game.key}` restores a backup."
         super().__init__(folder.path / "library" / f"{game.key}.json", advice)
         self.game = game
-        self.history = Segments(self.folder, self.scratch, Change, _weight)
+        self.history = Segments(self.folder, self.scratch, Write, _weight)
 
     def _parse(self, database: Database, about: About) -> Stored:
         if about.game != self.game.key:
@@ -41,9 +52,27 @@ class LibraryFile(SafeFile[Stored]):
         if len(by_id) < len(entries) or "" in by_id:
             raise Refusal("an entry has no id of its own")
         withdrawn = {each.id for each in database.read("withdrawn", _Withdrawn).values()}
+        endings = {ending.id: ending for ending in database.read("endings", Ending).values()}
         link = database.read("link", Link).get(1, Link())
-        episodes = {episode.id: episode for episode in database.read("episodes", Episode).values()}
-        return Stored(by_id, withdrawn, stack_of(database.read("journal", Change), link), episodes)
+        return Stored(
+            by_id,
+            withdrawn,
+            stack_of(database.read("journal", Write), link),
+            endings,
+            dict(database.first(EARLIER)),
+        )
+
+    def upgrade(self, stored: Stored, starters: Mapping[str, Entry]) -> None:
+        """Convert a journal that is in an older form. If that is damaged, the entries still stand."""
+        if stored.earlier:
+            from tracker.storage.migration.journal import writes_from
+
+            read = partial(segment_tables, self.folder)
+            with suppress(Refusal, ValueError):
+                stored.journal = Stack(
+                    tuple(writes_from(self.game, stored.earlier, read, stored.entries, starters))
+                )
+            stored.earlier = {}
 
     def describe(self, value: Stored) -> str:
         _, last = next(value.journal.newest_first(self.history.unseal), (0, None))
@@ -57,7 +86,8 @@ class LibraryFile(SafeFile[Stored]):
         database = self.database
         database.store("entries", dict(enumerate(stored.entries.values(), 1)))
         database.store("withdrawn", dict(enumerate(map(_Withdrawn, sorted(stored.withdrawn)), 1)))
-        database.store("episodes", dict(enumerate(stored.episodes.values(), 1)))
+        database.store("endings", dict(enumerate(stored.endings.values(), 1)))
+        database.store(EARLIER, {})
         database.store("link", {1: link_of(stored.journal)})
         database.store("journal", numbered(stored.journal))
         self.save(self.game.key)

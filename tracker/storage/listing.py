@@ -1,6 +1,7 @@
 """A save as the list of fights shows it, read without loading all of it."""
 
 from pathlib import Path
+from typing import Any
 
 import msgspec
 from msgspec import Struct
@@ -10,7 +11,7 @@ from tracker.model.errors import Refusal
 from tracker.model.text import clean
 from tracker.storage.disk import read_bytes
 from tracker.storage.fight_file import FightFile
-from tracker.storage.migration import FORMAT, character_id
+from tracker.storage.migration import FORMAT, outlined
 from tracker.storage.names import name_of
 from tracker.storage.versions import original_of
 
@@ -47,19 +48,17 @@ class _Part(Struct):
 
     format: int = 0
     game: str = ""
-    name: str = ""
     scene: "_Part | None" = None
     round: int = 0
     ended: bool = False
     order: list[int] = []
-    origin: str = ""
     id: str | int = ""
 
 
 class _Outline(Struct):
     about: dict[int, _Part]
     fight: dict[int, _Part]
-    combatants: dict[int, _Part]
+    combatants: dict[int, dict[str, Any]]
 
 
 def outline(path: Path) -> Listed:
@@ -68,16 +67,15 @@ def outline(path: Path) -> Listed:
         file = msgspec.json.decode(read_bytes(path).removeprefix(b"\xef\xbb\xbf"), type=_Outline)
         scene = file.fight[1].scene or _Part()
         if 0 < file.about[1].format <= FORMAT and file.about[1].game in games.KEYS:
-            listed.combatants = [clean(file.combatants[id].name) for id in scene.order]
-            origins = [who.origin for who in file.combatants.values() if who.origin]
-            is_old = file.about[1].format < FORMAT
-            listed.characters = [character_id(origin) for origin in origins] if is_old else origins
+            everyone = {id: outlined(file.about[1].format, who) for id, who in file.combatants.items()}
+            listed.combatants = [clean(str(everyone[id][0])) for id in scene.order]
+            listed.characters = [str(origin) for _, origin in everyone.values() if origin]
             listed.id = str(file.fight[1].id)
             listed.game, listed.round, listed.ended = file.about[1].game, scene.round, scene.ended
             if original := original_of(path):
                 listed.copy_of = name_of(original)
             return listed
-    except (OSError, Refusal, KeyError, ValueError, msgspec.MsgspecError, RecursionError):
+    except (OSError, Refusal, KeyError, TypeError, ValueError, msgspec.MsgspecError, RecursionError):
         pass
     try:
         FightFile(path).load()

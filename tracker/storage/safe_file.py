@@ -238,7 +238,7 @@ class SafeFile(ABC, Generic[T]):
             self._keep_original()
         revision = self.revision + 1
         self._writer = self._writer or os.urandom(4).hex()
-        descent = extended(self.descent, self._writer, revision)
+        descent = extended(self.descent, self._writer, revision, self.folder, self.scratch)
         self.database.store("about", {1: About(FORMAT, revision, game, self.holds, self.identity, descent)})
         self.database.flush(with_folder=not in_haste)
         self.revision, self.descent = revision, descent

@@ -3,7 +3,6 @@
 import os
 import re
 from collections.abc import Callable, Mapping
-from functools import partial
 from pathlib import Path
 from typing import Generic, TypeVar
 
@@ -14,7 +13,7 @@ from tracker.model.record import Count, Record
 from tracker.model.stack import Stack
 from tracker.storage.database import AtomicStorage, Database, Tables
 from tracker.storage.disk import read_bytes, write_atomically
-from tracker.storage.migration import FORMAT, migrate_segment
+from tracker.storage.migration import FORMAT
 from tracker.storage.whereabouts import folder_holding
 
 SEAL_AT = 140
@@ -73,8 +72,6 @@ class Segments(Generic[T]):
         self._cached: dict[str, Stack[T]] = {}
         self.unreadable = ""
         """The last segment that was wanted and could not be read."""
-        self.characters: Mapping[str, int] = {}
-        """Each library character's id in the fight, which migrating old history needs."""
 
     def path(self, id: str) -> Path:
         """Where the segment is. A save that was renamed or copied by hand has left it beside another."""
@@ -129,8 +126,8 @@ class Segments(Generic[T]):
         if id not in self._cached:
             try:
                 database = Database(self.path(id), self._scratch)
-                if not database.first("about"):
-                    database.rewrite(partial(migrate_segment, characters=self.characters))
+                if database.first("about").get("format") != FORMAT:
+                    raise Refusal("it was missing when its save was migrated")
                 self._remember(
                     id, stack_of(database.read("history", self._kind), database.read("link", Link)[1])
                 )

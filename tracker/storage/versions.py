@@ -48,7 +48,10 @@ class Version(NamedTuple):
 
     def includes(self, other: "Version") -> bool:
         """Whether nothing would be lost by keeping this one alone."""
-        return descends_from(self.descent, other.descent)
+        folder = next(
+            (each for each in self.path.parents[:2] if each.suffix == ".d"), companion_folder(self.path)
+        )
+        return descends_from(self.descent, other.descent, folder)
 
 
 def version_of(path: Path, content: bytes) -> Version | None:

@@ -45,7 +45,7 @@ class Navigator(ScreenStack):
         from tracker.play.open_party import OpenParty
         from tracker.ui.campaign.party import PartyScreen
 
-        opened = OpenParty(self.folder, game, name, self._dice)
+        opened = OpenParty(self.folder, game, name, self._dice, self.shelf)
         self.only(PartyScreen(self, opened), opened)
 
     def open_ending(self, is_new: bool) -> None:

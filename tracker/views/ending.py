@@ -1,82 +1,70 @@
-"""What each character takes out of a fight that has ended."""
+"""What each character, and their party, takes out of a fight that has ended."""
 
 from typing import NamedTuple
 
-from tracker.library.campaign.lines import Taken, lines_of
-from tracker.library.campaign.shares import share_of
-from tracker.library.campaign.takings import characters, due
-from tracker.library.campaign.wording import displaced, label
-from tracker.model.combatant import Combatant, Track
-from tracker.model.library.episodes import Share
+from tracker.library.campaign.lines import Taken, lines_of, party_lines
+from tracker.library.campaign.parties import party_here
+from tracker.library.campaign.remarks import as_met, without_a_party
+from tracker.library.campaign.takings import characters
+from tracker.model.combatant import Combatant
 from tracker.model.places import Place
+from tracker.model.scene import PartyHere
+from tracker.model.sheet import THING, Sheet
 from tracker.play.gate import Gate
-from tracker.rules.commands.catalogue import Catalogue
 from tracker.rules.fight import Fight
-from tracker.rules.sheets.things import THING, count_of
+from tracker.rules.sheets.library_sheet import present_sheet
+from tracker.timeline.applying import item_at
+from tracker.timeline.wording import displaced, label
 
 
 class Parting(NamedTuple):
-    who: Combatant
-    sheet: Combatant | None
-    """As the library has them now."""
-    remark: str
-    """How they stand with the library, where that is not just what the lines say."""
+    name: str
+    who: Combatant | None
+    """None for the party."""
     lines: list[Taken]
-    displaced: dict[Place, str]
+    remark: str = ""
+    """How they stand with the library, where that is not just what the lines say."""
+    sheet: Sheet | None = None
+    """As the library has them now."""
+    displaced: dict[Place, str] = {}
     """For a line that replaces a change made elsewhere, what that change was."""
+    needs_a_party: bool = False
 
 
-def _joining(library: Catalogue, who: Combatant, name: str, share: Share) -> str:
-    if not share.joined:
-        return "" if name == who.name else f"is {name} in the library"
-    party = library.by_id(share.party)
-    words = f"joins the library and {party.name}" if party else "joins the library"
-    return words if name == who.name else f"{words} as {name}"
-
-
-def _figures_now(fight: Fight, who: Combatant, sheet: Combatant, healed: set[Place]) -> str:
+def _figures_now(fight: Fight, here: Sheet, now: Sheet) -> str:
     """Those that are not as this fight left them."""
-    takings, figures = due(fight, who), []
-    if takings is None:
-        return ""
-    for key, track in sheet.tracks.items():
-        here, place = takings.after.tracks.get(key), Place("lost", key)
-        if here and (here.now, here.max) != (track.now, track.max) and place not in healed:
-            figures.append(f"{label(fight.game, place, who, who)} {track.now}/{track.max}")
-    for thing in takings.after.owned(THING):
-        if (count := count_of(sheet, thing.name)) != thing.stats["count"]:
+    figures = []
+    for key, track in now.tracks.items():
+        if (left := here.tracks.get(key)) and (left.now, left.max) != (track.now, track.max):
+            figures.append(f"{label(fight.game, Place('lost', key), here, now)} {track.now}/{track.max}")
+    for thing in here.owned(THING):
+        same = item_at(now, Place("item", THING, thing.key))
+        if (count := same.stats["count"] if same else 0) != thing.stats["count"]:
             figures.append(f"{thing.name} {count:,}")
     return f"now has {', '.join(figures)}, counting rest and other fights" if figures else ""
 
 
-def _healed(who: Combatant, sheet: Combatant) -> dict[Place, Track]:
-    """The tracks that this fight left short, and that are full again."""
-    return {
-        Place("lost", key): track
-        for key, track in sheet.tracks.items()
-        if not track.lost and key in who.tracks and who.tracks[key].lost
-    }
-
-
-def _parting(opened: Gate, who: Combatant) -> Parting:
-    fight, library = opened.fight, opened.library
-    share, lines = share_of(library, opened.state.id, fight, who), lines_of(fight, who)
-    replaced = {each.place.subject: displaced(fight.game, who.base or who, each) for each in share.overwrites}
-    entry = library.by_id(who.origin)
-    if entry is None or entry.sheet is None:
-        return Parting(who, None, "is no longer in the library, so nothing carries over", lines, replaced)
-    healed = _healed(who, entry.sheet)
-    for index, line in enumerate(lines):
-        if not line.is_left and (track := healed.get(line.subject)):
-            lines[index] = line._replace(text=f"{line.label} is back to {track.now}/{track.max}")
-    told = healed.keys() & {line.subject for line in lines}
-    words = _joining(library, who, entry.name, share), _figures_now(fight, who, entry.sheet, told)
-    return Parting(who, entry.sheet, "; ".join(filter(None, words)), lines, replaced)
+def _parting(opened: Gate, who: Combatant, party: PartyHere | None) -> Parting:
+    fight, entry = opened.fight, opened.library.by_id(who.origin)
+    lines = lines_of(fight, who, party)
+    if entry is None or entry.sheet is None or who.base is None:
+        return Parting(who.name, who, lines, "is no longer in the library, so nothing carries over")
+    met, changes = as_met(opened.library, opened.state.id, who)
+    if who.is_new and changes is not None and met is None:
+        standing = "joins the library" + ("" if entry.name == who.name else f" as {entry.name}")
+    else:
+        standing = "" if entry.name == who.name else f"is {entry.name} in the library"
+    remark = "; ".join(filter(None, (standing, _figures_now(fight, present_sheet(fight, who), entry.sheet))))
+    replaced = displaced(fight.game, who.base, met, changes) if met and changes else {}
+    return Parting(who.name, who, lines, remark, entry.sheet, replaced)
 
 
 def partings(opened: Gate) -> list[Parting]:
-    everyone = sorted(characters(opened.fight), key=lambda who: who.id)
-    if everyone:
-        opened.library.refresh()
-    found = (_parting(opened, who) for who in everyone)
-    return [each for each in found if each.lines or each.who.id in opened.fight.scene.order]
+    fight, everyone = opened.fight, sorted(characters(opened.fight), key=lambda who: who.id)
+    if not everyone:
+        return []
+    party, alone = party_here(opened.library.refresh(), fight), without_a_party(opened.library, fight)
+    found = [_parting(opened, who, party)._replace(needs_a_party=who in alone) for who in everyone]
+    if party:
+        found.append(Parting(party.name, None, party_lines(fight, party)))
+    return [each for each in found if each.lines or (each.who and each.who.id in fight.scene.order)]

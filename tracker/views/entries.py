@@ -7,13 +7,14 @@ from typing import Any
 from tracker import games
 from tracker.library.contents import Contents
 from tracker.library.editing import kinds
-from tracker.model.combatant import Combatant, Track
+from tracker.model.combatant import Combatant
 from tracker.model.library.entries import Entry, describe_members
-from tracker.model.scene import Scene
+from tracker.model.sheet import Sheet, Track
 from tracker.model.text import loose
 from tracker.rules.commands.catalogue import character_names
 from tracker.rules.contract.rules import Rules, TrackSpec
 from tracker.rules.fight import Fight
+from tracker.rules.setting import Setting
 from tracker.rules.sheets.items import item_summary
 from tracker.rules.sheets.things import counted
 from tracker.rules.tracks import refit
@@ -26,27 +27,27 @@ def in_order(game: Rules, entries: Iterable[Entry]) -> list[Entry]:
     return sorted(entries, key=lambda entry: (rank[entry.kind], loose(entry.name)))
 
 
-def setting_of(fight: Fight) -> Fight:
-    """An empty fight in the same world and under the same house rules, to show library sheets in."""
-    return Fight(fight.game, Scene(rules=fight.scene.rules, traits=fight.scene.traits), {})
+def on_show(setting: Setting, sheet: Sheet) -> Combatant:
+    """A library sheet as it would stand in a fight, for whatever draws combatants."""
+    return Combatant(refit(setting, sheet))
 
 
-def describe_entry(library: Contents, entry: Entry, setting: Fight | None = None) -> str:
+def describe_entry(library: Contents, entry: Entry, setting: Setting | None = None) -> str:
     game = library.game
     if entry.item:
         return item_summary(game.kinds[entry.kind], entry.item)
     if entry.sheet is None:
         return describe_members(entry.members) or ", ".join(character_names(library, entry))
-    fight = setting or Fight.new(game)
-    who = refit(fight, entry.sheet)
-    tracks = [f"{spec.label} {track_figure(track)}" for spec, track in tracks_of(fight, who)]
+    setting = setting or game.usual
+    who = refit(setting, entry.sheet)
+    tracks = [f"{spec.label} {track_figure(track)}" for spec, track in tracks_of(setting, who)]
     return ", ".join(filter(None, [*tracks, tags_and_gear(who)]))
 
 
-def tracks_of(fight: Fight, who: Combatant) -> list[tuple[TrackSpec, Track]]:
+def tracks_of(setting: Setting, who: Sheet) -> list[tuple[TrackSpec, Track]]:
     if who.side == "event":
         return []
-    return [(spec, fight.track(who, name)) for name, spec in fight.game.tracks.items()]
+    return [(spec, setting.track(who, name)) for name, spec in setting.game.tracks.items()]
 
 
 def track_figure(track: Track) -> str:
@@ -60,7 +61,7 @@ def stats_in_a_line(fight: Fight, who: Combatant) -> str:
     return re.sub(r"(?<= )(\d+)(  |$)", lambda figure: figure[1].ljust(3), line)
 
 
-def tags_and_gear(who: Combatant) -> str:
+def tags_and_gear(who: Sheet) -> str:
     parts = [tag.name for tag in who.tags]
     parts += [counted(item.name, item.stats.get("count", 1)) for item in who.items[:_MOST_ITEMS]]
     if len(who.items) > _MOST_ITEMS:
@@ -79,5 +80,24 @@ def entry_json(library: Contents, entry: Entry) -> dict[str, Any]:
         found["tracks"] = {name: {"now": track.now, "max": track.max} for name, track in who.tracks.items()}
     if owner:
         return found | {"traits": owner.traits}
-    members = [{"name": member.sheet.name, "count": member.count} for member in entry.members]
+    members = [{"name": member.combatant.name, "count": member.count} for member in entry.members]
+    if entry.kind == "party":
+        purse = [{"name": thing.name} | thing.stats | thing.traits for thing in entry.purse.items]
+        found |= {"rules": entry.rules, "purse": purse, "notes": entry.notes}
     return found | {"characters": character_names(library, entry), "members": members}
+
+
+def rules_in_words(setting: Setting) -> str:
+    """The house rules that are not as the book has them."""
+    changed = [
+        key for key, usual in setting.game.usual.rules.items() if setting.rules.get(key, usual) != usual
+    ]
+    return ", ".join(f"{key} {setting.rules[key]}" for key in changed)
+
+
+def commons(game: Rules, party: Entry) -> list[tuple[str, str]]:
+    """What a party has besides its members, each under a label."""
+    rules = rules_in_words(Setting(game, party.rules, {}))
+    rows = [("Purse", ", ".join(counted(each.name, each.stats["count"]) for each in party.purse.items))]
+    rows += [("House rules", rules), *(("Note", note) for note in party.notes)]
+    return [row for row in rows if row[1]]

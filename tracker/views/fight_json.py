@@ -37,8 +37,8 @@ def _combatant_json(fight: Fight, who: Combatant) -> dict[str, Any]:
             for i in who.items
             if i.kind in fight.game.kinds
         ],
-        "defend": who.defend,
-        "note": who.note,
+        "defend": who.sheet.defend,
+        "note": who.sheet.note,
     } | (games.of(fight).display.extra_json(fight, who) if is_creature else {})
 
 

@@ -1,13 +1,14 @@
 """A whole sheet as rows, for the terminal and the phones alike."""
 
 from tracker import games
-from tracker.model.combatant import Combatant, Track
+from tracker.model.combatant import Combatant
+from tracker.model.sheet import THING, Track
 from tracker.rules import tags
 from tracker.rules.bosses import uses
 from tracker.rules.contract.display import Row
 from tracker.rules.contract.rules import TrackSpec
 from tracker.rules.fight import Fight
-from tracker.rules.sheets.things import THING, counted
+from tracker.rules.sheets.things import counted
 
 
 def track_role(spec: TrackSpec, track: Track) -> str:
@@ -48,8 +49,8 @@ def sheet_rows(fight: Fight, who: Combatant) -> list[Row]:
     if alias := who.traits.get("alias"):
         rows.append(Row("Alias", alias))
     rows += [Row(f"Below {reminder.when}", reminder.text, tone="dim") for reminder in who.reminders]
-    if who.defend != "ask":
-        rows.append(Row("Defence", who.defend))
-    if who.note:
-        rows.append(Row("Note", who.note))
+    if who.sheet.defend != "ask":
+        rows.append(Row("Defence", who.sheet.defend))
+    if who.sheet.note:
+        rows.append(Row("Note", who.sheet.note))
     return rows

@@ -13,9 +13,10 @@ from msgspec.structs import replace
 from tracker.analysis.outcomes import explore
 from tracker.analysis.simulation.urns import Urn, amounts_of
 from tracker.analysis.timing import mean_turns
-from tracker.model.combatant import Combatant, Item
+from tracker.model.combatant import Combatant
 from tracker.model.errors import Refusal
 from tracker.model.scene import Scene
+from tracker.model.sheet import Item
 from tracker.rules.ask import Ask, Lenient
 from tracker.rules.contract.game import Game
 from tracker.rules.contract.moves import Move, Purpose
@@ -70,7 +71,7 @@ class Deck:
         return Fight(self.game, scene, everyone)
 
     def _plain(self, item: Item) -> Item:
-        if not item.targets and self._counters.isdisjoint(item.stats):
+        if not (item.targets or item.id) and self._counters.isdisjoint(item.stats):
             return item
         stats = {key: number for key, number in item.stats.items() if key not in self._counters}
         return Item(item.kind, item.name, stats, item.traits)
@@ -83,17 +84,9 @@ class Deck:
             else replace(track, lost=0, temp=0)
             for key, track in who.tracks.items()
         }
+        items, tags = tuple(map(self._plain, who.items)), tuple(map(timeless, who.tags))
         sheet = Combatant(
-            "",
-            OWN,
-            side=who.side,
-            stats=who.stats,
-            traits=who.traits,
-            items=tuple(map(self._plain, who.items)),
-            tracks=tracks,
-            tags=tuple(map(timeless, who.tags)),
-            defend=who.defend,
-            shifted=who.shifted,
+            replace(who.sheet, name="", note="", used_up=(), items=items, tracks=tracks, tags=tags), OWN
         )
         key = msgspec.json.encode(sheet), is_in_turn
         if key not in self._cards:
@@ -101,7 +94,7 @@ class Deck:
         return self._cards[key]
 
     def stance(self, sheet: Combatant) -> "Stance":
-        sheet = self.game.tactics.stance(sheet)
+        sheet = replace(sheet, sheet=self.game.tactics.stance(sheet.sheet))
         return self._stances.setdefault(msgspec.json.encode(sheet), Stance(sheet))
 
 

@@ -6,12 +6,14 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from tracker import games
-from tracker.model.combatant import Combatant, Side
+from tracker.model.combatant import Combatant
 from tracker.model.errors import Refusal
 from tracker.model.scene import Scene
+from tracker.model.sheet import Sheet, Side
 from tracker.rules import turns
-from tracker.rules.commands.catalogue import Catalogue
+from tracker.rules.commands.catalogue import Catalogue, foe_named
 from tracker.rules.fight import Fight
+from tracker.rules.roster import unlinked
 from tracker.rules.tracks import refit
 
 PARTY = ("pc", "ally")
@@ -57,16 +59,18 @@ def _check_sides(fight: Fight) -> None:
         raise Refusal("Everyone is down, so there is nothing to simulate.")
 
 
-def summonable(library: Catalogue, everyone: Iterable[Combatant]) -> dict[str, Combatant]:
+def summonable(library: Catalogue, everyone: Iterable[Sheet]) -> dict[str, Sheet]:
     """The library's sheet for each creature that any of them can summon."""
-    names = {item.traits["summons"] for who in everyone for item in who.items if "summons" in item.traits}
-    if names:
+    spells = {
+        item.traits["summons"]: item for who in everyone for item in who.items if "summons" in item.traits
+    }
+    if spells:
         library.refresh()
-    entries = {name: library.get("foe", name) for name in names}
+    entries = {name: foe_named(library, spell, "summons") for name, spell in spells.items()}
     return {name: entry.sheet for name, entry in entries.items() if entry and entry.sheet}
 
 
-def job_for(fight: Fight, creatures: Mapping[str, Combatant], manner: Manner) -> Job:
+def job_for(fight: Fight, creatures: Mapping[str, Sheet], manner: Manner) -> Job:
     """`creatures` is from `summonable`."""
     _check_sides(fight)
     summons: dict[tuple[int, str], Combatant] = {}
@@ -75,8 +79,8 @@ def job_for(fight: Fight, creatures: Mapping[str, Combatant], manner: Manner) ->
             if name in creatures:
                 id = fight.scene.added + len(summons) + 1
                 side: Side = "foe" if who.side == "foe" else "ally"
-                summons[who.id, name] = replace(
-                    refit(fight, creatures[name]), id=id, side=side, is_summoned=True
+                summons[who.id, name] = Combatant(
+                    replace(refit(fight.setting, creatures[name]), side=side), id, is_summoned=True
                 )
-    present = {who.id: replace(who, base=None, kept=None) for who in fight.roster}
+    present = {who.id: unlinked(who) for who in fight.roster}
     return Job(fight.game.key, fight.scene, present, summons, manner)

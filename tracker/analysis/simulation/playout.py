@@ -15,8 +15,9 @@ from tracker.analysis.simulation.seats import Seat, Side
 from tracker.analysis.simulation.tally import Tally
 from tracker.analysis.simulation.turns import Turns
 from tracker.analysis.simulation.urns import Urn, totals_of
-from tracker.model.combatant import TOP, Combatant, Tag
+from tracker.model.combatant import Combatant
 from tracker.model.errors import MAX_NUMBER
+from tracker.model.sheet import TOP, Sheet, Tag
 from tracker.rules import order, tag_layers, tags
 from tracker.rules.ask import Ask
 from tracker.rules.bosses import extra_turns, uses
@@ -57,7 +58,7 @@ def _end_turn(fight: Fight, ask: Ask, who: Combatant) -> None:
 
 def _can_take_part(fight: Fight, who: Combatant) -> bool:
     """Someone who is down with their tracks full has been taken out for good."""
-    return who.side != "event" and not who.away and not fight.game.is_down(rested(fight.game, who))
+    return who.side != "event" and not who.away and not fight.game.is_down(rested(fight.game, who.sheet))
 
 
 class Playout:
@@ -68,7 +69,7 @@ class Playout:
         self.playbook = playbook = playbook_for(job)
         everyone = [*fight.roster, *job.summons.values()]
         self.seats = {who.id: self._seat(playbook, who) for who in everyone}
-        self.top = self._seat(playbook, Combatant("", TOP, side="event"))
+        self.top = self._seat(playbook, Combatant(Sheet("", "event"), TOP))
         """It stands for the top of the round, at which some tags end."""
         summoned = {key: self.seats[creature.id] for key, creature in job.summons.items()}
         self.turns = Turns(self.foes, job.manner.is_ruthless, summoned)
@@ -97,7 +98,7 @@ class Playout:
     def _seat(self, playbook: Playbook, who: Combatant) -> Seat:
         if who.side == "event":
             game = self.fight.game
-            stand_in = replace(refit(self.fight, new_sheet(game, who.name)), id=who.id)
+            stand_in = Combatant(refit(self.fight.setting, new_sheet(game, who.name)), who.id)
             return Seat(playbook, self.fight, stand_in, Side(), Side())
         side, enemies = (self.party, self.foes) if who.side in PARTY else (self.foes, self.party)
         return Seat(playbook, self.fight, who, side, enemies)

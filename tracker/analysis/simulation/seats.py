@@ -4,7 +4,8 @@ from functools import lru_cache
 
 from tracker.analysis.simulation.cards import Card, Change
 from tracker.analysis.simulation.repertoire import Playbook
-from tracker.model.combatant import Combatant, Tag
+from tracker.model.combatant import Combatant
+from tracker.model.sheet import Tag
 from tracker.rules import tag_layers
 from tracker.rules.ask import Ask
 from tracker.rules.bosses import summons
@@ -30,7 +31,7 @@ def _bearing(layers: tuple[Tag, ...]) -> Change:
         return _bearing(effects)  # One change serves, whenever they end.
 
     def change(fight: Fight, ask: Ask, who: Combatant) -> None:
-        follow_tags(fight, ask, fight.change(who, tags=tag_layers.by_name(layers)))
+        follow_tags(fight, ask, fight.change_sheet(who, tags=tag_layers.by_name(layers)))
 
     return change
 

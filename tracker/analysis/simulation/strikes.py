@@ -9,8 +9,9 @@ from tracker.analysis import odds
 from tracker.analysis.outcomes import NOTHING, explore
 from tracker.analysis.simulation.cards import OTHER, OWN, Change, Deck, Stance
 from tracker.analysis.simulation.urns import Urn
-from tracker.model.combatant import Combatant, Item, Tag
+from tracker.model.combatant import Combatant
 from tracker.model.errors import MAX_NUMBER
+from tracker.model.sheet import Item, Tag
 from tracker.rules.ask import Ask, Lenient, Offer
 from tracker.rules.combat.attack import Struck
 from tracker.rules.combat.blow import ADJUST, NO_DEFENCE, Blow

@@ -9,6 +9,7 @@ from tracker.analysis.simulation.tally import Tally
 from tracker.analysis.simulation.workers import Batch, Workers, batches_of
 from tracker.model.combatant import Combatant
 from tracker.model.errors import MAX_COMBATANTS
+from tracker.model.sheet import Sheet
 from tracker.rules import roster
 from tracker.rules.ask import Lenient
 from tracker.rules.fight import Fight
@@ -31,8 +32,8 @@ class Trials:
     def __init__(
         self,
         start: Fight,
-        foes: dict[str, Combatant],
-        creatures: dict[str, Combatant],
+        foes: dict[str, Sheet],
+        creatures: dict[str, Sheet],
         manner: Manner,
         seed: int,
     ) -> None:
@@ -47,7 +48,7 @@ class Trials:
     def job(self, line_up: LineUp) -> Job:
         fight = self.start.copy()
         for kind, count in line_up:
-            roster.add(fight, Lenient(), self.foes[kind], count)
+            roster.add(fight, Lenient(), Combatant(self.foes[kind]), count)
         return job_for(fight, self.creatures, self.manner)
 
     def play(self, workers: Workers, wanted: Mapping[LineUp, int], stop: Event) -> Iterator[None]:

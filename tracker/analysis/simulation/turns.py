@@ -12,7 +12,7 @@ from tracker.analysis.simulation.seats import Seat, Side
 from tracker.analysis.simulation.strikes import Aftermath, Strike
 from tracker.analysis.simulation.urns import amounts_of
 from tracker.analysis.simulation.worth import is_worth_healing, is_worth_tagging
-from tracker.model.combatant import Source, Tag
+from tracker.model.sheet import Source, Tag
 from tracker.rules.bosses import summons
 from tracker.rules.contract.moves import Move
 from tracker.rules.rolls import Roll

@@ -10,7 +10,7 @@ from statistics import fmean
 from tracker.analysis.simulation.cards import Card, turns_for
 from tracker.analysis.simulation.repertoire import Playbook, healing_of
 from tracker.analysis.simulation.seats import Seat, Side
-from tracker.model.combatant import Tag
+from tracker.model.sheet import Tag
 from tracker.rules.contract.moves import Move
 
 MARGIN = 1.25

@@ -4,13 +4,15 @@ from tracker.games.dreaming_awake import commands, hands, sheet
 from tracker.games.dreaming_awake.combat import DreamingAwakeCombat
 from tracker.games.dreaming_awake.display import DreamingAwakeDisplay
 from tracker.games.dreaming_awake.raising import RAISE
-from tracker.model.combatant import Combatant, Item
+from tracker.model.combatant import Combatant
+from tracker.model.sheet import Item, Sheet
 from tracker.rules.ask import Ask
 from tracker.rules.contract.game import Game
 from tracker.rules.contract.rules import Review, TrackSpec
 from tracker.rules.contract.tactics import Tactics
 from tracker.rules.fight import Fight
 from tracker.rules.rolls import Roll, make_roll
+from tracker.rules.setting import Setting
 from tracker.rules.sheets.table_fields import TABLE_FIELDS
 
 
@@ -27,26 +29,29 @@ class DreamingAwake(Game):
     tactics = Tactics(combat)
     commands = (*commands.COMMANDS, RAISE)
 
-    def maxima(self, fight: Fight, who: Combatant) -> dict[str, int]:
+    def maxima(self, setting: Setting, who: Sheet) -> dict[str, int]:
         return {
             "physical": who.stats["toughness"],
             "mental": 10 * max(who.stats[key] for key in sheet.MENTAL),
         }
 
-    def is_down(self, who: Combatant) -> bool:
+    def is_down(self, who: Sheet) -> bool:
         return not (who.tracks["physical"].now and who.tracks["mental"].now)
 
-    def equip(self, ask: Ask, who: Combatant, item: Item, old: Item | None, typed: set[str]) -> Combatant:
+    def equip(self, ask: Ask, who: Sheet, item: Item, old: Item | None, typed: set[str]) -> Sheet:
         return hands.equip(ask, who, item, old, typed)
 
-    def tidy(self, who: Combatant) -> Combatant:
+    def hand_over(self, ask: Ask, giver: Sheet, taker: Sheet, item: Item) -> tuple[Sheet, Sheet]:
+        return hands.hand_over(ask, giver, taker, item)
+
+    def tidy(self, who: Sheet) -> Sheet:
         for kind, most in (("weapon", 2), ("armour", 1)):
             in_use = [item.name for item in sheet.usable(who, kind)]
             if len(in_use) > most:
                 who = hands.holding(who, kind, in_use[-most:])
         return who
 
-    def review(self, who: Combatant) -> Review:
+    def review(self, who: Sheet) -> Review:
         return sheet.review(who)
 
     def initiative(self, fight: Fight, who: Combatant) -> Roll | None:

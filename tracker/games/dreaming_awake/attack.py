@@ -5,9 +5,10 @@ from msgspec.structs import replace
 from tracker.games.dreaming_awake import sheet
 from tracker.games.dreaming_awake.hands import skills_named
 from tracker.games.dreaming_awake.quick import QuickValues, total
-from tracker.model.combatant import Combatant, Item, with_stats
+from tracker.model.combatant import Combatant
 from tracker.model.dice import parse_dice
 from tracker.model.fields import Field
+from tracker.model.sheet import Item, with_stats
 from tracker.rules import tags
 from tracker.rules.ask import Ask, Offer, Option
 from tracker.rules.combat.aiming import aim, modifiers
@@ -127,7 +128,7 @@ def _defences(
         reason = f"{target.name} has no Shiny, and it takes Shiny to parry or dodge a shot"
         return [stand], [(parry, reason), (dodge, reason)]
     empty_handed = [dodge, stand] if ranged else [dodge]
-    if sheet.usable(target, "weapon"):
+    if sheet.usable(target.sheet, "weapon"):
         return [parry, *empty_handed], []
     return empty_handed, [(parry, f"{target.name} has nothing in hand to parry with")]
 
@@ -150,7 +151,7 @@ def attack_with(args: Args, ask: Ask, attacker: Combatant, target: Combatant, we
 
     nimble = setting(sheet.DODGE_WITH, "perception" if magic else "agility")
     sturdy = setting(sheet.SOAK_WITH, "faith" if magic else "toughness")
-    guards = sheet.usable(target, "weapon") or [sheet.UNARMED]
+    guards = sheet.usable(target.sheet, "weapon") or [sheet.UNARMED]
     striking = QuickValues(fight, attacker, skills_named(args, ask, attacker))
     avoiding = QuickValues(fight, target, skills_named(args, ask, target, "defend."))
     soaking = QuickValues(fight, target, skills_named(args, ask, target, "soak."))

@@ -1,9 +1,10 @@
 """How the words of a Dreaming Awake attack or check become rolls."""
 
 from tracker.games.dreaming_awake import attack, hands, sheet
-from tracker.model.combatant import Combatant, Item
+from tracker.model.combatant import Combatant
 from tracker.model.dice import parse_dice
 from tracker.model.errors import Refusal
+from tracker.model.sheet import Item
 from tracker.model.text import choose, find, quote
 from tracker.rules.ask import Ask
 from tracker.rules.bosses import uses
@@ -16,6 +17,7 @@ from tracker.rules.commands.command import Param, Pick, Variant, fixed
 from tracker.rules.contract.combat import Combat
 from tracker.rules.fight import Fight
 from tracker.rules.rolls import Roll, make_roll
+from tracker.rules.sheets.table_fields import seen_as
 
 
 class DreamingAwakeCombat(Combat):
@@ -33,7 +35,7 @@ class DreamingAwakeCombat(Combat):
 
     def attack_variants(self, fight: Fight, who: Combatant) -> list[Variant]:
         variants = [Variant(uses.marked(weapon.name, weapon), weapon.name) for weapon in hands.ready(who)]
-        held = sheet.in_hand(who)
+        held = sheet.in_hand(who.sheet)
         if len(held) < 2:
             return variants
         both = Variant(uses.marked("both hands", *held), flag="both")
@@ -56,10 +58,11 @@ class DreamingAwakeCombat(Combat):
 
     def wind_up(self, fight: Fight, ask: Ask, attacker: Combatant, blow: Blow) -> None:
         who = fight.latest(attacker)
-        armed = hands.drawing(who, blow.weapon)
-        if armed is not who:
-            fight.put(armed)
-            ask.note("{} draws {}", who, blow.weapon, public=True)
+        armed = hands.drawing(who.sheet, blow.weapon)
+        if armed is not who.sheet:
+            fight.write(who, armed)
+            ask.note("{} draws {}", who, blow.weapon)
+            ask.tell("{} draws {}", who, seen_as(who.sheet, blow.weapon))
         fight.set_trait(who, "used", blow.weapon)
 
     def check(self, args: Args, ask: Ask, who: Combatant, opponent: Combatant | None) -> Check:
@@ -79,9 +82,9 @@ class DreamingAwakeCombat(Combat):
 
 def _weapons_meant(args: Args, attacker: Combatant, owned: list[Item]) -> list[Item]:
     if "both" in args.flags:
-        if len(sheet.in_hand(attacker)) < 2:
+        if len(sheet.in_hand(attacker.sheet)) < 2:
             raise Refusal(f"{attacker.name} does not have a weapon in each hand; use wield first.")
-        return sheet.in_hand(attacker)
+        return sheet.in_hand(attacker.sheet)
     if args.text("with").lower() == "unarmed":
         return [sheet.UNARMED]
     if "with" in args.values:

@@ -1,8 +1,8 @@
 """The commands that only Dreaming Awake has."""
 
 from tracker.games.dreaming_awake import hands, sheet
-from tracker.model.combatant import Item
 from tracker.model.errors import Refusal
+from tracker.model.sheet import Item
 from tracker.model.text import find, listing, quote
 from tracker.rules.ask import Ask, Choice, Option
 from tracker.rules.combat.blow import adjusted
@@ -10,6 +10,7 @@ from tracker.rules.commands.args import Args
 from tracker.rules.commands.command import Command, Param, Pick
 from tracker.rules.commands.offers import offer_command
 from tracker.rules.fight import Fight
+from tracker.rules.sheets.table_fields import public_name
 from tracker.rules.tracks import harm
 
 DIFFICULTIES = {
@@ -48,16 +49,17 @@ def wield(fight: Fight, args: Args, ask: Ask) -> None:
         if "broken" in weapon.stats:
             ask.limit(f"{weapon.name} is broken")
     names = [weapon.name for weapon in chosen]
-    fight.put(hands.holding(who, "weapon", names))
+    fight.write(who, hands.holding(who.sheet, "weapon", names))
     fight.set_trait(who, "used", "")
-    ask.note("{} wields {}", who, listing(names, "and") or "nothing", public=True)
+    ask.note("{} wields {}", who, listing(names, "and") or "nothing")
+    ask.tell("{} wields {}", who, listing(map(public_name, chosen), "and") or "nothing")
 
 
 def wear(fight: Fight, args: Args, ask: Ask) -> None:
     who = args.creature()
     bare = args.text("armour").lower() == "none"
     name = sheet.NO_ARMOUR.name if bare else args.item("armour", who, who.owned("armour"), "armour").name
-    fight.put(hands.holding(who, "armour", [name]))
+    fight.write(who, hands.holding(who.sheet, "armour", [name]))
     ask.note("{} wears {}", who, name)
 
 

@@ -4,7 +4,8 @@ from typing import Any
 
 from tracker.games.dreaming_awake import sheet
 from tracker.games.dreaming_awake.quick import QuickValues, total
-from tracker.model.combatant import Combatant, Item
+from tracker.model.combatant import Combatant
+from tracker.model.sheet import Item
 from tracker.rules.contract.display import Display, Row
 from tracker.rules.fight import Fight
 from tracker.rules.sheets.items import owned_item
@@ -31,7 +32,7 @@ class DreamingAwakeDisplay(Display):
         things = sorted(gear(who), key=lambda item: item.kind == "armour")
         rows = [Row(" ", "Hit Parry Damage", tone="dim"), *(_item_row(fight, who, item) for item in things)]
         for type in sheet.SKILL_TYPES:
-            if skills := sheet.skills_of(who, type):
+            if skills := sheet.skills_of(who.sheet, type):
                 rows.append(
                     Row(type.capitalize(), ", ".join(f"{s.name} {s.stats['rating']}" for s in skills))
                 )
@@ -63,9 +64,9 @@ def quick_values(fight: Fight, who: Combatant, item: Item) -> dict[str, int]:
 def gear(who: Combatant) -> list[Item]:
     """What is in use first, with bare hands and no armour standing in where needed."""
     weapons, armour = who.owned("weapon"), who.owned("armour")
-    if not sheet.in_hand(who):
+    if not sheet.in_hand(who.sheet):
         weapons.append(sheet.UNARMED)
-    if not sheet.usable(who, "armour"):
+    if not sheet.usable(who.sheet, "armour"):
         armour.append(sheet.NO_ARMOUR)
     return sorted(weapons + armour, key=_is_spare)
 
@@ -89,6 +90,6 @@ def _item_row(fight: Fight, who: Combatant, item: Item) -> Row:
 
 def _usual_row(who: Combatant, key: str) -> Row:
     name = who.traits[key]
-    if sheet.is_number(name) or owned_item(who, "skill", name):
+    if sheet.is_number(name) or owned_item(who.sheet, "skill", name):
         return Row(key.capitalize(), name)
     return Row(key.capitalize(), f"{name}, which they lack", tone="warn")

@@ -3,15 +3,17 @@
 from msgspec.structs import replace
 
 from tracker.games.dreaming_awake import sheet
-from tracker.model.combatant import Combatant, Item, with_item
+from tracker.model.combatant import Combatant
 from tracker.model.errors import Refusal
+from tracker.model.sheet import Item, Sheet, with_item
 from tracker.model.text import closest, listing, matches
 from tracker.rules.ask import Ask
 from tracker.rules.bosses import uses
 from tracker.rules.commands.args import Args
+from tracker.rules.sheets.items import another
 
 
-def holding(who: Combatant, kind: str, names: list[str]) -> Combatant:
+def holding(who: Sheet, kind: str, names: list[str]) -> Sheet:
     """The combatant with just these in hand, or worn."""
 
     def placed(item: Item) -> Item:
@@ -21,7 +23,7 @@ def holding(who: Combatant, kind: str, names: list[str]) -> Combatant:
     return replace(who, items=tuple(placed(item) if item.kind == kind else item for item in who.items))
 
 
-def drawing(who: Combatant, name: str) -> Combatant:
+def drawing(who: Sheet, name: str) -> Sheet:
     """The combatant with this weapon in hand, in place of all but a shield."""
     weapon = next((item for item in who.owned("weapon") if item.name == name), None)
     if weapon is None or "held" in weapon.stats:
@@ -34,15 +36,15 @@ def ready(who: Combatant) -> list[Item]:
     """What they could attack with: those in hand, then fists, then those carried."""
     whole = [item for item in who.owned("weapon") if not item.stats.keys() & {"shield", "broken"}]
     carried = [item for item in whole if "held" not in item.stats]
-    held = sheet.in_hand(who)
+    held = sheet.in_hand(who.sheet)
     if held and not any(map(uses.has_any_left, held)):
         # They did not choose to be unarmed, so they draw something else.
-        return uses.readiest_first(who, [*carried, sheet.UNARMED, *held])
-    at_hand = uses.readiest_first(who, [*held, sheet.UNARMED])
+        return uses.readiest_first(who.sheet, [*carried, sheet.UNARMED, *held])
+    at_hand = uses.readiest_first(who.sheet, [*held, sheet.UNARMED])
     return sorted(at_hand + carried, key=lambda item: not uses.has_any_left(item))
 
 
-def named_skill(ask: Ask, who: Combatant, type: str, text: str) -> str:
+def named_skill(ask: Ask, who: Sheet, type: str, text: str) -> str:
     """A number, or the full name of the skill that was meant."""
     if sheet.is_number(text):
         return text
@@ -57,9 +59,10 @@ def named_skill(ask: Ask, who: Combatant, type: str, text: str) -> str:
     return names[found[0]] if found else text
 
 
-def equip(ask: Ask, who: Combatant, item: Item, old: Item | None, typed: set[str]) -> Combatant:
+def equip(ask: Ask, who: Sheet, item: Item, old: Item | None, typed: set[str]) -> Sheet:
     """The first weapon goes in hand and later ones are carried. The newest armour is worn."""
     if item.kind == "skill":
+        who = _following(who, old, item) if old and old.name != item.name else who
         return with_item(who, item if old or "type" in typed else _in_its_section(who, item), old)
     for type in typed & set(sheet.SKILL_TYPES) & item.traits.keys():
         item = replace(item, traits=item.traits | {type: named_skill(ask, who, type, item.traits[type])})
@@ -75,10 +78,33 @@ def equip(ask: Ask, who: Combatant, item: Item, old: Item | None, typed: set[str
 def skills_named(args: Args, ask: Ask, who: Combatant, prefix: str = "") -> dict[str, str]:
     """By type, those that the command gives as `life=` and `item=` after that prefix."""
     given = {type: args.text(prefix + type) for type in sheet.SKILL_TYPES}
-    return {type: named_skill(ask, who, type, text) for type, text in given.items() if text}
+    return {type: named_skill(ask, who.sheet, type, text) for type, text in given.items() if text}
 
 
-def _in_its_section(who: Combatant, skill: Item) -> Item:
+def _in_its_section(who: Sheet, skill: Item) -> Item:
     """A new skill is an Item Skill if their gear calls for it as one."""
     is_called_for = any(gear.traits.get("item", "").casefold() == skill.name.casefold() for gear in who.items)
     return replace(skill, traits=skill.traits | {"type": "item"}) if is_called_for else skill
+
+
+def hand_over(ask: Ask, giver: Sheet, taker: Sheet, item: Item) -> tuple[Sheet, Sheet]:
+    """A skill stays with its owner. A player's goes on their sheet, for when they have the gear again."""
+    traits = item.traits.copy()
+    for type in sheet.SKILL_TYPES:
+        if sheet.is_number(traits.get(type, "")):
+            rating = int(traits.pop(type))
+            if giver.side == "pc":
+                skill = another(
+                    giver, Item("skill", f"{item.name[:60]} {type}", {"rating": rating}, {"type": type})
+                )
+                giver, traits[type] = with_item(giver, skill), skill.name
+    carried = replace(item, stats={key: n for key, n in item.stats.items() if key != "held"}, traits=traits)
+    return giver, equip(ask, taker, carried, None, {"held"} if item.kind == "armour" else set())
+
+
+def _following(who: Sheet, old: Item, skill: Item) -> Sheet:
+    """Their usual skills follow one that is renamed, as their gear's do."""
+    usual = [
+        key for key in ("unarmed", "unarmoured") if who.traits.get(key, "").casefold() == old.name.casefold()
+    ]
+    return replace(who, traits=who.traits | dict.fromkeys(usual, skill.name))

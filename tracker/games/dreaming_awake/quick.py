@@ -4,7 +4,8 @@ from collections.abc import Mapping
 
 from tracker.games.dreaming_awake import sheet
 from tracker.games.dreaming_awake.sheet import SKILL_TYPES, UNARMED, attribute
-from tracker.model.combatant import Combatant, Item
+from tracker.model.combatant import Combatant
+from tracker.model.sheet import Item
 from tracker.rules.fight import Fight
 from tracker.rules.rolls import Term
 
@@ -37,7 +38,7 @@ class QuickValues:
 
     def hit(self, weapon: Item, magic: bool = False) -> list[Term]:
         who, trained = self.who, self._skills(weapon)
-        if len(sheet.in_hand(who)) > 1 and "held" in weapon.stats:
+        if len(sheet.in_hand(who.sheet)) > 1 and "held" in weapon.stats:
             dual = (s.stats["rating"] for s in who.owned("skill") if s.name.lower().startswith("dual weapon"))
             cap = next(dual, 0)
             if total(trained) > cap:

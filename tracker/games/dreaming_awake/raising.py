@@ -2,13 +2,12 @@
 
 from tracker.games.dreaming_awake.sheet import ATTRIBUTES
 from tracker.model.combatant import Combatant
-from tracker.model.fields import Edit
 from tracker.rules.ask import Ask, Lenient
 from tracker.rules.commands.args import Args
 from tracker.rules.commands.command import Pick
 from tracker.rules.fight import Fight
-from tracker.rules.sheets.advancing import advance, gain_pick, gains_in_words, raise_command, raised
-from tracker.rules.sheets.items import give_item
+from tracker.rules.sheets.advancing import advance, gain_pick, gains_in_words, raise_command, raising
+from tracker.rules.sheets.editing import edited, equipped
 
 
 def _names(who: Combatant) -> list[str]:
@@ -18,10 +17,10 @@ def _names(who: Combatant) -> list[str]:
 def _improved(fight: Fight, was: Combatant, name: str, by: int) -> tuple[Combatant, list[str]]:
     for skill in was.owned("skill"):
         if skill.name == name:
-            who, better = give_item(fight.game, Lenient(), was, skill, [Edit("rating", str(by), "+=")])
+            who, better = equipped(fight, Lenient(), was, skill, raising(["rating"], by))
             return who, [f"{name} {skill.stats['rating']} → {better.stats['rating']}"]
-    who = raised(fight, was, [name], by)
-    return who, gains_in_words(fight, was, who, [name])
+    who = edited(fight.setting, was, raising([name], by))
+    return who, gains_in_words(fight.setting, was.sheet, who.sheet, [name])
 
 
 def improve(fight: Fight, args: Args, ask: Ask) -> None:

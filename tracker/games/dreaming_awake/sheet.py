@@ -3,14 +3,14 @@
 from msgspec.structs import replace
 
 from tracker.model import fields
-from tracker.model.combatant import Combatant, Item
+from tracker.model.combatant import Combatant
+from tracker.model.sheet import Item, Sheet
 from tracker.rules import tags
 from tracker.rules.bosses import uses
 from tracker.rules.contract.rules import ItemKind, Review
 from tracker.rules.fight import Fight
 from tracker.rules.rolls import Term
 from tracker.rules.sheets import things
-from tracker.rules.sheets.table_fields import ALIAS
 
 PHYSICAL = ("strength", "toughness", "agility", "dexterity")
 MENTAL = ("ego", "faith", "intelligence", "perception")
@@ -47,8 +47,8 @@ _GEAR = (
     fields.signed("power", "Power", 0),
     fields.number("weight", "Weight", 0),
     fields.number("shiny", "Shiny"),
-    fields.words("life", "Life Skill", "a number, or one of the owner's skills"),
-    fields.words("item", "Item Skill", "a number, or one of the owner's skills"),
+    replace(fields.words("life", "Life Skill", "a number, or one of the owner's skills"), refers_to="skill"),
+    replace(fields.words("item", "Item Skill", "a number, or one of the owner's skills"), refers_to="skill"),
     fields.flag("broken", "Broken"),
     things.NATURAL,
 )
@@ -70,7 +70,6 @@ WEAPON = ItemKind(
         things.AMMO,
         *uses.FIELDS,
         *tags.ITEM_FIELDS,
-        ALIAS,
     ),
     "Sword power=4 weight=2 life=1 item=1",
     repeats=True,
@@ -97,7 +96,7 @@ def attribute(who: Combatant, key: str) -> Term:
     return key.capitalize(), who.stats[key]
 
 
-def skills_of(who: Combatant, type: str) -> list[Item]:
+def skills_of(who: Sheet, type: str) -> list[Item]:
     return [skill for skill in who.owned("skill") if skill.traits["type"] == type]
 
 
@@ -114,17 +113,17 @@ def skill(who: Combatant, type: str, text: str) -> Term:
     return next(((item.name, item.stats["rating"]) for item in found), (text, 0))
 
 
-def usable(who: Combatant, kind: str) -> list[Item]:
+def usable(who: Sheet, kind: str) -> list[Item]:
     return [item for item in who.owned(kind) if "held" in item.stats and "broken" not in item.stats]
 
 
-def in_hand(who: Combatant) -> list[Item]:
+def in_hand(who: Sheet) -> list[Item]:
     """The weapons that they hold, not counting a shield."""
     return [item for item in usable(who, "weapon") if "shield" not in item.stats]
 
 
 def worn(who: Combatant) -> Item:
-    return next(iter(usable(who, "armour")), NO_ARMOUR)
+    return next(iter(usable(who.sheet, "armour")), NO_ARMOUR)
 
 
 def is_ranged(weapon: Item) -> bool:
@@ -140,7 +139,7 @@ def mind_scale(fight: Fight) -> int:
     return 10 if fight.house_rule("mind-wounds") == "tenfold" else 1
 
 
-def review(who: Combatant) -> Review:
+def review(who: Sheet) -> Review:
     points = sum(who.stats[key] for key in ATTRIBUTES)
     broken = [
         f"{key.capitalize()} {who.stats[key]} is outside 1 to 9."

@@ -19,12 +19,14 @@ from tracker.games.dreamscape.spells import (
 )
 from tracker.games.dreamscape.tactics import DreamScapeTactics
 from tracker.model.combatant import Combatant
+from tracker.model.sheet import Item, Sheet
 from tracker.rules.ask import Ask
 from tracker.rules.commands.command import Command
 from tracker.rules.contract.game import Game
 from tracker.rules.contract.rules import Review, TrackSpec
 from tracker.rules.fight import Fight
 from tracker.rules.rolls import Roll
+from tracker.rules.setting import Setting
 from tracker.rules.sheets.table_fields import TABLE_FIELDS
 
 
@@ -64,14 +66,23 @@ class DreamScape(Game):
             for command in self.commands
         )
 
-    def maxima(self, fight: Fight, who: Combatant) -> dict[str, int]:
+    def maxima(self, setting: Setting, who: Sheet) -> dict[str, int]:
         return {"hp": sheet.hp(who), "mp": sheet.mp(who)}
 
-    def is_down(self, who: Combatant) -> bool:
+    def is_down(self, who: Sheet) -> bool:
         return not who.tracks["hp"].now
 
-    def review(self, who: Combatant) -> Review:
+    def review(self, who: Sheet) -> Review:
         return sheet.review(who)
+
+    def equip(self, ask: Ask, who: Sheet, item: Item, old: Item | None, typed: set[str]) -> Sheet:
+        if old and old.kind == sheet.SPELL.name and old.name != item.name:
+            who = active.following(who, old.name, item.name)
+        return super().equip(ask, who, item, old, typed)
+
+    def discarded(self, fight: Fight, ask: Ask, who: Combatant, item: Item) -> None:
+        for spell in active.copies(who.sheet, item.name) if item.kind == sheet.SPELL.name else ():
+            ask.note("{}'s {} is still under way; drop ends it", who, spell.name, tone="warn")
 
     def initiative(self, fight: Fight, who: Combatant) -> Roll:
         return sheet.initiative(who)

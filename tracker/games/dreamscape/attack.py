@@ -3,8 +3,9 @@
 from msgspec import Struct
 
 from tracker.games.dreamscape.sheet import expression_roll, stat
-from tracker.model.combatant import Combatant, Item, Source
+from tracker.model.combatant import Combatant
 from tracker.model.dice import parse_dice
+from tracker.model.sheet import Item, Source
 from tracker.rules import tags
 from tracker.rules.ask import Ask, Choice, Option
 from tracker.rules.bosses import uses
@@ -110,7 +111,7 @@ def hit_number(item: Item) -> int:
 
 def weapons(who: Combatant) -> list[Item]:
     fist = Item("weapon", UNARMED, traits={"damage": str((who.stats["str"] + 1) // 2)})
-    return uses.readiest_first(who, [*who.owned("weapon"), fist])
+    return uses.readiest_first(who.sheet, [*who.owned("weapon"), fist])
 
 
 def how_it_lands(fight: Fight, item: Item) -> str:
@@ -163,4 +164,4 @@ def attack_with(args: Args, ask: Ask, attacker: Combatant, target: Combatant, it
 
 def sustained_by(caster: Combatant, spell: Item) -> Source | None:
     """Marks the tags that end when this spell does."""
-    return Source(caster.id, spell.name) if "sustained" in spell.stats or "summons" in spell.traits else None
+    return Source(caster.id, spell.key) if "sustained" in spell.stats or "summons" in spell.traits else None

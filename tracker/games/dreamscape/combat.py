@@ -2,9 +2,10 @@
 
 from tracker.games.dreamscape import attack, luck, sheet
 from tracker.model.action import Offered, Rolled
-from tracker.model.combatant import Combatant, with_stats
+from tracker.model.combatant import Combatant
 from tracker.model.dice import parse_dice
 from tracker.model.fields import by_name
+from tracker.model.sheet import with_stats
 from tracker.model.text import choose, plural
 from tracker.rules import tags
 from tracker.rules.ask import Ask

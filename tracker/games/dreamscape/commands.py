@@ -3,8 +3,9 @@
 from tracker.games.dreamscape.attack import weapons
 from tracker.games.dreamscape.sheet import pool_name, pools
 from tracker.games.dreamscape.spells.naming import needs
-from tracker.model.combatant import Combatant, Item, with_stats
+from tracker.model.combatant import Combatant
 from tracker.model.errors import Refusal
+from tracker.model.sheet import Item, with_stats
 from tracker.rules.ask import Ask
 from tracker.rules.commands.args import Args
 from tracker.rules.commands.command import BY, Command, Param, Pick

@@ -5,7 +5,8 @@ from typing import Any
 from tracker.games.dreamscape.attack import UNARMED, hit_number, weapons
 from tracker.games.dreamscape.sheet import STATS, expression_roll, pool_name, pools
 from tracker.games.dreamscape.spells import active, budgets, panel
-from tracker.model.combatant import Combatant, Item
+from tracker.model.combatant import Combatant
+from tracker.model.sheet import Item
 from tracker.rules.contract.display import Display, Row, TurnPanel
 from tracker.rules.fight import Fight
 

@@ -1,5 +1,7 @@
 """Going up a level."""
 
+from msgspec.structs import replace
+
 from tracker.games.dreamscape.sheet import FIELDS, STATS
 from tracker.games.dreamscape.spells import budgets
 from tracker.model.combatant import Combatant
@@ -9,7 +11,8 @@ from tracker.rules.ask import Ask
 from tracker.rules.commands.args import Args
 from tracker.rules.commands.command import Command, Param, Pick
 from tracker.rules.fight import Fight
-from tracker.rules.sheets.advancing import advance, gain_pick, gains_in_words, raised, untagged
+from tracker.rules.sheets.advancing import advance, gain_pick, gains_in_words, raising, untagged
+from tracker.rules.sheets.editing import edited
 from tracker.rules.tag_stats import bare
 
 
@@ -19,9 +22,13 @@ def _stats(args: Args) -> list[str]:
     return [named[word].key if word in named else choose(word, STATS, "stat") for word in words]
 
 
+def _raised(fight: Fight, who: Combatant, keys: list[str]) -> Combatant:
+    return edited(fight.setting, who, raising(keys))
+
+
 def _gains(fight: Fight, was: Combatant, who: Combatant, keys: list[str]) -> list[str]:
-    was, who = untagged(fight.game, was), untagged(fight.game, who)
-    words = gains_in_words(fight, was, who, keys)
+    was, who = (replace(each, sheet=untagged(fight.game, each.sheet)) for each in (was, who))
+    words = gains_in_words(fight.setting, was.sheet, who.sheet, keys)
     if who.stats["per"] != was.stats["per"]:
         words.append(f"allowance d8+{was.stats['per']} → d8+{who.stats['per']}")
     before, after = budgets.complexity_limit(fight, was), budgets.complexity_limit(fight, who)
@@ -32,22 +39,22 @@ def _gains(fight: Fight, was: Combatant, who: Combatant, keys: list[str]) -> lis
 
 def level(fight: Fight, args: Args, ask: Ask) -> None:
     was, keys = args.creature(), _stats(args)
-    who = raised(fight, was, ["level", *keys])
+    who = _raised(fight, was, ["level", *keys])
     advance(
         fight,
         ask,
         who,
         _gains(fight, was, who, keys),
         "{} reaches level {}",
-        bare(fight.game, who).stats["level"],
+        bare(fight.game, who.sheet).stats["level"],
     )
 
 
 def _choices(args: Args) -> list[Pick]:
     """What one more point in each stat would make of them, after any that is placed already."""
     fight = args.fight
-    was = raised(fight, args.creature(), _stats(args))
-    return [gain_pick(key, _gains(fight, was, raised(fight, was, [key]), [key])) for key in STATS]
+    was = _raised(fight, args.creature(), _stats(args))
+    return [gain_pick(key, _gains(fight, was, _raised(fight, was, [key]), [key])) for key in STATS]
 
 
 LEVEL = Command(

@@ -3,15 +3,16 @@
 from msgspec.structs import replace
 
 from tracker.model import fields
-from tracker.model.combatant import Combatant, Item
+from tracker.model.combatant import Combatant
 from tracker.model.fields import Field
+from tracker.model.sheet import Item, Sheet
 from tracker.model.text import plural
 from tracker.rules import tags
 from tracker.rules.bosses import uses
 from tracker.rules.contract.rules import ItemKind, Review
 from tracker.rules.rolls import Roll, Term, make_roll, roll_of
 from tracker.rules.sheets import things
-from tracker.rules.sheets.table_fields import ALIAS
+from tracker.rules.sheets.links import FOE
 
 STATS = ("str", "acu", "per", "cog")
 POOLS = ("luck", "faith", "devotion")
@@ -62,7 +63,6 @@ WEAPON = ItemKind(
         things.NATURAL,
         *uses.FIELDS,
         *tags.ITEM_FIELDS,
-        ALIAS,
     ),
     "Sword damage=1d6+STR",
     repeats=True,
@@ -89,7 +89,7 @@ SPELL = ItemKind(
             is_minor=True,
             is_rare=True,
         ),
-        replace(fields.words("summons", "Summons", "a foe in the library"), is_rare=True),
+        replace(fields.words("summons", "Summons", "a foe in the library"), is_rare=True, refers_to=FOE),
         *uses.FIELDS,
         *tags.ITEM_FIELDS,
     ),
@@ -123,11 +123,11 @@ MODIFIER = ItemKind(
 )
 
 
-def hp(who: Combatant) -> int:
+def hp(who: Sheet) -> int:
     return 2 * who.stats["str"] + who.stats["acu"]
 
 
-def mp(who: Combatant) -> int:
+def mp(who: Sheet) -> int:
     return 2 * who.stats["per"] + who.stats["cog"]
 
 
@@ -157,7 +157,7 @@ def expression_roll(step: str, text: str, who: Combatant) -> Roll:
     return roll_of(step, text, {key: who.stats[key] for key in STATS})
 
 
-def review(who: Combatant) -> Review:
+def review(who: Sheet) -> Review:
     """The book gives no starting total, so it is 3 in each stat unless the sheet says otherwise."""
     level, cog = who.stats["level"], who.stats["cog"]
     allowed = who.stats.get("points", 3 * len(STATS)) + POINTS_PER_LEVEL * max(0, level - 1)

@@ -13,8 +13,9 @@ from tracker.games.dreamscape.sheet import MODIFIER, SPELL, STATS, expression_ro
 from tracker.games.dreamscape.spells import active, budgets
 from tracker.games.dreamscape.spells.casting import Caster, end_spell
 from tracker.games.dreamscape.spells.mods import with_mod
-from tracker.model.combatant import Combatant, Item, with_stats
+from tracker.model.combatant import Combatant
 from tracker.model.errors import Refusal
+from tracker.model.sheet import Item, Sheet, with_stats
 from tracker.rules import tags
 from tracker.rules.ask import Ask, Lenient
 from tracker.rules.bosses import uses
@@ -33,7 +34,7 @@ MOST_CASTINGS = 10
 
 class ShootOrReload(WeaponAttack):
     def pay(self, fight: Fight, ask: Ask, who: Combatant) -> bool:
-        weapon = owned_item(who, "weapon", self.variant.weapon)
+        weapon = owned_item(who.sheet, "weapon", self.variant.weapon)
         if weapon and weapon.stats.get("unloaded"):
             reload_once(fight, ask, who, weapon)
             return False
@@ -131,7 +132,7 @@ class DreamScapeTactics(Tactics):
         spells = active.unfinished(who)
         dearest_first = sorted(who.owned(SPELL.name), key=lambda spell: -spell.stats["cost"])
         for known in dearest_first:
-            if not active.copies(who, known.name):
+            if not active.copies(who.sheet, known.name):
                 spells += _versions(fight.game, who, known)
         affordable = [spell for spell in spells if not budgets.shortfall(who, spell)]
         return [*super().moves(fight, who), *(Spellwork(fight, who, spell) for spell in affordable)]
@@ -139,7 +140,7 @@ class DreamScapeTactics(Tactics):
     def attack(self, variant: Variant) -> Move:
         return ShootOrReload(self.combat, variant)
 
-    def stance(self, who: Combatant) -> Combatant:
+    def stance(self, who: Sheet) -> Sheet:
         who = super().stance(who)
         stats = {key: who.stats[key] for key in (*STATS, "superhuman") if key in who.stats}
         gear = [*(with_stats(weapon, unloaded=0) for weapon in who.owned("weapon")), *who.owned("armour")]

@@ -8,11 +8,13 @@ from tracker.games.two_selves.raising import RAISE
 from tracker.games.two_selves.sheet import ARENAS, DREAM
 from tracker.games.two_selves.tactics import TwoSelvesTactics
 from tracker.model.combatant import Combatant
+from tracker.model.sheet import Sheet
 from tracker.rules.ask import Ask
 from tracker.rules.contract.game import Game
 from tracker.rules.contract.rules import Review, TrackSpec
 from tracker.rules.fight import Fight
 from tracker.rules.rolls import Roll
+from tracker.rules.setting import Setting
 from tracker.rules.sheets.table_fields import TABLE_FIELDS
 
 
@@ -36,16 +38,16 @@ class TwoSelves(Game):
     falls_when_emptied = False
     spent_label = "Dreamstuff"
 
-    def maxima(self, fight: Fight, who: Combatant) -> dict[str, int]:
-        if not sheet.dreams_apart(fight, who):
-            return sheet.maxima(who, sheet.in_dream(fight))
+    def maxima(self, setting: Setting, who: Sheet) -> dict[str, int]:
+        if not sheet.dreams_apart(setting, who):
+            return sheet.maxima(who, sheet.in_dream(setting))
         waking, dream = sheet.maxima(who, dreaming=False), sheet.maxima(who, dreaming=True)
         return waking | {DREAM + key: most for key, most in dream.items()}
 
-    def track_key(self, fight: Fight, who: Combatant, name: str) -> str:
-        return sheet.track_keys(fight, who)[name]
+    def track_key(self, setting: Setting, who: Sheet, name: str) -> str:
+        return sheet.track_keys(setting, who)[name]
 
-    def is_down(self, who: Combatant) -> bool:
+    def is_down(self, who: Sheet) -> bool:
         return "out" in who.stats
 
     def is_immune(self, who: Combatant, track: str) -> bool:
@@ -70,7 +72,7 @@ class TwoSelves(Game):
             ask.say("{} pips off every roll until {} recovers", fight.house_rule("setback"), track)
             ask.note("{} suffers a Setback", who, tone="bad", public=True)
 
-    def review(self, who: Combatant) -> Review:
+    def review(self, who: Sheet) -> Review:
         return sheet.review(who)
 
     def initiative(self, fight: Fight, who: Combatant) -> Roll | None:

@@ -4,8 +4,9 @@ from typing import Any
 
 from tracker.games.two_selves import rolls, sheet
 from tracker.games.two_selves.sheet import ARENAS, SKILLS
-from tracker.model.combatant import Combatant, Item
+from tracker.model.combatant import Combatant
 from tracker.model.fields import Field
+from tracker.model.sheet import Item
 from tracker.rules.contract.display import Display, Row
 from tracker.rules.fight import Fight
 from tracker.rules.sheets.things import effect_in_words
@@ -19,16 +20,18 @@ class TwoSelvesDisplay(Display):
     )
 
     def subtitle(self, fight: Fight, who: Combatant) -> str:
-        if not sheet.has_two_selves(fight, who):
+        if not sheet.has_two_selves(fight.setting, who.sheet):
             return ""
-        return "Dream Self" if sheet.in_dream(fight) else "Waking Self"
+        return "Dream Self" if sheet.in_dream(fight.setting) else "Waking Self"
 
     def stat_rows(self, fight: Fight, who: Combatant) -> list[Row]:
-        dreaming = sheet.in_dream(fight)
+        dreaming = sheet.in_dream(fight.setting)
         rows = []
         for name, arena in ARENAS.items():
-            qualities = [f"{q[:3].title()} {n}" for q in arena[:3] if (n := sheet.pips(who, q, dreaming))]
-            dice = sheet.show_pips(sheet.pips(who, name, dreaming))
+            qualities = [
+                f"{q[:3].title()} {n}" for q in arena[:3] if (n := sheet.pips(who.sheet, q, dreaming))
+            ]
+            dice = sheet.show_pips(sheet.pips(who.sheet, name, dreaming))
             rows.append(Row(name.title(), " ".join([dice, *qualities])))
         return rows
 
@@ -40,7 +43,7 @@ class TwoSelvesDisplay(Display):
         other = sheet.other_selfs_tracks(fight, who)
         if wounds := [f"{name.title()} {t.now}/{t.max}" for name, t in other.items() if t.lost]:
             rows.append(
-                Row("Awake" if sheet.in_dream(fight) else "In dreams", ", ".join(wounds), tone="warn")
+                Row("Awake" if sheet.in_dream(fight.setting) else "In dreams", ", ".join(wounds), tone="warn")
             )
         if "immune" in who.traits:
             rows.append(Row("Immune", who.traits["immune"]))
@@ -66,11 +69,11 @@ class TwoSelvesDisplay(Display):
     def badges(self, fight: Fight, who: Combatant) -> list[str]:
         badges = ["Setback"] if sheet.setbacks(fight, who) else []
         if any(not track.now for track in sheet.other_selfs_tracks(fight, who).values()):
-            badges.append("Waking Setback" if sheet.in_dream(fight) else "Dream Setback")
+            badges.append("Waking Setback" if sheet.in_dream(fight.setting) else "Dream Setback")
         return badges
 
     def setting(self, fight: Fight) -> str:
-        return "dream world" if sheet.in_dream(fight) else "waking world"
+        return "dream world" if sheet.in_dream(fight.setting) else "waking world"
 
     def extra_json(self, fight: Fight, who: Combatant) -> dict[str, Any]:
         other = sheet.other_selfs_tracks(fight, who)
@@ -83,4 +86,4 @@ class TwoSelvesDisplay(Display):
 
 def _ability_row(fight: Fight, ability: Item) -> Row:
     text = " · ".join(filter(None, (f"cost {ability.stats['cost']}", effect_in_words(fight.game, ability))))
-    return Row(ability.name, text, tone="mana" if sheet.in_dream(fight) else "dim")
+    return Row(ability.name, text, tone="mana" if sheet.in_dream(fight.setting) else "dim")

@@ -4,10 +4,11 @@ from tracker.games.two_selves import sheet
 from tracker.games.two_selves.rolls import BOOST
 from tracker.model import fields
 from tracker.model.action import Amendment, Spend
-from tracker.model.combatant import Combatant, Item
+from tracker.model.combatant import Combatant
 from tracker.model.errors import Limit
 from tracker.model.history import Played
 from tracker.model.log import LogLine
+from tracker.model.sheet import Item
 from tracker.rules import tags
 from tracker.rules.ask import Ask
 from tracker.rules.bosses import uses
@@ -40,14 +41,14 @@ def _pay(fight: Fight, ask: Ask, who: Combatant, points: int) -> None:
 
 def spend(fight: Fight, args: Args, ask: Ask) -> None:
     who, points = args.creature(), args.number("points", 1, low=1)
-    if not sheet.in_dream(fight):
+    if not sheet.in_dream(fight.setting):
         ask.limit("Dreamstuff can be spent only in the dream world")
     _pay(fight, ask, who, points)
     ask.note("{} spends {} Dreamstuff", who, points, tone="mana")
 
 
 def _pay_for(fight: Fight, ask: Ask, who: Combatant, ability: Item) -> None:
-    if not sheet.in_dream(fight):
+    if not sheet.in_dream(fight.setting):
         ask.limit(f"{ability.name} works only in the dream world")
     uses.spend(fight, ask, who, ability.kind, ability.name)
     if ability.stats["cost"]:

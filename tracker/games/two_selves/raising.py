@@ -7,14 +7,15 @@ from tracker.rules.ask import Ask
 from tracker.rules.commands.args import Args
 from tracker.rules.commands.command import Pick
 from tracker.rules.fight import Fight
-from tracker.rules.sheets.advancing import advance, gain_pick, gains_in_words, raise_command, raised
+from tracker.rules.sheets.advancing import advance, gain_pick, gains_in_words, raise_command, raising
+from tracker.rules.sheets.editing import edited
 
 
 def _improved(fight: Fight, was: Combatant, key: str, by: int) -> tuple[Combatant, list[str]]:
     """The two selves have the same number of pips, so a Dream Self with a figure of its own gains too."""
     keys = [key, DREAM + key] if DREAM + key in was.stats else [key]
-    who = raised(fight, was, keys, by)
-    return who, gains_in_words(fight, was, who, keys)
+    who = edited(fight.setting, was, raising(keys, by))
+    return who, gains_in_words(fight.setting, was.sheet, who.sheet, keys)
 
 
 def improve(fight: Fight, args: Args, ask: Ask) -> None:

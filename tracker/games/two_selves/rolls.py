@@ -6,7 +6,8 @@ from msgspec.structs import replace
 
 from tracker.games.two_selves import sheet
 from tracker.games.two_selves.sheet import ARENAS, PIPS_PER_DIE, QUALITIES, SKILLS
-from tracker.model.combatant import Combatant, Item
+from tracker.model.combatant import Combatant
+from tracker.model.sheet import Item
 from tracker.model.text import choose
 from tracker.rules import tags
 from tracker.rules.ask import Ask, Offer, Option
@@ -32,10 +33,10 @@ BARE = {
 
 def pool_pips(fight: Fight, who: Combatant, key: str) -> int:
     """A quality with its attribute, or an attribute alone, less any Setbacks. Never below one die."""
-    dreaming = sheet.in_dream(fight)
-    pips = sheet.pips(who, key, dreaming)
+    dreaming = sheet.in_dream(fight.setting)
+    pips = sheet.pips(who.sheet, key, dreaming)
     if key in QUALITIES:
-        pips += sheet.pips(who, QUALITIES[key], dreaming)
+        pips += sheet.pips(who.sheet, QUALITIES[key], dreaming)
     return max(PIPS_PER_DIE, pips - int(fight.house_rule("setback")) * len(sheet.setbacks(fight, who)))
 
 
@@ -43,7 +44,7 @@ def pool(
     args: Args, ask: Ask, who: Combatant, verb: str, key: str, skill: str, defends: bool = False
 ) -> Roll:
     fight = args.fight
-    if skill in sheet.DREAM_SKILLS and not sheet.in_dream(fight):
+    if skill in sheet.DREAM_SKILLS and not sheet.in_dream(fight.setting):
         ask.limit(f"{sheet.title(skill)} works only in the dream world")
     dice, leftover = divmod(pool_pips(fight, who, key), PIPS_PER_DIE)
     hindered = ", in Setback" if sheet.setbacks(fight, who) else ""
@@ -62,7 +63,7 @@ def initiative(pips: int) -> Roll:
 
 
 def can_boost(fight: Fight, who: Combatant) -> bool:
-    return sheet.in_dream(fight) and who.stats["dreamstuff"] > 0
+    return sheet.in_dream(fight.setting) and who.stats["dreamstuff"] > 0
 
 
 def boosted(ask: Ask, total: int, defends: bool) -> int:
@@ -154,7 +155,7 @@ def arena_of(item: Item) -> str:
 
 def weapons(who: Combatant) -> list[Item]:
     """Their own, and each arena with nothing in hand."""
-    return uses.readiest_first(who, [*who.owned("weapon"), *BARE.values()])
+    return uses.readiest_first(who.sheet, [*who.owned("weapon"), *BARE.values()])
 
 
 def best_bare(fight: Fight, who: Combatant) -> Item:

@@ -7,16 +7,17 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from tracker.model import fields
-from tracker.model.combatant import Combatant, Track
+from tracker.model.combatant import Combatant
 from tracker.model.errors import Refusal
 from tracker.model.fields import Field
+from tracker.model.sheet import Sheet, Track
 from tracker.model.text import brief, choose, plural
 from tracker.rules import tags
 from tracker.rules.bosses import uses
 from tracker.rules.contract.rules import ItemKind, Review
 from tracker.rules.fight import Fight
+from tracker.rules.setting import Setting
 from tracker.rules.sheets import things
-from tracker.rules.sheets.table_fields import ALIAS
 
 
 class Arena(NamedTuple):
@@ -145,7 +146,6 @@ WEAPON = ItemKind(
         things.NATURAL,
         *uses.FIELDS,
         *tags.ITEM_FIELDS,
-        ALIAS,
     ),
     "Knife skill=melee damage=+1",
     figure="damage",
@@ -166,40 +166,40 @@ _DREAM_TRACKS = {track: DREAM + track for track in _WAKING_TRACKS}
 _DREAM_KEYS = frozenset(DREAM + key for key in (*ARENAS, *QUALITIES))
 
 
-def in_dream(fight: Fight) -> bool:
-    return fight.scene.traits.get("world") == "dream"
+def in_dream(setting: Setting) -> bool:
+    return setting.traits.get("world") == "dream"
 
 
-def has_dream_self(who: Combatant) -> bool:
+def has_dream_self(who: Sheet) -> bool:
     return not _DREAM_KEYS.isdisjoint(who.stats)
 
 
-def pips(who: Combatant, key: str, dreaming: bool) -> int:
+def pips(who: Sheet, key: str, dreaming: bool) -> int:
     """An attribute or quality of the matching self. The Dream Self is as the waking one unless it says."""
     waking = who.stats.get(key, 0)
     return who.stats.get(DREAM + key, waking) if dreaming else waking
 
 
-def maxima(who: Combatant, dreaming: bool) -> dict[str, int]:
+def maxima(who: Sheet, dreaming: bool) -> dict[str, int]:
     return {
         a.track: pips(who, name, dreaming) + pips(who, a.resistance, dreaming) for name, a in ARENAS.items()
     }
 
 
-def has_two_selves(fight: Fight, who: Combatant) -> bool:
+def has_two_selves(setting: Setting, who: Sheet) -> bool:
     """A player character's Dream Self may be just like the waking one. They keep it if they are charmed."""
     is_a_players = who.side == "pc" or DREAM + "health" in who.tracks
-    return (is_a_players and fight.house_rule("dream-selves") == "players") or has_dream_self(who)
+    return (is_a_players and setting.house_rule("dream-selves") == "players") or has_dream_self(who)
 
 
-def dreams_apart(fight: Fight, who: Combatant) -> bool:
+def dreams_apart(setting: Setting, who: Sheet) -> bool:
     """Whether their Dream Self keeps wounds of its own."""
-    return has_two_selves(fight, who) and fight.house_rule("tracks") == "separate"
+    return has_two_selves(setting, who) and setting.house_rule("tracks") == "separate"
 
 
 def other_selfs_tracks(fight: Fight, who: Combatant) -> dict[str, Track]:
-    keys = _WAKING_TRACKS if in_dream(fight) else _DREAM_TRACKS
-    if not dreams_apart(fight, who):
+    keys = _WAKING_TRACKS if in_dream(fight.setting) else _DREAM_TRACKS
+    if not dreams_apart(fight.setting, who.sheet):
         return {}
     return {name: who.tracks[key] for name, key in keys.items() if key in who.tracks}
 
@@ -209,17 +209,21 @@ def is_immune(who: Combatant, track: str) -> bool:
     return any(ARENAS[name].track == track for name in arenas)
 
 
-def track_keys(fight: Fight, who: Combatant) -> dict[str, str]:
+def track_keys(setting: Setting, who: Sheet) -> dict[str, str]:
     """Where the present self's tracks are stored."""
-    return _DREAM_TRACKS if in_dream(fight) and dreams_apart(fight, who) else _WAKING_TRACKS
+    return _DREAM_TRACKS if in_dream(setting) and dreams_apart(setting, who) else _WAKING_TRACKS
 
 
 def setbacks(fight: Fight, who: Combatant) -> list[str]:
     tracks = who.tracks
-    return [name for name, key in track_keys(fight, who).items() if tracks[key].lost >= tracks[key].max]
+    return [
+        name
+        for name, key in track_keys(fight.setting, who.sheet).items()
+        if tracks[key].lost >= tracks[key].max
+    ]
 
 
-def review(who: Combatant) -> Review:
+def review(who: Sheet) -> Review:
     def spent(keys: Iterable[str], dreaming: bool = False) -> int:
         return sum(pips(who, key, dreaming) for key in keys)
 

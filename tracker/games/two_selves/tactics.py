@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from tracker.games.two_selves.rolls import BOOST, Attack
 from tracker.model.combatant import Combatant
+from tracker.model.sheet import Sheet
 from tracker.rules.combat.blow import Blow
 from tracker.rules.contract.tactics import SecondThought, Tactics
 
@@ -13,7 +14,7 @@ MOST_ON_A_BLOW = 2
 
 
 class TwoSelvesTactics(Tactics):
-    def stance(self, who: Combatant) -> Combatant:
+    def stance(self, who: Sheet) -> Sheet:
         stats = who.stats | {"dreamstuff": min(MOST_ON_A_BLOW, who.stats["dreamstuff"])}
         return replace(super().stance(who), stats=stats)
 

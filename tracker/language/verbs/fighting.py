@@ -3,8 +3,9 @@
 from msgspec.structs import replace
 
 from tracker import games
-from tracker.model.combatant import Combatant, Tag
+from tracker.model.combatant import Combatant, Rest
 from tracker.model.errors import Refusal
+from tracker.model.sheet import Tag
 from tracker.model.text import closest, listing, matches, parse_name
 from tracker.rules import tags, tracks
 from tracker.rules.ask import Ask
@@ -16,6 +17,7 @@ from tracker.rules.commands.who import only
 from tracker.rules.contract.game import Game
 from tracker.rules.fight import Fight
 from tracker.rules.rolls import roll_of
+from tracker.rules.sheets.library_sheet import present_sheet
 from tracker.rules.sheets.resting import refills, rested, short_things
 from tracker.rules.sheets.sheet import field_for
 
@@ -69,16 +71,25 @@ def heal(fight: Fight, args: Args, ask: Ask) -> None:
         tracks.heal(fight, ask, who, track, amount)
 
 
+def _mark_rest(fight: Fight, args: Args, who: Combatant) -> None:
+    """The library refills them too, whatever has hurt them. Of two rests in one event, the later will do."""
+    new = Rest(present_sheet(fight, who), who.gains, args.stamp if fight.scene.ended else "")
+    earlier = who.rests[:-1] if who.rests and who.rests[-1].event == new.event else who.rests
+    fight.change(who, rests=(*earlier, new))
+
+
 def rest(fight: Fight, args: Args, ask: Ask) -> None:
     for who in args.creatures() or args.people("who", "party"):
         for name, spec in fight.game.tracks.items():
             if (track := fight.track(who, name)).lost:
                 ask.say("· {} {} → {}", spec.label, track.now, track.max)
-        for key, mark in refills(fight.game, who).items():
-            ask.say("· {} {} → {}", field_for(fight.game, who, key).label, who.stats.get(key, 0), mark)
-        for thing in short_things(who):
+        for key, mark in refills(fight.game, who.sheet).items():
+            ask.say("· {} {} → {}", field_for(fight.game, who.sheet, key).label, who.stats.get(key, 0), mark)
+        for thing in short_things(who.sheet):
             ask.say("· {} {} → {}", thing.name, thing.stats["count"], thing.stats["refill"])
-        ask.note("{} rests", fight.put(rested(fight.game, who)), tone="good", public=True)
+        if who.base:
+            _mark_rest(fight, args, who)
+        ask.note("{} rests", fight.write(who, rested(fight.game, who.sheet)), tone="good", public=True)
         tracks.settle(fight, ask, fight.latest(who))
 
 

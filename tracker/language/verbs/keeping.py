@@ -1,21 +1,22 @@
 """Commands that say what goes from a fight into the library."""
 
-from tracker.library.campaign import sheet_values
-from tracker.library.campaign.following import enlisted
-from tracker.library.campaign.lines import lines_of
-from tracker.library.campaign.shares import without_this_fight
-from tracker.library.campaign.takings import between, present_sheet, sheet_with_gains
-from tracker.library.campaign.wording import is_private, sheet_changes
-from tracker.model.combatant import Combatant
+from msgspec.structs import replace
+
+from tracker.library.campaign.following import elsewhere, enlisted, starting_afresh
+from tracker.library.campaign.parties import tie
+from tracker.library.campaign.takings import progress
+from tracker.model.combatant import Combatant, Rest
 from tracker.model.errors import Refusal
 from tracker.model.library.entries import Entry, Member, Reference, creature_entry, describe_members
-from tracker.model.text import listing, parse_name, split_number
+from tracker.model.text import closest, find, listing, matches, parse_name, split_number
 from tracker.rules.ask import Ask
 from tracker.rules.commands.args import Args
 from tracker.rules.commands.catalogue import everyone_in
 from tracker.rules.commands.command import Command, Param, Pick
 from tracker.rules.fight import Fight
-from tracker.rules.sheets.library_sheet import as_set_up, to_keep
+from tracker.rules.sheets.library_sheet import as_set_up, copy_to_keep, present_sheet
+from tracker.timeline.differences import between
+from tracker.timeline.wording import displaced, sheet_changes
 
 
 def _plain_name(fight: Fight, who: Combatant) -> str:
@@ -25,7 +26,7 @@ def _plain_name(fight: Fight, who: Combatant) -> str:
 
 def _store(args: Args, ask: Ask, entry: Entry, may_replace: bool = False) -> Entry:
     library = args.library
-    namesake, stored = library.get(entry.kind, entry.name), library.identified(entry)
+    namesake, stored = library.get(entry.kind, entry.name), library.identified(entry, args.stamp)
     if namesake and not may_replace and library.is_own(namesake) and library.identified(namesake) != stored:
         ask.limit(f"Your library has a different {namesake.name}, which this would replace")
     return args.draft.put(stored)
@@ -33,29 +34,35 @@ def _store(args: Args, ask: Ask, entry: Entry, may_replace: bool = False) -> Ent
 
 def _update(fight: Fight, args: Args, ask: Ask, who: Combatant) -> None:
     """Send this fight's changes now. Only `force` sets back what has changed elsewhere."""
-    game, sheet = fight.game, sheet_with_gains(fight, who)
-    elsewhere = without_this_fight(args.library, args.draft.fight_id, fight, who)
-    if who.base and elsewhere and (news := sheet_changes(game, who.base, elsewhere)):
-        ours = between(game, who.base, sheet, who).overwrites
-        theirs = sheet_values.differing(game, who.base, elsewhere)
-        clashes = any(
-            place in ours and ours[place] != sheet_values.held(game, elsewhere, place) for place in theirs
-        )
-        if clashes or "force" in args.flags:
+
+    def look_up() -> Entry | None:
+        sheet = elsewhere(args.library, args.draft.fight_id, fight).get(who.id)
+        return creature_entry(sheet) if sheet and sheet != who.base else None
+
+    game, base, entry = fight.game, who.base, args.entry(f"elsewhere {who.id}", look_up)
+    if base and entry and entry.sheet and (news := sheet_changes(game, base, entry.sheet)):
+        ours = tuple(between(game, base, present_sheet(fight, who), dict(who.gains)))
+        if "force" in args.flags or displaced(game, base, entry.sheet, ours):
             ask.limit(f"This would set back what the library has for {who.name}: {listing(news, 'and', 4)}")
-            fight.change(who, base=elsewhere, gains=())
-    fight.change(who, kept=sheet_with_gains(fight, fight.latest(who)))
+            last_word = (Rest(entry.sheet, event=args.stamp, refills=False),) if fight.scene.ended else ()
+            who = fight.change(who, base=entry.sheet, gains=(), rests=last_word)
+    fight.change(who, kept=progress(fight, who))
+
+
+def _store_as_them(fight: Fight, args: Args, ask: Ask, who: Combatant, name: str) -> Entry:
+    """They become the library's character of that name."""
+    id = args.library.identified(creature_entry(replace(present_sheet(fight, who), name=name))).id
+    linked = starting_afresh(fight, who, id, args.stamp)
+    return _store(args, ask, creature_entry(replace(present_sheet(fight, linked), name=name), id))
 
 
 def _keep_character(fight: Fight, args: Args, ask: Ask, who: Combatant) -> Reference:
     library = args.library
     if not (who.base and library.by_id(who.origin)):
         if library.get("character", who.name) or (who.origin and not who.is_new):
-            entry = _store(args, ask, creature_entry(present_sheet(fight, who)))
-            fight.change(who, origin=entry.id, base=entry.sheet, kept=None, is_new=False, gains=())
-            return entry.reference
+            return _store_as_them(fight, args, ask, who, who.name).reference
         if not who.origin:
-            who = enlisted(fight, library, who)
+            who = enlisted(fight, library, who, args.stamp)
     _update(fight, args, ask, who)
     return Reference(who.name, who.origin)
 
@@ -66,15 +73,46 @@ def keep(fight: Fight, args: Args, ask: Ask) -> None:
     for name, who in by_name.items():
         if (who.side == "pc" or who.base) and name == who.name:
             _keep_character(fight, args, ask, who)
+        elif who.side == "pc" and (who.is_new or not who.origin) and not who.kept:
+            _store_as_them(fight, args, ask, who, name)
         else:
-            entry = _store(args, ask, creature_entry(to_keep(fight, who, name)))
-            if who.side == "pc" and (who.is_new or not who.origin) and not who.kept:
-                fight.change(who, origin=entry.id, base=present_sheet(fight, who), is_new=False, gains=())
+            _store(args, ask, creature_entry(copy_to_keep(fight, who, name)))
         ask.note("{} is in the library as {}", who, name)
 
 
 def _players(fight: Fight) -> list[Combatant]:
     return sorted((who for who in fight.roster if who.side == "pc"), key=lambda who: who.id)
+
+
+def _make_it_theirs(fight: Fight, party: Entry) -> None:
+    if not fight.scene.parties:
+        tie(fight, party)
+    fight.scene.parties = fight.scene.parties | {party.id: tuple(each.id for each in party.characters)}
+
+
+def join(fight: Fight, args: Args, ask: Ask) -> None:
+    library, name = args.library, parse_name(args.text("name"))
+    parties = library.entries("party")
+    names = [party.name for party in parties]
+    if matches(name, names) and "new" not in args.flags:
+        party = parties[find(name, names, "party")]
+    elif (guess := closest(name, names, 0.8)) and ("new" not in args.flags or library.get("party", name)):
+        raise Refusal(f"There is a party called {guess}; join that, or give another name and the word new.")
+    else:
+        party = Entry("party", name)
+    placed = {each.id for other in parties for each in everyone_in(library, other)}
+    joining = args.many() or [who for who in _players(fight) if who.origin not in placed]
+    members = everyone_in(library, party)
+    joining = [who for who in joining if who.origin not in [each.id for each in members]]
+    if not joining or any(who.side != "pc" for who in joining):
+        raise Refusal(f"Say which player characters are to join {party.name}, with who=.")
+    for who in joining:
+        entry = library.by_id(who.origin)
+        members.append(entry.reference if entry else _keep_character(fight, args, ask, who))
+        ask.note("{} joins {}" if party.id else "{} is in the new party {}", who, party.name)
+    party = _store(args, ask, replace(party, characters=tuple(members)), may_replace=True)
+    if not fight.scene.party:
+        _make_it_theirs(fight, party)
 
 
 def keep_party(fight: Fight, args: Args, ask: Ask) -> None:
@@ -84,8 +122,8 @@ def keep_party(fight: Fight, args: Args, ask: Ask) -> None:
         raise Refusal("There are no player characters here; add some with the flag pc.")
     old, ids = args.library.get("party", name), tuple(each.id for each in characters)
     only_grows = old is not None and all(each.id in ids for each in everyone_in(args.library, old))
-    entry = _store(args, ask, Entry("party", name, characters=characters), may_replace=only_grows)
-    fight.scene.parties = fight.scene.parties | {entry.id: ids}
+    party = replace(old or Entry("party", name), name=name, characters=characters)
+    _make_it_theirs(fight, _store(args, ask, party, may_replace=only_grows))
     ask.say("{}", listing((each.name for each in characters), "and"))
     ask.note("The party {} is in the library", name)
 
@@ -113,11 +151,11 @@ def _members(fight: Fight) -> list[Member]:
     for who in sorted(
         (who for who in fight.roster if who.side != "pc" and not who.is_summoned), key=lambda who: who.id
     ):
-        sheet = as_set_up(fight, who, _plain_name(fight, who))
-        if members and members[-1].sheet == sheet:
-            members[-1] = Member(sheet, members[-1].count + 1)
+        set_up = as_set_up(fight, who, _plain_name(fight, who))
+        if members and members[-1].combatant == set_up:
+            members[-1] = Member(set_up, members[-1].count + 1)
         else:
-            members.append(Member(sheet))
+            members.append(Member(set_up))
     return members
 
 
@@ -126,7 +164,7 @@ def keep_encounter(fight: Fight, args: Args, ask: Ask) -> None:
     if not members:
         raise Refusal("There are no foes here to prepare; add some first.")
     parties, characters = _for_whom(fight, args, ask)
-    usual = Fight.new(fight.game).scene.rules
+    usual = fight.game.usual.rules | (fight.scene.party.rules if fight.scene.party else {})
     entry = Entry(
         "encounter",
         name,
@@ -140,19 +178,6 @@ def keep_encounter(fight: Fight, args: Args, ask: Ask) -> None:
     _store(args, ask, entry)
     ask.say("{}", describe_members(members))
     ask.note("The encounter {} is in the library", name)
-
-
-def leave(fight: Fight, args: Args, ask: Ask) -> None:
-    who = args.creature()
-    lines = {line.label: line for line in lines_of(fight, who)}
-    if not lines:
-        raise Refusal(f"{who.name} has nothing to take out of this fight.")
-    line = lines[args.named("what", list(lines), "change")]
-    others = tuple(subject for subject in who.left_behind if subject != line.subject)
-    fight.change(who, left_behind=others if line.is_left else (*others, line.subject))
-    ask.say("{}", line.text)
-    template = "{} takes {} along after all" if line.is_left else "{} leaves {} behind"
-    ask.note(template, who, line.label, private=is_private(line.subject))
 
 
 COMMANDS = (
@@ -183,20 +208,19 @@ COMMANDS = (
         needs_fight=True,
     ),
     Command(
-        "leave",
-        "Leave a change in this fight, or take it along after all",
-        leave,
+        "join",
+        "Put those who have no party in one, old or new",
+        join,
         params=(
-            Param("who", "one", prompt="Whose change?"),
             Param(
-                "what",
-                prompt="Which?",
-                choices=lambda args: [
-                    Pick(line.label, line.text) for line in lines_of(args.fight, args.one())
-                ],
-                menu="always",
+                "name",
+                "name",
+                prompt="Which party? A new name makes one.",
+                choices=lambda args: [Pick(party.name) for party in args.library.entries("party")],
             ),
         ),
+        options=(Param("who", "who"),),
+        flags=("new",),
         group="Library",
         needs_fight=True,
     ),

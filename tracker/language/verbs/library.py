@@ -6,6 +6,7 @@ from functools import partial
 from msgspec.structs import replace
 
 from tracker.library.campaign.following import from_library, is_present, rebased
+from tracker.library.campaign.takings import gear_brought
 from tracker.model.combatant import Combatant
 from tracker.model.errors import Refusal
 from tracker.model.library.entries import Entry, Member, Reference, describe_members
@@ -16,21 +17,23 @@ from tracker.rules.commands.args import Args
 from tracker.rules.commands.catalogue import character_names
 from tracker.rules.commands.command import Command, Param, Pick
 from tracker.rules.fight import Fight
+from tracker.rules.sheets.links import as_a_copy
 from tracker.rules.tracks import refit_all
 
 
 def from_entry(fight: Fight, entry: Entry, alone: bool = True) -> Combatant:
-    """The sheet to add. A character is one person, so they can be in a fight only once."""
+    """Whom to add. A character is one person, so they can be in a fight only once."""
     assert entry.sheet
     if entry.kind != "character" or not alone:
-        return entry.sheet
+        return Combatant(as_a_copy(entry.sheet))
     if is_present(fight, entry):
         raise Refusal(f"{entry.name} is already in the fight.")
+    brought = gear_brought(fight)
     who = roster.returning(fight, entry.id)
     if who is None or who.base is None:
         return from_library(entry)
     is_counted = who.kept or fight.scene.ended
-    return who if is_counted or who.base == entry.sheet else rebased(fight, who, who.base, entry.sheet)
+    return who if is_counted or who.base == entry.sheet else rebased(fight, who, entry.sheet, brought)
 
 
 def removed_namesake(fight: Fight, name: str) -> Combatant | None:
@@ -75,18 +78,18 @@ def _add_members(fight: Fight, args: Args, ask: Ask, members: tuple[Member, ...]
     scene, groups = fight.scene, {0: 0}
     counts: Counter[str] = Counter()
     for member in members:
-        counts[member.sheet.name.casefold()] += member.count
+        counts[member.combatant.name.casefold()] += member.count
     # Copies that differ are still numbered from 1.
     present = {who.name.casefold() for who in fight.roster}
     scene.copies = {
         name: 0 for name, count in counts.items() if count > 1 and name not in present
     } | scene.copies
-    for sheet, count in ((member.sheet, member.count) for member in members):
-        if sheet.group not in groups:
-            groups[sheet.group] = order.new_group(fight)
-        joins = max(1, scene.round) + 1 if "later" in args.flags or sheet.joins else 0
-        hidden = sheet.hidden or "hidden" in args.flags
-        roster.add(fight, ask, replace(sheet, joins=joins, hidden=hidden), count, groups[sheet.group])
+    for who, count in ((member.combatant, member.count) for member in members):
+        if who.group not in groups:
+            groups[who.group] = order.new_group(fight)
+        joins = max(1, scene.round) + 1 if "later" in args.flags or who.joins else 0
+        hidden = who.hidden or "hidden" in args.flags
+        roster.add(fight, ask, replace(who, joins=joins, hidden=hidden), count, groups[who.group])
 
 
 def party(fight: Fight, args: Args, ask: Ask) -> None:

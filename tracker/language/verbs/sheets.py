@@ -1,27 +1,38 @@
 """Commands that add, edit and remove combatants and their things."""
 
 import re
+from collections.abc import Collection
 from functools import partial
 
 from msgspec.structs import replace
 
 from tracker.language.verbs.library import from_entry, removed_namesake
-from tracker.model.combatant import SIDES, Combatant, Item
+from tracker.model.combatant import Combatant
 from tracker.model.errors import MAX_COMBATANTS, Refusal
 from tracker.model.fields import Edit
 from tracker.model.library.entries import CREATURE_KINDS, Entry
+from tracker.model.sheet import GEAR, SIDES, THING, Item, Sheet
 from tracker.model.text import parse_name
 from tracker.rules import order, roster, tracks
 from tracker.rules.ask import Ask
 from tracker.rules.commands.args import Args
+from tracker.rules.commands.catalogue import foe_named
 from tracker.rules.commands.command import Command, Param, Pick, fixed
 from tracker.rules.contract.game import Game
 from tracker.rules.contract.rules import ItemKind
 from tracker.rules.fight import Fight
-from tracker.rules.sheets import sheet
-from tracker.rules.sheets.items import another, give_item, item_summary, new_item, owned_item
+from tracker.rules.sheets import editing, sheet
+from tracker.rules.sheets.items import another, item_summary, new_item, owned_item
+from tracker.rules.sheets.links import (
+    FOE,
+    as_a_copy,
+    link_fields,
+    pointing_at,
+    target_of,
+    users_of,
+    with_gear_ids,
+)
 from tracker.rules.sheets.table_fields import TABLE_FIELDS
-from tracker.rules.sheets.things import THING
 from tracker.rules.visibility import fix_numbers
 
 
@@ -74,7 +85,7 @@ def add(fight: Fight, args: Args, ask: Ask) -> None:
     if has_stats:
         if args.entry("namesake", partial(_namesake, args, name)):
             ask.say("a new creature, not the library's")
-        _join(fight, args, ask, blank, count)
+        _join(fight, args, ask, Combatant(blank), count)
     elif sides != ["event"] and (entries := _entries_named(args, name)):
         for entry in entries:
             _join(fight, args, ask, from_entry(fight, entry, alone=count == 1), count)
@@ -85,16 +96,16 @@ def add(fight: Fight, args: Args, ask: Ask) -> None:
             ask.say("not in the library, so a foe with plain stats; set side=pc for a player character")
         elif sides != ["event"]:
             ask.say("not in the library, so with plain stats")
-        _join(fight, args, ask, blank, count)
+        _join(fight, args, ask, Combatant(blank), count)
 
 
 def _join(fight: Fight, args: Args, ask: Ask, who: Combatant, count: int) -> None:
     sides = [Edit("side", side) for side in SIDES if side in args.flags]
-    who = sheet.edit(fight, who, [*sides, *_with_maxima(fight, who, args.edits)])
+    who = editing.edited(fight.setting, who, [*sides, *_with_maxima(fight, who, args.edits)])
     if "later" in args.flags:
         who = replace(who, joins=max(1, fight.scene.round) + 1)
     if who.side != "pc":
-        who = replace(who, origin="", base=None, kept=None)
+        who = replace(roster.unlinked(who), sheet=as_a_copy(who.sheet))
     roster.add(fight, ask, who, count, group=order.new_group(fight) if "group" in args.flags else 0)
 
 
@@ -117,17 +128,17 @@ def set_values(fight: Fight, args: Args, ask: Ask) -> None:
         fix_numbers(fight)
     for named in args.many():
         was = fight.latest(named)
-        who = sheet.edit(fight, was, args.edits)
-        touched = [sheet.field_for(fight.game, who, edit.key) for edit in args.edits]
+        who = editing.edited(fight.setting, was, args.edits)
+        touched = [sheet.field_for(fight.game, who.sheet, edit.key) for edit in args.edits]
         notes = [field for field in touched if field.key == "note"]
         others = [field for field in touched if field.key != "note"]
         _store(fight, ask, was, who)
         if others:
-            sheet.say_changes(fight, ask, was, who, [*others, *sheet.track_fields(fight.game)])
+            editing.say_changes(fight, ask, was, who, [*others, *sheet.track_fields(fight.game)])
             _say_if_capped(fight, ask, was, who, args.edits)
             ask.note("{} is edited", was)
         if notes:
-            sheet.say_changes(fight, ask, was, who, notes)
+            editing.say_changes(fight, ask, was, who, notes)
             ask.note("{} is edited", was, private=True)
         if who.side == "event":
             fight.game.leaves_play(fight, ask, fight.latest(who))
@@ -144,17 +155,17 @@ def _set_hidden(fight: Fight, args: Args, ask: Ask, *, hidden: bool) -> None:
 def note(fight: Fight, args: Args, ask: Ask) -> None:
     for who in args.many():
         ask.say("{}", args.text("text", "cleared"))
-        ask.note("Note on {}", fight.change(who, note=args.text("text")), private=True)
+        ask.note("Note on {}", fight.change_sheet(who, note=args.text("text")), private=True)
 
 
-def _without_figure(kind: ItemKind, who: Combatant, name: str) -> tuple[str, str]:
+def _without_figure(kind: ItemKind, who: Sheet, name: str) -> tuple[str, str]:
     """`Crowbar 2` ends in a figure. `Glock 17` does not, and nor does `Sabre 2` for someone with a Sabre."""
     stem, _, last = name.rpartition(" ")
     is_a_copy = owned_item(who, kind.name, name) or (last.isdigit() and owned_item(who, kind.name, stem))
     return (stem, last) if stem and re.fullmatch("[+-]?[0-9]", last) and not is_a_copy else (name, "")
 
 
-def item_meant(kind: ItemKind, args: Args, who: Combatant) -> tuple[Item, list[Edit]]:
+def item_meant(kind: ItemKind, args: Args, who: Sheet) -> tuple[Item, list[Edit]]:
     """The library's item of that name if no figures are given, else a plain one; and the figures."""
     name = parse_name(args.text("name"))
     edits = [Edit(key, args.text(key)) for key in kind.positional if key in args.values] + args.edits
@@ -171,11 +182,30 @@ def item_meant(kind: ItemKind, args: Args, who: Combatant) -> tuple[Item, list[E
 
 def _give(kind: ItemKind, fight: Fight, args: Args, ask: Ask) -> None:
     for who in args.creatures():
-        like, edits = item_meant(kind, args, who)
-        is_new = owned_item(who, kind.name, like.name) is None
-        equipped, item = give_item(fight.game, ask, who, like, edits)
+        like, edits = item_meant(kind, args, who.sheet)
+        is_new = owned_item(who.sheet, kind.name, like.name) is None
+        who, item = editing.equipped(fight, ask, who, like, edits)
+        if who.origin and is_new and kind.name in GEAR:
+            who = replace(who, sheet=with_gear_ids(who.sheet, args.stamp + who.origin))
         ask.say("{}", item_summary(kind, item))
-        ask.note("{} gets {}" if is_new else "{}'s {} changes", fight.put(equipped), item.name)
+        ask.note("{} gets {}" if is_new else "{}'s {} changes", fight.put(who), item.name)
+        _check_links(args, ask, who, item, {edit.key for edit in edits} if not is_new else item.traits.keys())
+
+
+def _check_links(args: Args, ask: Ask, who: Combatant, item: Item, keys: Collection[str]) -> None:
+    """Say now if it names something that is not there, and not when it is needed."""
+    game = args.fight.game
+    for field in link_fields(game, item):
+        name = item.traits[field.key]
+        if field.key not in keys or field.refers_to not in (FOE, THING):
+            continue
+        if field.refers_to == THING and not target_of(who.sheet, item, field):
+            ask.note("{} has no {} for {} yet", who, name, item.name, tone="warn")
+        elif field.refers_to == FOE:
+            if foe := args.entry(f"{field.key} {name}", partial(foe_named, args.library, item, field.key)):
+                args.fight.set_item(who, pointing_at(item, field.key, foe.id, foe.name))
+            else:
+                ask.note("The library has no foe {} for {} yet", name, item.name, tone="warn")
 
 
 def _things(args: Args) -> list[Item]:
@@ -189,6 +219,9 @@ def discard(fight: Fight, args: Args, ask: Ask) -> None:
     who = args.creature()
     item = args.item("name", who, _things(args), "thing to discard")
     ask.note("{} loses {}", fight.drop_item(who, item), item.name)
+    for user in users_of(fight.game, who.sheet, item):
+        ask.note("{}'s {} still needs {}", who, user.name, item.name, tone="warn")
+    fight.game.discarded(fight, ask, who, item)
 
 
 def _addable(args: Args) -> list[Pick]:

@@ -25,6 +25,7 @@ def set_rule(fight: Fight, args: Args, ask: Ask) -> None:
     value = str(rule.parse(args.text("value")))
     ask.say("{} → {}", fight.house_rule(rule.key), value)
     fight.scene.rules = fight.scene.rules | {rule.key: value}
+    fight.scene.ruled = fight.scene.ruled | {rule.key: value}
     refit_all(fight)
     ask.note("House rule {}", rule.key)
 
@@ -41,9 +42,10 @@ def set_numbers(fight: Fight, args: Args, ask: Ask) -> None:
 
 
 def memo(fight: Fight, args: Args, ask: Ask) -> None:
-    fight.scene.note = args.text("text")
-    ask.say("{}", fight.scene.note or "cleared")
-    ask.note("Note on the fight", private=True)
+    text = args.text("text")
+    fight.scene.note = text and "; ".join(filter(None, (fight.scene.note, text)))
+    ask.say("{}", text or "cleared")
+    ask.note("Note for the GM", private=True)
 
 
 _COUNT = Param("count", "number", optional=True)
@@ -117,7 +119,6 @@ COMMANDS = (
             ),
         ),
         group="Table",
-        needs_fight=True,
     ),
     Command(
         "numbers",
@@ -133,10 +134,9 @@ COMMANDS = (
     ),
     Command(
         "memo",
-        "A private note on the fight",
+        "Add to your private notes, which the party keeps; with no text, clear them",
         memo,
         params=(Param("text", "text", optional=True, prompt="Your note"),),
         group="Table",
-        needs_fight=True,
     ),
 )

@@ -6,9 +6,10 @@ from collections.abc import Iterable
 
 from msgspec.structs import replace
 
-from tracker.model.combatant import Combatant, Item, with_stats
+from tracker.model.combatant import Combatant
 from tracker.model.errors import Refusal
 from tracker.model.fields import parse_number
+from tracker.model.sheet import GEAR, THING, Item, Sheet, with_stats
 from tracker.model.text import listing, parse_name, quote
 from tracker.rules import tags
 from tracker.rules.ask import Ask
@@ -19,14 +20,13 @@ from tracker.rules.contract.rules import Rules
 from tracker.rules.fight import Fight
 from tracker.rules.sheets import sheet, things
 from tracker.rules.sheets.items import another, give_item, item_summary, new_item
-from tracker.rules.sheets.things import THING
+from tracker.rules.sheets.links import with_gear_ids
+from tracker.rules.sheets.table_fields import public_name
 
 EVERYTHING = "everything"
-GEAR = ("weapon", "armour")
-"""The kinds of item, besides things, that can change hands."""
 
 
-def _name_and_count(args: Args) -> tuple[str, int | None]:
+def name_and_count(args: Args) -> tuple[str, int | None]:
     """`30 coin` means the same as `coin 30`."""
     name = args.text("name")
     if "count" in args.values:
@@ -38,15 +38,16 @@ def _name_and_count(args: Args) -> tuple[str, int | None]:
     return parse_name(name), None
 
 
-def given(game: Rules, ask: Ask, args: Args, who: Combatant) -> tuple[Combatant, Item, int]:
-    """The combatant after a `give`, the thing, and how many more they have.
+def given(game: Rules, ask: Ask, args: Args, who: Sheet) -> tuple[Sheet, Item, int]:
+    """The sheet after a `give`, the thing, and how many more they have.
 
     Figures with no count change a thing that they have, and give no more of it.
     """
-    name, count = _name_and_count(args)
+    name, count = name_and_count(args)
     kind, owned = game.kinds[THING], things.find_thing(who, name)
-    like = owned or new_item(kind, name)
-    if not (owned or args.edits):
+    earlier = None if owned else things.used_up(who, name)
+    like = owned or (earlier and with_stats(earlier, count=1)) or new_item(kind, name)
+    if not (owned or earlier or args.edits):
         entry = args.entry("name", lambda: args.library.get(THING, name))
         like = entry.item if entry and entry.item else like
     had = things.count_of(who, name)
@@ -60,8 +61,8 @@ def given(game: Rules, ask: Ask, args: Args, who: Combatant) -> tuple[Combatant,
 
 def give(fight: Fight, args: Args, ask: Ask) -> None:
     for named in args.creatures():
-        who, thing, more = given(fight.game, ask, args, named)
-        now = things.count_of(fight.put(who), thing.name)
+        new, thing, more = given(fight.game, ask, args, named.sheet)
+        who, now = fight.write(named, new), things.count_of(new, thing.name)
         ask.say("{}", item_summary(fight.game.kinds[THING], with_stats(thing, count=now)))
         if more:
             ask.note(
@@ -87,7 +88,7 @@ def _user(args: Args) -> Combatant:
 
 
 def _chosen(args: Args) -> Item:
-    return args.item("name", _user(args), things.usable(args.fight.game, _user(args)), "thing to use")
+    return args.item("name", _user(args), things.usable(args.fight.game, _user(args).sheet), "thing to use")
 
 
 def _track_harmed(args: Args) -> str:
@@ -102,18 +103,27 @@ def use(fight: Fight, args: Args, ask: Ask) -> None:
     things.use(fight, ask, user, thing, args.creatures() or [user])
 
 
-def _hand_over(fight: Fight, ask: Ask, giver: Combatant, taker: Combatant, item: Item, count: int) -> str:
-    """Returns what was handed over, in words."""
-    if item.kind == THING:
-        things.add(fight, ask, giver, item, -count)
-        # Its refilling was the giver's own.
-        stats = {key: value for key, value in item.stats.items() if key != "refill"}
-        things.add(fight, ask, taker, replace(item, stats=stats), count)
-        return things.counted(item.name, count)
-    fight.drop_item(giver, item)
+def _hand_over(args: Args, ask: Ask, giver: Combatant, taker: Combatant, item: Item, count: int) -> None:
+    fight = args.fight
     taker = fight.latest(taker)
-    fight.put(fight.game.equip(ask, taker, another(taker, item), None, set()))
-    return item.name
+    if item.kind == THING:
+        heap = things.heap_for(taker.sheet, item)
+        things.add(fight, ask, giver, item, -count)
+        things.add(fight, ask, taker, heap, count)
+        if "#" in heap.name and heap.name != item.name:
+            ask.say("· its figures differ from theirs, so it is kept as {}", heap.name)
+        return
+    left, item = fight.drop_item(giver, item).sheet, another(taker.sheet, replace(item, links={}))
+    left, got = fight.game.hand_over(ask, left, taker.sheet, item)
+    fight.write(giver, left)
+    fight.write(taker, with_gear_ids(got, args.stamp + taker.origin) if taker.origin else got)
+
+
+def _note(
+    ask: Ask, template: str, who: Combatant, item: Item, count: int, other: Combatant, tone: str = ""
+) -> None:
+    ask.note(template, who, things.counted(item.name, count), other, tone=tone)
+    ask.tell(template, who, things.counted(public_name(item), count), other)
 
 
 def _portable(who: Combatant) -> list[Item]:
@@ -126,8 +136,9 @@ def pass_on(fight: Fight, args: Args, ask: Ask) -> None:
     if giver.id == taker.id:
         raise Refusal(f"{giver.name} has it already; name someone else to take it.")
     item = args.item("name", giver, _portable(giver), "thing to pass on")
-    what = _hand_over(fight, ask, giver, taker, item, args.number("count", 1, low=1))
-    ask.note("{} passes {} to {}", giver, what, taker, public=True)
+    count = args.number("count", 1, low=1) if item.kind == THING else 1
+    _hand_over(args, ask, giver, taker, item, count)
+    _note(ask, "{} passes {} to {}", giver, item, count, taker)
 
 
 def _spoils(args: Args) -> list[tuple[Combatant, Item]]:
@@ -155,8 +166,8 @@ def loot(fight: Fight, args: Args, ask: Ask) -> None:
         if spoils[0][1].kind != THING:
             spoils = spoils[:1]
     for who, item in spoils:
-        what = _hand_over(fight, ask, who, taker, item, item.stats.get("count", 1))
-        ask.note("{} takes {} from {}", taker, what, who, tone="good", public=True)
+        _hand_over(args, ask, who, taker, item, item.stats.get("count", 1))
+        _note(ask, "{} takes {} from {}", taker, item, item.stats.get("count", 1), who, "good")
 
 
 def _picks(game: Rules, items: Iterable[Item]) -> list[Pick]:
@@ -185,13 +196,13 @@ def _loot_picks(args: Args) -> list[Pick]:
 
 
 def _nothing_to_use(args: Args) -> str | None:
-    if any(things.usable(args.fight.game, who) for who in args.fight.roster):
+    if any(things.usable(args.fight.game, who.sheet) for who in args.fight.roster):
         return None
     return "Nobody has a thing to use; give hands one out."
 
 
 def _has_several(args: Args) -> bool:
-    return things.count_of(args.one(), args.text("name")) > 1
+    return things.count_of(args.one().sheet, args.text("name")) > 1
 
 
 def commands(game: Game) -> tuple[Command, ...]:
@@ -200,7 +211,7 @@ def commands(game: Game) -> tuple[Command, ...]:
     what = Param(
         "name",
         prompt="Use what?",
-        choices=lambda args: _picks(game, things.usable(game, _user(args))),
+        choices=lambda args: _picks(game, things.usable(game, _user(args).sheet)),
         menu="always",
     )
     on_whom = Param(

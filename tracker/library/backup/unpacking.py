@@ -7,7 +7,7 @@ from typing import Any
 
 from tracker import games
 from tracker.library.backup.archive import extract, is_main_file
-from tracker.library.merging import MERGE, Merger
+from tracker.library.merging import merge
 from tracker.library.service import Library
 from tracker.model.errors import MAX_NAME, Refusal
 from tracker.model.text import clean, listing
@@ -31,12 +31,18 @@ class Unpacker:
         self.added: list[str] = []
         self.updated: list[str] = []
         self.remarks: list[str] = []
+        self.newer: list[str] = []
+        """What is here in a later state than the backup has."""
 
     def report(self) -> list[str]:
         lines = [f"Added {listing(self.added, 'and')}."] if self.added else []
         if self.updated:
             lines.append(f"Brought {listing(self.updated, 'and')} up to date.")
-        return [*lines, *self.remarks] or ["Everything in it is here already."]
+        lines = [*lines, *self.remarks]
+        if self.newer:
+            fate = "it keeps its own changes to" if lines else "nothing was changed. It has later changes to"
+            lines.append(f"This laptop is newer than the backup, so {fate} {listing(self.newer, 'and')}.")
+        return lines or ["Everything in it is here already."]
 
     def fight(self, path: Path, here: list[Listed]) -> None:
         theirs, listed = FightFile(path), outline(path)
@@ -46,7 +52,8 @@ class Unpacker:
             each for each in here if (listed.id and each.id == listed.id) or each.name.casefold() in names
         ]
         versions = [FightFile(Path(each.path)) for each in related]
-        if any(_holds_all_of(ours, theirs) for ours in versions):
+        if holding := [ours for ours in versions if _holds_all_of(ours, theirs)]:
+            self.newer += [] if any(_holds_all_of(theirs, ours) for ours in holding) else [holding[0].name]
             return
         for ours in versions:
             with ours.locked():
@@ -58,6 +65,8 @@ class Unpacker:
         if any(each.name.casefold() == name.casefold() for each in here):
             name = self.folder.free_name(_beside(name))
             self.remarks.append(f"{listed.name} here is not the one in the backup, which is now {name}.")
+            if listed.ended and any(each.id == listed.id for each in related):
+                self.remarks.append("Of the two, the one that was changed last counts for its characters.")
         ours = FightFile(self.folder.vacant(name))
         with ours.locked():
             _copy_over(theirs, ours)
@@ -71,17 +80,18 @@ class Unpacker:
                 _copy_over(theirs.file, ours.file)
                 self.added.append(title)
                 return
-            if _holds_all_of(ours.file, theirs.file):
-                return
-            if _holds_all_of(theirs.file, ours.file):
+            is_behind = _holds_all_of(theirs.file, ours.file)
+            if is_behind and not _holds_all_of(ours.file, theirs.file):
                 _copy_over(theirs.file, ours.file)
                 self.updated.append(title)
                 return
-        merger = Merger(Library(self.folder, game), FROM_BACKUP)
-        merger.take_in(Library(self.packed, game).refresh(), f"{MERGE} {self.source}")
-        self.added += merger.added
-        self.updated += merger.updated
-        self.remarks += merger.remarks
+        merged = merge(
+            Library(self.folder, game), Library(self.packed, game).refresh(), self.source, FROM_BACKUP
+        )
+        self.added += merged.added
+        self.updated += merged.updated
+        self.remarks += merged.remarks
+        self.newer += [title] if merged.is_ahead else []
 
     def other(self, name: str) -> None:
         target = self.folder.path / name
@@ -101,7 +111,7 @@ def _holds_all_of(later: SafeFile[Any], earlier: SafeFile[Any]) -> bool:
         earlier.load()
     except Refusal:
         return False
-    return descends_from(later.descent, earlier.descent)
+    return descends_from(later.descent, earlier.descent, later.folder)
 
 
 def _copy_file(source: Path, target: Path) -> None:

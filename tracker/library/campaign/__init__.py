@@ -1,1 +1,1 @@
-"""How a character goes from fight to fight: what each fight changed, and combining that with the rest."""
+"""Between a fight and the timeline: what a fight puts in, and what a prepared one takes out."""

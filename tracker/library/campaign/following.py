@@ -1,22 +1,29 @@
 """Tying a fight's player characters to the library's, and keeping them up to date until it starts."""
 
+from collections.abc import Mapping
+
 from msgspec.structs import replace
 
-from tracker.library.campaign import sheet_values
-from tracker.library.campaign.shares import without_this_fight
-from tracker.library.campaign.takings import Takings, applied, between, present_sheet, sheet_with_gains
-from tracker.model.combatant import Combatant
+from tracker.library.campaign.parties import tie
+from tracker.library.campaign.takings import gear_brought, progress, stretches
+from tracker.model.combatant import Combatant, Progress, Rest
 from tracker.model.errors import MAX_COMBATANTS
 from tracker.model.library.entries import Entry
-from tracker.rules import roster, tags
+from tracker.model.library.events import Change, Gain, Refill, Take
+from tracker.model.sheet import Item, Sheet
+from tracker.rules import roster, tag_layers, tags
 from tracker.rules.ask import Lenient
-from tracker.rules.commands.catalogue import Catalogue, Draft
+from tracker.rules.commands.catalogue import Catalogue
 from tracker.rules.fight import Fight
+from tracker.rules.sheets.library_sheet import present_sheet
+from tracker.rules.sheets.links import with_gear_ids
+from tracker.rules.tag_stats import bare, fitted
+from tracker.timeline.applying import applied
 
 
 def from_library(entry: Entry) -> Combatant:
     assert entry.sheet
-    return replace(entry.sheet, origin=entry.id, base=entry.sheet)
+    return Combatant(entry.sheet, origin=entry.id, base=entry.sheet)
 
 
 def is_present(fight: Fight, character: Entry) -> bool:
@@ -27,58 +34,84 @@ def is_present(fight: Fight, character: Entry) -> bool:
     )
 
 
-def enlisted(fight: Fight, catalogue: Catalogue, who: Combatant) -> Combatant:
+def starting_afresh(fight: Fight, who: Combatant, id: str, stamp: str, is_new: bool = False) -> Combatant:
+    """They are that library character, and nothing that they have by now is this fight's doing."""
+    who = replace(roster.unlinked(who), sheet=with_gear_ids(who.sheet, stamp + id), origin=id, is_new=is_new)
+    return fight.put(replace(who, base=present_sheet(fight, who)))
+
+
+def enlisted(fight: Fight, catalogue: Catalogue, who: Combatant, stamp: str) -> Combatant:
     """A player character who was made in this fight, with the id that they will have in the library."""
-    id = catalogue.new_id("character", who.name)
-    if any(
-        other.origin == id and (other.id in fight.scene.order or other.kept)
-        for other in fight.combatants.values()
-    ):
+    id, everyone = catalogue.new_id("character", who.name), list(fight.combatants.values())
+    if any(other.origin == id and (other.id in fight.scene.order or other.kept) for other in everyone):
         id = f"{id}:{who.id}"
-    for other in list(fight.combatants.values()):
+    for other in everyone:
         if other.origin == id:
-            fight.change(other, origin="", base=None, is_new=False)
-    return fight.change(who, origin=id, is_new=True, base=present_sheet(fight, who), gains=())
+            fight.put(roster.unlinked(other))
+    return starting_afresh(fight, who, id, stamp, is_new=True)
 
 
-def enlist(fight: Fight, draft: Draft) -> None:
-    for who in fight.roster:
-        if who.side == "pc" and not who.origin:
-            enlisted(fight, draft.catalogue, who)
-
-
-def finish_making(fight: Fight, draft: Draft) -> None:
+def finish_making(fight: Fight, catalogue: Catalogue) -> None:
     """The fight starts. What a new character has by now is who they are, and not something gained in it."""
     for who in fight.roster:
-        if not who.is_new or who.kept or draft.catalogue.by_id(who.origin):
-            continue
-        if who.side == "pc":
-            fight.change(who, base=present_sheet(fight, who), gains=())
-        else:
-            fight.change(who, origin="", base=None, is_new=False, gains=())
+        if who.is_new and not who.kept and not catalogue.by_id(who.origin):
+            if who.side == "pc":
+                fight.change(who, base=present_sheet(fight, who), gains=(), rests=())
+            else:
+                fight.put(roster.unlinked(who))
 
 
-def _caught_up(fight: Fight, who: Combatant, old: Combatant, new: Combatant, own: Takings) -> Combatant:
-    """`who`, with whatever has happened between `old` and `new`. What this fight has set stays."""
-    news = between(fight.game, old, new, Combatant(""))
-    overwrites = {place: value for place, value in news.overwrites.items() if place not in own.overwrites}
-    amounts = news.amounts.copy()
-    for place in own.amounts.keys() & overwrites.keys():
-        del overwrites[place]
-        amounts[place] = sheet_values.growth(fight.game, old, new, place)
-    return applied(fight, who, Takings(old, new, amounts, overwrites))
+def _caught_up(fight: Fight, base: Sheet, new: Sheet, done: Progress, gear: Mapping[str, Item]) -> Progress:
+    """The same changes, made to the new sheet. `gear` is what there is for them to take."""
+
+    def on_their_own(change: Change) -> Change:
+        return (
+            Gain(gear[change.place.name])
+            if isinstance(change, Take) and change.place.name in gear
+            else change
+        )
+
+    rests: list[Rest] = []
+    for _, changes in stretches(fight.game, base, done, gear_brought(fight)):
+        if changes == [Refill()]:
+            rests.append(replace(done.rests[len(rests)], sheet=new))
+        new = applied(fight.game, new, map(on_their_own, changes))
+    return Progress(new, done.gains, tuple(rests))
 
 
-def rebased(fight: Fight, who: Combatant, base: Combatant, new: Combatant) -> Combatant:
-    game, as_edited = fight.game, replace(who, left_behind=())
+def _in_play(fight: Fight, who: Combatant, sheet: Sheet) -> Sheet:
+    """The library sheet, with what they have for this fight alone."""
+    game, own = fight.game, bare(fight.game, sheet)
+    passing = [layer for tag in who.tags for layer in tag_layers.layers(tag) if not layer.lasting]
+    lasting = [layer for tag in own.tags for layer in tag_layers.layers(tags.placed(fight, who.id, tag))]
+    own = replace(
+        own,
+        side=who.side,
+        items=(*own.items, *(item for item in who.items if item.kind not in game.kinds)),
+        tags=tag_layers.by_name([*lasting, *passing]),
+        tracks={key: replace(each, temp=who.tracks.get(key, each).temp) for key, each in own.tracks.items()},
+    )
+    return fitted(fight.setting, own, sheet)
+
+
+def rebased(fight: Fight, who: Combatant, new: Sheet, gear: Mapping[str, Item] = {}) -> Combatant:
+    """As if they had come in with the new sheet, and then all had happened as it did."""
+    base = who.base or new
     if any(other.name.casefold() == new.name.casefold() for other in fight.roster if other.id != who.id):
         new = replace(new, name=base.name)
-    kept = who.kept and _caught_up(
-        Fight.new(game), who.kept, base, new, between(game, base, who.kept, as_edited)
-    )
-    who = _caught_up(fight, who, base, new, between(game, base, sheet_with_gains(fight, who), as_edited))
-    down = who.side != "event" and game.is_down(who)
-    return replace(game.tidy(who), base=new, kept=kept, down=down)
+    done = _caught_up(fight, base, new, progress(fight, who), gear)
+    kept = who.kept and _caught_up(fight, base, new, who.kept, gear)
+    sheet = _in_play(fight, who, done.sheet)
+    return replace(who, sheet=sheet, base=new, rests=done.rests, kept=kept, down=fight.game.is_down(sheet))
+
+
+def elsewhere(catalogue: Catalogue, fight_id: str, fight: Fight) -> dict[int, Sheet]:
+    """Each character's library sheet, without whatever this fight has put in."""
+    is_counted = fight.scene.ended or any(who.kept for who in fight.combatants.values())
+    entries = catalogue.without(fight_id) if is_counted else {}
+    linked = [who for who in fight.combatants.values() if who.base and who.side != "event"]
+    found = ((who.id, entries.get(who.origin, catalogue.by_id(who.origin))) for who in linked)
+    return {id: entry.sheet for id, entry in found if entry and entry.sheet}
 
 
 def _add_newcomers(fight: Fight, catalogue: Catalogue) -> None:
@@ -99,14 +132,16 @@ def follows_library(fight: Fight) -> bool:
 
 
 def followed(fight: Fight, catalogue: Catalogue, fight_id: str) -> Fight:
-    """A fight that has not started, with its characters as they are now, and its own edits on top."""
-    result = fight.copy()
-    for who in fight.combatants.values():
-        new = without_this_fight(catalogue, fight_id, fight, who) if who.base else None
-        if who.base and new and new != who.base and who.side != "event":
-            caught_up = rebased(result, who, who.base, new)
-            result.put(
-                replace(caught_up, tags=tuple(tags.placed(result, who.id, tag) for tag in caught_up.tags))
-            )
+    """A fight that has not started, with its party as it is now, and its own edits on top."""
+    result, sheets = fight.copy(), elsewhere(catalogue, fight_id, fight)
+    bases = {id: fight.combatants[id].base or sheet for id, sheet in sheets.items()}
+    if sheets != bases:
+        had = {id: {item.key for item in base.items} for id, base in bases.items()}
+        gear = {item.key: item for id, sheet in sheets.items() for item in sheet.items if item.key in had[id]}
+        for id, sheet in sheets.items():
+            if sheet != bases[id] or any(item.key not in had[id] for item in fight.combatants[id].items):
+                result.put(rebased(fight, fight.combatants[id], sheet, gear))
+    if party := fight.scene.party and catalogue.by_id(fight.scene.party.id):
+        tie(result, catalogue.identified(party))
     _add_newcomers(result, catalogue)
     return fight if result.is_same_as(fight) else result

@@ -1,13 +1,16 @@
-"""What a character takes out of a fight, a line for each thing that the GM could leave behind."""
+"""What is taken out of a fight, a line for each thing that the GM could leave behind."""
 
 from typing import NamedTuple
 
-from tracker.library.campaign.sheet_values import differing, is_minor
-from tracker.library.campaign.takings import NOT_CARRIED, present_sheet
-from tracker.library.campaign.wording import describe_place, label
+from tracker.library.campaign import takings
 from tracker.model.combatant import Combatant
 from tracker.model.places import Place
+from tracker.model.scene import PartyHere
+from tracker.model.sheet import Sheet
 from tracker.rules.fight import Fight
+from tracker.rules.sheets.library_sheet import present_sheet
+from tracker.timeline.differences import between
+from tracker.timeline.wording import describe, describe_party, is_minor, label, subjects_of
 
 
 class Taken(NamedTuple):
@@ -18,17 +21,46 @@ class Taken(NamedTuple):
     is_left: bool
 
 
-def lines_of(fight: Fight, who: Combatant) -> list[Taken]:
+def _lines(found: list[tuple[Place, str, str]], left: set[Place]) -> list[Taken]:
+    lines: dict[str, Taken] = {}
+    for subject, name, text in found:
+        while name.casefold() in lines:
+            name = f"{name} {subject.key or subject.part}"
+        lines[name.casefold()] = Taken(subject, name, text, subject in left)
+    return list(lines.values())
+
+
+def _rest_in_words(fight: Fight, who: Combatant, now: Sheet) -> str:
+    hurt = {key for rest in who.rests for key, track in rest.sheet.tracks.items() if track.lost}
+    full = [
+        f"{label(fight.game, Place('lost', key), now, now)} is back to {track.now}/{track.max}"
+        for key, track in now.tracks.items()
+        if key in hurt and not track.lost
+    ]
+    return f"rests, and {', '.join(full)}" if full else "rests"
+
+
+def lines_of(fight: Fight, who: Combatant, party: PartyHere | None) -> list[Taken]:
     if who.base is None:
         return []
     game, before, after = fight.game, who.base, present_sheet(fight, who)
-    changed = [place for place in differing(game, before, after) if place != NOT_CARRIED]
-    lines: list[Taken] = []
-    for subject in dict.fromkeys(place.subject for place in changed if not is_minor(game, place)):
-        name = label(game, subject, before, after)
-        if any(line.label.casefold() == name.casefold() for line in lines):
-            name = f"{name} {subject.key or subject.part}"
-        lines.append(
-            Taken(subject, name, describe_place(game, subject, before, after), subject in who.left_behind)
-        )
-    return lines
+    changes = [change for change in between(game, before, after) if not is_minor(game, change)]
+    found = [
+        (subject, label(game, subject, before, after), describe(game, subject, before, after))
+        for subject in subjects_of(changes)
+    ]
+    if any(rest.refills for rest in who.rests):
+        found.append((takings.REST, "rest", _rest_in_words(fight, who, after)))
+    if party and who in takings.newcomers(fight, party):
+        found.append((takings.JOINING, "party", f"joins {party.name}"))
+    return _lines(found, takings.left_behind(fight, who))
+
+
+def party_lines(fight: Fight, party: PartyHere) -> list[Taken]:
+    game, (before, after) = fight.game, takings.party_before_and_after(fight, party)
+    found = []
+    for subject in subjects_of(takings.party_takings(fight, party)):
+        is_thing = subject.part == "item"
+        name = label(game, subject, before.purse, after.purse) if is_thing else subject.key or "note"
+        found.append((subject, name, describe_party(game, subject, before, after)))
+    return _lines(found, set(fight.scene.left_behind))

@@ -1,36 +1,56 @@
-"""Putting a new character in the party that they fought beside, and taking them out again."""
+"""Whose fight it is. A party brings its house rules and its purse, and takes them away again."""
 
-from msgspec.structs import replace
-
-from tracker.library.service import Library
 from tracker.model.library.entries import Entry
-from tracker.rules.commands.catalogue import everyone_in
+from tracker.model.scene import EMPTY_PURSE, PartyHere
+from tracker.rules.commands.catalogue import Catalogue, everyone_in
 from tracker.rules.fight import Fight
+from tracker.rules.tracks import refit_all
+from tracker.timeline.applying import applied
+from tracker.timeline.differences import between
 
 
-def party_for(library: Library, fight: Fight, id: str) -> Entry | None:
-    """The party that was added to the fight, or else the one that is in it whole.
-
-    None if that could be several, or if the character has a party already.
-    """
-    here = {who.origin for who in fight.roster}
-    added, whole = [], []
-    for party in library.entries("party"):
-        members = {each.id for each in everyone_in(library, party)}
-        if id in members:
-            return None
-        if party.id in fight.scene.parties and members & here:
-            added.append(party)
-        elif members and members <= here:
-            whole.append(party)
-    found = added or whole
-    return found[0] if len(found) == 1 else None
+def party_for(library: Catalogue, fight: Fight) -> Entry | None:
+    """The first that was added to the fight, or else the only one that all of its characters belong to."""
+    if added := next(iter(fight.scene.parties), None):
+        party = library.by_id(added)
+        return party and library.identified(party)
+    here = {who.origin for who in fight.roster if who.origin and not who.is_new}
+    parties = library.entries("party") if here else []
+    theirs = [each for each in parties if here <= {member.id for member in everyone_in(library, each)}]
+    whole = [each for each in theirs if len(each.characters) == len(here)]
+    found = whole or theirs
+    return library.identified(found[0]) if len(found) == 1 else None
 
 
-def join(library: Library, party: Entry, character: Entry) -> None:
-    library.put(replace(party, characters=(*party.characters, character.reference)))
+def as_here(party: Entry) -> PartyHere:
+    return PartyHere(
+        party.id, party.name, tuple(each.id for each in party.characters), party.rules, party.purse
+    )
 
 
-def leave(library: Library, party_id: str, id: str) -> None:
-    if party := library.by_id(party_id):
-        library.put(replace(party, characters=tuple(each for each in party.characters if each.id != id)))
+def tie(fight: Fight, party: Entry) -> dict[str, str]:
+    """Make it that party's fight, or catch up with the party. Returns the house rules that change."""
+    game, scene, old = fight.game, fight.scene, fight.scene.party
+    spent = between(game, old.purse if old else EMPTY_PURSE, scene.purse)
+    if old == as_here(party) or (old and old.id != party.id and spent):
+        return {}
+    was, now = game.usual.rules | (old.rules if old else {}), game.usual.rules | party.rules
+    # A rule that is not as the party last had it was set by this fight, or by its encounter.
+    theirs = [key for key in was if key not in scene.ruled and fight.house_rule(key) == was[key]]
+    rules = {key: now[key] for key in theirs if now[key] != was[key]}
+    scene.party, scene.purse = as_here(party), applied(game, party.purse, spent)
+    if rules:
+        scene.rules = scene.rules | rules
+        refit_all(fight)
+    return rules
+
+
+def party_here(library: Catalogue, fight: Fight) -> PartyHere | None:
+    """A fight that was tied to none is judged by who is in it."""
+    party = None if fight.scene.party else party_for(library, fight)
+    if party is None:
+        return fight.scene.party
+    newcomers = {who.origin for who in fight.roster if who.is_new}
+    return PartyHere(
+        party.id, party.name, tuple(each.id for each in party.characters if each.id not in newcomers)
+    )

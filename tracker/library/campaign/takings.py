@@ -1,80 +1,24 @@
-"""What one fight has changed in a character, and so what they take out of it."""
+"""What a fight has done to its characters and their party, as changes. It depends on the fight alone."""
 
-from typing import NamedTuple
+from collections.abc import Container, Iterator, Mapping
 
 from msgspec.structs import replace
 
-from tracker.library.campaign import sheet_values
-from tracker.model.combatant import Combatant
-from tracker.model.library.episodes import Held
+from tracker.model.combatant import Combatant, Progress
+from tracker.model.fields import split_phrases
+from tracker.model.library.entries import Entry
+from tracker.model.library.events import Change, Difference, Gain, Lose, Refill, Set, Take
 from tracker.model.places import Amount, Place
+from tracker.model.scene import PartyHere
+from tracker.model.sheet import GEAR, Item, Sheet
 from tracker.rules.contract.rules import Rules
 from tracker.rules.fight import Fight
-from tracker.rules.sheets.library_sheet import to_keep
-from tracker.rules.tag_stats import spared
+from tracker.rules.sheets.library_sheet import present_sheet
+from tracker.rules.sheets.resting import rested
+from tracker.timeline.differences import between, between_parties
 
-NOT_CARRIED = Place("own", "side")
-"""Being charmed for a fight makes nobody a foe for good."""
-
-
-class Takings(NamedTuple):
-    before: Combatant
-    after: Combatant
-    amounts: dict[Place, int]
-    """Changes that add to whatever else has happened to them."""
-    overwrites: dict[Place, Held]
-    """Values that were set outright."""
-
-    @property
-    def places(self) -> list[Place]:
-        return [*self.amounts, *self.overwrites]
-
-    def at(self, place: Place) -> tuple[int, bool, Held]:
-        return self.amounts.get(place, 0), place in self.overwrites, self.overwrites.get(place)
-
-
-def present_sheet(fight: Fight, who: Combatant) -> Combatant:
-    """Their sheet as it would go into the library now."""
-    return to_keep(fight, replace(who, side="pc"), who.name)
-
-
-def sheet_with_gains(fight: Fight, who: Combatant) -> Combatant:
-    """Their present sheet, which still knows what was added to and what was set outright."""
-    return replace(present_sheet(fight, who), gains=who.gains)
-
-
-def between(game: Rules, before: Combatant, after: Combatant, who: Combatant) -> Takings:
-    """`after` knows what was gained. `who`, the combatant in the fight, knows what is to be left behind."""
-    amounts, overwrites, gains = {}, {}, dict(after.gains)
-    for place in sheet_values.differing(game, before, after):
-        if place == NOT_CARRIED or place.subject in who.left_behind:
-            continue
-        by = sheet_values.growth(game, before, after, place)
-        if sheet_values.is_amount(game, place) or (by and gains.get(place) == by):
-            amounts[place] = by
-        else:
-            overwrites[place] = sheet_values.held(game, after, place)
-    takings = Takings(before, after, amounts, overwrites)
-    return _without_what_is_left(game, takings) if who.left_behind else takings
-
-
-def _without_what_is_left(game: Rules, takings: Takings) -> Takings:
-    """Leaving a raised stat behind lowers a maximum, which must not fell someone who is standing."""
-    after = spared(applied(Fight.new(game), takings.before, takings), takings.after)
-    amounts = takings.amounts.copy()
-    for place in amounts:
-        if place.part == "lost":
-            amounts[place] = sheet_values.growth(game, takings.before, after, place)
-    return Takings(takings.before, after, amounts, takings.overwrites)
-
-
-def applied(fight: Fight, who: Combatant, takings: Takings) -> Combatant:
-    like = takings.before, takings.after
-    for place, value in takings.overwrites.items():
-        who = sheet_values.put(fight, who, place, value, like)
-    for place, by in takings.amounts.items():
-        who = sheet_values.add(fight, who, Amount(place, by), like)
-    return who
+REST, JOINING = Place("own", "rest"), Place("own", "party")
+"""These can be left behind, though they are on no sheet."""
 
 
 def characters(fight: Fight) -> list[Combatant]:
@@ -94,7 +38,84 @@ def _stays(fight: Fight, who: Combatant) -> bool:
     return who.id in fight.scene.order and (who.side == "pc" or bool(fight.scene.round))
 
 
-def due(fight: Fight, who: Combatant) -> Takings | None:
-    """What the library should have from them: everything once the fight has ended, else what was kept."""
-    sheet = sheet_with_gains(fight, who) if fight.scene.ended else who.kept
-    return between(fight.game, who.base, sheet, who) if who.base and sheet else None
+def progress(fight: Fight, who: Combatant) -> Progress:
+    return Progress(present_sheet(fight, who), who.gains, who.rests)
+
+
+def gear_brought(fight: Fight) -> dict[str, Item]:
+    """What the characters came in with, by id."""
+    bases = filter(None, (who.base for who in fight.combatants.values()))
+    return {item.key: item for base in bases for item in base.items if item.kind in GEAR}
+
+
+def left_behind(fight: Fight, who: Combatant) -> set[Place]:
+    """A piece of gear that changed hands is left behind by both, or by neither."""
+    anyones = (subject for each in fight.combatants.values() for subject in each.left_behind)
+    return {*who.left_behind, *(subject for subject in anyones if subject.key in GEAR)}
+
+
+def stretches(
+    game: Rules, base: Sheet, done: Progress, gear: Mapping[str, Item], but: Container[Place] = ()
+) -> Iterator[tuple[str, list[Change]]]:
+    """The changes up to each rest, then that rest alone, and so on. Each has its event, or none."""
+
+    def since(earlier: tuple[Amount, ...], sheet: Sheet, gains: tuple[Amount, ...]) -> list[Change]:
+        gained = {place: by - dict(earlier).get(place, 0) for place, by in gains}
+        return [*between(game, base, sheet, gained, gear, but)]
+
+    event, gains = "", tuple[Amount, ...]()
+    for rest in done.rests:
+        yield event, since(gains, rest.sheet, rest.gains)
+        event, gains = rest.event or event, rest.gains
+        base = rested(game, rest.sheet) if rest.refills else rest.sheet
+        yield event, [Refill()] if rest.refills and REST not in but else []
+    yield event, since(gains, done.sheet, done.gains)
+
+
+def takings(fight: Fight, is_over: bool) -> dict[str, dict[str, list[Change]]]:
+    """By event, the fight's own first, and then by character. Until the end, only what was kept is due."""
+    events: dict[str, dict[str, list[Change]]] = {"": {}}
+    gear, held = gear_brought(fight), set[str]()
+    # Newcomers are first, since what they start with may be taken by another.
+    for who in sorted(characters(fight), key=lambda who: not who.is_new):
+        done = progress(fight, who) if is_over else who.kept
+        if who.base and done:
+            held.update(item.key for item in done.sheet.items)
+            for event, changes in stretches(fight.game, who.base, done, gear, left_behind(fight, who)):
+                if changes or who.id in fight.scene.order or who.seen or who.kept:
+                    events.setdefault(event, {}).setdefault(who.origin, []).extend(changes)
+    lists = [changes for by_character in events.values() for changes in by_character.values()]
+    arrived = {change.place for changes in lists for change in changes if isinstance(change, Take | Gain)}
+    passed = [Lose(place) for place in arrived if place.key in GEAR and place.name in held]
+    for changes in lists:
+        # The taker's change moves it. If the giver's came first, there would be nothing left to take.
+        changes[:] = [change for change in changes if change not in passed]
+    return events
+
+
+def party_before_and_after(fight: Fight, party: PartyHere) -> tuple[Entry, Entry]:
+    scene = fight.scene
+    before = Entry("party", party.name, rules=party.rules, purse=party.purse, notes=party.notes)
+    notes = tuple(split_phrases(scene.note))
+    return before, replace(before, rules=party.rules | scene.ruled, purse=scene.purse, notes=notes)
+
+
+def party_takings(fight: Fight, party: PartyHere) -> list[Difference]:
+    """Its purse, its house rules and its notes, before anything is left behind."""
+    return between_parties(fight.game, *party_before_and_after(fight, party))
+
+
+def newcomers(fight: Fight, party: PartyHere) -> list[Combatant]:
+    """Those who get a place in it, if it was the only party added to the fight, or is in it whole."""
+    here, added = {who.origin for who in fight.roster}, fight.scene.parties.keys()
+    has_fought = added == {party.id} if added else here.issuperset(party.members)
+    new = [who for who in characters(fight) if who.is_new and who.origin not in party.members]
+    return new if has_fought and not here.isdisjoint(party.members) else []
+
+
+def due_to_party(fight: Fight, party: PartyHere) -> list[Change]:
+    joining = [who for who in newcomers(fight, party) if JOINING not in who.left_behind]
+    changes = [
+        each for each in party_takings(fight, party) if each.place.subject not in fight.scene.left_behind
+    ]
+    return [*(Set(Place("member", who.origin), who.name) for who in joining), *changes]

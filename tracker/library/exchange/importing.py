@@ -6,10 +6,12 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from tracker.library.exchange.source import Source
+from tracker.library.exchange.toml_export import write_toml
 from tracker.library.service import Library
 from tracker.model.errors import Refusal, located
-from tracker.model.library.entries import Entry, Reference, entry_key, renamed
+from tracker.model.library.entries import Entry, Reference, entry_key, renamed, who_is_in
 from tracker.model.text import listing, plural
+from tracker.timeline.wording import told
 
 
 class Import(NamedTuple):
@@ -20,14 +22,44 @@ class Import(NamedTuple):
     file: str = ""
 
     def clashes(self, library: Library) -> list[Entry]:
-        """Those that differ from an entry of the same name that the GM made."""
-        return [entry for entry in self.entries if library.is_own(entry) and not is_unchanged(library, entry)]
+        """Those that would overwrite something that the GM has made or changed."""
+        return [
+            entry for entry in self.entries if _is_own(library, entry) and not is_unchanged(library, entry)
+        ]
+
+
+def namesake(library: Library, entry: Entry) -> Entry | None:
+    """What it would replace. A character is still the same person after a change of name."""
+    present = library.get(entry.kind, entry.name)
+    if present or entry.kind != "character":
+        return present
+    return next((each for each in library.timeline.bearers(entry.key) if each.kind == entry.kind), None)
+
+
+def _is_own(library: Library, entry: Entry) -> bool:
+    """A starter party or encounter counts as the GM's once someone in it has another name."""
+    present = namesake(library, entry)
+    if present is None or library.is_own(present):
+        return present is not None
+    return who_is_in(library.identified(present)) != who_is_in(present)
 
 
 def is_unchanged(library: Library, entry: Entry) -> bool:
-    """Whether the library has just this already."""
-    present = library.get(entry.kind, entry.name)
-    return present is not None and library.identified(present) == library.identified(entry)
+    """Whether the library has just this already, as far as a file can say."""
+    present = namesake(library, entry)
+    if present is None:
+        return False
+    both = library.identified(present), library.identified(entry)
+    return both[0] == both[1] or write_toml(library.game, both[:1]) == write_toml(library.game, both[1:])
+
+
+def _what_it_changes(library: Library, entry: Entry) -> str:
+    present = namesake(library, entry)
+    assert present
+    words = told(
+        library.game, library.identified(present), library.identified(replace(entry, id=present.id))
+    ).words
+    return f"{present.name} ({listing(words, 'and', 3)})" if words else present.name
 
 
 def _unique(entries: Iterable[Entry]) -> dict[str, Entry]:
@@ -80,14 +112,15 @@ def store(library: Library, found: Import, on_clash: str = "") -> str:
     with library.changing(f"import {found.file}".strip()):
         clashes = {entry.key: entry for entry in found.clashes(library)}
         if clashes and not on_clash:
-            names = listing((entry.name for entry in clashes.values()), "and", 6)
+            names = listing((_what_it_changes(library, entry) for entry in clashes.values()), "and", 6)
             raise Refusal(
                 f"Your library has different entries for {names}; nothing was imported. "
                 "Add --replace to overwrite them, or --keep to import only the rest."
             )
         for entry in found.entries:
             if (on_clash == "replace" or entry.key not in clashes) and not is_unchanged(library, entry):
-                library.put(entry)
+                present = namesake(library, entry)
+                library.put(replace(entry, id=present.id) if present else entry)
     count = len(found.entries)
     if on_clash == "keep":
         count -= len(clashes)

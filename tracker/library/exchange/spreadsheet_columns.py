@@ -8,9 +8,9 @@ from itertools import islice
 from typing import NamedTuple
 
 from tracker.library.exchange.page import Rows, cell_text, count_filled, letters
-from tracker.model.combatant import Combatant
 from tracker.model.errors import MAX_LINE, Refusal
 from tracker.model.fields import Field
+from tracker.model.sheet import Sheet
 from tracker.model.text import loose, unknown
 from tracker.rules.contract.rules import ItemKind, Rules
 from tracker.rules.sheets import sheet
@@ -108,7 +108,7 @@ def columns_of(game: Rules) -> dict[str, Column]:
     for field in sheet.all_fields(game):
         if field.key in game.tracks:
             # A column called "HP" holds what they have when unhurt.
-            maximum = Column(sheet.field_for(game, Combatant(""), field.key + ".max"))
+            maximum = Column(sheet.field_for(game, Sheet(""), field.key + ".max"))
             columns |= {field.key: maximum, "max" + field.key: maximum}
         elif field.key in OWN_TITLES:
             columns[simplified(OWN_TITLES[field.key])] = Column(field)
@@ -149,7 +149,7 @@ def meanings(game: Rules) -> dict[str, Column]:
 
 def _titled(game: Rules, title: str, columns: Mapping[str, Column]) -> Column | None:
     if game.pool_prefix and title.lower().startswith(game.pool_prefix):
-        return Column(sheet.field_for(game, Combatant(""), title.lower()))
+        return Column(sheet.field_for(game, Sheet(""), title.lower()))
     # A remark in brackets does not matter, unless it says that this is not the usual figure.
     bare = re.sub(r"(?i)[(\[](?!current|now|left|temp).*", "", title)
     return columns.get(simplified(title)) or columns.get(simplified(bare))

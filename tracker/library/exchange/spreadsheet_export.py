@@ -5,10 +5,9 @@ from collections.abc import Iterable
 from tracker.library.exchange.page import FORMULA, Rows
 from tracker.library.exchange.spreadsheet_columns import OWN_TITLES, Column, columns_of
 from tracker.model import fields
-from tracker.model.combatant import Combatant, Item
+from tracker.model.sheet import Item, Sheet
 from tracker.model.text import quote
 from tracker.rules.contract.rules import ItemKind, Rules
-from tracker.rules.fight import Fight
 from tracker.rules.sheets import sheet
 
 
@@ -30,13 +29,13 @@ def _item_cell(kind: ItemKind, item: Item) -> str:
     return " ".join(parts)
 
 
-def write_rows(game: Rules, everyone: Iterable[Combatant]) -> Rows:
-    everyone, blank = list(everyone), Fight.new(game)
+def write_rows(game: Rules, everyone: Iterable[Sheet]) -> Rows:
+    everyone = list(everyone)
     pools = {field.key: field for who in everyone for field in sheet.pool_fields(game, who)}
     wanted = [field for field in sheet.all_fields(game) if Column(field) in columns_of(game).values()]
     cells = {}
     for field in (*wanted, *pools.values()):
-        values = [sheet.read(blank, who, field) for who in everyone]
+        values = [sheet.read(game.usual, who, field) for who in everyone]
         if field is sheet.NAME or any(value not in ("", "ask") for value in values):
             title = OWN_TITLES.get(field.key, field.key)
             cells[title] = values if field.is_number else [_as_text(value) for value in values]

@@ -8,13 +8,12 @@ from msgspec.structs import replace
 from tracker.library.exchange.spreadsheet_columns import Column, main_field
 from tracker.library.exchange.toml_import import give
 from tracker.model import words
-from tracker.model.combatant import Combatant, Item
 from tracker.model.errors import located
 from tracker.model.fields import Edit
 from tracker.model.library.entries import Entry, entry_key
+from tracker.model.sheet import Item, Sheet
 from tracker.model.text import brief, parse_name
 from tracker.rules.contract.rules import ItemKind, Rules
-from tracker.rules.fight import Fight
 from tracker.rules.sheets import sheet
 from tracker.rules.sheets.items import edit_item, item_summary, new_item
 from tracker.rules.sheets.library_sheet import for_library
@@ -25,12 +24,12 @@ _PIECE = re.compile(r'(?:"[^"]*"|[^";])+')
 
 class SheetReader:
     def __init__(self, game: Rules, library: Mapping[str, Entry], side: str) -> None:
-        self.game, self.library, self.blank = game, library, Fight.new(game)
+        self.game, self.library = game, library
         self.plain = replace(sheet.new_sheet(game, ""), side=side)
         self.guessed: dict[str, None] = {}
         """The items that had no figures, in order."""
 
-    def read_sheet(self, cells: list[tuple[str, Column, str]]) -> Combatant:
+    def read_sheet(self, cells: list[tuple[str, Column, str]]) -> Sheet:
         """Each cell comes with its column's title and meaning."""
         game = self.game
         edits: list[Edit] = []
@@ -41,10 +40,10 @@ class SheetReader:
                     field.parse(text)
                 if not kind:
                     (maxima if field.key.endswith(".max") else edits).append(Edit(field.key, text))
-        who = sheet.edit(self.blank, self.plain, edits)
+        who = sheet.edit(game.usual, self.plain, edits)
         # A maximum that only repeats what the stats give should go on following them.
-        own = [edit for edit in maxima if edit.applied_to(0) != self.blank.track(who, edit.key[:-4]).max]
-        who = sheet.edit(self.blank, who, own) if own else who
+        own = [edit for edit in maxima if edit.applied_to(0) != game.usual.track(who, edit.key[:-4]).max]
+        who = sheet.edit(game.usual, who, own) if own else who
         for kind in game.item_kinds:
             extra = [Edit(field.key, text) for _, (field, of, _), text in cells if of is kind and field]
             named = [(title, text) for title, (field, of, _), text in cells if of is kind and not field]
@@ -55,7 +54,7 @@ class SheetReader:
                     for piece in self._pieces(kind, text):
                         who = give(game, who, *self._item(kind, piece, extra))
                         extra = []
-        return for_library(game, who, who.name)
+        return for_library(game, who)
 
     def _pieces(self, kind: ItemKind, text: str) -> list[str]:
         """Items are listed with semicolons, or with commas where nothing else could be meant."""

@@ -3,9 +3,10 @@
 from collections.abc import Iterable
 
 from tracker.library.exchange.toml_import import Table
-from tracker.model.combatant import Combatant, Item, Tag
+from tracker.model.combatant import Combatant
 from tracker.model.fields import Field, value_of
 from tracker.model.library.entries import Entry
+from tracker.model.sheet import Item, Sheet, Tag
 from tracker.rules import tags
 from tracker.rules.contract.rules import Rules
 from tracker.rules.sheets import sheet
@@ -13,7 +14,7 @@ from tracker.rules.tag_layers import layers
 from tracker.rules.tag_stats import bare
 
 
-def _values(described: Iterable[Field], owner: Combatant | Item) -> Table:
+def _values(described: Iterable[Field], owner: Sheet | Item) -> Table:
     table: Table = {}
     for field in described:
         value = value_of(field, owner.stats, owner.traits)
@@ -39,11 +40,11 @@ def _tag_table(tag: Tag) -> Table:
 
 
 def _sheet_table(game: Rules, who: Combatant) -> Table:
-    described = [*game.fields, *sheet.pool_fields(game, who)]
-    table = {"name": who.name, "side": who.side} | _values(described, bare(game, who))
+    described = [*game.fields, *sheet.pool_fields(game, who.sheet)]
+    table = {"name": who.name, "side": who.side} | _values(described, bare(game, who.sheet))
     extras: Table = {
-        "defend": "" if who.defend == "ask" else who.defend,
-        "note": who.note,
+        "defend": "" if who.sheet.defend == "ask" else who.sheet.defend,
+        "note": who.sheet.note,
         "hidden": who.hidden,
         "maxima": {key: track.max for key, track in who.tracks.items() if track.fixed},
         "wounds": {key: track.lost for key, track in who.tracks.items() if track.lost},
@@ -65,15 +66,19 @@ def write_toml(game: Rules, entries: Iterable[Entry]) -> str:
     document: Table = {"game": game.key}
     for entry in entries:
         if entry.sheet:
-            table = _sheet_table(game, entry.sheet)
+            table = _sheet_table(game, Combatant(entry.sheet))
         elif entry.item:
             table = _item_table(game, entry.item)
         else:
-            members = [{"count": member.count} | _sheet_table(game, member.sheet) for member in entry.members]
+            members = [
+                {"count": member.count} | _sheet_table(game, member.combatant) for member in entry.members
+            ]
             parts = {
                 "party": [each.name for each in entry.parties],
                 "characters": [each.name for each in entry.characters],
                 "rules": entry.rules,
+                "purse": [_item_table(game, thing) for thing in entry.purse.items],
+                "notes": list(entry.notes),
                 "scene": entry.traits,
                 "reminder": [{"text": each.text, "round": each.when} for each in entry.reminders],
                 "combatant": members,

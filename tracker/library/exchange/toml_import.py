@@ -2,30 +2,33 @@
 
 import tomllib
 from collections.abc import Iterable, Iterator, Mapping
+from functools import reduce
 from typing import Any
 
 from msgspec.structs import replace
 
-from tracker.model.combatant import Combatant, Item, Tag
+from tracker.model.combatant import Combatant
 from tracker.model.errors import MAX_COMBATANTS, MAX_IMPORT_ROWS, MAX_LINE, Refusal, located
-from tracker.model.fields import Edit, parse_flag, parse_number
+from tracker.model.fields import Edit, parse_flag, parse_number, split_phrases
 from tracker.model.library.entries import CREATURE_KINDS, Entry, Member, Reference, creature_entry, entry_key
-from tracker.model.scene import Reminder
+from tracker.model.scene import EMPTY_PURSE, Reminder
+from tracker.model.sheet import THING, Item, Sheet, Tag, with_item
 from tracker.model.text import brief, choose, clean, loose, parse_name, unknown
 from tracker.rules import tag_layers, tags
 from tracker.rules.ask import Lenient
 from tracker.rules.contract.rules import ItemKind, Rules
-from tracker.rules.fight import Fight
 from tracker.rules.sheets import sheet
+from tracker.rules.sheets.editing import edited
 from tracker.rules.sheets.items import edit_item, new_item
-from tracker.rules.sheets.library_sheet import for_library, to_keep, with_set_up
+from tracker.rules.sheets.library_sheet import as_member, for_library
+from tracker.rules.sheets.links import as_a_copy
 from tracker.rules.tag_stats import shifted
 from tracker.rules.tracks import refit
 
 Table = dict[str, Any]
 
 
-def give(game: Rules, who: Combatant, item: Item, given: Iterable[str] = ()) -> Combatant:
+def give(game: Rules, who: Sheet, item: Item, given: Iterable[str] = ()) -> Sheet:
     """The sheet with one more item, which the game puts in hand or on unless `given` says."""
     decided = {field.key for field in game.kinds[item.kind].fields if field.inferred} & set(given)
     return game.equip(Lenient(), who, item, None, decided)
@@ -78,7 +81,7 @@ def _read_tag(game: Rules, table: Table) -> Tag:
         if until:
             is_start = choose(until, ("start", "end"), "edge of a turn") == "start"
             return replace(tag, ends="start" if is_start else "end")
-        return tags.timed(Fight.new(game), tag, rounds) if rounds else tag
+        return replace(tag, ends="place", round=1 + rounds) if rounds else tag
 
 
 def _read_reminders(table: Table, when: str) -> tuple[Reminder, ...]:
@@ -105,7 +108,10 @@ def _read_sheet(game: Rules, table: Table, side: str, known: Mapping[str, Entry]
         held_tags = tag_layers.by_name(
             _read_tag(game, _table(each, "tag")) for each in _several(table.pop("tags", []))
         )
-        who = sheet.edit(Fight.new(game), sheet.new_sheet(game, name), [Edit("side", side), *_edits(table)])
+        member = edited(
+            game.usual, Combatant(sheet.new_sheet(game, name)), [Edit("side", side), *_edits(table)]
+        )
+        who = member.sheet
         for kind, value in gear:
             for each in _several(value):
                 if not isinstance(each, str):
@@ -126,8 +132,16 @@ def _read_sheet(game: Rules, table: Table, side: str, known: Mapping[str, Entry]
                     tracks[key] = replace(tracks[key], temp=amount)
                 else:
                     tracks[key] = replace(tracks[key], max=amount, fixed=True)
-        who = refit(Fight.new(game), shifted(game, replace(who, tracks=tracks, tags=held_tags)))
-        return with_set_up(for_library(game, who, name, hurt=True), who)
+        who = refit(game.usual, shifted(game, replace(who, tracks=tracks, tags=held_tags)))
+        return as_member(game, replace(member, sheet=who))
+
+
+def _read_rules(game: Rules, table: Table) -> dict[str, str]:
+    rules, by_key = {}, {rule.key: rule for rule in game.house_rules}
+    for edit in _edits(_table(table.pop("rules", {}), "rules")):
+        rule = by_key[choose(edit.key, list(by_key), "rule")]
+        rules[rule.key] = str(rule.parse(edit.value))
+    return rules
 
 
 def _read_group(game: Rules, kind: str, table: Table, known: Mapping[str, Entry]) -> Entry:
@@ -136,8 +150,15 @@ def _read_group(game: Rules, kind: str, table: Table, known: Mapping[str, Entry]
         characters = tuple(
             Reference(parse_name(_text("characters", each))) for each in _several(table.pop("characters", []))
         )
+        rules = _read_rules(game, table)
         if kind == "party":
-            entry = Entry(kind, name, characters=characters)
+            held = [
+                _read_item(game.kinds[THING], _table(each, "purse"))
+                for each in _several(table.pop("purse", []))
+            ]
+            notes = tuple(split_phrases(_text("notes", table.pop("notes", ""))))
+            purse = reduce(with_item, held, EMPTY_PURSE)
+            entry = Entry(kind, name, characters=characters, rules=rules, purse=purse, notes=notes)
         else:
             parties = tuple(
                 Reference(parse_name(_text("party", each))) for each in _several(table.pop("party", []))
@@ -146,11 +167,6 @@ def _read_group(game: Rules, kind: str, table: Table, known: Mapping[str, Entry]
                 _read_member(game, _table(e, "combatant"), known)
                 for e in _several(table.pop("combatant", []))
             )
-            rules = {}
-            for edit in _edits(_table(table.pop("rules", {}), "rules")):
-                keys = [rule.key for rule in game.house_rules]
-                rule = game.house_rules[keys.index(choose(edit.key, keys, "rule"))]
-                rules[rule.key] = str(rule.parse(edit.value))
             traits = {edit.key: edit.value for edit in _edits(_table(table.pop("scene", {}), "scene"))}
             entry = Entry(
                 kind,
@@ -163,7 +179,11 @@ def _read_group(game: Rules, kind: str, table: Table, known: Mapping[str, Entry]
                 reminders=_read_reminders(table, "round"),
             )
         if table:
-            raise unknown("key", next(iter(table)), ["party", "characters", "combatant", "rules", "scene"])
+            raise unknown(
+                "key",
+                next(iter(table)),
+                ["party", "characters", "combatant", "rules", "scene", "purse", "notes"],
+            )
     return entry
 
 
@@ -178,7 +198,7 @@ def _read_member(game: Rules, table: Table, known: Mapping[str, Entry]) -> Membe
         entry = known.get(entry_key("foe", like))
         if entry is None or entry.sheet is None:
             raise unknown("foe", like, [entry.name for entry in known.values() if entry.sheet])
-        who = sheet.edit(Fight.new(game), entry.sheet, _edits(table))
+        who = edited(game.usual, Combatant(as_a_copy(entry.sheet)), _edits(table))
     else:
         who = _read_sheet(game, table, "foe", known)
     return Member(replace(who, group=group, joins=2 if is_later else 0, reminders=reminders), count)
@@ -209,7 +229,8 @@ def read_toml(game: Rules, text: str, library: Mapping[str, Entry]) -> list[Entr
                     entry = Entry(item.kind, item.name, item=item)
                 elif kind in CREATURE_KINDS:
                     who = _read_sheet(game, table, "pc" if kind == "character" else "foe", known)
-                    entry = creature_entry(to_keep(Fight.new(game), who, who.name))
+                    lasting = tuple(tag_layers.lasting(who.sheet))
+                    entry = creature_entry(for_library(game, replace(who.sheet, tags=lasting)))
                 else:
                     entry = _read_group(game, kind, table, known)
             known[entry.key] = entry

@@ -2,11 +2,11 @@
 
 from msgspec.structs import replace
 
-from tracker.model.combatant import Combatant, Item
+from tracker.model.combatant import Combatant
 from tracker.model.errors import Refusal
-from tracker.model.library.episodes import Share
 from tracker.model.record import Record
-from tracker.model.scene import Reminder
+from tracker.model.scene import EMPTY_PURSE, Reminder
+from tracker.model.sheet import Item, Sheet
 
 CREATURE_KINDS = ("character", "foe")
 
@@ -14,7 +14,7 @@ CREATURE_KINDS = ("character", "foe")
 class Member(Record, frozen=True):
     """Some alike combatants in a prepared encounter."""
 
-    sheet: Combatant
+    combatant: Combatant
     count: int = 1
 
 
@@ -30,7 +30,7 @@ class Entry(Record, frozen=True):
 
     kind: str
     name: str
-    sheet: Combatant | None = None
+    sheet: Sheet | None = None
     item: Item | None = None
     characters: tuple[Reference, ...] = ()
     """Not their sheets, so that they arrive as they are by then."""
@@ -40,8 +40,12 @@ class Entry(Record, frozen=True):
     rules: dict[str, str] = {}
     traits: dict[str, str] = {}
     reminders: tuple[Reminder, ...] = ()
+    purse: Sheet = EMPTY_PURSE
+    notes: tuple[str, ...] = ()
     id: str = ""
     """It outlasts any renaming. It is empty until the entry is in a library."""
+    is_deleted: bool = False
+    """The timeline goes on keeping it, so that it can be restored."""
 
     @property
     def key(self) -> str:
@@ -58,9 +62,6 @@ class EntryChange(Record, frozen=True):
 
     before: Entry | None
     after: Entry | None
-    episode: str = ""
-    """The id of the fight that carried it in, whose share in the character changed with it."""
-    shares: tuple[Share | None, Share | None] = (None, None)
 
     @property
     def entry(self) -> Entry:
@@ -70,7 +71,7 @@ class EntryChange(Record, frozen=True):
         return entry
 
     def reversed(self) -> "EntryChange":
-        return EntryChange(self.after, self.before, self.episode, (self.shares[1], self.shares[0]))
+        return EntryChange(self.after, self.before)
 
 
 def entry_key(kind: str, name: str) -> str:
@@ -78,15 +79,22 @@ def entry_key(kind: str, name: str) -> str:
     return f"{'creature' if kind in CREATURE_KINDS else kind}:{name.casefold()}"
 
 
-def creature_entry(sheet: Combatant, id: str = "") -> Entry:
+def creature_entry(sheet: Sheet, id: str = "") -> Entry:
     return Entry("character" if sheet.side == "pc" else "foe", sheet.name, sheet, id=id)
 
 
 def describe_members(members: tuple[Member, ...]) -> str:
     return ", ".join(
-        f"{member.count} {member.sheet.name}".removeprefix("1 ") + (" later" if member.sheet.joins else "")
+        f"{member.count} {member.combatant.name}".removeprefix("1 ")
+        + (" later" if member.combatant.joins else "")
         for member in members
     )
+
+
+def who_is_in(entry: Entry) -> str:
+    """A party's or an encounter's, by the names that the entry itself holds."""
+    names = [each.name for each in (*entry.parties, *entry.characters)]
+    return ", ".join(filter(None, [*names, describe_members(entry.members)]))
 
 
 def renamed(entry: Entry, name: str) -> Entry:

@@ -189,7 +189,10 @@ def _inheriting(action: Action, old: Action) -> Action:
         meaning = replace(meaning, values=meaning.values | {"defend": defence})
         action = replace(action, line=f"{action.line} defend={defence}")
     action = replace(
-        action, meaning=replace(meaning, stakes=was.stakes, strikers=was.strikers, joined=was.joined)
+        action,
+        meaning=replace(
+            meaning, stakes=was.stakes, strikers=was.strikers, joined=was.joined, stamp=was.stamp
+        ),
     )
     gone = _named(was) - _named(meaning)
     if meaning.people.get("by", (was.actor,)) != was.people.get("by", (was.actor,)):

@@ -2,12 +2,14 @@
 
 from msgspec.structs import replace
 
-from tracker.library.campaign.wording import sheet_changes
 from tracker.model.combatant import Combatant
+from tracker.model.library.entries import Entry
 from tracker.model.log import LogLine
 from tracker.rules.contract.rules import Rules
 from tracker.rules.fight import Fight
 from tracker.rules.sheets.library_sheet import for_library
+from tracker.rules.sheets.links import as_a_copy
+from tracker.timeline.wording import party_changes, sheet_changes
 
 
 def _states(who: Combatant) -> set[str]:
@@ -19,12 +21,13 @@ def _states(who: Combatant) -> set[str]:
 
 
 def _changes(game: Rules, was: Combatant, who: Combatant) -> list[str]:
-    sheets = [for_library(game, replace(each, tags=()), each.name, hurt=True) for each in (was, who)]
+    sheets = [for_library(game, replace(as_a_copy(each.sheet), tags=()), hurt=True) for each in (was, who)]
     words = sheet_changes(game, *sheets)
     words += [f"no longer {state}" for state in sorted(_states(was) - _states(who))]
     words += [f"now {state}" for state in sorted(_states(who) - _states(was))]
-    if not words and was.items != who.items:
-        names = [item.name for item in (*was.items, *who.items) if (item in was.items) != (item in who.items)]
+    old, new = ([replace(item, id="", links={}) for item in each.items] for each in (was, who))
+    if not words:
+        names = [item.name for item in (*old, *new) if (item in old) != (item in new)]
         words += [f"{name} differs" for name in dict.fromkeys(names)]
     return words
 
@@ -45,6 +48,10 @@ def differences(old: Fight, new: Fight) -> list[LogLine]:
             lines.append(LogLine(who.name, "is in the fight", who=(id,)))
         elif was and who and was != who and (words := _changes(new.game, was, who)):
             lines.append(LogLine(who.name, " · ".join(words), who=(id,)))
+    game = new.game
+    parties = [Entry("party", "", rules=each.house_rules, purse=each.scene.purse) for each in (old, new)]
+    if words := party_changes(game, *parties):
+        lines.append(LogLine("The table", " · ".join(words)))
     if _moment(old) != _moment(new):
         lines.append(LogLine("The turn", f"{_moment(old)} → {_moment(new)}"))
     return lines

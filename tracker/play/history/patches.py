@@ -4,12 +4,13 @@ from typing import Any, TypeVar
 
 import msgspec
 from msgspec import Struct
-from msgspec.structs import astuple
+from msgspec.structs import asdict, astuple
 
 from tracker.model.combatant import Combatant
 from tracker.model.errors import Refusal
 from tracker.model.history import Fields, Patch, Played
 from tracker.model.scene import Scene
+from tracker.model.sheet import Sheet
 from tracker.rules.fight import Fight
 
 Saved = TypeVar("Saved", Combatant, Scene)
@@ -18,7 +19,10 @@ Saved = TypeVar("Saved", Combatant, Scene)
 def _changed(old: Struct, new: Struct) -> tuple[Fields, Fields]:
     pairs = zip(old.__struct_fields__, astuple(old), astuple(new), strict=True)
     differing = [(name, a, b) for name, a, b in pairs if a is not b and a != b]
-    return {name: a for name, a, _ in differing}, {name: b for name, _, b in differing}
+    before, after = {name: a for name, a, _ in differing}, {name: b for name, _, b in differing}
+    if "sheet" in after:
+        before["sheet"], after["sheet"] = _changed(before["sheet"], after["sheet"])
+    return before, after
 
 
 def difference(old: Fight, new: Fight) -> tuple[Patch, Patch]:
@@ -39,7 +43,9 @@ def difference(old: Fight, new: Fight) -> tuple[Patch, Patch]:
 
 def _patched(kind: type[Saved], old: Saved | None, fields: Fields) -> Saved:
     try:
-        return msgspec.convert((msgspec.structs.asdict(old) if old else {}) | fields, kind)
+        if isinstance(old, Combatant) and isinstance(fields.get("sheet"), dict):
+            fields = fields | {"sheet": asdict(old.sheet) | fields["sheet"]}
+        return msgspec.convert((asdict(old) if old else {}) | fields, kind)
     except msgspec.ValidationError as fault:
         raise Refusal(f"That part of the history is damaged ({fault}).") from None
 
@@ -65,7 +71,8 @@ def _taken_back(now: Any, before: Any, after: Any) -> Any:
 
 
 def _keyed(who: Combatant) -> Fields:
-    return msgspec.structs.asdict(who) | {"tags": {tag.name: tag for tag in who.tags}}
+    sheet = asdict(who.sheet) | {"tags": {tag.name: tag for tag in who.tags}}
+    return asdict(who) | {"sheet": sheet}
 
 
 def take_back(fight: Fight, played: Played) -> None:
@@ -75,4 +82,5 @@ def take_back(fight: Fight, played: Played) -> None:
         if who and old and new:
             before, after = (_keyed(_patched(Combatant, who, fields)) for fields in (old, new))
             fields = _taken_back(_keyed(who), before, after)
-            fight.put(Combatant(**fields | {"tags": tuple(fields["tags"].values())}))
+            sheet = Sheet(**fields["sheet"] | {"tags": tuple(fields["sheet"]["tags"].values())})
+            fight.put(Combatant(**fields | {"sheet": sheet}))

@@ -150,21 +150,20 @@ class Replay:
 
     def checked(self, deed: Deed) -> Action:
         """Its action, with a meaning. Where there is room for doubt, it must first give its old result."""
-        is_old = deed.action.meaning is None
-        if deed.before.scene.round and not is_old:
+        has_meaning = deed.action.meaning is not None
+        if deed.before.scene.round and has_meaning:
             return deed.action
         referee = Referee(deed.before.copy(), Pending(deed.action), 0, 0, always_asks=True)
         try:
             run = run_action(referee, self.library, self.state)
-            is_alike = not differences(run.fight, deed.after) if is_old else run.fight.is_same_as(deed.after)
-            if is_alike and not run.question:
+            if not (run.question or differences(run.fight, deed.after)):
                 return replace(deed.action, meaning=run.meaning)
         except Refusal:
             pass
-        if is_old:
-            why = "it was saved by 1.0.0, and its line alone no longer gives the same result"
-        else:
+        if has_meaning:
             why = "the library changed the characters at that point"
+        else:
+            why = "only its line was saved, and that no longer gives the same result"
         raise Refusal(f"Action {deed.described()} cannot be played again safely: {why}.")
 
     # Turns

@@ -2,7 +2,8 @@
 
 from msgspec.structs import replace
 
-from tracker.model.combatant import Combatant, Source, Tag
+from tracker.model.combatant import Combatant
+from tracker.model.sheet import Sheet, Source, Tag
 from tracker.rules import roster
 from tracker.rules.ask import Ask
 from tracker.rules.fight import Fight
@@ -10,13 +11,10 @@ from tracker.rules.fight import Fight
 TAG = "summoned"
 
 
-def summon(fight: Fight, ask: Ask, caster: Combatant, source: Source, sheet: Combatant) -> None:
+def summon(fight: Fight, ask: Ask, caster: Combatant, source: Source, sheet: Sheet) -> None:
     tags = (*sheet.tags, Tag(TAG, source=source))
-    roster.add(
-        fight,
-        ask,
-        replace(sheet, side="foe" if caster.side == "foe" else "ally", tags=tags, is_summoned=True),
-    )
+    sheet = replace(sheet, side="foe" if caster.side == "foe" else "ally", tags=tags)
+    roster.add(fight, ask, Combatant(sheet, is_summoned=True))
 
 
 def dismiss(fight: Fight, ask: Ask) -> None:

@@ -3,7 +3,8 @@
 from msgspec.structs import replace
 
 from tracker.model import fields
-from tracker.model.combatant import Combatant, Item
+from tracker.model.combatant import Combatant
+from tracker.model.sheet import Item, Sheet
 from tracker.model.text import plural
 from tracker.rules.ask import Ask
 from tracker.rules.fight import Fight
@@ -40,9 +41,9 @@ def marked(name: str, *items: Item) -> str:
     return name if all(map(has_any_left, items)) else f"{name} (spent)"
 
 
-def readiest_first(who: Combatant, weapons: list[Item]) -> list[Item]:
+def readiest_first(sheet: Sheet, weapons: list[Item]) -> list[Item]:
     """The one last used, then the others. Any that are spent come last."""
-    return sorted(weapons, key=lambda item: (not has_any_left(item), item.name != who.traits.get("used")))
+    return sorted(weapons, key=lambda item: (not has_any_left(item), item.name != sheet.traits.get("used")))
 
 
 def left(item: Item) -> str:
@@ -66,7 +67,7 @@ def spend(fight: Fight, ask: Ask, who: Combatant, kind: str, name: str) -> None:
 def new_round(fight: Fight) -> None:
     for who in fight.roster:
         if any("used" in item.stats for item in who.items):
-            fight.change(
+            fight.change_sheet(
                 who, items=tuple(_refilled(item) if _period(item) == "round" else item for item in who.items)
             )
 
@@ -75,5 +76,7 @@ def after_a_fight(item: Item) -> Item:
     return _refilled(item) if "used" in item.stats and _period(item) != "rest" else item
 
 
-def after_a_rest(who: Combatant) -> Combatant:
-    return replace(who, items=tuple(_refilled(item) if "used" in item.stats else item for item in who.items))
+def after_a_rest(sheet: Sheet) -> Sheet:
+    if not [item for item in sheet.items if "used" in item.stats]:
+        return sheet
+    return replace(sheet, items=tuple(map(_refilled, sheet.items)))

@@ -40,7 +40,7 @@ def aim(
             ask.limit(reason)
             options += (option,)
     allowed = ("best", "ask", *unlisted, *(option.name for option in options))
-    defence = named or target.defend
+    defence = named or target.sheet.defend
     return Aim(
         defences=options,
         unlisted=unlisted,

@@ -8,6 +8,7 @@ from tracker.rules import tags
 from tracker.rules.ask import Ask
 from tracker.rules.combat.blow import NO_DEFENCE, Blow
 from tracker.rules.fight import Fight
+from tracker.rules.sheets.table_fields import seen_as
 from tracker.rules.tracks import harm
 
 
@@ -48,7 +49,8 @@ def resolve(
             landing = blow.contest(ask, opening, defence)
         if landing > 0:
             landed.append((stake, target, blow, defence, landing, blow.soak(ask) if several else 0))
-        ask.note(blow.headline(landing), attacker, target, blow.weapon, tone=blow.tone(landing), public=True)
+        ask.note(blow.headline(landing), attacker, target, blow.weapon, tone=blow.tone(landing))
+        ask.tell(blow.headline(landing), attacker, target, seen_as(attacker.sheet, blow.weapon))
         if landing <= 0 and aftermath and blow.has_aftermath:
             aftermath(fight, ask, Struck(attacker, target, blow, defence, landing))
     if not landed:

@@ -5,7 +5,7 @@ from typing import ClassVar, Protocol
 
 from msgspec import Struct
 
-from tracker.model.combatant import Tag
+from tracker.model.sheet import Tag
 from tracker.rules.ask import Ask, Choice, Offer, Option
 from tracker.rules.rolls import Term, spell_out
 

@@ -1,13 +1,15 @@
 """What a rule is handed: the words of its command, read against the fight."""
 
+import os
 from collections.abc import Callable, Iterable, Sequence
 
 from tracker.model.action import Meaning
-from tracker.model.combatant import Combatant, Item
+from tracker.model.combatant import Combatant
 from tracker.model.errors import MAX_NUMBER, Refusal
 from tracker.model.fields import Edit, parse_number
 from tracker.model.history import Played
 from tracker.model.library.entries import Entry
+from tracker.model.sheet import Item
 from tracker.model.text import choose
 from tracker.rules.ask import Ask
 from tracker.rules.commands.catalogue import Catalogue, Draft
@@ -31,17 +33,27 @@ class Args:
         self._people: dict[str, tuple[int, ...]] = {}
         self._things: dict[str, tuple[str, ...]] = {}
         self._entries: dict[str, Entry | None] = {}
+        self._stamp: str | None = None
 
     def meaning(self, verb: str) -> Meaning:
         flags, edits = tuple(sorted(self.flags)), tuple(self.edits)
         return Meaning(
-            verb, self._actor, self._people, self._things, self.values, flags, edits, self._entries
+            verb,
+            self._actor,
+            self._people,
+            self._things,
+            self.values,
+            flags,
+            edits,
+            self._entries,
+            stamp=self._stamp,
         )
 
     def recall(self, meaning: Meaning) -> None:
         self.values, self.flags, self.edits = dict(meaning.values), set(meaning.flags), list(meaning.edits)
         self._actor, self._people = meaning.actor, dict(meaning.people)
         self._things, self._entries = dict(meaning.things), dict(meaning.entries)
+        self._stamp = meaning.stamp
 
     # Words and numbers
 
@@ -109,6 +121,13 @@ class Args:
         if name not in self._entries:
             self._entries[name] = look_up()
         return self._entries[name]
+
+    @property
+    def stamp(self) -> str:
+        """Unlike any other action's, and the same whenever this one is run."""
+        if self._stamp is None:
+            self._stamp = os.urandom(6).hex()
+        return self._stamp
 
     # People
 

@@ -1,9 +1,12 @@
 """What a command may ask of the library."""
 
+from collections.abc import Mapping
 from typing import Protocol
 
-from tracker.model.library.entries import Entry, EntryChange, Reference
-from tracker.model.library.episodes import Episode
+from tracker.model.library.entries import Entry, EntryChange, Reference, entry_key
+from tracker.model.sheet import Item
+from tracker.rules.contract.rules import Rules
+from tracker.rules.sheets.links import FOE, link_fields, pointing_at
 
 
 class Catalogue(Protocol):
@@ -16,9 +19,8 @@ class Catalogue(Protocol):
 
     def find(self, reference: Reference, kind: str = "character") -> Entry | None: ...
 
-    def episode(self, id: str) -> Episode | None: ...
-
-    def episodes(self) -> list[Episode]: ...
+    def without(self, event: str) -> Mapping[str, Entry | None]:
+        """The entries that the event has a part in, as they would be without it."""
 
     def new_id(self, kind: str, name: str) -> str:
         """It comes from the name, so someone who is new to two prepared fights is one person in both."""
@@ -28,7 +30,7 @@ class Catalogue(Protocol):
     def is_own(self, entry: Entry) -> bool:
         """Whether the GM made or changed it."""
 
-    def identified(self, entry: Entry) -> Entry:
+    def identified(self, entry: Entry, stamp: str = "") -> Entry:
         """The entry as it would be stored: with its namesake's id or a new one, unless it has its own."""
 
 
@@ -67,3 +69,19 @@ def everyone_in(catalogue: Catalogue, entry: Entry) -> list[Reference]:
 
 def character_names(catalogue: Catalogue, entry: Entry) -> list[str]:
     return [reference.name for reference in everyone_in(catalogue, entry)]
+
+
+def foe_named(catalogue: Catalogue, item: Item, key: str) -> Entry | None:
+    """The foe that the item's trait names. An id is made from a first name, so it may know an old one too."""
+    name = item.traits[key]
+    found = catalogue.find(Reference(name, item.links.get(key, "")), "foe")
+    found = found or catalogue.by_id(entry_key("foe", name))
+    return found if found and found.kind == "foe" else None
+
+
+def linked_to_foes(catalogue: Catalogue, game: Rules, item: Item) -> Item:
+    """With the id and the present name of any foe that it names."""
+    for field in link_fields(game, item):
+        if field.refers_to == FOE and (foe := foe_named(catalogue, item, field.key)):
+            item = pointing_at(item, field.key, foe.id, foe.name)
+    return item

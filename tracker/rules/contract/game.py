@@ -3,6 +3,7 @@
 from msgspec.structs import replace
 
 from tracker.model.fields import Field
+from tracker.model.sheet import GEAR
 from tracker.rules import tag_stats
 from tracker.rules.commands.command import Command
 from tracker.rules.contract.combat import Combat
@@ -10,6 +11,7 @@ from tracker.rules.contract.display import Display
 from tracker.rules.contract.rules import ItemKind, Rules
 from tracker.rules.contract.tactics import Tactics
 from tracker.rules.sheets import things
+from tracker.rules.sheets.table_fields import ALIAS
 
 
 class Game(Rules):
@@ -27,7 +29,11 @@ class Game(Rules):
     def __init__(self) -> None:
         """Every game has things, and any item that applies a tag can have the tag change a stat."""
         stat_fields = tag_stats.described(self, "tag.")
-        kinds = (*self.item_kinds, things.kind_for(self))
+        own = (
+            replace(kind, fields=(*kind.fields, ALIAS)) if kind.name in GEAR else kind
+            for kind in self.item_kinds
+        )
+        kinds = (*own, things.kind_for(self))
         self.item_kinds = tuple(_with_tag_stats(kind, stat_fields) for kind in kinds)
 
 

@@ -3,7 +3,8 @@
 from collections.abc import Hashable, Sequence
 from typing import Literal
 
-from tracker.model.combatant import Combatant, Item, Tag
+from tracker.model.combatant import Combatant
+from tracker.model.sheet import Item, Tag
 from tracker.rules import tags
 from tracker.rules.ask import Ask, Lenient, Option
 from tracker.rules.combat.blow import NO_DEFENCE, Blow

@@ -10,10 +10,12 @@ from typing import TYPE_CHECKING, NamedTuple
 from msgspec import Struct
 from msgspec.structs import replace
 
-from tracker.model.combatant import Combatant, Item, with_item
+from tracker.model.combatant import Combatant
 from tracker.model.fields import Field, by_name, own_pool
+from tracker.model.sheet import Item, Sheet, with_item
 from tracker.rules.ask import Ask
 from tracker.rules.rolls import Roll
+from tracker.rules.setting import Setting
 
 if TYPE_CHECKING:
     from tracker.rules.fight import Fight
@@ -109,16 +111,26 @@ class Rules(ABC):
         """Each of `item_kinds` by name."""
         return {kind.name: kind for kind in self.item_kinds}
 
+    @cached_property
+    def link_fields(self) -> dict[str, list[Field]]:
+        """For each kind of item, its fields that name something else."""
+        return {kind.name: [field for field in kind.fields if field.refers_to] for kind in self.item_kinds}
+
+    @cached_property
+    def usual(self) -> Setting:
+        """The game with no house rule changed. The library holds its sheets so."""
+        return Setting(self, {rule.key: str(rule.default) for rule in self.house_rules}, {})
+
     @abstractmethod
-    def maxima(self, fight: Fight, who: Combatant) -> dict[str, int]:
+    def maxima(self, setting: Setting, who: Sheet) -> dict[str, int]:
         """What their stats make each track's maximum, by the key under which the track is stored."""
 
     @abstractmethod
-    def is_down(self, who: Combatant) -> bool:
+    def is_down(self, who: Sheet) -> bool:
         """Whether their turns are skipped. It is asked whenever a track empties or is healed."""
 
     @abstractmethod
-    def review(self, who: Combatant) -> Review:
+    def review(self, who: Sheet) -> Review:
         """How the sheet stands as a new character. The form shows it, and forbids nothing."""
 
     @abstractmethod
@@ -129,7 +141,7 @@ class Rules(ABC):
     def initiative_modifier(self, fight: Fight, who: Combatant) -> int:
         """What breaks a tie in initiative. Higher goes first."""
 
-    def track_key(self, fight: Fight, who: Combatant, name: str) -> str:
+    def track_key(self, setting: Setting, who: Sheet, name: str) -> str:
         """Where the named track is stored just now, in a game that keeps several sets."""
         return name
 
@@ -141,11 +153,15 @@ class Rules(ABC):
         """Whether attacks and things leave that track of theirs alone."""
         return False
 
-    def equip(self, ask: Ask, who: Combatant, item: Item, old: Item | None, typed: set[str]) -> Combatant:
-        """The combatant with a new item, or an edit of `old`. `typed` holds the keys that the GM gave."""
+    def equip(self, ask: Ask, who: Sheet, item: Item, old: Item | None, typed: set[str]) -> Sheet:
+        """The sheet with a new item, or an edit of `old`. `typed` holds the keys that the GM gave."""
         return with_item(who, item, old)
 
-    def tidy(self, who: Combatant) -> Combatant:
+    def hand_over(self, ask: Ask, giver: Sheet, taker: Sheet, item: Item) -> tuple[Sheet, Sheet]:
+        """Both sheets once a piece of gear has arrived. The giver has already parted with it."""
+        return giver, self.equip(ask, taker, item, None, set())
+
+    def tidy(self, who: Sheet) -> Sheet:
         """The sheet, put right after the changes of several fights have been combined on it."""
         return who
 
@@ -157,6 +173,9 @@ class Rules(ABC):
 
     def leaves_play(self, fight: Fight, ask: Ask, who: Combatant) -> None:
         """They went down, fled or were removed."""
+
+    def discarded(self, fight: Fight, ask: Ask, who: Combatant, item: Item) -> None:
+        """The GM has taken this off their sheet."""
 
     def emptied(self, fight: Fight, ask: Ask, who: Combatant, track: str, again: bool) -> None:
         """Damage has left this track empty. With `again`, it was empty already."""

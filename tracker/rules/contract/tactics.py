@@ -5,6 +5,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from tracker.model.combatant import Combatant
+from tracker.model.sheet import THING, Sheet
 from tracker.rules.bosses import uses
 from tracker.rules.combat.blow import Blow
 from tracker.rules.commands.command import Variant
@@ -12,7 +13,6 @@ from tracker.rules.contract.combat import Combat
 from tracker.rules.contract.moves import Move, Use, WeaponAttack
 from tracker.rules.fight import Fight
 from tracker.rules.sheets import things
-from tracker.rules.sheets.things import THING
 
 
 class SecondThought(NamedTuple):
@@ -40,13 +40,13 @@ class Tactics:
         """Whatever they might do with a turn. Of two that are as good, the earlier is chosen."""
         variants = sorted(self.combat.attack_variants(fight, who), key=lambda variant: variant.name)
         attacks = [self.attack(variant) for variant in variants]
-        return [*attacks, *(Use(fight.game, item) for item in things.usable(fight.game, who))]
+        return [*attacks, *(Use(fight.game, item) for item in things.usable(fight.game, who.sheet))]
 
     def attack(self, variant: Variant) -> Move:
         """The move for one way of attacking."""
         return WeaponAttack(self.combat, variant)
 
-    def stance(self, who: Combatant) -> Combatant:
+    def stance(self, who: Sheet) -> Sheet:
         """The sheet without what changes neither blows nor second thoughts. The less is left, the quicker."""
         items = tuple(item for item in uses.after_a_rest(who).items if item.kind != THING)
         tags = tuple(tag for tag in who.tags if tag.bonus or tag.offset or tag.stats)

@@ -6,33 +6,36 @@ from msgspec.structs import replace
 
 from tracker.model.combatant import Combatant
 from tracker.model.fields import Edit
+from tracker.model.sheet import Sheet
 from tracker.rules.ask import Ask
 from tracker.rules.commands.args import Args
 from tracker.rules.commands.command import Command, Param, Pick
 from tracker.rules.contract.rules import Rules
 from tracker.rules.fight import Fight
+from tracker.rules.setting import Setting
 from tracker.rules.sheets import sheet
 from tracker.rules.sheets.library_sheet import for_library
-from tracker.rules.tracks import settle
 
 
-def raised(fight: Fight, who: Combatant, keys: Iterable[str], by: int = 1) -> Combatant:
-    return sheet.edit(fight, who, [Edit(key, str(by), "+=") for key in keys])
+def raising(keys: Iterable[str], by: int = 1) -> list[Edit]:
+    return [Edit(key, str(by), "+=") for key in keys]
 
 
-def untagged(game: Rules, who: Combatant) -> Combatant:
-    return for_library(game, replace(who, tags=()), who.name) if who.shifted else who
+def untagged(game: Rules, who: Sheet) -> Sheet:
+    return for_library(game, replace(who, tags=())) if who.shifted else who
 
 
-def gains_in_words(fight: Fight, was: Combatant, who: Combatant, keys: Iterable[str]) -> list[str]:
+def gains_in_words(setting: Setting, was: Sheet, now: Sheet, keys: Iterable[str]) -> list[str]:
     """Each stat before and after, and each maximum that follows from them, as they are without tags."""
-    game, words = fight.game, []
-    was, who = untagged(game, was), untagged(game, who)
+    game, words = setting.game, []
+    was, now = untagged(game, was), untagged(game, now)
     for key in dict.fromkeys(keys):
         field = game.field_names[key]
-        words.append(f"{field.label} {sheet.read(fight, was, field) or 0} → {sheet.read(fight, who, field)}")
+        words.append(
+            f"{field.label} {sheet.read(setting, was, field) or 0} → {sheet.read(setting, now, field)}"
+        )
     for name, spec in game.tracks.items():
-        before, after = fight.track(was, name).max, fight.track(who, name).max
+        before, after = setting.track(was, name).max, setting.track(now, name).max
         if before != after:
             words.append(f"{spec.label} {before} → {after}")
     return words
@@ -44,7 +47,6 @@ def advance(
     """Put the raised combatant in the fight, and tell the table."""
     ask.say("{}", " · ".join(words))
     ask.note(template, fight.put(who), what, tone="good", public=who.side == "pc")
-    settle(fight, ask, who)
 
 
 def raise_command(

@@ -5,13 +5,13 @@ from collections.abc import Iterable, Sequence
 from msgspec.structs import replace
 
 from tracker.model import fields
-from tracker.model.combatant import Combatant, Item, with_gain
 from tracker.model.errors import MAX_NAME, Refusal
 from tracker.model.fields import Edit
-from tracker.model.places import Place
+from tracker.model.sheet import THING, Item, Sheet
 from tracker.model.text import parse_name, unknown
 from tracker.rules.ask import Ask
 from tracker.rules.contract.rules import ItemKind, Rules
+from tracker.rules.sheets.links import linked, named_among
 
 
 def new_item(kind: ItemKind, name: str) -> Item:
@@ -29,7 +29,8 @@ def edit_item(kind: ItemKind, item: Item, edits: Iterable[Edit]) -> Item:
             fields.store(named[change.key], change, stats, traits)
         else:
             raise unknown(f"{kind.name} key", change.key, list(named))
-    return replace(item, name=name, stats=stats, traits=traits)
+    links = {key: id for key, id in item.links.items() if traits.get(key) == item.traits.get(key)}
+    return replace(item, name=name, stats=stats, traits=traits, links=links)
 
 
 def item_summary(kind: ItemKind, item: Item) -> str:
@@ -41,31 +42,27 @@ def item_summary(kind: ItemKind, item: Item) -> str:
     )
 
 
-def owned_item(who: Combatant, kind: str, name: str) -> Item | None:
-    return next((item for item in who.owned(kind) if item.name.casefold() == name.casefold()), None)
+def owned_item(sheet: Sheet, kind: str, name: str) -> Item | None:
+    return next((item for item in sheet.owned(kind) if item.name.casefold() == name.casefold()), None)
 
 
-def give_item(
-    game: Rules, ask: Ask, who: Combatant, like: Item, edits: Sequence[Edit]
-) -> tuple[Combatant, Item]:
-    """The combatant with their item of that name edited, or with a new one like it; and that item."""
-    old = owned_item(who, like.kind, like.name)
+def give_item(game: Rules, ask: Ask, sheet: Sheet, like: Item, edits: Sequence[Edit]) -> tuple[Sheet, Item]:
+    """The sheet with its item of that name edited, or with a new one like it; and that item."""
+    sheet = linked(game, sheet)
+    old = owned_item(sheet, like.kind, like.name)
     item = edit_item(game.kinds[like.kind], old or like, edits)
-    if owned_item(who, item.kind, item.name) not in (old, None):
-        raise Refusal(f"{who.name} already has a {item.kind} called {item.name}.")
-    for edit in edits:
-        if edit.operator != "=":
-            who = with_gain(who, Place("item", item.kind, item.name.casefold(), edit.key), edit.applied_to(0))
-    who = game.equip(ask, who, item, old, {edit.key for edit in edits})
-    return who, owned_item(who, item.kind, item.name) or item
+    if owned_item(sheet, item.kind, item.name) not in (old, None):
+        raise Refusal(f"{sheet.name} already has a {item.kind} called {item.name}.")
+    sheet = linked(game, game.equip(ask, sheet, item, old, {edit.key for edit in edits}))
+    return sheet, owned_item(sheet, item.kind, item.name) or item
 
 
-def another(who: Combatant, item: Item) -> Item:
-    """The item under a name that they do not have yet: Sabre, then Sabre 2."""
-    name, number = item.name, 1
-    while owned_item(who, item.kind, name):
+def another(sheet: Sheet, item: Item) -> Item:
+    """The item under a name that the sheet lacks: Sabre 2, or for a thing, whose 2 is a count, Potion #2."""
+    name, number, mark = item.name, 1, "#" if item.kind == THING else ""
+    while named_among(sheet.owned(item.kind), name):
         number += 1
-        name = f"{item.name[: MAX_NAME - 4]} {number}"
+        name = f"{item.name[: MAX_NAME - 5]} {mark}{number}"
     return replace(item, name=name)
 
 

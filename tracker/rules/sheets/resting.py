@@ -2,29 +2,38 @@
 
 from msgspec.structs import replace
 
-from tracker.model.combatant import Combatant, Item
 from tracker.model.fields import REFILL
+from tracker.model.sheet import THING, Item, Sheet, Track
 from tracker.rules.bosses import uses
 from tracker.rules.contract.rules import Rules
-from tracker.rules.sheets.things import THING, with_count
+from tracker.rules.sheets.things import with_count
 from tracker.rules.tag_stats import bare, shifted
 
 
-def refills(game: Rules, who: Combatant) -> dict[str, int]:
+def refills(game: Rules, sheet: Sheet) -> dict[str, int]:
     """What each pool that is below its mark comes back to."""
-    marks = {key.removesuffix(REFILL): mark for key, mark in who.stats.items() if key.endswith(REFILL)}
-    own = bare(game, who).stats
-    return {key: mark for key, mark in marks.items() if own.get(key, 0) < mark}
+    own, short = bare(game, sheet).stats, {}
+    for key in own:
+        if REFILL in key and own.get(pool := key.removesuffix(REFILL), 0) < own[key]:
+            short[pool] = own[key]
+    return short
 
 
-def short_things(who: Combatant) -> list[Item]:
-    return [thing for thing in who.owned(THING) if thing.stats["count"] < thing.stats.get("refill", 0)]
+def short_things(sheet: Sheet) -> list[Item]:
+    return [
+        each
+        for each in sheet.items
+        if each.kind == THING and each.stats["count"] < each.stats.get("refill", 0)
+    ]
 
 
-def rested(game: Rules, who: Combatant) -> Combatant:
-    tracks = {key: replace(track, lost=0, temp=0) for key, track in who.tracks.items()}
-    own = bare(game, who)
-    who = shifted(game, replace(own, tracks=tracks, stats=own.stats | refills(game, who)))
-    for thing in short_things(who):
-        who = with_count(who, thing, thing.stats["refill"])
-    return uses.after_a_rest(who)
+def rested(game: Rules, sheet: Sheet) -> Sheet:
+    for key, track in sheet.tracks.items():
+        if track.lost or track.temp:
+            sheet = replace(sheet, tracks=sheet.tracks | {key: Track(track.max, fixed=track.fixed)})
+    if pools := refills(game, sheet):
+        own = bare(game, sheet)
+        sheet = shifted(game, replace(own, stats=own.stats | pools))
+    for thing in short_things(sheet):
+        sheet = with_count(sheet, thing, thing.stats["refill"])
+    return uses.after_a_rest(sheet)

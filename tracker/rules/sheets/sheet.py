@@ -6,18 +6,19 @@ from functools import cache
 from msgspec.structs import replace
 
 from tracker.model import fields
-from tracker.model.combatant import SIDES, Combatant, Track, with_gain
 from tracker.model.errors import MAX_ITEMS, MAX_NUMBER, Refusal
 from tracker.model.fields import Edit, Field
-from tracker.model.places import Place
+from tracker.model.sheet import SIDES, Sheet, Track
 from tracker.model.text import choose, parse_name, unknown
-from tracker.rules.ask import Ask
 from tracker.rules.contract.rules import Rules
-from tracker.rules.fight import Fight
-from tracker.rules.tag_stats import bare, shifted, spared
-from tracker.rules.tracks import at, refit
+from tracker.rules.setting import Setting
+from tracker.rules.tag_stats import bare, fitted
+from tracker.rules.tracks import at
 
 NAME = Field("name", "Name", parse_name)
+INITIATIVE = replace(fields.signed("init", "Initiative", hint="empty: rolled"), aliases=("initiative",))
+HIDDEN = fields.flag("hidden", "Hidden", "from the players' view")
+"""These two are a combatant's, so a sheet alone has no place for them."""
 _SIDE_WORDS = {"player": "pc", "hero": "pc", "character": "pc", "friend": "ally", "friendly": "ally"}
 _SIDE_WORDS |= {"enemy": "foe", "monster": "foe", "hostile": "foe", "foes": "foe", "pcs": "pc"}
 
@@ -32,9 +33,9 @@ def common_fields(game: Rules) -> tuple[Field, ...]:
     return (
         NAME,
         Field("side", "Side", _parse_side, choices=SIDES[:3], hint="pc for a player; event for a hazard"),
-        replace(fields.signed("init", "Initiative", hint="empty: rolled"), aliases=("initiative",)),
+        INITIATIVE,
         fields.choice("defend", "Defence", ("ask", "best", *game.defences), hint="the standing answer"),
-        fields.flag("hidden", "Hidden", "from the players' view"),
+        HIDDEN,
         replace(fields.words("note", "Note", "private"), aliases=("notes",)),
     )
 
@@ -65,89 +66,80 @@ def _pool_field(game: Rules, key: str) -> Field:
     return field if key == pool else fields.refill(field)
 
 
-def pool_fields(game: Rules, who: Combatant) -> list[Field]:
-    return [_pool_field(game, key) for key in who.stats if is_pool(game, key)]
+def pool_fields(game: Rules, sheet: Sheet) -> list[Field]:
+    return [_pool_field(game, key) for key in sheet.stats if is_pool(game, key)]
 
 
-def field_for(game: Rules, who: Combatant, key: str) -> Field:
+def field_for(game: Rules, sheet: Sheet, key: str) -> Field:
     if field := _named(game).get(key):
         return field
     if is_pool(game, key):
-        if len(who.stats) >= MAX_ITEMS and key not in who.stats:
-            raise Refusal(f"{who.name} has {MAX_ITEMS} stats and pools, which is the limit.")
+        if len(sheet.stats) >= MAX_ITEMS and key not in sheet.stats:
+            raise Refusal(f"{sheet.name} has {MAX_ITEMS} stats and pools, which is the limit.")
         return _pool_field(game, key)
-    if game.pool_prefix and game.pool_prefix + key.removesuffix(fields.REFILL) in who.stats:
+    if game.pool_prefix and game.pool_prefix + key.removesuffix(fields.REFILL) in sheet.stats:
         return _pool_field(game, game.pool_prefix + key)
     advice = f"for a pool of your own, write {game.pool_prefix}{key[:20]}=N." if game.pool_prefix else ""
     raise unknown("key", key, list(_named(game)), advice)
 
 
-def new_sheet(game: Rules, name: str) -> Combatant:
+def new_sheet(game: Rules, name: str) -> Sheet:
     stats, traits = fields.defaults(game.fields)
-    return Combatant(name, stats=stats, traits=traits)
+    return Sheet(name, stats=stats, traits=traits)
 
 
-def read(fight: Fight, who: Combatant, field: Field) -> str:
-    """A value as it would be typed. A stat is their own, without their tags."""
+def read(setting: Setting, sheet: Sheet, field: Field) -> str:
+    """A value as it would be typed. A stat is its own, without its tags."""
     name, _, part = field.key.partition(".")
-    if name in fight.game.tracks:
-        if who.side == "event":
+    if name in setting.game.tracks:
+        if sheet.side == "event":
             return ""
-        track = fight.track(who, name)
+        track = setting.track(sheet, name)
         if part == "max":
             return str(track.max) if track.fixed else ""
         if part == "temp":
             return str(track.temp or "")
         return str(track.now)
-    if field.key == "init":
-        return "" if who.initiative is None else str(who.initiative)
-    if field in common_fields(fight.game):
-        return field.show(getattr(who, field.key))
-    return fields.shown(field, bare(fight.game, who).stats, who.traits)
+    if field in common_fields(setting.game):
+        return str(getattr(sheet, field.key, ""))
+    return fields.shown(field, bare(setting.game, sheet).stats, sheet.traits)
 
 
-def edit(fight: Fight, who: Combatant, edits: Iterable[Edit]) -> Combatant:
-    """The edited combatant. Stats are set first, then maxima, then present values."""
-    game, was = fight.game, who
-    who = bare(game, who)
-    stats, traits = who.stats.copy(), who.traits.copy()
+def edit(setting: Setting, sheet: Sheet, edits: Iterable[Edit]) -> Sheet:
+    """Stats are set first, then maxima, then present values."""
+    game, was = setting.game, sheet
+    sheet = bare(game, sheet)
+    stats, traits = sheet.stats.copy(), sheet.traits.copy()
     of_tracks: list[Edit] = []
     for change in edits:
-        field = field_for(game, who, change.key)
+        field = field_for(game, sheet, change.key)
         if field.section == "Tracks":
             if change.value.strip():
                 fields.parse_number(change.value, field.label)
             of_tracks.append(change)
         elif field in common_fields(game):
-            who = _edit_common(who, field, change)
+            sheet = _edit_common(sheet, field, change)
         else:
             fields.store(field, change, stats, traits)
-            if change.operator != "=" and not field.is_pool:
-                who = with_gain(who, Place("stat", field.key), change.applied_to(0))
-    who = spared(refit(fight, shifted(game, replace(who, stats=stats, traits=traits))), was)
-    if of_tracks and who.side == "event":
-        raise Refusal(f"{who.name} is not a creature, so it has no tracks.")
+    sheet = fitted(setting, replace(sheet, stats=stats, traits=traits), was)
+    if of_tracks and sheet.side == "event":
+        raise Refusal(f"{sheet.name} is not a creature, so it has no tracks.")
     for change in sorted(of_tracks, key=lambda change: not change.key.endswith(".max")):
-        key = game.track_key(fight, who, change.key.partition(".")[0])
-        who = refit(fight, replace(who, tracks={**who.tracks, key: edit_track(who.tracks[key], change)}))
+        key = game.track_key(setting, sheet, change.key.partition(".")[0])
+        sheet = replace(sheet, tracks={**sheet.tracks, key: edit_track(sheet.tracks[key], change)})
         if change.key.endswith(".max"):
-            who = spared(who, was)
-    return who
+            sheet = fitted(setting, sheet, was)
+    return sheet
 
 
-def _edit_common(who: Combatant, field: Field, change: Edit) -> Combatant:
-    stats = {} if who.initiative is None else {"init": who.initiative}
+def _edit_common(sheet: Sheet, field: Field, change: Edit) -> Sheet:
     traits: dict[str, str] = {}
-    fields.store(field, change, stats, traits)
-    match field.key:
-        case "init":
-            return replace(who, initiative=stats.get("init"))
-        case "hidden":
-            return replace(who, hidden="hidden" in stats)
-        case "name":
-            return replace(who, name=parse_name(change.value))
-        case key:
-            return replace(who, **{key: traits.get(key, getattr(Combatant(""), key))})
+    fields.store(field, change, {}, traits)
+    if field in (INITIATIVE, HIDDEN):
+        return sheet
+    if field is NAME:
+        return replace(sheet, name=parse_name(change.value))
+    return replace(sheet, **{field.key: traits.get(field.key, getattr(Sheet(""), field.key))})
 
 
 def edit_track(track: Track, change: Edit) -> Track:
@@ -165,10 +157,3 @@ def edit_track(track: Track, change: Edit) -> Track:
 
 def is_pool(game: Rules, key: str) -> bool:
     return bool(game.pool_prefix) and key.startswith(game.pool_prefix)
-
-
-def say_changes(fight: Fight, ask: Ask, was: Combatant, who: Combatant, changed: Iterable[Field]) -> None:
-    for field in dict.fromkeys(changed):
-        before, after = read(fight, was, field), read(fight, who, field)
-        if before != after:
-            ask.say("· {} {} → {}", field.label, before or "–", after or "–")

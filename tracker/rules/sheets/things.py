@@ -5,21 +5,24 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from tracker.model import fields
-from tracker.model.combatant import Combatant, Item, with_item, with_stats, without_item
+from tracker.model.combatant import Combatant
 from tracker.model.errors import MAX_NUMBER
 from tracker.model.fields import Field
+from tracker.model.sheet import THING, Item, Sheet, likeness, same_item, with_item, with_stats, without_item
 from tracker.rules import tags
 from tracker.rules.ask import Ask
 from tracker.rules.combat.blow import adjusted
 from tracker.rules.contract.rules import ItemKind, Rules
 from tracker.rules.fight import Fight
 from tracker.rules.rolls import roll_of
-from tracker.rules.sheets.table_fields import ALIAS
+from tracker.rules.sheets.items import another
+from tracker.rules.sheets.links import named_among
+from tracker.rules.sheets.table_fields import ALIAS, public_name
 from tracker.rules.tracks import harm, heal
 
-THING = "thing"
+MOST_USED_UP = 30
 COUNT = fields.number("count", "Count", 1, is_pool=True)
-AMMO = fields.words("ammo", "Ammunition", "the thing that each attack uses up")
+AMMO = replace(fields.words("ammo", "Ammunition", "the thing that each attack uses up"), refers_to=THING)
 NATURAL = replace(
     fields.flag("natural", "Natural", "part of them, so it cannot be looted or passed"), is_rare=True
 )
@@ -40,8 +43,8 @@ def kind_for(game: Rules) -> ItemKind:
         COUNT,
         *effect_fields(list(game.tracks)),
         fields.number("refill", "Count at rest", hint="a rest refills it to this"),
-        *tags.ITEM_FIELDS,
         ALIAS,
+        *tags.ITEM_FIELDS,
     )
     return ItemKind(
         THING,
@@ -53,24 +56,35 @@ def kind_for(game: Rules) -> ItemKind:
     )
 
 
-def find_thing(who: Combatant, name: str) -> Item | None:
-    """`coins` finds Coin, and `arrow` finds Arrows."""
-    owned = {thing.name.casefold(): thing for thing in who.owned(THING)}
-    name = name.casefold()
-    return owned.get(name) or owned.get(name.removesuffix("s")) or owned.get(name + "s")
+def find_thing(sheet: Sheet, name: str) -> Item | None:
+    return named_among(sheet.owned(THING), name)
 
 
-def count_of(who: Combatant, name: str) -> int:
-    thing = find_thing(who, name)
+def used_up(sheet: Sheet, name: str) -> Item | None:
+    """One that had figures, and has run out."""
+    return named_among([thing for thing in reversed(sheet.used_up) if thing.traits], name)
+
+
+def count_of(sheet: Sheet, name: str) -> int:
+    thing = find_thing(sheet, name)
     return thing.stats["count"] if thing else 0
 
 
-def with_count(who: Combatant, like: Item, count: int) -> Combatant:
+def with_count(sheet: Sheet, like: Item, count: int) -> Sheet:
     """A thing that has run out leaves the sheet, unless a rest will refill it."""
-    thing = find_thing(who, like.name) or like
+    thing = with_stats(find_thing(sheet, like.name) or like, count=max(0, min(MAX_NUMBER, count)))
+    others = tuple([each for each in sheet.used_up if each.key != thing.key and not same_item(each, thing)])
     if count > 0 or thing.stats.get("refill"):
-        return with_item(who, with_stats(thing, count=max(0, min(MAX_NUMBER, count))))
-    return without_item(who, thing)
+        return with_item(replace(sheet, used_up=others), thing)
+    return replace(without_item(sheet, thing), used_up=(*others[1 - MOST_USED_UP :], thing))
+
+
+def heap_for(sheet: Sheet, thing: Item) -> Item:
+    """What someone else's thing is counted with on this sheet. If the figures differ, it is kept apart."""
+    alike = next((each for each in sheet.owned(THING) if likeness(each) == likeness(thing)), None)
+    # Its refilling was the giver's own.
+    stats = {key: value for key, value in thing.stats.items() if key != "refill"}
+    return alike or another(sheet, replace(thing, stats=stats, id=""))
 
 
 def counted(name: str, count: int) -> str:
@@ -80,21 +94,21 @@ def counted(name: str, count: int) -> str:
 def add(fight: Fight, ask: Ask, who: Combatant, like: Item, count: int) -> None:
     """Give them more, or with a negative count, take some away."""
     who = fight.latest(who)
-    had = count_of(who, like.name)
+    had = count_of(who.sheet, like.name)
     if had + count < 0:
         ask.limit(f"{who.name} has {had or 'no'} {like.name}, and that needs {-count}")
-    who = fight.put(with_count(who, like, had + count))
-    ask.say("· {} {} → {}", like.name, had, count_of(who, like.name))
+    who = fight.write(who, with_count(who.sheet, like, had + count))
+    ask.say("· {} {} → {}", like.name, had, count_of(who.sheet, like.name))
 
 
 def use_ammo(fight: Fight, ask: Ask, who: Combatant, name: str, count: int) -> None:
-    add(fight, ask, who, find_thing(fight.latest(who), name) or Item(THING, name), -count)
+    add(fight, ask, who, find_thing(fight.latest(who).sheet, name) or Item(THING, name), -count)
 
 
-def usable(game: Rules, who: Combatant) -> list[Item]:
+def usable(game: Rules, sheet: Sheet) -> list[Item]:
     """Their things that have not run out, and whatever else of theirs the game lets them use."""
     kinds = [kind.name for kind in game.item_kinds if kind.pay]
-    return [item for item in who.items if item.kind in kinds and item.stats.get("count", 1)]
+    return [item for item in sheet.items if item.kind in kinds and item.stats.get("count", 1)]
 
 
 def track_of(game: Rules, item: Item) -> str:
@@ -109,7 +123,8 @@ def use(fight: Fight, ask: Ask, user: Combatant, thing: Item, everyone: list[Com
         ask.say("· {}", effect)
     elif not thing.traits:
         ask.say("· it has no figures, so nothing else changes")
-    ask.note("{} uses {}", user, thing.name, public=True)
+    ask.note("{} uses {}", user, thing.name)
+    ask.tell("{} uses {}", user, public_name(thing))
     track = track_of(fight.game, thing)
     if dice := thing.traits.get("damage"):
         ask.about(user)

@@ -1,16 +1,18 @@
 """Whether stored data makes sense to a game, beyond having the right types."""
 
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from functools import cache
 
 from tracker.model import fields
-from tracker.model.combatant import TOP, Combatant, Item
+from tracker.model.combatant import Combatant
 from tracker.model.dice import parse_dice
 from tracker.model.errors import MAX_COMBATANTS, Refusal
 from tracker.model.fields import Field
 from tracker.model.library.entries import CREATURE_KINDS, Entry
+from tracker.model.sheet import TOP, Item, Sheet, Tag
 from tracker.rules.contract.rules import Rules
 from tracker.rules.fight import Fight
+from tracker.rules.setting import Setting
 from tracker.rules.tag_layers import layers
 
 
@@ -23,7 +25,7 @@ class _Values:
         self.good_stats: set[tuple[str, object]] = set()
         self.good_traits: set[tuple[str, object]] = set()
 
-    def check(self, owner: Combatant | Item) -> None:
+    def check(self, owner: Sheet | Item) -> None:
         stats, traits = owner.stats, owner.traits
         if not (stats.keys() >= self.required[0] and traits.keys() >= self.required[1]):
             missing = (self.required[0] - stats.keys()) | (self.required[1] - traits.keys())
@@ -49,25 +51,42 @@ def check_item(game: Rules, item: Item) -> None:
     checker.check(item)
 
 
-def check_sheet(fight: Fight, who: Combatant) -> None:
-    game = fight.game
-    _checkers(game)[""].check(who)
-    for item in who.items:
+def check_sheet(setting: Setting, sheet: Sheet, anchors: Container[int] = ()) -> None:
+    """Its tags may end with any of `anchors`."""
+    game = setting.game
+    _checkers(game)[""].check(sheet)
+    for item in (*sheet.items, *sheet.used_up):
         check_item(game, item)
-    for tag in (layer for top in who.tags for layer in layers(top)):
-        for dice in filter(None, (tag.damage, tag.heal)):
-            parse_dice(dice)
-        if any(key not in game.field_names for key, _ in tag.stats):
-            raise Refusal(f"{who.name}'s tag {tag.name} changes a stat that {game.title} does not have")
-        if tag.ends and tag.anchor != TOP and tag.anchor not in fight.combatants:
-            raise Refusal(f"{who.name}'s tag {tag.name} ends with someone who is not in the fight")
-    if not game.field_names.keys() >= who.shifted.keys():
-        raise Refusal(f"{who.name}'s tags change a stat that {game.title} does not have")
-    for earlier in filter(None, (who.base, who.kept)):
-        check_sheet(Fight.new(game), earlier)
-    in_use = {*game.tracks, *(game.track_key(fight, who, name) for name in game.tracks)}
-    if who.side != "event" and not who.tracks.keys() >= in_use:
-        raise Refusal(f"{who.name} lacks a track")
+    for tag in (layer for top in sheet.tags for layer in layers(top)):
+        check_tag(game, sheet.name, tag)
+        if tag.ends and tag.anchor != TOP and tag.anchor not in anchors:
+            raise Refusal(f"{sheet.name}'s tag {tag.name} ends with someone who is not in the fight")
+    if not game.field_names.keys() >= sheet.shifted.keys():
+        raise Refusal(f"{sheet.name}'s tags change a stat that {game.title} does not have")
+    in_use = {*game.tracks, *(game.track_key(setting, sheet, name) for name in game.tracks)}
+    if sheet.side != "event" and not sheet.tracks.keys() >= in_use:
+        raise Refusal(f"{sheet.name} lacks a track")
+
+
+def check_tag(game: Rules, owner: str, tag: Tag) -> None:
+    for dice in filter(None, (tag.damage, tag.heal)):
+        parse_dice(dice)
+    if any(key not in game.field_names for key, _ in tag.stats):
+        raise Refusal(f"{owner}'s tag {tag.name} changes a stat that {game.title} does not have")
+
+
+def _check_combatant(fight: Fight, who: Combatant) -> None:
+    check_sheet(fight.setting, who.sheet, fight.combatants)
+    rests = (*who.rests, *(who.kept.rests if who.kept else ()))
+    for earlier in filter(
+        None, (who.base, who.kept.sheet if who.kept else None, *(rest.sheet for rest in rests))
+    ):
+        check_sheet(fight.game.usual, earlier)
+
+
+def _check_purse(game: Rules, purse: Sheet) -> None:
+    for item in (*purse.items, *purse.used_up):
+        check_item(game, item)
 
 
 def check_rules(game: Rules, rules: dict[str, str]) -> None:
@@ -81,6 +100,8 @@ def check_fight(fight: Fight, only: set[int] | None = None) -> None:
     scene = fight.scene
     present = set(scene.order)
     check_rules(fight.game, scene.rules)
+    check_rules(fight.game, scene.ruled)
+    _check_purse(fight.game, scene.purse)
     if len(present) > MAX_COMBATANTS:
         raise Refusal(f"it has more than {MAX_COMBATANTS} combatants")
     if len(present) != len(scene.order) or not present <= fight.combatants.keys():
@@ -94,19 +115,19 @@ def check_fight(fight: Fight, only: set[int] | None = None) -> None:
     if any(id != who.id or not 0 < id <= scene.added for id, who in fight.combatants.items()):
         raise Refusal("a combatant's id is wrong")
     for id in present if only is None else present & only:
-        check_sheet(fight, fight.combatants[id])
+        _check_combatant(fight, fight.combatants[id])
 
 
 def check_entries(game: Rules, entries: Iterable[Entry]) -> None:
-    blank = Fight.new(game)
     for entry in entries:
         if entry.kind in CREATURE_KINDS and entry.sheet:
-            check_sheet(blank, entry.sheet)
+            check_sheet(game.usual, entry.sheet)
         elif entry.kind in game.kinds and entry.item:
             check_item(game, entry.item)
         elif entry.kind in ("party", "encounter"):
             check_rules(game, entry.rules)
+            _check_purse(game, entry.purse)
             for member in entry.members:
-                check_sheet(blank, member.sheet)
+                check_sheet(game.usual, member.combatant.sheet)
         else:
             raise Refusal(f"{entry.name} is not a whole {entry.kind}")

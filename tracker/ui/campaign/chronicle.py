@@ -2,15 +2,15 @@
 
 from collections.abc import Iterator
 
+from tracker.public.chronicle import Chapter
 from tracker.ui.kit import draw
 from tracker.ui.kit.draw import BLANK, Line, plain
 from tracker.ui.kit.screen import Page
 from tracker.ui.kit.stack import ScreenStack
-from tracker.views.chronicle import Chapter, heading_of
 
 
 def _chapter_lines(chapter: Chapter) -> list[Line]:
-    lines = [plain(heading_of(chapter), "title")]
+    lines = [plain(chapter.heading, "title")]
     if chapter.outcome:
         lines.append(plain(chapter.outcome))
     lines += [((f"{name}  ", "pc"), ("; ".join(told), "")) for name, told in chapter.changes.items()]

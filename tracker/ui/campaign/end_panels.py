@@ -11,17 +11,17 @@ from msgspec.structs import replace
 
 from tracker.library.campaign.lines import Taken
 from tracker.library.campaign.outcome import outcome_of
-from tracker.library.campaign.takings import present_sheet
-from tracker.library.campaign.wording import is_private
 from tracker.model.combatant import Combatant
-from tracker.rules.tracks import refit
+from tracker.rules.fight import Fight
+from tracker.rules.sheets.library_sheet import present_sheet
+from tracker.timeline.wording import is_private
 from tracker.ui.fight.controls import FightControls
 from tracker.ui.kit import draw
 from tracker.ui.kit.draw import Line, plain
 from tracker.ui.panels.log_lines import drawn
 from tracker.ui.panels.sheet import sheet_box, sheet_lines
 from tracker.views.ending import Parting, partings
-from tracker.views.entries import setting_of
+from tracker.views.entries import on_show
 from tracker.views.summary import short_summary
 
 ROOM_FOR_SHEETS, ROOM_FOR_TWO, SHEET_WIDTH = 110, 120, 60
@@ -59,9 +59,14 @@ class EndPanels:
             lines += draw.wrap(plain(f"Note: {note}", "dim"), width)
         return lines
 
-    def _suggestions(self, who: Combatant) -> Iterator[Line]:
+    def _suggestions(self, parting: Parting) -> Iterator[Line]:
+        alone = [each for each in self.partings if each.needs_a_party]
+        if alone and parting is alone[-1]:
+            key = self.screen.keys.key_of["party"] or ":join"
+            have = f"These {len(alone)} have" if len(alone) > 1 else f"{parting.name} has"
+            yield (f"  ★ {have} no party. ", "mana"), (key, "key"), (" joins or makes one", "mana")
         for command in self.opened.game.commands:
-            if why := command.suggests and command.suggests(who):
+            if why := parting.who and command.suggests and command.suggests(parting.who):
                 key = self.screen.keys.key_of[command.name] or f":{command.name}"
                 yield (f"  ★ {why}. ", "mana"), (key, "key"), (f" {command.name}", "mana")
 
@@ -69,8 +74,13 @@ class EndPanels:
         parting, taken = row
         if taken is None:
             remark = parting.remark or ("" if parting.lines else "is unchanged")
-            name = ((f"{parting.who.label} ", "key"), (f"{parting.who.name}  ", "pc"), (remark, "dim"))
-            return [name, *self._suggestions(parting.who)]
+            label = parting.who.label if parting.who else " "
+            name = (
+                (f"{label} ", "key"),
+                (f"{parting.name}  ", "pc" if parting.who else "title"),
+                (remark, "dim"),
+            )
+            return [name, *self._suggestions(parting)]
         text = f"{taken.label} has changed" if is_private(taken.subject) else taken.text
         if taken.is_left:
             return [plain(f"  ✗ {text} · left behind", "dim")]
@@ -133,16 +143,18 @@ class EndPanels:
 
     def _sheet_boxes(self, chosen: Parting, width: int, height: int) -> list[Line]:
         """As many as fit whole, from the first if that reaches the chosen one."""
-        setting, odds = setting_of(self.opened.fight), self.screen.stack.odds
+        fight, odds = self.opened.fight, self.screen.stack.odds
+        setting = Fight.under(fight.setting)
+        everyone = [(each, each.who) for each in self.partings if each.who]
         sheets: list[tuple[Combatant, list[Line]]] = []
         is_past_chosen = False
 
         def spare() -> int:
             return height - sum(len(lines) + 2 for _, lines in sheets)
 
-        first = max(0, self.partings.index(chosen) - height // LEAST_HEIGHT)
-        for each in self.partings[first:]:
-            who = refit(setting, replace(each.sheet or present_sheet(self.opened.fight, each.who), note=""))
+        first = max(0, min(self.partings.index(chosen), len(everyone) - 1) - height // LEAST_HEIGHT)
+        for each, fighter in everyone[first:]:
+            who = on_show(fight.setting, replace(each.sheet or present_sheet(fight, fighter), note=""))
             lines = sheet_lines(setting, who, width - 4, odds)
             if is_past_chosen and spare() < len(lines) + 2:
                 break

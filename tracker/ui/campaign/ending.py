@@ -1,17 +1,13 @@
 """The end of a fight: its keys, for rest, loot, levels and leaving a change behind."""
 
-from typing import NamedTuple
-
-from tracker.language.vocabulary import advancing_commands
-from tracker.library import editing
+from tracker.language.vocabulary import advancing_commands, find_command
 from tracker.model.combatant import Combatant
 from tracker.model.errors import Refusal
-from tracker.model.text import listing, quote
+from tracker.model.text import quote
 from tracker.play.gate import Gate
 from tracker.play.outcome import Outcome
 from tracker.rules.commands.command import Command, Pick
 from tracker.rules.commands.who import refer_to
-from tracker.rules.tracks import BACK_UP
 from tracker.ui.campaign.end_panels import EndPanels, Row
 from tracker.ui.campaign.fights import begin, fights_for
 from tracker.ui.campaign.rolling_backup import RollingBackup
@@ -27,13 +23,6 @@ from tracker.views.log import line_text
 from tracker.views.status import status
 
 
-class Rest(NamedTuple):
-    actions: int
-    """How many the fight had by then."""
-    change: int
-    """Its number in the library's journal."""
-
-
 class EndScreen(FightControls):
     def __init__(self, stack: ScreenStack, opened: Gate, backup: RollingBackup) -> None:
         super().__init__(stack, opened)
@@ -41,9 +30,7 @@ class EndScreen(FightControls):
         self.panels = EndPanels(self)
         self.row = 0
         """The cursor starts on a name, where a Space pressed out of habit leaves nothing behind."""
-        self._rests: list[Rest] = []
-        """Those taken from here. They are the library's to undo, and not the fight's."""
-        self._changes_at_first = opened.library.changes_made
+        self._changes_at_first = opened.library.version
         self._read()
         opened.subscribe(self._changed)
 
@@ -53,26 +40,19 @@ class EndScreen(FightControls):
 
     def _read(self) -> None:
         """The cursor stays with the same character."""
-        chosen = self.rows[self.row].parting.who.id if self.rows else None
+        chosen = self.rows[self.row].parting.name if self.rows else None
         self.moment = object()
         self.panels.read()
-        theirs = [n for n, row in enumerate(self.rows) if row.parting.who.id == chosen]
+        theirs = [n for n, row in enumerate(self.rows) if row.parting.name == chosen]
         if self.row not in theirs:
             self.row = theirs[0] if theirs else max(0, min(self.row, len(self.rows) - 1))
 
     def _changed(self, outcome: Outcome | None) -> None:
         if not self.opened.fight.scene.ended:
             return
-        # The fight's own sheets know nothing of a rest, so a level can seem to revive someone who is up.
-        stale = [
-            BACK_UP.format(each.who.name)
-            for each in self.panels.partings
-            if each.sheet and not self.opened.game.is_down(each.sheet)
-        ]
         self._read()
         if outcome:
-            news = [line for line in outcome.lines if line.head not in stale]
-            said = [line.head if line.private else line_text(line) for line in news]
+            said = [line.head if line.private else line_text(line) for line in outcome.lines]
             if len(said) > 3:
                 said = [*said[:2], f"and {len(said) - 2} more"]
             self.tell(" · ".join([*said, *outcome.notes]), "dim")
@@ -82,7 +62,7 @@ class EndScreen(FightControls):
 
     def closing(self) -> None:
         self.opened.unsubscribe(self._changed)
-        if self.opened.library.changes_made != self._changes_at_first:
+        if self.opened.library.version != self._changes_at_first:
             self.backup.start(self.opened.state.id)
 
     # Keys
@@ -95,7 +75,7 @@ class EndScreen(FightControls):
 
     def on_key(self, key: str) -> None:
         action = self.keys.by_key.get(key)
-        labelled = [n for n, row in enumerate(self.rows) if row.parting.who.label == key]
+        labelled = [n for n, row in enumerate(self.rows) if row.parting.who and row.parting.who.label == key]
         if (moved := step(key, self.row, len(self.rows))) is not None:
             self.row = moved
         elif key in ("escape", "enter", "q"):
@@ -115,13 +95,11 @@ class EndScreen(FightControls):
         if isinstance(action, Command) and action.name in self._for_one():
             self._ask_who(action)
         elif action.name == "rest":
-            self._rest()
+            self.run(f"rest {refer_to(self._everyone())}")
+        elif action.name == "party":
+            Wizard(self, find_command(self.opened.game, "join")).advance()
         elif action.name in ("help", "theme", "share", "log", "search"):
             shortcuts.ACTIONS[action.name](self)
-        elif (
-            action.name == "undo" and self._rests and self._rests[-1].actions == self.opened.state.past.depth
-        ):
-            self._undo_rest()
         elif action.name in ("undo", "redo"):
             self.run(action.name)
         elif reason := self.why_not(action.name):
@@ -147,13 +125,10 @@ class EndScreen(FightControls):
 
     def _ask_who(self, command: Command) -> None:
         """Enter takes whoever is under the cursor, unless the command is suggested only for someone else."""
-        chosen, order = self._chosen().parting.who, self.opened.fight.scene.order
-        everyone = [each.who for each in self.panels.partings if each.who.id in order]
-        if not everyone:
-            raise Refusal("Every player character has been removed from this fight.")
+        chosen, everyone = self._chosen().parting.who, self._everyone()
 
         def accept(who: Combatant) -> None:
-            self.row = next(n for n, row in enumerate(self.rows) if row.parting.who.id == who.id)
+            self.row = next(n for n, row in enumerate(self.rows) if row.parting.who == who)
             wizard = Wizard(self, command, refer_to([who]))
             wizard.asked.append((0, prompt))  # So that Esc comes back to this question.
             wizard.advance()
@@ -163,38 +138,30 @@ class EndScreen(FightControls):
             command.name, question if isinstance(question, str) else "Who?", everyone, accept, self.dismiss
         )
         likely = [who for who in everyone if command.suggests and command.suggests(who)] or everyone
-        prompt.cursor = everyone.index(chosen if chosen in likely else likely[0])
+        prompt.cursor = everyone.index(chosen if chosen and chosen in likely else likely[0])
 
     def _toggle(self) -> None:
         parting, taken = self._chosen()
         if taken is None:
             raise Refusal("Move to one of the lines under a name, and Space leaves that behind.")
-        self.run(f"leave {refer_to([parting.who])} {quote(taken.label, always=True)}")
+        whose = refer_to([parting.who]) if parting.who else quote(parting.name)
+        self.run(f"leave {whose} {quote(taken.label, always=True)}")
 
-    def _ids(self) -> list[str]:
-        return [each.who.origin for each in self.panels.partings]
-
-    def _rest(self) -> None:
-        """In the library, so that it heals what other fights did too, and this fight's story stays."""
-        self._chosen()
-        library, before = self.opened.library, self.opened.library.refresh().changes_made
-        names = editing.rest(library, self._ids())
-        if library.changes_made != before:
-            self._rests.append(Rest(self.opened.state.past.depth, library.changes_made))
-        self._read()
-        self.tell(f"Rested: {listing(names, 'and')}.", "good")
-
-    def _undo_rest(self) -> None:
-        self.opened.library.take_back(self._rests.pop().change)
-        self._read()
-        self.tell("Undid the rest.", "dim")
+    def _everyone(self) -> list[Combatant]:
+        """The characters who are still in the order."""
+        order = self.opened.fight.scene.order
+        everyone = [each.who for each in self.panels.partings if each.who and each.who.id in order]
+        if not everyone:
+            raise Refusal("Nobody here goes on to another fight.")
+        return everyone
 
     def _ask_next(self) -> None:
         if not self.rows:
             self.perform_named("fights")
             self.stack.top.tell("Choose what to play next, or press n for a new fight.", "dim")
             return
-        to_come, _ = fights_for(self.stack.shelf, self.opened.library.refresh(), set(self._ids()))
+        ids = {each.who.origin for each in self.panels.partings if each.who}
+        to_come, _ = fights_for(self.stack.shelf, self.opened.library.refresh(), ids)
         picks = [Pick(choice.name, f"{choice.stage} · {choice.about}") for choice in to_come]
         self.ask_which(
             "Next fight", "Which?", picks, lambda index: begin(self.stack, self.opened, to_come[index])

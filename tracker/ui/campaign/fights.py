@@ -1,6 +1,6 @@
 """A party's fights: those that are ready to play, and those that have been played."""
 
-from datetime import datetime
+from datetime import date
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
@@ -23,25 +23,25 @@ class FightChoice(NamedTuple):
     name: str
     stage: str
     about: str
-    path: Path | None = None
-    """None for a prepared encounter, which has no save until it is begun."""
+    path: str = ""
+    """Empty for a prepared encounter, which has no save until it is begun."""
 
 
 NEW_FIGHT = FightChoice("A new fight", "empty", "These characters, and no foes yet")
 
 
 def _ended_at(library: Library, fight: Listed) -> tuple[float, int]:
-    episode = library.episode(fight.id)
-    return (episode.when, episode.follows) if episode and episode.when else (fight.played, 0)
+    ending = library.ending(fight.id)
+    return (ending.when, ending.place) if ending else (fight.played, 0)
 
 
 def _saved(fight: Listed, library: Library) -> FightChoice:
-    episode = library.episode(fight.id)
-    about = episode.outcome if episode and episode.outcome else listing(fight.combatants, "and", 8)
+    ending = library.ending(fight.id)
+    about = ending.outcome if ending else listing(fight.combatants, "and", 8)
     if fight.ended:
         when, _ = _ended_at(library, fight)
-        return FightChoice(fight.name, f"{datetime.fromtimestamp(when):%Y-%m-%d}", about, Path(fight.path))
-    return FightChoice(fight.name, fight.progress(), about, Path(fight.path))
+        return FightChoice(fight.name, date.fromtimestamp(when).isoformat(), about, fight.path)
+    return FightChoice(fight.name, fight.progress(), about, fight.path)
 
 
 def _encounters(library: Library, ids: set[str], played: set[str]) -> list[FightChoice]:
@@ -70,7 +70,7 @@ def fights_for(shelf: Shelf, library: Library, ids: set[str]) -> tuple[list[Figh
 def begin(stack: ScreenStack, opened: Gate, choice: FightChoice) -> None:
     """An encounter that names no party is fought by those at this table. A newcomer comes along to any."""
     if choice.path:
-        stack.open_fight(choice.path)
+        stack.open_fight(Path(choice.path))
         return
     library = opened.library
     encounter = None if choice is NEW_FIGHT else library.get("encounter", choice.name)
@@ -124,5 +124,5 @@ class FightList(ListScreen[FightChoice]):
         return self.chosen.name, draw.to_height(draw.wrap(plain(self.chosen.about), width), 2)
 
     def hints(self) -> Hints:
-        is_prepared = self.chosen is not None and self.chosen.path is None
+        is_prepared = self.chosen is not None and not self.chosen.path
         return [("enter", "set it up" if is_prepared else "open"), ("/", "search"), ("escape", "back")]

@@ -3,6 +3,7 @@
 from tracker.language.vocabulary import advancing_commands
 from tracker.model.errors import Refusal
 from tracker.play.open_party import OpenParty, works_between_fights
+from tracker.players.timeline import latest_first
 from tracker.rules.commands.command import Command
 from tracker.ui.campaign.chronicle import ChroniclePage
 from tracker.ui.campaign.fights import FightList, choice_line, fights_for
@@ -13,7 +14,7 @@ from tracker.ui.kit.draw import Line
 from tracker.ui.kit.keymap import Shortcut
 from tracker.ui.kit.prompts import Hints
 from tracker.ui.kit.stack import ScreenStack
-from tracker.views.chronicle import latest_first
+from tracker.views.entries import commons
 
 IN_FOOTER = ("give", "rest", "design", "check", "edit", "undo", "use", "pass", "heal", "tag", "add")
 NEED_A_FIGHT = ("simulate", "chance", "chart", "search")
@@ -86,6 +87,13 @@ class PartyScreen(FightScreen):
         box = draw.box("Fights", lines, width, height, foot=foot)
         return draw.targeted(box, "log")
 
+    def _commons_box(self, width: int, most: int) -> list[Line]:
+        rows = commons(self.party.game, self.party.party)
+        lines = draw.wrapped((((f"{label}  ", "dim"), (text, "")) for label, text in rows), width - 4, 2)
+        height = min(len(lines) + 2, most)
+        foot = draw.more(0, height - 2, len(lines))
+        return draw.box("In common", lines, width, height, foot=foot) if height > 2 else []
+
     def body(self, width: int, height: int) -> list[Line]:
         side = (
             min(56, width // 3)
@@ -94,10 +102,11 @@ class PartyScreen(FightScreen):
         )
         left = width - side
         top = min(len(self.party.fight.scene.order) + 3, height - 4) if self.party.fight.scene.order else 3
-        rest = height - top
+        shared = self._commons_box(left, (height - top) // 2)
+        rest = height - top - len(shared)
         has_log = self.party.state.past.depth or self.party.question
         log = rest // 2 if has_log and rest >= 8 else 0
-        panels = layout.order_box(self, left, top, "Party") + self._fights_box(left, rest - log)
+        panels = layout.order_box(self, left, top, "Party") + shared + self._fights_box(left, rest - log)
         panels += layout.log_box(self, left, log) if log else []
         return draw.beside(panels, layout.sheet_boxes(self, side, height) if side else [])
 

@@ -1,9 +1,10 @@
 """What the form and the library do to the open fight. Each change is run as a command."""
 
 from tracker.library.service import Library
-from tracker.model.combatant import Combatant, Item
+from tracker.model.combatant import Combatant
 from tracker.model.fields import Edit
 from tracker.model.library.entries import Entry
+from tracker.model.sheet import Item
 from tracker.model.text import listing, quote
 from tracker.rules.contract.rules import ItemKind
 from tracker.rules.fight import Fight

@@ -26,6 +26,7 @@ from tracker.ui.kit.keymap import Shortcut
 from tracker.ui.kit.prompts import Hints, Menu, Prompt, step
 from tracker.ui.kit.stack import ScreenStack
 from tracker.ui.panels.order_panel import Turn
+from tracker.views.entries import rules_in_words
 from tracker.views.status import status, turn_beginning
 
 if TYPE_CHECKING:
@@ -235,7 +236,9 @@ class FightScreen(FightControls):
         about = " · ".join(filter(None, (opened.game.title, opened.game.display.setting(fight))))
         saved = plain(" · NOT SAVED", "alarm") if opened.unsaved else plain(" · saved", "dim")
         dice = "" if fight.scene.dice == "auto" else f" · {fight.scene.dice} dice"
-        left = ((opened.name, "title"), (f"{dice} · {about}", "dim"))
+        left: Line = ((opened.name, "title"), (f"{dice} · {about}", "dim"))
+        if fight.scene.rules != opened.game.usual.rules and (rules := rules_in_words(fight.setting)):
+            left += plain(f" · {rules}", "warn")
         elapsed = self.clock.show() if self.clock else ""
         chance = self._chance.line() if self._chance and self._wants_chance() else BLANK
         right = (

@@ -6,8 +6,9 @@ from typing import NamedTuple
 import msgspec
 
 from tracker import games
-from tracker.model.combatant import Combatant, Track
+from tracker.model.combatant import Combatant
 from tracker.model.history import Played
+from tracker.model.sheet import Track
 from tracker.rules.fight import Fight
 from tracker.ui.kit import draw
 from tracker.ui.kit.draw import BLANK, Line, plain
@@ -238,13 +239,14 @@ def _track_cell(fight: Fight, who: Combatant, column: TrackColumn, change: int) 
 
 def _changes(fight: Fight, who: Combatant, before: dict[str, object] | None) -> dict[str, int]:
     """How much the last action moved each track."""
-    if not before or "tracks" not in before:
+    sheet = before.get("sheet") if before else None
+    if not isinstance(sheet, dict) or "tracks" not in sheet:
         return {}
     try:
-        old = msgspec.convert(before["tracks"], dict[str, Track])
+        old = msgspec.convert(sheet["tracks"], dict[str, Track])
     except msgspec.ValidationError:
         return {}
-    keys = {name: fight.game.track_key(fight, who, name) for name in fight.game.tracks}
+    keys = {name: fight.game.track_key(fight.setting, who.sheet, name) for name in fight.game.tracks}
     return {
         name: who.tracks[key].now - old[key].now
         for name, key in keys.items()

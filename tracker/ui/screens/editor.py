@@ -4,17 +4,21 @@ from contextlib import suppress
 from functools import partial
 from math import ceil
 
+from msgspec.structs import replace
+
 from tracker import games
-from tracker.model.combatant import Combatant, Item
+from tracker.model.combatant import Combatant
 from tracker.model.errors import Refusal
 from tracker.model.fields import Edit, Field
+from tracker.model.sheet import Item
 from tracker.model.text import parse_name
 from tracker.rules.ask import Lenient
 from tracker.rules.commands.command import Pick
 from tracker.rules.contract.rules import ItemKind
 from tracker.rules.fight import Fight
 from tracker.rules.sheets import sheet
-from tracker.rules.sheets.items import give_item, item_summary, owned_item
+from tracker.rules.sheets.editing import edited, equipped
+from tracker.rules.sheets.items import item_summary, owned_item
 from tracker.rules.tag_stats import bare
 from tracker.rules.tracks import refit
 from tracker.ui.kit import draw
@@ -69,7 +73,7 @@ class Editor(Screen):
     def _undo(self, *, again: bool) -> None:
         self.tell(self.subject.undo(again=again), "dim")
         is_open = self.stack.top is self and not self.why_stale()
-        if is_open and self.item and not owned_item(self.subject.who, self.item.kind, self.item.name):
+        if is_open and self.item and not owned_item(self.subject.who.sheet, self.item.kind, self.item.name):
             self.close()
 
     def on_key(self, key: str) -> None:
@@ -184,8 +188,8 @@ class Editor(Screen):
             edits = [Edit(field.key, self.typing.text.strip())]
             with suppress(Refusal):
                 if self.item:
-                    return give_item(self.game, Lenient(), who, self.item, edits)[0]
-                return sheet.edit(self.subject.fight, who, edits)
+                    return equipped(self.subject.fight, Lenient(), who, self.item, edits)[0]
+                return edited(self.subject.fight.setting, who, edits)
         return who
 
     def title(self) -> tuple[Line, Line]:
@@ -232,7 +236,7 @@ class Editor(Screen):
         return draw.box(title, shown, width, height, active=self.prompt is None, foot=foot)
 
     def _creation_rules(self, who: Combatant, width: int, most_height: int) -> list[Line]:
-        review = self.game.review(bare(self.game, who))
+        review = self.game.review(bare(self.game, who.sheet))
         broken = [plain(f"! {text}", "warn") for text in review.broken]
         verdict = broken or [plain("✓ within the rules", "good")]
         lines = draw.wrapped([*map(plain, review.budget), *verdict], width - 4, 2)
@@ -249,7 +253,8 @@ class Editor(Screen):
     def body(self, width: int, height: int) -> list[Line]:
         side = max(width * 3 // 10, min(44, width * 9 // 20))
         fight = self._as_previewed()
-        who = refit(fight, self._draft())
+        who = self._draft()
+        who = replace(who, sheet=refit(fight.setting, who.sheet))
         rules = self._creation_rules(who, side, height - 6) if who.side == "pc" else []
         lines = sheet_lines(fight, who, side - 4, self.stack.odds)
         preview = sheet_box(fight, who, lines, side, height - len(rules))

@@ -4,11 +4,12 @@ from typing import NamedTuple, Protocol
 
 from tracker.library.service import Library
 from tracker.model import fields
-from tracker.model.combatant import Combatant, Item
+from tracker.model.combatant import Combatant
 from tracker.model.fields import Edit, Field
+from tracker.model.sheet import Item
 from tracker.rules.contract.rules import ItemKind
 from tracker.rules.fight import Fight
-from tracker.rules.sheets import sheet
+from tracker.rules.sheets import editing, sheet
 from tracker.rules.sheets.items import owned_item
 
 
@@ -59,13 +60,13 @@ class Slot(NamedTuple):
 
 
 def _as_now(subject: Subject, item: Item) -> Item:
-    return owned_item(subject.who, item.kind, item.name) or item
+    return owned_item(subject.who.sheet, item.kind, item.name) or item
 
 
 def value_of(subject: Subject, item: Item | None, field: Field) -> str:
     """On that thing, or with none, on the sheet."""
     if item is None:
-        return sheet.read(subject.fight, subject.who, field)
+        return editing.read(subject.fight.setting, subject.who, field)
     item = _as_now(subject, item)
     return item.name if field is sheet.NAME else fields.shown(field, item.stats, item.traits)
 
@@ -86,7 +87,7 @@ def sheet_slots(subject: Subject) -> list[Slot]:
     name, side, *table = sheet.common_fields(game)
     slots = [Slot("", name), Slot("", side)]
     if who.side != "event":
-        slots += _field_slots(subject, None, [*game.fields, *sheet.pool_fields(game, who)])
+        slots += _field_slots(subject, None, [*game.fields, *sheet.pool_fields(game, who.sheet)])
         for kind in game.item_kinds:
             slots += [Slot("Gear and things", kind=kind, item=item) for item in who.owned(kind.name)]
             slots.append(Slot("Gear and things", kind=kind))

@@ -1,6 +1,7 @@
 """A list of library entries beside a preview of the chosen one."""
 
 from tracker.library.service import Library
+from tracker.model.combatant import Combatant
 from tracker.model.library.entries import Entry, Member, Reference
 from tracker.rules.commands.catalogue import everyone_in
 from tracker.rules.fight import Fight
@@ -12,8 +13,9 @@ from tracker.ui.kit.stack import ScreenStack
 from tracker.ui.panels.sheet import sheet_box, sheet_lines
 from tracker.ui.screens.grouped_list import GroupedList
 from tracker.views.entries import (
+    commons,
     describe_entry,
-    setting_of,
+    on_show,
     stats_in_a_line,
     tags_and_gear,
     track_figure,
@@ -25,8 +27,8 @@ _HEADINGS = {"party": "parties", "armour": "armour", "ability": "abilities"}
 
 
 def _member_line(member: Member) -> Line:
-    text = f"{member.count} × {member.sheet.name}"
-    return plain(f"{text} (hidden)" if member.sheet.hidden else text)
+    text = f"{member.count} × {member.combatant.name}"
+    return plain(f"{text} (hidden)" if member.combatant.hidden else text)
 
 
 class EntryList(GroupedList[Entry]):
@@ -34,7 +36,8 @@ class EntryList(GroupedList[Entry]):
         """Sheets are shown as they would be in `fight`."""
         super().__init__(stack)
         self.library, self.game = library, library.game
-        self._setting = setting_of(fight) if fight else Fight.new(self.game)
+        self._setting = fight.setting if fight else self.game.usual
+        self._stage = Fight.under(self._setting)
 
     def searchable(self, item: Entry) -> str:
         return f"{item.name} {item.kind}"
@@ -57,7 +60,7 @@ class EntryList(GroupedList[Entry]):
             figure = track_figure(track).ljust(2)
             line += ((f"{label} ", "dim"), (f"{figure} ", "warn" if track.lost else ""))
         if width >= ROOM_FOR_STATS:
-            line += plain(f"  {stats_in_a_line(self._setting, who)}")
+            line += plain(f"  {stats_in_a_line(self._stage, Combatant(who))}")
         return line + plain(f" {tags_and_gear(who)}", "dim")
 
     def row(self, item: Entry, width: int) -> Line:
@@ -73,7 +76,7 @@ class EntryList(GroupedList[Entry]):
 
     def _preview(self, entry: Entry, width: int, height: int) -> list[Line]:
         if entry.sheet:
-            fight, who = self._setting, refit(self._setting, entry.sheet)
+            fight, who = self._stage, on_show(self._setting, entry.sheet)
             return sheet_box(fight, who, sheet_lines(fight, who, width - 4, self.stack.odds), width, height)
         if entry.item:
             lines = [
@@ -83,6 +86,7 @@ class EntryList(GroupedList[Entry]):
             lines = [
                 *map(self._character_line, everyone_in(self.library, entry)),
                 *map(_member_line, entry.members),
+                *(((f"{label}  ", "dim"), (text, "")) for label, text in commons(self.game, entry)),
             ]
         return draw.box(plain(entry.name, "strong"), draw.wrapped(lines, width - 4, 2), width, height)
 

@@ -4,11 +4,11 @@ from collections.abc import Callable
 from functools import partial
 from itertools import islice
 
-from tracker.library import editing
+from tracker.library import editing, undoing
 from tracker.library.service import Library
 from tracker.model.errors import Refusal, Undecided
 from tracker.model.library.entries import CREATURE_KINDS, Entry
-from tracker.model.library.journal import Change
+from tracker.model.library.journal import Write
 from tracker.model.text import listing, parse_name
 from tracker.rules.commands.command import Pick
 from tracker.storage.safe_file import Damaged
@@ -70,9 +70,9 @@ class LibraryScreen(EntryList):
             case "o":
                 self._export()
             case "u":
-                self._undone(self.library.undo())
+                self._undone(undoing.undo(self.library))
             case "U":
-                self._undone(self.library.redo())
+                self._undone(undoing.undo(self.library, again=True))
             case "enter" if entry:
                 self._use(entry)
             case "e" if entry:
@@ -151,21 +151,23 @@ class LibraryScreen(EntryList):
         self.ask_text(f"Copy {entry.name}", "The copy's name?", accept, f"{entry.name} copy")
 
     def _delete(self, entry: Entry) -> None:
-        editing.delete(self.library, entry)
+        remark = editing.delete(self.library, entry)
         self.reload()
-        self.tell(f"Deleted {entry.name}. Press u to bring it back.", "warn")
+        self.tell(
+            " ".join(filter(None, (f"Deleted {entry.name}.", remark, "Press u to bring it back."))), "warn"
+        )
 
-    def _undone(self, change: Change) -> None:
-        touched = [part.after for part in change.entries if part.after]
+    def _undone(self, change: Write) -> None:
+        touched = list(filter(None, map(self.library.by_id, change.told)))
         is_in_view = self.chosen and any(entry.id == self.chosen.id for entry in touched)
         self.reload(touched[0] if touched and not is_in_view else None)
-        self.tell(undo_sentence(self.game, change), "good")
+        self.tell(undo_sentence(change), "good")
 
     def _history(self, entry: Entry) -> None:
         lines = []
-        for _, change in islice(self.library.history(entry.name), MOST_HISTORY):
+        for _, change in islice(undoing.history(self.library, entry.name), MOST_HISTORY):
             lines.append(plain(heading(change), "dim"))
-            lines += [plain(f"  {line}") for line in entry_lines(self.game, change)]
+            lines += [plain(f"  {line}") for line in entry_lines(change)]
         if not lines:
             raise Refusal(f"{entry.name} has never been changed.")
         self.stack.open(
@@ -173,7 +175,7 @@ class LibraryScreen(EntryList):
         )
 
     def _rest(self, entry: Entry) -> None:
-        names = editing.rest_entry(self.library, entry)
+        names = editing.rest(self.library, entry)
         self.reload()
         self.tell(f"Rested: {listing(names, 'and')}. Press u to take it back.", "good")
 

@@ -4,8 +4,9 @@ from msgspec.structs import replace
 
 from tracker.games.dreamscape.sheet import SPELL
 from tracker.model import fields
-from tracker.model.combatant import Combatant, Item, Target
+from tracker.model.combatant import Combatant
 from tracker.model.errors import MAX_NAME
+from tracker.model.sheet import Item, Sheet, Target, with_item
 from tracker.rules import tags
 from tracker.rules.contract.rules import ItemKind
 from tracker.rules.fight import Fight
@@ -28,25 +29,33 @@ IMPROVISED_KIND = ItemKind(IMPROVISED, SPELL.fields, "")
 def original(who: Combatant, spell: Item) -> Item | None:
     """What a working copy was made from."""
     name = known_name(spell)
-    return owned_item(who, SPELL.name, name) or owned_item(who, IMPROVISED, name)
+    return owned_item(who.sheet, SPELL.name, name) or owned_item(who.sheet, IMPROVISED, name)
 
 
 def known_name(spell: Item) -> str:
     return spell.traits.get("copy_of", spell.name)
 
 
-def copies(who: Combatant, name: str) -> list[Item]:
+def copies(who: Sheet, name: str) -> list[Item]:
     return [spell for spell in who.owned(ACTIVE) if known_name(spell).casefold() == name.casefold()]
 
 
 def begun(who: Combatant, known: Item) -> Item:
     """A new working copy. Beside Fireball it is Fireball #2, so that `invest Fireball 2` is still 2 mana."""
     name, number = known.name, 1
-    while owned_item(who, ACTIVE, name):
+    while owned_item(who.sheet, ACTIVE, name):
         number += 1
         name = f"{known.name[: MAX_NAME - 5]} #{number}"
     traits = known.traits if number == 1 else known.traits | {"copy_of": known.name}
-    return Item(ACTIVE, name, known.stats | {"invested": 0}, traits)
+    return Item(ACTIVE, name, known.stats | {"invested": 0}, traits, links=known.links)
+
+
+def following(who: Sheet, old: str, new: str) -> Sheet:
+    """A spell has been renamed, and so are its working copies. Each keeps its key, which its tags hold."""
+    for copy in copies(who, old):
+        traits = copy.traits | {"copy_of": new} if "copy_of" in copy.traits else copy.traits
+        who = with_item(who, replace(copy, name=new + copy.name[len(old) :], traits=traits), copy)
+    return who
 
 
 def as_known(spell: Item) -> Item:
@@ -57,6 +66,7 @@ def as_known(spell: Item) -> Item:
         known_name(spell),
         {key: number for key, number in spell.stats.items() if key not in working},
         {key: text for key, text in spell.traits.items() if key not in working},
+        links=spell.links,
     )
 
 

@@ -4,7 +4,8 @@ from functools import lru_cache
 
 from tracker.games.dreamscape.sheet import pool_name, pools
 from tracker.games.dreamscape.spells.active import ACTIVE, needed
-from tracker.model.combatant import Combatant, Item
+from tracker.model.combatant import Combatant
+from tracker.model.sheet import Item
 from tracker.model.text import listing
 from tracker.rules.ask import Ask
 from tracker.rules.combat.building import Buildup

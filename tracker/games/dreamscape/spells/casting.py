@@ -8,8 +8,9 @@ from tracker.games.dreamscape.attack import how_it_lands, sustained_by
 from tracker.games.dreamscape.sheet import SPELL, expression_roll, pool_name, pools
 from tracker.games.dreamscape.spells import active, budgets
 from tracker.games.dreamscape.spells.active import needed
-from tracker.model.combatant import Combatant, Item, Source, with_stats
+from tracker.model.combatant import Combatant
 from tracker.model.errors import MAX_NUMBER
+from tracker.model.sheet import Item, Sheet, Source, with_stats
 from tracker.rules import tags
 from tracker.rules.ask import Ask
 from tracker.rules.bosses import summons, uses
@@ -32,7 +33,7 @@ class Caster(ABC):
     def blow(self, target: Combatant, spell: Item) -> Blow: ...
 
     @abstractmethod
-    def summoned(self, spell: Item) -> Combatant | None:
+    def summoned(self, spell: Item) -> Sheet | None:
         """The sheet of whatever the spell summons."""
 
     @property
@@ -67,6 +68,7 @@ class Caster(ABC):
         uses.spend(fight, ask, self.who, SPELL.name, known.name)
         self._check_budget(spell, spell.stats["complexity"])
         who = fight.set_item(self.who, spell)
+        spell = who.items[-1]  # With the key that it has been given.
         if needed(spell):
             ask.say("· needs {} mana", spell.stats["cost"])
         ask.note("{} starts {}", who, spell.name, tone="mana")
@@ -138,7 +140,7 @@ class Caster(ABC):
         if struck or not spell.targets or "damage" in spell.traits:
             self.take_effect(spell, struck)
         if sheet := self.summoned(spell):
-            summons.summon(fight, ask, self.who, Source(self.id, spell.name), sheet)
+            summons.summon(fight, ask, self.who, Source(self.id, spell.key), sheet)
 
     def _targets(self, spell: Item) -> list[Combatant]:
         fight = self.fight
@@ -177,7 +179,7 @@ class Caster(ABC):
 
     def _renew(self, spell: Item) -> None:
         """A mod to a sustained spell is paid for. Only fresh mana brings fresh damage or healing."""
-        fight, source = self.fight, Source(self.id, spell.name)
+        fight, source = self.fight, Source(self.id, spell.key)
         is_paid_for = active.at_risk(spell) > 0
         self._hold_or_let_go(spell)
         self.ask.say("{}", spell.traits.get("effect", ""))
@@ -197,4 +199,4 @@ def end_spell(fight: Fight, ask: Ask, who: Combatant, spell: Item, how: str) -> 
         ask.say("· {} mana lost", active.at_risk(spell))
     ask.note("{}'s {} is {}", who, spell.name, how, tone="mana")
     if "lit" in spell.stats:
-        tags.remove_from_source(fight, ask, Source(who.id, spell.name))
+        tags.remove_from_source(fight, ask, Source(who.id, spell.key))

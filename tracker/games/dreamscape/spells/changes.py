@@ -6,9 +6,9 @@ from msgspec.structs import replace
 
 from tracker.games.dreamscape.attack import hit_number
 from tracker.games.dreamscape.sheet import SPELL, STATS
-from tracker.model.combatant import Item
 from tracker.model.dice import added_dice
 from tracker.model.fields import Edit, by_name
+from tracker.model.sheet import Item
 from tracker.rules.contract.rules import ItemKind, Rules
 from tracker.rules.sheets.items import edit_item, item_changes
 

@@ -5,9 +5,10 @@ from math import ceil
 
 from tracker.games.dreamscape.sheet import POOL_PREFIX, SPELL, STATS
 from tracker.games.dreamscape.spells import changes
-from tracker.model.combatant import Combatant, Item
+from tracker.model.combatant import Combatant
 from tracker.model.dice import parse_dice
 from tracker.model.fields import Edit
+from tracker.model.sheet import Item
 from tracker.model.text import listing, plural
 from tracker.rules.ask import Ask
 from tracker.rules.commands.args import Args

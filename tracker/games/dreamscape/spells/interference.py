@@ -9,8 +9,9 @@ from tracker.games.dreamscape.spells import active
 from tracker.games.dreamscape.spells.active import ACTIVE
 from tracker.games.dreamscape.spells.casting import end_spell
 from tracker.games.dreamscape.spells.naming import active_picks, active_spell, refuse_if_finished
-from tracker.model.combatant import Combatant, Item, with_stats
+from tracker.model.combatant import Combatant
 from tracker.model.errors import Refusal
+from tracker.model.sheet import Item, with_stats
 from tracker.rules.ask import Ask
 from tracker.rules.combat.aiming import modifiers
 from tracker.rules.combat.check import Check

@@ -5,8 +5,9 @@ from msgspec.structs import replace
 from tracker.games.dreamscape.sheet import SPELL
 from tracker.games.dreamscape.spells import active
 from tracker.games.dreamscape.spells.active import IMPROVISED
-from tracker.model.combatant import Combatant, Item
+from tracker.model.combatant import Combatant
 from tracker.model.errors import Refusal
+from tracker.model.sheet import Item
 from tracker.model.text import listing
 from tracker.rules.ask import Ask, Offer
 from tracker.rules.commands.args import Args
@@ -21,20 +22,20 @@ VERB = "learn"
 
 def _unlearnt(who: Combatant) -> list[Item]:
     """The latest is last."""
-    return [spell for spell in who.owned(IMPROVISED) if not owned_item(who, SPELL.name, spell.name)]
+    return [spell for spell in who.owned(IMPROVISED) if not owned_item(who.sheet, SPELL.name, spell.name)]
 
 
 def remember(fight: Fight, who: Combatant, spell: Item) -> None:
     """It takes the place of earlier ones that are over, so that they never crowd the sheet."""
     for earlier in who.owned(IMPROVISED):
-        if not active.copies(who, earlier.name):
+        if not active.copies(who.sheet, earlier.name):
             fight.drop_item(fight.latest(who), earlier)
     fight.set_item(fight.latest(who), replace(spell, kind=IMPROVISED))
 
 
 def offer_to_learn(fight: Fight, ask: Ask, who: Combatant, spell: Item) -> None:
     """The spell becomes their latest, so that `learn` takes the one on offer."""
-    improvised = owned_item(who, IMPROVISED, active.known_name(spell))
+    improvised = owned_item(who.sheet, IMPROVISED, active.known_name(spell))
     if improvised and improvised in _unlearnt(who):
         fight.drop_item(who, improvised)
         ask.about(fight.set_item(fight.latest(who), improvised))

@@ -8,10 +8,10 @@ from tracker.games.dreamscape.sheet import MODIFIER, POOL_PREFIX, SPELL
 from tracker.games.dreamscape.spells import active, budgets, changes
 from tracker.games.dreamscape.spells.naming import HAS_ACTIVE, OWN_SPELL, InPlay, active_spell, building
 from tracker.model import fields
-from tracker.model.combatant import Item
 from tracker.model.errors import Refusal
 from tracker.model.fields import Edit
 from tracker.model.library.entries import Entry
+from tracker.model.sheet import Item
 from tracker.model.text import choose, matches
 from tracker.rules.ask import Ask
 from tracker.rules.combat.building import Building
@@ -30,7 +30,7 @@ def _at_hand(args: Args) -> list[Item]:
         mods += [
             entry.item
             for entry in entries
-            if entry.item and not owned_item(args.actor, entry.kind, entry.name)
+            if entry.item and not owned_item(args.actor.sheet, entry.kind, entry.name)
         ]
     return mods
 

@@ -7,13 +7,15 @@ from tracker.games.dreamscape.sheet import SPELL
 from tracker.games.dreamscape.spells import active, budgets
 from tracker.games.dreamscape.spells.active import ACTIVE
 from tracker.games.dreamscape.spells.casting import Caster
-from tracker.model.combatant import Combatant, Item
+from tracker.model.combatant import Combatant
 from tracker.model.errors import Refusal
+from tracker.model.sheet import Item, Sheet
 from tracker.model.text import matches
 from tracker.rules.ask import Ask, Lenient
 from tracker.rules.combat.blow import Blow
 from tracker.rules.combat.building import Building
 from tracker.rules.commands.args import Args
+from tracker.rules.commands.catalogue import foe_named
 from tracker.rules.commands.command import Param, Pick
 
 
@@ -25,11 +27,11 @@ class InPlay(Caster):
     def blow(self, target: Combatant, spell: Item) -> Blow:
         return attack_with(self.args, self.ask, self.who, target, spell)
 
-    def summoned(self, spell: Item) -> Combatant | None:
+    def summoned(self, spell: Item) -> Sheet | None:
         name = spell.traits.get("summons")
         if not name:
             return None
-        entry = self.args.entry(f"summons {name}", lambda: self.args.library.get("foe", name))
+        entry = self.args.entry(f"summons {name}", lambda: foe_named(self.args.library, spell, "summons"))
         if entry is None or entry.sheet is None or entry.sheet.side == "pc":
             raise Refusal(f"{spell.name} summons {name}, and the library has no such foe.")
         return entry.sheet

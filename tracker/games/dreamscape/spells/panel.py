@@ -4,7 +4,8 @@ from tracker.games.dreamscape.attack import attack_with
 from tracker.games.dreamscape.sheet import SPELL, pool_name, pools
 from tracker.games.dreamscape.spells import active, budgets
 from tracker.games.dreamscape.spells.active import ACTIVE, needed
-from tracker.model.combatant import Combatant, Item
+from tracker.model.combatant import Combatant
+from tracker.model.sheet import Item
 from tracker.model.text import listing
 from tracker.rules.ask import Lenient
 from tracker.rules.bosses import uses
@@ -74,7 +75,7 @@ def _course(fight: Fight, who: Combatant, spell: Item, target: Combatant | None)
 
 def turn_panel(fight: Fight, who: Combatant, target: Combatant | None) -> TurnPanel | None:
     """Each spell once: under way if it is, else as it is known."""
-    idle = [spell for spell in who.owned(SPELL.name) if not active.copies(who, spell.name)]
+    idle = [spell for spell in who.owned(SPELL.name) if not active.copies(who.sheet, spell.name)]
     courses = [_course(fight, who, spell, target) for spell in (*who.owned(ACTIVE), *idle)]
     return TurnPanel(_budget_rows(fight, who), courses) if courses else None
 

@@ -12,9 +12,10 @@ from tracker.games.dreamscape.spells.naming import (
     needs,
     refuse_if_finished,
 )
-from tracker.model.combatant import Combatant, Item, Target
+from tracker.model.combatant import Combatant
 from tracker.model.errors import Refusal
 from tracker.model.fields import parse_number
+from tracker.model.sheet import Item, Target
 from tracker.model.text import find, listing, plural
 from tracker.rules.ask import Ask
 from tracker.rules.combat.aiming import share
@@ -69,7 +70,7 @@ def _within_reach(who: Combatant) -> list[Item]:
 def _spells_meant(args: Args) -> list[Item]:
     who, text = args.actor, args.text("spell")
     begun = who.owned(ACTIVE)
-    if owned_item(who, ACTIVE, text) or not ("," in text or text.lower() == ALL):
+    if owned_item(who.sheet, ACTIVE, text) or not ("," in text or text.lower() == ALL):
         return [active_spell(args, who)]
     if text.lower() == ALL:
         spells = args.items("spell", begun, lambda: _within_reach(who))
@@ -101,7 +102,7 @@ def invest(fight: Fight, args: Args, ask: Ask) -> None:
         refuse_if_finished(spell)
         wish = wishes[index if len(wishes) > 1 else 0]
         is_spent = wish == 0 or (wish is None and not budgets.allowance(fight, caster.who))
-        if index and (is_spent or not owned_item(caster.who, ACTIVE, spell.name)):
+        if index and (is_spent or not owned_item(caster.who.sheet, ACTIVE, spell.name)):
             continue
         learning.offer_to_learn(fight, ask, caster.who, spell)
         paid = caster.invest(_as_aimed(args, spell), wish)

@@ -8,8 +8,9 @@ from tracker.games.dreamscape.spells.active import ACTIVE, needed
 from tracker.games.dreamscape.spells.casting import end_spell
 from tracker.games.dreamscape.spells.naming import HAS_ACTIVE, OWN_SPELL, InPlay, active_spell, building
 from tracker.games.dreamscape.spells.panel import about_spell, figures_of, status_of
-from tracker.model.combatant import Combatant, Item
+from tracker.model.combatant import Combatant
 from tracker.model.errors import Refusal
+from tracker.model.sheet import Item
 from tracker.model.text import brief, closest, matches, parse_name, quote
 from tracker.rules.ask import Ask
 from tracker.rules.combat.building import Building
@@ -54,7 +55,7 @@ def _spell_meant(args: Args) -> Item:
 
 def _under_way(args: Args) -> Item | None:
     """The copy that the command would aim again."""
-    begun = [] if ANOTHER in args.flags else active.copies(args.actor, _spell_meant(args).name)
+    begun = [] if ANOTHER in args.flags else active.copies(args.actor.sheet, _spell_meant(args).name)
     return min(begun, key=lambda spell: "lit" in spell.stats, default=None)
 
 
@@ -114,7 +115,7 @@ def _picks(args: Args) -> list[Pick]:
     for spell in _castable(who):
         about = (figures_of(spell), status_of(fight, who, spell)[0], about_spell(fight, spell))
         detail = " · ".join(filter(None, about))
-        if begun := active.copies(who, spell.name):
+        if begun := active.copies(who.sheet, spell.name):
             picks.append(Pick(spell.name, "sustained" if "lit" in begun[0].stats else "aim it again"))
             seconds.append(Pick(f"Another {spell.name}", detail, f"{quote(spell.name)} {ANOTHER}"))
         else:

@@ -69,8 +69,8 @@ def _readable_libraries(shelf: Shelf) -> dict[str, Library]:
 
 def _saved(fight: Listed, library: Library | None) -> Saved:
     if fight.ended:
-        episode = library.episode(fight.id) if library else None
-        return Saved(PLAYED, fight.name, fight, episode.outcome if episode else "")
+        ending = library.ending(fight.id) if library else None
+        return Saved(PLAYED, fight.name, fight, ending.outcome if ending else "")
     return Saved(UNDER_WAY if fight.round or fight.problem else PREPARED, fight.name, fight)
 
 

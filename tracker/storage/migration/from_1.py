@@ -1,81 +1,42 @@
-"""The present format, and how the tables of an older one become it. Nothing else knows an older format.
+"""Format 1 to format 2.
 
 Format 2 added ids to library entries, the library's journal, the sheet that a character came into a fight
 with, each action's meaning, and types for what format 1 packed into text. A format-1 action has no meaning on
 record, so it keeps only its line.
 """
 
-import re
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
-from typing import Any
+from collections.abc import Mapping
 
+import msgspec
+
+from tracker import games
 from tracker.model import words
-from tracker.model.errors import Refusal
 from tracker.model.library.entries import entry_key
+from tracker.model.sheet import Sheet
+from tracker.rules.sheets.library_sheet import for_library
 from tracker.storage.database import Tables
+from tracker.storage.migration import Document
 
-FORMAT = 2
-
-Document = dict[str, Any]
 SHEET = ("name", "side", "stats", "traits", "items", "tracks", "defend", "note")
 """The fields of a combatant that a library sheet has."""
 
 
-def migrate(tables: Tables, read_segment: Callable[[str], Tables]) -> Tables:
-    """A save or a library, from format 1. `read_segment` gives a segment's tables as they are on disk."""
-    with _as_damage():
-        tables["about"]["1"] |= {"format": FORMAT, "holds": "library" if "cards" in tables else "fight"}
-        return _library(tables) if "cards" in tables else _fight(tables, read_segment)
-
-
-def migrate_segment(tables: Tables, characters: Mapping[str, int]) -> Tables:
-    """Old history, from format 1. `characters` gives each library character's id in the fight."""
-    with _as_damage():
-        for played in (*tables.get("history", {}).values(), *tables.get("redo", {}).values()):
-            _played(played, characters)
-    return tables
-
-
-@contextmanager
-def _as_damage() -> Iterator[None]:
-    try:
-        yield
-    except (AttributeError, KeyError, TypeError) as fault:
-        raise Refusal(f"a value in it is missing or of the wrong type: {fault}") from None
-
-
-def _fight(tables: Tables, read_segment: Callable[[str], Tables]) -> Tables:
-    for who in tables["combatants"].values():
+def fight(tables: Tables, actions: list[Document], is_whole: bool) -> None:
+    """A save of format 2 may still have some actions of format 1, in its sealed history."""
+    for who in tables["combatants"].values() if is_whole else ():
         _combatant(who)
-    migrate_segment(tables, _characters(tables))
-    _find_bases(tables, read_segment)
-    return tables
+    characters = {who["origin"]: int(id) for id, who in tables["combatants"].items() if who.get("origin")}
+    for played in actions:
+        _played(played, characters)
+    if is_whole:
+        _find_bases(tables)
 
 
-def _characters(tables: Tables) -> dict[str, int]:
-    return {who["origin"]: int(id) for id, who in tables["combatants"].items() if who.get("origin")}
-
-
-def _newest_first(tables: Tables, read_segment: Callable[[str], Tables]) -> Iterator[Document]:
-    characters = _characters(tables)
-    link, visited = tables["fight"]["1"]["history"], set()
-    while tables:
-        history = tables.get("history", {})
-        yield from (history[number] for number in sorted(history, key=int, reverse=True))
-        older = link.get("older", "")
-        if not re.fullmatch("[0-9a-f]+", older) or older in visited:
-            return
-        visited.add(older)
-        tables = migrate_segment(read_segment(older), characters)
-        link = tables.get("link", {}).get("1", {})
-
-
-def _find_bases(tables: Tables, read_segment: Callable[[str], Tables]) -> None:
+def _find_bases(tables: Tables) -> None:
     """Give each library character the sheet that they came in with, which only the history knows."""
     wanted = {id: who for id, who in tables["combatants"].items() if who.get("origin")}
     everyone = list(wanted.values())
-    for played in _newest_first(tables, read_segment) if wanted else ():
+    for played in reversed(tables["history"].values()) if wanted else ():
         for id, fields in played["after"].get("combatants", {}).items():
             if fields and id in wanted:
                 if "kept" in fields:
@@ -91,6 +52,16 @@ def _find_bases(tables: Tables, read_segment: Callable[[str], Tables]) -> None:
         if who["id"] not in present:
             # Format 1 dropped the gear and the note of whoever was removed, which is no loss of theirs.
             who |= {"items": who["base"].get("items", []), "note": who["base"].get("note", "")}
+
+
+def tidy_bases(tables: Tables) -> None:
+    """In the present format. One that was guessed from the fight may hold what a library sheet does not."""
+    game = games.load(tables["about"]["1"]["game"])
+    for who in tables["combatants"].values():
+        if who.get("base"):
+            who["base"] = msgspec.to_builtins(
+                for_library(game, msgspec.convert(who["base"], Sheet), hurt=True)
+            )
 
 
 def _sheet(who: Document) -> Document:
@@ -180,7 +151,7 @@ def _entry(card: Document) -> Document:
     return card
 
 
-def _library(tables: Tables) -> Tables:
+def library(tables: Tables) -> Tables:
     entries = {number: _entry(card) for number, card in tables["cards"].items()}
     in_use = {entry["id"] for entry in entries.values()}
     deletions = []

@@ -1,0 +1,179 @@
+"""The changes that lead from one sheet to another, or from one state of a party to another."""
+
+from collections import Counter
+from collections.abc import Container, Iterator, Mapping, Sequence
+
+from msgspec.structs import replace
+
+from tracker.model.fields import REFILL, split_phrases
+from tracker.model.library.entries import Entry
+from tracker.model.library.events import Add, Difference, Gain, Lose, Set, Stock, Take
+from tracker.model.places import Place
+from tracker.model.sheet import THING, Item, Sheet, with_stats
+from tracker.rules.contract.rules import Rules
+from tracker.rules.sheets.links import FOE
+from tracker.rules.tag_stats import bare, spared
+from tracker.timeline.applying import RESIZING, applied
+
+Gains = Mapping[Place, int]
+"""What was added with `+=`. An item's is under its name."""
+
+
+def _number(place: Place, old: int | None, new: int | None, is_pool: bool, gain: int | None) -> Difference:
+    """What adds up is kept as an amount, so that it counts beside whatever else has happened."""
+    by = (new or 0) - (old or 0)
+    return Add(place, by) if new is not None and (is_pool or by == gain) else Set(place, new)
+
+
+def _stats(game: Rules, before: Sheet, after: Sheet, gains: Gains) -> Iterator[Difference]:
+    old, new = bare(game, before).stats, bare(game, after).stats
+    for key in old | new:
+        if old.get(key) != new.get(key):
+            field, place = game.field_names.get(key), Place("stat", key)
+            is_pool = field.is_pool if field else not key.endswith(REFILL)
+            yield _number(place, old.get(key), new.get(key), is_pool, gains.get(place))
+
+
+def _phrases(place: Place, old: Sequence[str], new: Sequence[str]) -> Iterator[Difference]:
+    counts = Counter(new)
+    counts.subtract(old)
+    return (Add(place._replace(name=phrase), by) for phrase, by in counts.items() if by)
+
+
+def _traits(game: Rules, before: Sheet, after: Sheet) -> Iterator[Difference]:
+    for key in before.traits | after.traits:
+        old, new = before.traits.get(key), after.traits.get(key)
+        if old != new and game.field_names[key].is_list:
+            yield from _phrases(Place("phrase", key), split_phrases(old or ""), split_phrases(new or ""))
+        elif old != new:
+            yield Set(Place("trait", key), new)
+
+
+def _figures(game: Rules, old: Item, new: Item, gains: Gains) -> Iterator[Difference]:
+    subject = Place("item", new.kind, old.key)
+    if old.name != new.name:
+        yield Set(subject._replace(field="name"), new.name)
+    for field in game.kinds[new.kind].fields_for(old.stats | new.stats):
+        key, place = field.key, subject._replace(field=field.key)
+        if new.kind == THING and key == "count":
+            continue
+        if old.stats.get(key) != new.stats.get(key):
+            gain = gains.get(place._replace(name=new.name.casefold()))
+            yield _number(place, old.stats.get(key), new.stats.get(key), field.is_pool, gain)
+        # A link within a sheet has its name put right wherever the change lands.
+        has_only_followed = (
+            field.refers_to != FOE and key in new.links and new.links[key] == old.links.get(key)
+        )
+        if old.traits.get(key) != new.traits.get(key) and not has_only_followed:
+            yield Set(place, new.traits.get(key), new.links.get(key, ""))
+
+
+def _stock(thing: Item, by: int) -> Stock:
+    return Stock(replace(with_stats(thing, count=0), id=thing.key), by)
+
+
+def _items(
+    game: Rules, before: Sheet, after: Sheet, gains: Gains, gear: Mapping[str, Item]
+) -> Iterator[Difference]:
+    olds, news = (
+        {(item.kind, item.key): item for item in (*sheet.used_up, *sheet.items)} for sheet in (before, after)
+    )
+    for key, old in olds.items():
+        if key not in news and old.kind == THING and old in before.items:
+            news[key] = replace(
+                old, stats={k: n for k, n in old.stats.items() if k != "refill"} | {"count": 0}
+            )
+        elif key not in news and old.kind != THING:
+            yield Lose(Place("item", *key))
+    for key, new in news.items():
+        was = olds.get(key)
+        if was == new:
+            continue
+        if was is None and new.key in gear:
+            was = gear[new.key]
+            yield Take(Place("item", *key))
+        if was:
+            yield from _figures(game, was, new, gains)
+        if new.kind != THING:
+            yield from () if was else [Gain(new)]
+        elif was is None or was.stats["count"] != new.stats["count"]:
+            yield _stock(new, new.stats["count"] - (was.stats["count"] if was else 0))
+
+
+def _tags(before: Sheet, after: Sheet) -> Iterator[Difference]:
+    old, new = ({tag.name.casefold(): tag for tag in sheet.tags} for sheet in (before, after))
+    return (
+        Set(Place("tag", "", name), new.get(name)) for name in old | new if old.get(name) != new.get(name)
+    )
+
+
+def _maxima(before: Sheet, after: Sheet) -> Iterator[Difference]:
+    old, new = (
+        {key: each.max for key, each in sheet.tracks.items() if each.fixed} for sheet in (before, after)
+    )
+    return (Set(Place("maximum", key), new.get(key)) for key in old | new if old.get(key) != new.get(key))
+
+
+def _wounds(game: Rules, resized: Sheet, after: Sheet) -> Iterator[Difference]:
+    for key, track in resized.tracks.items():
+        wanted = after.tracks.get(key, track)
+        lost = spared(game, key, replace(track, lost=wanted.lost), wanted).lost
+        if by := min(lost, track.max) - min(track.lost, track.max):
+            yield Add(Place("lost", key), by)
+
+
+def between(
+    game: Rules,
+    before: Sheet,
+    after: Sheet,
+    gains: Mapping[Place, int] = {},
+    gear: Mapping[str, Item] = {},
+    but: Container[Place] = (),
+) -> list[Difference]:
+    """Both are library sheets. `gear` is what other characters had, by id, and `but` holds subjects to omit.
+
+    Wounds come last, and are counted on the tracks as the other changes leave them.
+    """
+    own = [key for key in ("name", "defend", "note") if getattr(before, key) != getattr(after, key)]
+    changes = [
+        *(Set(Place("own", key), getattr(after, key)) for key in own),
+        *_traits(game, before, after),
+        *_items(game, before, after, gains, gear),
+        *_stats(game, before, after, gains),
+        *_tags(before, after),
+        *_maxima(before, after),
+    ]
+    changes = [change for change in changes if change.place.subject not in but]
+    resized = applied(game, before, [change for change in changes if change.place.part in RESIZING])
+    return changes + [wound for wound in _wounds(game, resized, after) if wound.place not in but]
+
+
+def between_parties(game: Rules, before: Entry, after: Entry) -> list[Difference]:
+    old, new = ({each.id or each.name: each.name for each in party.characters} for party in (before, after))
+    staying = [id for id in old if id in new]
+    if staying != list(new)[: len(staying)]:
+        staying = []  # For a new order, they all leave and join again.
+    return [
+        *([Set(Place("own", "name"), after.name)] if before.name != after.name else []),
+        *(Set(Place("member", id), None) for id in old if id not in staying),
+        *(Set(Place("member", id), name) for id, name in new.items() if id not in staying),
+        *(
+            Set(Place("rule", key), after.rules.get(key))
+            for key in before.rules | after.rules
+            if before.rules.get(key) != after.rules.get(key)
+        ),
+        *_items(game, before.purse, after.purse, {}, {}),
+        *_phrases(Place("note", ""), before.notes, after.notes),
+    ]
+
+
+def has_a_timeline(*versions: Entry) -> bool:
+    """Whether these are all a character, or all a party. Any other entry is only ever set whole."""
+    return {entry.kind for entry in versions} in ({"character"}, {"party"})
+
+
+def between_entries(game: Rules, before: Entry, after: Entry) -> list[Difference]:
+    """Of two characters, or two parties."""
+    if before.sheet and after.sheet:
+        return between(game, before.sheet, after.sheet)
+    return between_parties(game, before, after)

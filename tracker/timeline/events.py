@@ -1,0 +1,96 @@
+"""Making the events that lead to a given entry."""
+
+import zlib
+from collections.abc import Iterable, Mapping
+from itertools import pairwise
+
+import msgspec
+from msgspec.structs import replace
+
+from tracker.model.library.entries import Entry
+from tracker.model.library.events import Add, Change, Event, Part, Stock
+from tracker.model.places import Place
+from tracker.rules.contract.rules import Rules
+from tracker.timeline.differences import between_entries, has_a_timeline
+from tracker.timeline.timeline import BEGINNING, Timeline
+
+
+def fingerprint(value: object) -> str:
+    """The same on every laptop, so that what both work out alike is one event."""
+    return f"{zlib.crc32(msgspec.json.encode(value, order='sorted')):08x}"
+
+
+def beginning(entry: Entry) -> Event:
+    """For an entry that was there before anything happened to it, as a starter is."""
+    return Event(f"first {entry.id} {fingerprint(entry)}", {entry.id: Part()}, {entry.id: entry}, BEGINNING)
+
+
+def is_reordered(old: Entry, new: Entry) -> bool:
+    """Whether a character's items are in an order that no differences would lead to, as a file's may be."""
+    if not (old.sheet and new.sheet):
+        return False
+    rank = {(item.kind, item.key): index for index, item in enumerate(old.sheet.items)}
+    ranks = [(item.kind, rank.get((item.kind, item.key), len(rank))) for item in new.sheet.items]
+    return any(kind == other and one > two for (kind, one), (other, two) in pairwise(ranks))
+
+
+def part_for(game: Rules, now: Entry, wanted: Entry | None) -> Part:
+    """A character or a party gets the differences, which count beside other changes. The rest is set."""
+    if wanted is None:
+        return Part(is_deleted=True)
+    is_deleted = False if now.is_deleted else None
+    if has_a_timeline(now, wanted):
+        return Part(tuple(between_entries(game, now, wanted)), is_deleted=is_deleted)
+    return Part(whole=wanted, is_deleted=is_deleted)
+
+
+def catch_up(
+    timeline: Timeline, wanted: Mapping[str, Entry | None], starters: Mapping[str, Entry]
+) -> list[Event]:
+    """Put in what makes the timeline arrive at these entries, where its events do not account for them."""
+    unknown = [id for id, entry in wanted.items() if id not in timeline.now and entry != starters.get(id)]
+    firsts = [beginning(wanted[id] or starters[id]) for id in unknown]
+    timeline.put(firsts)
+    parts = {}
+    for id, entry in wanted.items():
+        if (now := timeline.now.get(id)) and entry != (None if now.is_deleted else now):
+            parts[id] = part_for(timeline.game, now, entry)
+    parts = {id: part for id, part in parts.items() if part != Part()}
+    if not parts:
+        return firsts
+    place = timeline.events[-1].place + 1
+    found = Event(f"found {fingerprint((place, parts))}", parts, place=place)
+    timeline.put([found])
+    return [*firsts, found]
+
+
+def opposite(changes: Iterable[Change]) -> tuple[Change, ...]:
+    """What takes back the amounts among them."""
+    return tuple(replace(change, by=-change.by) for change in changes if isinstance(change, Add | Stock))
+
+
+def minus(changes: Iterable[Change], others: Iterable[Change]) -> tuple[Change, ...]:
+    """Amounts at one place are added up, less the others'. Any other change goes if the others have it."""
+    others, left, amounts = list(others), list[Change](), dict[Place, Add | Stock]()
+    for change in changes:
+        if isinstance(change, Add | Stock):
+            so_far = amounts[change.place].by if change.place in amounts else 0
+            amounts[change.place] = replace(change, by=so_far + change.by)
+        elif change not in others:
+            left.append(change)
+    for place, change in amounts.items():
+        by = change.by - sum(
+            each.by for each in others if isinstance(each, Add | Stock) and each.place == place
+        )
+        left += [replace(change, by=by)] if by else []
+    return tuple(left)
+
+
+def withheld_from(event: Event, parts: Mapping[str, Part]) -> dict[str, tuple[Change, ...]]:
+    """What a fight that has ended has done, and these parts leave out."""
+    withheld = {}
+    for id in event.withheld | event.parts if event.outcome else ():
+        had = (*event.withheld.get(id, ()), *event.parts.get(id, Part()).changes)
+        if (gone := minus(had, parts.get(id, Part()).changes)) or id not in parts:
+            withheld[id] = gone
+    return withheld
