@@ -1,11 +1,17 @@
 """A character is what has happened to them, in order: in every game, by keys and from the shell."""
 
 import shutil
+from pathlib import Path
 from typing import NamedTuple
 
 import pytest
 
 from tests.helpers import Fight, Keys, Saved, library, refusal, shell
+from tracker import games
+from tracker.library import editing
+from tracker.library.service import Library
+from tracker.model.library.entries import renamed
+from tracker.storage.data_folder import DataFolder
 
 
 class Cast(NamedTuple):
@@ -81,6 +87,9 @@ class Campaign:
 
     def items(self, who="one"):
         return {item["name"]: item for item in self.entry(who)["items"]}
+
+    def count(self, thing, who="one"):
+        return self.items(who).get(thing, {}).get("count", 0)
 
     def owners(self, name):
         return [who for who in ("one", "two", "three") for each in self.items(who) if each.startswith(name)]
@@ -436,7 +445,7 @@ def test_those_made_in_a_fight_are_offered_a_party(game):
 def test_a_newcomer_is_offered_a_place(us):
     assert f"joins {us.cast.party}" in us.fight("A", "add Kell pc", "end")
     assert "Kell" in us.entry("party")["characters"]
-    us.do("A", "leave Kell party")
+    us.do("A", 'leave Kell "{party}"')
     assert "Kell" not in us.entry("party")["characters"] and "Kell" in library(us.game)
     assert "Pip can be in a party" in Fight(us.game, f"add {us.cast.one}", "add Pip pc", name="B").do("end")
     us.do("B", 'join "{party}"')
@@ -469,3 +478,191 @@ def test_part_of_a_fight_that_is_undone_in_the_library_stays_out(us):
     shell("library", "undo", "--game", us.game)
     us.do("A", "give {one} coin 100")
     assert us.items()["coin"]["count"] == 105
+
+
+def test_a_change_that_is_undone_in_the_library_and_then_in_the_fight_goes_once(us):
+    us.fight("A", "start", "give {one} coin 5", "end", "give {one} coin 3")
+    shell("library", "undo", "--game", us.game)
+    us.do("A", "undo")
+    assert us.count("coin") == 5
+
+
+def test_undoing_one_character_spares_anothers_later_change(us):
+    us.fight("A", "start", "end", "give {one} coin 5", "give {two} coin 7")
+    shell("library", "undo", us.cast.one, "--game", us.game)
+    assert (us.count("coin"), us.count("coin", "two")) == (0, 7)
+
+
+def test_a_rest_that_is_undone_in_the_library_stays_undone(us):
+    us.fight("A", "start", "damage {one} 2", "end", "rest")
+    shell("library", "undo", "--game", us.game)
+    us.do("A", "give {two} coin 1")
+    assert (us.lost(), us.count("coin", "two")) == (2, 1)
+
+
+def test_what_is_kept_counts_from_then_and_the_rest_from_the_end(us):
+    us.fight("A", "start", "give {one} coin 100", "damage {one} 2", "keep {one}")
+    us.between("rest", "give {one} coin -60")
+    assert "elsewhere" not in us.do("A", "damage {one} 1", "end")
+    assert (us.lost(), us.count("coin")) == (1, 40)
+    assert "coin 0 → 100" in us.chronicle().partition("· A\n")[2]
+    us.do("A", "undo 3")
+    assert (us.lost(), us.count("coin")) == (0, 0)
+
+
+def test_a_keep_in_a_fight_whose_end_was_undone_stays_in_order(us):
+    us.fight("A", "start", "end", "undo", "give {one} coin 100", "keep {one}", "give {one} coin -30", "end")
+    assert us.count("coin") == 70
+
+
+def test_a_forced_keep_after_a_rest_or_another_is_the_fights_sheet(us):
+    us.fight("A", "start", "damage {one} 2", "end", "rest", "give {one} coin 5", "keep {one} force")
+    assert (us.lost(), us.count("coin")) == (0, 5)
+    us.do("A", "damage {one} 1")
+    us.between("give {one} coin 4")
+    us.do("A", "keep {one} force", "keep {one} force")
+    assert (us.lost(), us.count("coin")) == (1, 5)
+
+
+def test_play_after_a_fight_is_started_again_counts_from_its_second_end(us):
+    us.fight("A", "start", "damage {one} 2", "end")
+    us.between("rest")
+    us.do("A", "start", "damage {one} 1", "give {two} Idol", "end")
+    assert us.lost() == 1 and us.chronicle().count("Idol") == 1
+
+
+# Newcomers
+
+
+@pytest.mark.parametrize("then", ["start", "join Owls", "keep-party Owls"])
+def test_a_correction_keeps_a_newcomer_one_person(game, then):
+    fight = Fight(
+        game,
+        "add Imp",
+        "add Kell pc",
+        "damage Kell 1",
+        then,
+        "give Kell coin 2",
+        "end",
+        "join Owls2 new who=Kell",
+    )
+    shell("party", "Owls2", "give Kell coin 5", "--game", game)
+    before = library(game)
+    fight.do("correct 1 add Ogre init=1")
+    assert "Ogre" in fight.order and library(game) == before
+
+
+def test_a_newcomers_later_history_counts_once_however_their_fight_is_undone(us):
+    us.fight("A", "add Kell pc", "give Kell coin 1", "start", "end")
+    us.between("give Kell coin 5")
+    us.do("A", "undo 2")
+    us.do("A", "start", "end")
+    assert us.count("coin", "Kell") == 6
+
+
+def test_someone_kept_from_a_prepared_fight_follows_the_library_and_counts_once(game):
+    us = Campaign(game, "shell")
+    us.fight("A", "add Kell pc", 'join "{party}"')
+    us.between("give Kell coin 5")
+    us.do("A", "start", "give Kell coin -2", "end")
+    assert us.count("coin", "Kell") == 3
+
+
+def test_someone_whose_making_was_undone_does_not_stand_in_for_a_namesake(us):
+    us.between("add Kell pc", "weapon Kell Cleaver", "undo 2")
+    us.fight("A", "add Kell pc", "weapon Kell Awl", "start", "end")
+    us.between("give Kell coin 2")
+    us.do("A", "undo")
+    assert us.items("Kell").keys() == {"Awl", "coin"}
+
+
+def test_someone_kept_again_after_being_deleted_shares_no_gear_with_their_old_self():
+    fight = Fight("dreamscape", "party Wayfarers", "start", "end")
+    books = Library(DataFolder(), games.load("dreamscape")).refresh()
+    editing.delete(books, books.get("character", "Osric"))
+    assert "as Osric" in fight.do("keep Osric")
+    editing.edit(books, books.refresh().get("character", "Osric").id, lambda now: renamed(now, "Twin"))
+    shell("library", "restore", "Osric", "--game", "dreamscape")
+    gear = [item.key for each in books.refresh().entries("character") for item in each.sheet.owned("weapon")]
+    assert len(gear) == len(set(gear)) and {"Osric", "Twin"} <= library("dreamscape").keys()
+
+
+# Things that are no longer there to give
+
+
+@pytest.mark.parametrize("before", [("start",), ()])
+@pytest.mark.parametrize(
+    ("stock", "gift", "spend"),
+    [
+        ("give {one} coin 10", "pass {one} coin {two} 10", "give {one} coin -6"),
+        ("purse 10 coin", "purse 10 coin to={two}", "purse -6 coin"),
+    ],
+)
+def test_nobody_hands_over_more_than_they_have_by_then(us, before, stock, gift, spend):
+    us.between(stock)
+    us.fight("A", *before, gift)
+    us.between(spend)
+    us.do("A", "end")
+    assert (us.count("coin"), us.count("coin", "two")) == (0, 4)
+
+
+def test_a_thing_that_is_discarded_frees_its_name(us):
+    us.between("give {one} Tonic heal=1d4", "thing {one} Tonic name=Draught")
+    us.fight("A", "start", "discard {one} Draught", "give {one} Draught heal=1d6", "end")
+    assert us.owners("Draught") == ["one"] and "Draught" in us.items()
+
+
+def test_a_save_and_an_export_of_its_characters_count_the_fight_once(us, on, tmp_path):
+    on("old")
+    us.fight("A", "start", "give {one} coin 5", "end", "rest", "give {one} coin 2")
+    shell("library", "export", tmp_path / "all.toml", "--game", us.game)
+    on("new")
+    shutil.copytree(tmp_path / "old" / "saves", tmp_path / "new" / "saves")
+    shell("library", "import", tmp_path / "all.toml", "--game", us.game)
+    us.do("A", "give {one} coin 1")
+    assert us.count("coin") == 8
+
+
+def test_undoing_an_unpack_takes_nothing_from_the_other_laptop(on, carry, tmp_path):
+    shutil.copytree(Path(__file__).parent.parent / "frozen/format-1/home", tmp_path / "there")
+    on("there")
+    theirs = library("dreamscape")
+    on("here")
+    shell("party", "Wayfarers", "memo Ours", "--game", "dreamscape")
+    carry("there", "here")
+    shell("library", "undo", "--game", "dreamscape")
+    carry("here", "there")
+    assert library("dreamscape") | {"Wayfarers": None} == theirs | {"Wayfarers": None}
+    carry("there", "here")
+    assert library("dreamscape").keys() == theirs.keys()
+
+
+def test_an_older_backup_rolls_nothing_back(on, tmp_path):
+    us = Campaign("dreamscape", "shell")
+    on("there")
+    for number, line in enumerate(["give {one} coin 5", "undo", "redo"]):
+        us.between(line)
+        shell("backup", tmp_path / f"{number}.zip")
+    on("here")
+    us.between("memo Ours")
+    for number in (0, 2, 1):
+        shell("unpack", tmp_path / f"{number}.zip")
+    assert us.count("coin") == 5
+
+
+def test_a_rule_can_be_for_one_fight_alone(us):
+    us.fight("A", "rule {} {} here".format(*us.cast.rule), "end")
+    assert not us.entry("party").get("rules")
+
+
+def test_a_party_is_renamed_in_the_library_and_its_fights_follow():
+    fight = Fight("dreamscape", "party Wayfarers", "start", "purse 5 coin")
+    Keys(fight).press("L /").enter("Wayfarers").press("R").enter("Rovers")
+    fight.do("end")
+    assert "Wayfarers" not in library("dreamscape")
+    assert "coin ×5" in shell("party", "Rovers", "--game", "dreamscape")
+
+
+def test_the_party_lists_wounds_from_dreams():
+    Fight("two-selves", "party Insomniacs", "world dream", "damage Noor 2", "end")
+    assert "Dream Health" in shell("party", "Insomniacs", "--game", "two-selves")

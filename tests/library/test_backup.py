@@ -107,8 +107,10 @@ def test_two_characters_who_only_share_a_name_are_both_kept(carry, on):
     for laptop, strength in (("old", 1), ("new", 5)):
         on(laptop)
         Fight("dreamscape", f"add Kell pc str={strength}", "start", "damage Kell 2", "end", name=laptop)
-    carry("old", "new")
-    assert (hp("Kell"), hp("Kell (from backup)")) == (11, 3)
+    assert "Kell is now called Kell 2." in carry("old", "new")
+    assert (hp("Kell 2"), hp("Kell")) == (11, 3)
+    Saved("new").do("damage Kell 3")
+    assert (hp("Kell 2"), hp("Kell")) == (8, 3)
 
 
 def test_two_laptops_that_never_met_keep_their_own(mill, carry, on):

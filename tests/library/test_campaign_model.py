@@ -55,14 +55,16 @@ def replayed(events):
 
 
 def events_of(name, deeds):
-    """A fight that has ended is one event, and each rest after its end begins another."""
+    """A fight that has ended is one event. A keep splits off what came before, and a later rest the rest."""
     events, id, has_ended = {}, name, False
     for deed in deeds:
         if deed[0] == "rest" and has_ended:
             id = deed
+        if deed[0] == "keep":
+            events[deed] = events.pop(name)
         has_ended = has_ended or deed[0] == "end"
         events.setdefault(id, []).append(deed)
-    return events if has_ended else {}
+    return {id: each for id, each in events.items() if has_ended or id != name}
 
 
 def union(ours, theirs):
@@ -189,6 +191,10 @@ class Campaign:
             )
             corrected = [*deeds[:index], ("wound", who, amount), *deeds[index + 1 :], ("", 0, 0)]
             return f"correct {index + 1} damage @{who + 1} {amount}", [*past, corrected], []
+        # A keep stops to ask if it would replace a value that was set elsewhere.
+        may_keep = since_start and name not in self.laptop.events and not {"set", "rename"} & set(self.kinds)
+        if luck > 0.85 and may_keep:
+            return "keep pcs", [*past, [*deeds, ("keep", 0, self.now)]], []
         if luck > 0.7 and "end" not in kinds:
             line = "end" if "start" in kinds else "start"
             return line, [*past, [*deeds, (line, 0, 0)]], []
@@ -210,8 +216,9 @@ class Campaign:
         self.changed[name] = self.laptop.fights[name] = self.now
         events, now = self.laptop.events, events_of(name, self.past[name][-1])
         for id in was | now:
-            place = events[id][0] if id in events else self.now
-            events[id] = (place, self.now, now.get(id, []))
+            if was.get(id) != now.get(id):
+                place = events[id][0] if id in events else self.now
+                events[id] = (place, self.now, now.get(id, []))
 
     def is_saved_despite_a_kill(self, name, line):
         opened, left, write = (

@@ -25,8 +25,8 @@ def snapshot(opened):
 
 
 def but_for_ids(state):
-    """Each piece of gear gets an id that no other has, in a replay or anywhere else."""
-    return re.sub(rb"[0-9a-f]{12}", b"", msgspec.json.encode(state))
+    """Each newcomer and piece of gear gets an id that no other has, in a replay or anywhere else."""
+    return re.sub(rb"[0-9a-f]{8,}", b"", msgspec.json.encode(state))
 
 
 class Play(RuleBasedStateMachine):

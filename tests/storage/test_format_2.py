@@ -170,3 +170,10 @@ def test_two_laptops_with_the_same_old_campaign_count_it_once(campaign, tmp_path
     shell("party", "Wayfarers", "give Torvald coin 100")
     shell("unpack", tmp_path / "all.zip")
     assert (hp("Torvald"), gear("Torvald")["coin"]["count"]) == (14, 119)
+
+
+def test_a_correction_gives_the_party_no_old_rule_or_memo_and_splits_no_newcomer(home):
+    shutil.copytree(FROZEN / "ruled", home)
+    before = library("dreamscape")
+    Saved("Ford").do("correct 2 add Ogre")
+    assert "Ogre" in Saved("Ford").order and library("dreamscape") == before

@@ -127,3 +127,20 @@ def test_an_item_goes_by_its_alias_in_the_recap_and_the_chronicle():
     recap = shell("log", "Test", "--markdown")
     assert "Red potion 0 → 1" in told and "takes Red potion from Goblin" in recap and "Stick" in recap
     assert not [word for word in ("Poison", "Doom", "2d6") if word in told + recap]
+
+
+def test_a_name_stays_behind_an_alias_that_is_given_later():
+    shell("party", "Wayfarers", "add Mordred pc", "set Mordred alias=Bob", "--game", "dreamscape")
+    told = shell("chronicle", "Wayfarers")
+    assert "Bob: joins the party" in told and "Mordred" not in told
+
+
+def test_a_character_who_stayed_hidden_is_not_in_that_fights_chapter():
+    told = chronicle("add Mordred pc hidden", "damage Mordred 2", "damage Torvald 1")
+    assert "Torvald" in told and "Mordred" not in told
+
+
+def test_a_weapon_does_not_name_ammunition_that_went_by_an_alias():
+    arrows = 'give Goblin "Cursed bolt" 2 alias=Bolt', 'weapon Goblin Arbalest ammo="Cursed bolt"'
+    told = chronicle(*arrows, "pass Goblin Arbalest Torvald")
+    assert "Arbalest" in told and "Cursed" not in told

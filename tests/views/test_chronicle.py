@@ -125,3 +125,8 @@ def test_the_game_is_needed_only_when_several_have_the_party(command):
 
 def test_help_says_where_the_recap_is():
     assert re.search("(?m)^  log .*--markdown a recap", shell("--help"))
+
+
+def test_a_rest_after_a_defeat_does_not_change_how_it_came_out():
+    Keys(Fight("dreamscape", "party Wayfarers", "add Ogre", "start", "damage pcs 99")).end_fight().press("Z")
+    assert "The party lost against Ogre" in chronicle() and "party lost" in shell("log", "Test", "--markdown")

@@ -13,6 +13,8 @@ from tracker.model.sheet import Item, Sheet
 from tracker.rules.commands.catalogue import linked_to_foes
 from tracker.rules.contract.rules import Rules
 from tracker.rules.sheets.links import as_a_copy, link_fields, with_gear_ids, with_keys_of
+from tracker.timeline.differences import has_a_timeline
+from tracker.timeline.events import fingerprint
 
 
 class Contents:
@@ -60,7 +62,8 @@ class Contents:
         id = entry.id
         if not id:
             namesake = self.get(entry.kind, entry.name)
-            id = namesake.id if namesake else self.new_id(entry.kind, entry.name)
+            mark = fingerprint(entry) if has_a_timeline(entry) else ""
+            id = namesake.id if namesake else self.new_id(entry.kind, entry.name, mark)
         sheet, old = entry.sheet and self._with_links(entry.sheet), self.by_id(id)
         if sheet and entry.kind == "character":
             sheet = with_gear_ids(with_keys_of(old.sheet, sheet) if old and old.sheet else sheet, stamp + id)
@@ -99,8 +102,9 @@ class Contents:
         entry = self.find(reference, kind)
         return entry.reference if entry else reference
 
-    def new_id(self, kind: str, name: str) -> str:
-        key = entry_key(kind, name)
+    def new_id(self, kind: str, name: str, mark: str = "") -> str:
+        """The mark tells a character or a party from a namesake that is made on another laptop."""
+        key = entry_key(kind, name) + (f":{mark}" if mark else "")
         if self._is_unused(key):
             return key
         return next(id for number in count(2) if self._is_unused(id := f"{key}:{number}"))
@@ -111,8 +115,14 @@ class Contents:
     def ending(self, fight_id: str) -> Ending | None:
         return self._stored.endings.get(fight_id)
 
-    def without(self, event: str) -> Mapping[str, Entry | None]:
+    def without(self, fight_id: str) -> Mapping[str, Entry | None]:
         return {}
+
+    def was_made_in(self, id: str, fight_id: str) -> bool:
+        return False
+
+    def newcomers_id(self, name: str) -> str:
+        return self.new_id("character", name)
 
     def _set(self, id: str, entry: Entry | None) -> None:
         """Make the id stand for this entry. With None, it is as if it had never been."""

@@ -7,8 +7,10 @@ from typing import NamedTuple
 
 from tracker.library.campaign.carrying import adopt, carry, concerns_library
 from tracker.library.campaign.remarks import remarks_on
+from tracker.library.campaign.takings import characters, is_counted
 from tracker.library.service import Library
 from tracker.model.library.entries import Entry, EntryChange
+from tracker.model.library.journal import IMPORT
 from tracker.model.text import listing
 from tracker.rules.fight import Fight
 from tracker.timeline.applying import applied_to_entry
@@ -71,18 +73,22 @@ def _make(library: Library, change: EntryChange) -> list[str]:
     return []
 
 
-def _is_due(fight: Fight) -> bool:
-    return fight.scene.ended or any(who.kept for who in fight.combatants.values())
-
-
 def new_fight_id(fight: Fight) -> str:
     """One that is due already, with no id, was counted by a library that kept no record. Its id says so."""
-    return (COUNTED if _is_due(fight) else "") + os.urandom(8).hex()
+    return (COUNTED if is_counted(fight) else "") + os.urandom(8).hex()
+
+
+def _were_imported(library: Library, fight: Fight) -> bool:
+    """A fight from elsewhere, whose characters came here in a file, has its results in that file."""
+    ids = {who.origin for who in characters(fight)}
+    imports = (write for _, write in library.journal() if write.what.startswith(IMPORT))
+    return any(ids & write.told.keys() for write in imports)
 
 
 def _adopt_if_counted(library: Library, id: str, name: str, fight: Fight, when: int) -> None:
-    may_be_counted = _is_due(fight) and library.refresh().timeline.get(id) is None
-    if may_be_counted and (id.startswith(COUNTED) or library.lacks_history()):
+    if not is_counted(fight) or library.refresh().timeline.get(id):
+        return
+    if id.startswith(COUNTED) or library.lacks_history() or _were_imported(library, fight):
         with library.changing("", name, is_told=False):
             adopt(library, id, name, fight, when)
 

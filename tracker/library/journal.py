@@ -69,14 +69,13 @@ def taking_back(timeline: Timeline, step: Step) -> list[Event]:
             timeline.get(written.id) or written,
             earlier.get(written.id, replace(written, parts={}, written=0)),
         )
-        parts = {id: part for id, part in now.parts.items() if id not in step.ids}
-        parts = was.parts if is_whole else parts | {id: was.parts[id] for id in step.ids if id in was.parts}
+        ids = was.parts | written.parts if is_whole else step.ids
+        ids = [id for id in ids if was.parts.get(id) != written.parts.get(id)]
+        wanted = {id: (was if id in ids else now).parts.get(id) for id in was.parts | now.parts}
+        parts = {id: part for id, part in wanted.items() if part is not None}
         if parts != now.parts:
-            event = was if is_whole else now
-            events.append(
-                replace(
-                    event, parts=parts, firsts=now.firsts, place=now.place, withheld=withheld_from(now, parts)
-                )
-            )
+            event = was if is_whole and parts == was.parts else now
+            withheld = withheld_from(now, parts)
+            events.append(replace(event, parts=parts, firsts=now.firsts, place=now.place, withheld=withheld))
     # Someone whose sword was taken has no part of their own, so theirs is undone with the taker's.
     return events if events or is_whole else taking_back(timeline, step._replace(ids=list(write.told)))

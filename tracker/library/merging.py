@@ -9,6 +9,7 @@ from tracker.model.errors import MAX_NAME
 from tracker.model.library.entries import Entry, renamed
 from tracker.model.library.events import Event, Part
 from tracker.rules.sheets.links import as_a_copy
+from tracker.timeline.differences import has_a_timeline
 from tracker.timeline.events import fingerprint
 from tracker.timeline.timeline import BEGINNING, Timeline
 from tracker.timeline.wording import told
@@ -24,14 +25,18 @@ class Merged(NamedTuple):
     """We have something that they lack."""
 
 
+def _rank(event: Event) -> tuple[int, bool, str]:
+    """One that was taken out by undoing a merge has no stamp, and must lose even to another with none."""
+    return event.written, bool(event.parts), fingerprint(event)
+
+
 def _news(timeline: Timeline, to: Timeline) -> list[Event]:
     """Of two versions of one event, both sides choose the same."""
     versions = ((event, to.get(event.id)) for event in timeline.events)
     return [
         event
         for event, theirs in versions
-        if theirs is None
-        or (event != theirs and (event.written, fingerprint(event)) > (theirs.written, fingerprint(theirs)))
+        if theirs is None or (event != theirs and _rank(event) > _rank(theirs))
     ]
 
 
@@ -51,8 +56,9 @@ def _rivals(ours: Library, theirs: Library, ids: set[str]) -> list[tuple[Entry, 
     rivals = []
     for id in sorted(ids):
         our, their = ours.by_id(id), theirs.by_id(id)
-        is_one = our and our.kind in ("character", "party")
-        is_one = is_one and not _is_different(ours, ours.timeline.first(id), theirs.timeline.first(id))
+        makings = (each.timeline.making(id) for each in (ours, theirs))
+        firsts = [making.firsts[id] if making else None for making in makings]
+        is_one = our and has_a_timeline(our) and not _is_different(ours, *firsts)
         if our and their and not is_one and _is_different(ours, our, their):
             rivals.append((our, their))
     return rivals
@@ -61,10 +67,11 @@ def _rivals(ours: Library, theirs: Library, ids: set[str]) -> list[tuple[Entry, 
 def _keep_both(library: Library, our: Entry, their: Entry, suffix: str) -> str:
     id = f"{their.id}:{fingerprint(their)}"
     name = their.name[: MAX_NAME - len(suffix) - 8].rstrip() + suffix
-    copy = replace(renamed(their, name), id="")
+    copy = renamed(their, name)
     copy = library.identified(replace(copy, id=id, sheet=copy.sheet and as_a_copy(copy.sheet)))
     library.rewrite([Event(f"both {id}", {our.id: Part(whole=our), id: Part()}, {id: copy})])
-    return f"{our.name} has changed in both, so the other is now {(library.by_id(id) or copy).name}."
+    remark = f"{our.name} has changed in both, so the other is now {(library.by_id(id) or copy).name}."
+    return remark + (" Each goes on from the sheet that they have now." if has_a_timeline(our) else "")
 
 
 def merge(ours: Library, theirs: Library, source: str, suffix: str) -> Merged:
@@ -75,6 +82,9 @@ def merge(ours: Library, theirs: Library, source: str, suffix: str) -> Merged:
         ours.rewrite(incoming, is_borrowed=True)
         changed = [(was, now) for id, was in writing.was.items() if (now := ours.by_id(id)) and now != was]
         changed = [(was, now) for was, now in changed if all(now.id != our.id for our, _ in rivals)]
-        remarks = [_keep_both(ours, our, their, suffix) for our, their in rivals]
+        remarks = [
+            f"{was.name} is now called {now.name}." for was, now in changed if was and was.name != now.name
+        ]
+        remarks += [_keep_both(ours, our, their, suffix) for our, their in rivals]
     added, updated = ([now.name for was, now in changed if bool(was) == is_old] for is_old in (False, True))
     return Merged(added, updated, remarks, any(event.place > BEGINNING for event in outgoing))

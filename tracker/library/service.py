@@ -118,7 +118,7 @@ class Library(Contents):
             writes.append(write)
         else:
             self._has_gap = len(writes) < self._stored.journal.depth
-        self._last_read = next((write for _, write in self.journal()), None)
+        self._last_read = writes[0] if writes else self._last_read
         try:
             timeline.put(event for write in reversed(writes) for event in (*write.groundwork, *write.events))
         except (Refusal, LookupError, ValueError):  # Only a journal that was edited by hand gets here.
@@ -132,15 +132,21 @@ class Library(Contents):
         _ = self.timeline
         return self._has_gap
 
-    def without(self, event: str) -> Mapping[str, Entry | None]:
+    def without(self, fight_id: str) -> Mapping[str, Entry | None]:
         with self._reading:
             timeline = self.timeline
-            old = timeline.get(event)
-            if old is None:
-                return {}
-            entries = {id: timeline.now.get(id) for id in timeline.put([replace(old, parts={})])}
-            timeline.put([old])
+            events = timeline.of_fight(fight_id)
+            touched = timeline.put([replace(event, parts={}) for event in events])
+            entries = {id: timeline.now.get(id) for id in touched}
+            timeline.put(events)
             return entries
+
+    def was_made_in(self, id: str, fight_id: str) -> bool:
+        making = self.timeline.making(id)
+        return making is not None and fight_id in (making.id, making.belongs_to)
+
+    def newcomers_id(self, name: str) -> str:
+        return self.new_id("character", name, self.folder.mark)
 
     # Writing
 
@@ -185,7 +191,9 @@ class Library(Contents):
         assert writing, "The library is changed only inside `changing`."
         for event in events:
             old = timeline.get(event.id)
-            if old and old == replace(event, place=event.place or old.place, written=old.written):
+            if old and not is_borrowed:
+                event = replace(event, written=old.written)
+            if old and old == replace(event, place=event.place or old.place):
                 continue
             if is_borrowed:
                 writing.write = replace(writing.write, is_borrowed=True)
@@ -197,8 +205,7 @@ class Library(Contents):
             news.append(event)
             self._note_ending(event)
             for id in event.parts | (old.parts if old else {}):
-                parts = (event.parts.get(id, Part()), old.parts.get(id, Part()) if old else Part())
-                if parts[0] != parts[1]:
+                if event.parts.get(id, Part()) != (old.parts.get(id, Part()) if old else Part()):
                     writing.was.setdefault(id, self.by_id(id))
         untouched = (
             {id for event in news for id in event.parts if id not in timeline.now} if not is_borrowed else ()

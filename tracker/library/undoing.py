@@ -68,8 +68,9 @@ def _restored(library: Library, id: str, deletions: dict[str, journal.Step]) -> 
         else:
             _take_back(library, step)  # What brought it in was undone.
     entry = library.by_id(id)
-    for reference in (*entry.parties, *entry.characters) if entry and step else ():
-        _restored(library, reference.id, deletions)
+    if entry and step:
+        for reference in (*entry.parties, *entry.characters):
+            _restored(library, reference.id, deletions)
     return entry
 
 

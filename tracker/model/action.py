@@ -60,6 +60,8 @@ class Meaning(Record, frozen=True):
     edits: tuple[Edit, ...] = ()
     entries: dict[str, Entry | None] = {}
     """What it took from the library, as that was then."""
+    facts: dict[str, str] = {}
+    """What else it learnt there, such as a newcomer's id."""
     joined: tuple[int, ...] = ()
     """The ids of those whom it added to the fight."""
     stakes: tuple[dict[int, int], ...] = ()

@@ -6,15 +6,16 @@ from tracker.model.scene import Reminder
 from tracker.model.sheet import Item, Sheet, Side, Tag, Track
 
 
-class Rest(Record, frozen=True):
-    """How a character stood as they rested. What a fight does before and after a rest is counted apart."""
+class Pause(Record, frozen=True):
+    """How a character stood at a rest, a `keep` or a fresh start. What comes after is counted apart."""
 
     sheet: Sheet
     gains: tuple[Amount, ...] = ()
-    event: str = ""
-    """For a rest after the end, its own event's id. It happens when it is taken, and not with the fight."""
-    refills: bool = True
-    """A forced `keep` after the end needs an event of its own too, but is no rest."""
+    is_rest: bool = False
+    opens: str = ""
+    """After the end, the stamp of an event that holds what follows. It counts from then, not from the end."""
+    closes: str = ""
+    """For a `keep` before the end, the stamp of an event that holds what led up to it."""
 
 
 class Progress(Record, frozen=True):
@@ -22,7 +23,7 @@ class Progress(Record, frozen=True):
 
     sheet: Sheet
     gains: tuple[Amount, ...] = ()
-    rests: tuple[Rest, ...] = ()
+    pauses: tuple[Pause, ...] = ()
 
 
 class Combatant(Record, frozen=True):
@@ -49,11 +50,13 @@ class Combatant(Record, frozen=True):
     """The id of the library character that they are, or will be."""
     is_new: bool = False
     """They were made in this fight, and join the library when it ends."""
+    first: Sheet | None = None
+    """How they were made, if `base` has moved on since."""
     base: Sheet | None = None
     """Their sheet as this fight took it from the library. What differs from it is this fight's doing."""
     gains: tuple[Amount, ...] = ()
     """What was added to, and not set outright, so that another fight's gain counts as well."""
-    rests: tuple[Rest, ...] = ()
+    pauses: tuple[Pause, ...] = ()
     kept: Progress | None = None
     """What `keep` last sent to the library."""
     left_behind: tuple[Place, ...] = ()

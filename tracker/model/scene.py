@@ -43,6 +43,8 @@ class Scene(Struct, omit_defaults=True, forbid_unknown_fields=True):
     resume: int | None = None
     """Whose place comes next, when the one whose turn it is has left theirs."""
     ended: bool = False
+    fallen: tuple[int, ...] = ()
+    """Those who were beaten when it ended. A rest afterwards does not change how it came out."""
     interrupted: tuple[int, ...] = ()
     delayed: tuple[int, ...] = ()
     holding: tuple[int, ...] = ()

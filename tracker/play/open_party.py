@@ -10,7 +10,7 @@ from tracker.language.vocabulary import find_command
 from tracker.library import undoing
 from tracker.library.campaign.following import from_library
 from tracker.library.campaign.parties import as_here
-from tracker.library.campaign.takings import characters, party_takings, takings
+from tracker.library.campaign.takings import Slot, characters, party_takings, takings
 from tracker.library.editing import characters_in, find_party
 from tracker.library.shelf import Shelf
 from tracker.model.action import Action
@@ -148,7 +148,7 @@ class OpenParty(Gate):
         """Put in one event, for whatever the action has changed."""
         library, party = self.library, fight.scene.party
         assert party
-        due = {id: changes for id, changes in takings(fight, is_over=True)[""].items() if changes}
+        due = {id: changes for id, changes in takings(fight, is_over=True)[Slot()].items() if changes}
         new = [who for who in characters(fight) if who.is_new and not library.by_id(who.origin)]
         was, now = (
             {who.origin: who.name for who in each.roster if who.origin} for each in (self.fight, fight)
@@ -157,7 +157,7 @@ class OpenParty(Gate):
         if members:
             library.tie_encounters_to(party.id)
         if changes := [*members, *party_takings(fight, party)]:
-            due[party.id] = [*changes]
+            due[party.id] = list(changes)
         for who in fight.roster:
             if (namesake := library.get("character", who.name)) and namesake.id != who.origin and who.origin:
                 raise Refusal(

@@ -95,9 +95,9 @@ def _enlist(args: Args, referee: Referee, is_starting: bool) -> None:
     try:
         for who in fight.roster:
             if who.side == "pc" and not who.origin:
-                enlisted(fight, args.library, who, args.stamp)
+                enlisted(fight, args, who)
         if is_starting:
-            finish_making(fight, args.library)
+            finish_making(fight)
         has_joined = any(fight.combatants[id].origin for id in referee.joined if id in fight.combatants)
         tied, scene = fight.scene.party, fight.scene
         may_tie = has_joined and not (tied and (scene.round or scene.ended or tied.id in scene.parties))

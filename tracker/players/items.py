@@ -92,6 +92,10 @@ def known_items(who: Sheet) -> list[KnownItem]:
 def _with_known_ammo(who: Sheet, item: Item) -> Item:
     name = item.traits.get("ammo")
     ammo = (find_thing(who, name) or used_up(who, name)) if name else None
+    if name and ammo is None:  # It may have had an alias, and there is nothing left to say so.
+        return replace(
+            item, traits={key: text for key, text in item.traits.items() if key != "ammo"}, links={}
+        )
     if ammo is None or "alias" not in ammo.traits:
         return item
     seen = _names(who)[who.items.index(ammo)] if ammo in who.items else ammo.traits["alias"]
@@ -99,7 +103,7 @@ def _with_known_ammo(who: Sheet, item: Item) -> Item:
 
 
 def with_known_items(who: Sheet) -> Sheet:
-    if not any(map(is_disguised, (*who.items, *who.used_up))):
+    if not any(is_disguised(item) or "ammo" in item.traits for item in (*who.items, *who.used_up)):
         return who
     items = tuple(_with_known_ammo(who, known.seen) for known in known_items(who))
     last_used = {"used": in_known_words(who, who.traits["used"])} if "used" in who.traits else {}

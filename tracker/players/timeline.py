@@ -1,6 +1,6 @@
 """Making the players' version of a party's timeline. Sheets are compared only as their players know them."""
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from contextlib import suppress
 from heapq import merge
 from itertools import groupby
@@ -23,6 +23,7 @@ from tracker.public.chronicle import Chapter, Chronicle
 from tracker.rules.commands.catalogue import everyone_in
 from tracker.rules.contract.rules import Rules
 from tracker.rules.sheets.library_sheet import present_sheet
+from tracker.rules.visibility import known
 from tracker.storage.fight_file import FightFile
 from tracker.storage.listing import Listed
 from tracker.timeline.differences import between
@@ -43,7 +44,8 @@ def _by_name(sheet: Sheet) -> Sheet:
 
 
 def _sheet_words(game: Rules, was: Sheet, now: Sheet, is_fight: bool) -> list[str]:
-    before, after = (_by_name(known_sheet(game.usual, sheet)) for sheet in (was, now))
+    before = _by_name(known_sheet(game.usual, was, now.traits.get("alias", "")))
+    after = _by_name(known_sheet(game.usual, now))
     words = []
     for subject in subjects_of(
         change for change in between(game, before, after) if not is_minor(game, change)
@@ -57,6 +59,10 @@ def _sheet_words(game: Rules, was: Sheet, now: Sheet, is_fight: bool) -> list[st
 class _Telling:
     def __init__(self, library: Library, party: Entry) -> None:
         self.library, self.game, self.party = library, library.game, party
+        self._others: dict[str, list[Effect]] = {}
+        for effect in library.timeline.effects.values():
+            if effect.event.belongs_to and effect.event.fight:
+                self._others.setdefault(effect.event.belongs_to, []).append(effect)
 
     def _members(self, party: Entry | None) -> list[str]:
         return [each.id for each in everyone_in(self.library, party)] if party else []
@@ -77,12 +83,15 @@ class _Telling:
                 ever |= members
             if event.outcome:
                 around = around | (ever & event.parts.keys())
-            if (
-                event.when
-                and (event.outcome or not event.fight)
-                and effect.after.keys() & {self.party.id, *around}
-            ):
+            is_chapter = event.when and (event.outcome or not event.fight)
+            if is_chapter and effect.after.keys() & {self.party.id, *around}:
                 yield _Happening(effect, around)
+
+    def of_fight(self, own: _Happening) -> dict[str, list[str]]:
+        """With what was kept from it before its end, and what was played after."""
+        event = own.effect.event
+        run = [own, *(_Happening(effect, own.members) for effect in self._others.get(event.id, ()))]
+        return self.changes(sorted(run, key=lambda each: each.effect.event.place), event.unseen)
 
     def _told(self, id: str, before: Entry | None, after: Entry, is_fight: bool) -> Iterator[tuple[str, str]]:
         if id == self.party.id:
@@ -90,12 +99,12 @@ class _Telling:
             yield from ((each, "joins the party") for each in now if each and each not in was)
             yield from ((each, "leaves the party") for each in was if each and each not in now)
             purses = [(each, _by_name(with_known_items(each.purse))) for each in (before or after, after)]
-            known = [Entry("party", each.name, rules=each.rules, purse=purse) for each, purse in purses]
-            yield from ((id, words) for words in party_changes(self.game, *known))
+            seen = [Entry("party", each.name, rules=each.rules, purse=purse) for each, purse in purses]
+            yield from ((id, words) for words in party_changes(self.game, *seen))
         elif before and before.sheet and after.sheet:
             yield from ((id, words) for words in _sheet_words(self.game, before.sheet, after.sheet, is_fight))
 
-    def changes(self, run: list[_Happening]) -> dict[str, list[str]]:
+    def changes(self, run: list[_Happening], unseen: Container[str] = ()) -> dict[str, list[str]]:
         """The net change to each, from events that are given in order."""
         spans: dict[str, list[tuple[Entry | None, Entry]]] = {self.party.id: []}
         for effect, members in run:
@@ -111,7 +120,7 @@ class _Telling:
             for whose, words in (each for span in own for each in self._told(id, *span, is_fight)):
                 told.setdefault(whose, []).append(words)
         order = [*self._members(self.party), *sorted(told.keys() - {self.party.id}), self.party.id]
-        return {self._name(id): told[id] for id in order if id in told}
+        return {self._name(id): told[id] for id in order if id in told and id not in unseen}
 
     def interlude(self, latest_first: list[_Happening]) -> Iterator[Chapter]:
         """Its date is that of the last thing in it that the players know of."""
@@ -127,7 +136,7 @@ def _unrecorded(saves: list[Listed], library: Library, members: set[str]) -> Ite
             if listed.ended and library.timeline.get(listed.id) is None:
                 fight, when = FightFile(Path(listed.path)).load().fight, int(listed.played)
                 event = Event(listed.id, when=when, fight=listed.name, outcome=outcome_of(fight))
-                everyone = characters(fight)
+                everyone = [who for who in characters(fight) if who in known(fight)]
                 before = {who.origin: creature_entry(who.base) if who.base else None for who in everyone}
                 after = {who.origin: creature_entry(present_sheet(fight, who)) for who in everyone}
                 yield _Happening(Effect(event, before, after, False), members)
@@ -147,9 +156,7 @@ def latest_first(shelf: Shelf, library: Library, party: Entry) -> Iterator[Chapt
             continue
         for each in run:
             event = each.effect.event
-            yield Chapter(
-                names.get(event.id, event.fight), event.when, event.outcome, telling.changes([each])
-            )
+            yield Chapter(names.get(event.id, event.fight), event.when, event.outcome, telling.of_fight(each))
 
 
 def chronicle(shelf: Shelf, library: Library, party: Entry) -> Chronicle:

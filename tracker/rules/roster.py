@@ -115,7 +115,9 @@ def remove(fight: Fight, ask: Ask, leaving: list[Combatant]) -> None:
 
 def unlinked(who: Combatant) -> Combatant:
     """No library character, so nothing that happens to them carries over."""
-    return replace(who, origin="", is_new=False, base=None, gains=(), rests=(), kept=None, left_behind=())
+    return replace(
+        who, origin="", is_new=False, first=None, base=None, gains=(), pauses=(), kept=None, left_behind=()
+    )
 
 
 def returning(fight: Fight, origin: str) -> Combatant | None:

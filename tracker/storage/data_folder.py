@@ -2,6 +2,7 @@
 
 import os
 import time
+import zlib
 from contextlib import suppress
 from itertools import count
 from pathlib import Path
@@ -33,6 +34,13 @@ class DataFolder:
         self.saves = self.path / "saves"
         self.trash = self.path / "trash"
         self._elsewhere = self.path / "last-opened-by-path"
+
+    @property
+    def mark(self) -> str:
+        """Tells this folder from any other, on this laptop or another."""
+        import platform
+
+        return f"{zlib.crc32(os.fsencode(f'{platform.node()} {self.path}')):08x}"
 
     def stamps(self) -> dict[str, Stamp | None]:
         """Every save's path, the last played first. Plain strings, since a campaign has hundreds."""

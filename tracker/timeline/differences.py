@@ -78,14 +78,16 @@ def _items(
     olds, news = (
         {(item.kind, item.key): item for item in (*sheet.used_up, *sheet.items)} for sheet in (before, after)
     )
+    gone = {}
     for key, old in olds.items():
         if key not in news and old.kind == THING and old in before.items:
-            news[key] = replace(
+            gone[key] = replace(
                 old, stats={k: n for k, n in old.stats.items() if k != "refill"} | {"count": 0}
             )
         elif key not in news and old.kind != THING:
             yield Lose(Place("item", *key))
-    for key, new in news.items():
+    # What is gone comes first, so that its name is free.
+    for key, new in (gone | news).items():
         was = olds.get(key)
         if was == new:
             continue
@@ -94,9 +96,9 @@ def _items(
             yield Take(Place("item", *key))
         if was:
             yield from _figures(game, was, new, gains)
-        if new.kind != THING:
-            yield from () if was else [Gain(new)]
-        elif was is None or was.stats["count"] != new.stats["count"]:
+        if new.kind != THING and was is None:
+            yield Gain(new)
+        elif new.kind == THING and (was is None or was.stats["count"] != new.stats["count"]):
             yield _stock(new, new.stats["count"] - (was.stats["count"] if was else 0))
 
 

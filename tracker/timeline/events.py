@@ -87,10 +87,26 @@ def minus(changes: Iterable[Change], others: Iterable[Change]) -> tuple[Change, 
 
 
 def withheld_from(event: Event, parts: Mapping[str, Part]) -> dict[str, tuple[Change, ...]]:
-    """What a fight that has ended has done, and these parts leave out."""
+    """What a fight has done, and these parts leave out."""
+    if not (event.outcome or event.belongs_to):
+        return {}
     withheld = {}
-    for id in event.withheld | event.parts if event.outcome else ():
+    for id in event.withheld | event.parts:
         had = (*event.withheld.get(id, ()), *event.parts.get(id, Part()).changes)
         if (gone := minus(had, parts.get(id, Part()).changes)) or id not in parts:
             withheld[id] = gone
     return withheld
+
+
+def still_withheld(
+    withheld: tuple[Change, ...], counted: tuple[Change, ...], now: tuple[Change, ...]
+) -> tuple[Change, ...]:
+    """An amount that the fight has itself taken back since is not to be taken off a second time."""
+    since = minus((*now, *opposite(withheld), *opposite(counted)), ())
+    moves = {each.place: each.by for each in since if isinstance(each, Add | Stock)}
+    left = []
+    for change in withheld:
+        if isinstance(change, Add | Stock) and (move := moves.get(change.place, 0)) * change.by < 0:
+            change = replace(change, by=change.by + move if abs(move) < abs(change.by) else 0)
+        left.append(change)
+    return tuple(left)

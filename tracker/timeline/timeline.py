@@ -17,6 +17,7 @@ from tracker.model.places import Place
 from tracker.model.sheet import GEAR
 from tracker.rules.contract.rules import Rules
 from tracker.timeline.applying import applied_to_entry, item_at
+from tracker.timeline.shortfall import within_means
 
 BEGINNING = 1
 """The place of first sheets, which were there before anything happened."""
@@ -38,7 +39,7 @@ def _order(event: Event) -> tuple[int, str]:
 
 
 def _gear_in(change: Change) -> Place | None:
-    """The piece of gear that the change is about, whoever has it by then."""
+    """The piece of gear that the change is about, whoever has it by then. Only its owner can lose it."""
     if (
         isinstance(change, Set | Add | Gain | Take)
         and change.place.part == "item"
@@ -56,6 +57,11 @@ def _reaches_further(part: Part) -> bool:
     return bool(part.whole) or part.is_deleted is not None
 
 
+def _needs(event: Event, id: str) -> bool:
+    """Whether it makes the entry or changes it. Just being in a fight brings nobody into the library."""
+    return id in event.parts and (id in event.firsts or event.parts[id] != Part())
+
+
 class Timeline:
     def __init__(self, game: Rules, starters: Mapping[str, Entry]) -> None:
         """A starter's name is taken even while nothing has happened to it."""
@@ -70,8 +76,22 @@ class Timeline:
     def get(self, id: str) -> Event | None:
         return self.effects[id].event if id in self.effects else None
 
-    def first(self, id: str) -> Entry | None:
-        return next((event.firsts[id] for event in self.events if id in event.firsts), None)
+    def of_fight(self, id: str) -> list[Event]:
+        return [event for event in self.events if id in (event.id, event.belongs_to)]
+
+    def making(self, id: str) -> Event | None:
+        """The event that gives the entry its start: the last to offer one by the time that it is needed.
+
+        One that was taken out still does, since later events may need it. A party that is made after a fight
+        has its start after that fight's part in it.
+        """
+        found, is_needed = None, False
+        for event in self.events:
+            found = event if id in event.firsts else found
+            is_needed = is_needed or _needs(event, id)
+            if found and is_needed:
+                return found
+        return None
 
     def bearers(self, key: str) -> list[Entry]:
         """Those who have that name, or once had it."""
@@ -85,17 +105,32 @@ class Timeline:
         if not new:
             return set()
         start = bisect_left(self.events, min(map(_order, (*new.values(), *old))), key=_order)
+        offered = {event.id: (event.firsts, event.place) for event in old}
+        made = {
+            id
+            for event in new.values()
+            if (event.firsts, event.place) != offered.get(event.id)
+            for id in event.firsts
+        }
+        if made:
+            start = next(
+                (at for at, event in enumerate(self.events[:start]) if made & event.parts.keys()), start
+            )
         for event in reversed(self.events[start:]):
             self._take_back(self.effects[event.id])
         for event in old:
             del self.events[bisect_left(self.events, _order(event), key=_order)]
         for event in new.values():
             insort(self.events, event, key=_order)
-        return self._play_on(start, old)
+        moved = {id for was in old if was.place != new[was.id].place for id in self.effects[was.id].after}
+        return self._play_on(start, old, moved | made)
 
-    def _play_on(self, start: int, replaced: list[Event]) -> set[str]:
-        """An event has the result that it had, unless it is new or depends on an entry that now differs."""
-        differing = {id for event in replaced for id in self.effects[event.id].after}
+    def _play_on(self, start: int, replaced: list[Event], unsettled: set[str]) -> set[str]:
+        """An event has the result that it had, unless it is new or depends on an entry that now differs.
+
+        `unsettled` have a new start, or an event that has moved. They may differ however alike they look.
+        """
+        differing = unsettled | {id for event in replaced for id in self.effects[event.id].after}
         touched = differing.copy()
         for event in self.events[start:]:
             was = self.effects.get(event.id)
@@ -111,9 +146,7 @@ class Timeline:
             differing.update(effect.after, was.after if was else ())
             touched.update(effect.after, was.after if was else ())
             if was and is_same:
-                differing.difference_update(
-                    [id for id, entry in was.after.items() if self.now.get(id) is entry]
-                )
+                differing -= {id for id, entry in was.after.items() if self.now.get(id) is entry} - unsettled
         return touched
 
     def _take_back(self, effect: Effect) -> None:
@@ -125,8 +158,10 @@ class Timeline:
 
     def _happen(self, event: Event, was: Effect | None) -> Effect:
         before: dict[str, Entry | None] = {}
-        is_self_contained, known = True, was.event.parts if was and was.is_self_contained else {}
-        for id, part in event.parts.items():
+        parts = within_means(event.parts, self.now)
+        is_self_contained = parts is event.parts
+        known = was.event.parts if was and was.is_self_contained else {}
+        for id, part in parts.items():
             entry, is_known = self.now.get(id), known.get(id) is part
             if was and is_known and was.before[id] is entry:
                 self._hold(id, was.after[id], before)
@@ -134,9 +169,11 @@ class Timeline:
                 self._hold(id, applied_to_entry(self.game, entry, part.changes), before)
             else:
                 is_self_contained = False
-                if entry := entry or event.firsts.get(id) or self.first(id):
+                if entry is None and _needs(event, id) and (making := self.making(id)):
+                    entry = making.firsts[id]
+                if entry:
                     self._happen_among_others(id, entry, part, before)
-        for id in before if was else ():
+        for id in before:
             # An equal result is given as the old one, so that later events see that nothing has changed.
             if was and was.after.get(id) == self.now[id]:
                 self.now[id] = was.after[id]

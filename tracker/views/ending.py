@@ -5,7 +5,7 @@ from typing import NamedTuple
 from tracker.library.campaign.lines import Taken, lines_of, party_lines
 from tracker.library.campaign.parties import party_here
 from tracker.library.campaign.remarks import as_met, without_a_party
-from tracker.library.campaign.takings import characters
+from tracker.library.campaign.takings import as_last_kept, characters
 from tracker.model.combatant import Combatant
 from tracker.model.places import Place
 from tracker.model.scene import PartyHere
@@ -50,12 +50,12 @@ def _parting(opened: Gate, who: Combatant, party: PartyHere | None) -> Parting:
     if entry is None or entry.sheet is None or who.base is None:
         return Parting(who.name, who, lines, "is no longer in the library, so nothing carries over")
     met, changes = as_met(opened.library, opened.state.id, who)
-    if who.is_new and changes is not None and met is None:
+    if who.is_new and opened.library.was_made_in(who.origin, opened.state.id):
         standing = "joins the library" + ("" if entry.name == who.name else f" as {entry.name}")
     else:
         standing = "" if entry.name == who.name else f"is {entry.name} in the library"
     remark = "; ".join(filter(None, (standing, _figures_now(fight, present_sheet(fight, who), entry.sheet))))
-    replaced = displaced(fight.game, who.base, met, changes) if met and changes else {}
+    replaced = displaced(fight.game, as_last_kept(who, who.base), met, changes) if met and changes else {}
     return Parting(who.name, who, lines, remark, entry.sheet, replaced)
 
 

@@ -9,6 +9,7 @@ from tracker.library.contents import Contents
 from tracker.library.editing import kinds
 from tracker.model.combatant import Combatant
 from tracker.model.library.entries import Entry, describe_members
+from tracker.model.places import Place
 from tracker.model.sheet import Sheet, Track
 from tracker.model.text import loose
 from tracker.rules.commands.catalogue import character_names
@@ -18,6 +19,7 @@ from tracker.rules.setting import Setting
 from tracker.rules.sheets.items import item_summary
 from tracker.rules.sheets.things import counted
 from tracker.rules.tracks import refit
+from tracker.timeline.wording import label
 
 _MOST_ITEMS = 8
 
@@ -41,6 +43,12 @@ def describe_entry(library: Contents, entry: Entry, setting: Setting | None = No
     setting = setting or game.usual
     who = refit(setting, entry.sheet)
     tracks = [f"{spec.label} {track_figure(track)}" for spec, track in tracks_of(setting, who)]
+    shown = {game.track_key(setting, who, name) for name in game.tracks}
+    tracks += [
+        f"{label(game, Place('lost', key), who, who)} {track_figure(track)}"
+        for key, track in who.tracks.items()
+        if track.lost and key not in shown
+    ]
     return ", ".join(filter(None, [*tracks, tags_and_gear(who)]))
 
 

@@ -3,7 +3,8 @@
 from msgspec.structs import replace
 
 from tracker import games
-from tracker.model.combatant import Combatant, Rest
+from tracker.library.campaign.takings import paused
+from tracker.model.combatant import Combatant
 from tracker.model.errors import Refusal
 from tracker.model.sheet import Tag
 from tracker.model.text import closest, listing, matches, parse_name
@@ -17,7 +18,6 @@ from tracker.rules.commands.who import only
 from tracker.rules.contract.game import Game
 from tracker.rules.fight import Fight
 from tracker.rules.rolls import roll_of
-from tracker.rules.sheets.library_sheet import present_sheet
 from tracker.rules.sheets.resting import refills, rested, short_things
 from tracker.rules.sheets.sheet import field_for
 
@@ -73,9 +73,9 @@ def heal(fight: Fight, args: Args, ask: Ask) -> None:
 
 def _mark_rest(fight: Fight, args: Args, who: Combatant) -> None:
     """The library refills them too, whatever has hurt them. Of two rests in one event, the later will do."""
-    new = Rest(present_sheet(fight, who), who.gains, args.stamp if fight.scene.ended else "")
-    earlier = who.rests[:-1] if who.rests and who.rests[-1].event == new.event else who.rests
-    fight.change(who, rests=(*earlier, new))
+    if who.pauses and who.pauses[-1].is_rest and not (fight.scene.ended or who.pauses[-1].opens):
+        who = fight.change(who, pauses=who.pauses[:-1])
+    paused(fight, who, is_rest=True, opens=args.stamp if fight.scene.ended else "")
 
 
 def rest(fight: Fight, args: Args, ask: Ask) -> None:

@@ -2,10 +2,10 @@
 
 from msgspec.structs import replace
 
-from tracker.library.campaign.following import elsewhere, enlisted, starting_afresh
+from tracker.library.campaign.following import elsewhere, enlisted, starting_afresh, with_base
 from tracker.library.campaign.parties import tie
-from tracker.library.campaign.takings import progress
-from tracker.model.combatant import Combatant, Rest
+from tracker.library.campaign.takings import paused, progress
+from tracker.model.combatant import Combatant, Pause
 from tracker.model.errors import Refusal
 from tracker.model.library.entries import Entry, Member, Reference, creature_entry, describe_members
 from tracker.model.text import closest, find, listing, matches, parse_name, split_number
@@ -26,10 +26,25 @@ def _plain_name(fight: Fight, who: Combatant) -> str:
 
 def _store(args: Args, ask: Ask, entry: Entry, may_replace: bool = False) -> Entry:
     library = args.library
-    namesake, stored = library.get(entry.kind, entry.name), library.identified(entry, args.stamp)
-    if namesake and not may_replace and library.is_own(namesake) and library.identified(namesake) != stored:
-        ask.limit(f"Your library has a different {namesake.name}, which this would replace")
-    return args.draft.put(stored)
+
+    def free_id() -> str:
+        namesake, stored = library.get(entry.kind, entry.name), library.identified(entry, args.stamp)
+        if (
+            namesake
+            and not may_replace
+            and library.is_own(namesake)
+            and library.identified(namesake) != stored
+        ):
+            ask.limit(f"Your library has a different {namesake.name}, which this would replace")
+        return stored.id
+
+    return args.draft.put(library.identified(replace(entry, id=args.fact(entry.key, free_id)), args.stamp))
+
+
+def _name_in_library(args: Args, who: Combatant) -> str:
+    return args.fact(
+        f"name {who.id}", lambda: entry.name if (entry := args.library.by_id(who.origin)) else ""
+    )
 
 
 def _update(fight: Fight, args: Args, ask: Ask, who: Combatant) -> None:
@@ -44,27 +59,41 @@ def _update(fight: Fight, args: Args, ask: Ask, who: Combatant) -> None:
         ours = tuple(between(game, base, present_sheet(fight, who), dict(who.gains)))
         if "force" in args.flags or displaced(game, base, entry.sheet, ours):
             ask.limit(f"This would set back what the library has for {who.name}: {listing(news, 'and', 4)}")
-            last_word = (Rest(entry.sheet, event=args.stamp, refills=False),) if fight.scene.ended else ()
-            who = fight.change(who, base=entry.sheet, gains=(), rests=last_word)
+            last_word = (Pause(entry.sheet, opens=args.stamp),) if fight.scene.ended else ()
+            who = fight.put(replace(with_base(who, entry.sheet), gains=(), pauses=last_word))
+    if not fight.scene.ended:
+        who = paused(fight, who, closes=args.stamp)
     fight.change(who, kept=progress(fight, who))
 
 
 def _store_as_them(fight: Fight, args: Args, ask: Ask, who: Combatant, name: str) -> Entry:
     """They become the library's character of that name."""
-    id = args.library.identified(creature_entry(replace(present_sheet(fight, who), name=name))).id
+    entry = creature_entry(replace(present_sheet(fight, who), name=name))
+    id = args.fact(f"as {who.id}", lambda: args.library.identified(entry).id)
     linked = starting_afresh(fight, who, id, args.stamp)
+    if fight.scene.ended:
+        paused(fight, linked, opens=args.stamp)
     return _store(args, ask, creature_entry(replace(present_sheet(fight, linked), name=name), id))
 
 
 def _keep_character(fight: Fight, args: Args, ask: Ask, who: Combatant) -> Reference:
-    library = args.library
-    if not (who.base and library.by_id(who.origin)):
-        if library.get("character", who.name) or (who.origin and not who.is_new):
+    if not (who.base and _name_in_library(args, who)):
+        namesake = args.fact(
+            f"namesake {who.id}",
+            lambda: entry.id if (entry := args.library.get("character", who.name)) else "",
+        )
+        if namesake or (who.origin and not who.is_new):
             return _store_as_them(fight, args, ask, who, who.name).reference
         if not who.origin:
-            who = enlisted(fight, library, who, args.stamp)
+            who = enlisted(fight, args, who)
     _update(fight, args, ask, who)
     return Reference(who.name, who.origin)
+
+
+def _in_library(fight: Fight, args: Args, ask: Ask, who: Combatant) -> Reference:
+    """They are kept only if they are not there yet."""
+    name = _name_in_library(args, who)
+    return Reference(name, who.origin) if name else _keep_character(fight, args, ask, who)
 
 
 def keep(fight: Fight, args: Args, ask: Ask) -> None:
@@ -90,25 +119,38 @@ def _make_it_theirs(fight: Fight, party: Entry) -> None:
     fight.scene.parties = fight.scene.parties | {party.id: tuple(each.id for each in party.characters)}
 
 
-def join(fight: Fight, args: Args, ask: Ask) -> None:
+def _party_to_join(args: Args) -> Entry:
     library, name = args.library, parse_name(args.text("name"))
     parties = library.entries("party")
     names = [party.name for party in parties]
     if matches(name, names) and "new" not in args.flags:
-        party = parties[find(name, names, "party")]
-    elif (guess := closest(name, names, 0.8)) and ("new" not in args.flags or library.get("party", name)):
+        return library.identified(parties[find(name, names, "party")])
+    if (guess := closest(name, names, 0.8)) and ("new" not in args.flags or library.get("party", name)):
         raise Refusal(f"There is a party called {guess}; join that, or give another name and the word new.")
-    else:
-        party = Entry("party", name)
-    placed = {each.id for other in parties for each in everyone_in(library, other)}
-    joining = args.many() or [who for who in _players(fight) if who.origin not in placed]
-    members = everyone_in(library, party)
+    return Entry("party", name)
+
+
+def _party_of(args: Args, who: Combatant) -> str:
+    library = args.library
+    theirs = (
+        party.id
+        for party in library.entries("party")
+        for each in everyone_in(library, party)
+        if each.id == who.origin
+    )
+    return args.fact(f"party {who.id}", lambda: next(theirs, ""))
+
+
+def join(fight: Fight, args: Args, ask: Ask) -> None:
+    party = args.entry("party", lambda: _party_to_join(args))
+    assert party
+    members = list(party.characters)
+    joining = args.many() or [who for who in _players(fight) if not _party_of(args, who)]
     joining = [who for who in joining if who.origin not in [each.id for each in members]]
     if not joining or any(who.side != "pc" for who in joining):
         raise Refusal(f"Say which player characters are to join {party.name}, with who=.")
     for who in joining:
-        entry = library.by_id(who.origin)
-        members.append(entry.reference if entry else _keep_character(fight, args, ask, who))
+        members.append(_in_library(fight, args, ask, who))
         ask.note("{} joins {}" if party.id else "{} is in the new party {}", who, party.name)
     party = _store(args, ask, replace(party, characters=tuple(members)), may_replace=True)
     if not fight.scene.party:
@@ -120,7 +162,7 @@ def keep_party(fight: Fight, args: Args, ask: Ask) -> None:
     characters = tuple(_keep_character(fight, args, ask, who) for who in _players(fight))
     if not characters:
         raise Refusal("There are no player characters here; add some with the flag pc.")
-    old, ids = args.library.get("party", name), tuple(each.id for each in characters)
+    old, ids = args.entry("party", lambda: args.library.get("party", name)), {each.id for each in characters}
     only_grows = old is not None and all(each.id in ids for each in everyone_in(args.library, old))
     party = replace(old or Entry("party", name), name=name, characters=characters)
     _make_it_theirs(fight, _store(args, ask, party, may_replace=only_grows))
@@ -132,8 +174,7 @@ def _for_whom(fight: Fight, args: Args, ask: Ask) -> tuple[list[Reference], list
     """The parties that are here whole, and the characters who are in none of them."""
     library, others = args.library, {}
     for who in _players(fight):
-        entry = library.by_id(who.origin)
-        reference = entry.reference if entry else _keep_character(fight, args, ask, who)
+        reference = _in_library(fight, args, ask, who)
         others[reference.id] = reference
     parties = []
     for party in sorted(

@@ -25,7 +25,8 @@ def set_rule(fight: Fight, args: Args, ask: Ask) -> None:
     value = str(rule.parse(args.text("value")))
     ask.say("{} → {}", fight.house_rule(rule.key), value)
     fight.scene.rules = fight.scene.rules | {rule.key: value}
-    fight.scene.ruled = fight.scene.ruled | {rule.key: value}
+    others = {key: each for key, each in fight.scene.ruled.items() if key != rule.key}
+    fight.scene.ruled = others if "here" in args.flags else others | {rule.key: value}
     refit_all(fight)
     ask.note("House rule {}", rule.key)
 
@@ -118,6 +119,7 @@ COMMANDS = (
                 choices=lambda args: [*map(Pick, _rule(args).choices)],
             ),
         ),
+        flags=("here",),
         group="Table",
     ),
     Command(

@@ -1,5 +1,6 @@
 """Commands that move the fight along, or change the order."""
 
+from tracker.library.campaign.takings import characters, paused
 from tracker.model.combatant import Combatant
 from tracker.model.errors import Refusal
 from tracker.model.text import listing, plural
@@ -43,7 +44,10 @@ def _begun(args: Args) -> str | None:
 def start(fight: Fight, args: Args, ask: Ask) -> None:
     if reason := _begun(args):
         raise Refusal(reason)
-    fight.scene.ended = False
+    if fight.scene.ended:
+        for who in characters(fight):
+            paused(fight, who, opens=args.stamp)
+    fight.scene.ended, fight.scene.fallen = False, ()
     if fight.scene.round:
         ask.note("The fight goes on", public=True)
     else:
@@ -60,6 +64,7 @@ def end(fight: Fight, args: Args, ask: Ask) -> None:
     if fight.scene.ended:
         raise Refusal("The fight has already ended.")
     fight.scene.ended = True
+    fight.scene.fallen = tuple(who.id for who in fight.roster if fight.game.is_beaten(fight, who))
     if fell := [who.name for who in fight.combatants.values() if who.falls]:
         ask.say("{} at some point: {}", fight.game.emptied_word, listing(fell, "and"))
     ask.note("The fight ends after {}", plural(fight.scene.round, "round"), tone="reminder", public=True)

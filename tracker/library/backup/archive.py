@@ -117,10 +117,8 @@ def write_backup(folder: DataFolder, path: Path, may_replace: bool = False, advi
 
 def rolling_copy(folder: DataFolder, elsewhere: Path, fight_id: str) -> str:
     """Keep one for each of the last few fights. Returns why it could not be made, if it could not."""
-    import platform
-
     # Several laptops may share the place, and each thins out only its own copies.
-    ours = f"dreamtrack-{zlib.crc32(os.fsencode(f'{platform.node()} {folder.path}')):08x}"
+    ours = f"dreamtrack-{folder.mark}"
     name = f"{ours}-{time.strftime('%Y-%m-%d')}-{zlib.crc32(fight_id.encode()):08x}.zip"
     try:
         elsewhere.mkdir(parents=True, exist_ok=True)

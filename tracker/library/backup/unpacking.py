@@ -40,8 +40,9 @@ class Unpacker:
             lines.append(f"Brought {listing(self.updated, 'and')} up to date.")
         lines = [*lines, *self.remarks]
         if self.newer:
-            fate = "it keeps its own changes to" if lines else "nothing was changed. It has later changes to"
-            lines.append(f"This laptop is newer than the backup, so {fate} {listing(self.newer, 'and')}.")
+            newer = "This laptop is newer than the backup, so nothing was changed. It has later changes to"
+            fate = "This laptop also keeps its own changes to" if lines else newer
+            lines.append(f"{fate} {listing(self.newer, 'and')}.")
         return lines or ["Everything in it is here already."]
 
     def fight(self, path: Path, here: list[Listed]) -> None:

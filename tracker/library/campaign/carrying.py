@@ -6,14 +6,15 @@ from msgspec.structs import replace
 
 from tracker.library.campaign.outcome import outcome_of
 from tracker.library.campaign.parties import party_here
-from tracker.library.campaign.takings import characters, due_to_party, takings
+from tracker.library.campaign.takings import Slot, characters, due_to_party, takings
 from tracker.library.service import Library
 from tracker.model.library.entries import creature_entry
 from tracker.model.library.events import Add, Event, Part, Stock
 from tracker.rules.fight import Fight
+from tracker.rules.visibility import known
 from tracker.timeline.differences import between_entries
-from tracker.timeline.events import minus, opposite
-from tracker.timeline.timeline import BEGINNING
+from tracker.timeline.events import minus, opposite, still_withheld
+from tracker.timeline.timeline import BEGINNING, Timeline
 
 
 def concerns_library(before: Fight, after: Fight) -> bool:
@@ -29,58 +30,74 @@ def _kept(fight: Fight) -> list[object]:
     ]
 
 
+def _event_id(id: str, slot: Slot) -> str:
+    return id + (f"/{slot.opened}" if slot.opened else "") + (f"~{slot.closed}" if slot.closed else "")
+
+
 def events_of(library: Library, fight: Fight, id: str, name: str) -> list[Event]:
-    """The fight's own event, and one for each rest since its end. They have no places yet."""
-    is_over = fight.scene.ended
+    """In order, but with no places yet: the fight's own, and one for each `keep` before it and rest after."""
+    is_over, everyone, events = fight.scene.ended, characters(fight), []
     due = takings(fight, is_over)
     if is_over and (party := party_here(library, fight)) and (changes := due_to_party(fight, party)):
-        due[""][party.id] = changes
-    own, *rests = (
-        Event(f"{id}/{rest}", {entry: Part(tuple(changes)) for entry, changes in by_entry.items()})
-        for rest, by_entry in due.items()
-    )
-    new = [who for who in characters(fight) if who.is_new and who.origin in own.parts]
-    firsts = {who.origin: creature_entry(who.base, who.origin) for who in new if who.base}
-    return [
-        replace(own, id=id, firsts=firsts, fight=name, outcome=outcome_of(fight) if is_over else ""),
-        *rests,
-    ]
+        due[Slot()][party.id] = changes
+    rests = {pause.opens for who in everyone for pause in who.pauses if pause.is_rest and pause.opens}
+    new = {who.origin: who.first or who.base for who in everyone if who.is_new}
+    seen = known(fight)
+    for slot, by_entry in due.items():
+        firsts = {each: creature_entry(first, each) for each in by_entry if (first := new.pop(each, None))}
+        parts = {entry: Part(tuple(changes)) for entry, changes in by_entry.items()}
+        event = Event(_event_id(id, slot), parts, firsts, fight="" if slot.opened in rests else name)
+        if slot != Slot():
+            event = replace(event, belongs_to=id)
+        elif is_over:
+            unseen = tuple(who.origin for who in everyone if who not in seen)
+            event = replace(event, outcome=outcome_of(fight), unseen=unseen)
+        events.append(event)
+    return events
 
 
-def _in_its_place(event: Event, old: Event | None) -> Event:
-    """A fight counts from when it first ended. Until then, what is kept from it counts from now."""
+def _in_its_place(timeline: Timeline, event: Event) -> Event:
+    """Each counts from when it was first due. A `keep` comes before whatever it was split from."""
+    old, whole = timeline.get(event.id), timeline.get(event.id.partition("~")[0])
     event = replace(event, firsts=old.firsts | event.firsts) if old else event
     if old and old.when:
         return replace(event, place=old.place, when=old.when)
-    return replace(event, when=int(time.time()) if event.outcome or not event.fight else 0)
+    if whole and whole.when:
+        return replace(event, place=whole.place - 1, when=whole.when)
+    is_due = event.outcome or (event.belongs_to and any(part.changes for part in event.parts.values()))
+    return replace(event, when=int(time.time()) if is_due or "~" in event.id else 0)
 
 
 def _withholding(event: Event, old: Event) -> Event:
-    parts, withheld = {}, old.withheld
-    for id, part in event.parts.items():
-        changes = minus(part.changes, withheld[id]) if id in withheld else part.changes
-        is_unmade = id in event.firsts and id not in old.parts
-        if id not in withheld or (changes and not is_unmade):
-            parts[id] = Part(changes)
+    parts, withheld = dict(event.parts), dict(old.withheld)
+    for id in event.parts.keys() & withheld.keys():
+        changes = event.parts[id].changes
+        withheld[id] = still_withheld(withheld[id], old.parts.get(id, Part()).changes, changes)
+        parts[id] = Part(minus(changes, withheld[id]))
+        if not parts[id].changes or (id in event.firsts and id not in old.parts):
+            del parts[id]
     return replace(event, parts=parts, withheld=withheld)
 
 
 def carry(library: Library, id: str, name: str, fight: Fight) -> None:
     """Make the timeline hold just what the fight says. Use it inside `Library.changing`."""
-    timeline, events = library.timeline, events_of(library, fight, id, name)
-    own, old = events[0], timeline.get(id)
-    if old and own.outcome and old.withheld:
-        events[0] = _withholding(own, old)
-    wanted = {event.id for event in events}
-    events += [
-        Event(other) for other in timeline.effects if other.startswith(f"{id}/") and other not in wanted
+    timeline = library.timeline
+    events = {event.id: event for event in events_of(library, fight, id, name)}
+    own = timeline.get(id)
+    stays_ended = fight.scene.ended and own and (own.outcome or own.withheld)
+    for old in timeline.of_fight(id):
+        if old.id not in events:
+            events[old.id] = Event(old.id, belongs_to=id)
+        elif stays_ended and old.withheld:
+            events[old.id] = _withholding(events[old.id], old)
+    placed = [
+        _in_its_place(timeline, each) for each in events.values() if each.parts or timeline.get(each.id)
     ]
     if not fight.scene.ended and (offset := timeline.get(_offset_id(id))):
-        events.append(replace(offset, parts={key: _amounts(part) for key, part in offset.parts.items()}))
-    if own.parts and (party := party_here(library, fight)) and party.id in own.parts:
+        placed.append(replace(offset, parts={key: _amounts(part) for key, part in offset.parts.items()}))
+    if (party := party_here(library, fight)) and party.id in events[id].parts:
         library.tie_encounters_to(party.id)
-    placed = [event if event.place else _in_its_place(event, timeline.get(event.id)) for event in events]
-    library.rewrite([event for event in placed if event.parts or timeline.get(event.id)])
+    library.rewrite(placed)
 
 
 def _offset_id(id: str) -> str:
@@ -94,14 +111,18 @@ def _amounts(part: Part) -> Part:
 def adopt(library: Library, id: str, name: str, fight: Fight, when: int) -> None:
     """For a fight that the sheets already count, though the timeline has no record of it.
 
-    Its event goes in before anything else, between two offsets that leave the sheets as they were. From then
-    on it can be replaced like any other. Once its end is undone, ending it again brings all that it has.
+    Its events go in before anything else, between two offsets that leave the sheets as they were. From then
+    on they can be replaced like any other. Once its end is undone, ending it again brings all that it has.
     """
-    event = replace(events_of(library, fight, id, name)[0], place=BEGINNING + 2, when=when)
-    ahead = {entry: Part(opposite(part.changes)) for entry, part in event.parts.items()}
-    library.rewrite([Event(f"ahead of {id}", ahead, place=BEGINNING + 1), event])
+    events = events_of(library, fight, id, name)
+    events = [replace(event, place=place, when=when) for place, event in enumerate(events, BEGINNING + 2)]
+    ahead = Event(f"ahead of {id}", place=BEGINNING + 1)
+    for entry, part in (each for event in events for each in event.parts.items()):
+        ahead.parts[entry] = Part(opposite(part.changes) + ahead.parts.get(entry, Part()).changes)
+    library.rewrite([ahead, *events])
     effects, parts = library.timeline.effects, {}
-    for entry, was in effects[f"ahead of {id}"].before.items():
+    after = {entry: each for event in events for entry, each in effects[event.id].after.items()}
+    for entry, was in effects[ahead.id].before.items():
         if was:
-            parts[entry] = Part(tuple(between_entries(library.game, effects[id].after[entry], was)))
-    library.rewrite([Event(_offset_id(id), parts, place=BEGINNING + 3)])
+            parts[entry] = Part(tuple(between_entries(library.game, after[entry], was)))
+    library.rewrite([Event(_offset_id(id), parts, place=events[-1].place + 1)])

@@ -5,20 +5,23 @@ from collections.abc import Mapping
 from msgspec.structs import replace
 
 from tracker.library.campaign.parties import tie
-from tracker.library.campaign.takings import gear_brought, progress, stretches
-from tracker.model.combatant import Combatant, Progress, Rest
+from tracker.library.campaign.takings import gear_brought, is_counted, progress, stretches
+from tracker.model.combatant import Combatant, Progress
 from tracker.model.errors import MAX_COMBATANTS
 from tracker.model.library.entries import Entry
-from tracker.model.library.events import Change, Gain, Refill, Take
+from tracker.model.library.events import Change, Gain, Take
 from tracker.model.sheet import Item, Sheet
 from tracker.rules import roster, tag_layers, tags
 from tracker.rules.ask import Lenient
+from tracker.rules.commands.args import Args
 from tracker.rules.commands.catalogue import Catalogue
 from tracker.rules.fight import Fight
 from tracker.rules.sheets.library_sheet import present_sheet
-from tracker.rules.sheets.links import with_gear_ids
+from tracker.rules.sheets.links import as_a_copy, with_gear_ids
 from tracker.rules.tag_stats import bare, fitted
 from tracker.timeline.applying import applied
+from tracker.timeline.differences import between
+from tracker.timeline.shortfall import never_received
 
 
 def from_library(entry: Entry) -> Combatant:
@@ -36,29 +39,36 @@ def is_present(fight: Fight, character: Entry) -> bool:
 
 def starting_afresh(fight: Fight, who: Combatant, id: str, stamp: str, is_new: bool = False) -> Combatant:
     """They are that library character, and nothing that they have by now is this fight's doing."""
-    who = replace(roster.unlinked(who), sheet=with_gear_ids(who.sheet, stamp + id), origin=id, is_new=is_new)
+    sheet = as_a_copy(who.sheet) if who.origin not in ("", id) else who.sheet
+    who = replace(roster.unlinked(who), sheet=with_gear_ids(sheet, stamp + id), origin=id, is_new=is_new)
     return fight.put(replace(who, base=present_sheet(fight, who)))
 
 
-def enlisted(fight: Fight, catalogue: Catalogue, who: Combatant, stamp: str) -> Combatant:
+def enlisted(fight: Fight, args: Args, who: Combatant) -> Combatant:
     """A player character who was made in this fight, with the id that they will have in the library."""
-    id, everyone = catalogue.new_id("character", who.name), list(fight.combatants.values())
+    id = args.fact(f"id {who.id}", lambda: args.library.newcomers_id(who.name))
+    everyone = list(fight.combatants.values())
     if any(other.origin == id and (other.id in fight.scene.order or other.kept) for other in everyone):
         id = f"{id}:{who.id}"
     for other in everyone:
         if other.origin == id:
             fight.put(roster.unlinked(other))
-    return starting_afresh(fight, who, id, stamp, is_new=True)
+    return starting_afresh(fight, who, id, args.stamp, is_new=True)
 
 
-def finish_making(fight: Fight, catalogue: Catalogue) -> None:
+def finish_making(fight: Fight) -> None:
     """The fight starts. What a new character has by now is who they are, and not something gained in it."""
     for who in fight.roster:
-        if who.is_new and not who.kept and not catalogue.by_id(who.origin):
+        if who.is_new and not (who.kept or who.first or any(pause.opens for pause in who.pauses)):
             if who.side == "pc":
-                fight.change(who, base=present_sheet(fight, who), gains=(), rests=())
+                fight.change(who, base=present_sheet(fight, who), gains=(), pauses=())
             else:
                 fight.put(roster.unlinked(who))
+
+
+def with_base(who: Combatant, base: Sheet) -> Combatant:
+    """What the library has added to a newcomer must not pass for part of their first sheet."""
+    return replace(who, base=base, first=who.first or who.base if who.is_new else None)
 
 
 def _caught_up(fight: Fight, base: Sheet, new: Sheet, done: Progress, gear: Mapping[str, Item]) -> Progress:
@@ -71,12 +81,12 @@ def _caught_up(fight: Fight, base: Sheet, new: Sheet, done: Progress, gear: Mapp
             else change
         )
 
-    rests: list[Rest] = []
-    for _, changes in stretches(fight.game, base, done, gear_brought(fight)):
-        if changes == [Refill()]:
-            rests.append(replace(done.rests[len(rests)], sheet=new))
+    sheets = []
+    for changes in stretches(fight.game, base, done, gear_brought(fight)):
         new = applied(fight.game, new, map(on_their_own, changes))
-    return Progress(new, done.gains, tuple(rests))
+        sheets.append(new)
+    pauses = [replace(pause, sheet=sheet) for pause, sheet in zip(done.pauses, sheets, strict=False)]
+    return Progress(new, done.gains, tuple(pauses))
 
 
 def _in_play(fight: Fight, who: Combatant, sheet: Sheet) -> Sheet:
@@ -102,13 +112,14 @@ def rebased(fight: Fight, who: Combatant, new: Sheet, gear: Mapping[str, Item] =
     done = _caught_up(fight, base, new, progress(fight, who), gear)
     kept = who.kept and _caught_up(fight, base, new, who.kept, gear)
     sheet = _in_play(fight, who, done.sheet)
-    return replace(who, sheet=sheet, base=new, rests=done.rests, kept=kept, down=fight.game.is_down(sheet))
+    return replace(
+        with_base(who, new), sheet=sheet, pauses=done.pauses, kept=kept, down=fight.game.is_down(sheet)
+    )
 
 
 def elsewhere(catalogue: Catalogue, fight_id: str, fight: Fight) -> dict[int, Sheet]:
     """Each character's library sheet, without whatever this fight has put in."""
-    is_counted = fight.scene.ended or any(who.kept for who in fight.combatants.values())
-    entries = catalogue.without(fight_id) if is_counted else {}
+    entries = catalogue.without(fight_id) if is_counted(fight) else {}
     linked = [who for who in fight.combatants.values() if who.base and who.side != "event"]
     found = ((who.id, entries.get(who.origin, catalogue.by_id(who.origin))) for who in linked)
     return {id: entry.sheet for id, entry in found if entry and entry.sheet}
@@ -126,6 +137,28 @@ def _add_newcomers(fight: Fight, catalogue: Catalogue) -> None:
             fight.scene.parties = fight.scene.parties | {id: (*known, *(each.id for each in newcomers))}
 
 
+def _take_off_shortfalls(fight: Fight, result: Fight) -> None:
+    """Something that was handed over in preparing the fight may have been spent since."""
+    game, changes, sheets = fight.game, {}, {}
+    for who in fight.combatants.values():
+        if who.base and (new := result.combatants[who.id].base):
+            changes[str(who.id)], sheets[str(who.id)] = (
+                between(game, who.base, present_sheet(fight, who)),
+                new,
+            )
+    if fight.scene.party and result.scene.party:
+        changes[""], sheets[""] = (
+            between(game, fight.scene.party.purse, fight.scene.purse),
+            result.scene.party.purse,
+        )
+    for id, unpaid in never_received(changes, sheets).items():
+        if id:
+            who = result.combatants[int(id)]
+            result.write(who, applied(game, who.sheet, unpaid))
+        else:
+            result.scene.purse = applied(game, result.scene.purse, unpaid)
+
+
 def follows_library(fight: Fight) -> bool:
     scene = fight.scene
     return not (scene.round or scene.ended) and any(who.base for who in fight.combatants.values())
@@ -134,6 +167,10 @@ def follows_library(fight: Fight) -> bool:
 def followed(fight: Fight, catalogue: Catalogue, fight_id: str) -> Fight:
     """A fight that has not started, with its party as it is now, and its own edits on top."""
     result, sheets = fight.copy(), elsewhere(catalogue, fight_id, fight)
+    for who in fight.combatants.values():
+        # Their first sheet in the library is this fight's own doing, from before its end was undone.
+        if who.is_new and not who.kept and who.id in sheets and catalogue.was_made_in(who.origin, fight_id):
+            del sheets[who.id]
     bases = {id: fight.combatants[id].base or sheet for id, sheet in sheets.items()}
     if sheets != bases:
         had = {id: {item.key for item in base.items} for id, base in bases.items()}
@@ -143,5 +180,7 @@ def followed(fight: Fight, catalogue: Catalogue, fight_id: str) -> Fight:
                 result.put(rebased(fight, fight.combatants[id], sheet, gear))
     if party := fight.scene.party and catalogue.by_id(fight.scene.party.id):
         tie(result, catalogue.identified(party))
+    if not result.is_same_as(fight):
+        _take_off_shortfalls(fight, result)
     _add_newcomers(result, catalogue)
     return fight if result.is_same_as(fight) else result

@@ -31,7 +31,9 @@ def _lines(found: list[tuple[Place, str, str]], left: set[Place]) -> list[Taken]
 
 
 def _rest_in_words(fight: Fight, who: Combatant, now: Sheet) -> str:
-    hurt = {key for rest in who.rests for key, track in rest.sheet.tracks.items() if track.lost}
+    hurt = {
+        key for each in who.pauses if each.is_rest for key, track in each.sheet.tracks.items() if track.lost
+    }
     full = [
         f"{label(fight.game, Place('lost', key), now, now)} is back to {track.now}/{track.max}"
         for key, track in now.tracks.items()
@@ -49,10 +51,10 @@ def lines_of(fight: Fight, who: Combatant, party: PartyHere | None) -> list[Take
         (subject, label(game, subject, before, after), describe(game, subject, before, after))
         for subject in subjects_of(changes)
     ]
-    if any(rest.refills for rest in who.rests):
+    if any(pause.is_rest for pause in who.pauses):
         found.append((takings.REST, "rest", _rest_in_words(fight, who, after)))
     if party and who in takings.newcomers(fight, party):
-        found.append((takings.JOINING, "party", f"joins {party.name}"))
+        found.append((takings.JOINING, party.name, f"joins {party.name}"))
     return _lines(found, takings.left_behind(fight, who))
 
 

@@ -20,7 +20,8 @@ def outcome_of(fight: Fight) -> str:
         return "No blows were struck."
     after = f"after {plural(fight.scene.round, 'round')}"
     against = f" against {_foes_in_words(fight, foes)}" if foes else ""
-    party_stands, foes_stand = any(map(fight.is_standing, party)), any(map(fight.is_standing, foes))
+    party, foes_left = ([who for who in side if who.id not in fight.scene.fallen] for side in (party, foes))
+    party_stands, foes_stand = any(map(fight.is_standing, party)), any(map(fight.is_standing, foes_left))
     if not foes or party_stands == foes_stand:
         return f"The fight{against} ended {after}."
     if party_stands:

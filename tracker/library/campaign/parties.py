@@ -47,9 +47,11 @@ def tie(fight: Fight, party: Entry) -> dict[str, str]:
 
 def party_here(library: Catalogue, fight: Fight) -> PartyHere | None:
     """A fight that was tied to none is judged by who is in it."""
-    party = None if fight.scene.party else party_for(library, fight)
+    if tied := fight.scene.party:
+        return tied if library.by_id(tied.id) else None
+    party = party_for(library, fight)
     if party is None:
-        return fight.scene.party
+        return None
     newcomers = {who.origin for who in fight.roster if who.is_new}
     return PartyHere(
         party.id, party.name, tuple(each.id for each in party.characters if each.id not in newcomers)

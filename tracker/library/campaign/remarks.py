@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 
-from tracker.library.campaign.takings import characters
+from tracker.library.campaign.takings import as_last_kept, characters
 from tracker.library.service import Library
 from tracker.model.combatant import Combatant
 from tracker.model.library.events import Change, Event, Stock
@@ -57,18 +57,20 @@ def _on_character(library: Library, fight: Fight, who: Combatant, event: Event, 
     was = old.parts.get(who.origin)
     is_news = was is None or not old.outcome
     if entry is None or who.base is None:
-        yield from [f"{who.name} is no longer in the library, so nothing carries over."] if is_news else ()
+        if is_news:
+            yield f"{who.name} is no longer in the library, so nothing carries over."
         return
-    is_named_here = met is None or who.name != who.base.name
+    is_made_here = who.is_new and library.was_made_in(who.origin, event.id)
+    is_named_here = is_made_here or who.name != who.base.name
     if is_news and is_named_here and entry.name != who.name and library.get("character", who.name):
         yield f"The library has another {who.name}, so this one is called {entry.name} there."
-    elif met is None and was is None:
+    elif is_made_here and was is None:
         yield f"{entry.name} joins the library."
     if met:
         new = tuple(change for change in changes or () if is_news or (was and change not in was.changes))
-        yield from _on_meeting(fight, who, who.base, met, new)
+        yield from _on_meeting(fight, who, as_last_kept(who, who.base), met, new)
         lacking = [item.name for item in who.base.items if not owned_item(met, item.kind, item.name)]
-        if who.is_new and is_news and lacking:
+        if who.is_new and not is_made_here and is_news and lacking:
             yield (
                 f"{who.name} joined the library through another fight, without {listing(lacking, 'and')}; "
                 f"keep {quote(who.name)} force stores this fight's sheet instead."

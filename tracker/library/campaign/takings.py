@@ -1,14 +1,16 @@
 """What a fight has done to its characters and their party, as changes. It depends on the fight alone."""
 
 from collections.abc import Container, Iterator, Mapping
+from itertools import takewhile
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from tracker.model.combatant import Combatant, Progress
+from tracker.model.combatant import Combatant, Pause, Progress
 from tracker.model.fields import split_phrases
 from tracker.model.library.entries import Entry
 from tracker.model.library.events import Change, Difference, Gain, Lose, Refill, Set, Take
-from tracker.model.places import Amount, Place
+from tracker.model.places import Place
 from tracker.model.scene import PartyHere
 from tracker.model.sheet import GEAR, Item, Sheet
 from tracker.rules.contract.rules import Rules
@@ -38,8 +40,26 @@ def _stays(fight: Fight, who: Combatant) -> bool:
     return who.id in fight.scene.order and (who.side == "pc" or bool(fight.scene.round))
 
 
+def is_counted(fight: Fight) -> bool:
+    """Whether the library should have anything from it."""
+    return fight.scene.ended or any(who.kept for who in fight.combatants.values())
+
+
 def progress(fight: Fight, who: Combatant) -> Progress:
-    return Progress(present_sheet(fight, who), who.gains, who.rests)
+    return Progress(present_sheet(fight, who), who.gains, who.pauses)
+
+
+def paused(
+    fight: Fight, who: Combatant, is_rest: bool = False, opens: str = "", closes: str = ""
+) -> Combatant:
+    pause = Pause(present_sheet(fight, who), who.gains, is_rest, opens, closes)
+    return fight.change(who, pauses=(*who.pauses, pause))
+
+
+def as_last_kept(who: Combatant, base: Sheet) -> Sheet:
+    """What the changes in the fight's own event start from."""
+    before_the_end = takewhile(lambda pause: not pause.opens, who.pauses)
+    return [base, *(pause.sheet for pause in before_the_end if pause.closes)][-1]
 
 
 def gear_brought(fight: Fight) -> dict[str, Item]:
@@ -54,43 +74,59 @@ def left_behind(fight: Fight, who: Combatant) -> set[Place]:
     return {*who.left_behind, *(subject for subject in anyones if subject.key in GEAR)}
 
 
+class Slot(NamedTuple):
+    """Which of a fight's events, by the stamps of the pauses around it. The fight's own has neither."""
+
+    opened: str = ""
+    closed: str = ""
+
+    @property
+    def rank(self) -> tuple[str, bool, str]:
+        return self.opened, not self.closed, self.closed
+
+
 def stretches(
     game: Rules, base: Sheet, done: Progress, gear: Mapping[str, Item], but: Container[Place] = ()
-) -> Iterator[tuple[str, list[Change]]]:
-    """The changes up to each rest, then that rest alone, and so on. Each has its event, or none."""
-
-    def since(earlier: tuple[Amount, ...], sheet: Sheet, gains: tuple[Amount, ...]) -> list[Change]:
-        gained = {place: by - dict(earlier).get(place, 0) for place, by in gains}
-        return [*between(game, base, sheet, gained, gear, but)]
-
-    event, gains = "", tuple[Amount, ...]()
-    for rest in done.rests:
-        yield event, since(gains, rest.sheet, rest.gains)
-        event, gains = rest.event or event, rest.gains
-        base = rested(game, rest.sheet) if rest.refills else rest.sheet
-        yield event, [Refill()] if rest.refills and REST not in but else []
-    yield event, since(gains, done.sheet, done.gains)
+) -> Iterator[list[Change]]:
+    """The changes up to each pause, and then those since the last. A rest starts the stretch after it."""
+    gains, rest = dict[Place, int](), list[Change]()
+    for pause in (*done.pauses, Pause(done.sheet, done.gains)):
+        gained = {place: by - gains.get(place, 0) for place, by in pause.gains}
+        yield [*rest, *between(game, base, pause.sheet, gained, gear, but)]
+        base = rested(game, pause.sheet) if pause.is_rest else pause.sheet
+        gains, rest = dict(pause.gains), [Refill()] if pause.is_rest and REST not in but else []
 
 
-def takings(fight: Fight, is_over: bool) -> dict[str, dict[str, list[Change]]]:
-    """By event, the fight's own first, and then by character. Until the end, only what was kept is due."""
-    events: dict[str, dict[str, list[Change]]] = {"": {}}
+def _slots(pauses: tuple[Pause, ...]) -> list[Slot]:
+    """One for each stretch."""
+    slots = [Slot()]
+    for pause in pauses:
+        if pause.closes:
+            slots = [Slot(each.opened, pause.closes) if each == slots[-1] else each for each in slots]
+        slots.append(Slot(pause.opens or slots[-1].opened))
+    return slots
+
+
+def takings(fight: Fight, is_over: bool) -> dict[Slot, dict[str, list[Change]]]:
+    """By event, in order, and then by character. Until the end, only what was kept is due."""
+    events: dict[Slot, dict[str, list[Change]]] = {Slot(): {}}
     gear, held = gear_brought(fight), set[str]()
     # Newcomers are first, since what they start with may be taken by another.
     for who in sorted(characters(fight), key=lambda who: not who.is_new):
         done = progress(fight, who) if is_over else who.kept
         if who.base and done:
             held.update(item.key for item in done.sheet.items)
-            for event, changes in stretches(fight.game, who.base, done, gear, left_behind(fight, who)):
+            own = stretches(fight.game, who.base, done, gear, left_behind(fight, who))
+            for slot, changes in zip(_slots(done.pauses), own, strict=True):
                 if changes or who.id in fight.scene.order or who.seen or who.kept:
-                    events.setdefault(event, {}).setdefault(who.origin, []).extend(changes)
+                    events.setdefault(slot, {}).setdefault(who.origin, []).extend(changes)
     lists = [changes for by_character in events.values() for changes in by_character.values()]
     arrived = {change.place for changes in lists for change in changes if isinstance(change, Take | Gain)}
     passed = [Lose(place) for place in arrived if place.key in GEAR and place.name in held]
     for changes in lists:
         # The taker's change moves it. If the giver's came first, there would be nothing left to take.
         changes[:] = [change for change in changes if change not in passed]
-    return events
+    return {slot: events[slot] for slot in sorted(events, key=lambda slot: slot.rank)}
 
 
 def party_before_and_after(fight: Fight, party: PartyHere) -> tuple[Entry, Entry]:

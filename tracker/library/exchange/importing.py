@@ -10,6 +10,7 @@ from tracker.library.exchange.toml_export import write_toml
 from tracker.library.service import Library
 from tracker.model.errors import Refusal, located
 from tracker.model.library.entries import Entry, Reference, entry_key, renamed, who_is_in
+from tracker.model.library.journal import IMPORT
 from tracker.model.text import listing, plural
 from tracker.timeline.wording import told
 
@@ -109,7 +110,7 @@ def prepare(
 
 def store(library: Library, found: Import, on_clash: str = "") -> str:
     """Store all of an import. `on_clash` is `replace`, `keep`, or empty to refuse."""
-    with library.changing(f"import {found.file}".strip()):
+    with library.changing(f"{IMPORT} {found.file}".strip()):
         clashes = {entry.key: entry for entry in found.clashes(library)}
         if clashes and not on_clash:
             names = listing((_what_it_changes(library, entry) for entry in clashes.values()), "and", 6)

@@ -85,6 +85,11 @@ class Event(Record, frozen=True):
     when: Moment = 0
     """It is 0 for what is no part of the story, and for a fight that has never ended."""
     fight: str = ""
+    """The fight's name, for what happened in it. A rest after its end has none."""
+    belongs_to: str = ""
+    """For a fight's other events, the id of its own."""
+    unseen: tuple[str, ...] = ()
+    """The characters who stayed hidden from the players."""
     withheld: dict[str, tuple[Change, ...]] = {}
     """What the GM has undone of that fight in the library. It stays out until its end is undone."""
     outcome: str = ""

@@ -9,7 +9,7 @@ from tracker.model.library.events import Event
 from tracker.model.record import Count, Moment, Record
 from tracker.model.stack import Stack
 
-DELETED = "deleted"
+DELETED, IMPORT = "deleted", "import"
 
 
 class Told(Record, frozen=True):

@@ -1,6 +1,7 @@
 """What a rule is handed: the words of its command, read against the fight."""
 
 import os
+import time
 from collections.abc import Callable, Iterable, Sequence
 
 from tracker.model.action import Meaning
@@ -33,6 +34,7 @@ class Args:
         self._people: dict[str, tuple[int, ...]] = {}
         self._things: dict[str, tuple[str, ...]] = {}
         self._entries: dict[str, Entry | None] = {}
+        self._facts: dict[str, str] = {}
         self._stamp: str | None = None
 
     def meaning(self, verb: str) -> Meaning:
@@ -46,6 +48,7 @@ class Args:
             flags,
             edits,
             self._entries,
+            self._facts,
             stamp=self._stamp,
         )
 
@@ -53,7 +56,7 @@ class Args:
         self.values, self.flags, self.edits = dict(meaning.values), set(meaning.flags), list(meaning.edits)
         self._actor, self._people = meaning.actor, dict(meaning.people)
         self._things, self._entries = dict(meaning.things), dict(meaning.entries)
-        self._stamp = meaning.stamp
+        self._facts, self._stamp = dict(meaning.facts), meaning.stamp
 
     # Words and numbers
 
@@ -122,11 +125,17 @@ class Args:
             self._entries[name] = look_up()
         return self._entries[name]
 
+    def fact(self, name: str, look_up: Callable[[], str]) -> str:
+        """The same for anything else that the library says, which this action may itself have changed."""
+        if name not in self._facts:
+            self._facts[name] = look_up()
+        return self._facts[name]
+
     @property
     def stamp(self) -> str:
-        """Unlike any other action's, and the same whenever this one is run."""
+        """It sorts after those of earlier actions, and is the same whenever this one is run."""
         if self._stamp is None:
-            self._stamp = os.urandom(6).hex()
+            self._stamp = f"{time.time_ns() // 1000:x}{os.urandom(2).hex()}"
         return self._stamp
 
     # People

@@ -19,10 +19,12 @@ class Catalogue(Protocol):
 
     def find(self, reference: Reference, kind: str = "character") -> Entry | None: ...
 
-    def without(self, event: str) -> Mapping[str, Entry | None]:
-        """The entries that the event has a part in, as they would be without it."""
+    def without(self, fight_id: str) -> Mapping[str, Entry | None]:
+        """The entries that the fight has a part in, as they would be without it."""
 
-    def new_id(self, kind: str, name: str) -> str:
+    def was_made_in(self, id: str, fight_id: str) -> bool: ...
+
+    def newcomers_id(self, name: str) -> str:
         """It comes from the name, so someone who is new to two prepared fights is one person in both."""
 
     def entries(self, *kinds: str) -> list[Entry]: ...

@@ -77,9 +77,9 @@ def check_tag(game: Rules, owner: str, tag: Tag) -> None:
 
 def _check_combatant(fight: Fight, who: Combatant) -> None:
     check_sheet(fight.setting, who.sheet, fight.combatants)
-    rests = (*who.rests, *(who.kept.rests if who.kept else ()))
+    pauses = (*who.pauses, *(who.kept.pauses if who.kept else ()))
     for earlier in filter(
-        None, (who.base, who.kept.sheet if who.kept else None, *(rest.sheet for rest in rests))
+        None, (who.first, who.base, who.kept.sheet if who.kept else None, *(pause.sheet for pause in pauses))
     ):
         check_sheet(fight.game.usual, earlier)
 

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 
 import msgspec
 
+from tracker.model.fields import split_phrases
 from tracker.model.sheet import GEAR, Item, Sheet
 from tracker.storage.database import Tables
 from tracker.storage.migration import EARLIER, Document
@@ -67,6 +68,8 @@ def _action(action: Document) -> None:
         entries = {name: entry(each) for name, each in meaning.get("entries", {}).items()}
         # Played again, it makes the ids that are made here, and takes no house rules from a party.
         meaning |= {"entries": entries | {"the party": None}, "stamp": ""}
+        if meaning["verb"] == "rule":
+            meaning["flags"] = [*meaning.get("flags", ()), "here"]
 
 
 def _keeping(played: Document, owners: dict[str, str]) -> None:
@@ -104,10 +107,16 @@ def fight(tables: Tables) -> None:
     for played in actions:
         _action(played["action"])
         _keeping(played, owners)
+        if meaning := played["action"].get("meaning"):
+            changed = played["after"].get("combatants", {}).items()
+            meaning["facts"] = {f"id {id}": who["origin"] for id, who in changed if who and who.get("is_new")}
         changes = played.get("library", ())
         played["library"] = [
             {side: entry(change[side]) for side in ("before", "after")} for change in changes
         ]
+    scene = tables["fight"]["1"]["scene"]
+    if scene.get("ended"):  # No party had notes then.
+        scene["left_behind"] = [["note", "", phrase] for phrase in split_phrases(scene.get("note", ""))]
     if pending := tables["fight"]["1"].get("pending"):
         _action(pending["action"])
 

@@ -7,7 +7,7 @@ from itertools import islice
 from tracker.library import editing, undoing
 from tracker.library.service import Library
 from tracker.model.errors import Refusal, Undecided
-from tracker.model.library.entries import CREATURE_KINDS, Entry
+from tracker.model.library.entries import CREATURE_KINDS, Entry, renamed
 from tracker.model.library.journal import Write
 from tracker.model.text import listing, parse_name
 from tracker.rules.commands.command import Pick
@@ -79,6 +79,8 @@ class LibraryScreen(EntryList):
                 self._edit(entry)
             case "c" if entry:
                 self._copy(entry)
+            case "R" if entry:
+                self._rename(entry)
             case "x" | "delete" if entry:
                 self._delete(entry)
             case "r" if entry:
@@ -149,6 +151,12 @@ class LibraryScreen(EntryList):
             self.reload(editing.copy(self.library, entry, parse_name(text)))
 
         self.ask_text(f"Copy {entry.name}", "The copy's name?", accept, f"{entry.name} copy")
+
+    def _rename(self, entry: Entry) -> None:
+        def accept(text: str) -> None:
+            self.reload(editing.edit(self.library, entry.id, lambda now: renamed(now, parse_name(text))))
+
+        self.ask_text(f"Rename {entry.name}", "Its new name?", accept, entry.name)
 
     def _delete(self, entry: Entry) -> None:
         remark = editing.delete(self.library, entry)
@@ -221,6 +229,7 @@ class LibraryScreen(EntryList):
             *hints,
             ("x", "delete"),
             ("c", "copy"),
+            ("R", "rename"),
             ("h", "history"),
             ("o", "export"),
             ("i", "import"),

@@ -1,0 +1,41 @@
+"""Files in format 3. Never regenerate them: they stand for what is on GMs' disks."""
+
+import json
+import shutil
+
+import pytest
+
+from tests.helpers import ROOT, Saved, library, shell, shell_json
+from tests.storage.test_format_2 import undated
+from tests.storage.test_migration import assert_contains
+
+FROZEN = ROOT / "tests" / "frozen" / "format-3"
+
+
+@pytest.fixture
+def expected(game, home):
+    """Each game has a party, a corrected fight with a keep and a rest, and one that is under way."""
+    shutil.copytree(FROZEN / "home", home)
+    return json.loads((FROZEN / f"{game}.json").read_text(encoding="utf-8"))
+
+
+def coin(game):
+    return next(item["count"] for item in library(game)["Ann"]["items"] if item["name"] == "coin")
+
+
+def test_everything_opens_whole(game, expected):
+    for name, fight in expected["fights"].items():
+        assert_contains(shell_json("show", name), fight["show"])
+        assert shell("log", name) == fight["log"]
+    assert_contains(library(game), expected["library"])
+    assert undated(shell("chronicle", "Owls", "--game", game)) == undated(expected["chronicle"])
+
+
+def test_its_fights_go_on_and_are_corrected_and_undone(game, expected):
+    assert coin(game) == 19
+    Saved(f"{game} running").do("end")
+    assert coin(game) == 119
+    Saved(f"{game} ended").do("correct 4 give Ann coin 50")
+    assert coin(game) == 157
+    Saved(f"{game} running").do("undo")
+    assert coin(game) == 57
