@@ -9,7 +9,7 @@ from tracker.model import fields, words
 from tracker.model.errors import Refusal
 from tracker.model.text import completions, quote
 from tracker.rules.commands.args import Args
-from tracker.rules.commands.command import Command, Param
+from tracker.rules.commands.command import SHARES, Command, Param
 
 
 class Completion(NamedTuple):
@@ -56,9 +56,9 @@ def complete(line: str, args: Args) -> Completion:
             start, typed = line.rindex(",") + 1, typed.rpartition(",")[2]
         found = _names(waiting[0], args, typed)
     if all(param.optional and param.kind != "text" for param in waiting):
-        flags = parser.flags_of(command)
+        flags = command.bare_words
         found += completions(
-            typed, [*(f"{key}=" for key in parser.keys_of(command) if key not in flags), *flags]
+            typed, [*(f"{key}=" for key in command.keys if key not in flags or key in SHARES), *flags]
         )
     return Completion(start, found, _usage(command))
 

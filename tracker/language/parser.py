@@ -3,14 +3,17 @@
 import re
 from typing import NamedTuple
 
+from tracker.language.meanings import refuse_strays
+from tracker.language.vocabulary import refuse_if_foreign
 from tracker.model import fields, words
+from tracker.model.amounts import in_figures, is_amount
 from tracker.model.errors import Refusal
 from tracker.model.fields import Edit
-from tracker.model.text import brief, closest, unknown
+from tracker.model.text import brief, closest, slip_for, unknown
 from tracker.model.words import Word
 from tracker.rules.commands.args import Args
-from tracker.rules.commands.command import Command, Param, Pick
-from tracker.rules.commands.who import GROUPS
+from tracker.rules.commands.command import SHARES, Command, Param, Pick
+from tracker.rules.commands.who import GROUPS, find_many
 from tracker.rules.rolls import check_typed, tidy_typed
 
 _NUMBER = re.compile(r"[+−-]?[0-9]+")
@@ -21,14 +24,6 @@ class Supplied(NamedTuple):
 
     dice: tuple[str, ...] = ()
     answers: tuple[str, ...] = ()
-
-
-def flags_of(command: Command) -> list[str]:
-    return [*command.flags, *(field.key for field in command.fields if field.is_flag), "force"]
-
-
-def keys_of(command: Command) -> list[str]:
-    return [*(option.name for option in command.options), *(field.key for field in command.fields), "dice"]
 
 
 def picks_for(param: Param, args: Args) -> list[Pick]:
@@ -43,7 +38,10 @@ def picks_for(param: Param, args: Args) -> list[Pick]:
 
 
 def supplied(parts: list[Word]) -> Supplied:
-    given = {word.key: tidy_typed(word.text) for word in parts if word.key in Supplied._fields}
+    given: dict[str, str] = {}
+    for word in parts:
+        if word.key in Supplied._fields:
+            given[word.key] = f"{given.get(word.key, '')},{tidy_typed(word.text)}"
     dice, answers = (tuple(filter(None, given.get(key, "").split(","))) for key in Supplied._fields)
     for typed in dice:
         check_typed(typed)
@@ -71,23 +69,61 @@ def read(command: Command, line: str, args: Args, partial: bool = False) -> tupl
         if word.key:
             _read_pair(command, word, args)
     _place(command, kept, args, partial)
+    if not partial:
+        if command.settle:
+            command.settle(args)
+        refuse_strays(command, args)
+        _refuse_idle_shares(args)
     return " ".join([command.name, *(line[word.start : word.end] for word in kept)]), supplied(parts)
 
 
-def _read_pair(command: Command, word: Word, args: Args) -> None:
-    key = {"defence": "defend", "defense": "defend"}.get(word.key, word.key)
-    if any(option.name == key for option in command.options):
-        if word.operator != "=" or not word.text:
-            raise Refusal(f"Give {key} a value, as in {key}=…")
-        args.values[key] = word.text
-    elif command.open_keys:
-        args.edits.append(Edit(word.key, word.text, word.operator))
-    elif field := fields.by_name(command.fields).get(key):
-        args.edits.append(Edit(field.key, word.text, word.operator))
-    elif pool := _pool_meant(command, key, args):
-        args.edits.append(Edit(pool, word.text, word.operator))
-    else:
-        raise unknown(f"{command.name} key", word.key, keys_of(command))
+def _in_game_words(word: Word, args: Args) -> Word:
+    """With a track's key in place of its everyday name. A stat of that name comes first."""
+    game, (head, dot, tail) = args.fight.game, word.key.partition(".")
+    if word.key == "track":
+        return word._replace(text=game.track_names.get(word.text.lower(), word.text))
+    if head in game.track_names and word.key not in game.field_names and tail in ("", "max", "temp"):
+        return word._replace(key=game.track_names[head] + dot + tail)
+    return word._replace(key={"defence": "defend", "defense": "defend"}.get(word.key, word.key))
+
+
+def _read_option(option: Param, word: Word, args: Args) -> None:
+    if word.operator != "=" or not word.text:
+        raise Refusal(f"Give {option.name} a value, as in {option.name}=…")
+    earlier = args.values.setdefault(option.name, word.text)
+    if earlier != word.text:
+        if option.kind != "who":
+            raise Refusal(f"{option.name}= is given twice; give it once.")
+        args.values[option.name] += f",{word.text}"
+
+
+def _read_pair(command: Command, typed: Word, args: Args) -> None:
+    word = _in_game_words(typed, args)
+    if option := next((each for each in command.options if each.name == word.key), None):
+        return _read_option(option, word, args)
+    named = fields.by_name(command.fields)
+    field = named.get(typed.key) or named.get(word.key)
+    key = field.key if field else _pool_meant(command, typed.key, args)
+    if not key:
+        if not any(args.fight.game.pool_prefix + typed.key in who.stats for who in args.fight.roster):
+            refuse_if_foreign(args.fight.game, command.name, typed.key)
+        if not command.open_keys:
+            raise unknown(f"{command.name} key", typed.key, command.keys)
+    edit = Edit(key or typed.key, word.text, word.operator)
+    if edit.operator == "=" and any(other.key == edit.key and other != edit for other in args.edits):
+        raise Refusal(f"{typed.key}= is given twice; give it once.")
+    return args.edits.append(edit)
+
+
+def _refuse_idle_shares(args: Args) -> None:
+    """`half=` someone who is not a target would change nothing. A spell under way has targets already."""
+    for share in SHARES:
+        for word in args.text(share).split(",") if share in args.values else ():
+            targets = {who.id for name in ("who", "at") for who in args.many(name)} or {
+                target.who for item in args.actor.items for target in item.targets
+            }
+            if targets.isdisjoint(who.id for who in find_many(args.fight, word)):
+                raise Refusal(f"{share}= names {brief(word)}, who is not a target.")
 
 
 def _pool_meant(command: Command, key: str, args: Args) -> str:
@@ -100,7 +136,7 @@ def _pool_meant(command: Command, key: str, args: Args) -> str:
 
 def _place(command: Command, parts: list[Word], args: Args, partial: bool) -> None:
     """Give each bare word to a parameter or a flag."""
-    flags = flags_of(command)
+    flags = command.bare_words
     bare = [word for word in parts if not word.key]
     first_pair = next((word.start for word in parts if word.key), None)
     has_keys = first_pair is not None
@@ -132,7 +168,9 @@ def _place(command: Command, parts: list[Word], args: Args, partial: bool) -> No
             if not goes_on:
                 break
             value += " " + bare.pop(0).text
-        args.values[param.name] = value
+        args.values[param.name] = in_figures(value) if param.kind == "number" else value
+        if word.quoted:
+            args.quoted.add(param.name)
     for word in (*early_flags, *bare):
         flag = _flag(word, flags)
         if flag is None:
@@ -142,6 +180,8 @@ def _place(command: Command, parts: list[Word], args: Args, partial: bool) -> No
             raise Refusal(f"{command.name} does not take {brief(word.text)}; {advice}")
         if flag in (*command.flags, "force"):
             args.flags.add(flag)
+        elif flag in SHARES:
+            args.values[flag] = "all"
         else:
             args.edits.append(Edit(flag, "yes"))
 
@@ -160,26 +200,28 @@ def _suits(param: Param, bare: list[Word], later: list[Param], flags: list[str])
     """Whether the next word is meant for this optional parameter."""
     if _flag(bare[0], flags) or len(bare) <= _required(later):
         return False
-    return param.kind != "number" or (not bare[0].quoted and bool(_NUMBER.fullmatch(bare[0].text)))
+    return param.kind != "number" or (not bare[0].quoted and is_amount(bare[0].text))
 
 
 def _is_more_name(
     value: str, word: str, later: list[Param], flags: list[str], has_keys: bool, args: Args
 ) -> bool:
     """Whether the word is more of a new name that was left unquoted, like `Wall of Force`."""
-    word = word.lower()
-    if value.lower().endswith((" of", " the")) or (word == "force" and has_keys):
+    if value.lower().endswith((" of", " the")) or (word.lower() == "force" and has_keys):
         return True
-    if _NUMBER.fullmatch(word):
+    if is_amount(word):
         return not any(param.kind == "number" for param in later)
+    if word.istitle() and word.lower() in SHARES:
+        return True
+    word = word.lower()
     is_choice = any(word == pick.name for param in later if param.choices for pick in param.choices(args))
-    return not (is_choice or word == "force" or closest(word, flags[:-1], 0.8))
+    return not (is_choice or word in flags or slip_for(word, flags[:-1]))
 
 
 def _only_resembles_a_flag(param: Param, value: str, bare: list[Word], flags: list[str], args: Args) -> bool:
     """`Eater`, in `Dream Eater`, is no slip for `later`."""
     word = bare[0]
-    if _flag(word, flags) or not closest(word.text.lower(), flags[:-1], 0.8):
+    if _flag(word, flags) or not slip_for(word.text, flags[:-1]):
         return False
     return word.text.istitle() or _continues(param, value, bare, [], args)
 

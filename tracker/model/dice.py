@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from tracker.model.errors import MAX_DICE, MAX_NUMBER, MAX_SIDES, Refusal
 from tracker.model.shapes import NotAShape, Shape, groups_of, parse_shape
-from tracker.model.text import brief, listing
+from tracker.model.text import brief, listing, without_commas
 
 _PART = re.compile(r"([+-])(?:([0-9]{0,9})d([0-9]{1,9})|([0-9]{1,9})|([a-z]+))(?=[+-]|$)")
 _SIGNS = str.maketrans("−×÷", "-*/")
@@ -26,7 +26,7 @@ class Dice(Struct, frozen=True):
 @lru_cache(maxsize=1024)
 def parse_dice(text: str, stats: tuple[str, ...] = ()) -> Dice:
     """Read `2d6+3`. It may name any of `stats`."""
-    source = re.sub(r"\s*([-+*/()])\s*", r"\1", text.strip().lower().translate(_SIGNS))
+    source = re.sub(r"\s*([-+*/()])\s*", r"\1", without_commas(text).strip().lower().translate(_SIGNS))
     source = source.replace("d%", "d100").replace("+-", "-").replace("-+", "-")
     source = source if source.startswith(("+", "-")) else "+" + source
     dice: list[int] = []
@@ -63,7 +63,7 @@ def _shaped(text: str, source: str, stats: tuple[str, ...]) -> Dice:
 
 def tidy_dice(text: str, stats: tuple[str, ...] = ()) -> str:
     """As it is stored and shown: `2d6+STR`."""
-    text = "".join(text.lower().split())
+    text = "".join(without_commas(text).lower().split())
     return re.sub("[a-z]{3,}", lambda word: word[0].upper() if word[0] in stats else word[0], text)
 
 

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from tracker.model.dice import parse_dice, tidy_dice
 from tracker.model.errors import MAX_NUMBER, Refusal
-from tracker.model.text import brief, choose, listing, parse_name
+from tracker.model.text import brief, choose, listing, parse_name, without_commas
 
 Value = int | str
 
@@ -69,7 +69,7 @@ class Edit(NamedTuple):
 
 
 def parse_number(text: str, what: str, low: int = -MAX_NUMBER, high: int = MAX_NUMBER) -> int:
-    match = _WHOLE.fullmatch(text.strip().replace("−", "-"))
+    match = _WHOLE.fullmatch(without_commas(text).strip().replace("−", "-"))
     if not match:
         raise Refusal(f"{what} must be a whole number, not {brief(text)}.")
     if not low <= int(match[1]) <= high:

@@ -5,6 +5,7 @@ import time
 import unicodedata
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
+from itertools import zip_longest
 
 from tracker.model.errors import MAX_NAME, Refusal
 
@@ -13,6 +14,12 @@ _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\
 # Letters and signs that draw nothing: the Hangul fillers and the empty Braille cell.
 _FILLERS = "\u115f\u1160\u3164\uffa0\u2800"
 _NUMBERED = re.compile(r"(.*?\S)\s*([0-9]{1,6})")
+_THOUSANDS = re.compile(r"(?<![0-9,.])[1-9][0-9]{0,2}(,[0-9]{3})+(?![0-9,])")
+
+
+def without_commas(text: str) -> str:
+    """Those that mark thousands: `1,000`, but not `1,5`."""
+    return _THOUSANDS.sub(lambda number: number[0].replace(",", ""), text) if "," in text else text
 
 
 def clean(text: str) -> str:
@@ -79,12 +86,49 @@ def split_number(name: str) -> tuple[str, int | None]:
     return (match[1], int(match[2])) if match else (name, None)
 
 
-def closest(word: str, names: Iterable[str], cutoff: float = 0.6) -> str | None:
+def is_one_slip(word: str, name: str) -> bool:
+    """One letter is wrong, missing or extra, or two are swapped. Short words differ so little anyway."""
+    if word == name or abs(len(word) - len(name)) > 1:
+        return False
+    same = next((at for at, (a, b) in enumerate(zip_longest(word, name)) if a != b))
+    left, right = word[same:], name[same:]
+    if len(left) > 1 and left[1::-1] + left[2:] == right:
+        return len(word) > 2
+    is_near = left[1:] in (right, right[1:]) or left == right[1:]
+    return is_near and same > 0 and max(len(word), len(name)) > 3
+
+
+def slip_for(word: str, names: Iterable[str]) -> str | None:
+    wanted = loose(word)
+    return next((name for name in names if is_one_slip(wanted, loose(name))), None)
+
+
+def closest(word: str, names: Iterable[str]) -> str | None:
+    """The name that the word is likely to be a slip for, if any. A copy's number need not be typed."""
     import difflib
 
-    by_loose = {loose(name): name for name in names}
-    found = difflib.get_close_matches(loose(word[:MAX_NAME]), by_loose, 1, cutoff)
-    return by_loose[found[0]] if found else None
+    wanted, by_loose = loose(word[:MAX_NAME]), dict[str, str]()
+    for name in names:
+        by_loose.setdefault(split_number(loose(name))[0], name)
+        by_loose[loose(name)] = name
+    if wanted in by_loose:
+        return by_loose[wanted]
+    found = slip_for(wanted, by_loose)
+    if found is None and len(wanted) > 3:
+        alike = [name for name in by_loose if name[:2] == wanted[:2] and abs(len(name) - len(wanted)) < 3]
+        near = difflib.get_close_matches(wanted, by_loose, 1, 0.8) or difflib.get_close_matches(
+            wanted, alike, 1, 0.6
+        )
+        found = next(iter(near), None)
+    return by_loose[found] if found else None
+
+
+def other_number(name: str) -> set[str]:
+    """What its singular or its plural may be, in lower case."""
+    endings = (("", "s"), ("", "es"), ("y", "ies"), ("f", "ves"), ("fe", "ves"), ("man", "men"))
+    head, of, tail = name.casefold().partition(" of ")
+    swaps = (*endings, *((many, one) for one, many in endings))
+    return {head.removesuffix(old) + new + of + tail for old, new in swaps if head.endswith(old)}
 
 
 def unknown(what: str, word: str, names: Sequence[str], otherwise: str = "") -> Refusal:

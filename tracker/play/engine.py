@@ -76,6 +76,8 @@ class Engine:
                 pending = replace(pending, answered_by=(*pending.answered_by, author))
             return self.advance(state, pending, is_forced)
         command, args = find_command(games.of(state.fight), verb), self.args(state)
+        if command.lists and line.lower() == verb:
+            return Outcome(state, notes=tuple(command.lists(args)))
         stem, supplied = parser.read(command, line, args)
         is_forced = "force" in args.flags and not command.amend
         if command.unavailable and not is_forced and (reason := command.unavailable(args)):
@@ -88,7 +90,7 @@ class Engine:
         elif command.name in CORRECTIONS:
             pending = Pending(Action(stem, args.meaning(command.name)), *supplied)
         elif command.name == "again":
-            pending = Pending(Action(self._to_repeat(state)), *supplied)
+            pending = Pending(self._to_repeat(state), *supplied)
         else:
             return undo.control(state, command.name, args, self.unseal)
         return self.advance(
@@ -102,11 +104,14 @@ class Engine:
             return Outcome(replace(state, pending=None))
         return self.advance(state, answers.without_the_last(pending))
 
-    def _to_repeat(self, state: State) -> str:
-        """The line and not its meaning, since it is for whoever acts now."""
+    def _to_repeat(self, state: State) -> Action:
+        """The line is read afresh, since it is for whoever acts now."""
         for _, played in islice(state.past.newest_first(self.unseal), REPEAT_WITHIN):
-            if find_command(games.of(state.fight), played.action.line.partition(" ")[0]).repeatable:
-                return played.action.line
+            line, args = played.action.line, self.args(state)
+            command = find_command(games.of(state.fight), line.partition(" ")[0])
+            if command.repeatable:
+                parser.read(command, line, args)
+                return Action(line, meaning_of(command, args))
         raise Refusal("There is no attack, damage, tag or roll to repeat yet.")
 
     def before_last_action(self, state: State) -> Fight:

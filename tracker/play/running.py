@@ -10,6 +10,7 @@ from tracker.language.vocabulary import find_command
 from tracker.library.campaign.following import enlisted, finish_making
 from tracker.library.campaign.parties import party_for, tie
 from tracker.model.action import Action, Meaning, Offered, Pending, Spend
+from tracker.model.amounts import has_dice
 from tracker.model.errors import MAX_ITEMS_IN_A_FIGHT, MAX_TAGS_IN_A_FIGHT, Refusal
 from tracker.model.history import Patch, Played
 from tracker.play import answers
@@ -22,6 +23,7 @@ from tracker.rules.commands.args import Args
 from tracker.rules.commands.catalogue import Catalogue, Draft
 from tracker.rules.commands.command import Command
 from tracker.rules.fight import Fight
+from tracker.rules.rolls import roll_of
 from tracker.rules.state import State
 
 
@@ -47,7 +49,7 @@ def _recalled(action: Action, args: Args) -> Command:
     game, meaning = games.of(args.fight), action.meaning
     if meaning is None:
         command = find_command(game, action.line.partition(" ")[0])
-        parser.read(command, action.line, args)
+        parser.read(command, action.line, args, partial=True)  # It was accepted when it was given.
         meaning = meaning_of(command, args)
     args.recall(meaning)
     command = find_command(game, meaning.verb)
@@ -68,6 +70,7 @@ def run_action(referee: Referee, library: Catalogue, state: State) -> Run:
     referee.forced = "force" in args.flags
     question = None
     try:
+        _roll_amounts(command, args, referee)
         command.run(fight, args, referee)
         summons.dismiss(fight, referee)
         reminders.speak(fight, referee)
@@ -87,6 +90,14 @@ def run_action(referee: Referee, library: Catalogue, state: State) -> Run:
         strikers=tuple(referee.strikers),
     )
     return Run(fight, meaning, referee, draft, question)
+
+
+def _roll_amounts(command: Command, args: Args, ask: Ask) -> None:
+    """Any number that a command takes may be given as dice. They are its first rolls."""
+    for param in (*command.params, *command.options):
+        if param.kind == "number" and has_dice(args.text(param.name)):
+            ask.about(None)
+            args.rolled[param.name] = str(ask.roll(roll_of(param.name, args.text(param.name))))
 
 
 def _enlist(args: Args, referee: Referee, is_starting: bool) -> None:

@@ -19,7 +19,10 @@ from tracker.rules.sheets.table_fields import TABLE_FIELDS
 class DreamingAwake(Game):
     key = "dreaming-awake"
     title = "Dreaming Awake"
-    tracks = {"physical": TrackSpec("Physical", "Phys"), "mental": TrackSpec("Mental", "Mind")}
+    tracks = {
+        "physical": TrackSpec("Physical", "Phys", aliases=("health", "hp", "body")),
+        "mental": TrackSpec("Mental", "Mind", aliases=("mind", "sanity")),
+    }
     fields = (*sheet.FIELDS, *TABLE_FIELDS)
     item_kinds = (sheet.WEAPON, sheet.ARMOUR, sheet.SKILL)
     house_rules = sheet.HOUSE_RULES

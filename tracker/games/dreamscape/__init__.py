@@ -33,7 +33,10 @@ from tracker.rules.sheets.table_fields import TABLE_FIELDS
 class DreamScape(Game):
     key = "dreamscape"
     title = "DreamScape"
-    tracks = {"hp": TrackSpec("HP", "HP"), "mp": TrackSpec("MP", "MP", is_resource=True)}
+    tracks = {
+        "hp": TrackSpec("HP", "HP", aliases=("health", "life", "physical", "body")),
+        "mp": TrackSpec("MP", "MP", is_resource=True, aliases=("mana",)),
+    }
     fields = (*sheet.FIELDS, *TABLE_FIELDS)
     item_kinds = (sheet.WEAPON, sheet.ARMOUR, sheet.SPELL, sheet.MODIFIER)
     working_kinds = (active.ACTIVE_KIND, active.IMPROVISED_KIND)

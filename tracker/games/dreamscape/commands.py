@@ -10,6 +10,7 @@ from tracker.rules.ask import Ask
 from tracker.rules.commands.args import Args
 from tracker.rules.commands.command import BY, Command, Param, Pick
 from tracker.rules.fight import Fight
+from tracker.rules.tracks import harm
 
 
 def _unloaded(who: Combatant) -> list[Item]:
@@ -32,9 +33,21 @@ def reload(fight: Fight, args: Args, ask: Ask) -> None:
     reload_once(fight, ask, who, weapon)
 
 
+def _settle_pool(args: Args) -> None:
+    game, word = args.fight.game, args.text("pool").lower()
+    if word not in map(pool_name, pools(args.one())):
+        field = game.field_names.get(word)
+        args.values["pool"] = field.key if field else game.track_names.get(word, args.text("pool"))
+
+
 def spend(fight: Fight, args: Args, ask: Ask) -> None:
     who, amount = args.creature(), args.number("amount", 1, low=1)
     keys = {pool_name(key): key for key in pools(who)}
+    if args.text("pool") == "mp" and "mp" not in keys:
+        if amount > (left := who.tracks["mp"].now):
+            ask.limit(f"{who.name} has {left} MP, and {amount} is more than that")
+        harm(fight, ask, who, "mp", amount)
+        return
     if not keys:
         raise Refusal(f"{who.name} has no pools; give them one with set, as in luck=2 or pool.grit=3.")
     name = args.named("pool", list(keys), "pool")
@@ -62,6 +75,7 @@ COMMANDS = (
         "spend",
         "Spend from a pool such as faith",
         spend,
+        settle=_settle_pool,
         params=(
             Param("who", "one", prompt="Who spends?"),
             Param(

@@ -22,9 +22,9 @@ class TwoSelves(Game):
     key = "two-selves"
     title = "Two Selves"
     tracks = {
-        "health": TrackSpec("Health", "Hlth"),
-        "sanity": TrackSpec("Sanity", "San"),
-        "grace": TrackSpec("Grace", "Grace"),
+        "health": TrackSpec("Health", "Hlth", aliases=("physical", "hp", "body")),
+        "sanity": TrackSpec("Sanity", "San", aliases=("mental", "mind")),
+        "grace": TrackSpec("Grace", "Grace", aliases=("social",)),
     }
     fields = (*sheet.FIELDS, *TABLE_FIELDS)
     item_kinds = (sheet.WEAPON, sheet.ARMOUR, ABILITY)

@@ -4,14 +4,15 @@ from tracker.games.two_selves import rolls, sheet
 from tracker.games.two_selves.sheet import ARENAS, QUALITIES, SKILLS
 from tracker.model.combatant import Combatant
 from tracker.model.text import choose
+from tracker.rules import tags
 from tracker.rules.ask import Ask
 from tracker.rules.bosses import uses
 from tracker.rules.combat.aiming import target_number
 from tracker.rules.combat.attack import Struck
-from tracker.rules.combat.blow import Blow
+from tracker.rules.combat.blow import Blow, less_offsets
 from tracker.rules.combat.check import Check
 from tracker.rules.commands.args import Args
-from tracker.rules.commands.command import Param, Pick, Variant, fixed
+from tracker.rules.commands.command import Param, Pick, Switch, Variant, fixed
 from tracker.rules.contract.combat import Combat
 from tracker.rules.fight import Fight
 from tracker.rules.rolls import Roll
@@ -29,6 +30,14 @@ class TwoSelvesCombat(Combat):
     )
 
     check_options = _SKILL_OPTIONS
+
+    damage_switches = (Switch("armoured", "a", "less armour"),)
+
+    def called_damage(self, args: Args, ask: Ask, who: Combatant, amount: int) -> int:
+        track = args.text("track")
+        arena = next((name for name, each in ARENAS.items() if each.track == track), "physical")
+        offsets = (*rolls.armour(who, arena), *tags.offsets(who)) if "armoured" in args.flags else ()
+        return less_offsets(ask, amount, offsets) if offsets else amount
 
     def attack_variants(self, fight: Fight, who: Combatant) -> list[Variant]:
         weapons = rolls.weapons(who)

@@ -149,6 +149,10 @@ def warn_of_consequence(ask: Ask, who: Combatant, why: str) -> None:
     ask.note("{} risks a permanent consequence", who, tone="reminder")
 
 
+def armour(who: Combatant, arena: str) -> list[tuple[str, int]]:
+    return [(item.name, -item.stats["offset"]) for item in who.owned("armour") if arena_of(item) == arena]
+
+
 def arena_of(item: Item) -> str:
     return item.traits.get("arena") or QUALITIES.get(item.traits.get("quality", ""), "physical")
 
@@ -193,7 +197,6 @@ def attack_with(
         Option("dodge", "d", dodge.summary(), f"with {sheet.title(arena.control)}"),
         Option("resist", "r", resist.summary(), f"with {sheet.title(arena.resistance)}"),
     ]
-    armour = [(item.name, -item.stats["offset"]) for item in target.owned("armour") if arena_of(item) == name]
     return Attack(
         weapon=weapon.name,
         track=arena.track,
@@ -208,5 +211,5 @@ def attack_with(
         is_futile=sheet.is_immune(target, arena.track) and "force" not in args.flags,
         ammo=weapon.traits.get("ammo", ""),
         tag=tags.tag_from(weapon),
-        **aim(args, ask, target, options, armour=armour),
+        **aim(args, ask, target, options, armour=armour(target, name)),
     )

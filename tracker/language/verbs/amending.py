@@ -60,7 +60,12 @@ COMMANDS = (
         amend=fudge,
         params=(
             Param("roll", "number", prompt="Which roll?", choices=_rolls, menu="if-several"),
-            Param("value", "name", prompt="To what? 13 on the dice, =17 in all, +2 or -2, or roll"),
+            Param(
+                "value",
+                "name",
+                may_hold="anything",
+                prompt="To what? 13 on the dice, =17 in all, +2 or -2, or roll",
+            ),
         ),
         key="f",
         group="Fudging",

@@ -36,7 +36,14 @@ COMMANDS = (
         "remind",
         "Be reminded in a round, or when someone is worn down",
         remind,
-        params=(Param("text", "name", prompt="Of what, and when? For example: the roof falls round=3"),),
+        params=(
+            Param(
+                "text",
+                "name",
+                prompt="Of what, and when? For example: the roof falls round=3",
+                may_hold="anything",
+            ),
+        ),
         options=(Param("round", "number"), Param("who", "who"), Param("below", "number")),
         group="Table",
         needs_fight=True,

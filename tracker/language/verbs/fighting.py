@@ -1,19 +1,23 @@
 """Commands for what combatants do and suffer: damage, healing, tags, checks and rolls."""
 
+from collections.abc import Sequence
+from functools import partial
+
 from msgspec.structs import replace
 
 from tracker import games
 from tracker.library.campaign.takings import paused
+from tracker.model.amounts import in_figures
 from tracker.model.combatant import Combatant
 from tracker.model.errors import Refusal
 from tracker.model.sheet import Tag
-from tracker.model.text import closest, listing, matches, parse_name
+from tracker.model.text import brief, closest, listing, matches, parse_name, quote
 from tracker.rules import tags, tracks
 from tracker.rules.ask import Ask
 from tracker.rules.combat.aiming import share
 from tracker.rules.combat.blow import adjusted, portion
 from tracker.rules.commands.args import Args
-from tracker.rules.commands.command import BONUSES, Command, Param, Pick, fixed
+from tracker.rules.commands.command import BONUSES, SHARES, Command, Param, Pick, fixed
 from tracker.rules.commands.who import only
 from tracker.rules.contract.game import Game
 from tracker.rules.fight import Fight
@@ -21,15 +25,49 @@ from tracker.rules.rolls import roll_of
 from tracker.rules.sheets.resting import refills, rested, short_things
 from tracker.rules.sheets.sheet import field_for
 
+KINDS_OF_DAMAGE = (
+    *("acid", "arcane", "bleed", "bleeding", "bludgeoning", "blunt", "burn", "burning", "cold", "crushing"),
+    *("dark", "electric", "fall", "falling", "fire", "frost", "heat", "holy", "ice", "light", "lightning"),
+    *("necrotic", "piercing", "poison", "psychic", "radiant", "shadow", "shock", "slashing", "sonic"),
+    *("thunder", "unholy", "venom", "water", "wind"),
+)
+
+
+def _settle_amount(args: Args, kinds: Sequence[str] = ()) -> None:
+    """The word after the amount is a track, or else a kind of damage. Any other kind goes in quotes."""
+    game, word = args.fight.game, args.text("track").lower()
+    args.values["amount"] = in_figures(args.text("amount"))
+    if "track" not in args.values or word in kinds:
+        return
+    names = list(game.track_names)
+    meant = names if len(word) > 2 or word in names else list(game.tracks)
+    tracks = {game.track_names[meant[index]] for index in matches(word, meant)}
+    if len(tracks) == 1:
+        args.values["track"] = tracks.pop()
+    elif "track" not in args.quoted:
+        switches = [switch.flag for switch in games.of(args.fight).combat.damage_switches] if kinds else []
+        guess = closest(word, [*names, *switches, *(SHARES if kinds else ()), *kinds])
+        advice = f"did you mean {guess}?" if guess else f"try {listing(game.tracks)}."
+        label = f" For a word that only goes in the log, write {quote(args.text('track'), always=True)}."
+        raise Refusal(f"{game.title} has no track {brief(args.text('track'))}; {advice}{label}")
+
 
 def _track(args: Args, ask: Ask) -> str:
-    """Any other word is a kind of damage, such as fire, and goes in the log."""
+    """Any other word goes in the log."""
     game, word = args.fight.game, args.text("track")
-    names = [*game.tracks, *(switch.flag for switch in games.of(args.fight).combat.damage_switches)]
-    if len(word) > 2 and word.isalpha() and not (matches(word, names) or closest(word, names, 0.7)):
+    if word and not matches(word, list(game.tracks)):
         ask.say("{}", word)
         return game.first_track
     return args.choice("track", list(game.tracks), game.first_track)
+
+
+def _settle_check(args: Args) -> None:
+    if args.values.keys() >= {"number", "target"}:
+        raise Refusal("Give the target number once.")
+    if "vs" not in args.values and (
+        idle := [key for key in args.values if key.startswith(("against", "defend."))]
+    ):
+        raise Refusal(f"{idle[0]}= is for an opponent; name one with vs=.")
 
 
 def _roller(args: Args, step: str) -> Combatant | None:
@@ -169,6 +207,7 @@ def commands(game: Game) -> tuple[Command, ...]:
             "damage",
             "Damage, straight onto a track",
             damage,
+            settle=partial(_settle_amount, kinds=KINDS_OF_DAMAGE),
             params=(Param("who", "who", prompt="Who takes damage?", hostile=lambda _: True), amount, track),
             options=(Param("half", "who"), Param("double", "who")),
             flags=tuple(switch.flag for switch in game.combat.damage_switches),
@@ -180,6 +219,7 @@ def commands(game: Game) -> tuple[Command, ...]:
             "heal",
             "Give back what a track has lost",
             heal,
+            settle=_settle_amount,
             params=(Param("who", "who", prompt="Who is healed?"), amount, track),
             key="h",
             repeatable=True,
@@ -212,6 +252,7 @@ def commands(game: Game) -> tuple[Command, ...]:
             "check",
             "Make a check, plain or opposed",
             check,
+            settle=_settle_check,
             params=(
                 Param("who", "who", prompt="Who makes the check?"),
                 Param("stat", prompt="Of what?", choices=fixed(*game.combat.check_stats), menu="always"),
@@ -236,7 +277,7 @@ def commands(game: Game) -> tuple[Command, ...]:
             "roll",
             "Roll any dice",
             roll,
-            params=(Param("dice", "name", prompt="Which dice? For example 2d6+3"),),
+            params=(Param("dice", "name", prompt="Which dice? For example 2d6+3", may_hold="anything"),),
             key="r",
             repeatable=True,
         ),

@@ -8,7 +8,7 @@ from tracker.library.campaign.takings import paused, progress
 from tracker.model.combatant import Combatant, Pause
 from tracker.model.errors import Refusal
 from tracker.model.library.entries import Entry, Member, Reference, creature_entry, describe_members
-from tracker.model.text import closest, find, listing, matches, parse_name, split_number
+from tracker.model.text import find, listing, matches, parse_name, slip_for, split_number
 from tracker.rules.ask import Ask
 from tracker.rules.commands.args import Args
 from tracker.rules.commands.catalogue import everyone_in
@@ -125,7 +125,9 @@ def _party_to_join(args: Args) -> Entry:
     names = [party.name for party in parties]
     if matches(name, names) and "new" not in args.flags:
         return library.identified(parties[find(name, names, "party")])
-    if (guess := closest(name, names, 0.8)) and ("new" not in args.flags or library.get("party", name)):
+    if (guess := slip_for(name, names) or (library.get("party", name) and name)) and (
+        "new" not in args.flags or library.get("party", name)
+    ):
         raise Refusal(f"There is a party called {guess}; join that, or give another name and the word new.")
     return Entry("party", name)
 
@@ -236,7 +238,7 @@ COMMANDS = (
         "keep-party",
         "Save the player characters as a party",
         keep_party,
-        params=(Param("name", "name", prompt="What is the party called?"),),
+        params=(Param("name", "name", may_hold="number", prompt="What is the party called?"),),
         group="Library",
         needs_fight=True,
     ),
@@ -244,7 +246,7 @@ COMMANDS = (
         "keep-encounter",
         "Save this line-up as a prepared encounter",
         keep_encounter,
-        params=(Param("name", "name", prompt="What is the encounter called?"),),
+        params=(Param("name", "name", may_hold="number", prompt="What is the encounter called?"),),
         group="Library",
         needs_fight=True,
     ),
@@ -256,6 +258,7 @@ COMMANDS = (
             Param(
                 "name",
                 "name",
+                may_hold="number",
                 prompt="Which party? A new name makes one.",
                 choices=lambda args: [Pick(party.name) for party in args.library.entries("party")],
             ),

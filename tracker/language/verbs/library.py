@@ -129,7 +129,7 @@ def _named(kind: str) -> Param:
         own_first = sorted(args.library.entries(kind), key=args.library.is_own, reverse=True)
         return [Pick(entry.name, _line_up(args, entry)) for entry in own_first]
 
-    return Param("name", "name", prompt=f"Which {kind}?", choices=choices, menu="always")
+    return Param("name", "name", may_hold="number", prompt=f"Which {kind}?", choices=choices, menu="always")
 
 
 COMMANDS = (

@@ -1,5 +1,6 @@
 """The command for the party's purse, which holds whatever things they keep in common."""
 
+from tracker.language.verbs.gifts import KIND, settle_purse
 from tracker.language.verbs.things import name_and_count
 from tracker.model.errors import Refusal
 from tracker.model.sheet import THING, Item, Sheet
@@ -70,6 +71,7 @@ PURSE = Command(
     "purse",
     "Put things in the party's purse, or take them out",
     purse,
+    settle=settle_purse,
     params=(
         Param(
             "name",
@@ -79,6 +81,6 @@ PURSE = Command(
         ),
         Param("count", "number", optional=True),
     ),
-    options=(Param("from", "who"), Param("to", "who")),
+    options=(Param("from", "who"), Param("to", "who"), KIND),
     group="Things",
 )

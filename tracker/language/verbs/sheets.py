@@ -1,36 +1,26 @@
-"""Commands that add, edit and remove combatants and their things."""
+"""Commands that add, edit and remove combatants."""
 
-import re
-from collections.abc import Collection
 from functools import partial
 
 from msgspec.structs import replace
 
+from tracker.language.verbs import gear
 from tracker.language.verbs.library import from_entry, removed_namesake
 from tracker.model.combatant import Combatant
 from tracker.model.errors import MAX_COMBATANTS, Refusal
 from tracker.model.fields import Edit
 from tracker.model.library.entries import CREATURE_KINDS, Entry
-from tracker.model.sheet import GEAR, SIDES, THING, Item, Sheet
-from tracker.model.text import parse_name
+from tracker.model.sheet import SIDES
+from tracker.model.text import brief, other_number, parse_name, quote, slip_for, split_number
 from tracker.rules import order, roster, tracks
 from tracker.rules.ask import Ask
 from tracker.rules.commands.args import Args
-from tracker.rules.commands.catalogue import foe_named
-from tracker.rules.commands.command import Command, Param, Pick, fixed
+from tracker.rules.commands.command import Command, Param, Pick
 from tracker.rules.contract.game import Game
-from tracker.rules.contract.rules import ItemKind
 from tracker.rules.fight import Fight
 from tracker.rules.sheets import editing, sheet
-from tracker.rules.sheets.items import another, item_summary, new_item, owned_item
 from tracker.rules.sheets.links import (
-    FOE,
     as_a_copy,
-    link_fields,
-    pointing_at,
-    target_of,
-    users_of,
-    with_gear_ids,
 )
 from tracker.rules.sheets.table_fields import TABLE_FIELDS
 from tracker.rules.visibility import fix_numbers
@@ -72,6 +62,24 @@ def _entries_named(args: Args, name: str) -> list[Entry]:
     parts = [part.strip() for part in name.split(",") if part.strip()] if "," in name else []
     entries = [args.entry(f"name {part}", partial(args.library.get, "foe", part)) for part in parts]
     return list(filter(None, entries)) if all(entries) else []
+
+
+def _settle_newcomer(args: Args) -> None:
+    """With no side and no stats, a name that is nearly one from the library is not taken for a new foe."""
+    name = parse_name(args.text("name"))
+    if args.edits or args.flags & {*SIDES} or "name" in args.quoted or args.library.get("foe", name):
+        return
+    for spelling in sorted(other_number(name)):
+        if entry := args.library.get("foe", spelling):
+            args.values["name"] = entry.name
+            return
+    stem, number = split_number(name)
+    if number and (entry := args.library.get("foe", stem)):
+        meant: str | None = f"add {number} {quote(entry.name)}"
+    else:
+        meant = slip_for(name, (entry.name for entry in args.library.entries(*CREATURE_KINDS)))
+    if meant and not removed_namesake(args.fight, name):
+        raise Refusal(f"The library has no {name}; did you mean {meant}? For someone new, add foe or pc.")
 
 
 def add(fight: Fight, args: Args, ask: Ask) -> None:
@@ -154,117 +162,27 @@ def _set_hidden(fight: Fight, args: Args, ask: Ask, *, hidden: bool) -> None:
 
 def note(fight: Fight, args: Args, ask: Ask) -> None:
     for who in args.many():
-        ask.say("{}", args.text("text", "cleared"))
-        ask.note("Note on {}", fight.change_sheet(who, note=args.text("text")), private=True)
+        text = args.text("text")
+        ask.say("{}", text or "cleared")
+        written = text and "; ".join(filter(None, (who.sheet.note, text)))
+        ask.note("Note on {}", fight.change_sheet(who, note=written), private=True)
 
 
-def _without_figure(kind: ItemKind, who: Sheet, name: str) -> tuple[str, str]:
-    """`Crowbar 2` ends in a figure. `Glock 17` does not, and nor does `Sabre 2` for someone with a Sabre."""
-    stem, _, last = name.rpartition(" ")
-    is_a_copy = owned_item(who, kind.name, name) or (last.isdigit() and owned_item(who, kind.name, stem))
-    return (stem, last) if stem and re.fullmatch("[+-]?[0-9]", last) and not is_a_copy else (name, "")
+def _needs_text(args: Args) -> None:
+    if "text" not in args.values:
+        raise Refusal(
+            f'Write the note after the name. To clear one, write set {quote(args.text("who"))} note="".'
+        )
 
 
-def item_meant(kind: ItemKind, args: Args, who: Sheet) -> tuple[Item, list[Edit]]:
-    """The library's item of that name if no figures are given, else a plain one; and the figures."""
-    name = parse_name(args.text("name"))
-    edits = [Edit(key, args.text(key)) for key in kind.positional if key in args.values] + args.edits
-    if kind.in_library and not edits:
-        entry = args.entry("name", lambda: args.library.get(kind.name, name))
-        if entry and entry.item:
-            return (another(who, entry.item) if kind.repeats else entry.item), edits
-    if kind.figure and all(edit.key != kind.figure for edit in edits):
-        stem, figure = _without_figure(kind, who, name)
-        if figure:
-            return new_item(kind, stem), [Edit(kind.figure, figure), *edits]
-    return new_item(kind, name), edits
-
-
-def _give(kind: ItemKind, fight: Fight, args: Args, ask: Ask) -> None:
-    for who in args.creatures():
-        like, edits = item_meant(kind, args, who.sheet)
-        is_new = owned_item(who.sheet, kind.name, like.name) is None
-        who, item = editing.equipped(fight, ask, who, like, edits)
-        if who.origin and is_new and kind.name in GEAR:
-            who = replace(who, sheet=with_gear_ids(who.sheet, args.stamp + who.origin))
-        ask.say("{}", item_summary(kind, item))
-        ask.note("{} gets {}" if is_new else "{}'s {} changes", fight.put(who), item.name)
-        _check_links(args, ask, who, item, {edit.key for edit in edits} if not is_new else item.traits.keys())
-
-
-def _check_links(args: Args, ask: Ask, who: Combatant, item: Item, keys: Collection[str]) -> None:
-    """Say now if it names something that is not there, and not when it is needed."""
-    game = args.fight.game
-    for field in link_fields(game, item):
-        name = item.traits[field.key]
-        if field.key not in keys or field.refers_to not in (FOE, THING):
-            continue
-        if field.refers_to == THING and not target_of(who.sheet, item, field):
-            ask.note("{} has no {} for {} yet", who, name, item.name, tone="warn")
-        elif field.refers_to == FOE:
-            if foe := args.entry(f"{field.key} {name}", partial(foe_named, args.library, item, field.key)):
-                args.fight.set_item(who, pointing_at(item, field.key, foe.id, foe.name))
-            else:
-                ask.note("The library has no foe {} for {} yet", name, item.name, tone="warn")
-
-
-def _things(args: Args) -> list[Item]:
-    kinds = args.fight.game.kinds
-    return [
-        item for item in args.one().items if item.kind in kinds and args.text("kind", item.kind) == item.kind
-    ]
-
-
-def discard(fight: Fight, args: Args, ask: Ask) -> None:
-    who = args.creature()
-    item = args.item("name", who, _things(args), "thing to discard")
-    ask.note("{} loses {}", fight.drop_item(who, item), item.name)
-    for user in users_of(fight.game, who.sheet, item):
-        ask.note("{}'s {} still needs {}", who, user.name, item.name, tone="warn")
-    fight.game.discarded(fight, ask, who, item)
+def _note_question(args: Args) -> str:
+    written = next((who.sheet.note for who in args.many() if who.sheet.note), "")
+    return f"Add to your note: {brief(written, 60)}" if written else "Your note"
 
 
 def _addable(args: Args) -> list[Pick]:
     entries = args.library.entries(*reversed(CREATURE_KINDS), "party", "encounter")
     return [Pick(entry.name, entry.kind, verb="" if entry.sheet else entry.kind) for entry in entries]
-
-
-def _with_article(noun: str) -> str:
-    if noun == "armour":
-        return noun
-    return f"an {noun}" if noun[0] in "aeiou" else f"a {noun}"
-
-
-def _item_command(kind: ItemKind) -> Command:
-    def known(args: Args) -> list[Pick]:
-        owned = [item for who in args.many() for item in who.owned(kind.name)]
-        in_library = [entry.item for entry in args.library.entries(kind.name) if entry.item]
-        return [Pick(item.name, item_summary(kind, item)) for item in (*owned, *in_library)]
-
-    by_key = {field.key: field for field in kind.fields}
-    positional = [
-        Param(
-            key,
-            "number" if by_key[key].is_number else "word",
-            optional=True,
-            choices=fixed(*by_key[key].choices),
-        )
-        for key in kind.positional
-    ]
-    return Command(
-        kind.name,
-        f"Give or change {_with_article(kind.name)}",
-        partial(_give, kind),
-        params=(
-            Param("who", "who", prompt=f"Whose {kind.name}?"),
-            Param("name", "name", prompt=f"Which? For example {kind.example}", choices=known),
-            *positional,
-        ),
-        fields=(sheet.NAME, *kind.fields),
-        pool_prefix=kind.pool_prefix,
-        group="Sheets",
-        aliases=kind.aliases,
-    )
 
 
 def commands(game: Game) -> tuple[Command, ...]:
@@ -276,10 +194,15 @@ def commands(game: Game) -> tuple[Command, ...]:
             "add",
             "Add from the library, or with stats",
             add,
+            settle=_settle_newcomer,
             params=(
                 Param("count", "number", optional=True),
                 Param(
-                    "name", "name", prompt="Who joins? For example 4 goblin, or a new name", choices=_addable
+                    "name",
+                    "name",
+                    prompt="Who joins? For example 4 goblin, or a new name",
+                    choices=_addable,
+                    may_hold="number",
                 ),
             ),
             flags=(*SIDES, "later", "group"),
@@ -308,29 +231,13 @@ def commands(game: Game) -> tuple[Command, ...]:
             key="-",
             group="Sheets",
         ),
-        *(_item_command(kind) for kind in game.item_kinds if kind.name != THING),
-        Command(
-            "discard",
-            "Take a thing off a sheet",
-            discard,
-            params=(
-                Param("who", "one", prompt="Whose?"),
-                Param(
-                    "name",
-                    "name",
-                    prompt="Discard what?",
-                    choices=lambda args: [Pick(i.name, i.kind) for i in _things(args)],
-                    menu="always",
-                ),
-            ),
-            options=(Param("kind", choices=fixed(*game.kinds)),),
-            group="Sheets",
-        ),
+        *gear.commands(game),
         Command(
             "note",
-            "A private note on someone",
+            "Add to your private note on someone",
             note,
-            params=(who("A note on whom?"), Param("text", "text", optional=True, prompt="Your note")),
+            settle=_needs_text,
+            params=(who("A note on whom?"), Param("text", "text", optional=True, prompt=_note_question)),
             key="N",
             group="Sheets",
         ),

@@ -20,6 +20,11 @@ def _rule(args: Args) -> Field:
     return rules[args.choice("rule", list(rules))]
 
 
+def _rules(args: Args) -> list[Pick]:
+    fight = args.fight
+    return [Pick(rule.key, f"{fight.house_rule(rule.key)} · {rule.label}") for rule in fight.game.house_rules]
+
+
 def set_rule(fight: Fight, args: Args, ask: Ask) -> None:
     rule = _rule(args)
     value = str(rule.parse(args.text("value")))
@@ -101,16 +106,14 @@ COMMANDS = (
     ),
     Command(
         "rule",
-        "Change a house rule",
+        "Change a house rule; alone, list them",
         set_rule,
+        lists=lambda args: [f"{pick.name} {pick.detail}" for pick in _rules(args)],
         params=(
             Param(
                 "rule",
                 prompt="Which rule?",
-                choices=lambda args: [
-                    Pick(r.key, f"{args.fight.house_rule(r.key)} · {r.label}")
-                    for r in args.fight.game.house_rules
-                ],
+                choices=_rules,
                 menu="always",
             ),
             Param(

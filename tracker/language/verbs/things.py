@@ -1,14 +1,14 @@
 """Commands that give, use, pass on and loot things."""
 
-import re
 from collections import Counter
 from collections.abc import Iterable
 
 from msgspec.structs import replace
 
+from tracker.language.verbs.gear import give_of_kind, with_article
+from tracker.language.verbs.gifts import KIND, POOL, settle_gift
 from tracker.model.combatant import Combatant
-from tracker.model.errors import Refusal
-from tracker.model.fields import parse_number
+from tracker.model.errors import MAX_ITEMS, MAX_NUMBER, Refusal
 from tracker.model.sheet import GEAR, THING, Item, Sheet, with_stats
 from tracker.model.text import listing, parse_name, quote
 from tracker.rules import tags
@@ -16,7 +16,7 @@ from tracker.rules.ask import Ask
 from tracker.rules.commands.args import Args
 from tracker.rules.commands.command import BY, Command, Param, Pick
 from tracker.rules.contract.game import Game
-from tracker.rules.contract.rules import Rules
+from tracker.rules.contract.rules import ItemKind, Rules
 from tracker.rules.fight import Fight
 from tracker.rules.sheets import sheet, things
 from tracker.rules.sheets.items import another, give_item, item_summary, new_item
@@ -27,15 +27,7 @@ EVERYTHING = "everything"
 
 
 def name_and_count(args: Args) -> tuple[str, int | None]:
-    """`30 coin` means the same as `coin 30`."""
-    name = args.text("name")
-    if "count" in args.values:
-        return parse_name(name), args.number("count")
-    first, _, rest = name.partition(" ")
-    if rest and re.fullmatch(r"[+-]?[0-9]+", first):
-        args.values.update(name=rest, count=first)  # So that a correction finds the count.
-        return parse_name(rest), parse_number(first, "Count")
-    return parse_name(name), None
+    return parse_name(args.text("name")), args.number("count") if "count" in args.values else None
 
 
 def given(game: Rules, ask: Ask, args: Args, who: Sheet) -> tuple[Sheet, Item, int]:
@@ -59,7 +51,40 @@ def given(game: Rules, ask: Ask, args: Args, who: Sheet) -> tuple[Sheet, Item, i
     return things.with_count(who, thing, had + count), thing, max(count, -had)
 
 
+def _give_gear(fight: Fight, args: Args, ask: Ask, kind: ItemKind) -> None:
+    name, count = name_and_count(args)
+    if args.text("count").startswith(("+", "-")) or not 0 < (count or 1) <= (
+        MAX_ITEMS if kind.repeats else 1
+    ):
+        raise Refusal(
+            f"{name} is {with_article(kind.name)}; {kind.name} changes one, and discard takes one away."
+        )
+    for _ in range(count or 1):
+        give_of_kind(kind, fight, args, ask)
+
+
+def _give_to_pool(fight: Fight, args: Args, ask: Ask) -> None:
+    key, count = args.text("name"), args.number("count", 1)
+    for who in args.creatures():
+        had, label = who.stats.get(key, 0), sheet.field_for(fight.game, who.sheet, key).label
+        if had + count < 0:
+            ask.limit(f"{who.name} has {had} {label}, and that takes {-count}")
+        now = fight.set_stat(who, key, max(0, min(MAX_NUMBER, had + count))).stats[key]
+        ask.say("{} {} → {}", label, had, now)
+        ask.note("{} gets {} {}" if count >= 0 else "{} parts with {} {}", who, abs(now - had), label)
+
+
 def give(fight: Fight, args: Args, ask: Ask) -> None:
+    kind = args.text("kind", THING)
+    if kind == POOL:
+        _give_to_pool(fight, args, ask)
+    elif kind != THING:
+        _give_gear(fight, args, ask, fight.game.kinds[kind])
+    else:
+        _give_thing(fight, args, ask)
+
+
+def _give_thing(fight: Fight, args: Args, ask: Ask) -> None:
     for named in args.creatures():
         new, thing, more = given(fight.game, ask, args, named.sheet)
         who, now = fight.write(named, new), things.count_of(new, thing.name)
@@ -226,8 +251,10 @@ def commands(game: Game) -> tuple[Command, ...]:
     return (
         Command(
             "give",
-            "Give someone a thing, or more of one",
+            "Give someone a thing, more of one, or gear from the library",
             give,
+            settle=settle_gift,
+            options=(KIND,),
             params=(
                 Param("who", "who", prompt="Give to whom?"),
                 Param(

@@ -61,10 +61,8 @@ def target_number(args: Args) -> int | None:
 
 def share(args: Args, target: int) -> int:
     """How much of the damage `half=` and `double=` give this target, in halves."""
-    for name, halves in (("half", 1), ("double", 4)):
-        if any(who.id == target for who in args.many(name)):
-            return halves
-    return 2
+    is_halved, is_doubled = (any(who.id == target for who in args.many(name)) for name in ("half", "double"))
+    return (4 if is_doubled else 2) // (2 if is_halved else 1)
 
 
 def are_enemies(one: Combatant, other: Combatant) -> bool:

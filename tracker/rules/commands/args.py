@@ -5,9 +5,10 @@ import time
 from collections.abc import Callable, Iterable, Sequence
 
 from tracker.model.action import Meaning
+from tracker.model.amounts import parse_amount
 from tracker.model.combatant import Combatant
 from tracker.model.errors import MAX_NUMBER, Refusal
-from tracker.model.fields import Edit, parse_number
+from tracker.model.fields import Edit
 from tracker.model.history import Played
 from tracker.model.library.entries import Entry
 from tracker.model.sheet import Item
@@ -29,6 +30,10 @@ class Args:
         self.values: dict[str, str] = {}
         self.flags: set[str] = set()
         self.edits: list[Edit] = []
+        self.quoted: set[str] = set()
+        """The values that were given in quotes, and so are taken just as they stand."""
+        self.rolled: dict[str, str] = {}
+        """What came of the amounts that were given as dice."""
         self._actor = 0
         self._owner = ""
         self._people: dict[str, tuple[int, ...]] = {}
@@ -66,7 +71,7 @@ class Args:
     def number(self, name: str, default: int = 0, low: int = -MAX_NUMBER, high: int = MAX_NUMBER) -> int:
         if name not in self.values:
             return default
-        return parse_number(self.values[name], name.capitalize(), low, high)
+        return parse_amount(self.rolled.get(name, self.values[name]), name.capitalize(), low, high)
 
     def choice(self, name: str, names: Sequence[str], default: str = "", what: str = "") -> str:
         """One of some names that never change. For those that may, use `named`."""

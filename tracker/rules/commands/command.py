@@ -16,6 +16,8 @@ from tracker.rules.combat.building import Building
 from tracker.rules.commands.args import Args
 from tracker.rules.fight import Fight
 
+SHARES = ("half", "double")
+
 
 class Pick(Struct, frozen=True):
     """Something to choose by key. `text` is what it puts on the command line, if not its name."""
@@ -81,6 +83,8 @@ class Param(Struct, frozen=True):
     """The cursor should start on someone, besides the actor, of whom this is true."""
     otherwise: Callable[[str], Pick | None] | None = None
     """In a menu, a last choice that stands for whatever has been typed."""
+    may_hold: Literal["", "number", "figure", "anything"] = ""
+    """An unquoted `name` may hold no word that means something else, unless this allows it."""
 
 
 class Switch(Struct, frozen=True):
@@ -100,6 +104,10 @@ class Command(Struct, frozen=True):
     """Changes the fight. The open fight itself handles a command with neither this nor `amend`."""
     amend: Callable[[Played, Args], Amendment] | None = None
     """Changes an answer in the last action, which is then run again."""
+    settle: Callable[[Args], None] | None = None
+    """Puts a line's values in their plain form as it is read, or refuses. A replay has them so already."""
+    lists: Callable[[Args], Sequence[str]] | None = None
+    """What its verb alone shows."""
     params: tuple[Param, ...] = ()
     """Values that it takes as bare words, in this order."""
     options: tuple[Param, ...] = ()
@@ -167,6 +175,16 @@ class Command(Struct, frozen=True):
                 words.append("[KEY=VALUE …]")
             words += [f"[{flag}]" for flag in self.flags]
         return " ".join([self.name, *words])
+
+    @property
+    def keys(self) -> list[str]:
+        return [*(option.name for option in self.options), *(field.key for field in self.fields), "dice"]
+
+    @property
+    def bare_words(self) -> list[str]:
+        """Every flag that it takes. `half` alone is `half=` every target."""
+        shares = [option.name for option in self.options if option.name in SHARES]
+        return [*self.flags, *(field.key for field in self.fields if field.is_flag), *shares, "force"]
 
     @property
     def has_actor(self) -> bool:

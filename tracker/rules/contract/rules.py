@@ -27,6 +27,8 @@ class TrackSpec(Struct, frozen=True):
     """For a narrow column."""
     is_resource: bool = False
     """It is spent, and losing it is no wound."""
+    aliases: tuple[str, ...] = ()
+    """Its everyday names."""
 
 
 class ItemKind(Struct, frozen=True):
@@ -100,6 +102,11 @@ class Rules(ABC):
     def first_track(self) -> str:
         """The track that damage goes to."""
         return next(iter(self.tracks))
+
+    @cached_property
+    def track_names(self) -> dict[str, str]:
+        """Each track's key, under that and under its everyday names."""
+        return {name: key for key, spec in self.tracks.items() for name in (*spec.aliases, key)}
 
     @cached_property
     def field_names(self) -> dict[str, Field]:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from tracker.language.completion import Completion, complete
 from tracker.model.errors import Refusal
 from tracker.model.text import completions
+from tracker.rules.commands.command import Command
 from tracker.ui.fight.controls import FightControls
 from tracker.ui.kit import draw
 from tracker.ui.kit.draw import Line, plain
@@ -36,9 +37,13 @@ class CommandLine(TextPrompt):
             self.history.append(text)
             del self.history[:-200]
         self.recalled = len(self.history)
+        action = self.screen.keys.by_name.get(text.strip())
         if text in ("q", "quit", "help"):
             self.screen.dismiss()
             self.screen.perform_named("help" if text == "help" else "quit")
+        elif isinstance(action, Command) and action.lists:
+            self.screen.dismiss()
+            self.screen.perform(action)  # Its menu is the list.
         else:
             self.screen.run(text, self.seen)
 

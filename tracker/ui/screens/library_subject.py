@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from tracker import games
 from tracker.language import parser
-from tracker.language.verbs.sheets import item_meant
+from tracker.language.verbs.gear import item_meant
 from tracker.language.verbs.things import given
 from tracker.language.vocabulary import find_command
 from tracker.library import editing, undoing
@@ -15,6 +15,7 @@ from tracker.model.combatant import Combatant
 from tracker.model.fields import Edit
 from tracker.model.library.entries import Entry, creature_entry
 from tracker.model.sheet import THING, Item, Sheet, with_item, without_item
+from tracker.rules import roster
 from tracker.rules.ask import Lenient
 from tracker.rules.commands.args import Args
 from tracker.rules.commands.catalogue import Draft
@@ -72,8 +73,14 @@ class InLibrary:
         self._give(item, [edit])
 
     def add_item(self, kind: ItemKind, text: str) -> None:
-        args = Args(self.fight, Draft(self.library))
-        parser.read(find_command(games.of(self.fight), kind.name), f'{kind.name} "owner" {text}', args)
+        fight = self.fight.copy()
+        roster.add(fight, Lenient(), self.who)
+        args, line = Args(fight, Draft(self.library)), f"{kind.name} all {text}"
+        parser.read(
+            find_command(games.of(fight), kind.name),
+            line + (" kind=thing" if kind.name == THING else ""),
+            args,
+        )
         if kind.name == THING:
             self._save(lambda who: given(self.game, Lenient(), args, who)[0])
         else:

@@ -1,0 +1,70 @@
+"""The words that mean something in some game. Free text never takes one of them in silence."""
+
+import re
+from contextlib import suppress
+from functools import cache
+
+from tracker import games
+from tracker.language.vocabulary import commands_of
+from tracker.model.amounts import is_amount
+from tracker.model.errors import Refusal
+from tracker.model.text import brief, matches, quote, slip_for
+from tracker.rules.commands.args import Args
+from tracker.rules.commands.command import Command, Param
+
+LEADING_ON = ("of", "the", "a", "an", "in", "on", "with", "from", "to", "by", "and", "no")
+"""Whatever follows one of these is plainly more of a name, as in `Potion of health`."""
+_NUMBERS = {"number": "[0-9]+", "figure": "[+-]?[0-9]+"}
+
+
+@cache
+def meanings() -> dict[str, str]:
+    """What each is. It loads every game, so it is asked only of a word that is in question."""
+    found: dict[str, str] = {}
+    for game in map(games.load, games.KEYS):
+        found |= {flag: "a flag" for command in commands_of(game) for flag in command.bare_words}
+        found |= {name: "a pool" for name, field in game.field_names.items() if field.is_pool}
+        found |= dict.fromkeys(game.track_names, "a track")
+    return found
+
+
+def _stray(param: Param, words: list[str], index: int, command: Command) -> str:
+    """What that word of a name would seem to be, if it is not plainly part of it."""
+    word = words[index]
+    if index and words[index - 1].lower() in LEADING_ON:
+        return ""
+    if is_amount(word):
+        is_label = len(words) > 1 and re.fullmatch(_NUMBERS.get(param.may_hold, ""), word)
+        return "" if is_label or (word.isalpha() and index < len(words) - 1) else "an amount"
+    if len(words) == 1:
+        return "a flag" if word in command.bare_words else ""
+    if index and word[0].isdigit() and any(each.kind == "number" for each in command.params):
+        return "an amount"
+    if not index or word[0].isupper():
+        return ""
+    if meaning := meanings().get(word):
+        return meaning
+    return f"a slip for {meant}" if len(word) > 4 and (meant := slip_for(word, meanings())) else ""
+
+
+def _is_known(param: Param, args: Args) -> bool:
+    with suppress(Refusal, KeyError):
+        names = [pick.name for pick in param.choices(args)] if param.choices else []
+        name = args.text(param.name)
+        return bool(matches(name, names)) if param.menu else name.casefold() in map(str.casefold, names)
+    return False
+
+
+def refuse_strays(command: Command, args: Args) -> None:
+    """A name is what is left when no other part of a line wants a word, so each one is checked here."""
+    for param in command.params:
+        if param.kind != "name" or param.may_hold == "anything" or param.name in args.quoted:
+            continue
+        words = args.text(param.name).split()
+        for index, word in enumerate(words):
+            if (meaning := _stray(param, words, index, command)) and not _is_known(param, args):
+                quoted = quote(" ".join(words), always=True)
+                raise Refusal(
+                    f"{brief(word)} looks like {meaning}, which {command.name} does not take there; write: "
+                    f"{command.usage()}. If it is part of the name, write {quoted}."
+                )

@@ -1,0 +1,109 @@
+"""What the words of a `give` or a `purse` come to: how many, and of what. A new thing is the last resort."""
+
+import re
+from collections.abc import Iterable
+
+from tracker import games
+from tracker.model.amounts import in_figures, is_amount
+from tracker.model.errors import Refusal
+from tracker.model.sheet import GEAR, THING, Sheet
+from tracker.model.text import other_number, quote, slip_for
+from tracker.rules.commands.args import Args
+from tracker.rules.commands.command import Param, fixed
+
+POOL = "pool"
+KIND = Param("kind", choices=fixed(THING))
+_WITH_A_UNIT = re.compile(r"([+-]?[0-9][0-9,.]*)([^\W\d_]{2,})")
+
+
+def _split_off_count(args: Args) -> None:
+    """`30 coin` and `30gp` mean the same as `coin 30`."""
+    if "count" in args.values or "name" in args.quoted:
+        return
+    first, _, rest = args.text("name").partition(" ")
+    if rest and first in ("a", "an"):
+        args.values.update(name=rest, count="1")
+    elif rest and is_amount(first):
+        args.values.update(name=rest, count=in_figures(first))
+    elif joined := _WITH_A_UNIT.fullmatch(args.text("name")):
+        args.values.update(name=joined[2], count=joined[1])
+
+
+def _among(name: str, names: Iterable[str]) -> str | None:
+    """In the singular or the plural."""
+    by_key = {each.casefold(): each for each in names}
+    return next(
+        (by_key[key] for key in (name.casefold(), *sorted(other_number(name))) if key in by_key), None
+    )
+
+
+def _pools(args: Args, sheets: list[Sheet]) -> dict[str, str]:
+    game = args.fight.game
+    own = (
+        key
+        for sheet in sheets
+        for key in sheet.stats
+        if game.pool_prefix and key.startswith(game.pool_prefix)
+    )
+    usual = {name: field.key for name, field in game.field_names.items() if field.is_pool}
+    return usual | {key.removeprefix(game.pool_prefix): key for key in own}
+
+
+def _why_no_new_thing(args: Args, name: str, known: list[str]) -> str:
+    game, word, who = args.fight.game, name.casefold(), quote(args.text("who", "WHO"))
+    count = args.text("count", "1")
+    if word in game.track_names:
+        return f"{name} is a track; write heal {who} {count} {game.track_names[word]}."
+    if (field := game.field_names.get(word)) and field.is_number:
+        return f"{name} is on the sheet; write set {who} {field.key}+={count}."
+    for kind in game.item_kinds:
+        if args.library.get(kind.name, name):
+            return f"{name} is in the library; write {kind.name} {who} {quote(name)}."
+    for owner in args.fight.roster:
+        if any(item.kind in GEAR and item.name.casefold() == word for item in owner.items):
+            return f"{name} is {owner.name}'s gear; pass hands it over, and weapon or armour makes another."
+    if meant := slip_for(name, [*known, *game.track_names, *_pools(args, [])]):
+        return f"There is no {name}; did you mean {meant}?"
+    for other in map(games.load, games.KEYS):
+        if word in other.track_names or (word in other.field_names and other.field_names[word].is_pool):
+            return f"{name} is on the sheet in {other.title}, but not in {game.title}."
+    return ""
+
+
+def _settle(args: Args, sheets: list[Sheet], kinds: list[str]) -> None:
+    library = args.library
+    _split_off_count(args)
+    name = args.text("name")
+    theirs = [thing.name for sheet in sheets for thing in (*sheet.owned(THING), *sheet.used_up)]
+    if "kind" in args.values:
+        args.values["kind"] = args.choice("kind", kinds)
+        return
+    if owned := _among(name, theirs):
+        args.values["name"] = owned
+        return
+    for spelling in (name, *sorted(other_number(name))):
+        for kind in kinds:
+            if entry := library.get(kind, spelling):
+                args.values.update(name=entry.name, kind=kind)
+                return
+    if args.edits:
+        return
+    if len(kinds) > 1 and (pool := _among(name, pools := _pools(args, sheets))):
+        args.values.update(name=pools[pool], kind=POOL)
+        return
+    in_play = [thing.name for who in args.fight.roster for thing in who.owned(THING)]
+    in_play += [thing.name for thing in args.fight.scene.purse.items]
+    if anothers := _among(name, in_play):
+        args.values["name"] = anothers
+    elif reason := _why_no_new_thing(
+        args, name, [*in_play, *(each.name for each in library.entries(*kinds))]
+    ):
+        raise Refusal(f"{reason} For a new thing of that name, add kind=thing.")
+
+
+def settle_gift(args: Args) -> None:
+    _settle(args, [who.sheet for who in args.creatures()], [THING, *GEAR])
+
+
+def settle_purse(args: Args) -> None:
+    _settle(args, [args.fight.scene.purse, *(who.sheet for who in args.creatures("from"))], [THING])
