@@ -70,6 +70,8 @@ def read(command: Command, line: str, args: Args, partial: bool = False) -> tupl
             _read_pair(command, word, args)
     _place(command, kept, args, partial)
     if not partial:
+        if twice := [edit.key for edit in args.edits if edit.key in args.values and edit.key != "name"]:
+            raise Refusal(f"The {twice[0]} is given twice; give it once.")
         if command.settle:
             command.settle(args)
         refuse_strays(command, args)

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from tracker import games
 from tracker.library.campaign.takings import paused
-from tracker.model.amounts import in_figures
+from tracker.model.amounts import in_figures, is_amount
 from tracker.model.combatant import Combatant
 from tracker.model.errors import Refusal
 from tracker.model.sheet import Tag
@@ -35,6 +35,10 @@ KINDS_OF_DAMAGE = (
 
 def _settle_amount(args: Args, kinds: Sequence[str] = ()) -> None:
     """The word after the amount is a track, or else a kind of damage. Any other kind goes in quotes."""
+    if is_amount(args.text("track")) and not is_amount(args.text("amount")):
+        args.values.update(amount=args.text("track"), track=args.text("amount"))
+    if kinds and args.text("track").lower() in SHARES:
+        args.values[args.values.pop("track").lower()] = "all"
     game, word = args.fight.game, args.text("track").lower()
     args.values["amount"] = in_figures(args.text("amount"))
     if "track" not in args.values or word in kinds:
@@ -139,6 +143,18 @@ def _until(args: Args, tag: Tag) -> Tag:
     return replace(tag, ends="start" if edge.lower() == "start" else "end", anchor=anchor.id)
 
 
+def _settle_tag(args: Args) -> None:
+    """A number after the name is its rounds, unless it is plainly an effect."""
+    if rounds := args.text("rounds"):
+        name = args.values["name"] = args.text("name").removesuffix(" for")
+        is_a_key = any(field.key == name for field in tags.all_effects(args.fight.game))
+        if is_a_key or rounds.startswith(("+", "-", "−")):
+            key = name if is_a_key else "bonus"
+            raise Refusal(
+                f"A number alone is the rounds. For an effect, name the tag and add {key}={rounds}."
+            )
+
+
 def tag(fight: Fight, args: Args, ask: Ask) -> None:
     new = tags.from_edits(fight.game, parse_name(args.text("name")), args.edits)
     if "until" in args.values:
@@ -228,6 +244,7 @@ def commands(game: Game) -> tuple[Command, ...]:
             "tag",
             "Put a condition on someone",
             tag,
+            settle=_settle_tag,
             params=(
                 Param("who", "who", prompt="Tag whom?"),
                 Param("name", "name", prompt=TAG_QUESTION, choices=_tag_names),

@@ -54,7 +54,7 @@ def item_meant(kind: ItemKind, args: Args, who: Sheet) -> tuple[Item, list[Edit]
 
 
 def _settle(kind: ItemKind, args: Args) -> None:
-    """A number that ends a name is a figure or a copy's, and a name with no figures may be a slip."""
+    """A number that ends a name may be meant for a figure, and a name with no figures may be a slip."""
     name = parse_name(args.text("name"))
     sheets = [who.sheet for who in args.creatures()]
     if any(owned_item(each, kind.name, name) for each in sheets) or "name" in args.quoted:
@@ -63,8 +63,8 @@ def _settle(kind: ItemKind, args: Args) -> None:
     is_bare = not (args.edits or args.values.keys() & kind.positional)
     if is_bare and kind.in_library and args.library.get(kind.name, name):
         return
-    is_a_copy = last.isdigit() and owned_item(sheets[0], kind.name, stem)
-    if stem and is_amount(last) and is_bare and not (kind.figure or is_a_copy):
+    has_its_figure = kind.figure or any(edit.key == kind.fields[0].key for edit in args.edits)
+    if stem and is_amount(last) and not has_its_figure:
         advice = f"give figures as in {kind.example}"
     elif is_bare and (meant := slip_for(name, (each.name for each in args.library.entries(kind.name)))):
         advice = f"did you mean {meant}? If not, give its figures"

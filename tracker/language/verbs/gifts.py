@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 
 from tracker import games
-from tracker.model.amounts import in_figures, is_amount
+from tracker.model.amounts import has_dice, in_figures, is_amount
 from tracker.model.errors import Refusal
 from tracker.model.sheet import GEAR, THING, Sheet
 from tracker.model.text import other_number, quote, slip_for
@@ -13,7 +13,8 @@ from tracker.rules.commands.command import Param, fixed
 
 POOL = "pool"
 KIND = Param("kind", choices=fixed(THING))
-_WITH_A_UNIT = re.compile(r"([+-]?[0-9][0-9,.]*)([^\W\d_]{2,})")
+_WITH_A_UNIT = re.compile(r"([+-]?[0-9][0-9,.]*)([^\W\d_]+|[$£€¥])")
+_AFTER_A_SIGN = re.compile(r"([$£€¥])([0-9][0-9,.]*)")
 
 
 def _split_off_count(args: Args) -> None:
@@ -26,7 +27,11 @@ def _split_off_count(args: Args) -> None:
     elif rest and is_amount(first):
         args.values.update(name=rest, count=in_figures(first))
     elif joined := _WITH_A_UNIT.fullmatch(args.text("name")):
+        if joined[2].lower() in ("k", "m"):
+            raise Refusal(f"Write {first} in figures, and say of what, as in 1,000 coin.")
         args.values.update(name=joined[2], count=joined[1])
+    elif joined := _AFTER_A_SIGN.fullmatch(args.text("name")):
+        args.values.update(name=joined[1], count=joined[2])
 
 
 def _among(name: str, names: Iterable[str]) -> str | None:
@@ -74,6 +79,8 @@ def _settle(args: Args, sheets: list[Sheet], kinds: list[str]) -> None:
     library = args.library
     _split_off_count(args)
     name = args.text("name")
+    if not (args.edits or has_dice(args.text("count")) or args.number("count", 1)):
+        raise Refusal(f"That comes to no {name} at all.")
     theirs = [thing.name for sheet in sheets for thing in (*sheet.owned(THING), *sheet.used_up)]
     if "kind" in args.values:
         args.values["kind"] = args.choice("kind", kinds)

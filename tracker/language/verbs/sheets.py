@@ -73,6 +73,9 @@ def _settle_newcomer(args: Args) -> None:
         if entry := args.library.get("foe", spelling):
             args.values["name"] = entry.name
             return
+    for kind in ("party", "encounter", *args.fight.game.kinds):
+        if args.library.get(kind, name):
+            raise Refusal(f"The library's {name} is for the command {kind}. For someone new, add foe or pc.")
     stem, number = split_number(name)
     if number and (entry := args.library.get("foe", stem)):
         meant: str | None = f"add {number} {quote(entry.name)}"

@@ -156,6 +156,13 @@ def _portable(who: Combatant) -> list[Item]:
     return gear + _at_hand(who)
 
 
+def _settle_pass(args: Args) -> None:
+    if args.text("count", "1") != "1":
+        giver = args.creature()
+        if (item := args.item("name", giver, _portable(giver), "thing to pass on")).kind != THING:
+            raise Refusal(f"{item.name} is one piece of gear; pass each on its own, with no count.")
+
+
 def pass_on(fight: Fight, args: Args, ask: Ask) -> None:
     giver, taker = args.creature(), args.creature("to")
     if giver.id == taker.id:
@@ -289,6 +296,7 @@ def commands(game: Game) -> tuple[Command, ...]:
             "pass",
             "Hand a thing or a piece of gear to someone else",
             pass_on,
+            settle=_settle_pass,
             params=(
                 Param("who", "one", prompt="Who hands it over?"),
                 Param(
