@@ -34,11 +34,11 @@ def test_a_bad_column_can_be_left_unused_and_a_meaning_moved(preview):
     assert library("dreamscape")["Imp"]["stats"]["str"] == 8
 
 
-def test_a_doubtful_encoding_is_asked_for_and_can_be_changed(preview):
+def test_the_encoding_is_named_and_can_be_changed(preview):
     app = preview("name,str\nSkřet,4\n".encode("cp1250"))
-    assert "Western European Skøet" in app.words and "Central European Skřet" in app.words
-    assert "Nothing can be imported" in app.back().confirm().words
-    assert app.press("e").choose("Western European").highlighted == "Skøet"
+    assert "Read as Western European text (cp1252)" in app.words and app.highlighted == "Skøet"
+    assert "Central European Skřet" in app.press("e").words
+    app.back()
     assert "no encoding" in app.press("e").choose("Another").enter("klingon").words
     app.back().press("e").choose("Central European").confirm()
     assert "Skřet" in library("dreamscape") and "Skøet" not in library("dreamscape")

@@ -1,51 +1,86 @@
+import subprocess
+import sys
+
 import pytest
 
-from tests.helpers import ROOT, Fight, library, refusal, shell
+from tests.helpers import ROOT, Fight, attempt, library, refusal, shell, shell_json
 
 ENGLISH = (ROOT / "examples" / "dreamscape.csv").read_text(encoding="utf-8").replace("Zoë", "Zoe")
 
 
 @pytest.mark.parametrize(
-    ("name", "encoding"),
+    ("name", "encoding", "setting"),
     [
-        ("Zoë", "cp1252"),
-        ("Zoë Lüré-Teçvübô", "utf-8"),
-        ("Zoë 饯玖皇厂 👩‍🔬", "utf-8"),
-        ("Zoë", "utf-16-le"),
-        ("René", "cp1252"),
-        ("Großer Bär", "cp1252"),
-        ("D’Arc", "cp1252"),
-        ("Баба Яга", "cp1251"),
-        ("Гоблин", "cp1251"),
-        ("Гоблин", "utf-16"),
-        ("Гоблин 竜", "utf-16-be"),
-        ("Gruñón", "cp1252"),
-        ("ゴブリンの王", "cp932"),
+        ("Hélène Ñandú", "cp1252", "en_GB.UTF-8"),
+        ("Zoë", "cp1252", "C"),
+        ("Großer Bär", "cp1252", "de_DE.UTF-8"),
+        ("D’Arc", "cp1252", "fr_FR@euro"),
+        ("Zoë", "cp1252", "ja_JP.UTF-8"),
+        ("Zoë Lüré-Teçvübô", "utf-8", "C"),
+        ("Zoë 饯玖皇厂 👩‍🔬", "utf-8", "zh_CN.UTF-8"),
+        ("Zoë", "utf-16-le", "C"),
+        ("Гоблин", "utf-16", "C"),
+        ("Гоблин 竜", "utf-16-be", "C"),
+        ("Баба Яга", "cp1251", "ru_RU.UTF-8"),
+        ("Skřet", "cp1250", "cs_CZ.UTF-8"),
+        ("Μέδουσα", "cp1253", "el_GR.UTF-8"),
+        ("ゴブリンの王", "cp932", "ja_JP.UTF-8"),
+        ("竜", "cp932", "ja_JP.UTF-8"),
+        ("고블린", "cp949", "ko_KR.UTF-8"),
+        ("哥布林", "big5", "zh_TW.UTF-8"),
+        ("哥布林", "gb18030", "zh_CN.UTF-8"),
     ],
 )
 @pytest.mark.parametrize("text", ["name,str\n{},4\n", ENGLISH + "{},foe,4\n"], ids=["alone", "among English"])
-def test_code_pages(name, encoding, text, bring):
-    shell(*bring("foes.csv", text.format(name).encode(encoding)))
+def test_unicode_and_the_regions_code_page_are_read(name, encoding, setting, text, bring, region):
+    region(setting)
+    assert f"“{name}”" in shell(*bring("foes.csv", text.format(name).encode(encoding)))
     assert name in library("dreamscape")
+
+
+def test_windows_gives_its_own_code_page(bring, region):
+    region("", "cp1250")
+    assert shell_json(*bring("a.csv", "name\nŁucznik\n".encode("cp1250")))["encoding"] == "cp1250"
 
 
 @pytest.mark.parametrize(
-    ("name", "encoding"),
-    [
-        ("Skřet", "cp1250"),
-        ("Łucznik", "cp1250"),
-        ("Μέδουσα", "cp1253"),
-        ("Björn", "mac-roman"),
-        ("고블린", "cp949"),
-    ],
+    ("name", "encoding"), [("Skřet", "cp1250"), ("Гоблин", "cp1251"), ("Björn", "mac-roman")]
 )
-def test_a_doubtful_encoding_is_not_stored_until_it_is_named(name, encoding, bring):
+def test_a_file_from_another_region_is_shown_as_read_and_can_be_read_again(name, encoding, bring):
     before, arguments = library("dreamscape"), bring("a.csv", f"name,str\n{name},4\n".encode(encoding))
-    said = refusal(*arguments)
-    assert "encoding is in doubt" in said and name in said and "--encoding" in said
-    assert library("dreamscape") == before
+    garbled = name.encode(encoding).decode("cp1252")
+    said = shell(*arguments)
+    assert f"Western European text (cp1252), which gives “{garbled}”" in said and "--encoding" in said
+    shell("library", "undo", "--game", "dreamscape")
     shell(*arguments, "--encoding", encoding)
-    assert name in library("dreamscape")
+    assert library("dreamscape").keys() - before.keys() == {name}
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-8", "utf-8-sig", "utf-16", "utf-16-le"])
+def test_toml_and_scripts_are_read_as_spreadsheets_are(encoding, bring):
+    shell(*bring("a.toml", '[[foe]]\r\nname = "Hélène Ñandú"\r\n'.encode(encoding)))
+    assert "Hélène Ñandú" in library("dreamscape")
+    fight, script = Fight("dreamscape"), "# Nothing to see.\r\n" * 1000 + "add Zoë str=1\r\nadd René str=1"
+    result = attempt("do", "Test", stdin=script.encode(encoding))
+    assert sorted(fight.order) == ["René", "Zoë"]
+    assert ("Western European" in result.err) == (encoding == "cp1252")
+
+
+def test_a_scripts_encoding_can_be_named():
+    fight, script = Fight("dreamscape"), "add Skřet str=1\n".encode("cp1250")
+    assert "no encoding" in refusal("do", "Test", "--encoding", "klingon", stdin=script)
+    shell("do", "Test", "--encoding", "cp1250", stdin=script)
+    assert fight.order == ["Skřet"]
+
+
+def test_a_line_from_a_pipe_is_run_before_the_next_is_written():
+    Fight("dreamscape")
+    arguments = [sys.executable, "-m", "tracker", "do", "Test"]
+    with subprocess.Popen(arguments, cwd=ROOT, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as process:
+        for name in ("Imp", "Zoë"):
+            process.stdin.write(f"add {name} str=1\n".encode())
+            process.stdin.flush()
+            assert f"{name} joins" in process.stdout.readline().decode()
 
 
 @pytest.mark.parametrize(

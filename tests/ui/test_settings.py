@@ -6,7 +6,7 @@ import pytest
 
 from tests.helpers import Fight
 from tests.keys import Keys
-from tracker.ui.kit.settings import Settings, load
+from tracker.ui.kit.settings import Settings, load, save_theme
 
 
 def test_settings_change_keys(home):
@@ -53,12 +53,14 @@ def test_a_mistake_in_the_settings_is_named(text, says, home):
     assert says in Keys(fight).words
 
 
-def test_a_file_saved_by_notepad(tmp_path):
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+def test_a_file_saved_by_notepad(encoding, tmp_path, monkeypatch):
+    monkeypatch.setenv("LC_ALL", "C")
     text = "theme = 'Light'\r\nbackup_folder = '~/Zoë'\r\n[keys]\r\nattack = 'é'\r\n"
-    (tmp_path / "settings.toml").write_bytes(text.encode("utf-8-sig"))
+    (tmp_path / "settings.toml").write_bytes(text.encode(encoding))
     assert load(tmp_path) == (Settings("light", keys={"attack": "é"}, backup_folder=Path.home() / "Zoë"), "")
-    (tmp_path / "settings.toml").write_bytes(text.encode("utf-16"))
-    assert load(tmp_path) == (Settings(), "settings.toml is not used. Save it as UTF-8.")
+    save_theme(tmp_path, "mono")
+    assert load(tmp_path) == (Settings("mono", keys={"attack": "é"}, backup_folder=Path.home() / "Zoë"), "")
 
 
 def test_an_empty_backup_folder_is_none(tmp_path):

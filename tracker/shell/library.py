@@ -57,7 +57,9 @@ def list_entries(game: str, kind: str | None, as_json: bool) -> None:
 @click.option("--replace", is_flag=True, help="Overwrite your entries that have the same names.")
 @click.option("--keep", is_flag=True, help="Keep those entries, and import the rest.")
 @click.option("--preview", is_flag=True, help="List what would be imported, and store nothing.")
-@click.option("--encoding", default="", metavar="NAME", help="A text file's encoding, such as cp1250.")
+@click.option(
+    "--encoding", default="", metavar="NAME", help="A text file's encoding, such as cp1250 or cp1251."
+)
 @click.option(
     "--column",
     "columns",
@@ -78,7 +80,7 @@ def import_file(
 ) -> None:
     """Import a CSV, TSV, xlsx, ods or TOML file: all of it, or nothing."""
     from tracker.library.exchange import importing
-    from tracker.library.exchange.decoding import UnknownEncoding
+    from tracker.library.exchange.decoding import CODE_PAGES, UnknownEncoding
     from tracker.library.exchange.source import NoNames, Source, parse_columns
 
     if replace and keep:
@@ -89,7 +91,7 @@ def import_file(
         layout = source.layout(encoding, parse_columns(library.game, columns))
         found = importing.prepare(library, source, *source.read(layout, library.by_key), {})
     except UnknownEncoding as fault:
-        raise Refusal(f"{fault} Nothing was imported; name its encoding, as in --encoding cp1252.") from None
+        raise Refusal(f"{fault} Nothing was imported; name its encoding, as in --encoding cp932.") from None
     except NoNames as fault:
         raise Refusal(f'{fault} Or say which holds the names, with --column "TITLE=name".') from None
     headings = layout.headings()
@@ -103,6 +105,7 @@ def import_file(
         output.print_json(
             {
                 "result": done,
+                "encoding": layout.encoding or None,
                 "notes": found.notes,
                 "entries": [entry_json(library, entry) for entry in found.entries],
                 "columns": [
@@ -118,7 +121,11 @@ def import_file(
             click.echo("\nColumns:")
             output.print_table([[f"  {each.place}", "->", each.column.label] for each in headings])
             click.echo()
-    click.echo("\n".join([done, *found.notes]))
+    reading = layout.how_it_was_read
+    if layout.encoding in CODE_PAGES and not encoding:
+        again = "give" if preview else "run `library undo`, and import it again with"
+        reading += f" If that is garbled, {again} --encoding NAME."
+    click.echo("\n".join(filter(None, [done, reading, *found.notes])))
 
 
 @library_commands.command("export")

@@ -1,17 +1,16 @@
 """The shell's commands for playing a fight and printing it."""
 
 import gc
-import io
 import os
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable
 
 import click
 
 from tracker import games
 from tracker.language.vocabulary import commands_of
 from tracker.model.action import GM
-from tracker.model.errors import MAX_LINE, Refusal
+from tracker.model.errors import Refusal
 from tracker.model.text import brief, clean
 from tracker.play.gate import Gate
 from tracker.play.open_fight import OpenFight
@@ -27,13 +26,6 @@ from tracker.views.log import gap_in, line_text, log_text
 from tracker.views.recap import gm_recap
 
 
-def _lines_of_input() -> Iterator[str]:
-    text = io.TextIOWrapper(sys.stdin.buffer, encoding="utf-8-sig", errors="surrogateescape")
-    while line := text.readline(MAX_LINE + 2):
-        yield line.removesuffix("\n")
-    text.detach()
-
-
 def _say(lines: list[str], number: int) -> None:
     try:
         click.echo("\n".join(lines))
@@ -43,13 +35,17 @@ def _say(lines: list[str], number: int) -> None:
         raise Refusal(f"Stopped after line {number}, because nothing is reading the output.") from None
 
 
-def run_lines(opened: Gate, commands: tuple[str, ...]) -> None:
-    lines = [line for command in commands for line in command.splitlines()] if commands else _lines_of_input()
+def run_lines(opened: Gate, commands: tuple[str, ...], encoding: str = "") -> None:
+    lines: Iterable[str] = [line for command in commands for line in command.splitlines()]
+    if not commands:
+        from tracker.shell.script import lines_of_input
+
+        lines = lines_of_input(encoding)
     gc.enable()
     for number, line in enumerate(lines, 1):
         try:
             if any("\udc80" <= character <= "\udcff" for character in line if not line.isascii()):
-                raise Refusal("It is not UTF-8 text; save the script as UTF-8.")
+                raise Refusal("It is in another encoding; name that, as in --encoding cp1252.")
             outcome = opened.submit(line, GM, Seen(opened.seen().question))
             if opened.unsaved:
                 raise Refusal(f"It was not saved: {opened.unsaved}.")
@@ -74,12 +70,13 @@ def _back_up(opened: OpenFight) -> None:
 @click.command(context_settings={"ignore_unknown_options": True})
 @fight_argument
 @click.argument("commands", nargs=-1, metavar="[COMMAND]...")
-def do(fight: str, commands: tuple[str, ...]) -> None:
+@click.option("--encoding", default="", metavar="NAME", help="That of standard input, such as cp1250.")
+def do(fight: str, commands: tuple[str, ...], encoding: str) -> None:
     """Run commands, or with none, lines from standard input. It stops at the first that fails."""
     opened = open_fight(fight)
     had_ended = opened.fight.scene.ended
     try:
-        run_lines(opened, commands)
+        run_lines(opened, commands, encoding)
     finally:
         has_ended = opened.fight.scene.ended and not had_ended
         if has_ended and (opened.folder.path / "settings.toml").exists():

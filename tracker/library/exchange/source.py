@@ -58,6 +58,11 @@ class Layout(NamedTuple):
     tables: dict[str, tuple[Page, Header]]
     notes: list[str]
 
+    @property
+    def how_it_was_read(self) -> str:
+        """Empty for a workbook, which has no encoding to choose."""
+        return self.encoding and decoding.how_it_was_read(self.text, self.encoding)
+
     def headings(self) -> list[Heading]:
         found = []
         for title, (page, header) in self.tables.items():
@@ -128,14 +133,10 @@ class Source:
             if self.is_workbook:
                 pages, notes = self._workbook
             else:
-                if not encoding:
-                    encoding = decoding.detect(self.data)
-                    if language := decoding.CODE_PAGES.get(encoding):
-                        notes = [f"Read as {language} text ({encoding})."]
-                text = decoding.decode(self.data, encoding)
+                text, encoding = decoding.decode(self.data, encoding)
                 if not self.is_toml:
-                    page, remarks = read_delimited(self.game, text, chosen)
-                    pages, notes = {"": page}, notes + remarks
+                    page, notes = read_delimited(self.game, text, chosen)
+                    pages = {"": page}
             pages = {title: page for title, page in pages.items() if any(map(any, page.rows))}
             tables = {}
             for title, page in pages.items():

@@ -11,6 +11,7 @@ from typing import Annotated, Any, get_args
 from msgspec import Meta, Struct, ValidationError, convert
 
 from tracker import games
+from tracker.library.exchange.decoding import decode
 from tracker.model.errors import Refusal
 from tracker.model.scene import DiceMode
 from tracker.model.text import brief, clean, listing, unknown
@@ -96,9 +97,7 @@ def load(folder: Path) -> tuple[Settings, str]:
     import tomllib
 
     try:
-        return _read(tomllib.loads(path.read_text(encoding="utf-8-sig"))), ""
-    except UnicodeError:
-        return Settings(), f"{path.name} is not used. Save it as UTF-8."
+        return _read(tomllib.loads(decode(path.read_bytes()).text)), ""
     except (Refusal, OSError, ValueError) as mistake:
         return Settings(), clean(f"{path.name} is not used. {mistake}")
 
@@ -109,11 +108,11 @@ def save_theme(folder: Path, name: str) -> None:
 
     path = folder / FILE_NAME
     try:
-        document = tomlkit.parse(path.read_text(encoding="utf-8-sig") if path.exists() else "")
+        document = tomlkit.parse(decode(path.read_bytes()).text if path.exists() else "")
         document["theme"] = name
         folder.mkdir(parents=True, exist_ok=True)
         write_atomically(path, document.as_string().encode(), folder / f".{FILE_NAME}.writing")
     except OSError as error:
         raise Refusal(f"{FILE_NAME} cannot be written: {reason(error)}.") from None
-    except (ValueError, tomlkit.exceptions.TOMLKitError):
+    except (Refusal, ValueError, tomlkit.exceptions.TOMLKitError):
         raise Refusal(f"{FILE_NAME} has a mistake in it, so it was left as it is.") from None

@@ -41,6 +41,7 @@ class ImportPreview(EntryList):
         """New names, by the keys that the entries have in the file."""
         self.left_out: set[str] = set()
         self.layout: Layout | None = None
+        self.reading = ""
         self.headings: list[Heading] = []
         self.as_read: tuple[list[Entry], list[str]] = ([], [])
         self.incoming = importing.Import([], [])
@@ -58,7 +59,7 @@ class ImportPreview(EntryList):
         """A fault stays on the screen, since another encoding or another column may mend it."""
         try:
             self.layout = self.source.layout(self.encoding, self.columns)
-            self.headings = self.layout.headings()
+            self.reading, self.headings = self.layout.how_it_was_read, self.layout.headings()
             self.as_read = self.source.read(self.layout, self.library.refresh().by_key)
             self._prepare(self.names)
         except Refusal as fault:
@@ -100,14 +101,15 @@ class ImportPreview(EntryList):
             languages = {each: each.upper() for each in decoding.UNICODE}
         for encoding, language in languages.items():
             with suppress(Refusal):
-                decoding.decode(data, encoding)
-                picks.append(Pick(language, decoding.example(data, encoding)[:16], encoding))
+                text = decoding.decode(data, encoding).text
+                cells = text[:80].split() if b"\0" in data else decoding.beyond_ascii(text)
+                picks.append(Pick(language, clean(", ".join(cells[:3]))[:16], encoding))
 
         def chosen(index: int) -> None:
             if index < len(picks):
                 self._set_encoding(picks[index].text)
             else:
-                self.ask_text("Encoding", "Its name, such as cp1257 or iso-8859-2?", self._set_encoding)
+                self.ask_text("Encoding", "Its name, such as cp850 or iso-8859-2?", self._set_encoding)
 
         self.ask_which("Encoding", "Which reads rightly?", [*picks, Pick("Another")], chosen)
 
@@ -212,7 +214,10 @@ class ImportPreview(EntryList):
         return draw.wrapped([plain(clean(str(self.fault)), "alarm"), BLANK, plain(advice), again], width)
 
     def _note_lines(self, width: int) -> list[Line]:
-        return draw.wrapped((plain(note, "warn") for note in self.incoming.notes), width)
+        notes = self.incoming.notes
+        if self.layout and self.layout.encoding in decoding.CODE_PAGES:
+            notes = [f"{self.reading} If that is garbled, press e.", *notes]
+        return draw.wrapped((plain(note, "warn") for note in notes), width)
 
     def _everything_said(self, width: int, height: int) -> list[Line]:
         columns = [*map(_heading_line, self.headings), BLANK] if self.headings else []

@@ -1,0 +1,37 @@
+"""The lines of a script on standard input. Each is given as soon as it arrives."""
+
+import io
+import sys
+from collections.abc import Iterator
+from typing import Any, cast
+
+import click
+
+from tracker.library.exchange import decoding
+from tracker.model.errors import MAX_IMPORT_BYTES, MAX_LINE, located
+
+
+class _Arrivals(io.RawIOBase):
+    """Standard input, which gives what it has without waiting for more."""
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        return cast(io.BufferedReader, sys.stdin.buffer).readinto1(buffer)
+
+
+def lines_of_input(chosen: str) -> Iterator[str]:
+    stream = io.BufferedReader(_Arrivals(), MAX_IMPORT_BYTES)
+    # This is the whole of a file, and as much of a pipe as has been written.
+    start = stream.peek()
+    whole_lines = start if b"\0" in start else start[: start.rfind(b"\n") + 1] or start
+    with located("Standard input"):
+        text, encoding = decoding.decode(whole_lines, chosen)
+    if encoding in decoding.CODE_PAGES and not chosen:
+        reading = decoding.how_it_was_read(text, encoding)
+        click.echo(f"{reading} If that is garbled, undo it and give --encoding NAME.", err=True)
+    # A pipe that begins in plain ASCII may go on to say more.
+    lines = io.TextIOWrapper(stream, "utf-8" if encoding == "ascii" else encoding, "surrogateescape")
+    while line := lines.readline(MAX_LINE + 2):
+        yield line.removeprefix("\ufeff").removesuffix("\n")
