@@ -8,11 +8,12 @@ from typing import Any, TypeVar
 import click
 
 from tracker import games
-from tracker.model.errors import Refusal, Way
+from tracker.model.errors import Refusal, Way, located
 from tracker.model.text import clean
 from tracker.play.gate import Gate
 from tracker.play.open_fight import OpenFight
 from tracker.storage.data_folder import DataFolder
+from tracker.storage.fight_file import FightFile
 from tracker.storage.names import name_of
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -47,10 +48,24 @@ game_option = click.option(
 )
 
 
+def find_fight(folder: DataFolder, name: str) -> Path:
+    """A path may lead to any file, and one that was never a save should not be called a damaged one."""
+    path = folder.find(name)
+    if path.parent == folder.saves:
+        return path
+    from tracker.library.exchange.file_kinds import FIGHT, LIBRARY, kind_at, require_kind
+
+    kind = kind_at(path)
+    if kind == LIBRARY or not FightFile(path).has_backups():
+        with located(clean(path.name)):
+            require_kind(kind, (FIGHT,), FIGHT.name, "`dreamtrack list` shows your fights")
+    return path
+
+
 def open_fight(name: str, quietly: bool = False) -> OpenFight:
     """`quietly` is for output that goes to the players, since a notice may name a secret."""
     folder = DataFolder()
-    opened = OpenFight(folder, folder.find(name))
+    opened = OpenFight(folder, find_fight(folder, name))
     if not quietly:
         print_notices(opened)
     return opened

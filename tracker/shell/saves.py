@@ -67,7 +67,7 @@ def recover(fight: str, use: int | None) -> None:
     from tracker.play.versions import undecided
 
     folder = DataFolder()
-    file = FightFile(folder.find(fight))
+    file = FightFile(common.find_fight(folder, fight))
     if question := undecided(folder, file, to_write=True):
         choose_way(question.question, question.ways, use)
     else:

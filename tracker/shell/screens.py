@@ -22,14 +22,14 @@ def demo(game: str, seed: int | None) -> None:
 @fight_argument
 def open_screen(fight: str) -> None:
     """Open a fight, by its name or the path of its save."""
-    open_app(DataFolder().find(fight))
+    open_app(common.find_fight(DataFolder(), fight))
 
 
 @click.command()
 @common.optional_fight_argument
 def watch(fight: str | None) -> None:
     """Show the players' view, live. With no FIGHT, it follows whichever is being played."""
-    open_app(DataFolder().find(fight) if fight else None, watch=True)
+    open_app(common.find_fight(DataFolder(), fight) if fight else None, watch=True)
 
 
 COMMANDS = (demo, open_screen, watch)

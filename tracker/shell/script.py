@@ -8,6 +8,7 @@ from typing import Any, cast
 import click
 
 from tracker.library.exchange import decoding
+from tracker.library.exchange.file_kinds import kind_of, require_kind
 from tracker.model.errors import MAX_IMPORT_BYTES, MAX_LINE, located
 
 
@@ -27,6 +28,7 @@ def lines_of_input(chosen: str) -> Iterator[str]:
     start = stream.peek()
     whole_lines = start if b"\0" in start else start[: start.rfind(b"\n") + 1] or start
     with located("Standard input"):
+        require_kind(kind_of(start), (), "a script", "a script is plain text, with one command to a line")
         text, encoding = decoding.decode(whole_lines, chosen)
     if encoding in decoding.CODE_PAGES and not chosen:
         reading = decoding.how_it_was_read(text, encoding)

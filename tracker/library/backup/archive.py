@@ -162,7 +162,11 @@ def _checked_manifest(archive: zipfile.ZipFile) -> Manifest:
 
 def extract(path: Path, into: Path) -> list[str]:
     """Check all of a backup, and put it in an empty folder. Returns the names of its files."""
+    from tracker.library.exchange.file_kinds import BACKUP, ZIP, kind_at
+
     try:
+        if (kind := kind_at(path)) and kind not in (BACKUP, ZIP):
+            raise Refusal(f"it is {kind.instead_of('a backup', '`dreamtrack backup` makes one')}")
         with zipfile.ZipFile(path) as archive:
             manifest = _checked_manifest(archive)
             for name, packed in manifest.files.items():

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from tracker.library.exchange import decoding
 from tracker.library.exchange.delimited import read_delimited
+from tracker.library.exchange.file_kinds import TABLE, TOML, WORKBOOK, ZIP, kind_of, require_kind
 from tracker.library.exchange.page import Page
 from tracker.library.exchange.spreadsheet_columns import (
     UNUSED,
@@ -23,8 +24,6 @@ from tracker.model.library.entries import Entry
 from tracker.model.text import brief, clean, listing, loose, unknown
 from tracker.rules.contract.rules import Rules
 from tracker.storage.disk import reason
-
-WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
 
 
 class NoNames(Refusal):
@@ -107,14 +106,18 @@ def _check_chosen(chosen: Mapping[str, Column], layout: Layout) -> None:
 class Source:
     def __init__(self, game: Rules, path: Path) -> None:
         self.game, self.name = game, clean(path.name)
-        self.is_workbook = path.suffix.lower() in WORKBOOKS
-        self.is_toml = path.suffix.lower() == ".toml"
         with located(self.name):
             try:
                 with path.open("rb") as file:
                     self.data = file.read(MAX_IMPORT_BYTES + 1)
             except OSError as error:
                 raise Refusal(f"It cannot be read: {reason(error)}.") from None
+            kind = kind_of(self.data, path.suffix)
+            advice = "import takes CSV, TSV, xlsx, xls, ods and TOML, so save its table as one of those"
+            if kind == ZIP:
+                advice = "unzip it, and import what is inside"
+            require_kind(kind, (TABLE, WORKBOOK, TOML), "a file to import", advice)
+            self.is_workbook, self.is_toml = kind == WORKBOOK, kind == TOML
             if len(self.data) > MAX_IMPORT_BYTES:
                 raise Refusal(f"It is over the limit of {MAX_IMPORT_BYTES // 1_000_000} MB for one import.")
 
