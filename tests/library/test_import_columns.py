@@ -56,9 +56,43 @@ def test_saying_what_columns_hold(bring):
 
 def test_a_file_with_no_header_loses_no_row(bring):
     arguments = bring("a.csv", "Imp,3,foe\nOrk,4,foe\n")
-    assert "must be called Name" in refusal(*arguments)
+    assert "no header row" in refusal(*arguments)
     assert "Imported 2" in shell(*arguments, "--column", "column A=name", "--column", "column B=str")
     assert library("dreamscape")["Imp"]["stats"]["str"] == 3
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        "Monster\nOrk\n",
+        "Monster,Sword\nOrk,Club\n",
+        "Monster;3\nOrk;4\n",
+        "1\tMonster\n2\tOrk\n",
+        "Monster,foe\nOrk,ally\n",
+    ],
+)
+def test_saying_that_there_is_no_header(data, bring):
+    assert "Imported 2" in shell(*bring("a.csv", data, "--no-header"))
+    assert {"Monster", "Ork"} <= set(library("dreamscape"))
+
+
+@pytest.mark.parametrize("text", ["Imp,foe\nOrk,pc\n", "Imp;3\nOrk;4\n", "Hero,1d6,Armour\nOrk,2d6,Mail\n"])
+def test_a_first_row_with_figures_is_not_taken_for_a_header(text, bring):
+    assert "no header row" in refusal(*bring("a.csv", text))
+    assert "Imported 2" in shell(*bring("a.csv", text, "--column", "column A=name"))
+    assert "Ork" in library("dreamscape")
+
+
+def test_a_header_that_might_be_someone_is_named(bring):
+    assert "--no-header" in refusal(*bring("a.csv", "Imp\nOrk\n"))
+    said = shell(*bring("a.csv", "Imp\nOrk\n", "--column", "column A=name"))
+    assert "Row 1 (“Imp”) was taken for the header" in said
+    assert "header" not in shell(*bring("a.csv", "Monster,STR\nElf,3\n"))
+
+
+def test_saying_that_a_row_with_a_number_is_the_header(bring):
+    said = shell(*bring("a.csv", "Who,2024\nImp,3\n", "--header", "--column", "column A=name"))
+    assert "Imported 1" in said and "Who" not in library("dreamscape")
 
 
 def test_a_choice_for_one_sheet(bring):

@@ -44,6 +44,17 @@ def test_the_encoding_is_named_and_can_be_changed(preview):
     assert "Skřet" in library("dreamscape") and "Skøet" not in library("dreamscape")
 
 
+def test_saying_that_there_is_no_header_keeps_the_first_row_and_the_choices(preview):
+    app = preview("Imp,Sword\nOrk,Club\n")
+    assert "press h" in app.words
+    app.press("c").choose("Imp").choose("Name").press("c").choose("Sword").enter("weapon")
+    assert app.highlighted == "Ork" and "was taken for the header" in app.words
+    assert "no header row" in app.press("h").words and "column B → Weapon" in app.words
+    assert "Sword → Weapon" in app.press("h").words
+    assert "Imported 2" in app.press("h").confirm().words
+    assert library("dreamscape")["Imp"]["items"][0]["name"] == "Sword"
+
+
 def test_renaming_and_leaving_out(preview):
     app = preview("name,vigour\nImp,3\nOrk,4\nAct Two,\n")
     assert "already has Ork" in app.rename_to("Ork").words

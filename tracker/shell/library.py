@@ -61,6 +61,9 @@ def list_entries(game: str, kind: str | None, as_json: bool) -> None:
     "--encoding", default="", metavar="NAME", help="A text file's encoding, such as cp1250 or cp1251."
 )
 @click.option(
+    "--header/--no-header", "has_header", default=None, help="Say whether a row gives the columns' titles."
+)
+@click.option(
     "--column",
     "columns",
     multiple=True,
@@ -75,6 +78,7 @@ def import_file(
     keep: bool,
     preview: bool,
     encoding: str,
+    has_header: bool | None,
     columns: tuple[str, ...],
     as_json: bool,
 ) -> None:
@@ -88,12 +92,16 @@ def import_file(
     library = _library(game).refresh()
     source = Source(library.game, file)
     try:
-        layout = source.layout(encoding, parse_columns(library.game, columns))
+        layout = source.layout(encoding, parse_columns(library.game, columns), has_header)
         found = importing.prepare(library, source, *source.read(layout, library.by_key), {})
     except UnknownEncoding as fault:
         raise Refusal(f"{fault} Nothing was imported; name its encoding, as in --encoding cp932.") from None
     except NoNames as fault:
-        raise Refusal(f'{fault} Or say which holds the names, with --column "TITLE=name".') from None
+        by_letter = '--no-header, and say what the others hold, as in --column "column B=hp"'
+        if layout.lacks_header:
+            raise Refusal(f"{fault} To take them from the first, add {by_letter}.") from None
+        by_title = 'Or say which holds the names, with --column "TITLE=name".'
+        raise Refusal(f"{fault} {by_title} If it has no header row, add --no-header.") from None
     headings = layout.headings()
     if preview:
         done = "Nothing was stored."

@@ -17,13 +17,15 @@ SPREADSHEET_ROWS = 1_048_576
 SEPARATORS = ",;\t|"
 
 
-def _fit(game: Rules, lines: list[str], separator: str, chosen: Mapping[str, Column]) -> tuple[int, ...]:
+def _fit(
+    game: Rules, lines: list[str], separator: str, chosen: Mapping[str, Column], has_header: bool | None
+) -> tuple[int, ...]:
     """How good a header this separator gives."""
     rows: Rows = []
     with suppress(csv.Error):
         rows.extend(islice(filter(any, csv.reader(lines, delimiter=separator)), HEADER_WITHIN))
-    header = find_header(game, rows, chosen)
-    return *header.score, count_filled(header.titles)
+    header = find_header(game, rows, chosen, has_header)
+    return *header.score, count_filled(header.titles) or len(header.titles)
 
 
 def _unclosed(line: int) -> Refusal:
@@ -39,13 +41,15 @@ def _check_quotes(lines: list[str], separator: str, first: int) -> None:
         raise _unclosed(first) from None
 
 
-def read_delimited(game: Rules, text: str, chosen: Mapping[str, Column]) -> tuple[Page, list[str]]:
+def read_delimited(
+    game: Rules, text: str, chosen: Mapping[str, Column], has_header: bool | None
+) -> tuple[Page, list[str]]:
     """The rows, and notes on them. The empty ones stay, so that rows keep their numbers."""
     # With a line to spare, a quote that is left open always runs over a line's end.
     lines = [*islice(io.StringIO(text, newline=""), SPREADSHEET_ROWS + 1), "\n"]
     if len(lines) > SPREADSHEET_ROWS + 1:
         raise Refusal("It has more lines than a spreadsheet can hold.")
-    separator = max(SEPARATORS, key=lambda each: _fit(game, lines, each, chosen))
+    separator = max(SEPARATORS, key=lambda each: _fit(game, lines, each, chosen, has_header))
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
     rows: Rows = []
     empty: list[str] = []

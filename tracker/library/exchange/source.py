@@ -35,6 +35,7 @@ class Heading(NamedTuple):
 
     sheet: str
     """Empty if the file has only one."""
+    position: int
     label: str
     column: Column
     examples: list[str]
@@ -58,6 +59,10 @@ class Layout(NamedTuple):
     notes: list[str]
 
     @property
+    def lacks_header(self) -> bool:
+        return bool(self.tables) and all(header.is_missing for _, header in self.tables.values())
+
+    @property
     def how_it_was_read(self) -> str:
         """Empty for a workbook, which has no encoding to choose."""
         return self.encoding and decoding.how_it_was_read(self.text, self.encoding)
@@ -68,7 +73,7 @@ class Layout(NamedTuple):
             labels = header.labels()
             columns = {} if header.name_at is None and len(self.tables) > 1 else header.columns
             found += [
-                Heading(title, labels[index], columns.get(index, UNUSED), examples)
+                Heading(title, index, labels[index], columns.get(index, UNUSED), examples)
                 for index, examples in shown_columns(page, header).items()
             ]
         return found
@@ -127,8 +132,8 @@ class Source:
 
         return read_workbook(self.data)
 
-    def layout(self, encoding: str, chosen: Mapping[str, Column]) -> Layout:
-        """With no `encoding`, it is detected. `chosen` holds what the GM has said of the columns."""
+    def layout(self, encoding: str, chosen: Mapping[str, Column], has_header: bool | None) -> Layout:
+        """The arguments are what the GM has said of the file. What they have not said is worked out."""
         text = ""
         pages: dict[str, Page] = {}
         notes: list[str] = []
@@ -138,12 +143,12 @@ class Source:
             else:
                 text, encoding = decoding.decode(self.data, encoding)
                 if not self.is_toml:
-                    page, notes = read_delimited(self.game, text, chosen)
+                    page, notes = read_delimited(self.game, text, chosen, has_header)
                     pages = {"": page}
             pages = {title: page for title, page in pages.items() if any(map(any, page.rows))}
             tables = {}
             for title, page in pages.items():
-                header = find_header(self.game, page.rows, _for_sheet(chosen, title))
+                header = find_header(self.game, page.rows, _for_sheet(chosen, title), has_header)
                 tables[title if len(pages) > 1 else ""] = page, header
             layout = Layout(encoding, text, tables, notes)
             _check_chosen(chosen, layout)
@@ -158,6 +163,8 @@ class Source:
             if len(nameless) == len(layout.tables):
                 stats = listing((field.label for field in self.game.fields[:2]), "and")
                 fault = f"One column must be called Name, with stats such as {stats} beside it."
+                if layout.lacks_header:
+                    fault = "It has no header row, so nothing says which column holds the names."
                 raise NoNames(" ".join([*layout.notes, fault]))
             entries, notes = [], [*layout.notes]
             if nameless:

@@ -22,6 +22,7 @@ _CREATURES = re.compile(
     r"(name|combatant|character|char|creature|monster|foe|enemy|enemies|npc|opponent|villain|unit)s?(names?)?"
 )
 _PLAYERS = re.compile(r"(pc|playercharacter|partymember|hero|heroes|adventurer|player)s?(names?)?")
+_FIGURE = re.compile(r"(?i)[+-]?[0-9]*d?[0-9]+([+-]\w+)?|pc|ally|foe")
 _LIFE = ("hp", "hitpoints", "hitpoint", "health", "healthpoints", "life", "lifepoints")
 _OTHER_TITLES = {
     "mp": ("mana", "manapoints", "magicpoints"),
@@ -61,6 +62,11 @@ class Header(NamedTuple):
     titles: list[str]
     columns: dict[int, Column]
     """Those in use, by their index."""
+
+    @property
+    def is_missing(self) -> bool:
+        """The file has no header, so `row` is just the one above the first combatant."""
+        return bool(self.titles) and not any(self.titles)
 
     @property
     def name_at(self) -> int | None:
@@ -195,6 +201,20 @@ def _has_number(row: list[str]) -> bool:
     return any(map(str.isdecimal, row))
 
 
+def _is_figure(cell: str) -> bool:
+    """A number, dice or a side, as found in a combatant's row."""
+    return bool(_FIGURE.fullmatch(cell))
+
+
+def _is_a_combatant(row: list[str], below: list[str]) -> bool:
+    """It has a figure where the next row has one too, as a title would not."""
+    return any(_is_figure(cell) and _is_figure(under) for cell, under in zip(row, below, strict=False))
+
+
+def _below(rows: dict[int, list[str]], at: int) -> list[str]:
+    return next((row for index, row in rows.items() if index > at), [])
+
+
 def _likeliest(game: Rules, rows: dict[int, list[str]], chosen: Mapping[str, Column]) -> int | None:
     """The row whose titles are best understood, if any are."""
     # A column's letter fits every row alike, so it cannot help to find the header.
@@ -205,14 +225,36 @@ def _likeliest(game: Rules, rows: dict[int, list[str]], chosen: Mapping[str, Col
         # One word such as “foe” may be a cell or a title, so by itself it counts only atop the table.
         is_top = width > widest_above and (width > 1 or widest == 1) and not _has_number(titles)
         is_named = any(simplified(title) == "name" or loose(title) in by_title for title in titles)
-        if len(header.columns) > 1 or is_named or (header.columns and is_top):
+        is_understood = len(header.columns) > 1 or (header.columns and is_top)
+        if is_named or (is_understood and not _is_a_combatant(titles, _below(rows, index))):
             scores[index] = (*header.score, is_named)
         widest_above = max(widest_above, width)
     return max(scores, key=scores.__getitem__, default=None)
 
 
-def find_header(game: Rules, rows: Rows, chosen: Mapping[str, Column]) -> Header:
-    """Titles may stand above the header. `chosen` holds the GM's choices, by loose labels."""
+def _no_header(game: Rules, rows: dict[int, list[str]], at: int, chosen: Mapping[str, Column]) -> Header:
+    untitled = [""] * max(map(len, rows.values()))
+    return Header(at - 1, untitled, _read_header(game, untitled, chosen))
+
+
+def _with_likeliest_names(header: Header, row: list[str], chosen: Mapping[str, Column]) -> Header:
+    """Unless the GM has said otherwise, they are in the first column that holds words."""
+    free = (i for i, cell in enumerate(row) if loose(by_letter(i)) not in chosen and not _is_figure(cell))
+    at = next((i for i in free if row[i]), None)
+    if header.name_at is not None or at is None:
+        return header
+    return header._replace(columns=dict(sorted((header.columns | {at: NAME}).items())))
+
+
+def is_surely_titles(game: Rules, titles: list[str]) -> bool:
+    """Whether the row could not just as well be someone called Monster, or Imp."""
+    if any("name" in simplified(title) for title in titles):
+        return True
+    return len(_read_header(game, titles, {})) > 1 and not any(map(_is_figure, titles))
+
+
+def find_header(game: Rules, rows: Rows, chosen: Mapping[str, Column], has_header: bool | None) -> Header:
+    """Titles may stand above it. `chosen`, by loose labels, and `has_header` are what the GM has said."""
     filled = ((index, row) for index, row in enumerate(rows[: HEADER_WITHIN * 20]) if any(row))
     first = {}
     for index, row in islice(filled, HEADER_WITHIN):
@@ -221,12 +263,13 @@ def find_header(game: Rules, rows: Rows, chosen: Mapping[str, Column]) -> Header
         first[index] = [cell_text(cell[:MAX_LINE]) for cell in row]
     if not any(map(any, first.values())):
         return Header(0, [], {})
+    widest = max(map(count_filled, first.values()))
+    top = next(index for index, row in first.items() if 2 * count_filled(row) > widest)
+    if has_header is False:
+        return _with_likeliest_names(_no_header(game, first, min(first), chosen), first[top], chosen)
     at = _likeliest(game, first, chosen)
     if at is None:
-        widest = max(map(count_filled, first.values()))
-        at = next(index for index, row in first.items() if 2 * count_filled(row) > widest)
-        if _has_number(first[at]):
-            # It has no header, and this row is the first combatant.
-            untitled = [""] * max(map(len, first.values()))
-            return Header(at - 1, untitled, _read_header(game, untitled, chosen))
+        at = top
+        if not has_header and (_has_number(first[at]) or _is_a_combatant(first[at], _below(first, at))):
+            return _no_header(game, first, at, chosen)
     return Header(at, first[at], _read_header(game, first[at], chosen))

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from itertools import islice
 
 from tracker.library.exchange.page import ERROR, UNCALCULATED, Page, cell_text, count_filled, letters
-from tracker.library.exchange.spreadsheet_columns import Column, Header, simplified
+from tracker.library.exchange.spreadsheet_columns import Column, Header, is_surely_titles, simplified
 from tracker.library.exchange.spreadsheet_sheet import SheetReader
 from tracker.model.errors import MAX_IMPORT_ROWS, MAX_NAME, Refusal, located
 from tracker.model.fields import parse_flag
@@ -83,7 +83,9 @@ class _Table:
 
     def _is_header(self, row: list[str]) -> bool:
         titles = self.header.titles
-        return all(i < len(row) and row[i].strip().lower() == titles[i].lower() for i in self.header.columns)
+        return not self.header.is_missing and all(
+            i < len(row) and row[i].strip().lower() == titles[i].lower() for i in self.header.columns
+        )
 
     def _is_heading(self, place: int, row: list[str]) -> bool:
         """Whether a row with one cell is a heading or a remark, and not someone with default figures."""
@@ -182,6 +184,11 @@ def read_rows(
         "Not in the library, so given plain figures": list(reader.guessed),
     }
     notes = [f"{what}: {listing(found, 'and', 30)}." for what, found in lists.items() if found]
+    if not header.is_missing and not is_surely_titles(game, header.titles):
+        notes.append(
+            f"Row {header.row + 1} ({brief(header.titles[header.name_at], 24)}) was taken for the header. "
+            "If there is none, press h in the preview, or add --no-header in the shell."
+        )
     given = [column.field for column in header.columns.values()]
     notes += [
         f"There is no {field.opposite} column, nor one for {field.label} ({field.hint})."

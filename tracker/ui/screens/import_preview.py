@@ -36,6 +36,7 @@ class ImportPreview(EntryList):
         super().__init__(parent.stack, parent.library)
         self.parent, self.path, self.source = parent, path, Source(self.game, path)
         self.encoding = ""
+        self.has_header: bool | None = None
         self.columns: dict[str, Column] = {}
         self.names: dict[str, str] = {}
         """New names, by the keys that the entries have in the file."""
@@ -58,7 +59,7 @@ class ImportPreview(EntryList):
     def _read(self) -> None:
         """A fault stays on the screen, since another encoding or another column may mend it."""
         try:
-            self.layout = self.source.layout(self.encoding, self.columns)
+            self.layout = self.source.layout(self.encoding, self.columns, self.has_header)
             self.reading, self.headings = self.layout.how_it_was_read, self.layout.headings()
             self.as_read = self.source.read(self.layout, self.library.refresh().by_key)
             self._prepare(self.names)
@@ -69,7 +70,7 @@ class ImportPreview(EntryList):
     def _read_again(self) -> None:
         """The file has been mended, and may now have another encoding and other columns."""
         self.source = Source(self.game, self.path)
-        chosen = self.columns
+        chosen, self.has_header = self.columns, None
         self.encoding, self.columns, self.layout, self.headings = "", {}, None, []
         self._read()
         self.columns = {each.key: chosen[each.key] for each in self.headings if each.key in chosen}
@@ -112,6 +113,19 @@ class ImportPreview(EntryList):
                 self.ask_text("Encoding", "Its name, such as cp850 or iso-8859-2?", self._set_encoding)
 
         self.ask_which("Encoding", "Which reads rightly?", [*picks, Pick("Another")], chosen)
+
+    def _switch_header(self) -> None:
+        """Columns were chosen by their titles or their letters, so each choice moves to its new label."""
+        assert self.layout
+        was, self.has_header = self.headings, self.layout.lacks_header
+        chosen, self.columns = self.columns, {}
+        self._read()
+        labels = {(each.sheet, each.position): each.key for each in self.headings}
+        for each in was:
+            if each.key in chosen and (key := labels.get((each.sheet, each.position))):
+                self.columns[key] = chosen[each.key]
+        if self.columns:
+            self._read()
 
     def _ask_column(self) -> None:
         picks = [Pick(each.place, f"→ {each.column.label}") for each in self.headings]
@@ -166,6 +180,8 @@ class ImportPreview(EntryList):
             self._store("replace" if key == "R" else "keep")
         elif key == "c" and self.headings:
             self._ask_column()
+        elif key == "h" and self.headings:
+            self._switch_header()
         elif key == "e" and not self.source.is_workbook:
             self._ask_encoding()
         elif key == "r" and self.fault:
@@ -207,7 +223,9 @@ class ImportPreview(EntryList):
         if isinstance(self.fault, decoding.UnknownEncoding):
             advice = "Press e to choose the encoding."
         elif isinstance(self.fault, NoNames):
-            advice = "Or press c, and say which column holds the names."
+            advice = "Or press c, and say which column holds the names. If it has no header row, press h."
+            if self.layout and self.layout.lacks_header:
+                advice = "To say which does, press c."
         else:
             advice = "If a column was taken for the wrong thing, press c." if self.headings else ""
         again = plain("If you mend the file, save it and press r to read it again.")
@@ -226,7 +244,8 @@ class ImportPreview(EntryList):
     def body(self, width: int, height: int) -> list[Line]:
         parts = (draw.clickable(_heading_line(each), f"column:{i}") for i, each in enumerate(self.headings))
         lines = _first_lines(draw.flowed(parts, width - 4), COLUMN_LINES)
-        columns = draw.box("Columns", lines, width, len(lines) + 2) if lines and height > 10 else []
+        title = "Columns · no header row" if self.layout and self.layout.lacks_header else "Columns"
+        columns = draw.box(title, lines, width, len(lines) + 2) if lines and height > 10 else []
         height -= len(columns)
         if self.fault:
             return [*columns, *draw.box("Not read", self._fault_lines(width - 4), width, height)]
@@ -242,7 +261,7 @@ class ImportPreview(EntryList):
         else:
             hints.append(("r", "read again") if self.fault else ("enter", "import"))
         if self.headings:
-            hints.append(("c", "columns"))
+            hints += [("c", "columns"), ("h", "header")]
         if not self.source.is_workbook:
             hints.append(("e", "encoding"))
         if not self.fault:
