@@ -46,8 +46,8 @@ _BY_MEDIA_TYPE = {
 }
 _BY_CONTENT = {
     r'(?s)\{.*"holds":\s*"library"': LIBRARY,
-    # Its tables are keyed by number, which shows even in a save that has lost its end.
-    r'\{\s*"\w+":\s*\{\s*"\d+":\s*\{|(?s:\{.*"about":\s*\{\s*"1")': FIGHT,
+    # Its first table shows even in a save that has lost its end.
+    r'\{\s*"fight":\s*\{\s*"1"|(?s:\{.*"about":\s*\{\s*"1")': FIGHT,
     r'(\[\s*)*\{\s*("|\}\s*\Z)|\[\s*(\[\s*)*("[^"\n]*"\s*[,\]]|\]\s*\Z)': _JSON,
     r"\{\\rtf": FileKind("a rich text (RTF) document"),
     r"(?i)<(!doctype html|html|table|meta)\b": FileKind("a web page"),
