@@ -6,7 +6,7 @@ from typing import Self
 
 from msgspec.structs import replace
 
-from tracker.library.starters import starters
+from tracker.library.starters import linking_items, starters
 from tracker.model.library.entries import Entry, Reference, entry_key
 from tracker.model.library.journal import Ending, Stored
 from tracker.model.sheet import Item, Sheet
@@ -74,7 +74,7 @@ class Contents:
             entry,
             id=id,
             sheet=sheet,
-            item=entry.item and linked_to_foes(self, self.game, entry.item),
+            item=entry.item and self._linked(entry.item),
             characters=tuple(self._current(reference, "character") for reference in entry.characters),
             parties=tuple(self._current(reference, "party") for reference in entry.parties),
             members=tuple(
@@ -83,7 +83,19 @@ class Contents:
         )
 
     def _with_links(self, sheet: Sheet) -> Sheet:
-        return replace(sheet, items=tuple([linked_to_foes(self, self.game, item) for item in sheet.items]))
+        return replace(sheet, items=tuple([self._linked(item) for item in sheet.items]))
+
+    def _linked(self, item: Item) -> Item:
+        """A starter's item is left as it is, so that it goes on naming a starter."""
+        if not link_fields(self.game, item) or replace(item, id="") in linking_items(self.game):
+            return item
+        return linked_to_foes(self, self.game, item)
+
+    def starter_named_by(self, item: Item, key: str) -> Entry | None:
+        name = item.traits[key]
+        if any((each.name, each.traits.get(key)) == (item.name, name) for each in linking_items(self.game)):
+            return starters(self.game).get(entry_key("foe", name))
+        return None
 
     def summoners_of(self, foe: Entry) -> list[Entry]:
         """The entries that link to it, each with that link's id filled in."""

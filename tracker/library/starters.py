@@ -6,8 +6,9 @@ from msgspec.structs import replace
 
 from tracker import games
 from tracker.model.library.entries import Entry, Reference, entry_key
+from tracker.model.sheet import Item
 from tracker.rules.contract.rules import Rules
-from tracker.rules.sheets.links import with_gear_ids
+from tracker.rules.sheets.links import FOE, link_fields, with_gear_ids
 
 
 @cache
@@ -29,3 +30,14 @@ def starters(game: Rules) -> dict[str, Entry]:
         )
         found[entry.key] = replace(entry, id=entry.key, sheet=sheet, characters=characters, parties=parties)
     return found
+
+
+@cache
+def linking_items(game: Rules) -> list[Item]:
+    """The starters' items that name a foe, such as a spell that summons one."""
+    items = [
+        item
+        for entry in starters(game).values()
+        for item in (entry.sheet.items if entry.sheet else filter(None, [entry.item]))
+    ]
+    return [item for item in items if any(field.refers_to == FOE for field in link_fields(game, item))]

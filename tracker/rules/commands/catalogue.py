@@ -19,6 +19,9 @@ class Catalogue(Protocol):
 
     def find(self, reference: Reference, kind: str = "character") -> Entry | None: ...
 
+    def starter_named_by(self, item: Item, key: str) -> Entry | None:
+        """If this is an item from the starter set, the foe that it names there."""
+
     def without(self, fight_id: str) -> Mapping[str, Entry | None]:
         """The entries that the fight has a part in, as they would be without it."""
 
@@ -74,7 +77,13 @@ def character_names(catalogue: Catalogue, entry: Entry) -> list[str]:
 
 
 def foe_named(catalogue: Catalogue, item: Item, key: str) -> Entry | None:
-    """The foe that the item's trait names. An id is made from a first name, so it may know an old one too."""
+    """The foe that the item's trait names. Until the GM links it anew, a starter's names a starter."""
+    starter = None if key in item.links else catalogue.starter_named_by(item, key)
+    return starter or _present_foe(catalogue, item, key)
+
+
+def _present_foe(catalogue: Catalogue, item: Item, key: str) -> Entry | None:
+    """An id is made from a first name, so it may know an old one too."""
     name = item.traits[key]
     found = catalogue.find(Reference(name, item.links.get(key, "")), "foe")
     found = found or catalogue.by_id(entry_key("foe", name))
@@ -84,6 +93,6 @@ def foe_named(catalogue: Catalogue, item: Item, key: str) -> Entry | None:
 def linked_to_foes(catalogue: Catalogue, game: Rules, item: Item) -> Item:
     """With the id and the present name of any foe that it names."""
     for field in link_fields(game, item):
-        if field.refers_to == FOE and (foe := foe_named(catalogue, item, field.key)):
+        if field.refers_to == FOE and (foe := _present_foe(catalogue, item, field.key)):
             item = pointing_at(item, field.key, foe.id, foe.name)
     return item
