@@ -64,6 +64,27 @@ def test_files_as_people_save_them_give_the_same_library(name, bring, tmp_path, 
     assert found == library("dreamscape")
 
 
+TYPED = '[[foe]]\nname = "D’Arc"\nstr = 7\nnote = "“Run”, he says # twice"\n'
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        TYPED.replace("\n", "\r"),
+        f"```toml\n{TYPED}```\n",
+        TYPED.replace(" = ", "\u00a0=\u00a0"),
+        TYPED.replace('"D’Arc"', "“D’Arc”"),
+        TYPED.replace('"D’Arc"', "‘D’Arc’ # Don't ask"),
+    ],
+    ids=["old Mac", "fenced", "hard spaces", "curly quotes", "single curly quotes"],
+)
+def test_toml_as_editors_leave_it(text, bring, tmp_path):
+    shell(*bring("a.toml", text))
+    assert library("dreamscape")["D’Arc"]["stats"]["str"] == 7
+    shell("library", "export", tmp_path / "out.toml", "--game", "dreamscape")
+    assert 'note = "“Run”, he says # twice"' in (tmp_path / "out.toml").read_text("utf-8")
+
+
 def test_a_track_column_is_its_maximum_and_unknown_gear_is_named(bring):
     said = shell(*bring("foes.csv", "Name,HP,Weapon,Damage\nTroll,40,Fists,2d6\nImp,9,Fork,\n"))
     cards = library("dreamscape")
@@ -81,7 +102,7 @@ def test_a_track_column_is_its_maximum_and_unknown_gear_is_named(bring):
         ("a.csv", "name,str,strength\nImp,3,4\n", "mean the same thing"),
         ("a.csv", "name,str\nImp, the Bold,3\n", "more cells than the header"),
         ("a.csv", "who,str\nImp,3\n", "must be called Name"),
-        ("a.csv", "", "must be called Name"),
+        ("a.csv", "", "It is empty"),
         ("a.csv", "name\n" + "Imp\n" * 10_001, "10,000"),
         ("a.csv", "x" * 10_000_001, "10 MB"),
         ("a.xlsx", "not a workbook", "not a workbook that can be read"),

@@ -19,6 +19,7 @@ from tracker.library.exchange.spreadsheet_columns import (
 )
 from tracker.library.exchange.spreadsheet_rows import read_rows, shown_columns
 from tracker.library.exchange.toml_import import read_toml
+from tracker.library.exchange.typed_toml import as_strict_toml
 from tracker.model.errors import MAX_IMPORT_BYTES, Refusal, located
 from tracker.model.library.entries import Entry
 from tracker.model.text import brief, clean, listing, loose, unknown
@@ -117,6 +118,8 @@ class Source:
                     self.data = file.read(MAX_IMPORT_BYTES + 1)
             except OSError as error:
                 raise Refusal(f"It cannot be read: {reason(error)}.") from None
+            if not self.data.strip():
+                raise Refusal("It is empty.")
             kind = kind_of(self.data, path.suffix)
             advice = "import takes CSV, TSV, xlsx, xls, ods and TOML, so save its table as one of those"
             if kind == ZIP:
@@ -158,7 +161,7 @@ class Source:
         """All of the file's entries and the notes on them, or a refusal."""
         with located(self.name):
             if self.is_toml:
-                return read_toml(self.game, layout.text, library), layout.notes
+                return read_toml(self.game, as_strict_toml(layout.text), library), layout.notes
             nameless = [title for title, (_, header) in layout.tables.items() if header.name_at is None]
             if len(nameless) == len(layout.tables):
                 stats = listing((field.label for field in self.game.fields[:2]), "and")

@@ -12,6 +12,7 @@ from msgspec import Meta, Struct, ValidationError, convert
 
 from tracker import games
 from tracker.library.exchange.decoding import decode
+from tracker.library.exchange.typed_toml import as_strict_toml
 from tracker.model.errors import Refusal
 from tracker.model.scene import DiceMode
 from tracker.model.text import brief, clean, listing, unknown
@@ -89,6 +90,10 @@ def _read(document: dict[str, Any]) -> Settings:
     return settings
 
 
+def _text_of(path: Path) -> str:
+    return as_strict_toml(decode(path.read_bytes()).text)
+
+
 def load(folder: Path) -> tuple[Settings, str]:
     """The settings; or, after a mistake, the defaults and what the mistake was."""
     path = folder / FILE_NAME
@@ -97,7 +102,7 @@ def load(folder: Path) -> tuple[Settings, str]:
     import tomllib
 
     try:
-        return _read(tomllib.loads(decode(path.read_bytes()).text)), ""
+        return _read(tomllib.loads(_text_of(path))), ""
     except (Refusal, OSError, ValueError) as mistake:
         return Settings(), clean(f"{path.name} is not used. {mistake}")
 
@@ -108,7 +113,7 @@ def save_theme(folder: Path, name: str) -> None:
 
     path = folder / FILE_NAME
     try:
-        document = tomlkit.parse(decode(path.read_bytes()).text if path.exists() else "")
+        document = tomlkit.parse(_text_of(path) if path.exists() else "")
         document["theme"] = name
         folder.mkdir(parents=True, exist_ok=True)
         write_atomically(path, document.as_string().encode(), folder / f".{FILE_NAME}.writing")
