@@ -26,6 +26,8 @@ def lines_of_input(chosen: str) -> Iterator[str]:
     stream = io.BufferedReader(_Arrivals(), MAX_IMPORT_BYTES)
     # This is the whole of a file, and as much of a pipe as has been written.
     start = stream.peek()
+    if not start:
+        return
     whole_lines = start if b"\0" in start else start[: start.rfind(b"\n") + 1] or start
     with located("Standard input"):
         require_kind(kind_of(start), (), "a script", "a script is plain text, with one command to a line")
