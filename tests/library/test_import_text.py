@@ -106,8 +106,13 @@ def test_quotes_that_are_closed(bring):
     assert "quotes join" not in said
 
 
-def test_ditto_marks_that_swallow_a_row_are_named(bring):
-    assert "join into one row: 2 to 3" in shell(*bring("a.csv", 'name,str,notes\nImp,3,"\nOrk,4,"\n'))
+@pytest.mark.parametrize("rows", ['Imp,3,"\nOrk,4,"\n', 'Imp,",sly\nOrk,",big\n'])
+def test_ditto_marks_never_swallow_a_row(rows, bring):
+    assert "Line 2 has a ditto mark" in refusal(*bring("a.csv", "name,str,notes\n" + rows))
+
+
+def test_a_note_whose_lines_look_like_rows_is_named(bring):
+    assert "join into one row: 2 to 3" in shell(*bring("a.csv", 'name,notes\nImp,"Sly\nOrk, his friend"\n'))
 
 
 @pytest.mark.parametrize(

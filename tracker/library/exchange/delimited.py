@@ -41,6 +41,14 @@ def _check_quotes(lines: list[str], separator: str, first: int) -> None:
         raise _unclosed(first) from None
 
 
+def _check_for_dittos(lines: list[str], row: list[str], separator: str, first: int) -> None:
+    """Two cells that hold only a quote mark would swallow the rows between them."""
+    ditto = re.compile(rf'(^|{re.escape(separator)}) *" *({re.escape(separator)}|[\r\n]*$)')
+    is_swallowed = any(cell.rstrip(" ").endswith(separator) and re.search("[\r\n]", cell) for cell in row)
+    if is_swallowed and ditto.search(lines[0]) and ditto.search(lines[-1]):
+        raise Refusal(f'Line {first} has a ditto mark (") for a value; write the value out.')
+
+
 def read_delimited(
     game: Rules, text: str, chosen: Mapping[str, Column], has_header: bool | None
 ) -> tuple[Page, list[str]]:
@@ -59,6 +67,7 @@ def read_delimited(
             if reader.line_num > done + 1:
                 own = lines[done : reader.line_num]
                 _check_quotes(own, separator, done + 1)
+                _check_for_dittos(own, row, separator, done + 1)
                 if all(line.count(separator) >= len(row) - 1 for line in own):
                     joined.append(f"{done + 1} to {reader.line_num}")
             done = reader.line_num
