@@ -161,6 +161,22 @@ def test_a_csv_export_says_what_it_leaves_out(tmp_path):
     assert "wounds and tags" in shell("library", "export", tmp_path / "b.csv", "--game", "dreamscape")
 
 
+def test_a_spreadsheet_heals_nobody(bring, tmp_path):
+    curse = '[{name="cursed", str=-2, lasting=true}]'
+    hurt = '[[character]]\nname="Ann"\nstr=7\nacu=4\nwounds={hp=6}\ntags=' + curse
+    shell(*bring("a.toml", hurt))
+    before = library("dreamscape")["Ann"]
+    shell("library", "export", tmp_path / "out.csv", "--game", "dreamscape")
+    exported = (tmp_path / "out.csv").read_text("utf-8-sig")
+    shell(*bring("same.csv", exported))
+    assert library("dreamscape")["Ann"] == before
+    shell(*bring("edited.csv", exported.replace("Ann,pc,7,4", "Ann,pc,7,5"), "--replace"))
+    after = library("dreamscape")["Ann"]
+    assert after["stats"] == before["stats"] | {"acu": 5}
+    assert Fight("dreamscape", "add Ann").tags("Ann") == ["cursed"]
+    assert after["tracks"]["hp"] == {"now": 9, "max": 15}
+
+
 def test_a_starter_that_is_replaced_is_named(bring):
     assert "In place of starter entries: Goblin." in shell(*bring("a.csv", "name,str\nGoblin,9\nImp,1\n"))
 

@@ -26,7 +26,7 @@ def export(
         # Excel reads UTF-8 only after a byte-order mark.
         data, what = text.getvalue().encode("utf-8-sig"), plural(len(everyone), "combatant")
         if any(who.tags or any(track.lost for track in who.tracks.values()) for who in everyone):
-            caveat = " Their wounds and tags are not in it; a .toml file would keep them."
+            caveat = " To take their wounds and tags to another library, export a .toml file."
     else:
         raise Refusal(f"{path.name} must end in .toml (everything) or .csv (characters and foes).")
     if path.exists() and not may_replace and path.read_bytes() != data:

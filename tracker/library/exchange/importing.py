@@ -12,6 +12,7 @@ from tracker.model.errors import Refusal, located
 from tracker.model.library.entries import Entry, Reference, entry_key, renamed, who_is_in
 from tracker.model.library.journal import IMPORT
 from tracker.model.text import listing, plural
+from tracker.rules.tag_stats import fitted
 from tracker.timeline.wording import told
 
 
@@ -83,6 +84,21 @@ def _with_names(entry: Entry, names: Mapping[str, str]) -> Entry:
     )
 
 
+def _with_present_state(library: Library, entry: Entry) -> Entry:
+    """A spreadsheet says nothing of wounds or tags, so whoever it replaces keeps theirs."""
+    present = namesake(library, entry)
+    if not (entry.sheet and present and present.sheet):
+        return entry
+    was = present.sheet
+    if not (was.tags or any(track.lost for track in was.tracks.values())):
+        return entry
+    tracks = {
+        key: replace(track, lost=was.tracks.get(key, track).lost) for key, track in entry.sheet.tracks.items()
+    }
+    sheet = replace(entry.sheet, tracks=tracks, tags=was.tags)
+    return replace(entry, sheet=fitted(library.game.usual, sheet, was))
+
+
 def prepare(
     library: Library, source: Source, entries: list[Entry], notes: list[str], names: Mapping[str, str]
 ) -> Import:
@@ -91,6 +107,8 @@ def prepare(
         unique = _unique([_with_names(entry, names) for entry in entries] if names else entries)
         if not unique:
             raise Refusal("It has no entries.")
+    if not source.is_toml:
+        unique = {key: _with_present_state(library, entry) for key, entry in unique.items()}
     named = dict.fromkeys(each.name for entry in unique.values() for each in entry.characters)
     lists = {
         "Named in a party or encounter, but not in the library": [
