@@ -17,13 +17,15 @@ SPREADSHEET_ROWS = 1_048_576
 SEPARATORS = ",;\t|"
 
 
-def _fit(game: Rules, lines: list[str], separator: str, chosen: Mapping[str, Column]) -> tuple[int, ...]:
+def _fit(
+    game: Rules, lines: list[str], separator: str, chosen: Mapping[str, Column], has_header: bool | None
+) -> tuple[int, ...]:
     """How good a header this separator gives."""
     rows: Rows = []
     with suppress(csv.Error):
         rows.extend(islice(filter(any, csv.reader(lines, delimiter=separator)), HEADER_WITHIN))
-    header = find_header(game, rows, chosen)
-    return *header.score, count_filled(header.titles)
+    header = find_header(game, rows, chosen, has_header)
+    return *header.score, count_filled(header.titles) or len(header.titles)
 
 
 def _unclosed(line: int) -> Refusal:
@@ -39,13 +41,23 @@ def _check_quotes(lines: list[str], separator: str, first: int) -> None:
         raise _unclosed(first) from None
 
 
-def read_delimited(game: Rules, text: str, chosen: Mapping[str, Column]) -> tuple[Page, list[str]]:
+def _check_for_dittos(lines: list[str], row: list[str], separator: str, first: int) -> None:
+    """Two cells that hold only a quote mark would swallow the rows between them."""
+    ditto = re.compile(rf'(^|{re.escape(separator)}) *" *({re.escape(separator)}|[\r\n]*$)')
+    is_swallowed = any(cell.rstrip(" ").endswith(separator) and re.search("[\r\n]", cell) for cell in row)
+    if is_swallowed and ditto.search(lines[0]) and ditto.search(lines[-1]):
+        raise Refusal(f'Line {first} has a ditto mark (") for a value; write the value out.')
+
+
+def read_delimited(
+    game: Rules, text: str, chosen: Mapping[str, Column], has_header: bool | None
+) -> tuple[Page, list[str]]:
     """The rows, and notes on them. The empty ones stay, so that rows keep their numbers."""
     # With a line to spare, a quote that is left open always runs over a line's end.
     lines = [*islice(io.StringIO(text, newline=""), SPREADSHEET_ROWS + 1), "\n"]
     if len(lines) > SPREADSHEET_ROWS + 1:
         raise Refusal("It has more lines than a spreadsheet can hold.")
-    separator = max(SEPARATORS, key=lambda each: _fit(game, lines, each, chosen))
+    separator = max(SEPARATORS, key=lambda each: _fit(game, lines, each, chosen, has_header))
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
     rows: Rows = []
     empty: list[str] = []
@@ -55,6 +67,7 @@ def read_delimited(game: Rules, text: str, chosen: Mapping[str, Column]) -> tupl
             if reader.line_num > done + 1:
                 own = lines[done : reader.line_num]
                 _check_quotes(own, separator, done + 1)
+                _check_for_dittos(own, row, separator, done + 1)
                 if all(line.count(separator) >= len(row) - 1 for line in own):
                     joined.append(f"{done + 1} to {reader.line_num}")
             done = reader.line_num

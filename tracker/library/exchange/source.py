@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from tracker.library.exchange import decoding
 from tracker.library.exchange.delimited import read_delimited
+from tracker.library.exchange.file_kinds import TABLE, TOML, WORKBOOK, ZIP, kind_of, require_kind
 from tracker.library.exchange.page import Page
 from tracker.library.exchange.spreadsheet_columns import (
     UNUSED,
@@ -18,13 +19,12 @@ from tracker.library.exchange.spreadsheet_columns import (
 )
 from tracker.library.exchange.spreadsheet_rows import read_rows, shown_columns
 from tracker.library.exchange.toml_import import read_toml
+from tracker.library.exchange.typed_toml import as_strict_toml
 from tracker.model.errors import MAX_IMPORT_BYTES, Refusal, located
 from tracker.model.library.entries import Entry
 from tracker.model.text import brief, clean, listing, loose, unknown
 from tracker.rules.contract.rules import Rules
 from tracker.storage.disk import reason
-
-WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
 
 
 class NoNames(Refusal):
@@ -36,6 +36,7 @@ class Heading(NamedTuple):
 
     sheet: str
     """Empty if the file has only one."""
+    position: int
     label: str
     column: Column
     examples: list[str]
@@ -58,13 +59,22 @@ class Layout(NamedTuple):
     tables: dict[str, tuple[Page, Header]]
     notes: list[str]
 
+    @property
+    def lacks_header(self) -> bool:
+        return bool(self.tables) and all(header.is_missing for _, header in self.tables.values())
+
+    @property
+    def how_it_was_read(self) -> str:
+        """Empty for a workbook, which has no encoding to choose."""
+        return self.encoding and decoding.how_it_was_read(self.text, self.encoding)
+
     def headings(self) -> list[Heading]:
         found = []
         for title, (page, header) in self.tables.items():
             labels = header.labels()
             columns = {} if header.name_at is None and len(self.tables) > 1 else header.columns
             found += [
-                Heading(title, labels[index], columns.get(index, UNUSED), examples)
+                Heading(title, index, labels[index], columns.get(index, UNUSED), examples)
                 for index, examples in shown_columns(page, header).items()
             ]
         return found
@@ -102,14 +112,20 @@ def _check_chosen(chosen: Mapping[str, Column], layout: Layout) -> None:
 class Source:
     def __init__(self, game: Rules, path: Path) -> None:
         self.game, self.name = game, clean(path.name)
-        self.is_workbook = path.suffix.lower() in WORKBOOKS
-        self.is_toml = path.suffix.lower() == ".toml"
         with located(self.name):
             try:
                 with path.open("rb") as file:
                     self.data = file.read(MAX_IMPORT_BYTES + 1)
             except OSError as error:
                 raise Refusal(f"It cannot be read: {reason(error)}.") from None
+            if not self.data.strip():
+                raise Refusal("It is empty.")
+            kind = kind_of(self.data, path.suffix)
+            advice = "import takes CSV, TSV, xlsx, xls, ods and TOML, so save its table as one of those"
+            if kind == ZIP:
+                advice = "unzip it, and import what is inside"
+            require_kind(kind, (TABLE, WORKBOOK, TOML), "a file to import", advice)
+            self.is_workbook, self.is_toml = kind == WORKBOOK, kind == TOML
             if len(self.data) > MAX_IMPORT_BYTES:
                 raise Refusal(f"It is over the limit of {MAX_IMPORT_BYTES // 1_000_000} MB for one import.")
 
@@ -119,8 +135,8 @@ class Source:
 
         return read_workbook(self.data)
 
-    def layout(self, encoding: str, chosen: Mapping[str, Column]) -> Layout:
-        """With no `encoding`, it is detected. `chosen` holds what the GM has said of the columns."""
+    def layout(self, encoding: str, chosen: Mapping[str, Column], has_header: bool | None) -> Layout:
+        """The arguments are what the GM has said of the file. What they have not said is worked out."""
         text = ""
         pages: dict[str, Page] = {}
         notes: list[str] = []
@@ -128,18 +144,14 @@ class Source:
             if self.is_workbook:
                 pages, notes = self._workbook
             else:
-                if not encoding:
-                    encoding = decoding.detect(self.data)
-                    if language := decoding.CODE_PAGES.get(encoding):
-                        notes = [f"Read as {language} text ({encoding})."]
-                text = decoding.decode(self.data, encoding)
+                text, encoding = decoding.decode(self.data, encoding)
                 if not self.is_toml:
-                    page, remarks = read_delimited(self.game, text, chosen)
-                    pages, notes = {"": page}, notes + remarks
+                    page, notes = read_delimited(self.game, text, chosen, has_header)
+                    pages = {"": page}
             pages = {title: page for title, page in pages.items() if any(map(any, page.rows))}
             tables = {}
             for title, page in pages.items():
-                header = find_header(self.game, page.rows, _for_sheet(chosen, title))
+                header = find_header(self.game, page.rows, _for_sheet(chosen, title), has_header)
                 tables[title if len(pages) > 1 else ""] = page, header
             layout = Layout(encoding, text, tables, notes)
             _check_chosen(chosen, layout)
@@ -149,11 +161,13 @@ class Source:
         """All of the file's entries and the notes on them, or a refusal."""
         with located(self.name):
             if self.is_toml:
-                return read_toml(self.game, layout.text, library), layout.notes
+                return read_toml(self.game, as_strict_toml(layout.text), library), layout.notes
             nameless = [title for title, (_, header) in layout.tables.items() if header.name_at is None]
             if len(nameless) == len(layout.tables):
                 stats = listing((field.label for field in self.game.fields[:2]), "and")
                 fault = f"One column must be called Name, with stats such as {stats} beside it."
+                if layout.lacks_header:
+                    fault = "It has no header row, so nothing says which column holds the names."
                 raise NoNames(" ".join([*layout.notes, fault]))
             entries, notes = [], [*layout.notes]
             if nameless:
