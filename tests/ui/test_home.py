@@ -55,11 +55,17 @@ def test_a_fight_goes_from_prepared_to_under_way_to_played():
     assert "The party won against" in app.words and "just now" in app.words
 
 
-def test_tab_goes_to_the_party_and_escape_still_goes_back_to_the_fight(mill):
+def test_tab_goes_to_the_party(mill):
     assert mill.open_home().press("<tab>").highlighted == "Wayfarers"
     assert "is kept in the library" in mill.delete().words and saved_names() == {"Test"}
-    assert "Brann's turn" in mill.back().screen
-    assert "Between fights" in mill.open_home().press("<tab>").confirm().screen
+    assert "Between fights" in mill.confirm().screen
+
+
+def test_escape_stops_at_home(mill):
+    before = mill.fight.state
+    mill.open_home().press("<tab>").confirm().back().back()
+    assert "This is the home screen" in mill.screen
+    assert mill.press("g1").stack.opened is None and mill.fight.state == before
 
 
 def test_a_wide_window_shows_how_everyone_is(mill):

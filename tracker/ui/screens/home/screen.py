@@ -110,8 +110,8 @@ class HomeScreen(GroupedList[Door]):
                 self._restore()
             case "enter" if door:
                 self._enter(door)
-            case "escape" if resumed := path or self._last_played():
-                self._open(resumed)
+            case "escape":
+                self.tell("This is the home screen. Enter opens what is highlighted, and q quits.", "dim")
             case "r" if path:
                 self._rename(path)
             case "c" if path:
