@@ -253,7 +253,8 @@ def luck_offers(table):
         ("attack gob dice=2", ["Brann accuracy"]),
         ("attack gob bonus=-30 dice=2", []),
         ("attack gob defend=none dice=10", []),
-        ("attack gob with=Axe defend=none dice=10,5", ["Brann damage"]),
+        ("attack gob with=Axe defend=none dice=10,3", ["Brann damage"]),
+        ("attack gob with=Axe defend=none dice=10,4", []),
         ("attack gob with=Axe defend=none dice=10,6", []),
         ("attack imp with=Axe defend=none dice=10,2", []),
         ("attack gob defend=evade dice=13,5,1", ["Goblin escape"]),
@@ -263,19 +264,21 @@ def luck_offers(table):
         ("check Brann str 10 dice=2", ["Brann check"]),
         ("check Brann str 10 dice=3", []),
         ("check Brann str 30 dice=3", []),
-        ("check Brann str dice=19", ["Brann check"]),
+        ("check Brann str dice=10", ["Brann check"]),
+        ("check Brann str dice=11", []),
         ("check Brann acu vs=gob dice=10,5", ["Goblin opposed"]),
-        ("check Brann acu vs=gob dice=10,11", ["Brann check", "Goblin opposed"]),
+        ("check Brann acu vs=gob dice=10,11", ["Brann check"]),
         ("add Hare luck=1 dice=2", ["Hare initiative"]),
         ("add Hare luck=1 acu=9 dice=19", []),
+        ("add Hare luck=1 acu=1 per=1 dice=11", []),
     ],
 )
-def test_luck_is_offered_only_where_it_could_help(duel, line, offered):
+def test_luck_is_offered_only_where_it_could_help_and_does_not_lower_the_average(duel, line, offered):
     duel.do("set all luck=1", "add Imp hp=2 init=0", "weapon Brann Axe damage=1d6", line)
     assert luck_offers(duel) == offered
 
 
-@pytest.mark.parametrize(("shown", "offered"), [(1, []), (4, ["Goblin burning"])])
+@pytest.mark.parametrize(("shown", "offered"), [(1, []), (2, []), (3, ["Goblin burning"])])
 def test_luck_can_lessen_a_tags_damage(duel, shown, offered):
     duel.do("set gob luck=1", "tag gob burning damage=1d4", f"next dice={shown}")
     assert luck_offers(duel) == offered

@@ -1,12 +1,12 @@
 """The exact odds of a blow or a check, and the best defence, from the steps that play runs."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from fractions import Fraction
 from functools import lru_cache
 from typing import NamedTuple
 
 from tracker.analysis.outcomes import NOTHING, Known, Spread, explore, mix
-from tracker.rules.ask import Gamble
+from tracker.rules.ask import Ask, Gamble
 from tracker.rules.combat.blow import DEFENCE, NO_DEFENCE, Blow, Contest
 
 _NOUGHT = Spread({0: 1}, 1)
@@ -36,6 +36,11 @@ class Odds(NamedTuple):
 
 def _weighted_sum(spread: Spread[int]) -> int:
     return sum([amount * weight for amount, weight in spread.weights.items()])
+
+
+def mean_of(rule: Callable[[Ask], int], known: Known = NOTHING) -> Fraction:
+    spread = explore(rule, known)
+    return Fraction(_weighted_sum(spread), spread.total)
 
 
 @lru_cache(maxsize=4096)

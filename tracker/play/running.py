@@ -136,9 +136,9 @@ def _still_stands(fight: Fight, offer: Offered) -> bool:
 
 
 def _rerolls(referee: Referee, action: Action) -> list[Offered]:
-    """Those that the game allows, and that could help."""
+    """Those that the game allows, and that are worth the point."""
     allowed = games.of(referee.fight).combat.reroll_offers(referee.fight, action.rolls)
-    return [offer for offer in allowed if rerolls.could_help(referee, action, offer.key)]
+    return [offer for offer in allowed if rerolls.is_worth_rerolling(referee, action, offer.key)]
 
 
 def _is_worth_offering(referee: Referee, action: Action, offer: Offered) -> bool:

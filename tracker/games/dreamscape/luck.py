@@ -68,7 +68,7 @@ def _unavailable(args: Args) -> str | None:
         return "Nobody with luck rolled in the last action."
     if "roll" in args.values or on_offer(args.last, VERB):
         return None
-    return "Luck cannot better the last action; reroll roll=N rolls one of its dice again anyway."
+    return "Luck is unlikely to better the last action; reroll roll=N rolls one of its dice again anyway."
 
 
 REROLL = Command(

@@ -1,6 +1,10 @@
-"""Whether a reroll or a boost could do its roller any good. It plays one best case, and needs no odds."""
+"""Whether a reroll or a boost is worth offering: it could help, and a reroll must not hurt on average."""
+
+from contextlib import suppress
+from fractions import Fraction
 
 from tracker.model.action import Action, Offered, step_of
+from tracker.model.errors import Refusal
 from tracker.play.question import Stake
 from tracker.play.referee import Referee, best_for
 from tracker.rules.ask import Ask, Choice, Offer
@@ -10,6 +14,8 @@ from tracker.rules.fight import Fight
 from tracker.rules.rolls import Roll
 
 Answers = dict[str, int | str]
+MOST_TOTALS = 2_000
+"""A key waits for this work, so a roll with more totals is judged by its own average alone."""
 
 
 class _BestCase(Ask):
@@ -57,10 +63,43 @@ def _is_better(fight: Fight, stake: Stake, known: Answers, changed: Answers, def
     return best < now if defends else best > now
 
 
+def _unrolled(known: Answers, key: str) -> Answers:
+    return {step: answer for step, answer in known.items() if step != step_of(key)}
+
+
 def _could_better(fight: Fight, stake: Stake, action: Action, key: str, defends: bool) -> bool:
     known = stake.known(action)
-    others = {step: answer for step, answer in known.items() if step != step_of(key)}
-    return _is_better(fight, stake, known, others, defends)
+    return _is_better(fight, stake, known, _unrolled(known, key), defends)
+
+
+def _average(stake: Stake, known: Answers) -> Fraction:
+    """Of the damage, or of how well the check goes. It ignores what the target has left, a secret."""
+    from tracker.analysis.odds import blow_odds, mean_of
+
+    if isinstance(stake.gamble, Blow):
+        return blow_odds(stake.gamble, frozenset(known.items())).mean
+    assert isinstance(stake.gamble, Check)
+    return mean_of(stake.gamble.standing, frozenset(known.items()))
+
+
+def _worsens_average(stakes: list[Stake], action: Action, key: str, defends: bool) -> bool:
+    try:
+        now = sum(_average(stake, stake.known(action)) for stake in stakes)
+        if not (now or defends) and isinstance(stakes[0].gamble, Blow):
+            return False  # There is no damage to lose.
+        then = sum(_average(stake, _unrolled(stake.known(action), key)) for stake in stakes)
+    except Refusal:
+        return False  # It would come to the GM's call, which has no odds.
+    return then > now if defends else then < now
+
+
+def _average_shown(roll: Roll) -> Fraction:
+    from tracker.analysis.odds import mean_of
+
+    if roll.shape:
+        with suppress(Refusal):  # Exploding dice have no exact odds.
+            return mean_of(lambda ask: ask.roll(roll)) - roll.bonus
+    return Fraction(sum(roll.span()), 2)
 
 
 def boost_could_help(referee: Referee, action: Action, offer: Offered, points: int) -> bool:
@@ -78,10 +117,15 @@ def boost_could_help(referee: Referee, action: Action, offer: Offered, points: i
     return False
 
 
-def could_help(referee: Referee, action: Action, key: str) -> bool:
+def is_worth_rerolling(referee: Referee, action: Action, key: str) -> bool:
     """`action` is the one that the referee has just finished, and `key` is one of its rolls."""
-    fight, roll, rolled = referee.fight, referee.asked[key], action.rolls[key]
-    if stakes := [stake for stake in referee.stakes if stake.owns(key)]:
-        return any(_could_better(fight, stake, action, key, roll.defends) for stake in stakes)
+    fight, roll, shown = referee.fight, referee.asked[key], sum(action.rolls[key].shown)
     least, most = roll.span()
-    return sum(rolled.shown) > least if roll.harms_roller else sum(rolled.shown) < most
+    if stakes := [stake for stake in referee.stakes if stake.owns(key)]:
+        if not any(_could_better(fight, stake, action, key, roll.defends) for stake in stakes):
+            return False
+        if most - least <= MOST_TOTALS:
+            return not _worsens_average(stakes, action, key, roll.defends)
+    if roll.harms_roller:
+        return shown > least and shown >= _average_shown(roll)
+    return shown < most and shown <= _average_shown(roll)
