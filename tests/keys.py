@@ -334,6 +334,11 @@ class Keys(Steps):
         assert name in names, f"{name} is not among {names}"
         return names.index(name) + 1
 
+    def choose(self, name):
+        """In a menu of combatants, by label."""
+        label = self.stack.top.prompt.picks[self.place_in_menu(name) - 1].label
+        return self.type_text(label) if label else super().choose(name)
+
     def paste(self, text):
         self.stack.paste(str(text))
         return self

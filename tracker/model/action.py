@@ -98,6 +98,8 @@ class Amendment(Record, frozen=True):
     typed: str = ""
     """What that roll becomes, if the GM says."""
     spend: Spend | None = None
+    also: tuple[str, ...] = ()
+    """More offers, of each of which as much is taken."""
 
 
 class Pending(Record, frozen=True):

@@ -55,7 +55,8 @@ def amended(action: Action, amendment: Amendment, line: str, supplied: parser.Su
     if amendment.taken is None:
         action = replace(action, rolls=_without(action.rolls, key))
     else:
-        action = replace(action, taken=action.taken | {key: action.taken.get(key, 0) + amendment.taken})
+        more = {each: action.taken.get(each, 0) + amendment.taken for each in (key, *amendment.also)}
+        action = replace(action, taken=action.taken | more)
     if amendment.spend:
         action = replace(action, spends=(*action.spends, amendment.spend))
     dice, inherited = supplied.dice, (*action.rolls, *action.choices)

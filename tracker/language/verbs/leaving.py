@@ -48,8 +48,8 @@ def leave(fight: Fight, args: Args, ask: Ask) -> None:
 def _owners(args: Args) -> list[Pick]:
     party = args.fight.scene.party
     return [
-        *(Pick(who.name) for who in args.fight.roster if who.base),
-        *([Pick(party.name)] if party else []),
+        *(Pick(who.name, label=who.label) for who in args.fight.roster if who.base),
+        *([Pick(party.name, label="*")] if party else []),
     ]
 
 

@@ -25,6 +25,8 @@ class Pick(Struct, frozen=True):
     text: str = ""
     verb: str = ""
     """Another command that takes this choice, in place of the one being asked for."""
+    label: str = ""
+    """Its key in a menu of combatants, where a number would be taken for someone else's label."""
 
     @property
     def word(self) -> str:

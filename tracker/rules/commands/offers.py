@@ -21,7 +21,7 @@ def offered_to(verb: str, args: Args) -> list[Pick]:
     """A menu of those to whom the last action made this offer."""
     offers = {offer.who: offer for offer in on_offer(args.last, verb)}
     everyone = [(args.fight.combatants[id], offer) for id, offer in offers.items()]
-    return [Pick(who.name, offer.text, refer_to([who])) for who, offer in everyone]
+    return [Pick(who.name, offer.text, refer_to([who]), label=who.label) for who, offer in everyone]
 
 
 def whose_offer(verb: str, prompt: str) -> Param:
@@ -57,18 +57,28 @@ def numbered_roll(played: Played, args: Args) -> str:
     return keys[args.number("roll", len(keys), 1, len(keys)) - 1]
 
 
+def _each_or_all(verb: str, args: Args) -> list[Pick]:
+    picks = offered_to(verb, args)
+    return [*picks, Pick("all", label="*")] if len(picks) > 1 else picks
+
+
 def _accept(verb: str, played: Played, args: Args) -> Amendment:
-    offer = pick_offer(played, args, verb)
-    return Amendment(LogLine(f"The GM chooses to {offer.text}", who=(offer.who,)), offer.key, 1)
+    """A word for several, such as `all`, means those of them who have the offer."""
+    open_to = {offer.who: offer for offer in on_offer(played, verb)}
+    offers = [open_to[who.id] for who in args.many() if who.id in open_to] or [pick_offer(played, args, verb)]
+    texts = listing(dict.fromkeys(offer.text for offer in offers), "and")
+    note = LogLine(f"The GM chooses to {texts}", who=tuple(offer.who for offer in offers))
+    return Amendment(note, offers[0].key, 1, also=tuple(offer.key for offer in offers[1:]))
 
 
 def offer_command(verb: str, help: str, key: str, otherwise: str) -> Command:
-    """The command that takes up an offer."""
+    """The command that takes up an offer, for one of those who have it or for several."""
+    choices = partial(_each_or_all, verb)
     return Command(
         verb,
         help,
         amend=partial(_accept, verb),
-        params=(whose_offer(verb, "Whose?"),),
+        params=(Param("who", "who", optional=True, prompt="Whose?", choices=choices, menu="if-several"),),
         key=key,
         group="Fudging",
         unavailable=needs_offer(verb, otherwise),

@@ -5,7 +5,7 @@ from functools import partial
 
 from tracker.analysis import forecast
 from tracker.language import parser
-from tracker.language.composing import Composing
+from tracker.language.composing import Composing, Step
 from tracker.model.action import Action
 from tracker.model.combatant import Combatant
 from tracker.model.errors import Refusal
@@ -18,7 +18,7 @@ from tracker.rules.commands.offers import on_offer
 from tracker.rules.commands.who import refer_to
 from tracker.ui.fight.controls import FightControls
 from tracker.ui.fight.picker import Picker
-from tracker.ui.kit.prompts import Menu, Prompt
+from tracker.ui.kit.prompts import LabelMenu, Menu, Prompt
 from tracker.ui.kit.word_prompt import RestPrompt, WordPrompt
 
 
@@ -38,11 +38,10 @@ class Wizard(Composing):
         if step is None:
             self._run()
             return
-        param, question, picks, args = step
+        param, question, _, args = step
         prompt: Prompt
         if param.menu:
-            prompt = Menu(self._title(), question, picks, lambda pick: self._take(pick.word), self.back)
-            prompt.otherwise = param.otherwise
+            prompt = self._menu(step)
         elif param.kind in ("who", "one"):
             prompt = self._picker(param, question, args)
         else:
@@ -50,6 +49,12 @@ class Wizard(Composing):
             prompt.blank = step.blank
         self.asked.append((len(self.words), prompt))
         self.screen.prompt = prompt
+
+    def _menu(self, step: Step) -> Menu:
+        kind = LabelMenu if any(pick.label for pick in step.picks) else Menu
+        menu = kind(self._title(), step.question, step.picks, lambda pick: self._take(pick.word), self.back)
+        menu.otherwise = step.param.otherwise
+        return menu
 
     def _run(self) -> None:
         outcome = self.screen.run(self.line(), self.seen, self.kept)

@@ -10,7 +10,7 @@ from tracker.model.text import brief, loose
 from tracker.rules.commands.command import Pick
 from tracker.ui.kit import draw
 from tracker.ui.kit.draw import Line, plain
-from tracker.ui.kit.typing_line import TypingLine
+from tracker.ui.kit.typing_line import TypingLine, character
 
 Hints = list[tuple[str, str]]
 MENU_ROWS = 7
@@ -76,13 +76,13 @@ def step(key: str, index: int, count: int, page: int = 10) -> int | None:
 
 
 def pick_lines(
-    picks: Sequence[Pick], cursor: int, width: int, labels: str = "", most: int = MENU_ROWS
+    picks: Sequence[Pick], cursor: int, width: int, labels: Sequence[str] = (), most: int = MENU_ROWS
 ) -> list[Line]:
     """Choices in as many columns as fit, a page at a time."""
     sample = picks[:60]
     names = min(max((draw.width_of(pick.name) for pick in sample), default=0), width // 2)
     details = max((draw.width_of(pick.detail) for pick in sample), default=0)
-    label_width = 2 if labels else 0
+    label_width = max(map(len, labels)) + 1 if labels else 0
     columns = max(1, min(len(picks), (width + 2) // (label_width + names + details + 4)))
     rows = max(1, min(most, ceil(len(picks) / columns)))
     columns = min(columns, ceil(len(picks) / rows)) or 1
@@ -90,7 +90,7 @@ def pick_lines(
     first = max(0, cursor) // page * page
     lines = []
     for index, pick in enumerate(picks[first : first + page], first):
-        label = labels[index : index + 1].ljust(label_width)
+        label = "".join(labels[index : index + 1]).ljust(label_width)
         line = ((label, "key"), (draw.cell(pick.name, names + 2), ""), (pick.detail, "dim"))
         lines.append(
             draw.clickable(draw.on_band(line, each, "cursor") if index == cursor else line, f"pick:{index}")
@@ -163,6 +163,38 @@ class Menu(Prompt):
 
     def hints(self) -> Hints:
         return [("", "press a number, or type a name"), ("enter", "the highlighted one"), ("escape", "back")]
+
+
+class LabelMenu(Menu):
+    """A menu of combatants. Each is chosen by the label that they have everywhere else."""
+
+    def press(self, key: str) -> None:
+        typed, self.typed = self.typed + character(key), ""
+        found = [pick for pick in self.picks if character(key) and pick.label.startswith(typed)]
+        if (
+            moved := step({"left": "up", "right": "down"}.get(key, key), self.cursor, len(self.picks))
+        ) is not None:
+            self.cursor = moved
+        elif key == "escape":
+            self.back()
+        elif key == "enter":
+            self.accept(self.picks[self.cursor])
+        elif not found:
+            raise Refusal("Press the label beside a name, or Esc.")
+        elif found[0].label == typed:
+            self.accept(found[0])
+        else:
+            self.typed = typed
+
+    def _found(self) -> list[Pick]:
+        return list(self.picks)
+
+    def lines(self, width: int) -> list[Line]:
+        labels = [pick.label for pick in self.picks]
+        return [*draw.wrap(plain(self.question), width), *pick_lines(self.picks, self.cursor, width, labels)]
+
+    def hints(self) -> Hints:
+        return [("", "press a label"), ("enter", "the highlighted one"), ("escape", "back")]
 
 
 def typed_path(text: str) -> Path:

@@ -13,7 +13,6 @@ from tracker.model.log import LogLine
 from tracker.model.text import plural
 from tracker.play.gate import Gate
 from tracker.play.outcome import Outcome
-from tracker.rules.commands.command import Pick
 from tracker.ui.kit import draw
 from tracker.ui.kit.draw import Line, plain
 from tracker.ui.kit.list_screen import Search
@@ -21,6 +20,7 @@ from tracker.ui.kit.prompts import Hints, step
 from tracker.ui.kit.screen import Screen
 from tracker.ui.kit.stack import ScreenStack
 from tracker.ui.kit.typing_line import TypingLine
+from tracker.ui.panels.by_label import ByLabel
 from tracker.ui.panels.log_lines import drawn
 from tracker.ui.screens import mending
 from tracker.views.log import command_text, line_text
@@ -138,12 +138,7 @@ class LogScreen(Screen):
         everyone = sorted(self.opened.fight.combatants.values(), key=lambda who: who.id)
         if not everyone:
             raise Refusal("Nobody has been in this fight yet.")
-        self.ask_which(
-            "Filter",
-            "Whose lines?",
-            [Pick(who.name) for who in everyone],
-            lambda n: self._filter(everyone[n]),
-        )
+        self.prompt = ByLabel("Filter", "Whose lines?", everyone, self._answering(self._filter), self.dismiss)
 
     def _copy(self, everything: bool) -> None:
         while everything and not self.is_complete and len(self.found) < MOST_COPIED:

@@ -72,7 +72,8 @@ def learn(fight: Fight, args: Args, ask: Ask) -> None:
 def _picks(args: Args) -> list[Pick]:
     """Straight after an offer, the key takes it up with no question."""
     return offered_to(VERB, args) or [
-        Pick(who.name, f"learn {_unlearnt(who)[-1].name}", refer_to([who])) for who in _learners(args.fight)
+        Pick(who.name, f"learn {_unlearnt(who)[-1].name}", refer_to([who]), label=who.label)
+        for who in _learners(args.fight)
     ]
 
 
