@@ -60,6 +60,9 @@ class Steps:
     def backspace(self):
         return self.press("<backspace>")
 
+    def clear(self):
+        return self.press("<ctrl+u>")
+
     def complete(self):
         return self.press("<tab>")
 
@@ -250,7 +253,7 @@ class Steps:
         return self.confirm()
 
     def rename_to(self, name):
-        return self.press("r").enter(name)
+        return self.press("r").clear().enter(name)
 
     # The library
 

@@ -342,7 +342,7 @@ def test_a_link_that_leads_nowhere_is_said_at_once(us):
 
 
 def rename(name, new):
-    return Keys().open_library("dreamscape").press(f"/{name} foe⏎e{new}⏎")
+    return Keys().open_library("dreamscape").press(f"/{name} foe⏎e<delete>{new}⏎")
 
 
 def test_a_summons_follows_its_foe_in_the_library_and_in_a_fight_under_way():
@@ -657,7 +657,7 @@ def test_a_rule_can_be_for_one_fight_alone(us):
 
 def test_a_party_is_renamed_in_the_library_and_its_fights_follow():
     fight = Fight("dreamscape", "party Wayfarers", "start", "purse 5 coin")
-    Keys(fight).press("L /").enter("Wayfarers").press("R").enter("Rovers")
+    Keys(fight).press("L /").enter("Wayfarers").press("R").clear().enter("Rovers")
     fight.do("end")
     assert "Wayfarers" not in library("dreamscape")
     assert "coin ×5" in shell("party", "Rovers", "--game", "dreamscape")

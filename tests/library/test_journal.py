@@ -25,7 +25,7 @@ def wounded():
 
 ROUTES = {
     "form": lambda: Keys().press("L1/torv⏎e<down><down>9⏎"),
-    "rename": lambda: Keys().press("L1/torv⏎eTor⏎"),
+    "rename": lambda: Keys().press("L1/torv⏎e<delete>Tor⏎"),
     "gear": lambda: Keys().press("L1/sword weapon⏎e<down>3d6⏎"),
     "members": lambda: Keys().press("L1/toll⏎e, Wolf⏎"),
     "new": lambda: Keys().press("L1n2Imp⏎"),

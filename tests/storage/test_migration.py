@@ -133,7 +133,7 @@ def test_what_was_deleted_can_still_be_restored(campaign):
     assert "Ogre" not in library("dreamscape")
     shell("library", "restore", "Ogre", "--game", "dreamscape")
     assert "has a new Imp" in refusal("library", "restore", "Imp", "--game", "dreamscape")
-    Keys().press("L1/imp foe⏎eSprite⏎")
+    Keys().press("L1/imp foe⏎e<delete>Sprite⏎")
     shell("library", "restore", "Imp", "--game", "dreamscape")
     entries = library("dreamscape")
     assert [entries[name]["stats"]["str"] for name in ("Imp", "Sprite", "Ogre")] == [1, 2, 12]

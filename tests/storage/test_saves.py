@@ -186,9 +186,9 @@ def test_any_name_stays_inside_the_saves_folder(name, home):
 
 def test_rename_copy_delete_and_restore_take_the_history_along(long_fight):
     log = long_fight.log
-    app = Keys().press("rMill⏎cTwin⏎")
+    app = Keys().press("r<ctrl+u>Mill⏎cTwin⏎")
     assert shell("log", "Mill") == shell("log", "Twin") == log
-    assert "already a fight" in app.press("rmill⏎").screen
+    assert "already a fight" in app.press("r<ctrl+u>mill⏎").screen
     app.press("<escape>x")
     assert [each["name"] for each in shell_json("list")] == ["Mill"]
     app.press("u")

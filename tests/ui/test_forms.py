@@ -49,4 +49,4 @@ def test_a_label_after_e_is_not_a_new_name_for_whoever_was_just_added():
     app = Keys(Fight("dreamscape", "add Torvald")).command("add Rat").press("e1")
     assert "Torvald" in app.screen.splitlines()[0]
     assert app.back().fight.order == ["Torvald", "Rat"]
-    assert app.press("2eR2⏎").back().fight.order == ["Torvald", "R2"]
+    assert app.press("2et2⏎").back().fight.order == ["Torvald", "Ratt2"]

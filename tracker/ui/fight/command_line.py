@@ -30,6 +30,8 @@ class CommandLine(TextPrompt):
         self.recalled = len(self.history)
         self.seen = screen.opened.seen()
         self._cycle: Cycle | None = None
+        self._draft = ""
+        """What was being typed before an earlier line was recalled."""
 
     def _run(self, text: str) -> None:
         if text and self.history[-1:] != [text]:
@@ -57,8 +59,10 @@ class CommandLine(TextPrompt):
         if key in ("tab", "shift+tab"):
             self._complete(cycle, forwards=key == "tab")
         elif key in ("up", "down"):
+            if self.recalled == len(self.history):
+                self._draft = self.typing.text
             self.recalled = max(0, min(len(self.history), self.recalled + (1 if key == "down" else -1)))
-            self.typing.set("".join(self.history[self.recalled : self.recalled + 1]))
+            self.typing.set([*self.history, self._draft][self.recalled])
         elif key == "backspace" and not self.typing.text:
             self.back()
         else:

@@ -17,6 +17,7 @@ from tracker.rules.commands.command import Command, Param, Variant
 from tracker.rules.commands.offers import on_offer
 from tracker.rules.commands.who import refer_to
 from tracker.ui.fight.controls import FightControls
+from tracker.ui.fight.notes import written_so_far
 from tracker.ui.fight.picker import Picker
 from tracker.ui.kit.prompts import LabelMenu, Menu, Prompt
 from tracker.ui.kit.word_prompt import RestPrompt, WordPrompt
@@ -109,10 +110,14 @@ class Wizard(Composing):
 
     def _word_prompt(self, param: Param, question: str, args: Args) -> WordPrompt:
         def accept(text: str, verb: str) -> None:
-            if not text and not param.optional:
+            # A note's command clears the note when it has no text, which a stray Enter must not do.
+            is_note = param.kind == "text" and param in self.command.params
+            if not text and (is_note or not param.optional):
                 raise Refusal("Type an answer, or press Esc to go back.")
             self._take(self.keyed(param, text), verb)
 
+        if written := written_so_far(self.command, args):
+            question = f"{question} will be added to this: {written}"
         prompt = (WordPrompt if param.name else RestPrompt)(self._title(), question, accept, self.back)
         prompt.switches = self.command.switches
         prompt.preview = partial(self._preview, param)

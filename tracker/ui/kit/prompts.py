@@ -46,10 +46,11 @@ class TextPrompt(Prompt):
         question: str,
         accept: Callable[[str], None],
         back: Callable[[], None],
-        text: str = "",
+        typing: TypingLine | None = None,
     ) -> None:
         self.title, self.question, self.accept, self.back = title, question, accept, back
-        self.typing = TypingLine(text, replaceable=True)
+        self.typing = typing or TypingLine()
+        self._opened_on_text = bool(self.typing.text)
 
     def press(self, key: str) -> None:
         if key == "enter":
@@ -67,6 +68,11 @@ class TextPrompt(Prompt):
 
     def lines(self, width: int) -> list[Line]:
         return [*draw.wrap(plain(self.question), width), self.input_line(width)]
+
+    def hints(self) -> Hints:
+        if self.typing.replaceable:
+            return [("", "typing replaces it"), *super().hints()]
+        return [("ctrl+u", "clear"), *super().hints()] if self._opened_on_text else super().hints()
 
 
 def step(key: str, index: int, count: int, page: int = 10) -> int | None:

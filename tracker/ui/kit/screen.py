@@ -13,6 +13,7 @@ from tracker.storage.safe_file import Damaged
 from tracker.ui.kit import draw
 from tracker.ui.kit.draw import BLANK, Line, plain
 from tracker.ui.kit.prompts import Hints, Menu, Prompt, TextPrompt, step
+from tracker.ui.kit.typing_line import TypingLine
 
 if TYPE_CHECKING:
     from tracker.ui.kit.stack import ScreenStack
@@ -127,12 +128,15 @@ class Screen:
         return answer
 
     def ask_text(
-        self, title: str, question: str, accept: Callable[[str], None], text: str = "", *, keep: bool = False
+        self, title: str, question: str, accept: Callable[[str], None], suggestion: str = ""
     ) -> None:
-        """`text` is a suggestion that typing replaces; with `keep`, typing adds to it."""
-        prompt = self.prompt = TextPrompt(title, question, self._answering(accept), self.dismiss, text)
-        if keep:
-            prompt.typing.replaceable = False
+        """Typing replaces the suggestion. For something that the GM wrote, use `ask_to_edit`."""
+        typing = TypingLine(suggestion, replaceable=True)
+        self.prompt = TextPrompt(title, question, self._answering(accept), self.dismiss, typing)
+
+    def ask_to_edit(self, title: str, question: str, accept: Callable[[str], None], text: str) -> None:
+        """Typing adds to the text."""
+        self.prompt = TextPrompt(title, question, self._answering(accept), self.dismiss, TypingLine(text))
 
     def ask_which(
         self, title: str, question: str, picks: Sequence[Pick], accept: Callable[[int], None]

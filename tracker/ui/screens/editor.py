@@ -11,7 +11,7 @@ from tracker.model.combatant import Combatant
 from tracker.model.errors import Refusal
 from tracker.model.fields import Edit, Field
 from tracker.model.sheet import Item
-from tracker.model.text import parse_name
+from tracker.model.text import brief, parse_name
 from tracker.rules.ask import Lenient
 from tracker.rules.commands.command import Pick
 from tracker.rules.contract.rules import ItemKind
@@ -29,7 +29,7 @@ from tracker.ui.kit.stack import ScreenStack
 from tracker.ui.kit.typing_line import EDITING_KEYS, TypingLine, character
 from tracker.ui.kit.word_prompt import WordPrompt
 from tracker.ui.panels.sheet import sheet_box, sheet_lines
-from tracker.ui.screens.editor_slots import Slot, Subject, item_slots, sheet_slots, value_of
+from tracker.ui.screens.editor_slots import Slot, Subject, is_prose, item_slots, sheet_slots, value_of
 from tracker.views.entries import describe_entry
 
 COLUMN = 34
@@ -128,9 +128,11 @@ class Editor(Screen):
         self._commit(field, values[(index + direction) % len(values)])
 
     def _begin_typing(self, field: Field, key: str) -> None:
-        """A character replaces the value, Delete clears it, and the other editing keys work on it."""
+        """A character replaces a figure, but adds to prose. Delete clears either."""
         text = "" if key == "delete" else self._value(field)
-        self.typing = TypingLine(text, replaceable=bool(character(key)))
+        if text and field.is_list and key.isalnum() and character(key):
+            text += "; "
+        self.typing = TypingLine(text, replaceable=bool(character(key)) and not is_prose(field))
         self.typing.press(key)
 
     def _move(self, key: str, slots: list[Slot]) -> None:
@@ -265,9 +267,17 @@ class Editor(Screen):
         if field is None:
             advice = "Enter edits it; Delete takes it away." if item else "Enter adds one."
             return "", [plain(advice, "dim")]
-        choices = "Space changes it: " + ", ".join(field.choices) if field.choices else ""
-        advice = " · ".join(filter(None, (field.hint, choices))) or "Type to replace it."
-        return field.label, [plain(advice, "dim")]
+        return field.label, [plain(" · ".join(filter(None, (self._advice(field), field.hint))), "dim")]
+
+    def _advice(self, field: Field) -> str:
+        value = self._value(field)
+        if self.typing and value:
+            return f"Was {brief(value)}"
+        if field.choices:
+            return "Space changes it: " + ", ".join(field.choices)
+        if not value:
+            return "Type to fill it in"
+        return "Typing adds to it, and Delete clears it" if is_prose(field) else "Type to replace it"
 
     def hints(self) -> Hints:
         field = self._slot().field

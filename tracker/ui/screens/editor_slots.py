@@ -71,6 +71,11 @@ def value_of(subject: Subject, item: Item | None, field: Field) -> str:
     return item.name if field is sheet.NAME else fields.shown(field, item.stats, item.traits)
 
 
+def is_prose(field: Field) -> bool:
+    """A name, a note or the like, as against a figure, a choice or the name of something else."""
+    return field is sheet.NAME or field.is_list or (field.parse is str.strip and not field.refers_to)
+
+
 def _field_slots(subject: Subject, item: Item | None, described: list[Field]) -> list[Slot]:
     shown = [field for field in described if not field.is_rare or value_of(subject, item, field)]
     return [Slot(field.section, field) for field in shown]

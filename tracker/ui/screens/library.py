@@ -128,7 +128,7 @@ class LibraryScreen(EntryList):
         if entry.kind == "party":
             example = "names of characters"
         question = f"Who is in it? Give {example}, with commas between."
-        self.ask_text(entry.name, question, accept, editing.members_text(library, entry), keep=True)
+        self.ask_to_edit(entry.name, question, accept, editing.members_text(library, entry))
 
     def _new(self) -> None:
         kinds = list(dict.fromkeys([*CREATURE_KINDS, "party", "encounter", *editing.kinds(self.game)]))
@@ -156,7 +156,7 @@ class LibraryScreen(EntryList):
         def accept(text: str) -> None:
             self.reload(editing.edit(self.library, entry.id, lambda now: renamed(now, parse_name(text))))
 
-        self.ask_text(f"Rename {entry.name}", "Its new name?", accept, entry.name)
+        self.ask_to_edit(f"Rename {entry.name}", "Its new name?", accept, entry.name)
 
     def _delete(self, entry: Entry) -> None:
         remark = editing.delete(self.library, entry)

@@ -61,7 +61,7 @@ class Mending:
 
     def _ask_line(self) -> None:
         line = self.played.action.line
-        self.screen.ask_text("Correct", "What should it have been?", self._correct, line, keep=True)
+        self.screen.ask_to_edit("Correct", "What should it have been?", self._correct, line)
 
     def _ask_forgotten(self) -> None:
         question = f"What was forgotten after action {self.number}? Type its command."
@@ -93,7 +93,8 @@ class Mending:
 
     def _ask_amount(self) -> None:
         was, change = self._changer(_amounts, "amount")
-        self.screen.ask_text("Correct the amount", "How much should it have been?", change, was)
+        question = "How much should it have been?" + (was and f" It was {was}.")
+        self.screen.ask_text("Correct the amount", question, change, was)
 
     def _ask_roll(self) -> None:
         rolls = self.played.action.rolls

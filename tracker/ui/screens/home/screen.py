@@ -216,7 +216,7 @@ class HomeScreen(GroupedList[Door]):
         self.ask_to_recover("save", fault, recover, self.dismiss)
 
     def _rename(self, path: Path) -> None:
-        self.ask_text(
+        self.ask_to_edit(
             "Rename",
             "The new name?",
             lambda name: self._changed(self.folder.rename(path, name)),
