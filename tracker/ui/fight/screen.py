@@ -16,6 +16,7 @@ from tracker.play.question import Question
 from tracker.rules import turns
 from tracker.rules.commands.command import Command, Pick
 from tracker.ui.fight import layout, phones, shortcuts
+from tracker.ui.fight.adding import Adding
 from tracker.ui.fight.asking import Asking, prompt_for
 from tracker.ui.fight.controls import FightControls
 from tracker.ui.fight.idle_strip import advice, idle_strip
@@ -184,7 +185,9 @@ class FightScreen(FightControls):
             action = find_command(self.opened.game, "start")
         if action.unavailable and (reason := action.unavailable(self.opened.args())):
             raise Refusal(reason)
-        Wizard(self, action).advance()
+        # Between fights, whoever is added joins the party.
+        needs_a_side = action.name == "add" and isinstance(self.opened, OpenFight)
+        (Adding if needs_a_side else Wizard)(self, action).advance()
 
     def on_click(self, target: str) -> None:
         if target == "log":
