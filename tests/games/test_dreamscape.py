@@ -133,9 +133,9 @@ def test_the_gm_judges_a_counter(duel, verdict, damage):
 def test_reloading(duel):
     duel.do("weapon Brann Crossbow damage=6 ranged reload=2", "attack gob with=cross", answers=[1])
     duel.do("reload")
-    assert "1 more reload" in duel.refuses("attack gob")
+    assert "1 more reload" in duel.refuses("attack gob with=cross")
     assert "misses" in duel.do("reload", "attack gob", answers=[1])
-    assert "Forced" in duel.do("attack gob force", answers=[1])
+    assert "Forced" in duel.do("attack gob with=cross force", answers=[1])
 
 
 def test_a_spell_over_two_turns(caster):

@@ -103,4 +103,7 @@ def test_ammunition_that_has_run_out_is_named_by_its_alias(game, share):
     ways = phone.act("attack").json["step"]["ways"]
     shot = {"names": ["Rat"], "way": next(way for way in ways if way.startswith("Bow"))}
     assert phone.act("attack", shot).status == 200
+    ways = phone.act("attack").json["step"]["ways"]
+    assert "Hexbolt" not in str(ways)
+    shot["way"] = next(way for way in ways if way.endswith("(no ammo)"))
     assert phone.act("attack", shot).json == {"error": "Torvald has no Bolt, and that needs 1."}

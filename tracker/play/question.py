@@ -57,6 +57,8 @@ class Question(Struct, frozen=True):
         return [option.name for option in self.choice.options] if self.choice else ["roll"]
 
     def expects(self) -> str:
+        if self.choice and self.choice.names_someone:
+            return listing(option.marked_name for option in self.choice.options)
         return listing(self.options) if self.choice else "what the dice show, =TOTAL or roll"
 
 

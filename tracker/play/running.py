@@ -49,6 +49,7 @@ def _recalled(action: Action, args: Args) -> Command:
         command = find_command(game, action.line.partition(" ")[0])
         parser.read(command, action.line, args)
         meaning = meaning_of(command, args)
+        args.is_unrecorded = True
     args.recall(meaning)
     command = find_command(game, meaning.verb)
     for param in command.params:

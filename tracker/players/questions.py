@@ -89,14 +89,11 @@ def _early_initiative(opened: Gate, own: Combatant) -> OwnQuestion | None:
 def _of_choice(fight: Fight, own: Combatant, question: Question, choice: Choice) -> OwnQuestion | None:
     names = public_names(fight)
     if choice.names_someone:
-        labels = {option.key for option in choice.options}
-        lines = {
-            names[who.id]: f"@{who.label}" for who in fight.roster if who.id in names and who.label in labels
-        }
-        lines["Nobody"] = NOBODY
-        return OwnQuestion(
-            PublicQuestion("Your target is gone. Who now?", buttons=[*map(Button, lines)]), lines=lines
-        )
+        known = {who.label: names[who.id] for who in fight.roster if who.id in names}
+        options = [option for option in choice.options if option.key in known]
+        buttons = [*(Button(known[option.key], option.detail) for option in options), Button("Nobody")]
+        lines = {known[option.key]: f"@{option.key}" for option in options} | {"Nobody": NOBODY}
+        return OwnQuestion(PublicQuestion("Your target is gone. Who now?", buttons=buttons), lines=lines)
     if not (is_defence(question.key) and question.stake and isinstance(question.stake.gamble, Blow)):
         return None  # Whether something works is the GM's call.
     prompt = _attack_told(fight, own, question)

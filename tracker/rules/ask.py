@@ -26,6 +26,10 @@ class Option(Struct, frozen=True):
     told: str = ""
     """What a player is shown in place of the detail, which may hold secret figures."""
 
+    @property
+    def marked_name(self) -> str:
+        return f"{self.name} ({self.detail})" if self.detail else self.name
+
 
 class Choice(Struct, frozen=True):
     """A question for the GM. In the prompt, {0} is whoever acts and {1} is their opponent."""
@@ -37,7 +41,7 @@ class Choice(Struct, frozen=True):
     unlisted: tuple[str, ...] = ()
     """Answers that are accepted but not suggested."""
     names_someone: bool = False
-    """Its options are combatants, by name, with their labels as keys."""
+    """Its options are combatants, by name, with their labels as keys. The unlikely have a detail."""
 
 
 class Offer(Struct, frozen=True):

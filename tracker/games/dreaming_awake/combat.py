@@ -7,11 +7,11 @@ from tracker.model.errors import Refusal
 from tracker.model.sheet import Item
 from tracker.model.text import choose, find, quote
 from tracker.rules.ask import Ask
-from tracker.rules.bosses import uses
 from tracker.rules.combat.aiming import modifiers, target_number
 from tracker.rules.combat.attack import Struck
 from tracker.rules.combat.blow import Blow
 from tracker.rules.combat.check import Check
+from tracker.rules.combat.readiness import as_heeded, marked
 from tracker.rules.commands.args import Args
 from tracker.rules.commands.command import Param, Pick, Variant, fixed
 from tracker.rules.contract.combat import Combat
@@ -34,12 +34,16 @@ class DreamingAwakeCombat(Combat):
     check_options = tuple(Param(side + type) for side in ("", "defend.") for type in sheet.SKILL_TYPES)
 
     def attack_variants(self, fight: Fight, who: Combatant) -> list[Variant]:
-        variants = [Variant(uses.marked(weapon.name, weapon), weapon.name) for weapon in hands.ready(who)]
+        variants = [
+            Variant(marked(weapon.name, hands.fault_of(who.sheet, weapon)), weapon.name)
+            for weapon in hands.ready(who)
+        ]
         held = sheet.in_hand(who.sheet)
         if len(held) < 2:
             return variants
-        both = Variant(uses.marked("both hands", *held), flag="both")
-        return [both, *variants] if all(map(uses.has_any_left, held)) else [*variants, both]
+        fault = hands.fault_of(who.sheet, held[0]) or hands.fault_of(who.sheet, held[1])
+        both = Variant(marked("both hands", fault), flag="both")
+        return [*variants, both] if fault else [both, *variants]
 
     def blows(self, args: Args, ask: Ask, attacker: Combatant, target: Combatant) -> list[Blow]:
         owned = [*attacker.owned("weapon"), sheet.UNARMED]
@@ -89,7 +93,7 @@ def _weapons_meant(args: Args, attacker: Combatant, owned: list[Item]) -> list[I
         return [sheet.UNARMED]
     if "with" in args.values:
         return [owned[find(args.text("with"), [weapon.name for weapon in owned], "weapon")]]
-    ready = hands.ready(attacker)
+    ready = hands.ready(attacker, as_heeded(args, hands.fault_of))
     if "magic" in args.flags:
         ready = [weapon for weapon in ready if weapon.stats.get("shiny")] or ready
     return ready[:1]

@@ -8,7 +8,7 @@ from tracker.model.errors import Refusal
 from tracker.model.sheet import Item, Sheet, with_item
 from tracker.model.text import closest, listing, matches
 from tracker.rules.ask import Ask
-from tracker.rules.bosses import uses
+from tracker.rules.combat.readiness import Fault, readiest_first, run_out
 from tracker.rules.commands.args import Args
 from tracker.rules.sheets.items import another
 
@@ -32,16 +32,21 @@ def drawing(who: Sheet, name: str) -> Sheet:
     return holding(who, "weapon", [name, *shields[:1]])
 
 
-def ready(who: Combatant) -> list[Item]:
+def fault_of(who: Sheet, weapon: Item) -> str:
+    return "broken" if "broken" in weapon.stats else run_out(who, weapon)
+
+
+def ready(who: Combatant, fault: Fault = fault_of) -> list[Item]:
     """What they could attack with: those in hand, then fists, then those carried."""
-    whole = [item for item in who.owned("weapon") if not item.stats.keys() & {"shield", "broken"}]
-    carried = [item for item in whole if "held" not in item.stats]
-    held = sheet.in_hand(who.sheet)
-    if held and not any(map(uses.has_any_left, held)):
+    weapons = [item for item in who.owned("weapon") if "shield" not in item.stats]
+    carried = [item for item in weapons if not item.stats.keys() & {"held", "broken"}]
+    whole = sheet.in_hand(who.sheet)
+    held = [item for item in weapons if "held" in item.stats]
+    if held and all(fault(who.sheet, item) for item in held):
         # They did not choose to be unarmed, so they draw something else.
-        return uses.readiest_first(who.sheet, [*carried, sheet.UNARMED, *held])
-    at_hand = uses.readiest_first(who.sheet, [*held, sheet.UNARMED])
-    return sorted(at_hand + carried, key=lambda item: not uses.has_any_left(item))
+        return readiest_first(who.sheet, [*carried, sheet.UNARMED, *whole], fault)
+    at_hand = readiest_first(who.sheet, [*whole, sheet.UNARMED], fault)
+    return sorted(at_hand + carried, key=lambda item: bool(fault(who.sheet, item)))
 
 
 def named_skill(ask: Ask, who: Sheet, type: str, text: str) -> str:

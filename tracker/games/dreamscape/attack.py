@@ -5,12 +5,12 @@ from msgspec import Struct
 from tracker.games.dreamscape.sheet import expression_roll, stat
 from tracker.model.combatant import Combatant
 from tracker.model.dice import parse_dice
-from tracker.model.sheet import Item, Source
+from tracker.model.sheet import Item, Sheet, Source
 from tracker.rules import tags
 from tracker.rules.ask import Ask, Choice, Option
-from tracker.rules.bosses import uses
 from tracker.rules.combat.aiming import aim, modifiers
 from tracker.rules.combat.blow import NO_DEFENCE, Blow
+from tracker.rules.combat.readiness import Fault, readiest_first, run_out
 from tracker.rules.commands.args import Args
 from tracker.rules.fight import Fight
 from tracker.rules.rolls import Roll, Term, make_roll
@@ -32,6 +32,7 @@ DID_IT_WORK = Choice(
     "counter", "Does {1}'s counter work?", (Option("worked", "y"), Option("failed", "n")), defends=True
 )
 UNARMED = "fist"
+UNLOADED = "unloaded"
 _ROUNDING = {"down": 0, "nearest": 1, "up": 2}
 
 
@@ -109,9 +110,17 @@ def hit_number(item: Item) -> int:
     return item.stats.get("hit", 14 if is_missile else 10)
 
 
-def weapons(who: Combatant) -> list[Item]:
+def fault_of(who: Sheet, weapon: Item) -> str:
+    return run_out(who, weapon) or (UNLOADED if weapon.stats.get("unloaded") else "")
+
+
+def weapons(who: Combatant, fault: Fault = fault_of) -> list[Item]:
+    """The usual one first. Someone with nothing else to hand would sooner reload than punch."""
     fist = Item("weapon", UNARMED, traits={"damage": str((who.stats["str"] + 1) // 2)})
-    return uses.readiest_first(who.sheet, [*who.owned("weapon"), fist])
+    ordered = readiest_first(who.sheet, [*who.owned("weapon"), fist], fault)
+    if ordered[0] is fist and who.traits.get("used") != UNARMED:
+        ordered.sort(key=lambda weapon: fault(who.sheet, weapon) != UNLOADED)
+    return ordered
 
 
 def how_it_lands(fight: Fight, item: Item) -> str:

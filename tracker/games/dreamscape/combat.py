@@ -9,7 +9,7 @@ from tracker.model.sheet import with_stats
 from tracker.model.text import choose, plural
 from tracker.rules import tags
 from tracker.rules.ask import Ask
-from tracker.rules.bosses import uses
+from tracker.rules.combat import readiness
 from tracker.rules.combat.aiming import modifiers, target_number
 from tracker.rules.combat.blow import Blow, less_offsets
 from tracker.rules.combat.check import Check
@@ -30,10 +30,14 @@ class DreamScapeCombat(Combat):
     damage_switches = (Switch("armoured", "a", "less offsets"), Switch("exposed", "x", "×4/3"))
 
     def attack_variants(self, fight: Fight, who: Combatant) -> list[Variant]:
-        return [Variant(uses.marked(weapon.name, weapon), weapon.name) for weapon in attack.weapons(who)]
+        faults = {weapon.name: attack.fault_of(who.sheet, weapon) for weapon in attack.weapons(who)}
+        return [
+            Variant(readiness.marked(name, fault), name, remedy="reload" if fault == attack.UNLOADED else "")
+            for name, fault in faults.items()
+        ]
 
     def blows(self, args: Args, ask: Ask, attacker: Combatant, target: Combatant) -> list[Blow]:
-        weapons = attack.weapons(attacker)
+        weapons = attack.weapons(attacker, readiness.as_heeded(args, attack.fault_of))
         if args.text("with").lower() == "unarmed":
             args.values["with"] = attack.UNARMED
         weapon = args.item("with", attacker, weapons, "weapon", usual=weapons[0])

@@ -30,6 +30,8 @@ def reload(fight: Fight, args: Args, ask: Ask) -> None:
         raise Refusal(f"{who.name} has nothing to reload.")
     weapon = args.item("weapon", who, empty, "unloaded weapon", usual=empty[0])
     reload_once(fight, ask, who, weapon)
+    if not args.is_unrecorded:
+        fight.set_trait(who, "used", weapon.name)  # They mean to shoot it next, whatever stood in for it.
 
 
 def spend(fight: Fight, args: Args, ask: Ask) -> None:

@@ -5,11 +5,11 @@ from tracker.games.two_selves.sheet import ARENAS, QUALITIES, SKILLS
 from tracker.model.combatant import Combatant
 from tracker.model.text import choose
 from tracker.rules.ask import Ask
-from tracker.rules.bosses import uses
 from tracker.rules.combat.aiming import target_number
 from tracker.rules.combat.attack import Struck
 from tracker.rules.combat.blow import Blow
 from tracker.rules.combat.check import Check
+from tracker.rules.combat.readiness import as_heeded, marked, run_out
 from tracker.rules.commands.args import Args
 from tracker.rules.commands.command import Param, Pick, Variant, fixed
 from tracker.rules.contract.combat import Combat
@@ -38,7 +38,7 @@ class TwoSelvesCombat(Combat):
             weapons.sort(key=lambda weapon: weapon is not best)
         return [
             Variant(
-                uses.marked(f"{weapon.name} ({rolls.arena_of(weapon)})", weapon),
+                marked(f"{weapon.name} ({rolls.arena_of(weapon)})", run_out(who.sheet, weapon)),
                 weapon.name,
                 must_be_named=weapon is not usual or weapon in (rolls.BARE["mental"], rolls.BARE["social"]),
             )
@@ -46,7 +46,7 @@ class TwoSelvesCombat(Combat):
         ]
 
     def blows(self, args: Args, ask: Ask, attacker: Combatant, target: Combatant) -> list[Blow]:
-        weapons = rolls.weapons(attacker)
+        weapons = rolls.weapons(attacker, as_heeded(args, run_out))
         arena = args.choice("arena", tuple(ARENAS))
         if args.text("with").lower() == "unarmed":
             weapon = rolls.BARE[arena or "physical"]

@@ -11,11 +11,11 @@ from tracker.model.sheet import Item
 from tracker.model.text import choose
 from tracker.rules import tags
 from tracker.rules.ask import Ask, Offer, Option
-from tracker.rules.bosses import uses
 from tracker.rules.combat.aiming import aim, modifiers
 from tracker.rules.combat.attack import Struck
 from tracker.rules.combat.blow import Blow, adjusted
 from tracker.rules.combat.check import Check
+from tracker.rules.combat.readiness import Fault, readiest_first, run_out
 from tracker.rules.commands.args import Args
 from tracker.rules.fight import Fight
 from tracker.rules.rolls import Roll, make_roll
@@ -153,9 +153,9 @@ def arena_of(item: Item) -> str:
     return item.traits.get("arena") or QUALITIES.get(item.traits.get("quality", ""), "physical")
 
 
-def weapons(who: Combatant) -> list[Item]:
+def weapons(who: Combatant, fault: Fault = run_out) -> list[Item]:
     """Their own, and each arena with nothing in hand."""
-    return uses.readiest_first(who.sheet, [*who.owned("weapon"), *BARE.values()])
+    return readiest_first(who.sheet, [*who.owned("weapon"), *BARE.values()], fault)
 
 
 def best_bare(fight: Fight, who: Combatant) -> Item:

@@ -36,16 +36,6 @@ def has_any_left(item: Item) -> bool:
     return "uses" not in item.stats or remaining(item) > 0
 
 
-def marked(name: str, *items: Item) -> str:
-    """The name of a way to attack with these, which says if one of them is spent."""
-    return name if all(map(has_any_left, items)) else f"{name} (spent)"
-
-
-def readiest_first(sheet: Sheet, weapons: list[Item]) -> list[Item]:
-    """The one last used, then the others. Any that are spent come last."""
-    return sorted(weapons, key=lambda item: (not has_any_left(item), item.name != sheet.traits.get("used")))
-
-
 def left(item: Item) -> str:
     uses = item.stats["uses"]
     when = "until a rest" if _period(item) == "rest" else f"this {_period(item)}"

@@ -11,6 +11,8 @@ from tracker.rules.fight import Fight
 from tracker.rules.rolls import Term
 
 NOBODY = "nobody"
+BEATEN = "beaten"
+"""Marks an enemy who is lost to their side but still takes turns, and so may well be attacked."""
 
 
 class Aim(TypedDict):
@@ -75,18 +77,44 @@ def standing_enemies(fight: Fight, who: Combatant) -> list[Combatant]:
     return [other for other in fight.roster if are_enemies(who, other) and fight.is_standing(other)]
 
 
+def _mark(fight: Fight, who: Combatant, other: Combatant, is_hostile: bool, is_brawl: bool) -> str:
+    """Why the other is an unlikely target, if they are."""
+    if other.id == who.id:
+        return "self" if is_hostile else ""
+    marks = []
+    if are_enemies(who, other) != is_hostile and not is_brawl:
+        marks.append("friend" if is_hostile else "enemy")
+    if other.away:
+        marks.append("fled")
+    elif is_hostile and not fight.is_standing(other):
+        marks.append("down" if other.down else BEATEN)
+    return ", ".join(marks)
+
+
+def targets_for(fight: Fight, who: Combatant, is_hostile: bool = True) -> list[Option]:
+    """Every creature, by name and label, the likeliest first. The unlikely have a mark as their detail."""
+    creatures = [other for other in fight.roster if other.tracks]
+    creatures.sort(key=lambda other: (not fight.is_standing(other), are_enemies(who, other) != is_hostile))
+    # In a brawl within one side, being a friend tells nobody apart.
+    is_brawl = is_hostile and not any(are_enemies(who, other) for other in creatures)
+    return [
+        Option(other.name, other.label, _mark(fight, who, other, is_hostile, is_brawl)) for other in creatures
+    ]
+
+
 def ask_for_target(
     fight: Fight, ask: Ask, who: Combatant, what: str, why: str, is_hostile: bool = True
 ) -> Combatant | None:
     """The one that they had in mind will no longer do. The answer may be nobody."""
-    present = [other for other in fight.roster if other.tracks and not other.away]
-    if is_hostile:
-        present = [other for other in present if other.id != who.id]
-    if not present:
+    present = {
+        other.label: other
+        for other in fight.roster
+        if not (other.away or (is_hostile and other.id == who.id))
+    }
+    options = tuple(option for option in targets_for(fight, who, is_hostile) if option.key in present)
+    if not options:
         return None
-    present.sort(key=lambda other: (not fight.is_standing(other), are_enemies(who, other) != is_hostile))
     prompt = f"{why}. Whom is {what} for?".replace("{", "{{").replace("}", "}}")
-    options = tuple(Option(other.name, other.label) for other in present)
     ask.about(who)
     name = ask.choose(Choice("target", prompt, options, unlisted=(NOBODY,), names_someone=True))
-    return next((other for other in present if other.name == name), None)
+    return next((other for other in present.values() if other.name == name), None)

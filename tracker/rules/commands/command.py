@@ -41,6 +41,8 @@ class Variant(Struct, frozen=True):
     flag: str = ""
     must_be_named: bool = False
     """Though it comes first, a line that names no weapon may mean another, for them or for their mob."""
+    remedy: str = ""
+    """The command that would make it ready, if it is not."""
 
     @property
     def text(self) -> str:

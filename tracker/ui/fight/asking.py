@@ -15,6 +15,7 @@ from tracker.rules.ask import Choice
 from tracker.rules.combat.blow import Blow
 from tracker.ui.fight.controls import FightControls
 from tracker.ui.fight.picker import Picker
+from tracker.ui.fight.targets import Targets
 from tracker.ui.kit import draw
 from tracker.ui.kit.draw import BLANK, Line, plain
 from tracker.ui.kit.prompts import Hints, Prompt
@@ -203,5 +204,6 @@ def prompt_for(screen: FightControls, question: Question, action: Action) -> Pro
 
     start = next((who.id for who in fight.roster if who.label == choice.options[0].key), fight.scene.order[0])
     picker = Picker(screen, action.line, question.prompt, start, accept, screen.step_back)
+    picker.targets = Targets(choice.options)
     picker.nobody = lambda: screen.run(choice.unlisted[0])
     return picker

@@ -7,19 +7,22 @@ from functools import partial
 from tracker.analysis import forecast
 from tracker.analysis.forecast import Forecast, percent
 from tracker.model.combatant import Combatant
-from tracker.model.errors import Refusal
+from tracker.model.errors import Limit, Refusal
 from tracker.model.text import listing
 from tracker.rules.combat.blow import Blow
 from tracker.rules.commands.command import Variant
 from tracker.rules.commands.who import find_many
 from tracker.ui.fight.controls import FightControls
+from tracker.ui.fight.targets import Targets
 from tracker.ui.kit import draw
 from tracker.ui.kit.draw import BLANK, Line, plain
 from tracker.ui.kit.prompts import Hints, Prompt, step
 from tracker.ui.kit.typing_line import TypingLine
 from tracker.ui.panels.order_panel import Aside
+from tracker.views.status import badges
 
 Preview = Callable[[Variant | None, Combatant], Sequence[Blow]]
+MARK_WIDTH = len("friend, down")
 
 
 class Picker(Prompt):
@@ -38,6 +41,7 @@ class Picker(Prompt):
         self.cursor = start
         self.several = several
         self.marks = dict(screen.marks) if several else {}
+        self.targets = Targets()
         self.can_scale = False
         self.variants: Sequence[Variant] = ()
         self.variant = 0
@@ -85,8 +89,13 @@ class Picker(Prompt):
             self.name = TypingLine()
         elif key in ("tab", "shift+tab") and self.variants:
             self.variant = (self.variant + (1 if key == "tab" else -1)) % len(self.variants)
-        elif not (self.several and self._mark(key)) and not self.screen.passes_through(key):
+        elif self.several and self._mark(key):
+            pass
+        elif not self.screen.passes_through(key, *self._remedies()):
             raise Refusal(f"Nobody has the label {key}; press one from the order, or / to type a name.")
+
+    def _remedies(self) -> list[str]:
+        return list(dict.fromkeys(way.remedy for way in self.variants if way.remedy))
 
     def _mark(self, key: str) -> bool:
         fight = self.screen.opened.fight
@@ -113,6 +122,10 @@ class Picker(Prompt):
     def _take(self, named: list[Combatant]) -> None:
         ids = {*self.marks, *(who.id for who in named)}
         chosen = [who for who in self.screen.opened.fight.roster if who.id in ids]
+        if len(chosen) == 1 and self.targets.is_likely_a_slip(chosen[0]):
+            # Not Enter, which may have been typed ahead for the next question.
+            self.cursor, self.screen.retry = chosen[0].id, partial(self.accept, chosen)
+            raise Limit(f"That is {self.targets.marked_name(chosen[0])}")
         if chosen:
             self.accept(chosen)
         else:
@@ -151,12 +164,12 @@ class Picker(Prompt):
 
     def aside(self) -> Aside | None:
         if self.preview is None or not self.screen.stack.odds.shown:
-            return None
+            return Aside("Tags".ljust(MARK_WIDTH), self._mark_or_tags, "") if self.targets else None
         turn, word = self._state.fight.scene.turn, self._state.fight.game.emptied_word.title()
 
         def odds(who: Combatant) -> Line:
-            if who.down or who.away:
-                return plain("down" if who.down else "fled", "dim")
+            if who.id != turn and self.targets.is_likely_a_slip(who):
+                return plain(f" {self.targets.mark(who)}", "dim")
             found = None if who.id == turn else self.forecast_for(who)
             if found is None:
                 return BLANK
@@ -164,6 +177,11 @@ class Picker(Prompt):
             return plain(f"{percent(found.lands):>4}{found.mean:5.1f} {empties}")
 
         return Aside(f" Hit  Avg {word}", odds, self._track_at_stake())
+
+    def _mark_or_tags(self, who: Combatant) -> Line:
+        if mark := self.targets.mark(who):
+            return plain(mark, "dim")
+        return plain(", ".join(badges(self._state.fight, who)), "warn")
 
     def _track_at_stake(self) -> str:
         """The one that the chosen way of attacking would harm."""
@@ -179,10 +197,14 @@ class Picker(Prompt):
         if self.name is not None:
             lines = [(("/ ", "key"), *self.name.draw(width - 2))]
         elif self.marks:
-            names = listing((combatants[id].name for id in self.marks if id in combatants), "and", 5)
+            names = listing(
+                (self.targets.marked_name(combatants[id]) for id in self.marks if id in combatants), "and", 5
+            )
             lines = [plain(f"{self.question} Marked: {names}. Enter takes them.")]
         else:
             lines = [((self.question, ""), (" Press a label, or ↑↓ and Enter.", "dim"))]
+        if self.targets:
+            lines.append(self.targets.line(width))
         if len(self.variants) > 1:
             ways = [
                 draw.clickable(
@@ -197,7 +219,8 @@ class Picker(Prompt):
     def hints(self) -> Hints:
         if self.name is not None:
             return super().hints()
-        hints = [("/", "name")]
+        key_of = self.screen.keys.key_of
+        hints = [*((key_of[verb], verb) for verb in self._remedies() if key_of[verb]), ("/", "name")]
         if self.nobody:
             hints.append(("-", "nobody"))
         if self.several:
@@ -205,5 +228,5 @@ class Picker(Prompt):
         if self.can_scale and self.marks:
             hints += [("<", "half"), (">", "double")]
         if self.preview:
-            hints.append((self.screen.keys.key_of["chart"], "chart"))
+            hints.append((key_of["chart"], "chart"))
         return [*hints, ("enter", "choose"), ("escape", "back")]

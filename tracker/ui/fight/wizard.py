@@ -11,6 +11,7 @@ from tracker.model.combatant import Combatant
 from tracker.model.errors import Refusal
 from tracker.play import prospects
 from tracker.rules import turns
+from tracker.rules.combat.aiming import targets_for
 from tracker.rules.combat.blow import Blow
 from tracker.rules.commands.args import Args
 from tracker.rules.commands.command import Command, Param, Variant
@@ -19,6 +20,7 @@ from tracker.rules.commands.who import refer_to
 from tracker.ui.fight.controls import FightControls
 from tracker.ui.fight.notes import written_so_far
 from tracker.ui.fight.picker import Picker
+from tracker.ui.fight.targets import Targets
 from tracker.ui.kit.prompts import LabelMenu, Menu, Prompt
 from tracker.ui.kit.word_prompt import RestPrompt, WordPrompt
 
@@ -177,21 +179,33 @@ class Wizard(Composing):
             return command.preview(variant.apply(typed) if variant else typed, target)
 
         is_hostile = bool(param.hostile and param.hostile(args))
-        start = self._first_candidate(param, args, is_hostile=is_hostile)
+        # Damage that the GM enters comes from nobody, so it has no friends to spare.
+        attacker = self._actor(args) if is_hostile and command.has_actor else None
+        start = self._first_candidate(param, args, attacker, is_hostile=is_hostile)
         picker = Picker(
             self.screen, self._title(), question, start, accept, self.back, several=param.kind == "who"
         )
+        if attacker:
+            picker.targets = Targets(targets_for(state.fight, attacker))
         picker.can_scale = any(option.name == "half" for option in command.options)
         picker.variants = command.variants(args) if command.variants else ()
         picker.preview = preview if command.preview and is_hostile else None
         return picker
 
-    def _first_candidate(self, param: Param, args: Args, *, is_hostile: bool) -> int:
-        """Whom an offer names, or where the GM put the cursor; else for a blow, the likeliest enemy."""
+    def _actor(self, args: Args) -> Combatant | None:
+        return args.one("by") if "by" in args.values else self.opened.fight.current
+
+    def _first_candidate(
+        self, param: Param, args: Args, attacker: Combatant | None, *, is_hostile: bool
+    ) -> int:
+        """Whom an offer names, or an attacker's likeliest enemy, or where the GM put the cursor."""
         fight, screen = self.opened.fight, self.screen
         actor = fight.current
         if offers := on_offer(args.last, self.command.name):
             return offers[-1].who
+        track = param.harms(args) if param.harms and is_hostile else ""
+        if attacker and (enemy := screen.likely_target(attacker, track)):
+            return enemy.id
         if screen.cursor in fight.scene.order or actor is None:
             return screen.focus().id
         if param.follows and (following := turns.upcoming(fight)):
@@ -200,5 +214,4 @@ class Wizard(Composing):
             return next((who.id for who in fight.roster if who is not actor and param.suits(who)), actor.id)
         if not is_hostile:
             return actor.id
-        track = param.harms(args) if param.harms else ""
         return (screen.likely_target(actor, track) or actor).id
