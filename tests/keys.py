@@ -60,6 +60,9 @@ class Steps:
     def backspace(self):
         return self.press("<backspace>")
 
+    def clear(self):
+        return self.press("<ctrl+u>")
+
     def complete(self):
         return self.press("<tab>")
 
@@ -250,7 +253,7 @@ class Steps:
         return self.confirm()
 
     def rename_to(self, name):
-        return self.press("r").enter(name)
+        return self.press("r").clear().enter(name)
 
     # The library
 
@@ -333,6 +336,11 @@ class Keys(Steps):
         names = [pick.name for pick in menu.picks]
         assert name in names, f"{name} is not among {names}"
         return names.index(name) + 1
+
+    def choose(self, name):
+        """In a menu of combatants, by label."""
+        label = self.stack.top.prompt.picks[self.place_in_menu(name) - 1].label
+        return self.type_text(label) if label else super().choose(name)
 
     def paste(self, text):
         self.stack.paste(str(text))

@@ -6,7 +6,7 @@ from tests.helpers import Fight, Keys
 
 
 def test_forms_add_and_edit_in_mid_fight(mill):
-    mill.add("Imp").edit_sheet("Imp").set_field("STR", 6)
+    mill.add("Imp").choose("Foe").press("e").set_field("STR", 6)
     mill.next_section().next_section().confirm().enter("Fork")
     mill.type_value("2d4+STR").go_to("Ranged").next_choice().back()
     imp = mill.fight.who("Imp")
@@ -49,4 +49,4 @@ def test_a_label_after_e_is_not_a_new_name_for_whoever_was_just_added():
     app = Keys(Fight("dreamscape", "add Torvald")).command("add Rat").press("e1")
     assert "Torvald" in app.screen.splitlines()[0]
     assert app.back().fight.order == ["Torvald", "Rat"]
-    assert app.press("2eR2⏎").back().fight.order == ["Torvald", "R2"]
+    assert app.press("2et2⏎").back().fight.order == ["Torvald", "Ratt2"]

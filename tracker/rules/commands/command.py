@@ -27,6 +27,8 @@ class Pick(Struct, frozen=True):
     text: str = ""
     verb: str = ""
     """Another command that takes this choice, in place of the one being asked for."""
+    label: str = ""
+    """Its key in a menu of combatants, where a number would be taken for someone else's label."""
 
     @property
     def word(self) -> str:
@@ -41,6 +43,8 @@ class Variant(Struct, frozen=True):
     flag: str = ""
     must_be_named: bool = False
     """Though it comes first, a line that names no weapon may mean another, for them or for their mob."""
+    remedy: str = ""
+    """The command that would make it ready, if it is not."""
 
     @property
     def text(self) -> str:
