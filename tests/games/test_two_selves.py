@@ -166,7 +166,7 @@ def test_a_new_character_has_no_dreamstuff_and_no_abilities(line):
         (["Crowbar 2"], {"Crowbar": 2}),
         (["Crowbar -1 skill=melee"], {"Crowbar": -1}),
         (["Crowbar 2", "Crowbar +3"], {"Crowbar": 3}),
-        (["Crowbar 1", "Crowbar 2"], {"Crowbar": 1, "Crowbar 2": 0}),
+        (["Crowbar 1", '"Crowbar 2"'], {"Crowbar": 1, "Crowbar 2": 0}),
         (["Mark 2 damage=1", "Mark 2 skill=firearms"], {"Mark 2": 1}),
         (["Glock 17"], {"Glock 17": 0}),
     ],
@@ -174,3 +174,8 @@ def test_a_new_character_has_no_dreamstuff_and_no_abilities(line):
 def test_a_digit_after_a_new_weapons_name_is_its_damage(duel, typed, weapons):
     duel.do(*(f"weapon Steph {words}" for words in typed))
     assert {item.name: item.stats["damage"] for item in duel.who("Steph").items} == weapons
+
+
+def test_a_digit_after_a_weapon_that_they_have_could_be_either(duel):
+    duel.do("weapon Steph Crowbar 1")
+    assert 'Crowbar +2 to change it, or "Crowbar 2" for another' in duel.refuses("weapon Steph Crowbar 2")

@@ -53,9 +53,14 @@ def test_a_mistake_in_the_settings_is_named(text, says, home):
     assert says in Keys(fight).words
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
-def test_a_file_saved_by_notepad(encoding, tmp_path, monkeypatch):
-    monkeypatch.setenv("LC_ALL", "C")
+@pytest.mark.parametrize("encoding", ["utf-16", "cp1252"])
+def test_another_encoding_is_named_as_the_cause(encoding, tmp_path):
+    (tmp_path / "settings.toml").write_bytes("backup_folder = '~/Zoë'".encode(encoding))
+    assert load(tmp_path) == (Settings(), "settings.toml is not used. Save it as UTF-8.")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig"])
+def test_a_file_saved_by_notepad(encoding, tmp_path):
     text = "theme = 'Light'\r\nbackup_folder = '~/Zoë'\r\n[keys]\r\nattack = 'é'\r\n"
     (tmp_path / "settings.toml").write_bytes(text.encode(encoding))
     assert load(tmp_path) == (Settings("light", keys={"attack": "é"}, backup_folder=Path.home() / "Zoë"), "")

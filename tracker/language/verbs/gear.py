@@ -63,8 +63,10 @@ def _settle(kind: ItemKind, args: Args) -> None:
     is_bare = not (args.edits or args.values.keys() & kind.positional)
     if is_bare and kind.in_library and args.library.get(kind.name, name):
         return
-    has_its_figure = kind.figure or any(edit.key == kind.fields[0].key for edit in args.edits)
-    if stem and is_amount(last) and not has_its_figure:
+    has_its_figure = any(edit.key == (kind.figure or kind.fields[0].key) for edit in args.edits)
+    if kind.figure and not has_its_figure and last.isdigit() and owned_item(sheets[0], kind.name, stem):
+        raise Refusal(f"They have a {stem}; write {stem} +{last} to change it, or {quote(name)} for another.")
+    if stem and is_amount(last) and not (has_its_figure or kind.figure):
         advice = f"give figures as in {kind.example}"
     elif is_bare and (meant := slip_for(name, (each.name for each in args.library.entries(kind.name)))):
         advice = f"did you mean {meant}? If not, give its figures"

@@ -1,4 +1,4 @@
-"""The text in a file's bytes. Every file that a GM types or saves is read through `decode`."""
+"""The text in a file's bytes. Every file that a GM imports or runs is read through `decode`."""
 
 import locale
 import os

@@ -11,7 +11,6 @@ from typing import Annotated, Any, get_args
 from msgspec import Meta, Struct, ValidationError, convert
 
 from tracker import games
-from tracker.library.exchange.decoding import decode
 from tracker.library.exchange.typed_toml import as_strict_toml
 from tracker.model.errors import Refusal
 from tracker.model.scene import DiceMode
@@ -91,7 +90,8 @@ def _read(document: dict[str, Any]) -> Settings:
 
 
 def _text_of(path: Path) -> str:
-    return as_strict_toml(decode(path.read_bytes()).text)
+    """UTF-8, as TOML requires. Guessing the encoding would add a third to every launch."""
+    return as_strict_toml(path.read_text(encoding="utf-8-sig"))
 
 
 def load(folder: Path) -> tuple[Settings, str]:
@@ -103,6 +103,8 @@ def load(folder: Path) -> tuple[Settings, str]:
 
     try:
         return _read(tomllib.loads(_text_of(path))), ""
+    except UnicodeError:
+        return Settings(), f"{path.name} is not used. Save it as UTF-8."
     except (Refusal, OSError, ValueError) as mistake:
         return Settings(), clean(f"{path.name} is not used. {mistake}")
 
@@ -119,5 +121,5 @@ def save_theme(folder: Path, name: str) -> None:
         write_atomically(path, document.as_string().encode(), folder / f".{FILE_NAME}.writing")
     except OSError as error:
         raise Refusal(f"{FILE_NAME} cannot be written: {reason(error)}.") from None
-    except (Refusal, ValueError, tomlkit.exceptions.TOMLKitError):
+    except (ValueError, tomlkit.exceptions.TOMLKitError):
         raise Refusal(f"{FILE_NAME} has a mistake in it, so it was left as it is.") from None
