@@ -177,3 +177,11 @@ def test_a_correction_gives_the_party_no_old_rule_or_memo_and_splits_no_newcomer
     before = library("dreamscape")
     Saved("Ford").do("correct 2 add Ogre")
     assert "Ogre" in Saved("Ford").order and library("dreamscape") == before
+
+
+def test_words_keep_the_meaning_that_they_had_when_a_correction_plays_them_again(home):
+    shutil.copytree(FROZEN / "words", home)
+    fight = Saved("Words")
+    before = fight.json["combatants"]
+    fight.do("correct 3 damage all 2", "insert 3 heal all 1")
+    assert fight.json["combatants"] == before and fight.who("Osric")["note"] == "b"

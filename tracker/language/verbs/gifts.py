@@ -98,7 +98,7 @@ def _settle(args: Args, sheets: list[Sheet], kinds: list[str]) -> None:
     if len(kinds) > 1 and (pool := _among(name, pools := _pools(args, sheets))):
         args.values.update(name=pools[pool], kind=POOL)
         return
-    in_play = [thing.name for who in args.fight.roster for thing in who.owned(THING)]
+    in_play = [thing.name for who in args.fight.roster if who.side == "pc" for thing in who.owned(THING)]
     in_play += [thing.name for thing in args.fight.scene.purse.items]
     if anothers := _among(name, in_play):
         args.values["name"] = anothers

@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from tracker.language.verbs import gear
 from tracker.language.verbs.library import from_entry, removed_namesake
+from tracker.language.verbs.table import noted
 from tracker.model.combatant import Combatant
 from tracker.model.errors import MAX_COMBATANTS, Refusal
 from tracker.model.fields import Edit
@@ -165,10 +166,7 @@ def _set_hidden(fight: Fight, args: Args, ask: Ask, *, hidden: bool) -> None:
 
 def note(fight: Fight, args: Args, ask: Ask) -> None:
     for who in args.many():
-        text = args.text("text")
-        ask.say("{}", text or "cleared")
-        written = text and "; ".join(filter(None, (who.sheet.note, text)))
-        ask.note("Note on {}", fight.change_sheet(who, note=written), private=True)
+        ask.note("Note on {}", fight.change_sheet(who, note=noted(args, ask, who.sheet.note)), private=True)
 
 
 def _needs_text(args: Args) -> None:

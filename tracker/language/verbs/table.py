@@ -47,10 +47,15 @@ def set_numbers(fight: Fight, args: Args, ask: Ask) -> None:
     ask.note("The players {} foes' numbers", "see" if fight.scene.numbers else "do not see")
 
 
-def memo(fight: Fight, args: Args, ask: Ask) -> None:
+def noted(args: Args, ask: Ask, so_far: str) -> str:
+    """The note with the command's text added. A recorded action may say that its text came instead."""
     text = args.text("text")
-    fight.scene.note = text and "; ".join(filter(None, (fight.scene.note, text)))
     ask.say("{}", text or "cleared")
+    return f"{so_far}; {text}" if so_far and text and "instead" not in args.flags else text
+
+
+def memo(fight: Fight, args: Args, ask: Ask) -> None:
+    fight.scene.note = noted(args, ask, fight.scene.note)
     ask.note("Note for the GM", private=True)
 
 

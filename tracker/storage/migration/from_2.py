@@ -13,6 +13,9 @@ from tracker.model.sheet import GEAR, Item, Sheet
 from tracker.storage.database import Tables
 from tracker.storage.migration import EARLIER, Document
 
+_AS_THEN = {"rule": "here", "note": "instead", "memo": "instead"}
+"""The flag that has each of these commands do what it did in format 2."""
+
 
 def _gear_id(owner: str, item: Document) -> str:
     """Made from names, so that a fight and its library arrive at the same without each other."""
@@ -68,8 +71,8 @@ def _action(action: Document) -> None:
         entries = {name: entry(each) for name, each in meaning.get("entries", {}).items()}
         # Played again, it makes the ids that are made here, and takes no house rules from a party.
         meaning |= {"entries": entries | {"the party": None}, "stamp": ""}
-        if meaning["verb"] == "rule":
-            meaning["flags"] = [*meaning.get("flags", ()), "here"]
+        if flag := _AS_THEN.get(meaning["verb"]):
+            meaning["flags"] = [*meaning.get("flags", ()), flag]
 
 
 def _keeping(played: Document, owners: dict[str, str]) -> None:
