@@ -14,8 +14,14 @@ import pyte
 DREAMTRACK = str(Path(sysconfig.get_path("scripts"), "dreamtrack"))
 
 
+def _ignore_only(ignored):
+    """A program inherits ignored signals, so without this it would act otherwise under `nohup` or `&`."""
+    for number in (signal.SIGHUP, signal.SIGINT, signal.SIGQUIT, signal.SIGTERM):
+        signal.signal(number, signal.SIG_IGN if number in ignored else signal.SIG_DFL)
+
+
 class Terminal:
-    def __init__(self, *arguments, home, size=(80, 24), program=DREAMTRACK, env=None, **spawn):
+    def __init__(self, *arguments, home, size=(80, 24), program=DREAMTRACK, env=None, ignoring=(), **spawn):
         base = {
             key: value for key, value in os.environ.items() if key not in ("NO_COLOR", "COLUMNS", "LINES")
         }
@@ -29,7 +35,12 @@ class Terminal:
             # Python 3.12 warns of any fork beside threads. This child only goes on to start the program.
             warnings.filterwarnings("ignore", ".*use of forkpty", DeprecationWarning)
             self.child = pexpect.spawn(
-                program, [*arguments], dimensions=size[::-1], env=base | ours | (env or {}), **spawn
+                program,
+                [*arguments],
+                dimensions=size[::-1],
+                env=base | ours | (env or {}),
+                preexec_fn=lambda: _ignore_only(ignoring),
+                **spawn,
             )
 
     def __enter__(self):
@@ -86,6 +97,15 @@ class Terminal:
     def resize(self, width, height):
         self.screen.resize(height, width)
         self.child.setwinsize(height, width)
+
+    def hang_up(self, timeout=30):
+        """Close the window, and return the program's exit status."""
+        self.child.ptyproc.fileobj.close()
+        deadline = time.monotonic() + timeout
+        while self.child.isalive():
+            assert time.monotonic() < deadline, "It outlived its terminal."
+            time.sleep(0.02)
+        return self.child.exitstatus
 
     def wait_for_exit(self, timeout=30):
         deadline = time.monotonic() + timeout

@@ -68,8 +68,7 @@ def test_the_terminal_closing_or_ctrl_c(ending, home):
             assert app.type("\x03").wait_for_exit() == 0
             assert app.text and b"\x1b[?1049l" in app.output
         else:
-            app.child.ptyproc.fileobj.close()
-            assert app.child.wait() is None
+            assert app.hang_up()
     assert fight.now("Goblin 1") == 4
 
 

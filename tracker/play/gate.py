@@ -85,6 +85,10 @@ class Gate(ABC):
     def store_now(self) -> None:
         pass
 
+    def save_anywhere(self) -> str:
+        """The last chance for what is not saved. Returns what the GM should be told, if anything."""
+        return ""
+
     @property
     def fight(self) -> Fight:
         return self.state.fight

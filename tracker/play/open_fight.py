@@ -22,12 +22,14 @@ from tracker.storage.data_folder import DataFolder
 from tracker.storage.disk import reason, stamp, write_atomically
 from tracker.storage.fight_file import FightFile
 from tracker.storage.listing import last_played
-from tracker.storage.names import companion_folder, name_of
+from tracker.storage.names import companion_folder, free_path, name_of
 from tracker.storage.safe_file import Busy, Damaged
 from tracker.storage.versions import Version, original_of, read_version
 from tracker.storage.whereabouts import find_moved
 
 RETRY_SECONDS = 1.0
+UNSAVED_STEM = 50
+"""How much of a name leaves room for "(unsaved)" and a number, in any script."""
 
 
 class Burst:
@@ -175,6 +177,20 @@ class OpenFight(Gate):
         written = self.file.write_copy(self.state, path)
         self.folder.note_played(written)
         return written
+
+    def save_anywhere(self) -> str:
+        import tempfile
+
+        if self.unsaved:
+            with suppress(OSError, Refusal):
+                self.catch_up()
+        if not self.unsaved:
+            return ""
+        name = f"{self.name[:UNSAVED_STEM].rstrip()} (unsaved)"
+        for place in (lambda: self.folder.saves, Path.home, tempfile.gettempdir):
+            with suppress(OSError, Refusal, RuntimeError):
+                return f"The fight is saved as {self.save_elsewhere(free_path(Path(place()), name))}"
+        return f"The last changes to {self.name} could not be saved anywhere: {self.unsaved}."
 
     def _take(self, state: State) -> None:
         self.state = self.engine.follow(state)

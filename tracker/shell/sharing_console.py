@@ -6,7 +6,7 @@ import signal
 import sys
 import threading
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import redirect_stderr, redirect_stdout, suppress
 
 import click
 import segno
@@ -20,6 +20,7 @@ from tracker.players.table import Table
 from tracker.shell import output
 from tracker.shell.long_jobs import STOPPING
 from tracker.storage.bug_report import report_bug
+from tracker.ui.kit.outlet import Outlet
 from tracker.views.log import line_text
 from tracker.web.requests import Request
 from tracker.web.sharing import IF_PHONES_CANNOT_REACH_IT, Sharing
@@ -33,6 +34,7 @@ class Console:
         self.opened = opened
         self.sharing = Sharing(opened.folder, self._show_what_waits, self._report, address, port)
         self._shown: tuple[Request | None, object] = None, None
+        self._unsaved = ""
         opened.subscribe(self._print)
         self.sharing.host.follow(Table(opened))
 
@@ -85,6 +87,9 @@ class Console:
                 self.opened.catch_up()
         except Refusal as refusal:
             click.echo(clean(str(refusal)), err=True)
+        if self.opened.unsaved != self._unsaved:
+            self._unsaved = why = self.opened.unsaved
+            click.echo(f"NOT SAVED: {clean(why)}." if why else "It is all saved now.", err=True)
 
 
 def _read_lines(take: Callable[[str], object]) -> None:
@@ -107,14 +112,20 @@ async def _share(opened: OpenFight, address: str, port: int | None) -> None:
     def hand_over(line: str) -> None:
         loop.call_soon_threadsafe(console.obey, line)
 
-    try:
-        console.introduce()
-        threading.Thread(target=_read_lines, args=(hand_over,), daemon=True).start()
-        while not stop.is_set():
-            console.catch_up()
-            await asyncio.sleep(POLL_SECONDS)
-    finally:
-        console.sharing.stop()
+    out, errors = Outlet(sys.stdout), Outlet(sys.stderr or sys.stdout)
+    with redirect_stdout(out), redirect_stderr(errors):  # So that no phone waits for the terminal.
+        try:
+            console.introduce()
+            threading.Thread(target=_read_lines, args=(hand_over,), daemon=True).start()
+            while not (stop.is_set() or out.has_hung_up):
+                console.catch_up()
+                await asyncio.sleep(POLL_SECONDS)
+        finally:
+            console.sharing.stop()
+            if last_word := opened.save_anywhere():
+                click.echo(last_word, err=True)
+            out.drain()
+            errors.drain()
 
 
 def run(opened: OpenFight, address: str, port: int | None) -> None:

@@ -13,7 +13,7 @@ from tracker.storage.disk import cannot_use
 
 
 def open_app(path: Path | None, *, watch: bool = False, resume: bool = False) -> None:
-    if not (sys.stdin.isatty() and sys.stdout.isatty()):
+    if not all(stream and stream.isatty() for stream in (sys.stdin, sys.stdout)):
         raise Refusal("That opens a full screen, so it needs a terminal; in a script, use do and show.")
     from tracker.ui.app import launch
 

@@ -1,6 +1,8 @@
 """A fight's name as a file name that is safe on every system, and back."""
 
+import os
 import re
+from itertools import count
 from pathlib import Path
 from urllib.parse import unquote
 
@@ -18,6 +20,12 @@ def file_name(name: str) -> str:
     if len(stem.encode()) > _MOST_BYTES:
         raise Refusal("That name is too long for a file; choose a shorter one.")
     return stem + ".json"
+
+
+def free_path(folder: Path, name: str) -> Path:
+    """Where a save of that name can go, with a number if it needs one."""
+    paths = (folder / file_name(f"{name} {number}" if number > 1 else name) for number in count(1))
+    return next(path for path in paths if not any(map(os.path.lexists, (path, companion_folder(path)))))
 
 
 def name_of(path: Path) -> str:

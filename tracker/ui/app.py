@@ -7,6 +7,7 @@ import sys
 import threading
 from collections import deque
 from collections.abc import Callable
+from contextlib import suppress
 from contextvars import copy_context
 from functools import partial
 from pathlib import Path
@@ -21,17 +22,22 @@ from textual import events
 from textual.app import App
 from textual.driver import Driver
 from textual.message import Message
+from textual.messages import TerminalSupportsSynchronizedOutput
 
 from tracker.model.errors import Refusal
 from tracker.storage.data_folder import DataFolder
 from tracker.storage.safe_file import Damaged
 from tracker.ui.kit.canvas import Canvas
-from tracker.ui.kit.draw import target_at
+from tracker.ui.kit.draw import Line, target_at
 from tracker.ui.kit.keyboard import key_names, mend_parser
+from tracker.ui.kit.outlet import Outlet
+from tracker.ui.kit.signals import Signals
 from tracker.ui.kit.stack import ScreenStack
 from tracker.ui.kit.theme import Theme
 
 READ_AHEAD_AFTER = 0.1
+ALL_AT_ONCE = "\x1b[?2026h{}\x1b[?2026l"
+"""Synchronised output: a terminal that knows it shows a repaint only once it is whole."""
 USED_INPUT = (events.Key, events.Paste, events.MouseDown, events.MouseScrollUp, events.MouseScrollDown)
 
 
@@ -40,9 +46,11 @@ class Tracker(App[None], inherit_bindings=False, inherit_css=False):
     ALLOW_SELECT = False
     TITLE = "dreamtrack"
 
-    def __init__(self, stack: ScreenStack) -> None:
+    def __init__(self, stack: ScreenStack, outlet: Outlet | None = None) -> None:
+        """With no outlet, it can only be run headless."""
         super().__init__()
-        self.stack = stack
+        self.stack, self.outlet, self.signals = stack, outlet, Signals()
+        self.can_synchronise = False
         self._theme_name = stack.settings.theme
         self.canvas = Canvas(self._chosen_theme(), self.console)
         self._stopped = threading.Event()
@@ -91,12 +99,17 @@ class Tracker(App[None], inherit_bindings=False, inherit_css=False):
         while not self._stopped.wait(self.stack.poll_seconds):
             import filelock  # noqa: F401 (loaded here, after the first paint, so that the first action need not)
 
-            if self.stack.has_news():
+            if self._must_end() or self.stack.has_news():
                 self.stack.wake()
+
+    def _must_end(self) -> bool:
+        return bool(self.signals.ending or (self.outlet and self.outlet.has_hung_up))
 
     def _catch_up(self) -> None:
         self._is_woken = False
-        if not self.stack.finished:
+        if self._must_end():
+            self.exit()
+        elif not self.stack.finished:
             self.stack.catch_up()
             self.paint()
 
@@ -109,22 +122,61 @@ class Tracker(App[None], inherit_bindings=False, inherit_css=False):
             if self._theme_name != self.stack.settings.theme:
                 self._theme_name = self.stack.settings.theme
                 self.canvas.recolour(self._chosen_theme())
-            self.canvas.show(lines, width)
+            self._send(lines, width)
+
+    def _send(self, lines: list[Line], width: int) -> None:
+        """A terminal that is behind misses frames, and gets the latest once it catches up."""
+        if self.signals.is_paused or (self.outlet and self.outlet.is_behind):
+            return
+        codes = self.canvas.change_to(lines, width)
+        if codes and self.outlet:
+            self.outlet.write(ALL_AT_ONCE.format(codes) if self.can_synchronise else codes)
+
+    def paint_afresh(self) -> None:
+        self.canvas.forget()
+        self.paint()
 
     def get_driver_class(self) -> type[Driver]:
-        """Input goes straight to the inbox and output straight to the terminal, with no queue between."""
+        """Input goes straight to the inbox. Output goes to the outlet, since Textual's own queue can fill."""
         app = self
 
         class Direct(super().get_driver_class()):  # type: ignore[misc]
+            def start_application_mode(self) -> None:
+                app.signals.pause_with(self, app.paint_afresh)
+                super().start_application_mode()
+
+            def run_input_thread(self) -> None:
+                """Textual would end in a traceback at a byte that is not UTF-8, or as the terminal closes."""
+                with suppress(OSError):
+                    while not self.exit_event.is_set():
+                        with suppress(UnicodeDecodeError):
+                            super().run_input_thread()
+
             def send_message(self, message: Message) -> None:
+                app.can_synchronise |= isinstance(message, TerminalSupportsSynchronizedOutput)
                 if isinstance(message, USED_INPUT):
                     app.receive(message)
                 elif not isinstance(message, events.InputEvent):
                     super().send_message(message)
 
             def write(self, data: str) -> None:
-                self._file.write(data)
-                self._file.flush()
+                if app.outlet and not app.signals.is_paused:
+                    app.outlet.write(data)
+
+            # While the app is paused, the terminal is the shell's, and to touch it would stop the app again.
+
+            def disable_input(self) -> None:
+                if not app.signals.is_paused:
+                    super().disable_input()
+
+            def stop_application_mode(self) -> None:
+                if not app.signals.is_paused:
+                    super().stop_application_mode()
+
+            def close(self) -> None:
+                super().close()
+                if app.outlet:
+                    app.outlet.drain()
 
         return Direct
 
@@ -179,12 +231,23 @@ def launch(folder: DataFolder, path: Path | None, *, watch: bool = False, resume
                 raise
             stack.open_home(path, refusal)
     mend_parser()
-    app = Tracker(stack)
+    outlet = Outlet(sys.stdout, on_caught_up=lambda: stack.wake())
+    app = Tracker(stack, outlet)
+    app.signals.end_with(lambda: stack.wake())
     # Odds are worked out on a thread, which must hand back the interpreter as soon as a key comes.
     sys.setswitchinterval(0.0002)
     gc.freeze()
     gc.enable()
-    app.run()
+    try:
+        app.run()
+    finally:
+        was_quit = stack.finished
+        if not was_quit:
+            stack.cut_short()
     stack.backup.finish()
     for last_word in filter(None, (stack.farewell, stack.backup.trouble)):
-        print(last_word)
+        print(last_word, file=outlet)
+    while not (outlet.drain() or app.signals.ending):
+        pass  # Until it has read the codes that put it back as it was, the terminal is no use to the GM.
+    if not was_quit:
+        sys.exit(128 + app.signals.ending if app.signals.ending else 1)

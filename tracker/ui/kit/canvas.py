@@ -1,9 +1,8 @@
-"""The one Textual screen. The lines that changed go straight to the terminal."""
+"""The one Textual screen. It works out the codes that repaint just what has changed."""
 
 from rich.color import ColorSystem
 from rich.console import COLOR_SYSTEMS, Console
 from rich.segment import Segment
-from textual._ansi_sequences import SYNC_END, SYNC_START
 from textual.geometry import Region
 from textual.screen import Screen as TextualScreen
 from textual.strip import Strip
@@ -37,11 +36,15 @@ class Canvas(TextualScreen[None], inherit_bindings=False, inherit_css=False):
         """It has no tooltips or toasts, which are slow to set up."""
 
     def recolour(self, theme: Theme) -> None:
-        """The next `show` draws everything."""
-        self._theme, self._codes, self._width = theme, _Codes(theme, self._colours), 0
+        self._theme, self._codes = theme, _Codes(theme, self._colours)
+        self.forget()
 
-    def show(self, lines: list[Line], width: int) -> None:
-        """Textual still repaints all of it when it sees fit, as after a resize, from the same lines."""
+    def forget(self) -> None:
+        """The next `change_to` draws everything."""
+        self._width = 0
+
+    def change_to(self, lines: list[Line], width: int) -> str:
+        """The codes to send. Textual also repaints from these lines when it sees fit, as on a resize."""
         before, self.lines = self.lines, lines
         if (width, len(lines)) != (self._width, len(before)):
             self._width, before = width, [BLANK] * len(lines)
@@ -50,13 +53,7 @@ class Canvas(TextualScreen[None], inherit_bindings=False, inherit_css=False):
             for y, (line, old) in enumerate(zip(lines, before, strict=True), 1)
             if line != old
         ]
-        if changed:
-            self._write("".join(changed) + RESET)
-
-    def _write(self, codes: str) -> None:
-        """In one piece. A terminal that can is told to show it all at once."""
-        if driver := self.app._driver:
-            driver.write(SYNC_START + codes + SYNC_END if self.app._sync_available else codes)
+        return "".join(changed) + RESET if changed else ""
 
     def _difference(self, y: int, line: Line, old: Line) -> str:
         """From the first span that differs to the last, which spares the panel beside it."""

@@ -104,13 +104,19 @@ class ScreenStack(ABC):
             self.top.close()
 
     def quit(self) -> None:
-        def finish() -> None:
-            for screen in self.screens:
-                screen.closing()
-            self.stop_sharing()
-            self.finished = True
+        self.screens[0].leave(self._finish)
 
-        self.screens[0].leave(finish)
+    def cut_short(self) -> None:
+        """End with nobody to ask, as when the terminal has gone."""
+        if self.opened:
+            self.farewell = self.opened.save_anywhere()
+        self._finish()
+
+    def _finish(self) -> None:
+        for screen in self.screens:
+            screen.closing()
+        self.stop_sharing()
+        self.finished = True
 
     def start_sharing(self) -> "Sharing":
         from tracker.web.sharing import Sharing
