@@ -283,20 +283,3 @@ def test_renaming_a_fight_that_is_being_read_leaves_one_fight(wall, monkeypatch,
     denying(monkeypatch, "rename", times)
     Keys().rename_to("Forge")
     assert names() == expected and Saved(expected[0]).log.count("Rolled 1") == 80
-
-
-@pytest.mark.posix
-def test_on_macos_the_drive_is_flushed_soon_after_and_off_the_keys_path(mill, monkeypatch):
-    import fcntl
-    import threading
-
-    flushed, threads = threading.Event(), []
-    monkeypatch.setattr(fcntl, "F_FULLFSYNC", 51, raising=False)
-    monkeypatch.setattr(
-        fcntl,
-        "fcntl",
-        lambda _, command: (threads.append((command, threading.current_thread())), flushed.set()),
-    )
-    mill.press("d31⏎d31⏎")
-    assert flushed.wait(30) and disk.FLUSH_AFTER < 1
-    assert threads[0][0] == 51 and threads[0][1] is not threading.current_thread()

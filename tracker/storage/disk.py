@@ -18,6 +18,8 @@ from tracker.model.text import clean
 
 PATIENCE = 2.0
 FLUSH_AFTER = 0.1
+_UNSUPPORTED = (errno.ENOTSUP, errno.EOPNOTSUPP, errno.ENOTTY, errno.EINVAL)
+"""How a network drive, among others, declines a full flush."""
 
 T = TypeVar("T")
 
@@ -55,6 +57,21 @@ def move(source: Path, target: Path) -> None:
         shutil.move(source, target)
 
 
+def _flush(descriptor: int) -> None:
+    """On macOS `fsync` stops at the drive's cache, which may store a rename before the data that it names."""
+    if sys.platform != "win32":
+        import fcntl
+
+        if full_flush := getattr(fcntl, "F_FULLFSYNC", None):
+            try:
+                fcntl.fcntl(descriptor, full_flush)
+                return
+            except OSError as error:
+                if error.errno not in _UNSUPPORTED:
+                    raise
+    os.fsync(descriptor)
+
+
 def overwrite(path: str | Path, data: bytes, flush: bool, mode: int | None = None) -> None:
     """Plain descriptors, since this is on every key's path and Python's file objects double its cost."""
     descriptor = os.open(path, os.O_WRONLY | os.O_CREAT | getattr(os, "O_BINARY", 0), 0o666)
@@ -69,13 +86,13 @@ def overwrite(path: str | Path, data: bytes, flush: bool, mode: int | None = Non
         if status.st_size > written:
             os.ftruncate(descriptor, written)
         if flush:
-            os.fsync(descriptor)
+            _flush(descriptor)
     finally:
         os.close(descriptor)
 
 
 class _Flusher:
-    """Flushes folders a moment later, on a thread. On macOS that also empties the drive's own cache."""
+    """Flushes folders a moment later, on a thread."""
 
     def __init__(self) -> None:
         self._folders: set[str] = set()
@@ -94,30 +111,22 @@ class _Flusher:
         with self._lock:
             folders, self._folders = self._folders, set()
         for folder in folders:
-            _flush_folder(folder, fully=True)
+            _flush_folder(folder)
 
 
 _flusher = _Flusher()
 
 
-def _flush_folder(folder: str, fully: bool = False) -> None:
+def _flush_folder(folder: str) -> None:
     """A rename is only safe from a power cut once its folder is flushed. Some file systems cannot."""
     if sys.platform == "win32":
         return
-    import fcntl
-
-    full_flush = getattr(fcntl, "F_FULLFSYNC", None)
     with suppress(OSError):
         descriptor = os.open(folder, os.O_RDONLY)
         try:
-            if fully and full_flush:
-                fcntl.fcntl(descriptor, full_flush)
-            else:
-                os.fsync(descriptor)
+            _flush(descriptor)
         finally:
             os.close(descriptor)
-    if full_flush and not fully:
-        _flusher.soon(folder)
 
 
 def mode_of(path: Path) -> int | None:
