@@ -22,10 +22,11 @@ from tracker.storage.data_folder import DataFolder
 from tracker.storage.disk import reason, stamp, write_atomically
 from tracker.storage.fight_file import FightFile
 from tracker.storage.listing import last_played
+from tracker.storage.litter import matching
 from tracker.storage.names import companion_folder, free_path, name_of
 from tracker.storage.safe_file import Busy, Damaged
 from tracker.storage.versions import Version, original_of, read_version
-from tracker.storage.whereabouts import find_moved
+from tracker.storage.whereabouts import as_spelled, find_moved
 
 RETRY_SECONDS = 1.0
 UNSAVED_STEM = 50
@@ -127,6 +128,8 @@ class OpenFight(Gate):
         else:
             self._find_the_file()
             self._reload_if_changed(look_around=True)
+            if (spelled := as_spelled(self.file.path)).name != self.file.path.name:
+                self._move_to(spelled)
 
     def _find_the_file(self) -> None:
         """Follow it if it was renamed, and say so if it is gone."""
@@ -137,7 +140,7 @@ class OpenFight(Gate):
         if ours is None or is_ours:
             return
         neighbours = sorted(
-            self.file.path.parent.glob("*.json"), key=lambda path: not companion_folder(path).is_dir()
+            matching(self.file.path.parent, "*.json"), key=lambda path: not companion_folder(path).is_dir()
         )
         if moved := find_moved(ours, neighbours):
             self.notices.append(f"{self.name} has been renamed, and is now {name_of(moved)}.")

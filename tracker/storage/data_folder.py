@@ -15,9 +15,16 @@ from tracker.rules.state import State
 from tracker.storage.disk import Stamp, move, read_bytes, stamp, write_atomically
 from tracker.storage.fight_file import FightFile
 from tracker.storage.listing import last_played
-from tracker.storage.names import companion_folder, file_name, name_of
+from tracker.storage.litter import matching, names_in
+from tracker.storage.names import companion_folder, file_name, free_path, name_of
 from tracker.storage.versions import read_version
-from tracker.storage.whereabouts import folders_without_a_save, is_left_by, save_of, take_back_folder
+from tracker.storage.whereabouts import (
+    as_spelled,
+    folders_without_a_save,
+    is_left_by,
+    save_of,
+    take_back_folder,
+)
 
 SHARING = "sharing"
 """The folder that holds the phones' link and seats."""
@@ -44,10 +51,7 @@ class DataFolder:
 
     def stamps(self) -> dict[str, Stamp | None]:
         """Every save's path, the last played first. Plain strings, since a campaign has hundreds."""
-        try:
-            names = [name for name in os.listdir(self.saves) if name.endswith(".json")]
-        except OSError:
-            return {}
+        names = [name for name in names_in(self.saves) if name.endswith(".json")]
         found = [(path := f"{self.saves}{os.sep}{name}", stamp(path)) for name in names]
         return dict(sorted(found, key=lambda save: (-save[1].written if save[1] else 0, save[0])))
 
@@ -71,7 +75,9 @@ class DataFolder:
         """The save that a name, the start of one, or a path means."""
         with suppress(Refusal, OSError):
             exact = self.saves / file_name(parse_name(text))
-            if exact.is_file() or exact in self.lost():
+            if exact.is_file():
+                return as_spelled(exact)
+            if exact in self.lost():
                 return exact
         paths = self.paths()
         names = [name_of(path) for path in paths]
@@ -91,7 +97,9 @@ class DataFolder:
         )
 
     def _is_taken(self, name: str, but: Path | None = None) -> bool:
-        return any(name_of(p).casefold() == name.casefold() and p != but for p in self.saves.glob("*.json"))
+        return any(
+            name_of(p).casefold() == name.casefold() and p != but for p in matching(self.saves, "*.json")
+        )
 
     def free_name(self, stem: str) -> str:
         names = (f"{stem[:72]} {number}" if number > 1 else stem for number in count(1))
@@ -120,7 +128,16 @@ class DataFolder:
 
     def rename(self, path: Path, name: str) -> Path:
         take_back_folder(path)
-        return _move(path, self.vacant(name, but=path))
+        to = self.vacant(name, but=path)
+        if path.name != to.name and path.name.casefold() == to.name.casefold():
+            # Where case is ignored the two are one name, and some file systems would do nothing.
+            between = _move(path, free_path(path.parent, "Being renamed"))
+            try:
+                return _move(between, to)
+            except OSError:
+                _move(between, path)
+                raise
+        return _move(path, to)
 
     def lost(self) -> list[Path]:
         """Saves that are gone though their backups are here, unless they have only been renamed."""
@@ -152,7 +169,7 @@ class DataFolder:
 
     def deleted(self) -> list[Path]:
         """The last deleted first."""
-        return sorted(self.trash.glob("*/*.json"), reverse=True)
+        return sorted(matching(self.trash, "*/*.json"), reverse=True)
 
     def delete(self, path: Path) -> None:
         take_back_folder(path)

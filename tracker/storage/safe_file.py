@@ -26,6 +26,7 @@ from tracker.storage.disk import (
     reason,
     write_atomically,
 )
+from tracker.storage.litter import matching
 from tracker.storage.migration import FORMAT, migrate
 from tracker.storage.names import companion_folder
 from tracker.storage.segments import segment_tables
@@ -217,7 +218,7 @@ class SafeFile(ABC, Generic[T]):
         self.save(self.database.first("about")["game"])
         settled = {each.content for each in versions}
         strays = [each.path for each in stray_copies(self.path) if each.content in settled]
-        for path in (*strays, *rescued_folder(self.path).glob("*.json")):
+        for path in (*strays, *matching(rescued_folder(self.path), "*.json")):
             path.unlink(missing_ok=True)
         return aside
 
@@ -283,7 +284,7 @@ class SafeFile(ABC, Generic[T]):
             for path in (
                 each
                 for name in ("backup-*", "format-*", "undecided/*")
-                for each in self.folder.glob(f"{name}.json")
+                for each in matching(self.folder, f"{name}.json")
             ):
                 with suppress(Refusal, OSError):
                     _, backup, about, _ = self._read(path)

@@ -14,6 +14,7 @@ from tracker.model.errors import Refusal
 from tracker.model.text import clean
 from tracker.storage.descent import Descent, descends_from
 from tracker.storage.disk import read_bytes, write_atomically
+from tracker.storage.litter import matching
 from tracker.storage.migration import FORMAT
 from tracker.storage.names import companion_folder
 
@@ -139,7 +140,7 @@ def rivals(path: Path, held: Version | None = None) -> list[Version]:
     The file is read last, so that a writer who gets in between can only put it further ahead.
     """
     backups = last_saved(companion_folder(path))
-    rescued = list(filter(None, map(read_version, sorted(rescued_folder(path).glob("*.json")))))
+    rescued = list(filter(None, map(read_version, sorted(matching(rescued_folder(path), "*.json")))))
     strays = stray_copies(path)
     main = read_version(path)
     if main is None:

@@ -5,12 +5,21 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from tracker.storage.disk import move
+from tracker.storage.litter import matching, names_in
 from tracker.storage.names import companion_folder
 from tracker.storage.versions import Version, last_saved, read_version
 
 
 def _is_same_line(version: Version | None, ours: Version) -> bool:
     return version is not None and version.identity == ours.identity and version.includes(ours)
+
+
+def as_spelled(path: Path) -> Path:
+    """Where case is ignored, a save written as `mill` would rename the `Mill` that is there."""
+    names = names_in(path.parent)
+    if path.name in names or not path.exists():
+        return path
+    return next((path.with_name(name) for name in names if name.casefold() == path.name.casefold()), path)
 
 
 def find_moved(ours: Version, among: Iterable[Path]) -> Path | None:
@@ -20,7 +29,7 @@ def find_moved(ours: Version, among: Iterable[Path]) -> Path | None:
 
 def folders_without_a_save(parent: Path) -> list[Path]:
     """Those that hold backups of a save which is gone."""
-    folders = (folder for folder in parent.glob("*.d") if not os.path.lexists(save_of(folder)))
+    folders = (folder for folder in matching(parent, "*.d") if not os.path.lexists(save_of(folder)))
     return sorted(folder for folder in folders if any(folder.glob("backup-*")))
 
 
@@ -38,7 +47,7 @@ def is_left_by(folder: Path, version: Version) -> bool:
 
 def folder_holding(parent: Path, name: str) -> Path | None:
     """Segments have random names, so one that is found beside another save is ours all the same."""
-    return next((folder for folder in parent.glob("*.d") if (folder / name).exists()), None)
+    return next((folder for folder in matching(parent, "*.d") if (folder / name).exists()), None)
 
 
 def take_back_folder(path: Path) -> None:
@@ -48,7 +57,7 @@ def take_back_folder(path: Path) -> None:
     for folder in folders_without_a_save(path.parent) if version else ():
         if version and is_left_by(folder, version):
             own.mkdir(exist_ok=True)
-            for each in folder.iterdir():
+            for each in matching(folder, "*"):
                 if each.name != "lock" and not (own / each.name).exists():
                     move(each, own / each.name)
             import shutil

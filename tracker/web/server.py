@@ -63,7 +63,7 @@ class Server:
         self.files = {
             f"/{path.name}": (path.read_bytes(), TYPES[path.suffix])
             for path in PAGE.iterdir()
-            if path.suffix in TYPES
+            if path.suffix in TYPES and not path.name.startswith(".")
         }
         self.files["/"] = self.files["/tv"] = self.files["/index.html"]
         self.watching: dict[asyncio.Event, str] = {}

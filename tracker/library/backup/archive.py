@@ -18,6 +18,7 @@ from tracker.model.record import Moment, Record
 from tracker.model.text import brief, clean, plural
 from tracker.storage.data_folder import SHARING, DataFolder
 from tracker.storage.disk import read_bytes, reason, write_atomically
+from tracker.storage.litter import has_litter, matching
 from tracker.storage.migration import FORMAT
 from tracker.storage.names import UNFINISHED, companion_folder
 
@@ -53,7 +54,7 @@ def _in_safe_order(folder: DataFolder) -> Iterator[Path]:
     a library that is ahead of a fight sets itself right, and one that is behind would not.
     """
     for home in (folder.saves, folder.path / "library"):
-        mains = sorted(home.glob("*.json"))
+        mains = sorted(matching(home, "*.json"))
         yield from mains
         sound = {companion_folder(path) for path in mains if _is_whole(path)}
         for path in _files_in(home):
@@ -80,8 +81,8 @@ def _pack(folder: DataFolder, file: IO[bytes]) -> Manifest:
     with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
         for path in _in_safe_order(folder):
             name = path.relative_to(folder.path).as_posix()
-            if path.suffix == ".zip" or path.name.endswith(".writing") or not is_safe(name):
-                continue  # Earlier backups, and what no other system could name.
+            if path.suffix == ".zip" or has_litter(name) or not is_safe(name):
+                continue  # Earlier backups, litter, and what no other system could name.
             try:
                 content, modified = read_bytes(path), int(path.stat().st_mtime)
             except FileNotFoundError:
@@ -155,9 +156,11 @@ def _checked_manifest(archive: zipfile.ZipFile) -> Manifest:
     manifest = msgspec.json.decode(archive.read(MANIFEST), type=Manifest)
     if manifest.format > FORMAT:
         raise Refusal(f"it is from a newer dreamtrack (format {manifest.format}); upgrade first")
-    if strange := names ^ manifest.files.keys():
+    # Zipping it again on a Mac adds litter, and an earlier release packed any that it found.
+    files = {name: packed for name, packed in manifest.files.items() if not has_litter(name)}
+    if strange := {name for name in names if not has_litter(name)} ^ files.keys():
         raise Refusal(f"it is damaged: {brief(clean(min(strange)))} has been added or taken out")
-    return manifest
+    return Manifest(manifest.format, files)
 
 
 def extract(path: Path, into: Path) -> list[str]:
