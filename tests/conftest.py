@@ -59,7 +59,7 @@ def processes():
 
 
 @pytest.fixture(autouse=True)
-def home(tmp_path, monkeypatch):
+def home(processes, tmp_path, monkeypatch):
     """A data folder of the test's own. No test may leave a bug report in it."""
     folder = tmp_path / "home"
     monkeypatch.setenv("DREAMTRACK_HOME", str(folder))

@@ -163,7 +163,8 @@ def test_a_byte_that_is_not_utf_8_is_dropped(home):
 def test_it_repaints_after_a_pause_and_leaves_the_terminal_as_it_was(home, pause):
     Fight.demo("dreamscape")
     with in_sh('"$APP"; echo; echo ended; read line', home) as app:
-        app.wait_for("saved")
+        # By then Textual has made its own first repaint, which would hide a missing one.
+        app.wait_for("saved").type("d71\r").wait_for("24/25")
         (process,) = psutil.Process(app.child.pid).children()
         process.send_signal(getattr(signal, pause))
         while not is_stopped(process):
