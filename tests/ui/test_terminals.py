@@ -78,7 +78,7 @@ def test_what_could_not_be_saved_is_kept_beside_the_save(home, ending):
         if ending.startswith("SIG"):
             app.child.kill(getattr(signal, ending))
             assert app.wait_for_exit() == 128 + getattr(signal, ending)
-            assert "The fight is saved as" in app.text and LEAVES_FULL_SCREEN in app.output
+            assert app.text and b"The fight is saved as" in app.output.partition(LEAVES_FULL_SCREEN)[2]
         else:
             app.hang_up()
     assert (Saved("Test").now("Goblin 1"), Saved("Test (unsaved)").now("Goblin 1")) == (11, 4)
