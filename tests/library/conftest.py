@@ -1,5 +1,7 @@
 import pytest
 
+from tests.helpers import shell
+
 
 @pytest.fixture
 def bring(tmp_path):
@@ -22,3 +24,23 @@ def region(monkeypatch):
     monkeypatch.delenv("LC_CTYPE", raising=False)
     set_to("C.UTF-8")
     return set_to
+
+
+@pytest.fixture
+def on(tmp_path, monkeypatch):
+    def switch(laptop):
+        monkeypatch.setenv("DREAMTRACK_HOME", str(tmp_path / laptop))
+        return tmp_path / laptop
+
+    return switch
+
+
+@pytest.fixture
+def carry(on, tmp_path):
+    def bring(source, target):
+        on(source)
+        shell("backup", tmp_path / "all.zip", "--replace")
+        on(target)
+        return shell("unpack", tmp_path / "all.zip")
+
+    return bring

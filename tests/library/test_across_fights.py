@@ -103,22 +103,6 @@ def us(request, game):
     return Campaign(game, request.param)
 
 
-@pytest.fixture
-def on(tmp_path, monkeypatch):
-    return lambda laptop: monkeypatch.setenv("DREAMTRACK_HOME", str(tmp_path / laptop))
-
-
-@pytest.fixture
-def carry(on, tmp_path):
-    def bring(source, target):
-        on(source)
-        shell("backup", tmp_path / "all.zip", "--replace")
-        on(target)
-        return shell("unpack", tmp_path / "all.zip")
-
-    return bring
-
-
 # Order
 
 
@@ -423,7 +407,7 @@ def test_the_party_has_notes_and_a_purse(us, tmp_path, on):
 
 @pytest.mark.parametrize(
     ("line", "says"),
-    [("purse 5 coin to=Torvald", "has none"), ("purse -1 coin", "has no coin"), ("purse 0 coin", "count")],
+    [("purse 5 coin to=Torvald", "has none"), ("purse -1 coin", "has no coin"), ("purse 0 coin", "at all")],
 )
 def test_the_purse_refuses_what_it_cannot_do(line, says):
     assert says in Fight("dreamscape", "party Wayfarers").refuses(line)

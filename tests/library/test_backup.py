@@ -13,26 +13,6 @@ GAME = ("--game", "dreamscape")
 
 
 @pytest.fixture
-def on(tmp_path, monkeypatch):
-    def switch(laptop):
-        monkeypatch.setenv("DREAMTRACK_HOME", str(tmp_path / laptop))
-        return tmp_path / laptop
-
-    return switch
-
-
-@pytest.fixture
-def carry(on, tmp_path):
-    def bring(source, target):
-        on(source)
-        shell("backup", tmp_path / "all.zip", "--replace")
-        on(target)
-        return shell("unpack", tmp_path / "all.zip")
-
-    return bring
-
-
-@pytest.fixture
 def mill(on):
     on("old")
     lines = ["party Wayfarers", "start", *["roll 1"] * 90, "damage Torvald 7", "end"]
