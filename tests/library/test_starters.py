@@ -60,3 +60,10 @@ def test_the_gms_spell_of_the_same_name_summons_their_own(bring):
     )
     shell(*bring("a.toml", text))
     assert raised("add Lich", caster="Lich") == (9, [])
+
+
+def test_the_simulator_tells_the_starter_from_the_gms_in_one_fight(bring):
+    shell(*bring("a.csv", UNARMED))
+    lines = "add Torvald", "add 2 Necromancer", 'spell nec2 "Raise Dead" summons=Skeleton', "start"
+    summons = job_of(Keys(Fight("dreamscape", *lines)).stack.opened).summons.values()
+    assert sorted(each.stats["str"] for each in summons) == [5, 9]

@@ -9,7 +9,7 @@ from tracker import games
 from tracker.model.combatant import Combatant
 from tracker.model.errors import Refusal
 from tracker.model.scene import Scene
-from tracker.model.sheet import Sheet, Side
+from tracker.model.sheet import Item, Sheet, Side
 from tracker.rules import turns
 from tracker.rules.commands.catalogue import Catalogue, foe_named
 from tracker.rules.fight import Fight
@@ -59,28 +59,35 @@ def _check_sides(fight: Fight) -> None:
         raise Refusal("Everyone is down, so there is nothing to simulate.")
 
 
-def summonable(library: Catalogue, everyone: Iterable[Sheet]) -> dict[str, Sheet]:
+Summoned = tuple[str, str]
+"""A creature's name and library id. A starter's spell has no id, and may mean another of that name."""
+
+
+def _summons(who: Sheet) -> dict[Summoned, Item]:
+    spells = (item for item in who.items if "summons" in item.traits)
+    return {(spell.traits["summons"], spell.links.get("summons", "")): spell for spell in spells}
+
+
+def summonable(library: Catalogue, everyone: Iterable[Sheet]) -> dict[Summoned, Sheet]:
     """The library's sheet for each creature that any of them can summon."""
-    spells = {
-        item.traits["summons"]: item for who in everyone for item in who.items if "summons" in item.traits
-    }
+    spells = {key: spell for who in everyone for key, spell in _summons(who).items()}
     if spells:
         library.refresh()
-    entries = {name: foe_named(library, spell, "summons") for name, spell in spells.items()}
-    return {name: entry.sheet for name, entry in entries.items() if entry and entry.sheet}
+    entries = {key: foe_named(library, spell, "summons") for key, spell in spells.items()}
+    return {key: entry.sheet for key, entry in entries.items() if entry and entry.sheet}
 
 
-def job_for(fight: Fight, creatures: Mapping[str, Sheet], manner: Manner) -> Job:
+def job_for(fight: Fight, creatures: Mapping[Summoned, Sheet], manner: Manner) -> Job:
     """`creatures` is from `summonable`."""
     _check_sides(fight)
     summons: dict[tuple[int, str], Combatant] = {}
     for who in fight.roster:
-        for name in dict.fromkeys(item.traits.get("summons", "") for item in who.items):
-            if name in creatures:
+        for name, link in _summons(who.sheet):
+            if creature := creatures.get((name, link)):
                 id = fight.scene.added + len(summons) + 1
                 side: Side = "foe" if who.side == "foe" else "ally"
                 summons[who.id, name] = Combatant(
-                    replace(refit(fight.setting, creatures[name]), side=side), id, is_summoned=True
+                    replace(refit(fight.setting, creature), side=side), id, is_summoned=True
                 )
     present = {who.id: unlinked(who) for who in fight.roster}
     return Job(fight.game.key, fight.scene, present, summons, manner)

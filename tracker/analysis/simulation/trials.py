@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from itertools import zip_longest
 from threading import Event
 
-from tracker.analysis.simulation.job import Job, Manner, job_for
+from tracker.analysis.simulation.job import Job, Manner, Summoned, job_for
 from tracker.analysis.simulation.tally import Tally
 from tracker.analysis.simulation.workers import Batch, Workers, batches_of
 from tracker.model.combatant import Combatant
@@ -33,7 +33,7 @@ class Trials:
         self,
         start: Fight,
         foes: dict[str, Sheet],
-        creatures: dict[str, Sheet],
+        creatures: dict[Summoned, Sheet],
         manner: Manner,
         seed: int,
     ) -> None:
