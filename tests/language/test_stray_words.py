@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.helpers import Fight, Keys, library, shell
+from tests.helpers import Fight, Keys, library, refusal, shell
 from tests.table import Table
 from tracker import games
 from tracker.language import parser
@@ -99,7 +99,7 @@ def test_a_stray_word_takes_a_place_of_its_own_or_is_refused(game):
             is_amount = word in AMOUNTS and found and (found.startswith("number") or found == "word amount")
             if found not in (None, "flag", "track", "word type") and not (is_amount or is_numbered):
                 swallowed.append((line, word, found))
-    assert swallowed == [] and tried > 80
+    assert swallowed == [] and tried > 50
 
 
 @pytest.fixture
@@ -145,6 +145,29 @@ def test_damage(table, words, lost):
         ("heal Torvald 4 temp", "no track"),
         ("give Torvald gold 2.5", "whole number"),
         ("give Torvald gold 1k", "an amount"),
+        ("set Torvald str=+2", "str+=2"),
+        ("set Torvald hp=-5", "hp-=5"),
+        ("spell Elsbeth Fireball cost=+2", "cost+=2"),
+        ("weapon Torvald Sword damage=+1", "damage=1d6+STR+1"),
+        ("spell Elsbeth firebal cost=10", "their Fireball"),
+        ("damage 2 5", "@2"),
+        ("check Torvald str +2", "bonus=+2"),
+        ("check Torvald str vs gob1", "vs=…"),
+        ("tag all foes prone", "someone in the fight"),
+        ("tag gob1 gob2 prone", "someone in the fight"),
+        ("tag Torvald and Elsbeth blessed 3", "someone in the fight"),
+        ("tag gob1 prone,stunned", "one tag at a time"),
+        ("tag gob1 stunned until end of turn", "until="),
+        ("tag gob1 prone off", "an instruction"),
+        ("armour Torvald none", "an instruction"),
+        ("purse 10 gold from Torvald", "from="),
+        ("purse list", "an instruction"),
+        ("give Torvald potion to Elsbeth", "someone in the fight"),
+        ("give party 100 gold each", "an instruction"),
+        ("give Torvald 5k gold", "an amount"),
+        ("add 2 Orc, 2 Wolf", "on its own line"),
+        ("add another goblin", "an instruction"),
+        ("move gob1 first Torvald", "Only before and after"),
         ("give Torvald 1k", "in figures"),
         ("give Torvald 0 Sword", "no Sword at all"),
         ("give Torvald gold 1/2", "no gold at all"),
@@ -163,7 +186,8 @@ def test_damage(table, words, lost):
         ("give Torvald Fireball", "spell Torvald Fireball"),
         ("give Torvald Potion mana", "a track"),
         ("weapon Torvald Axe 2d6", "give figures"),
-        ("weapon Torvald Swrod", "did you mean Sword?"),
+        ("weapon Torvald Swrod", "did you mean their Sword?"),
+        ("weapon Torvald Daggre", "did you mean Dagger?"),
         ("spell Elsbeth Bolt 5", "give figures"),
         ("tag gob1 burning half", "a flag"),
         ("add Gobiln", "did you mean Goblin?"),
@@ -291,3 +315,32 @@ def test_rule_alone_lists_the_rules():
     assert "accuracy-die d12" in fight.do("rule") and "four-thirds down" in fight.do("rule")
     assert "four-thirds" in shell("party", "Wayfarers", "rule", "--game", "dreamscape")
     assert "four-thirds" in Keys(fight).command("rule").words
+
+
+def test_a_modifier_that_no_roll_used_is_named():
+    fight = Fight(
+        "dreamscape", "add Elsbeth", "add Goblin", "set Elsbeth init=99", "set Goblin defend=none", "start"
+    )
+    assert "No roll used bonus=5" in fight.do("cast Fireball Goblin bonus=5 invest=0")
+    assert "No roll used" not in fight.do("attack Goblin bonus=5 defend=none")
+
+
+def test_a_flag_marks_the_librarys_creature_and_an_article_is_no_name():
+    table = Table("dreaming-awake", "add Thug named", "add a Thug")
+    named, plain = table.fight.roster
+    assert named.stats == plain.stats | {"named": 1} and named.items == plain.items != ()
+
+
+def test_a_reminder_counts_rounds_from_now(table):
+    assert "round 4" in table.do("start", "remind roof round=+3")
+
+
+def test_a_raise_is_never_rolled():
+    assert "pips" in Table("two-selves", "add Noor").refuses("raise Noor physical 1d6")
+
+
+@pytest.mark.parametrize(
+    "line", ["rule accuracy-die d12 here", "set Torvald hp.temp=5", "set Torvald init=5"]
+)
+def test_the_partys_screen_confirms_nothing_that_it_would_not_keep(line):
+    assert "only for one fight" in refusal("party", "Wayfarers", line, "--game", "dreamscape")

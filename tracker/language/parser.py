@@ -178,7 +178,10 @@ def _place(command: Command, parts: list[Word], args: Args, partial: bool) -> No
         if flag is None:
             guess = closest(word.text, flags)
             advice = f"did you mean {guess}?" if guess else f"write: {command.usage(full=False)}."
-            advice += " A name with spaces goes in quotes."
+            if (key := word.text.lower()) in command.keys:
+                advice = f"write {key}=… with no spaces."
+            else:
+                advice += " Put commas between names, and quotes round one with spaces."
             raise Refusal(f"{command.name} does not take {brief(word.text)}; {advice}")
         if flag in (*command.flags, "force"):
             args.flags.add(flag)

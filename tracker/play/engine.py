@@ -155,4 +155,6 @@ def _finished(state: State, pending: Pending, run: Run, unseal: Unseal[Played]) 
     state, notes = undo.with_action(state, run.fight, state.past, played, unseal)
     if spare := ",".join([*referee.dice, *referee.answers]):
         notes += (f"Not needed, so dropped: {spare}.",)
+    if run.unused:
+        notes += (f"No roll used {' or '.join(run.unused)}; give it again with the action that rolls.",)
     return Outcome(state, None, played.lines, notes, played.library, tuple(referee.stakes))

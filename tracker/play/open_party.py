@@ -14,6 +14,7 @@ from tracker.library.campaign.takings import Slot, characters, party_takings, ta
 from tracker.library.editing import characters_in, find_party
 from tracker.library.shelf import Shelf
 from tracker.model.action import Action
+from tracker.model.combatant import Combatant
 from tracker.model.errors import Refusal
 from tracker.model.library.entries import creature_entry
 from tracker.model.library.events import Part, Set
@@ -37,6 +38,10 @@ FIGHT_GROUPS = ("Order", "Magic")
 
 def works_between_fights(command: Command) -> bool:
     return not command.needs_fight and command.group not in FIGHT_GROUPS
+
+
+def _has_passing_values(who: Combatant) -> bool:
+    return who.initiative is not None or who.hidden or any(track.temp for track in who.tracks.values())
 
 
 class OpenParty(Gate):
@@ -111,7 +116,7 @@ class OpenParty(Gate):
             for _ in range(args.number("count", 1, low=1)):
                 change = undoing.undo(self.library, again=command.name == "redo")
                 names = listing((told.name for told in change.told.values()), "and", 4)
-                notes = [f"{'Undid' if change.undoes else 'Redid'} {change.what}, for {names}."]
+                notes += [f"{'Undid' if change.undoes else 'Redid'} {change.what}, for {names}."]
         except Refusal:
             if not notes:
                 raise
@@ -135,6 +140,10 @@ class OpenParty(Gate):
         fight = outcome.state.fight.copy()
         if any(who.side not in ("pc", "event") for who in fight.roster):
             raise Refusal("A party holds only player characters.")
+        party = fight.scene.party
+        is_here = party and fight.scene.rules != self.game.usual.rules | party.rules | fight.scene.ruled
+        if is_here or any(_has_passing_values(who) for who in fight.roster):
+            raise Refusal("That lasts only for one fight, so do it there.")
         for who in fight.roster:
             # With no fight to end it, every tag lasts.
             fight.change_sheet(who, tags=tuple(replace(tag, lasting=True) for tag in who.tags))

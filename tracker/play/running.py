@@ -21,7 +21,7 @@ from tracker.rules.ask import Ask
 from tracker.rules.bosses import reminders, summons, uses
 from tracker.rules.commands.args import Args
 from tracker.rules.commands.catalogue import Catalogue, Draft
-from tracker.rules.commands.command import Command
+from tracker.rules.commands.command import BONUSES, DEFEND, Command
 from tracker.rules.fight import Fight
 from tracker.rules.rolls import roll_of
 from tracker.rules.state import State
@@ -35,6 +35,8 @@ class Run(NamedTuple):
     referee: Referee
     draft: Draft
     question: Question | None
+    unused: list[str]
+    """Modifiers that were given, though no roll came of it to use them."""
 
 
 def meaning_of(command: Command, args: Args) -> Meaning:
@@ -90,7 +92,9 @@ def run_action(referee: Referee, library: Catalogue, state: State) -> Run:
         stakes=tuple(referee.scopes),
         strikers=tuple(referee.strikers),
     )
-    return Run(fight, meaning, referee, draft, question)
+    given = (option.name for option in (DEFEND, *BONUSES) if option.name not in args.read)
+    unused = [f"{name}={args.values[name]}" for name in given if name in args.values]
+    return Run(fight, meaning, referee, draft, question, unused)
 
 
 def _roll_amounts(command: Command, args: Args, ask: Ask) -> None:

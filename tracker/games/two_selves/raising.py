@@ -1,7 +1,9 @@
 """Raising a skill, a quality or an attribute."""
 
-from tracker.games.two_selves.sheet import ARENAS, DREAM, QUALITIES, SKILLS, title
+from tracker.games.two_selves.sheet import ARENAS, DREAM, PIPS_PER_DIE, QUALITIES, SKILLS, title
+from tracker.model.amounts import has_dice
 from tracker.model.combatant import Combatant
+from tracker.model.errors import Refusal
 from tracker.model.text import choose
 from tracker.rules.ask import Ask
 from tracker.rules.commands.args import Args
@@ -19,6 +21,8 @@ def _improved(fight: Fight, was: Combatant, key: str, by: int) -> tuple[Combatan
 
 
 def improve(fight: Fight, args: Args, ask: Ask) -> None:
+    if has_dice(args.text("points")):
+        raise Refusal(f"Give the raise in pips or points; a die is {PIPS_PER_DIE} pips.")
     word = args.text("what").lower().replace(" ", "-")
     field = fight.game.field_names.get(word)
     key = choose(field.key if field else word, (*SKILLS, *QUALITIES, *ARENAS), "skill, quality or attribute")

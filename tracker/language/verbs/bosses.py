@@ -14,6 +14,11 @@ def _with(reminders: tuple[Reminder, ...], text: str, when: int) -> tuple[Remind
     return (*reminders, Reminder(text, when))
 
 
+def _settle(args: Args) -> None:
+    if args.text("round").startswith("+"):
+        args.values["round"] = f"{args.fight.scene.round}{args.text('round')}"
+
+
 def remind(fight: Fight, args: Args, ask: Ask) -> None:
     text, given = args.text("text"), args.values.keys() - {"text"}
     if given == {"round"}:
@@ -36,6 +41,7 @@ COMMANDS = (
         "remind",
         "Be reminded in a round, or when someone is worn down",
         remind,
+        settle=_settle,
         params=(
             Param(
                 "text",

@@ -66,6 +66,8 @@ def _track(args: Args, ask: Ask) -> str:
 
 
 def _settle_check(args: Args) -> None:
+    if args.text("number").startswith(("+", "-", "−")):
+        raise Refusal(f"A number alone is the target. For a modifier, write bonus={args.text('number')}.")
     if args.values.keys() >= {"number", "target"}:
         raise Refusal("Give the target number once.")
     if "vs" not in args.values and (
@@ -145,6 +147,8 @@ def _until(args: Args, tag: Tag) -> Tag:
 
 def _settle_tag(args: Args) -> None:
     """A number after the name is its rounds, unless it is plainly an effect."""
+    if "," in args.text("name") and "name" not in args.quoted:
+        raise Refusal("Put on one tag at a time. A name with a comma goes in quotes.")
     if rounds := args.text("rounds"):
         name = args.values["name"] = args.text("name").removesuffix(" for")
         is_a_key = any(field.key == name for field in tags.all_effects(args.fight.game))

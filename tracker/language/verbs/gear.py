@@ -1,7 +1,7 @@
 """Commands that give, change and discard weapons, spells and the like."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterable, Mapping
 from functools import partial
 
 from msgspec.structs import replace
@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from tracker.model.amounts import is_amount
 from tracker.model.combatant import Combatant
 from tracker.model.errors import Refusal
-from tracker.model.fields import Edit
+from tracker.model.fields import Edit, Field, by_name
 from tracker.model.sheet import GEAR, THING, Item, Sheet
 from tracker.model.text import brief, parse_name, quote, slip_for
 from tracker.rules.ask import Ask
@@ -29,6 +29,7 @@ from tracker.rules.sheets.links import (
     users_of,
     with_gear_ids,
 )
+from tracker.rules.sheets.things import counted
 
 
 def _without_figure(kind: ItemKind, who: Sheet, name: str) -> tuple[str, str]:
@@ -53,11 +54,38 @@ def item_meant(kind: ItemKind, args: Args, who: Sheet) -> tuple[Item, list[Edit]
     return new_item(kind, name), edits
 
 
+def refuse_signs(edits: Iterable[Edit], named: Mapping[str, Field]) -> None:
+    """`str=+2` could add 2 or set it to 2, unless the value is one that has a sign of its own."""
+    for key, value, operator in edits:
+        field = named.get(key)
+        if field and field.is_number and field.bounds[0] >= 0 and operator == "=" and value[:1] in ("+", "-"):
+            raise Refusal(f"Write {key}{value[0]}={value[1:]} to change it by that, or {key}=N to set it.")
+
+
+def _refuse_signed_figures(kind: ItemKind, args: Args, owned: Item) -> None:
+    named = by_name(kind.fields)
+    refuse_signs([*(Edit(key, args.text(key)) for key in kind.positional), *args.edits], named)
+    for key, value, _ in args.edits:
+        had = owned.traits.get(key, "+")
+        if key in ("damage", "heal") and value[:1] in ("+", "-") and had[0] not in "+-":
+            raise Refusal(f"Give all of the new figure, as in {key}={had}{value}.")
+
+
+def _mistyped(name: str, theirs: list[str]) -> str | None:
+    """One letter changed for another is as likely a new name: Mail and Maul, or Bolt A and Bolt B."""
+    letters = sorted(name.casefold())
+    near = (each for each in theirs if len(each) != len(name) or sorted(each.casefold()) == letters)
+    return None if re.search("[0-9]", name) else slip_for(name, near)
+
+
 def _settle(kind: ItemKind, args: Args) -> None:
     """A number that ends a name may be meant for a figure, and a name with no figures may be a slip."""
     name = parse_name(args.text("name"))
     sheets = [who.sheet for who in args.creatures()]
-    if any(owned_item(each, kind.name, name) for each in sheets) or "name" in args.quoted:
+    owned = [item for each in sheets if (item := owned_item(each, kind.name, name))]
+    if owned:
+        _refuse_signed_figures(kind, args, owned[0])
+    if owned or "name" in args.quoted:
         return
     stem, _, last = name.rpartition(" ")
     is_bare = not (args.edits or args.values.keys() & kind.positional)
@@ -68,6 +96,8 @@ def _settle(kind: ItemKind, args: Args) -> None:
         raise Refusal(f"They have a {stem}; write {stem} +{last} to change it, or {quote(name)} for another.")
     if stem and is_amount(last) and not (has_its_figure or kind.figure):
         advice = f"give figures as in {kind.example}"
+    elif meant := _mistyped(name, [each.name for each in sheets[0].owned(kind.name)]):
+        advice = f"did you mean their {meant}? If not, give another name"
     elif is_bare and (meant := slip_for(name, (each.name for each in args.library.entries(kind.name)))):
         advice = f"did you mean {meant}? If not, give its figures"
     else:
@@ -113,7 +143,7 @@ def _things(args: Args) -> list[Item]:
 def discard(fight: Fight, args: Args, ask: Ask) -> None:
     who = args.creature()
     item = args.item("name", who, _things(args), "thing to discard")
-    ask.note("{} loses {}", fight.drop_item(who, item), item.name)
+    ask.note("{} loses {}", fight.drop_item(who, item), counted(item.name, item.stats.get("count", 1)))
     for user in users_of(fight.game, who.sheet, item):
         ask.note("{}'s {} still needs {}", who, user.name, item.name, tone="warn")
     fight.game.discarded(fight, ask, who, item)

@@ -113,4 +113,6 @@ def settle_gift(args: Args) -> None:
 
 
 def settle_purse(args: Args) -> None:
+    if args.fight.scene.party is None:
+        return  # The command says so.
     _settle(args, [args.fight.scene.purse, *(who.sheet for who in args.creatures("from"))], [THING])

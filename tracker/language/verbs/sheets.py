@@ -1,5 +1,6 @@
 """Commands that add, edit and remove combatants."""
 
+import re
 from functools import partial
 
 from msgspec.structs import replace
@@ -9,7 +10,7 @@ from tracker.language.verbs.library import from_entry, removed_namesake
 from tracker.language.verbs.table import noted
 from tracker.model.combatant import Combatant
 from tracker.model.errors import MAX_COMBATANTS, Refusal
-from tracker.model.fields import Edit
+from tracker.model.fields import Edit, by_name
 from tracker.model.library.entries import CREATURE_KINDS, Entry
 from tracker.model.sheet import SIDES
 from tracker.model.text import brief, other_number, parse_name, quote, slip_for, split_number
@@ -25,6 +26,9 @@ from tracker.rules.sheets.links import (
 )
 from tracker.rules.sheets.table_fields import TABLE_FIELDS
 from tracker.rules.visibility import fix_numbers
+
+FROM_LIBRARY = "library"
+"""A flag such as `named` marks the library's creature, where a stat would make a new one."""
 
 
 def _namesake(args: Args, name: str) -> Entry | None:
@@ -67,9 +71,18 @@ def _entries_named(args: Args, name: str) -> list[Entry]:
 
 def _settle_newcomer(args: Args) -> None:
     """With no side and no stats, a name that is nearly one from the library is not taken for a new foe."""
-    name = parse_name(args.text("name"))
+    name, named = parse_name(args.text("name")), args.fight.game.field_names
+    if "name" not in args.quoted:
+        name = args.values["name"] = re.sub("^an? ", "", name)
+    stats = [named[edit.key] for edit in args.edits if edit.key in named]
+    if stats and all(field.is_flag for field in stats) and _namesake(args, name):
+        args.flags.add(FROM_LIBRARY)
     if args.edits or args.flags & {*SIDES} or "name" in args.quoted or args.library.get("foe", name):
         return
+    parts = [part.strip() for part in name.split(",")]
+    known = [part for part in parts if args.library.get("foe", part)]
+    if known and any(part[:1].isdigit() for part in parts):
+        raise Refusal(f"The library has {known[0]}, but a count is for one kind; add each on its own line.")
     for spelling in sorted(other_number(name)):
         if entry := args.library.get("foe", spelling):
             args.values["name"] = entry.name
@@ -94,7 +107,7 @@ def add(fight: Fight, args: Args, ask: Ask) -> None:
     blank = sheet.new_sheet(game, name)
     not_stats = (*sheet.common_fields(game), *sheet.track_fields(game), *TABLE_FIELDS)
     has_stats = any(sheet.field_for(game, blank, edit.key) not in not_stats for edit in args.edits)
-    if has_stats:
+    if has_stats and FROM_LIBRARY not in args.flags:
         if args.entry("namesake", partial(_namesake, args, name)):
             ask.say("a new creature, not the library's")
         _join(fight, args, ask, Combatant(blank), count)
@@ -217,6 +230,7 @@ def commands(game: Game) -> tuple[Command, ...]:
             "set",
             "Change a stat, track or defence",
             set_values,
+            settle=lambda args: gear.refuse_signs(args.edits, by_name(sheet.all_fields(game))),
             params=(who("Change whom?"),),
             fields=sheet.all_fields(game),
             rest=f"What changes? Such as {game.fields[0].key}+=1, {game.first_track}.temp=5 or defend=best",

@@ -85,6 +85,11 @@ def interrupt(fight: Fight, args: Args, ask: Ask) -> None:
     turns.interrupt(fight, ask, fight.current, args.one())
 
 
+def _settle_move(args: Args) -> None:
+    if "other" in args.values and not _beside_someone(args):
+        raise Refusal("Only before and after take anything more, as in: move @1 before @2")
+
+
 def move(fight: Fight, args: Args, ask: Ask) -> None:
     if not fight.scene.round:
         raise Refusal("Before the fight begins, give a place with set WHO init=N.")
@@ -191,6 +196,7 @@ COMMANDS = (
         "move",
         "Move someone in the order",
         move,
+        settle=_settle_move,
         params=(
             Param("who", "one", prompt="Move whom?"),
             Param("where", prompt="Where?", choices=fixed(*_PLACES), menu="always"),

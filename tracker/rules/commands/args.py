@@ -34,6 +34,8 @@ class Args:
         self.edits: list[Edit] = []
         self.quoted: set[str] = set()
         """The values that were given in quotes, and so are taken just as they stand."""
+        self.read: set[str] = set()
+        """The numbers and choices that a rule has asked for."""
         self.rolled: dict[str, str] = {}
         """What came of the amounts that were given as dice."""
         self._actor = 0
@@ -71,12 +73,14 @@ class Args:
         return self.values.get(name, default)
 
     def number(self, name: str, default: int = 0, low: int = -MAX_NUMBER, high: int = MAX_NUMBER) -> int:
+        self.read.add(name)
         if name not in self.values:
             return default
         return parse_amount(self.rolled.get(name, self.values[name]), name.capitalize(), low, high)
 
     def choice(self, name: str, names: Sequence[str], default: str = "", what: str = "") -> str:
         """One of some names that never change. For those that may, use `named`."""
+        self.read.add(name)
         return choose(self.values[name], names, what or name) if name in self.values else default
 
     # Things

@@ -41,6 +41,8 @@ def _find_part(roster: list[Combatant], word: str) -> list[Combatant]:
         return exact
     if word.startswith("@"):
         raise Refusal(f"Nobody has the label {brief(word)}; labels are in the first column of the order.")
+    if word.isdigit():
+        raise Refusal(f"{brief(word)} is no name; write @{word} for that label, or the name with its number.")
     if folded in GROUPS:
         found = [who for who in roster if who.side in GROUPS[folded]]
     elif "*" in word or "?" in word:
