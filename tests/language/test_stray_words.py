@@ -344,3 +344,9 @@ def test_a_raise_is_never_rolled():
 )
 def test_the_partys_screen_confirms_nothing_that_it_would_not_keep(line):
     assert "only for one fight" in refusal("party", "Wayfarers", line, "--game", "dreamscape")
+
+
+def test_a_target_number_is_said_not_to_count_against_a_dodge():
+    table = Table("dreaming-awake", "add Wren", "add Thug")
+    assert "only for standing still" in table.do("attack Thug by=Wren target=30 defend=dodge")
+    assert "only for standing still" not in table.do("attack Thug by=Wren target=30 defend=none")

@@ -174,6 +174,9 @@ def attack_with(args: Args, ask: Ask, attacker: Combatant, target: Combatant, we
     is_mundane_guard = guard is not sheet.UNARMED and not guard.stats.get("shiny")
     breaks = bool(weapon.stats.get("shiny")) and is_mundane_guard
     finishes = bool(shiny) and sheet.is_mook(target)
+    aimed = aim(args, ask, target, possible, barred, unlisted=(NO_DEFENCE,))
+    if "target" in args.values and aimed["defence"] in ("dodge", "parry"):
+        ask.say("target {} is only for standing still ·", standing)
     return Attack(
         weapon=weapon.name,
         track=track,
@@ -192,5 +195,5 @@ def attack_with(args: Args, ask: Ask, attacker: Combatant, target: Combatant, we
         shiny_gap=shiny - their_shiny if shiny and their_shiny else 0,
         ammo=weapon.traits.get("ammo", ""),
         tag=tags.tag_from(weapon),
-        **aim(args, ask, target, possible, barred, unlisted=(NO_DEFENCE,)),
+        **aimed,
     )

@@ -114,5 +114,5 @@ def settle_gift(args: Args) -> None:
 
 def settle_purse(args: Args) -> None:
     if args.fight.scene.party is None:
-        return  # The command says so.
+        raise Refusal("A purse is a party's; add one with party, or make one with join.")
     _settle(args, [args.fight.scene.purse, *(who.sheet for who in args.creatures("from"))], [THING])

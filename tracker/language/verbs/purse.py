@@ -37,8 +37,8 @@ def _note(ask: Ask, template: str, who: object, thing: Item, count: int) -> None
 
 
 def purse(fight: Fight, args: Args, ask: Ask) -> None:
-    if fight.scene.party is None:
-        raise Refusal("A purse is a party's; add one with party, or make one with join.")
+    if fight.scene.party is None:  # A correction may have taken the party out.
+        raise Refusal("There is no party, so there is no purse.")
     name, given = name_and_count(args)
     count = 1 if given is None else given
     if (
