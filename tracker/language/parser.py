@@ -119,13 +119,16 @@ def _read_pair(command: Command, typed: Word, args: Args) -> None:
 
 def _refuse_idle_shares(args: Args) -> None:
     """`half=` someone who is not a target would change nothing. A spell under way has targets already."""
-    for share in SHARES:
-        for word in args.text(share).split(",") if share in args.values else ():
-            targets = {who.id for name in ("who", "at") for who in args.many(name)} or {
-                target.who for item in args.actor.items for target in item.targets
-            }
-            if targets.isdisjoint(who.id for who in find_many(args.fight, word)):
-                raise Refusal(f"{share}= names {brief(word)}, who is not a target.")
+    named = [
+        (share, word) for share in SHARES if share in args.values for word in args.text(share).split(",")
+    ]
+    if not named:
+        return
+    targets = {who.id for name in ("who", "at") for who in args.many(name)}
+    targets = targets or {target.who for item in args.actor.items for target in item.targets}
+    for share, word in named:
+        if targets.isdisjoint(who.id for who in find_many(args.fight, word)):
+            raise Refusal(f"{share}= names {brief(word)}, who is not a target.")
 
 
 def _pool_meant(command: Command, key: str, args: Args) -> str:

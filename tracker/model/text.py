@@ -123,12 +123,13 @@ def closest(word: str, names: Iterable[str]) -> str | None:
     return by_loose[found] if found else None
 
 
-def other_number(name: str) -> set[str]:
-    """What its singular or its plural may be, in lower case."""
+def spellings(name: str) -> list[str]:
+    """The name itself, and then what its singular or its plural may be, all in lower case."""
     endings = (("", "s"), ("", "es"), ("y", "ies"), ("f", "ves"), ("fe", "ves"), ("man", "men"))
     head, of, tail = name.casefold().partition(" of ")
     swaps = (*endings, *((many, one) for one, many in endings))
-    return {head.removesuffix(old) + new + of + tail for old, new in swaps if head.endswith(old)}
+    others = {head.removesuffix(old) + new + of + tail for old, new in swaps if head.endswith(old)}
+    return [name.casefold(), *sorted(others)]
 
 
 def unknown(what: str, word: str, names: Sequence[str], otherwise: str = "") -> Refusal:

@@ -7,9 +7,10 @@ from tracker import games
 from tracker.model.amounts import has_dice, in_figures, is_amount
 from tracker.model.errors import Refusal
 from tracker.model.sheet import GEAR, THING, Sheet
-from tracker.model.text import other_number, quote, slip_for
+from tracker.model.text import quote, slip_for, spellings
 from tracker.rules.commands.args import Args
 from tracker.rules.commands.command import Param, fixed
+from tracker.rules.sheets.sheet import is_pool
 
 POOL = "pool"
 KIND = Param("kind", choices=fixed(THING))
@@ -37,19 +38,12 @@ def _split_off_count(args: Args) -> None:
 def _among(name: str, names: Iterable[str]) -> str | None:
     """In the singular or the plural."""
     by_key = {each.casefold(): each for each in names}
-    return next(
-        (by_key[key] for key in (name.casefold(), *sorted(other_number(name))) if key in by_key), None
-    )
+    return next((by_key[key] for key in spellings(name) if key in by_key), None)
 
 
 def _pools(args: Args, sheets: list[Sheet]) -> dict[str, str]:
     game = args.fight.game
-    own = (
-        key
-        for sheet in sheets
-        for key in sheet.stats
-        if game.pool_prefix and key.startswith(game.pool_prefix)
-    )
+    own = (key for sheet in sheets for key in sheet.stats if is_pool(game, key))
     usual = {name: field.key for name, field in game.field_names.items() if field.is_pool}
     return usual | {key.removeprefix(game.pool_prefix): key for key in own}
 
@@ -88,7 +82,7 @@ def _settle(args: Args, sheets: list[Sheet], kinds: list[str]) -> None:
     if owned := _among(name, theirs):
         args.values["name"] = owned
         return
-    for spelling in (name, *sorted(other_number(name))):
+    for spelling in spellings(name):
         for kind in kinds:
             if entry := library.get(kind, spelling):
                 args.values.update(name=entry.name, kind=kind)

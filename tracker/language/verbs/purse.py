@@ -1,7 +1,7 @@
 """The command for the party's purse, which holds whatever things they keep in common."""
 
 from tracker.language.verbs.gifts import KIND, settle_purse
-from tracker.language.verbs.things import name_and_count
+from tracker.language.verbs.things import name_and_count, note_moved
 from tracker.model.errors import Refusal
 from tracker.model.sheet import THING, Item, Sheet
 from tracker.model.text import unknown
@@ -11,7 +11,6 @@ from tracker.rules.commands.command import Command, Param, Pick
 from tracker.rules.fight import Fight
 from tracker.rules.sheets import things
 from tracker.rules.sheets.items import new_item
-from tracker.rules.sheets.table_fields import public_name
 
 
 def _held_by(sheet: Sheet, name: str) -> Item:
@@ -31,11 +30,6 @@ def _add(fight: Fight, ask: Ask, like: Item, count: int) -> None:
     ask.say("· purse {} → {}", had, things.count_of(fight.scene.purse, like.name))
 
 
-def _note(ask: Ask, template: str, who: object, thing: Item, count: int) -> None:
-    ask.note(template, who, things.counted(thing.name, count))
-    ask.tell(template, who, things.counted(public_name(thing), count))
-
-
 def purse(fight: Fight, args: Args, ask: Ask) -> None:
     if fight.scene.party is None:  # A correction may have taken the party out.
         raise Refusal("There is no party, so there is no purse.")
@@ -52,19 +46,19 @@ def purse(fight: Fight, args: Args, ask: Ask) -> None:
             thing = _held_by(who.sheet, name)
             things.add(fight, ask, who, thing, -count)
             _add(fight, ask, things.heap_for(fight.scene.purse, thing), count)
-            _note(ask, "{} puts {} in the purse", who, thing, count)
+            note_moved(ask, "{} puts {} in the purse", who, thing, count)
     elif "to" in args.values:
         thing = _held_by(fight.scene.purse, name)
         for who in args.creatures("to"):
             _add(fight, ask, thing, -count)
             things.add(fight, ask, who, things.heap_for(who.sheet, thing), count)
-            _note(ask, "{} takes {} from the purse", who, thing, count)
+            note_moved(ask, "{} takes {} from the purse", who, thing, count)
     else:
         known = things.find_thing(fight.scene.purse, name) or things.used_up(fight.scene.purse, name)
         entry = None if known else args.entry("name", lambda: args.library.get(THING, name))
         thing = known or (entry.item if entry else None) or new_item(fight.game.kinds[THING], name)
         _add(fight, ask, thing, count)
-        _note(ask, "{} gets {}" if count > 0 else "{} parts with {}", "The purse", thing, abs(count))
+        note_moved(ask, "{} gets {}" if count > 0 else "{} parts with {}", "The purse", thing, abs(count))
 
 
 PURSE = Command(

@@ -13,7 +13,7 @@ from tracker.model.errors import MAX_COMBATANTS, Refusal
 from tracker.model.fields import Edit, by_name
 from tracker.model.library.entries import CREATURE_KINDS, Entry
 from tracker.model.sheet import SIDES
-from tracker.model.text import brief, other_number, parse_name, quote, slip_for, split_number
+from tracker.model.text import brief, parse_name, quote, slip_for, spellings, split_number
 from tracker.rules import order, roster, tracks
 from tracker.rules.ask import Ask
 from tracker.rules.commands.args import Args
@@ -83,7 +83,7 @@ def _settle_newcomer(args: Args) -> None:
     known = [part for part in parts if args.library.get("foe", part)]
     if known and any(part[:1].isdigit() for part in parts):
         raise Refusal(f"The library has {known[0]}, but a count is for one kind; add each on its own line.")
-    for spelling in sorted(other_number(name)):
+    for spelling in spellings(name):
         if entry := args.library.get("foe", spelling):
             args.values["name"] = entry.name
             return

@@ -144,11 +144,12 @@ def _hand_over(args: Args, ask: Ask, giver: Combatant, taker: Combatant, item: I
     fight.write(taker, with_gear_ids(got, args.stamp + taker.origin) if taker.origin else got)
 
 
-def _note(
-    ask: Ask, template: str, who: Combatant, item: Item, count: int, other: Combatant, tone: str = ""
+def note_moved(
+    ask: Ask, template: str, who: object, item: Item, count: int, *others: Combatant, tone: str = ""
 ) -> None:
-    ask.note(template, who, things.counted(item.name, count), other, tone=tone)
-    ask.tell(template, who, things.counted(public_name(item), count), other)
+    """In the log, and for the players under any alias."""
+    ask.note(template, who, things.counted(item.name, count), *others, tone=tone)
+    ask.tell(template, who, things.counted(public_name(item), count), *others)
 
 
 def _portable(who: Combatant) -> list[Item]:
@@ -170,7 +171,7 @@ def pass_on(fight: Fight, args: Args, ask: Ask) -> None:
     item = args.item("name", giver, _portable(giver), "thing to pass on")
     count = args.number("count", 1, low=1) if item.kind == THING else 1
     _hand_over(args, ask, giver, taker, item, count)
-    _note(ask, "{} passes {} to {}", giver, item, count, taker)
+    note_moved(ask, "{} passes {} to {}", giver, item, count, taker)
 
 
 def _spoils(args: Args) -> list[tuple[Combatant, Item]]:
@@ -199,7 +200,7 @@ def loot(fight: Fight, args: Args, ask: Ask) -> None:
             spoils = spoils[:1]
     for who, item in spoils:
         _hand_over(args, ask, who, taker, item, item.stats.get("count", 1))
-        _note(ask, "{} takes {} from {}", taker, item, item.stats.get("count", 1), who, "good")
+        note_moved(ask, "{} takes {} from {}", taker, item, item.stats.get("count", 1), who, tone="good")
 
 
 def _picks(game: Rules, items: Iterable[Item]) -> list[Pick]:
