@@ -3,7 +3,9 @@
 import pytest
 
 from tests.helpers import Fight, Keys, Saved, library, shell, shell_json, split_keys
+from tests.storage.test_faults import take_report
 from tracker import games
+from tracker.ui.campaign.party import PartyScreen
 
 GAME = ("--game", "dreamscape")
 
@@ -154,6 +156,16 @@ def test_what_is_done_there_makes_no_fight_and_can_be_undone(party, keys, change
     assert library("dreamscape") == before
     party.redo()
     assert changed()
+
+
+@pytest.mark.parametrize("line", ["damage Torvald 2", "roll 1d6"])
+def test_a_bug_in_drawing_the_party_takes_back_that_action_and_no_other(party, home, monkeypatch, line):
+    before, body = library("dreamscape"), PartyScreen.body
+    monkeypatch.setattr(
+        PartyScreen, "body", lambda screen, *size: 1 / 0 if screen.party.last else body(screen, *size)
+    )
+    assert "hit a bug" in party.command(line).words
+    assert take_report(home) and library("dreamscape") == before
 
 
 def test_a_check_there_can_use_luck(party):

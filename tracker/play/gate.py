@@ -2,9 +2,8 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import NamedTuple
 
 from tracker import games
 from tracker.library.shelf import Shelf
@@ -28,12 +27,6 @@ Listener = Callable[[Outcome | None], None]
 
 def library_unwritable(error: OSError) -> Refusal:
     return Refusal(f"The library cannot be written ({reason(error)}), so that was not done.")
-
-
-class Checkpoint(NamedTuple):
-    state: State
-    question: Question | None
-    loads: int
 
 
 class Gate(ABC):
@@ -63,7 +56,8 @@ class Gate(ABC):
         self.author = GM
         """Whose request is being run, for the listeners to see."""
         self._listeners: list[Listener] = []
-        self._loads = 0
+        self._acted_at = 0
+        """The revision at which an action was last made or begun here."""
 
     @abstractmethod
     def _change(self, work: Callable[[], Outcome]) -> Outcome:
@@ -151,17 +145,14 @@ class Gate(ABC):
     def _execute(self, line: str, kept: Action | None, author: str, is_watched: bool) -> Outcome:
         return self.engine.execute(self.state, self.question, line, kept, author, is_watched)
 
-    def checkpoint(self) -> Checkpoint:
-        return Checkpoint(self.state, self.question, self._loads)
-
-    def roll_back(self, to: Checkpoint) -> None:
-        """Return to a moment ago. What another window has done since is not ours to take back."""
-        if self.state is to.state or self._loads != to.loads:
-            return
-        made = self.last.library if self.last and self.state.past.depth > to.state.past.depth else ()
-        library = tuple(change.reversed() for change in made)
-        self._change(lambda: Outcome(to.state, to.question, notes=("Taken back.",), library=library))
+    def undo_since(self, revision: int) -> None:
+        """For after a bug. It undoes the last change, if that was an action here since that revision."""
+        if revision < self._acted_at == self.revision:
+            with suppress(Refusal):  # The bug is the thing to report.
+                self.submit("undo", GM, self.seen())
 
     def _tell(self, outcome: Outcome | None) -> None:
+        if outcome and (outcome.lines or outcome.question):
+            self._acted_at = self.revision
         for listener in self._listeners[:]:
             listener(outcome)

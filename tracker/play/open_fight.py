@@ -198,7 +198,6 @@ class OpenFight(Gate):
     def _take(self, state: State) -> None:
         self.state = self.engine.follow(state)
         self._own_stamp = stamp(self.file.path)
-        self._loads += 1
         self.revision += 1
         self._reopen_question()
         self._tell(None)

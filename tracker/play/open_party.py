@@ -55,6 +55,8 @@ class OpenParty(Gate):
         super().__init__(folder, state, lambda _: None, shelf)
         self._stamp = stamp(self.library.file.path)
         self.party = find_party(self.library.refresh(), name)
+        self._stored_at = 0
+        """The revision that last changed the library."""
         self._seat()
 
     def _seat(self) -> None:
@@ -91,7 +93,6 @@ class OpenParty(Gate):
     def _start_afresh(self) -> None:
         """The last roll can no longer be fudged, since the sheets that it was made on have changed."""
         self.state, self.question = replace(self.state, past=Stack(), pending=None), None
-        self._loads += 1
         self.revision += 1
         self._seat()
 
@@ -123,6 +124,11 @@ class OpenParty(Gate):
         self._start_afresh()
         return Outcome(self.state, notes=tuple(notes))
 
+    def undo_since(self, revision: int) -> None:
+        """A roll leaves nothing in the library, whose undo would then take back something else."""
+        if self.question or self._stored_at == self.revision:
+            super().undo_since(revision)
+
     def _change(self, work: Callable[[], Outcome]) -> Outcome:
         self.catch_up()
         outcome = work()
@@ -131,6 +137,8 @@ class OpenParty(Gate):
                 self._store(outcome)
             self.state, self.question = outcome.state, outcome.question
             self.revision += 1
+            if self.library.version != self._seated:
+                self._stored_at = self.revision
             if not self.question:
                 self._seat()
         self._tell(outcome)

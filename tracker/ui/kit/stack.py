@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from tracker.library.shelf import Shelf
 from tracker.model.errors import MAX_LINE, Refusal
 from tracker.model.text import clean
-from tracker.play.gate import Checkpoint, Gate
+from tracker.play.gate import Gate
 from tracker.rules.contract.rules import Rules
 from tracker.storage.data_folder import DataFolder
 from tracker.storage.disk import cannot_use
@@ -52,7 +52,7 @@ class ScreenStack(ABC):
         self.finished = False
         self.farewell = ""
         self.opened: Gate | None = None
-        self._before_key: Checkpoint | None = None
+        self._before_key: int | None = None
         self._burst = ExitStack()
 
     @abstractmethod
@@ -188,7 +188,7 @@ class ScreenStack(ABC):
             self.press("space" if typed == " " else typed)
 
     def guarded(self, work: Callable[[], None], doing: str) -> None:
-        self._before_key = self.opened.checkpoint() if self.opened else None
+        self._before_key = self.opened.revision if self.opened else None
         try:
             work()
         except Refusal as refusal:
@@ -224,7 +224,7 @@ class ScreenStack(ABC):
 
         before, self._before_key = self._before_key, None
         if self.opened and before:
-            self.opened.roll_back(before)
+            self.opened.undo_since(before)
         self.top.dismiss()
         self.top.tell(report_bug(self.folder.path, bug, doing), "alarm")
 
