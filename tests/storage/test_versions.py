@@ -103,6 +103,16 @@ def test_a_conflicted_copy_is_known_whatever_it_is_called(wall, tmp_path, copy):
     assert names() == ["Mill", "Mill (other version)"]
 
 
+def test_a_version_that_arrives_while_the_gm_is_choosing_is_not_passed_over(wall, tmp_path):
+    second, third = (elsewhere(wall.path, tmp_path, "do", "Mill", f"damage Wall {n}") for n in (20, 30))
+    wall.do("damage Wall 1")
+    wall.path.with_name("Mill 2.json").write_bytes(second)
+    app = Keys(wall)
+    wall.path.with_name("Mill 3.json").write_bytes(third)
+    assert "changed again" in app.choose("The second copy").words
+    assert wall.now("Wall") == 899 and shell("recover", "Mill").count("The second copy") == 2
+
+
 def test_a_second_window_follows_the_choice_without_being_asked(wall):
     old = wall.path.read_bytes()
     other = Keys(wall).command("damage Wall 5")

@@ -8,8 +8,9 @@ from random import Random
 import pytest
 
 from tracker import games
-from tracker.library import editing, versions
+from tracker.library import editing
 from tracker.library.service import Library
+from tracker.library.versions import LibraryChooser
 from tracker.model.action import GM
 from tracker.model.errors import Undecided
 from tracker.play.creating import create
@@ -154,8 +155,8 @@ def test_every_acknowledged_library_change_can_still_be_reached(seed, tmp_path):
             )
     add(library, "Last")
     found = {entry.name for entry in library.entries()}
-    for number in range(len(versions.set_aside(library))):
-        ways = versions.set_aside(library)
+    for number in range(len(LibraryChooser(library).set_aside())):
+        ways = LibraryChooser(library).set_aside()
         ways[2 * number].take()
         found |= {entry.name for entry in library.refresh().entries()}
     assert made - found == set()

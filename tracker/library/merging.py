@@ -5,9 +5,9 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from tracker.library.service import Library
-from tracker.model.errors import MAX_NAME
 from tracker.model.library.entries import Entry, renamed
 from tracker.model.library.events import Event, Part
+from tracker.model.text import suffixed
 from tracker.rules.sheets.links import as_a_copy
 from tracker.timeline.differences import has_a_timeline
 from tracker.timeline.events import fingerprint
@@ -66,8 +66,7 @@ def _rivals(ours: Library, theirs: Library, ids: set[str]) -> list[tuple[Entry, 
 
 def _keep_both(library: Library, our: Entry, their: Entry, suffix: str) -> str:
     id = f"{their.id}:{fingerprint(their)}"
-    name = their.name[: MAX_NAME - len(suffix) - 8].rstrip() + suffix
-    copy = renamed(their, name)
+    copy = renamed(their, suffixed(their.name, suffix))
     copy = library.identified(replace(copy, id=id, sheet=copy.sheet and as_a_copy(copy.sheet)))
     library.rewrite([Event(f"both {id}", {our.id: Part(whole=our), id: Part()}, {id: copy})])
     remark = f"{our.name} has changed in both, so the other is now {(library.by_id(id) or copy).name}."

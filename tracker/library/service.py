@@ -9,9 +9,9 @@ from typing import Self
 
 from msgspec.structs import replace
 
-from tracker.library import versions
 from tracker.library.contents import Contents
 from tracker.library.starters import starters
+from tracker.library.versions import LibraryChooser
 from tracker.model.errors import Refusal
 from tracker.model.library.entries import Entry
 from tracker.model.library.events import Event, Part
@@ -77,7 +77,7 @@ class Library(Contents):
         file, self._is_in_use = self.file, True
         has_changed = file.changed()
         if has_changed or to_write or self._is_undecided:
-            question = versions.undecided(self, to_write or bool(file.database.content))
+            question = LibraryChooser(self).question(to_write or bool(file.database.content))
             self._is_undecided = question is not None
             if question:
                 raise question

@@ -35,6 +35,11 @@ def is_invisible(text: str) -> bool:
     return all(c in _FILLERS or unicodedata.category(c) in ("Zs", "Cf", "Mn", "Me") for c in text)
 
 
+def suffixed(name: str, suffix: str) -> str:
+    """For a second version of something. It leaves room for a number too."""
+    return name[: MAX_NAME - len(suffix) - 8].rstrip() + suffix
+
+
 def parse_name(text: str) -> str:
     name = " ".join(clean(text).split())
     if not name:

@@ -14,9 +14,9 @@ from tracker.model.errors import Refusal, Undecided, Way
 from tracker.model.history import Played
 from tracker.model.stack import Stack
 from tracker.model.text import quote
-from tracker.play import versions
 from tracker.play.gate import Gate, library_unwritable
 from tracker.play.outcome import Outcome
+from tracker.play.versions import FightChooser
 from tracker.rules.state import State
 from tracker.storage.data_folder import DataFolder
 from tracker.storage.disk import reason, stamp, write_atomically
@@ -53,7 +53,7 @@ class OpenFight(Gate):
         self._retry_at = 0.0
         self._burst: Burst | None = None
         self._library_stamp = stamp(self.library.file.path)
-        self.undecided = versions.undecided(folder, self.file, to_write=False)
+        self.undecided = FightChooser(folder, self.file).question(to_write=False)
         if self.file.unfinished.exists():
             with suppress(OSError, Refusal), self.file.locked():
                 self._mend_library()
@@ -205,7 +205,7 @@ class OpenFight(Gate):
     def _reload_if_changed(self, look_around: bool = False) -> None:
         has_changed = self.file.changed()
         if has_changed or look_around or self.undecided:
-            self.undecided = versions.undecided(self.folder, self.file, to_write=True)
+            self.undecided = FightChooser(self.folder, self.file).question(to_write=True)
             if self.undecided:
                 raise self.undecided
         if has_changed:

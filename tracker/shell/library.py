@@ -6,8 +6,9 @@ from pathlib import Path
 import click
 
 from tracker import games
-from tracker.library import editing, undoing, versions
+from tracker.library import editing, undoing
 from tracker.library.service import Library
+from tracker.library.versions import LibraryChooser
 from tracker.model.errors import Refusal
 from tracker.model.library.entries import CREATURE_KINDS, Entry
 from tracker.model.text import choose, listing
@@ -211,13 +212,13 @@ def restore(name: str, game: str) -> None:
 @use_option
 def recover(game: str, use: int | None) -> None:
     """Restore a damaged or missing library from its backups, or choose between two versions of it."""
-    library = _library(game)
-    if question := versions.undecided(library, to_write=True):
+    chooser = LibraryChooser(_library(game))
+    if question := chooser.question(to_write=True):
         choose_way(question.question, question.ways, use)
         return
     if use is None:
-        click.echo(library.file.recover())
-    if (ways := versions.set_aside(library)) or use is not None:
+        click.echo(chooser.file.recover())
+    if (ways := chooser.set_aside()) or use is not None:
         choose_way("It has versions that were passed over.", ways, use)
 
 

@@ -64,11 +64,11 @@ def list_fights(as_json: bool) -> None:
 @use_option
 def recover(fight: str, use: int | None) -> None:
     """Restore a damaged or missing save from its backups, or choose between two versions of one."""
-    from tracker.play.versions import undecided
+    from tracker.play.versions import FightChooser
 
     folder = DataFolder()
     file = FightFile(common.find_fight(folder, fight))
-    if question := undecided(folder, file, to_write=True):
+    if question := FightChooser(folder, file).question(to_write=True):
         choose_way(question.question, question.ways, use)
     else:
         click.echo(file.recover())

@@ -3,7 +3,6 @@
 import os
 import re
 import zlib
-from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,16 +10,11 @@ import msgspec
 from msgspec import Struct
 
 from tracker.model.errors import Refusal
-from tracker.model.text import clean
 from tracker.storage.descent import Descent, descends_from
 from tracker.storage.disk import read_bytes, write_atomically
-from tracker.storage.litter import matching
+from tracker.storage.litter import matching, names_in
 from tracker.storage.migration import FORMAT
 from tracker.storage.names import companion_folder
-
-OTHER = " (other version)"
-"""Added to the name of a fight or an entry that is kept from the version not chosen."""
-SETTLED = "That has been settled in another window, or the file has changed again."
 
 
 class _Stamp(Struct):
@@ -53,6 +47,10 @@ class Version(NamedTuple):
             (each for each in self.path.parents[:2] if each.suffix == ".d"), companion_folder(self.path)
         )
         return descends_from(self.descent, other.descent, folder)
+
+    def is_beside(self, main: "Version") -> bool:
+        """Whether it is a second copy in the file's own folder."""
+        return self.path.parent == main.path.parent and self.path != main.path
 
 
 def version_of(path: Path, content: bytes) -> Version | None:
@@ -94,16 +92,9 @@ def rescue(path: Path, version: Version) -> None:
         write_atomically(target, version.content, target.with_suffix(f".{os.getpid()}"))
 
 
-def _names_beside(path: Path) -> list[str]:
-    try:
-        return os.listdir(path.parent)
-    except OSError:
-        return []
-
-
 def stray_copies(path: Path) -> list[Version]:
     """Sync tools name a conflicted copy after the file, each in its own way, and give it no history."""
-    names, stem = set(_names_beside(path)), path.name.removesuffix(".json")
+    names, stem = set(names_in(path.parent)), path.name.removesuffix(".json")
     strays = [
         name for name in names if name.startswith(stem) and name.endswith(".json") and name != path.name
     ]
@@ -117,7 +108,7 @@ def original_of(path: Path) -> Path | None:
     """The file that this one is a stray copy of, if it is one."""
     if companion_folder(path).is_dir():
         return None
-    stems = [name.removesuffix(".json") for name in _names_beside(path) if name.endswith(".json")]
+    stems = [name.removesuffix(".json") for name in names_in(path.parent) if name.endswith(".json")]
     ours = read_version(path)
     for stem in sorted(stems, key=len):
         original = path.with_name(f"{stem}.json")
@@ -156,19 +147,7 @@ def rivals(path: Path, held: Version | None = None) -> list[Version]:
     return [main, *heads] if heads else []
 
 
-def what_happened(name: str, what: str, versions: Sequence[Version]) -> str:
-    main, other = versions[0], versions[1]
-    if other.identity != main.identity:
-        return f"A different {what} has been put in the place of {name}."
-    if other.path.parent == main.path.parent and other.path != main.path:
-        return f"{name} was changed in two places, and there is a second copy: {clean(other.path.name)}."
-    if other.includes(main):
-        return f"An older copy has been put in the place of {name}."
-    return f"{name} was changed in two places."
-
-
 def whose(version: Version, main: Version) -> str:
     if version is main:
         return "The file as it is now"
-    is_copy = version.path.parent == main.path.parent and version.path != main.path
-    return "The second copy" if is_copy else "As last saved here"
+    return "The second copy" if version.is_beside(main) else "As last saved here"

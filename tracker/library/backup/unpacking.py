@@ -9,8 +9,8 @@ from tracker import games
 from tracker.library.backup.archive import extract, is_main_file
 from tracker.library.merging import merge
 from tracker.library.service import Library
-from tracker.model.errors import MAX_NAME, Refusal
-from tracker.model.text import clean, listing
+from tracker.model.errors import Refusal
+from tracker.model.text import clean, listing, suffixed
 from tracker.rules.contract.rules import Rules
 from tracker.storage.data_folder import DataFolder
 from tracker.storage.descent import descends_from
@@ -48,7 +48,7 @@ class Unpacker:
     def fight(self, path: Path, here: list[Listed]) -> None:
         theirs, listed = FightFile(path), outline(path)
         state = None if listed.problem else theirs.load()
-        names = {name.casefold() for name in (listed.name, _beside(listed.name))}
+        names = {name.casefold() for name in (listed.name, suffixed(listed.name, FROM_BACKUP))}
         related = [
             each for each in here if (listed.id and each.id == listed.id) or each.name.casefold() in names
         ]
@@ -64,7 +64,7 @@ class Unpacker:
                     return
         name = listed.name
         if any(each.name.casefold() == name.casefold() for each in here):
-            name = self.folder.free_name(_beside(name))
+            name = self.folder.free_name(suffixed(name, FROM_BACKUP))
             self.remarks.append(f"{listed.name} here is not the one in the backup, which is now {name}.")
             if listed.ended and any(each.id == listed.id for each in related):
                 self.remarks.append("Of the two, the one that was changed last counts for its characters.")
@@ -98,10 +98,6 @@ class Unpacker:
         target = self.folder.path / name
         if not os.path.lexists(target):
             _copy_file(self.packed.path / name, target)
-
-
-def _beside(name: str) -> str:
-    return name[: MAX_NAME - len(FROM_BACKUP) - 8].rstrip() + FROM_BACKUP
 
 
 def _holds_all_of(later: SafeFile[Any], earlier: SafeFile[Any]) -> bool:
