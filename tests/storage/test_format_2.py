@@ -6,7 +6,7 @@ import shutil
 
 import pytest
 
-from tests.helpers import ROOT, Saved, attempt, library, shell, shell_json
+from tests.helpers import ROOT, Keys, Saved, attempt, library, shell, shell_json
 from tests.storage.test_migration import assert_contains
 from tracker.storage.data_folder import DataFolder
 from tracker.web.seating import Seating
@@ -185,3 +185,10 @@ def test_words_keep_the_meaning_that_they_had_when_a_correction_plays_them_again
     before = fight.json["combatants"]
     fight.do("correct 3 damage all 2", "insert 3 heal all 1")
     assert fight.json["combatants"] == before and fight.who("Osric")["note"] == "b"
+
+
+def test_an_old_note_is_moved_to_someone_else_with_its_own_words(home):
+    shutil.copytree(FROZEN / "words", home)
+    fight = Saved("Words")
+    Keys(fight).open_log().press("<up>" * 6 + "t1").confirm()
+    assert (fight.who("Torvald")["note"], fight.who("Osric")["note"]) == ("b", "a")

@@ -3,8 +3,9 @@
 import pytest
 from msgspec.structs import replace
 
-from tests.helpers import Fight, Keys
+from tests.helpers import ROOT, Fight, Keys
 from tracker.model.action import Pending
+from tracker.storage.fight_file import FightFile
 
 
 def duel(game, *lines):
@@ -52,5 +53,7 @@ def test_a_carried_weapon_takes_over_from_a_broken_one(broken):
 
 def test_an_attack_that_recorded_no_weapon_is_run_again_with_the_one_it_had(broken):
     opened = broken.attack("Cur").stack.opened
-    run = opened.engine.run(opened.state, Pending(replace(opened.last.action, meaning=None)), again=True)
+    old = FightFile(ROOT / "tests/frozen/format-1/campaign/saves/Amending.json").load().past.last.action
+    as_migrated = replace(opened.last.action, meaning=old.meaning, flags=old.flags)
+    run = opened.engine.run(opened.state, Pending(as_migrated), again=True)
     assert run.fight.current.traits["used"] == "fist"

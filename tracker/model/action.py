@@ -7,6 +7,8 @@ from tracker.model.record import Record
 
 GM = "GM"
 """The author of whatever comes from the keys, the `:` line or the shell."""
+KEEP_WEAPON = "keep-weapon"
+"""A flag that is never typed. The usual weapon stays so, though it has a fault or another is reloaded."""
 
 
 class Rolled(Record, frozen=True):
@@ -86,6 +88,8 @@ class Action(Record, frozen=True):
     choices: dict[str, str] = {}
     taken: dict[str, int] = {}
     spends: tuple[Spend, ...] = ()
+    flags: tuple[str, ...] = ()
+    """For a line that is yet to be read, those that it is read with but does not show."""
 
 
 class Amendment(Record, frozen=True):

@@ -52,8 +52,8 @@ def _recalled(action: Action, args: Args) -> Command:
     if meaning is None:
         command = find_command(game, action.line.partition(" ")[0])
         parser.read(command, action.line, args, partial=True)  # It was accepted when it was given.
+        args.flags.update(action.flags)
         meaning = meaning_of(command, args)
-        args.is_unrecorded = True
     args.recall(meaning)
     command = find_command(game, meaning.verb)
     for param in command.params:

@@ -2,7 +2,6 @@
 
 import os
 import re
-import zlib
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,7 +12,7 @@ from tracker.model.errors import Refusal
 from tracker.storage.descent import Descent, descends_from
 from tracker.storage.disk import read_bytes, write_atomically
 from tracker.storage.litter import matching, names_in
-from tracker.storage.migration import FORMAT
+from tracker.storage.migration import FORMAT, implied_descent, implied_identity
 from tracker.storage.names import companion_folder
 
 
@@ -61,9 +60,8 @@ def version_of(path: Path, content: bytes) -> Version | None:
     about, seed = stamps.about.get(1), stamps.fight.get(1, _Stamp()).seed
     if about is None or not 0 < about.format <= FORMAT:
         return None
-    # A file that records neither gets them from what it holds, so that every copy of it agrees.
-    identity = about.identity or f"{zlib.crc32(f'{about.game} {seed}'.encode()):08x}"
-    descent = about.descent or ((f"{zlib.crc32(content):08x}", about.revision),)
+    identity = about.identity or implied_identity(about.game, seed)
+    descent = about.descent or implied_descent(content, about.revision)
     return Version(path, content, identity, about.revision, descent, bool(about.descent))
 
 

@@ -3,6 +3,7 @@
 from tracker.games.dreamscape.attack import weapons
 from tracker.games.dreamscape.sheet import pool_name, pools
 from tracker.games.dreamscape.spells.naming import needs
+from tracker.model.action import KEEP_WEAPON
 from tracker.model.combatant import Combatant
 from tracker.model.errors import Refusal
 from tracker.model.sheet import Item, with_stats
@@ -31,7 +32,7 @@ def reload(fight: Fight, args: Args, ask: Ask) -> None:
         raise Refusal(f"{who.name} has nothing to reload.")
     weapon = args.item("weapon", who, empty, "unloaded weapon", usual=empty[0])
     reload_once(fight, ask, who, weapon)
-    if not args.is_unrecorded:
+    if KEEP_WEAPON not in args.flags:
         fight.set_trait(who, "used", weapon.name)  # They mean to shoot it next, whatever stood in for it.
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from tracker.model.action import KEEP_WEAPON
 from tracker.model.sheet import Item, Sheet
 from tracker.rules.bosses import uses
 from tracker.rules.commands.args import Args
@@ -22,8 +23,8 @@ def run_out(who: Sheet, weapon: Item) -> str:
 
 
 def as_heeded(args: Args, fault: Fault) -> Fault:
-    """An action that did not record its weapon has to come to the same one again."""
-    return _spent if args.is_unrecorded else fault
+    """The faults for which this action passes a weapon over."""
+    return _spent if KEEP_WEAPON in args.flags else fault
 
 
 def marked(name: str, fault: str) -> str:

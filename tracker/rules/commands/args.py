@@ -27,8 +27,6 @@ class Args:
         self._draft = draft
         self.last = last
         """The last action, which offers refer to."""
-        self.is_unrecorded = False
-        """The action is from a save too old to hold what it meant, so defaults must be as they were then."""
         self.values: dict[str, str] = {}
         self.flags: set[str] = set()
         self.edits: list[Edit] = []

@@ -1,6 +1,7 @@
 """The present format, and how the tables of an older one become it. Nothing else knows an older format."""
 
 import re
+import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -8,6 +9,7 @@ from typing import Any
 from tracker.model.errors import Refusal
 from tracker.model.library.entries import entry_key
 from tracker.storage.database import Tables
+from tracker.storage.descent import Descent
 
 FORMAT = 3
 EARLIER = "earlier"
@@ -68,3 +70,13 @@ def outlined(format: int, who: Document) -> tuple[str, str]:
     """A combatant's name and library id, without migrating the fight."""
     origin = who.get("origin", "")
     return who.get("sheet", who)["name"], entry_key("character", origin) if origin and format == 1 else origin
+
+
+def implied_identity(game: str, seed: int | None) -> str:
+    """Format 1 recorded none. It is made from what the file holds, so that every copy of it agrees."""
+    return f"{zlib.crc32(f'{game} {seed}'.encode()):08x}"
+
+
+def implied_descent(content: bytes, revision: int) -> Descent:
+    """The same for the saves that it came from."""
+    return ((f"{zlib.crc32(content):08x}", revision),)

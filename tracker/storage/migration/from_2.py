@@ -8,6 +8,7 @@ from collections.abc import Iterator
 
 import msgspec
 
+from tracker.model.action import KEEP_WEAPON
 from tracker.model.fields import split_phrases
 from tracker.model.sheet import GEAR, Item, Sheet
 from tracker.storage.database import Tables
@@ -73,6 +74,9 @@ def _action(action: Document) -> None:
         meaning |= {"entries": entries | {"the party": None}, "stamp": ""}
         if flag := _AS_THEN.get(meaning["verb"]):
             meaning["flags"] = [*meaning.get("flags", ()), flag]
+    else:
+        # It was played in format 1, when no weapon gave way to another, and only its line was kept.
+        action["flags"] = [KEEP_WEAPON]
 
 
 def _keeping(played: Document, owners: dict[str, str]) -> None:

@@ -27,7 +27,8 @@ def line_of(command: Command, meaning: Meaning, changed: dict[str, str]) -> str:
         f"{option.name}={quote(values[option.name])}" for option in command.options if option.name in values
     ]
     words += [f"{edit.key}{edit.operator}{quote(edit.value)}" for edit in meaning.edits]
-    return " ".join([*words, *meaning.flags])
+    words += [flag for flag in meaning.flags if flag in command.bare_words]
+    return " ".join(words)
 
 
 def _targets(command: Command, meaning: Meaning) -> list[Param]:
