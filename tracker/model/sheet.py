@@ -121,6 +121,10 @@ class Sheet(Record, frozen=True):
         return [item for item in self.items if item.kind == kind]
 
 
+PLAIN_VALUES = tuple(key for key, kind in Sheet.__annotations__.items() if kind in (str, int))
+"""A sheet's own texts and numbers. Timelines and files carry whichever there are, with no word of each."""
+
+
 def same_item(one: Item, other: Item) -> bool:
     return one.kind == other.kind and one.name.casefold() == other.name.casefold()
 

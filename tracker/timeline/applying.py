@@ -10,7 +10,17 @@ from tracker.model.fields import Field, split_phrases
 from tracker.model.library.entries import Entry, Reference
 from tracker.model.library.events import Add, Change, Gain, Lose, Refill, Set, Stock
 from tracker.model.places import Place
-from tracker.model.sheet import GEAR, THING, Item, Sheet, Tag, with_item, with_stats, without_item
+from tracker.model.sheet import (
+    GEAR,
+    PLAIN_VALUES,
+    THING,
+    Item,
+    Sheet,
+    Tag,
+    with_item,
+    with_stats,
+    without_item,
+)
 from tracker.rules.contract.rules import Rules
 from tracker.rules.sheets.items import another
 from tracker.rules.sheets.links import linked
@@ -128,6 +138,11 @@ def _with_figure(game: Rules, sheet: Sheet, change: Set | Add) -> Sheet:
     return linked(game, with_count(sheet, item, item.stats["count"]) if item.kind == THING else sheet)
 
 
+def _with_plain_value(sheet: Sheet, key: str, value: Any) -> Sheet:
+    fits = key in PLAIN_VALUES and type(value) is type(getattr(sheet, key))
+    return replace(sheet, **{key: value}) if fits else sheet
+
+
 def _changed(game: Rules, sheet: Sheet, change: Change) -> Sheet:
     if isinstance(change, Add) and change.place.part == "lost":
         return _wounded(sheet, change.place.key, change.by)
@@ -149,8 +164,7 @@ def _changed(game: Rules, sheet: Sheet, change: Change) -> Sheet:
         phrases = _with_phrase(split_phrases(sheet.traits.get(key, "")), change)
         return replace(sheet, traits=_with(sheet.traits, key, "; ".join(phrases) or None))
     if part == "own":
-        own: dict[str, Any] = {key: _text(change) or ""}
-        return replace(sheet, **own)
+        return _with_plain_value(sheet, key, change.value if isinstance(change, Set) else None)
     return replace(sheet, traits=_with(sheet.traits, key, _text(change)))
 
 

@@ -9,7 +9,7 @@ from tracker.model.fields import REFILL, split_phrases
 from tracker.model.library.entries import Entry
 from tracker.model.library.events import Add, Difference, Gain, Lose, Set, Stock, Take
 from tracker.model.places import Place
-from tracker.model.sheet import THING, Item, Sheet, with_stats
+from tracker.model.sheet import PLAIN_VALUES, THING, Item, Sheet, with_stats
 from tracker.rules.contract.rules import Rules
 from tracker.rules.sheets.links import FOE
 from tracker.rules.tag_stats import bare, spared
@@ -17,6 +17,16 @@ from tracker.timeline.applying import RESIZING, applied
 
 Gains = Mapping[Place, int]
 """What was added with `+=`. An item's is under its name."""
+
+
+def _differing(old: Mapping[str, object], new: Mapping[str, object]) -> list[str]:
+    return [key for key in {**old, **new} if old.get(key) != new.get(key)]
+
+
+def _plain_values(before: Sheet, after: Sheet) -> Iterator[Difference]:
+    for key in PLAIN_VALUES:
+        if getattr(before, key) != getattr(after, key):
+            yield Set(Place("own", key), getattr(after, key))
 
 
 def _number(place: Place, old: int | None, new: int | None, is_pool: bool, gain: int | None) -> Difference:
@@ -27,11 +37,10 @@ def _number(place: Place, old: int | None, new: int | None, is_pool: bool, gain:
 
 def _stats(game: Rules, before: Sheet, after: Sheet, gains: Gains) -> Iterator[Difference]:
     old, new = bare(game, before).stats, bare(game, after).stats
-    for key in old | new:
-        if old.get(key) != new.get(key):
-            field, place = game.field_names.get(key), Place("stat", key)
-            is_pool = field.is_pool if field else not key.endswith(REFILL)
-            yield _number(place, old.get(key), new.get(key), is_pool, gains.get(place))
+    for key in _differing(old, new):
+        field, place = game.field_names.get(key), Place("stat", key)
+        is_pool = field.is_pool if field else not key.endswith(REFILL)
+        yield _number(place, old.get(key), new.get(key), is_pool, gains.get(place))
 
 
 def _phrases(place: Place, old: Sequence[str], new: Sequence[str]) -> Iterator[Difference]:
@@ -41,11 +50,11 @@ def _phrases(place: Place, old: Sequence[str], new: Sequence[str]) -> Iterator[D
 
 
 def _traits(game: Rules, before: Sheet, after: Sheet) -> Iterator[Difference]:
-    for key in before.traits | after.traits:
+    for key in _differing(before.traits, after.traits):
         old, new = before.traits.get(key), after.traits.get(key)
-        if old != new and game.field_names[key].is_list:
+        if game.field_names[key].is_list:
             yield from _phrases(Place("phrase", key), split_phrases(old or ""), split_phrases(new or ""))
-        elif old != new:
+        else:
             yield Set(Place("trait", key), new)
 
 
@@ -104,16 +113,14 @@ def _items(
 
 def _tags(before: Sheet, after: Sheet) -> Iterator[Difference]:
     old, new = ({tag.name.casefold(): tag for tag in sheet.tags} for sheet in (before, after))
-    return (
-        Set(Place("tag", "", name), new.get(name)) for name in old | new if old.get(name) != new.get(name)
-    )
+    return (Set(Place("tag", "", name), new.get(name)) for name in _differing(old, new))
 
 
 def _maxima(before: Sheet, after: Sheet) -> Iterator[Difference]:
     old, new = (
         {key: each.max for key, each in sheet.tracks.items() if each.fixed} for sheet in (before, after)
     )
-    return (Set(Place("maximum", key), new.get(key)) for key in old | new if old.get(key) != new.get(key))
+    return (Set(Place("maximum", key), new.get(key)) for key in _differing(old, new))
 
 
 def _wounds(game: Rules, resized: Sheet, after: Sheet) -> Iterator[Difference]:
@@ -136,9 +143,8 @@ def between(
 
     Wounds come last, and are counted on the tracks as the other changes leave them.
     """
-    own = [key for key in ("name", "defend", "note") if getattr(before, key) != getattr(after, key)]
     changes = [
-        *(Set(Place("own", key), getattr(after, key)) for key in own),
+        *_plain_values(before, after),
         *_traits(game, before, after),
         *_items(game, before, after, gains, gear),
         *_stats(game, before, after, gains),
@@ -159,11 +165,7 @@ def between_parties(game: Rules, before: Entry, after: Entry) -> list[Difference
         *([Set(Place("own", "name"), after.name)] if before.name != after.name else []),
         *(Set(Place("member", id), None) for id in old if id not in staying),
         *(Set(Place("member", id), name) for id, name in new.items() if id not in staying),
-        *(
-            Set(Place("rule", key), after.rules.get(key))
-            for key in before.rules | after.rules
-            if before.rules.get(key) != after.rules.get(key)
-        ),
+        *(Set(Place("rule", key), after.rules.get(key)) for key in _differing(before.rules, after.rules)),
         *_items(game, before.purse, after.purse, {}, {}),
         *_phrases(Place("note", ""), before.notes, after.notes),
     ]

@@ -6,7 +6,7 @@ from tracker.library.exchange.toml_import import Table
 from tracker.model.combatant import Combatant
 from tracker.model.fields import Field, value_of
 from tracker.model.library.entries import Entry
-from tracker.model.sheet import Item, Sheet, Tag
+from tracker.model.sheet import PLAIN_VALUES, Item, Sheet, Tag
 from tracker.rules import tags
 from tracker.rules.contract.rules import Rules
 from tracker.rules.sheets import sheet
@@ -43,8 +43,6 @@ def _sheet_table(game: Rules, who: Combatant) -> Table:
     described = [*game.fields, *sheet.pool_fields(game, who.sheet)]
     table = {"name": who.name, "side": who.side} | _values(described, bare(game, who.sheet))
     extras: Table = {
-        "defend": "" if who.sheet.defend == "ask" else who.sheet.defend,
-        "note": who.sheet.note,
         "hidden": who.hidden,
         "maxima": {key: track.max for key, track in who.tracks.items() if track.fixed},
         "wounds": {key: track.lost for key, track in who.tracks.items() if track.lost},
@@ -57,6 +55,10 @@ def _sheet_table(game: Rules, who: Combatant) -> Table:
     extras |= {kind: [_item_table(game, item) for item in who.owned(kind)] for kind in game.kinds}
     if who.initiative is not None:
         table["init"] = who.initiative
+    blank = Sheet(who.name)
+    for key in PLAIN_VALUES:
+        if getattr(who.sheet, key) != getattr(blank, key):
+            table[key] = getattr(who.sheet, key)
     return table | {key: value for key, value in extras.items() if value}
 
 

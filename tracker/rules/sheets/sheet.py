@@ -101,7 +101,7 @@ def read(setting: Setting, sheet: Sheet, field: Field) -> str:
             return str(track.temp or "")
         return str(track.now)
     if field in common_fields(setting.game):
-        return str(getattr(sheet, field.key, ""))
+        return "" if field in (INITIATIVE, HIDDEN) else field.show(getattr(sheet, field.key))
     return fields.shown(field, bare(setting.game, sheet).stats, sheet.traits)
 
 
@@ -133,13 +133,15 @@ def edit(setting: Setting, sheet: Sheet, edits: Iterable[Edit]) -> Sheet:
 
 
 def _edit_common(sheet: Sheet, field: Field, change: Edit) -> Sheet:
+    stats = {field.key: getattr(sheet, field.key, 0)} if field.is_number else {}
     traits: dict[str, str] = {}
-    fields.store(field, change, {}, traits)
+    fields.store(field, change, stats, traits)
     if field in (INITIATIVE, HIDDEN):
         return sheet
     if field is NAME:
         return replace(sheet, name=parse_name(change.value))
-    return replace(sheet, **{field.key: traits.get(field.key, getattr(Sheet(""), field.key))})
+    value, blank = fields.value_of(field, stats, traits), getattr(Sheet(""), field.key)
+    return replace(sheet, **{field.key: blank if value is None else value})
 
 
 def edit_track(track: Track, change: Edit) -> Track:
