@@ -70,3 +70,17 @@ def test_a_list_of_members_that_is_accepted_as_it_is_changes_nothing():
     assert "Ogre later" in app.go_to("Den").edit_entry().words
     assert "Who is in it?" not in app.confirm().go_to("Us").edit_entry().confirm().words
     assert library("dreamscape") == before and "Ogre later" in app.go_to("Den").edit_entry().words
+
+
+def test_gear_and_things_are_added_edited_and_taken_away_in_the_form():
+    def owned():
+        return {item["name"]: item for item in library("dreamscape")["Imp"]["items"]}
+
+    app = Keys().open_library("dreamscape").new_entry("foe", "Imp")
+    app.press("/").choose("+ add weapon").confirm().enter("Fork damage=2d4")
+    app.press("/").choose("+ add thing").confirm().enter("30 coin")
+    assert (owned()["Fork"]["damage"], owned()["coin"]["count"]) == ("2d4", 30)
+    app.press("/").choose("Fork").confirm().set_field("Damage", "3d4").back()
+    assert owned()["Fork"]["damage"] == "3d4"
+    app.press("<delete>")
+    assert list(owned()) == ["coin"]

@@ -7,6 +7,7 @@ from typing import Self
 from msgspec.structs import replace
 
 from tracker.library.starters import linking_items, starters
+from tracker.model.errors import Refusal
 from tracker.model.library.entries import Entry, Reference, entry_key
 from tracker.model.library.journal import Ending, Stored
 from tracker.model.sheet import Item, Sheet
@@ -56,6 +57,12 @@ class Contents:
 
     def is_own(self, entry: Entry) -> bool:
         return entry.key in self._own_by_key
+
+    def refuse_namesake(self, kind: str, name: str, id: str) -> None:
+        if (namesake := self.get(kind, name)) and namesake.id != id:
+            raise Refusal(
+                f"The library already has {namesake.name}; choose another name, or rename that one."
+            )
 
     def identified(self, entry: Entry, stamp: str = "") -> Entry:
         """With the present names of all that it refers to. New gear gets ids that start with the stamp."""

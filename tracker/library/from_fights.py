@@ -96,7 +96,7 @@ def _adopt_if_counted(library: Library, id: str, name: str, fight: Fight, when: 
 def take_in(library: Library, fight_id: str, fight_name: str, step: FightStep) -> list[str]:
     """Returns what the GM should be told."""
     _adopt_if_counted(library, fight_id, fight_name, step.before, step.played)
-    with library.changing(step.what, fight_name):
+    with library.changing(step.what, fight_name) as writing:
         changes, remarks = _net(step.entries), []
         later = [_as_it_stands(library, change) for change in changes if change.before]
         # An entry must be there before anything is carried into it, and until that is taken back.
@@ -110,7 +110,7 @@ def take_in(library: Library, fight_id: str, fight_name: str, step: FightStep) -
             remarks += remarks_on(library, step.after, fight_id, old, members)
         for change in later:
             remarks += _make(library, change)
-        removed = library.removed_so_far()
+        removed = [entry.name for id, entry in writing.was.items() if entry and not library.by_id(id)]
     if removed:
         advice = "redo or `dreamtrack library restore` brings them back"
         remarks.append(f"That takes {listing(removed, 'and', 6)} out of the library; {advice}.")

@@ -231,11 +231,8 @@ class Library(Contents):
     def put(self, entry: Entry) -> Entry:
         """Store the entry. Without an id, it replaces its namesake."""
         entry = self.identified(entry, os.urandom(6).hex())
-        id, namesake = entry.id, self.get(entry.kind, entry.name)
-        if namesake and namesake.id != id:
-            raise Refusal(
-                f"The library already has {namesake.name}; choose another name, or rename that one."
-            )
+        id = entry.id
+        self.refuse_namesake(entry.kind, entry.name, id)
         old = self.timeline.now.get(id) or self.by_id(id)
         if old is None:
             self.happen({id: Part()}, {id: entry})
@@ -264,8 +261,3 @@ class Library(Contents):
 
     def delete(self, entry: Entry) -> None:
         self.happen({entry.id: Part(is_deleted=True)})
-
-    def removed_so_far(self) -> list[str]:
-        """The names of the entries that this change has deleted."""
-        was = self._writing.was if self._writing else {}
-        return [entry.name for id, entry in was.items() if entry and not self.by_id(id)]

@@ -8,17 +8,13 @@ from msgspec.structs import replace
 from tracker.language import parser
 from tracker.language.vocabulary import find_command
 from tracker.library import undoing
+from tracker.library.campaign.between_fights import store
 from tracker.library.campaign.following import from_library
 from tracker.library.campaign.parties import as_here
-from tracker.library.campaign.takings import Slot, characters, party_takings, takings
 from tracker.library.editing import characters_in, find_party
 from tracker.library.shelf import Shelf
 from tracker.model.action import Action
-from tracker.model.combatant import Combatant
 from tracker.model.errors import Refusal
-from tracker.model.library.entries import creature_entry
-from tracker.model.library.events import Part, Set
-from tracker.model.places import Place
 from tracker.model.scene import DiceMode
 from tracker.model.stack import Stack
 from tracker.model.text import listing
@@ -38,10 +34,6 @@ FIGHT_GROUPS = ("Order", "Magic")
 
 def works_between_fights(command: Command) -> bool:
     return not command.needs_fight and command.group not in FIGHT_GROUPS
-
-
-def _has_passing_values(who: Combatant) -> bool:
-    return who.initiative is not None or who.hidden or any(track.temp for track in who.tracks.values())
 
 
 class OpenParty(Gate):
@@ -134,7 +126,10 @@ class OpenParty(Gate):
         outcome = work()
         if outcome.state is not self.state:
             if outcome.state.fight is not self.fight:
-                self._store(outcome)
+                try:
+                    store(self.library, outcome.cause, self.fight, outcome.state.fight)
+                except OSError as error:
+                    raise library_unwritable(error) from None
             self.state, self.question = outcome.state, outcome.question
             self.revision += 1
             if self.library.version != self._seated:
@@ -143,45 +138,3 @@ class OpenParty(Gate):
                 self._seat()
         self._tell(outcome)
         return outcome
-
-    def _store(self, outcome: Outcome) -> None:
-        fight = outcome.state.fight.copy()
-        if any(who.side not in ("pc", "event") for who in fight.roster):
-            raise Refusal("A party holds only player characters.")
-        party = fight.scene.party
-        is_here = party and fight.scene.rules != self.game.usual.rules | party.rules | fight.scene.ruled
-        if is_here or any(_has_passing_values(who) for who in fight.roster):
-            raise Refusal("That lasts only for one fight, so do it there.")
-        for who in fight.roster:
-            # With no fight to end it, every tag lasts.
-            fight.change_sheet(who, tags=tuple(replace(tag, lasting=True) for tag in who.tags))
-        try:
-            with self.library.changing(outcome.cause):
-                self._happen(fight)
-        except OSError as error:
-            raise library_unwritable(error) from None
-
-    def _happen(self, fight: Fight) -> None:
-        """Put in one event, for whatever the action has changed."""
-        library, party = self.library, fight.scene.party
-        assert party
-        due = {id: changes for id, changes in takings(fight, is_over=True)[Slot()].items() if changes}
-        new = [who for who in characters(fight) if who.is_new and not library.by_id(who.origin)]
-        was, now = (
-            {who.origin: who.name for who in each.roster if who.origin} for each in (self.fight, fight)
-        )
-        members = [Set(Place("member", id), now.get(id)) for id in was | now if (id in was) != (id in now)]
-        if members:
-            library.tie_encounters_to(party.id)
-        if changes := [*members, *party_takings(fight, party)]:
-            due[party.id] = list(changes)
-        for who in fight.roster:
-            if (namesake := library.get("character", who.name)) and namesake.id != who.origin and who.origin:
-                raise Refusal(
-                    f"The library already has {namesake.name}; choose another name, or rename that one."
-                )
-        parts = {who.origin: Part() for who in new} | {id: Part(tuple(each)) for id, each in due.items()}
-        if parts:
-            library.happen(
-                parts, {who.origin: creature_entry(who.base, who.origin) for who in new if who.base}
-            )

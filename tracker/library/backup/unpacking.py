@@ -77,7 +77,7 @@ class Unpacker:
         ours, theirs = Library(self.folder, game), Library(self.packed, game)
         title = f"the {game.title} library"
         with ours.file.locked():
-            if not ours.file.path.exists() and not any(ours.file.folder.glob("backup-*")):
+            if not ours.file.path.exists() and not ours.file.has_backups():
                 _copy_over(theirs.file, ours.file)
                 self.added.append(title)
                 return
@@ -123,7 +123,7 @@ def _copy_over(source: SafeFile[Any], target: SafeFile[Any]) -> None:
         if not (target.folder / path.name).exists():
             _copy_file(path, target.folder / path.name)
     _copy_file(source.path, target.path)
-    if not any(target.folder.glob("backup-*")):
+    if not target.has_backups():
         _copy_file(source.path, target.folder / "backup-0.json")
 
 

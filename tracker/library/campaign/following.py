@@ -142,15 +142,11 @@ def _take_off_shortfalls(fight: Fight, result: Fight) -> None:
     game, changes, sheets = fight.game, {}, {}
     for who in fight.combatants.values():
         if who.base and (new := result.combatants[who.id].base):
-            changes[str(who.id)], sheets[str(who.id)] = (
-                between(game, who.base, present_sheet(fight, who)),
-                new,
-            )
+            changes[str(who.id)] = between(game, who.base, present_sheet(fight, who))
+            sheets[str(who.id)] = new
     if fight.scene.party and result.scene.party:
-        changes[""], sheets[""] = (
-            between(game, fight.scene.party.purse, fight.scene.purse),
-            result.scene.party.purse,
-        )
+        changes[""] = between(game, fight.scene.party.purse, fight.scene.purse)
+        sheets[""] = result.scene.party.purse
     for id, unpaid in never_received(changes, sheets).items():
         if id:
             who = result.combatants[int(id)]

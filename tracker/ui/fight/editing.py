@@ -8,6 +8,7 @@ from tracker.model.sheet import Item
 from tracker.model.text import listing, quote
 from tracker.rules.contract.rules import ItemKind
 from tracker.rules.fight import Fight
+from tracker.rules.setting import Setting
 from tracker.ui.fight.controls import FightControls
 
 
@@ -22,6 +23,10 @@ class InFight:
     @property
     def fight(self) -> Fight:
         return self.screen.opened.fight
+
+    @property
+    def setting(self) -> Setting:
+        return self.fight.setting
 
     @property
     def who(self) -> Combatant:

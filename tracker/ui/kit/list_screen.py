@@ -96,6 +96,8 @@ class ListScreen(Screen, Generic[T]):
         return True
 
     def on_click(self, target: str) -> None:
+        if not target.startswith("row:"):
+            return
         index = int(target.removeprefix("row:"))
         if index == self.cursor:
             self.on_key("enter")

@@ -17,8 +17,8 @@ from tracker.rules.commands.command import Pick
 from tracker.rules.contract.rules import ItemKind
 from tracker.rules.fight import Fight
 from tracker.rules.sheets import sheet
-from tracker.rules.sheets.editing import edited, equipped
-from tracker.rules.sheets.items import item_summary, owned_item
+from tracker.rules.sheets.editing import edited
+from tracker.rules.sheets.items import give_item, item_summary, owned_item
 from tracker.rules.tag_stats import bare
 from tracker.rules.tracks import refit
 from tracker.ui.kit import draw
@@ -38,7 +38,7 @@ COLUMN = 34
 class Editor(Screen):
     def __init__(self, stack: ScreenStack, subject: Subject, item: Item | None = None) -> None:
         super().__init__(stack)
-        self.subject, self.game = subject, subject.fight.game
+        self.subject, self.game = subject, subject.setting.game
         self.item = item
         """The thing being edited, if it is not the sheet itself."""
         self.cursor = self.top = 0
@@ -190,8 +190,8 @@ class Editor(Screen):
             edits = [Edit(field.key, self.typing.text.strip())]
             with suppress(Refusal):
                 if self.item:
-                    return equipped(self.subject.fight, Lenient(), who, self.item, edits)[0]
-                return edited(self.subject.fight.setting, who, edits)
+                    return replace(who, sheet=give_item(self.game, Lenient(), who.sheet, self.item, edits)[0])
+                return edited(self.subject.setting, who, edits)
         return who
 
     def title(self) -> tuple[Line, Line]:
@@ -246,8 +246,9 @@ class Editor(Screen):
         return draw.box("Creation rules", lines, width, height, foot=draw.more(0, height - 2, len(lines)))
 
     def _as_previewed(self) -> Fight:
-        """The fight, in whatever setting shows the field that the cursor is on."""
-        fight, field = self.subject.fight.copy(), self._slot().field
+        """Their fight or an empty one, in whatever setting shows the field that the cursor is on."""
+        fight = (self.subject.fight or Fight.under(self.subject.setting)).copy()
+        field = self._slot().field
         if field and not self.item:
             fight.scene.traits = fight.scene.traits | games.of(fight).display.setting_for(field)
         return fight

@@ -9,6 +9,7 @@ from tracker.model.fields import Edit, Field
 from tracker.model.sheet import Item
 from tracker.rules.contract.rules import ItemKind
 from tracker.rules.fight import Fight
+from tracker.rules.setting import Setting
 from tracker.rules.sheets import editing, sheet
 from tracker.rules.sheets.items import owned_item
 
@@ -23,8 +24,11 @@ class Subject(Protocol):
     def who(self) -> Combatant: ...
 
     @property
-    def fight(self) -> Fight:
-        """Where the sheet is read. For the library, an empty fight under the usual house rules."""
+    def setting(self) -> Setting: ...
+
+    @property
+    def fight(self) -> Fight | None:
+        """The one that they are in, if any."""
 
     @property
     def library(self) -> Library: ...
@@ -66,7 +70,7 @@ def _as_now(subject: Subject, item: Item) -> Item:
 def value_of(subject: Subject, item: Item | None, field: Field) -> str:
     """On that thing, or with none, on the sheet."""
     if item is None:
-        return editing.read(subject.fight.setting, subject.who, field)
+        return editing.read(subject.setting, subject.who, field)
     item = _as_now(subject, item)
     return item.name if field is sheet.NAME else fields.shown(field, item.stats, item.traits)
 
@@ -83,12 +87,12 @@ def _field_slots(subject: Subject, item: Item | None, described: list[Field]) ->
 
 def item_slots(subject: Subject, item: Item) -> list[Slot]:
     item = _as_now(subject, item)
-    described = subject.fight.game.kinds[item.kind].fields_for(item.stats)
+    described = subject.setting.game.kinds[item.kind].fields_for(item.stats)
     return _field_slots(subject, item, [sheet.NAME, *described])
 
 
 def sheet_slots(subject: Subject) -> list[Slot]:
-    who, game = subject.who, subject.fight.game
+    who, game = subject.who, subject.setting.game
     name, side, *table = sheet.common_fields(game)
     slots = [Slot("", name), Slot("", side)]
     if who.side != "event":

@@ -5,9 +5,10 @@ from functools import partial
 from itertools import islice
 
 from tracker.library import editing, undoing
+from tracker.library.members import with_members
 from tracker.library.service import Library
 from tracker.model.errors import Refusal, Undecided
-from tracker.model.library.entries import CREATURE_KINDS, Entry, renamed
+from tracker.model.library.entries import CREATURE_KINDS, Entry, renamed, who_is_in
 from tracker.model.library.journal import Write
 from tracker.model.text import listing, parse_name
 from tracker.rules.commands.command import Pick
@@ -118,17 +119,15 @@ class LibraryScreen(EntryList):
 
         def accept(text: str) -> None:
             if entry.id:
-                self.reload(
-                    editing.edit(library, entry.id, lambda now: editing.with_members(library, now, text))
-                )
+                self.reload(editing.edit(library, entry.id, lambda now: with_members(library, now, text)))
             else:
-                self.reload(editing.add(library, editing.with_members(library, entry, text)))
+                self.reload(editing.add(library, with_members(library, entry, text)))
 
         example = "a party or characters, and foes such as 4 goblin"
         if entry.kind == "party":
             example = "names of characters"
         question = f"Who is in it? Give {example}, with commas between."
-        self.ask_to_edit(entry.name, question, accept, editing.members_text(library, entry))
+        self.ask_to_edit(entry.name, question, accept, who_is_in(library.identified(entry)))
 
     def _new(self) -> None:
         kinds = list(dict.fromkeys([*CREATURE_KINDS, "party", "encounter", *editing.kinds(self.game)]))

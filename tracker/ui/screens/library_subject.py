@@ -32,12 +32,11 @@ class InLibrary:
     """Gear is shown on a plain sheet, so that its figures can be seen in use."""
 
     skipped: tuple[str, ...] = ("init", "hidden", ".temp")
+    fight = None
 
     def __init__(self, library: Library, entry: Entry) -> None:
         self.library, self.entry = library, entry
-        self.game = library.game
-        self.fight = Fight.new(library.game)
-        """Only for drawing the sheet, and for reading what is typed. Edits are made to the sheet alone."""
+        self.game, self.setting = library.game, library.game.usual
 
     @property
     def who(self) -> Combatant:
@@ -45,9 +44,7 @@ class InLibrary:
 
     def _sheet(self, entry: Entry) -> Sheet:
         if entry.item:
-            return with_item(
-                refit(self.game.usual, sheet.new_sheet(self.game, "With plain stats")), entry.item
-            )
+            return with_item(refit(self.setting, sheet.new_sheet(self.game, "With plain stats")), entry.item)
         assert entry.sheet
         return entry.sheet
 
@@ -64,7 +61,7 @@ class InLibrary:
         self.entry = editing.edit(self.library, self.entry.id, changed)
 
     def set(self, edit: Edit) -> None:
-        self._save(lambda who: sheet.edit(self.game.usual, who, [edit]))
+        self._save(lambda who: sheet.edit(self.setting, who, [edit]))
 
     def _give(self, like: Item, edits: list[Edit]) -> None:
         self._save(lambda who: give_item(self.game, Lenient(), who, like, edits)[0])
@@ -73,14 +70,12 @@ class InLibrary:
         self._give(item, [edit])
 
     def add_item(self, kind: ItemKind, text: str) -> None:
-        fight = self.fight.copy()
+        # The text is the end of a command, and the parser looks for its owner in a fight.
+        fight = Fight.under(self.setting)
         roster.add(fight, Lenient(), self.who)
-        args, line = Args(fight, Draft(self.library)), f"{kind.name} all {text}"
-        parser.read(
-            find_command(games.of(fight), kind.name),
-            line + (" kind=thing" if kind.name == THING else ""),
-            args,
-        )
+        args = Args(fight, Draft(self.library))
+        line = f"{kind.name} all {text}" + (" kind=thing" if kind.name == THING else "")
+        parser.read(find_command(games.of(fight), kind.name), line, args)
         if kind.name == THING:
             self._save(lambda who: given(self.game, Lenient(), args, who)[0])
         else:

@@ -40,10 +40,6 @@ class ThemePicker(GroupedList[str]):
         elif key in ("escape", "q"):
             self.close()
 
-    def on_click(self, target: str) -> None:
-        if target.startswith("row:"):
-            super().on_click(target)
-
     def _keep(self, name: str) -> None:
         self.kept = name
         self.close()

@@ -73,10 +73,6 @@ class HomeScreen(GroupedList[Door]):
         self._layout.follows_cursor = True
         super().press(key)
 
-    def on_click(self, target: str) -> None:
-        if target.startswith("row:"):
-            super().on_click(target)
-
     def on_scroll(self, key: str, target: str) -> None:
         if self.prompt or not self._layout.has_boxes:
             super().on_scroll(key, target)
