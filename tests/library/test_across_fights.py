@@ -75,7 +75,7 @@ class Campaign:
 
     def party_screen(self):
         app = Keys(size=(200, 50))
-        app.stack.open_party(app.stack.shelf.library(self.game).game, self.cast.party)
+        app.stack.open_party(app.stack.cache.library(self.game).game, self.cast.party)
         return app
 
     def entry(self, who):

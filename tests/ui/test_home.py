@@ -86,7 +86,7 @@ def test_many_fights_leave_room_for_the_other_sections(mill, size):
 
 
 def test_what_another_window_did_is_seen_after_reading_ahead(mill):
-    mill.stack.shelf.read_ahead()
+    mill.stack.cache.read_ahead()
     Keys().open_library("dreamscape").new_entry("encounter", "Den").enter("Ogre")
     Keys(mill.fight).end_fight()
     mill.stack.open_home()

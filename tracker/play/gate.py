@@ -6,7 +6,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from tracker import games
-from tracker.library.shelf import Shelf
+from tracker.library.folder_cache import FolderCache
 from tracker.model.action import GM, Action, Pending
 from tracker.model.errors import Refusal, Undecided
 from tracker.model.history import Played
@@ -37,12 +37,12 @@ class Gate(ABC):
     """The save, if there is one."""
 
     def __init__(
-        self, folder: DataFolder, state: State, unseal: Unseal[Played], shelf: Shelf | None = None
+        self, folder: DataFolder, state: State, unseal: Unseal[Played], cache: FolderCache | None = None
     ) -> None:
-        """A shelf's library is read on a thread, so the first command that needs it does not wait."""
+        """A cache's library is read on a thread, so the first command that needs it does not wait."""
         self.folder, self.state = folder, state
         self.game = games.of(state.fight)
-        self.library = (shelf or Shelf(folder)).unread_library(self.game)
+        self.library = (cache or FolderCache(folder)).unread_library(self.game)
         self.engine = Engine(self.library, unseal)
         self.question: Question | None = None
         self.revision = 1

@@ -8,8 +8,8 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from tracker.library.campaign.carrying import concerns_library
+from tracker.library.folder_cache import FolderCache
 from tracker.library.from_fights import FightStep, agree_with, new_fight_id, take_in
-from tracker.library.shelf import Shelf
 from tracker.model.errors import Refusal, Undecided, Way
 from tracker.model.history import Played
 from tracker.model.stack import Stack
@@ -42,13 +42,13 @@ class Burst:
 
 
 class OpenFight(Gate):
-    def __init__(self, folder: DataFolder, path: Path, shelf: Shelf | None = None) -> None:
+    def __init__(self, folder: DataFolder, path: Path, cache: FolderCache | None = None) -> None:
         self.file = FightFile(path)
         self.name, self.path = self.file.name, path
         self._stamps = self._file_stamps()
         self._own_stamp = stamp(path)
         """Of the file as it was last read or written here."""
-        super().__init__(folder, self.file.load(), self._unseal, shelf)
+        super().__init__(folder, self.file.load(), self._unseal, cache)
         self._has_written = False
         self._retry_at = 0.0
         self._burst: Burst | None = None

@@ -12,7 +12,7 @@ from tracker.library.campaign.between_fights import store
 from tracker.library.campaign.following import from_library
 from tracker.library.campaign.parties import as_here
 from tracker.library.editing import characters_in, find_party
-from tracker.library.shelf import Shelf
+from tracker.library.folder_cache import FolderCache
 from tracker.model.action import Action
 from tracker.model.errors import Refusal
 from tracker.model.scene import DiceMode
@@ -40,11 +40,16 @@ class OpenParty(Gate):
     """Commands need a table to name people at and roll on, so the party sits in a fight that never starts."""
 
     def __init__(
-        self, folder: DataFolder, game: Rules, name: str, dice: DiceMode = "auto", shelf: Shelf | None = None
+        self,
+        folder: DataFolder,
+        game: Rules,
+        name: str,
+        dice: DiceMode = "auto",
+        cache: FolderCache | None = None,
     ) -> None:
         state = State(Fight.new(game), seed=int.from_bytes(os.urandom(6)))
         state.fight.scene.dice = dice
-        super().__init__(folder, state, lambda _: None, shelf)
+        super().__init__(folder, state, lambda _: None, cache)
         self._stamp = stamp(self.library.file.path)
         self.party = find_party(self.library.refresh(), name)
         self._stored_at = 0

@@ -11,8 +11,8 @@ from msgspec.structs import replace
 
 from tracker.library.campaign.outcome import outcome_of
 from tracker.library.campaign.takings import characters
+from tracker.library.folder_cache import FolderCache
 from tracker.library.service import Library
-from tracker.library.shelf import Shelf
 from tracker.model.errors import Refusal
 from tracker.model.library.entries import Entry, creature_entry
 from tracker.model.library.events import Event
@@ -142,10 +142,10 @@ def _unrecorded(saves: list[Listed], library: Library, members: set[str]) -> Ite
                 yield _Happening(Effect(event, before, after, False), members)
 
 
-def latest_first(shelf: Shelf, library: Library, party: Entry) -> Iterator[Chapter]:
+def latest_first(cache: FolderCache, library: Library, party: Entry) -> Iterator[Chapter]:
     """Each chapter is worked out only as it is reached."""
     telling, members = _Telling(library, party), {each.id for each in everyone_in(library, party)}
-    saves = shelf.fights_with(library.game.key, members)
+    saves = cache.fights_with(library.game.key, members)
     names = {fight.id: fight.name for fight in reversed(saves) if fight.id}
     happenings = merge(
         telling.happenings(), _unrecorded(saves, library, members), key=lambda each: -each.effect.event.when
@@ -159,5 +159,5 @@ def latest_first(shelf: Shelf, library: Library, party: Entry) -> Iterator[Chapt
             yield Chapter(names.get(event.id, event.fight), event.when, event.outcome, telling.of_fight(each))
 
 
-def chronicle(shelf: Shelf, library: Library, party: Entry) -> Chronicle:
-    return Chronicle(party.name, library.game.title, list(latest_first(shelf, library, party))[::-1])
+def chronicle(cache: FolderCache, library: Library, party: Entry) -> Chronicle:
+    return Chronicle(party.name, library.game.title, list(latest_first(cache, library, party))[::-1])

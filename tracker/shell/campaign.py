@@ -6,8 +6,8 @@ import click
 
 from tracker import games
 from tracker.library.editing import characters_in, find_party
+from tracker.library.folder_cache import FolderCache
 from tracker.library.service import Library
-from tracker.library.shelf import Shelf
 from tracker.model.errors import Refusal
 from tracker.model.text import brief, listing, loose, matches, unknown
 from tracker.rules.contract.game import Game
@@ -78,7 +78,7 @@ def print_chronicle(name: str, game: str | None, markdown: bool) -> None:
 
     folder = DataFolder()
     library = Library(folder, _game_of(name, game)).refresh()
-    told = chronicle(Shelf(folder), library, find_party(library, name))
+    told = chronicle(FolderCache(folder), library, find_party(library, name))
     click.echo("\n".join(as_markdown(told) if markdown else as_text(told)))
 
 

@@ -88,7 +88,7 @@ class Tracker(App[None], inherit_bindings=False, inherit_css=False):
         if not self._stopped.wait(READ_AHEAD_AFTER):
             import tracker.ui.screens.home.screen  # noqa: F401
 
-            self.stack.shelf.read_ahead()
+            self.stack.cache.read_ahead()
             gc.freeze()  # So that no key waits for the collector to go through all that.
 
     def on_unmount(self) -> None:

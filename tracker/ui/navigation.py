@@ -45,7 +45,7 @@ class Navigator(ScreenStack):
         from tracker.play.open_party import OpenParty
         from tracker.ui.campaign.party import PartyScreen
 
-        opened = OpenParty(self.folder, game, name, self._dice, self.shelf)
+        opened = OpenParty(self.folder, game, name, self._dice, self.cache)
         self.only(PartyScreen(self, opened), opened)
 
     def open_ending(self, is_new: bool) -> None:
@@ -60,7 +60,7 @@ class Navigator(ScreenStack):
         original = original_of(path)
         if original and rivals(original):
             path = original  # A conflicted copy is the newest file, but it is no fight of its own.
-        opened = OpenFight(self.folder, path, self.shelf)
+        opened = OpenFight(self.folder, path, self.cache)
         self.only(FightScreen(self, opened), opened)
         if opened.undecided:
             self.top.refused(opened.undecided)

@@ -161,7 +161,7 @@ class EndScreen(FightControls):
             self.stack.top.tell("Choose what to play next, or press n for a new fight.", "dim")
             return
         ids = {each.who.origin for each in self.panels.partings if each.who}
-        to_come, _ = fights_for(self.stack.shelf, self.opened.library.refresh(), ids)
+        to_come, _ = fights_for(self.stack.cache, self.opened.library.refresh(), ids)
         picks = [Pick(choice.name, f"{choice.stage} · {choice.about}") for choice in to_come]
         self.ask_which(
             "Next fight", "Which?", picks, lambda index: begin(self.stack, self.opened, to_come[index])

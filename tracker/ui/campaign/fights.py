@@ -5,8 +5,8 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
+from tracker.library.folder_cache import FolderCache
 from tracker.library.service import Library
-from tracker.library.shelf import Shelf
 from tracker.model.library.entries import describe_members
 from tracker.model.text import listing
 from tracker.play.gate import Gate
@@ -55,9 +55,11 @@ def _encounters(library: Library, ids: set[str], played: set[str]) -> list[Fight
     return found
 
 
-def fights_for(shelf: Shelf, library: Library, ids: set[str]) -> tuple[list[FightChoice], list[FightChoice]]:
+def fights_for(
+    cache: FolderCache, library: Library, ids: set[str]
+) -> tuple[list[FightChoice], list[FightChoice]]:
     """Those to come and those that are over. Fights under way lead the first list."""
-    saved = shelf.fights_with(library.game.key, ids)
+    saved = cache.fights_with(library.game.key, ids)
     unfinished = sorted(
         (fight for fight in saved if not fight.ended), key=lambda fight: (not fight.round, fight.played)
     )

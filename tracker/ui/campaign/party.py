@@ -30,7 +30,7 @@ class PartyScreen(FightScreen):
 
     def _list_fights(self) -> None:
         ids = {who.origin for who in self.party.fight.roster}
-        to_come, over = fights_for(self.stack.shelf, self.party.library, ids)
+        to_come, over = fights_for(self.stack.cache, self.party.library, ids)
         self.fights = [*to_come, *over]
 
     def catch_up(self) -> None:
@@ -65,7 +65,7 @@ class PartyScreen(FightScreen):
             self._list_fights()
             self.stack.open(FightList(self.stack, self.party, self.fights))
         elif action.name == "summary":
-            chapters = latest_first(self.stack.shelf, self.party.library, self.party.party)
+            chapters = latest_first(self.stack.cache, self.party.library, self.party.party)
             self.stack.open(ChroniclePage(self.stack, self.party.name, chapters))
         else:
             super().perform(action)

@@ -156,7 +156,7 @@ def _share(screen: FightControls) -> None:
 def _library(screen: FightControls) -> None:
     from tracker.ui.screens.library import LibraryScreen
 
-    library = screen.stack.shelf.library(screen.opened.game.key)
+    library = screen.stack.cache.library(screen.opened.game.key)
     screen.stack.open(LibraryScreen(screen.stack, library, partial(add_entry, screen)))
 
 

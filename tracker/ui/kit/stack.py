@@ -7,7 +7,7 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from tracker.library.shelf import Shelf
+from tracker.library.folder_cache import FolderCache
 from tracker.model.errors import MAX_LINE, Refusal
 from tracker.model.text import clean
 from tracker.play.gate import Gate
@@ -33,7 +33,7 @@ class ScreenStack(ABC):
 
     def __init__(self, folder: DataFolder) -> None:
         self.folder = folder
-        self.shelf = Shelf(folder)
+        self.cache = FolderCache(folder)
         self.settings, self._mistake = settings.load(folder.path)
         self.wake: Callable[[], None] = lambda: None
         """Asks for `catch_up` and a repaint. Any thread may call it."""

@@ -5,8 +5,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from tracker import games
+from tracker.library.folder_cache import FolderCache
 from tracker.library.service import Library
-from tracker.library.shelf import Shelf
 from tracker.model.errors import Refusal
 from tracker.model.library.entries import Entry
 from tracker.storage.listing import Listed
@@ -58,12 +58,12 @@ def identity(door: Door) -> tuple[str, ...]:
     return (door.fight.path if isinstance(door, Saved) else door.name,)
 
 
-def _readable_libraries(shelf: Shelf) -> dict[str, Library]:
+def _readable_libraries(cache: FolderCache) -> dict[str, Library]:
     """One that is damaged or forked is left out. Opening it says what is wrong, and offers to mend it."""
     found = {}
     for key in games.KEYS:
         with suppress(Refusal, OSError):
-            found[key] = shelf.library(key).refresh()
+            found[key] = cache.library(key).refresh()
     return found
 
 
@@ -83,9 +83,9 @@ def _kept_in(libraries: list[Library], kind: str, playing: set[str]) -> list[Kep
     )
 
 
-def every_door(shelf: Shelf) -> list[Door]:
-    libraries = _readable_libraries(shelf)
-    fights = shelf.fights()
+def every_door(cache: FolderCache) -> list[Door]:
+    libraries = _readable_libraries(cache)
+    fights = cache.fights()
     playing = {fight.game for fight in fights[:1]}
     doors: list[Door] = [] if fights else [DEMO, *_OTHER_STEPS]
     doors += [_saved(fight, libraries.get(fight.game)) for fight in fights]

@@ -43,7 +43,7 @@ class HomeScreen(GroupedList[Door]):
     def _reload(self) -> None:
         """The highlight stays with what it was on, wherever that has moved to."""
         was = self.chosen
-        self.show(every_door(self.stack.shelf))
+        self.show(every_door(self.stack.cache))
         same = (i for i, door in enumerate(self.found) if was and identity(door) == identity(was))
         self.cursor = next(same, self.cursor)
 
@@ -152,7 +152,7 @@ class HomeScreen(GroupedList[Door]):
         from tracker.ui.screens.library import LibraryScreen
 
         def open_library(game: Game) -> None:
-            self.stack.open(LibraryScreen(self.stack, self.stack.shelf.library(game.key)))
+            self.stack.open(LibraryScreen(self.stack, self.stack.cache.library(game.key)))
 
         self._which_game("Library", open_library)
 
@@ -163,7 +163,7 @@ class HomeScreen(GroupedList[Door]):
 
     def _ask_kept(self, section: str, title: str, question: str, kind: str) -> None:
         for key in games.KEYS:
-            self.stack.shelf.library(key).refresh()  # To say so, if one cannot be read.
+            self.stack.cache.library(key).refresh()  # To say so, if one cannot be read.
         self._reload()
         found = [door for door in self.everything if isinstance(door, Kept) and door.section == section]
         if not found:

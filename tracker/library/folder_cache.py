@@ -12,7 +12,7 @@ from tracker.storage.data_folder import DataFolder
 from tracker.storage.listing import Listed, outline
 
 
-class Shelf:
+class FolderCache:
     def __init__(self, folder: DataFolder) -> None:
         self.folder = folder
         self._libraries: dict[str, Library] = {}
