@@ -45,7 +45,7 @@ class Laptop:
             try:
                 return work()
             except Undecided as question:
-                self.random.choice(question.ways).take()
+                self.random.choice(question.resolutions).take()
         raise AssertionError("It is still undecided.")
 
     def act(self, path):
@@ -132,7 +132,7 @@ def test_every_acknowledged_library_change_can_still_be_reached(seed, tmp_path):
                 editing.add(library, editing.blank(library.refresh(), "foe", name))
                 return made.add(name)
             except Undecided as question:
-                random.choice(question.ways).take()
+                random.choice(question.resolutions).take()
             except Damaged:
                 library.file.recover()
         raise AssertionError("It is still undecided.")
@@ -156,7 +156,7 @@ def test_every_acknowledged_library_change_can_still_be_reached(seed, tmp_path):
     add(library, "Last")
     found = {entry.name for entry in library.entries()}
     for number in range(len(LibraryChooser(library).set_aside())):
-        ways = LibraryChooser(library).set_aside()
-        ways[2 * number].take()
+        resolutions = LibraryChooser(library).set_aside()
+        resolutions[2 * number].take()
         found |= {entry.name for entry in library.refresh().entries()}
     assert made - found == set()

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from functools import partial
 from typing import TYPE_CHECKING
 
-from tracker.model.errors import Way
+from tracker.model.errors import Resolution
 from tracker.storage.chooser import OTHER, Chooser
 from tracker.storage.versions import Version, read_version
 
@@ -24,23 +24,27 @@ class LibraryChooser(Chooser):
         sentence = super()._what_happened(versions)
         return sentence[0].upper() + sentence[1:]
 
-    def _ways(self, versions: Sequence[Version]) -> list[Way]:
-        ways = super()._ways(versions)
+    def _resolutions(self, versions: Sequence[Version]) -> list[Resolution]:
+        resolutions = super()._resolutions(versions)
         if not any(all(map(each.includes, versions)) for each in versions):
-            ways.insert(0, Way("Combine them", "every change from both", partial(self._combine, versions)))
-        return ways
+            resolutions.insert(
+                0, Resolution("Combine them", "every change from both", partial(self._combine, versions))
+            )
+        return resolutions
 
-    def set_aside(self) -> list[Way]:
+    def set_aside(self) -> list[Resolution]:
         """Going back to a version that the GM once passed over."""
         file, main = self.file, read_version(self.file.path)
         if main is None:
             return []
         paths = sorted(file.folder.glob("aside-*/version-*.json"), reverse=True)
-        ways = []
+        resolutions = []
         for each in filter(None, map(read_version, paths)):
             _, detail = file.tell_apart(each, main)
-            ways.append(Way("Set aside earlier", detail, partial(self._choose, each, [main, each])))
-        return ways
+            resolutions.append(
+                Resolution("Set aside earlier", detail, partial(self._choose, each, [main, each]))
+            )
+        return resolutions
 
     def _go_on_with(self, chosen: Version, versions: Sequence[Version]) -> str:
         aside = self.file.go_on_with(chosen, versions)

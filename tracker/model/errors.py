@@ -34,7 +34,7 @@ class Stale(Refusal):
     """A request that was made of a fight which has since moved on."""
 
 
-class Way(NamedTuple):
+class Resolution(NamedTuple):
     label: str
     detail: str
     take: Callable[[], str]
@@ -44,9 +44,9 @@ class Way(NamedTuple):
 class Undecided(Refusal):
     """Something has happened to a file, and only the GM can say how to go on."""
 
-    def __init__(self, question: str, ways: Sequence[Way], command: str = "") -> None:
+    def __init__(self, question: str, resolutions: Sequence[Resolution], command: str = "") -> None:
         super().__init__(f"{question} `{command}` lets you choose." if command else question)
-        self.question, self.ways = question, ways
+        self.question, self.resolutions = question, resolutions
 
 
 @contextmanager

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from tracker.library.campaign.carrying import concerns_library
 from tracker.library.folder_cache import FolderCache
 from tracker.library.from_fights import FightStep, agree_with, new_fight_id, take_in
-from tracker.model.errors import Refusal, Undecided, Way
+from tracker.model.errors import Refusal, Resolution, Undecided
 from tracker.model.history import Played
 from tracker.model.stack import Stack
 from tracker.model.text import quote
@@ -146,17 +146,17 @@ class OpenFight(Gate):
             self.notices.append(f"{self.name} has been renamed, and is now {name_of(moved)}.")
             self._move_to(moved)
         elif deleted := find_moved(ours, self.folder.deleted()):
-            way = Way("Bring it back", "and play on", lambda: self._bring_back(deleted))
+            resolution = Resolution("Bring it back", "and play on", lambda: self._bring_back(deleted))
             raise Undecided(
                 f"{self.name} has been deleted in another window.",
-                [way],
+                [resolution],
                 f"dreamtrack restore {quote(self.name)}",
             )
         elif there is None:
-            way = Way("Save it again", "and play on", lambda: self._put_back(ours))
+            resolution = Resolution("Save it again", "and play on", lambda: self._put_back(ours))
             raise Undecided(
                 f"{self.file.path.name} is gone from its folder.",
-                [way],
+                [resolution],
                 f"dreamtrack recover {quote(self.name)}",
             )
 

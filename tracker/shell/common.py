@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 import click
 
 from tracker import games
-from tracker.model.errors import Refusal, Way, located
+from tracker.model.errors import Refusal, Resolution, located
 from tracker.model.text import clean
 from tracker.play.gate import Gate
 from tracker.play.open_fight import OpenFight
@@ -89,12 +89,14 @@ use_option = click.option(
 )
 
 
-def choose_way(question: str, ways: Sequence[Way], number: int | None) -> None:
+def choose_resolution(question: str, resolutions: Sequence[Resolution], number: int | None) -> None:
     if number is None:
-        lines = [f"  {n}  {way.label}: {way.detail}" for n, way in enumerate(ways, 1)]
+        lines = [
+            f"  {n}  {resolution.label}: {resolution.detail}" for n, resolution in enumerate(resolutions, 1)
+        ]
         click.echo("\n".join(map(clean, [question, *lines, "To go on with one, add --use and its number."])))
-    elif 1 <= number <= len(ways):
-        click.echo(ways[number - 1].take())
+    elif 1 <= number <= len(resolutions):
+        click.echo(resolutions[number - 1].take())
     else:
         raise Refusal(f"There is no version {number}; without --use, they are listed.")
 

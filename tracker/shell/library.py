@@ -13,7 +13,7 @@ from tracker.model.errors import Refusal
 from tracker.model.library.entries import CREATURE_KINDS, Entry
 from tracker.model.text import choose, listing
 from tracker.shell import output
-from tracker.shell.common import choose_way, file_argument, game_option, json_option, use_option
+from tracker.shell.common import choose_resolution, file_argument, game_option, json_option, use_option
 from tracker.storage.data_folder import DataFolder
 from tracker.views.entries import describe_entry, entry_json, in_order
 from tracker.views.journal import change_json, entry_lines, heading, undo_sentence
@@ -214,12 +214,12 @@ def recover(game: str, use: int | None) -> None:
     """Restore a damaged or missing library from its backups, or choose between two versions of it."""
     chooser = LibraryChooser(_library(game))
     if question := chooser.question(to_write=True):
-        choose_way(question.question, question.ways, use)
+        choose_resolution(question.question, question.resolutions, use)
         return
     if use is None:
         click.echo(chooser.file.recover())
-    if (ways := chooser.set_aside()) or use is not None:
-        choose_way("It has versions that were passed over.", ways, use)
+    if (resolutions := chooser.set_aside()) or use is not None:
+        choose_resolution("It has versions that were passed over.", resolutions, use)
 
 
 COMMANDS = (library_commands,)

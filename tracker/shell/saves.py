@@ -9,7 +9,7 @@ from tracker import games
 from tracker.model.text import listing, quote
 from tracker.play.creating import create
 from tracker.shell import common, output
-from tracker.shell.common import choose_way, fight_argument, json_option, use_option
+from tracker.shell.common import choose_resolution, fight_argument, json_option, use_option
 from tracker.storage.data_folder import DataFolder
 from tracker.storage.fight_file import FightFile
 from tracker.storage.listing import Listed, outline
@@ -69,7 +69,7 @@ def recover(fight: str, use: int | None) -> None:
     folder = DataFolder()
     file = FightFile(common.find_fight(folder, fight))
     if question := FightChooser(folder, file).question(to_write=True):
-        choose_way(question.question, question.ways, use)
+        choose_resolution(question.question, question.resolutions, use)
     else:
         click.echo(file.recover())
 

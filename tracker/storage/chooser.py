@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
-from tracker.model.errors import Undecided, Way
+from tracker.model.errors import Resolution, Undecided
 from tracker.model.text import clean
 from tracker.storage.safe_file import SafeFile
 from tracker.storage.versions import Version, read_version
@@ -29,7 +29,7 @@ class Chooser(ABC):
         if not versions:
             return None
         question = f"{self._what_happened(versions)} Both are kept."
-        return Undecided(question, self._ways(versions), self.command)
+        return Undecided(question, self._resolutions(versions), self.command)
 
     def _what_happened(self, versions: Sequence[Version]) -> str:
         main, other, name = versions[0], versions[1], self.name
@@ -41,10 +41,10 @@ class Chooser(ABC):
             return f"An older copy has been put in the place of {name}."
         return f"{name} was changed in two places."
 
-    def _ways(self, versions: Sequence[Version]) -> list[Way]:
+    def _resolutions(self, versions: Sequence[Version]) -> list[Resolution]:
         main, *others = versions
         return [
-            Way(*self.file.tell_apart(each, main), partial(self._choose, each, versions))
+            Resolution(*self.file.tell_apart(each, main), partial(self._choose, each, versions))
             for each in (*others, main)
         ]
 

@@ -101,12 +101,12 @@ class Screen:
             return
 
         def take(index: int) -> None:
-            done = refusal.ways[index].take()
+            done = refusal.resolutions[index].take()
             self.dismiss()
             self.stack.catch_up()
             self.stack.top.tell(clean(done), "good")
 
-        picks = [Pick(way.label, clean(way.detail)) for way in refusal.ways]
+        picks = [Pick(resolution.label, clean(resolution.detail)) for resolution in refusal.resolutions]
         self.ask_which("Go on with which?", clean(refusal.question), picks, take)
 
     def takes_text(self) -> bool:
