@@ -49,7 +49,7 @@ class Spend(Record, frozen=True):
 
 
 class Meaning(Record, frozen=True):
-    """What a command came to when it was given. Run at any later time, it is the same deed."""
+    """What a command came to when it was given. Run at any later time, it does the same."""
 
     verb: str
     actor: int = 0

@@ -15,7 +15,7 @@ from tracker.model.stack import Unseal
 from tracker.model.text import clean
 from tracker.play import answers
 from tracker.play.history import patches, undo
-from tracker.play.history.deeds import CORRECTIONS
+from tracker.play.history.past_actions import CORRECTIONS
 from tracker.play.outcome import Outcome
 from tracker.play.question import Question
 from tracker.play.referee import Referee

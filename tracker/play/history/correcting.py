@@ -12,8 +12,8 @@ from tracker.model.history import Patch, Played, Replaced
 from tracker.model.log import LogLine
 from tracker.model.stack import Stack, Unseal
 from tracker.play.history import patches, undo
-from tracker.play.history.deeds import CORRECTIONS, Deed, deeds_from
 from tracker.play.history.differences import differences
+from tracker.play.history.past_actions import CORRECTIONS, PastAction, past_actions_from
 from tracker.play.history.replay import Replay
 from tracker.play.outcome import Outcome
 from tracker.play.question import ACCEPT, Question, option_meant
@@ -51,8 +51,8 @@ class _Correction:
         lowest = 0 if self.verb == "insert" else 1
         number = meaning.values.get("number", "")
         self.number = parse_number(number, "The action's number", lowest, state.past.depth)
-        self.deeds, self.earlier = deeds_from(state, max(1, self.number), unseal)
-        self.replay = Replay(state, pending, library, self.deeds[0].before, forced)
+        self.past_actions, self.earlier = past_actions_from(state, max(1, self.number), unseal)
+        self.replay = Replay(state, pending, library, self.past_actions[0].before, forced)
 
     def outcome(self) -> Outcome:
         try:
@@ -65,9 +65,9 @@ class _Correction:
 
     def _play(self) -> tuple[LogLine, ...]:
         """Returns what the log will say of it."""
-        replay, (first, *later) = self.replay, self.deeds
+        replay, (first, *later) = self.replay, self.past_actions
         if self.verb == "insert" and not self.number:
-            later = self.deeds
+            later = self.past_actions
         elif self.verb == "insert":
             replay.as_it_was(first)
         else:
@@ -84,31 +84,31 @@ class _Correction:
 
     def _new_reminders(self) -> list[LogLine]:
         """Those that spoke in the corrected past, and so were never seen."""
-        seen = {line.head for deed in self.deeds for step in deed.steps for line in step.lines}
+        seen = {line.head for past in self.past_actions for step in past.steps for line in step.lines}
         lines = (line for played in self.replay.played for line in played.lines)
         return [line for line in lines if line.tone == "reminder" and line.private and line.head not in seen]
 
-    def _refuse_if_fixed(self, deed: Deed) -> None:
-        if deed.verb in CORRECTIONS:
-            raise Refusal(f"Action {deed.number} only records a correction; correct the action itself again.")
-        if deed.steps[0].library:
+    def _refuse_if_fixed(self, past: PastAction) -> None:
+        if past.verb in CORRECTIONS:
+            raise Refusal(f"Action {past.number} only records a correction; correct the action itself again.")
+        if past.steps[0].library:
             raise Refusal(
-                f"Action {deed.described()} changed the library; take that back with the library's undo."
+                f"Action {past.described()} changed the library; take that back with the library's undo."
             )
-        if deed.action.meaning and not deed.before.scene.round:
-            self.replay.checked(deed)
+        if past.action.meaning and not past.before.scene.round:
+            self.replay.checked(past)
 
-    def _strike(self, deed: Deed) -> None:
-        kept = self.number - deed.number
+    def _strike(self, past: PastAction) -> None:
+        kept = self.number - past.number
         if not kept:
             return
-        if kept < len(deed.steps) - 1:
+        if kept < len(past.steps) - 1:
             raise Refusal(f"Action {self.number + 1} amends that one further; strike the last of them first.")
-        after = deed.after.copy()
-        patches.apply(after, deed.steps[-1].before)
-        self.replay.as_it_was(Deed(deed.number, deed.steps[:kept], deed.before, after))
+        after = past.after.copy()
+        patches.apply(after, past.steps[-1].before)
+        self.replay.as_it_was(PastAction(past.number, past.steps[:kept], past.before, after))
 
-    def _play_line(self, replacing: Deed | None) -> str:
+    def _play_line(self, replacing: PastAction | None) -> str:
         replay = self.replay
         action = self._read_line()
         if replacing:
@@ -157,7 +157,7 @@ class _Correction:
 
     def _made(self, lines: tuple[LogLine, ...]) -> Outcome:
         replay, line = self.replay, self.pending.action.line
-        old = tuple(step for deed in self.deeds for step in deed.steps)
+        old = tuple(step for past in self.past_actions for step in past.steps)
         record = Played(
             line,
             replay.fight.scene.round,
@@ -168,9 +168,9 @@ class _Correction:
             author=self.pending.author,
             replaced=Replaced(old, len(replay.played)),
         )
-        past: Stack[Played] = self.earlier.push(*replay.played)
+        history: Stack[Played] = self.earlier.push(*replay.played)
         state = replace(self.state, draws=replay.draws)
-        state, notes = undo.with_action(state, replay.fight, past, record, self.unseal)
+        state, notes = undo.with_action(state, replay.fight, history, record, self.unseal)
         return Outcome(state, None, lines, notes)
 
 

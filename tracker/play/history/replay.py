@@ -1,4 +1,4 @@
-"""Playing deeds again on a fight that has come out differently: the same people, targets and dice."""
+"""Playing actions again on a fight that has come out differently: the same people, targets and dice."""
 
 from collections.abc import Sequence
 
@@ -8,8 +8,8 @@ from tracker.model.action import Action, Meaning, Pending, Rolled, step_of
 from tracker.model.errors import Limit, Refusal
 from tracker.model.history import Played
 from tracker.model.log import LogLine
-from tracker.play.history.deeds import CORRECTIONS, Deed
 from tracker.play.history.differences import differences
+from tracker.play.history.past_actions import CORRECTIONS, PastAction
 from tracker.play.referee import Referee, Unanswered
 from tracker.play.running import played_of, run_action
 from tracker.rules.combat.blow import ADJUST, Blow
@@ -26,12 +26,12 @@ def _as_a_note(played: Played) -> Played:
     return replace(played, replaced=None, given_up=()) if played.replaced or played.given_up else played
 
 
-def _targets(deed: Deed, action: Action, referee: Referee) -> list[int]:
+def _targets(past: PastAction, action: Action, referee: Referee) -> list[int]:
     """Those whom its blows are aimed at, or if it has none, those whom it named and hurt."""
     if struck := [stake.target.id for stake in referee.stakes if isinstance(stake.gamble, Blow)]:
         return list(dict.fromkeys(struck))
     named = action.meaning.people.get("who", ()) if action.meaning else ()
-    return [id for id in named if _wounds(deed.after, id) > _wounds(deed.before, id)]
+    return [id for id in named if _wounds(past.after, id) > _wounds(past.before, id)]
 
 
 def _wounds(fight: Fight, id: int) -> int:
@@ -101,70 +101,70 @@ class Replay:
         referee, pending = self._referee(action, replacing=replacing)
         self.played.append(self._run(referee, pending, f"For {action.line[:60]}"))
 
-    # The deeds since
+    # The actions since
 
-    def as_it_was(self, deed: Deed) -> None:
-        self.played += map(_as_a_note, deed.steps)
-        self.fight = deed.after
+    def as_it_was(self, past: PastAction) -> None:
+        self.played += map(_as_a_note, past.steps)
+        self.fight = past.after
 
-    def again(self, deeds: Sequence[Deed]) -> None:
-        for index, deed in enumerate(deeds):
-            if self.fight.is_same_as(deed.before):
-                self.as_it_was(deed)
-            elif deed.verb in CORRECTIONS:
-                self.played.append(replace(_as_a_note(deed.steps[0]), round=self.fight.scene.round))
+    def again(self, past_actions: Sequence[PastAction]) -> None:
+        for index, past in enumerate(past_actions):
+            if self.fight.is_same_as(past.before):
+                self.as_it_was(past)
+            elif past.verb in CORRECTIONS:
+                self.played.append(replace(_as_a_note(past.steps[0]), round=self.fight.scene.round))
             else:
-                self._try(deed, deeds, index)
+                self._try(past, past_actions, index)
 
-    def _try(self, deed: Deed, deeds: Sequence[Deed], index: int) -> None:
-        action = self.checked(deed)
+    def _try(self, past: PastAction, past_actions: Sequence[PastAction], index: int) -> None:
+        action = self.checked(past)
         try:
-            if deed.moves_turn:
-                self._move_turn(deed, action, deeds[index + 1 :])
+            if past.moves_turn:
+                self._move_turn(past, action, past_actions[index + 1 :])
             else:
-                self._repeat(deed, action)
+                self._repeat(past, action)
         except Refusal as refusal:
             reason = (
                 (refusal.reason if isinstance(refusal, Limit) else str(refusal)).partition(";")[0].rstrip(".")
             )
             if not self.forced:
                 raise Limit(
-                    f"Action {deed.described()} could no longer happen, and would be dropped: {reason}"
+                    f"Action {past.described()} could no longer happen, and would be dropped: {reason}"
                 ) from None
-            self.remarks.append(LogLine(f"Dropped action {deed.described()}", reason, "warn"))
+            self.remarks.append(LogLine(f"Dropped action {past.described()}", reason, "warn"))
 
-    def _repeat(self, deed: Deed, action: Action) -> None:
+    def _repeat(self, past: PastAction, action: Action) -> None:
         referee, pending = self._referee(action, always_asks=True)
-        first, *amendments = deed.steps
+        first, *amendments = past.steps
         referee.lines += [amendment.lines[0] for amendment in amendments]
         before = self.fight
-        played = self._run(referee, pending, f"For action {deed.described()}")
-        for id in _targets(deed, action, referee):
-            if _is_down(before, id) and not _is_down(deed.before, id):
-                head = f"Action {deed.number} now targets {before.combatants[id].name}, who is already down"
+        played = self._run(referee, pending, f"For action {past.described()}")
+        for id in _targets(past, action, referee):
+            if _is_down(before, id) and not _is_down(past.before, id):
+                head = f"Action {past.number} now targets {before.combatants[id].name}, who is already down"
                 self.remarks.append(LogLine(head, action.line[:60], "warn", (id,)))
         # What it sent to the library is there already.
         self.played.append(
             replace(played, author=first.author, answered_by=first.answered_by, library=first.library)
         )
 
-    def checked(self, deed: Deed) -> Action:
+    def checked(self, past: PastAction) -> Action:
         """Its action, with a meaning. Where there is room for doubt, it must first give its old result."""
-        has_meaning = deed.action.meaning is not None
-        if deed.before.scene.round and has_meaning:
-            return deed.action
-        referee = Referee(deed.before.copy(), Pending(deed.action), 0, 0, always_asks=True)
+        has_meaning = past.action.meaning is not None
+        if past.before.scene.round and has_meaning:
+            return past.action
+        referee = Referee(past.before.copy(), Pending(past.action), 0, 0, always_asks=True)
         try:
             run = run_action(referee, self.library, self.state)
-            if not (run.question or differences(run.fight, deed.after)):
-                return replace(deed.action, meaning=run.meaning)
+            if not (run.question or differences(run.fight, past.after)):
+                return replace(past.action, meaning=run.meaning)
         except Refusal:
             pass
         if has_meaning:
             why = "the library changed the characters at that point"
         else:
             why = "only its line was saved, and that no longer gives the same result"
-        raise Refusal(f"Action {deed.described()} cannot be played again safely: {why}.")
+        raise Refusal(f"Action {past.described()} cannot be played again safely: {why}.")
 
     # Turns
 
@@ -185,26 +185,26 @@ class Replay:
             len(scene.extras),
         )
 
-    def _move_turn(self, deed: Deed, action: Action, later: Sequence[Deed]) -> None:
+    def _move_turn(self, past: PastAction, action: Action, later: Sequence[PastAction]) -> None:
         """The turn goes to whoever had it then, or past them if they can no longer take it."""
-        wanted, now = self._position(deed.after), self._position(self.fight)
-        is_gone = deed.after.scene.turn not in self.fight.scene.order
-        if deed.verb == "next" and now and (is_gone or (wanted and now >= wanted)):
+        wanted, now = self._position(past.after), self._position(self.fight)
+        is_gone = past.after.scene.turn not in self.fight.scene.order
+        if past.verb == "next" and now and (is_gone or (wanted and now >= wanted)):
             return
-        action = replace(action, rolls=self._rolls_of_the_lap(deed, later) | action.rolls)
-        self._repeat(deed, action)
-        while (wanted := self._position(deed.after)) and (now := self._position(self.fight)) and now < wanted:
+        action = replace(action, rolls=self._rolls_of_the_lap(past, later) | action.rolls)
+        self._repeat(past, action)
+        while (wanted := self._position(past.after)) and (now := self._position(self.fight)) and now < wanted:
             if who := self.fight.current:
                 self.remarks.append(
                     LogLine(f"{who.name} missed a turn in round {now[0]}", "", "warn", (who.id,))
                 )
             referee, pending = self._referee(Action("next", Meaning("next"), action.rolls, action.choices))
-            self.played.append(self._run(referee, pending, f"For the turn after action {deed.number}"))
+            self.played.append(self._run(referee, pending, f"For the turn after action {past.number}"))
 
-    def _rolls_of_the_lap(self, deed: Deed, later: Sequence[Deed]) -> dict[str, Rolled]:
+    def _rolls_of_the_lap(self, past: PastAction, later: Sequence[PastAction]) -> dict[str, Rolled]:
         """If the turn now passes someone over, it needs the dice that began the turns after theirs."""
-        who = self.fight.combatants.get(deed.after.scene.turn or 0)
-        start = self._position(deed.after)
+        who = self.fight.combatants.get(past.after.scene.turn or 0)
+        start = self._position(past.after)
         rolls: dict[str, Rolled] = {}
         if who is None or start is None or not (who.down or who.away or who.tags or self.fight.scene.acted):
             return rolls

@@ -1,4 +1,4 @@
-"""The latest part of a fight's history, as deeds with the fight before and after each."""
+"""The latest part of a fight's history, as actions with the fight before and after each."""
 
 from typing import NamedTuple
 
@@ -14,7 +14,7 @@ from tracker.rules.state import State
 CORRECTIONS = ("strike", "correct", "insert")
 
 
-class Deed(NamedTuple):
+class PastAction(NamedTuple):
     number: int
     steps: tuple[Played, ...]
     """An action, and then its amendments."""
@@ -38,18 +38,20 @@ class Deed(NamedTuple):
         return f"{self.number} ({self.action.line[:60]})"
 
 
-def deeds_from(state: State, number: int, unseal: Unseal[Played]) -> tuple[list[Deed], Stack[Played]]:
-    """From the deed that holds that action to the present, and the history before them."""
-    deeds: list[Deed] = []
+def past_actions_from(
+    state: State, number: int, unseal: Unseal[Played]
+) -> tuple[list[PastAction], Stack[Played]]:
+    """From the action that holds that action to the present, and the history before them."""
+    past_actions: list[PastAction] = []
     steps: list[Played] = []
     after, fight = state.as_played, state.as_played.copy()
     for at, played in state.past.newest_first(unseal):
         steps.insert(0, played)
         patches.apply(fight, played.before)
         if not played.amends:
-            deeds.append(Deed(at, tuple(steps), fight, after))
+            past_actions.append(PastAction(at, tuple(steps), fight, after))
             steps, after, fight = [], fight, fight.copy()
             if at <= number:
                 check_fight(after)
-                return deeds[::-1], state.past.pop(state.past.depth - at + 1, unseal)[1]
+                return past_actions[::-1], state.past.pop(state.past.depth - at + 1, unseal)[1]
     raise Refusal(f"The history back to action {number} is missing or damaged, so it cannot be corrected.")
