@@ -16,7 +16,7 @@ Wanted = Callable[[str], bool]
 """It is asked of an entry's id."""
 
 
-class Step(NamedTuple):
+class PastWrite(NamedTuple):
     """An earlier write, to be taken back for some or all of its entries."""
 
     number: int
@@ -24,7 +24,7 @@ class Step(NamedTuple):
     ids: list[str]
 
 
-def to_undo(journal: NewestFirst, is_wanted: Wanted) -> Step | None:
+def to_undo(journal: NewestFirst, is_wanted: Wanted) -> PastWrite | None:
     """The newest write that still stands. Each entry is undone and redone on its own."""
     is_undone: dict[tuple[int, str], bool] = {}
     for number, write in journal:
@@ -32,11 +32,11 @@ def to_undo(journal: NewestFirst, is_wanted: Wanted) -> Step | None:
             for id in write.told:
                 is_undone.setdefault((original, id), bool(write.undoes))
         elif ids := [id for id in write.told if is_wanted(id) and not is_undone.get((number, id))]:
-            return Step(number, write, ids)
+            return PastWrite(number, write, ids)
     return None
 
 
-def to_redo(journal: NewestFirst, is_wanted: Wanted) -> Step | None:
+def to_redo(journal: NewestFirst, is_wanted: Wanted) -> PastWrite | None:
     """The last undo, unless something new has been done since."""
     redone: set[tuple[int, str]] = set()
     for number, write in journal:
@@ -45,31 +45,31 @@ def to_redo(journal: NewestFirst, is_wanted: Wanted) -> Step | None:
             redone.update((write.redoes, id) for id in ids)
         elif write.undoes:
             if ids := [id for id in ids if (write.undoes, id) not in redone]:
-                return Step(number, write, ids)
+                return PastWrite(number, write, ids)
         elif ids:
             return None
     return None
 
 
-def deletions(journal: NewestFirst) -> Iterator[Step]:
+def deletions(journal: NewestFirst) -> Iterator[PastWrite]:
     """Each time that an entry left the library, by whatever route."""
     for number, write in journal:
         for id, told in reversed(write.told.items()):
             if told.words == (DELETED,):
-                yield Step(number, write, [id])
+                yield PastWrite(number, write, [id])
 
 
-def taking_back(timeline: Timeline, step: Step) -> list[Event]:
+def taking_back(timeline: Timeline, past: PastWrite) -> list[Event]:
     """The write's events, with those entries' parts as they were before it."""
-    write, events = step.write, []
+    write, events = past.write, []
     earlier = {event.id: event for event in write.earlier}
-    is_whole = len(step.ids) == len(write.told)
+    is_whole = len(past.ids) == len(write.told)
     for written in write.events:
         now, was = (
             timeline.get(written.id) or written,
             earlier.get(written.id, replace(written, parts={}, written=0)),
         )
-        ids = was.parts | written.parts if is_whole else step.ids
+        ids = was.parts | written.parts if is_whole else past.ids
         ids = [id for id in ids if was.parts.get(id) != written.parts.get(id)]
         wanted = {id: (was if id in ids else now).parts.get(id) for id in was.parts | now.parts}
         parts = {id: part for id, part in wanted.items() if part is not None}
@@ -78,4 +78,4 @@ def taking_back(timeline: Timeline, step: Step) -> list[Event]:
             withheld = withheld_from(now, parts)
             events.append(replace(event, parts=parts, firsts=now.firsts, place=now.place, withheld=withheld))
     # Someone whose sword was taken has no part of their own, so theirs is undone with the taker's.
-    return events if events or is_whole else taking_back(timeline, step._replace(ids=list(write.told)))
+    return events if events or is_whole else taking_back(timeline, past._replace(ids=list(write.told)))

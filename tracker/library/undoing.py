@@ -24,51 +24,51 @@ def _about(library: Library, name: str) -> journal.Wanted:
     return {id for each, id in known if each.casefold() == meant}.__contains__
 
 
-def _take_back(library: Library, step: journal.Step) -> None:
-    library.rewrite(journal.taking_back(library.timeline, step), is_borrowed=step.write.is_borrowed)
+def _take_back(library: Library, past: journal.PastWrite) -> None:
+    library.rewrite(journal.taking_back(library.timeline, past), is_borrowed=past.write.is_borrowed)
 
 
 def undo(library: Library, name: str = "", again: bool = False) -> Write:
     """Take back the last change, or with `again`, the last undo. With a name, just that entry's."""
     with library.changing("") as writing:
-        step = (journal.to_redo if again else journal.to_undo)(library.journal(), _about(library, name))
-        if step is None:
+        past = (journal.to_redo if again else journal.to_undo)(library.journal(), _about(library, name))
+        if past is None:
             where = f"for {name}" if name else "in this library"
             raise Refusal(f"There is nothing to {'redo' if again else 'undo'} {where}.")
-        _take_back(library, step)
-        numbers = {"redoes": step.write.undoes} if again else {"undoes": step.number}
-        told = {id: replace(step.write.told[id], words=()) for id in step.ids}
-        writing.write = replace(writing.write, what=step.write.what, told=told, **numbers)
+        _take_back(library, past)
+        numbers = {"redoes": past.write.undoes} if again else {"undoes": past.number}
+        told = {id: replace(past.write.told[id], words=()) for id in past.ids}
+        writing.write = replace(writing.write, what=past.write.what, told=told, **numbers)
     return writing.write
 
 
 def restore(library: Library, name: str = "") -> Entry:
     """Bring back the entry of that name that was deleted last, or with no name, any."""
     with library.changing("restore"):
-        gone = [step for step in journal.deletions(library.journal()) if not library.by_id(step.ids[0])]
-        by_id = {step.ids[0]: step for step in reversed(gone)}
-        names = [step.write.told[step.ids[0]].name for step in gone]
-        for step, each in zip(gone, names, strict=True):
+        gone = [past for past in journal.deletions(library.journal()) if not library.by_id(past.ids[0])]
+        by_id = {past.ids[0]: past for past in reversed(gone)}
+        names = [past.write.told[past.ids[0]].name for past in gone]
+        for past, each in zip(gone, names, strict=True):
             if name.casefold() in ("", each.casefold()):
-                if library.get(step.write.told[step.ids[0]].kind, each):
+                if library.get(past.write.told[past.ids[0]].kind, each):
                     raise Refusal(f"The library has a new {each}; rename that one first.")
-                if entry := _restored(library, step.ids[0], by_id):
+                if entry := _restored(library, past.ids[0], by_id):
                     return entry
         if name:
             raise unknown("deleted entry", name, list(dict.fromkeys(names)))
         raise Refusal("Nothing has been deleted from this library.")
 
 
-def _restored(library: Library, id: str, deletions: dict[str, journal.Step]) -> Entry | None:
+def _restored(library: Library, id: str, deletions: dict[str, journal.PastWrite]) -> Entry | None:
     """With the party and the characters that it names, if they are gone too."""
-    step = deletions.pop(id, None)
-    if step and not library.get(step.write.told[id].kind, step.write.told[id].name):
+    past = deletions.pop(id, None)
+    if past and not library.get(past.write.told[id].kind, past.write.told[id].name):
         if deleted := library.timeline.now.get(id):
-            library.put(renamed(replace(deleted, is_deleted=False), step.write.told[id].name))
+            library.put(renamed(replace(deleted, is_deleted=False), past.write.told[id].name))
         else:
-            _take_back(library, step)  # What brought it in was undone.
+            _take_back(library, past)  # What brought it in was undone.
     entry = library.by_id(id)
-    if entry and step:
+    if entry and past:
         for reference in (*entry.parties, *entry.characters):
             _restored(library, reference.id, deletions)
     return entry

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from tracker.library.campaign.outcome import outcome_of
 from tracker.library.campaign.parties import party_here
-from tracker.library.campaign.takings import Slot, characters, due_to_party, takings
+from tracker.library.campaign.takings import EventKey, characters, due_to_party, takings
 from tracker.library.service import Library
 from tracker.model.library.entries import creature_entry
 from tracker.model.library.events import Add, Event, Part, Stock
@@ -30,8 +30,8 @@ def _kept(fight: Fight) -> list[object]:
     ]
 
 
-def _event_id(id: str, slot: Slot) -> str:
-    return id + (f"/{slot.opened}" if slot.opened else "") + (f"~{slot.closed}" if slot.closed else "")
+def _event_id(id: str, key: EventKey) -> str:
+    return id + (f"/{key.opened}" if key.opened else "") + (f"~{key.closed}" if key.closed else "")
 
 
 def events_of(library: Library, fight: Fight, id: str, name: str) -> list[Event]:
@@ -39,15 +39,15 @@ def events_of(library: Library, fight: Fight, id: str, name: str) -> list[Event]
     is_over, everyone, events = fight.scene.ended, characters(fight), []
     due = takings(fight, is_over)
     if is_over and (party := party_here(library, fight)) and (changes := due_to_party(fight, party)):
-        due[Slot()][party.id] = changes
+        due[EventKey()][party.id] = changes
     rests = {pause.opens for who in everyone for pause in who.pauses if pause.is_rest and pause.opens}
     new = {who.origin: who.first or who.base for who in everyone if who.is_new}
     seen = known(fight)
-    for slot, by_entry in due.items():
+    for key, by_entry in due.items():
         firsts = {each: creature_entry(first, each) for each in by_entry if (first := new.pop(each, None))}
         parts = {entry: Part(tuple(changes)) for entry, changes in by_entry.items()}
-        event = Event(_event_id(id, slot), parts, firsts, fight="" if slot.opened in rests else name)
-        if slot != Slot():
+        event = Event(_event_id(id, key), parts, firsts, fight="" if key.opened in rests else name)
+        if key != EventKey():
             event = replace(event, belongs_to=id)
         elif is_over:
             unseen = tuple(who.origin for who in everyone if who not in seen)

@@ -74,7 +74,7 @@ def left_behind(fight: Fight, who: Combatant) -> set[Place]:
     return {*who.left_behind, *(subject for subject in anyones if subject.key in GEAR)}
 
 
-class Slot(NamedTuple):
+class EventKey(NamedTuple):
     """Which of a fight's events, by the stamps of the pauses around it. The fight's own has neither."""
 
     opened: str = ""
@@ -97,19 +97,19 @@ def stretches(
         gains, rest = dict(pause.gains), [Refill()] if pause.is_rest and REST not in but else []
 
 
-def _slots(pauses: tuple[Pause, ...]) -> list[Slot]:
+def _event_keys(pauses: tuple[Pause, ...]) -> list[EventKey]:
     """One for each stretch."""
-    slots = [Slot()]
+    keys = [EventKey()]
     for pause in pauses:
         if pause.closes:
-            slots = [Slot(each.opened, pause.closes) if each == slots[-1] else each for each in slots]
-        slots.append(Slot(pause.opens or slots[-1].opened))
-    return slots
+            keys = [EventKey(each.opened, pause.closes) if each == keys[-1] else each for each in keys]
+        keys.append(EventKey(pause.opens or keys[-1].opened))
+    return keys
 
 
-def takings(fight: Fight, is_over: bool) -> dict[Slot, dict[str, list[Change]]]:
+def takings(fight: Fight, is_over: bool) -> dict[EventKey, dict[str, list[Change]]]:
     """By event, in order, and then by character. Until the end, only what was kept is due."""
-    events: dict[Slot, dict[str, list[Change]]] = {Slot(): {}}
+    events: dict[EventKey, dict[str, list[Change]]] = {EventKey(): {}}
     gear, held = gear_brought(fight), set[str]()
     # Newcomers are first, since what they start with may be taken by another.
     for who in sorted(characters(fight), key=lambda who: not who.is_new):
@@ -117,16 +117,16 @@ def takings(fight: Fight, is_over: bool) -> dict[Slot, dict[str, list[Change]]]:
         if who.base and done:
             held.update(item.key for item in done.sheet.items)
             own = stretches(fight.game, who.base, done, gear, left_behind(fight, who))
-            for slot, changes in zip(_slots(done.pauses), own, strict=True):
+            for key, changes in zip(_event_keys(done.pauses), own, strict=True):
                 if changes or who.id in fight.scene.order or who.seen or who.kept:
-                    events.setdefault(slot, {}).setdefault(who.origin, []).extend(changes)
+                    events.setdefault(key, {}).setdefault(who.origin, []).extend(changes)
     lists = [changes for by_character in events.values() for changes in by_character.values()]
     arrived = {change.place for changes in lists for change in changes if isinstance(change, Take | Gain)}
     passed = [Lose(place) for place in arrived if place.key in GEAR and place.name in held]
     for changes in lists:
         # The taker's change moves it. If the giver's came first, there would be nothing left to take.
         changes[:] = [change for change in changes if change not in passed]
-    return {slot: events[slot] for slot in sorted(events, key=lambda slot: slot.rank)}
+    return {key: events[key] for key in sorted(events, key=lambda key: key.rank)}
 
 
 def party_before_and_after(fight: Fight, party: PartyHere) -> tuple[Entry, Entry]:

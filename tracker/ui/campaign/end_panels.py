@@ -29,7 +29,7 @@ LEAST_HEIGHT = 5
 """A box for the log or a sheet is not worth drawing any lower."""
 
 
-class Row(NamedTuple):
+class EndRow(NamedTuple):
     parting: Parting
     taken: Taken | None = None
     """None for the row that names the character."""
@@ -43,13 +43,13 @@ class EndPanels:
     def __init__(self, screen: FightControls) -> None:
         self.screen, self.opened = screen, screen.opened
         self.partings: list[Parting] = []
-        self.rows: list[Row] = []
+        self.rows: list[EndRow] = []
         self._top = 0
 
     def read(self) -> None:
         self._figures, self._outcome = short_summary(self.opened.fight), outcome_of(self.opened.fight)
         self.partings = partings(self.opened)
-        self.rows = [Row(each, taken) for each in self.partings for taken in (None, *each.lines)]
+        self.rows = [EndRow(each, taken) for each in self.partings for taken in (None, *each.lines)]
 
     def _figure_lines(self, width: int) -> list[Line]:
         lines = [*draw.wrap(plain(self._outcome, "strong"), width), *draw.table(self._figures, width)]
@@ -70,7 +70,7 @@ class EndPanels:
                 key = self.screen.keys.key_of[command.name] or f":{command.name}"
                 yield (f"  ★ {why}. ", "mana"), (key, "key"), (f" {command.name}", "mana")
 
-    def _row_lines(self, row: Row) -> list[Line]:
+    def _row_lines(self, row: EndRow) -> list[Line]:
         parting, taken = row
         if taken is None:
             remark = parting.remark or ("" if parting.lines else "is unchanged")

@@ -8,7 +8,7 @@ from tracker.play.gate import Gate
 from tracker.play.outcome import Outcome
 from tracker.rules.commands.command import Command, Pick
 from tracker.rules.commands.who import refer_to
-from tracker.ui.campaign.end_panels import EndPanels, Row
+from tracker.ui.campaign.end_panels import EndPanels, EndRow
 from tracker.ui.campaign.fights import begin, fights_for
 from tracker.ui.campaign.rolling_backup import RollingBackup
 from tracker.ui.fight import shortcuts
@@ -35,7 +35,7 @@ class EndScreen(FightControls):
         opened.subscribe(self._changed)
 
     @property
-    def rows(self) -> list[Row]:
+    def rows(self) -> list[EndRow]:
         return self.panels.rows
 
     def _read(self) -> None:
@@ -118,7 +118,7 @@ class EndScreen(FightControls):
             self._toggle()
         self.row = index
 
-    def _chosen(self) -> Row:
+    def _chosen(self) -> EndRow:
         if not self.rows:
             raise Refusal("Nobody here goes on to another fight.")
         return self.rows[self.row]

@@ -29,7 +29,7 @@ from tracker.ui.kit.stack import ScreenStack
 from tracker.ui.kit.typing_line import EDITING_KEYS, TypingLine, character
 from tracker.ui.kit.word_prompt import WordPrompt
 from tracker.ui.panels.sheet import sheet_box, sheet_lines
-from tracker.ui.screens.editor_slots import Slot, Subject, is_prose, item_slots, sheet_slots, value_of
+from tracker.ui.screens.editor_rows import FormRow, Subject, is_prose, item_rows, sheet_rows, value_of
 from tracker.views.entries import describe_entry
 
 COLUMN = 34
@@ -53,8 +53,8 @@ class Editor(Screen):
     def why_stale(self) -> str:
         return self.subject.why_stale()
 
-    def _slots(self) -> list[Slot]:
-        return item_slots(self.subject, self.item) if self.item else sheet_slots(self.subject)
+    def _rows(self) -> list[FormRow]:
+        return item_rows(self.subject, self.item) if self.item else sheet_rows(self.subject)
 
     def _value(self, field: Field) -> str:
         return value_of(self.subject, self.item, field)
@@ -78,9 +78,9 @@ class Editor(Screen):
 
     def on_key(self, key: str) -> None:
         by_label, self.by_label = self.by_label, {}
-        slots = self._slots()
-        self.cursor = min(self.cursor, len(slots) - 1)
-        _, field, kind, item = slots[self.cursor]
+        rows = self._rows()
+        self.cursor = min(self.cursor, len(rows) - 1)
+        _, field, kind, item = rows[self.cursor]
         if key in by_label and self.cursor == 0:
             self.subject = by_label[key]
         elif key == "escape":
@@ -90,7 +90,7 @@ class Editor(Screen):
         elif key in ("u", "U") and (field is None or field.is_number):
             self._undo(again=key == "U")
         elif key == "/":
-            self._ask_slot(slots)
+            self._ask_row(rows)
         elif field and field.choices and key in ("space", "left", "right"):
             self._next_choice(field, -1 if key == "left" else 1)
         elif field and (character(key) or key in EDITING_KEYS):
@@ -104,7 +104,7 @@ class Editor(Screen):
         else:
             if field and self.typing:
                 self._commit(field, self.typing.text)
-            self._move(key, slots)
+            self._move(key, rows)
 
     def _finish(self, field: Field | None) -> None:
         # A value that is refused is dropped, so that a second Esc always leaves.
@@ -114,11 +114,11 @@ class Editor(Screen):
         if self.stack.top is self:
             self.close()
 
-    def _ask_slot(self, slots: list[Slot]) -> None:
+    def _ask_row(self, rows: list[FormRow]) -> None:
         def go_to(index: int) -> None:
             self.cursor = index
 
-        self.ask_which("Go to", "Which field?", [Pick(slot.title) for slot in slots], go_to)
+        self.ask_which("Go to", "Which field?", [Pick(row.title) for row in rows], go_to)
 
     def _next_choice(self, field: Field, direction: int) -> None:
         never_blank = field.is_flag or field.default or field.key in ("side", "defend")
@@ -135,20 +135,20 @@ class Editor(Screen):
         self.typing = TypingLine(text, replaceable=bool(character(key)) and not is_prose(field))
         self.typing.press(key)
 
-    def _move(self, key: str, slots: list[Slot]) -> None:
-        starts = [n for n, slot in enumerate(slots) if not n or slot.section != slots[n - 1].section]
+    def _move(self, key: str, rows: list[FormRow]) -> None:
+        starts = [n for n, row in enumerate(rows) if not n or row.section != rows[n - 1].section]
         if key in ("tab", "pagedown"):
             self.cursor = next((n for n in starts if n > self.cursor), 0)
         elif key in ("shift+tab", "pageup"):
             self.cursor = next((n for n in reversed(starts) if n < self.cursor), starts[-1])
-        elif (moved := step("down" if key == "enter" else key, self.cursor, len(slots))) is not None:
+        elif (moved := step("down" if key == "enter" else key, self.cursor, len(rows))) is not None:
             self.cursor = moved
 
     def on_click(self, target: str) -> None:
         index = int(target.removeprefix("row:"))
         if self.typing:
             self.on_key("enter")
-        if index == self.cursor and not self._slots()[index].field:
+        if index == self.cursor and not self._rows()[index].field:
             self.on_key("enter")
         self.cursor = index
 
@@ -177,15 +177,15 @@ class Editor(Screen):
                     self.stack.open(form)
 
     def takes_text(self) -> bool:
-        return self.prompt is not None or self._slot().field is not None
+        return self.prompt is not None or self._row().field is not None
 
-    def _slot(self) -> Slot:
-        slots = self._slots()
-        return slots[min(self.cursor, len(slots) - 1)]
+    def _row(self) -> FormRow:
+        rows = self._rows()
+        return rows[min(self.cursor, len(rows) - 1)]
 
     def _draft(self) -> Combatant:
         """The sheet as it would be with what is being typed."""
-        field, who = self._slot().field, self.subject.who
+        field, who = self._row().field, self.subject.who
         if field and self.typing:
             edits = [Edit(field.key, self.typing.text.strip())]
             with suppress(Refusal):
@@ -199,42 +199,42 @@ class Editor(Screen):
         left = ((name, "title"), (f" · {self.game.title}", "dim"))
         return left, plain("each field is saved as you leave it", "dim")
 
-    def _row(self, slot: Slot, width: int, *, is_chosen: bool) -> Line:
-        if slot.field:
+    def _row_line(self, row: FormRow, width: int, *, is_chosen: bool) -> Line:
+        if row.field:
             room = min(20, width * 3 // 5)
             if is_chosen and self.typing:
                 value = self.typing.draw(width - room)
-            elif text := self._value(slot.field):
+            elif text := self._value(row.field):
                 value = plain(text)
             else:
                 value = plain("–", "faint")
-            line = plain(draw.cell(slot.field.label, room - 1) + " ", "dim") + value
-        elif slot.item and slot.kind:
-            line = ((slot.item.name + "  ", ""), (item_summary(slot.kind, slot.item), "dim"))
+            line = plain(draw.cell(row.field.label, room - 1) + " ", "dim") + value
+        elif row.item and row.kind:
+            line = ((row.item.name + "  ", ""), (item_summary(row.kind, row.item), "dim"))
         else:
-            line = plain(slot.title, "accent")
+            line = plain(row.title, "accent")
         return draw.on_band(line, width, "cursor") if is_chosen else draw.fit(line, width)
 
     def _form(self, width: int, height: int) -> list[Line]:
-        slots = self._slots()
-        sections = {slot.section for slot in slots}
-        needed = ceil((len(slots) + len(sections)) / (height - 2))
+        rows = self._rows()
+        sections = {row.section for row in rows}
+        needed = ceil((len(rows) + len(sections)) / (height - 2))
         count = max(1, min(needed, (width - 2) // COLUMN))
         each = (width - 2) // count - 2
-        rows: list[Line] = []
+        lines: list[Line] = []
         focus = 0
-        for index, slot in enumerate(slots):
-            if index and slot.section != slots[index - 1].section:
-                rows.append(plain(slot.section or " ", "title"))
-            if index == min(self.cursor, len(slots) - 1):
-                focus = len(rows)
-            row = self._row(slot, each, is_chosen=index == self.cursor)
-            rows.append(draw.clickable(row, f"row:{index}"))
+        for index, row in enumerate(rows):
+            if index and row.section != rows[index - 1].section:
+                lines.append(plain(row.section or " ", "title"))
+            if index == min(self.cursor, len(rows) - 1):
+                focus = len(lines)
+            line = self._row_line(row, each, is_chosen=index == self.cursor)
+            lines.append(draw.clickable(line, f"row:{index}"))
         room = (height - 2) * count
-        self.top = draw.window(len(rows), focus, room, self.top)
-        shown = draw.in_columns(rows[self.top : self.top + room], count, width - 4, height - 2)
+        self.top = draw.window(len(lines), focus, room, self.top)
+        shown = draw.in_columns(lines[self.top : self.top + room], count, width - 4, height - 2)
         title = self.item.kind.capitalize() if self.item else "Sheet"
-        foot = draw.more(self.top, room, len(rows))
+        foot = draw.more(self.top, room, len(lines))
         return draw.box(title, shown, width, height, active=self.prompt is None, foot=foot)
 
     def _creation_rules(self, who: Combatant, width: int, most_height: int) -> list[Line]:
@@ -248,7 +248,7 @@ class Editor(Screen):
     def _as_previewed(self) -> Fight:
         """Their fight or an empty one, in whatever setting shows the field that the cursor is on."""
         fight = (self.subject.fight or Fight.under(self.subject.setting)).copy()
-        field = self._slot().field
+        field = self._row().field
         if field and not self.item:
             fight.scene.traits = fight.scene.traits | games.of(fight).display.setting_for(field)
         return fight
@@ -264,7 +264,7 @@ class Editor(Screen):
         return draw.beside(self._form(width - side, height), rules + preview)
 
     def idle_strip(self, width: int) -> tuple[str | Line, list[Line]]:
-        _, field, _, item = self._slot()
+        _, field, _, item = self._row()
         if field is None:
             advice = "Enter edits it; Delete takes it away." if item else "Enter adds one."
             return "", [plain(advice, "dim")]
@@ -281,7 +281,7 @@ class Editor(Screen):
         return "Typing adds to it, and Delete clears it" if is_prose(field) else "Type to replace it"
 
     def hints(self) -> Hints:
-        field = self._slot().field
+        field = self._row().field
         hints = [("enter", "next field" if field else "open"), ("/", "find a field"), ("tab", "next section")]
         if not self.typing and (field is None or field.is_number):
             hints.append(("u", "undo"))

@@ -27,7 +27,7 @@ def _name(width: int) -> list[Line]:
     return [draw.fit(line, width) for line in lines]
 
 
-class Layout:
+class HomeLayout:
     def __init__(self, doors: GroupedList[Door]) -> None:
         self.doors = doors
         self._tops: dict[str, int] = {}

@@ -29,14 +29,14 @@ from tracker.ui.screens.home.doors import (
     every_door,
     identity,
 )
-from tracker.ui.screens.home.layout import ROOM_FOR_DETAILS, Layout
+from tracker.ui.screens.home.layout import ROOM_FOR_DETAILS, HomeLayout
 
 
 class HomeScreen(GroupedList[Door]):
     def __init__(self, stack: ScreenStack, select: Path | None = None) -> None:
         super().__init__(stack)
         self.folder = stack.folder
-        self._layout = Layout(self)
+        self._layout = HomeLayout(self)
         self._reload()
         self._select_fight(select)
 

@@ -48,7 +48,7 @@ class Subject(Protocol):
         """Undo the last change, or with `again`, redo it. Says what was done."""
 
 
-class Slot(NamedTuple):
+class FormRow(NamedTuple):
     """A row that the cursor can be on: a field, a thing, or with only a kind, a way to add one."""
 
     section: str
@@ -80,26 +80,26 @@ def is_prose(field: Field) -> bool:
     return field is sheet.NAME or field.is_list or (field.parse is str.strip and not field.refers_to)
 
 
-def _field_slots(subject: Subject, item: Item | None, described: list[Field]) -> list[Slot]:
+def _field_rows(subject: Subject, item: Item | None, described: list[Field]) -> list[FormRow]:
     shown = [field for field in described if not field.is_rare or value_of(subject, item, field)]
-    return [Slot(field.section, field) for field in shown]
+    return [FormRow(field.section, field) for field in shown]
 
 
-def item_slots(subject: Subject, item: Item) -> list[Slot]:
+def item_rows(subject: Subject, item: Item) -> list[FormRow]:
     item = _as_now(subject, item)
     described = subject.setting.game.kinds[item.kind].fields_for(item.stats)
-    return _field_slots(subject, item, [sheet.NAME, *described])
+    return _field_rows(subject, item, [sheet.NAME, *described])
 
 
-def sheet_slots(subject: Subject) -> list[Slot]:
+def sheet_rows(subject: Subject) -> list[FormRow]:
     who, game = subject.who, subject.setting.game
     name, side, *table = sheet.common_fields(game)
-    slots = [Slot("", name), Slot("", side)]
+    rows = [FormRow("", name), FormRow("", side)]
     if who.side != "event":
-        slots += _field_slots(subject, None, [*game.fields, *sheet.pool_fields(game, who.sheet)])
+        rows += _field_rows(subject, None, [*game.fields, *sheet.pool_fields(game, who.sheet)])
         for kind in game.item_kinds:
-            slots += [Slot("Gear and things", kind=kind, item=item) for item in who.owned(kind.name)]
-            slots.append(Slot("Gear and things", kind=kind))
-        slots += [Slot(field.section, field) for field in sheet.track_fields(game)]
-    slots += [Slot("At the table", field) for field in table]
-    return [slot for slot in slots if not (slot.field and slot.field.key.endswith(subject.skipped))]
+            rows += [FormRow("Gear and things", kind=kind, item=item) for item in who.owned(kind.name)]
+            rows.append(FormRow("Gear and things", kind=kind))
+        rows += [FormRow(field.section, field) for field in sheet.track_fields(game)]
+    rows += [FormRow("At the table", field) for field in table]
+    return [row for row in rows if not (row.field and row.field.key.endswith(subject.skipped))]
