@@ -280,7 +280,9 @@ def test_a_character_is_what_has_happened_to_them_in_order(game, seed, monkeypat
 
 def test_it_finds_a_correction_that_counts_from_now(monkeypatch, tmp_path):
     """That is how a running balance goes wrong: the new wounds land after a rest that came later."""
-    keep_place = carrying._in_its_place
-    monkeypatch.setattr(carrying, "_in_its_place", lambda *events: replace(keep_place(*events), place=0))
+    keep_position = carrying._in_its_position
+    monkeypatch.setattr(
+        carrying, "_in_its_position", lambda *events: replace(keep_position(*events), position=0)
+    )
     with pytest.raises(AssertionError, match="wound"):
         play_a_campaign("dreamscape", "dreamscape 0", monkeypatch, tmp_path)

@@ -76,6 +76,8 @@ def taking_back(timeline: Timeline, past: PastWrite) -> list[Event]:
         if parts != now.parts:
             event = was if is_whole and parts == was.parts else now
             withheld = withheld_from(now, parts)
-            events.append(replace(event, parts=parts, firsts=now.firsts, place=now.place, withheld=withheld))
+            events.append(
+                replace(event, parts=parts, firsts=now.firsts, position=now.position, withheld=withheld)
+            )
     # Someone whose sword was taken has no part of their own, so theirs is undone with the taker's.
     return events if events or is_whole else taking_back(timeline, past._replace(ids=list(write.told)))

@@ -86,4 +86,4 @@ def merge(ours: Library, theirs: Library, source: str, suffix: str) -> Merged:
         ]
         remarks += [_keep_both(ours, our, their, suffix) for our, their in rivals]
     added, updated = ([now.name for was, now in changed if bool(was) == is_old] for is_old in (False, True))
-    return Merged(added, updated, remarks, any(event.place > BEGINNING for event in outgoing))
+    return Merged(added, updated, remarks, any(event.position > BEGINNING for event in outgoing))

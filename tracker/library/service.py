@@ -125,7 +125,7 @@ class Library(Contents):
             timeline, self._has_gap = Timeline(self.game, starters(self.game)), True
         ids = (*timeline.now, *self._stored.entries, *sorted(self._stored.withdrawn))
         self._found = catch_up(timeline, {id: self.by_id(id) for id in ids}, starters(self.game))
-        self._clock = max((max(event.place, event.written) for event in timeline.events), default=0)
+        self._clock = max((max(event.position, event.written) for event in timeline.events), default=0)
         return timeline
 
     def lacks_history(self) -> bool:
@@ -186,21 +186,21 @@ class Library(Contents):
         self._found, self.version = [], self.version + 1
 
     def rewrite(self, events: Iterable[Event], is_borrowed: bool = False) -> None:
-        """Put each in the timeline, in place of any other version of it. One that has no place goes last."""
+        """Put each in the timeline, in place of any other version of it. One with no position goes last."""
         writing, timeline, news = self._writing, self.timeline, []
         assert writing, "The library is changed only inside `changing`."
         for event in events:
             old = timeline.get(event.id)
             if old and not is_borrowed:
                 event = replace(event, written=old.written)
-            if old and old == replace(event, place=event.place or old.place):
+            if old and old == replace(event, position=event.position or old.position):
                 continue
             if is_borrowed:
                 writing.write = replace(writing.write, is_borrowed=True)
             else:
                 self._clock = max(self._clock + 1, time.time_ns() // 1000)
-                event = replace(event, place=event.place or self._clock, written=self._clock)
-            self._clock = max(self._clock, event.place, event.written)
+                event = replace(event, position=event.position or self._clock, written=self._clock)
+            self._clock = max(self._clock, event.position, event.written)
             writing.earlier.setdefault(event.id, old)
             news.append(event)
             self._note_ending(event)
@@ -220,7 +220,7 @@ class Library(Contents):
 
     def _note_ending(self, event: Event) -> None:
         if event.outcome and event.parts:
-            self._stored.endings[event.id] = Ending(event.id, event.place, event.when, event.outcome)
+            self._stored.endings[event.id] = Ending(event.id, event.position, event.when, event.outcome)
         else:
             self._stored.endings.pop(event.id, None)
 

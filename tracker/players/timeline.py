@@ -91,7 +91,7 @@ class _Telling:
         """With what was kept from it before its end, and what was played after."""
         event = own.effect.event
         run = [own, *(_Happening(effect, own.members) for effect in self._others.get(event.id, ()))]
-        return self.changes(sorted(run, key=lambda each: each.effect.event.place), event.unseen)
+        return self.changes(sorted(run, key=lambda each: each.effect.event.position), event.unseen)
 
     def _told(self, id: str, before: Entry | None, after: Entry, is_fight: bool) -> Iterator[tuple[str, str]]:
         if id == self.party.id:

@@ -58,8 +58,8 @@ def catch_up(
     parts = {id: part for id, part in parts.items() if part != Part()}
     if not parts:
         return firsts
-    place = timeline.events[-1].place + 1
-    found = Event(f"found {fingerprint((place, parts))}", parts, place=place)
+    position = timeline.events[-1].position + 1
+    found = Event(f"found {fingerprint((position, parts))}", parts, position=position)
     timeline.put([found])
     return [*firsts, found]
 

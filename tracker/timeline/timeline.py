@@ -20,7 +20,7 @@ from tracker.timeline.applying import applied_to_entry, item_at
 from tracker.timeline.shortfall import within_means
 
 BEGINNING = 1
-"""The place of first sheets, which were there before anything happened."""
+"""The position of first sheets, which were there before anything happened."""
 NAME = Place("own", "name")
 
 
@@ -35,7 +35,7 @@ class Effect(NamedTuple):
 
 
 def _order(event: Event) -> tuple[int, str]:
-    return event.place, event.id
+    return event.position, event.id
 
 
 def _gear_in(change: Change) -> Place | None:
@@ -105,11 +105,11 @@ class Timeline:
         if not new:
             return set()
         start = bisect_left(self.events, min(map(_order, (*new.values(), *old))), key=_order)
-        offered = {event.id: (event.firsts, event.place) for event in old}
+        offered = {event.id: (event.firsts, event.position) for event in old}
         made = {
             id
             for event in new.values()
-            if (event.firsts, event.place) != offered.get(event.id)
+            if (event.firsts, event.position) != offered.get(event.id)
             for id in event.firsts
         }
         if made:
@@ -122,7 +122,9 @@ class Timeline:
             del self.events[bisect_left(self.events, _order(event), key=_order)]
         for event in new.values():
             insort(self.events, event, key=_order)
-        moved = {id for was in old if was.place != new[was.id].place for id in self.effects[was.id].after}
+        moved = {
+            id for was in old if was.position != new[was.id].position for id in self.effects[was.id].after
+        }
         return self._play_on(start, old, moved | made)
 
     def _play_on(self, start: int, replaced: list[Event], unsettled: set[str]) -> set[str]:

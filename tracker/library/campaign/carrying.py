@@ -35,7 +35,7 @@ def _event_id(id: str, key: EventKey) -> str:
 
 
 def events_of(library: Library, fight: Fight, id: str, name: str) -> list[Event]:
-    """In order, but with no places yet: the fight's own, and one for each `keep` before it and rest after."""
+    """In order, with no positions yet: the fight's own, and one for each `keep` before it and rest after."""
     is_over, everyone, events = fight.scene.ended, characters(fight), []
     due = takings(fight, is_over)
     if is_over and (party := party_here(library, fight)) and (changes := due_to_party(fight, party)):
@@ -56,14 +56,14 @@ def events_of(library: Library, fight: Fight, id: str, name: str) -> list[Event]
     return events
 
 
-def _in_its_place(timeline: Timeline, event: Event) -> Event:
+def _in_its_position(timeline: Timeline, event: Event) -> Event:
     """Each counts from when it was first due. A `keep` comes before whatever it was split from."""
     old, whole = timeline.get(event.id), timeline.get(event.id.partition("~")[0])
     event = replace(event, firsts=old.firsts | event.firsts) if old else event
     if old and old.when:
-        return replace(event, place=old.place, when=old.when)
+        return replace(event, position=old.position, when=old.when)
     if whole and whole.when:
-        return replace(event, place=whole.place - 1, when=whole.when)
+        return replace(event, position=whole.position - 1, when=whole.when)
     is_due = event.outcome or (event.belongs_to and any(part.changes for part in event.parts.values()))
     return replace(event, when=int(time.time()) if is_due or "~" in event.id else 0)
 
@@ -90,14 +90,14 @@ def carry(library: Library, id: str, name: str, fight: Fight) -> None:
             events[old.id] = Event(old.id, belongs_to=id)
         elif stays_ended and old.withheld:
             events[old.id] = _withholding(events[old.id], old)
-    placed = [
-        _in_its_place(timeline, each) for each in events.values() if each.parts or timeline.get(each.id)
+    positioned = [
+        _in_its_position(timeline, each) for each in events.values() if each.parts or timeline.get(each.id)
     ]
     if not fight.scene.ended and (offset := timeline.get(_offset_id(id))):
-        placed.append(replace(offset, parts={key: _amounts(part) for key, part in offset.parts.items()}))
+        positioned.append(replace(offset, parts={key: _amounts(part) for key, part in offset.parts.items()}))
     if (party := party_here(library, fight)) and party.id in events[id].parts:
         library.tie_encounters_to(party.id)
-    library.rewrite(placed)
+    library.rewrite(positioned)
 
 
 def _offset_id(id: str) -> str:
@@ -115,8 +115,10 @@ def adopt(library: Library, id: str, name: str, fight: Fight, when: int) -> None
     on they can be replaced like any other. Once its end is undone, ending it again brings all that it has.
     """
     events = events_of(library, fight, id, name)
-    events = [replace(event, place=place, when=when) for place, event in enumerate(events, BEGINNING + 2)]
-    ahead = Event(f"ahead of {id}", place=BEGINNING + 1)
+    events = [
+        replace(event, position=position, when=when) for position, event in enumerate(events, BEGINNING + 2)
+    ]
+    ahead = Event(f"ahead of {id}", position=BEGINNING + 1)
     for entry, part in (each for event in events for each in event.parts.items()):
         ahead.parts[entry] = Part(opposite(part.changes) + ahead.parts.get(entry, Part()).changes)
     library.rewrite([ahead, *events])
@@ -125,4 +127,4 @@ def adopt(library: Library, id: str, name: str, fight: Fight, when: int) -> None
     for entry, was in effects[ahead.id].before.items():
         if was:
             parts[entry] = Part(tuple(between_entries(library.game, after[entry], was)))
-    library.rewrite([Event(_offset_id(id), parts, place=events[-1].place + 1)])
+    library.rewrite([Event(_offset_id(id), parts, position=events[-1].position + 1)])

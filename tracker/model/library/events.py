@@ -1,5 +1,7 @@
 """What a timeline is made of. An event holds results, so reading one never runs a fight's rules."""
 
+from msgspec import field
+
 from tracker.model.library.entries import Entry
 from tracker.model.places import Place
 from tracker.model.record import Moment, Record
@@ -75,10 +77,10 @@ class Event(Record, frozen=True):
 
     id: str
     parts: dict[str, Part] = {}
-    """By the entry's id. An event that is taken out has none, and keeps its place."""
+    """By the entry's id. An event that is taken out has none, and keeps its position."""
     firsts: dict[str, Entry] = {}
     """How each entry that is new with it starts."""
-    place: int = 0
+    position: int = field(default=0, name="place")
     """Events are in order of this, and then of their ids. It is about the time, in microseconds."""
     written: int = 0
     """Of two versions of an event, the one that was written later counts."""

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 from tracker.model.library.entries import Entry
 from tracker.model.library.events import Event
@@ -45,7 +45,7 @@ class Ending(Record, frozen=True):
     """Of a fight, for the lists that show many."""
 
     id: str
-    place: int
+    position: int = field(name="place")
     when: Moment
     outcome: str
 

@@ -17,7 +17,7 @@ from tracker.rules.commands.catalogue import Catalogue
 from tracker.rules.fight import Fight
 from tracker.rules.state import State
 
-Position = tuple[int, int, int]
+TurnPosition = tuple[int, int, int]
 """A round, the place in the order that comes next, and for an extra turn, which of the round's it is."""
 
 
@@ -168,7 +168,7 @@ class Replay:
 
     # Turns
 
-    def _position(self, like: Fight) -> Position | None:
+    def _position(self, like: Fight) -> TurnPosition | None:
         """Where that fight had got to, in this one's order. None if the two cannot be compared."""
         scene, order = like.scene, self.fight.scene.order
         if scene.interrupted or scene.turn is None or scene.turn not in order:

@@ -128,7 +128,7 @@ def fight(tables: Tables) -> None:
         _action(pending["action"])
 
 
-def place_of(when: int, number: float) -> int:
+def position_of(when: int, number: float) -> int:
     """For what came at that second, and after that many records. It leaves room around each."""
     return 100 + when * 1_000_000 + int(4 * number)
 
@@ -137,7 +137,7 @@ def library(tables: Tables) -> Tables:
     earlier = {name: tables.pop(name, {}) for name in ("journal", "link", "episodes")}
     entries = {number: entry(each) or {} for number, each in tables.get("entries", {}).items()}
     endings = {
-        number: {"id": each["id"], "place": place_of(each.get("when", 0), each.get("follows", 0) + 0.5)}
+        number: {"id": each["id"], "place": position_of(each.get("when", 0), each.get("follows", 0) + 0.5)}
         | {"when": each.get("when", 0), "outcome": each.get("outcome", "")}
         for number, each in earlier["episodes"].items()
         if each.get("ended")

@@ -97,12 +97,12 @@ class _Upgrade:
         if entry and entry.id not in self.timeline.now:
             self.lay(beginning(entry))
 
-    def fights_event(self, id: str, place: int) -> Event:
+    def fights_event(self, id: str, position: int) -> Event:
         episode = self.episodes.get(id, _Episode(id, ""))
-        place = from_2.place_of(episode.when, episode.follows + 0.5) if episode.when else place
+        position = from_2.position_of(episode.when, episode.follows + 0.5) if episode.when else position
         outcome = episode.outcome or "It ended." if episode.ended else ""
         return self.timeline.get(id) or Event(
-            id, {}, {}, place, place, episode.when, episode.name, outcome=outcome
+            id, {}, {}, position, position, episode.when, episode.name, outcome=outcome
         )
 
     def lay_share(self, episode: _Episode, entry: Entry, share: _Share, is_counted: bool) -> None:
@@ -115,10 +115,10 @@ class _Upgrade:
                 changes.append(Stock(with_stats(thing, count=0), by))
             elif place.part != "item":
                 changes.append(Add(place, by))
-        event = self.fights_event(episode.id, from_2.place_of(0, 0))
+        event = self.fights_event(episode.id, from_2.position_of(0, 0))
         if changes and is_counted:
             undoing = {entry.id: Part(opposite(changes))}
-            self.lay(Event(f"ahead of {episode.id} {entry.id}", undoing, place=event.place - 1))
+            self.lay(Event(f"ahead of {episode.id} {entry.id}", undoing, position=event.position - 1))
         self.lay(replace(event, parts=event.parts | {entry.id: Part(tuple(changes))}))
 
     def with_edit(self, event: Event, edit: _Edit, share: _Share | None) -> Event:
@@ -168,7 +168,7 @@ class _Upgrade:
             each.id for each in others if each and each.sheet and rested(self.game, each.sheet) == each.sheet
         ]
 
-    def revisited(self, record: _Record, original: Write, place: int) -> dict[str, Event]:
+    def revisited(self, record: _Record, original: Write, position: int) -> dict[str, Event]:
         """For an undo or a redo: the original's events, with these parts as before it or after it."""
         ids, events = [edit.id for edit in record.entries], {}
         if set(ids) >= original.told.keys():
@@ -179,10 +179,10 @@ class _Upgrade:
             wanted = wanted if record.redoes else earlier.get(written.id, {})
             parts = {id: part for id, part in now.parts.items() if id not in ids}
             parts |= {id: wanted[id] for id in ids if id in wanted}
-            events[now.id] = replace(now, parts=parts, withheld=withheld_from(now, parts), written=place)
+            events[now.id] = replace(now, parts=parts, withheld=withheld_from(now, parts), written=position)
         return events
 
-    def made(self, number: int, record: _Record, place: int) -> dict[str, Event]:
+    def made(self, number: int, record: _Record, position: int) -> dict[str, Event]:
         events, parts, firsts = dict[str, Event](), dict[str, Part](), dict[str, Entry]()
         is_rest = record.what.split()[:1] == ["rest"] and not (record.undoes or record.fight)
         joined = {
@@ -192,8 +192,8 @@ class _Upgrade:
             self.begin(edit.before)
             if by := edit if edit.episode else joined.get(edit.id):
                 share = by.shares[1] if by is edit or (by.shares[1] and by.shares[1].party) else None
-                event = events.get(by.episode) or self.fights_event(by.episode, place)
-                events[by.episode] = replace(self.with_edit(event, edit, share), written=place)
+                event = events.get(by.episode) or self.fights_event(by.episode, position)
+                events[by.episode] = replace(self.with_edit(event, edit, share), written=position)
             else:
                 parts[edit.id] = self.part(record, edit, is_rest)
                 firsts |= {edit.id: edit.after} if edit.after and edit.id not in self.timeline.now else {}
@@ -202,12 +202,14 @@ class _Upgrade:
         if parts:
             id = f"{record.when}-{number}-{fingerprint((record.what, list(parts)))}"
             when = 0 if record.what.startswith("combine with") else record.when
-            events[id] = Event(id, parts, firsts, place, place, when)
+            events[id] = Event(id, parts, firsts, position, position, when)
         return events
 
     def write(self, number: int, record: _Record, original: Write | None) -> Write:
-        place = from_2.place_of(record.when, number)
-        events = self.revisited(record, original, place) if original else self.made(number, record, place)
+        position = from_2.position_of(record.when, number)
+        events = (
+            self.revisited(record, original, position) if original else self.made(number, record, position)
+        )
         earlier = tuple(filter(None, map(self.timeline.get, events)))
         self.timeline.put(events.values())
         words = {edit.id: told(self.game, edit.before, edit.after) for edit in record.entries}

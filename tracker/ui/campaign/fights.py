@@ -32,7 +32,7 @@ NEW_FIGHT = FightChoice("A new fight", "empty", "These characters, and no foes y
 
 def _ended_at(library: Library, fight: Listed) -> tuple[float, int]:
     ending = library.ending(fight.id)
-    return (ending.when, ending.place) if ending else (fight.played, 0)
+    return (ending.when, ending.position) if ending else (fight.played, 0)
 
 
 def _saved(fight: Listed, library: Library) -> FightChoice:
