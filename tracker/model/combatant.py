@@ -1,9 +1,9 @@
 """Someone in a fight: their sheet, and all that is theirs only while it lasts."""
 
-from tracker.model.places import Amount, Place
 from tracker.model.record import Record
 from tracker.model.scene import Reminder
 from tracker.model.sheet import Item, Sheet, Side, Tag, Track
+from tracker.model.value_paths import Amount, ValuePath
 
 
 class Pause(Record, frozen=True):
@@ -59,7 +59,7 @@ class Combatant(Record, frozen=True):
     pauses: tuple[Pause, ...] = ()
     kept: Progress | None = None
     """What `keep` last sent to the library."""
-    left_behind: tuple[Place, ...] = ()
+    left_behind: tuple[ValuePath, ...] = ()
     """What the GM has chosen not to carry out of this fight."""
 
     # Rules read these on nearly every line.

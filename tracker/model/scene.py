@@ -4,9 +4,9 @@ from typing import Literal
 
 from msgspec import Struct
 
-from tracker.model.places import Place
 from tracker.model.record import Count, Record
 from tracker.model.sheet import Sheet
+from tracker.model.value_paths import ValuePath
 
 DiceMode = Literal["auto", "typed", "players"]
 
@@ -63,7 +63,7 @@ class Scene(Struct, omit_defaults=True, forbid_unknown_fields=True):
     purse: Sheet = EMPTY_PURSE
     ruled: dict[str, str] = {}
     """The house rules that the GM has set here. They become the party's, as an encounter's own do not."""
-    left_behind: tuple[Place, ...] = ()
+    left_behind: tuple[ValuePath, ...] = ()
     """What the GM has chosen not to carry over to the party."""
     tag_names: tuple[str, ...] = ()
     """The last few used, for completion."""

@@ -9,7 +9,6 @@ from tracker.model.errors import MAX_NUMBER
 from tracker.model.fields import Field, split_phrases
 from tracker.model.library.entries import Entry, Reference
 from tracker.model.library.events import Add, Change, Gain, Lose, Refill, Set, Stock
-from tracker.model.places import Place
 from tracker.model.sheet import (
     GEAR,
     PLAIN_VALUES,
@@ -21,6 +20,7 @@ from tracker.model.sheet import (
     with_stats,
     without_item,
 )
+from tracker.model.value_paths import ValuePath
 from tracker.rules.contract.rules import Rules
 from tracker.rules.sheets.items import another
 from tracker.rules.sheets.links import linked
@@ -33,9 +33,9 @@ RESIZING = ("stat", "tag", "maximum")
 """A change to one of these parts may move a track's maximum."""
 
 
-def item_at(sheet: Sheet, place: Place) -> Item | None:
+def item_at(sheet: Sheet, path: ValuePath) -> Item | None:
     for item in (*sheet.items, *sheet.used_up):
-        if item.kind == place.key and item.key == place.name:
+        if item.kind == path.key and item.key == path.name:
             return item
     return None
 
@@ -58,14 +58,14 @@ def _text(change: Set | Add) -> str | None:
 
 
 def _with_phrase(phrases: Sequence[str], change: Add) -> list[str]:
-    phrase, left = change.place.name, list(phrases)
+    phrase, left = change.path.name, list(phrases)
     for _ in range(min(-change.by, left.count(phrase))):
         left.remove(phrase)
     return left + [phrase] * change.by
 
 
 def _resized(game: Rules, sheet: Sheet, change: Set | Add) -> Sheet:
-    part, key, name, _ = change.place
+    part, key, name, _ = change.path
     if part == "stat":
         field = game.field_names.get(key)
         present = sheet.stats.get(key, sheet.stats.get(field.inherits, 0) if field else 0)
@@ -97,7 +97,7 @@ def _in_order(game: Rules, sheet: Sheet) -> Sheet:
 
 def _gained(game: Rules, sheet: Sheet, item: Item) -> Sheet:
     """Two swords are two, but a spell that is learnt twice is one."""
-    old = item_at(sheet, Place("item", item.kind, item.key))
+    old = item_at(sheet, ValuePath("item", item.kind, item.key))
     if old or item.kind in GEAR:
         item = another(without_item(sheet, old) if old else sheet, item)
     return linked(game, _in_order(game, with_item(sheet, item, old)))
@@ -113,13 +113,13 @@ def _stocked(sheet: Sheet, change: Stock) -> Sheet:
                     sheet, items=(*items[:index], with_stats(thing, count=count), *items[index + 1 :])
                 )
             return with_count(sheet, thing, count)
-    thing = another(sheet, item_at(sheet, change.place) or change.item)
+    thing = another(sheet, item_at(sheet, change.path) or change.item)
     return with_count(sheet, thing, change.by) if change.by > 0 or thing.name == change.item.name else sheet
 
 
 def _with_figure(game: Rules, sheet: Sheet, change: Set | Add) -> Sheet:
-    sheet, key = linked(game, sheet), change.place.field
-    old = item_at(sheet, change.place)
+    sheet, key = linked(game, sheet), change.path.field
+    old = item_at(sheet, change.path)
     if old is None:
         return sheet
     item = replace(old, id=old.key)
@@ -144,8 +144,8 @@ def _with_plain_value(sheet: Sheet, key: str, value: Any) -> Sheet:
 
 
 def _changed(game: Rules, sheet: Sheet, change: Change) -> Sheet:
-    if isinstance(change, Add) and change.place.part == "lost":
-        return _wounded(sheet, change.place.key, change.by)
+    if isinstance(change, Add) and change.path.part == "lost":
+        return _wounded(sheet, change.path.key, change.by)
     if isinstance(change, Refill):
         return rested(game, sheet)
     if isinstance(change, Stock):
@@ -153,11 +153,11 @@ def _changed(game: Rules, sheet: Sheet, change: Change) -> Sheet:
     if isinstance(change, Gain):
         return game.tidy(_gained(game, sheet, change.item))
     if isinstance(change, Lose):
-        item = item_at(sheet, change.place)
+        item = item_at(sheet, change.path)
         return without_item(sheet, item) if item else sheet
     if not isinstance(change, Set | Add):
         return sheet  # Gear is taken from someone else, and only the timeline knows who has it.
-    part, key, _, _ = change.place
+    part, key, _, _ = change.path
     if part == "item":
         return game.tidy(_with_figure(game, sheet, change))
     if part == "phrase" and isinstance(change, Add):
@@ -172,7 +172,7 @@ def applied(game: Rules, sheet: Sheet, changes: Iterable[Change]) -> Sheet:
     """The sheet is one as the library holds it, and so is the result."""
     fitted_last = sheet
     for change in changes:
-        if isinstance(change, (Set, Add)) and change.place.part in RESIZING:
+        if isinstance(change, (Set, Add)) and change.path.part in RESIZING:
             sheet = _resized(game, bare(game, sheet), change)
             continue
         if sheet is not fitted_last:
@@ -182,9 +182,9 @@ def applied(game: Rules, sheet: Sheet, changes: Iterable[Change]) -> Sheet:
 
 
 def _party_changed(game: Rules, party: Entry, change: Change) -> Entry:
-    if not isinstance(change, Set | Add) or change.place.part == "item":
+    if not isinstance(change, Set | Add) or change.path.part == "item":
         return replace(party, purse=_changed(game, party.purse, change))
-    part, key, text = change.place.part, change.place.key, _text(change)
+    part, key, text = change.path.part, change.path.key, _text(change)
     if part == "member":
         members = {each.id or each.name: each for each in party.characters}
         member = members.get(key, Reference(text, "" if key == text else key)) if text else None

@@ -8,14 +8,14 @@ from msgspec.structs import replace
 from tracker.model.fields import REFILL, split_phrases
 from tracker.model.library.entries import Entry
 from tracker.model.library.events import Add, Difference, Gain, Lose, Set, Stock, Take
-from tracker.model.places import Place
 from tracker.model.sheet import PLAIN_VALUES, THING, Item, Sheet, with_stats
+from tracker.model.value_paths import ValuePath
 from tracker.rules.contract.rules import Rules
 from tracker.rules.sheets.links import FOE
 from tracker.rules.tag_stats import bare, spared
 from tracker.timeline.applying import RESIZING, applied
 
-Gains = Mapping[Place, int]
+Gains = Mapping[ValuePath, int]
 """What was added with `+=`. An item's is under its name."""
 
 
@@ -26,55 +26,55 @@ def _differing(old: Mapping[str, object], new: Mapping[str, object]) -> list[str
 def _plain_values(before: Sheet, after: Sheet) -> Iterator[Difference]:
     for key in PLAIN_VALUES:
         if getattr(before, key) != getattr(after, key):
-            yield Set(Place("own", key), getattr(after, key))
+            yield Set(ValuePath("own", key), getattr(after, key))
 
 
-def _number(place: Place, old: int | None, new: int | None, is_pool: bool, gain: int | None) -> Difference:
+def _number(path: ValuePath, old: int | None, new: int | None, is_pool: bool, gain: int | None) -> Difference:
     """What adds up is kept as an amount, so that it counts beside whatever else has happened."""
     by = (new or 0) - (old or 0)
-    return Add(place, by) if new is not None and (is_pool or by == gain) else Set(place, new)
+    return Add(path, by) if new is not None and (is_pool or by == gain) else Set(path, new)
 
 
 def _stats(game: Rules, before: Sheet, after: Sheet, gains: Gains) -> Iterator[Difference]:
     old, new = bare(game, before).stats, bare(game, after).stats
     for key in _differing(old, new):
-        field, place = game.field_names.get(key), Place("stat", key)
+        field, path = game.field_names.get(key), ValuePath("stat", key)
         is_pool = field.is_pool if field else not key.endswith(REFILL)
-        yield _number(place, old.get(key), new.get(key), is_pool, gains.get(place))
+        yield _number(path, old.get(key), new.get(key), is_pool, gains.get(path))
 
 
-def _phrases(place: Place, old: Sequence[str], new: Sequence[str]) -> Iterator[Difference]:
+def _phrases(path: ValuePath, old: Sequence[str], new: Sequence[str]) -> Iterator[Difference]:
     counts = Counter(new)
     counts.subtract(old)
-    return (Add(place._replace(name=phrase), by) for phrase, by in counts.items() if by)
+    return (Add(path._replace(name=phrase), by) for phrase, by in counts.items() if by)
 
 
 def _traits(game: Rules, before: Sheet, after: Sheet) -> Iterator[Difference]:
     for key in _differing(before.traits, after.traits):
         old, new = before.traits.get(key), after.traits.get(key)
         if game.field_names[key].is_list:
-            yield from _phrases(Place("phrase", key), split_phrases(old or ""), split_phrases(new or ""))
+            yield from _phrases(ValuePath("phrase", key), split_phrases(old or ""), split_phrases(new or ""))
         else:
-            yield Set(Place("trait", key), new)
+            yield Set(ValuePath("trait", key), new)
 
 
 def _figures(game: Rules, old: Item, new: Item, gains: Gains) -> Iterator[Difference]:
-    subject = Place("item", new.kind, old.key)
+    subject = ValuePath("item", new.kind, old.key)
     if old.name != new.name:
         yield Set(subject._replace(field="name"), new.name)
     for field in game.kinds[new.kind].fields_for(old.stats | new.stats):
-        key, place = field.key, subject._replace(field=field.key)
+        key, path = field.key, subject._replace(field=field.key)
         if new.kind == THING and key == "count":
             continue
         if old.stats.get(key) != new.stats.get(key):
-            gain = gains.get(place._replace(name=new.name.casefold()))
-            yield _number(place, old.stats.get(key), new.stats.get(key), field.is_pool, gain)
+            gain = gains.get(path._replace(name=new.name.casefold()))
+            yield _number(path, old.stats.get(key), new.stats.get(key), field.is_pool, gain)
         # A link within a sheet has its name put right wherever the change lands.
         has_only_followed = (
             field.refers_to != FOE and key in new.links and new.links[key] == old.links.get(key)
         )
         if old.traits.get(key) != new.traits.get(key) and not has_only_followed:
-            yield Set(place, new.traits.get(key), new.links.get(key, ""))
+            yield Set(path, new.traits.get(key), new.links.get(key, ""))
 
 
 def _stock(thing: Item, by: int) -> Stock:
@@ -94,7 +94,7 @@ def _items(
                 old, stats={k: n for k, n in old.stats.items() if k != "refill"} | {"count": 0}
             )
         elif key not in news and old.kind != THING:
-            yield Lose(Place("item", *key))
+            yield Lose(ValuePath("item", *key))
     # What is gone comes first, so that its name is free.
     for key, new in (gone | news).items():
         was = olds.get(key)
@@ -102,7 +102,7 @@ def _items(
             continue
         if was is None and new.key in gear:
             was = gear[new.key]
-            yield Take(Place("item", *key))
+            yield Take(ValuePath("item", *key))
         if was:
             yield from _figures(game, was, new, gains)
         if new.kind != THING and was is None:
@@ -113,14 +113,14 @@ def _items(
 
 def _tags(before: Sheet, after: Sheet) -> Iterator[Difference]:
     old, new = ({tag.name.casefold(): tag for tag in sheet.tags} for sheet in (before, after))
-    return (Set(Place("tag", "", name), new.get(name)) for name in _differing(old, new))
+    return (Set(ValuePath("tag", "", name), new.get(name)) for name in _differing(old, new))
 
 
 def _maxima(before: Sheet, after: Sheet) -> Iterator[Difference]:
     old, new = (
         {key: each.max for key, each in sheet.tracks.items() if each.fixed} for sheet in (before, after)
     )
-    return (Set(Place("maximum", key), new.get(key)) for key in _differing(old, new))
+    return (Set(ValuePath("maximum", key), new.get(key)) for key in _differing(old, new))
 
 
 def _wounds(game: Rules, resized: Sheet, after: Sheet) -> Iterator[Difference]:
@@ -128,16 +128,16 @@ def _wounds(game: Rules, resized: Sheet, after: Sheet) -> Iterator[Difference]:
         wanted = after.tracks.get(key, track)
         lost = spared(game, key, replace(track, lost=wanted.lost), wanted).lost
         if by := min(lost, track.max) - min(track.lost, track.max):
-            yield Add(Place("lost", key), by)
+            yield Add(ValuePath("lost", key), by)
 
 
 def between(
     game: Rules,
     before: Sheet,
     after: Sheet,
-    gains: Mapping[Place, int] = {},
+    gains: Mapping[ValuePath, int] = {},
     gear: Mapping[str, Item] = {},
-    but: Container[Place] = (),
+    but: Container[ValuePath] = (),
 ) -> list[Difference]:
     """Both are library sheets. `gear` is what other characters had, by id, and `but` holds subjects to omit.
 
@@ -151,9 +151,9 @@ def between(
         *_tags(before, after),
         *_maxima(before, after),
     ]
-    changes = [change for change in changes if change.place.subject not in but]
-    resized = applied(game, before, [change for change in changes if change.place.part in RESIZING])
-    return changes + [wound for wound in _wounds(game, resized, after) if wound.place not in but]
+    changes = [change for change in changes if change.path.subject not in but]
+    resized = applied(game, before, [change for change in changes if change.path.part in RESIZING])
+    return changes + [wound for wound in _wounds(game, resized, after) if wound.path not in but]
 
 
 def between_parties(game: Rules, before: Entry, after: Entry) -> list[Difference]:
@@ -162,12 +162,12 @@ def between_parties(game: Rules, before: Entry, after: Entry) -> list[Difference
     if staying != list(new)[: len(staying)]:
         staying = []  # For a new order, they all leave and join again.
     return [
-        *([Set(Place("own", "name"), after.name)] if before.name != after.name else []),
-        *(Set(Place("member", id), None) for id in old if id not in staying),
-        *(Set(Place("member", id), name) for id, name in new.items() if id not in staying),
-        *(Set(Place("rule", key), after.rules.get(key)) for key in _differing(before.rules, after.rules)),
+        *([Set(ValuePath("own", "name"), after.name)] if before.name != after.name else []),
+        *(Set(ValuePath("member", id), None) for id in old if id not in staying),
+        *(Set(ValuePath("member", id), name) for id, name in new.items() if id not in staying),
+        *(Set(ValuePath("rule", key), after.rules.get(key)) for key in _differing(before.rules, after.rules)),
         *_items(game, before.purse, after.purse, {}, {}),
-        *_phrases(Place("note", ""), before.notes, after.notes),
+        *_phrases(ValuePath("note", ""), before.notes, after.notes),
     ]
 
 

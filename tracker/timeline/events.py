@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from tracker.model.library.entries import Entry
 from tracker.model.library.events import Add, Change, Event, Part, Stock
-from tracker.model.places import Place
+from tracker.model.value_paths import ValuePath
 from tracker.rules.contract.rules import Rules
 from tracker.timeline.differences import between_entries, has_a_timeline
 from tracker.timeline.timeline import BEGINNING, Timeline
@@ -70,17 +70,17 @@ def opposite(changes: Iterable[Change]) -> tuple[Change, ...]:
 
 
 def minus(changes: Iterable[Change], others: Iterable[Change]) -> tuple[Change, ...]:
-    """Amounts at one place are added up, less the others'. Any other change goes if the others have it."""
-    others, left, amounts = list(others), list[Change](), dict[Place, Add | Stock]()
+    """Amounts at one path are added up, less the others'. Any other change goes if the others have it."""
+    others, left, amounts = list(others), list[Change](), dict[ValuePath, Add | Stock]()
     for change in changes:
         if isinstance(change, Add | Stock):
-            so_far = amounts[change.place].by if change.place in amounts else 0
-            amounts[change.place] = replace(change, by=so_far + change.by)
+            so_far = amounts[change.path].by if change.path in amounts else 0
+            amounts[change.path] = replace(change, by=so_far + change.by)
         elif change not in others:
             left.append(change)
-    for place, change in amounts.items():
+    for path, change in amounts.items():
         by = change.by - sum(
-            each.by for each in others if isinstance(each, Add | Stock) and each.place == place
+            each.by for each in others if isinstance(each, Add | Stock) and each.path == path
         )
         left += [replace(change, by=by)] if by else []
     return tuple(left)
@@ -103,10 +103,10 @@ def still_withheld(
 ) -> tuple[Change, ...]:
     """An amount that the fight has itself taken back since is not to be taken off a second time."""
     since = minus((*now, *opposite(withheld), *opposite(counted)), ())
-    moves = {each.place: each.by for each in since if isinstance(each, Add | Stock)}
+    moves = {each.path: each.by for each in since if isinstance(each, Add | Stock)}
     left = []
     for change in withheld:
-        if isinstance(change, Add | Stock) and (move := moves.get(change.place, 0)) * change.by < 0:
+        if isinstance(change, Add | Stock) and (move := moves.get(change.path, 0)) * change.by < 0:
             change = replace(change, by=change.by + move if abs(move) < abs(change.by) else 0)
         left.append(change)
     return tuple(left)

@@ -18,7 +18,7 @@ def _shortfalls(sheet: Sheet, changes: Sequence[Change]) -> Counter[str]:
         if isinstance(change, Refill):
             break
         if isinstance(change, Stock):
-            if change.item.key not in left and (thing := item_at(sheet, change.place)):
+            if change.item.key not in left and (thing := item_at(sheet, change.path)):
                 left[thing.key] = thing.stats["count"]
             left[change.item.key] += change.by
     return -left

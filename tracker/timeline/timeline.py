@@ -13,15 +13,15 @@ from msgspec.structs import replace
 from tracker.model.errors import MAX_NAME
 from tracker.model.library.entries import Entry, entry_key, renamed
 from tracker.model.library.events import Add, Change, Event, Gain, Lose, Part, Set, Take
-from tracker.model.places import Place
 from tracker.model.sheet import GEAR
+from tracker.model.value_paths import ValuePath
 from tracker.rules.contract.rules import Rules
 from tracker.timeline.applying import applied_to_entry, item_at
 from tracker.timeline.shortfall import within_means
 
 BEGINNING = 1
 """The position of first sheets, which were there before anything happened."""
-NAME = Place("own", "name")
+NAME = ValuePath("own", "name")
 
 
 class Effect(NamedTuple):
@@ -38,21 +38,17 @@ def _order(event: Event) -> tuple[int, str]:
     return event.position, event.id
 
 
-def _gear_in(change: Change) -> Place | None:
+def _gear_in(change: Change) -> ValuePath | None:
     """The piece of gear that the change is about, whoever has it by then. Only its owner can lose it."""
-    if (
-        isinstance(change, Set | Add | Gain | Take)
-        and change.place.part == "item"
-        and change.place.key in GEAR
-    ):
-        return change.place.subject
+    if isinstance(change, Set | Add | Gain | Take) and change.path.part == "item" and change.path.key in GEAR:
+        return change.path.subject
     return None
 
 
 def _reaches_further(part: Part) -> bool:
     """Names and gear are shared, since no two entries can have the same."""
     for change in part.changes:
-        if _gear_in(change) or (isinstance(change, Set) and change.place == NAME):
+        if _gear_in(change) or (isinstance(change, Set) and change.path == NAME):
             return True
     return bool(part.whole) or part.is_deleted is not None
 
@@ -206,7 +202,7 @@ class Timeline:
     def _change(self, id: str, changes: list[Change], before: dict[str, Entry | None]) -> None:
         self._hold(id, applied_to_entry(self.game, self.now[id], changes), before)
 
-    def _change_gear(self, id: str, gear: Place, change: Change, before: dict[str, Entry | None]) -> None:
+    def _change_gear(self, id: str, gear: ValuePath, change: Change, before: dict[str, Entry | None]) -> None:
         characters = [entry for entry in self.now.values() if entry.kind == "character"]
         owners = {each.id: item for each in characters if each.sheet and (item := item_at(each.sheet, gear))}
         for owner in owners:

@@ -9,8 +9,8 @@ from tracker.model.fields import split_phrases
 from tracker.model.library.entries import Entry, who_is_in
 from tracker.model.library.events import Change, Difference, Set, Stock
 from tracker.model.library.journal import DELETED, Told
-from tracker.model.places import PartName, Place
 from tracker.model.sheet import THING, Item, Sheet, Tag
+from tracker.model.value_paths import PartName, ValuePath
 from tracker.rules import tags
 from tracker.rules.contract.rules import ItemKind, Rules
 from tracker.rules.fight import Fight
@@ -22,20 +22,20 @@ from tracker.timeline.differences import between, between_parties
 
 def is_minor(game: Rules, change: Difference) -> bool:
     """Whether it is too small to tell on its own, such as what is in which hand."""
-    part, kind, _, key = change.place
+    part, kind, _, key = change.path
     if isinstance(change, Stock):
         return not change.by and "refill" not in change.item.stats
     return part == "item" and any(field.key == key and field.is_minor for field in game.kinds[kind].fields)
 
 
-def is_private(place: Place) -> bool:
+def is_private(path: ValuePath) -> bool:
     """Whether it is the GM's own affair, and nothing to read aloud."""
-    return place.key == "alias" or place.part == "note" or place[:2] in (("own", "note"), ("own", "defend"))
+    return path.key == "alias" or path.part == "note" or path[:2] in (("own", "note"), ("own", "defend"))
 
 
-def subjects_of(changes: Iterable[Difference]) -> list[Place]:
+def subjects_of(changes: Iterable[Difference]) -> list[ValuePath]:
     """Each once, in the order of a sheet."""
-    subjects = dict.fromkeys(change.place.subject for change in changes)
+    subjects = dict.fromkeys(change.path.subject for change in changes)
     return sorted(subjects, key=lambda subject: get_args(PartName).index(subject.part))
 
 
@@ -64,34 +64,34 @@ def _tag(game: Rules, before: Tag | None, after: Tag | None) -> str:
     return f"no longer {before.name}" if before else ""
 
 
-def label(game: Rules, place: Place, before: Sheet, after: Sheet) -> str:
+def label(game: Rules, path: ValuePath, before: Sheet, after: Sheet) -> str:
     """What the GM would call the subject: `HP`, `STR`, `Flame`."""
-    if place.part in ("lost", "maximum"):
-        spec = game.tracks.get(place.key)
-        name = spec.label if spec else place.key.replace(".", " ").title()
-        return name if place.part == "lost" else f"{name} maximum"
-    if place.part == "item":
-        item = item_at(after, place) or item_at(before, place)
-        return item.name if item else place.name
-    return place.name or sheet.field_for(game, after, place.key).label
+    if path.part in ("lost", "maximum"):
+        spec = game.tracks.get(path.key)
+        name = spec.label if spec else path.key.replace(".", " ").title()
+        return name if path.part == "lost" else f"{name} maximum"
+    if path.part == "item":
+        item = item_at(after, path) or item_at(before, path)
+        return item.name if item else path.name
+    return path.name or sheet.field_for(game, after, path.key).label
 
 
-def describe(game: Rules, place: Place, before: Sheet, after: Sheet) -> str:
+def describe(game: Rules, path: ValuePath, before: Sheet, after: Sheet) -> str:
     """How the sheets differ at one subject: `HP 18/18 → 11/18`, `gains Flame (damage 2d6)`."""
-    name, both = label(game, place, before, after), (before, after)
-    tracks = [each.tracks.get(place.key) for each in both]
-    match place.part:
+    name, both = label(game, path, before, after), (before, after)
+    tracks = [each.tracks.get(path.key) for each in both]
+    match path.part:
         case "lost":
             return arrow(name, *(f"{track.now}/{track.max}" if track else "" for track in tracks))
         case "maximum":
             return arrow(name, *(str(track.max) if track else "" for track in tracks))
         case "item":
-            return _item(game.kinds[place.key], *(item_at(each, place) for each in both))
+            return _item(game.kinds[path.key], *(item_at(each, path) for each in both))
         case "tag":
-            return _tag(game, *({t.name.casefold(): t for t in each.tags}.get(place.name) for each in both))
-    field = sheet.field_for(game, after, place.key)
-    if place.part == "phrase":
-        had, has = (split_phrases(each.traits.get(place.key, "")).count(name) for each in both)
+            return _tag(game, *({t.name.casefold(): t for t in each.tags}.get(path.name) for each in both))
+    field = sheet.field_for(game, after, path.key)
+    if path.part == "phrase":
+        had, has = (split_phrases(each.traits.get(path.key, "")).count(name) for each in both)
         return f"{field.label}: {name}" if has > had else f"{field.label}: no longer {name}"
     nothing = "0" if field.is_number and not (field.is_flag or field.inherits) else ""
     return arrow(name, *(sheet.read(game.usual, each, field) or nothing for each in both))
@@ -107,20 +107,20 @@ def sheet_changes(game: Rules, before: Sheet, after: Sheet) -> list[str]:
     return words + [describe(game, subject, before, after) for subject in subjects_of(changes)]
 
 
-def describe_party(game: Rules, place: Place, before: Entry, after: Entry) -> str:
-    match place.part:
+def describe_party(game: Rules, path: ValuePath, before: Entry, after: Entry) -> str:
+    match path.part:
         case "member":
-            joined = next((each for each in after.characters if place.key in (each.id, each.name)), None)
-            left = next((each for each in before.characters if place.key in (each.id, each.name)), None)
+            joined = next((each for each in after.characters if path.key in (each.id, each.name)), None)
+            left = next((each for each in before.characters if path.key in (each.id, each.name)), None)
             return f"{joined.name} joins" if joined else f"{left.name if left else 'someone'} leaves"
         case "rule":
             return arrow(
-                place.key, *((game.usual.rules | each.rules).get(place.key) for each in (before, after))
+                path.key, *((game.usual.rules | each.rules).get(path.key) for each in (before, after))
             )
         case "note":
-            return f"note: {place.name}" if place.name in after.notes else f"note cleared: {place.name}"
+            return f"note: {path.name}" if path.name in after.notes else f"note cleared: {path.name}"
         case "item":
-            return f"purse: {describe(game, place, before.purse, after.purse)}"
+            return f"purse: {describe(game, path, before.purse, after.purse)}"
     return arrow("name", before.name, after.name)
 
 
@@ -151,11 +151,11 @@ def told(game: Rules, before: Entry | None, after: Entry | None) -> Told:
     return Told(entry.name, entry.kind, tuple(_entry_changes(game, before, after)) if before != after else ())
 
 
-def displaced(game: Rules, base: Sheet, met: Sheet, changes: tuple[Change, ...]) -> dict[Place, str]:
+def displaced(game: Rules, base: Sheet, met: Sheet, changes: tuple[Change, ...]) -> dict[ValuePath, str]:
     """Where the changes set a value that something else had made another of since `base`, what that was."""
     ours = [change for change in changes if isinstance(change, Set) and not is_minor(game, change)]
-    theirs = {change.place for change in between(game, base, met)} if ours else set()
+    theirs = {change.path for change in between(game, base, met)} if ours else set()
     clashes = [
-        each for each in ours if each.place in theirs and between(game, met, applied(game, met, [each]))
+        each for each in ours if each.path in theirs and between(game, met, applied(game, met, [each]))
     ]
-    return {each.place.subject: describe(game, each.place.subject, base, met) for each in clashes}
+    return {each.path.subject: describe(game, each.path.subject, base, met) for each in clashes}

@@ -7,9 +7,9 @@ from tracker.library.campaign.parties import party_here
 from tracker.library.campaign.remarks import as_met, without_a_party
 from tracker.library.campaign.takings import as_last_kept, characters
 from tracker.model.combatant import Combatant
-from tracker.model.places import Place
 from tracker.model.scene import PartyHere
 from tracker.model.sheet import THING, Sheet
+from tracker.model.value_paths import ValuePath
 from tracker.play.gate import Gate
 from tracker.rules.fight import Fight
 from tracker.rules.sheets.library_sheet import present_sheet
@@ -26,7 +26,7 @@ class Parting(NamedTuple):
     """How they stand with the library, where that is not just what the lines say."""
     sheet: Sheet | None = None
     """As the library has them now."""
-    displaced: dict[Place, str] = {}
+    displaced: dict[ValuePath, str] = {}
     """For a line that replaces a change made elsewhere, what that change was."""
     needs_a_party: bool = False
 
@@ -36,9 +36,9 @@ def _figures_now(fight: Fight, here: Sheet, now: Sheet) -> str:
     figures = []
     for key, track in now.tracks.items():
         if (left := here.tracks.get(key)) and (left.now, left.max) != (track.now, track.max):
-            figures.append(f"{label(fight.game, Place('lost', key), here, now)} {track.now}/{track.max}")
+            figures.append(f"{label(fight.game, ValuePath('lost', key), here, now)} {track.now}/{track.max}")
     for thing in here.owned(THING):
-        same = item_at(now, Place("item", THING, thing.key))
+        same = item_at(now, ValuePath("item", THING, thing.key))
         if (count := same.stats["count"] if same else 0) != thing.stats["count"]:
             figures.append(f"{thing.name} {count:,}")
     return f"now has {', '.join(figures)}, counting rest and other fights" if figures else ""

@@ -9,9 +9,9 @@ from tracker.library.contents import Contents
 from tracker.library.editing import kinds
 from tracker.model.combatant import Combatant
 from tracker.model.library.entries import Entry, describe_members
-from tracker.model.places import Place
 from tracker.model.sheet import Sheet, Track
 from tracker.model.text import loose
+from tracker.model.value_paths import ValuePath
 from tracker.rules.commands.catalogue import character_names
 from tracker.rules.contract.rules import Rules, TrackSpec
 from tracker.rules.fight import Fight
@@ -45,7 +45,7 @@ def describe_entry(library: Contents, entry: Entry, setting: Setting | None = No
     tracks = [f"{spec.label} {track_figure(track)}" for spec, track in tracks_of(setting, who)]
     shown = {game.track_key(setting, who, name) for name in game.tracks}
     tracks += [
-        f"{label(game, Place('lost', key), who, who)} {track_figure(track)}"
+        f"{label(game, ValuePath('lost', key), who, who)} {track_figure(track)}"
         for key, track in who.tracks.items()
         if track.lost and key not in shown
     ]

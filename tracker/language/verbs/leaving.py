@@ -4,8 +4,8 @@ from tracker.library.campaign.lines import Taken, lines_of, party_lines
 from tracker.library.campaign.parties import party_here
 from tracker.model.combatant import Combatant
 from tracker.model.errors import Refusal
-from tracker.model.places import Place
 from tracker.model.sheet import GEAR
+from tracker.model.value_paths import ValuePath
 from tracker.rules.ask import Ask
 from tracker.rules.commands.args import Args
 from tracker.rules.commands.command import Command, Param, Pick
@@ -23,7 +23,7 @@ def _whose(args: Args) -> tuple[Combatant | None, str, list[Taken]]:
     return who, who.name, lines_of(fight, who, party)
 
 
-def _without(subjects: tuple[Place, ...], subject: Place) -> tuple[Place, ...]:
+def _without(subjects: tuple[ValuePath, ...], subject: ValuePath) -> tuple[ValuePath, ...]:
     return tuple(other for other in subjects if other != subject)
 
 

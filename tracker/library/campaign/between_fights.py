@@ -8,8 +8,8 @@ from tracker.model.combatant import Combatant
 from tracker.model.errors import Refusal
 from tracker.model.library.entries import creature_entry
 from tracker.model.library.events import Part, Set
-from tracker.model.places import Place
 from tracker.model.scene import PartyHere
+from tracker.model.value_paths import ValuePath
 from tracker.rules.fight import Fight
 
 
@@ -27,7 +27,7 @@ def _refuse_what_needs_a_fight(fight: Fight, party: PartyHere) -> None:
 
 def _joining_and_leaving(before: Fight, after: Fight) -> list[Set]:
     was, now = ({who.origin: who.name for who in each.roster if who.origin} for each in (before, after))
-    return [Set(Place("member", id), now.get(id)) for id in was | now if (id in was) != (id in now)]
+    return [Set(ValuePath("member", id), now.get(id)) for id in was | now if (id in was) != (id in now)]
 
 
 def store(library: Library, what: str, before: Fight, after: Fight) -> None:

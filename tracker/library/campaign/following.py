@@ -76,9 +76,7 @@ def _caught_up(fight: Fight, base: Sheet, new: Sheet, done: Progress, gear: Mapp
 
     def on_their_own(change: Change) -> Change:
         return (
-            Gain(gear[change.place.name])
-            if isinstance(change, Take) and change.place.name in gear
-            else change
+            Gain(gear[change.path.name]) if isinstance(change, Take) and change.path.name in gear else change
         )
 
     sheets = []

@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 from tracker.library.campaign import takings
 from tracker.model.combatant import Combatant
-from tracker.model.places import Place
 from tracker.model.scene import PartyHere
 from tracker.model.sheet import Sheet
+from tracker.model.value_paths import ValuePath
 from tracker.rules.fight import Fight
 from tracker.rules.sheets.library_sheet import present_sheet
 from tracker.timeline.differences import between
@@ -14,14 +14,14 @@ from tracker.timeline.wording import describe, describe_party, is_minor, label, 
 
 
 class Taken(NamedTuple):
-    subject: Place
+    subject: ValuePath
     label: str
     """What `leave` calls it. No two of one character's are alike."""
     text: str
     is_left: bool
 
 
-def _lines(found: list[tuple[Place, str, str]], left: set[Place]) -> list[Taken]:
+def _lines(found: list[tuple[ValuePath, str, str]], left: set[ValuePath]) -> list[Taken]:
     lines: dict[str, Taken] = {}
     for subject, name, text in found:
         while name.casefold() in lines:
@@ -35,7 +35,7 @@ def _rest_in_words(fight: Fight, who: Combatant, now: Sheet) -> str:
         key for each in who.pauses if each.is_rest for key, track in each.sheet.tracks.items() if track.lost
     }
     full = [
-        f"{label(fight.game, Place('lost', key), now, now)} is back to {track.now}/{track.max}"
+        f"{label(fight.game, ValuePath('lost', key), now, now)} is back to {track.now}/{track.max}"
         for key, track in now.tracks.items()
         if key in hurt and not track.lost
     ]

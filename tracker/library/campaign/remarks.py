@@ -45,7 +45,7 @@ def _on_meeting(
         yield f"{who.name}: {ours} here replaces {theirs} from elsewhere; {command} has that back."
     for change in new:
         if isinstance(change, Stock) and change.by < 0:
-            thing = item_at(met, change.place)
+            thing = item_at(met, change.path)
             if (left := thing.stats["count"] if thing else 0) < -change.by:
                 spent = counted(change.item.name, -change.by)
                 elsewhere = f"what they spent elsewhere had left {left or 'none'}"

@@ -10,16 +10,16 @@ from tracker.model.combatant import Combatant, Pause, Progress
 from tracker.model.fields import split_phrases
 from tracker.model.library.entries import Entry
 from tracker.model.library.events import Change, Difference, Gain, Lose, Refill, Set, Take
-from tracker.model.places import Place
 from tracker.model.scene import PartyHere
 from tracker.model.sheet import GEAR, Item, Sheet
+from tracker.model.value_paths import ValuePath
 from tracker.rules.contract.rules import Rules
 from tracker.rules.fight import Fight
 from tracker.rules.sheets.library_sheet import present_sheet
 from tracker.rules.sheets.resting import rested
 from tracker.timeline.differences import between, between_parties
 
-REST, JOINING = Place("own", "rest"), Place("own", "party")
+REST, JOINING = ValuePath("own", "rest"), ValuePath("own", "party")
 """These can be left behind, though they are on no sheet."""
 
 
@@ -68,7 +68,7 @@ def gear_brought(fight: Fight) -> dict[str, Item]:
     return {item.key: item for base in bases for item in base.items if item.kind in GEAR}
 
 
-def left_behind(fight: Fight, who: Combatant) -> set[Place]:
+def left_behind(fight: Fight, who: Combatant) -> set[ValuePath]:
     """A piece of gear that changed hands is left behind by both, or by neither."""
     anyones = (subject for each in fight.combatants.values() for subject in each.left_behind)
     return {*who.left_behind, *(subject for subject in anyones if subject.key in GEAR)}
@@ -86,12 +86,12 @@ class EventKey(NamedTuple):
 
 
 def stretches(
-    game: Rules, base: Sheet, done: Progress, gear: Mapping[str, Item], but: Container[Place] = ()
+    game: Rules, base: Sheet, done: Progress, gear: Mapping[str, Item], but: Container[ValuePath] = ()
 ) -> Iterator[list[Change]]:
     """The changes up to each pause, and then those since the last. A rest starts the stretch after it."""
-    gains, rest = dict[Place, int](), list[Change]()
+    gains, rest = dict[ValuePath, int](), list[Change]()
     for pause in (*done.pauses, Pause(done.sheet, done.gains)):
-        gained = {place: by - gains.get(place, 0) for place, by in pause.gains}
+        gained = {path: by - gains.get(path, 0) for path, by in pause.gains}
         yield [*rest, *between(game, base, pause.sheet, gained, gear, but)]
         base = rested(game, pause.sheet) if pause.is_rest else pause.sheet
         gains, rest = dict(pause.gains), [Refill()] if pause.is_rest and REST not in but else []
@@ -121,8 +121,8 @@ def takings(fight: Fight, is_over: bool) -> dict[EventKey, dict[str, list[Change
                 if changes or who.id in fight.scene.order or who.seen or who.kept:
                     events.setdefault(key, {}).setdefault(who.origin, []).extend(changes)
     lists = [changes for by_character in events.values() for changes in by_character.values()]
-    arrived = {change.place for changes in lists for change in changes if isinstance(change, Take | Gain)}
-    passed = [Lose(place) for place in arrived if place.key in GEAR and place.name in held]
+    arrived = {change.path for changes in lists for change in changes if isinstance(change, Take | Gain)}
+    passed = [Lose(path) for path in arrived if path.key in GEAR and path.name in held]
     for changes in lists:
         # The taker's change moves it. If the giver's came first, there would be nothing left to take.
         changes[:] = [change for change in changes if change not in passed]
@@ -152,6 +152,6 @@ def newcomers(fight: Fight, party: PartyHere) -> list[Combatant]:
 def due_to_party(fight: Fight, party: PartyHere) -> list[Change]:
     joining = [who for who in newcomers(fight, party) if JOINING not in who.left_behind]
     changes = [
-        each for each in party_takings(fight, party) if each.place.subject not in fight.scene.left_behind
+        each for each in party_takings(fight, party) if each.path.subject not in fight.scene.left_behind
     ]
-    return [*(Set(Place("member", who.origin), who.name) for who in joining), *changes]
+    return [*(Set(ValuePath("member", who.origin), who.name) for who in joining), *changes]

@@ -3,15 +3,15 @@
 from msgspec import field
 
 from tracker.model.library.entries import Entry
-from tracker.model.places import Place
 from tracker.model.record import Moment, Record
 from tracker.model.sheet import Item, Tag
+from tracker.model.value_paths import ValuePath
 
 
 class Set(Record, frozen=True, tag="set"):
     """STR is 9."""
 
-    place: Place
+    path: ValuePath = field(name="place")
     value: int | str | Tag | None
     link: str = ""
     """The id of what the value names, if it names something."""
@@ -20,7 +20,7 @@ class Set(Record, frozen=True, tag="set"):
 class Add(Record, frozen=True, tag="add"):
     """Lose 7 HP, or gain a level."""
 
-    place: Place
+    path: ValuePath = field(name="place")
     by: int
 
 
@@ -31,8 +31,8 @@ class Stock(Record, frozen=True, tag="stock"):
     by: int
 
     @property
-    def place(self) -> Place:
-        return Place("item", self.item.kind, self.item.key, "count")
+    def path(self) -> ValuePath:
+        return ValuePath("item", self.item.kind, self.item.key, "count")
 
 
 class Gain(Record, frozen=True, tag="gain"):
@@ -41,18 +41,18 @@ class Gain(Record, frozen=True, tag="gain"):
     item: Item
 
     @property
-    def place(self) -> Place:
-        return Place("item", self.item.kind, self.item.key)
+    def path(self) -> ValuePath:
+        return ValuePath("item", self.item.kind, self.item.key)
 
 
 class Take(Record, frozen=True, tag="take"):
     """Have that piece of gear, from whichever character has it by then."""
 
-    place: Place
+    path: ValuePath = field(name="place")
 
 
 class Lose(Record, frozen=True, tag="lose"):
-    place: Place
+    path: ValuePath = field(name="place")
 
 
 class Refill(Record, frozen=True, tag="refill"):

@@ -7,8 +7,8 @@ from msgspec.structs import replace
 from tracker.model import fields
 from tracker.model.combatant import Combatant
 from tracker.model.fields import Edit, Field
-from tracker.model.places import Amount, Place
 from tracker.model.sheet import Item
+from tracker.model.value_paths import Amount, ValuePath
 from tracker.rules.ask import Ask
 from tracker.rules.fight import Fight
 from tracker.rules.setting import Setting
@@ -23,11 +23,11 @@ def read(setting: Setting, who: Combatant, field: Field) -> str:
     return field.show(who.hidden) if field is sheet.HIDDEN else sheet.read(setting, who.sheet, field)
 
 
-def _with_gain(who: Combatant, place: Place, edit: Edit) -> Combatant:
+def _with_gain(who: Combatant, path: ValuePath, edit: Edit) -> Combatant:
     if not who.origin or edit.operator == "=":
         return who
     gains = dict(who.gains)
-    gains[place] = gains.get(place, 0) + edit.applied_to(0)
+    gains[path] = gains.get(path, 0) + edit.applied_to(0)
     return replace(who, gains=tuple(Amount(*gain) for gain in gains.items()))
 
 
@@ -42,7 +42,7 @@ def edited(setting: Setting, who: Combatant, edits: Iterable[Edit]) -> Combatant
         else:
             of_the_sheet.append(edit)
         if field.key in setting.game.field_names and field.is_number and not field.is_pool:
-            who = _with_gain(who, Place("stat", field.key), edit)
+            who = _with_gain(who, ValuePath("stat", field.key), edit)
     new = sheet.edit(setting, who.sheet, of_the_sheet)
     down = who.down and new.side != "event"
     return replace(who, sheet=new, down=down, initiative=beside.get("init"), hidden="hidden" in beside)
@@ -54,7 +54,7 @@ def equipped(
     """As `give_item`."""
     new, item = give_item(fight.game, ask, who.sheet, like, edits)
     for edit in edits:
-        who = _with_gain(who, Place("item", item.kind, item.name.casefold(), edit.key), edit)
+        who = _with_gain(who, ValuePath("item", item.kind, item.name.casefold(), edit.key), edit)
     return replace(who, sheet=new), item
 
 

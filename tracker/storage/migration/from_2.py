@@ -50,9 +50,9 @@ def _combatant(fields: Document, owner: str, keys: dict[tuple[str, str], str]) -
         who["base"] = _sheet(who["base"], owner)
     if kept := who.get("kept"):
         who["kept"] = {"gains": kept.get("gains", []), "sheet": _sheet(kept, owner)}
-    for place in who.get("left_behind", ()):
-        if place[0] == "item":
-            place[2] = keys.get((place[1], place[2]), place[2])
+    for path in who.get("left_behind", ()):
+        if path[0] == "item":
+            path[2] = keys.get((path[1], path[2]), path[2])
     return who
 
 

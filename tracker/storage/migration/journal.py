@@ -9,8 +9,8 @@ from msgspec.structs import replace
 from tracker.model.library.entries import Entry
 from tracker.model.library.events import Add, Change, Event, Part, Refill, Stock
 from tracker.model.library.journal import Write
-from tracker.model.places import Amount, Place
 from tracker.model.sheet import THING, Sheet, with_stats
+from tracker.model.value_paths import Amount, ValuePath
 from tracker.rules.contract.rules import Rules
 from tracker.rules.sheets.resting import rested
 from tracker.rules.sheets.things import find_thing
@@ -61,16 +61,16 @@ class _Record(Struct):
     redoes: int = 0
 
 
-def _growth(before: Sheet, after: Sheet) -> dict[Place, int]:
+def _growth(before: Sheet, after: Sheet) -> dict[ValuePath, int]:
     """Of every number on the sheet."""
 
-    def numbers(sheet: Sheet) -> dict[Place, int]:
-        own = {Place("stat", key): n - sheet.shifted.get(key, 0) for key, n in sheet.stats.items()}
+    def numbers(sheet: Sheet) -> dict[ValuePath, int]:
+        own = {ValuePath("stat", key): n - sheet.shifted.get(key, 0) for key, n in sheet.stats.items()}
         figures = ((item, *figure) for item in sheet.items for figure in item.stats.items())
-        return own | {Place("item", item.kind, item.name.casefold(), key): n for item, key, n in figures}
+        return own | {ValuePath("item", item.kind, item.name.casefold(), key): n for item, key, n in figures}
 
     had = numbers(before)
-    return {place: n - had.get(place, 0) for place, n in numbers(after).items()}
+    return {path: n - had.get(path, 0) for path, n in numbers(after).items()}
 
 
 class _Upgrade:
@@ -109,12 +109,12 @@ class _Upgrade:
         """One that no record put in: it has no changes, or it came from format 1 or from another laptop."""
         self.begin(entry)
         changes: list[Change] = []
-        for place, by in share.amounts:
-            thing = find_thing(entry.sheet, place.name) if entry.sheet and place.key == THING else None
+        for path, by in share.amounts:
+            thing = find_thing(entry.sheet, path.name) if entry.sheet and path.key == THING else None
             if thing:
                 changes.append(Stock(with_stats(thing, count=0), by))
-            elif place.part != "item":
-                changes.append(Add(place, by))
+            elif path.part != "item":
+                changes.append(Add(path, by))
         event = self.fights_event(episode.id, from_2.position_of(0, 0))
         if changes and is_counted:
             undoing = {entry.id: Part(opposite(changes))}
@@ -129,14 +129,14 @@ class _Upgrade:
         before = edit.before or applied_to_entry(
             self.game,
             edit.after,
-            opposite([Add(*each) for each in share.amounts if each.place.part == "lost"]),
+            opposite([Add(*each) for each in share.amounts if each.path.part == "lost"]),
         )
         if edit.before is None:
             event, changes = replace(event, firsts=event.firsts | {id: before}), ()
         if before.sheet and edit.after.sheet:
             had = dict(edit.shares[0].amounts) if edit.shares[0] else {}
             has = dict(share.amounts)
-            gains = {place: has.get(place, 0) - had.get(place, 0) for place in had | has}
+            gains = {path: has.get(path, 0) - had.get(path, 0) for path in had | has}
             changes += tuple(between(self.game, before.sheet, edit.after.sheet, gains))
         else:
             changes += tuple(between_entries(self.game, before, edit.after))

@@ -7,7 +7,7 @@ PartName = Literal[
 ]
 
 
-class Place(NamedTuple):
+class ValuePath(NamedTuple):
     """Where one value is."""
 
     part: PartName
@@ -19,13 +19,13 @@ class Place(NamedTuple):
     """One value of that item."""
 
     @property
-    def subject(self) -> "Place":
+    def subject(self) -> "ValuePath":
         """What a GM would call one thing, such as an item with all its figures."""
-        return Place(self.part, self.key, self.name)
+        return ValuePath(self.part, self.key, self.name)
 
 
 class Amount(NamedTuple):
     """A change by difference."""
 
-    place: Place
+    path: ValuePath
     by: int
