@@ -15,8 +15,8 @@ import msgspec
 from tracker.model.errors import Refusal
 from tracker.model.record import Record
 from tracker.model.text import age, clean
+from tracker.storage.ancestry import Ancestry, extended
 from tracker.storage.database import Database
-from tracker.storage.descent import Descent, extended
 from tracker.storage.disk import (
     flush_folder_soon,
     mode_of,
@@ -69,7 +69,7 @@ class About(Record, frozen=True):
     holds: Literal["fight", "library"]
     identity: str = ""
     """It stays the same whatever the file is called. A copy made in the app has its own."""
-    descent: Descent = ()
+    ancestry: Ancestry = msgspec.field(default=(), name="descent")
 
 
 class SafeFile(ABC, Generic[T]):
@@ -86,7 +86,7 @@ class SafeFile(ABC, Generic[T]):
         self.database = Database.empty(path, self.scratch)
         self.revision = 0
         self.identity = os.urandom(8).hex()
-        self.descent: Descent = ()
+        self.ancestry: Ancestry = ()
         self._is_at_home = False
         """Whether its folder has been made ready since it was last read."""
         self._writer = ""
@@ -129,10 +129,10 @@ class SafeFile(ABC, Generic[T]):
             if isinstance(error, FileNotFoundError) and self.has_backups():
                 raise Damaged(f"{self.path} is missing; {self.how_to_recover}") from None
             raise Refusal(f"{self.path} cannot be read: {reason(error)}.") from None
-        self.revision, self.descent, self._writer = about.revision, about.descent, ""
+        self.revision, self.ancestry, self._writer = about.revision, about.ancestry, ""
         self.identity, self._is_at_home = about.identity, False
-        if not (about.descent and about.identity) and (version := self.version):
-            self.identity, self.descent = version.identity, version.descent
+        if not (about.ancestry and about.identity) and (version := self.version):
+            self.identity, self.ancestry = version.identity, version.ancestry
         self._older_format = format if format < FORMAT else 0
         return value
 
@@ -213,7 +213,7 @@ class SafeFile(ABC, Generic[T]):
             if not chosen.includes(backup):
                 move(backup.path, aside / backup.path.name)
         self.load()
-        self.descent = (*self.descent, *(each.descent[-1] for each in versions if each is not chosen))
+        self.ancestry = (*self.ancestry, *(each.ancestry[-1] for each in versions if each is not chosen))
         self.revision = max(each.revision for each in versions)
         self.save(self.database.first("about")["game"])
         settled = {each.content for each in versions}
@@ -239,10 +239,10 @@ class SafeFile(ABC, Generic[T]):
             self._keep_original()
         revision = self.revision + 1
         self._writer = self._writer or os.urandom(4).hex()
-        descent = extended(self.descent, self._writer, revision, self.folder, self.scratch)
-        self.database.store("about", {1: About(FORMAT, revision, game, self.holds, self.identity, descent)})
+        ancestry = extended(self.ancestry, self._writer, revision, self.folder, self.scratch)
+        self.database.store("about", {1: About(FORMAT, revision, game, self.holds, self.identity, ancestry)})
         self.database.flush(with_folder=not in_haste)
-        self.revision, self.descent = revision, descent
+        self.revision, self.ancestry = revision, ancestry
         if not in_haste:
             self._back_up()
 

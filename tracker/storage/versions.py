@@ -9,10 +9,10 @@ import msgspec
 from msgspec import Struct
 
 from tracker.model.errors import Refusal
-from tracker.storage.descent import Descent, descends_from
+from tracker.storage.ancestry import Ancestry, descends_from
 from tracker.storage.disk import read_bytes, write_atomically
 from tracker.storage.litter import matching, names_in
-from tracker.storage.migration import FORMAT, implied_descent, implied_identity
+from tracker.storage.migration import FORMAT, implied_ancestry, implied_identity
 from tracker.storage.names import companion_folder
 
 
@@ -23,7 +23,7 @@ class _Stamp(Struct):
     revision: int = 0
     game: str = ""
     identity: str = ""
-    descent: Descent = ()
+    ancestry: Ancestry = msgspec.field(default=(), name="descent")
     seed: int | None = None
 
 
@@ -37,15 +37,15 @@ class Version(NamedTuple):
     content: bytes
     identity: str
     revision: int
-    descent: Descent
-    records_descent: bool
+    ancestry: Ancestry
+    records_ancestry: bool
 
     def includes(self, other: "Version") -> bool:
         """Whether nothing would be lost by keeping this one alone."""
         folder = next(
             (each for each in self.path.parents[:2] if each.suffix == ".d"), companion_folder(self.path)
         )
-        return descends_from(self.descent, other.descent, folder)
+        return descends_from(self.ancestry, other.ancestry, folder)
 
     def is_beside(self, main: "Version") -> bool:
         """Whether it is a second copy in the file's own folder."""
@@ -61,8 +61,8 @@ def version_of(path: Path, content: bytes) -> Version | None:
     if about is None or not 0 < about.format <= FORMAT:
         return None
     identity = about.identity or implied_identity(about.game, seed)
-    descent = about.descent or implied_descent(content, about.revision)
-    return Version(path, content, identity, about.revision, descent, bool(about.descent))
+    ancestry = about.ancestry or implied_ancestry(content, about.revision)
+    return Version(path, content, identity, about.revision, ancestry, bool(about.ancestry))
 
 
 def read_version(path: Path) -> Version | None:
@@ -84,7 +84,7 @@ def rescued_folder(path: Path) -> Path:
 
 def rescue(path: Path, version: Version) -> None:
     """Put a version where no save and no sync of the backups will overwrite it."""
-    target = rescued_folder(path) / f"{version.descent[-1][0]}-{version.revision}.json"
+    target = rescued_folder(path) / f"{version.ancestry[-1][0]}-{version.revision}.json"
     if re.fullmatch(r"[0-9a-f]+-[0-9]+\.json", target.name) and not target.exists():
         target.parent.mkdir(parents=True, exist_ok=True)
         write_atomically(target, version.content, target.with_suffix(f".{os.getpid()}"))
@@ -118,7 +118,7 @@ def original_of(path: Path) -> Path | None:
 
 
 def _is_known_to(main: Version, backup: Version) -> bool:
-    if backup.records_descent:
+    if backup.records_ancestry:
         return main.includes(backup)
     return backup.identity == main.identity and backup.revision <= main.revision
 
@@ -135,7 +135,7 @@ def rivals(path: Path, held: Version | None = None) -> list[Version]:
     if main is None:
         return []
     others = [each for each in backups if not _is_known_to(main, each)]
-    others = [each for each in others if each.records_descent or each is others[0]]
+    others = [each for each in others if each.records_ancestry or each is others[0]]
     others += [each for each in (*filter(None, [held]), *rescued) if not main.includes(each)]
     others += [each for each in strays if each.identity == main.identity and not main.includes(each)]
     heads: list[Version] = []

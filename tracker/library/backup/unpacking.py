@@ -12,8 +12,8 @@ from tracker.library.service import Library
 from tracker.model.errors import Refusal
 from tracker.model.text import clean, listing, suffixed
 from tracker.rules.contract.rules import Rules
+from tracker.storage.ancestry import descends_from
 from tracker.storage.data_folder import DataFolder
-from tracker.storage.descent import descends_from
 from tracker.storage.disk import read_bytes, write_atomically
 from tracker.storage.fight_file import FightFile
 from tracker.storage.listing import Listed, outline
@@ -108,7 +108,7 @@ def _holds_all_of(later: SafeFile[Any], earlier: SafeFile[Any]) -> bool:
         earlier.load()
     except Refusal:
         return False
-    return descends_from(later.descent, earlier.descent, later.folder)
+    return descends_from(later.ancestry, earlier.ancestry, later.folder)
 
 
 def _copy_file(source: Path, target: Path) -> None:

@@ -8,8 +8,8 @@ from typing import Any
 
 from tracker.model.errors import Refusal
 from tracker.model.library.entries import entry_key
+from tracker.storage.ancestry import Ancestry
 from tracker.storage.database import Tables
-from tracker.storage.descent import Descent
 
 FORMAT = 3
 EARLIER = "earlier"
@@ -77,6 +77,6 @@ def implied_identity(game: str, seed: int | None) -> str:
     return f"{zlib.crc32(f'{game} {seed}'.encode()):08x}"
 
 
-def implied_descent(content: bytes, revision: int) -> Descent:
+def implied_ancestry(content: bytes, revision: int) -> Ancestry:
     """The same for the saves that it came from."""
     return ((f"{zlib.crc32(content):08x}", revision),)

@@ -13,28 +13,28 @@ AT_HAND = 40
 """With more runs than this, the older half is sealed in a file of its own, and a link takes its place."""
 SEALED = "descent-"
 
-Descent = tuple[tuple[str, int], ...]
+Ancestry = tuple[tuple[str, int], ...]
 """Each unbroken run of saves by one writer, oldest first: a random name, and the revision that it reached."""
 
 
-def extended(descent: Descent, writer: str, revision: int, folder: Path, scratch: Path) -> Descent:
-    if descent and descent[-1][0] == writer:
-        descent = descent[:-1]
-    if len(descent) >= AT_HAND:
-        older, descent = descent[: -AT_HAND // 2], descent[-AT_HAND // 2 :]
+def extended(ancestry: Ancestry, writer: str, revision: int, folder: Path, scratch: Path) -> Ancestry:
+    if ancestry and ancestry[-1][0] == writer:
+        ancestry = ancestry[:-1]
+    if len(ancestry) >= AT_HAND:
+        older, ancestry = ancestry[: -AT_HAND // 2], ancestry[-AT_HAND // 2 :]
         content = msgspec.json.encode(older)
         link = f"{SEALED}{writer}{zlib.crc32(content):08x}"
         write_atomically(folder / f"{link}.json", content, scratch)
-        descent = ((link, max(reached for _, reached in older)), *descent)
-    return (*descent, (writer, revision))
+        ancestry = ((link, max(reached for _, reached in older)), *ancestry)
+    return (*ancestry, (writer, revision))
 
 
-def _runs(descent: Descent, folder: Path, since: int) -> Iterator[tuple[str, int]]:
+def _runs(ancestry: Ancestry, folder: Path, since: int) -> Iterator[tuple[str, int]]:
     """Sealed ones are read only if some of them reach that revision."""
     visited = set()
-    while descent:
-        yield from descent
-        link, reached = descent[0]
+    while ancestry:
+        yield from ancestry
+        link, reached = ancestry[0]
         if (
             not (link.startswith(SEALED) and link[len(SEALED) :].isalnum())
             or reached < since
@@ -43,12 +43,12 @@ def _runs(descent: Descent, folder: Path, since: int) -> Iterator[tuple[str, int
             return
         visited.add(link)
         try:
-            descent = msgspec.json.decode(read_bytes(folder / f"{link}.json"), type=Descent)
+            ancestry = msgspec.json.decode(read_bytes(folder / f"{link}.json"), type=Ancestry)
         except (OSError, Refusal, msgspec.MsgspecError):
             return
 
 
-def descends_from(later: Descent, earlier: Descent, folder: Path) -> bool:
+def descends_from(later: Ancestry, earlier: Ancestry, folder: Path) -> bool:
     """Whether `later`, whose folder that is, holds everything that `earlier` does."""
     writer, revision = earlier[-1]
     return any(each == writer and reached >= revision for each, reached in _runs(later, folder, revision))
