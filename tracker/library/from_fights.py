@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from tracker.library.campaign.carrying import adopt, carry, concerns_library
 from tracker.library.campaign.remarks import remarks_on
-from tracker.library.campaign.takings import characters, is_counted
+from tracker.library.campaign.results import characters, is_counted
 from tracker.library.service import Library
 from tracker.model.library.entries import Entry, EntryChange
 from tracker.model.library.journal import IMPORT

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from tracker.library.campaign.outcome import outcome_of
-from tracker.library.campaign.takings import characters
+from tracker.library.campaign.results import characters
 from tracker.library.folder_cache import FolderCache
 from tracker.library.service import Library
 from tracker.model.errors import Refusal

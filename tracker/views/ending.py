@@ -2,10 +2,10 @@
 
 from typing import NamedTuple
 
-from tracker.library.campaign.lines import Taken, lines_of, party_lines
+from tracker.library.campaign.lines import ResultLine, lines_of, party_lines
 from tracker.library.campaign.parties import party_here
 from tracker.library.campaign.remarks import as_met, without_a_party
-from tracker.library.campaign.takings import as_last_kept, characters
+from tracker.library.campaign.results import as_last_kept, characters
 from tracker.model.combatant import Combatant
 from tracker.model.scene import PartyHere
 from tracker.model.sheet import THING, Sheet
@@ -21,7 +21,7 @@ class Parting(NamedTuple):
     name: str
     who: Combatant | None
     """None for the party."""
-    lines: list[Taken]
+    lines: list[ResultLine]
     remark: str = ""
     """How they stand with the library, where that is not just what the lines say."""
     sheet: Sheet | None = None

@@ -6,7 +6,7 @@ from functools import partial
 from msgspec.structs import replace
 
 from tracker import games
-from tracker.library.campaign.takings import paused
+from tracker.library.campaign.results import paused
 from tracker.model.amounts import in_figures, is_amount
 from tracker.model.combatant import Combatant
 from tracker.model.errors import Refusal

@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from tracker.library.campaign.following import elsewhere, enlisted, starting_afresh, with_base
 from tracker.library.campaign.parties import tie
-from tracker.library.campaign.takings import paused, progress
+from tracker.library.campaign.results import paused, progress
 from tracker.model.combatant import Combatant, Pause
 from tracker.model.errors import Refusal
 from tracker.model.library.entries import Entry, Member, Reference, creature_entry, describe_members

@@ -1,6 +1,6 @@
 """The command that leaves one of a fight's changes behind in it."""
 
-from tracker.library.campaign.lines import Taken, lines_of, party_lines
+from tracker.library.campaign.lines import ResultLine, lines_of, party_lines
 from tracker.library.campaign.parties import party_here
 from tracker.model.combatant import Combatant
 from tracker.model.errors import Refusal
@@ -13,7 +13,7 @@ from tracker.rules.fight import Fight
 from tracker.timeline.wording import is_private
 
 
-def _whose(args: Args) -> tuple[Combatant | None, str, list[Taken]]:
+def _whose(args: Args) -> tuple[Combatant | None, str, list[ResultLine]]:
     """A character, or with None their party; the name; and the lines."""
     fight, word = args.fight, args.text("who")
     party = party_here(args.library, fight)

@@ -6,7 +6,7 @@ from functools import partial
 from msgspec.structs import replace
 
 from tracker.library.campaign.following import from_library, is_present, rebased
-from tracker.library.campaign.takings import gear_brought
+from tracker.library.campaign.results import gear_brought
 from tracker.model.combatant import Combatant
 from tracker.model.errors import Refusal
 from tracker.model.library.entries import Entry, Member, Reference, describe_members

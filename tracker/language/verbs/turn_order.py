@@ -1,6 +1,6 @@
 """Commands that move the fight along, or change the order."""
 
-from tracker.library.campaign.takings import characters, paused
+from tracker.library.campaign.results import characters, paused
 from tracker.model.combatant import Combatant
 from tracker.model.errors import Refusal
 from tracker.model.text import listing, plural

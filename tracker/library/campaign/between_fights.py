@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from tracker.library.campaign.takings import EventKey, characters, party_takings, takings
+from tracker.library.campaign.results import EventKey, characters, party_results, results_by_event
 from tracker.library.service import Library
 from tracker.model.combatant import Combatant
 from tracker.model.errors import Refusal
@@ -38,7 +38,9 @@ def store(library: Library, what: str, before: Fight, after: Fight) -> None:
         # With no fight to end it, every tag lasts.
         after.change_sheet(who, tags=tuple(replace(tag, lasting=True) for tag in who.tags))
     members = _joining_and_leaving(before, after)
-    due = takings(after, is_over=True)[EventKey()] | {party.id: [*members, *party_takings(after, party)]}
+    due = results_by_event(after, is_over=True)[EventKey()] | {
+        party.id: [*members, *party_results(after, party)]
+    }
     with library.changing(what):
         for who in after.roster:
             if who.origin:

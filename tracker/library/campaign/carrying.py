@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from tracker.library.campaign.outcome import outcome_of
 from tracker.library.campaign.parties import party_here
-from tracker.library.campaign.takings import EventKey, characters, due_to_party, takings
+from tracker.library.campaign.results import EventKey, characters, due_to_party, results_by_event
 from tracker.library.service import Library
 from tracker.model.library.entries import creature_entry
 from tracker.model.library.events import Add, Event, Part, Stock
@@ -37,7 +37,7 @@ def _event_id(id: str, key: EventKey) -> str:
 def events_of(library: Library, fight: Fight, id: str, name: str) -> list[Event]:
     """In order, with no positions yet: the fight's own, and one for each `keep` before it and rest after."""
     is_over, everyone, events = fight.scene.ended, characters(fight), []
-    due = takings(fight, is_over)
+    due = results_by_event(fight, is_over)
     if is_over and (party := party_here(library, fight)) and (changes := due_to_party(fight, party)):
         due[EventKey()][party.id] = changes
     rests = {pause.opens for who in everyone for pause in who.pauses if pause.is_rest and pause.opens}

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from msgspec.structs import replace
 
 from tracker.library.campaign.parties import tie
-from tracker.library.campaign.takings import gear_brought, is_counted, progress, stretches
+from tracker.library.campaign.results import gear_brought, is_counted, progress, stretches
 from tracker.model.combatant import Combatant, Progress
 from tracker.model.errors import MAX_COMBATANTS
 from tracker.model.library.entries import Entry

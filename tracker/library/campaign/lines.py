@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from tracker.library.campaign import takings
+from tracker.library.campaign import results
 from tracker.model.combatant import Combatant
 from tracker.model.scene import PartyHere
 from tracker.model.sheet import Sheet
@@ -13,7 +13,7 @@ from tracker.timeline.differences import between
 from tracker.timeline.wording import describe, describe_party, is_minor, label, subjects_of
 
 
-class Taken(NamedTuple):
+class ResultLine(NamedTuple):
     subject: ValuePath
     label: str
     """What `leave` calls it. No two of one character's are alike."""
@@ -21,12 +21,12 @@ class Taken(NamedTuple):
     is_left: bool
 
 
-def _lines(found: list[tuple[ValuePath, str, str]], left: set[ValuePath]) -> list[Taken]:
-    lines: dict[str, Taken] = {}
+def _lines(found: list[tuple[ValuePath, str, str]], left: set[ValuePath]) -> list[ResultLine]:
+    lines: dict[str, ResultLine] = {}
     for subject, name, text in found:
         while name.casefold() in lines:
             name = f"{name} {subject.key or subject.part}"
-        lines[name.casefold()] = Taken(subject, name, text, subject in left)
+        lines[name.casefold()] = ResultLine(subject, name, text, subject in left)
     return list(lines.values())
 
 
@@ -42,7 +42,7 @@ def _rest_in_words(fight: Fight, who: Combatant, now: Sheet) -> str:
     return f"rests, and {', '.join(full)}" if full else "rests"
 
 
-def lines_of(fight: Fight, who: Combatant, party: PartyHere | None) -> list[Taken]:
+def lines_of(fight: Fight, who: Combatant, party: PartyHere | None) -> list[ResultLine]:
     if who.base is None:
         return []
     game, before, after = fight.game, who.base, present_sheet(fight, who)
@@ -52,16 +52,16 @@ def lines_of(fight: Fight, who: Combatant, party: PartyHere | None) -> list[Take
         for subject in subjects_of(changes)
     ]
     if any(pause.is_rest for pause in who.pauses):
-        found.append((takings.REST, "rest", _rest_in_words(fight, who, after)))
-    if party and who in takings.newcomers(fight, party):
-        found.append((takings.JOINING, party.name, f"joins {party.name}"))
-    return _lines(found, takings.left_behind(fight, who))
+        found.append((results.REST, "rest", _rest_in_words(fight, who, after)))
+    if party and who in results.newcomers(fight, party):
+        found.append((results.JOINING, party.name, f"joins {party.name}"))
+    return _lines(found, results.left_behind(fight, who))
 
 
-def party_lines(fight: Fight, party: PartyHere) -> list[Taken]:
-    game, (before, after) = fight.game, takings.party_before_and_after(fight, party)
+def party_lines(fight: Fight, party: PartyHere) -> list[ResultLine]:
+    game, (before, after) = fight.game, results.party_before_and_after(fight, party)
     found = []
-    for subject in subjects_of(takings.party_takings(fight, party)):
+    for subject in subjects_of(results.party_results(fight, party)):
         is_thing = subject.part == "item"
         name = label(game, subject, before.purse, after.purse) if is_thing else subject.key or "note"
         found.append((subject, name, describe_party(game, subject, before, after)))

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 
-from tracker.library.campaign.takings import as_last_kept, characters
+from tracker.library.campaign.results import as_last_kept, characters
 from tracker.library.service import Library
 from tracker.model.combatant import Combatant
 from tracker.model.library.events import Change, Event, Stock

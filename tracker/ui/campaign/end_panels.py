@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from tracker.library.campaign.lines import Taken
+from tracker.library.campaign.lines import ResultLine
 from tracker.library.campaign.outcome import outcome_of
 from tracker.model.combatant import Combatant
 from tracker.rules.fight import Fight
@@ -31,7 +31,7 @@ LEAST_HEIGHT = 5
 
 class EndRow(NamedTuple):
     parting: Parting
-    taken: Taken | None = None
+    result: ResultLine | None = None
     """None for the row that names the character."""
 
 
@@ -49,7 +49,7 @@ class EndPanels:
     def read(self) -> None:
         self._figures, self._outcome = short_summary(self.opened.fight), outcome_of(self.opened.fight)
         self.partings = partings(self.opened)
-        self.rows = [EndRow(each, taken) for each in self.partings for taken in (None, *each.lines)]
+        self.rows = [EndRow(each, result) for each in self.partings for result in (None, *each.lines)]
 
     def _figure_lines(self, width: int) -> list[Line]:
         lines = [*draw.wrap(plain(self._outcome, "strong"), width), *draw.table(self._figures, width)]
@@ -71,8 +71,8 @@ class EndPanels:
                 yield (f"  ★ {why}. ", "mana"), (key, "key"), (f" {command.name}", "mana")
 
     def _row_lines(self, row: EndRow) -> list[Line]:
-        parting, taken = row
-        if taken is None:
+        parting, result = row
+        if result is None:
             remark = parting.remark or ("" if parting.lines else "is unchanged")
             label = parting.who.label if parting.who else " "
             name = (
@@ -81,15 +81,15 @@ class EndPanels:
                 (remark, "dim"),
             )
             return [name, *self._suggestions(parting)]
-        text = f"{taken.label} has changed" if is_private(taken.subject) else taken.text
-        if taken.is_left:
+        text = f"{result.label} has changed" if is_private(result.subject) else result.text
+        if result.is_left:
             return [plain(f"  ✗ {text} · left behind", "dim")]
         line: Line = (("  ✓ ", "good"), (text, ""))
-        if theirs := parting.displaced.get(taken.subject):
+        if theirs := parting.displaced.get(result.subject):
             line += plain(f" · replaces {theirs} from elsewhere", "warn")
         return [line]
 
-    def _takings_lines(self, cursor: int, width: int) -> tuple[list[Line], int]:
+    def _results_lines(self, cursor: int, width: int) -> tuple[list[Line], int]:
         """And which of them the cursor is on."""
         lines: list[Line] = []
         focus = 0
@@ -103,7 +103,7 @@ class EndPanels:
             *draw.wrap(plain(f"{why}, so nobody goes on to another fight.", "dim"), width)
         ], focus
 
-    def _takings_box(self, lines: list[Line], focus: int, width: int, height: int) -> list[Line]:
+    def _results_box(self, lines: list[Line], focus: int, width: int, height: int) -> list[Line]:
         top = self._top = draw.window(len(lines), focus, height - 2, self._top)
         foot, is_active = draw.more(top, height - 2, len(lines)), self.screen.prompt is None
         return draw.box("Carried over", lines[top:], width, height, active=is_active, foot=foot)
@@ -123,22 +123,22 @@ class EndPanels:
         return draw.box("How it ended", lines[::-1], width, height)
 
     def _main_boxes(self, cursor: int, width: int, height: int) -> list[Line]:
-        """The log gets whatever room the figures and the takings leave."""
+        """The log gets whatever room the figures and the results leave."""
         is_beside = width >= ROOM_FOR_TWO
         left = width // 2 if is_beside else width
         right = width - left if is_beside else width
         figures = self._figure_lines(left - 4)
-        takings, focus = self._takings_lines(cursor, right - 4)
-        needed = max(len(figures), len(takings)) + 2 if is_beside else len(figures) + len(takings) + 4
+        results, focus = self._results_lines(cursor, right - 4)
+        needed = max(len(figures), len(results)) + 2 if is_beside else len(figures) + len(results) + 4
         tall = needed if height - needed >= LEAST_HEIGHT else height
         log = self._log_box(width, height - tall)
         if is_beside:
-            boxes = _box("The fight", figures, left, tall), self._takings_box(takings, focus, right, tall)
+            boxes = _box("The fight", figures, left, tall), self._results_box(results, focus, right, tall)
             return draw.beside(*boxes) + log
-        upper = min(len(figures) + 2, max(tall // 2, tall - len(takings) - 2))
-        if self.screen.prompt and tall == height and tall - upper < min(8, len(takings) + 2):
+        upper = min(len(figures) + 2, max(tall // 2, tall - len(results) - 2))
+        if self.screen.prompt and tall == height and tall - upper < min(8, len(results) + 2):
             upper = 0
-        lower = self._takings_box(takings, focus, width, tall - upper)
+        lower = self._results_box(results, focus, width, tall - upper)
         return _box("The fight", figures, width, upper) + lower + log
 
     def _sheet_boxes(self, chosen: Parting, width: int, height: int) -> list[Line]:

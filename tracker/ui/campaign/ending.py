@@ -141,11 +141,11 @@ class EndScreen(FightControls):
         prompt.cursor = everyone.index(chosen if chosen and chosen in likely else likely[0])
 
     def _toggle(self) -> None:
-        parting, taken = self._chosen()
-        if taken is None:
+        parting, result = self._chosen()
+        if result is None:
             raise Refusal("Move to one of the lines under a name, and Space leaves that behind.")
         whose = refer_to([parting.who]) if parting.who else quote(parting.name)
-        self.run(f"leave {whose} {quote(taken.label, always=True)}")
+        self.run(f"leave {whose} {quote(result.label, always=True)}")
 
     def _everyone(self) -> list[Combatant]:
         """The characters who are still in the order."""
@@ -183,8 +183,8 @@ class EndScreen(FightControls):
     def hints(self) -> Hints:
         key_of, hints = self.keys.key_of, []
         if self.rows:
-            if taken := self.rows[self.row].taken:
-                hints.append(("space", "take along" if taken.is_left else "leave"))
+            if result := self.rows[self.row].result:
+                hints.append(("space", "take along" if result.is_left else "leave"))
             else:
                 hints.append(("", "↓ choose"))
             hints += [

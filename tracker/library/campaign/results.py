@@ -107,7 +107,7 @@ def _event_keys(pauses: tuple[Pause, ...]) -> list[EventKey]:
     return keys
 
 
-def takings(fight: Fight, is_over: bool) -> dict[EventKey, dict[str, list[Change]]]:
+def results_by_event(fight: Fight, is_over: bool) -> dict[EventKey, dict[str, list[Change]]]:
     """By event, in order, and then by character. Until the end, only what was kept is due."""
     events: dict[EventKey, dict[str, list[Change]]] = {EventKey(): {}}
     gear, held = gear_brought(fight), set[str]()
@@ -136,7 +136,7 @@ def party_before_and_after(fight: Fight, party: PartyHere) -> tuple[Entry, Entry
     return before, replace(before, rules=party.rules | scene.ruled, purse=scene.purse, notes=notes)
 
 
-def party_takings(fight: Fight, party: PartyHere) -> list[Difference]:
+def party_results(fight: Fight, party: PartyHere) -> list[Difference]:
     """Its purse, its house rules and its notes, before anything is left behind."""
     return between_parties(fight.game, *party_before_and_after(fight, party))
 
@@ -152,6 +152,6 @@ def newcomers(fight: Fight, party: PartyHere) -> list[Combatant]:
 def due_to_party(fight: Fight, party: PartyHere) -> list[Change]:
     joining = [who for who in newcomers(fight, party) if JOINING not in who.left_behind]
     changes = [
-        each for each in party_takings(fight, party) if each.path.subject not in fight.scene.left_behind
+        each for each in party_results(fight, party) if each.path.subject not in fight.scene.left_behind
     ]
     return [*(Set(ValuePath("member", who.origin), who.name) for who in joining), *changes]
