@@ -21,12 +21,12 @@ from tracker.rules.state import State
 from tracker.storage.data_folder import DataFolder
 from tracker.storage.disk import reason, stamp, write_atomically
 from tracker.storage.fight_file import FightFile
+from tracker.storage.junk_files import matching
 from tracker.storage.listing import last_played
-from tracker.storage.litter import matching
+from tracker.storage.moved_saves import as_spelled, find_moved
 from tracker.storage.names import companion_folder, free_path, name_of
 from tracker.storage.safe_file import Busy, Damaged
 from tracker.storage.versions import Version, original_of, read_version
-from tracker.storage.whereabouts import as_spelled, find_moved
 
 RETRY_SECONDS = 1.0
 UNSAVED_STEM = 50

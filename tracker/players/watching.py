@@ -10,8 +10,8 @@ from tracker.public.fight import PublicFight
 from tracker.storage.data_folder import DataFolder
 from tracker.storage.disk import stamp
 from tracker.storage.listing import outline
+from tracker.storage.moved_saves import find_moved
 from tracker.storage.versions import Version
-from tracker.storage.whereabouts import find_moved
 
 
 class Watcher:

@@ -14,17 +14,17 @@ from tracker.model.text import brief, clean, listing, matches, parse_name, unkno
 from tracker.rules.state import State
 from tracker.storage.disk import Stamp, move, read_bytes, stamp, write_atomically
 from tracker.storage.fight_file import FightFile
+from tracker.storage.junk_files import matching, names_in
 from tracker.storage.listing import last_played
-from tracker.storage.litter import matching, names_in
-from tracker.storage.names import companion_folder, file_name, free_path, name_of
-from tracker.storage.versions import read_version
-from tracker.storage.whereabouts import (
+from tracker.storage.moved_saves import (
     as_spelled,
     folders_without_a_save,
     is_left_by,
     save_of,
     take_back_folder,
 )
+from tracker.storage.names import companion_folder, file_name, free_path, name_of
+from tracker.storage.versions import read_version
 
 SHARING = "sharing"
 """The folder that holds the phones' link and seats."""

@@ -26,8 +26,9 @@ from tracker.storage.disk import (
     reason,
     write_atomically,
 )
-from tracker.storage.litter import matching
+from tracker.storage.junk_files import matching
 from tracker.storage.migration import FORMAT, migrate
+from tracker.storage.moved_saves import take_back_folder
 from tracker.storage.names import companion_folder
 from tracker.storage.segments import segment_tables
 from tracker.storage.versions import (
@@ -40,7 +41,6 @@ from tracker.storage.versions import (
     version_of,
     whose,
 )
-from tracker.storage.whereabouts import take_back_folder
 
 LOCK_WAIT = 10.0
 OLDER_BACKUPS = 4

@@ -14,7 +14,7 @@ from tracker.model.stack import Stack
 from tracker.storage.database import AtomicStorage, Database, Tables
 from tracker.storage.disk import read_bytes, write_atomically
 from tracker.storage.migration import FORMAT
-from tracker.storage.whereabouts import folder_holding
+from tracker.storage.moved_saves import folder_holding
 
 SEAL_AT = 140
 KEEP = 40

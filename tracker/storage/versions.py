@@ -11,7 +11,7 @@ from msgspec import Struct
 from tracker.model.errors import Refusal
 from tracker.storage.ancestry import Ancestry, descends_from
 from tracker.storage.disk import read_bytes, write_atomically
-from tracker.storage.litter import matching, names_in
+from tracker.storage.junk_files import matching, names_in
 from tracker.storage.migration import FORMAT, implied_ancestry, implied_identity
 from tracker.storage.names import companion_folder
 

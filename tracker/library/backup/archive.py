@@ -18,7 +18,7 @@ from tracker.model.record import Moment, Record
 from tracker.model.text import brief, clean, plural
 from tracker.storage.data_folder import SHARING, DataFolder
 from tracker.storage.disk import read_bytes, reason, write_atomically
-from tracker.storage.litter import has_litter, matching
+from tracker.storage.junk_files import has_junk, matching
 from tracker.storage.migration import FORMAT
 from tracker.storage.names import UNFINISHED, companion_folder
 
@@ -81,8 +81,8 @@ def _pack(folder: DataFolder, file: IO[bytes]) -> Manifest:
     with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
         for path in _in_safe_order(folder):
             name = path.relative_to(folder.path).as_posix()
-            if path.suffix == ".zip" or has_litter(name) or not is_safe(name):
-                continue  # Earlier backups, litter, and what no other system could name.
+            if path.suffix == ".zip" or has_junk(name) or not is_safe(name):
+                continue  # Earlier backups, junk, and what no other system could name.
             try:
                 content, modified = read_bytes(path), int(path.stat().st_mtime)
             except FileNotFoundError:
@@ -156,9 +156,9 @@ def _checked_manifest(archive: zipfile.ZipFile) -> Manifest:
     manifest = msgspec.json.decode(archive.read(MANIFEST), type=Manifest)
     if manifest.format > FORMAT:
         raise Refusal(f"it is from a newer dreamtrack (format {manifest.format}); upgrade first")
-    # Zipping it again on a Mac adds litter, and an earlier release packed any that it found.
-    files = {name: packed for name, packed in manifest.files.items() if not has_litter(name)}
-    if strange := {name for name in names if not has_litter(name)} ^ files.keys():
+    # Zipping it again on a Mac adds junk, and an earlier release packed any that it found.
+    files = {name: packed for name, packed in manifest.files.items() if not has_junk(name)}
+    if strange := {name for name in names if not has_junk(name)} ^ files.keys():
         raise Refusal(f"it is damaged: {brief(clean(min(strange)))} has been added or taken out")
     return Manifest(manifest.format, files)
 

@@ -1,4 +1,4 @@
-"""The whole log: scroll it, search it, narrow it to one combatant, and mend or rewind to any action."""
+"""The whole log: scroll it, search it, narrow it to one combatant, and correct or rewind to any action."""
 
 from collections.abc import Callable
 from itertools import accumulate
@@ -22,7 +22,7 @@ from tracker.ui.kit.stack import ScreenStack
 from tracker.ui.kit.typing_line import TypingLine
 from tracker.ui.panels.by_label import ByLabel
 from tracker.ui.panels.log_lines import drawn
-from tracker.ui.screens import mending
+from tracker.ui.screens import correction_keys
 from tracker.views.log import command_text, line_text
 
 READING_TIME = 0.012
@@ -118,9 +118,11 @@ class LogScreen(Screen):
             self._rewind()
         elif key in ("y", "Y") and self.found:
             self._copy(everything=key == "Y")
-        elif key in mending.KEYS and self.found:
+        elif key in correction_keys.KEYS and self.found:
             logged = self.found[self.cursor]
-            mending.Mending(self, self.opened, logged.number, logged.played, self._run_and_close).press(key)
+            correction_keys.CorrectionKeys(
+                self, self.opened, logged.number, logged.played, self._run_and_close
+            ).press(key)
         elif key == "escape" and (self.who or self.search.text):
             self.search.set("")
             self._filter(None)
@@ -216,7 +218,7 @@ class LogScreen(Screen):
     def idle_strip(self, width: int) -> tuple[str | Line, list[Line]]:
         if not self.found:
             return "", []
-        keys = [draw.key_hint(key, what) for key, what in mending.KEYS.items()]
+        keys = [draw.key_hint(key, what) for key, what in correction_keys.KEYS.items()]
         return f"Correct action {self.found[self.cursor].number}", draw.flowed(keys, width)
 
     def hints(self) -> Hints:

@@ -18,11 +18,11 @@ def strew(home):
 
 
 def is_clean(names):
-    return not any(litter in str(name) for name in names for litter in ("._", ".DS_", "Thumbs", "desktop"))
+    return not any(junk in str(name) for name in names for junk in ("._", ".DS_", "Thumbs", "desktop"))
 
 
 @pytest.fixture
-def littered(home):
+def junked(home):
     Fight("dreamscape", name="Gone")
     DataFolder().delete(Saved("Gone").path)
     fight = Fight("dreamscape", "add Imp str=1", "keep Imp", name="Mill")
@@ -30,35 +30,35 @@ def littered(home):
     return fight
 
 
-def test_it_is_not_listed_or_resumed(littered):
+def test_it_is_not_listed_or_resumed(junked):
     assert [fight["name"] for fight in shell_json("list")] == ["Mill"] and not attempt("list").err
-    assert DataFolder().last() == littered.path and "._" not in Keys().screen
+    assert DataFolder().last() == junked.path and "._" not in Keys().screen
 
 
-def test_it_is_not_restored_from_the_trash(littered):
+def test_it_is_not_restored_from_the_trash(junked):
     assert shell("restore") == "Restored Gone.\n"
     assert "No fight has been deleted" in refusal("restore")
 
 
-def test_a_sync_tools_half_made_copy_is_not_followed(littered):
-    app = Keys(littered)
-    littered.path.rename(littered.path.with_name(".syncthing.Mill.json"))
+def test_a_sync_tools_half_made_copy_is_not_followed(junked):
+    app = Keys(junked)
+    junked.path.rename(junked.path.with_name(".syncthing.Mill.json"))
     app.stack.catch_up()
     assert "gone from its folder" in app.words
 
 
-def test_it_is_not_backed_up(littered, tmp_path):
+def test_it_is_not_backed_up(junked, tmp_path):
     assert "1 fight and 1 library" in shell("backup", tmp_path / "all.zip")
     with zipfile.ZipFile(tmp_path / "all.zip") as archive:
         assert is_clean(archive.namelist())
 
 
 @pytest.mark.parametrize("source", ["packed", "added by the Finder"])
-def test_it_is_not_unpacked(littered, tmp_path, monkeypatch, source):
+def test_it_is_not_unpacked(junked, tmp_path, monkeypatch, source):
     backup, other = tmp_path / "all.zip", tmp_path / "other"
     with monkeypatch.context() as earlier_release:
         if source == "packed":
-            earlier_release.setattr("tracker.library.backup.archive.has_litter", lambda _: False)
+            earlier_release.setattr("tracker.library.backup.archive.has_junk", lambda _: False)
         shell("backup", backup)
     if source != "packed":
         with zipfile.ZipFile(backup, "a") as archive:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from tracker.storage.disk import move
-from tracker.storage.litter import matching, names_in
+from tracker.storage.junk_files import matching, names_in
 from tracker.storage.names import companion_folder
 from tracker.storage.versions import Version, last_saved, read_version
 

@@ -1,4 +1,4 @@
-"""The log's keys for mending one past action. Each ends in a `strike`, `correct` or `insert` line."""
+"""The log's keys for correcting one past action. Each ends in a `strike`, `correct` or `insert` line."""
 
 from collections.abc import Callable
 from functools import partial
@@ -40,7 +40,7 @@ def _amounts(command: Command, _: Meaning) -> list[Param]:
     return [each for each in (*command.params, *command.options) if each.name in AMOUNTS]
 
 
-class Mending:
+class CorrectionKeys:
     def __init__(
         self, screen: Screen, opened: Gate, number: int, played: Played, run: Callable[[str], None]
     ) -> None:
