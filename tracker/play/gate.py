@@ -39,7 +39,7 @@ class Gate(ABC):
     def __init__(
         self, folder: DataFolder, state: State, unseal: Unseal[Played], cache: FolderCache | None = None
     ) -> None:
-        """A cache's library is read on a thread, so the first command that needs it does not wait."""
+        """The cache's library is read on a thread, so the first command that needs it does not wait."""
         self.folder, self.state = folder, state
         self.game = games.of(state.fight)
         self.library = (cache or FolderCache(folder)).unread_library(self.game)

@@ -41,7 +41,7 @@ class PastAction(NamedTuple):
 def past_actions_from(
     state: State, number: int, unseal: Unseal[Played]
 ) -> tuple[list[PastAction], Stack[Played]]:
-    """From the action that holds that action to the present, and the history before them."""
+    """From that action, or the one that it amends, to the present; and the history before them."""
     past_actions: list[PastAction] = []
     steps: list[Played] = []
     after, fight = state.as_played, state.as_played.copy()
