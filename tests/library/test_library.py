@@ -227,3 +227,13 @@ def test_the_simulator_summons_the_gms_own_foe():
     Fight("dreamscape", "add Sprite str=1", "keep Sprite", name="Setup")
     fight = Fight("dreamscape", "add Mage pc", "add Ogre", "spell Mage Call summons=Sprite", "start")
     assert [who.name for who in job_of(Keys(fight).stack.opened).summons.values()] == ["Sprite"]
+
+
+def test_a_thing_that_was_discarded_leaves_no_figures_behind():
+    def given():
+        said = shell("party", "Insomniacs", "give Felix Chamomile", "undo")
+        return said.splitlines()[0]
+
+    usual = given()
+    shell("party", "Insomniacs", "give Felix Chamomile heal=9", "discard Felix Chamomile")
+    assert given() == usual and "heal 2" in usual

@@ -103,6 +103,12 @@ def _gained(game: Rules, sheet: Sheet, item: Item) -> Sheet:
     return linked(game, _in_order(game, with_item(sheet, item, old)))
 
 
+def _without(sheet: Sheet, item: Item | None) -> Sheet:
+    if item and item.kind == THING:
+        return replace(sheet, used_up=tuple(each for each in sheet.used_up if each != item))
+    return without_item(sheet, item) if item else sheet
+
+
 def _stocked(sheet: Sheet, change: Stock) -> Sheet:
     key, items = change.item.key, sheet.items
     for index, thing in enumerate(items):
@@ -153,8 +159,7 @@ def _changed(game: Rules, sheet: Sheet, change: Change) -> Sheet:
     if isinstance(change, Gain):
         return game.tidy(_gained(game, sheet, change.item))
     if isinstance(change, Lose):
-        item = item_at(sheet, change.path)
-        return without_item(sheet, item) if item else sheet
+        return _without(sheet, item_at(sheet, change.path))
     if not isinstance(change, Set | Add):
         return sheet  # Gear is taken from someone else, and only the timeline knows who has it.
     part, key, _, _ = change.path

@@ -109,6 +109,8 @@ def _items(
             yield Gain(new)
         elif new.kind == THING and (was is None or was.stats["count"] != new.stats["count"]):
             yield _stock(new, new.stats["count"] - (was.stats["count"] if was else 0))
+        if key in gone:
+            yield Lose(ValuePath("item", *key))
 
 
 def _tags(before: Sheet, after: Sheet) -> Iterator[Difference]:

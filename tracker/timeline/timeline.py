@@ -13,7 +13,7 @@ from msgspec.structs import replace
 from tracker.model.errors import MAX_NAME
 from tracker.model.library.entries import Entry, entry_key, renamed
 from tracker.model.library.events import Add, Change, Event, Gain, Lose, Part, Set, Take
-from tracker.model.sheet import GEAR
+from tracker.model.sheet import GEAR, THING
 from tracker.model.value_paths import ValuePath
 from tracker.rules.contract.rules import Rules
 from tracker.timeline.applying import applied_to_entry, item_at
@@ -191,7 +191,8 @@ class Timeline:
         for change in part.changes:
             if gear := _gear_in(change):
                 self._change_gear(id, gear, change, before)
-            elif isinstance(change, Lose):  # At once, so that its name is free for whatever takes its place.
+            elif isinstance(change, Lose) and change.path.key != THING:
+                # At once, so that its name is free for whatever takes its place.
                 self._change(id, [change], before)
             else:
                 own.append(change)

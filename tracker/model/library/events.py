@@ -52,6 +52,8 @@ class Take(Record, frozen=True, tag="take"):
 
 
 class Lose(Record, frozen=True, tag="lose"):
+    """Be without that item. A thing is only forgotten, and only if none is left."""
+
     path: ValuePath = field(name="place")
 
 
