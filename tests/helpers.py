@@ -60,6 +60,12 @@ def library(game):
     return {card["name"]: card for card in shell_json("library", "list", "--game", game)}
 
 
+def block_saves(path):
+    """Nothing can be added to a file that ends so, and that folder keeps a new one from being written."""
+    path.write_bytes(path.read_bytes() + b"\n")
+    (path.with_suffix(".d") / "writing").mkdir()
+
+
 class Saved:
     """A fight that exists, by its name."""
 

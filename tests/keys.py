@@ -324,6 +324,7 @@ class Keys(Steps):
         for key in keys:
             self.stack.press(key)
             self._frame()
+            self.stack.tidy()
         return self
 
     def label_of(self, name):

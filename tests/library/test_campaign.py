@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.helpers import Fight, Keys, Saved, attempt, library, refusal, shell
+from tests.helpers import Fight, Keys, Saved, attempt, block_saves, library, refusal, shell
 
 GAME = ("--game", "dreamscape")
 
@@ -396,7 +396,7 @@ def test_an_end_that_the_library_cannot_take_is_not_made(home):
 def test_an_end_that_the_save_cannot_take_leaves_the_library_as_it_was():
     fight = raid("A")
     fight.do("start", "damage Torvald 7")
-    (fight.path.with_suffix(".d") / "writing").mkdir()
+    block_saves(fight.path)
     assert "was not done" in refusal("do", "A", "end")
     assert (hp(), fight.json["ended"]) == (18, False)
 

@@ -7,7 +7,6 @@ from tracker.model.action import GM
 from tracker.model.errors import Stale
 from tracker.play.open_fight import OpenFight
 from tracker.play.seen import Seen
-from tracker.storage import database
 from tracker.storage.data_folder import DataFolder
 
 
@@ -108,18 +107,11 @@ def test_subscribers_hear_of_each_change_once_it_is_on_disk():
 
 
 def test_an_action_is_one_write_made_through_tinydbs_tables(mill, monkeypatch):
-    written, write = [], database.write_atomically
-    monkeypatch.setattr(
-        database, "write_atomically", lambda path, *rest: (written.append(path), write(path, *rest))
-    )
-    mill.command("roll 1")
-    written.clear()
-    mill.command("damage all 1")
-    assert written == [mill.fight.path]
-    # With the tables' own method out of action, nothing of an action reaches the file.
-    monkeypatch.setattr("tinydb.table.Table._update_table", lambda *_: None)
-    before = mill.fight.state
-    assert mill.command("damage all 1").fight.state == before
+    before = mill.fight.path.read_bytes()
+    with monkeypatch.context() as patch:
+        patch.setattr("tinydb.table.Table.insert", lambda *_: None)
+        assert Keys(mill.fight).command("damage all 1").fight.path.read_bytes() == before
+    assert mill.command("damage all 1").fight.path.read_bytes().removeprefix(before[:-1]).count(b"\n") == 1
 
 
 def test_a_note_is_left_out_of_the_recap():

@@ -1,3 +1,4 @@
+import json
 import re
 import shutil
 import tempfile
@@ -26,7 +27,7 @@ def snapshot(opened):
 
 def but_for_ids(state):
     """Each newcomer and piece of gear gets an id that no other has, in a replay or anywhere else."""
-    return re.sub(rb"[0-9a-f]{8,}", b"", msgspec.json.encode(state))
+    return json.loads(re.sub(rb"[0-9a-f]{8,}", b"", msgspec.json.encode(state)))
 
 
 class Play(RuleBasedStateMachine):

@@ -10,7 +10,7 @@ from random import Random
 import pytest
 
 from scripts.terminal import DREAMTRACK, Terminal
-from tests.helpers import Fight, library, refusal, shell, shell_json
+from tests.helpers import Fight, block_saves, library, refusal, shell, shell_json
 from tracker.rules.combat import attack
 from tracker.ui.fight import layout
 
@@ -102,8 +102,7 @@ def test_do_exits_1_on_a_full_disk():
 
 
 def test_quitting_unsaved_offers_another_place(mill, tmp_path):
-    blocked = mill.fight.path.with_suffix(".d") / "writing"
-    blocked.mkdir()
+    block_saves(mill.fight.path)
     assert "Save it somewhere else" in mill.press("d37⏎q").screen
     assert not mill.stack.finished
     mill.press("1").stack.paste(str(tmp_path))

@@ -14,7 +14,6 @@ F_FULLFSYNC = 51
 
 @pytest.fixture
 def steps(monkeypatch):
-    disk._flusher.flush()  # What earlier tests have left for it.
     taken, replace = [], os.replace
 
     def note(how, descriptor):
@@ -34,10 +33,14 @@ def failing(number):
     return fail
 
 
-def test_a_keys_save_is_on_the_drive_before_it_takes_the_old_ones_name(mill, steps):
+def test_a_keys_save_is_wholly_on_the_drive_after_one_flush(mill, steps):
     mill.damage("Goblin 1", 1)
-    disk._flusher.flush()
-    assert steps == [f"{F_FULLFSYNC} file", "rename", f"{F_FULLFSYNC} folder"]
+    assert steps == [f"{F_FULLFSYNC} file"]
+
+
+def test_a_whole_file_is_on_the_drive_before_it_takes_the_old_ones_name(mill, steps):
+    mill.damage("Goblin 1", 1).quit()
+    assert steps[1:] == [f"{F_FULLFSYNC} file", "rename", f"{F_FULLFSYNC} folder"]
 
 
 def test_a_drive_without_it_gets_fsync(steps, monkeypatch, tmp_path):

@@ -39,7 +39,7 @@ def test_what_a_save_rewrites_is_bounded(long_fight):
     for line in ("undo 280", "redo 280", "roll 1"):
         long_fight.do(line)
         sizes.append(long_fight.path.stat().st_size)
-    assert max(sizes) < 40_000
+    assert max(sizes) < 50_000
     assert long_fight.log.count("takes 1") == 150
 
 
@@ -164,7 +164,7 @@ def test_a_question_that_no_longer_fits_is_cancelled(mill):
 
 @pytest.mark.parametrize(("line", "word"), [("strike 1 force", "number"), ("attack gob1 dice=12", "who")])
 def test_a_question_whose_action_has_lost_a_word_is_cancelled(mill, line, word):
-    mill.command(line)
+    mill.command(line).stack.quit()
     change = edited(lambda t: t["fight"]["1"]["pending"]["action"]["meaning"]["values"].pop(word))
     mill.fight.path.write_bytes(change(mill.fight.path.read_bytes()))
     assert "no longer fits" in Keys(mill.fight).words

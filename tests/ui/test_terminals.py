@@ -3,6 +3,7 @@
 import os
 import signal
 import time
+from functools import partial
 from pathlib import Path
 
 import psutil
@@ -10,7 +11,7 @@ import pytest
 
 from scripts.phones import Phone, door_on_loopback
 from scripts.terminal import DREAMTRACK, Terminal
-from tests.helpers import Fight, Saved, shell_json
+from tests.helpers import Fight, Saved, block_saves, shell_json
 from tests.keys import Keys
 from tracker.storage import database
 from tracker.storage.data_folder import DataFolder
@@ -73,7 +74,7 @@ def test_what_could_not_be_saved_is_kept_beside_the_save(home, ending):
     path = Fight.demo("dreamscape").path
     with Terminal(home=home, ignoring=[signal.SIGHUP] if "unheard" in ending else []) as app:
         app.wait_for("saved")
-        (path.with_suffix(".d") / "writing").mkdir()
+        block_saves(path)
         app.type("d37\r").wait_for("NOT SAVED")
         if ending.startswith("SIG"):
             app.child.kill(getattr(signal, ending))
@@ -87,7 +88,7 @@ def test_what_could_not_be_saved_is_kept_beside_the_save(home, ending):
 
 def test_share_says_what_is_not_saved_and_keeps_it(home):
     path = Fight.demo("dreamscape").path
-    (path.with_suffix(".d") / "writing").mkdir()
+    block_saves(path)
     with Terminal("share", "Test", "--address", "127.0.0.1", "--port", "0", home=home) as console:
         console.wait_for("Ctrl+C").type("damage gob1 7\r").wait_for("NOT SAVED").type("\x03").wait_for_exit()
     assert Saved("Test (unsaved)").now("Goblin 1") == 4
@@ -96,14 +97,15 @@ def test_share_says_what_is_not_saved_and_keeps_it(home):
 @pytest.fixture
 def full(monkeypatch, tmp_path):
     """The folders that have no room. The GM's home is a folder of the test's own."""
-    folders, write = [], database.write_atomically
+    folders = []
 
-    def write_unless_full(path, *arguments, **options):
+    def unless_full(write, path, *arguments, **options):
         if any(path.is_relative_to(folder) for folder in folders):
             raise OSError(28, "No space left on device")
         write(path, *arguments, **options)
 
-    monkeypatch.setattr(database, "write_atomically", write_unless_full)
+    for name in ("write_atomically", "extend"):
+        monkeypatch.setattr(database, name, partial(unless_full, getattr(database, name)))
     monkeypatch.setattr(Path, "home", lambda: tmp_path / "gm")
     monkeypatch.setattr("tempfile.tempdir", str(tmp_path / "temporary"))
     return folders

@@ -85,6 +85,9 @@ class Gate(ABC):
     def store_now(self) -> None:
         pass
 
+    def tidy(self, fully: bool = False) -> None:
+        """What need not hold up a change, so it follows the paint. On leaving, it is done `fully`."""
+
     def save_anywhere(self) -> str:
         """The last chance for what is not saved. Returns what the GM should be told, if anything."""
         return ""

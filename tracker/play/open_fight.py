@@ -38,7 +38,7 @@ class Burst:
 
     def __init__(self) -> None:
         self.held = ExitStack()
-        self.has_lock = self.is_ahead_of_disk = self.has_written = False
+        self.has_lock = self.is_ahead_of_disk = False
 
 
 class OpenFight(Gate):
@@ -46,8 +46,6 @@ class OpenFight(Gate):
         self.file = FightFile(path)
         self.name, self.path = self.file.name, path
         self._stamps = self._file_stamps()
-        self._own_stamp = stamp(path)
-        """Of the file as it was last read or written here."""
         super().__init__(folder, self.file.load(), self._unseal, shelf)
         self._has_written = False
         self._retry_at = 0.0
@@ -105,18 +103,20 @@ class OpenFight(Gate):
                 self.store_now()
             finally:
                 self._burst = None
-            if burst.has_written:
-                self.file.finish_saving()
-                with suppress(OSError):
-                    self.state = self.file.sealed(self.state)
 
-    def store_now(self, seals: bool = False) -> None:
+    def store_now(self) -> None:
         burst = self._burst
         if burst and burst.is_ahead_of_disk:
             # Should a bug cut the write short, the screen must not say that it was saved.
             burst.is_ahead_of_disk, self.unsaved = False, "saving was cut short"
-            self.state, self.unsaved = self._write(self.state, seals, in_haste=True)
-            burst.has_written |= not self.unsaved
+            self.state, self.unsaved = self._write(self.state)
+
+    def tidy(self, fully: bool = False) -> None:
+        is_ours = self._has_written and not (self.unsaved or self.undecided)
+        if is_ours and self.file.needs_tidying(fully) and self.file.is_untouched():
+            with suppress(OSError, Refusal), self.file.locked():
+                if self.file.is_untouched():
+                    self.state = self.file.tidy(self.state)
 
     def catch_up(self) -> None:
         """Try again to save what is not saved, or else join in with whatever another window has done."""
@@ -133,7 +133,7 @@ class OpenFight(Gate):
 
     def _find_the_file(self) -> None:
         """Follow it if it was renamed, and say so if it is gone."""
-        if stamp(self.file.path) == self._own_stamp:
+        if self.file.is_untouched():
             return
         ours, there = self.file.version, read_version(self.file.path)
         is_ours = there.identity == self.file.identity if there else self.file.path.exists()
@@ -197,7 +197,6 @@ class OpenFight(Gate):
 
     def _take(self, state: State) -> None:
         self.state = self.engine.follow(state)
-        self._own_stamp = stamp(self.file.path)
         self._loads += 1
         self.revision += 1
         self._reopen_question()
@@ -242,7 +241,6 @@ class OpenFight(Gate):
             with self.burst():
                 assert self._burst
                 outcome, is_news = self._change_in(self._burst, work)
-                self.store_now(seals=True)  # This may be the last save, so sealing cannot wait for the next.
         if is_news:
             self._tell(outcome)
         return outcome
@@ -292,13 +290,12 @@ class OpenFight(Gate):
             return f"{self.file.path.name} can no longer be read, so it is left as it is"
         return ""
 
-    def _write(self, state: State, seals: bool = True, in_haste: bool = False) -> tuple[State, str]:
+    def _write(self, state: State) -> tuple[State, str]:
         """The state as it was saved, or as it is and why it could not be."""
         try:
-            state = self.file.write(state, seals, in_haste)
+            state = self.file.write(state)
         except OSError as error:
             return state, reason(error)
-        self._own_stamp = stamp(self.file.path)
         if not self._has_written:
             self._has_written = True
             self.folder.note_played(self.file.path)

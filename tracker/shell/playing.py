@@ -54,6 +54,7 @@ def run_lines(opened: Gate, commands: tuple[str, ...], encoding: str = "") -> No
         if said := [*map(line_text, outcome.lines), *outcome.notes, *outcome.remarks]:
             _say(said, number)
         common.print_notices(opened)
+        opened.tidy()
 
 
 def _back_up(opened: OpenFight) -> None:
@@ -78,6 +79,7 @@ def do(fight: str, commands: tuple[str, ...], encoding: str) -> None:
     try:
         run_lines(opened, commands, encoding)
     finally:
+        opened.tidy(fully=True)
         has_ended = opened.fight.scene.ended and not had_ended
         if has_ended and (opened.folder.path / "settings.toml").exists():
             _back_up(opened)

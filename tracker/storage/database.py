@@ -1,22 +1,24 @@
-"""One TinyDB file, read and written through its tables."""
+"""One TinyDB file, as tables of records by number."""
 
 import re
 import sys
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping
+from contextlib import suppress
 from pathlib import Path
-from typing import Any, TypeVar, cast
+from typing import Any, TypeVar
 
 import msgspec
 from tinydb import Storage, TinyDB
 from tinydb.middlewares import CachingMiddleware
-from tinydb.table import Table
+from tinydb.table import Document
 
 from tracker.model.errors import MAX_SAVE_BYTES, Refusal
 from tracker.model.text import clean
-from tracker.storage.disk import read_bytes, write_atomically
+from tracker.storage.disk import extend, read_bytes, write_atomically
+from tracker.storage.tables import CHANGE, END, Tables, encoded, tables_in, with_change
 
 T = TypeVar("T")
-Tables = dict[str, dict[str, dict[str, Any]]]
+Records = Mapping[int, object]
 
 _ESCAPE = re.compile(rb"\\[ubfnrt]")
 
@@ -31,35 +33,34 @@ def _cleaned(value: Any) -> Any:
     return clean(value) if isinstance(value, str) else value
 
 
-class AtomicStorage(Storage):
-    """TinyDB's JSON format. The stock storage writes in place, so a kill can leave half a file."""
+def clean_tables(content: bytes) -> Tables:
+    """Only an edit by hand can put control characters in, so it looks before it pays to take them out."""
+    tables = tables_in(content)
+    is_suspect = (
+        _ESCAPE.search(content) or b"\x7f" in content or any(c.search(content) for c in _RAW_CONTROLS)
+    )
+    return _cleaned(tables) if is_suspect else tables
 
-    def __init__(self, path: Path, scratch: Path, given: bytes | None = None) -> None:
-        """`given` is read in place of the file."""
-        self._given = given
-        self.path = path
-        self.scratch = scratch
-        self.content = b""
-        """What was last read or written."""
-        self.flushes_folder = True
+
+class _SafeStorage(Storage):
+    """The stock storage rewrites the file in place, so a kill can leave half of it."""
+
+    def __init__(self, path: Path, scratch: Path, content: bytes) -> None:
+        self.path, self.scratch, self.content = path, scratch, content
 
     def read(self) -> Tables:
-        content = read_bytes(self.path) if self._given is None else self._given
-        if not content.strip():
-            raise Refusal("it is empty")
-        tables = msgspec.json.decode(content.removeprefix(b"\xef\xbb\xbf"), type=Tables)
-        self.content = content
-        # Only an edit by hand can put control characters in, so look before paying to take them out.
-        suspect = (
-            _ESCAPE.search(content) or b"\x7f" in content or any(c.search(content) for c in _RAW_CONTROLS)
-        )
-        return _cleaned(tables) if suspect else tables
+        return clean_tables(self.content) if self.content.strip() else {}
 
     def write(self, data: Tables) -> None:
-        content = msgspec.json.encode(data)
+        """A change among the tables is all that is new, so it alone is written."""
+        change = {name: table for name, table in data.items() if name.startswith(CHANGE)}
+        content = with_change(self.content, change) if change else encoded(data)
         if len(content) > MAX_SAVE_BYTES:
             raise OSError(f"it would be over the limit of {MAX_SAVE_BYTES // 1_000_000} MB")
-        write_atomically(self.path, content, self.scratch, self.flushes_folder)
+        if change:
+            extend(self.path, len(self.content), content, flush=True)
+        else:
+            write_atomically(self.path, content, self.scratch)
         self.content = content
 
 
@@ -69,40 +70,30 @@ class _FlushedOnRequest(CachingMiddleware):
     WRITE_CACHE_SIZE = sys.maxsize
 
 
-class _Table(Table):
-    def exchange(self, documents: Mapping[int, msgspec.Raw], gone: Iterable[int]) -> None:
-        """One pass over the table, where `remove` and `insert_multiple` would make two."""
-
-        def change(table: dict[int, Any]) -> None:
-            for id in gone:
-                del table[id]
-            table.update(documents)
-
-        self._update_table(change)
-
-
-class _TinyDB(TinyDB):
-    table_class = _Table
+def _difference(before: Records, after: Records) -> dict[int, Any]:
+    """The new documents, and None for each that is gone. Records never change in place."""
+    new = {id: msgspec.to_builtins(record) for id, record in after.items() if before.get(id) is not record}
+    return dict.fromkeys(before.keys() - after.keys()) | new
 
 
 class Database:
-    """Tables of records by number. Changes gather in TinyDB's cache, and `flush` makes them one write.
-
-    What is stored there is already JSON, so a table is read before it is stored and not after.
-    """
+    """What is stored gathers here, until `flush` or `append` makes it one write."""
 
     def __init__(self, path: Path, scratch: Path, content: bytes | None = None) -> None:
-        self._cache = _FlushedOnRequest(AtomicStorage)  # type: ignore[no-untyped-call]
-        self._db = _TinyDB(path, scratch, content, storage=self._cache)
-        self._held: dict[str, Mapping[int, object]] = {}
-        """The records last stored in each table, to tell by identity which have changed."""
+        """`content` is read in place of the file."""
+        self._cache = _FlushedOnRequest(_SafeStorage)  # type: ignore[no-untyped-call]
+        self._db = TinyDB(
+            path, scratch, read_bytes(path) if content is None else content, storage=self._cache
+        )
+        self._stored: dict[str, Records] = {}
+        self._in_tables: dict[str, Records] = {}
+        self._on_disk: dict[str, Records] = {}
+        """The tables with every change since."""
 
     @classmethod
     def empty(cls, path: Path, scratch: Path) -> "Database":
         """One that replaces whatever is at the path, without reading it."""
-        database = cls(path, scratch)
-        database._db.drop_tables()
-        return database
+        return cls(path, scratch, b"")
 
     @property
     def content(self) -> bytes:
@@ -120,28 +111,46 @@ class Database:
         return next(iter(self._db.table(table)), {})
 
     def read(self, table: str, kind: type[T]) -> dict[int, T]:
+        """A table as it was when the file was opened."""
         documents = sorted(self._db.table(table), key=lambda document: document.doc_id)
         try:
             converted = msgspec.convert(documents, list[kind], str_keys=True)  # type: ignore[valid-type]
         except msgspec.ValidationError as fault:
             raise Refusal(f"in {table}: {fault}") from None
-        return dict(zip([document.doc_id for document in documents], converted, strict=True))
+        records = dict(zip([document.doc_id for document in documents], converted, strict=True))
+        self._in_tables[table] = self._on_disk[table] = records.copy()
+        return records
 
-    def store(self, table: str, records: Mapping[int, object]) -> None:
-        """Make the table hold just these. Records never change in place, so only new ones are encoded."""
-        if table not in self._held:
-            self._db.drop_table(table)
-        held = self._held.get(table, {})
-        gone = held.keys() - records.keys()
-        new = {
-            id: msgspec.Raw(msgspec.json.encode(record))
-            for id, record in records.items()
-            if held.get(id) is not record
-        }
-        if new or gone:
-            cast(_Table, self._db.table(table)).exchange(new, gone)
-        self._held[table] = dict(records)
+    def store(self, table: str, records: Records) -> None:
+        """Make the table hold just these."""
+        self._stored[table] = dict(records)
 
-    def flush(self, with_folder: bool = True) -> None:
-        cast(AtomicStorage, self._cache.storage).flushes_folder = with_folder
+    def flush(self) -> None:
+        """Write the whole file."""
+        for name, records in self._stored.items():
+            if name not in self._in_tables:
+                self._db.drop_table(name)
+            before, table = self._in_tables.get(name, {}), self._db.table(name)
+            if difference := _difference(before, records):
+                table.remove(doc_ids=[id for id in difference if id in before])
+                table.insert_multiple(Document(new, id) for id, new in difference.items() if new is not None)
+            self._in_tables[name] = records
         self._cache.flush()  # type: ignore[no-untyped-call]
+        self._on_disk = self._in_tables.copy()
+
+    def append(self, number: int) -> None:
+        """Write only what has changed, or the whole file if that cannot be added to."""
+        if self.content.endswith(END):
+            with suppress(OSError):
+                self._add_change(f"{CHANGE}{number}")
+                return
+        self.flush()
+
+    def _add_change(self, name: str) -> None:
+        change = {table: _difference(self._on_disk[table], now) for table, now in self._stored.items()}
+        self._db.table(name).insert({table: each for table, each in change.items() if each})
+        try:
+            self._cache.flush()  # type: ignore[no-untyped-call]
+        finally:
+            self._db.drop_table(name)
+        self._on_disk = self._stored.copy()

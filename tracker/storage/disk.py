@@ -1,12 +1,11 @@
 """Reading and writing files so that a crash leaves them whole."""
 
-import atexit
 import errno
 import io
 import os
+import shutil
 import stat
 import sys
-import threading
 import time
 from collections.abc import Callable
 from contextlib import suppress
@@ -17,7 +16,6 @@ from tracker.model.errors import MAX_SAVE_BYTES, Refusal
 from tracker.model.text import clean
 
 PATIENCE = 2.0
-FLUSH_AFTER = 0.1
 _UNSUPPORTED = (errno.ENOTSUP, errno.EOPNOTSUPP, errno.ENOTTY, errno.EINVAL)
 """How a network drive, among others, declines a full flush."""
 
@@ -52,8 +50,6 @@ def move(source: Path, target: Path) -> None:
     except OSError as error:
         if error.errno != errno.EXDEV:
             raise
-        import shutil
-
         shutil.move(source, target)
 
 
@@ -72,52 +68,24 @@ def _flush(descriptor: int) -> None:
     os.fsync(descriptor)
 
 
-def overwrite(path: str | Path, data: bytes, flush: bool, mode: int | None = None) -> None:
-    """Plain descriptors, since this is on every key's path and Python's file objects double its cost."""
-    descriptor = os.open(path, os.O_WRONLY | os.O_CREAT | getattr(os, "O_BINARY", 0), 0o666)
-    try:
-        status = os.fstat(descriptor)
-        if mode is not None and stat.S_IMODE(status.st_mode) != mode:
-            with suppress(OSError):  # Not every file system has modes.
-                os.chmod(path, mode)
-        written = 0
-        while written < len(data):
-            written += os.write(descriptor, data[written:])
-        if status.st_size > written:
-            os.ftruncate(descriptor, written)
-        if flush:
-            _flush(descriptor)
-    finally:
-        os.close(descriptor)
+def extend(path: Path, size: int, content: bytes, flush: bool) -> None:
+    """Make a file that holds `content`'s beginning, and a closing brace, hold all of it."""
+    with open(path, "r+b", buffering=0) as file:
+        if file.seek(-1, os.SEEK_END) != size - 1:
+            raise OSError("it is not as it was left")
+        try:
+            if file.write(content[size - 1 :]) < len(content) - size + 1:
+                raise OSError("there is no room for all of it")
+            if flush:
+                _flush(file.fileno())
+        except OSError:
+            file.truncate(size)
+            file.seek(size - 1)
+            file.write(b"}")
+            raise
 
 
-class _Flusher:
-    """Flushes folders a moment later, on a thread."""
-
-    def __init__(self) -> None:
-        self._folders: set[str] = set()
-        self._lock = threading.Lock()
-        atexit.register(self.flush)
-
-    def soon(self, folder: str) -> None:
-        with self._lock:
-            if not self._folders:
-                timer = threading.Timer(FLUSH_AFTER, self.flush)
-                timer.daemon = True
-                timer.start()
-            self._folders.add(folder)
-
-    def flush(self) -> None:
-        with self._lock:
-            folders, self._folders = self._folders, set()
-        for folder in folders:
-            _flush_folder(folder)
-
-
-_flusher = _Flusher()
-
-
-def _flush_folder(folder: str) -> None:
+def _flush_folder(folder: Path) -> None:
     """A rename is only safe from a power cut once its folder is flushed. Some file systems cannot."""
     if sys.platform == "win32":
         return
@@ -136,7 +104,7 @@ def mode_of(path: Path) -> int | None:
         return None
 
 
-def write_atomically(path: Path, data: bytes, scratch: Path, flush_folder: bool = True) -> None:
+def write_atomically(path: Path, data: bytes, scratch: Path) -> None:
     """After a crash or a power cut, `path` holds either what it held or all of `data`.
 
     A symbolic link stays one, and the file keeps its mode.
@@ -145,19 +113,19 @@ def write_atomically(path: Path, data: bytes, scratch: Path, flush_folder: bool 
         path = Path(os.path.realpath(path))
         scratch = path.with_name(f".{path.name}.writing")  # The link may lead to another disk.
     try:
-        overwrite(scratch, data, flush=True, mode=mode_of(path))
+        with open(scratch, "wb") as file:
+            if (mode := mode_of(path)) is not None:
+                with suppress(OSError):  # Not every file system has modes.
+                    scratch.chmod(mode)
+            file.write(data)
+            file.flush()
+            _flush(file.fileno())
         patiently(lambda: os.replace(scratch, path))
     except OSError:
         with suppress(OSError):
             scratch.unlink()
         raise
-    if flush_folder:
-        _flush_folder(os.path.dirname(path) or ".")
-
-
-def flush_folder_soon(path: Path) -> None:
-    """The rest of a `write_atomically` that left it out. No key waits for it."""
-    _flusher.soon(os.path.dirname(os.path.realpath(path) if os.path.islink(path) else path) or ".")
+    _flush_folder(path.parent)
 
 
 class Stamp(NamedTuple):

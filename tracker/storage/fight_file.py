@@ -19,6 +19,10 @@ from tracker.storage.database import Database
 from tracker.storage.names import UNFINISHED, name_of
 from tracker.storage.safe_file import About, SafeFile
 from tracker.storage.segments import Link, Segments, link_of, numbered, stack_of
+from tracker.storage.tables import size_of_changes
+
+MOST_CHANGES = 60_000
+"""Bytes. A small file gathers this much before it is written afresh, and a large one its own size."""
 
 
 class _Header(Record, frozen=True):
@@ -62,14 +66,32 @@ class FightFile(SafeFile[State]):
         stage = "ended" if scene.ended else f"round {scene.round}"
         return f"{stage}, after “{last.command[:40]}”" if last else stage
 
-    def write(self, state: State, seals: bool = True, in_haste: bool = False) -> State:
-        """Save it, under the lock. With `seals`, the state that comes back has its old history sealed."""
+    def write(self, state: State) -> State:
+        """Save it, under the lock: what has changed, or the first time all of it, with old history sealed."""
+        is_first = not self.revision or bool(self._older_format)
+        state = self._sealed(state) if is_first else state
+        self._store(state)
+        self.save(state.fight.game.key, appends=not is_first)
+        return state
+
+    def needs_tidying(self, fully: bool) -> bool:
+        content = self.database.content
+        return size_of_changes(content) > (0 if fully else max(MOST_CHANGES, len(content) // 2))
+
+    def tidy(self, state: State) -> State:
+        """Write the last save again with its changes made and its old history sealed, under the lock."""
+        state = self._sealed(state)
+        self._store(state)
+        self.database.flush()
+        self._after_writing()
+        return state
+
+    def _store(self, state: State) -> None:
+        past, future, fight = state.past, state.future, state.as_played
         if not self._is_at_home:
             self._make_at_home()
-            for link in filter(None, (state.past.older, state.future.older)):
+            for link in filter(None, (past.older, future.older)):
                 self.history.gather(link)
-        state = self.sealed(state) if seals else state
-        past, future, fight, database = state.past, state.future, state.as_played, self.database
         header = _Header(
             fight.scene,
             state.seed,
@@ -80,21 +102,15 @@ class FightFile(SafeFile[State]):
             state.demo,
             state.id,
         )
-        database.store("fight", {1: header})
-        database.store("combatants", fight.combatants)
-        database.store("history", numbered(past))
-        database.store("redo", numbered(future))
-        self.save(fight.game.key, in_haste)
-        return state
+        self.database.store("fight", {1: header})
+        self.database.store("combatants", fight.combatants)
+        self.database.store("history", numbered(past))
+        self.database.store("redo", numbered(future))
 
-    def sealed(self, state: State) -> State:
+    def _sealed(self, state: State) -> State:
         """The last action stays at hand, since its offers and its line are on screen."""
         past, future = self.history.sealed(state.past, 1), self.history.sealed(state.future, 1)
-        return (
-            state
-            if past is state.past and future is state.future
-            else replace(state, past=past, future=future)
-        )
+        return replace(state, past=past, future=future)
 
     def write_copy(self, state: State, path: Path) -> Path:
         """Write the fight, with all the history that can be read, to a new file or into a folder."""

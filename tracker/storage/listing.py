@@ -13,6 +13,7 @@ from tracker.storage.disk import read_bytes
 from tracker.storage.fight_file import FightFile
 from tracker.storage.migration import FORMAT, outlined
 from tracker.storage.names import name_of
+from tracker.storage.tables import UNREADABLE, tables_in
 from tracker.storage.versions import original_of
 
 
@@ -64,7 +65,8 @@ class _Outline(Struct):
 def outline(path: Path) -> Listed:
     listed = Listed(name_of(path), str(path), last_played(path))
     try:
-        file = msgspec.json.decode(read_bytes(path).removeprefix(b"\xef\xbb\xbf"), type=_Outline)
+        tables = tables_in(read_bytes(path), only=_Outline.__struct_fields__)
+        file = msgspec.convert(tables, _Outline, str_keys=True)
         scene = file.fight[1].scene or _Part()
         if 0 < file.about[1].format <= FORMAT and file.about[1].game in games.KEYS:
             everyone = {id: outlined(file.about[1].format, who) for id, who in file.combatants.items()}
@@ -75,7 +77,7 @@ def outline(path: Path) -> Listed:
             if original := original_of(path):
                 listed.copy_of = name_of(original)
             return listed
-    except (OSError, Refusal, KeyError, TypeError, ValueError, msgspec.MsgspecError, RecursionError):
+    except (OSError, KeyError, TypeError, *UNREADABLE):
         pass
     try:
         FightFile(path).load()

@@ -10,26 +10,26 @@ from functools import partial
 from pathlib import Path
 from typing import Generic, Literal, TypeVar
 
-import msgspec
-
 from tracker.model.errors import Refusal
 from tracker.model.record import Record
 from tracker.model.text import age, clean
 from tracker.storage.database import Database
 from tracker.storage.descent import Descent, extended
 from tracker.storage.disk import (
-    flush_folder_soon,
+    Stamp,
+    extend,
     mode_of,
     move,
-    overwrite,
     read_bytes,
     reason,
+    stamp,
     write_atomically,
 )
 from tracker.storage.litter import matching
 from tracker.storage.migration import FORMAT, migrate
 from tracker.storage.names import companion_folder
 from tracker.storage.segments import segment_tables
+from tracker.storage.tables import UNREADABLE, size_of_changes
 from tracker.storage.versions import (
     Version,
     read_version,
@@ -72,6 +72,13 @@ class About(Record, frozen=True):
     descent: Descent = ()
 
 
+def _back_up(path: Path, size: int, content: bytes) -> None:
+    try:
+        extend(path, size, content, flush=False)
+    except OSError:
+        path.write_bytes(content)
+
+
 class SafeFile(ABC, Generic[T]):
     """`NAME.json`, with its lock, scratch file and backups in `NAME.d/`."""
 
@@ -90,6 +97,10 @@ class SafeFile(ABC, Generic[T]):
         self._is_at_home = False
         """Whether its folder has been made ready since it was last read."""
         self._writer = ""
+        self._stamp: Stamp | None = None
+        """The file's, when it was last read or written here."""
+        self._backed_up: dict[int, int] = {}
+        """The size of each backup that holds a beginning of the file as it is now."""
         self._older_format = 0
         """The format of the file on disk, if it was migrated as it was read."""
 
@@ -103,11 +114,11 @@ class SafeFile(ABC, Generic[T]):
 
     def _read(self, path: Path, content: bytes | None = None) -> tuple[T, Database, About, int]:
         """What a file holds, its tables, what it says of itself, and the format that it was in."""
-        database = Database(path, self.scratch, content)
         try:
+            database = Database(path, self.scratch, content)
             format = database.first("about").get("format")
             if type(format) is not int or format < 1:
-                raise Refusal("it is not a dreamtrack file")
+                raise Refusal("it is not a dreamtrack file" if database.content.strip() else "it is empty")
             if format > FORMAT:
                 raise TooNew(f"{path} is from a newer dreamtrack (format {format}); upgrade first.")
             if format < FORMAT:
@@ -116,13 +127,14 @@ class SafeFile(ABC, Generic[T]):
             if about.holds != self.holds:
                 raise Refusal(f"it holds no {self.holds}")
             return self._parse(database, about), database, about, format
-        except (Refusal, ValueError, msgspec.MsgspecError, RecursionError) as fault:
+        except UNREADABLE as fault:
             if isinstance(fault, TooNew) or str(path) in str(fault):
                 raise
             why = clean(str(fault))[:200].rstrip(".")
             raise Damaged(f"{path} is damaged ({why}); {self.how_to_recover}") from None
 
     def load(self) -> T:
+        before = stamp(self.path)
         try:
             value, self.database, about, format = self._read(self.path)
         except OSError as error:
@@ -131,13 +143,19 @@ class SafeFile(ABC, Generic[T]):
             raise Refusal(f"{self.path} cannot be read: {reason(error)}.") from None
         self.revision, self.descent, self._writer = about.revision, about.descent, ""
         self.identity, self._is_at_home = about.identity, False
+        self._stamp, self._backed_up = before, {}
         if not (about.descent and about.identity) and (version := self.version):
             self.identity, self.descent = version.identity, version.descent
         self._older_format = format if format < FORMAT else 0
         return value
 
+    def is_untouched(self) -> bool:
+        return self._stamp is not None and stamp(self.path) == self._stamp
+
     def changed(self) -> bool:
         """Whether someone else has written or removed it since."""
+        if self.is_untouched():
+            return False
         try:
             return read_bytes(self.path) != self.database.content
         except (FileNotFoundError, NotADirectoryError):
@@ -231,8 +249,8 @@ class SafeFile(ABC, Generic[T]):
                 self.folder.chmod(0o700)  # Its backups hold all that it does.
         self._is_at_home = True
 
-    def save(self, game: str, in_haste: bool = False) -> None:
-        """Write the tables as they now stand, under the lock. In haste, `finish_saving` must follow."""
+    def save(self, game: str, appends: bool = False) -> None:
+        """Write the tables as they now stand, under the lock: whole, or with `appends` what has changed."""
         if not self._is_at_home:
             self._make_at_home()
         if self._older_format:
@@ -241,25 +259,25 @@ class SafeFile(ABC, Generic[T]):
         self._writer = self._writer or os.urandom(4).hex()
         descent = extended(self.descent, self._writer, revision, self.folder, self.scratch)
         self.database.store("about", {1: About(FORMAT, revision, game, self.holds, self.identity, descent)})
-        self.database.flush(with_folder=not in_haste)
-        self.revision, self.descent = revision, descent
-        if not in_haste:
-            self._back_up()
+        if appends:
+            self.database.append(revision)
+        else:
+            self.database.flush()
+        self.revision, self.descent, self._older_format = revision, descent, 0
+        self._after_writing()
 
-    def finish_saving(self) -> None:
-        """What need not come before the screen shows a save. The lock must still be held."""
-        self._back_up()
-        flush_folder_soon(self.path)
-
-    def _back_up(self) -> None:
-        """Two slots take turns, so one is whole even if we die here. They need no fsync: the save has one."""
-        revision = self.revision
-        slots = [revision % 2]
-        if revision % SAVES_PER_OLDER_BACKUP == 1:
-            slots.append(2 + revision // SAVES_PER_OLDER_BACKUP % OLDER_BACKUPS)
+    def _after_writing(self) -> None:
+        """Two backups take turns, so one is whole even if we die here. The save's flush is enough."""
+        self._stamp, content = stamp(self.path), self.database.content
+        if not size_of_changes(content):
+            self._backed_up = {}
+        slots = [self.revision % 2]
+        if self.revision % SAVES_PER_OLDER_BACKUP == 1:
+            slots.append(2 + self.revision // SAVES_PER_OLDER_BACKUP % OLDER_BACKUPS)
         for slot in slots:
             with suppress(OSError):
-                overwrite(f"{self.folder}/backup-{slot}.json", self.database.content, flush=False)
+                _back_up(self.folder / f"backup-{slot}.json", self._backed_up.pop(slot, 0), content)
+                self._backed_up[slot] = len(content)
 
     def _keep_original(self) -> None:
         """An older release cannot open what we are about to write, so its file is kept, and never rotated."""
@@ -271,7 +289,6 @@ class SafeFile(ABC, Generic[T]):
                 write_atomically(kept, content, self.scratch)
             if read_bytes(kept) == content:
                 break
-        self._older_format = 0
 
     def recover(self) -> str:
         """Put the newest good backup in place of a damaged or missing file, and say what was done."""

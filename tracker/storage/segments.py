@@ -6,14 +6,13 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Generic, TypeVar
 
-import msgspec
-
 from tracker.model.errors import Refusal
 from tracker.model.record import Count, Record
 from tracker.model.stack import Stack
-from tracker.storage.database import AtomicStorage, Database, Tables
+from tracker.storage.database import Database, clean_tables
 from tracker.storage.disk import read_bytes, write_atomically
 from tracker.storage.migration import FORMAT
+from tracker.storage.tables import UNREADABLE, Tables
 from tracker.storage.whereabouts import folder_holding
 
 SEAL_AT = 140
@@ -55,8 +54,8 @@ def segment_tables(folder: Path, id: str) -> Tables:
     if not path.exists():
         path = segment_path(folder_holding(folder.parent, path.name) or folder, id)
     try:
-        return AtomicStorage(path, path).read()
-    except (OSError, Refusal, ValueError, msgspec.MsgspecError, RecursionError):
+        return clean_tables(read_bytes(path))
+    except (OSError, *UNREADABLE):
         return {}
 
 
@@ -131,7 +130,7 @@ class Segments(Generic[T]):
                 self._remember(
                     id, stack_of(database.read("history", self._kind), database.read("link", Link)[1])
                 )
-            except (OSError, Refusal, KeyError, ValueError, msgspec.MsgspecError, RecursionError):
+            except (OSError, KeyError, *UNREADABLE):
                 self.unreadable = f"{self._folder.name}/history-{id}.json"
                 return None
         return self._cached[id]

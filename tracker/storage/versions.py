@@ -17,6 +17,7 @@ from tracker.storage.disk import read_bytes, write_atomically
 from tracker.storage.litter import matching
 from tracker.storage.migration import FORMAT
 from tracker.storage.names import companion_folder
+from tracker.storage.tables import UNREADABLE, tables_in
 
 OTHER = " (other version)"
 """Added to the name of a fight or an entry that is kept from the version not chosen."""
@@ -57,8 +58,8 @@ class Version(NamedTuple):
 
 def version_of(path: Path, content: bytes) -> Version | None:
     try:
-        stamps = msgspec.json.decode(content.removeprefix(b"\xef\xbb\xbf"), type=_Stamps)
-    except (msgspec.MsgspecError, ValueError, RecursionError):
+        stamps = msgspec.convert(tables_in(content, only=("about", "fight")), _Stamps, str_keys=True)
+    except UNREADABLE:
         return None
     about, seed = stamps.about.get(1), stamps.fight.get(1, _Stamp()).seed
     if about is None or not 0 < about.format <= FORMAT:

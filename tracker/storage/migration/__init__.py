@@ -7,7 +7,7 @@ from typing import Any
 
 from tracker.model.errors import Refusal
 from tracker.model.library.entries import entry_key
-from tracker.storage.database import Tables
+from tracker.storage.tables import Tables
 
 FORMAT = 3
 EARLIER = "earlier"

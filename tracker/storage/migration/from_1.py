@@ -14,8 +14,8 @@ from tracker.model import words
 from tracker.model.library.entries import entry_key
 from tracker.model.sheet import Sheet
 from tracker.rules.sheets.library_sheet import for_library
-from tracker.storage.database import Tables
 from tracker.storage.migration import Document
+from tracker.storage.tables import Tables
 
 SHEET = ("name", "side", "stats", "traits", "items", "tracks", "defend", "note")
 """The fields of a combatant that a library sheet has."""

@@ -10,8 +10,8 @@ import msgspec
 
 from tracker.model.fields import split_phrases
 from tracker.model.sheet import GEAR, Item, Sheet
-from tracker.storage.database import Tables
 from tracker.storage.migration import EARLIER, Document
+from tracker.storage.tables import Tables
 
 _AS_THEN = {"rule": "here", "note": "instead", "memo": "instead"}
 """The flag that has each of these commands do what it did in format 2."""

@@ -95,6 +95,7 @@ class ScreenStack(ABC):
         """Close every screen for this one. `opened` is the fight that it plays."""
         while self.screens:
             self.screens.pop().closing()
+        self._let_go()
         self.opened, self._before_key = opened, None
         self._share_what_is_open()
         self.open(screen)
@@ -115,8 +116,14 @@ class ScreenStack(ABC):
     def _finish(self) -> None:
         for screen in self.screens:
             screen.closing()
+        self._let_go()
         self.stop_sharing()
         self.finished = True
+
+    def _let_go(self) -> None:
+        self.end_burst()
+        if self.opened:
+            self.opened.tidy(fully=True)
 
     def start_sharing(self) -> "Sharing":
         from tracker.web.sharing import Sharing
@@ -144,6 +151,7 @@ class ScreenStack(ABC):
         self._before_key = None  # What a phone did is not ours to take back.
         if not self.finished:
             self.repaint()
+            self.tidy()
 
     def stop_sharing(self) -> None:
         if self.sharing:
@@ -163,7 +171,12 @@ class ScreenStack(ABC):
                     before = self._before_key  # A bug in drawing still takes back the last key.
                     self.guarded(opened.store_now, "saving")
                     self._before_key = before
-                paint()
+            paint()
+            self.tidy()
+
+    def tidy(self) -> None:
+        if self.opened:
+            self.guarded(self.opened.tidy, "saving")
 
     def end_burst(self) -> None:
         """Before anything else reads or locks the fight's file."""
