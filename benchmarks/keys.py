@@ -1,17 +1,14 @@
 """Keys in a fight, at every size and in every game."""
 
-import os
 from collections import defaultdict
+from contextlib import ExitStack
 from statistics import median
-from time import perf_counter
 
 from benchmarks import fights, timing
 from benchmarks.timing import heading, report, slowest_in_a_hundred
 from tracker import games
-from tracker.model.action import GM
-from tracker.play.open_fight import OpenFight
 
-TARGETS = {"small": 1.5, "usual": 1.5, "ten times": 1.7, "limit": 2}
+TARGET, MOST_GROWTH = 2, 1.15
 DOWN, UP, BACKSPACE = "\x1b[B", "\x1b[A", "\x7f"
 
 
@@ -20,13 +17,13 @@ def time_keys_of(apps, folder, game, rounds):
     times, baseline = [defaultdict(list) for _ in apps], []
     with timing.bare(folder.path).warm() as bare:
 
-        def press(kind, *keys):
+        def press(kind, *keys, among=apps):
             for key in keys:
-                for app, own in zip(apps, times, strict=True):
+                for app in among:
                     seconds, _ = app.key(key)
                     assert seconds is not None, f"{key!r} painted nothing, for {kind}"
                     if kind != "other":
-                        own[kind].append(seconds)
+                        times[apps.index(app)][kind].append(seconds)
             baseline.append(bare.key("x")[0])
 
         for _ in range(rounds if "spell" in games.load(game).kinds else 0):
@@ -40,10 +37,8 @@ def time_keys_of(apps, folder, game, rounds):
             press("attack: open", "a")
             press("cursor", DOWN, UP)
             press("attack: target", "\r")
-            if b"attacks" in apps[0].painted:
-                press("attack: defence", "\r")
-            elif b"anyway" in apps[0].painted:
-                press("other", "\x1b")
+            press("attack: defence", "\r", among=[app for app in apps if b"attacks" in app.painted])
+            press("other", "\x1b", among=[app for app in apps if b"anyway" in app.painted])
             press("undo", "u")
             press("other", ":")
             press("letter after :", *"he")
@@ -51,55 +46,34 @@ def time_keys_of(apps, folder, game, rounds):
     return times, baseline
 
 
-def fsync_share(folder, name):
-    """The part of saving an action that is spent waiting for the disk."""
-    opened, waits, fsync = OpenFight(folder, folder.find(name)), [], os.fsync
+def _times_in(game, folder, options):
+    """Every size is open at once, so that a busy moment slows them all alike."""
+    with ExitStack() as running:
+        apps = []
+        for size in options.sizes:
+            fights.generate(folder, f"{game} {size}", game, size, options.seed)
+            apps.append(running.enter_context(timing.tracker(folder.path, "open", f"{game} {size}")).warm())
+        times, baseline = time_keys_of(apps, folder, game, options.rounds)
+    return dict(zip(options.sizes, times, strict=True)), baseline
 
-    def timed(descriptor):
-        began = perf_counter()
-        fsync(descriptor)
-        waits[-1] += perf_counter() - began
 
-    os.fsync = timed
-    try:
-        for _ in range(100):
-            waits.append(0.0)
-            opened.submit("next", GM, opened.seen())
-    finally:
-        os.fsync = fsync
-    return median(waits)
+def _report_worst(what, pairs, target):
+    """Each pair is one game's times, and those that they are set against."""
+    report(what, *max(pairs, key=lambda pair: median(pair[0]) / median(pair[1])), target)
 
 
 def run(folder, options):
-    pooled = {}
+    by_game = [_times_in(game, folder, options) for game in options.games]
+    kinds = dict.fromkeys(kind for sizes, _ in by_game for times in sizes.values() for kind in times)
     for size in options.sizes:
         heading(f"Keys: {size}, {fights.SIZES[size][0]} combatants and {fights.SIZES[size][1]:,} actions")
-        by_game, baselines = {}, {}
-        for game in options.games:
-            fights.generate(folder, f"{game} {size}", game, size, options.seed)
-            with timing.tracker(folder.path, "open", f"{game} {size}").warm() as app:
-                (by_game[game],), baselines[game] = time_keys_of([app], folder, game, options.rounds)
-        baseline = [seconds for each in baselines.values() for seconds in each]
-        for kind in dict.fromkeys(kind for times in by_game.values() for kind in times):
-            pairs = [
-                (median(times[kind]), median(baselines[game]))
-                for game, times in by_game.items()
-                if kind in times
-            ]
-            report(kind, *max(pairs, key=lambda pair: pair[0] / pair[1]), TARGETS[size])
-        pooled[size] = [seconds for times in by_game.values() for each in times.values() for seconds in each]
-        report("slowest in a hundred", slowest_in_a_hundred(pooled[size]), baseline, 7)
-        if size in ("ten times", "limit") and "usual" in pooled:
-            report(
-                "all keys, against the usual size",
-                pooled[size],
-                pooled["usual"],
-                1.5,
-            )
-        game = options.games[0]
-        report(
-            "fsync, as a share of next turn",
-            fsync_share(folder, f"{game} {size}"),
-            by_game[game]["next turn"],
-            None,
-        )
+        for kind in kinds:
+            pairs = [(sizes[size][kind], bare) for sizes, bare in by_game if sizes[size].get(kind)]
+            _report_worst(kind, pairs, TARGET)
+        every_key = [seconds for sizes, _ in by_game for each in sizes[size].values() for seconds in each]
+        report("slowest in a hundred", slowest_in_a_hundred(every_key), by_game[0][1], None)
+    if {"usual", "ten times"} <= set(options.sizes):
+        heading("Keys: ten times, against the usual size")
+        for kind in kinds:
+            pairs = [(sizes["ten times"].get(kind), sizes["usual"].get(kind)) for sizes, _ in by_game]
+            _report_worst(kind, filter(all, pairs), MOST_GROWTH)

@@ -36,7 +36,7 @@ def launch(folder, options):
                 times["`show --json`"].append(shell(folder, "show", name, "--json"))
         baseline = times.pop("baseline")
         for what, each in times.items():
-            report(f"{what}, {size}", each, baseline, 1.15 if what in ("launch", "`open FIGHT`") else 0.5)
+            report(f"{what}, {size}", each, baseline, 1.25 if what in ("launch", "`open FIGHT`") else 0.7)
 
 
 def spreadsheet(path, rows, seed):

@@ -89,7 +89,7 @@ def run(folder, options):
             foes = ("--foes", ",".join(kinds)) if number % 2 else ()
             designs.append((new.run("design", name, *foes, "--seed", options.seed)[0], before))
             verdicts.append(_first_verdict(new.home, name))
-        for what, each, target in (("10,000 fights", pairs, 0.5), ("a design", designs, 1)):
+        for what, each, target in (("10,000 fights", pairs, 0.4), ("a design", designs, 1)):
             report(f"{game}: {what}, in all", *map(sum, zip(*each, strict=True)), target)
             report(f"{game}: {what}, at worst", *max(each, key=lambda pair: pair[0] / pair[1]), target)
     heading("Simulation on screen")

@@ -11,7 +11,7 @@ from unittest import mock
 from tests.keys import Keys as Keys
 from tests.keys import split_keys as split_keys
 from tracker import games
-from tracker.shell import start
+from tracker.shell import cli
 from tracker.storage.data_folder import DataFolder
 
 ROOT = Path(__file__).parent.parent
@@ -28,12 +28,11 @@ def attempt(*arguments, stdin=b""):
     with (
         mock.patch.object(sys, "argv", ["dreamtrack", *map(str, arguments)]),
         mock.patch.object(sys, "stdin", io.TextIOWrapper(io.BytesIO(stdin))),
-        mock.patch("gc.freeze"),
         redirect_stdout(out),
         redirect_stderr(err),
     ):
         try:
-            start.run()
+            cli.run()
         except SystemExit as exit:
             code = exit.code
     return Result(code, out.getvalue(), err.getvalue())

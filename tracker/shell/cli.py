@@ -1,13 +1,19 @@
-"""The `dreamtrack` command: it gathers the subcommands."""
+"""The `dreamtrack` command: it gathers the subcommands, and turns any failure into one sentence."""
 
+import io
+import sys
 from functools import cache
 from importlib import import_module
 
 import click
 
 from tracker import __version__
+from tracker.model.errors import Refusal
+from tracker.model.text import clean
 from tracker.shell.common import home_option
-from tracker.shell.start import resume_last_fight
+from tracker.storage.bug_report import report_bug
+from tracker.storage.data_folder import DataFolder
+from tracker.storage.disk import cannot_use
 
 EXAMPLES = """\b
 Examples:
@@ -20,34 +26,37 @@ Examples:
   dreamtrack watch                       in a second window, for the players
 """
 
-MODULES = ("playing", "screens", "saves", "odds", "campaign", "library", "simulating", "sharing")
-"""Those that hold subcommands, the most used first."""
+SUBCOMMANDS = {
+    "campaign": ("party", "chronicle", "backup", "unpack"),
+    "library": ("library",),
+    "odds": ("odds",),
+    "playing": ("do", "show", "log", "commands"),
+    "saves": ("new", "list", "recover", "restore"),
+    "screens": ("demo", "open", "watch"),
+    "sharing": ("share",),
+    "simulating": ("simulate", "design"),
+}
+"""By their modules. Only the one that is run is imported."""
+MODULE_OF = {name: module for module, names in SUBCOMMANDS.items() for name in names}
 
 
 @cache
-def _commands_in(module: str) -> dict[str, click.Command]:
-    commands = import_module(f"tracker.shell.{module}").COMMANDS
-    for command in commands:
-        for each in (command, *getattr(command, "commands", {}).values()):
-            home_option(each)
-    return {command.name: command for command in commands}
-
-
-def _every_command() -> dict[str, click.Command]:
-    return {name: command for module in MODULES for name, command in _commands_in(module).items()}
+def _subcommand(name: str) -> click.Command:
+    commands: list[click.Command] = import_module(f"tracker.shell.{MODULE_OF[name]}").COMMANDS
+    command = next(each for each in commands if each.name == name)
+    for each in (command, *getattr(command, "commands", {}).values()):
+        home_option(each)
+    return command
 
 
 class _Subcommands(click.Group):
-    """Imports modules only until it has found the subcommand, which shortens every launch."""
-
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return sorted(_every_command())
+        return sorted(MODULE_OF)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        for module in MODULES:
-            if command := _commands_in(module).get(cmd_name):
-                return command
-        self.commands = _every_command()
+        if cmd_name in MODULE_OF:
+            return _subcommand(cmd_name)
+        self.commands = {name: _subcommand(name) for name in MODULE_OF}
         return None  # Click suggests the nearest of `commands`.
 
 
@@ -63,4 +72,23 @@ class _Subcommands(click.Group):
 def main(context: click.Context) -> None:
     """A combat tracker for DreamScape, Dreaming Awake and Two Selves. Alone, it resumes the last fight."""
     if context.invoked_subcommand is None:
-        resume_last_fight()
+        context.invoke(_subcommand("open"))
+
+
+def run() -> None:
+    """No user sees a traceback: a refusal is one sentence, and a bug is one sentence and a report."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            # Left alone, Windows would write to a pipe or a file in its local code page.
+            stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace")
+    try:
+        # `gob*` means combatants, and never the files that it happens to match.
+        main(prog_name="dreamtrack", windows_expand_args=False)
+    except Refusal as refusal:
+        message = str(refusal)
+    except OSError as error:
+        message = cannot_use(error)
+    except Exception as error:
+        message = report_bug(DataFolder().path, error, " ".join(sys.argv))
+    print(clean(message), file=sys.stderr)
+    sys.exit(1)

@@ -1,6 +1,5 @@
 """A long job in the shell: it shows its progress, and a signal stops it with what it has."""
 
-import gc
 import signal
 import sys
 import threading
@@ -21,8 +20,6 @@ class LongJob:
         self._width = 0
 
     def __enter__(self) -> Self:
-        gc.freeze()
-        gc.enable()
         numbers = [getattr(signal, name) for name in STOPPING if hasattr(signal, name)]
         self._handlers = {number: signal.signal(number, self._on_signal) for number in numbers}
         return self

@@ -1,6 +1,5 @@
 """The shell's commands for playing a fight and printing it."""
 
-import gc
 import os
 import sys
 from collections.abc import Iterable
@@ -41,7 +40,6 @@ def run_lines(opened: Gate, commands: tuple[str, ...], encoding: str = "") -> No
         from tracker.shell.script import lines_of_input
 
         lines = lines_of_input(encoding)
-    gc.enable()
     for number, line in enumerate(lines, 1):
         try:
             if any("\udc80" <= character <= "\udcff" for character in line if not line.isascii()):

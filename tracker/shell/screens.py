@@ -5,9 +5,8 @@ import click
 from tracker import games
 from tracker.play.creating import create_demo
 from tracker.shell import common
-from tracker.shell.common import fight_argument
-from tracker.shell.start import open_app
 from tracker.storage.data_folder import DataFolder
+from tracker.ui.app import launch
 
 
 @click.command()
@@ -15,21 +14,25 @@ from tracker.storage.data_folder import DataFolder
 @click.option("--seed", type=int, help="Makes the app's dice repeatable.")
 def demo(game: str, seed: int | None) -> None:
     """Open a ready-made fight, to try things out."""
-    open_app(create_demo(DataFolder(), games.load(game), seed))
+    launch(DataFolder(), create_demo(DataFolder(), games.load(game), seed))
 
 
 @click.command("open")
-@fight_argument
-def open_screen(fight: str) -> None:
-    """Open a fight, by its name or the path of its save."""
-    open_app(common.find_fight(DataFolder(), fight))
+@common.optional_fight_argument
+def open_screen(fight: str | None) -> None:
+    """Open a fight, by its name or the path of its save. With no FIGHT, it resumes the last."""
+    folder = DataFolder()
+    if fight is None:
+        launch(folder, folder.last(), resume=True)
+    else:
+        launch(folder, common.find_fight(folder, fight))
 
 
 @click.command()
 @common.optional_fight_argument
 def watch(fight: str | None) -> None:
     """Show the players' view, live. With no FIGHT, it follows whichever is being played."""
-    open_app(common.find_fight(DataFolder(), fight) if fight else None, watch=True)
+    launch(DataFolder(), common.find_fight(DataFolder(), fight) if fight else None, watch=True)
 
 
 COMMANDS = (demo, open_screen, watch)

@@ -1,7 +1,6 @@
 """Sharing without the app: requests are printed, and the GM types answers and commands."""
 
 import asyncio
-import gc
 import signal
 import sys
 import threading
@@ -129,5 +128,4 @@ async def _share(opened: OpenFight, address: str, port: int | None) -> None:
 
 
 def run(opened: OpenFight, address: str, port: int | None) -> None:
-    gc.enable()
     asyncio.run(_share(opened, address, port))

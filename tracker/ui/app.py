@@ -12,12 +12,6 @@ from contextvars import copy_context
 from functools import partial
 from pathlib import Path
 
-from tracker.ui.navigation import Navigator
-
-# Textual reads these as it is imported. By default it waits 100 ms on Esc, and 17 ms before a whole repaint.
-os.environ.setdefault("ESCDELAY", "30")
-os.environ.setdefault("TEXTUAL_FPS", "240")
-
 from textual import events
 from textual.app import App
 from textual.driver import Driver
@@ -34,8 +28,11 @@ from tracker.ui.kit.outlet import Outlet
 from tracker.ui.kit.signals import Signals
 from tracker.ui.kit.stack import ScreenStack
 from tracker.ui.kit.theme import Theme
+from tracker.ui.navigation import Navigator
 
 READ_AHEAD_AFTER = 0.1
+USUAL_THRESHOLD = 700
+"""Python's own, for the collector. It keeps each pause short."""
 ALL_AT_ONCE = "\x1b[?2026h{}\x1b[?2026l"
 """Synchronised output: a terminal that knows it shows a repaint only once it is whole."""
 USED_INPUT = (events.Key, events.Paste, events.MouseDown, events.MouseScrollUp, events.MouseScrollDown)
@@ -216,6 +213,8 @@ class Tracker(App[None], inherit_bindings=False, inherit_css=False):
 
 def launch(folder: DataFolder, path: Path | None, *, watch: bool = False, resume: bool = False) -> None:
     """Open a fight, the players' view of one, or with no path, the home screen."""
+    if not all(stream and stream.isatty() for stream in (sys.stdin, sys.stdout)):
+        raise Refusal("That opens a full screen, so it needs a terminal; in a script, use do and show.")
     stack = Navigator(folder)
     if watch:
         from tracker.ui.screens.watch import WatchScreen
@@ -237,7 +236,7 @@ def launch(folder: DataFolder, path: Path | None, *, watch: bool = False, resume
     # Odds are worked out on a thread, which must hand back the interpreter as soon as a key comes.
     sys.setswitchinterval(0.0002)
     gc.freeze()
-    gc.enable()
+    gc.set_threshold(USUAL_THRESHOLD)
     try:
         app.run()
     finally:

@@ -1,4 +1,4 @@
-"""Odds for the screen, which never make a key wait: what is not ready at once is filled in afterwards."""
+"""Odds for the screen. They are worked out on a thread and filled in afterwards, so no key waits."""
 
 import threading
 from collections.abc import Callable, Hashable
@@ -10,7 +10,6 @@ from tracker.model.errors import Refusal
 
 T = TypeVar("T")
 
-PER_FRAME = 0.00025
 PER_JOB = 10.0
 REMEMBERED = 128
 LET_THE_PAINT_OUT = 0.003
@@ -22,7 +21,6 @@ class BackgroundOdds:
         self._wake = wake
         self._ready: dict[Hashable, Any] = {}
         self._wanted: dict[Hashable, Callable[[], Any]] = {}
-        self._time_left = 0.0
         self.bug: Exception | None = None
         """What went wrong in the background, for the stack to report."""
         self._worker: threading.Thread | None = None
@@ -35,7 +33,6 @@ class BackgroundOdds:
 
     def begin_frame(self) -> None:
         """What the last frame wanted and this one does not ask for is never worked out."""
-        self._time_left = PER_FRAME
         with self._lock:
             self._wanted = {}
             if len(self._ready) > REMEMBERED:
@@ -46,11 +43,8 @@ class BackgroundOdds:
         if not self.shown:
             return None
         if key not in self._ready:
-            began = perf_counter()
-            if self._time_left <= 0 or not self._try(key, work, began + self._time_left):
-                with self._lock:
-                    self._wanted[key] = work
-            self._time_left -= perf_counter() - began
+            with self._lock:
+                self._wanted[key] = work
         result: T | None = self._ready.get(key)
         return result
 
@@ -60,29 +54,24 @@ class BackgroundOdds:
                 self._worker = threading.Thread(target=self._work, daemon=True)
                 self._worker.start()
 
-    def _try(self, key: Hashable, work: Callable[[], object], deadline: float) -> bool:
+    def _result_of(self, work: Callable[[], object]) -> object:
         try:
-            with until(deadline):
-                result = work()
-        except TooSlow:
-            return False
-        except Refusal:
-            result = None
-        with self._lock:
-            self._ready[key] = result
-        return True
+            with until(perf_counter() + PER_JOB):
+                return work()
+        except (TooSlow, Refusal):
+            return None
+        except Exception as bug:
+            self.bug = bug
+            return None
 
     def _work(self) -> None:
         sleep(LET_THE_PAINT_OUT)
         shown_at = perf_counter()
         while job := self._next_job():
-            try:
-                finished = self._try(*job, perf_counter() + PER_JOB)
-            except Exception as bug:
-                finished, self.bug = False, bug
-            if not finished:
-                with self._lock:
-                    self._ready[job[0]] = None
+            key, work = job
+            result = self._result_of(work)
+            with self._lock:
+                self._ready[key] = result
             if perf_counter() - shown_at > 0.1:
                 shown_at = perf_counter()
                 self._wake()

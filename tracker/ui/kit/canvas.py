@@ -3,10 +3,8 @@
 from rich.color import ColorSystem
 from rich.console import COLOR_SYSTEMS, Console
 from rich.segment import Segment
-from textual.geometry import Region
 from textual.screen import Screen as TextualScreen
 from textual.strip import Strip
-from textual.widget import Widget
 
 from tracker.ui.kit.draw import BLANK, Line, line_width
 from tracker.ui.kit.theme import Theme
@@ -31,9 +29,6 @@ class Canvas(TextualScreen[None], inherit_bindings=False, inherit_css=False):
         self._colours = COLOR_SYSTEMS[console.color_system or "truecolor"]
         self.lines: list[Line] = []
         self.recolour(theme)
-
-    def _extend_compose(self, widgets: list[Widget]) -> None:
-        """It has no tooltips or toasts, which are slow to set up."""
 
     def recolour(self, theme: Theme) -> None:
         self._theme, self._codes = theme, _Codes(theme, self._colours)
@@ -72,7 +67,3 @@ class Canvas(TextualScreen[None], inherit_bindings=False, inherit_css=False):
     def render_line(self, y: int) -> Strip:
         line = self.lines[y] if y < len(self.lines) else ()
         return Strip([Segment(text, self._theme[role]) for text, role in line if text])
-
-    def render_lines(self, crop: Region) -> list[Strip]:
-        """The lines are finished, so Textual's pass for borders, padding and tints is skipped."""
-        return [self.render_line(y).crop_extend(crop.x, crop.right, None) for y in crop.line_range]
