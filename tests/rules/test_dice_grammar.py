@@ -69,3 +69,16 @@ def test_spaces_work_everywhere(table):
     assert (table.track("Bob").lost, tag.damage, tag.ends) == (6, "1d6+2", "")
     table.do("damage b* 1d4 dice=1")
     assert table.track("Bob").lost == 7
+
+
+@pytest.mark.parametrize(
+    ("sum", "total"),
+    [("2+3*4", 14), ("(2+3)*4", 20), ("9-3-2", 4), ("24/2/3", 4), ("-7/2", -4), ("0-7/2", -3), ("07*2", 14)],
+)
+def test_arithmetic_has_its_usual_order_and_rounds_down(table, sum, total):
+    assert table.do(f"roll {sum}").startswith(f"Rolled {total}")
+
+
+def test_a_sum_may_be_long_but_brackets_may_not_be_deep(table):
+    assert table.do("roll " + "+".join(["1"] * 4000)).startswith("Rolled 4000")
+    assert "not a number or dice" in table.refuses("roll " + "(" * 4000 + "1" + ")" * 4000)

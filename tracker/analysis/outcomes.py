@@ -10,7 +10,7 @@ from operator import sub
 from time import perf_counter
 from typing import Generic, NamedTuple, TypeVar
 
-from tracker.model.shapes import ways_of
+from tracker.model.expressions import ways_of
 from tracker.rules.ask import Ask, Choice, Offer
 from tracker.rules.rolls import Roll
 
@@ -67,7 +67,11 @@ def _sums(dice: tuple[int, ...]) -> list[int]:
 @lru_cache(maxsize=512)
 def _totals(roll: Roll, low: int | None, high: int | None) -> tuple[list[tuple[int, int]], int]:
     """Each total that the rule tells apart, with its weight; and the sum of the weights."""
-    ways = sorted(ways_of(roll.shape).items()) if roll.shape else enumerate(_sums(roll.dice), roll.span()[0])
+    ways: Iterable[tuple[int, int]]
+    if roll.expression:
+        ways = sorted(ways_of(roll.expression).items())
+    else:
+        ways = enumerate(_sums(roll.dice), roll.span()[0])
     merged: dict[int, int] = {}
     for shown, weight in ways:
         total = shown + roll.bonus

@@ -2,15 +2,15 @@
 
 import re
 
-from tracker.model import shapes
-from tracker.model.dice import parse_dice
+from tracker.model.dice import A_DIE, parse_dice
 from tracker.model.errors import Refusal
+from tracker.model.expressions import span_of
 from tracker.model.fields import parse_number
 from tracker.model.text import brief
 
-_SUM = re.compile(r"(?i)[-+−(]*(\.?[0-9]|d[0-9%])([-+−*/×÷(),.0-9]|d[0-9%]|(?<=[0-9])([kd][hl]|!))*")
+_SUM = re.compile(rf"(?i)[-+−(]*(\.?[0-9]|{A_DIE})([-+−*/×÷(),.0-9]|{A_DIE}|(?<=[0-9])([kd][hl]|!))*")
 _TIMES = re.compile(r"[xX×]([0-9]+)|([0-9]+)[xX×]")
-_DICE = re.compile(r"(?i)d[0-9%]")
+_DICE = re.compile(f"(?i){A_DIE}")
 _IN_WORDS = (
     "one",
     "two",
@@ -50,5 +50,5 @@ def parse_amount(text: str, what: str, low: int, high: int) -> int:
             parsed = parse_dice(text)
         except Refusal:
             raise Refusal(f"{what} must be a whole number, not {brief(text)}.") from None
-        text = str(shapes.span_of(parsed.shape)[0] if parsed.shape else parsed.constant)
+        text = str(span_of(parsed.expression)[0] if parsed.expression else parsed.constant)
     return parse_number(text, what, low, high)

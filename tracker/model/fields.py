@@ -183,7 +183,7 @@ def dice(key: str, label: str, default: str | None = None, stats: tuple[str, ...
 def one_die(key: str, label: str, default: str, hint: str) -> Field:
     def parse(text: str) -> str:
         parsed = parse_dice(f"d{text}" if text.isdigit() else text)
-        if len(parsed.dice) != 1 or parsed.dice[0] < 2 or parsed.constant or parsed.shape:
+        if len(parsed.dice) != 1 or parsed.dice[0] < 2 or parsed.constant or parsed.expression:
             raise Refusal(f"{label} must be one die, such as {listing(('d6', 'd12', 'd20'))}.")
         return f"d{parsed.dice[0]}"
 

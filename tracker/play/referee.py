@@ -8,8 +8,8 @@ from msgspec.structs import replace
 
 from tracker.model.action import Action, Meaning, Offered, Pending, Rolled, step_of
 from tracker.model.combatant import Combatant
+from tracker.model.expressions import thrown, value_of
 from tracker.model.log import LogLine
-from tracker.model.shapes import thrown, value_of
 from tracker.play.question import Question, Stake, option_meant
 from tracker.rules.ask import Ask, Choice, Gamble, Offer
 from tracker.rules.combat.blow import DEFENCE, Blow
@@ -164,8 +164,8 @@ class Referee(Ask):
         if rolled is None or rolled.dice != roll.name or not rolled.shown:
             can_matter = not self._spares_questions or _can_matter(roll, alike_up_to, alike_from)
             rolled = self._obtain(key, roll, can_matter)
-        if roll.shape and rolled.groups:
-            rolled = replace(rolled, shown=(value_of(roll.shape, iter(rolled.groups)),))
+        if roll.expression and rolled.groups:
+            rolled = replace(rolled, shown=(value_of(roll.expression, iter(rolled.groups)),))
         shown = sum(rolled.shown)
         least, most = roll.span()
         if not least <= shown <= most:
@@ -197,13 +197,13 @@ class Referee(Ask):
             typed = "roll"
         if typed != "roll":
             shown = read_typed(typed, roll, self._any_total or self.forced)
-            if roll.shape and typed[0] != "=":
+            if roll.expression and typed[0] != "=":
                 return Rolled(roll.name, shown, groups=shown, faces=tuple(map(int, typed.split("+"))))
             return Rolled(roll.name, shown, finished=typed[0] == "=")
         random = Random(f"{self.seed}/{self.draws}")
         self.draws += 1
-        if roll.shape:
-            groups, every = thrown(roll.shape, random.random)
+        if roll.expression:
+            groups, every = thrown(roll.expression, random.random)
             return Rolled(
                 roll.name, groups, groups=groups, faces=tuple(every) if len(every) <= 2 * MOST_FACES else ()
             )

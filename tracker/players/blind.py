@@ -52,4 +52,4 @@ def public_roll(fight: Fight, who: Combatant, roll: Roll) -> Roll | None:
         key = label.lower().replace(" ", "-")
         if label not in secret:
             terms.append((label, value - who.stats.get(key, 0) + open_stats.get(key, 0)))
-    return roll if roll.shape else make_roll(roll.step, roll.dice, *terms)
+    return roll if roll.expression else make_roll(roll.step, roll.dice, *terms)

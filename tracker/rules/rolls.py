@@ -7,10 +7,10 @@ from itertools import islice
 
 from msgspec import Struct
 
-from tracker.model import shapes
+from tracker.model import expressions
 from tracker.model.dice import parse_dice, tidy_dice
 from tracker.model.errors import Limit, Refusal
-from tracker.model.shapes import Group, Shape
+from tracker.model.expressions import Expression, Group
 from tracker.model.text import brief
 
 _TYPED = re.compile(r"=-?[0-9]{1,7}|-?[0-9]{1,7}(\+[0-9]{1,7})*")
@@ -27,10 +27,10 @@ class Roll(Struct, frozen=True, cache_hash=True):
     terms: tuple[Term, ...]
     bonus: int
     defends: bool = False
-    shape: Shape | None = None
+    expression: Expression | None = None
     """With one, what the dice show is its value."""
     written: str = ""
-    """The shape, as it was written."""
+    """The expression, as it was written."""
     harms_roller: bool = False
     """Whoever rolls it wants it low."""
 
@@ -40,8 +40,8 @@ class Roll(Struct, frozen=True, cache_hash=True):
 
     def span(self) -> tuple[int, int]:
         """The least and the most that the dice can show."""
-        if self.shape:
-            return shapes.span_of(self.shape)
+        if self.expression:
+            return expressions.span_of(self.expression)
         return sum(min(1, sides) for sides in self.dice), sum(max(-1, sides) for sides in self.dice)
 
     def formula(self, shown: str = "") -> str:
@@ -83,13 +83,13 @@ def roll_of(step: str, text: str, stats: Mapping[str, int] | None = None) -> Rol
     """The roll for an expression, which may name any of those stats."""
     stats = stats or {}
     parsed = parse_dice(text, tuple(stats))
-    if parsed.shape is None:
+    if parsed.expression is None:
         named = [(key.upper(), sign * stats[key]) for sign, key in parsed.stats]
         return make_roll(step, parsed.dice, *named, ("", parsed.constant))
-    shape = shapes.with_stats(parsed.shape, stats)
+    expression = expressions.with_stats(parsed.expression, stats)
     if not parsed.dice:
-        return make_roll(step, (), ("", shapes.span_of(shape)[0]))
-    return Roll(step, parsed.dice, (), 0, shape=shape, written=tidy_dice(text, tuple(stats)))
+        return make_roll(step, (), ("", expressions.span_of(expression)[0]))
+    return Roll(step, parsed.dice, (), 0, expression=expression, written=tidy_dice(text, tuple(stats)))
 
 
 def tidy_typed(text: str) -> str:
@@ -105,7 +105,7 @@ def check_typed(text: str) -> None:
 
 
 def read_typed(text: str, roll: Roll, any_total: bool = False) -> tuple[int, ...]:
-    """What the dice show, from `13`, `6+5+1` or `=17`: each face, their sum, or each group of a shape."""
+    """What the dice show, from `13`, `6+5+1` or `=17`: each face, their sum, or each group of dice."""
     check_typed(text)
     (low, high), name = roll.span(), roll.name
     if text.startswith("="):
@@ -115,8 +115,8 @@ def read_typed(text: str, roll: Roll, any_total: bool = False) -> tuple[int, ...
             raise Limit(f"{roll.formula()} totals {totals}, not {text[1:]}")
         return (shown,)
     faces = [int(face) for face in text.split("+")]
-    if roll.shape:
-        return _read_groups(faces, roll.shape, name)
+    if roll.expression:
+        return _read_groups(faces, roll.expression, name)
     if len(faces) == 1:
         if not low <= faces[0] <= high:
             raise Refusal(f"{name} cannot show {faces[0]}; give {low} to {high}, or =N for a finished total.")
@@ -129,9 +129,9 @@ def read_typed(text: str, roll: Roll, any_total: bool = False) -> tuple[int, ...
     return tuple(face if sides > 0 else -face for face, sides in zip(faces, roll.dice, strict=True))
 
 
-def _read_groups(numbers: list[int], shape: Shape, name: str) -> tuple[int, ...]:
+def _read_groups(numbers: list[int], expression: Expression, name: str) -> tuple[int, ...]:
     """What each group of the dice comes to. That is what was typed, or else each die was."""
-    groups, left = shapes.groups_of(shape), iter(numbers)
+    groups, left = expressions.groups_of(expression), iter(numbers)
     is_by_group = len(numbers) == len(groups)
     if not is_by_group and len(numbers) != sum(group.count for group in groups):
         raise Refusal(f"Give each die of {name}, or what each kind comes to, or =N for a finished total.")

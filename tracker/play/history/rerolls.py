@@ -96,7 +96,7 @@ def _worsens_average(stakes: list[Stake], action: Action, key: str, defends: boo
 def _average_shown(roll: Roll) -> Fraction:
     from tracker.analysis.odds import mean_of
 
-    if roll.shape:
+    if roll.expression:
         with suppress(Refusal):  # Exploding dice have no exact odds.
             return mean_of(lambda ask: ask.roll(roll)) - roll.bonus
     return Fraction(sum(roll.span()), 2)

@@ -180,7 +180,7 @@ class Asking(Prompt):
     def hints(self) -> Hints:
         key_of, choice = self.screen.keys.key_of, self.question.choice
         if roll := self.question.roll:
-            shown = "what the dice show" if roll.shape else "{}–{}".format(*roll.span())
+            shown = "what the dice show" if roll.expression else "{}–{}".format(*roll.span())
             hints = [("", f"type {shown}, or = and a total"), ("enter", "roll for me")]
         elif choice:
             hints = [(option.key, option.name) for option in choice.options]
