@@ -4,8 +4,10 @@ import csv
 import io
 from pathlib import Path
 
+import tomlkit
+
 from tracker.library.exchange.spreadsheet_export import write_rows
-from tracker.library.exchange.toml_export import write_toml
+from tracker.library.exchange.toml_export import as_document
 from tracker.library.service import Library
 from tracker.model.errors import Refusal
 from tracker.model.text import plural
@@ -18,7 +20,7 @@ def export(
     game, entries = library.game, [library.identified(entry) for entry in library.refresh().entries()]
     caveat = ""
     if path.suffix.lower() == ".toml":
-        data, what = write_toml(game, entries).encode(), f"all {len(entries):,} entries"
+        data, what = tomlkit.dumps(as_document(game, entries)).encode(), f"all {len(entries):,} entries"
     elif path.suffix.lower() == ".csv":
         everyone = [entry.sheet for entry in entries if entry.sheet]
         text = io.StringIO()

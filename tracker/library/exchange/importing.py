@@ -6,7 +6,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from tracker.library.exchange.source import Source
-from tracker.library.exchange.toml_export import write_toml
+from tracker.library.exchange.toml_export import as_document
 from tracker.library.service import Library
 from tracker.model.errors import Refusal, located
 from tracker.model.library.entries import Entry, Reference, entry_key, renamed, who_is_in
@@ -52,7 +52,7 @@ def is_unchanged(library: Library, entry: Entry) -> bool:
     if present is None:
         return False
     both = library.identified(present), library.identified(entry)
-    return both[0] == both[1] or write_toml(library.game, both[:1]) == write_toml(library.game, both[1:])
+    return both[0] == both[1] or as_document(library.game, both[:1]) == as_document(library.game, both[1:])
 
 
 def _what_it_changes(library: Library, entry: Entry) -> str:

@@ -1,4 +1,4 @@
-"""Library entries as TOML. What is written reads back identical."""
+"""Library entries as the tables of a TOML file. What is written reads back identical."""
 
 from collections.abc import Iterable
 
@@ -60,9 +60,7 @@ def _sheet_table(game: Rules, who: Combatant) -> Table:
     return table | {key: value for key, value in extras.items() if value}
 
 
-def write_toml(game: Rules, entries: Iterable[Entry]) -> str:
-    import tomli_w
-
+def as_document(game: Rules, entries: Iterable[Entry]) -> Table:
     document: Table = {"game": game.key}
     for entry in entries:
         if entry.sheet:
@@ -85,4 +83,4 @@ def write_toml(game: Rules, entries: Iterable[Entry]) -> str:
             }
             table = {"name": entry.name} | {key: value for key, value in parts.items() if value}
         document.setdefault(entry.kind, []).append(table)
-    return tomli_w.dumps(document)
+    return document
