@@ -119,7 +119,7 @@ FAR_ROW = (
     ids=["xlsx", "ods"],
 )
 def test_a_cell_far_away_is_refused_before_loading(ending, old, new, bring, monkeypatch):
-    monkeypatch.setattr("tracker.library.exchange.workbook.CalamineWorkbook", None)
+    monkeypatch.setattr("tracker.library.exchange.spreadsheets.workbook.CalamineWorkbook", None)
     book = edited(MAKERS[ending]([["Name"], ["Imp"]]), old, new)
     assert "too large" in refusal(*bring(f"far.{ending}", book))
 

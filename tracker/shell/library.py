@@ -7,6 +7,7 @@ import click
 
 from tracker import games
 from tracker.library import editing, undoing, versions
+from tracker.library.exchange.formats import format_names
 from tracker.library.service import Library
 from tracker.model.errors import Refusal
 from tracker.model.library.entries import CREATURE_KINDS, Entry
@@ -51,7 +52,7 @@ def list_entries(game: str, kind: str | None, as_json: bool) -> None:
         _print_entries(library, found)
 
 
-@library_commands.command("import")
+@library_commands.command("import", help=f"Import a {format_names()} file: all of it, or nothing.")
 @_FILE
 @game_option
 @click.option("--replace", is_flag=True, help="Overwrite your entries that have the same names.")
@@ -82,15 +83,15 @@ def import_file(
     columns: tuple[str, ...],
     as_json: bool,
 ) -> None:
-    """Import a CSV, TSV, xlsx, ods or TOML file: all of it, or nothing."""
     from tracker.library.exchange import importing
     from tracker.library.exchange.decoding import CODE_PAGES, UnknownEncoding
-    from tracker.library.exchange.source import NoNames, Source, parse_columns
+    from tracker.library.exchange.import_file import ImportFile
+    from tracker.library.exchange.spreadsheets.layout import NoNames, parse_columns
 
     if replace and keep:
         raise Refusal("Give --replace or --keep, not both.")
     library = _library(game).refresh()
-    source = Source(library.game, file)
+    source = ImportFile(library.game, file)
     try:
         layout = source.layout(encoding, parse_columns(library.game, columns), has_header)
         found = importing.prepare(library, source, *source.read(layout, library.by_key), {})

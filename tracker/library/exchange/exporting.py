@@ -6,7 +6,7 @@ from pathlib import Path
 
 import tomlkit
 
-from tracker.library.exchange.spreadsheet_export import write_rows
+from tracker.library.exchange.spreadsheets.export import write_rows
 from tracker.library.exchange.toml_export import as_document
 from tracker.library.service import Library
 from tracker.model.errors import Refusal

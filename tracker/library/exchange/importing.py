@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from tracker.library.exchange.source import Source
+from tracker.library.exchange.import_file import ImportFile
 from tracker.library.exchange.toml_export import as_document
 from tracker.library.service import Library
 from tracker.model.errors import Refusal, located
@@ -85,7 +85,7 @@ def _with_names(entry: Entry, names: Mapping[str, str]) -> Entry:
 
 
 def _with_present_state(library: Library, entry: Entry) -> Entry:
-    """A spreadsheet says nothing of wounds or tags, so whoever it replaces keeps theirs."""
+    """The file says nothing of wounds or tags, so whoever it replaces keeps theirs."""
     present = namesake(library, entry)
     if not (entry.sheet and present and present.sheet):
         return entry
@@ -100,14 +100,14 @@ def _with_present_state(library: Library, entry: Entry) -> Entry:
 
 
 def prepare(
-    library: Library, source: Source, entries: list[Entry], notes: list[str], names: Mapping[str, str]
+    library: Library, file: ImportFile, entries: list[Entry], notes: list[str], names: Mapping[str, str]
 ) -> Import:
     """What was read, as it would be stored. `names` gives new names by the old keys."""
-    with located(source.name):
+    with located(file.name):
         unique = _unique([_with_names(entry, names) for entry in entries] if names else entries)
         if not unique:
             raise Refusal("It has no entries.")
-    if not source.is_toml:
+    if not file.format.holds_wounds:
         unique = {key: _with_present_state(library, entry) for key, entry in unique.items()}
     named = dict.fromkeys(each.name for entry in unique.values() for each in entry.characters)
     lists = {
@@ -123,7 +123,7 @@ def prepare(
         ],
     }
     remarks = [f"{what}: {listing(found, 'and')}." for what, found in lists.items() if found]
-    return Import(list(unique.values()), notes + remarks, source.name)
+    return Import(list(unique.values()), notes + remarks, file.name)
 
 
 def store(library: Library, found: Import, on_clash: str = "") -> str:

@@ -1,37 +1,31 @@
 """Library entries from TOML, with the keys that commands use."""
 
 import tomllib
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from functools import reduce
 from typing import Any
 
 from msgspec.structs import replace
 
+from tracker.library.exchange.typed_toml import as_strict_toml
 from tracker.model.combatant import Combatant
 from tracker.model.errors import MAX_COMBATANTS, MAX_IMPORT_ROWS, MAX_LINE, Refusal, located
 from tracker.model.fields import Edit, parse_flag, parse_number, split_phrases
 from tracker.model.library.entries import CREATURE_KINDS, Entry, Member, Reference, creature_entry, entry_key
 from tracker.model.scene import EMPTY_PURSE, Reminder
-from tracker.model.sheet import THING, Item, Sheet, Tag, with_item
+from tracker.model.sheet import THING, Item, Tag, with_item
 from tracker.model.text import brief, choose, clean, loose, parse_name, unknown
 from tracker.rules import tag_layers, tags
-from tracker.rules.ask import Lenient
 from tracker.rules.contract.rules import ItemKind, Rules
 from tracker.rules.sheets import sheet
 from tracker.rules.sheets.editing import edited
-from tracker.rules.sheets.items import edit_item, new_item
+from tracker.rules.sheets.items import edit_item, new_item, with_new_item
 from tracker.rules.sheets.library_sheet import as_member, for_library
 from tracker.rules.sheets.links import as_a_copy
 from tracker.rules.tag_stats import shifted
 from tracker.rules.tracks import refit
 
 Table = dict[str, Any]
-
-
-def give(game: Rules, who: Sheet, item: Item, given: Iterable[str] = ()) -> Sheet:
-    """The sheet with one more item, which the game puts in hand or on unless `given` says."""
-    decided = {field.key for field in game.kinds[item.kind].fields if field.inferred} & set(given)
-    return game.equip(Lenient(), who, item, None, decided)
 
 
 def _text(key: str, value: Any) -> str:
@@ -116,9 +110,9 @@ def _read_sheet(game: Rules, table: Table, side: str, known: Mapping[str, Entry]
             for each in _several(value):
                 if not isinstance(each, str):
                     given = _table(each, kind.name)
-                    who = give(game, who, _read_item(kind, given), given)
+                    who = with_new_item(game, who, _read_item(kind, given), given)
                 elif (entry := known.get(entry_key(kind.name, each))) and entry.item:
-                    who = give(game, who, entry.item)
+                    who = with_new_item(game, who, entry.item)
                 else:
                     names = [other.name for other in known.values() if other.kind == kind.name]
                     raise unknown(kind.name, clean(each), names)
@@ -236,3 +230,8 @@ def read_toml(game: Rules, text: str, library: Mapping[str, Entry]) -> list[Entr
             known[entry.key] = entry
             entries.append(entry)
     return entries
+
+
+def read_typed_toml(game: Rules, text: str, library: Mapping[str, Entry]) -> tuple[list[Entry], list[str]]:
+    """A file of the GM's own. All of it is used as it stands, so there are no notes."""
+    return read_toml(game, as_strict_toml(text), library), []

@@ -9,7 +9,7 @@ from tracker.model.errors import MAX_NAME, Refusal
 from tracker.model.fields import Edit
 from tracker.model.sheet import THING, Item, Sheet
 from tracker.model.text import parse_name, unknown
-from tracker.rules.ask import Ask
+from tracker.rules.ask import Ask, Lenient
 from tracker.rules.contract.rules import ItemKind, Rules
 from tracker.rules.sheets.links import linked, named_among
 
@@ -55,6 +55,12 @@ def give_item(game: Rules, ask: Ask, sheet: Sheet, like: Item, edits: Sequence[E
         raise Refusal(f"{sheet.name} already has a {item.kind} called {item.name}.")
     sheet = linked(game, game.equip(ask, sheet, item, old, {edit.key for edit in edits}))
     return sheet, owned_item(sheet, item.kind, item.name) or item
+
+
+def with_new_item(game: Rules, who: Sheet, item: Item, given: Iterable[str] = ()) -> Sheet:
+    """The sheet with one more item, which the game puts in hand or on unless `given` says."""
+    decided = {field.key for field in game.kinds[item.kind].fields if field.inferred} & set(given)
+    return game.equip(Lenient(), who, item, None, decided)
 
 
 def another(sheet: Sheet, item: Item) -> Item:

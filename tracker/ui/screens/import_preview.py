@@ -4,8 +4,9 @@ from contextlib import suppress
 from pathlib import Path
 
 from tracker.library.exchange import decoding, importing
-from tracker.library.exchange.source import Heading, Layout, NoNames, Source
-from tracker.library.exchange.spreadsheet_columns import UNUSED, Column, meanings
+from tracker.library.exchange.import_file import ImportFile
+from tracker.library.exchange.spreadsheets.columns import UNUSED, Column, meanings
+from tracker.library.exchange.spreadsheets.layout import FileLayout, Heading, NoNames
 from tracker.model.errors import Refusal
 from tracker.model.library.entries import Entry, entry_key
 from tracker.model.text import brief, clean, parse_name
@@ -34,14 +35,14 @@ def _first_lines(lines: list[Line], most: int) -> list[Line]:
 class ImportPreview(EntryList):
     def __init__(self, parent: EntryList, path: Path) -> None:
         super().__init__(parent.stack, parent.library)
-        self.parent, self.path, self.source = parent, path, Source(self.game, path)
+        self.parent, self.path, self.file = parent, path, ImportFile(self.game, path)
         self.encoding = ""
         self.has_header: bool | None = None
         self.columns: dict[str, Column] = {}
         self.names: dict[str, str] = {}
         """New names, by the keys that the entries have in the file."""
         self.left_out: set[str] = set()
-        self.layout: Layout | None = None
+        self.layout: FileLayout | None = None
         self.reading = ""
         self.headings: list[Heading] = []
         self.as_read: tuple[list[Entry], list[str]] = ([], [])
@@ -59,9 +60,9 @@ class ImportPreview(EntryList):
     def _read(self) -> None:
         """A fault stays on the screen, since another encoding or another column may mend it."""
         try:
-            self.layout = self.source.layout(self.encoding, self.columns, self.has_header)
+            self.layout = self.file.layout(self.encoding, self.columns, self.has_header)
             self.reading, self.headings = self.layout.how_it_was_read, self.layout.headings()
-            self.as_read = self.source.read(self.layout, self.library.refresh().by_key)
+            self.as_read = self.file.read(self.layout, self.library.refresh().by_key)
             self._prepare(self.names)
         except Refusal as fault:
             self.fault, self.incoming, self.clashes = fault, importing.Import([], []), set()
@@ -69,7 +70,7 @@ class ImportPreview(EntryList):
 
     def _read_again(self) -> None:
         """The file has been mended, and may now have another encoding and other columns."""
-        self.source = Source(self.game, self.path)
+        self.file = ImportFile(self.game, self.path)
         chosen, self.has_header = self.columns, None
         self.encoding, self.columns, self.layout, self.headings = "", {}, None, []
         self._read()
@@ -80,7 +81,7 @@ class ImportPreview(EntryList):
             self.tell("It was read again, and still cannot be imported.", "warn")
 
     def _prepare(self, names: dict[str, str]) -> None:
-        self.incoming = importing.prepare(self.library, self.source, *self.as_read, names)
+        self.incoming = importing.prepare(self.library, self.file, *self.as_read, names)
         self.names, self.fault = names, None
         self.clashes = {entry.key for entry in self.incoming.clashes(self.library)}
         self.show(self.incoming.entries)
@@ -88,7 +89,7 @@ class ImportPreview(EntryList):
     # What the GM can change
 
     def _set_encoding(self, encoding: str) -> None:
-        decoding.decode(self.source.data, encoding)
+        decoding.decode(self.file.data, encoding)
         if self.layout and encoding != self.layout.encoding:
             # Titles outside ASCII now read differently.
             self.columns = {key: column for key, column in self.columns.items() if key.isascii()}
@@ -96,7 +97,7 @@ class ImportPreview(EntryList):
         self._read()
 
     def _ask_encoding(self) -> None:
-        data, picks = self.source.data, []
+        data, picks = self.file.data, []
         languages = {"utf-8": "UTF-8", **decoding.CODE_PAGES}
         if b"\0" in data:
             languages = {each: each.upper() for each in decoding.UNICODE}
@@ -182,7 +183,7 @@ class ImportPreview(EntryList):
             self._ask_column()
         elif key == "h" and self.headings:
             self._switch_header()
-        elif key == "e" and not self.source.is_workbook:
+        elif key == "e" and not self.file.is_workbook:
             self._ask_encoding()
         elif key == "r" and self.fault:
             self._read_again()
@@ -215,7 +216,7 @@ class ImportPreview(EntryList):
         return plain("replaces" if entry.key in self.library.by_key else "new", "good")
 
     def title(self) -> tuple[Line, Line]:
-        about = filter(None, (self.source.name, self.layout and self.layout.encoding))
+        about = filter(None, (self.file.name, self.layout and self.layout.encoding))
         left = (("Import", "title"), ("".join(f" · {clean(each)}" for each in about), "dim"))
         return left, plain("nothing is stored yet", "dim")
 
@@ -262,7 +263,7 @@ class ImportPreview(EntryList):
             hints.append(("r", "read again") if self.fault else ("enter", "import"))
         if self.headings:
             hints += [("c", "columns"), ("h", "header")]
-        if not self.source.is_workbook:
+        if not self.file.is_workbook:
             hints.append(("e", "encoding"))
         if not self.fault:
             hints += [("x", "leave out"), ("r", "rename")]

@@ -5,6 +5,7 @@ from functools import partial
 from itertools import islice
 
 from tracker.library import editing, undoing
+from tracker.library.exchange.formats import format_names
 from tracker.library.service import Library
 from tracker.model.errors import Refusal, Undecided
 from tracker.model.library.entries import CREATURE_KINDS, Entry, renamed
@@ -190,7 +191,7 @@ class LibraryScreen(EntryList):
     def _import(self) -> None:
         from tracker.ui.screens.import_preview import ImportPreview
 
-        question = "Which file? CSV, TSV, xlsx, ods or TOML. You will see it before anything is stored."
+        question = f"Which file? {format_names()}. You will see it before anything is stored."
         self.ask_text("Import", question, lambda text: self.stack.open(ImportPreview(self, typed_path(text))))
 
     def _export(self) -> None:

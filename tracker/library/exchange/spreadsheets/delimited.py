@@ -7,8 +7,8 @@ from collections.abc import Mapping
 from contextlib import suppress
 from itertools import islice
 
-from tracker.library.exchange.page import Page, Rows, count_filled
-from tracker.library.exchange.spreadsheet_columns import HEADER_WITHIN, Column, find_header
+from tracker.library.exchange.spreadsheets.columns import HEADER_WITHIN, Column, find_header
+from tracker.library.exchange.spreadsheets.grid import Grid, Rows, count_filled
 from tracker.model.errors import MAX_IMPORT_ROWS, Refusal
 from tracker.model.text import listing
 from tracker.rules.contract.rules import Rules
@@ -51,7 +51,7 @@ def _check_for_dittos(lines: list[str], row: list[str], separator: str, first: i
 
 def read_delimited(
     game: Rules, text: str, chosen: Mapping[str, Column], has_header: bool | None
-) -> tuple[Page, list[str]]:
+) -> tuple[Grid, list[str]]:
     """The rows, and notes on them. The empty ones stay, so that rows keep their numbers."""
     # With a line to spare, a quote that is left open always runs over a line's end.
     lines = [*islice(io.StringIO(text, newline=""), SPREADSHEET_ROWS + 1), "\n"]
@@ -83,4 +83,4 @@ def read_delimited(
             raise _unclosed(done + 1) from None
         raise Refusal(f"Line {reader.line_num} cannot be read: {error}.") from None
     notes = [f"Lines that quotes join into one row: {listing(joined, 'and')}."] if joined else []
-    return Page(rows), notes
+    return Grid(rows), notes

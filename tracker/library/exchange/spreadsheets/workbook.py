@@ -8,8 +8,8 @@ from xml.etree.ElementTree import ParseError
 
 from python_calamine import CalamineError, CalamineWorkbook, CellError, SheetTypeEnum, SheetVisibleEnum
 
-from tracker.library.exchange.page import ERROR, Page, Rows
-from tracker.library.exchange.workbook_survey import Merge, Survey, check_extent, survey_sheets
+from tracker.library.exchange.spreadsheets.grid import ERROR, Grid, Rows
+from tracker.library.exchange.spreadsheets.workbook_survey import Merge, Survey, check_extent, survey_sheets
 from tracker.model.errors import Refusal
 from tracker.model.text import clean, listing
 
@@ -25,7 +25,7 @@ def _text(cell: object) -> str:
     return str(cell)
 
 
-def _with_merges(rows: Rows, merges: Iterable[Merge]) -> Page:
+def _with_merges(rows: Rows, merges: Iterable[Merge]) -> Grid:
     """Each row of a merged cell takes its value, unless the row is otherwise empty."""
     spans: dict[int, list[range]] = {}
     for (top, left), (bottom, right) in merges:
@@ -38,10 +38,10 @@ def _with_merges(rows: Rows, merges: Iterable[Merge]) -> Page:
                 row[left] = value
             if right > left:
                 spans.setdefault(index, []).append(columns)
-    return Page(rows, spans)
+    return Grid(rows, spans)
 
 
-def _page(book: CalamineWorkbook, title: str, survey: Survey) -> Page:
+def _grid(book: CalamineWorkbook, title: str, survey: Survey) -> Grid:
     sheet = book.get_sheet_by_name(title, load_merged_cells=survey.merges is None)
     last_row, last_column = sheet.end or (0, 0)
     check_extent(last_row + 1, last_column + 1)
@@ -54,9 +54,9 @@ def _page(book: CalamineWorkbook, title: str, survey: Survey) -> Page:
     return _with_merges(rows, sheet.merged_cell_ranges if survey.merges is None else survey.merges)
 
 
-def read_workbook(data: bytes) -> tuple[dict[str, Page], list[str]]:
+def read_workbook(data: bytes) -> tuple[dict[str, Grid], list[str]]:
     """Each sheet that is not hidden, by its title, and notes."""
-    pages, hidden = {}, []
+    grids, hidden = {}, []
     try:
         surveys = survey_sheets(data)
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
@@ -64,9 +64,9 @@ def read_workbook(data: bytes) -> tuple[dict[str, Page], list[str]]:
             if sheet.visible != SheetVisibleEnum.Visible:
                 hidden.append(clean(sheet.name))
             elif sheet.typ == SheetTypeEnum.WorkSheet:
-                pages[clean(sheet.name)] = _page(book, sheet.name, surveys.get(sheet.name, Survey()))
+                grids[clean(sheet.name)] = _grid(book, sheet.name, surveys.get(sheet.name, Survey()))
     except _DAMAGE as error:
         raise Refusal(f"It is not a workbook that can be read ({clean(str(error))}).") from None
     except (LookupError, ValueError):
         raise Refusal("It is not a workbook that can be read (a part is missing or damaged).") from None
-    return pages, [f"Hidden sheets, which were skipped: {listing(hidden, 'and')}."] if hidden else []
+    return grids, [f"Hidden sheets, which were skipped: {listing(hidden, 'and')}."] if hidden else []

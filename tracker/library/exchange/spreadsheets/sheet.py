@@ -5,8 +5,7 @@ from collections.abc import Mapping
 
 from msgspec.structs import replace
 
-from tracker.library.exchange.spreadsheet_columns import Column, main_field
-from tracker.library.exchange.toml_import import give
+from tracker.library.exchange.spreadsheets.columns import Column, main_field
 from tracker.model import words
 from tracker.model.errors import located
 from tracker.model.fields import Edit
@@ -15,7 +14,7 @@ from tracker.model.sheet import Item, Sheet
 from tracker.model.text import brief, parse_name
 from tracker.rules.contract.rules import ItemKind, Rules
 from tracker.rules.sheets import sheet
-from tracker.rules.sheets.items import edit_item, item_summary, new_item
+from tracker.rules.sheets.items import edit_item, item_summary, new_item, with_new_item
 from tracker.rules.sheets.library_sheet import for_library
 
 _FIGURE = re.compile(r"(?:(.*?)[\s(:]+)?\(?([+-]?[0-9]*[dD]?[0-9]+(?:[.,]0+)?(?:\s*[+-]\s*\w+)*)\)?")
@@ -52,7 +51,7 @@ class SheetReader:
             for title, text in named:
                 with located(f"column {brief(title)}, value {brief(text)}"):
                     for piece in self._pieces(kind, text):
-                        who = give(game, who, *self._item(kind, piece, extra))
+                        who = with_new_item(game, who, *self._item(kind, piece, extra))
                         extra = []
         return for_library(game, who)
 

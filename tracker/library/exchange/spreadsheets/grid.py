@@ -17,7 +17,7 @@ _COLOURS = re.compile(r"\x1b\[[0-9;]*m")
 _STRAY_MARKS = re.compile("[\u00ad\u200b\u2060]")
 
 
-class Page(NamedTuple):
+class Grid(NamedTuple):
     rows: Rows
     spans: dict[int, list[range]] = {}
     """For a row's index, the columns of each cell that is merged sideways. Its value is in the first."""

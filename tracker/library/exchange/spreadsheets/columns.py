@@ -7,7 +7,7 @@ from functools import cache
 from itertools import islice
 from typing import NamedTuple
 
-from tracker.library.exchange.page import Rows, cell_text, count_filled, letters
+from tracker.library.exchange.spreadsheets.grid import Rows, cell_text, count_filled, letters
 from tracker.model.errors import MAX_LINE, Refusal
 from tracker.model.fields import Field
 from tracker.model.sheet import Sheet

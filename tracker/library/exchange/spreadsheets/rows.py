@@ -5,9 +5,16 @@ import unicodedata
 from collections.abc import Mapping
 from itertools import islice
 
-from tracker.library.exchange.page import ERROR, UNCALCULATED, Page, cell_text, count_filled, letters
-from tracker.library.exchange.spreadsheet_columns import Column, Header, is_surely_titles, simplified
-from tracker.library.exchange.spreadsheet_sheet import SheetReader
+from tracker.library.exchange.spreadsheets.columns import Column, Header, is_surely_titles, simplified
+from tracker.library.exchange.spreadsheets.grid import (
+    ERROR,
+    UNCALCULATED,
+    Grid,
+    cell_text,
+    count_filled,
+    letters,
+)
+from tracker.library.exchange.spreadsheets.sheet import SheetReader
 from tracker.model.errors import MAX_IMPORT_ROWS, MAX_NAME, Refusal, located
 from tracker.model.fields import parse_flag
 from tracker.model.library.entries import Entry, creature_entry
@@ -56,12 +63,12 @@ def _value(text: str, column: Column) -> str:
 class _Table:
     """The rows under one header, and what was not used as it stood."""
 
-    def __init__(self, page: Page, header: Header, name_at: int) -> None:
-        self.page, self.header, self.name_at = page, header, name_at
+    def __init__(self, grid: Grid, header: Header, name_at: int) -> None:
+        self.grid, self.header, self.name_at = grid, header, name_at
         self.labels = header.labels()
         self.body = [
             (index, row)
-            for index, row in enumerate(page.rows[header.row + 1 :], header.row + 1)
+            for index, row in enumerate(grid.rows[header.row + 1 :], header.row + 1)
             if any(map(str.strip, row))
         ]
         self.has_figures = any(count_filled(row) > 1 for _, row in self.body)
@@ -91,7 +98,7 @@ class _Table:
         """Whether a row with one cell is a heading or a remark, and not someone with default figures."""
         index, raw = self.body[place]
         text = next(filter(None, row))
-        if any(self.name_at in span and row[span[0]] for span in self.page.spans.get(index, ())):
+        if any(self.name_at in span and row[span[0]] for span in self.grid.spans.get(index, ())):
             return True
         if not row[self.name_at]:
             return len(raw) < len(self.header.titles) or bool(_REMARK.fullmatch(text))
@@ -107,7 +114,7 @@ class _Table:
                 "It has more cells than the header; put quotes round a value that holds the separator."
             )
         name, is_alone = row[self.name_at], self.has_figures and count_filled(row) == 1
-        for span in self.page.spans.get(index, ()):
+        for span in self.grid.spans.get(index, ()):
             if self.name_at not in span:
                 # An item or a name is not doubled by being drawn wide.
                 shared = [i for i in span if i in columns and columns[i].field]
@@ -145,12 +152,12 @@ class _Table:
             raise Refusal(f"cell {letters(at)}{index + 1}, under {brief(self.labels[at])}, {fault}") from None
 
 
-def shown_columns(page: Page, header: Header) -> dict[int, list[str]]:
+def shown_columns(grid: Grid, header: Header) -> dict[int, list[str]]:
     """Each column that has a title or a value, with its first few values."""
     found = {}
     for at, title in enumerate(header.titles):
         values = (
-            row[at] for row in islice(page.rows, header.row + 1, None) if at < len(row) and row[at].strip()
+            row[at] for row in islice(grid.rows, header.row + 1, None) if at < len(row) and row[at].strip()
         )
         if (first := [clean(value[:MAX_NAME]).strip() for value in islice(values, 3)]) or title:
             found[at] = first
@@ -158,11 +165,11 @@ def shown_columns(page: Page, header: Header) -> dict[int, list[str]]:
 
 
 def read_rows(
-    game: Rules, page: Page, header: Header, library: Mapping[str, Entry]
+    game: Rules, grid: Grid, header: Header, library: Mapping[str, Entry]
 ) -> tuple[list[Entry], list[str]]:
     """The entries, and notes on whatever was not used as it stood."""
     assert header.name_at is not None
-    table = _Table(page, header, header.name_at)
+    table = _Table(grid, header, header.name_at)
     table.check()
     is_sided = any(column.field and column.field.key == "side" for column in header.columns.values())
     are_players = header.names_players and not is_sided
@@ -171,8 +178,8 @@ def read_rows(
         with located(f"Row {index + 1}"):
             if cells := table.cells(place):
                 entries.append(creature_entry(reader.read_sheet(cells)))
-    above = [(i, row) for i, row in enumerate(page.rows[: max(0, header.row)]) if count_filled(row) > 1]
-    unused = [table.labels[i] for i in shown_columns(page, header) if i not in header.columns]
+    above = [(i, row) for i, row in enumerate(grid.rows[: max(0, header.row)]) if count_filled(row) > 1]
+    unused = [table.labels[i] for i in shown_columns(grid, header) if i not in header.columns]
     lists = {
         "Unused columns": unused,
         "Cells with no value, so left at the default": table.blanks,

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable
 
-from tracker.library.exchange.page import FORMULA, Rows
-from tracker.library.exchange.spreadsheet_columns import OWN_TITLES, Column, columns_of
+from tracker.library.exchange.spreadsheets.columns import OWN_TITLES, Column, columns_of
+from tracker.library.exchange.spreadsheets.grid import FORMULA, Rows
 from tracker.model import fields
 from tracker.model.sheet import Item, Sheet
 from tracker.model.text import quote

@@ -1,4 +1,8 @@
-"""What python-calamine does not tell about an xlsx or ods file. It is read from the XML, before loading."""
+"""What python-calamine does not tell about an xlsx or ods file. It is read from the XML, before loading.
+
+Version 0.12 reads a formula with no saved value as empty, and in ods an error too. It gives no merged cells
+for ods, and a sheet's extent only once it has made room for all of it.
+"""
 
 import io
 import posixpath
@@ -9,7 +13,7 @@ from dataclasses import dataclass, field
 from itertools import product
 from xml.etree.ElementTree import Element, fromstring, iterparse
 
-from tracker.library.exchange.page import ERROR, UNCALCULATED
+from tracker.library.exchange.spreadsheets.grid import ERROR, UNCALCULATED
 from tracker.model.errors import Refusal
 
 MOST_CELLS = 5_000_000
