@@ -147,3 +147,7 @@ def without_item(sheet: Sheet, item: Item) -> Sheet:
 
 def with_stats(item: Item, **stats: int) -> Item:
     return replace(item, stats=item.stats | stats)
+
+
+def without_stat(item: Item, key: str) -> Item:
+    return replace(item, stats={other: number for other, number in item.stats.items() if other != key})

@@ -100,6 +100,9 @@ class Referee(Ask):
     ) -> None:
         self._who, self._opponent, self._stake = who, opponent, stake
 
+    def _whose(self, defends: bool) -> Combatant | None:
+        return self._opponent if defends else self._who
+
     def new_id(self, highest: int) -> int:
         id = self._joined_before.pop(0) if self._joined_before else 0
         if not id or id in self.fight.combatants:
@@ -170,7 +173,7 @@ class Referee(Ask):
         least, most = roll.span()
         if not least <= shown <= most:
             self.odd_totals.append(key)
-        who = self._opponent if roll.defends else self._who
+        who = self._whose(roll.defends)
         self.rolls[key] = replace(rolled, total=shown + roll.bonus, who=who.id if who else 0)
         faces = (
             "+".join(map(str, rolled.shown)).replace("+-", "−")
@@ -183,7 +186,7 @@ class Referee(Ask):
         return shown + roll.bonus
 
     def _obtain(self, key: str, roll: Roll, can_matter: bool) -> Rolled:
-        who = self._opponent if roll.defends else self._who
+        who = self._whose(roll.defends)
         mode, is_player = self.fight.scene.dice, who is not None and who.side == "pc"
         if self.dice:
             typed = self.dice.pop(0)
@@ -221,7 +224,7 @@ class Referee(Ask):
 
     def choose(self, choice: Choice, best: str = "") -> str:
         key = self._key(choice.step)
-        who = self._opponent if choice.defends else self._who
+        who = self._whose(choice.defends)
         names = (who.name if who else "" for who in (self._who, self._opponent))
         question = replace(self._question(key, who, choice.prompt.format(*names)), choice=choice)
         answer = self.given.choices.get(key)
@@ -258,7 +261,7 @@ class Referee(Ask):
         key = self._key(offer.step)
         self.offered.add(key)
         taken = self.given.taken.get(key, 0)
-        who = self._opponent if offer.defends else self._who
+        who = self._whose(offer.defends)
         paid = sum(spend.amount for spend in self.given.spends if who and spend.who == who.id)
         if who and (not taken or offer.repeats) and (not offer.costs or who.stats[offer.costs] > paid):
             self.offers.append(

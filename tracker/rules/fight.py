@@ -124,8 +124,8 @@ class Fight:
             return self.latest(who)
         return self.change_sheet(who, traits=traits | {key: value})
 
-    def set_item(self, who: Combatant, item: Item, instead_of: Item | None = None) -> Combatant:
-        return self.write(who, with_item(self.combatants[who.id].sheet, item, instead_of))
+    def set_item(self, who: Combatant, item: Item) -> Combatant:
+        return self.write(who, with_item(self.combatants[who.id].sheet, item))
 
     def drop_item(self, who: Combatant, item: Item) -> Combatant:
         return self.write(who, without_item(self.combatants[who.id].sheet, item))

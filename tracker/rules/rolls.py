@@ -61,6 +61,7 @@ def make_roll(step: str, dice: tuple[int, ...], *terms: Term, defends: bool = Fa
     return Roll(step, dice, kept, sum([value for _, value in kept]), defends)
 
 
+@lru_cache(maxsize=256)
 def spell_out(terms: tuple[Term, ...]) -> str:
     """` + STR 7 − hide 3`."""
     text = ""

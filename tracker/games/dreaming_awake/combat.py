@@ -7,7 +7,7 @@ from tracker.model.errors import Refusal
 from tracker.model.sheet import Item
 from tracker.model.text import choose, find, quote
 from tracker.rules.ask import Ask
-from tracker.rules.combat.aiming import modifiers, target_number
+from tracker.rules.combat.aiming import modifiers, read_check
 from tracker.rules.combat.attack import Struck
 from tracker.rules.combat.blow import Blow
 from tracker.rules.combat.check import Check
@@ -70,18 +70,16 @@ class DreamingAwakeCombat(Combat):
         fight.set_trait(who, "used", blow.weapon)
 
     def check(self, args: Args, ask: Ask, who: Combatant, opponent: Combatant | None) -> Check:
-        def roll(step: str, roller: Combatant, word: str, defends: bool = False) -> Roll:
+        def roll(step: str, roller: Combatant, word: str, defends: bool) -> Roll:
             terms = [sheet.attribute(roller, choose(word, sheet.ATTRIBUTES, "attribute"))]
             named = hands.skills_named(args, ask, roller, "defend." if defends else "")
             terms += [sheet.skill(roller, type, name) for type, name in named.items()]
             die = parse_dice(args.fight.house_rule("die")).dice
             return make_roll(step, die, *terms, *modifiers(args, roller, defends), defends=defends)
 
-        stat = args.text("stat")
-        opposed = roll("opposed", opponent, args.text("against", stat), defends=True) if opponent else None
         if opponent and who.stats["shiny"] and opponent.stats["shiny"] not in (0, who.stats["shiny"]):
             ask.say("Shiny gap {:+}", who.stats["shiny"] - opponent.stats["shiny"])
-        return Check(roll("check", who, stat), target_number(args), opposed)
+        return Check(*read_check(args, who, opponent, roll))
 
 
 def _weapons_meant(args: Args, attacker: Combatant, owned: list[Item]) -> list[Item]:

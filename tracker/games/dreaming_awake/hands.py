@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from tracker.games.dreaming_awake import sheet
 from tracker.model.combatant import Combatant
 from tracker.model.errors import Refusal
-from tracker.model.sheet import Item, Sheet, with_item
+from tracker.model.sheet import Item, Sheet, with_item, with_stats, without_stat
 from tracker.model.text import closest, listing, matches
 from tracker.rules.ask import Ask
 from tracker.rules.combat.readiness import Fault, readiest_first, run_out
@@ -17,8 +17,8 @@ def holding(who: Sheet, kind: str, names: list[str]) -> Sheet:
     """The combatant with just these in hand, or worn."""
 
     def placed(item: Item) -> Item:
-        stats = {key: value for key, value in item.stats.items() if key != "held"}
-        return replace(item, stats=stats | {"held": 1} if item.name in names else stats)
+        carried = without_stat(item, "held")
+        return with_stats(carried, held=1) if item.name in names else carried
 
     return replace(who, items=tuple(placed(item) if item.kind == kind else item for item in who.items))
 
@@ -103,7 +103,7 @@ def hand_over(ask: Ask, giver: Sheet, taker: Sheet, item: Item) -> tuple[Sheet, 
                     giver, Item("skill", f"{item.name[:60]} {type}", {"rating": rating}, {"type": type})
                 )
                 giver, traits[type] = with_item(giver, skill), skill.name
-    carried = replace(item, stats={key: n for key, n in item.stats.items() if key != "held"}, traits=traits)
+    carried = replace(without_stat(item, "held"), traits=traits)
     return giver, equip(ask, taker, carried, None, {"held"} if item.kind == "armour" else set())
 
 

@@ -129,6 +129,11 @@ def how_it_lands(fight: Fight, item: Item) -> str:
     return item.traits.get("aim") or (fight.house_rule("spell-aim") if "damage" in item.traits else "auto")
 
 
+def is_a_blow(fight: Fight, spell: Item) -> bool:
+    """Otherwise it simply takes effect."""
+    return "damage" in spell.traits or how_it_lands(fight, spell) != "auto"
+
+
 def _defences(target: Combatant, item: Item, lands: str) -> tuple[list[Option], list[tuple[Option, str]]]:
     """What the target can do about it, and what the rules bar."""
     if lands != "evadable" or target.down:

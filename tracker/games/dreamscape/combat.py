@@ -10,7 +10,7 @@ from tracker.model.text import choose, plural
 from tracker.rules import tags
 from tracker.rules.ask import Ask
 from tracker.rules.combat import readiness
-from tracker.rules.combat.aiming import modifiers, target_number
+from tracker.rules.combat.aiming import modifiers, read_check
 from tracker.rules.combat.blow import Blow, less_offsets
 from tracker.rules.combat.check import Check
 from tracker.rules.commands.args import Args
@@ -63,12 +63,10 @@ class DreamScapeCombat(Combat):
     def check(self, args: Args, ask: Ask, who: Combatant, opponent: Combatant | None) -> Check:
         die = parse_dice(str(sheet.ACCURACY_DIE.parse(args.text("die", "d20")))).dice
 
-        def roll(step: str, roller: Combatant, word: str, defends: bool = False) -> Roll:
+        def roll(step: str, roller: Combatant, word: str, defends: bool) -> Roll:
             field = _FIELD_NAMES.get(word.lower())
             key = field.key if field and field.is_number else choose(word, sheet.STATS + sheet.POOLS, "stat")
             term = key.upper(), roller.stats.get(key, 0)
             return make_roll(step, die, term, *modifiers(args, roller, defends), defends=defends)
 
-        stat = args.text("stat")
-        opposed = roll("opposed", opponent, args.text("against", stat), defends=True) if opponent else None
-        return Check(roll("check", who, stat), target_number(args), opposed)
+        return Check(*read_check(args, who, opponent, roll))

@@ -10,6 +10,7 @@ from tracker.rules.ask import Ask
 from tracker.rules.commands.args import Args
 from tracker.rules.commands.command import BY, Command, Param, Pick
 from tracker.rules.fight import Fight
+from tracker.rules.sheets.editing import add_to_pool
 from tracker.rules.tracks import harm
 
 
@@ -56,8 +57,7 @@ def spend(fight: Fight, args: Args, ask: Ask) -> None:
     before = who.stats[keys[name]]
     if amount > before:
         ask.limit(f"{who.name} has {before} {name}, and {amount} is more than that")
-    fight.set_stat(who, keys[name], max(0, before - amount))
-    ask.say("{} {} → {}", name, before, max(0, before - amount))
+    add_to_pool(fight, ask, who, keys[name], name, -amount)
     ask.note("{} spends {} {}", who, amount, name, tone="mana")
 
 

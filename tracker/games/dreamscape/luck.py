@@ -7,7 +7,14 @@ from tracker.model.history import Played
 from tracker.model.log import LogLine
 from tracker.rules.commands.args import Args
 from tracker.rules.commands.command import Command, Param, Pick
-from tracker.rules.commands.offers import describe_roll, numbered_roll, on_offer, pick_offer
+from tracker.rules.commands.offers import (
+    describe_roll,
+    last_rolls,
+    numbered_roll,
+    on_offer,
+    pick_offer,
+    roll_picks,
+)
 from tracker.rules.fight import Fight
 
 VERB = "reroll"
@@ -53,18 +60,12 @@ def reroll(played: Played, args: Args) -> Amendment:
 
 def _picks(args: Args) -> list[Pick]:
     """The rolls on offer, the latest first."""
-    rolls = args.last.action.rolls if args.last else {}
     offered = {offer.key for offer in on_offer(args.last, VERB)}
-    return [
-        Pick(describe_roll(args.fight, key, rolled), text=f"roll={number}")
-        for number, (key, rolled) in enumerate(rolls.items(), 1)
-        if key in offered
-    ][::-1]
+    return [pick for key, pick in reversed(roll_picks(args, "roll=").items()) if key in offered]
 
 
 def _unavailable(args: Args) -> str | None:
-    rolls = args.last.action.rolls if args.last else {}
-    if not any(_lucky_roller(args.fight, rolled) for rolled in rolls.values()):
+    if not any(_lucky_roller(args.fight, rolled) for rolled in last_rolls(args).values()):
         return "Nobody with luck rolled in the last action."
     if "roll" in args.values or on_offer(args.last, VERB):
         return None

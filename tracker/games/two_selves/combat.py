@@ -6,7 +6,7 @@ from tracker.model.combatant import Combatant
 from tracker.model.text import choose
 from tracker.rules import tags
 from tracker.rules.ask import Ask
-from tracker.rules.combat.aiming import target_number
+from tracker.rules.combat.aiming import read_check
 from tracker.rules.combat.attack import Struck
 from tracker.rules.combat.blow import Blow, less_offsets
 from tracker.rules.combat.check import Check
@@ -81,19 +81,15 @@ class TwoSelvesCombat(Combat):
     def check(self, args: Args, ask: Ask, who: Combatant, opponent: Combatant | None) -> Check:
         fight = args.fight
 
-        def roll(verb: str, roller: Combatant, word: str, defends: bool = False) -> Roll:
+        def roll(verb: str, roller: Combatant, word: str, defends: bool) -> Roll:
             key = choose("dexterity" if word.lower() == "agility" else word, self.check_stats, "quality")
             skill = rolls.named_skill(args, "defend.skill" if defends else "skill", "")
             return rolls.pool(args, ask, roller, verb, key, skill, defends)
 
         if sheet.setbacks(fight, who):
             rolls.warn_of_consequence(ask, who, "acting in a Setback")
-        stat = args.text("stat")
-        opposed = roll("opposed", opponent, args.text("against", stat), defends=True) if opponent else None
         return rolls.PoolCheck(
-            roll("check", who, stat),
-            target_number(args),
-            opposed,
+            *read_check(args, who, opponent, roll),
             roller_can_boost=rolls.can_boost(fight, who),
             opponent_can_boost=opponent is not None and rolls.can_boost(fight, opponent),
         )

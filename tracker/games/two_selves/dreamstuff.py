@@ -17,6 +17,7 @@ from tracker.rules.commands.offers import pick_offer
 from tracker.rules.contract.rules import ItemKind
 from tracker.rules.fight import Fight
 from tracker.rules.sheets import things
+from tracker.rules.sheets.editing import add_to_pool
 
 
 def boost(played: Played, args: Args) -> Amendment:
@@ -34,9 +35,8 @@ def _pay(fight: Fight, ask: Ask, who: Combatant, points: int) -> None:
     left = who.stats["dreamstuff"]
     if points > left:
         ask.limit(f"{who.name} has {left} Dreamstuff, not {points}")
-    fight.set_stat(who, "dreamstuff", max(0, left - points))
-    fight.change(who, spent=who.spent + min(left, points))
-    ask.say("· Dreamstuff {} → {}", left, max(0, left - points))
+    paid = add_to_pool(fight, ask, who, "dreamstuff", "Dreamstuff", -points)
+    fight.change(who, spent=who.spent + paid)
 
 
 def spend(fight: Fight, args: Args, ask: Ask) -> None:

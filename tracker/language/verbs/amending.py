@@ -6,7 +6,7 @@ from tracker.model.history import Played
 from tracker.model.log import LogLine
 from tracker.rules.commands.args import Args
 from tracker.rules.commands.command import Command, Param, Pick, needs_offer
-from tracker.rules.commands.offers import describe_roll, numbered_roll, pick_offer, whose_offer
+from tracker.rules.commands.offers import describe_roll, numbered_roll, pick_offer, roll_picks, whose_offer
 from tracker.rules.rolls import check_typed, tidy_typed
 
 
@@ -34,11 +34,7 @@ def fudge(played: Played, args: Args) -> Amendment:
 
 
 def _rolls(args: Args) -> list[Pick]:
-    rolls = args.last.action.rolls if args.last else {}
-    return [
-        Pick(describe_roll(args.fight, *roll), text=str(number))
-        for number, roll in enumerate(rolls.items(), 1)
-    ]
+    return list(roll_picks(args).values())
 
 
 COMMANDS = (

@@ -145,7 +145,7 @@ def _track_harmed(args: Args) -> str:
     fight, who = args.fight, args.actor
     combat = games.of(fight).combat
     usual = combat.attack_variants(fight, who)[0]
-    return combat.blows(usual.apply(Args(fight)), Lenient(), who, who)[0].track
+    return combat.would_strike(fight, who, usual, who)[0].track
 
 
 def commands(game: Game) -> tuple[Command, ...]:

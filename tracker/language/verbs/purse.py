@@ -22,12 +22,7 @@ def _held_by(sheet: Sheet, name: str) -> Item:
 
 
 def _add(fight: Fight, ask: Ask, like: Item, count: int) -> None:
-    purse = fight.scene.purse
-    had = things.count_of(purse, like.name)
-    if had + count < 0:
-        ask.limit(f"The purse has {had or 'no'} {like.name}, and that needs {-count}")
-    fight.scene.purse = things.with_count(purse, like, had + count)
-    ask.say("· purse {} → {}", had, things.count_of(fight.scene.purse, like.name))
+    fight.scene.purse = things.with_more(ask, fight.scene.purse, like, count, "purse")
 
 
 def purse(fight: Fight, args: Args, ask: Ask) -> None:

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from tracker.language.verbs.gear import give_of_kind, with_article
 from tracker.language.verbs.gifts import KIND, POOL, settle_gift
 from tracker.model.combatant import Combatant
-from tracker.model.errors import MAX_ITEMS, MAX_NUMBER, Refusal
+from tracker.model.errors import MAX_ITEMS, Refusal
 from tracker.model.sheet import GEAR, THING, Item, Sheet, with_stats
 from tracker.model.text import listing, parse_name, quote
 from tracker.rules import tags
@@ -19,6 +19,7 @@ from tracker.rules.contract.game import Game
 from tracker.rules.contract.rules import ItemKind, Rules
 from tracker.rules.fight import Fight
 from tracker.rules.sheets import sheet, things
+from tracker.rules.sheets.editing import add_to_pool
 from tracker.rules.sheets.items import another, give_item, item_summary, new_item
 from tracker.rules.sheets.links import with_gear_ids
 from tracker.rules.sheets.table_fields import public_name
@@ -69,9 +70,8 @@ def _give_to_pool(fight: Fight, args: Args, ask: Ask) -> None:
         had, label = who.stats.get(key, 0), sheet.field_for(fight.game, who.sheet, key).label
         if had + count < 0:
             ask.limit(f"{who.name} has {had} {label}, and that takes {-count}")
-        now = fight.set_stat(who, key, max(0, min(MAX_NUMBER, had + count))).stats[key]
-        ask.say("{} {} → {}", label, had, now)
-        ask.note("{} gets {} {}" if count >= 0 else "{} parts with {} {}", who, abs(now - had), label)
+        moved = add_to_pool(fight, ask, who, key, label, count)
+        ask.note("{} gets {} {}" if count >= 0 else "{} parts with {} {}", who, moved, label)
 
 
 def give(fight: Fight, args: Args, ask: Ask) -> None:

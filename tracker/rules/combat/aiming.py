@@ -1,6 +1,6 @@
 """The parts of an attack or a check that every game reads from a command alike."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import TypedDict
 
 from tracker.model.combatant import Combatant
@@ -8,11 +8,14 @@ from tracker.rules import tags
 from tracker.rules.ask import Ask, Choice, Option
 from tracker.rules.commands.args import Args
 from tracker.rules.fight import Fight
-from tracker.rules.rolls import Term
+from tracker.rules.rolls import Roll, Term
 
 NOBODY = "nobody"
 BEATEN = "beaten"
 """Marks an enemy who is lost to their side but still takes turns, and so may well be attacked."""
+
+CheckRoll = Callable[[str, Combatant, str, bool], Roll]
+"""A game's roll for a check, from its step, who rolls, the word for the stat, and whether they defend."""
 
 
 class Aim(TypedDict):
@@ -57,8 +60,14 @@ def modifiers(args: Args, who: Combatant, defends: bool = False) -> list[Term]:
     return [*tags.bonuses(who), ("bonus", args.number("defend.bonus" if defends else "bonus"))]
 
 
-def target_number(args: Args) -> int | None:
-    return args.number("target") if "target" in args.values else None
+def read_check(
+    args: Args, who: Combatant, opponent: Combatant | None, roll: CheckRoll
+) -> tuple[Roll, int | None, Roll | None]:
+    """What a `Check` is made from: their roll, any target number, and any opponent's roll."""
+    stat = args.text("stat")
+    opposed = roll("opposed", opponent, args.text("against", stat), True) if opponent else None
+    target = args.number("target") if "target" in args.values else None
+    return roll("check", who, stat, False), target, opposed
 
 
 def share(args: Args, target: int) -> int:

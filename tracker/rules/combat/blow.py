@@ -118,17 +118,8 @@ def less_offsets(ask: Ask, amount: int, offsets: tuple[Term, ...]) -> int:
     for _, value in offsets:
         left += value
     left = left if left > 0 else 0
-    ask.say("{} = {}", _Spelled(offsets), left)
+    ask.say("{} = {}", spell_out(offsets).strip(), left)
     return left
-
-
-class _Spelled(Struct):
-    """Terms that are only written out if the log asks."""
-
-    terms: tuple[Term, ...]
-
-    def __str__(self) -> str:
-        return spell_out(self.terms).strip()
 
 
 def adjusted(ask: Ask, amount: int, offer: Offer = ADJUST) -> int:

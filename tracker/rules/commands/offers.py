@@ -51,6 +51,18 @@ def describe_roll(fight: Fight, key: str, rolled: Rolled) -> str:
     return f"{owner}{step_of(key)} {rolled.dice}[{sum(rolled.shown)}]"
 
 
+def last_rolls(args: Args) -> dict[str, Rolled]:
+    return args.last.action.rolls if args.last else {}
+
+
+def roll_picks(args: Args, prefix: str = "") -> dict[str, Pick]:
+    """Each roll of the last action, by its key. Its word is its number, after `prefix`."""
+    return {
+        key: Pick(describe_roll(args.fight, key, rolled), text=f"{prefix}{number}")
+        for number, (key, rolled) in enumerate(last_rolls(args).items(), 1)
+    }
+
+
 def numbered_roll(played: Played, args: Args) -> str:
     """The key of the roll that `roll` numbers, counting from 1 as `dice=` does."""
     keys = list(played.action.rolls)

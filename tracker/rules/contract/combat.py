@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 
 from tracker.model.action import Offered, Rolled
 from tracker.model.combatant import Combatant
-from tracker.rules.ask import Ask
+from tracker.rules.ask import Ask, Lenient
 from tracker.rules.bosses import uses
 from tracker.rules.combat.attack import Struck, resolve
 from tracker.rules.combat.blow import Blow
@@ -42,7 +42,7 @@ class Combat(ABC):
 
     @abstractmethod
     def check(self, args: Args, ask: Ask, who: Combatant, opponent: Combatant | None) -> Check:
-        """The rolls of a `check`. The stat is `args.text("stat")`, and the opponent's may be `against`."""
+        """The rolls of a `check`. `read_check` reads the words that every game has."""
 
     def check_skills(self, fight: Fight, who: Combatant) -> list[Pick]:
         """The skills that they could add to a check, the best first."""
@@ -64,6 +64,10 @@ class Combat(ABC):
     def reroll_offers(self, fight: Fight, rolls: dict[str, Rolled]) -> list[Offered]:
         """Which of a finished action's rolls may be made again. Only those that could help are offered."""
         return []
+
+    def would_strike(self, fight: Fight, who: Combatant, variant: Variant, target: Combatant) -> list[Blow]:
+        """The blows of that way to attack, whatever limit forbids it. Games leave this as it is."""
+        return self.blows(variant.apply(Args(fight)), Lenient(), who, target)
 
     def pay_for(self, fight: Fight, ask: Ask, attacker: Combatant, blow: Blow, targets: int = 1) -> None:
         """All that an attack costs its attacker. Games leave this as it is."""

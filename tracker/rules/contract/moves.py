@@ -6,7 +6,7 @@ from typing import Literal
 from tracker.model.combatant import Combatant
 from tracker.model.sheet import Item, Tag
 from tracker.rules import tags
-from tracker.rules.ask import Ask, Lenient, Option
+from tracker.rules.ask import Ask, Option
 from tracker.rules.combat.blow import NO_DEFENCE, Blow
 from tracker.rules.combat.building import Buildup
 from tracker.rules.commands.args import Args
@@ -70,7 +70,7 @@ class WeaponAttack(Move):
         self.combat, self.variant = combat, variant
 
     def blows(self, fight: Fight, who: Combatant, target: Combatant) -> Sequence[Blow]:
-        return self.combat.blows(self.variant.apply(Args(fight)), Lenient(), who, target)
+        return self.combat.would_strike(fight, who, self.variant, target)
 
     def pay(self, fight: Fight, ask: Ask, who: Combatant) -> bool:
         # What an attack costs does not depend on its target, so they stand in for one.

@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from tracker.model import fields
 from tracker.model.combatant import Combatant
+from tracker.model.errors import MAX_NUMBER
 from tracker.model.fields import Edit, Field
 from tracker.model.places import Amount, Place
 from tracker.model.sheet import Item
@@ -56,6 +57,15 @@ def equipped(
     for edit in edits:
         who = _with_gain(who, Place("item", item.kind, item.name.casefold(), edit.key), edit)
     return replace(who, sheet=new), item
+
+
+def add_to_pool(fight: Fight, ask: Ask, who: Combatant, key: str, label: str, amount: int) -> int:
+    """With a negative amount it takes some away, down to 0. Returns how much the pool moved by."""
+    had = fight.latest(who).stats.get(key, 0)
+    now = max(0, min(MAX_NUMBER, had + amount))
+    fight.set_stat(who, key, now)
+    ask.say("· {} {} → {}", label, had, now)
+    return abs(now - had)
 
 
 def say_changes(fight: Fight, ask: Ask, was: Combatant, who: Combatant, changed: Iterable[Field]) -> None:

@@ -8,7 +8,17 @@ from tracker.model import fields
 from tracker.model.combatant import Combatant
 from tracker.model.errors import MAX_NUMBER
 from tracker.model.fields import Field
-from tracker.model.sheet import THING, Item, Sheet, likeness, same_item, with_item, with_stats, without_item
+from tracker.model.sheet import (
+    THING,
+    Item,
+    Sheet,
+    likeness,
+    same_item,
+    with_item,
+    with_stats,
+    without_item,
+    without_stat,
+)
 from tracker.rules import tags
 from tracker.rules.ask import Ask
 from tracker.rules.combat.blow import adjusted
@@ -83,22 +93,25 @@ def heap_for(sheet: Sheet, thing: Item) -> Item:
     """What someone else's thing is counted with on this sheet. If the figures differ, it is kept apart."""
     alike = next((each for each in sheet.owned(THING) if likeness(each) == likeness(thing)), None)
     # Its refilling was the giver's own.
-    stats = {key: value for key, value in thing.stats.items() if key != "refill"}
-    return alike or another(sheet, replace(thing, stats=stats, id=""))
+    return alike or another(sheet, replace(without_stat(thing, "refill"), id=""))
 
 
 def counted(name: str, count: int) -> str:
     return name if count == 1 else f"{name} ×{count:,}"
 
 
-def add(fight: Fight, ask: Ask, who: Combatant, like: Item, count: int) -> None:
-    """Give them more, or with a negative count, take some away."""
-    who = fight.latest(who)
-    had = count_of(who.sheet, like.name)
+def with_more(ask: Ask, sheet: Sheet, like: Item, count: int, label: str) -> Sheet:
+    """With a negative count, it has fewer. The log shows the change under `label`."""
+    had = count_of(sheet, like.name)
     if had + count < 0:
-        ask.limit(f"{who.name} has {had or 'no'} {like.name}, and that needs {-count}")
-    who = fight.write(who, with_count(who.sheet, like, had + count))
-    ask.say("· {} {} → {}", like.name, had, count_of(who.sheet, like.name))
+        ask.limit(f"{sheet.name} has {had or 'no'} {like.name}, and that needs {-count}")
+    sheet = with_count(sheet, like, had + count)
+    ask.say("· {} {} → {}", label, had, count_of(sheet, like.name))
+    return sheet
+
+
+def add(fight: Fight, ask: Ask, who: Combatant, like: Item, count: int) -> None:
+    fight.write(who, with_more(ask, fight.latest(who).sheet, like, count, like.name))
 
 
 def use_ammo(fight: Fight, ask: Ask, who: Combatant, name: str, count: int) -> None:

@@ -51,12 +51,16 @@ def check_item(game: Rules, item: Item) -> None:
     checker.check(item)
 
 
+def _check_items(game: Rules, sheet: Sheet) -> None:
+    for item in (*sheet.items, *sheet.used_up):
+        check_item(game, item)
+
+
 def check_sheet(setting: Setting, sheet: Sheet, anchors: Container[int] = ()) -> None:
     """Its tags may end with any of `anchors`."""
     game = setting.game
     _checkers(game)[""].check(sheet)
-    for item in (*sheet.items, *sheet.used_up):
-        check_item(game, item)
+    _check_items(game, sheet)
     for tag in (layer for top in sheet.tags for layer in layers(top)):
         check_tag(game, sheet.name, tag)
         if tag.ends and tag.anchor != TOP and tag.anchor not in anchors:
@@ -84,11 +88,6 @@ def _check_combatant(fight: Fight, who: Combatant) -> None:
         check_sheet(fight.game.usual, earlier)
 
 
-def _check_purse(game: Rules, purse: Sheet) -> None:
-    for item in (*purse.items, *purse.used_up):
-        check_item(game, item)
-
-
 def check_rules(game: Rules, rules: dict[str, str]) -> None:
     for rule in game.house_rules:
         if rule.key in rules and rule.parse(rules[rule.key]) != rules[rule.key]:
@@ -101,7 +100,7 @@ def check_fight(fight: Fight, only: set[int] | None = None) -> None:
     present = set(scene.order)
     check_rules(fight.game, scene.rules)
     check_rules(fight.game, scene.ruled)
-    _check_purse(fight.game, scene.purse)
+    _check_items(fight.game, scene.purse)
     if len(present) > MAX_COMBATANTS:
         raise Refusal(f"it has more than {MAX_COMBATANTS} combatants")
     if len(present) != len(scene.order) or not present <= fight.combatants.keys():
@@ -126,7 +125,7 @@ def check_entries(game: Rules, entries: Iterable[Entry]) -> None:
             check_item(game, entry.item)
         elif entry.kind in ("party", "encounter"):
             check_rules(game, entry.rules)
-            _check_purse(game, entry.purse)
+            _check_items(game, entry.purse)
             for member in entry.members:
                 check_sheet(game.usual, member.combatant.sheet)
         else:

@@ -8,8 +8,6 @@ from tracker import games
 from tracker.analysis.forecast import percent
 from tracker.analysis.timing import damage_a_turn, finished_by
 from tracker.model.combatant import Combatant
-from tracker.rules.ask import Lenient
-from tracker.rules.commands.args import Args
 from tracker.rules.contract.display import Course, Row, TurnPanel
 from tracker.rules.fight import Fight
 from tracker.ui.kit import draw
@@ -78,7 +76,7 @@ def _budget(row: Row) -> Line:
 def _weapon_rate(fight: Fight, who: Combatant, target: Combatant) -> str:
     combat = games.of(fight).combat
     variant = combat.attack_variants(fight, who)[0]
-    blows = combat.blows(variant.apply(Args(fight)), Lenient(), who, target)
+    blows = combat.would_strike(fight, who, variant, target)
     return f"{variant.name} {float(sum(map(damage_a_turn, blows))):.1f}"
 
 

@@ -2,15 +2,13 @@
 
 from abc import ABC, abstractmethod
 
-from msgspec.structs import replace
-
-from tracker.games.dreamscape.attack import how_it_lands, sustained_by
+from tracker.games.dreamscape.attack import is_a_blow, sustained_by
 from tracker.games.dreamscape.sheet import SPELL, expression_roll, pool_name, pools
 from tracker.games.dreamscape.spells import active, budgets
 from tracker.games.dreamscape.spells.active import needed
 from tracker.model.combatant import Combatant
 from tracker.model.errors import MAX_NUMBER
-from tracker.model.sheet import Item, Sheet, Source, with_stats
+from tracker.model.sheet import Item, Sheet, Source, with_stats, without_stat
 from tracker.rules import tags
 from tracker.rules.ask import Ask
 from tracker.rules.bosses import summons, uses
@@ -18,6 +16,7 @@ from tracker.rules.combat.aiming import ask_for_target
 from tracker.rules.combat.attack import resolve
 from tracker.rules.combat.blow import Blow
 from tracker.rules.fight import Fight
+from tracker.rules.sheets.editing import add_to_pool
 from tracker.rules.tracks import heal, set_now
 
 
@@ -115,8 +114,7 @@ class Caster(ABC):
 
     def _hold_or_let_go(self, spell: Item) -> None:
         if sustained_by(self.who, spell):
-            stats = {key: number for key, number in spell.stats.items() if key != "paid"}
-            self.fight.set_item(self.who, replace(spell, stats=stats | {"lit": 1}))
+            self.fight.set_item(self.who, with_stats(without_stat(spell, "paid"), lit=1))
         else:
             self.fight.drop_item(self.who, spell)
 
@@ -129,10 +127,8 @@ class Caster(ABC):
         self._hold_or_let_go(spell)
         ask.say("{}", spell.traits.get("effect", ""))
         for key, cost in pools(spell).items():
-            had = self.who.stats.get(key, 0)
-            if had and cost:
-                fight.set_stat(self.who, key, max(0, had - cost))
-                ask.say("· {} {} → {}", pool_name(key), had, max(0, had - cost))
+            if cost and self.who.stats.get(key):
+                add_to_pool(fight, ask, self.who, key, pool_name(key), -cost)
         ask.note("{}'s {} ignites", self.who, spell.name, tone="mana", public=True)
         if known := active.original(self.who, spell):
             castings = min(MAX_NUMBER, known.stats.get("castings", 0) + 1)
@@ -156,7 +152,7 @@ class Caster(ABC):
     def take_effect(self, spell: Item, struck: list[Combatant]) -> None:
         fight, ask, who = self.fight, self.ask, self.who
         damage, healing = spell.traits.get("damage"), spell.traits.get("heal")
-        if struck and (damage or how_it_lands(fight, spell) != "auto"):
+        if struck and is_a_blow(fight, spell):
             struck = resolve(fight, ask, who, [(target, self.blow(target, spell)) for target in struck])
         elif damage:
             ask.about(who)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 
-from tracker.games.dreamscape.attack import attack_with, how_it_lands
+from tracker.games.dreamscape.attack import attack_with, is_a_blow
 from tracker.games.dreamscape.sheet import SPELL
 from tracker.games.dreamscape.spells import active, budgets
 from tracker.games.dreamscape.spells.active import ACTIVE
@@ -60,8 +60,8 @@ def active_picks(spells: Iterable[Item]) -> list[Pick]:
 def building(args: Args, spell: Item, everyone: list[Combatant], wish: int | None = None) -> Building:
     """How long the actor would take over it, and what it would then strike."""
     fight, who = args.fight, args.actor
-    is_rolled = "damage" in spell.traits or how_it_lands(fight, spell) != "auto"
-    blows = [(target, attack_with(args, Lenient(), who, target, spell)) for target in everyone if is_rolled]
+    struck = everyone if is_a_blow(fight, spell) else []
+    blows = [(target, attack_with(args, Lenient(), who, target, spell)) for target in struck]
     return Building(budgets.buildup(fight, who, spell, wish), blows)
 
 
