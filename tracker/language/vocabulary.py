@@ -6,16 +6,18 @@ from tracker import games
 from tracker.language.verbs import (
     amending,
     attacking,
-    bosses,
-    fighting,
+    checks,
     keeping,
     leaving,
     library,
     purse,
+    reminders,
     sheets,
     table,
+    tagging,
     things,
     turn_order,
+    wounds,
 )
 from tracker.model.errors import Refusal
 from tracker.model.text import brief, listing, unknown
@@ -31,8 +33,10 @@ def commands_of(game: Game) -> tuple[Command, ...]:
     shared = (
         *turn_order.COMMANDS,
         *attacking.commands(game),
-        *fighting.commands(game),
-        *bosses.COMMANDS,
+        *wounds.commands(game),
+        *tagging.commands(game),
+        *checks.commands(game),
+        *reminders.COMMANDS,
         *sheets.commands(game),
         *things.commands(game),
         purse.PURSE,

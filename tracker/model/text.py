@@ -1,5 +1,6 @@
 """Users' text: cleaning it, quoting it, and finding a thing from part of its name."""
 
+import difflib
 import re
 import time
 import unicodedata
@@ -105,8 +106,6 @@ def slip_for(word: str, names: Iterable[str]) -> str | None:
 
 def closest(word: str, names: Iterable[str]) -> str | None:
     """The name that the word is likely to be a slip for, if any. A copy's number need not be typed."""
-    import difflib
-
     wanted, by_loose = loose(word[:MAX_NAME]), dict[str, str]()
     for name in names:
         by_loose.setdefault(split_number(loose(name))[0], name)

@@ -1,17 +1,17 @@
-"""The `Ask` of real play: it answers from what is known, rolls the app's dice, and writes the log."""
+"""The `Ask` of real play: it answers from what is known, or rolls the app's dice, or stops to ask."""
 
 from collections.abc import Sequence
 from random import Random
-from string import Formatter
 
 from msgspec.structs import replace
 
+from tracker.analysis.odds import always_lands, best_defence
 from tracker.model.action import Action, Meaning, Offered, Pending, Rolled, step_of
 from tracker.model.combatant import Combatant
 from tracker.model.expressions import thrown, value_of
-from tracker.model.log import LogLine
+from tracker.play.log_writer import LogWriter
 from tracker.play.question import Question, Stake, option_meant
-from tracker.rules.ask import Ask, Choice, Gamble, Offer
+from tracker.rules.ask import Choice, Gamble, Offer
 from tracker.rules.combat.blow import DEFENCE, Blow
 from tracker.rules.fight import Fight
 from tracker.rules.rolls import Roll, read_typed
@@ -25,24 +25,16 @@ class Unanswered(Exception):
         self.question = question
 
 
-def best_for(blow: Blow, opening: int) -> str:
-    from tracker.analysis.odds import best_defence
-
-    return best_defence(blow, opening)
-
-
 def _can_matter(roll: Roll, alike_up_to: int | None, alike_from: int | None) -> bool:
     least, most = (shown + roll.bonus for shown in roll.span())
     return (alike_up_to is None or most > alike_up_to) and (alike_from is None or least < alike_from)
 
 
 def _is_hopeless(blow: Blow, opening: int) -> bool:
-    from tracker.analysis.odds import always_lands
-
     return len(blow.weighable()) == len(blow.defences) and always_lands(blow, opening)
 
 
-class Referee(Ask):
+class Referee(LogWriter):
     def __init__(
         self,
         fight: Fight,
@@ -59,10 +51,10 @@ class Referee(Ask):
         With `always_asks`, it asks for every roll that it lacks, whoever usually rolls. The answers of an
         action that it is `replacing` are used where nothing else is given.
         """
+        super().__init__(pending.amendment.note if pending.amendment else None)
         self.fight, self.given = fight, pending.action
         self.dice, self.answers = list(pending.dice), list(pending.answers)
         self.seed, self.draws = seed, draws
-        self.forced = False
         self._any_total, self._always_asks = any_total, always_asks
         self._spare_rolls = dict(replacing.rolls) if replacing else {}
         self._spare_choices = replacing.choices if replacing else {}
@@ -78,9 +70,6 @@ class Referee(Ask):
         self.offered: set[str] = set()
         """The key of every offer that came up, whether or not it is still open."""
         self.stakes: list[Stake] = []
-        self.lines = [pending.amendment.note] if pending.amendment else []
-        self._is_amended = bool(pending.amendment)
-        self._working = ""
         self._opening = 0
         self._who: Combatant | None = None
         self._opponent: Combatant | None = None
@@ -151,7 +140,7 @@ class Referee(Ask):
 
     def _question(self, key: str, who: Combatant | None, prompt: str) -> Question:
         stake = self.stakes[abs(self._stake) - 1] if self._stake else None
-        working, lines = self._working.removeprefix("· "), tuple(self.lines)
+        working, lines = self.working, tuple(self.lines)
         return Question(
             key, who, prompt, working, lines, stake=stake, stage=self.stage, opening=self._opening
         )
@@ -243,7 +232,7 @@ class Referee(Ask):
 
     def defend(self, blow: Blow, opening: int) -> str:
         if blow.defence == "best":
-            return best_for(blow, opening)
+            return best_defence(blow, opening)
         if blow.defence != "ask":
             return blow.defence
         if len(blow.defences) == 1:
@@ -251,11 +240,11 @@ class Referee(Ask):
         self._opening = opening
         is_given = self.answers or f"{DEFENCE}@{self._scope()}" in (*self.given.choices, *self._spare_choices)
         if self._spares_questions and not is_given and _is_hopeless(blow, opening):
-            answer = self.choices[self._key(DEFENCE)] = best_for(blow, opening)
+            answer = self.choices[self._key(DEFENCE)] = best_defence(blow, opening)
             self.say("· {}", blow.unavoidable(opening, answer))
             return answer
         wants_best = self.answers[:1] == ["best"]
-        return self.choose(blow.question(), best_for(blow, opening) if wants_best else "")
+        return self.choose(blow.question(), best_defence(blow, opening) if wants_best else "")
 
     def offer(self, offer: Offer, amount: int = 0) -> int:
         key = self._key(offer.step)
@@ -273,43 +262,3 @@ class Referee(Ask):
 
     def suggest(self, verb: str, text: str, who: Combatant) -> None:
         self.offers.append(Offered(f"{verb}@c{who.id}", verb, text, who.id, needs_them_up=True))
-
-    def limit(self, reason: str) -> None:
-        if not self.forced:
-            super().limit(reason)
-        self.lines.append(LogLine("Forced", reason, "warn"))
-
-    def say(self, template: str, *values: object) -> None:
-        self._working = f"{self._working} {template.format(*values)}".strip()
-
-    def note(
-        self, template: str, *values: object, tone: str = "", public: bool = False, private: bool = False
-    ) -> None:
-        everyone = [value for value in values if isinstance(value, Combatant)]
-        head = template.format(*[value.name if isinstance(value, Combatant) else value for value in values])
-        self.lines.append(
-            LogLine(
-                head,
-                self._working.removeprefix("· "),
-                tone,
-                tuple(who.id for who in everyone),
-                private=private,
-            )
-        )
-        self._working = ""
-        if public:
-            self.tell(template, *values)
-
-    def lead(self) -> None:
-        self.lines.insert(1 if self._is_amended else 0, self.lines.pop())
-
-    def tell(self, template: str, *values: object) -> None:
-        if any(isinstance(value, Combatant) and value.hidden for value in values):
-            return
-        parts: list[str | int] = []
-        for position, (literal, field, _, _) in enumerate(Formatter().parse(template)):
-            parts.append(literal)
-            if field is not None:
-                value = values[int(field or position)]
-                parts.append(value.id if isinstance(value, Combatant) else str(value))
-        self.lines[-1] = replace(self.lines[-1], public=tuple(part for part in parts if part != ""))

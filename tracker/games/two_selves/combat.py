@@ -1,6 +1,6 @@
 """How the words of a Two Selves attack or check become rolls."""
 
-from tracker.games.two_selves import rolls, sheet
+from tracker.games.two_selves import attack, rolls, sheet
 from tracker.games.two_selves.sheet import ARENAS, QUALITIES, SKILLS
 from tracker.model.combatant import Combatant
 from tracker.model.text import choose
@@ -36,33 +36,33 @@ class TwoSelvesCombat(Combat):
     def called_damage(self, args: Args, ask: Ask, who: Combatant, amount: int) -> int:
         track = args.text("track")
         arena = next((name for name, each in ARENAS.items() if each.track == track), "physical")
-        offsets = (*rolls.armour(who, arena), *tags.offsets(who)) if "armoured" in args.flags else ()
+        offsets = (*attack.armour(who, arena), *tags.offsets(who)) if "armoured" in args.flags else ()
         return less_offsets(ask, amount, offsets) if offsets else amount
 
     def attack_variants(self, fight: Fight, who: Combatant) -> list[Variant]:
-        weapons = rolls.weapons(who)
+        weapons = attack.weapons(who)
         usual = weapons[0]
-        if usual in rolls.BARE.values() and usual.name != who.traits.get("used"):
-            best = rolls.best_bare(fight, who)
+        if usual in attack.BARE.values() and usual.name != who.traits.get("used"):
+            best = attack.best_bare(fight, who)
             weapons.sort(key=lambda weapon: weapon is not best)
         return [
             Variant(
-                marked(f"{weapon.name} ({rolls.arena_of(weapon)})", run_out(who.sheet, weapon)),
+                marked(f"{weapon.name} ({attack.arena_of(weapon)})", run_out(who.sheet, weapon)),
                 weapon.name,
-                must_be_named=weapon is not usual or weapon in (rolls.BARE["mental"], rolls.BARE["social"]),
+                must_be_named=weapon is not usual or weapon in (attack.BARE["mental"], attack.BARE["social"]),
             )
             for weapon in weapons
         ]
 
     def blows(self, args: Args, ask: Ask, attacker: Combatant, target: Combatant) -> list[Blow]:
-        weapons = rolls.weapons(attacker, as_heeded(args, run_out))
+        weapons = attack.weapons(attacker, as_heeded(args, run_out))
         arena = args.choice("arena", tuple(ARENAS))
         if args.text("with").lower() == "unarmed":
-            weapon = rolls.BARE[arena or "physical"]
+            weapon = attack.BARE[arena or "physical"]
         else:
-            usual = next(item for item in weapons if arena in ("", rolls.arena_of(item)))
+            usual = next(item for item in weapons if arena in ("", attack.arena_of(item)))
             weapon = args.item("with", attacker, weapons, "weapon", usual)
-        return [rolls.attack_with(args, ask, attacker, target, weapon, arena or rolls.arena_of(weapon))]
+        return [attack.attack_with(args, ask, attacker, target, weapon, arena or attack.arena_of(weapon))]
 
     def check_skills(self, fight: Fight, who: Combatant) -> list[Pick]:
         barred = () if sheet.in_dream(fight.setting) else sheet.DREAM_SKILLS
@@ -71,11 +71,11 @@ class TwoSelvesCombat(Combat):
         return [Pick(sheet.title(key), f"{who.stats[key]:+}", f"skill={key}") for key in trained]
 
     def aftermath(self, fight: Fight, ask: Ask, struck: Struck) -> None:
-        rolls.riposte(fight, ask, struck)
+        attack.riposte(fight, ask, struck)
 
     def wind_up(self, fight: Fight, ask: Ask, attacker: Combatant, blow: Blow) -> None:
         fight.set_trait(attacker, "used", blow.weapon)
-        if isinstance(blow, rolls.Attack) and blow.strained:
+        if isinstance(blow, attack.Attack) and blow.strained:
             rolls.warn_of_consequence(ask, attacker, "acting in a Setback")
 
     def check(self, args: Args, ask: Ask, who: Combatant, opponent: Combatant | None) -> Check:

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from tracker.games.two_selves import rolls, sheet
+from tracker.games.two_selves import attack, sheet
 from tracker.games.two_selves.sheet import ARENAS, SKILLS
 from tracker.model.combatant import Combatant
 from tracker.model.fields import Field
@@ -51,7 +51,7 @@ class TwoSelvesDisplay(Display):
             rows.append(Row("Dreamstuff", str(who.stats["dreamstuff"]), tone="mana"))
         rows += [_ability_row(fight, ability) for ability in who.owned("ability")]
         for item in who.owned("weapon"):
-            used_with = item.traits.get("skill", rolls.arena_of(item))
+            used_with = item.traits.get("skill", attack.arena_of(item))
             rows.append(Row(item.name, f"{item.stats['damage']:+} {used_with}"))
         rows += [Row(item.name, f"offset {item.stats['offset']}") for item in who.owned("armour")]
         if "consequences" in who.traits:

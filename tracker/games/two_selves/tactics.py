@@ -4,7 +4,8 @@ from math import ceil
 
 from msgspec.structs import replace
 
-from tracker.games.two_selves.rolls import BOOST, Attack
+from tracker.games.two_selves.attack import Attack
+from tracker.games.two_selves.rolls import BOOST
 from tracker.model.combatant import Combatant
 from tracker.model.sheet import Sheet
 from tracker.rules.combat.blow import Blow

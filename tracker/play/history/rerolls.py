@@ -3,10 +3,11 @@
 from contextlib import suppress
 from fractions import Fraction
 
+from tracker.analysis.odds import best_defence, blow_odds, mean_of
 from tracker.model.action import Action, Offered, step_of
 from tracker.model.errors import Refusal
 from tracker.play.question import Stake
-from tracker.play.referee import Referee, best_for
+from tracker.play.referee import Referee
 from tracker.rules.ask import Ask, Choice, Offer
 from tracker.rules.combat.blow import DEFENCE, Blow
 from tracker.rules.combat.check import Check
@@ -40,7 +41,7 @@ class _BestCase(Ask):
         chosen = str(self.known.get(DEFENCE, blow.defence))
         if chosen == "ask":
             return blow.defences[-1].name
-        return best_for(blow, opening) if chosen == "best" else chosen
+        return best_defence(blow, opening) if chosen == "best" else chosen
 
 
 def _result(fight: Fight, stake: Stake, ask: Ask) -> tuple[int, int]:
@@ -74,8 +75,6 @@ def _could_better(fight: Fight, stake: Stake, action: Action, key: str, defends:
 
 def _average(stake: Stake, known: Answers) -> Fraction:
     """Of the damage, or of how well the check goes. It ignores what the target has left, a secret."""
-    from tracker.analysis.odds import blow_odds, mean_of
-
     if isinstance(stake.gamble, Blow):
         return blow_odds(stake.gamble, frozenset(known.items())).mean
     assert isinstance(stake.gamble, Check)
@@ -94,8 +93,6 @@ def _worsens_average(stakes: list[Stake], action: Action, key: str, defends: boo
 
 
 def _average_shown(roll: Roll) -> Fraction:
-    from tracker.analysis.odds import mean_of
-
     if roll.expression:
         with suppress(Refusal):  # Exploding dice have no exact odds.
             return mean_of(lambda ask: ask.roll(roll)) - roll.bonus

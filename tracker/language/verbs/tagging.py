@@ -1,0 +1,103 @@
+"""Commands that put tags on and take them off."""
+
+from msgspec.structs import replace
+
+from tracker.model.errors import Refusal
+from tracker.model.sheet import Tag
+from tracker.model.text import listing, parse_name
+from tracker.rules import tags
+from tracker.rules.ask import Ask
+from tracker.rules.commands.args import Args
+from tracker.rules.commands.command import Command, Param, Pick, fixed
+from tracker.rules.commands.who import only
+from tracker.rules.contract.game import Game
+from tracker.rules.fight import Fight
+
+
+def _until(args: Args, tag: Tag) -> Tag:
+    edge, _, name = args.text("until").partition(":")
+    if edge.lower() not in ("start", "end") or not name or "rounds" in args.values:
+        raise Refusal("Give either a number of rounds, or until=start:WHO or until=end:WHO.")
+    anchor = only(args.people("until", name), name)
+    return replace(tag, ends="start" if edge.lower() == "start" else "end", anchor=anchor.id)
+
+
+def _settle_tag(args: Args) -> None:
+    """A number after the name is its rounds, unless it is plainly an effect."""
+    if "," in args.text("name") and "name" not in args.quoted:
+        raise Refusal("Put on one tag at a time. A name with a comma goes in quotes.")
+    if rounds := args.text("rounds"):
+        name = args.values["name"] = args.text("name").removesuffix(" for")
+        is_a_key = any(field.key == name for field in tags.all_effects(args.fight.game))
+        if is_a_key or rounds.startswith(("+", "-", "−")):
+            key = name if is_a_key else "bonus"
+            raise Refusal(
+                f"A number alone is the rounds. For an effect, name the tag and add {key}={rounds}."
+            )
+
+
+def tag(fight: Fight, args: Args, ask: Ask) -> None:
+    new = tags.from_edits(fight.game, parse_name(args.text("name")), args.edits)
+    if "until" in args.values:
+        new = _until(args, new)
+    elif "rounds" in args.values:
+        new = tags.timed(fight, new, args.number("rounds", low=1))
+    if new.name not in (*tags.COMMON, *fight.scene.tag_names):
+        fight.scene.tag_names = (new.name, *fight.scene.tag_names[:29])
+    for who in args.many():
+        tags.apply(fight, ask, who, new)
+
+
+def untag(fight: Fight, args: Args, ask: Ask) -> None:
+    everyone = args.many()
+    names = [pick.name for pick in _their_tags(args)]
+    if not names:
+        raise Refusal(f"{listing((who.name for who in everyone), 'and')}: no tags to take off.")
+    name = args.named("name", names, "tag")
+    for who in everyone:
+        for held in who.tags:
+            if held.name.casefold() == name.casefold():
+                tags.remove(fight, ask, who, held)
+
+
+def _their_tags(args: Args) -> list[Pick]:
+    names = {held.name.casefold(): held.name for who in args.many() for held in who.tags}
+    return [Pick(name) for name in names.values()]
+
+
+TAG_QUESTION = "Which tag, and how many rounds? It only reminds, unless you add bonus=-2 or skip."
+
+
+def _tag_names(args: Args) -> list[Pick]:
+    in_use = [held.name for who in args.fight.roster for held in who.tags]
+    return [Pick(name) for name in dict.fromkeys([*in_use, *args.fight.scene.tag_names, *tags.COMMON])]
+
+
+def commands(game: Game) -> tuple[Command, ...]:
+    return (
+        Command(
+            "tag",
+            "Put a condition on someone",
+            tag,
+            settle=_settle_tag,
+            params=(
+                Param("who", "who", prompt="Tag whom?"),
+                Param("name", "name", prompt=TAG_QUESTION, choices=_tag_names),
+                Param("rounds", "number", optional=True),
+            ),
+            options=(Param("until", choices=fixed("start:", "end:")),),
+            fields=tags.all_effects(game),
+            key="t",
+            repeatable=True,
+        ),
+        Command(
+            "untag",
+            "Take a condition off",
+            untag,
+            params=(
+                Param("who", "who", prompt="Untag whom?"),
+                Param("name", "name", prompt="Which tag?", choices=_their_tags, menu="if-several"),
+            ),
+            key="T",
+        ),
+    )
