@@ -128,3 +128,7 @@ def test_joiners_stay_and_stray_marks_go(bring):
     shell(*bring("a.csv", "name,str\n👩\u200d🔬,3\nImp\u200b,\u200b4\n"))
     cards = library("dreamscape")
     assert (cards["👩\u200d🔬"]["stats"]["str"], cards["Imp"]["stats"]["str"]) == (3, 4)
+
+
+def test_a_lone_hard_space_is_not_shown_as_an_example_of_the_encoding(bring):
+    assert "Read as utf-8 text.\n" in shell(*bring("a.csv", "Name,STR\nImp,\u00a0\nOrk,3\n"))

@@ -106,4 +106,4 @@ def described(encoding: str) -> str:
 def beyond_ascii(text: str) -> list[str]:
     """The cells that would read differently in another encoding, and so show whether this one is right."""
     cells = (clean(cell).strip() for cell in re.split('[,;="\t\r\n]', text) if not cell.isascii())
-    return list(dict.fromkeys(cells))
+    return list(dict.fromkeys(filter(None, cells)))
