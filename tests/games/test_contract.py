@@ -69,8 +69,8 @@ def test_every_house_rule_has_a_default_that_parses(rules):
 def test_maxima_cover_its_tracks(rules, table):
     table.do("add Newcomer")
     for who in table.fight.roster:
-        stored_under = {rules.track_key(table.fight.setting, who.sheet, name) for name in rules.tracks}
-        assert stored_under <= rules.maxima(table.fight.setting, who.sheet).keys(), who.name
+        stored_under = {rules.track_key(table.fight.ruleset, who.sheet, name) for name in rules.tracks}
+        assert stored_under <= rules.maxima(table.fight.ruleset, who.sheet).keys(), who.name
 
 
 def test_every_blow_offers_only_the_defences_of_the_game(rules, table):

@@ -50,7 +50,7 @@ def own_offers(opened: Gate, own: Combatant) -> dict[str, str]:
                 label += f": roll {step_of(offer.key)} again"
             if command.spends:
                 label += (
-                    f" ({without_secret_tags(opened.fight.setting, own.sheet).stats[command.spends]} left)"
+                    f" ({without_secret_tags(opened.fight.ruleset, own.sheet).stats[command.spends]} left)"
                 )
             found[label] = f"{command.name} {refer_to([own])}"
     return found

@@ -29,14 +29,14 @@ def blind_fight(visible: VisibleFight, own: Combatant) -> Fight:
         added=real.scene.added,
     )
     fight = Fight(real.game, scene, {})
-    plain = refit(fight.setting, new_sheet(real.game, ""))
+    plain = refit(fight.ruleset, new_sheet(real.game, ""))
     for who in (real.combatants[id] for id in order):
         tracks = {} if who.side == "event" else plain.tracks
         side = "ally" if who.side == "pc" else who.side
         sheet = replace(plain, name=names[who.id], side=side, tracks=tracks)
         fight.put(Combatant(sheet, who.id, who.label, who.down, away=who.away))
     own = real.latest(own)
-    sheet = known_sheet(real.setting, own.sheet, names[own.id])
+    sheet = known_sheet(real.ruleset, own.sheet, names[own.id])
     sheet = replace(sheet, tags=tuple(map(tags.timeless, sheet.tags)))
     fight.put(replace(unlinked(own), sheet=sheet, reminders=()))
     return fight
@@ -47,7 +47,7 @@ def public_roll(fight: Fight, who: Combatant, roll: Roll) -> Roll | None:
     secret = secret_tags(who.sheet)
     if roll.step in secret:
         return None
-    open_stats, terms = without_secret_tags(fight.setting, who.sheet).stats, []
+    open_stats, terms = without_secret_tags(fight.ruleset, who.sheet).stats, []
     for label, value in roll.terms:
         key = label.lower().replace(" ", "-")
         if label not in secret:

@@ -26,7 +26,7 @@ UNNAMED = "The party"
 
 
 def _public_combatant(fight: Fight, who: Combatant, name: str) -> PublicCombatant:
-    game, who = fight.game, replace(who, sheet=without_secret_tags(fight.setting, who.sheet))
+    game, who = fight.game, replace(who, sheet=without_secret_tags(fight.ruleset, who.sheet))
     tracks = {} if who.side == "event" else {key: fight.track(who, key) for key in game.tracks}
     wounds = [track for key, track in tracks.items() if not game.tracks[key].is_resource]
     worst = min(wounds, key=lambda track: track.now / (track.max or 1), default=None)
@@ -89,7 +89,7 @@ def public_fight(opened: Gate, visible: VisibleFight | None = None) -> PublicFig
         combatants=[_public_combatant(fight, who, names[who.id]) for who in fight.roster if who.id in names],
         log=log[::-1],
         labels={key: spec.label for key, spec in fight.game.tracks.items()},
-        setting=games.of(fight).display.setting(fight) if has_started else "",
+        setting=games.of(fight).display.scene_label(fight) if has_started else "",
     )
 
 

@@ -13,7 +13,7 @@ from tracker.rules import tags
 from tracker.rules.ask import Lenient
 from tracker.rules.contract.display import Row
 from tracker.rules.fight import Fight
-from tracker.rules.setting import Setting
+from tracker.rules.ruleset import Ruleset
 from tracker.rules.tag_layers import layers, not_secret
 from tracker.rules.tag_stats import fitted
 from tracker.rules.tracks import at
@@ -24,19 +24,19 @@ def secret_tags(who: Sheet) -> set[str]:
     return {layer.name for tag in who.tags for layer in layers(tag) if layer.secret}
 
 
-def without_secret_tags(setting: Setting, who: Sheet) -> Sheet:
+def without_secret_tags(ruleset: Ruleset, who: Sheet) -> Sheet:
     """As they would be with none, so that none shows in their stats or maxima."""
     if not (who.tags and secret_tags(who)):
         return who
-    seeming = fitted(setting, replace(who, tags=tuple(not_secret(who))), who)
+    seeming = fitted(ruleset, replace(who, tags=tuple(not_secret(who))), who)
     # A track that is really empty is seen to be, however much longer they think it is.
     emptied = {key: at(seeming.tracks[key], 0) for key, track in who.tracks.items() if not track.now}
     return replace(seeming, tracks=seeming.tracks | emptied) if emptied else seeming
 
 
-def known_sheet(setting: Setting, who: Sheet, name: str = "") -> Sheet:
+def known_sheet(ruleset: Ruleset, who: Sheet, name: str = "") -> Sheet:
     """With nothing on it that is kept from their player."""
-    who = with_known_items(without_secret_tags(setting, who))
+    who = with_known_items(without_secret_tags(ruleset, who))
     return replace(
         who,
         name=name or who.traits.get("alias") or who.name,

@@ -10,7 +10,7 @@ from tracker.model.combatant import Combatant
 from tracker.model.scene import Scene
 from tracker.model.sheet import TOP, Item, Sheet, Track, with_item, without_item
 from tracker.rules.contract.rules import Rules
-from tracker.rules.setting import Setting
+from tracker.rules.ruleset import Ruleset
 
 
 class Fight:
@@ -29,13 +29,13 @@ class Fight:
         return cls.under(game.usual)
 
     @classmethod
-    def under(cls, setting: Setting) -> Fight:
+    def under(cls, ruleset: Ruleset) -> Fight:
         """With nobody in it yet."""
-        return cls(setting.game, Scene(rules=setting.rules, traits=setting.traits), {})
+        return cls(ruleset.game, Scene(rules=ruleset.rules, traits=ruleset.traits), {})
 
     @property
-    def setting(self) -> Setting:
-        return Setting(self.game, self.scene.rules, self.scene.traits)
+    def ruleset(self) -> Ruleset:
+        return Ruleset(self.game, self.scene.rules, self.scene.traits)
 
     def copy(self) -> Fight:
         return Fight(self.game, replace(self.scene), self.combatants.copy())
@@ -80,7 +80,7 @@ class Fight:
         return [self.combatants[id] for id in self.scene.order if id in ids]
 
     def house_rule(self, name: str) -> str:
-        return self.scene.rules.get(name) or self.setting.house_rule(name)
+        return self.scene.rules.get(name) or self.ruleset.house_rule(name)
 
     @property
     def house_rules(self) -> dict[str, str]:
@@ -90,7 +90,7 @@ class Fight:
         return self.scene == other.scene and self.combatants == other.combatants
 
     def track(self, who: Combatant, name: str) -> Track:
-        return self.setting.track(who.sheet, name)
+        return self.ruleset.track(who.sheet, name)
 
     def latest(self, who: Combatant) -> Combatant:
         return self.combatants[who.id]

@@ -64,7 +64,7 @@ def add(fight: Fight, ask: Ask, like: Combatant, count: int = 1, group: int = 0)
     scene = fight.scene
     if len(scene.order) + count > MAX_COMBATANTS:
         raise Refusal(f"A fight holds at most {MAX_COMBATANTS} combatants, and this has {len(scene.order)}.")
-    sheet = refit(fight.setting, like.sheet)
+    sheet = refit(fight.ruleset, like.sheet)
     down = sheet.side != "event" and fight.game.is_down(sheet)
     labels = {who.label for who in fight.roster}
     added = []
@@ -102,7 +102,7 @@ def remove(fight: Fight, ask: Ask, leaving: list[Combatant]) -> None:
         if who.base:
             sheet = fight.latest(who).sheet
             lasting = tuple(tags.portable(fight, who, tag) for tag in tag_layers.lasting(sheet))
-            fight.write(who, fitted(fight.setting, replace(sheet, tags=lasting), sheet))
+            fight.write(who, fitted(fight.ruleset, replace(sheet, tags=lasting), sheet))
         else:
             fight.change_sheet(who, items=(), tags=(), note="")
     present = set(fight.scene.order)

@@ -11,7 +11,7 @@ from tracker.model.sheet import Sheet, Track
 from tracker.rules.ask import Ask
 from tracker.rules.contract.rules import Rules
 from tracker.rules.fight import Fight
-from tracker.rules.setting import Setting
+from tracker.rules.ruleset import Ruleset
 from tracker.rules.tracks import refit, settle
 
 
@@ -74,10 +74,10 @@ def spared(game: Rules, key: str, track: Track, was: Track) -> Track:
     return replace(track, lost=track.max) if was.lost and is_wound else track
 
 
-def fitted(setting: Setting, sheet: Sheet, was: Sheet) -> Sheet:
+def fitted(ruleset: Ruleset, sheet: Sheet, was: Sheet) -> Sheet:
     """Its stats or tags have changed since it `was`, and all that depends on them follows."""
-    game = setting.game
-    sheet = refit(setting, shifted(game, sheet))
+    game = ruleset.game
+    sheet = refit(ruleset, shifted(game, sheet))
     tracks = {
         key: spared(game, key, track, was.tracks.get(key, track)) for key, track in sheet.tracks.items()
     }
@@ -88,4 +88,4 @@ def follow_tags(fight: Fight, ask: Ask, who: Combatant) -> None:
     """Their tags have just changed."""
     was = fight.latest(who).sheet
     if was.side != "event":
-        settle(fight, ask, fight.write(who, fitted(fight.setting, was, was)))
+        settle(fight, ask, fight.write(who, fitted(fight.ruleset, was, was)))

@@ -6,15 +6,15 @@ from tracker.model.combatant import Combatant
 from tracker.model.sheet import Sheet, Track
 from tracker.rules.ask import Ask
 from tracker.rules.fight import Fight
-from tracker.rules.setting import Setting
+from tracker.rules.ruleset import Ruleset
 
 
-def refit(setting: Setting, sheet: Sheet) -> Sheet:
+def refit(ruleset: Ruleset, sheet: Sheet) -> Sheet:
     """The sheet with maxima that follow its stats, and the wounds that it had."""
     if sheet.side == "event":
         return replace(sheet, tracks={})
     tracks = sheet.tracks.copy()
-    for key, maximum in setting.game.maxima(setting, sheet).items():
+    for key, maximum in ruleset.game.maxima(ruleset, sheet).items():
         track = tracks.get(key, Track(0))
         if not track.fixed:
             tracks[key] = replace(track, max=max(0, maximum))
@@ -23,7 +23,7 @@ def refit(setting: Setting, sheet: Sheet) -> Sheet:
 
 def refit_all(fight: Fight) -> None:
     for who in fight.roster:
-        fight.write(who, refit(fight.setting, who.sheet))
+        fight.write(who, refit(fight.ruleset, who.sheet))
 
 
 def settle(fight: Fight, ask: Ask, who: Combatant) -> None:
@@ -43,7 +43,7 @@ def harm(fight: Fight, ask: Ask, who: Combatant, name: str, amount: int, by: Com
     """Take `amount` off a track, temporary points first, and finish the log line."""
     game, combatants = fight.game, fight.combatants
     who = combatants[who.id]
-    key = game.track_key(fight.setting, who.sheet, name)
+    key = game.track_key(fight.ruleset, who.sheet, name)
     track = who.tracks[key]
     before, absorbed = track.now, 0
     if track.temp:
@@ -85,7 +85,7 @@ def heal(fight: Fight, ask: Ask, who: Combatant, name: str, amount: int) -> None
 
 def set_now(fight: Fight, who: Combatant, name: str, value: int) -> Combatant:
     who = fight.latest(who)
-    key = fight.game.track_key(fight.setting, who.sheet, name)
+    key = fight.game.track_key(fight.ruleset, who.sheet, name)
     return fight.change_sheet(who, tracks={**who.tracks, key: at(who.tracks[key], value)})
 
 

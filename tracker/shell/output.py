@@ -44,7 +44,7 @@ def _figures(fight: Fight, who: Combatant, name: str) -> str:
 def print_fight(opened: OpenFight) -> None:
     fight, game = opened.fight, opened.game
     click.echo(
-        " · ".join(filter(None, (opened.name, game.title, game.display.setting(fight), status(fight))))
+        " · ".join(filter(None, (opened.name, game.title, game.display.scene_label(fight), status(fight))))
     )
     rows = [["", "", "Init", "Name", "Side", *(spec.label for spec in game.tracks.values()), "Tags"]]
     for who in fight.roster:
@@ -58,7 +58,7 @@ def print_fight(opened: OpenFight) -> None:
         print_table(rows)
     else:
         click.echo("Nobody is in it yet; add someone with: add Goblin")
-    if rules := rules_in_words(fight.setting):
+    if rules := rules_in_words(fight.ruleset):
         click.echo(f"House rules: {rules}")
     if fight.scene.note:
         click.echo(f"Note: {fight.scene.note}")

@@ -15,7 +15,7 @@ from tracker.model.text import loose
 from tracker.rules.commands.catalogue import character_names
 from tracker.rules.contract.rules import Rules, TrackSpec
 from tracker.rules.fight import Fight
-from tracker.rules.setting import Setting
+from tracker.rules.ruleset import Ruleset
 from tracker.rules.sheets.items import item_summary
 from tracker.rules.sheets.things import counted
 from tracker.rules.tracks import refit
@@ -29,21 +29,21 @@ def in_order(game: Rules, entries: Iterable[Entry]) -> list[Entry]:
     return sorted(entries, key=lambda entry: (rank[entry.kind], loose(entry.name)))
 
 
-def on_show(setting: Setting, sheet: Sheet) -> Combatant:
+def on_show(ruleset: Ruleset, sheet: Sheet) -> Combatant:
     """A library sheet as it would stand in a fight, for whatever draws combatants."""
-    return Combatant(refit(setting, sheet))
+    return Combatant(refit(ruleset, sheet))
 
 
-def describe_entry(library: Contents, entry: Entry, setting: Setting | None = None) -> str:
+def describe_entry(library: Contents, entry: Entry, ruleset: Ruleset | None = None) -> str:
     game = library.game
     if entry.item:
         return item_summary(game.kinds[entry.kind], entry.item)
     if entry.sheet is None:
         return describe_members(entry.members) or ", ".join(character_names(library, entry))
-    setting = setting or game.usual
-    who = refit(setting, entry.sheet)
-    tracks = [f"{spec.label} {track_figure(track)}" for spec, track in tracks_of(setting, who)]
-    shown = {game.track_key(setting, who, name) for name in game.tracks}
+    ruleset = ruleset or game.usual
+    who = refit(ruleset, entry.sheet)
+    tracks = [f"{spec.label} {track_figure(track)}" for spec, track in tracks_of(ruleset, who)]
+    shown = {game.track_key(ruleset, who, name) for name in game.tracks}
     tracks += [
         f"{label(game, Place('lost', key), who, who)} {track_figure(track)}"
         for key, track in who.tracks.items()
@@ -52,10 +52,10 @@ def describe_entry(library: Contents, entry: Entry, setting: Setting | None = No
     return ", ".join(filter(None, [*tracks, tags_and_gear(who)]))
 
 
-def tracks_of(setting: Setting, who: Sheet) -> list[tuple[TrackSpec, Track]]:
+def tracks_of(ruleset: Ruleset, who: Sheet) -> list[tuple[TrackSpec, Track]]:
     if who.side == "event":
         return []
-    return [(spec, setting.track(who, name)) for name, spec in setting.game.tracks.items()]
+    return [(spec, ruleset.track(who, name)) for name, spec in ruleset.game.tracks.items()]
 
 
 def track_figure(track: Track) -> str:
@@ -95,17 +95,17 @@ def entry_json(library: Contents, entry: Entry) -> dict[str, Any]:
     return found | {"characters": character_names(library, entry), "members": members}
 
 
-def rules_in_words(setting: Setting) -> str:
+def rules_in_words(ruleset: Ruleset) -> str:
     """The house rules that are not as the book has them."""
     changed = [
-        key for key, usual in setting.game.usual.rules.items() if setting.rules.get(key, usual) != usual
+        key for key, usual in ruleset.game.usual.rules.items() if ruleset.rules.get(key, usual) != usual
     ]
-    return ", ".join(f"{key} {setting.rules[key]}" for key in changed)
+    return ", ".join(f"{key} {ruleset.rules[key]}" for key in changed)
 
 
 def commons(game: Rules, party: Entry) -> list[tuple[str, str]]:
     """What a party has besides its members, each under a label."""
-    rules = rules_in_words(Setting(game, party.rules, {}))
+    rules = rules_in_words(Ruleset(game, party.rules, {}))
     rows = [("Purse", ", ".join(counted(each.name, each.stats["count"]) for each in party.purse.items))]
     rows += [("House rules", rules), *(("Note", note) for note in party.notes)]
     return [row for row in rows if row[1]]

@@ -87,7 +87,7 @@ def job_for(fight: Fight, creatures: Mapping[Summoned, Sheet], manner: Manner) -
                 id = fight.scene.added + len(summons) + 1
                 side: Side = "foe" if who.side == "foe" else "ally"
                 summons[who.id, name] = Combatant(
-                    replace(refit(fight.setting, creature), side=side), id, is_summoned=True
+                    replace(refit(fight.ruleset, creature), side=side), id, is_summoned=True
                 )
     present = {who.id: unlinked(who) for who in fight.roster}
     return Job(fight.game.key, fight.scene, present, summons, manner)

@@ -98,7 +98,7 @@ class Playout:
     def _seat(self, playbook: Playbook, who: Combatant) -> Seat:
         if who.side == "event":
             game = self.fight.game
-            stand_in = Combatant(refit(self.fight.setting, new_sheet(game, who.name)), who.id)
+            stand_in = Combatant(refit(self.fight.ruleset, new_sheet(game, who.name)), who.id)
             return Seat(playbook, self.fight, stand_in, Side(), Side())
         side, enemies = (self.party, self.foes) if who.side in PARTY else (self.foes, self.party)
         return Seat(playbook, self.fight, who, side, enemies)

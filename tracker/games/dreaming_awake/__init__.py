@@ -12,7 +12,7 @@ from tracker.rules.contract.rules import Review, TrackSpec
 from tracker.rules.contract.tactics import Tactics
 from tracker.rules.fight import Fight
 from tracker.rules.rolls import Roll, make_roll
-from tracker.rules.setting import Setting
+from tracker.rules.ruleset import Ruleset
 from tracker.rules.sheets.table_fields import TABLE_FIELDS
 
 
@@ -32,7 +32,7 @@ class DreamingAwake(Game):
     tactics = Tactics(combat)
     commands = (*commands.COMMANDS, RAISE)
 
-    def maxima(self, setting: Setting, who: Sheet) -> dict[str, int]:
+    def maxima(self, ruleset: Ruleset, who: Sheet) -> dict[str, int]:
         return {
             "physical": who.stats["toughness"],
             "mental": 10 * max(who.stats[key] for key in sheet.MENTAL),

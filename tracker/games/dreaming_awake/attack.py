@@ -143,14 +143,14 @@ def attack_with(args: Args, ask: Ask, attacker: Combatant, target: Combatant, we
     if magic and not any(item.stats.get("shiny") and "broken" not in item.stats for item in attacker.items):
         ask.limit(f"Magic needs an item with Shiny, and {attacker.name} has none")
 
-    def setting(field: Field, default: str) -> str:
+    def option(field: Field, default: str) -> str:
         return args.choice(field.key, field.choices, weapon.traits.get(field.key, default))
 
     def defending(step: str, terms: list[Term]) -> Roll:
         return make_roll(step, die, *terms, *modifiers(args, target, defends=True), defends=True)
 
-    nimble = setting(sheet.DODGE_WITH, "perception" if magic else "agility")
-    sturdy = setting(sheet.SOAK_WITH, "faith" if magic else "toughness")
+    nimble = option(sheet.DODGE_WITH, "perception" if magic else "agility")
+    sturdy = option(sheet.SOAK_WITH, "faith" if magic else "toughness")
     guards = sheet.usable(target.sheet, "weapon") or [sheet.UNARMED]
     striking = QuickValues(fight, attacker, skills_named(args, ask, attacker))
     avoiding = QuickValues(fight, target, skills_named(args, ask, target, "defend."))
@@ -161,7 +161,7 @@ def attack_with(args: Args, ask: Ask, attacker: Combatant, target: Combatant, we
     dodge = defending("dodge", avoiding.dodge(armour, nimble))
     is_flat = fight.house_rule("standing-still") == "flat"
     standing = args.number("target", FLAT_TARGET if is_flat else min(FLAT_TARGET, dodge.bonus + 1))
-    track = setting(sheet.HARMS, "physical")
+    track = option(sheet.HARMS, "physical")
     possible, barred = _defences(
         args,
         target,

@@ -19,8 +19,8 @@ def _improved(fight: Fight, was: Combatant, name: str, by: int) -> tuple[Combata
         if skill.name == name:
             who, better = equipped(fight, Lenient(), was, skill, raising(["rating"], by))
             return who, [f"{name} {skill.stats['rating']} → {better.stats['rating']}"]
-    who = edited(fight.setting, was, raising([name], by))
-    return who, gains_in_words(fight.setting, was.sheet, who.sheet, [name])
+    who = edited(fight.ruleset, was, raising([name], by))
+    return who, gains_in_words(fight.ruleset, was.sheet, who.sheet, [name])
 
 
 def improve(fight: Fight, args: Args, ask: Ask) -> None:

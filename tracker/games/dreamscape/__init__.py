@@ -26,7 +26,7 @@ from tracker.rules.contract.game import Game
 from tracker.rules.contract.rules import Review, TrackSpec
 from tracker.rules.fight import Fight
 from tracker.rules.rolls import Roll
-from tracker.rules.setting import Setting
+from tracker.rules.ruleset import Ruleset
 from tracker.rules.sheets.table_fields import TABLE_FIELDS
 
 
@@ -69,7 +69,7 @@ class DreamScape(Game):
             for command in self.commands
         )
 
-    def maxima(self, setting: Setting, who: Sheet) -> dict[str, int]:
+    def maxima(self, ruleset: Ruleset, who: Sheet) -> dict[str, int]:
         return {"hp": sheet.hp(who), "mp": sheet.mp(who)}
 
     def is_down(self, who: Sheet) -> bool:

@@ -23,12 +23,12 @@ def _stats(args: Args) -> list[str]:
 
 
 def _raised(fight: Fight, who: Combatant, keys: list[str]) -> Combatant:
-    return edited(fight.setting, who, raising(keys))
+    return edited(fight.ruleset, who, raising(keys))
 
 
 def _gains(fight: Fight, was: Combatant, who: Combatant, keys: list[str]) -> list[str]:
     was, who = (replace(each, sheet=untagged(fight.game, each.sheet)) for each in (was, who))
-    words = gains_in_words(fight.setting, was.sheet, who.sheet, keys)
+    words = gains_in_words(fight.ruleset, was.sheet, who.sheet, keys)
     if who.stats["per"] != was.stats["per"]:
         words.append(f"allowance d8+{was.stats['per']} → d8+{who.stats['per']}")
     before, after = budgets.complexity_limit(fight, was), budgets.complexity_limit(fight, who)

@@ -14,7 +14,7 @@ from tracker.rules.contract.game import Game
 from tracker.rules.contract.rules import Review, TrackSpec
 from tracker.rules.fight import Fight
 from tracker.rules.rolls import Roll
-from tracker.rules.setting import Setting
+from tracker.rules.ruleset import Ruleset
 from tracker.rules.sheets.table_fields import TABLE_FIELDS
 
 
@@ -38,14 +38,14 @@ class TwoSelves(Game):
     falls_when_emptied = False
     spent_label = "Dreamstuff"
 
-    def maxima(self, setting: Setting, who: Sheet) -> dict[str, int]:
-        if not sheet.dreams_apart(setting, who):
-            return sheet.maxima(who, sheet.in_dream(setting))
+    def maxima(self, ruleset: Ruleset, who: Sheet) -> dict[str, int]:
+        if not sheet.dreams_apart(ruleset, who):
+            return sheet.maxima(who, sheet.in_dream(ruleset))
         waking, dream = sheet.maxima(who, dreaming=False), sheet.maxima(who, dreaming=True)
         return waking | {DREAM + key: most for key, most in dream.items()}
 
-    def track_key(self, setting: Setting, who: Sheet, name: str) -> str:
-        return sheet.track_keys(setting, who)[name]
+    def track_key(self, ruleset: Ruleset, who: Sheet, name: str) -> str:
+        return sheet.track_keys(ruleset, who)[name]
 
     def is_down(self, who: Sheet) -> bool:
         return "out" in who.stats

@@ -65,7 +65,7 @@ class TwoSelvesCombat(Combat):
         return [attack.attack_with(args, ask, attacker, target, weapon, arena or attack.arena_of(weapon))]
 
     def check_skills(self, fight: Fight, who: Combatant) -> list[Pick]:
-        barred = () if sheet.in_dream(fight.setting) else sheet.DREAM_SKILLS
+        barred = () if sheet.in_dream(fight.ruleset) else sheet.DREAM_SKILLS
         trained = [key for key in SKILLS if who.stats.get(key) and key not in barred]
         trained.sort(key=who.stats.__getitem__, reverse=True)
         return [Pick(sheet.title(key), f"{who.stats[key]:+}", f"skill={key}") for key in trained]

@@ -17,7 +17,7 @@ WORLDS = ("waking", "dream")
 
 
 def _other_world(args: Args) -> list[Pick]:
-    return [Pick("waking" if sheet.in_dream(args.fight.setting) else "dream")]
+    return [Pick("waking" if sheet.in_dream(args.fight.ruleset) else "dream")]
 
 
 def cross_over(fight: Fight, args: Args, ask: Ask) -> None:

@@ -20,12 +20,12 @@ class TwoSelvesDisplay(Display):
     )
 
     def subtitle(self, fight: Fight, who: Combatant) -> str:
-        if not sheet.has_two_selves(fight.setting, who.sheet):
+        if not sheet.has_two_selves(fight.ruleset, who.sheet):
             return ""
-        return "Dream Self" if sheet.in_dream(fight.setting) else "Waking Self"
+        return "Dream Self" if sheet.in_dream(fight.ruleset) else "Waking Self"
 
     def stat_rows(self, fight: Fight, who: Combatant) -> list[Row]:
-        dreaming = sheet.in_dream(fight.setting)
+        dreaming = sheet.in_dream(fight.ruleset)
         rows = []
         for name, arena in ARENAS.items():
             qualities = [
@@ -43,7 +43,7 @@ class TwoSelvesDisplay(Display):
         other = sheet.other_selfs_tracks(fight, who)
         if wounds := [f"{name.title()} {t.now}/{t.max}" for name, t in other.items() if t.lost]:
             rows.append(
-                Row("Awake" if sheet.in_dream(fight.setting) else "In dreams", ", ".join(wounds), tone="warn")
+                Row("Awake" if sheet.in_dream(fight.ruleset) else "In dreams", ", ".join(wounds), tone="warn")
             )
         if "immune" in who.traits:
             rows.append(Row("Immune", who.traits["immune"]))
@@ -62,18 +62,18 @@ class TwoSelvesDisplay(Display):
             rows.append(Row("Story", who.traits["backgrounds"]))
         return rows
 
-    def setting_for(self, field: Field) -> dict[str, str]:
+    def traits_for(self, field: Field) -> dict[str, str]:
         worlds = {"Waking Self": "waking", "Dream Self": "dream"}
         return {"world": worlds[field.section]} if field.section in worlds else {}
 
     def badges(self, fight: Fight, who: Combatant) -> list[str]:
         badges = ["Setback"] if sheet.setbacks(fight, who) else []
         if any(not track.now for track in sheet.other_selfs_tracks(fight, who).values()):
-            badges.append("Waking Setback" if sheet.in_dream(fight.setting) else "Dream Setback")
+            badges.append("Waking Setback" if sheet.in_dream(fight.ruleset) else "Dream Setback")
         return badges
 
-    def setting(self, fight: Fight) -> str:
-        return "dream world" if sheet.in_dream(fight.setting) else "waking world"
+    def scene_label(self, fight: Fight) -> str:
+        return "dream world" if sheet.in_dream(fight.ruleset) else "waking world"
 
     def extra_json(self, fight: Fight, who: Combatant) -> dict[str, Any]:
         other = sheet.other_selfs_tracks(fight, who)
@@ -86,4 +86,4 @@ class TwoSelvesDisplay(Display):
 
 def _ability_row(fight: Fight, ability: Item) -> Row:
     text = " · ".join(filter(None, (f"cost {ability.stats['cost']}", effect_in_words(fight.game, ability))))
-    return Row(ability.name, text, tone="mana" if sheet.in_dream(fight.setting) else "dim")
+    return Row(ability.name, text, tone="mana" if sheet.in_dream(fight.ruleset) else "dim")

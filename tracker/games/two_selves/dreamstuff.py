@@ -41,14 +41,14 @@ def _pay(fight: Fight, ask: Ask, who: Combatant, points: int) -> None:
 
 def spend(fight: Fight, args: Args, ask: Ask) -> None:
     who, points = args.creature(), args.number("points", 1, low=1)
-    if not sheet.in_dream(fight.setting):
+    if not sheet.in_dream(fight.ruleset):
         ask.limit("Dreamstuff can be spent only in the dream world")
     _pay(fight, ask, who, points)
     ask.note("{} spends {} Dreamstuff", who, points, tone="mana")
 
 
 def _pay_for(fight: Fight, ask: Ask, who: Combatant, ability: Item) -> None:
-    if not sheet.in_dream(fight.setting):
+    if not sheet.in_dream(fight.ruleset):
         ask.limit(f"{ability.name} works only in the dream world")
     uses.spend(fight, ask, who, ability.kind, ability.name)
     if ability.stats["cost"]:

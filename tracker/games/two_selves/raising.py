@@ -16,8 +16,8 @@ from tracker.rules.sheets.editing import edited
 def _improved(fight: Fight, was: Combatant, key: str, by: int) -> tuple[Combatant, list[str]]:
     """The two selves have the same number of pips, so a Dream Self with a figure of its own gains too."""
     keys = [key, DREAM + key] if DREAM + key in was.stats else [key]
-    who = edited(fight.setting, was, raising(keys, by))
-    return who, gains_in_words(fight.setting, was.sheet, who.sheet, keys)
+    who = edited(fight.ruleset, was, raising(keys, by))
+    return who, gains_in_words(fight.ruleset, was.sheet, who.sheet, keys)
 
 
 def improve(fight: Fight, args: Args, ask: Ask) -> None:

@@ -22,7 +22,7 @@ _DEFENDER_BOOST_OFFER = replace(_BOOST_OFFER, defends=True)
 
 def pool_pips(fight: Fight, who: Combatant, key: str) -> int:
     """A quality with its attribute, or an attribute alone, less any Setbacks. Never below one die."""
-    dreaming = sheet.in_dream(fight.setting)
+    dreaming = sheet.in_dream(fight.ruleset)
     pips = sheet.pips(who.sheet, key, dreaming)
     if key in QUALITIES:
         pips += sheet.pips(who.sheet, QUALITIES[key], dreaming)
@@ -33,7 +33,7 @@ def pool(
     args: Args, ask: Ask, who: Combatant, verb: str, key: str, skill: str, defends: bool = False
 ) -> Roll:
     fight = args.fight
-    if skill in sheet.DREAM_SKILLS and not sheet.in_dream(fight.setting):
+    if skill in sheet.DREAM_SKILLS and not sheet.in_dream(fight.ruleset):
         ask.limit(f"{sheet.title(skill)} works only in the dream world")
     dice, leftover = divmod(pool_pips(fight, who, key), PIPS_PER_DIE)
     hindered = ", in Setback" if sheet.setbacks(fight, who) else ""
@@ -52,7 +52,7 @@ def initiative(pips: int) -> Roll:
 
 
 def can_boost(fight: Fight, who: Combatant) -> bool:
-    return sheet.in_dream(fight.setting) and who.stats["dreamstuff"] > 0
+    return sheet.in_dream(fight.ruleset) and who.stats["dreamstuff"] > 0
 
 
 def boosted(ask: Ask, total: int, defends: bool) -> int:

@@ -16,7 +16,7 @@ from tracker.rules import tags
 from tracker.rules.bosses import uses
 from tracker.rules.contract.rules import ItemKind, Review
 from tracker.rules.fight import Fight
-from tracker.rules.setting import Setting
+from tracker.rules.ruleset import Ruleset
 from tracker.rules.sheets import things
 
 
@@ -166,8 +166,8 @@ _DREAM_TRACKS = {track: DREAM + track for track in _WAKING_TRACKS}
 _DREAM_KEYS = frozenset(DREAM + key for key in (*ARENAS, *QUALITIES))
 
 
-def in_dream(setting: Setting) -> bool:
-    return setting.traits.get("world") == "dream"
+def in_dream(ruleset: Ruleset) -> bool:
+    return ruleset.traits.get("world") == "dream"
 
 
 def has_dream_self(who: Sheet) -> bool:
@@ -186,20 +186,20 @@ def maxima(who: Sheet, dreaming: bool) -> dict[str, int]:
     }
 
 
-def has_two_selves(setting: Setting, who: Sheet) -> bool:
+def has_two_selves(ruleset: Ruleset, who: Sheet) -> bool:
     """A player character's Dream Self may be just like the waking one. They keep it if they are charmed."""
     is_a_players = who.side == "pc" or DREAM + "health" in who.tracks
-    return (is_a_players and setting.house_rule("dream-selves") == "players") or has_dream_self(who)
+    return (is_a_players and ruleset.house_rule("dream-selves") == "players") or has_dream_self(who)
 
 
-def dreams_apart(setting: Setting, who: Sheet) -> bool:
+def dreams_apart(ruleset: Ruleset, who: Sheet) -> bool:
     """Whether their Dream Self keeps wounds of its own."""
-    return has_two_selves(setting, who) and setting.house_rule("tracks") == "separate"
+    return has_two_selves(ruleset, who) and ruleset.house_rule("tracks") == "separate"
 
 
 def other_selfs_tracks(fight: Fight, who: Combatant) -> dict[str, Track]:
-    keys = _WAKING_TRACKS if in_dream(fight.setting) else _DREAM_TRACKS
-    if not dreams_apart(fight.setting, who.sheet):
+    keys = _WAKING_TRACKS if in_dream(fight.ruleset) else _DREAM_TRACKS
+    if not dreams_apart(fight.ruleset, who.sheet):
         return {}
     return {name: who.tracks[key] for name, key in keys.items() if key in who.tracks}
 
@@ -209,16 +209,16 @@ def is_immune(who: Combatant, track: str) -> bool:
     return any(ARENAS[name].track == track for name in arenas)
 
 
-def track_keys(setting: Setting, who: Sheet) -> dict[str, str]:
+def track_keys(ruleset: Ruleset, who: Sheet) -> dict[str, str]:
     """Where the present self's tracks are stored."""
-    return _DREAM_TRACKS if in_dream(setting) and dreams_apart(setting, who) else _WAKING_TRACKS
+    return _DREAM_TRACKS if in_dream(ruleset) and dreams_apart(ruleset, who) else _WAKING_TRACKS
 
 
 def setbacks(fight: Fight, who: Combatant) -> list[str]:
     tracks = who.tracks
     return [
         name
-        for name, key in track_keys(fight.setting, who.sheet).items()
+        for name, key in track_keys(fight.ruleset, who.sheet).items()
         if tracks[key].lost >= tracks[key].max
     ]
 

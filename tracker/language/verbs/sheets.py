@@ -126,7 +126,7 @@ def add(fight: Fight, args: Args, ask: Ask) -> None:
 
 def _join(fight: Fight, args: Args, ask: Ask, who: Combatant, count: int) -> None:
     sides = [Edit("side", side) for side in SIDES if side in args.flags]
-    who = editing.edited(fight.setting, who, [*sides, *_with_maxima(fight, who, args.edits)])
+    who = editing.edited(fight.ruleset, who, [*sides, *_with_maxima(fight, who, args.edits)])
     if "later" in args.flags:
         who = replace(who, joins=max(1, fight.scene.round) + 1)
     if who.side != "pc":
@@ -153,7 +153,7 @@ def set_values(fight: Fight, args: Args, ask: Ask) -> None:
         fix_numbers(fight)
     for named in args.many():
         was = fight.latest(named)
-        who = editing.edited(fight.setting, was, args.edits)
+        who = editing.edited(fight.ruleset, was, args.edits)
         touched = [sheet.field_for(fight.game, who.sheet, edit.key) for edit in args.edits]
         notes = [field for field in touched if field.key == "note"]
         others = [field for field in touched if field.key != "note"]

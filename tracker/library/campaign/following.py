@@ -101,7 +101,7 @@ def _in_play(fight: Fight, who: Combatant, sheet: Sheet) -> Sheet:
         tags=tag_layers.by_name([*lasting, *passing]),
         tracks={key: replace(each, temp=who.tracks.get(key, each).temp) for key, each in own.tracks.items()},
     )
-    return fitted(fight.setting, own, sheet)
+    return fitted(fight.ruleset, own, sheet)
 
 
 def rebased(fight: Fight, who: Combatant, new: Sheet, gear: Mapping[str, Item] = {}) -> Combatant:

@@ -68,7 +68,7 @@ class Display(ABC):
         """A panel for their own turn, if they need one. Its blows are against the target."""
         return None
 
-    def setting_for(self, field: Field) -> dict[str, str]:
+    def traits_for(self, field: Field) -> dict[str, str]:
         """The scene's traits under which the form should show a sheet while that field is being edited."""
         return {}
 
@@ -80,7 +80,7 @@ class Display(ABC):
         """Words to go beside their tags in the order."""
         return []
 
-    def setting(self, fight: Fight) -> str:
+    def scene_label(self, fight: Fight) -> str:
         """Anything about the whole scene that belongs in the title. The players see it too."""
         return ""
 

@@ -15,7 +15,7 @@ from tracker.model.fields import Field, by_name, own_pool
 from tracker.model.sheet import Item, Sheet, with_item
 from tracker.rules.ask import Ask
 from tracker.rules.rolls import Roll
-from tracker.rules.setting import Setting
+from tracker.rules.ruleset import Ruleset
 
 if TYPE_CHECKING:
     from tracker.rules.fight import Fight
@@ -124,12 +124,12 @@ class Rules(ABC):
         return {kind.name: [field for field in kind.fields if field.refers_to] for kind in self.item_kinds}
 
     @cached_property
-    def usual(self) -> Setting:
+    def usual(self) -> Ruleset:
         """The game with no house rule changed. The library holds its sheets so."""
-        return Setting(self, {rule.key: str(rule.default) for rule in self.house_rules}, {})
+        return Ruleset(self, {rule.key: str(rule.default) for rule in self.house_rules}, {})
 
     @abstractmethod
-    def maxima(self, setting: Setting, who: Sheet) -> dict[str, int]:
+    def maxima(self, ruleset: Ruleset, who: Sheet) -> dict[str, int]:
         """What their stats make each track's maximum, by the key under which the track is stored."""
 
     @abstractmethod
@@ -148,7 +148,7 @@ class Rules(ABC):
     def initiative_modifier(self, fight: Fight, who: Combatant) -> int:
         """What breaks a tie in initiative. Higher goes first."""
 
-    def track_key(self, setting: Setting, who: Sheet, name: str) -> str:
+    def track_key(self, ruleset: Ruleset, who: Sheet, name: str) -> str:
         """Where the named track is stored just now, in a game that keeps several sets."""
         return name
 

@@ -12,7 +12,7 @@ from tracker.rules.commands.args import Args
 from tracker.rules.commands.command import Command, Param, Pick
 from tracker.rules.contract.rules import Rules
 from tracker.rules.fight import Fight
-from tracker.rules.setting import Setting
+from tracker.rules.ruleset import Ruleset
 from tracker.rules.sheets import sheet
 from tracker.rules.sheets.library_sheet import for_library
 
@@ -25,17 +25,17 @@ def untagged(game: Rules, who: Sheet) -> Sheet:
     return for_library(game, replace(who, tags=())) if who.shifted else who
 
 
-def gains_in_words(setting: Setting, was: Sheet, now: Sheet, keys: Iterable[str]) -> list[str]:
+def gains_in_words(ruleset: Ruleset, was: Sheet, now: Sheet, keys: Iterable[str]) -> list[str]:
     """Each stat before and after, and each maximum that follows from them, as they are without tags."""
-    game, words = setting.game, []
+    game, words = ruleset.game, []
     was, now = untagged(game, was), untagged(game, now)
     for key in dict.fromkeys(keys):
         field = game.field_names[key]
         words.append(
-            f"{field.label} {sheet.read(setting, was, field) or 0} → {sheet.read(setting, now, field)}"
+            f"{field.label} {sheet.read(ruleset, was, field) or 0} → {sheet.read(ruleset, now, field)}"
         )
     for name, spec in game.tracks.items():
-        before, after = setting.track(was, name).max, setting.track(now, name).max
+        before, after = ruleset.track(was, name).max, ruleset.track(now, name).max
         if before != after:
             words.append(f"{spec.label} {before} → {after}")
     return words

@@ -12,16 +12,16 @@ from tracker.model.places import Amount, Place
 from tracker.model.sheet import Item
 from tracker.rules.ask import Ask
 from tracker.rules.fight import Fight
-from tracker.rules.setting import Setting
+from tracker.rules.ruleset import Ruleset
 from tracker.rules.sheets import sheet
 from tracker.rules.sheets.items import give_item
 
 
-def read(setting: Setting, who: Combatant, field: Field) -> str:
+def read(ruleset: Ruleset, who: Combatant, field: Field) -> str:
     """A value as it would be typed."""
     if field is sheet.INITIATIVE:
         return "" if who.initiative is None else str(who.initiative)
-    return field.show(who.hidden) if field is sheet.HIDDEN else sheet.read(setting, who.sheet, field)
+    return field.show(who.hidden) if field is sheet.HIDDEN else sheet.read(ruleset, who.sheet, field)
 
 
 def _with_gain(who: Combatant, place: Place, edit: Edit) -> Combatant:
@@ -32,19 +32,19 @@ def _with_gain(who: Combatant, place: Place, edit: Edit) -> Combatant:
     return replace(who, gains=tuple(Amount(*gain) for gain in gains.items()))
 
 
-def edited(setting: Setting, who: Combatant, edits: Iterable[Edit]) -> Combatant:
+def edited(ruleset: Ruleset, who: Combatant, edits: Iterable[Edit]) -> Combatant:
     beside = {} if who.initiative is None else {"init": who.initiative}
     beside |= {"hidden": 1} if who.hidden else {}
     of_the_sheet = []
     for edit in edits:
-        field = sheet.field_for(setting.game, who.sheet, edit.key)
+        field = sheet.field_for(ruleset.game, who.sheet, edit.key)
         if field in (sheet.INITIATIVE, sheet.HIDDEN):
             fields.store(field, edit, beside, {})
         else:
             of_the_sheet.append(edit)
-        if field.key in setting.game.field_names and field.is_number and not field.is_pool:
+        if field.key in ruleset.game.field_names and field.is_number and not field.is_pool:
             who = _with_gain(who, Place("stat", field.key), edit)
-    new = sheet.edit(setting, who.sheet, of_the_sheet)
+    new = sheet.edit(ruleset, who.sheet, of_the_sheet)
     down = who.down and new.side != "event"
     return replace(who, sheet=new, down=down, initiative=beside.get("init"), hidden="hidden" in beside)
 
@@ -70,6 +70,6 @@ def add_to_pool(fight: Fight, ask: Ask, who: Combatant, key: str, label: str, am
 
 def say_changes(fight: Fight, ask: Ask, was: Combatant, who: Combatant, changed: Iterable[Field]) -> None:
     for field in dict.fromkeys(changed):
-        before, after = read(fight.setting, was, field), read(fight.setting, who, field)
+        before, after = read(fight.ruleset, was, field), read(fight.ruleset, who, field)
         if before != after:
             ask.say("· {} {} → {}", field.label, before or "–", after or "–")

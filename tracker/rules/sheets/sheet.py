@@ -11,7 +11,7 @@ from tracker.model.fields import Edit, Field
 from tracker.model.sheet import SIDES, Sheet, Track
 from tracker.model.text import choose, parse_name, unknown
 from tracker.rules.contract.rules import Rules
-from tracker.rules.setting import Setting
+from tracker.rules.ruleset import Ruleset
 from tracker.rules.tag_stats import bare, fitted
 from tracker.rules.tracks import at
 
@@ -88,26 +88,26 @@ def new_sheet(game: Rules, name: str) -> Sheet:
     return Sheet(name, stats=stats, traits=traits)
 
 
-def read(setting: Setting, sheet: Sheet, field: Field) -> str:
+def read(ruleset: Ruleset, sheet: Sheet, field: Field) -> str:
     """A value as it would be typed. A stat is its own, without its tags."""
     name, _, part = field.key.partition(".")
-    if name in setting.game.tracks:
+    if name in ruleset.game.tracks:
         if sheet.side == "event":
             return ""
-        track = setting.track(sheet, name)
+        track = ruleset.track(sheet, name)
         if part == "max":
             return str(track.max) if track.fixed else ""
         if part == "temp":
             return str(track.temp or "")
         return str(track.now)
-    if field in common_fields(setting.game):
+    if field in common_fields(ruleset.game):
         return str(getattr(sheet, field.key, ""))
-    return fields.shown(field, bare(setting.game, sheet).stats, sheet.traits)
+    return fields.shown(field, bare(ruleset.game, sheet).stats, sheet.traits)
 
 
-def edit(setting: Setting, sheet: Sheet, edits: Iterable[Edit]) -> Sheet:
+def edit(ruleset: Ruleset, sheet: Sheet, edits: Iterable[Edit]) -> Sheet:
     """Stats are set first, then maxima, then present values."""
-    game, was = setting.game, sheet
+    game, was = ruleset.game, sheet
     sheet = bare(game, sheet)
     stats, traits = sheet.stats.copy(), sheet.traits.copy()
     of_tracks: list[Edit] = []
@@ -121,14 +121,14 @@ def edit(setting: Setting, sheet: Sheet, edits: Iterable[Edit]) -> Sheet:
             sheet = _edit_common(sheet, field, change)
         else:
             fields.store(field, change, stats, traits)
-    sheet = fitted(setting, replace(sheet, stats=stats, traits=traits), was)
+    sheet = fitted(ruleset, replace(sheet, stats=stats, traits=traits), was)
     if of_tracks and sheet.side == "event":
         raise Refusal(f"{sheet.name} is not a creature, so it has no tracks.")
     for change in sorted(of_tracks, key=lambda change: not change.key.endswith(".max")):
-        key = game.track_key(setting, sheet, change.key.partition(".")[0])
+        key = game.track_key(ruleset, sheet, change.key.partition(".")[0])
         sheet = replace(sheet, tracks={**sheet.tracks, key: edit_track(sheet.tracks[key], change)})
         if change.key.endswith(".max"):
-            sheet = fitted(setting, sheet, was)
+            sheet = fitted(ruleset, sheet, was)
     return sheet
 
 

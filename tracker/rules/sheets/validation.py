@@ -12,7 +12,7 @@ from tracker.model.library.entries import CREATURE_KINDS, Entry
 from tracker.model.sheet import TOP, Item, Sheet, Tag
 from tracker.rules.contract.rules import Rules
 from tracker.rules.fight import Fight
-from tracker.rules.setting import Setting
+from tracker.rules.ruleset import Ruleset
 from tracker.rules.tag_layers import layers
 
 
@@ -56,9 +56,9 @@ def _check_items(game: Rules, sheet: Sheet) -> None:
         check_item(game, item)
 
 
-def check_sheet(setting: Setting, sheet: Sheet, anchors: Container[int] = ()) -> None:
+def check_sheet(ruleset: Ruleset, sheet: Sheet, anchors: Container[int] = ()) -> None:
     """Its tags may end with any of `anchors`."""
-    game = setting.game
+    game = ruleset.game
     _checkers(game)[""].check(sheet)
     _check_items(game, sheet)
     for tag in (layer for top in sheet.tags for layer in layers(top)):
@@ -67,7 +67,7 @@ def check_sheet(setting: Setting, sheet: Sheet, anchors: Container[int] = ()) ->
             raise Refusal(f"{sheet.name}'s tag {tag.name} ends with someone who is not in the fight")
     if not game.field_names.keys() >= sheet.shifted.keys():
         raise Refusal(f"{sheet.name}'s tags change a stat that {game.title} does not have")
-    in_use = {*game.tracks, *(game.track_key(setting, sheet, name) for name in game.tracks)}
+    in_use = {*game.tracks, *(game.track_key(ruleset, sheet, name) for name in game.tracks)}
     if sheet.side != "event" and not sheet.tracks.keys() >= in_use:
         raise Refusal(f"{sheet.name} lacks a track")
 
@@ -80,7 +80,7 @@ def check_tag(game: Rules, owner: str, tag: Tag) -> None:
 
 
 def _check_combatant(fight: Fight, who: Combatant) -> None:
-    check_sheet(fight.setting, who.sheet, fight.combatants)
+    check_sheet(fight.ruleset, who.sheet, fight.combatants)
     pauses = (*who.pauses, *(who.kept.pauses if who.kept else ()))
     for earlier in filter(
         None, (who.first, who.base, who.kept.sheet if who.kept else None, *(pause.sheet for pause in pauses))

@@ -144,7 +144,7 @@ class EndPanels:
     def _sheet_boxes(self, chosen: Parting, width: int, height: int) -> list[Line]:
         """As many as fit whole, from the first if that reaches the chosen one."""
         fight, odds = self.opened.fight, self.screen.stack.odds
-        setting = Fight.under(fight.setting)
+        ruleset = Fight.under(fight.ruleset)
         everyone = [(each, each.who) for each in self.partings if each.who]
         sheets: list[tuple[Combatant, list[Line]]] = []
         is_past_chosen = False
@@ -154,8 +154,8 @@ class EndPanels:
 
         first = max(0, min(self.partings.index(chosen), len(everyone) - 1) - height // LEAST_HEIGHT)
         for each, fighter in everyone[first:]:
-            who = on_show(fight.setting, replace(each.sheet or present_sheet(fight, fighter), note=""))
-            lines = sheet_lines(setting, who, width - 4, odds)
+            who = on_show(fight.ruleset, replace(each.sheet or present_sheet(fight, fighter), note=""))
+            lines = sheet_lines(ruleset, who, width - 4, odds)
             if is_past_chosen and spare() < len(lines) + 2:
                 break
             sheets.append((who, lines))
@@ -165,7 +165,7 @@ class EndPanels:
         boxes: list[Line] = []
         for index, (who, lines) in enumerate(sheets):
             extra = (spare() + index) // len(sheets)
-            boxes += sheet_box(setting, who, lines, width, len(lines) + 2 + extra)
+            boxes += sheet_box(ruleset, who, lines, width, len(lines) + 2 + extra)
         return boxes
 
     def body(self, cursor: int, width: int, height: int) -> list[Line]:

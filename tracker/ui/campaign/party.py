@@ -72,7 +72,7 @@ class PartyScreen(FightScreen):
 
     def title(self) -> tuple[Line, Line]:
         about = " · ".join(
-            filter(None, (self.party.game.title, self.party.game.display.setting(self.party.fight)))
+            filter(None, (self.party.game.title, self.party.game.display.scene_label(self.party.fight)))
         )
         return ((self.party.name, "title"), (f" · {about}", "dim")), (
             ("Between fights", "strong"),

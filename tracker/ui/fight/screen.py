@@ -236,11 +236,11 @@ class FightScreen(FightControls):
 
     def title(self) -> tuple[Line, Line]:
         opened, fight = self.opened, self.opened.fight
-        about = " · ".join(filter(None, (opened.game.title, opened.game.display.setting(fight))))
+        about = " · ".join(filter(None, (opened.game.title, opened.game.display.scene_label(fight))))
         saved = plain(" · NOT SAVED", "alarm") if opened.unsaved else plain(" · saved", "dim")
         dice = "" if fight.scene.dice == "auto" else f" · {fight.scene.dice} dice"
         left: Line = ((opened.name, "title"), (f"{dice} · {about}", "dim"))
-        if fight.scene.rules != opened.game.usual.rules and (rules := rules_in_words(fight.setting)):
+        if fight.scene.rules != opened.game.usual.rules and (rules := rules_in_words(fight.ruleset)):
             left += plain(f" · {rules}", "warn")
         elapsed = self.clock.show() if self.clock else ""
         chance = self._chance.line() if self._chance and self._wants_chance() else BLANK

@@ -246,7 +246,7 @@ def _changes(fight: Fight, who: Combatant, before: dict[str, object] | None) -> 
         old = msgspec.convert(sheet["tracks"], dict[str, Track])
     except msgspec.ValidationError:
         return {}
-    keys = {name: fight.game.track_key(fight.setting, who.sheet, name) for name in fight.game.tracks}
+    keys = {name: fight.game.track_key(fight.ruleset, who.sheet, name) for name in fight.game.tracks}
     return {
         name: who.tracks[key].now - old[key].now
         for name, key in keys.items()

@@ -191,7 +191,7 @@ class Editor(Screen):
             with suppress(Refusal):
                 if self.item:
                     return equipped(self.subject.fight, Lenient(), who, self.item, edits)[0]
-                return edited(self.subject.fight.setting, who, edits)
+                return edited(self.subject.fight.ruleset, who, edits)
         return who
 
     def title(self) -> tuple[Line, Line]:
@@ -249,14 +249,14 @@ class Editor(Screen):
         """The fight, in whatever setting shows the field that the cursor is on."""
         fight, field = self.subject.fight.copy(), self._slot().field
         if field and not self.item:
-            fight.scene.traits = fight.scene.traits | games.of(fight).display.setting_for(field)
+            fight.scene.traits = fight.scene.traits | games.of(fight).display.traits_for(field)
         return fight
 
     def body(self, width: int, height: int) -> list[Line]:
         side = max(width * 3 // 10, min(44, width * 9 // 20))
         fight = self._as_previewed()
         who = self._draft()
-        who = replace(who, sheet=refit(fight.setting, who.sheet))
+        who = replace(who, sheet=refit(fight.ruleset, who.sheet))
         rules = self._creation_rules(who, side, height - 6) if who.side == "pc" else []
         lines = sheet_lines(fight, who, side - 4, self.stack.odds)
         preview = sheet_box(fight, who, lines, side, height - len(rules))

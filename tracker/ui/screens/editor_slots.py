@@ -66,7 +66,7 @@ def _as_now(subject: Subject, item: Item) -> Item:
 def value_of(subject: Subject, item: Item | None, field: Field) -> str:
     """On that thing, or with none, on the sheet."""
     if item is None:
-        return editing.read(subject.fight.setting, subject.who, field)
+        return editing.read(subject.fight.ruleset, subject.who, field)
     item = _as_now(subject, item)
     return item.name if field is sheet.NAME else fields.shown(field, item.stats, item.traits)
 

@@ -36,8 +36,8 @@ class EntryList(GroupedList[Entry]):
         """Sheets are shown as they would be in `fight`."""
         super().__init__(stack)
         self.library, self.game = library, library.game
-        self._setting = fight.setting if fight else self.game.usual
-        self._stage = Fight.under(self._setting)
+        self._ruleset = fight.ruleset if fight else self.game.usual
+        self._stage = Fight.under(self._ruleset)
 
     def searchable(self, item: Entry) -> str:
         return f"{item.name} {item.kind}"
@@ -54,8 +54,8 @@ class EntryList(GroupedList[Entry]):
     def _figures(self, entry: Entry, width: int) -> Line:
         if entry.sheet is None:
             return plain(describe_entry(self.library, entry), "dim")
-        who, line = refit(self._setting, entry.sheet), BLANK
-        for spec, track in tracks_of(self._setting, who):
+        who, line = refit(self._ruleset, entry.sheet), BLANK
+        for spec, track in tracks_of(self._ruleset, who):
             label = spec.label if width >= ROOM_FOR_STATS else spec.short
             figure = track_figure(track).ljust(2)
             line += ((f"{label} ", "dim"), (f"{figure} ", "warn" if track.lost else ""))
@@ -71,12 +71,12 @@ class EntryList(GroupedList[Entry]):
 
     def _character_line(self, reference: Reference) -> Line:
         if entry := self.library.find(reference):
-            return ((entry.name + "  ", "pc"), (describe_entry(self.library, entry, self._setting), "dim"))
+            return ((entry.name + "  ", "pc"), (describe_entry(self.library, entry, self._ruleset), "dim"))
         return ((reference.name + "  ", "pc"), ("not in the library", "dim"))
 
     def _preview(self, entry: Entry, width: int, height: int) -> list[Line]:
         if entry.sheet:
-            fight, who = self._stage, on_show(self._setting, entry.sheet)
+            fight, who = self._stage, on_show(self._ruleset, entry.sheet)
             return sheet_box(fight, who, sheet_lines(fight, who, width - 4, self.stack.odds), width, height)
         if entry.item:
             lines = [

@@ -7,7 +7,7 @@ from tracker.model.combatant import Combatant
 from tracker.model.errors import Refusal
 from tracker.rules.commands.catalogue import everyone_in
 from tracker.rules.fight import Fight
-from tracker.rules.setting import Setting
+from tracker.rules.ruleset import Ruleset
 from tracker.storage.fight_file import FightFile
 from tracker.ui.kit import draw
 from tracker.ui.kit.draw import BLANK, Line, plain
@@ -22,10 +22,10 @@ from tracker.views.status import badges, status
 NAME_WIDTH, GAUGE_WIDTH = 14, 6
 
 
-def _member(setting: Setting, who: Combatant, name: str, remark: Line, width: int) -> Line:
+def _member(ruleset: Ruleset, who: Combatant, name: str, remark: Line, width: int) -> Line:
     """With the first track that wounds come off."""
     line = plain(draw.name_cell(name, NAME_WIDTH) + " ", "dim" if who.down else SIDE_ROLES[who.side])
-    for spec, track in [each for each in tracks_of(setting, who.sheet) if not each[0].is_resource][:1]:
+    for spec, track in [each for each in tracks_of(ruleset, who.sheet) if not each[0].is_resource][:1]:
         line += draw.gauge(track.now, track.max, GAUGE_WIDTH, track_role(spec, track))
         line += plain(f" {figures(track):<7} ")
     return draw.fit(line + remark, width)
@@ -55,7 +55,7 @@ def _of_save(door: Saved, width: int) -> list[Line]:
 
 
 def _in_fight(fight: Fight, who: Combatant, width: int) -> Line:
-    return _member(fight.setting, who, who.name, plain(", ".join(badges(fight, who)), "warn"), width)
+    return _member(fight.ruleset, who, who.name, plain(", ".join(badges(fight, who)), "warn"), width)
 
 
 def _of_entry(door: Kept, width: int) -> list[Line]:
@@ -63,11 +63,11 @@ def _of_entry(door: Kept, width: int) -> list[Line]:
     characters = filter(None, map(library.find, everyone_in(library, entry)))
     sheets = [(each.sheet, 1) for each in characters if each.sheet]
     sheets += [(member.combatant.sheet, member.count) for member in entry.members]
-    members, setting = [], Setting(library.game, library.game.usual.rules | entry.rules, entry.traits)
+    members, ruleset = [], Ruleset(library.game, library.game.usual.rules | entry.rules, entry.traits)
     for sheet, count in sheets:
-        who = on_show(setting, sheet)
+        who = on_show(ruleset, sheet)
         name = who.name if count == 1 else f"{count} × {who.name}"
-        members.append((who, _member(setting, who, name, plain(tags_and_gear(sheet), "dim"), width)))
+        members.append((who, _member(ruleset, who, name, plain(tags_and_gear(sheet), "dim"), width)))
     stage = "Between fights" if entry.kind == "party" else "Ready to set up"
     whose = "yours" if library.is_own(entry) else "from the starter set"
     return [plain(stage, "strong"), plain(f"{game_title(door)} · {whose}", "dim"), *_sides(members, width)]

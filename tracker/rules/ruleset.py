@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from tracker.rules.contract.rules import Rules
 
 
-class Setting(Struct, frozen=True):
+class Ruleset(Struct, frozen=True):
     game: Rules
     rules: dict[str, str]
     traits: dict[str, str]
