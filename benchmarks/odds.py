@@ -11,13 +11,13 @@ from tracker.play.creating import create
 OURS = """
 import time
 from tracker.analysis.odds import blow_odds
-from tracker.play.prospects import stakes_of
+from tracker.play.prospects import planned_by
 from tracker.play.open_fight import OpenFight
 from tracker.storage.data_folder import DataFolder
 folder = DataFolder({folder!r})
 opened = OpenFight(folder, folder.find("duel"))
 began = time.perf_counter()
-((_, (blow,)),) = stakes_of(opened.engine, opened.state, "attack B by=A defend=evade").targets
+((_, (blow,)),) = planned_by(opened.engine, opened.state, "attack B by=A defend=evade").targets
 mean = blow_odds(blow).mean
 print(time.perf_counter() - began, mean)
 """

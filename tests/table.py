@@ -10,7 +10,7 @@ from tracker.analysis.odds import volley_odds
 from tracker.library.contents import Contents
 from tracker.model.errors import Refusal
 from tracker.play.engine import Engine
-from tracker.play.prospects import stakes_of
+from tracker.play.prospects import planned_by
 from tracker.rules.fight import Fight
 from tracker.rules.sheets.validation import check_fight
 from tracker.rules.state import State
@@ -113,5 +113,5 @@ class Table:
 
     def odds(self, line):
         """The exact odds of an attack on one target."""
-        [(_, blows)] = stakes_of(self.engine, self.state, line).targets
+        [(_, blows)] = planned_by(self.engine, self.state, line).targets
         return volley_odds(blows)

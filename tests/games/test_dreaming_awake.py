@@ -225,7 +225,7 @@ def test_the_second_hand_rests_if_nobody_is_left(two_hands):
 def test_the_second_hands_odds_allow_for_the_first(two_hands):
     two_hands.do("set Thug toughness=5 defend=ask", "attack Thug both", answers=[6, "dodge", 1, 3, 1, 6])
     question, action = two_hands.question, two_hands.state.pending.action
-    assert question.stake.target.tracks["physical"].now == 1
+    assert question.attempt.target.tracks["physical"].now == 1
     forecast = of_question(two_hands.fight, question, action)["dodge"]
     assert forecast.empties == pytest.approx(5 / 6)  # It always lands, and d6 + 8 need only beat d6 + 5.
 

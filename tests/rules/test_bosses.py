@@ -33,8 +33,8 @@ def test_each_of_a_mob_attacks_and_next_passes_over_them(horde):
 @pytest.mark.parametrize("line", ["attack pcs by=imp* spread", "mob pcs"])
 def test_spread_deals_them_out(horde, line):
     horde.do(f"{line} {HIT}")
-    assert [len(scopes) for scopes in horde.state.past.last.action.meaning.stakes] == [1] * 4
-    assert [next(iter(scopes)) for scopes in horde.state.past.last.action.meaning.stakes] == [1, 2, 1, 2]
+    assert [len(ids) for ids in horde.state.past.last.action.meaning.attempt_ids] == [1] * 4
+    assert [next(iter(ids)) for ids in horde.state.past.last.action.meaning.attempt_ids] == [1, 2, 1, 2]
 
 
 def test_a_mob_stops_when_its_target_falls_and_each_uses_their_own_weapon():

@@ -127,5 +127,5 @@ def volley_odds(blows: Sequence[Blow]) -> Odds:
 
 @lru_cache(maxsize=256)
 def chance(gamble: Gamble, known: Known = NOTHING) -> Fraction:
-    weights, total = explore(gamble.attempt, known)
+    weights, total = explore(gamble.succeeds, known)
     return Fraction(weights.get(True, 0), total)

@@ -1,5 +1,7 @@
 """An action: what was meant, and every roll and choice that it took."""
 
+from msgspec import field
+
 from tracker.model.fields import Edit
 from tracker.model.library.entries import Entry
 from tracker.model.log import LogLine
@@ -64,8 +66,8 @@ class Meaning(Record, frozen=True):
     """What else it learnt there, such as a newcomer's id."""
     joined: tuple[int, ...] = ()
     """The ids of those whom it added to the fight."""
-    stakes: tuple[dict[int, int], ...] = ()
-    """For each attack or check in it, the scope of each target's rolls, by their id."""
+    attempt_ids: tuple[dict[int, int], ...] = field(default=(), name="stakes")
+    """For each attack or check in it, the id of the attempt on each target, by the target's id."""
     strikers: tuple[int, ...] = ()
     """Who made each of those."""
     stamp: str | None = None
@@ -75,7 +77,8 @@ class Meaning(Record, frozen=True):
 class Action(Record, frozen=True):
     """A command and its answers: enough to run it again.
 
-    Answers are kept under `step@scope`, not by position, so changing one leaves the others their meaning.
+    Answers are kept under `step@id`, with the id of their attempt, and not by position. So changing one
+    leaves the others their meaning.
     """
 
     line: str

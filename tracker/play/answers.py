@@ -70,7 +70,7 @@ def echo(pending: Pending, referee: Referee) -> str:
     parts = [pending.amend_line or pending.action.line]
     choices = {key: answer for key, answer in referee.choices.items() if key not in pending.inherited}
     choices = {key: referee.labels.get(key, answer) for key, answer in choices.items()}
-    is_lone_choice = len(choices) == 1 and len(referee.stakes) == 1
+    is_lone_choice = len(choices) == 1 and len(referee.attempts) == 1
     if is_lone_choice and not pending.amendment and "defend=" not in parts[0].lower():
         parts += [f"{'defend' if is_defence(key) else 'answers'}={answer}" for key, answer in choices.items()]
     elif choices:

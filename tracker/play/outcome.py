@@ -4,7 +4,7 @@ from msgspec import Struct
 
 from tracker.model.library.entries import EntryChange
 from tracker.model.log import LogLine
-from tracker.play.question import Question, Stake
+from tracker.play.question import Attempt, Question
 from tracker.rules.state import State
 
 
@@ -16,7 +16,7 @@ class Outcome(Struct, frozen=True):
     notes: tuple[str, ...] = ()
     library: tuple[EntryChange, ...] = ()
     """Changes for the library to make. One whose `after` is None removes an entry."""
-    stakes: tuple[Stake, ...] | None = None
+    attempts: tuple[Attempt, ...] | None = None
     """What the action put at stake, which saves running it again for the odds of its offers."""
     remarks: tuple[str, ...] = ()
     """What the library has to say of it."""

@@ -15,7 +15,7 @@ from tracker.model.combatant import Combatant
 from tracker.model.errors import MAX_LINE, Refusal
 from tracker.model.text import clean
 from tracker.play.engine import Engine
-from tracker.play.question import Question, Stake, is_defence
+from tracker.play.question import Attempt, Question, is_defence
 from tracker.rules.ask import Ask, Choice, Gamble
 from tracker.rules.combat.blow import DEFENCE, Blow
 from tracker.rules.combat.building import Buildup
@@ -35,11 +35,11 @@ class Prospect(NamedTuple):
 
 def of_question(fight: Fight, question: Question, action: Action) -> dict[str, Forecast]:
     """Each defence's forecast given the dice so far, the best first. At a roll, the one for the attack."""
-    stake = question.stake
-    if stake is None or not isinstance(stake.gamble, Blow):
+    attempt = question.attempt
+    if attempt is None or not isinstance(attempt.gamble, Blow):
         return {}
-    blow, known = stake.gamble, stake.known(action)
-    left = left_on(fight, stake.target, blow)
+    blow, known = attempt.gamble, attempt.known(action)
+    left = left_on(fight, attempt.target, blow)
     if not is_defence(question.key):
         return {"": of_odds(blow_odds(blow, frozenset(known.items())), left)}
     best = best_defence(blow, question.opening, frozenset(known.items()))
@@ -49,30 +49,30 @@ def of_question(fight: Fight, question: Question, action: Action) -> dict[str, F
     }
 
 
-def of_check(stake: Stake, action: Action) -> Fraction | None:
-    gamble = stake.gamble
-    return None if isinstance(gamble, Blow) else chance(gamble, frozenset(stake.known(action).items()))
+def of_check(attempt: Attempt, action: Action) -> Fraction | None:
+    gamble = attempt.gamble
+    return None if isinstance(gamble, Blow) else chance(gamble, frozenset(attempt.known(action).items()))
 
 
-def of_offers(engine: Engine, state: State, stakes: Sequence[Stake] | None = None) -> dict[str, Prospect]:
+def of_offers(engine: Engine, state: State, attempts: Sequence[Attempt] | None = None) -> dict[str, Prospect]:
     """For each reroll or boost that the last action offers, by its key."""
     played = state.past.recent[-1]
-    if stakes is None:
-        stakes = engine.run(state, Pending(played.action), again=True).referee.stakes
+    if attempts is None:
+        attempts = engine.run(state, Pending(played.action), again=True).referee.attempts
     prospects = {}
     for offer in played.offers:
-        affected = [stake for stake in stakes if stake.owns(offer.key)] if offer.weighed else []
-        if not any(isinstance(stake.gamble, Blow) or stake.gamble.is_decisive for stake in affected):
+        affected = [attempt for attempt in attempts if attempt.owns(offer.key)] if offer.weighed else []
+        if not any(isinstance(attempt.gamble, Blow) or attempt.gamble.is_decisive for attempt in affected):
             continue
         step, worth, felt = step_of(offer.key), [Fraction()] * 2, [Fraction()] * 2
-        for stake in affected:
-            now = stake.known(played.action)
+        for attempt in affected:
+            now = attempt.known(played.action)
             if offer.key in played.action.rolls:
                 then = {key: answer for key, answer in now.items() if key != step}
             else:
                 then = now | {step: int(now.get(step, 0)) + 1}
             for index, known in enumerate((frozenset(now.items()), frozenset(then.items()))):
-                in_all, within_track = _worth(state.fight, stake, known)
+                in_all, within_track = _worth(state.fight, attempt, known)
                 worth[index] += in_all
                 felt[index] += within_track
         is_better = felt[1] > felt[0] if offer.who == affected[0].who.id else felt[1] < felt[0]
@@ -81,12 +81,12 @@ def of_offers(engine: Engine, state: State, stakes: Sequence[Stake] | None = Non
     return prospects
 
 
-def _worth(fight: Fight, stake: Stake, known: Known) -> tuple[Fraction, Fraction]:
+def _worth(fight: Fight, attempt: Attempt, known: Known) -> tuple[Fraction, Fraction]:
     """The mean damage, and the mean of as much as the track can take. For a check, its chance, twice."""
-    if not isinstance(stake.gamble, Blow):
-        passes = chance(stake.gamble, known)
+    if not isinstance(attempt.gamble, Blow):
+        passes = chance(attempt.gamble, known)
         return passes, passes
-    odds, left = blow_odds(stake.gamble, known), left_on(fight, stake.target, stake.gamble)
+    odds, left = blow_odds(attempt.gamble, known), left_on(fight, attempt.target, attempt.gamble)
     felt = sum([min(left, dealt) * weight for dealt, weight in odds.damage.weights.items()])
     return odds.mean, Fraction(felt, odds.damage.total)
 
@@ -98,7 +98,7 @@ class _DryRun(Ask):
 
     def __init__(self, forced: bool) -> None:
         self.forced = forced
-        self.stakes: list[tuple[Combatant, Blow | Gamble]] = []
+        self.attempts: list[tuple[Combatant, Blow | Gamble]] = []
 
     def roll(self, roll: Roll, alike_up_to: int | None = None, alike_from: int | None = None) -> int:
         return roll.bonus
@@ -112,19 +112,19 @@ class _DryRun(Ask):
         if not self.forced:
             super().limit(reason)
 
-    def stake(self, who: Combatant, stakes: Sequence[tuple[Combatant, Blow | Gamble]]) -> int:
-        self.stakes += stakes
+    def declare(self, who: Combatant, attempts: Sequence[tuple[Combatant, Blow | Gamble]]) -> int:
+        self.attempts += attempts
         return 1
 
 
-class AtStake(NamedTuple):
+class Planned(NamedTuple):
     targets: list[tuple[Combatant, list[Blow | Gamble]]]
     """Whom a command would affect, and by which blows or checks."""
     buildup: Buildup | None
     """How long that would take, if it may take several turns."""
 
 
-def stakes_of(engine: Engine, state: State, line: str) -> AtStake:
+def planned_by(engine: Engine, state: State, line: str) -> Planned:
     """It changes nothing."""
     line = clean(line).strip()
     if not 0 < len(line) <= MAX_LINE:
@@ -137,17 +137,17 @@ def stakes_of(engine: Engine, state: State, line: str) -> AtStake:
     ask = _DryRun("force" in args.flags)
     if command.run:
         command.run(args.fight, args, ask)
-    if not (ask.stakes or building):
+    if not (ask.attempts or building):
         raise Refusal("That rolls no attack or check, so it has no odds; try attack, check or cast.")
-    stakes = building.blows if building and not ask.stakes else ask.stakes
+    attempts = building.blows if building and not ask.attempts else ask.attempts
     by_target: dict[int, list[Blow | Gamble]] = {}
-    for target, gamble in stakes:
+    for target, gamble in attempts:
         by_target.setdefault(target.id, []).append(gamble)
     targets = [(state.fight.combatants[id], gambles) for id, gambles in by_target.items()]
-    return AtStake(targets, building.buildup if building else None)
+    return Planned(targets, building.buildup if building else None)
 
 
 def of_line(engine: Engine, state: State, line: str) -> Fraction | None:
     """The chance that the line's first check passes, if it has something to beat."""
-    gamble = stakes_of(engine, state, line).targets[0][1][0]
+    gamble = planned_by(engine, state, line).targets[0][1][0]
     return chance(gamble) if not isinstance(gamble, Blow) and gamble.is_decisive else None

@@ -17,22 +17,22 @@ ACCEPT = "accept@"
 """The key of a correction's last question, which shows what it would change."""
 
 
-class Stake(NamedTuple):
+class Attempt(NamedTuple):
     """One blow at one target, or one check."""
 
-    scope: int
+    id: int
     """Its own rolls are kept under this."""
-    shared_scope: int
+    shared_id: int
     """The damage roll that it shares with other targets is kept under this, negated."""
     who: Combatant
     target: Combatant
     gamble: Blow | Gamble
 
     def owns(self, key: str) -> bool:
-        return key.rpartition("@")[2] in (str(self.scope), str(-self.shared_scope))
+        return key.rpartition("@")[2] in (str(self.id), str(-self.shared_id))
 
     def known(self, action: Action) -> dict[str, int | str]:
-        """The answers that bear on this stake, by step."""
+        """The answers that bear on this attempt, by step."""
         answers = {key: rolled.total for key, rolled in action.rolls.items()} | action.choices | action.taken
         return {step_of(key): answer for key, answer in answers.items() if self.owns(key)}
 
@@ -47,7 +47,7 @@ class Question(Struct, frozen=True):
     """What the action has done so far, which stands only if it is finished."""
     roll: Roll | None = None
     choice: Choice | None = None
-    stake: Stake | None = None
+    attempt: Attempt | None = None
     stage: int = 0
     opening: int = 0
     """The attacker's first total, when a defence is asked for."""

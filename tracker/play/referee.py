@@ -10,7 +10,7 @@ from tracker.model.action import Action, Meaning, Offered, Pending, Rolled, step
 from tracker.model.combatant import Combatant
 from tracker.model.expressions import thrown, value_of
 from tracker.play.log_writer import LogWriter
-from tracker.play.question import Question, Stake, option_meant
+from tracker.play.question import Attempt, Question, option_meant
 from tracker.rules.ask import Choice, Gamble, Offer
 from tracker.rules.combat.blow import DEFENCE, Blow
 from tracker.rules.fight import Fight
@@ -69,25 +69,25 @@ class Referee(LogWriter):
         self.offers: list[Offered] = []
         self.offered: set[str] = set()
         """The key of every offer that came up, whether or not it is still open."""
-        self.stakes: list[Stake] = []
+        self.attempts: list[Attempt] = []
         self._opening = 0
         self._who: Combatant | None = None
         self._opponent: Combatant | None = None
-        self._stake: int | None = None
+        self._attempt: int | None = None
         self._times: dict[str, int] = {}
         meaning = pending.action.meaning or Meaning("")
         self._spares_questions = pending.is_watched and meaning.values.get("defend") != "ask"
         self._joined_before = list(meaning.joined)
         self.joined: list[int] = []
-        self.scopes = [dict(scopes) for scopes in meaning.stakes]
-        """For each attack or check, each target's scope by their id."""
+        self.attempt_ids = [dict(by_target) for by_target in meaning.attempt_ids]
+        """For each attack or check, the id of the attempt on each target."""
         self.strikers = list(meaning.strikers)
         self._declared: set[int] = set()
 
     def about(
-        self, who: Combatant | None, opponent: Combatant | None = None, stake: int | None = None
+        self, who: Combatant | None, opponent: Combatant | None = None, attempt: int | None = None
     ) -> None:
-        self._who, self._opponent, self._stake = who, opponent, stake
+        self._who, self._opponent, self._attempt = who, opponent, attempt
 
     def _whose(self, defends: bool) -> Combatant | None:
         return self._opponent if defends else self._who
@@ -99,50 +99,52 @@ class Referee(LogWriter):
         self.joined.append(id)
         return id
 
-    def stake(self, who: Combatant, stakes: Sequence[tuple[Combatant, Blow | Gamble]]) -> int:
-        first = len(self.stakes) + 1
-        scopes = self._scopes_for(who.id, [target.id for target, _ in stakes])
-        shared = min(scopes.values())
-        self.stakes += [Stake(scopes[target.id], shared, who, target, gamble) for target, gamble in stakes]
+    def declare(self, who: Combatant, attempts: Sequence[tuple[Combatant, Blow | Gamble]]) -> int:
+        first = len(self.attempts) + 1
+        by_target = self._ids_for(who.id, [target.id for target, _ in attempts])
+        shared = min(by_target.values())
+        for target, gamble in attempts:
+            self.attempts.append(Attempt(by_target[target.id], shared, who, target, gamble))
         return first
 
-    def _scopes_for(self, who: int, targets: list[int]) -> dict[int, int]:
+    def _ids_for(self, who: int, targets: list[int]) -> dict[int, int]:
         """Each target keeps the rolls that were theirs. A new one takes over those of one who is left out."""
         theirs = (n for n, id in enumerate(self.strikers) if id == who and n not in self._declared)
-        index = next(theirs, len(self.scopes))
-        if index == len(self.scopes):
-            self.scopes.append({})
+        index = next(theirs, len(self.attempt_ids))
+        if index == len(self.attempt_ids):
+            self.attempt_ids.append({})
             self.strikers.append(who)
-        scopes = self.scopes[index]
+        by_target = self.attempt_ids[index]
         self._declared.add(index)
-        left_out = [id for id in scopes if id not in targets]
-        highest = max([scope for each in self.scopes for scope in each.values()], default=0)
-        for id in targets:
-            if id in scopes:
+        left_out = [target for target in by_target if target not in targets]
+        highest = max([id for each in self.attempt_ids for id in each.values()], default=0)
+        for target in targets:
+            if target in by_target:
                 continue
             if left_out:
-                scopes[id] = scopes.pop(left_out.pop(0))
+                by_target[target] = by_target.pop(left_out.pop(0))
             else:
                 highest += 1
-                scopes[id] = highest
-        return scopes
+                by_target[target] = highest
+        return by_target
 
-    def _scope(self) -> str:
-        if self._stake is None:
+    def _suffix(self) -> str:
+        """What follows the @ in a key."""
+        if self._attempt is None:
             return f"c{self._who.id if self._who else 0}"
-        stake = self.stakes[abs(self._stake) - 1]
-        return str(stake.scope if self._stake > 0 else -stake.shared_scope)
+        attempt = self.attempts[abs(self._attempt) - 1]
+        return str(attempt.id if self._attempt > 0 else -attempt.shared_id)
 
     def _key(self, step: str) -> str:
-        key = f"{step}@{self._scope()}"
+        key = f"{step}@{self._suffix()}"
         times = self._times[key] = self._times.get(key, 0) + 1
         return key if times == 1 else f"{key}#{times}"
 
     def _question(self, key: str, who: Combatant | None, prompt: str) -> Question:
-        stake = self.stakes[abs(self._stake) - 1] if self._stake else None
+        attempt = self.attempts[abs(self._attempt) - 1] if self._attempt else None
         working, lines = self.working, tuple(self.lines)
         return Question(
-            key, who, prompt, working, lines, stake=stake, stage=self.stage, opening=self._opening
+            key, who, prompt, working, lines, attempt=attempt, stage=self.stage, opening=self._opening
         )
 
     def roll(self, roll: Roll, alike_up_to: int | None = None, alike_from: int | None = None) -> int:
@@ -238,7 +240,10 @@ class Referee(LogWriter):
         if len(blow.defences) == 1:
             return blow.defences[0].name
         self._opening = opening
-        is_given = self.answers or f"{DEFENCE}@{self._scope()}" in (*self.given.choices, *self._spare_choices)
+        is_given = self.answers or f"{DEFENCE}@{self._suffix()}" in (
+            *self.given.choices,
+            *self._spare_choices,
+        )
         if self._spares_questions and not is_given and _is_hopeless(blow, opening):
             answer = self.choices[self._key(DEFENCE)] = best_defence(blow, opening)
             self.say("· {}", blow.unavoidable(opening, answer))

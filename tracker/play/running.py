@@ -89,7 +89,7 @@ def run_action(referee: Referee, library: Catalogue, state: State) -> Run:
     meaning = replace(
         args.meaning(command.name),
         joined=tuple(referee.joined),
-        stakes=tuple(referee.scopes),
+        attempt_ids=tuple(referee.attempt_ids),
         strikers=tuple(referee.strikers),
     )
     given = (option.name for option in (DEFEND, *BONUSES) if option.name not in args.read)

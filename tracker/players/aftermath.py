@@ -23,7 +23,7 @@ def _knows_of(played: Played, own: Combatant) -> bool:
 
 
 def _used_an_aliased_thing(opened: Gate, played: Played, own: Combatant) -> bool:
-    if played.action.meaning and played.action.meaning.stakes:
+    if played.action.meaning and played.action.meaning.attempt_ids:
         return False  # An attack or a check.
     if items_named(played.action) - {item.name for item in own.items}:
         # It may have been used up.
@@ -63,7 +63,7 @@ def rolls_told(opened: Gate, outcome: Outcome, own: Combatant) -> list[str]:
         return []
     if played.action.rolls and _used_an_aliased_thing(opened, played, own):
         return []
-    checks = [stake.gamble for stake in outcome.stakes or () if isinstance(stake.gamble, Check)]
+    checks = [attempt.gamble for attempt in outcome.attempts or () if isinstance(attempt.gamble, Check)]
     sums = {roll.step: roll for check in checks for roll in (check.roll, check.opposed) if roll}
     told = []
     for key, rolled in played.action.rolls.items():

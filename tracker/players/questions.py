@@ -48,13 +48,13 @@ class OwnQuestion(NamedTuple):
 
 
 def _attack_told(fight: Fight, own: Combatant, question: Question) -> str:
-    stake, names = question.stake, public_names(fight)
-    if stake is None or not isinstance(stake.gamble, Blow):
+    attempt, names = question.attempt, public_names(fight)
+    if attempt is None or not isinstance(attempt.gamble, Blow):
         return ""
-    weapon = in_known_words(stake.who.sheet, stake.gamble.weapon)
-    if stake.who.id == own.id:
-        return f"You attack {names.get(stake.target.id, 'something')} with {weapon}"
-    attacker = names.get(stake.who.id)
+    weapon = in_known_words(attempt.who.sheet, attempt.gamble.weapon)
+    if attempt.who.id == own.id:
+        return f"You attack {names.get(attempt.target.id, 'something')} with {weapon}"
+    attacker = names.get(attempt.who.id)
     return f"{attacker} attacks you with {weapon}" if attacker else "Something attacks you"
 
 
@@ -94,7 +94,7 @@ def _of_choice(fight: Fight, own: Combatant, question: Question, choice: Choice)
         buttons = [*(Button(known[option.key], option.detail) for option in options), Button("Nobody")]
         lines = {known[option.key]: f"@{option.key}" for option in options} | {"Nobody": NOBODY}
         return OwnQuestion(PublicQuestion("Your target is gone. Who now?", buttons=buttons), lines=lines)
-    if not (is_defence(question.key) and question.stake and isinstance(question.stake.gamble, Blow)):
+    if not (is_defence(question.key) and question.attempt and isinstance(question.attempt.gamble, Blow)):
         return None  # Whether something works is the GM's call.
     prompt = _attack_told(fight, own, question)
     buttons = [Button(option.name, in_known_words(own.sheet, option.told)) for option in choice.options]
@@ -114,11 +114,13 @@ def own_question(opened: Gate, own: Combatant) -> OwnQuestion | None:
         return None
     if question.who is None or question.who.id != own.id:
         return _early_initiative(opened, own)
-    if question.stake is None and _names_the_hidden(fight, pending.action):
+    if question.attempt is None and _names_the_hidden(fight, pending.action):
         return None  # Such as damage dealt to a hidden foe on their turn.
     if question.choice:
         return _of_choice(fight, own, question, question.choice)
-    if question.roll is None or (question.stake is None and uses_an_aliased_thing(own.sheet, pending.action)):
+    if question.roll is None or (
+        question.attempt is None and uses_an_aliased_thing(own.sheet, pending.action)
+    ):
         return None
     # The question has them as they are by now, with any secret tag that an earlier blow has left.
     return _of_roll(fight, question.who, question.roll, _attack_told(fight, own, question))

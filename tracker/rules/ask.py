@@ -65,7 +65,7 @@ class Offer(Struct, frozen=True):
 
 
 class Gamble(Protocol):
-    """A hashable attempt that either comes off or does not."""
+    """Something hashable that either comes off or does not."""
 
     @property
     def is_decisive(self) -> bool:
@@ -73,7 +73,7 @@ class Gamble(Protocol):
 
     def __hash__(self) -> int: ...
 
-    def attempt(self, ask: Ask) -> bool: ...
+    def succeeds(self, ask: Ask) -> bool: ...
 
 
 class Ask:
@@ -82,7 +82,7 @@ class Ask:
     stage = 0
     """How far the present attack has got, as an index into its steps."""
     plays_out = True
-    """False if only the stakes are wanted, so that no blow is struck."""
+    """False if only the attempts are wanted, so that no blow is struck."""
 
     def roll(self, roll: Roll, alike_up_to: int | None = None, alike_from: int | None = None) -> int:
         """The total. Odds are quicker if the rule says which totals play alike, and wrong if it misleads."""
@@ -110,15 +110,15 @@ class Ask:
         raise Limit(reason)
 
     def about(
-        self, who: Combatant | None, opponent: Combatant | None = None, stake: int | None = None
+        self, who: Combatant | None, opponent: Combatant | None = None, attempt: int | None = None
     ) -> None:
-        """Say whose the next rolls and choices are, and which stake they settle.
+        """Say whose the next rolls and choices are, and which attempt they settle.
 
-        A roll that several stakes share goes under the first one's number, negated.
+        A roll that several attempts share goes under the first one's number, negated.
         """
 
-    def stake(self, who: Combatant, stakes: Sequence[tuple[Combatant, Blow | Gamble]]) -> int:
-        """Declare what is about to be rolled for. Returns the number of the first stake."""
+    def declare(self, who: Combatant, attempts: Sequence[tuple[Combatant, Blow | Gamble]]) -> int:
+        """Declare what is about to be rolled for. Returns the number of the first attempt."""
         return 1
 
     def say(self, template: str, *values: object) -> None:

@@ -12,11 +12,11 @@ from tracker.shell.common import fight_argument, json_option, read_fight
 @json_option
 def odds(fight: str, command: tuple[str, ...], as_json: bool) -> None:
     """Print the exact odds of an attack, a check or a spell. It changes nothing."""
-    from tracker.play.prospects import stakes_of
+    from tracker.play.prospects import planned_by
     from tracker.views.odds import OddsReport
 
     opened = read_fight(fight)
-    report = OddsReport(opened.fight, stakes_of(opened.engine, opened.state, " ".join(command)))
+    report = OddsReport(opened.fight, planned_by(opened.engine, opened.state, " ".join(command)))
     if as_json:
         output.print_json(report.as_json())
         return

@@ -13,7 +13,7 @@ from tracker.analysis.timing import damage_a_turn, finished_by
 from tracker.model.combatant import Combatant
 from tracker.model.errors import Refusal
 from tracker.model.text import listing
-from tracker.play.prospects import AtStake
+from tracker.play.prospects import Planned
 from tracker.rules.combat.blow import Blow
 from tracker.rules.fight import Fight
 
@@ -25,21 +25,21 @@ MOST_BITS = 150_000_000
 class OddsReport:
     """All the work is done as it is made, so that it either answers whole or refuses."""
 
-    def __init__(self, fight: Fight, at_stake: AtStake) -> None:
-        self.game, self.buildup = fight.game, at_stake.buildup
+    def __init__(self, fight: Fight, planned: Planned) -> None:
+        self.game, self.buildup = fight.game, planned.buildup
         self.passes: list[Fraction] = []
         self.attacks: list[tuple[Combatant, int, Forecast]] = []
         """Each target, with the damage that would empty their track."""
         self.damage_a_turn: Fraction | None = None
         try:
             with until(perf_counter() + MOST_SECONDS):
-                self._work_out(fight, at_stake)
+                self._work_out(fight, planned)
         except TooSlow:
             raise Refusal("Those odds would take too long; try fewer targets, or smaller dice.") from None
 
-    def _work_out(self, fight: Fight, at_stake: AtStake) -> None:
+    def _work_out(self, fight: Fight, planned: Planned) -> None:
         alike: dict[object, Forecast] = {}
-        for target, gambles in at_stake.targets:
+        for target, gambles in planned.targets:
             check_the_time()
             if not isinstance(gambles[0], Blow):
                 if not gambles[0].is_decisive:

@@ -29,7 +29,7 @@ def check(fight: Fight, args: Args, ask: Ask) -> None:
         raise Refusal("A check is against a target or an opponent; give only one of target= and vs=.")
     for who in args.creatures():
         test = games.of(fight).combat.check(args, ask, who, opponent)
-        ask.about(who, opponent, ask.stake(who, [(opponent or who, test)]))
+        ask.about(who, opponent, ask.declare(who, [(opponent or who, test)]))
         result = test.result(ask)
         tone = {"passes": "good", "wins": "good", "fails": "bad", "loses": "bad"}.get(result, "")
         if opponent:

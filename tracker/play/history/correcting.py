@@ -191,7 +191,7 @@ def _inheriting(action: Action, old: Action) -> Action:
     action = replace(
         action,
         meaning=replace(
-            meaning, stakes=was.stakes, strikers=was.strikers, joined=was.joined, stamp=was.stamp
+            meaning, attempt_ids=was.attempt_ids, strikers=was.strikers, joined=was.joined, stamp=was.stamp
         ),
     )
     gone = _named(was) - _named(meaning)

@@ -28,7 +28,7 @@ def _as_a_note(played: Played) -> Played:
 
 def _targets(deed: Deed, action: Action, referee: Referee) -> list[int]:
     """Those whom its blows are aimed at, or if it has none, those whom it named and hurt."""
-    if struck := [stake.target.id for stake in referee.stakes if isinstance(stake.gamble, Blow)]:
+    if struck := [attempt.target.id for attempt in referee.attempts if isinstance(attempt.gamble, Blow)]:
         return list(dict.fromkeys(struck))
     named = action.meaning.people.get("who", ()) if action.meaning else ()
     return [id for id in named if _wounds(deed.after, id) > _wounds(deed.before, id)]
@@ -90,7 +90,9 @@ class Replay:
         self.dice, self.answers, self.draws = tuple(referee.dice), tuple(referee.answers), referee.draws
         if question := run.question:
             prompt = f"{about}: {question.prompt}"
-            raise Unanswered(replace(question, key=question.key + mark, prompt=prompt, lines=(), stake=None))
+            raise Unanswered(
+                replace(question, key=question.key + mark, prompt=prompt, lines=(), attempt=None)
+            )
         if given.spends and any(step_of(key) != ADJUST.step for key in given.taken.keys() - referee.offered):
             raise Refusal("what was spent on it can no longer be spent")
         played = played_of(self.fight, pending, run)

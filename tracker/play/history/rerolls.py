@@ -6,7 +6,7 @@ from fractions import Fraction
 from tracker.analysis.odds import best_defence, blow_odds, mean_of
 from tracker.model.action import Action, Offered, step_of
 from tracker.model.errors import Refusal
-from tracker.play.question import Stake
+from tracker.play.question import Attempt
 from tracker.play.referee import Referee
 from tracker.rules.ask import Ask, Choice, Offer
 from tracker.rules.combat.blow import DEFENCE, Blow
@@ -44,9 +44,9 @@ class _BestCase(Ask):
         return best_defence(blow, opening) if chosen == "best" else chosen
 
 
-def _result(fight: Fight, stake: Stake, ask: Ask) -> tuple[int, int]:
+def _result(fight: Fight, attempt: Attempt, ask: Ask) -> tuple[int, int]:
     """Higher is better for whoever strikes or checks. Damage counts as far as the track can take it."""
-    blow = stake.gamble
+    blow = attempt.gamble
     if not isinstance(blow, Blow):
         assert isinstance(blow, Check)
         return blow.standing(ask), 0
@@ -55,12 +55,12 @@ def _result(fight: Fight, stake: Stake, ask: Ask) -> tuple[int, int]:
     if landing <= 0:
         return 0, 0
     dealt = 0 if blow.harmless else blow.damage(ask, landing, blow.power(ask), blow.soak(ask))
-    track = fight.track(stake.target, blow.track)
+    track = fight.track(attempt.target, blow.track)
     return 1, min(dealt, track.now + track.temp)
 
 
-def _is_better(fight: Fight, stake: Stake, known: Answers, changed: Answers, defends: bool) -> bool:
-    now, best = (_result(fight, stake, _BestCase(answers, defends)) for answers in (known, changed))
+def _is_better(fight: Fight, attempt: Attempt, known: Answers, changed: Answers, defends: bool) -> bool:
+    now, best = (_result(fight, attempt, _BestCase(answers, defends)) for answers in (known, changed))
     return best < now if defends else best > now
 
 
@@ -68,25 +68,25 @@ def _unrolled(known: Answers, key: str) -> Answers:
     return {step: answer for step, answer in known.items() if step != step_of(key)}
 
 
-def _could_better(fight: Fight, stake: Stake, action: Action, key: str, defends: bool) -> bool:
-    known = stake.known(action)
-    return _is_better(fight, stake, known, _unrolled(known, key), defends)
+def _could_better(fight: Fight, attempt: Attempt, action: Action, key: str, defends: bool) -> bool:
+    known = attempt.known(action)
+    return _is_better(fight, attempt, known, _unrolled(known, key), defends)
 
 
-def _average(stake: Stake, known: Answers) -> Fraction:
+def _average(attempt: Attempt, known: Answers) -> Fraction:
     """Of the damage, or of how well the check goes. It ignores what the target has left, a secret."""
-    if isinstance(stake.gamble, Blow):
-        return blow_odds(stake.gamble, frozenset(known.items())).mean
-    assert isinstance(stake.gamble, Check)
-    return mean_of(stake.gamble.standing, frozenset(known.items()))
+    if isinstance(attempt.gamble, Blow):
+        return blow_odds(attempt.gamble, frozenset(known.items())).mean
+    assert isinstance(attempt.gamble, Check)
+    return mean_of(attempt.gamble.standing, frozenset(known.items()))
 
 
-def _worsens_average(stakes: list[Stake], action: Action, key: str, defends: bool) -> bool:
+def _worsens_average(attempts: list[Attempt], action: Action, key: str, defends: bool) -> bool:
     try:
-        now = sum(_average(stake, stake.known(action)) for stake in stakes)
-        if not (now or defends) and isinstance(stakes[0].gamble, Blow):
+        now = sum(_average(attempt, attempt.known(action)) for attempt in attempts)
+        if not (now or defends) and isinstance(attempts[0].gamble, Blow):
             return False  # There is no damage to lose.
-        then = sum(_average(stake, _unrolled(stake.known(action), key)) for stake in stakes)
+        then = sum(_average(attempt, _unrolled(attempt.known(action), key)) for attempt in attempts)
     except Refusal:
         return False  # It would come to the GM's call, which has no odds.
     return then > now if defends else then < now
@@ -102,14 +102,14 @@ def _average_shown(roll: Roll) -> Fraction:
 def boost_could_help(referee: Referee, action: Action, offer: Offered, points: int) -> bool:
     """With that many more points spent on it."""
     step = step_of(offer.key)
-    for stake in referee.stakes:
-        if not stake.owns(offer.key):
+    for attempt in referee.attempts:
+        if not attempt.owns(offer.key):
             continue
-        if isinstance(stake.gamble, Blow) and stake.gamble.has_aftermath:
+        if isinstance(attempt.gamble, Blow) and attempt.gamble.has_aftermath:
             return True  # The margin may count even when the blow fails.
-        known = stake.known(action)
+        known = attempt.known(action)
         boosted = known | {step: int(known.get(step, 0)) + points}
-        if _is_better(referee.fight, stake, known, boosted, defends=offer.who != stake.who.id):
+        if _is_better(referee.fight, attempt, known, boosted, defends=offer.who != attempt.who.id):
             return True
     return False
 
@@ -118,11 +118,11 @@ def is_worth_rerolling(referee: Referee, action: Action, key: str) -> bool:
     """`action` is the one that the referee has just finished, and `key` is one of its rolls."""
     fight, roll, shown = referee.fight, referee.asked[key], sum(action.rolls[key].shown)
     least, most = roll.span()
-    if stakes := [stake for stake in referee.stakes if stake.owns(key)]:
-        if not any(_could_better(fight, stake, action, key, roll.defends) for stake in stakes):
+    if attempts := [attempt for attempt in referee.attempts if attempt.owns(key)]:
+        if not any(_could_better(fight, attempt, action, key, roll.defends) for attempt in attempts):
             return False
         if most - least <= MOST_TOTALS:
-            return not _worsens_average(stakes, action, key, roll.defends)
+            return not _worsens_average(attempts, action, key, roll.defends)
     if roll.harms_roller:
         return shown > least and shown >= _average_shown(roll)
     return shown < most and shown <= _average_shown(roll)

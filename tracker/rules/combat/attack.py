@@ -33,13 +33,13 @@ def resolve(
     aftermath: Aftermath | None = None,
 ) -> list[Combatant]:
     """Each target defends in turn; then one damage roll serves for all who were hit, who are returned."""
-    first = ask.stake(attacker, blows)
+    first = ask.declare(attacker, blows)
     if not ask.plays_out:
         return []
     several = len(blows) > 1
     landed = []
-    for stake, (target, blow) in enumerate(blows, first):
-        ask.about(attacker, target, stake)
+    for attempt, (target, blow) in enumerate(blows, first):
+        ask.about(attacker, target, attempt)
         ask.stage = 0
         opening = blow.open(ask)
         defence, landing = NO_DEFENCE, 0
@@ -48,7 +48,7 @@ def resolve(
             defence = ask.defend(blow, opening)
             landing = blow.contest(ask, opening, defence)
         if landing > 0:
-            landed.append((stake, target, blow, defence, landing, blow.soak(ask) if several else 0))
+            landed.append((attempt, target, blow, defence, landing, blow.soak(ask) if several else 0))
         ask.note(blow.headline(landing), attacker, target, blow.weapon, tone=blow.tone(landing))
         ask.tell(blow.headline(landing), attacker, target, seen_as(attacker.sheet, blow.weapon))
         if landing <= 0 and aftermath and blow.has_aftermath:
@@ -59,8 +59,8 @@ def resolve(
     hit: list[Combatant] = []
     ask.about(attacker, landed[0][1], -first)
     power = landed[0][2].power(ask)
-    for stake, target, blow, defence, landing, soak in landed:
-        ask.about(attacker, target, stake)
+    for attempt, target, blow, defence, landing, soak in landed:
+        ask.about(attacker, target, attempt)
         if not several:
             soak = blow.soak(ask)
         elif power and hit:

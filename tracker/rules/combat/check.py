@@ -53,5 +53,5 @@ class Check(Struct, frozen=True, cache_hash=True):
         total = self.total(ask, self.roll)
         return total if self.target is None else int(self.passes(ask, total, self.target))
 
-    def attempt(self, ask: Ask) -> bool:
+    def succeeds(self, ask: Ask) -> bool:
         return self.result(ask) in ("passes", "wins")

@@ -72,14 +72,14 @@ class Asking(Prompt):
 
     def heading(self, width: int) -> Line:
         """`Brann attacks Goblin · Sword ── hit ✓ › evade? › damage`. The weapon gives way first."""
-        stake, stage = self.question.stake, self.question.stage
-        if stake is None or not isinstance(stake.gamble, Blow):
+        attempt, stage = self.question.attempt, self.question.stage
+        if attempt is None or not isinstance(attempt.gamble, Blow):
             return plain(self.action.line, "title")
-        steps = [_step(name, number, stage) for number, name in enumerate(stake.gamble.steps)]
+        steps = [_step(name, number, stage) for number, name in enumerate(attempt.gamble.steps)]
         progress = plain(" ── ", "accent") + draw.joined(steps, " › ")
         room = width - draw.line_width(progress)
-        names = _attack_in_words(stake.who.name, stake.target.name, room)
-        weapon = f" · {stake.gamble.weapon}"
+        names = _attack_in_words(attempt.who.name, attempt.target.name, room)
+        weapon = f" · {attempt.gamble.weapon}"
         if draw.width_of(names + weapon) > room:
             weapon = ""
         return plain(names, "title") + plain(weapon, "accent") + progress
@@ -116,11 +116,11 @@ class Asking(Prompt):
                 return option.name
         if question.key == ACCEPT and key == "enter":
             return "accept"
-        if is_defence(question.key) and key == "enter" and question.stake is None:
+        if is_defence(question.key) and key == "enter" and question.attempt is None:
             return "best"
-        if is_defence(question.key) and question.stake and isinstance(question.stake.gamble, Blow):
+        if is_defence(question.key) and question.attempt and isinstance(question.attempt.gamble, Blow):
             if key in ("enter", "y"):
-                return best_defence(question.stake.gamble, question.opening, active=key == "y")
+                return best_defence(question.attempt.gamble, question.opening, active=key == "y")
             if key == "n":
                 return next(iter(choice.unlisted), "")
         return ""
@@ -150,10 +150,10 @@ class Asking(Prompt):
         return [*lines, plain(self.question.prompt, "strong")]
 
     def _outlook(self) -> str:
-        stake = self.question.stake
-        if stake and not isinstance(stake.gamble, Blow) and stake.gamble.is_decisive:
+        attempt = self.question.attempt
+        if attempt and not isinstance(attempt.gamble, Blow) and attempt.gamble.is_decisive:
             passes = self.screen.stack.odds.get(
-                (self.screen.moment, "check"), partial(prospects.of_check, stake, self.action)
+                (self.screen.moment, "check"), partial(prospects.of_check, attempt, self.action)
             )
             return "" if passes is None else f" {percent(float(passes))} to pass"
         found = self.forecasts().get("")
@@ -186,7 +186,7 @@ class Asking(Prompt):
             hints = [(option.key, option.name) for option in choice.options]
             if self.question.key == ACCEPT:
                 hints = [("enter", "accept"), ("n", "cancel")]
-            elif is_defence(self.question.key) and self.question.stake is None:
+            elif is_defence(self.question.key) and self.question.attempt is None:
                 hints.append(("enter", "least damage"))
             elif is_defence(self.question.key):
                 hints += [("enter", "least damage ★"), (key_of["chart"], "chart")]

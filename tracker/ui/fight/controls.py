@@ -9,7 +9,7 @@ from tracker.model.combatant import Combatant
 from tracker.model.errors import Limit, Refusal, Stale, Undecided
 from tracker.play.gate import Gate
 from tracker.play.outcome import Outcome
-from tracker.play.question import Stake
+from tracker.play.question import Attempt
 from tracker.play.seen import Seen
 from tracker.rules.combat.aiming import are_enemies
 from tracker.rules.commands.command import Command
@@ -38,7 +38,7 @@ class FightControls(Screen, ABC):
         self.last_targets: dict[int, int] = {}
         self.moment = object()
         """A new one stands for each new state, to cache by."""
-        self.stakes: tuple[Stake, ...] | None = None
+        self.attempts: tuple[Attempt, ...] | None = None
         self.up_next: Combatant | None = None
         self.turn = Turn(None, None)
         self.scrolled: dict[str, int] = {}

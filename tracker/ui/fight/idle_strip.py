@@ -29,7 +29,7 @@ def _offers(screen: FightControls, played: Played) -> list[Line]:
     opened, worth = screen.opened, None
     if any(offer.weighed for offer in played.offers):
         worth = screen.stack.odds.get(
-            screen.moment, partial(prospects.of_offers, opened.engine, opened.state, screen.stakes)
+            screen.moment, partial(prospects.of_offers, opened.engine, opened.state, screen.attempts)
         )
     latest = {(offer.verb, offer.who if offer.weighed else None): offer for offer in played.offers}
     parts, verbs = [], set()

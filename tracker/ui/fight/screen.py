@@ -78,7 +78,7 @@ class FightScreen(FightControls):
         self.tell(" ".join(outcome.notes) if outcome else self.changed_elsewhere, "dim")
         if outcome and outcome.remarks:
             self.tell(" ".join([*outcome.notes, *outcome.remarks]), "warn")
-        self.stakes = outcome.stakes if outcome else None
+        self.attempts = outcome.attempts if outcome else None
         author, asking = self.opened.author, self._asking
         if outcome is None or author != GM:
             self.resume = None

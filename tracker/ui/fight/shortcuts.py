@@ -25,8 +25,8 @@ def _chart(screen: FightControls) -> None:
     if isinstance(prompt, Picker) and prompt.preview:
         target = fight.combatants[prompt.cursor]
         found = lambda: {"": prompt.forecast_for(target)}  # noqa: E731
-    elif isinstance(prompt, Asking) and prompt.question.stake:
-        target = prompt.question.stake.target
+    elif isinstance(prompt, Asking) and prompt.question.attempt:
+        target = prompt.question.attempt.target
         found = lambda: {**prompt.forecasts()}  # noqa: E731
     else:
         raise Refusal(f"The chart is for an attack; press {screen.keys.key_of['attack']} first.")

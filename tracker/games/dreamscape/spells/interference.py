@@ -33,7 +33,7 @@ def _margin(args: Args, ask: Ask, caster: Combatant, spell: Item, counts: bool) 
         ),
         margin_counts=counts,
     )
-    ask.about(who, caster, ask.stake(who, [(caster, contest)]))
+    ask.about(who, caster, ask.declare(who, [(caster, contest)]))
     margin = contest.margin(ask)
     template = "{0} breaks into {1}'s spell" if margin > 0 else "{1} keeps {0} out of a spell"
     ask.note(template, who, caster, tone="mana", public=True)
