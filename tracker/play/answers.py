@@ -9,8 +9,8 @@ from tracker.model import words
 from tracker.model.action import Action, Amendment, Pending
 from tracker.model.errors import Refusal
 from tracker.model.text import brief
+from tracker.play.live_ask import LiveAsk
 from tracker.play.question import Question, is_defence, option_meant
-from tracker.play.referee import Referee
 from tracker.rules.rolls import check_typed, tidy_typed
 
 T = TypeVar("T")
@@ -65,19 +65,19 @@ def amended(action: Action, amendment: Amendment, line: str, supplied: parser.Su
     return Pending(action, dice, supplied.answers, amendment=amendment, amend_line=line, inherited=inherited)
 
 
-def echo(pending: Pending, referee: Referee) -> str:
+def echo(pending: Pending, ask: LiveAsk) -> str:
     """The line that would replay the action, dice included."""
     parts = [pending.amend_line or pending.action.line]
-    choices = {key: answer for key, answer in referee.choices.items() if key not in pending.inherited}
-    choices = {key: referee.labels.get(key, answer) for key, answer in choices.items()}
-    is_lone_choice = len(choices) == 1 and len(referee.attempts) == 1
+    choices = {key: answer for key, answer in ask.choices.items() if key not in pending.inherited}
+    choices = {key: ask.labels.get(key, answer) for key, answer in choices.items()}
+    is_lone_choice = len(choices) == 1 and len(ask.attempts) == 1
     if is_lone_choice and not pending.amendment and "defend=" not in parts[0].lower():
         parts += [f"{'defend' if is_defence(key) else 'answers'}={answer}" for key, answer in choices.items()]
     elif choices:
         parts.append("answers=" + ",".join(choices.values()))
-    fresh = [key for key in referee.rolls if key not in pending.inherited]
+    fresh = [key for key in ask.rolls if key not in pending.inherited]
     if fresh:
-        parts.append("dice=" + ",".join(referee.rolls[key].typed() for key in fresh))
-    if not referee.forced and set(fresh) & set(referee.odd_totals):
+        parts.append("dice=" + ",".join(ask.rolls[key].typed() for key in fresh))
+    if not ask.forced and set(fresh) & set(ask.odd_totals):
         parts.append("force")
     return " ".join(parts)

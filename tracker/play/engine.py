@@ -16,9 +16,9 @@ from tracker.model.text import clean
 from tracker.play import answers
 from tracker.play.history import patches, undo
 from tracker.play.history.deeds import CORRECTIONS
+from tracker.play.live_ask import LiveAsk
 from tracker.play.outcome import Outcome
 from tracker.play.question import Question
-from tracker.play.referee import Referee
 from tracker.play.running import Run, meaning_of, played_of, run_action
 from tracker.rules.commands.args import Args
 from tracker.rules.commands.catalogue import Catalogue, Draft
@@ -128,8 +128,8 @@ class Engine:
         """Run an action on a copy of the fight; with `again`, of the fight before the last action."""
         fight = self.before_last_action(state) if again else state.fight.copy()
         is_fudged_total = bool(pending.amendment and pending.amendment.typed.startswith("="))
-        referee = Referee(fight, pending, state.seed, state.draws, any_total=any_total or is_fudged_total)
-        return run_action(referee, self.library, state)
+        ask = LiveAsk(fight, pending, state.seed, state.draws, any_total=any_total or is_fudged_total)
+        return run_action(ask, self.library, state)
 
     def advance(self, state: State, pending: Pending, any_total: bool = False) -> Outcome:
         """Take an action as far as it goes: to its next question, or into the history."""
@@ -138,23 +138,23 @@ class Engine:
 
             return correct(state, pending, self.library, self.unseal, any_total)
         run = self.run(state, pending, bool(pending.amendment), any_total)
-        state = replace(state, draws=run.referee.draws)
+        state = replace(state, draws=run.ask.draws)
         return _waiting(state, pending, run) if run.question else _finished(state, pending, run, self.unseal)
 
 
 def _waiting(state: State, pending: Pending, run: Run) -> Outcome:
-    action, referee = pending.action, run.referee
-    rolls, choices = action.rolls | referee.rolls, action.choices | referee.choices
+    action, ask = pending.action, run.ask
+    rolls, choices = action.rolls | ask.rolls, action.choices | ask.choices
     action = replace(action, meaning=run.meaning, rolls=rolls, choices=choices)
-    pending = replace(pending, action=action, dice=tuple(referee.dice), answers=tuple(referee.answers))
+    pending = replace(pending, action=action, dice=tuple(ask.dice), answers=tuple(ask.answers))
     return Outcome(replace(state, pending=pending), run.question)
 
 
 def _finished(state: State, pending: Pending, run: Run, unseal: Unseal[Played]) -> Outcome:
-    referee, played = run.referee, played_of(state.as_played, pending, run)
+    ask, played = run.ask, played_of(state.as_played, pending, run)
     state, notes = undo.with_action(state, run.fight, state.past, played, unseal)
-    if spare := ",".join([*referee.dice, *referee.answers]):
+    if spare := ",".join([*ask.dice, *ask.answers]):
         notes += (f"Not needed, so dropped: {spare}.",)
     if run.unused:
         notes += (f"No roll used {' or '.join(run.unused)}; give it again with the action that rolls.",)
-    return Outcome(state, None, played.lines, notes, played.library, tuple(referee.attempts))
+    return Outcome(state, None, played.lines, notes, played.library, tuple(ask.attempts))

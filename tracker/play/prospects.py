@@ -58,7 +58,7 @@ def of_offers(engine: Engine, state: State, attempts: Sequence[Attempt] | None =
     """For each reroll or boost that the last action offers, by its key."""
     played = state.past.recent[-1]
     if attempts is None:
-        attempts = engine.run(state, Pending(played.action), again=True).referee.attempts
+        attempts = engine.run(state, Pending(played.action), again=True).ask.attempts
     prospects = {}
     for offer in played.offers:
         affected = [attempt for attempt in attempts if attempt.owns(offer.key)] if offer.weighed else []

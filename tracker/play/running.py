@@ -15,8 +15,8 @@ from tracker.model.errors import MAX_ITEMS_IN_A_FIGHT, MAX_TAGS_IN_A_FIGHT, Refu
 from tracker.model.history import Patch, Played
 from tracker.play import answers
 from tracker.play.history import patches, rerolls
+from tracker.play.live_ask import LiveAsk, Unanswered
 from tracker.play.question import Question
-from tracker.play.referee import Referee, Unanswered
 from tracker.rules.ask import Ask
 from tracker.rules.bosses import reminders, summons, uses
 from tracker.rules.commands.args import Args
@@ -32,7 +32,7 @@ class Run(NamedTuple):
 
     fight: Fight
     meaning: Meaning
-    referee: Referee
+    ask: LiveAsk
     draft: Draft
     question: Question | None
     unused: list[str]
@@ -62,39 +62,39 @@ def _recalled(action: Action, args: Args) -> Command:
     return command
 
 
-def run_action(referee: Referee, library: Catalogue, state: State) -> Run:
-    """Run the referee's action on the referee's fight, which is changed."""
-    fight, action = referee.fight, referee.given
+def run_action(ask: LiveAsk, library: Catalogue, state: State) -> Run:
+    """Run the action that `ask` holds on its fight, which is changed."""
+    fight, action = ask.fight, ask.given
     draft, round_before = Draft(library, state.id), fight.scene.round
     args = Args(fight, draft)
     command = _recalled(action, args)
     if command.run is None:
         raise Refusal(f"{command.name} is not an action.")
-    referee.forced = "force" in args.flags
+    ask.forced = "force" in args.flags
     question = None
     try:
-        _roll_amounts(command, args, referee)
-        command.run(fight, args, referee)
-        summons.dismiss(fight, referee)
-        reminders.speak(fight, referee)
+        _roll_amounts(command, args, ask)
+        command.run(fight, args, ask)
+        summons.dismiss(fight, ask)
+        reminders.speak(fight, ask)
     except Unanswered as stop:
         question = stop.question
     else:
-        _pay(fight, referee, action.spends)
+        _pay(fight, ask, action.spends)
         if fight.scene.round != round_before:
             uses.new_round(fight)
         is_starting = bool(fight.scene.round) and not round_before
-        if not state.demo and (referee.joined or is_starting or fight.scene.ended):
-            _enlist(args, referee, is_starting)
+        if not state.demo and (ask.joined or is_starting or fight.scene.ended):
+            _enlist(args, ask, is_starting)
     meaning = replace(
         args.meaning(command.name),
-        joined=tuple(referee.joined),
-        attempt_ids=tuple(referee.attempt_ids),
-        strikers=tuple(referee.strikers),
+        joined=tuple(ask.joined),
+        attempt_ids=tuple(ask.attempt_ids),
+        strikers=tuple(ask.strikers),
     )
     given = (option.name for option in (DEFEND, *BONUSES) if option.name not in args.read)
     unused = [f"{name}={args.values[name]}" for name in given if name in args.values]
-    return Run(fight, meaning, referee, draft, question, unused)
+    return Run(fight, meaning, ask, draft, question, unused)
 
 
 def _roll_amounts(command: Command, args: Args, ask: Ask) -> None:
@@ -105,7 +105,7 @@ def _roll_amounts(command: Command, args: Args, ask: Ask) -> None:
             args.rolled[param.name] = str(ask.roll(roll_of(param.name, args.text(param.name))))
 
 
-def _enlist(args: Args, referee: Referee, is_starting: bool) -> None:
+def _enlist(args: Args, ask: LiveAsk, is_starting: bool) -> None:
     """Tie the player characters to the library's, and the fight to their party."""
     fight = args.fight
     try:
@@ -114,13 +114,13 @@ def _enlist(args: Args, referee: Referee, is_starting: bool) -> None:
                 enlisted(fight, args, who)
         if is_starting:
             finish_making(fight)
-        has_joined = any(fight.combatants[id].origin for id in referee.joined if id in fight.combatants)
+        has_joined = any(fight.combatants[id].origin for id in ask.joined if id in fight.combatants)
         tied, scene = fight.scene.party, fight.scene
         may_tie = has_joined and not (tied and (scene.round or scene.ended or tied.id in scene.parties))
         if may_tie and (party := args.entry("the party", lambda: party_for(args.library, fight))):
             for key, value in tie(fight, party).items():
-                referee.say("{}", value)
-                referee.note("House rule {}, as {} have it", key, party.name)
+                ask.say("{}", value)
+                ask.note("House rule {}, as {} have it", key, party.name)
     except Refusal:
         # A library that cannot be read stops only the end, which would otherwise lose the newcomers.
         if fight.scene.ended:
@@ -151,31 +151,31 @@ def _still_stands(fight: Fight, offer: Offered) -> bool:
     return offer.who in fight.scene.order and not (offer.needs_them_up and fight.combatants[offer.who].down)
 
 
-def _rerolls(referee: Referee, action: Action) -> list[Offered]:
+def _rerolls(ask: LiveAsk, action: Action) -> list[Offered]:
     """Those that the game allows, and that are worth the point."""
-    allowed = games.of(referee.fight).combat.reroll_offers(referee.fight, action.rolls)
-    return [offer for offer in allowed if rerolls.is_worth_rerolling(referee, action, offer.key)]
+    allowed = games.of(ask.fight).combat.reroll_offers(ask.fight, action.rolls)
+    return [offer for offer in allowed if rerolls.is_worth_rerolling(ask, action, offer.key)]
 
 
-def _is_worth_offering(referee: Referee, action: Action, offer: Offered) -> bool:
+def _is_worth_offering(ask: LiveAsk, action: Action, offer: Offered) -> bool:
     if not offer.weighed:
         return True
-    fight = referee.fight
+    fight = ask.fight
     left = fight.combatants[offer.who].stats[find_command(games.of(fight), offer.verb).spends]
-    return rerolls.boost_could_help(referee, action, offer, left)
+    return rerolls.boost_could_help(ask, action, offer, left)
 
 
 def played_of(was: Fight, pending: Pending, run: Run) -> Played:
-    fight, referee = run.fight, run.referee
+    fight, ask = run.fight, run.ask
     before, after = patches.difference(was, fight)
     _refuse_if_overfull(was, fight, after)
-    action = replace(pending.action, meaning=run.meaning, rolls=referee.rolls, choices=referee.choices)
-    offers = _rerolls(referee, action)
-    offers += [offer for offer in referee.offers if _is_worth_offering(referee, action, offer)]
+    action = replace(pending.action, meaning=run.meaning, rolls=ask.rolls, choices=ask.choices)
+    offers = _rerolls(ask, action)
+    offers += [offer for offer in ask.offers if _is_worth_offering(ask, action, offer)]
     return Played(
-        command=answers.echo(pending, referee),
+        command=answers.echo(pending, ask),
         round=fight.scene.round,
-        lines=tuple(referee.lines),
+        lines=tuple(ask.lines),
         before=before,
         after=after,
         action=action,

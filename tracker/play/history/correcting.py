@@ -15,9 +15,9 @@ from tracker.play.history import patches, undo
 from tracker.play.history.deeds import CORRECTIONS, Deed, deeds_from
 from tracker.play.history.differences import differences
 from tracker.play.history.replay import Replay
+from tracker.play.live_ask import Unanswered
 from tracker.play.outcome import Outcome
 from tracker.play.question import ACCEPT, Question, option_meant
-from tracker.play.referee import Unanswered
 from tracker.play.running import meaning_of
 from tracker.rules.ask import Choice, Option
 from tracker.rules.commands.args import Args

@@ -10,7 +10,7 @@ from tracker.model.history import Played
 from tracker.model.log import LogLine
 from tracker.play.history.deeds import CORRECTIONS, Deed
 from tracker.play.history.differences import differences
-from tracker.play.referee import Referee, Unanswered
+from tracker.play.live_ask import LiveAsk, Unanswered
 from tracker.play.running import played_of, run_action
 from tracker.rules.combat.blow import ADJUST, Blow
 from tracker.rules.commands.catalogue import Catalogue
@@ -26,9 +26,9 @@ def _as_a_note(played: Played) -> Played:
     return replace(played, replaced=None, given_up=()) if played.replaced or played.given_up else played
 
 
-def _targets(deed: Deed, action: Action, referee: Referee) -> list[int]:
+def _targets(deed: Deed, action: Action, ask: LiveAsk) -> list[int]:
     """Those whom its blows are aimed at, or if it has none, those whom it named and hurt."""
-    if struck := [attempt.target.id for attempt in referee.attempts if isinstance(attempt.gamble, Blow)]:
+    if struck := [attempt.target.id for attempt in ask.attempts if isinstance(attempt.gamble, Blow)]:
         return list(dict.fromkeys(struck))
     named = action.meaning.people.get("who", ()) if action.meaning else ()
     return [id for id in named if _wounds(deed.after, id) > _wounds(deed.before, id)]
@@ -59,16 +59,16 @@ class Replay:
 
     # One action
 
-    def _referee(
+    def _live_ask(
         self, action: Action, always_asks: bool = False, replacing: Action | None = None
-    ) -> tuple[Referee, Pending]:
+    ) -> tuple[LiveAsk, Pending]:
         self._runs += 1
         mark = f"~{self._runs}"
         rolls = {key.removesuffix(mark): roll for key, roll in self.rolls.items() if key.endswith(mark)}
         choices = {key.removesuffix(mark): word for key, word in self.choices.items() if key.endswith(mark)}
         action = replace(action, rolls=action.rolls | rolls, choices=action.choices | choices)
         pending = Pending(action, self.dice, self.answers, author=self.author, is_watched=self.is_watched)
-        referee = Referee(
+        ask = LiveAsk(
             self.fight.copy(),
             pending,
             self.state.seed,
@@ -77,31 +77,31 @@ class Replay:
             always_asks=always_asks,
             replacing=replacing,
         )
-        return referee, pending
+        return ask, pending
 
-    def _run(self, referee: Referee, pending: Pending, about: str) -> Played:
-        run, mark, given = run_action(referee, self.library, self.state), f"~{self._runs}", pending.action
-        for key, rolled in referee.rolls.items():
+    def _run(self, ask: LiveAsk, pending: Pending, about: str) -> Played:
+        run, mark, given = run_action(ask, self.library, self.state), f"~{self._runs}", pending.action
+        for key, rolled in ask.rolls.items():
             if key not in given.rolls or rolled.shown != given.rolls[key].shown:
                 self.rolls[key + mark] = rolled
-        for key, answer in referee.choices.items():
+        for key, answer in ask.choices.items():
             if answer != given.choices.get(key):
                 self.choices[key + mark] = answer
-        self.dice, self.answers, self.draws = tuple(referee.dice), tuple(referee.answers), referee.draws
+        self.dice, self.answers, self.draws = tuple(ask.dice), tuple(ask.answers), ask.draws
         if question := run.question:
             prompt = f"{about}: {question.prompt}"
             raise Unanswered(
                 replace(question, key=question.key + mark, prompt=prompt, lines=(), attempt=None)
             )
-        if given.spends and any(step_of(key) != ADJUST.step for key in given.taken.keys() - referee.offered):
+        if given.spends and any(step_of(key) != ADJUST.step for key in given.taken.keys() - ask.offered):
             raise Refusal("what was spent on it can no longer be spent")
         played = played_of(self.fight, pending, run)
         self.fight = run.fight
         return played
 
     def new(self, action: Action, replacing: Action | None) -> None:
-        referee, pending = self._referee(action, replacing=replacing)
-        self.played.append(self._run(referee, pending, f"For {action.line[:60]}"))
+        ask, pending = self._live_ask(action, replacing=replacing)
+        self.played.append(self._run(ask, pending, f"For {action.line[:60]}"))
 
     # The deeds since
 
@@ -136,12 +136,12 @@ class Replay:
             self.remarks.append(LogLine(f"Dropped action {deed.described()}", reason, "warn"))
 
     def _repeat(self, deed: Deed, action: Action) -> None:
-        referee, pending = self._referee(action, always_asks=True)
+        ask, pending = self._live_ask(action, always_asks=True)
         first, *amendments = deed.steps
-        referee.lines += [amendment.lines[0] for amendment in amendments]
+        ask.lines += [amendment.lines[0] for amendment in amendments]
         before = self.fight
-        played = self._run(referee, pending, f"For action {deed.described()}")
-        for id in _targets(deed, action, referee):
+        played = self._run(ask, pending, f"For action {deed.described()}")
+        for id in _targets(deed, action, ask):
             if _is_down(before, id) and not _is_down(deed.before, id):
                 head = f"Action {deed.number} now targets {before.combatants[id].name}, who is already down"
                 self.remarks.append(LogLine(head, action.line[:60], "warn", (id,)))
@@ -155,9 +155,9 @@ class Replay:
         has_meaning = deed.action.meaning is not None
         if deed.before.scene.round and has_meaning:
             return deed.action
-        referee = Referee(deed.before.copy(), Pending(deed.action), 0, 0, always_asks=True)
+        ask = LiveAsk(deed.before.copy(), Pending(deed.action), 0, 0, always_asks=True)
         try:
-            run = run_action(referee, self.library, self.state)
+            run = run_action(ask, self.library, self.state)
             if not (run.question or differences(run.fight, deed.after)):
                 return replace(deed.action, meaning=run.meaning)
         except Refusal:
@@ -200,8 +200,8 @@ class Replay:
                 self.remarks.append(
                     LogLine(f"{who.name} missed a turn in round {now[0]}", "", "warn", (who.id,))
                 )
-            referee, pending = self._referee(Action("next", Meaning("next"), action.rolls, action.choices))
-            self.played.append(self._run(referee, pending, f"For the turn after action {deed.number}"))
+            ask, pending = self._live_ask(Action("next", Meaning("next"), action.rolls, action.choices))
+            self.played.append(self._run(ask, pending, f"For the turn after action {deed.number}"))
 
     def _rolls_of_the_lap(self, deed: Deed, later: Sequence[Deed]) -> dict[str, Rolled]:
         """If the turn now passes someone over, it needs the dice that began the turns after theirs."""

@@ -6,8 +6,8 @@ from fractions import Fraction
 from tracker.analysis.odds import best_defence, blow_odds, mean_of
 from tracker.model.action import Action, Offered, step_of
 from tracker.model.errors import Refusal
+from tracker.play.live_ask import LiveAsk
 from tracker.play.question import Attempt
-from tracker.play.referee import Referee
 from tracker.rules.ask import Ask, Choice, Offer
 from tracker.rules.combat.blow import DEFENCE, Blow
 from tracker.rules.combat.check import Check
@@ -99,26 +99,26 @@ def _average_shown(roll: Roll) -> Fraction:
     return Fraction(sum(roll.span()), 2)
 
 
-def boost_could_help(referee: Referee, action: Action, offer: Offered, points: int) -> bool:
+def boost_could_help(ask: LiveAsk, action: Action, offer: Offered, points: int) -> bool:
     """With that many more points spent on it."""
     step = step_of(offer.key)
-    for attempt in referee.attempts:
+    for attempt in ask.attempts:
         if not attempt.owns(offer.key):
             continue
         if isinstance(attempt.gamble, Blow) and attempt.gamble.has_aftermath:
             return True  # The margin may count even when the blow fails.
         known = attempt.known(action)
         boosted = known | {step: int(known.get(step, 0)) + points}
-        if _is_better(referee.fight, attempt, known, boosted, defends=offer.who != attempt.who.id):
+        if _is_better(ask.fight, attempt, known, boosted, defends=offer.who != attempt.who.id):
             return True
     return False
 
 
-def is_worth_rerolling(referee: Referee, action: Action, key: str) -> bool:
-    """`action` is the one that the referee has just finished, and `key` is one of its rolls."""
-    fight, roll, shown = referee.fight, referee.asked[key], sum(action.rolls[key].shown)
+def is_worth_rerolling(ask: LiveAsk, action: Action, key: str) -> bool:
+    """`action` is the one that `ask` has just finished, and `key` is one of its rolls."""
+    fight, roll, shown = ask.fight, ask.asked[key], sum(action.rolls[key].shown)
     least, most = roll.span()
-    if attempts := [attempt for attempt in referee.attempts if attempt.owns(key)]:
+    if attempts := [attempt for attempt in ask.attempts if attempt.owns(key)]:
         if not any(_could_better(fight, attempt, action, key, roll.defends) for attempt in attempts):
             return False
         if most - least <= MOST_TOTALS:

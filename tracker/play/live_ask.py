@@ -34,7 +34,7 @@ def _is_hopeless(blow: Blow, opening: int) -> bool:
     return len(blow.weighable()) == len(blow.defences) and always_lands(blow, opening)
 
 
-class Referee(LogWriter):
+class LiveAsk(LogWriter):
     def __init__(
         self,
         fight: Fight,
