@@ -44,49 +44,50 @@ def mean_of(rule: Callable[[Ask], int], known: Known = NOTHING) -> Fraction:
 
 
 @lru_cache(maxsize=4096)
-def _landings(contested: Contest, opening: int, defence: str, known: Known) -> Spread[int]:
-    return explore(lambda ask: contested.contest(ask, opening, defence), known)
+def _degrees(contested: Contest, attack_total: int, defence: str, known: Known) -> Spread[int]:
+    return explore(lambda ask: contested.contest(ask, attack_total, defence), known)
 
 
-def landings(blow: Blow, opening: int, defence: str, known: Known) -> Spread[int]:
-    return _landings(blow.contested, opening, defence, known)
+def degrees(blow: Blow, attack_total: int, defence: str, known: Known) -> Spread[int]:
+    return _degrees(blow.contested, attack_total, defence, known)
 
 
 def _misses(weights: dict[int, int]) -> int:
-    return sum([weight for landing, weight in weights.items() if landing <= 0])
+    return sum([weight for degree, weight in weights.items() if degree <= 0])
 
 
 @lru_cache(maxsize=512)
-def wounds(blow: Blow, landing: int, known: Known) -> tuple[Spread[int], float]:
+def wounds(blow: Blow, degree: int, known: Known) -> tuple[Spread[int], float]:
     """The damage of a blow that lands this way, and its mean."""
-    if landing <= 0 or blow.harmless:
+    if degree <= 0 or blow.harmless:
         return _NOUGHT, 0.0
-    spread = explore(lambda ask: blow.damage(ask, landing, blow.power(ask), blow.soak(ask)), known)
+    spread = explore(lambda ask: blow.damage(ask, degree, blow.power(ask), blow.soak(ask)), known)
     return spread, _weighted_sum(spread) / spread.total
 
 
-def _cost(blow: Blow, opening: int, defence: str, known: Known) -> tuple[float, float, bool]:
+def _cost(blow: Blow, attack_total: int, defence: str, known: Known) -> tuple[float, float, bool]:
     """What the defender wants least of: damage, then being hit at all, then rolling dice for nothing."""
-    weights, total = landings(blow, opening, defence, known)
-    mean = sum([weight / total * wounds(blow, landing, known)[1] for landing, weight in weights.items()])
+    weights, total = degrees(blow, attack_total, defence, known)
+    mean = sum([weight / total * wounds(blow, degree, known)[1] for degree, weight in weights.items()])
     # Rounded so that two defences with the same exact mean tie, whatever floating point makes of them.
     return round(mean, 10), round(1 - _misses(weights) / total, 12), defence != NO_DEFENCE
 
 
 @lru_cache(maxsize=512)
-def best_defence(blow: Blow, opening: int, known: Known = NOTHING, active: bool = False) -> str:
+def best_defence(blow: Blow, attack_total: int, known: Known = NOTHING, active: bool = False) -> str:
     """The defence with the least mean damage. With `active`, one that is not just taking it, if any is."""
     options = blow.weighable()
     if active:
         options = [option for option in options if option != NO_DEFENCE] or options
     if len(options) == 1:
         return options[0]
-    return min(options, key=lambda option: _cost(blow, opening, option, known))
+    return min(options, key=lambda option: _cost(blow, attack_total, option, known))
 
 
-def always_lands(blow: Blow, opening: int) -> bool:
+def always_lands(blow: Blow, attack_total: int) -> bool:
     """Whether no defence that dice decide can avoid it."""
-    return not any(_misses(landings(blow, opening, defence, NOTHING).weights) for defence in blow.weighable())
+    spreads = (degrees(blow, attack_total, defence, NOTHING) for defence in blow.weighable())
+    return not any(_misses(spread.weights) for spread in spreads)
 
 
 @lru_cache(maxsize=128)
@@ -95,20 +96,20 @@ def blow_odds(blow: Blow, known: Known = NOTHING) -> Odds:
     chosen = str(dict(known).get(DEFENCE, blow.defence))
     known = frozenset(answer for answer in known if answer[0] != DEFENCE)
 
-    # In play, a standing `best` is chosen from the opening alone, whatever has been rolled since.
+    # In play, a standing `best` is chosen from the attack total alone, whatever has been rolled since.
     seen = NOTHING if chosen == "best" else known
 
-    def after(opening: int | None) -> Spread[int]:
-        if opening is None:
+    def after(attack_total: int | None) -> Spread[int]:
+        if attack_total is None:
             return _NOUGHT
-        defence = best_defence(blow, opening, seen) if chosen in ("ask", "best") else chosen
-        return landings(blow, opening, defence, known)
+        defence = best_defence(blow, attack_total, seen) if chosen in ("ask", "best") else chosen
+        return degrees(blow, attack_total, defence, known)
 
-    openings = explore(blow.open, known)
+    attack_totals = explore(blow.roll_attack, known)
     weights, total = mix(
-        [(weight, after(score)) for score, weight in openings.weights.items()], openings.total
+        [(weight, after(score)) for score, weight in attack_totals.weights.items()], attack_totals.total
     )
-    damage = mix([(weight, wounds(blow, landing, known)[0]) for landing, weight in weights.items()], total)
+    damage = mix([(weight, wounds(blow, degree, known)[0]) for degree, weight in weights.items()], total)
     return Odds(damage, 1 - Fraction(_misses(weights), total))
 
 

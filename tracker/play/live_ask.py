@@ -30,8 +30,8 @@ def _can_matter(roll: Roll, alike_up_to: int | None, alike_from: int | None) -> 
     return (alike_up_to is None or most > alike_up_to) and (alike_from is None or least < alike_from)
 
 
-def _is_hopeless(blow: Blow, opening: int) -> bool:
-    return len(blow.weighable()) == len(blow.defences) and always_lands(blow, opening)
+def _is_hopeless(blow: Blow, attack_total: int) -> bool:
+    return len(blow.weighable()) == len(blow.defences) and always_lands(blow, attack_total)
 
 
 class LiveAsk(LogWriter):
@@ -70,7 +70,7 @@ class LiveAsk(LogWriter):
         self.offered: set[str] = set()
         """The key of every offer that came up, whether or not it is still open."""
         self.attempts: list[Attempt] = []
-        self._opening = 0
+        self._attack_total = 0
         self._who: Combatant | None = None
         self._opponent: Combatant | None = None
         self._attempt: int | None = None
@@ -142,10 +142,8 @@ class LiveAsk(LogWriter):
 
     def _question(self, key: str, who: Combatant | None, prompt: str) -> Question:
         attempt = self.attempts[abs(self._attempt) - 1] if self._attempt else None
-        working, lines = self.working, tuple(self.lines)
-        return Question(
-            key, who, prompt, working, lines, attempt=attempt, stage=self.stage, opening=self._opening
-        )
+        question = Question(key, who, prompt, self.working, tuple(self.lines))
+        return replace(question, attempt=attempt, stage=self.stage, attack_total=self._attack_total)
 
     def roll(self, roll: Roll, alike_up_to: int | None = None, alike_from: int | None = None) -> int:
         if not roll.dice:
@@ -232,24 +230,24 @@ class LiveAsk(LogWriter):
                 self.labels[key] = f"@{option.key}"
         return str(answer)
 
-    def defend(self, blow: Blow, opening: int) -> str:
+    def defend(self, blow: Blow, attack_total: int) -> str:
         if blow.defence == "best":
-            return best_defence(blow, opening)
+            return best_defence(blow, attack_total)
         if blow.defence != "ask":
             return blow.defence
         if len(blow.defences) == 1:
             return blow.defences[0].name
-        self._opening = opening
+        self._attack_total = attack_total
         is_given = self.answers or f"{DEFENCE}@{self._suffix()}" in (
             *self.given.choices,
             *self._spare_choices,
         )
-        if self._spares_questions and not is_given and _is_hopeless(blow, opening):
-            answer = self.choices[self._key(DEFENCE)] = best_defence(blow, opening)
-            self.say("· {}", blow.unavoidable(opening, answer))
+        if self._spares_questions and not is_given and _is_hopeless(blow, attack_total):
+            answer = self.choices[self._key(DEFENCE)] = best_defence(blow, attack_total)
+            self.say("· {}", blow.unavoidable(attack_total, answer))
             return answer
         wants_best = self.answers[:1] == ["best"]
-        return self.choose(blow.question(), best_defence(blow, opening) if wants_best else "")
+        return self.choose(blow.question(), best_defence(blow, attack_total) if wants_best else "")
 
     def offer(self, offer: Offer, amount: int = 0) -> int:
         key = self._key(offer.step)

@@ -42,7 +42,7 @@ def of_question(fight: Fight, question: Question, action: Action) -> dict[str, F
     left = left_on(fight, attempt.target, blow)
     if not is_defence(question.key):
         return {"": of_odds(blow_odds(blow, frozenset(known.items())), left)}
-    best = best_defence(blow, question.opening, frozenset(known.items()))
+    best = best_defence(blow, question.attack_total, frozenset(known.items()))
     return {
         name: of_odds(blow_odds(blow, frozenset((known | {DEFENCE: name}).items())), left)
         for name in sorted(blow.weighable(), key=lambda name: name != best)

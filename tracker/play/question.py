@@ -49,8 +49,8 @@ class Question(Struct, frozen=True):
     choice: Choice | None = None
     attempt: Attempt | None = None
     stage: int = 0
-    opening: int = 0
-    """The attacker's first total, when a defence is asked for."""
+    attack_total: int = 0
+    """Only when a defence is asked for."""
 
     @property
     def options(self) -> list[str]:

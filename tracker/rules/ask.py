@@ -91,7 +91,7 @@ class Ask:
     def choose(self, choice: Choice) -> str:
         raise Refusal("That is the GM's call, so it has no odds.")
 
-    def defend(self, blow: Blow, opening: int) -> str:
+    def defend(self, blow: Blow, attack_total: int) -> str:
         raise NotImplementedError
 
     def offer(self, offer: Offer, amount: int = 0) -> int:

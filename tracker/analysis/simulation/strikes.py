@@ -49,28 +49,28 @@ class _Eager(Lenient):
         return 0 if offer.verb == ADJUST.verb else 1
 
 
-def _defence(policy: str, blow: Blow, opening: int) -> str:
+def _defence(policy: str, blow: Blow, attack_total: int) -> str:
     possible = (*blow.weighable(), *blow.unlisted)
     if policy == "never" and NO_DEFENCE in possible:
         return NO_DEFENCE
     if policy == "best" and blow.defence in possible:
         return blow.defence
-    return odds.best_defence(blow, opening, NOTHING, active=policy == "always")
+    return odds.best_defence(blow, attack_total, NOTHING, active=policy == "always")
 
 
 @lru_cache(maxsize=1024)
 def _courses(policy: str, blow: Blow) -> dict[tuple[str, int], float]:
-    """The chance of each defence and landing."""
+    """The chance of each defence and degree."""
     chances: dict[tuple[str, int], float] = defaultdict(float)
-    openings = explore(blow.open)
-    for opening, weight in openings.weights.items():
-        if opening is None:
-            chances[NO_DEFENCE, 0] += weight / openings.total
+    attack_totals = explore(blow.roll_attack)
+    for attack_total, weight in attack_totals.weights.items():
+        if attack_total is None:
+            chances[NO_DEFENCE, 0] += weight / attack_totals.total
             continue
-        defence = _defence(policy, blow, opening)
-        weights, total = odds.landings(blow, opening, defence, NOTHING)
-        for landing, share in weights.items():
-            chances[defence, landing] += weight * share / (openings.total * total)
+        defence = _defence(policy, blow, attack_total)
+        weights, total = odds.degrees(blow, attack_total, defence, NOTHING)
+        for degree, share in weights.items():
+            chances[defence, degree] += weight * share / (attack_totals.total * total)
     return chances
 
 
@@ -89,23 +89,23 @@ class _Weighing:
         self.most = deck.table_for(self.target).track(self.target, blow.track).max
 
     def rethought(self) -> Iterator[tuple[str, int, SecondThought | None, float]]:
-        """Each defence and landing with its chance, once whatever is to be spent on it has been."""
-        for (defence, landing), chance in self.courses.items():
-            thought = self.deck.game.tactics.second_thought(self.attacker, self.target, self.blow, landing)
+        """Each defence and degree with its chance, once whatever is to be spent on it has been."""
+        for (defence, degree), chance in self.courses.items():
+            thought = self.deck.game.tactics.second_thought(self.attacker, self.target, self.blow, degree)
             if thought is None:
-                yield defence, landing, None, chance
-            elif thought.landing is not None:
-                yield defence, thought.landing, thought, chance
+                yield defence, degree, None, chance
+            elif thought.degree is not None:
+                yield defence, thought.degree, thought, chance
             else:
-                for (defence_again, landing_again), again in self.courses.items():
-                    yield defence_again, landing_again, thought, chance * again
+                for (defence_again, degree_again), again in self.courses.items():
+                    yield defence_again, degree_again, thought, chance * again
 
-    def aftermath(self, defence: str, landing: int) -> tuple[int, int, Change | None]:
+    def aftermath(self, defence: str, degree: int) -> tuple[int, int, Change | None]:
         """More damage to the target, damage to the attacker, and any change to the target's gear."""
         if not self.blow.has_aftermath:
             return 0, 0, None
         table = self.deck.table_for(self.attacker, self.target)
-        struck = Struck(self.attacker, table.combatants[OTHER], self.blow, defence, landing)
+        struck = Struck(self.attacker, table.combatants[OTHER], self.blow, defence, degree)
         self.deck.game.combat.aftermath(table, _Eager(), struck)
         target = table.combatants[OTHER]
         changed = [item for item in target.items if item not in self.target.items]
@@ -114,16 +114,16 @@ class _Weighing:
 
 
 def strike_of(
-    deck: Deck, policy: str, attacker: Stance, target: Stance, blow: Blow, tells_landing: bool
+    deck: Deck, policy: str, attacker: Stance, target: Stance, blow: Blow, tells_degree: bool
 ) -> Strike:
     weighing = _Weighing(deck, policy, attacker, target, blow)
     chances: dict[Outcome, float] = defaultdict(float)
-    for defence, landing, thought, chance in weighing.rethought():
-        more, to_attacker, to_gear = weighing.aftermath(defence, landing)
-        has_landed = landing > 0
+    for defence, degree, thought, chance in weighing.rethought():
+        more, to_attacker, to_gear = weighing.aftermath(defence, degree)
+        has_landed = degree > 0
         tag = blow.tag if has_landed else None
-        aftermath = Aftermath(thought, tag, has_landed and tells_landing, to_attacker, to_gear)
-        (weights, total), _ = odds.wounds(blow, landing, NOTHING)
+        aftermath = Aftermath(thought, tag, has_landed and tells_degree, to_attacker, to_gear)
+        (weights, total), _ = odds.wounds(blow, degree, NOTHING)
         for damage, weight in weights.items():
             chances[damage + more, aftermath if any(aftermath) else None] += chance * (weight / total)
     mean = sum([min(damage, weighing.most) * chance for (damage, _), chance in chances.items()])

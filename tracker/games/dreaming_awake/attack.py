@@ -34,7 +34,7 @@ GLANCING_MARGIN = 1
 
 
 class Attack(Blow, frozen=True, kw_only=True):
-    steps = ("attack", "defend", "damage")
+    stages = ("attack", "defend", "damage")
     hit: Roll
     parry: Roll
     dodge: Roll
@@ -49,23 +49,23 @@ class Attack(Blow, frozen=True, kw_only=True):
     """Someone Shiny strikes a mook."""
     shiny_gap: int
 
-    def open(self, ask: Ask) -> int:
+    def roll_attack(self, ask: Ask) -> int:
         score = ask.roll(self.hit)
         if self.shiny_gap:
             ask.say("(Shiny gap {:+})", self.shiny_gap)
         return score
 
-    def contest(self, ask: Ask, opening: int, defence: str) -> int:
+    def contest(self, ask: Ask, attack_total: int, defence: str) -> int:
         if defence == NO_DEFENCE:
             against, failure = self.target, MISSED
         elif defence == "parry":
-            against, failure = ask.roll(self.parry, opening - 2, opening + 1), PARRIED
+            against, failure = ask.roll(self.parry, attack_total - 2, attack_total + 1), PARRIED
         else:
-            against, failure = ask.roll(self.dodge, opening - 2, opening + 1), DODGED
-        ask.say("· {} v {}", opening, against)
-        if opening < against:
+            against, failure = ask.roll(self.dodge, attack_total - 2, attack_total + 1), DODGED
+        ask.say("· {} v {}", attack_total, against)
+        if attack_total < against:
             return failure
-        return GLANCING if opening - against <= GLANCING_MARGIN else GOOD
+        return GLANCING if attack_total - against <= GLANCING_MARGIN else GOOD
 
     def power(self, ask: Ask) -> int:
         return ask.roll(self.dealt)
@@ -73,7 +73,7 @@ class Attack(Blow, frozen=True, kw_only=True):
     def soak(self, ask: Ask) -> int:
         return ask.roll(self.soaked)
 
-    def wound(self, ask: Ask, landing: int, power: int, soak: int) -> int:
+    def wound(self, ask: Ask, degree: int, power: int, soak: int) -> int:
         margin = power - soak
         if margin <= 0:
             ask.say("· {} v {}, no harm", power, soak)
@@ -87,31 +87,31 @@ class Attack(Blow, frozen=True, kw_only=True):
         ask.say("· {} v {}, margin {} → {}", power, soak, margin, amount)
         return amount
 
-    def headline(self, landing: int) -> str:
-        return HEADLINES[landing]
+    def headline(self, degree: int) -> str:
+        return HEADLINES[degree]
 
-    def tone(self, landing: int) -> str:
-        return "reminder" if landing == GLANCING else ""
+    def tone(self, degree: int) -> str:
+        return "reminder" if degree == GLANCING else ""
 
-    def unavoidable(self, opening: int, defence: str) -> str:
+    def unavoidable(self, attack_total: int, defence: str) -> str:
         roll = {"parry": self.parry, "dodge": self.dodge}.get(defence)
-        if roll and opening - (roll.span()[1] + roll.bonus) <= GLANCING_MARGIN:
+        if roll and attack_total - (roll.span()[1] + roll.bonus) <= GLANCING_MARGIN:
             return f"no defence can avoid the hit, but a high {defence} makes it glancing"
         return "no defence can avoid the hit"
 
-    def adjustment(self, landing: int) -> Offer:
-        return ADJUST_GLANCING if landing == GLANCING else ADJUST
+    def adjustment(self, degree: int) -> Offer:
+        return ADJUST_GLANCING if degree == GLANCING else ADJUST
 
 
 def offer_break_and_finish(fight: Fight, ask: Ask, struck: Struck) -> None:
-    attacker, target, blow, defence, landing = struck
+    attacker, target, blow, defence, degree = struck
     assert isinstance(blow, Attack)
     can_break = blow.breaks and defence == "parry"
     if can_break and ask.offer(Offer("break", f"break {blow.parried_with}", defends=True)):
         item = next(item for item in target.owned("weapon") if item.name == blow.parried_with)
         fight.set_item(target, with_stats(item, broken=1))
         ask.note("{}'s {} breaks", target, item.name, tone="bad", public=True)
-    if blow.finishes and landing > 0 and not fight.latest(target).down and ask.offer(FINISH):
+    if blow.finishes and degree > 0 and not fight.latest(target).down and ask.offer(FINISH):
         left = fight.latest(target).tracks["physical"]
         ask.say("a mook, taken out")
         harm(fight, ask, target, "physical", left.now + left.temp, attacker)

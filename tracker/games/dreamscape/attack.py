@@ -42,20 +42,20 @@ class Evasion(Struct, frozen=True, cache_hash=True):
     second: Roll
     escape: Roll
 
-    def contest(self, ask: Ask, opening: int, defence: str) -> int:
+    def contest(self, ask: Ask, attack_total: int, defence: str) -> int:
         if defence == NO_DEFENCE:
             return HIT
         if defence == "counter":
             return COUNTERED if ask.choose(DID_IT_WORK) == "worked" else HIT
-        second = ask.roll(self.second, opening)
-        score = second if second > opening else opening
+        second = ask.roll(self.second, attack_total)
+        score = second if second > attack_total else attack_total
         escape = ask.roll(self.escape, score, score + 1)
         ask.say("· {} v {}, {} {}", score, escape, defence, "works" if escape > score else "fails")
         return AVOIDED if escape > score else EXPOSED
 
 
 class Attack(Blow, frozen=True, kw_only=True):
-    steps = ("hit", "evade", "damage")
+    stages = ("hit", "evade", "damage")
     prompt = "Does {1} try to avoid it?"
     accuracy: Roll | None
     hit: int
@@ -63,7 +63,7 @@ class Attack(Blow, frozen=True, kw_only=True):
     dealt: Roll | None
     rounding: str
 
-    def open(self, ask: Ask) -> int | None:
+    def roll_attack(self, ask: Ask) -> int | None:
         if self.accuracy is None:
             return 0
         score = ask.roll(self.accuracy, self.hit - 1)
@@ -73,8 +73,8 @@ class Attack(Blow, frozen=True, kw_only=True):
         ask.say("≥ {} hit", self.hit)
         return score
 
-    def contest(self, ask: Ask, opening: int, defence: str) -> int:
-        return self.evasion.contest(ask, opening, defence)
+    def contest(self, ask: Ask, attack_total: int, defence: str) -> int:
+        return self.evasion.contest(ask, attack_total, defence)
 
     @property
     def contested(self) -> Evasion:
@@ -83,13 +83,13 @@ class Attack(Blow, frozen=True, kw_only=True):
     def power(self, ask: Ask) -> int:
         return ask.roll(self.dealt) if self.dealt else 0
 
-    def wound(self, ask: Ask, landing: int, power: int, soak: int) -> int:
-        if landing != EXPOSED:
+    def wound(self, ask: Ask, degree: int, power: int, soak: int) -> int:
+        if degree != EXPOSED:
             return power
         return four_thirds(ask, power, self.rounding)
 
-    def headline(self, landing: int) -> str:
-        return HEADLINES[landing]
+    def headline(self, degree: int) -> str:
+        return HEADLINES[degree]
 
     def weighable(self) -> list[str]:
         return [option.name for option in self.defences if option != COUNTER]

@@ -150,9 +150,9 @@ class DreamScapeTactics(Tactics):
         )
 
     def second_thought(
-        self, attacker: Combatant, target: Combatant, blow: Blow, landing: int
+        self, attacker: Combatant, target: Combatant, blow: Blow, degree: int
     ) -> SecondThought | None:
         """Luck rolls a miss again."""
-        if isinstance(blow, Attack) and landing == MISSED and attacker.stats["luck"]:
-            return SecondThought(by_target=False, stat="luck", amount=1, landing=None)
+        if isinstance(blow, Attack) and degree == MISSED and attacker.stats["luck"]:
+            return SecondThought(by_target=False, stat="luck", amount=1, degree=None)
         return None

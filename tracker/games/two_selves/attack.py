@@ -28,9 +28,9 @@ def half_the_difference(margin: int) -> int:
 
 
 class Attack(Blow, frozen=True, kw_only=True):
-    """Its landing is the attacker's total less the defender's."""
+    """Its degree is the attacker's total less the defender's."""
 
-    steps = ("attack", "defend", "damage")
+    stages = ("attack", "defend", "damage")
     attack: Roll
     dodge: Roll
     resist: Roll
@@ -42,38 +42,38 @@ class Attack(Blow, frozen=True, kw_only=True):
     is_futile: bool
     """The target is immune in this arena, so nothing is rolled."""
 
-    def open(self, ask: Ask) -> int | None:
+    def roll_attack(self, ask: Ask) -> int | None:
         if self.is_futile:
             return None
         total = ask.roll(self.attack)
         return boosted(ask, total, defends=False) if self.attacker_can_boost else total
 
-    def contest(self, ask: Ask, opening: int, defence: str) -> int:
+    def contest(self, ask: Ask, attack_total: int, defence: str) -> int:
         total = ask.roll(self.dodge if defence == "dodge" else self.resist)
         if self.target_can_boost:
             total = boosted(ask, total, defends=True)
-        ask.say("· {} v {}", opening, total)
-        return opening - total
+        ask.say("· {} v {}", attack_total, total)
+        return attack_total - total
 
-    def wound(self, ask: Ask, landing: int, power: int, soak: int) -> int:
-        amount = half_the_difference(landing)
-        ask.say("half of {} = {}", landing, amount)
+    def wound(self, ask: Ask, degree: int, power: int, soak: int) -> int:
+        amount = half_the_difference(degree)
+        ask.say("half of {} = {}", degree, amount)
         if self.modifier:
             ask.say("· {} {:+} = {}", self.weapon, self.modifier, amount + self.modifier)
         return amount + self.modifier
 
-    def headline(self, landing: int) -> str:
+    def headline(self, degree: int) -> str:
         if self.is_futile:
             return "{1} is immune to {0}'s {2}"
-        return "{0} hits {1} with {2}" if landing > 0 else "{1} holds off {0}"
+        return "{0} hits {1} with {2}" if degree > 0 else "{1} holds off {0}"
 
 
 def riposte(fight: Fight, ask: Ask, struck: Struck) -> None:
     """Under the house rule, a defender who wins deals damage as an attacker would."""
-    attacker, target, blow, _, landing = struck
-    if landing < 0:
-        amount = half_the_difference(-landing)
-        ask.say("riposte: half of {} = {}", -landing, amount)
+    attacker, target, blow, _, degree = struck
+    if degree < 0:
+        amount = half_the_difference(-degree)
+        ask.say("riposte: half of {} = {}", -degree, amount)
         ask.about(target, attacker)
         harm(fight, ask, attacker, blow.track, adjusted(ask, amount), target)
 

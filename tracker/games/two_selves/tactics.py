@@ -20,15 +20,15 @@ class TwoSelvesTactics(Tactics):
         return replace(super().stance(who), stats=stats)
 
     def second_thought(
-        self, attacker: Combatant, target: Combatant, blow: Blow, landing: int
+        self, attacker: Combatant, target: Combatant, blow: Blow, degree: int
     ) -> SecondThought | None:
         """Whoever has lost the roll spends just enough to turn it."""
         if not isinstance(blow, Attack) or blow.is_futile:
             return None
-        by_target = landing > 0
-        points = ceil((landing if by_target else 1 - landing) / BOOST)
+        by_target = degree > 0
+        points = ceil((degree if by_target else 1 - degree) / BOOST)
         can_boost = blow.target_can_boost if by_target else blow.attacker_can_boost
         if not can_boost or points > (target if by_target else attacker).stats["dreamstuff"]:
             return None
         change = -BOOST * points if by_target else BOOST * points
-        return SecondThought(by_target, "dreamstuff", points, landing + change, counted=points)
+        return SecondThought(by_target, "dreamstuff", points, degree + change, counted=points)

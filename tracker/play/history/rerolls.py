@@ -37,11 +37,11 @@ class _BestCase(Ask):
     def offer(self, offer: Offer, amount: int = 0) -> int:
         return int(self.known.get(offer.step, 0))
 
-    def defend(self, blow: Blow, opening: int) -> str:
+    def defend(self, blow: Blow, attack_total: int) -> str:
         chosen = str(self.known.get(DEFENCE, blow.defence))
         if chosen == "ask":
             return blow.defences[-1].name
-        return best_defence(blow, opening) if chosen == "best" else chosen
+        return best_defence(blow, attack_total) if chosen == "best" else chosen
 
 
 def _result(fight: Fight, attempt: Attempt, ask: Ask) -> tuple[int, int]:
@@ -50,11 +50,11 @@ def _result(fight: Fight, attempt: Attempt, ask: Ask) -> tuple[int, int]:
     if not isinstance(blow, Blow):
         assert isinstance(blow, Check)
         return blow.standing(ask), 0
-    opening = blow.open(ask)
-    landing = 0 if opening is None else blow.contest(ask, opening, ask.defend(blow, opening))
-    if landing <= 0:
+    attack_total = blow.roll_attack(ask)
+    degree = 0 if attack_total is None else blow.contest(ask, attack_total, ask.defend(blow, attack_total))
+    if degree <= 0:
         return 0, 0
-    dealt = 0 if blow.harmless else blow.damage(ask, landing, blow.power(ask), blow.soak(ask))
+    dealt = 0 if blow.harmless else blow.damage(ask, degree, blow.power(ask), blow.soak(ask))
     track = fight.track(attempt.target, blow.track)
     return 1, min(dealt, track.now + track.temp)
 

@@ -19,7 +19,7 @@ class Struck(NamedTuple):
     target: Combatant
     blow: Blow
     defence: str
-    landing: int
+    degree: int
 
 
 Aftermath = Callable[[Fight, Ask, Struck], None]
@@ -41,35 +41,35 @@ def resolve(
     for attempt, (target, blow) in enumerate(blows, first):
         ask.about(attacker, target, attempt)
         ask.stage = 0
-        opening = blow.open(ask)
-        defence, landing = NO_DEFENCE, 0
-        if opening is not None:
+        attack_total = blow.roll_attack(ask)
+        defence, degree = NO_DEFENCE, 0
+        if attack_total is not None:
             ask.stage = 1
-            defence = ask.defend(blow, opening)
-            landing = blow.contest(ask, opening, defence)
-        if landing > 0:
-            landed.append((attempt, target, blow, defence, landing, blow.soak(ask) if several else 0))
-        ask.note(blow.headline(landing), attacker, target, blow.weapon, tone=blow.tone(landing))
-        ask.tell(blow.headline(landing), attacker, target, seen_as(attacker.sheet, blow.weapon))
-        if landing <= 0 and aftermath and blow.has_aftermath:
-            aftermath(fight, ask, Struck(attacker, target, blow, defence, landing))
+            defence = ask.defend(blow, attack_total)
+            degree = blow.contest(ask, attack_total, defence)
+        if degree > 0:
+            landed.append((attempt, target, blow, defence, degree, blow.soak(ask) if several else 0))
+        ask.note(blow.headline(degree), attacker, target, blow.weapon, tone=blow.tone(degree))
+        ask.tell(blow.headline(degree), attacker, target, seen_as(attacker.sheet, blow.weapon))
+        if degree <= 0 and aftermath and blow.has_aftermath:
+            aftermath(fight, ask, Struck(attacker, target, blow, defence, degree))
     if not landed:
         return []
     ask.stage = 2
     hit: list[Combatant] = []
     ask.about(attacker, landed[0][1], -first)
     power = landed[0][2].power(ask)
-    for attempt, target, blow, defence, landing, soak in landed:
+    for attempt, target, blow, defence, degree, soak in landed:
         ask.about(attacker, target, attempt)
         if not several:
             soak = blow.soak(ask)
         elif power and hit:
             ask.say("damage {}", power)
         if not blow.harmless:
-            harm(fight, ask, target, blow.track, blow.damage(ask, landing, power, soak), attacker)
+            harm(fight, ask, target, blow.track, blow.damage(ask, degree, power, soak), attacker)
         if blow.tag:
             tags.inflict(fight, ask, target, blow.tag)
         if aftermath and blow.has_aftermath:
-            aftermath(fight, ask, Struck(attacker, target, blow, defence, landing))
+            aftermath(fight, ask, Struck(attacker, target, blow, defence, degree))
         hit.append(target)
     return hit

@@ -21,17 +21,17 @@ ADJUST = Offer("adjust", "adjust", defends=True, repeats=True)
 class Contest(Hashable, Protocol):
     """Whatever settles how a blow lands."""
 
-    def contest(self, ask: Ask, opening: int, defence: str) -> int: ...
+    def contest(self, ask: Ask, attack_total: int, defence: str) -> int: ...
 
 
 class Blow(Struct, frozen=True, kw_only=True, cache_hash=True):
     """One attack on one target, with every number worked out and nobody named.
 
-    Its steps only ask and return, so odds can enumerate them, and alike blows share the result. An
-    *opening* is the attacker's first total. A *landing* is how it went: above 0 if the blow lands.
+    Its steps only ask and return, so odds can enumerate them, and alike blows share the result.
+    Its `degree` of success is above 0 if it lands.
     """
 
-    steps: ClassVar[tuple[str, ...]]
+    stages: ClassVar[tuple[str, ...]]
     prompt: ClassVar[str] = "How does {1} defend?"
     weapon: str
     track: str
@@ -53,12 +53,12 @@ class Blow(Struct, frozen=True, kw_only=True, cache_hash=True):
     has_aftermath: bool = False
     """Something besides damage may follow from it. The game's `Combat.aftermath` says what."""
 
-    def open(self, ask: Ask) -> int | None:
+    def roll_attack(self, ask: Ask) -> int | None:
         """The attacker's first roll, or None if it misses outright."""
         raise NotImplementedError
 
-    def contest(self, ask: Ask, opening: int, defence: str) -> int:
-        """The landing, once the target has chosen that defence."""
+    def contest(self, ask: Ask, attack_total: int, defence: str) -> int:
+        """The degree of success, once the target has chosen that defence."""
         raise NotImplementedError
 
     @property
@@ -74,23 +74,23 @@ class Blow(Struct, frozen=True, kw_only=True, cache_hash=True):
         """The target's own roll against the damage."""
         return 0
 
-    def wound(self, ask: Ask, landing: int, power: int, soak: int) -> int:
+    def wound(self, ask: Ask, degree: int, power: int, soak: int) -> int:
         """The damage of a blow that has landed, before offsets."""
         raise NotImplementedError
 
-    def headline(self, landing: int) -> str:
+    def headline(self, degree: int) -> str:
         """The log's heading, where {0} is the attacker, {1} the target and {2} the weapon."""
         raise NotImplementedError
 
-    def tone(self, landing: int) -> str:
+    def tone(self, degree: int) -> str:
         """How that heading stands out, if it should."""
         return ""
 
-    def unavoidable(self, opening: int, defence: str) -> str:
+    def unavoidable(self, attack_total: int, defence: str) -> str:
         """What the log says when no defence can stop it landing, and this one is picked."""
         return "no defence can work"
 
-    def adjustment(self, landing: int) -> Offer:
+    def adjustment(self, degree: int) -> Offer:
         """How the GM is offered a change to its damage."""
         return ADJUST
 
@@ -101,8 +101,8 @@ class Blow(Struct, frozen=True, kw_only=True, cache_hash=True):
     def question(self) -> Choice:
         return Choice(DEFENCE, self.prompt, self.defences, defends=True, unlisted=self.unlisted)
 
-    def damage(self, ask: Ask, landing: int, power: int, soak: int) -> int:
-        amount = self.wound(ask, landing, power, soak)
+    def damage(self, ask: Ask, degree: int, power: int, soak: int) -> int:
+        amount = self.wound(ask, degree, power, soak)
         if self.offsets and amount > 0:
             amount = less_offsets(ask, amount, self.offsets)
         if self.scale != 1 and amount > 0:
@@ -110,7 +110,7 @@ class Blow(Struct, frozen=True, kw_only=True, cache_hash=True):
             ask.say("· ×{} = {}", self.scale, amount)
         if self.halves != 2:
             amount = portion(ask, amount, self.halves)
-        return adjusted(ask, amount if amount > 0 else 0, self.adjustment(landing))
+        return adjusted(ask, amount if amount > 0 else 0, self.adjustment(degree))
 
 
 def less_offsets(ask: Ask, amount: int, offsets: tuple[Term, ...]) -> int:

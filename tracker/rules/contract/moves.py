@@ -84,13 +84,13 @@ class SureBlow(Blow, frozen=True, kw_only=True):
 
     dealt: Roll | None
 
-    def open(self, ask: Ask) -> int:
+    def roll_attack(self, ask: Ask) -> int:
         return 0
 
-    def contest(self, ask: Ask, opening: int, defence: str) -> int:
+    def contest(self, ask: Ask, attack_total: int, defence: str) -> int:
         return 1
 
-    def wound(self, ask: Ask, landing: int, power: int, soak: int) -> int:
+    def wound(self, ask: Ask, degree: int, power: int, soak: int) -> int:
         return ask.roll(self.dealt) if self.dealt else 0
 
 

@@ -21,8 +21,8 @@ class SecondThought(NamedTuple):
     by_target: bool
     stat: str
     amount: int
-    landing: int | None
-    """What the landing becomes. With None, the blow is rolled again."""
+    degree: int | None
+    """What the degree becomes. With None, the blow is rolled again."""
     counted: int = 0
     """How much of it the report counts as spent."""
 
@@ -54,7 +54,7 @@ class Tactics:
         return replace(who, items=items, tags=tags, traits=traits)
 
     def second_thought(
-        self, attacker: Combatant, target: Combatant, blow: Blow, landing: int
+        self, attacker: Combatant, target: Combatant, blow: Blow, degree: int
     ) -> SecondThought | None:
         """What either of them spends on a blow that has gone this way. Both are given as their stances."""
         return None

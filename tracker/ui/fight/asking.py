@@ -75,7 +75,7 @@ class Asking(Prompt):
         attempt, stage = self.question.attempt, self.question.stage
         if attempt is None or not isinstance(attempt.gamble, Blow):
             return plain(self.action.line, "title")
-        steps = [_step(name, number, stage) for number, name in enumerate(attempt.gamble.steps)]
+        steps = [_step(name, number, stage) for number, name in enumerate(attempt.gamble.stages)]
         progress = plain(" ── ", "accent") + draw.joined(steps, " › ")
         room = width - draw.line_width(progress)
         names = _attack_in_words(attempt.who.name, attempt.target.name, room)
@@ -120,7 +120,7 @@ class Asking(Prompt):
             return "best"
         if is_defence(question.key) and question.attempt and isinstance(question.attempt.gamble, Blow):
             if key in ("enter", "y"):
-                return best_defence(question.attempt.gamble, question.opening, active=key == "y")
+                return best_defence(question.attempt.gamble, question.attack_total, active=key == "y")
             if key == "n":
                 return next(iter(choice.unlisted), "")
         return ""
