@@ -9,7 +9,7 @@ from tracker.rules.commands.args import Args
 from tracker.rules.commands.command import Command, Param, Pick
 
 
-class Step(NamedTuple):
+class MissingWord(NamedTuple):
     """One word that has to be asked for."""
 
     param: Param
@@ -30,9 +30,10 @@ class Composing:
     def __init__(self, command: Command, new_args: Callable[[], Args], *words: str) -> None:
         """`words` answer its first questions."""
         self.command, self.new_args = command, new_args
-        self.steps = [param for param in command.steps or (*command.params, *command.options) if param.prompt]
+        params = command.prompted or (*command.params, *command.options)
+        self.prompted = [param for param in params if param.prompt]
         if command.rest:
-            self.steps.append(
+            self.prompted.append(
                 Param("", "text", optional=True, prompt=command.rest, choices=command.rest_choices)
             )
         self.words = list(words)
@@ -50,10 +51,10 @@ class Composing:
         """An answer as it goes on the line."""
         return f"{param.name}={text}" if text and param in self.command.options else text
 
-    def next_step(self) -> Step | None:
+    def next_missing(self) -> MissingWord | None:
         """It passes over what needs no asking. With None, the line is whole."""
-        while len(self.words) < len(self.steps):
-            param, args = self.steps[len(self.words)], self.args()
+        while len(self.words) < len(self.prompted):
+            param, args = self.prompted[len(self.words)], self.args()
             if param.wanted and not param.wanted(args):
                 self.words.append("")
                 continue
@@ -63,7 +64,7 @@ class Composing:
             if len(picks) == 1 and param.menu == "if-several":
                 self.words.append(picks[0].word)
                 continue
-            return Step(
+            return MissingWord(
                 param, param.prompt if isinstance(param.prompt, str) else param.prompt(args), picks, args
             )
         return None

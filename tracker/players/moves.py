@@ -6,7 +6,7 @@ from contextlib import suppress
 from msgspec.structs import replace
 
 from tracker import games
-from tracker.language.composing import Composing, Step
+from tracker.language.composing import Composing, MissingWord
 from tracker.language.vocabulary import commands_of
 from tracker.library.contents import Contents
 from tracker.model.combatant import Combatant
@@ -39,10 +39,10 @@ def _can_begin(command: Command, blind: Fight, own: Combatant) -> bool:
     try:
         if command.unavailable and command.unavailable(Args(blind)):
             return False
-        step = _composing(command, blind, own).next_step()
+        missing = _composing(command, blind, own).next_missing()
     except Refusal:
         return False
-    return not (step and step.param.menu and not step.picks)
+    return not (missing and missing.param.menu and not missing.picks)
 
 
 def open_to(blind: Fight, own: Combatant) -> list[Command]:
@@ -78,13 +78,13 @@ class Making:
     def take(self, answers: Sequence[Answer]) -> Asked | None:
         """The step that they leave unanswered, if any."""
         left = list(answers)
-        while step := self.composing.next_step():
-            asked = self._asked(step)
+        while missing := self.composing.next_missing():
+            asked = self._asked(missing)
             if asked and not left:
                 return asked
-            word = self._word(step, asked, left.pop(0)) if asked else ""
+            word = self._word(missing, asked, left.pop(0)) if asked else ""
             self.composing.words.append(word)
-            if (known := self._item_meant(step.param, word)) and has_unknown_effect(known.real):
+            if (known := self._item_meant(missing.param, word)) and has_unknown_effect(known.real):
                 self._always_ask_whom()
         self._refuse_if_impossible()
         return None
@@ -92,7 +92,7 @@ class Making:
     @property
     def line(self) -> str:
         words = [self.command.name]
-        for param, word in zip(self.composing.steps, self.composing.words, strict=False):
+        for param, word in zip(self.composing.prompted, self.composing.words, strict=False):
             if known := self._item_meant(param, word):
                 words.append(word.replace(quote(known.seen.name), quote(known.real.name), 1))
             else:
@@ -104,7 +104,7 @@ class Making:
 
     def for_the_gm(self) -> str:
         real_names = {"way": self._real_way}
-        for param, word in zip(self.composing.steps, self.composing.words, strict=False):
+        for param, word in zip(self.composing.prompted, self.composing.words, strict=False):
             if (known := self._item_meant(param, word)) and known.real.name != known.seen.name:
                 real_names[param.name] = known.real.name
         return self._in_words(self.real, real_names)
@@ -133,74 +133,74 @@ class Making:
         except Limit as limit:
             raise Refusal(f"{limit.reason}.") from None
 
-    def _candidates(self, step: Step) -> list[Combatant]:
+    def _candidates(self, missing: MissingWord) -> list[Combatant]:
         """The likeliest first."""
-        own, is_hostile = self.own, bool(step.param.hostile and step.param.hostile(step.args))
+        own, is_hostile = self.own, bool(missing.param.hostile and missing.param.hostile(missing.args))
         present = [who for who in self.blind.roster if who.tracks and not who.away]
         if is_hostile:
             present = [who for who in present if who.id != own.id and not who.down]
         return sorted(present, key=lambda who: (are_enemies(own, who) != is_hostile, who.id != own.id))
 
-    def _ways(self, step: Step) -> list[Variant]:
-        return list(self.command.variants(step.args)) if self.command.variants else []
+    def _ways(self, missing: MissingWord) -> list[Variant]:
+        return list(self.command.variants(missing.args)) if self.command.variants else []
 
-    def _extras(self, step: Step) -> list[Pick]:
-        return list(step.param.choices(step.args)) if step.param.choices else []
+    def _extras(self, missing: MissingWord) -> list[Pick]:
+        return list(missing.param.choices(missing.args)) if missing.param.choices else []
 
-    def _asked(self, step: Step) -> Asked | None:
+    def _asked(self, missing: MissingWord) -> Asked | None:
         """None for what only the GM gives, such as a check's target number."""
-        param = step.param
+        param = missing.param
         # What follows the first question mark is advice for the keyboard.
-        question = "".join(step.question.partition("?")[:2])
+        question = "".join(missing.question.partition("?")[:2])
         if param.menu:
-            return Asked("one", question, [Button(pick.name, pick.detail) for pick in step.picks])
+            return Asked("one", question, [Button(pick.name, pick.detail) for pick in missing.picks])
         if param.kind in ("who", "one"):
-            candidates = self._candidates(step)
+            candidates = self._candidates(missing)
             return Asked(
                 "targets" if param.kind == "who" else "target",
                 question,
                 [Button(who.name) for who in candidates],
-                [way.name for way in self._ways(step)],
+                [way.name for way in self._ways(missing)],
                 friends=[who.name for who in candidates if not are_enemies(self.own, who)],
             )
-        if step.blank:
-            return Asked("number", question, blank=step.blank)
-        if extras := self._extras(step):
+        if missing.blank:
+            return Asked("number", question, blank=missing.blank)
+        if extras := self._extras(missing):
             return Asked("several", "With a skill?", [Button(pick.name, pick.detail) for pick in extras])
         return None
 
-    def _word(self, step: Step, asked: Asked, answer: Answer) -> str:
+    def _word(self, missing: MissingWord, asked: Asked, answer: Answer) -> str:
         names = list(dict.fromkeys(answer.names))
         if not _is_offered(asked, names, answer.way):
             raise Refusal("That is no longer one of the choices.")
         if asked.kind == "number":
-            return self._number_word(step, answer.number)
+            return self._number_word(missing, answer.number)
         if asked.kind in ("one", "several"):
-            return self._picked_word(step, names)
-        return self._target_word(step, names, answer.way)
+            return self._picked_word(missing, names)
+        return self._target_word(missing, names, answer.way)
 
-    def _number_word(self, step: Step, number: int | None) -> str:
-        text = step.blank if number is None else str(number)
-        self._chosen[step.param.name] = "all available" if text == "all" else text
-        return self.composing.keyed(step.param, text)
+    def _number_word(self, missing: MissingWord, number: int | None) -> str:
+        text = missing.blank if number is None else str(number)
+        self._chosen[missing.param.name] = "all available" if text == "all" else text
+        return self.composing.keyed(missing.param, text)
 
-    def _picked_word(self, step: Step, names: list[str]) -> str:
-        picks = [pick for pick in step.picks or self._extras(step) if pick.name in names]
+    def _picked_word(self, missing: MissingWord, names: list[str]) -> str:
+        picks = [pick for pick in missing.picks or self._extras(missing) if pick.name in names]
         if len({pick.word.partition("=")[0] for pick in picks}) < len(picks):
             raise Refusal("Only one skill of a kind can count, so choose between them.")
-        self._chosen[step.param.name or "rest"] = listing(names, "and")
+        self._chosen[missing.param.name or "rest"] = listing(names, "and")
         return " ".join(pick.word for pick in picks)
 
-    def _target_word(self, step: Step, names: list[str], way: str) -> str:
-        by_name = {who.name: who for who in self._candidates(step)}
+    def _target_word(self, missing: MissingWord, names: list[str], way: str) -> str:
+        by_name = {who.name: who for who in self._candidates(missing)}
         everyone = [by_name[name] for name in names]
-        variant = next((each for each in self._ways(step) if each.name == way), None)
+        variant = next((each for each in self._ways(missing) if each.name == way), None)
         real_variant = self._real_variant(variant) if variant else None
-        self._targets[step.param.name], self._chosen["way"] = everyone, way
+        self._targets[missing.param.name], self._chosen["way"] = everyone, way
         self._real_way = real_variant.name if real_variant else ""
 
         def naming(whom: str, how: Variant | None) -> str:
-            return f"{self.composing.keyed(step.param, whom)} {how.text if how else ''}".strip()
+            return f"{self.composing.keyed(missing.param, whom)} {how.text if how else ''}".strip()
 
         word = naming(",".join(f"@{who.label}" for who in everyone), variant)
         self._real_words[word] = naming(refer_to([self.real.latest(who) for who in everyone]), real_variant)
@@ -217,9 +217,9 @@ class Making:
 
     def _always_ask_whom(self) -> None:
         """The blind fight cannot tell whether it needs a target, and must not."""
-        self.composing.steps = [
+        self.composing.prompted = [
             replace(param, wanted=None) if param.kind == "who" and param in self.command.params else param
-            for param in self.composing.steps
+            for param in self.composing.prompted
         ]
 
     def _real_variant(self, variant: Variant) -> Variant:

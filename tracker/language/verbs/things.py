@@ -285,7 +285,7 @@ def commands(game: Game) -> tuple[Command, ...]:
             use,
             params=(what, on_whom),
             options=(user,),
-            steps=(user, what, on_whom),
+            prompted=(user, what, on_whom),
             key="Q",
             on_phones="Use",
             in_words=("use {name}", "on {who}"),

@@ -120,10 +120,10 @@ class Command(Struct, frozen=True):
     """Bare words that turn something on, found in `Args.flags`. Every command also takes `force`."""
     fields: tuple[Field, ...] = ()
     """Sheet values that it takes as `key=value`, found in `Args.edits`."""
-    steps: tuple[Param, ...] = ()
+    prompted: tuple[Param, ...] = ()
     """What keys ask, in order, if not just the params and then the options.
 
-    The answer to a step that is neither goes on the line as it stands, so it can be a flag or figures.
+    The answer to one that is neither goes on the line as it stands, so it can be a flag or figures.
     """
     rest: str = ""
     """What keys ask for the rest of the line."""

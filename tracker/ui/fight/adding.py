@@ -1,6 +1,6 @@
 """Adding by keys. Someone whom the library does not know is given a side, and their sheet is offered."""
 
-from tracker.language.composing import Step
+from tracker.language.composing import MissingWord
 from tracker.model.errors import Refusal
 from tracker.model.sheet import SIDES
 from tracker.rules.commands.args import Args
@@ -42,7 +42,7 @@ def _has_side(args: Args) -> bool:
 class Adding(Wizard):
     def __init__(self, screen: FightControls, command: Command) -> None:
         super().__init__(screen, command)
-        self.steps.append(
+        self.prompted.append(
             Param(
                 "side",
                 prompt=lambda args: f"Which side is {args.text('name')} on?",
@@ -56,10 +56,10 @@ class Adding(Wizard):
         """A party or an encounter has another verb."""
         return self.verb == self.command.name and not _is_known(args)
 
-    def _menu(self, step: Step) -> Menu:
+    def _menu(self, missing: MissingWord) -> Menu:
         """Enter alone makes the first of a fight a player character, and any others foes."""
-        menu = super()._menu(step)
-        is_first = not self.opened.fight.scene.order and step.args.text("count", "1") == "1"
+        menu = super()._menu(missing)
+        is_first = not self.opened.fight.scene.order and missing.args.text("count", "1") == "1"
         menu.cursor = PICKS.index(PLAYER if is_first else FOE)
         return menu
 

@@ -5,7 +5,7 @@ from functools import partial
 
 from tracker.analysis import forecast
 from tracker.language import parser
-from tracker.language.composing import Composing, Step
+from tracker.language.composing import Composing, MissingWord
 from tracker.model.action import Action
 from tracker.model.combatant import Combatant
 from tracker.model.errors import Refusal
@@ -37,33 +37,35 @@ class Wizard(Composing):
 
     def advance(self) -> None:
         """Ask the next question; when none is left, run the line."""
-        step = self.next_step()
-        if step is None:
+        missing = self.next_missing()
+        if missing is None:
             self._run()
             return
-        param, question, _, args = step
+        param, question, _, args = missing
         prompt: Prompt
         if param.menu:
-            prompt = self._menu(step)
+            prompt = self._menu(missing)
         elif param.kind in ("who", "one"):
             prompt = self._picker(param, question, args)
         else:
             prompt = self._word_prompt(param, question, args)
-            prompt.blank = step.blank
+            prompt.blank = missing.blank
         self.asked.append((len(self.words), prompt))
         self.screen.prompt = prompt
 
-    def _menu(self, step: Step) -> Menu:
-        kind = LabelMenu if any(pick.label for pick in step.picks) else Menu
-        menu = kind(self._title(), step.question, step.picks, lambda pick: self._take(pick.word), self.back)
-        menu.otherwise = step.param.otherwise
+    def _menu(self, missing: MissingWord) -> Menu:
+        kind = LabelMenu if any(pick.label for pick in missing.picks) else Menu
+        menu = kind(
+            self._title(), missing.question, missing.picks, lambda pick: self._take(pick.word), self.back
+        )
+        menu.otherwise = missing.param.otherwise
         return menu
 
     def _run(self) -> None:
         outcome = self.screen.run(self.line(), self.seen, self.kept)
         if outcome.question:
             self.screen.resume = self._resume_with
-        if any(param.kind == "who" for param in self.steps):
+        if any(param.kind == "who" for param in self.prompted):
             self.screen.marks = {}
 
     def _resume_with(self, action: Action) -> None:

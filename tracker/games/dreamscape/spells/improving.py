@@ -83,7 +83,7 @@ IMPROVE = Command(
     "Take a spell up a level",
     improve,
     params=(_WHO, _SPELL),
-    steps=(_WHO, _SPELL, Param("figures", "text", optional=True, prompt=_proposal)),
+    prompted=(_WHO, _SPELL, Param("figures", "text", optional=True, prompt=_proposal)),
     fields=SPELL.fields,
     pool_prefix=POOL_PREFIX,
     key="V",

@@ -81,7 +81,7 @@ def _interference(
         help,
         params=(whose, which),
         options=(BY, *BONUSES),
-        steps=(whose, which, last),
+        prompted=(whose, which, last),
         key=key,
         group="Magic",
         unavailable=unavailable,

@@ -172,7 +172,7 @@ CAST = Command(
     cast,
     params=(_SPELL, _TARGETS),
     options=(_MANA, *STRIKE_OPTIONS),
-    steps=(_SPELL, _FIGURES, _TARGETS, _MANA),
+    prompted=(_SPELL, _FIGURES, _TARGETS, _MANA),
     flags=(ANOTHER,),
     fields=SPELL.fields,
     pool_prefix=POOL_PREFIX,
