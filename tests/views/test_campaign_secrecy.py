@@ -89,6 +89,7 @@ class Teller:
 def test_secrets_change_no_byte_of_a_campaign(game, seed, tmp_path, monkeypatch):
     monkeypatch.setattr("tracker.web.phones.secrets.token_hex", lambda _: "same")
     monkeypatch.setattr("tracker.web.requests.GRACE", 0)
+    monkeypatch.setattr("tracker.ui.fight.key_guard.JUST_BEFORE", 0)
     seen, kept = [], []
     for teller in (1, 2):
         monkeypatch.setenv("DREAMTRACK_HOME", str(tmp_path / str(teller)))

@@ -10,6 +10,7 @@ from tests.web.sharing import sharing
 def no_grace(monkeypatch):
     """The GM of these tests has always seen the screen, however soon they press a key."""
     monkeypatch.setattr("tracker.web.requests.GRACE", 0)
+    monkeypatch.setattr("tracker.ui.fight.key_guard.JUST_BEFORE", 0)
 
 
 @pytest.fixture

@@ -36,7 +36,7 @@ def test_an_action_waits_for_one_key_and_the_log_says_whose_it_was(gm):
 def test_a_request_is_put_in_plain_words(gm, taps, words):
     gm.command("modifier Mira Hot cost=+1", 'give Mira "Salve {0}" heal=3', "next dice=8")
     mira = gm.command("cast Fireball Ogre invest=1").seat("Mira")
-    assert mira.act(*taps).json == {"step": None}
+    assert mira.act(*taps).json == {}
     assert f"Mira asks to {words} y take" in gm.words
     assert mira.snapshot["waiting"] == words[0].upper() + words[1:]
 
@@ -76,7 +76,7 @@ def test_a_spell_goes_on_when_its_target_is_lost_to_view(gm, line):
 
 def test_a_sheet_is_worked_out_once_for_each_change(gm, monkeypatch):
     made = []
-    monkeypatch.setattr("tracker.players.outlook.public_sheet", lambda _, own: made.append(own.name))
+    monkeypatch.setattr("tracker.players.knowledge.public_sheet", lambda _, own: made.append(own.name))
     phones = [gm.seat("Brann"), gm.seat("Brann"), gm.seat("Mira")]
     for _ in range(2):
         gm.command("damage Ogre 1")
@@ -122,7 +122,7 @@ def test_a_caster_casts_mods_and_invests(gm):
         ("Complexity", "5/7"),
     ]
     mira.act("mod", "Hot")
-    assert "5/13" in mira.snapshot["sheet"]["spells"][0]["figures"]
+    assert "5/13" in mira.snapshot["sheet"]["courses"][0]["figures"]
     mira.act("invest", None)
     assert gm.fight.now("Mira", "mp") == 17 - 13 and "Fireball" in gm.fight.log
 
@@ -211,7 +211,7 @@ def test_each_hand_takes_its_target_in_the_order_chosen(share):
 
 def test_two_skills_of_a_kind_are_refused(share):
     wren = share(Fight.demo("dreaming-awake")).seat("Wren")
-    assert "Only one skill" in wren.act("check", "agility", ["Fencing", "Dual Weapons"]).json["error"]
+    assert "Only one of a kind" in wren.act("check", "agility", ["Fencing", "Dual Weapons"]).json["error"]
     assert wren.act("check", "agility", ["Fencing", "Sword"]).status == 200
 
 
@@ -245,8 +245,8 @@ def test_a_phones_answer_does_not_turn_the_gms_half_typed_roll_into_the_next(gm)
 
 
 def test_keys_just_after_a_phones_answer_are_not_taken_for_the_next_question(gm, monkeypatch):
-    monkeypatch.setattr("tracker.web.requests.GRACE", 60)
-    monkeypatch.setattr("tracker.ui.fight.phones.SAME_BURST", 60)
+    monkeypatch.setattr("tracker.ui.fight.key_guard.JUST_BEFORE", 60)
+    monkeypatch.setattr("tracker.ui.fight.key_guard.SAME_BURST", 60)
     brann = gm.seat("Brann")
     gm.command("dice players", "attack Ogre defend=none")
     brann.answer(15)
@@ -257,8 +257,8 @@ def test_keys_just_after_a_phones_answer_are_not_taken_for_the_next_question(gm,
 @pytest.mark.parametrize(("grace", "keys"), [(60, "d34⏎"), (60, ":heal Ogre 2⏎"), (0, "d34⏎"), (60, "y")])
 def test_keys_meant_for_a_command_do_not_answer_a_question_that_a_phone_opened(gm, monkeypatch, grace, keys):
     brann = gm.command("dice players").seat("Brann", is_trusted=True)
-    monkeypatch.setattr("tracker.web.requests.GRACE", grace)
-    monkeypatch.setattr("tracker.ui.fight.phones.SAME_BURST", 60)
+    monkeypatch.setattr("tracker.ui.fight.key_guard.JUST_BEFORE", grace)
+    monkeypatch.setattr("tracker.ui.fight.key_guard.SAME_BURST", 60)
     brann.act("attack", "Ogre")
     assert "got in just before that key" in gm.press(keys).words
     assert brann.snapshot["question"]["about"] == "You attack Ogre with Sword"
@@ -266,7 +266,7 @@ def test_keys_meant_for_a_command_do_not_answer_a_question_that_a_phone_opened(g
 
 
 def test_the_turn_is_not_passed_twice_when_both_end_it(gm, monkeypatch):
-    monkeypatch.setattr("tracker.web.requests.GRACE", 60)
+    monkeypatch.setattr("tracker.ui.fight.key_guard.JUST_BEFORE", 60)
     gm.seat("Brann").act("next")
     assert gm.next_turn().fight.turn == (1, "Mira")
 

@@ -1,12 +1,12 @@
 """Making a line by asking for each word that a command's record names, as the keys and the phones both do."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from tracker.language import parser
 from tracker.model.errors import Refusal
 from tracker.rules.commands.args import Args
-from tracker.rules.commands.command import Command, Param, Pick
+from tracker.rules.commands.command import Command, Param, Pick, Variant
 
 
 class Step(NamedTuple):
@@ -15,7 +15,6 @@ class Step(NamedTuple):
     param: Param
     question: str
     picks: list[Pick]
-    """Only for a menu."""
     args: Args
     """What has been said so far."""
 
@@ -24,6 +23,14 @@ class Step(NamedTuple):
         """What no answer stands for."""
         blank = self.param.blank
         return blank if isinstance(blank, str) else blank(self.args)
+
+    @property
+    def names_someone(self) -> bool:
+        return self.param.kind in ("who", "one")
+
+    @property
+    def is_hostile(self) -> bool:
+        return bool(self.param.hostile and self.param.hostile(self.args))
 
 
 class Composing:
@@ -50,6 +57,9 @@ class Composing:
         """An answer as it goes on the line."""
         return f"{param.name}={text}" if text and param in self.command.options else text
 
+    def variants(self, step: Step) -> Sequence[Variant]:
+        return self.command.variants(step.args) if self.command.variants else ()
+
     def next_step(self) -> Step | None:
         """It passes over what needs no asking. With None, the line is whole."""
         while len(self.words) < len(self.steps):
@@ -57,13 +67,12 @@ class Composing:
             if param.wanted and not param.wanted(args):
                 self.words.append("")
                 continue
-            picks = list(param.choices(args)) if param.menu and param.choices else []
+            picks = list(param.choices(args)) if param.choices else []
             if param.menu and not (picks or param.otherwise):
                 raise Refusal(f"There is no {param.name} to choose for {self.line()}.")
             if len(picks) == 1 and param.menu == "if-several":
                 self.words.append(picks[0].word)
                 continue
-            return Step(
-                param, param.prompt if isinstance(param.prompt, str) else param.prompt(args), picks, args
-            )
+            question = param.prompt if isinstance(param.prompt, str) else param.prompt(args)
+            return Step(param, question, picks, args)
         return None

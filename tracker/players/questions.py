@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping
 from typing import NamedTuple
 
+from tracker.language.vocabulary import find_command
 from tracker.model.action import Action
 from tracker.model.combatant import Combatant
 from tracker.model.errors import Refusal
@@ -71,14 +72,13 @@ def _of_roll(
     )
 
 
-def _early_initiative(opened: Gate, own: Combatant) -> OwnQuestion | None:
+def _early_initiative(opened: Gate, own: Combatant, action: Action) -> OwnQuestion | None:
     """Everyone is asked at once, though the rules take their answers one by one."""
-    fight, question, pending = opened.fight, opened.question, opened.state.pending
-    if not (question and pending and pending.action.line.startswith("start")) or fight.scene.dice == "auto":
+    fight = opened.fight
+    is_starting = action.meaning and find_command(opened.game, action.meaning.verb).rolls_initiative
+    if not is_starting or fight.scene.dice == "auto":
         return None
-    is_rolled = own.initiative is not None or any(
-        rolled.who == own.id for rolled in pending.action.rolls.values()
-    )
+    is_rolled = own.initiative is not None or any(rolled.who == own.id for rolled in action.rolls.values())
     follows_a_leader = any(who.group == own.group != 0 and who.id < own.id for who in fight.roster)
     roll = fight.game.initiative(fight, own)
     if fight.scene.round or is_rolled or follows_a_leader or roll is None:
@@ -110,10 +110,12 @@ def _names_the_hidden(fight: Fight, action: Action) -> bool:
 
 def own_question(opened: Gate, own: Combatant) -> OwnQuestion | None:
     fight, question, pending = as_known_to(opened.fight, own), opened.question, opened.state.pending
-    if question is None or pending is None or pending.action.line.startswith(CORRECTIONS):
+    if question is None or pending is None:
+        return None
+    if pending.action.meaning and pending.action.meaning.verb in CORRECTIONS:
         return None
     if question.who is None or question.who.id != own.id:
-        return _early_initiative(opened, own)
+        return _early_initiative(opened, own, pending.action)
     if question.stake is None and _names_the_hidden(fight, pending.action):
         return None  # Such as damage dealt to a hidden foe on their turn.
     if question.choice:

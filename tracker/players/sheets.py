@@ -8,7 +8,7 @@ from tracker import games
 from tracker.model.combatant import Combatant
 from tracker.model.sheet import Sheet
 from tracker.players.items import with_known_items
-from tracker.public.sheet import PublicSheet, SheetLine, Spell
+from tracker.public.sheet import PublicCourse, PublicSheet, SheetLine
 from tracker.rules import tags
 from tracker.rules.ask import Lenient
 from tracker.rules.contract.display import Row
@@ -28,10 +28,10 @@ def without_secret_tags(setting: Setting, who: Sheet) -> Sheet:
     """As they would be with none, so that none shows in their stats or maxima."""
     if not (who.tags and secret_tags(who)):
         return who
-    seeming = fitted(setting, replace(who, tags=tuple(not_secret(who))), who)
+    known = fitted(setting, replace(who, tags=tuple(not_secret(who))), who)
     # A track that is really empty is seen to be, however much longer they think it is.
-    emptied = {key: at(seeming.tracks[key], 0) for key, track in who.tracks.items() if not track.now}
-    return replace(seeming, tracks=seeming.tracks | emptied) if emptied else seeming
+    emptied = {key: at(known.tracks[key], 0) for key, track in who.tracks.items() if not track.now}
+    return replace(known, tracks=known.tracks | emptied) if emptied else known
 
 
 def known_sheet(setting: Setting, who: Sheet, name: str = "") -> Sheet:
@@ -52,7 +52,7 @@ def _lines(rows: Iterable[Row]) -> list[SheetLine]:
 
 
 def public_sheet(blind: Fight, own: Combatant) -> PublicSheet:
-    """Outside their turn, spells are timed from the start of their next."""
+    """Outside their turn, whatever takes several turns is timed from the start of their next."""
     game, who = games.of(blind), blind.latest(own)
     rows = [
         row
@@ -64,7 +64,8 @@ def public_sheet(blind: Fight, own: Combatant) -> PublicSheet:
         blind = Fight(game, replace(blind.scene, turn=who.id, interrupted=()), blind.combatants.copy())
         game.end_turn(blind, Lenient(), who)
     budgets, courses = game.display.turn_panel(blind, blind.latest(who), None) or ([], [])
-    spells = [
-        Spell(each.name, each.figures, each.status, each.tone, each.text, each.is_begun) for each in courses
+    shown = [
+        PublicCourse(each.name, each.figures, each.status, each.tone, each.text, each.is_begun)
+        for each in courses
     ]
-    return PublicSheet(game.display.subtitle(blind, who), _lines(rows), _lines(budgets), spells)
+    return PublicSheet(game.display.subtitle(blind, who), _lines(rows), _lines(budgets), shown)

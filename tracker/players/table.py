@@ -7,10 +7,10 @@ from typing import NamedTuple
 from tracker.model.errors import Refusal, Stale
 from tracker.play.gate import Gate
 from tracker.play.outcome import Outcome
-from tracker.players.aftermath import rolls_told
-from tracker.players.moves import Making
-from tracker.players.outlook import Outlooks
-from tracker.public.phone import Answer, Asked, Move, OwnView, TableView, Turn
+from tracker.players.knowledge import KnowledgeCache
+from tracker.players.last_action import rolls_told
+from tracker.players.phone_prompter import PhonePrompter
+from tracker.public.phone import ActionButton, Answer, Asked, OwnView, PublicTurn, TableView
 from tracker.public.sheet import PublicSheet
 from tracker.rules.commands.who import refer_to
 from tracker.rules.fight import Fight
@@ -26,7 +26,7 @@ class Character(NamedTuple):
     """Their id in the library."""
 
 
-class Deed(NamedTuple):
+class PlayerAction(NamedTuple):
     """What a player wants done. Only its `label` and `button` are for their phone."""
 
     who: int
@@ -36,7 +36,7 @@ class Deed(NamedTuple):
     label: str
     button: str = ""
     """The one that began it."""
-    turn: Turn | None = None
+    turn: PublicTurn | None = None
     """The turn that it is meant for, if it is for just one."""
     ends_turn: bool = False
     is_out_of_turn: bool = False
@@ -51,10 +51,9 @@ def _party(fight: Fight) -> list[Character]:
 class Table:
     def __init__(self, opened: Gate) -> None:
         self.game = opened.game.key
-        self._opened, self._outlooks = opened, Outlooks(opened)
+        self._opened, self._known = opened, KnowledgeCache(opened)
         self._on_change: Callable[[], None] = lambda: None
-        self._moments: dict[int, tuple[int, object]] = {}
-        self._rolls: dict[int, tuple[Turn, list[str]]] = {}
+        self._rolls: dict[int, tuple[PublicTurn, list[str]]] = {}
 
     def open(self, on_change: Callable[[], None]) -> None:
         self._on_change = on_change
@@ -77,64 +76,60 @@ class Table:
 
     def characters_on_offer(self) -> dict[str, Character]:
         """By the names that the players know. A hidden one keeps a seat, but cannot be asked for."""
-        fight, names, _ = self._outlooks.of_the_table().visible
+        fight, names, _ = self._known.of_the_table().visible
         return {names[who.id]: who for who in _party(fight) if who.id in names}
 
     # What they are shown
 
     def view(self) -> TableView:
-        return self._outlooks.of_the_table().view
+        return self._known.of_the_table().view
 
     def own_view(self, who: int) -> OwnView:
-        return self._outlooks.of(who).view
+        return self._known.of(who).view
 
     def sheet(self, who: int) -> PublicSheet:
-        return self._outlooks.of(who).sheet
+        return self._known.of(who).sheet
 
-    def moves(self, who: int) -> list[Move]:
-        return self._outlooks.of(who).moves
+    def actions(self, who: int) -> list[ActionButton]:
+        return self._known.of(who).actions
 
     def rolls(self, who: int) -> list[str]:
         """What their dice last showed. It is news until the turn passes."""
         turn, rolls = self._rolls.get(who, (None, []))
         return rolls if turn == self.own_view(who).table.turn else []
 
-    def moment(self, who: int) -> int:
-        """It goes up whenever a tap of theirs could come to mean something else."""
-        count, meaning = self._moments.get(who, (0, None))
-        if (now := self._outlooks.of(who).meaning) != meaning:
-            count += 1
-            self._moments[who] = count, now
-        return count
+    def situation(self, who: int) -> object:
+        """Only to be compared. It differs whenever a tap of theirs could mean something else."""
+        return self._known.of(who).situation
 
     # What they ask for
 
-    def answer(self, who: int, text: str) -> Deed:
-        question = self._outlooks.of(who).question
+    def answer(self, who: int, text: str) -> PlayerAction:
+        question = self._known.of(who).question
         if question is None:
             raise Stale("That is not yours to answer.")
-        return Deed(who, question.line_for(text), f"answer {text}", text)
+        return PlayerAction(who, question.line_for(text), f"answer {text}", text)
 
-    def offer(self, who: int, label: str) -> Deed:
-        line = self._outlooks.of(who).offers.get(label)
+    def offer(self, who: int, label: str) -> PlayerAction:
+        line = self._known.of(who).offers.get(label)
         if line is None:
             raise Stale("That is no longer on offer.")
-        return Deed(who, line, label[0].lower() + label[1:], label, amends=self._opened.last)
+        return PlayerAction(who, line, label[0].lower() + label[1:], label, amends=self._opened.last)
 
-    def act(self, who: int, verb: str, answers: Sequence[Answer]) -> Asked | Deed:
+    def act(self, who: int, verb: str, answers: Sequence[Answer]) -> Asked | PlayerAction:
         """The next thing to ask them, until the answers are enough."""
-        fight, outlook = self._opened.fight, self._outlooks.of(who)
-        making = Making(fight, outlook.blind, outlook.own, verb)
-        if asked := making.take(answers):
+        fight, known = self._opened.fight, self._known.of(who)
+        prompter = PhonePrompter(fight, known.blind, known.own, verb)
+        if asked := prompter.take(answers):
             return asked
-        command, words = making.command, making.for_the_player()
-        return Deed(
+        command, words = prompter.command, prompter.for_the_player()
+        return PlayerAction(
             who,
-            making.line,
-            making.for_the_gm(),
+            prompter.real_line(),
+            prompter.for_the_gm(),
             label=words[0].upper() + words[1:],
             button=command.on_phones,
-            turn=outlook.view.table.turn if command.has_actor or command.moves_turn else None,
+            turn=known.view.table.turn if command.has_actor or command.moves_turn else None,
             ends_turn=command.moves_turn,
             is_out_of_turn=fight.scene.turn not in (None, who),
         )
@@ -144,45 +139,45 @@ class Table:
     def has_turn(self, who: int) -> bool:
         return self._opened.fight.scene.turn == who
 
-    def is_spent(self, deed: Deed) -> bool:
-        """Whether the moment that it was meant for has passed."""
-        if deed.amends:
-            return self._opened.last != deed.amends
-        if deed.ends_turn and not self.has_turn(deed.who):
+    def is_spent(self, action: PlayerAction) -> bool:
+        """Whether the turn or the offer that it was meant for has passed."""
+        if action.amends:
+            return self._opened.last != action.amends
+        if action.ends_turn and not self.has_turn(action.who):
             return True
-        return deed.turn not in (None, self.own_view(deed.who).table.turn)
+        return action.turn not in (None, self.own_view(action.who).table.turn)
 
-    def must_wait(self, deed: Deed, is_gm_typing: bool) -> bool:
+    def must_wait(self, action: PlayerAction, is_gm_typing: bool) -> bool:
         """A question, a new turn or a change to the last action would spoil a half-typed line."""
         opened = self._opened
         if opened.question:
             return True
         if not is_gm_typing:
             return False
-        if deed.amends or deed.ends_turn:
+        if action.amends or action.ends_turn:
             return True
         with suppress(Refusal):
-            return bool(opened.engine.execute(opened.state, None, deed.line, is_watched=True).question)
+            return bool(opened.engine.execute(opened.state, None, action.line, is_watched=True).question)
         return False
 
-    def attempt(self, deed: Deed) -> bool:
+    def attempt(self, action: PlayerAction) -> bool:
         """Whether it was done. Why the real fight refuses something may be a secret."""
         try:
-            self._submit(deed.who, deed.line)
+            self._submit(action.who, action.line)
         except Refusal:
             return False
         return True
 
-    def allow(self, deed: Deed, force: bool = False) -> None:
+    def allow(self, action: PlayerAction, force: bool = False) -> None:
         """Do it with the GM's leave. A refusal is for the GM's eyes."""
-        opened, words = self._opened, [deed.line]
+        opened, words = self._opened, [action.line]
         if opened.question:
             raise Refusal(f"Answer this first: {opened.question.prompt}")
-        if deed.turn and not deed.ends_turn and not self.has_turn(deed.who):
-            words.append(f"by={refer_to([opened.fight.combatants[deed.who]])}")
+        if action.turn and not action.ends_turn and not self.has_turn(action.who):
+            words.append(f"by={refer_to([opened.fight.combatants[action.who]])}")
         if force:
             words.append("force")
-        self._submit(deed.who, " ".join(words))
+        self._submit(action.who, " ".join(words))
 
     def _submit(self, who: int, line: str) -> None:
         opened = self._opened

@@ -1,12 +1,13 @@
-"""What a player's phone is shown and asked, and what it may answer."""
+"""What a player's phone is shown and asked, and what it may answer. The page's types come from these."""
 
 from typing import Literal
 
 from msgspec import Struct
 
 from tracker.public.fight import PublicFight
+from tracker.public.sheet import PublicSheet
 
-Turn = tuple[int, str | None, bool]
+PublicTurn = tuple[int, str | None, bool]
 """The round, whose turn it seems to be, and whether the fight is over."""
 
 
@@ -15,11 +16,10 @@ class Button(Struct, frozen=True):
     detail: str = ""
 
 
-class Move(Struct, frozen=True):
-    """The button that begins an action."""
-
+class ActionButton(Struct, frozen=True):
     name: str
     verb: str
+    look: Literal["main", "", "last"]
 
 
 class Asked(Struct, frozen=True):
@@ -30,6 +30,7 @@ class Asked(Struct, frozen=True):
     buttons: list[Button] = []
     ways: list[str] = []
     blank: str = ""
+    """The label of the button that gives the usual number."""
     friends: list[str] = []
     """The targets who are on their side."""
 
@@ -61,7 +62,7 @@ class TableView(Struct, frozen=True):
     """The colour of each track, by name and then by track."""
 
     @property
-    def turn(self) -> Turn:
+    def turn(self) -> PublicTurn:
         return self.fight.round, self.fight.turn, self.fight.ended
 
 
@@ -78,3 +79,42 @@ class OwnView(Struct, frozen=True):
     is_held_up: bool
     """An action of theirs waits on an answer."""
     offers: list[str]
+
+
+class Snapshot(Struct, omit_defaults=True):
+    """All that one phone is shown. It is always sent whole."""
+
+    view: PublicFight | None = None
+    """None while the GM has no fight open."""
+    seat: Literal["none", "asked", "absent", "seated"] = "none"
+    name: str = ""
+    """Their character's."""
+    is_hidden: bool = False
+    """From the other players."""
+    characters: list[str] = []
+    """Those whom they could ask to play."""
+    moment: str = ""
+    """A request carries the one that it was made in, and is taken only if that still stands."""
+    sheet: PublicSheet | None = None
+    question: PublicQuestion | None = None
+    offers: list[str] = []
+    actions: list[ActionButton] = []
+    waiting: str = ""
+    can_withdraw: bool = False
+    rolls: list[str] = []
+    notice: str = ""
+    tones: dict[str, dict[str, str]] = {}
+    """The colour of each track in the view, by name and then by track."""
+
+
+class Body(Struct, forbid_unknown_fields=True):
+    """Of any request."""
+
+    text: str = ""
+    moment: str = ""
+    answers: list[Answer] = []
+
+
+class Reply(Struct, omit_defaults=True):
+    step: Asked | None = None
+    error: str = ""

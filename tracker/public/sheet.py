@@ -10,7 +10,9 @@ class SheetLine(Struct, frozen=True):
     tone: str
 
 
-class Spell(Struct, frozen=True):
+class PublicCourse(Struct, frozen=True):
+    """One thing that they could do with a turn, or go on with."""
+
     name: str
     figures: str
     status: str
@@ -23,4 +25,4 @@ class PublicSheet(Struct, frozen=True):
     subtitle: str
     lines: list[SheetLine]
     budgets: list[SheetLine]
-    spells: list[Spell]
+    courses: list[PublicCourse]

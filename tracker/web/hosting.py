@@ -1,4 +1,4 @@
-"""What becomes of what the phones ask: it goes into the fight, waits its moment, or waits for the GM."""
+"""What becomes of what the phones ask: it goes into the fight, waits until it can, or waits for the GM."""
 
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -47,13 +47,13 @@ class Host:
 
     # What a phone asks
 
-    def ask_for_seat(self, token: str, name: str, source: str) -> None:
+    def ask_for_seat(self, token: str, name: str, address: str) -> None:
         who = self.table.characters_on_offer().get(name) if self.table else None
         if who is None or self.phones.character_of(token):
             raise Refusal("That character cannot be chosen just now.")
         waiting = self.requests.of(token)
         if not (waiting and waiting.who.id == who.id):
-            self.requests.add(Request(token, who, name, source=source))
+            self.requests.add(Request(token, who, name, address=address))
         if token in self.phones.declined:
             self.phones.declined.remove(token)
         self.on_change()
@@ -66,10 +66,10 @@ class Host:
         table, who, phone = self.phones.seated(token, moment)
         if phone.initiative:
             raise Stale("That is not yours to answer.")
-        deed = table.answer(who.id, text)
+        action = table.answer(who.id, text)
         if table.own_view(who.id).is_asked_early:
-            phone.initiative = deed
-        elif not table.attempt(deed):
+            phone.initiative = action
+        elif not table.attempt(action):
             raise Refusal("That could not be taken. Ask the GM.")
         self._taken(phone)
 
@@ -86,17 +86,17 @@ class Host:
         own = table.own_view(who.id)
         if self.phones.waiting_for(token, own, phone) or own.question:
             raise Stale("Something else of yours is still open.")
-        deed = table.act(who.id, verb, answers)
-        if isinstance(deed, Asked):
-            return deed
-        if deed.ends_turn:
-            phone.ended_turn = deed
+        action = table.act(who.id, verb, answers)
+        if isinstance(action, Asked):
+            return action
+        if action.ends_turn:
+            phone.ended_turn = action
             if table.has_turn(who.id):
-                self.requests.add(Request(token, who, deed.label, deed, needs_leave=False))
+                self.requests.add(Request(token, who, action.label, action, needs_leave=False))
         else:
             # Out of turn, it could take away the luck that someone else is thinking about.
-            is_trusted = self.seating.seats[token].is_trusted and not deed.is_out_of_turn
-            self.requests.add(Request(token, who, deed.label, deed, needs_leave=not is_trusted))
+            is_trusted = self.seating.seats[token].is_trusted and not action.is_out_of_turn
+            self.requests.add(Request(token, who, action.label, action, needs_leave=not is_trusted))
         self._taken(phone)
         return None
 
@@ -110,9 +110,9 @@ class Host:
     def _is_spent(self, table: Table, request: Request) -> bool:
         if all(who.id != request.who.id for who in table.party()):
             return True
-        if request.deed is None:
+        if request.action is None:
             return False
-        return self.phones.character_of(request.token) is None or table.is_spent(request.deed)
+        return self.phones.character_of(request.token) is None or table.is_spent(request.action)
 
     def attend(self) -> bool:
         """Do whatever needs nobody's leave and can be done now. Returns whether any is left waiting."""
@@ -123,11 +123,15 @@ class Host:
         while self._answer_initiative(table):
             pass
         for request in [each for each in self.requests.waiting if not each.needs_leave]:
-            deed = request.deed
-            if deed is None or self._is_spent(table, request) or table.must_wait(deed, self.is_gm_typing()):
+            action = request.action
+            if (
+                action is None
+                or self._is_spent(table, request)
+                or table.must_wait(action, self.is_gm_typing())
+            ):
                 continue
             self.requests.waiting.remove(request)
-            if not table.attempt(deed):
+            if not table.attempt(action):
                 self.requests.add(request._replace(needs_leave=True))
         self.requests.drop(partial(self._is_spent, table))
         return any(not request.needs_leave for request in self.requests.waiting)
@@ -137,8 +141,8 @@ class Host:
             if phone.initiative and (who := self.phones.character_of(token)):
                 own = table.own_view(who.id)
                 if own.question and not own.is_asked_early:
-                    deed, phone.initiative = phone.initiative, None
-                    return table.attempt(deed)
+                    action, phone.initiative = phone.initiative, None
+                    return table.attempt(action)
         return False
 
     # What the GM decides
@@ -147,9 +151,9 @@ class Host:
         """The first request. If the rules refuse it, it stays."""
         request, table = self.requests.front(), self.table
         assert table
-        if request.deed:
-            table.allow(request.deed, force)
-        seat = self.seating.seats.get(request.token) if request.deed else None
+        if request.action:
+            table.allow(request.action, force)
+        seat = self.seating.seats.get(request.token) if request.action else None
         if seat is None or trusting:
             self.seating.put(Seat(request.token, table.game, request.who.name, request.who.origin, trusting))
         self.requests.waiting.remove(request)
@@ -158,7 +162,7 @@ class Host:
     def decline(self) -> None:
         request = self.requests.front()
         self.requests.waiting.remove(request)
-        if request.deed:
+        if request.action:
             self.phones.by_token[request.token].notice = f"The GM said no to: {request.label}"
         else:
             self.phones.declined.append(request.token)

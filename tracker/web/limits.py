@@ -52,7 +52,7 @@ class Connections:
 
     def _admit(self, transport: asyncio.Transport) -> None:
         address = (transport.get_extra_info("peername") or ("",))[0]
-        self._open = {each: source for each, source in self._open.items() if not each.is_closing()}
+        self._open = {each: origin for each, origin in self._open.items() if not each.is_closing()}
         if (
             len(self._open) >= MOST_CONNECTIONS
             or [*self._open.values()].count(address) >= MOST_FROM_ONE_ADDRESS

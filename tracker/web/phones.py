@@ -5,11 +5,10 @@ from collections import deque
 from dataclasses import dataclass
 
 from tracker.model.errors import Refusal, Stale
-from tracker.players.table import Character, Deed, Table
-from tracker.public.phone import OwnView
+from tracker.players.table import Character, PlayerAction, Table
+from tracker.public.phone import OwnView, Snapshot
 from tracker.web.requests import Requests
 from tracker.web.seating import Seating
-from tracker.web.snapshots import Snapshot
 
 WITH_THE_GM = "Nothing more to do for now"
 
@@ -20,11 +19,11 @@ class Phone:
 
     count: int = 0
     """It goes up whenever what they could mean by a tap changes."""
-    about: tuple[int, int] | None = None
-    """Their character, and the moment that it was at when they were last shown it."""
-    ended_turn: Deed | None = None
+    about: tuple[int, object] | None = None
+    """Their character and its situation, when they were last shown it."""
+    ended_turn: PlayerAction | None = None
     """How they ended their turn. A hidden foe's turn may be keeping that in view."""
-    initiative: Deed | None = None
+    initiative: PlayerAction | None = None
     """Given before the rules asked for it."""
     notice: str = ""
 
@@ -54,7 +53,7 @@ class Phones:
     def _phone(self, token: str, table: Table, who: Character) -> Phone:
         """Brought up to date. Nothing that is secret from them moves its count."""
         phone = self.by_token.setdefault(token, Phone())
-        about = who.id, table.moment(who.id)
+        about = who.id, table.situation(who.id)
         if about != phone.about:
             phone.about, phone.notice = about, ""
             phone.count += 1
@@ -118,7 +117,7 @@ class Phones:
             sheet=table.sheet(who.id),
             question=question,
             offers=own.offers if is_free else [],
-            actions=table.moves(who.id) if is_free else [],
+            actions=table.actions(who.id) if is_free else [],
             waiting=waiting,
             can_withdraw=bool(request and request.needs_leave),
             rolls=table.rolls(who.id),

@@ -5,10 +5,10 @@ from time import monotonic
 from typing import NamedTuple
 
 from tracker.model.errors import Refusal
-from tracker.players.table import Character, Deed
+from tracker.players.table import Character, PlayerAction
 
 GRACE = 1.0
-"""For this many seconds after a phone changes what a key would do, that key is not taken."""
+"""For this many seconds after the first request is withdrawn, the GM's answer is not taken."""
 MOST_WAITING = 24
 
 
@@ -17,19 +17,18 @@ class Request(NamedTuple):
     who: Character
     label: str
     """What the phone is told that it is waiting for: an action, or a character."""
-    deed: Deed | None = None
+    action: PlayerAction | None = None
     """With none, it is a request for a seat."""
     needs_leave: bool = True
     """Otherwise it waits only until it would not disturb the GM."""
-    source: str = ""
-    """The phone's address."""
+    address: str = ""
 
     @property
     def in_words(self) -> str:
         """For the GM."""
-        if self.deed:
-            return f"{self.who.name} asks to {self.deed.for_the_gm}"
-        return f"{self.who.name} asks for a seat from {self.source}"
+        if self.action:
+            return f"{self.who.name} asks to {self.action.for_the_gm}"
+        return f"{self.who.name} asks for a seat from {self.address}"
 
 
 class Requests:

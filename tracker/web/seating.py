@@ -4,6 +4,7 @@ import secrets
 from collections.abc import Sequence
 
 import msgspec
+from filelock import FileLock, Timeout
 from msgspec.structs import replace
 
 from tracker.model.errors import Refusal
@@ -53,8 +54,6 @@ class Seating:
     """Only one window shares at a time. It holds the lock until `close`."""
 
     def __init__(self, folder: DataFolder) -> None:
-        from filelock import FileLock, Timeout
-
         home = folder.path / SHARING
         home.mkdir(mode=0o700, parents=True, exist_ok=True)
         self._lock = FileLock(home / "lock")

@@ -11,10 +11,9 @@ from pathlib import Path
 
 import msgspec
 from aiohttp import web
-from msgspec import Struct
 
 from tracker.model.errors import Refusal, Stale
-from tracker.public.phone import Answer
+from tracker.public.phone import Asked, Body, Reply
 from tracker.web import limits
 from tracker.web.hosting import Host
 from tracker.web.seating import new_token
@@ -36,21 +35,13 @@ LINK, PHONE = "dreamtrack-link", "dreamtrack-phone"
 _TOKEN = re.compile(r"[A-Za-z0-9_-]{22}")
 
 
-class Body(Struct, forbid_unknown_fields=True):
-    """Of any request."""
-
-    text: str = ""
-    moment: str = ""
-    answers: list[Answer] = []
-
-
 class Denied(Exception):
     def __init__(self, status: int, why: str) -> None:
         self.status, self.why = status, why
 
 
-def _reply(value: object, status: int = 200) -> web.Response:
-    return web.Response(body=msgspec.json.encode(value), status=status, content_type="application/json")
+def _reply(reply: Reply, status: int = 200) -> web.Response:
+    return web.Response(body=msgspec.json.encode(reply), status=status, content_type="application/json")
 
 
 def _is_same(given: str, secret: str) -> bool:
@@ -95,24 +86,24 @@ class Server:
         try:
             response = await self._route(request)
         except Denied as denied:
-            response = _reply({"error": denied.why}, denied.status)
+            response = _reply(Reply(error=denied.why), denied.status)
         except Refusal as refusal:
-            response = _reply({"error": str(refusal)}, 409 if isinstance(refusal, Stale) else 422)
+            response = _reply(Reply(error=str(refusal)), 409 if isinstance(refusal, Stale) else 422)
         except (ConnectionError, web.RequestPayloadError):
-            response = _reply({"error": "That did not arrive whole."}, 400)
+            response = _reply(Reply(error="That did not arrive whole."), 400)
         except Exception as bug:
             self.on_bug(bug)
-            response = _reply({"error": "Something went wrong. Ask the GM."}, 500)
+            response = _reply(Reply(error="Something went wrong. Ask the GM."), 500)
         if not response.prepared:
             response.headers.update(HEADERS)
         response.force_close()
         return response
 
     async def _route(self, request: web.BaseRequest) -> web.StreamResponse:
-        door, source = self.host.seating.door, request.remote or ""
-        if self._requests.is_spent(source):
+        door, address = self.host.seating.door, request.remote or ""
+        if self._requests.is_spent(address):
             raise Denied(429, "That is too many requests; wait a moment.")
-        self._requests.spend(source)
+        self._requests.spend(address)
         # Another site may not have a browser ask on its behalf, nor point a name of its own at this address.
         here = f"{door.address}:{door.port}".removesuffix(":80")
         origins = (f"http://{here}",) if request.method == "POST" else (f"http://{here}", None)
@@ -127,7 +118,7 @@ class Server:
             return await self._stream(request)
         if request.method == "POST":
             body = await self._body(request)
-            return _reply({"step": self._play(request.path, self._phone(request), body, source)})
+            return _reply(Reply(self._play(request.path, self._phone(request), body, address)))
         raise Denied(404, "There is no such page.")
 
     async def _body(self, request: web.BaseRequest) -> Body:
@@ -148,19 +139,19 @@ class Server:
         return token
 
     def _enter(self, request: web.BaseRequest, body: Body) -> web.Response:
-        door, source = self.host.seating.door, request.remote or ""
+        door, address = self.host.seating.door, request.remote or ""
         if not _is_same(body.text, door.link):
             if _TOKEN.fullmatch(body.text):
                 raise Denied(401, "That link is no longer the GM's; ask for the new one.")
-            if self._wrong_codes.is_spent(source):
+            if self._wrong_codes.is_spent(address):
                 raise Denied(
                     429, "There have been too many wrong codes. Scan the link, or wait five minutes."
                 )
             if not _is_same(re.sub(r"[\s-]", "", body.text).upper(), door.code):
-                self._wrong_codes.spend(source)
+                self._wrong_codes.spend(address)
                 raise Denied(401, "That is not the code on the GM's screen.")
         token = request.cookies.get(PHONE, "")
-        response = _reply({})
+        response = _reply(Reply())
         for name, value in (
             (LINK, door.link),
             (PHONE, token if token in self.host.seating.seats else new_token()),
@@ -168,7 +159,7 @@ class Server:
             response.set_cookie(name, value, max_age=A_YEAR, httponly=True, samesite="Strict")
         return response
 
-    def _play(self, path: str, token: str, body: Body, source: str) -> object:
+    def _play(self, path: str, token: str, body: Body, address: str) -> Asked | None:
         match path:
             case "/act":
                 return self.host.act(token, body.moment, body.text, body.answers)
@@ -177,7 +168,7 @@ class Server:
             case "/offer":
                 self.host.take_offer(token, body.moment, body.text)
             case "/seat":
-                self.host.ask_for_seat(token, body.text, source)
+                self.host.ask_for_seat(token, body.text, address)
             case "/withdraw":
                 self.host.withdraw(token)
             case "/knock":

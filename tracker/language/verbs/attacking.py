@@ -169,6 +169,7 @@ def commands(game: Game) -> tuple[Command, ...]:
             variants=lambda args: game.combat.attack_variants(args.fight, args.actor),
             preview=_preview,
             on_phones="Attack" if name == "attack" else "",
+            leads_on_phones=True,
             in_words=("attack {who}", "with {way}"),
             needs_fight=True,
         )

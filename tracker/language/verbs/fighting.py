@@ -290,6 +290,7 @@ def commands(game: Game) -> tuple[Command, ...]:
             rest_choices=lambda args: game.combat.check_skills(args.fight, args.creatures()[0]),
             key="k",
             on_phones="Check",
+            rest_on_phones="With a skill?",
             in_words=("make a check of {stat}", "with {rest}"),
             shows_chance=True,
             repeatable=True,

@@ -161,7 +161,14 @@ COMMANDS = (
         unavailable=not_over,
         needs_fight=True,
     ),
-    Command("start", "Roll initiative and begin", start, unavailable=_begun, needs_fight=True),
+    Command(
+        "start",
+        "Roll initiative and begin",
+        start,
+        unavailable=_begun,
+        rolls_initiative=True,
+        needs_fight=True,
+    ),
     Command("end", "End the fight", end, key="E", group="Order", unavailable=not_over),
     Command(
         "delay",

@@ -145,8 +145,14 @@ class Command(Struct, frozen=True):
     """`again` repeats it."""
     moves_turn: bool = False
     """It passes or takes the turn, so it is refused if the turn has moved on since its author looked."""
+    rolls_initiative: bool = False
+    """So every phone is asked for its roll at once."""
     on_phones: str = ""
     """Its button's label, if players may do it for their own character."""
+    leads_on_phones: bool = False
+    """Its button is large, and comes first."""
+    rest_on_phones: str = ""
+    """What a phone asks, to offer `rest_choices`."""
     in_words: tuple[str, ...] = ()
     """What a phone asks for, if not just that label. A phrase is left out unless its `{param}` was given.
 

@@ -12,8 +12,8 @@ from tracker.ui.campaign.end_panels import EndPanels, Row
 from tracker.ui.campaign.fights import begin, fights_for
 from tracker.ui.campaign.rolling_backup import RollingBackup
 from tracker.ui.fight import shortcuts
+from tracker.ui.fight.command_prompter import CommandPrompter
 from tracker.ui.fight.controls import FightControls
-from tracker.ui.fight.wizard import Wizard
 from tracker.ui.kit.draw import Line, plain
 from tracker.ui.kit.keymap import Shortcut
 from tracker.ui.kit.prompts import Hints, step
@@ -41,7 +41,7 @@ class EndScreen(FightControls):
     def _read(self) -> None:
         """The cursor stays with the same character."""
         chosen = self.rows[self.row].parting.name if self.rows else None
-        self.moment = object()
+        self.cache_key = object()
         self.panels.read()
         theirs = [n for n, row in enumerate(self.rows) if row.parting.name == chosen]
         if self.row not in theirs:
@@ -97,7 +97,7 @@ class EndScreen(FightControls):
         elif action.name == "rest":
             self.run(f"rest {refer_to(self._everyone())}")
         elif action.name == "party":
-            Wizard(self, find_command(self.opened.game, "join")).advance()
+            CommandPrompter(self, find_command(self.opened.game, "join")).advance()
         elif action.name in ("help", "theme", "share", "log", "search"):
             shortcuts.ACTIONS[action.name](self)
         elif action.name in ("undo", "redo"):
@@ -129,9 +129,9 @@ class EndScreen(FightControls):
 
         def accept(who: Combatant) -> None:
             self.row = next(n for n, row in enumerate(self.rows) if row.parting.who == who)
-            wizard = Wizard(self, command, refer_to([who]))
-            wizard.asked.append((0, prompt))  # So that Esc comes back to this question.
-            wizard.advance()
+            prompter = CommandPrompter(self, command, refer_to([who]))
+            prompter.asked.append((0, prompt))  # So that Esc comes back to this question.
+            prompter.advance()
 
         question = command.params[0].prompt
         prompt = self.prompt = ByLabel(

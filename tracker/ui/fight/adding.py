@@ -5,8 +5,8 @@ from tracker.model.errors import Refusal
 from tracker.model.sheet import SIDES
 from tracker.rules.commands.args import Args
 from tracker.rules.commands.command import Command, Param, Pick
+from tracker.ui.fight.command_prompter import CommandPrompter
 from tracker.ui.fight.controls import FightControls
-from tracker.ui.fight.wizard import Wizard
 from tracker.ui.kit.prompts import Menu
 
 PLAYER, ALLY, FOE = Pick("Player character", text="pc"), Pick("Ally", text="ally"), Pick("Foe", text="foe")
@@ -39,7 +39,7 @@ def _has_side(args: Args) -> bool:
     return not args.flags.isdisjoint(SIDES) or any(edit.key == "side" for edit in args.edits)
 
 
-class Adding(Wizard):
+class Adding(CommandPrompter):
     def __init__(self, screen: FightControls, command: Command) -> None:
         super().__init__(screen, command)
         self.steps.append(

@@ -86,7 +86,7 @@ class Asking(Prompt):
 
     def forecasts(self) -> dict[str, Forecast]:
         work = partial(prospects.of_question, self.fight, self.question, self.action)
-        return self.screen.stack.odds.get((self.screen.moment, "question"), work) or {}
+        return self.screen.stack.odds.get((self.screen.cache_key, "question"), work) or {}
 
     def press(self, key: str) -> None:
         choice, typed = self.question.choice, self.typing.text
@@ -153,7 +153,7 @@ class Asking(Prompt):
         stake = self.question.stake
         if stake and not isinstance(stake.gamble, Blow) and stake.gamble.is_decisive:
             passes = self.screen.stack.odds.get(
-                (self.screen.moment, "check"), partial(prospects.of_check, stake, self.action)
+                (self.screen.cache_key, "check"), partial(prospects.of_check, stake, self.action)
             )
             return "" if passes is None else f" {percent(float(passes))} to pass"
         found = self.forecasts().get("")

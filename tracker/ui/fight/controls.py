@@ -36,8 +36,8 @@ class FightControls(Screen, ABC):
         """Where the GM moved the cursor. With None, it follows the turn."""
         self.marks: dict[int, str] = {}
         self.last_targets: dict[int, int] = {}
-        self.moment = object()
-        """A new one stands for each new state, to cache by."""
+        self.cache_key = object()
+        """A new one stands for each new state."""
         self.stakes: tuple[Stake, ...] | None = None
         self.up_next: Combatant | None = None
         self.turn = Turn(None, None)

@@ -9,7 +9,7 @@ from tracker.play.prospects import Prospect
 from tracker.rules.fight import Fight
 from tracker.ui.fight.controls import FightControls
 from tracker.ui.fight.lessons import lesson
-from tracker.ui.fight.phones import request_lines
+from tracker.ui.fight.phone_status import request_lines
 from tracker.ui.kit import draw
 from tracker.ui.kit.draw import BLANK, Line, plain
 from tracker.views.log import command_text
@@ -29,7 +29,7 @@ def _offers(screen: FightControls, played: Played) -> list[Line]:
     opened, worth = screen.opened, None
     if any(offer.weighed for offer in played.offers):
         worth = screen.stack.odds.get(
-            screen.moment, partial(prospects.of_offers, opened.engine, opened.state, screen.stakes)
+            screen.cache_key, partial(prospects.of_offers, opened.engine, opened.state, screen.stakes)
         )
     latest = {(offer.verb, offer.who if offer.weighed else None): offer for offer in played.offers}
     parts, verbs = [], set()

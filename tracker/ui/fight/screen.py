@@ -15,12 +15,12 @@ from tracker.play.outcome import Outcome
 from tracker.play.question import Question
 from tracker.rules import turns
 from tracker.rules.commands.command import Command, Pick
-from tracker.ui.fight import layout, phones, shortcuts
+from tracker.ui.fight import key_guard, layout, phone_status, shortcuts
 from tracker.ui.fight.adding import Adding
 from tracker.ui.fight.asking import Asking, prompt_for
+from tracker.ui.fight.command_prompter import CommandPrompter
 from tracker.ui.fight.controls import FightControls
 from tracker.ui.fight.idle_strip import advice, idle_strip
-from tracker.ui.fight.wizard import Wizard
 from tracker.ui.kit.clock import TurnClock
 from tracker.ui.kit.draw import BLANK, Line, line_width, plain
 from tracker.ui.kit.keymap import Shortcut
@@ -70,7 +70,7 @@ class FightScreen(FightControls):
             recent = opened.state.past.recent[-20:]
             stack.history.extend(played.command.partition(" dice=")[0] for played in recent)
         self._status = ""
-        self._guard = phones.KeyGuard(self)
+        self._guard = key_guard.KeyGuard(self)
         self._follow()
         opened.subscribe(self._changed)
 
@@ -83,7 +83,7 @@ class FightScreen(FightControls):
         if outcome is None or author != GM:
             self.resume = None
         if author != GM and isinstance(asking, Asking) and asking.typing.text and not self.prompt:
-            self.prompt = phones.Overtaken(self, author)
+            self.prompt = key_guard.Overtaken(self, author)
         self._guard.note_change()
         self._follow()
 
@@ -93,7 +93,7 @@ class FightScreen(FightControls):
         if opened.notices:
             self.tell(" ".join(opened.notices), "warn")
             opened.notices.clear()
-        self.moment, self._hints = object(), {}
+        self.cache_key, self._hints = object(), {}
         if self.clock:
             self.clock.follow(fight)
         self.marks = {id: mark for id, mark in self.marks.items() if id in fight.scene.order}
@@ -187,7 +187,7 @@ class FightScreen(FightControls):
             raise Refusal(reason)
         # Between fights, whoever is added joins the party.
         needs_a_side = action.name == "add" and isinstance(self.opened, OpenFight)
-        (Adding if needs_a_side else Wizard)(self, action).advance()
+        (Adding if needs_a_side else CommandPrompter)(self, action).advance()
 
     def on_click(self, target: str) -> None:
         if target == "log":
@@ -247,7 +247,7 @@ class FightScreen(FightControls):
         right = (
             plain(self._status[:48], "strong")
             + chance
-            + phones.in_the_header(self)
+            + phone_status.in_the_header(self)
             + plain(elapsed and f" · {elapsed}", "dim")
             + saved
         )

@@ -72,7 +72,7 @@ class SharingScreen(Screen):
 
     def _take(self, trusting: bool) -> None:
         """An action is best seen in the fight."""
-        is_an_action = self.host.requests.front().deed
+        is_an_action = self.host.requests.front().action
         self.host.take(trusting)
         if is_an_action:
             self.close()
@@ -106,11 +106,11 @@ class SharingScreen(Screen):
         if not waiting:
             return []
         first = waiting[0]
-        has_one = not first.deed and any(
+        has_one = not first.action and any(
             self.host.phones.character_of(seat.token) == first.who for seat in self.seats
         )
         words = first.in_words + (", but has one already" if has_one else "")
-        keys = [("y", "take" if first.deed else "admit"), ("t", "and trust"), ("n", "decline")]
+        keys = [("y", "take" if first.action else "admit"), ("t", "and trust"), ("n", "decline")]
         more = plain(f"  +{len(waiting) - 1}", "dim") if waiting[1:] else BLANK
         return [plain(words, "reminder"), draw.joined(draw.key_hint(*each) for each in keys) + more, BLANK]
 

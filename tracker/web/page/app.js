@@ -2,24 +2,41 @@
 
 import * as controls from "./controls.js";
 import { byId, redraw } from "./dom.js";
-import { Link, send } from "./link.js";
+import { Link, NOT_LET_IN, send } from "./link.js";
 import { sheetPage } from "./sheet.js";
 import { fightPage, logPage } from "./table.js";
+
+/** @import { Child } from "./dom.js" */
 
 // For this long after the buttons change, a tap was meant for the ones before.
 const SETTLE = 300;
 const ZOOMS = [1, 0.9, 0.8, 0.7, 0.6, 0.5];
 const STALE = 409;
-const NOT_LET_IN = 401;
+
+/**
+ * @typedef {object} Draft An action that is being put together.
+ * @property {Server.ActionButton} action
+ * @property {Server.Asked[]} steps
+ * @property {Server.Answer[]} answers
+ * @property {{ way: string }} [several] They are choosing several targets.
+ */
 
 const isTelevision = location.pathname === "/tv";
-const state = { snapshot: null, isInTouch: false, needsCode: false, making: null, error: "", page: "fight" };
+const tabs = byId("tabs").querySelectorAll("button");
+const state = {
+  snapshot: /** @type {Server.Snapshot | null} */ (null),
+  draft: /** @type {Draft | null} */ (null),
+  isInTouch: false,
+  needsCode: false,
+  error: "",
+  page: "fight",
+};
 let holds = 0;
 
 const link = new Link(
   isTelevision ? "/events?tv" : "/events",
   (snapshot) => {
-    if (snapshot.moment !== state.snapshot?.moment) state.making = null;
+    if (snapshot.moment !== state.snapshot?.moment) state.draft = null;
     if (snapshot.moment !== state.snapshot?.moment || !state.isInTouch) state.error = "";
     update({ snapshot, isInTouch: true, needsCode: false });
   },
@@ -29,16 +46,17 @@ const link = new Link(
   },
 );
 
-/** No tap is taken until the promise settles. */
+/** @type {<T>(promise: Promise<T>) => Promise<T>} No tap is taken until it settles. */
 async function holding(promise) {
   holds += 1;
-  byId("controls").setAttribute("aria-disabled", true);
+  byId("controls").setAttribute("aria-disabled", "true");
   const result = await promise;
   holds -= 1;
   if (!holds) byId("controls").removeAttribute("aria-disabled");
   return result;
 }
 
+/** @param {string} path @param {Server.Body} [body] */
 async function request(path, body) {
   const reply = await holding(send(path, { moment: state.snapshot?.moment ?? "", ...body }));
   if (!reply.status && link.stream) link.reopen();
@@ -46,30 +64,34 @@ async function request(path, body) {
   return reply;
 }
 
-async function act(making) {
-  const moment = state.snapshot.moment;
-  const reply = await request("/act", { text: making.verb, answers: making.answers });
+/** @param {Draft} draft */
+async function act(draft) {
+  const moment = state.snapshot?.moment;
+  const reply = await request("/act", { text: draft.action.verb, answers: draft.answers });
   if (reply.error || moment !== state.snapshot?.moment) return;
-  update({ making: reply.step && { ...making, several: null, steps: [...making.steps, reply.step] } });
+  update({ draft: reply.step ? { ...draft, several: undefined, steps: [...draft.steps, reply.step] } : null });
 }
 
+/** @typedef {typeof hand} Hand */
 const hand = {
+  /** @param {string} text */
   async enter(text) {
     const reply = await request("/enter", { text });
     if (!reply.error) link.open();
   },
-  askForSeat: (text) => request("/seat", { text }),
+  askForSeat: (/** @type {string} */ text) => request("/seat", { text }),
   withdraw: () => request("/withdraw"),
-  answer: (text) => request("/answer", { text }),
-  takeOffer: (text) => request("/offer", { text }),
-  begin: (label, verb) => act({ label, verb, answers: [], steps: [] }),
-  step: (answer) => act({ ...state.making, answers: [...state.making.answers, answer] }),
-  chooseSeveral: (way) => update({ making: { ...state.making, several: { way } } }),
-  back() {
-    const { steps, answers, several } = state.making;
-    const earlier = several ? { several: null } : { steps: steps.slice(0, -1), answers: answers.slice(0, -1) };
-    const making = { ...state.making, ...earlier };
-    update({ making: making.steps.length ? making : null, error: "" });
+  answer: (/** @type {string} */ text) => request("/answer", { text }),
+  takeOffer: (/** @type {string} */ text) => request("/offer", { text }),
+  begin: (/** @type {Server.ActionButton} */ action) => act({ action, answers: [], steps: [] }),
+  /** @param {Draft} draft @param {Server.Answer} answer */
+  step: (draft, answer) => act({ ...draft, answers: [...draft.answers, answer] }),
+  /** @param {Draft} draft @param {string} way */
+  chooseSeveral: (draft, way) => update({ draft: { ...draft, several: { way } } }),
+  /** @param {Draft} draft */
+  back({ action, steps, answers, several }) {
+    const earlier = several ? { steps, answers } : { steps: steps.slice(0, -1), answers: answers.slice(0, -1) };
+    update({ draft: earlier.steps.length ? { action, ...earlier } : null, error: "" });
   },
 };
 
@@ -105,38 +127,38 @@ function drawCall() {
 }
 
 function drawPages() {
-  const { view, name, sheet, is_hidden } = state.snapshot ?? {};
+  const snapshot = state.snapshot ?? {};
+  const { view, name = "", sheet, is_hidden } = snapshot;
   const page = state.page === "sheet" && !sheet ? "fight" : state.page;
   const round = view?.round && !view.ended && `Round ${view.round}`;
   byId("name").textContent = view?.name ?? "dreamtrack";
   byId("stage").textContent = [round, view?.setting].filter(Boolean).join(" · ");
-  const own = sheet && { name, isHidden: is_hidden };
-  redraw(byId("fight"), [view, own], () => view && fightPage(state.snapshot, own));
+  redraw(byId("fight"), [view, sheet && name, is_hidden], () => view && fightPage(view, snapshot));
   redraw(byId("sheet"), [name, sheet], () => sheet && sheetPage(name, sheet));
   redraw(byId("log"), [view?.log], () => view && logPage(view));
   document.body.dataset.page = view ? page : "";
-  for (const tab of document.querySelectorAll("nav button")) {
-    tab.setAttribute("aria-current", tab.dataset.page === page);
+  for (const tab of tabs) {
+    tab.setAttribute("aria-current", String(tab.dataset.page === page));
     tab.hidden = tab.dataset.page === "sheet" && !sheet;
   }
 }
 
-/** The facts that the controls are drawn from, and how to draw them. */
+/** @returns {[unknown, () => Child | Child[]]} The facts that the controls are drawn from, and how to draw them. */
 function dock() {
-  const { snapshot, making, needsCode } = state;
+  const { snapshot, draft, needsCode } = state;
   if (needsCode) return ["code", () => controls.codeControls(hand)];
   if (isTelevision || !snapshot?.view) return ["", () => null];
   const { seat, name, characters, question, sheet, moment, rolls, offers, actions, waiting } = snapshot;
   if (seat !== "seated") return [[seat, name, characters], () => controls.seatControls(snapshot, hand)];
   if (question) return [[moment, question], () => controls.questionControls(question, hand)];
-  if (making) return [making, () => controls.stepControls(making, sheet, hand)];
+  if (draft) return [draft, () => controls.stepControls(draft, sheet?.budgets ?? [], hand)];
   return [[rolls, offers, actions, waiting, snapshot.can_withdraw], () => controls.turnControls(snapshot, hand)];
 }
 
 function drawDock() {
   const fieldset = byId("controls");
   const hadFocus = fieldset.contains(document.activeElement);
-  fieldset.disabled = !(state.isInTouch || state.needsCode);
+  fieldset.toggleAttribute("disabled", !(state.isInTouch || state.needsCode));
   byId("notice").textContent = state.error || (state.snapshot?.notice ?? "");
   if (!redraw(fieldset, ...dock())) return;
   holding(new Promise((resolve) => setTimeout(resolve, SETTLE)));
@@ -145,21 +167,22 @@ function drawDock() {
 }
 
 /** Nobody can scroll a television, so a long order is made smaller. */
-function shrinkToFit(page) {
-  const order = page.querySelector(".order");
-  for (const zoom of order ? ZOOMS : []) {
-    order.style.zoom = zoom;
+function shrinkToFit() {
+  const page = byId("fight");
+  for (const zoom of ZOOMS) {
+    page.querySelector("ol")?.style.setProperty("zoom", String(zoom));
     if (page.scrollHeight <= page.clientHeight) break;
   }
 }
 
+/** @param {Partial<typeof state>} changes */
 function update(changes) {
   const turn = state.snapshot?.view?.turn;
   Object.assign(state, changes);
   drawCall();
   drawPages();
   drawDock();
-  if (isTelevision) shrinkToFit(byId("fight"));
+  if (isTelevision) shrinkToFit();
   if (state.snapshot?.view?.turn !== turn) {
     document.querySelector("[aria-current=step]")?.scrollIntoView({ block: "nearest" });
   }
@@ -174,15 +197,15 @@ async function arrive() {
   link.open();
 }
 
-for (const kind of ["click", "submit"]) {
-  const swallow = (event) => {
-    if (!holds) return;
-    event.preventDefault();
-    event.stopPropagation();
-  };
-  byId("controls").addEventListener(kind, swallow, { capture: true });
+/** @param {Event} event */
+function swallowIfHeld(event) {
+  if (!holds) return;
+  event.preventDefault();
+  event.stopPropagation();
 }
-for (const tab of document.querySelectorAll("nav button")) {
+
+for (const kind of ["click", "submit"]) byId("controls").addEventListener(kind, swallowIfHeld, { capture: true });
+for (const tab of tabs) {
   tab.onclick = () => update({ page: tab.dataset.page });
 }
 document.documentElement.classList.toggle("television", isTelevision);

@@ -1,26 +1,34 @@
 // Building the page. Strings only ever become text nodes, so nobody's words can become markup.
 
-export const byId = (id) => document.getElementById(id);
+/** @typedef {Node | string | false | null | undefined} Child One that is false or empty is left out. */
+/** @typedef {Record<string, string | number | boolean | ((event: Event) => void)>} Attributes */
 
-/** `tag` may carry classes, as in "li.row.down". A child that is false or empty is left out. */
+/** @param {string} id */
+export const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
+
+/** @param {(Child | Child[])[]} children */
+const present = (children) => children.flat().flatMap((child) => child || []);
+
+/** @param {string} tag Such as "li.row.down". @param {Attributes} attributes @param {(Child | Child[])[]} children */
 export function make(tag, attributes, ...children) {
   const [name, ...classes] = tag.split(".").filter(Boolean);
   const element = document.createElement(name);
   element.classList.add(...classes);
   for (const [key, value] of Object.entries(attributes)) {
-    if (key.startsWith("on")) element[key] = value;
-    else if (value !== false) element.setAttribute(key, value);
+    if (typeof value === "function") element.addEventListener(key.replace(/^on/, ""), value);
+    else if (value !== false) element.setAttribute(key, String(value));
   }
-  element.append(...children.flat().filter(Boolean));
+  element.append(...present(children));
   return element;
 }
 
-export function button(kind, name, detail, onclick, attributes = {}) {
+/** @type {(kind: string, name: string, detail: string, onclick: (event: Event) => void, more?: Attributes) => Node} */
+export function button(kind, name, detail, onclick, more = {}) {
   const small = detail && make("small", {}, detail);
-  return make(`button.${kind}`, { type: "button", onclick, ...attributes }, make("span", {}, name), small);
+  return make(`button.${kind}`, { type: "button", onclick, ...more }, make("span", {}, name), small);
 }
 
-/** It goes beside figures that say the same, so a screen reader skips it. */
+/** @type {(now: number, most: number, tone: string) => Node} A screen reader skips it, since figures say the same. */
 export function gauge(now, most, tone) {
   const fill = make(`span.${tone}`, {});
   fill.style.width = `${Math.max(0, Math.min(100, (100 * now) / (most || 1)))}%`;
@@ -29,11 +37,14 @@ export function gauge(now, most, tone) {
 
 const drawnFrom = new WeakMap();
 
-/** Rebuilds only if the facts have changed, which keeps focus and half-typed text. Returns whether it did. */
+/**
+ * Rebuilds only if the facts have changed, which keeps focus and half-typed text. Returns whether it did.
+ * @type {(element: Element, facts: unknown, build: () => Child | Child[]) => boolean}
+ */
 export function redraw(element, facts, build) {
   const key = JSON.stringify(facts);
   if (drawnFrom.get(element) === key) return false;
   drawnFrom.set(element, key);
-  element.replaceChildren(...[build()].flat().filter(Boolean));
+  element.replaceChildren(...present([build()]));
   return true;
 }

@@ -4,22 +4,31 @@
 const SILENCE = 10_000;
 const RETRY = 1_000;
 const PATIENCE = 8_000;
+export const NOT_LET_IN = 401;
 
-/** Returns the reply, with its `status`. That is 0 if the laptop was not reached. */
+/** @typedef {Server.Reply & { status?: number }} Reply It has no status if the laptop was not reached. */
+
+/** @type {(path: string, body?: Server.Body) => Promise<Reply>} */
 export async function send(path, body = {}) {
   try {
     const signal = AbortSignal.timeout(PATIENCE);
     const response = await fetch(path, { method: "POST", body: JSON.stringify(body), signal });
     return { ...(await response.json()), status: response.status };
   } catch {
-    return { status: 0, error: "That may not have reached the GM. Look, and try again." };
+    return { error: "That may not have reached the GM. Look, and try again." };
   }
 }
 
 export class Link {
-  /** `onLost` is given the laptop's refusal, if there was one. */
+  /** @type {Reply} The laptop's last refusal, if there was one. */
+  refusal = {};
+  timer = 0;
+
+  /** @param {string} path @param {(snapshot: Server.Snapshot) => void} onSnapshot @param {(why: Reply) => void} onLost */
   constructor(path, onSnapshot, onLost) {
-    Object.assign(this, { path, onSnapshot, onLost });
+    this.path = path;
+    this.onSnapshot = onSnapshot;
+    this.onLost = onLost;
     const wake = () => {
       if (this.stream && !document.hidden) this.reopen();
     };
@@ -30,10 +39,11 @@ export class Link {
 
   open() {
     this.close();
-    if (this.refusal?.status === 401) this.refusal = null;
-    const stream = (this.stream = new EventSource(this.path));
+    if (this.refusal.status === NOT_LET_IN) this.refusal = {};
+    const stream = new EventSource(this.path);
+    this.stream = stream;
     stream.onmessage = (event) => {
-      this.refusal = null;
+      this.refusal = {};
       this.reopenAfter(SILENCE);
       this.onSnapshot(JSON.parse(event.data));
     };
@@ -49,15 +59,17 @@ export class Link {
   }
 
   reopen() {
-    this.onLost(this.refusal ?? {});
+    this.onLost(this.refusal);
     this.open();
   }
 
+  /** @param {number} delay */
   reopenAfter(delay) {
     clearTimeout(this.timer);
     this.timer = setTimeout(() => this.reopen(), delay);
   }
 
+  /** @param {EventSource} stream */
   async fail(stream) {
     // A stream is not told why it was refused.
     const wasRefused = stream.readyState === EventSource.CLOSED;
@@ -65,7 +77,7 @@ export class Link {
     const refusal = wasRefused ? await send("/knock") : {};
     if (stream !== this.stream) return;
     this.refusal = refusal;
-    if (refusal.status === 401) this.close();
+    if (refusal.status === NOT_LET_IN) this.close();
     else this.reopenAfter(RETRY);
     this.onLost(refusal);
   }

@@ -2,14 +2,17 @@
 
 import { gauge, make } from "./dom.js";
 
+/** @param {Server.SheetLine} line */
 function meter(line) {
   const figures = make("span.heading", {}, make("span.label", {}, line.label), make("strong", {}, line.text));
   return make("li", {}, figures, line.gauge && gauge(...line.gauge, line.tone));
 }
 
+/** @param {Server.SheetLine[]} lines */
 export const meters = (lines) => lines.length > 0 && make("ul.meters", {}, lines.map(meter));
 
-function spell({ name, figures, status, tone, text, is_begun }) {
+/** @param {Server.PublicCourse} course */
+function course({ name, figures, status, tone, text, is_begun }) {
   return make(
     `li.${is_begun ? "begun" : ""}`,
     {},
@@ -19,12 +22,13 @@ function spell({ name, figures, status, tone, text, is_begun }) {
   );
 }
 
+/** @param {string} name @param {Server.PublicSheet} sheet */
 export function sheetPage(name, sheet) {
   const facts = sheet.lines.filter((line) => !line.gauge);
   return [
     make("h2.name", {}, name, sheet.subtitle && make("small", {}, sheet.subtitle)),
     meters([...sheet.lines.filter((line) => line.gauge), ...sheet.budgets]),
-    sheet.spells.length > 0 && make("ul.spells", { "aria-label": "Spells" }, sheet.spells.map(spell)),
-    make("dl", {}, facts.flatMap(({ label, text, tone }) => [make("dt", {}, label), make(`dd.${tone}`, {}, text)])),
+    sheet.courses.length > 0 && make("ul.courses", { "aria-label": "On your turn" }, sheet.courses.map(course)),
+    make("dl", {}, ...facts.map(({ label, text, tone }) => [make("dt", {}, label), make(`dd.${tone}`, {}, text)])),
   ];
 }

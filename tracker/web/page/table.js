@@ -3,17 +3,20 @@
 import { gauge, make } from "./dom.js";
 
 const LATEST = 3;
+/** @type {Record<string, string>} */
 const SIDES = { pc: "◆", ally: "◇" };
 
+/** @param {string} label @param {Server.Gauge} gauge @param {string} tone */
 function track(label, { now, max }, tone) {
   const figures = make("span", {}, make("span.label", {}, label), ` ${now}/${max}`);
   return make("span.track", {}, figures, gauge(now, max, tone));
 }
 
-function row(view, who, own, tones) {
+/** @param {Server.PublicFight} view @param {Server.PublicCombatant} who @param {Server.Snapshot} snapshot */
+function row(view, who, { sheet, name: ownName, is_hidden, tones = {} }) {
   const isActing = who.name === view.turn;
   const place = isActing ? "Now" : who.name === view.next && "Next";
-  const tracks = Object.keys(who.tracks).map((key) => track(view.labels[key], who.tracks[key], tones[key]));
+  const tracks = Object.keys(who.tracks).map((key) => track(view.labels[key], who.tracks[key], tones[who.name][key]));
   const tags = who.tags.map((tag) => make("span.tag", {}, `${tag.name} ${tag.rounds ?? ""}`.trim()));
   const isOut = who.down || who.condition === "fled";
   const name = make(
@@ -21,7 +24,7 @@ function row(view, who, own, tones) {
     {},
     SIDES[who.side] && make("span.side", { role: "img", "aria-label": "On your side:" }, SIDES[who.side]),
     make("strong", {}, who.name),
-    who.name === own?.name && make("span.you", {}, own.isHidden ? " (you, hidden)" : " (you)"),
+    sheet && who.name === ownName && make("span.you", {}, is_hidden ? " (you, hidden)" : " (you)"),
   );
   return make(
     `li.${who.side}.${isOut ? "out" : ""}`,
@@ -38,17 +41,20 @@ function row(view, who, own, tones) {
   );
 }
 
+/** @param {string[]} lines */
 const entries = (lines) => lines.map((line) => make("li", {}, line));
 
-export function fightPage({ view, tones = {} }, own) {
+/** @param {Server.PublicFight} view @param {Server.Snapshot} snapshot */
+export function fightPage(view, snapshot) {
   if (!view.combatants.length) return make("p.note", {}, "The GM is setting up the fight.");
-  const rows = view.combatants.map((who) => row(view, who, own, tones[who.name]));
+  const rows = view.combatants.map((who) => row(view, who, snapshot));
   return [
     view.log.length > 0 && make("ul.latest", { "aria-label": "Latest" }, entries(view.log.slice(-LATEST))),
     make("ol.order", { "aria-label": "Order" }, rows),
   ];
 }
 
+/** @param {Server.PublicFight} view */
 export function logPage(view) {
   if (!view.log.length) return make("p.note", {}, "Nothing has happened yet.");
   return [make("h2", {}, "Newest first"), make("ul.log", {}, entries([...view.log].reverse()))];

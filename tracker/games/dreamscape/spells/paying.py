@@ -160,6 +160,7 @@ INVEST = Command(
     ),
     key="i",
     on_phones="Invest",
+    leads_on_phones=True,
     in_words=("invest", "{amount} mana", "in {spell}", "at {at}"),
     group="Magic",
     unavailable=needs(active.unfinished, "has no spell under way; cast one first"),

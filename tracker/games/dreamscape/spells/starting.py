@@ -178,6 +178,7 @@ CAST = Command(
     pool_prefix=POOL_PREFIX,
     key="c",
     on_phones="Cast",
+    leads_on_phones=True,
     in_words=("cast {spell}", "at {who}", "with {invest} mana"),
     lesson="to cast. Choose a spell by its number and a target by their label, and press Enter to pay.",
     group="Magic",

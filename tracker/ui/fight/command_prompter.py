@@ -25,7 +25,7 @@ from tracker.ui.kit.prompts import LabelMenu, Menu, Prompt
 from tracker.ui.kit.word_prompt import RestPrompt, WordPrompt
 
 
-class Wizard(Composing):
+class CommandPrompter(Composing):
     def __init__(self, screen: FightControls, command: Command, *words: str) -> None:
         super().__init__(command, screen.opened.args, *words)
         self.screen, self.opened = screen, screen.opened
@@ -41,15 +41,13 @@ class Wizard(Composing):
         if step is None:
             self._run()
             return
-        param, question, _, args = step
         prompt: Prompt
-        if param.menu:
+        if step.param.menu:
             prompt = self._menu(step)
-        elif param.kind in ("who", "one"):
-            prompt = self._picker(param, question, args)
+        elif step.names_someone:
+            prompt = self._picker(step)
         else:
-            prompt = self._word_prompt(param, question, args)
-            prompt.blank = step.blank
+            prompt = self._word_prompt(step)
         self.asked.append((len(self.words), prompt))
         self.screen.prompt = prompt
 
@@ -110,7 +108,9 @@ class Wizard(Composing):
             return ""
         return typed.text(param.name)
 
-    def _word_prompt(self, param: Param, question: str, args: Args) -> WordPrompt:
+    def _word_prompt(self, step: Step) -> WordPrompt:
+        param, question = step.param, step.question
+
         def accept(text: str, verb: str) -> None:
             # A note's command clears the note when it has no text, which a stray Enter must not do.
             is_note = param.kind == "text" and param in self.command.params
@@ -118,13 +118,13 @@ class Wizard(Composing):
                 raise Refusal("Type an answer, or press Esc to go back.")
             self._take(self.keyed(param, text), verb)
 
-        if written := written_so_far(self.command, args):
+        if written := written_so_far(self.command, step.args):
             question = f"{question} will be added to this: {written}"
         prompt = (WordPrompt if param.name else RestPrompt)(self._title(), question, accept, self.back)
-        prompt.switches = self.command.switches
+        prompt.switches, prompt.blank = self.command.switches, step.blank
         prompt.preview = partial(self._preview, param)
         if param.choices:
-            prompt.picks = {pick.name: pick for pick in param.choices(args)}
+            prompt.picks = {pick.name: pick for pick in step.picks}
             prompt.name_in = partial(self._name_in, param)
             prompt.completes = param.kind != "number"
         return prompt
@@ -133,10 +133,12 @@ class Wizard(Composing):
         """What finishing the line with this text would do, where that needs no dice."""
         engine, state, line = self.opened.engine, self.opened.state, self.line(self.keyed(param, text))
         if self.command.builds and param.blank:
-            return self.screen.stack.odds.get((self.screen.moment, line), partial(self._timing, line)) or ""
+            return (
+                self.screen.stack.odds.get((self.screen.cache_key, line), partial(self._timing, line)) or ""
+            )
         if self.command.shows_chance:
             passes = self.screen.stack.odds.get(
-                (self.screen.moment, line), partial(prospects.of_line, engine, state, line)
+                (self.screen.cache_key, line), partial(prospects.of_line, engine, state, line)
             )
             return "" if passes is None else f"{forecast.percent(float(passes))} to pass"
         amount, *flags = text.split() or [""]
@@ -153,7 +155,8 @@ class Wizard(Composing):
         building = self.command.builds(args) if self.command.builds else None
         return forecast.timing_in_words(building.buildup, most=3) if building else ""
 
-    def _picker(self, param: Param, question: str, args: Args) -> Picker:
+    def _picker(self, step: Step) -> Picker:
+        param, is_hostile = step.param, step.is_hostile
         command, line, state = self.command, self.line(), self.opened.state
         if not state.fight.scene.order:
             raise Refusal(f"Nobody is in the fight; press {self.screen.keys.key_of['add']} to add someone.")
@@ -178,32 +181,29 @@ class Wizard(Composing):
             parser.read(command, line, typed, partial=True)
             return command.preview(variant.apply(typed) if variant else typed, target)
 
-        is_hostile = bool(param.hostile and param.hostile(args))
         # Damage that the GM enters comes from nobody, so it has no friends to spare.
-        attacker = self._actor(args) if is_hostile and command.has_actor else None
-        start = self._first_candidate(param, args, attacker, is_hostile=is_hostile)
+        attacker = self._actor(step.args) if is_hostile and command.has_actor else None
+        start = self._first_candidate(step, attacker)
         picker = Picker(
-            self.screen, self._title(), question, start, accept, self.back, several=param.kind == "who"
+            self.screen, self._title(), step.question, start, accept, self.back, several=param.kind == "who"
         )
         if attacker:
             picker.targets = Targets(targets_for(state.fight, attacker))
         picker.can_scale = any(option.name == "half" for option in command.options)
-        picker.variants = command.variants(args) if command.variants else ()
+        picker.variants = self.variants(step)
         picker.preview = preview if command.preview and is_hostile else None
         return picker
 
     def _actor(self, args: Args) -> Combatant | None:
         return args.one("by") if "by" in args.values else self.opened.fight.current
 
-    def _first_candidate(
-        self, param: Param, args: Args, attacker: Combatant | None, *, is_hostile: bool
-    ) -> int:
+    def _first_candidate(self, step: Step, attacker: Combatant | None) -> int:
         """Whom an offer names, or an attacker's likeliest enemy, or where the GM put the cursor."""
         fight, screen = self.opened.fight, self.screen
-        actor = fight.current
+        actor, param, args = fight.current, step.param, step.args
         if offers := on_offer(args.last, self.command.name):
             return offers[-1].who
-        track = param.harms(args) if param.harms and is_hostile else ""
+        track = param.harms(args) if param.harms and step.is_hostile else ""
         if attacker and (enemy := screen.likely_target(attacker, track)):
             return enemy.id
         if screen.cursor in fight.scene.order or actor is None:
@@ -212,6 +212,6 @@ class Wizard(Composing):
             return following[0].id
         if param.suits:
             return next((who.id for who in fight.roster if who is not actor and param.suits(who)), actor.id)
-        if not is_hostile:
+        if not step.is_hostile:
             return actor.id
         return (screen.likely_target(actor, track) or actor).id

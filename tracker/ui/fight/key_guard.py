@@ -1,18 +1,18 @@
-"""The players' phones on the fight screen: their requests, and a guard on what a key means."""
+"""Keeping a phone from changing what the GM's keys mean."""
 
 from time import monotonic
 from typing import NamedTuple
 
 from tracker.model.action import GM
 from tracker.model.errors import Refusal, Stale
-from tracker.model.text import plural
 from tracker.play.seen import Seen, refuse_if_stale
 from tracker.rules.commands.command import Command
 from tracker.ui.fight.controls import ALWAYS_WORK, FightControls
-from tracker.ui.kit import draw
-from tracker.ui.kit.draw import BLANK, Line, plain
+from tracker.ui.kit.draw import Line, plain
 from tracker.ui.kit.prompts import Hints, Prompt
 
+JUST_BEFORE = 1.0
+"""For this many seconds after a phone changes the fight, the GM may not have seen it."""
 SAME_BURST = 0.6
 
 
@@ -57,10 +57,8 @@ class KeyGuard:
         if opened.author == GM:
             self._was = None
         else:
-            from tracker.web.requests import GRACE
-
             earlier = self._was.seen if self._was and monotonic() < self._was.until else self._seen
-            self._was = Before(earlier, opened.author, monotonic() + GRACE)
+            self._was = Before(earlier, opened.author, monotonic() + JUST_BEFORE)
         self._seen = opened.seen()
 
     def stand_down(self) -> None:
@@ -93,19 +91,3 @@ class KeyGuard:
         except Stale:
             return True
         return was.seen.question != now.question
-
-
-def request_lines(screen: FightControls, width: int) -> list[Line]:
-    sharing = screen.stack.sharing
-    waiting = sharing.host.requests.for_the_gm if sharing else []
-    if not waiting:
-        return []
-    keys = [draw.key_hint("y", "take" if waiting[0].deed else "admit"), draw.key_hint("n", "decline")]
-    more = [plain(f"+{len(waiting) - 1} more", "dim")] if waiting[1:] else []
-    *above, last = draw.wrap(plain(waiting[0].in_words, "reminder"), width)
-    return [*above, *draw.flowed([last, draw.joined([*keys, *more], "   ")], width)]
-
-
-def in_the_header(screen: FightControls) -> Line:
-    sharing = screen.stack.sharing
-    return plain(f" · {plural(len(sharing.in_touch), 'phone')}", "dim") if sharing else BLANK

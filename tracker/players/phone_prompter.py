@@ -11,23 +11,26 @@ from tracker.language.vocabulary import commands_of
 from tracker.library.contents import Contents
 from tracker.model.combatant import Combatant
 from tracker.model.errors import Limit, Refusal
-from tracker.model.sheet import GEAR
+from tracker.model.sheet import GEAR, Item
 from tracker.model.text import listing, quote
 from tracker.play.engine import Engine
 from tracker.players.items import KnownItem, has_unknown_effect, is_disguised, known_items
 from tracker.public.phone import Answer, Asked, Button
 from tracker.rules.combat.aiming import are_enemies
 from tracker.rules.commands.args import Args
-from tracker.rules.commands.command import Command, Param, Pick, Variant
+from tracker.rules.commands.command import Command, Param, Variant
 from tracker.rules.commands.who import refer_to
 from tracker.rules.fight import Fight
+from tracker.rules.sheets.links import FOE, link_fields
 from tracker.rules.state import State
 
+ALL = "all"
+"""In place of a number, as much as the rules allow."""
 
-def _composing(command: Command, blind: Fight, own: Combatant) -> Composing:
+
+def _first_words(command: Command, own: Combatant) -> list[str]:
     """A command that has no actor is first asked who, and that is the player."""
-    is_asked_who = not command.has_actor and bool(command.params)
-    return Composing(command, lambda: Args(blind), *([f"@{own.label}"] if is_asked_who else []))
+    return [f"@{own.label}"] if command.params and not command.has_actor else []
 
 
 def _can_begin(command: Command, blind: Fight, own: Combatant) -> bool:
@@ -39,7 +42,7 @@ def _can_begin(command: Command, blind: Fight, own: Combatant) -> bool:
     try:
         if command.unavailable and command.unavailable(Args(blind)):
             return False
-        step = _composing(command, blind, own).next_step()
+        step = Composing(command, lambda: Args(blind), *_first_words(command, own)).next_step()
     except Refusal:
         return False
     return not (step and step.param.menu and not step.picks)
@@ -58,15 +61,21 @@ def _is_offered(asked: Asked, names: list[str], way: str) -> bool:
     return least <= len(names) <= most and offered.issuperset(names) and way in ("", *asked.ways)
 
 
-class Making:
+def _without_foes(fight: Fight, item: Item) -> Item:
+    """The library is the GM's, so any foe that an item names is left for the real fight to find."""
+    foes = [field.key for field in link_fields(fight.game, item) if field.refers_to == FOE]
+    return replace(item, traits=item.traits | dict.fromkeys(foes, ""))
+
+
+class PhonePrompter(Composing):
     """It is made afresh from the answers at each request, so that the server keeps nothing between them."""
 
     def __init__(self, real: Fight, blind: Fight, own: Combatant, verb: str) -> None:
         command = next((command for command in open_to(blind, own) if command.name == verb), None)
         if command is None:
             raise Refusal("You cannot do that just now.")
-        self.real, self.blind, self.own, self.command = real, blind, own, command
-        self.composing = _composing(command, blind, own)
+        super().__init__(command, lambda: Args(blind), *_first_words(command, own))
+        self.real, self.blind, self.own = real, blind, own
         self._disguised = [known for known in known_items(own.sheet) if is_disguised(known.real)]
         self._real_words = {f"@{own.label}": refer_to([own])}
         """Words that name combatants or weapons, as the GM would write them."""
@@ -78,21 +87,21 @@ class Making:
     def take(self, answers: Sequence[Answer]) -> Asked | None:
         """The step that they leave unanswered, if any."""
         left = list(answers)
-        while step := self.composing.next_step():
+        while step := self.next_step():
             asked = self._asked(step)
             if asked and not left:
                 return asked
             word = self._word(step, asked, left.pop(0)) if asked else ""
-            self.composing.words.append(word)
+            self.words.append(word)
             if (known := self._item_meant(step.param, word)) and has_unknown_effect(known.real):
                 self._always_ask_whom()
         self._refuse_if_impossible()
         return None
 
-    @property
-    def line(self) -> str:
+    def real_line(self) -> str:
+        """As the GM would type it."""
         words = [self.command.name]
-        for param, word in zip(self.composing.steps, self.composing.words, strict=False):
+        for param, word in zip(self.steps, self.words, strict=False):
             if known := self._item_meant(param, word):
                 words.append(word.replace(quote(known.seen.name), quote(known.real.name), 1))
             else:
@@ -104,14 +113,14 @@ class Making:
 
     def for_the_gm(self) -> str:
         real_names = {"way": self._real_way}
-        for param, word in zip(self.composing.steps, self.composing.words, strict=False):
+        for param, word in zip(self.steps, self.words, strict=False):
             if (known := self._item_meant(param, word)) and known.real.name != known.seen.name:
                 real_names[param.name] = known.real.name
         return self._in_words(self.real, real_names)
 
     def _in_words(self, fight: Fight, real_names: dict[str, str]) -> str:
         """Targets have the names that they have in that fight: the real one, or the blind one."""
-        given = self.composing.args().values | self._chosen | real_names
+        given = self.args().values | self._chosen | real_names
         for key, everyone in self._targets.items():
             given[key] = listing((fight.latest(who).name for who in everyone), "and")
         given = {key: text for key, text in given.items() if text}
@@ -122,52 +131,43 @@ class Making:
         return " ".join(phrases) or self.command.on_phones.lower()
 
     def _refuse_if_impossible(self) -> None:
-        # The library is the GM's, so what a spell summons is left for the real fight to find.
         fight, own = self.blind.copy(), self.blind.latest(self.own)
-        items = [replace(item, traits=item.traits | {"summons": ""}) for item in own.items]
-        fight.change_sheet(own, items=tuple(items))
+        fight.change_sheet(own, items=tuple(_without_foes(fight, item) for item in own.items))
         try:
-            Engine(Contents(fight.game), lambda _: None).execute(
-                State(fight, demo=1), None, self.composing.line()
-            )
+            Engine(Contents(fight.game), lambda _: None).execute(State(fight, demo=1), None, self.line())
         except Limit as limit:
             raise Refusal(f"{limit.reason}.") from None
 
     def _candidates(self, step: Step) -> list[Combatant]:
         """The likeliest first."""
-        own, is_hostile = self.own, bool(step.param.hostile and step.param.hostile(step.args))
+        own, is_hostile = self.own, step.is_hostile
         present = [who for who in self.blind.roster if who.tracks and not who.away]
         if is_hostile:
             present = [who for who in present if who.id != own.id and not who.down]
         return sorted(present, key=lambda who: (are_enemies(own, who) != is_hostile, who.id != own.id))
-
-    def _ways(self, step: Step) -> list[Variant]:
-        return list(self.command.variants(step.args)) if self.command.variants else []
-
-    def _extras(self, step: Step) -> list[Pick]:
-        return list(step.param.choices(step.args)) if step.param.choices else []
 
     def _asked(self, step: Step) -> Asked | None:
         """None for what only the GM gives, such as a check's target number."""
         param = step.param
         # What follows the first question mark is advice for the keyboard.
         question = "".join(step.question.partition("?")[:2])
+        buttons = [Button(pick.name, pick.detail) for pick in step.picks]
         if param.menu:
-            return Asked("one", question, [Button(pick.name, pick.detail) for pick in step.picks])
-        if param.kind in ("who", "one"):
+            return Asked("one", question, buttons)
+        if step.names_someone:
             candidates = self._candidates(step)
             return Asked(
                 "targets" if param.kind == "who" else "target",
                 question,
                 [Button(who.name) for who in candidates],
-                [way.name for way in self._ways(step)],
+                [way.name for way in self.variants(step)],
                 friends=[who.name for who in candidates if not are_enemies(self.own, who)],
             )
         if step.blank:
-            return Asked("number", question, blank=step.blank)
-        if extras := self._extras(step):
-            return Asked("several", "With a skill?", [Button(pick.name, pick.detail) for pick in extras])
-        return None
+            return Asked("number", question, blank="All I can" if step.blank == ALL else step.blank)
+        if buttons and param.name:
+            return Asked("one", question, buttons)
+        return Asked("several", self.command.rest_on_phones, buttons) if buttons else None
 
     def _word(self, step: Step, asked: Asked, answer: Answer) -> str:
         names = list(dict.fromkeys(answer.names))
@@ -181,26 +181,26 @@ class Making:
 
     def _number_word(self, step: Step, number: int | None) -> str:
         text = step.blank if number is None else str(number)
-        self._chosen[step.param.name] = "all available" if text == "all" else text
-        return self.composing.keyed(step.param, text)
+        self._chosen[step.param.name] = "all available" if text == ALL else text
+        return self.keyed(step.param, text)
 
     def _picked_word(self, step: Step, names: list[str]) -> str:
-        picks = [pick for pick in step.picks or self._extras(step) if pick.name in names]
+        picks = [pick for pick in step.picks if pick.name in names]
         if len({pick.word.partition("=")[0] for pick in picks}) < len(picks):
-            raise Refusal("Only one skill of a kind can count, so choose between them.")
+            raise Refusal("Only one of a kind can count, so choose between them.")
         self._chosen[step.param.name or "rest"] = listing(names, "and")
         return " ".join(pick.word for pick in picks)
 
     def _target_word(self, step: Step, names: list[str], way: str) -> str:
         by_name = {who.name: who for who in self._candidates(step)}
         everyone = [by_name[name] for name in names]
-        variant = next((each for each in self._ways(step) if each.name == way), None)
+        variant = next((each for each in self.variants(step) if each.name == way), None)
         real_variant = self._real_variant(variant) if variant else None
         self._targets[step.param.name], self._chosen["way"] = everyone, way
         self._real_way = real_variant.name if real_variant else ""
 
         def naming(whom: str, how: Variant | None) -> str:
-            return f"{self.composing.keyed(step.param, whom)} {how.text if how else ''}".strip()
+            return f"{self.keyed(step.param, whom)} {how.text if how else ''}".strip()
 
         word = naming(",".join(f"@{who.label}" for who in everyone), variant)
         self._real_words[word] = naming(refer_to([self.real.latest(who) for who in everyone]), real_variant)
@@ -217,9 +217,9 @@ class Making:
 
     def _always_ask_whom(self) -> None:
         """The blind fight cannot tell whether it needs a target, and must not."""
-        self.composing.steps = [
+        self.steps = [
             replace(param, wanted=None) if param.kind == "who" and param in self.command.params else param
-            for param in self.composing.steps
+            for param in self.steps
         ]
 
     def _real_variant(self, variant: Variant) -> Variant:

@@ -1,20 +1,21 @@
-"""What follows from one state of the fight. Each part is worked out once, however many screens want it."""
+"""What the players know of one state of the fight. Each part is worked out once, for every screen."""
 
 from functools import cached_property
 
 from tracker.model.combatant import Combatant
 from tracker.model.sheet import Track
 from tracker.play.gate import Gate
-from tracker.players.aftermath import own_offers
 from tracker.players.blind import blind_fight
 from tracker.players.fights import public_fight
-from tracker.players.moves import open_to
+from tracker.players.last_action import own_offers
+from tracker.players.phone_prompter import open_to
 from tracker.players.questions import own_question
 from tracker.players.sheets import public_sheet
 from tracker.players.visible import visible_fight
 from tracker.public.fight import PublicFight
-from tracker.public.phone import Move, OwnView, TableView
+from tracker.public.phone import ActionButton, OwnView, TableView
 from tracker.public.sheet import PublicSheet
+from tracker.rules.commands.command import Command
 from tracker.rules.contract.rules import Rules
 from tracker.rules.fight import Fight
 from tracker.views.sheet_rows import track_role
@@ -31,7 +32,13 @@ def _tones(game: Rules, fight: PublicFight) -> dict[str, dict[str, str]]:
     }
 
 
-class Outlook:
+def _button_for(command: Command) -> ActionButton:
+    if command.moves_turn:
+        return ActionButton(command.on_phones, command.name, "last")
+    return ActionButton(command.on_phones, command.name, "main" if command.leads_on_phones else "")
+
+
+class TableKnowledge:
     """The table, as anyone sees it; or with a viewer, as a hidden character's own player does."""
 
     def __init__(self, opened: Gate, viewer: Combatant | None = None) -> None:
@@ -40,10 +47,10 @@ class Outlook:
         self.view = TableView(fight, _tones(opened.game, fight))
 
 
-class OwnOutlook:
+class OwnKnowledge:
     """One character's part in it."""
 
-    def __init__(self, opened: Gate, own: Combatant, table: Outlook) -> None:
+    def __init__(self, opened: Gate, own: Combatant, table: TableKnowledge) -> None:
         self.own, self.table = own, table
         self.question, self.offers = own_question(opened, own), own_offers(opened, own)
         question, state = self.question, opened.state
@@ -57,7 +64,7 @@ class OwnOutlook:
             offers=list(self.offers),
         )
         asked = question and (question.put, None if question.is_early else (state.draws, state.pending))
-        self.meaning: object = table.view.turn, asked, self.offers and opened.last
+        self.situation: object = table.view.turn, asked, self.offers and opened.last
         """All that a tap of theirs depends on. Nothing that is secret from them changes it."""
 
     @cached_property
@@ -69,35 +76,35 @@ class OwnOutlook:
         return public_sheet(self.blind, self.own)
 
     @cached_property
-    def moves(self) -> list[Move]:
-        return [Move(command.on_phones, command.name) for command in open_to(self.blind, self.own)]
+    def actions(self) -> list[ActionButton]:
+        return [_button_for(command) for command in open_to(self.blind, self.own)]
 
 
-class Outlooks:
-    """They are kept until the fight changes, or is renamed."""
+class KnowledgeCache:
+    """It is emptied when the fight changes, or is renamed."""
 
     def __init__(self, opened: Gate) -> None:
         self._opened = opened
         self._state: object = None
         self._name = ""
-        self._table: Outlook | None = None
-        self._own: dict[int, OwnOutlook] = {}
+        self._table: TableKnowledge | None = None
+        self._own: dict[int, OwnKnowledge] = {}
 
     def _forget_if_stale(self) -> None:
         opened = self._opened
         if opened.state is not self._state or opened.name != self._name:
             self._state, self._name, self._table, self._own = opened.state, opened.name, None, {}
 
-    def of_the_table(self) -> Outlook:
+    def of_the_table(self) -> TableKnowledge:
         self._forget_if_stale()
         if self._table is None:
-            self._table = Outlook(self._opened)
+            self._table = TableKnowledge(self._opened)
         return self._table
 
-    def of(self, id: int) -> OwnOutlook:
+    def of(self, id: int) -> OwnKnowledge:
         self._forget_if_stale()
         if id not in self._own:
             own = self._opened.fight.combatants[id]
-            table = Outlook(self._opened, own) if own.hidden else self.of_the_table()
-            self._own[id] = OwnOutlook(self._opened, own, table)
+            table = TableKnowledge(self._opened, own) if own.hidden else self.of_the_table()
+            self._own[id] = OwnKnowledge(self._opened, own, table)
         return self._own[id]
