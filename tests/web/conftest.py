@@ -2,6 +2,9 @@ from contextlib import ExitStack
 
 import pytest
 
+from scripts.browser import chromium
+from scripts.browser_players import Player
+from scripts.phones import link_of
 from tests.helpers import Fight
 from tests.web.sharing import sharing
 
@@ -23,3 +26,26 @@ def share():
 def gm(share):
     """The DreamScape demo, shared. It is Brann's turn, and Mira is next."""
     return share(Fight.demo("dreamscape"))
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with chromium() as launched:
+        yield launched
+
+
+@pytest.fixture
+def open_page(browser):
+    """No page may raise an error, break its own policy, or fetch from elsewhere."""
+    opened = []
+
+    def open_page(door, address=None, **options):
+        player = Player(browser, address or link_of(door), **options)
+        opened.append((player, door))
+        return player
+
+    yield open_page
+    for player, door in opened:
+        player.context.close()
+        assert not player.faults
+        assert all(url.startswith(f"http://127.0.0.1:{door.port}/") for url in player.fetched)

@@ -4,13 +4,13 @@ import re
 import signal
 import time
 from contextlib import suppress
+from functools import partial
 
 import pytest
 from playwright.sync_api import TimeoutError, expect
 
-from scripts.browser import chromium
-from scripts.browser_players import Laptop, Player
-from scripts.phones import door_on_loopback, link_of
+from scripts.browser_players import Laptop
+from scripts.phones import door_on_loopback
 from tests.helpers import Fight
 from tracker import games
 
@@ -27,31 +27,14 @@ PARTIES = {
 }
 
 
-@pytest.fixture(scope="module")
-def browser():
-    with chromium() as launched:
-        yield launched
-
-
 @pytest.fixture
 def door(home):
     return door_on_loopback(home)
 
 
 @pytest.fixture
-def join(browser, door):
-    """No page may raise an error, break its own policy, or fetch from elsewhere."""
-    players = []
-
-    def join(address=None, **options):
-        players.append(Player(browser, address or link_of(door), **options))
-        return players[-1]
-
-    yield join
-    for player in players:
-        player.context.close()
-        assert not player.faults
-        assert all(url.startswith(f"http://127.0.0.1:{door.port}/") for url in player.fetched)
+def join(open_page, door):
+    return partial(open_page, door)
 
 
 def laptop(home):

@@ -127,6 +127,13 @@ def test_a_caster_casts_mods_and_invests(gm):
     assert gm.fight.now("Mira", "mp") == 17 - 13 and "Fireball" in gm.fight.log
 
 
+def test_a_summons_is_cast_and_paid_for_though_the_phone_knows_no_library(gm):
+    gm.command("keep Ogre", "spell Mira Call complexity=1 cost=4 summons=Ogre", "next dice=8")
+    mira, before = gm.seat("Mira", is_trusted=True), len(gm.fight.order)
+    assert mira.act("cast", "Call", 1).json == mira.act("invest", None).json == {}
+    assert len(gm.fight.order) == before + 1
+
+
 def test_a_spell_that_breaks_a_budget_is_refused_on_the_phone(gm):
     gm.command("spell Mira Doom complexity=9 cost=1", "next dice=8")
     reply = gm.seat("Mira").act("cast", "Doom", None)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
+from itertools import chain
 
 from msgspec.structs import replace
 
@@ -11,7 +12,7 @@ from tracker.language.vocabulary import commands_of
 from tracker.library.contents import Contents
 from tracker.model.combatant import Combatant
 from tracker.model.errors import Limit, Refusal
-from tracker.model.sheet import GEAR, Item
+from tracker.model.sheet import GEAR
 from tracker.model.text import listing, quote
 from tracker.play.engine import Engine
 from tracker.players.items import KnownItem, has_unknown_effect, is_disguised, known_items
@@ -21,7 +22,7 @@ from tracker.rules.commands.args import Args
 from tracker.rules.commands.command import Command, Param, Variant
 from tracker.rules.commands.who import refer_to
 from tracker.rules.fight import Fight
-from tracker.rules.sheets.links import FOE, link_fields
+from tracker.rules.sheets.links import FOE
 from tracker.rules.state import State
 
 ALL = "all"
@@ -59,12 +60,6 @@ def _is_offered(asked: Asked, names: list[str], way: str) -> bool:
     most = 1 if asked.kind in ("one", "target") else len(asked.buttons)
     offered = {button.name for button in asked.buttons}
     return least <= len(names) <= most and offered.issuperset(names) and way in ("", *asked.ways)
-
-
-def _without_foes(fight: Fight, item: Item) -> Item:
-    """The library is the GM's, so any foe that an item names is left for the real fight to find."""
-    foes = [field.key for field in link_fields(fight.game, item) if field.refers_to == FOE]
-    return replace(item, traits=item.traits | dict.fromkeys(foes, ""))
 
 
 class PhonePrompter(Composing):
@@ -131,8 +126,12 @@ class PhonePrompter(Composing):
         return " ".join(phrases) or self.command.on_phones.lower()
 
     def _refuse_if_impossible(self) -> None:
+        # The library is the GM's, so any foe that an item names is left for the real fight to find.
         fight, own = self.blind.copy(), self.blind.latest(self.own)
-        fight.change_sheet(own, items=tuple(_without_foes(fight, item) for item in own.items))
+        links = chain.from_iterable(fight.game.link_fields.values())
+        no_foes = {field.key: "" for field in links if field.refers_to == FOE}
+        items = [replace(item, traits=item.traits | no_foes) for item in own.items]
+        fight.change_sheet(own, items=tuple(items))
         try:
             Engine(Contents(fight.game), lambda _: None).execute(State(fight, demo=1), None, self.line())
         except Limit as limit:

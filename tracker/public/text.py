@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
+from rich.cells import cell_len
+
 from tracker.public.fight import PublicFight
 
 
 def aligned(rows: Sequence[Sequence[str]]) -> str:
-    from rich.cells import cell_len
-
     widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
     lines = (
         "  ".join(cell + " " * (width - cell_len(cell)) for cell, width in zip(row, widths, strict=True))

@@ -123,12 +123,8 @@ class Host:
         while self._answer_initiative(table):
             pass
         for request in [each for each in self.requests.waiting if not each.needs_leave]:
-            action = request.action
-            if (
-                action is None
-                or self._is_spent(table, request)
-                or table.must_wait(action, self.is_gm_typing())
-            ):
+            action, is_gm_typing = request.action, self.is_gm_typing()
+            if action is None or self._is_spent(table, request) or table.must_wait(action, is_gm_typing):
                 continue
             self.requests.waiting.remove(request)
             if not table.attempt(action):

@@ -148,7 +148,10 @@ class Command(Struct, frozen=True):
     rolls_initiative: bool = False
     """So every phone is asked for its roll at once."""
     on_phones: str = ""
-    """Its button's label, if players may do it for their own character."""
+    """Its button's label, if players may do it for their own character.
+
+    A phone asks for each step that names someone, or has `choices` or a `blank`.
+    """
     leads_on_phones: bool = False
     """Its button is large, and comes first."""
     rest_on_phones: str = ""

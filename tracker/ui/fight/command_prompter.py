@@ -132,14 +132,11 @@ class CommandPrompter(Composing):
     def _preview(self, param: Param, text: str) -> str:
         """What finishing the line with this text would do, where that needs no dice."""
         engine, state, line = self.opened.engine, self.opened.state, self.line(self.keyed(param, text))
+        odds, key = self.screen.stack.odds, (self.screen.cache_key, line)
         if self.command.builds and param.blank:
-            return (
-                self.screen.stack.odds.get((self.screen.cache_key, line), partial(self._timing, line)) or ""
-            )
+            return odds.get(key, partial(self._timing, line)) or ""
         if self.command.shows_chance:
-            passes = self.screen.stack.odds.get(
-                (self.screen.cache_key, line), partial(prospects.of_line, engine, state, line)
-            )
+            passes = odds.get(key, partial(prospects.of_line, engine, state, line))
             return "" if passes is None else f"{forecast.percent(float(passes))} to pass"
         amount, *flags = text.split() or [""]
         if not (amount.isdigit() and flags and self.command.switches):
