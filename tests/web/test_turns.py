@@ -128,7 +128,8 @@ def test_a_caster_casts_mods_and_invests(gm):
 
 
 def test_a_summons_is_cast_and_paid_for_though_the_phone_knows_no_library(gm):
-    gm.command("set Ogre name=Grub", "keep Grub", "spell Mira Call complexity=1 cost=4 summons=Grub", "next dice=8")
+    gm.command("set Ogre name=Grub", "keep Grub")
+    gm.command("spell Mira Call complexity=1 cost=4 summons=Grub", "next dice=8")
     mira, before = gm.seat("Mira", is_trusted=True), len(gm.fight.order)
     assert mira.act("cast", "Call", 1).json == mira.act("invest", None).json == {}
     assert len(gm.fight.order) == before + 1

@@ -80,31 +80,24 @@ class OwnKnowledge:
         return [_button_for(command) for command in open_to(self.blind, self.own)]
 
 
-class KnowledgeCache:
-    """It is emptied when the fight changes, or is renamed."""
+class Knowledge:
+    """It holds until the fight changes, or is renamed."""
 
     def __init__(self, opened: Gate) -> None:
-        self._opened = opened
-        self._state: object = None
-        self._name = ""
-        self._table: TableKnowledge | None = None
+        self._opened, self._state, self._name = opened, opened.state, opened.name
         self._own: dict[int, OwnKnowledge] = {}
 
-    def _forget_if_stale(self) -> None:
-        opened = self._opened
-        if opened.state is not self._state or opened.name != self._name:
-            self._state, self._name, self._table, self._own = opened.state, opened.name, None, {}
+    @property
+    def is_stale(self) -> bool:
+        return self._opened.state is not self._state or self._opened.name != self._name
 
-    def of_the_table(self) -> TableKnowledge:
-        self._forget_if_stale()
-        if self._table is None:
-            self._table = TableKnowledge(self._opened)
-        return self._table
+    @cached_property
+    def table(self) -> TableKnowledge:
+        return TableKnowledge(self._opened)
 
     def of(self, id: int) -> OwnKnowledge:
-        self._forget_if_stale()
         if id not in self._own:
             own = self._opened.fight.combatants[id]
-            table = TableKnowledge(self._opened, own) if own.hidden else self.of_the_table()
+            table = TableKnowledge(self._opened, own) if own.hidden else self.table
             self._own[id] = OwnKnowledge(self._opened, own, table)
         return self._own[id]

@@ -49,9 +49,8 @@ def own_offers(opened: Gate, own: Combatant) -> dict[str, str]:
             if offer.key in played.action.rolls:
                 label += f": roll {step_of(offer.key)} again"
             if command.spends:
-                label += (
-                    f" ({without_secret_tags(opened.fight.setting, own.sheet).stats[command.spends]} left)"
-                )
+                left = without_secret_tags(opened.fight.setting, own.sheet).stats[command.spends]
+                label += f" ({left} left)"
             found[label] = f"{command.name} {refer_to([own])}"
     return found
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from tracker.model.errors import Refusal, Stale
 from tracker.play.gate import Gate
 from tracker.play.outcome import Outcome
-from tracker.players.knowledge import KnowledgeCache
+from tracker.players.knowledge import Knowledge
 from tracker.players.last_action import rolls_told
 from tracker.players.phone_prompter import PhonePrompter
 from tracker.public.phone import ActionButton, Answer, Asked, OwnView, PublicTurn, TableView
@@ -51,9 +51,15 @@ def _party(fight: Fight) -> list[Character]:
 class Table:
     def __init__(self, opened: Gate) -> None:
         self.game = opened.game.key
-        self._opened, self._known = opened, KnowledgeCache(opened)
+        self._opened, self._knowledge = opened, Knowledge(opened)
         self._on_change: Callable[[], None] = lambda: None
         self._rolls: dict[int, tuple[PublicTurn, list[str]]] = {}
+
+    @property
+    def _known(self) -> Knowledge:
+        if self._knowledge.is_stale:
+            self._knowledge = Knowledge(self._opened)
+        return self._knowledge
 
     def open(self, on_change: Callable[[], None]) -> None:
         self._on_change = on_change
@@ -76,13 +82,13 @@ class Table:
 
     def characters_on_offer(self) -> dict[str, Character]:
         """By the names that the players know. A hidden one keeps a seat, but cannot be asked for."""
-        fight, names, _ = self._known.of_the_table().visible
+        fight, names, _ = self._known.table.visible
         return {names[who.id]: who for who in _party(fight) if who.id in names}
 
     # What they are shown
 
     def view(self) -> TableView:
-        return self._known.of_the_table().view
+        return self._known.table.view
 
     def own_view(self, who: int) -> OwnView:
         return self._known.of(who).view

@@ -2,6 +2,7 @@
 
 import errno
 import os
+import re
 import socket
 from ipaddress import IPv4Address
 from typing import NamedTuple
@@ -12,20 +13,7 @@ from tracker.model.errors import Refusal
 from tracker.model.text import brief, clean, listing
 
 USUAL_PORT = 7531
-_NOT_THE_ROOM = (
-    "docker",
-    "br-",
-    "veth",
-    "virbr",
-    "vmnet",
-    "vbox",
-    "virtual",
-    "tun",
-    "tap",
-    "wg",
-    "tailscale",
-    "zt",
-)
+_NOT_THE_ROOM = re.compile("docker|br-|veth|virbr|vmnet|vbox|virtual|tun|tap|wg|tailscale|zt")
 """Parts of the names of adapters that lead to a VPN or a virtual machine."""
 
 
@@ -40,7 +28,7 @@ class Address(NamedTuple):
 
 def _remoteness(address: Address) -> tuple[bool, ...]:
     number = IPv4Address(address.number)
-    is_virtual = any(part in address.adapter.lower() for part in _NOT_THE_ROOM)
+    is_virtual = bool(_NOT_THE_ROOM.search(address.adapter.lower()))
     is_at_home = address.number.startswith("192.168.")
     return number.is_loopback, number.is_link_local, is_virtual, not number.is_private, not is_at_home
 

@@ -12,6 +12,8 @@ MOST_FROM_ONE_ADDRESS = 60
 MOST_STREAMS = 40
 REQUEST_SECONDS = 10
 """A connection that has not become a stream of events by then is closed."""
+REQUESTS = {"each": 250, "in_all": 1000, "seconds": 5}
+WRONG_CODES = {"each": 5, "in_all": 20, "seconds": 300}
 
 
 class Allowance:
@@ -29,14 +31,6 @@ class Allowance:
 
     def spend(self, address: str) -> None:
         self._counts[address] += 1
-
-
-def requests() -> Allowance:
-    return Allowance(each=250, in_all=1000, seconds=5)
-
-
-def wrong_codes() -> Allowance:
-    return Allowance(each=5, in_all=20, seconds=300)
 
 
 class Connections:

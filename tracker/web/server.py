@@ -60,7 +60,8 @@ class Server:
         self.watching: dict[asyncio.Event, str] = {}
         """For each stream, what wakes it, and whose it is."""
         self._building = asyncio.Lock()
-        self._requests, self._wrong_codes = limits.requests(), limits.wrong_codes()
+        self._requests = limits.Allowance(**limits.REQUESTS)
+        self._wrong_codes = limits.Allowance(**limits.WRONG_CODES)
         # A malformed request is the sender's affair, and must print nothing over the GM's screen.
         silent = logging.Logger("phones", logging.CRITICAL + 1)
         self._connections = limits.Connections(
