@@ -88,7 +88,6 @@ class SafeFile(ABC, Generic[T]):
         self.path = path
         self.folder = companion_folder(path)
         self.scratch = self.folder / "writing"
-        self._lock_file = self.folder / "lock"
         self.how_to_recover = how_to_recover
         self.database = Database.empty(path, self.scratch)
         self.revision = 0
@@ -166,29 +165,17 @@ class SafeFile(ABC, Generic[T]):
 
     @contextmanager
     def locked(self) -> Iterator[None]:
-        """Writers hold this from reading the file to replacing it. The system frees it if they die.
+        """Writers hold this from reading the file to replacing it. The system frees it if they die."""
+        from filelock import FileLock, Timeout  # It is slow to load, and only writers need it.
 
-        filelock's own `FileLock` would do the waiting, but it makes every key measurably slower.
-        """
-        from filelock import lock_descriptor, unlock_descriptor
-
-        if not self.folder.is_dir():
-            self.folder.mkdir(parents=True, exist_ok=True)
-        descriptor = os.open(self._lock_file, os.O_RDWR | os.O_CREAT, 0o666)
         try:
-            deadline = time.monotonic() + LOCK_WAIT
-            while not lock_descriptor(descriptor, blocking=False):
-                if time.monotonic() > deadline:
-                    raise Busy(
-                        f"Another dreamtrack is stuck writing {self.path.name}; close it and try again."
-                    )
-                time.sleep(0.002)
-            try:
-                yield
-            finally:
-                unlock_descriptor(descriptor)
-        finally:
-            os.close(descriptor)
+            held = FileLock(self.folder / "lock").acquire(LOCK_WAIT, poll_interval=0.002)
+        except Timeout:
+            raise Busy(
+                f"Another dreamtrack is stuck writing {self.path.name}; close it and try again."
+            ) from None
+        with held:
+            yield
 
     @property
     def version(self) -> Version | None:
