@@ -11,7 +11,7 @@ from unittest import mock
 from tests.keys import Keys as Keys
 from tests.keys import split_keys as split_keys
 from tracker import games
-from tracker.shell import start
+from tracker.shell import cli
 from tracker.storage.data_folder import DataFolder
 
 ROOT = Path(__file__).parent.parent
@@ -28,12 +28,11 @@ def attempt(*arguments, stdin=b""):
     with (
         mock.patch.object(sys, "argv", ["dreamtrack", *map(str, arguments)]),
         mock.patch.object(sys, "stdin", io.TextIOWrapper(io.BytesIO(stdin))),
-        mock.patch("gc.freeze"),
         redirect_stdout(out),
         redirect_stderr(err),
     ):
         try:
-            start.run()
+            cli.run()
         except SystemExit as exit:
             code = exit.code
     return Result(code, out.getvalue(), err.getvalue())
@@ -58,6 +57,12 @@ def refusal(*arguments, stdin=b""):
 
 def library(game):
     return {card["name"]: card for card in shell_json("library", "list", "--game", game)}
+
+
+def block_saves(path):
+    """Nothing can be added to a file that ends so, and that folder keeps a new one from being written."""
+    path.write_bytes(path.read_bytes() + b"\n")
+    (path.with_suffix(".d") / "writing").mkdir()
 
 
 class Saved:

@@ -1,21 +1,20 @@
 """Making a line by asking for each word that a command's record names, as the keys and the phones both do."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from tracker.language import parser
 from tracker.model.errors import Refusal
 from tracker.rules.commands.args import Args
-from tracker.rules.commands.command import Command, Param, Pick
+from tracker.rules.commands.command import Command, Param, Pick, Variant
 
 
-class Step(NamedTuple):
+class MissingWord(NamedTuple):
     """One word that has to be asked for."""
 
     param: Param
     question: str
     picks: list[Pick]
-    """Only for a menu."""
     args: Args
     """What has been said so far."""
 
@@ -25,14 +24,23 @@ class Step(NamedTuple):
         blank = self.param.blank
         return blank if isinstance(blank, str) else blank(self.args)
 
+    @property
+    def names_someone(self) -> bool:
+        return self.param.kind in ("who", "one")
+
+    @property
+    def is_hostile(self) -> bool:
+        return bool(self.param.hostile and self.param.hostile(self.args))
+
 
 class Composing:
     def __init__(self, command: Command, new_args: Callable[[], Args], *words: str) -> None:
         """`words` answer its first questions."""
         self.command, self.new_args = command, new_args
-        self.steps = [param for param in command.steps or (*command.params, *command.options) if param.prompt]
+        params = command.prompted or (*command.params, *command.options)
+        self.prompted = [param for param in params if param.prompt]
         if command.rest:
-            self.steps.append(
+            self.prompted.append(
                 Param("", "text", optional=True, prompt=command.rest, choices=command.rest_choices)
             )
         self.words = list(words)
@@ -50,20 +58,22 @@ class Composing:
         """An answer as it goes on the line."""
         return f"{param.name}={text}" if text and param in self.command.options else text
 
-    def next_step(self) -> Step | None:
+    def variants(self, missing: MissingWord) -> Sequence[Variant]:
+        return self.command.variants(missing.args) if self.command.variants else ()
+
+    def next_missing(self) -> MissingWord | None:
         """It passes over what needs no asking. With None, the line is whole."""
-        while len(self.words) < len(self.steps):
-            param, args = self.steps[len(self.words)], self.args()
+        while len(self.words) < len(self.prompted):
+            param, args = self.prompted[len(self.words)], self.args()
             if param.wanted and not param.wanted(args):
                 self.words.append("")
                 continue
-            picks = list(param.choices(args)) if param.menu and param.choices else []
+            picks = list(param.choices(args)) if param.choices else []
             if param.menu and not (picks or param.otherwise):
                 raise Refusal(f"There is no {param.name} to choose for {self.line()}.")
             if len(picks) == 1 and param.menu == "if-several":
                 self.words.append(picks[0].word)
                 continue
-            return Step(
-                param, param.prompt if isinstance(param.prompt, str) else param.prompt(args), picks, args
-            )
+            question = param.prompt if isinstance(param.prompt, str) else param.prompt(args)
+            return MissingWord(param, question, picks, args)
         return None

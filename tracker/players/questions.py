@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping
 from typing import NamedTuple
 
+from tracker.language.vocabulary import find_command
 from tracker.model.action import Action
 from tracker.model.combatant import Combatant
 from tracker.model.errors import Refusal
@@ -48,13 +49,13 @@ class OwnQuestion(NamedTuple):
 
 
 def _attack_told(fight: Fight, own: Combatant, question: Question) -> str:
-    stake, names = question.stake, public_names(fight)
-    if stake is None or not isinstance(stake.gamble, Blow):
+    attempt, names = question.attempt, public_names(fight)
+    if attempt is None or not isinstance(attempt.gamble, Blow):
         return ""
-    weapon = in_known_words(stake.who.sheet, stake.gamble.weapon)
-    if stake.who.id == own.id:
-        return f"You attack {names.get(stake.target.id, 'something')} with {weapon}"
-    attacker = names.get(stake.who.id)
+    weapon = in_known_words(attempt.who.sheet, attempt.gamble.weapon)
+    if attempt.who.id == own.id:
+        return f"You attack {names.get(attempt.target.id, 'something')} with {weapon}"
+    attacker = names.get(attempt.who.id)
     return f"{attacker} attacks you with {weapon}" if attacker else "Something attacks you"
 
 
@@ -71,14 +72,13 @@ def _of_roll(
     )
 
 
-def _early_initiative(opened: Gate, own: Combatant) -> OwnQuestion | None:
+def _early_initiative(opened: Gate, own: Combatant, action: Action) -> OwnQuestion | None:
     """Everyone is asked at once, though the rules take their answers one by one."""
-    fight, question, pending = opened.fight, opened.question, opened.state.pending
-    if not (question and pending and pending.action.line.startswith("start")) or fight.scene.dice == "auto":
+    fight = opened.fight
+    is_starting = action.meaning and find_command(opened.game, action.meaning.verb).rolls_initiative
+    if not is_starting or fight.scene.dice == "auto":
         return None
-    is_rolled = own.initiative is not None or any(
-        rolled.who == own.id for rolled in pending.action.rolls.values()
-    )
+    is_rolled = own.initiative is not None or any(rolled.who == own.id for rolled in action.rolls.values())
     follows_a_leader = any(who.group == own.group != 0 and who.id < own.id for who in fight.roster)
     roll = fight.game.initiative(fight, own)
     if fight.scene.round or is_rolled or follows_a_leader or roll is None:
@@ -94,7 +94,7 @@ def _of_choice(fight: Fight, own: Combatant, question: Question, choice: Choice)
         buttons = [*(Button(known[option.key], option.detail) for option in options), Button("Nobody")]
         lines = {known[option.key]: f"@{option.key}" for option in options} | {"Nobody": NOBODY}
         return OwnQuestion(PublicQuestion("Your target is gone. Who now?", buttons=buttons), lines=lines)
-    if not (is_defence(question.key) and question.stake and isinstance(question.stake.gamble, Blow)):
+    if not (is_defence(question.key) and question.attempt and isinstance(question.attempt.gamble, Blow)):
         return None  # Whether something works is the GM's call.
     prompt = _attack_told(fight, own, question)
     buttons = [Button(option.name, in_known_words(own.sheet, option.told)) for option in choice.options]
@@ -110,15 +110,19 @@ def _names_the_hidden(fight: Fight, action: Action) -> bool:
 
 def own_question(opened: Gate, own: Combatant) -> OwnQuestion | None:
     fight, question, pending = as_known_to(opened.fight, own), opened.question, opened.state.pending
-    if question is None or pending is None or pending.action.line.startswith(CORRECTIONS):
+    if question is None or pending is None:
+        return None
+    if pending.action.meaning and pending.action.meaning.verb in CORRECTIONS:
         return None
     if question.who is None or question.who.id != own.id:
-        return _early_initiative(opened, own)
-    if question.stake is None and _names_the_hidden(fight, pending.action):
+        return _early_initiative(opened, own, pending.action)
+    if question.attempt is None and _names_the_hidden(fight, pending.action):
         return None  # Such as damage dealt to a hidden foe on their turn.
     if question.choice:
         return _of_choice(fight, own, question, question.choice)
-    if question.roll is None or (question.stake is None and uses_an_aliased_thing(own.sheet, pending.action)):
+    if question.roll is None or (
+        question.attempt is None and uses_an_aliased_thing(own.sheet, pending.action)
+    ):
         return None
     # The question has them as they are by now, with any secret tag that an earlier blow has left.
     return _of_roll(fight, question.who, question.roll, _attack_told(fight, own, question))

@@ -14,6 +14,7 @@ from tracker.storage.disk import read_bytes, write_atomically
 from tracker.storage.junk_files import matching, names_in
 from tracker.storage.migration import FORMAT, implied_ancestry, implied_identity
 from tracker.storage.names import companion_folder
+from tracker.storage.tables import UNREADABLE, tables_in
 
 
 class _Stamp(Struct):
@@ -54,8 +55,8 @@ class Version(NamedTuple):
 
 def version_of(path: Path, content: bytes) -> Version | None:
     try:
-        stamps = msgspec.json.decode(content.removeprefix(b"\xef\xbb\xbf"), type=_Stamps)
-    except (msgspec.MsgspecError, ValueError, RecursionError):
+        stamps = msgspec.convert(tables_in(content, only=("about", "fight")), _Stamps, str_keys=True)
+    except UNREADABLE:
         return None
     about, seed = stamps.about.get(1), stamps.fight.get(1, _Stamp()).seed
     if about is None or not 0 < about.format <= FORMAT:

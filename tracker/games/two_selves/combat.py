@@ -1,12 +1,12 @@
 """How the words of a Two Selves attack or check become rolls."""
 
-from tracker.games.two_selves import rolls, sheet
+from tracker.games.two_selves import attack, rolls, sheet
 from tracker.games.two_selves.sheet import ARENAS, QUALITIES, SKILLS
 from tracker.model.combatant import Combatant
 from tracker.model.text import choose
 from tracker.rules import tags
 from tracker.rules.ask import Ask
-from tracker.rules.combat.aiming import target_number
+from tracker.rules.combat.aiming import read_check
 from tracker.rules.combat.attack import Struck
 from tracker.rules.combat.blow import Blow, less_offsets
 from tracker.rules.combat.check import Check
@@ -36,64 +36,60 @@ class TwoSelvesCombat(Combat):
     def called_damage(self, args: Args, ask: Ask, who: Combatant, amount: int) -> int:
         track = args.text("track")
         arena = next((name for name, each in ARENAS.items() if each.track == track), "physical")
-        offsets = (*rolls.armour(who, arena), *tags.offsets(who)) if "armoured" in args.flags else ()
+        offsets = (*attack.armour(who, arena), *tags.offsets(who)) if "armoured" in args.flags else ()
         return less_offsets(ask, amount, offsets) if offsets else amount
 
     def attack_variants(self, fight: Fight, who: Combatant) -> list[Variant]:
-        weapons = rolls.weapons(who)
+        weapons = attack.weapons(who)
         usual = weapons[0]
-        if usual in rolls.BARE.values() and usual.name != who.traits.get("used"):
-            best = rolls.best_bare(fight, who)
+        if usual in attack.BARE.values() and usual.name != who.traits.get("used"):
+            best = attack.best_bare(fight, who)
             weapons.sort(key=lambda weapon: weapon is not best)
         return [
             Variant(
-                marked(f"{weapon.name} ({rolls.arena_of(weapon)})", run_out(who.sheet, weapon)),
+                marked(f"{weapon.name} ({attack.arena_of(weapon)})", run_out(who.sheet, weapon)),
                 weapon.name,
-                must_be_named=weapon is not usual or weapon in (rolls.BARE["mental"], rolls.BARE["social"]),
+                must_be_named=weapon is not usual or weapon in (attack.BARE["mental"], attack.BARE["social"]),
             )
             for weapon in weapons
         ]
 
     def blows(self, args: Args, ask: Ask, attacker: Combatant, target: Combatant) -> list[Blow]:
-        weapons = rolls.weapons(attacker, as_heeded(args, run_out))
+        weapons = attack.weapons(attacker, as_heeded(args, run_out))
         arena = args.choice("arena", tuple(ARENAS))
         if args.text("with").lower() == "unarmed":
-            weapon = rolls.BARE[arena or "physical"]
+            weapon = attack.BARE[arena or "physical"]
         else:
-            usual = next(item for item in weapons if arena in ("", rolls.arena_of(item)))
+            usual = next(item for item in weapons if arena in ("", attack.arena_of(item)))
             weapon = args.item("with", attacker, weapons, "weapon", usual)
-        return [rolls.attack_with(args, ask, attacker, target, weapon, arena or rolls.arena_of(weapon))]
+        return [attack.attack_with(args, ask, attacker, target, weapon, arena or attack.arena_of(weapon))]
 
     def check_skills(self, fight: Fight, who: Combatant) -> list[Pick]:
-        barred = () if sheet.in_dream(fight.setting) else sheet.DREAM_SKILLS
+        barred = () if sheet.in_dream(fight.ruleset) else sheet.DREAM_SKILLS
         trained = [key for key in SKILLS if who.stats.get(key) and key not in barred]
         trained.sort(key=who.stats.__getitem__, reverse=True)
         return [Pick(sheet.title(key), f"{who.stats[key]:+}", f"skill={key}") for key in trained]
 
     def aftermath(self, fight: Fight, ask: Ask, struck: Struck) -> None:
-        rolls.riposte(fight, ask, struck)
+        attack.riposte(fight, ask, struck)
 
     def wind_up(self, fight: Fight, ask: Ask, attacker: Combatant, blow: Blow) -> None:
         fight.set_trait(attacker, "used", blow.weapon)
-        if isinstance(blow, rolls.Attack) and blow.strained:
+        if isinstance(blow, attack.Attack) and blow.strained:
             rolls.warn_of_consequence(ask, attacker, "acting in a Setback")
 
     def check(self, args: Args, ask: Ask, who: Combatant, opponent: Combatant | None) -> Check:
         fight = args.fight
 
-        def roll(verb: str, roller: Combatant, word: str, defends: bool = False) -> Roll:
+        def roll(verb: str, roller: Combatant, word: str, defends: bool) -> Roll:
             key = choose("dexterity" if word.lower() == "agility" else word, self.check_stats, "quality")
             skill = rolls.named_skill(args, "defend.skill" if defends else "skill", "")
             return rolls.pool(args, ask, roller, verb, key, skill, defends)
 
         if sheet.setbacks(fight, who):
             rolls.warn_of_consequence(ask, who, "acting in a Setback")
-        stat = args.text("stat")
-        opposed = roll("opposed", opponent, args.text("against", stat), defends=True) if opponent else None
         return rolls.PoolCheck(
-            roll("check", who, stat),
-            target_number(args),
-            opposed,
+            *read_check(args, who, opponent, roll),
             roller_can_boost=rolls.can_boost(fight, who),
             opponent_can_boost=opponent is not None and rolls.can_boost(fight, opponent),
         )

@@ -9,7 +9,7 @@ from typing import Any
 from tracker.model.errors import Refusal
 from tracker.model.library.entries import entry_key
 from tracker.storage.ancestry import Ancestry
-from tracker.storage.database import Tables
+from tracker.storage.tables import Tables
 
 FORMAT = 3
 EARLIER = "earlier"

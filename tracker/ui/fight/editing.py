@@ -8,7 +8,7 @@ from tracker.model.sheet import Item
 from tracker.model.text import listing, quote
 from tracker.rules.contract.rules import ItemKind
 from tracker.rules.fight import Fight
-from tracker.rules.setting import Setting
+from tracker.rules.ruleset import Ruleset
 from tracker.ui.fight.controls import FightControls
 
 
@@ -25,8 +25,8 @@ class InFight:
         return self.screen.opened.fight
 
     @property
-    def setting(self) -> Setting:
-        return self.fight.setting
+    def ruleset(self) -> Ruleset:
+        return self.fight.ruleset
 
     @property
     def who(self) -> Combatant:

@@ -38,7 +38,7 @@ COLUMN = 34
 class Editor(Screen):
     def __init__(self, stack: ScreenStack, subject: Subject, item: Item | None = None) -> None:
         super().__init__(stack)
-        self.subject, self.game = subject, subject.setting.game
+        self.subject, self.game = subject, subject.ruleset.game
         self.item = item
         """The thing being edited, if it is not the sheet itself."""
         self.cursor = self.top = 0
@@ -191,7 +191,7 @@ class Editor(Screen):
             with suppress(Refusal):
                 if self.item:
                     return replace(who, sheet=give_item(self.game, Lenient(), who.sheet, self.item, edits)[0])
-                return edited(self.subject.setting, who, edits)
+                return edited(self.subject.ruleset, who, edits)
         return who
 
     def title(self) -> tuple[Line, Line]:
@@ -247,17 +247,17 @@ class Editor(Screen):
 
     def _as_previewed(self) -> Fight:
         """Their fight or an empty one, in whatever setting shows the field that the cursor is on."""
-        fight = (self.subject.fight or Fight.under(self.subject.setting)).copy()
+        fight = (self.subject.fight or Fight.under(self.subject.ruleset)).copy()
         field = self._row().field
         if field and not self.item:
-            fight.scene.traits = fight.scene.traits | games.of(fight).display.setting_for(field)
+            fight.scene.traits = fight.scene.traits | games.of(fight).display.traits_for(field)
         return fight
 
     def body(self, width: int, height: int) -> list[Line]:
         side = max(width * 3 // 10, min(44, width * 9 // 20))
         fight = self._as_previewed()
         who = self._draft()
-        who = replace(who, sheet=refit(fight.setting, who.sheet))
+        who = replace(who, sheet=refit(fight.ruleset, who.sheet))
         rules = self._creation_rules(who, side, height - 6) if who.side == "pc" else []
         lines = sheet_lines(fight, who, side - 4, self.stack.odds)
         preview = sheet_box(fight, who, lines, side, height - len(rules))

@@ -9,7 +9,7 @@ from tracker.model.fields import Edit, Field
 from tracker.model.sheet import Item
 from tracker.rules.contract.rules import ItemKind
 from tracker.rules.fight import Fight
-from tracker.rules.setting import Setting
+from tracker.rules.ruleset import Ruleset
 from tracker.rules.sheets import editing, sheet
 from tracker.rules.sheets.items import owned_item
 
@@ -24,7 +24,7 @@ class Subject(Protocol):
     def who(self) -> Combatant: ...
 
     @property
-    def setting(self) -> Setting: ...
+    def ruleset(self) -> Ruleset: ...
 
     @property
     def fight(self) -> Fight | None:
@@ -70,7 +70,7 @@ def _as_now(subject: Subject, item: Item) -> Item:
 def value_of(subject: Subject, item: Item | None, field: Field) -> str:
     """On that thing, or with none, on the sheet."""
     if item is None:
-        return editing.read(subject.setting, subject.who, field)
+        return editing.read(subject.ruleset, subject.who, field)
     item = _as_now(subject, item)
     return item.name if field is sheet.NAME else fields.shown(field, item.stats, item.traits)
 
@@ -87,12 +87,12 @@ def _field_rows(subject: Subject, item: Item | None, described: list[Field]) -> 
 
 def item_rows(subject: Subject, item: Item) -> list[FormRow]:
     item = _as_now(subject, item)
-    described = subject.setting.game.kinds[item.kind].fields_for(item.stats)
+    described = subject.ruleset.game.kinds[item.kind].fields_for(item.stats)
     return _field_rows(subject, item, [sheet.NAME, *described])
 
 
 def sheet_rows(subject: Subject) -> list[FormRow]:
-    who, game = subject.who, subject.setting.game
+    who, game = subject.who, subject.ruleset.game
     name, side, *table = sheet.common_fields(game)
     rows = [FormRow("", name), FormRow("", side)]
     if who.side != "event":

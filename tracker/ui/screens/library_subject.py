@@ -36,7 +36,7 @@ class InLibrary:
 
     def __init__(self, library: Library, entry: Entry) -> None:
         self.library, self.entry = library, entry
-        self.game, self.setting = library.game, library.game.usual
+        self.game, self.ruleset = library.game, library.game.usual
 
     @property
     def who(self) -> Combatant:
@@ -44,7 +44,7 @@ class InLibrary:
 
     def _sheet(self, entry: Entry) -> Sheet:
         if entry.item:
-            return with_item(refit(self.setting, sheet.new_sheet(self.game, "With plain stats")), entry.item)
+            return with_item(refit(self.ruleset, sheet.new_sheet(self.game, "With plain stats")), entry.item)
         assert entry.sheet
         return entry.sheet
 
@@ -61,7 +61,7 @@ class InLibrary:
         self.entry = editing.edit(self.library, self.entry.id, changed)
 
     def set(self, edit: Edit) -> None:
-        self._save(lambda who: sheet.edit(self.setting, who, [edit]))
+        self._save(lambda who: sheet.edit(self.ruleset, who, [edit]))
 
     def _give(self, like: Item, edits: list[Edit]) -> None:
         self._save(lambda who: give_item(self.game, Lenient(), who, like, edits)[0])
@@ -71,7 +71,7 @@ class InLibrary:
 
     def add_item(self, kind: ItemKind, text: str) -> None:
         # The text is the end of a command, and the parser looks for its owner in a fight.
-        fight = Fight.under(self.setting)
+        fight = Fight.under(self.ruleset)
         roster.add(fight, Lenient(), self.who)
         args = Args(fight, Draft(self.library))
         line = f"{kind.name} all {text}" + (" kind=thing" if kind.name == THING else "")

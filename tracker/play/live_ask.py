@@ -1,17 +1,17 @@
-"""The `Ask` of real play: it answers from what is known, rolls the app's dice, and writes the log."""
+"""The `Ask` of real play: it answers from what is known, or rolls the app's dice, or stops to ask."""
 
 from collections.abc import Sequence
 from random import Random
-from string import Formatter
 
 from msgspec.structs import replace
 
+from tracker.analysis.odds import always_lands, best_defence
 from tracker.model.action import Action, Meaning, Offered, Pending, Rolled, step_of
 from tracker.model.combatant import Combatant
-from tracker.model.log import LogLine
-from tracker.model.shapes import thrown, value_of
-from tracker.play.question import Question, Stake, option_meant
-from tracker.rules.ask import Ask, Choice, Gamble, Offer
+from tracker.model.expressions import thrown, value_of
+from tracker.play.log_writer import LogWriter
+from tracker.play.question import Attempt, Question, option_meant
+from tracker.rules.ask import Choice, Gamble, Offer
 from tracker.rules.combat.blow import DEFENCE, Blow
 from tracker.rules.fight import Fight
 from tracker.rules.rolls import Roll, read_typed
@@ -25,24 +25,16 @@ class Unanswered(Exception):
         self.question = question
 
 
-def best_for(blow: Blow, opening: int) -> str:
-    from tracker.analysis.odds import best_defence
-
-    return best_defence(blow, opening)
-
-
 def _can_matter(roll: Roll, alike_up_to: int | None, alike_from: int | None) -> bool:
     least, most = (shown + roll.bonus for shown in roll.span())
     return (alike_up_to is None or most > alike_up_to) and (alike_from is None or least < alike_from)
 
 
-def _is_hopeless(blow: Blow, opening: int) -> bool:
-    from tracker.analysis.odds import always_lands
-
-    return len(blow.weighable()) == len(blow.defences) and always_lands(blow, opening)
+def _is_hopeless(blow: Blow, attack_total: int) -> bool:
+    return len(blow.weighable()) == len(blow.defences) and always_lands(blow, attack_total)
 
 
-class Referee(Ask):
+class LiveAsk(LogWriter):
     def __init__(
         self,
         fight: Fight,
@@ -59,10 +51,10 @@ class Referee(Ask):
         With `always_asks`, it asks for every roll that it lacks, whoever usually rolls. The answers of an
         action that it is `replacing` are used where nothing else is given.
         """
+        super().__init__(pending.amendment.note if pending.amendment else None)
         self.fight, self.given = fight, pending.action
         self.dice, self.answers = list(pending.dice), list(pending.answers)
         self.seed, self.draws = seed, draws
-        self.forced = False
         self._any_total, self._always_asks = any_total, always_asks
         self._spare_rolls = dict(replacing.rolls) if replacing else {}
         self._spare_choices = replacing.choices if replacing else {}
@@ -77,28 +69,28 @@ class Referee(Ask):
         self.offers: list[Offered] = []
         self.offered: set[str] = set()
         """The key of every offer that came up, whether or not it is still open."""
-        self.stakes: list[Stake] = []
-        self.lines = [pending.amendment.note] if pending.amendment else []
-        self._is_amended = bool(pending.amendment)
-        self._working = ""
-        self._opening = 0
+        self.attempts: list[Attempt] = []
+        self._attack_total = 0
         self._who: Combatant | None = None
         self._opponent: Combatant | None = None
-        self._stake: int | None = None
+        self._attempt: int | None = None
         self._times: dict[str, int] = {}
         meaning = pending.action.meaning or Meaning("")
         self._spares_questions = pending.is_watched and meaning.values.get("defend") != "ask"
         self._joined_before = list(meaning.joined)
         self.joined: list[int] = []
-        self.scopes = [dict(scopes) for scopes in meaning.stakes]
-        """For each attack or check, each target's scope by their id."""
+        self.attempt_ids = [dict(by_target) for by_target in meaning.attempt_ids]
+        """For each attack or check, the id of the attempt on each target."""
         self.strikers = list(meaning.strikers)
         self._declared: set[int] = set()
 
     def about(
-        self, who: Combatant | None, opponent: Combatant | None = None, stake: int | None = None
+        self, who: Combatant | None, opponent: Combatant | None = None, attempt: int | None = None
     ) -> None:
-        self._who, self._opponent, self._stake = who, opponent, stake
+        self._who, self._opponent, self._attempt = who, opponent, attempt
+
+    def _whose(self, defends: bool) -> Combatant | None:
+        return self._opponent if defends else self._who
 
     def new_id(self, highest: int) -> int:
         id = self._joined_before.pop(0) if self._joined_before else 0
@@ -107,51 +99,51 @@ class Referee(Ask):
         self.joined.append(id)
         return id
 
-    def stake(self, who: Combatant, stakes: Sequence[tuple[Combatant, Blow | Gamble]]) -> int:
-        first = len(self.stakes) + 1
-        scopes = self._scopes_for(who.id, [target.id for target, _ in stakes])
-        shared = min(scopes.values())
-        self.stakes += [Stake(scopes[target.id], shared, who, target, gamble) for target, gamble in stakes]
+    def declare(self, who: Combatant, attempts: Sequence[tuple[Combatant, Blow | Gamble]]) -> int:
+        first = len(self.attempts) + 1
+        by_target = self._ids_for(who.id, [target.id for target, _ in attempts])
+        shared = min(by_target.values())
+        for target, gamble in attempts:
+            self.attempts.append(Attempt(by_target[target.id], shared, who, target, gamble))
         return first
 
-    def _scopes_for(self, who: int, targets: list[int]) -> dict[int, int]:
+    def _ids_for(self, who: int, targets: list[int]) -> dict[int, int]:
         """Each target keeps the rolls that were theirs. A new one takes over those of one who is left out."""
         theirs = (n for n, id in enumerate(self.strikers) if id == who and n not in self._declared)
-        index = next(theirs, len(self.scopes))
-        if index == len(self.scopes):
-            self.scopes.append({})
+        index = next(theirs, len(self.attempt_ids))
+        if index == len(self.attempt_ids):
+            self.attempt_ids.append({})
             self.strikers.append(who)
-        scopes = self.scopes[index]
+        by_target = self.attempt_ids[index]
         self._declared.add(index)
-        left_out = [id for id in scopes if id not in targets]
-        highest = max([scope for each in self.scopes for scope in each.values()], default=0)
-        for id in targets:
-            if id in scopes:
+        left_out = [target for target in by_target if target not in targets]
+        highest = max([id for each in self.attempt_ids for id in each.values()], default=0)
+        for target in targets:
+            if target in by_target:
                 continue
             if left_out:
-                scopes[id] = scopes.pop(left_out.pop(0))
+                by_target[target] = by_target.pop(left_out.pop(0))
             else:
                 highest += 1
-                scopes[id] = highest
-        return scopes
+                by_target[target] = highest
+        return by_target
 
-    def _scope(self) -> str:
-        if self._stake is None:
+    def _suffix(self) -> str:
+        """What follows the @ in a key."""
+        if self._attempt is None:
             return f"c{self._who.id if self._who else 0}"
-        stake = self.stakes[abs(self._stake) - 1]
-        return str(stake.scope if self._stake > 0 else -stake.shared_scope)
+        attempt = self.attempts[abs(self._attempt) - 1]
+        return str(attempt.id if self._attempt > 0 else -attempt.shared_id)
 
     def _key(self, step: str) -> str:
-        key = f"{step}@{self._scope()}"
+        key = f"{step}@{self._suffix()}"
         times = self._times[key] = self._times.get(key, 0) + 1
         return key if times == 1 else f"{key}#{times}"
 
     def _question(self, key: str, who: Combatant | None, prompt: str) -> Question:
-        stake = self.stakes[abs(self._stake) - 1] if self._stake else None
-        working, lines = self._working.removeprefix("· "), tuple(self.lines)
-        return Question(
-            key, who, prompt, working, lines, stake=stake, stage=self.stage, opening=self._opening
-        )
+        attempt = self.attempts[abs(self._attempt) - 1] if self._attempt else None
+        question = Question(key, who, prompt, self.working, tuple(self.lines))
+        return replace(question, attempt=attempt, stage=self.stage, attack_total=self._attack_total)
 
     def roll(self, roll: Roll, alike_up_to: int | None = None, alike_from: int | None = None) -> int:
         if not roll.dice:
@@ -164,13 +156,13 @@ class Referee(Ask):
         if rolled is None or rolled.dice != roll.name or not rolled.shown:
             can_matter = not self._spares_questions or _can_matter(roll, alike_up_to, alike_from)
             rolled = self._obtain(key, roll, can_matter)
-        if roll.shape and rolled.groups:
-            rolled = replace(rolled, shown=(value_of(roll.shape, iter(rolled.groups)),))
+        if roll.expression and rolled.groups:
+            rolled = replace(rolled, shown=(value_of(roll.expression, iter(rolled.groups)),))
         shown = sum(rolled.shown)
         least, most = roll.span()
         if not least <= shown <= most:
             self.odd_totals.append(key)
-        who = self._opponent if roll.defends else self._who
+        who = self._whose(roll.defends)
         self.rolls[key] = replace(rolled, total=shown + roll.bonus, who=who.id if who else 0)
         faces = (
             "+".join(map(str, rolled.shown)).replace("+-", "−")
@@ -183,7 +175,7 @@ class Referee(Ask):
         return shown + roll.bonus
 
     def _obtain(self, key: str, roll: Roll, can_matter: bool) -> Rolled:
-        who = self._opponent if roll.defends else self._who
+        who = self._whose(roll.defends)
         mode, is_player = self.fight.scene.dice, who is not None and who.side == "pc"
         if self.dice:
             typed = self.dice.pop(0)
@@ -197,13 +189,13 @@ class Referee(Ask):
             typed = "roll"
         if typed != "roll":
             shown = read_typed(typed, roll, self._any_total or self.forced)
-            if roll.shape and typed[0] != "=":
+            if roll.expression and typed[0] != "=":
                 return Rolled(roll.name, shown, groups=shown, faces=tuple(map(int, typed.split("+"))))
             return Rolled(roll.name, shown, finished=typed[0] == "=")
         random = Random(f"{self.seed}/{self.draws}")
         self.draws += 1
-        if roll.shape:
-            groups, every = thrown(roll.shape, random.random)
+        if roll.expression:
+            groups, every = thrown(roll.expression, random.random)
             return Rolled(
                 roll.name, groups, groups=groups, faces=tuple(every) if len(every) <= 2 * MOST_FACES else ()
             )
@@ -221,7 +213,7 @@ class Referee(Ask):
 
     def choose(self, choice: Choice, best: str = "") -> str:
         key = self._key(choice.step)
-        who = self._opponent if choice.defends else self._who
+        who = self._whose(choice.defends)
         names = (who.name if who else "" for who in (self._who, self._opponent))
         question = replace(self._question(key, who, choice.prompt.format(*names)), choice=choice)
         answer = self.given.choices.get(key)
@@ -238,27 +230,30 @@ class Referee(Ask):
                 self.labels[key] = f"@{option.key}"
         return str(answer)
 
-    def defend(self, blow: Blow, opening: int) -> str:
+    def defend(self, blow: Blow, attack_total: int) -> str:
         if blow.defence == "best":
-            return best_for(blow, opening)
+            return best_defence(blow, attack_total)
         if blow.defence != "ask":
             return blow.defence
         if len(blow.defences) == 1:
             return blow.defences[0].name
-        self._opening = opening
-        is_given = self.answers or f"{DEFENCE}@{self._scope()}" in (*self.given.choices, *self._spare_choices)
-        if self._spares_questions and not is_given and _is_hopeless(blow, opening):
-            answer = self.choices[self._key(DEFENCE)] = best_for(blow, opening)
-            self.say("· {}", blow.unavoidable(opening, answer))
+        self._attack_total = attack_total
+        is_given = self.answers or f"{DEFENCE}@{self._suffix()}" in (
+            *self.given.choices,
+            *self._spare_choices,
+        )
+        if self._spares_questions and not is_given and _is_hopeless(blow, attack_total):
+            answer = self.choices[self._key(DEFENCE)] = best_defence(blow, attack_total)
+            self.say("· {}", blow.unavoidable(attack_total, answer))
             return answer
         wants_best = self.answers[:1] == ["best"]
-        return self.choose(blow.question(), best_for(blow, opening) if wants_best else "")
+        return self.choose(blow.question(), best_defence(blow, attack_total) if wants_best else "")
 
     def offer(self, offer: Offer, amount: int = 0) -> int:
         key = self._key(offer.step)
         self.offered.add(key)
         taken = self.given.taken.get(key, 0)
-        who = self._opponent if offer.defends else self._who
+        who = self._whose(offer.defends)
         paid = sum(spend.amount for spend in self.given.spends if who and spend.who == who.id)
         if who and (not taken or offer.repeats) and (not offer.costs or who.stats[offer.costs] > paid):
             self.offers.append(
@@ -270,43 +265,3 @@ class Referee(Ask):
 
     def suggest(self, verb: str, text: str, who: Combatant) -> None:
         self.offers.append(Offered(f"{verb}@c{who.id}", verb, text, who.id, needs_them_up=True))
-
-    def limit(self, reason: str) -> None:
-        if not self.forced:
-            super().limit(reason)
-        self.lines.append(LogLine("Forced", reason, "warn"))
-
-    def say(self, template: str, *values: object) -> None:
-        self._working = f"{self._working} {template.format(*values)}".strip()
-
-    def note(
-        self, template: str, *values: object, tone: str = "", public: bool = False, private: bool = False
-    ) -> None:
-        everyone = [value for value in values if isinstance(value, Combatant)]
-        head = template.format(*[value.name if isinstance(value, Combatant) else value for value in values])
-        self.lines.append(
-            LogLine(
-                head,
-                self._working.removeprefix("· "),
-                tone,
-                tuple(who.id for who in everyone),
-                private=private,
-            )
-        )
-        self._working = ""
-        if public:
-            self.tell(template, *values)
-
-    def lead(self) -> None:
-        self.lines.insert(1 if self._is_amended else 0, self.lines.pop())
-
-    def tell(self, template: str, *values: object) -> None:
-        if any(isinstance(value, Combatant) and value.hidden for value in values):
-            return
-        parts: list[str | int] = []
-        for position, (literal, field, _, _) in enumerate(Formatter().parse(template)):
-            parts.append(literal)
-            if field is not None:
-                value = values[int(field or position)]
-                parts.append(value.id if isinstance(value, Combatant) else str(value))
-        self.lines[-1] = replace(self.lines[-1], public=tuple(part for part in parts if part != ""))
