@@ -17,7 +17,7 @@ from scripts.open_table import OpenTable
 from scripts.phones import play_by_chance
 from tracker import games
 from tracker.analysis.simulation.job import POLICIES, Manner
-from tracker.analysis.simulation.playout import Playout
+from tracker.analysis.simulation.simulated_fight import SimulatedFight
 from tracker.language.completion import complete
 from tracker.model import dice
 from tracker.model.action import GM
@@ -111,12 +111,11 @@ def simulations(random, folder):
         yield line
         with suppress(Refusal):
             opened.submit(line, GM, opened.seen())
-            tally = Playout(job_of(opened, Manner(random.choice(POLICIES), random.random() < 0.5))).run(
-                line, 4
-            )
+            manner = Manner(random.choice(POLICIES), random.random() < 0.5)
+            tally = SimulatedFight(job_of(opened, manner)).run(line, 4)
             assert tally.wins + tally.stalemates <= tally.runs == sum(tally.rounds.values())
             trials = trials_of(opened, 1)
-            Playout(trials.job(((random.choice(list(trials.foes)), 2),))).run(line, 2)
+            SimulatedFight(trials.job(((random.choice(list(trials.foes)), 2),))).run(line, 2)
 
 
 def dice_expressions(random, _):

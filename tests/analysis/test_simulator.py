@@ -257,7 +257,7 @@ def test_foes_who_cannot_hurt_never_make_it_even():
 
 
 def test_dice_that_are_too_large_are_refused(monkeypatch):
-    monkeypatch.setattr("tracker.analysis.simulation.repertoire.MOST_SECONDS", 0.05)
+    monkeypatch.setattr("tracker.analysis.simulation.best_moves.MOST_SECONDS", 0.05)
     monkeypatch.setattr("tracker.views.odds.MOST_SECONDS", 0.05)
     Fight("dreamscape", "add A pc", "weapon A Doom damage=99d999", "add 400 Goblin")
     assert "too large to simulate" in refusal("simulate", "Test", "--cores", 1)

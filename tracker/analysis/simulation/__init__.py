@@ -1,5 +1,5 @@
 """Playing a fight many times over, and finding fights that come out as wanted.
 
-The rules of play are run once for each different sheet (`cards.py`) and blow (`strikes.py`), over every way
-that the dice can fall. A playout then only draws from those results, and keeps count of the wounds.
+The rules of play are run once for each different sheet (`shared_sheets.py`) and blow (`strikes.py`), over
+every way that the dice can fall. A run then only draws from those results, and keeps count of the wounds.
 """

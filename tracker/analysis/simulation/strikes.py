@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from tracker.analysis import odds
 from tracker.analysis.outcomes import NOTHING, explore
-from tracker.analysis.simulation.cards import OTHER, OWN, Change, Deck, Stance
-from tracker.analysis.simulation.urns import Urn
+from tracker.analysis.simulation.distribution import Distribution
+from tracker.analysis.simulation.shared_sheets import OTHER, OWN, Change, CombatSheet, SheetCache
 from tracker.model.combatant import Combatant
 from tracker.model.errors import MAX_NUMBER
 from tracker.model.sheet import Item, Tag
@@ -36,7 +36,7 @@ Outcome = tuple[int, Aftermath | None]
 
 class Strike(NamedTuple):
     track: int
-    outcomes: Urn[Outcome]
+    outcomes: Distribution[Outcome]
     mean: float
     """Counting no more than the whole track."""
     tag_chance: float
@@ -83,15 +83,17 @@ def _with_items(items: list[Item]) -> Change:
 
 
 class _Weighing:
-    def __init__(self, deck: Deck, policy: str, attacker: Stance, target: Stance, blow: Blow) -> None:
-        self.deck, self.blow, self.attacker, self.target = deck, blow, attacker.sheet, target.sheet
+    def __init__(
+        self, cache: SheetCache, policy: str, attacker: CombatSheet, target: CombatSheet, blow: Blow
+    ) -> None:
+        self.cache, self.blow, self.attacker, self.target = cache, blow, attacker.who, target.who
         self.courses = _courses(policy, blow)
-        self.most = deck.table_for(self.target).track(self.target, blow.track).max
+        self.most = cache.table_for(self.target).track(self.target, blow.track).max
 
     def rethought(self) -> Iterator[tuple[str, int, SecondThought | None, float]]:
         """Each defence and landing with its chance, once whatever is to be spent on it has been."""
         for (defence, landing), chance in self.courses.items():
-            thought = self.deck.game.tactics.second_thought(self.attacker, self.target, self.blow, landing)
+            thought = self.cache.game.tactics.second_thought(self.attacker, self.target, self.blow, landing)
             if thought is None:
                 yield defence, landing, None, chance
             elif thought.landing is not None:
@@ -104,9 +106,9 @@ class _Weighing:
         """More damage to the target, damage to the attacker, and any change to the target's gear."""
         if not self.blow.has_aftermath:
             return 0, 0, None
-        table = self.deck.table_for(self.attacker, self.target)
+        table = self.cache.table_for(self.attacker, self.target)
         struck = Struck(self.attacker, table.combatants[OTHER], self.blow, defence, landing)
-        self.deck.game.combat.aftermath(table, _Eager(), struck)
+        self.cache.game.combat.aftermath(table, _Eager(), struck)
         target = table.combatants[OTHER]
         changed = [item for item in target.items if item not in self.target.items]
         more = MAX_NUMBER if target.down else target.taken
@@ -114,18 +116,19 @@ class _Weighing:
 
 
 def strike_of(
-    deck: Deck, policy: str, attacker: Stance, target: Stance, blow: Blow, tells_landing: bool
+    cache: SheetCache, policy: str, attacker: CombatSheet, target: CombatSheet, blow: Blow, feeds: bool
 ) -> Strike:
-    weighing = _Weighing(deck, policy, attacker, target, blow)
+    """With `feeds`, the attacker is healed if it lands."""
+    weighing = _Weighing(cache, policy, attacker, target, blow)
     chances: dict[Outcome, float] = defaultdict(float)
     for defence, landing, thought, chance in weighing.rethought():
         more, to_attacker, to_gear = weighing.aftermath(defence, landing)
         has_landed = landing > 0
         tag = blow.tag if has_landed else None
-        aftermath = Aftermath(thought, tag, has_landed and tells_landing, to_attacker, to_gear)
+        aftermath = Aftermath(thought, tag, has_landed and feeds, to_attacker, to_gear)
         (weights, total), _ = odds.wounds(blow, landing, NOTHING)
         for damage, weight in weights.items():
             chances[damage + more, aftermath if any(aftermath) else None] += chance * (weight / total)
     mean = sum([min(damage, weighing.most) * chance for (damage, _), chance in chances.items()])
     tag_chance = sum([chance for (_, after), chance in chances.items() if after and after.tag])
-    return Strike(deck.tracks.index(blow.track), Urn(chances), mean, tag_chance)
+    return Strike(cache.tracks.index(blow.track), Distribution(chances), mean, tag_chance)

@@ -1,4 +1,4 @@
-"""What many playouts add up to, and the verdict on them."""
+"""What many runs add up to, and the verdict on them."""
 
 from collections import Counter
 from math import sqrt

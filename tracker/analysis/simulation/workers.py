@@ -1,4 +1,4 @@
-"""Sharing playouts among the cores."""
+"""Sharing runs among the cores."""
 
 import multiprocessing
 import os
@@ -17,7 +17,7 @@ from threading import Event, Lock
 from typing import Literal, Self
 
 from tracker.analysis.simulation.job import Job
-from tracker.analysis.simulation.playout import Playout
+from tracker.analysis.simulation.simulated_fight import SimulatedFight
 from tracker.analysis.simulation.tally import Tally
 
 IN_HAND = 3
@@ -33,14 +33,14 @@ _playing = Lock()
 
 
 @lru_cache(maxsize=16)
-def _playout(job: bytes) -> Playout:
-    return Playout(pickle.loads(job))
+def _fight(job: bytes) -> SimulatedFight:
+    return SimulatedFight(pickle.loads(job))
 
 
 def play(batch: Batch) -> Tally:
     job, seed, runs = batch
     with _playing:
-        return _playout(job).run(seed, runs)
+        return _fight(job).run(seed, runs)
 
 
 def _work(pipe: Connection) -> None:

@@ -140,8 +140,8 @@ class DreamScapeTactics(Tactics):
     def attack(self, variant: Variant) -> Move:
         return ShootOrReload(self.combat, variant)
 
-    def stance(self, who: Sheet) -> Sheet:
-        who = super().stance(who)
+    def combat_sheet(self, who: Sheet) -> Sheet:
+        who = super().combat_sheet(who)
         stats = {key: who.stats[key] for key in (*STATS, "superhuman") if key in who.stats}
         gear = [*(with_stats(weapon, unloaded=0) for weapon in who.owned("weapon")), *who.owned("armour")]
         has_luck = int(who.stats.get("luck", 0) > 0)

@@ -14,9 +14,9 @@ MOST_ON_A_BLOW = 2
 
 
 class TwoSelvesTactics(Tactics):
-    def stance(self, who: Sheet) -> Sheet:
+    def combat_sheet(self, who: Sheet) -> Sheet:
         stats = who.stats | {"dreamstuff": min(MOST_ON_A_BLOW, who.stats["dreamstuff"])}
-        return replace(super().stance(who), stats=stats)
+        return replace(super().combat_sheet(who), stats=stats)
 
     def second_thought(
         self, attacker: Combatant, target: Combatant, blow: Blow, landing: int

@@ -46,7 +46,7 @@ class Tactics:
         """The move for one way of attacking."""
         return WeaponAttack(self.combat, variant)
 
-    def stance(self, who: Sheet) -> Sheet:
+    def combat_sheet(self, who: Sheet) -> Sheet:
         """The sheet without what changes neither blows nor second thoughts. The less is left, the quicker."""
         items = tuple(item for item in uses.after_a_rest(who).items if item.kind != THING)
         tags = tuple(tag for tag in who.tags if tag.bonus or tag.offset or tag.stats)
@@ -56,5 +56,5 @@ class Tactics:
     def second_thought(
         self, attacker: Combatant, target: Combatant, blow: Blow, landing: int
     ) -> SecondThought | None:
-        """What either of them spends on a blow that has gone this way. Both are given as their stances."""
+        """What either of them spends on a blow that has gone this way. Both are given by `combat_sheet`."""
         return None

@@ -1,9 +1,9 @@
-"""One combatant in a playout: their card, their wounds, and the tags that they bear."""
+"""One combatant in a run: their sheet, their wounds, and the tags that they bear."""
 
 from functools import lru_cache
 
-from tracker.analysis.simulation.cards import Card, Change
-from tracker.analysis.simulation.repertoire import Playbook
+from tracker.analysis.simulation.best_moves import MoveCache
+from tracker.analysis.simulation.shared_sheets import Change, SharedSheet
 from tracker.model.combatant import Combatant
 from tracker.model.sheet import Tag
 from tracker.rules import tag_layers
@@ -14,14 +14,14 @@ from tracker.rules.tag_stats import follow_tags
 from tracker.rules.tags import timeless
 
 
-class Side:
+class Team:
     def __init__(self) -> None:
-        self.seats: list[Seat] = []
+        self.fighters: list[Fighter] = []
         self.standing = 0
         """How many are not beaten, counting those who have yet to arrive."""
 
-    def in_play(self) -> "list[Seat]":
-        return [seat for seat in self.seats if not seat.is_out]
+    def in_play(self) -> "list[Fighter]":
+        return [fighter for fighter in self.fighters if not fighter.is_out]
 
 
 @lru_cache(maxsize=1024)
@@ -40,42 +40,42 @@ def _leave_play(fight: Fight, ask: Ask, who: Combatant) -> None:
     fight.game.leaves_play(fight, ask, who)
 
 
-class Seat:
+class Fighter:
     __slots__ = (
-        *("_first", "attackers", "card", "enemies", "has_fallen", "has_opened", "id", "is_here", "is_out"),
-        *("is_summoned", "left", "name", "playbook", "repertoire", "side", "spent", "sustains", "tags"),
+        *("_first", "attackers", "sheet", "enemies", "has_fallen", "has_opened", "id", "is_here", "is_out"),
+        *("is_summoned", "left", "name", "cache", "best", "team", "spent", "sustains", "tags"),
         *("taken", "target", "timers"),
     )
 
-    def __init__(self, playbook: Playbook, fight: Fight, who: Combatant, side: Side, enemies: Side) -> None:
-        self.playbook, self.id, self.name, self.is_summoned = playbook, who.id, who.name, who.is_summoned
-        self.side, self.enemies = side, enemies
-        side.seats.append(self)
-        card = playbook.deck.card(who, is_in_turn=who.id == fight.scene.turn)
-        tracks = [fight.track(who, name) for name in playbook.deck.tracks]
-        self._first = card, [track.now + track.temp for track in tracks], not fight.is_standing(who)
+    def __init__(self, cache: MoveCache, fight: Fight, who: Combatant, team: Team, enemies: Team) -> None:
+        self.cache, self.id, self.name, self.is_summoned = cache, who.id, who.name, who.is_summoned
+        self.team, self.enemies = team, enemies
+        team.fighters.append(self)
+        sheet = cache.sheets.shared(who, is_in_turn=who.id == fight.scene.turn)
+        tracks = [fight.track(who, name) for name in cache.sheets.tracks]
+        self._first = sheet, [track.now + track.temp for track in tracks], not fight.is_standing(who)
         self.taken = self.spent = 0
-        """Over all playouts."""
+        """Over all runs."""
         self.reset()
 
     def reset(self) -> None:
-        card, left, self.is_out = self._first
-        self.card, self.repertoire = card, self.playbook[card]
+        sheet, left, self.is_out = self._first
+        self.sheet, self.best = sheet, self.cache[sheet]
         self.left = left.copy()
         self.is_here = True
         self.has_fallen = False
-        """In this playout. Being down from the start is no fall."""
+        """In this run. Being down from the start is no fall."""
         self.has_opened = False
-        self.target: Seat | None = None
+        self.target: Fighter | None = None
         self.attackers = 0
         self.tags: tuple[Tag, ...] = ()
-        self.timers: tuple[tuple[Seat, Tag], ...] = ()
-        """The tags, on anyone, that end by this seat's turns."""
-        self.sustains: tuple[tuple[Seat, Tag], ...] = ()
-        """Those that end if this seat falls."""
+        self.timers: tuple[tuple[Fighter, Tag], ...] = ()
+        """The tags, on anyone, that end by this fighter's turns."""
+        self.sustains: tuple[tuple[Fighter, Tag], ...] = ()
+        """Those that end if this fighter falls."""
 
-    def hold(self, card: Card) -> None:
-        self.card, self.repertoire = card, self.playbook[card]
+    def hold(self, sheet: SharedSheet) -> None:
+        self.sheet, self.best = sheet, self.cache[sheet]
 
     def harm(self, track: int, amount: int) -> None:
         left = self.left[track]
@@ -85,44 +85,44 @@ class Seat:
             return
         self.left[track] = 0
         self.taken += left
-        if not self.is_out and self.card.fatal[track]:
+        if not self.is_out and self.sheet.fatal[track]:
             self.has_fallen = True
             self.go_out()
 
     def go_out(self) -> None:
         self.is_out = True
-        self.side.standing -= 1
+        self.team.standing -= 1
         if self.target:
             self.target.attackers -= 1
             self.target = None
-        self.hold(self.card.after(_leave_play))
+        self.hold(self.sheet.after(_leave_play))
         for bearer, tag in self.sustains:
             bearer.lose(tag)
         self.sustains = ()
 
     def come_in(self) -> None:
         self.is_out, self.is_here = False, True
-        self.side.standing += 1
+        self.team.standing += 1
 
     def heal(self, track: int, amount: int) -> None:
-        left, card = self.left, self.card
-        left[track] = max(left[track], min(card.maxima[track], left[track] + amount))
+        left, sheet = self.left, self.sheet
+        left[track] = max(left[track], min(sheet.maxima[track], left[track] + amount))
         if (
             self.is_out
             and self.is_here
-            and all(n or not fatal for n, fatal in zip(left, card.fatal, strict=True))
+            and all(n or not fatal for n, fatal in zip(left, sheet.fatal, strict=True))
         ):
             self.come_in()
 
     def bears(self, name: str) -> bool:
         return any(tag.name == name for tag in self.tags)
 
-    def card_with(self, tag: Tag) -> Card:
+    def sheet_with(self, tag: Tag) -> SharedSheet:
         """The one that they would hold if they gained it."""
-        return self._card_bearing((*self.tags, tag))
+        return self._sheet_bearing((*self.tags, tag))
 
-    def _card_bearing(self, layers: tuple[Tag, ...]) -> Card:
-        return self.card.after(_bearing(layers))
+    def _sheet_bearing(self, layers: tuple[Tag, ...]) -> SharedSheet:
+        return self.sheet.after(_bearing(layers))
 
     def gain(self, tag: Tag) -> None:
         self._bear((*self.tags, tag))
@@ -137,10 +137,10 @@ class Seat:
                 self.go_out()
 
     def _bear(self, layers: tuple[Tag, ...]) -> None:
-        was = self.card.maxima
+        was = self.sheet.maxima
         self.tags = layers
-        self.hold(self._card_bearing(layers))
-        if self.card.maxima != was:
+        self.hold(self._sheet_bearing(layers))
+        if self.sheet.maxima != was:
             # Wounds stay, but a maximum that falls empties no track.
-            changes = zip(self.left, was, self.card.maxima, strict=True)
+            changes = zip(self.left, was, self.sheet.maxima, strict=True)
             self.left = [left and max(1, left + now - before) for left, before, now in changes]

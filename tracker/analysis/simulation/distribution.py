@@ -12,7 +12,7 @@ from tracker.rules.rolls import Roll
 T = TypeVar("T")
 
 
-class Urn(Generic[T]):
+class Distribution(Generic[T]):
     __slots__ = ("bounds", "outcomes")
 
     def __init__(self, weights: Mapping[T, float]) -> None:
@@ -24,7 +24,7 @@ class Urn(Generic[T]):
         """`share` is from 0 up to 1."""
         return self.outcomes[bisect(self.bounds, share)]
 
-    def mean(self: "Urn[int]") -> float:
+    def mean(self: "Distribution[int]") -> float:
         spans = pairwise([0.0, *self.bounds, 1.0])
         return sum(
             [outcome * (high - low) for outcome, (low, high) in zip(self.outcomes, spans, strict=True)]
@@ -32,11 +32,11 @@ class Urn(Generic[T]):
 
 
 @lru_cache(maxsize=256)
-def totals_of(roll: Roll) -> Urn[int]:
-    return Urn(explore(lambda ask: ask.roll(roll)).weights)
+def totals_of(roll: Roll) -> Distribution[int]:
+    return Distribution(explore(lambda ask: ask.roll(roll)).weights)
 
 
 @lru_cache(maxsize=256)
-def amounts_of(roll: Roll) -> Urn[int]:
+def amounts_of(roll: Roll) -> Distribution[int]:
     """Of healing or damage, which is never less than nothing."""
-    return Urn(explore(lambda ask: max(0, ask.roll(roll))).weights)
+    return Distribution(explore(lambda ask: max(0, ask.roll(roll))).weights)

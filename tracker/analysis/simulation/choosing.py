@@ -1,0 +1,246 @@
+"""How everyone spends a turn in a run: the tactics that all games share."""
+
+from functools import lru_cache
+from math import ceil, inf
+from random import Random
+
+from msgspec.structs import replace
+
+from tracker.analysis.simulation.best_moves import RatedAttack
+from tracker.analysis.simulation.distribution import amounts_of
+from tracker.analysis.simulation.fighters import Fighter, Team
+from tracker.analysis.simulation.shared_sheets import Change, SharedSheet
+from tracker.analysis.simulation.strikes import Aftermath, Strike
+from tracker.analysis.simulation.worth import is_worth_healing, is_worth_tagging
+from tracker.model.sheet import Source, Tag
+from tracker.rules.bosses import summons
+from tracker.rules.contract.moves import Move
+from tracker.rules.rolls import Roll
+
+OPENING_ROUNDS = 2
+"""After these, nobody spends a turn on a tag or a summons while they could do harm."""
+WASTED = 0.5
+"""About how much of a turn the last blow on someone wastes."""
+LEAST_THREAT = 0.1
+"""So that of several who can do no harm, the one who can be beaten soonest comes first."""
+
+
+@lru_cache(maxsize=64)
+def _spending(stat: str, amount: int) -> Change:
+    return lambda fight, _, who: fight.set_stat(who, stat, max(0, who.stats[stat] - amount))
+
+
+class Chooser:
+    def __init__(self, foes: Team, is_ruthless: bool, summoned: dict[tuple[int, str], Fighter]) -> None:
+        self.foes, self.is_ruthless = foes, is_ruthless
+        self.summoned = summoned
+        """The fighter that waits for each summoner's creature."""
+        self.random = Random().random
+        self.round = 0
+        self.draws = 0
+
+    def take(self, who: Fighter) -> None:
+        best = who.best
+        if best.has_more_than_harm and self._support(who):
+            return
+        target = who.target
+        if target is None or target.is_out or not (attacks := best[target.sheet.combat]):
+            target = self._new_target(who, who.sheet)
+            if target is None:
+                self._hinder_instead(who)
+                return
+            attacks = best[target.sheet.combat]
+        attack = attacks[0] if len(attacks) == 1 else _soonest(attacks, target)
+        sheet = who.sheet
+        times = self._pay(who, attack.move) if attack.payments else 1
+        if not times:
+            return
+        self._strike(who, attack.move, target, attack.strikes[0])
+        if times > 1 or len(attack.strikes) > 1:
+            self._go_on(who, sheet, attack, target, times)
+
+    def _go_on(
+        self, who: Fighter, sheet: SharedSheet, attack: RatedAttack, first: Fighter, times: int
+    ) -> None:
+        """The turn's blows after the first. `sheet` is the one that they held before paying."""
+        blows = len(attack.strikes)
+        target: Fighter | None = first
+        for made in range(1, times * blows):
+            if target is None or target.is_out:
+                target = self._new_target(who, sheet)
+            if target is None:
+                # It was all paid for at once, but nobody casts at an empty field.
+                who.spent -= attack.move.repeat_cost * (times - ceil(made / blows))
+                return
+            strikes, _ = who.cache.strikes(sheet, attack.move, target.sheet.combat)
+            self._strike(who, attack.move, target, strikes[made % blows])
+
+    def _new_target(self, who: Fighter, sheet: SharedSheet) -> Fighter | None:
+        """Foes spread out, or if ruthless, pick the soonest beaten. The party weighs that against the threat.
+
+        They stay on it until it is beaten.
+        """
+        best, is_foe, random = who.cache[sheet], who.team is self.foes, self.random
+        spreads = is_foe and not self.is_ruthless
+        chosen, least = None, inf
+        for enemy in who.enemies.fighters:
+            if enemy.is_out or not (attacks := best[enemy.sheet.combat]):
+                continue
+            if spreads:
+                cost = enemy.attackers + random()
+            else:
+                attack = attacks[0] if len(attacks) == 1 else _soonest(attacks, enemy)
+                cost = enemy.left[attack.track] / attack.rate
+                if not is_foe:
+                    cost = (cost + WASTED) / (enemy.best.a_round[sheet.combat] + LEAST_THREAT)
+            if cost < least:
+                chosen, least = enemy, cost
+        if who.target:
+            who.target.attackers -= 1
+        if chosen:
+            chosen.attackers += 1
+        who.target = chosen
+        return chosen
+
+    def _pay(self, who: Fighter, move: Move) -> int:
+        payments = who.sheet.payments(move)
+        assert payments
+        self.draws += 1
+        sheet, times, spent = payments.draw(self.random())
+        who.hold(sheet)
+        who.spent += spent
+        return times
+
+    def _strike(self, who: Fighter, move: Move, target: Fighter, strike: Strike) -> None:
+        self.draws += 1
+        damage, aftermath = strike.outcomes.draw(self.random())
+        if damage:
+            target.harm(strike.track, damage)
+        if aftermath:
+            self._follow_up(who, move, target, strike.track, aftermath)
+
+    def _follow_up(self, who: Fighter, move: Move, target: Fighter, track: int, aftermath: Aftermath) -> None:
+        thought, tag, has_landed, to_attacker, to_gear = aftermath
+        if thought:
+            spender = target if thought.by_target else who
+            spender.hold(spender.sheet.after(_spending(thought.stat, thought.amount)))
+            spender.spent += thought.counted
+        if tag:
+            self.inflict(who, target, tag)
+        if has_landed and move.healing:
+            who.heal(0, self.roll(move.healing))
+        if to_attacker:
+            who.harm(track, to_attacker)
+        if to_gear:
+            target.hold(target.sheet.after(to_gear))
+
+    def roll(self, roll: Roll) -> int:
+        self.draws += 1
+        return amounts_of(roll).draw(self.random())
+
+    def inflict(self, who: Fighter, bearer: Fighter, tag: Tag) -> None:
+        """The tag is as an item gives it, with how long it will last in its `round`."""
+        if tag.round:
+            tag = replace(tag, ends="place", anchor=who.id, round=self.round + tag.round)
+            who.timers += ((bearer, tag),)
+        if tag.source:
+            who.sustains += ((bearer, tag),)
+        bearer.gain(tag)
+
+    # Anything but harm
+
+    def _support(self, who: Fighter) -> bool:
+        """Whether the turn went on it."""
+        best, sheet = who.best, who.sheet
+        if best.begun:
+            self._make(who, best.begun)
+            return True
+        for move, track in best.cures:
+            friend = _worst_hurt(who, track)
+            if friend and is_worth_healing(who, move, friend, track) and sheet.payments(move):
+                self._make(who, move)
+                return True
+        if who.has_opened or self.round > OPENING_ROUNDS:
+            return False
+        who.has_opened = True
+        for move in best.openings:
+            if self._is_wanted(who, move) and sheet.payments(move) and _is_worth_it(who, move):
+                self._make(who, move)
+                return True
+        return False
+
+    def _is_wanted(self, who: Fighter, move: Move) -> bool:
+        if move.purpose == "summon":
+            return (who.id, move.summons) in self.summoned
+        team = who.team if move.purpose == "help" else who.enemies
+        for other in team.fighters:
+            if other.tags and move.tag and not other.is_out and other.bears(move.tag.name):
+                return False
+        return True
+
+    def _hinder_instead(self, who: Fighter) -> None:
+        for move in who.best.openings:
+            if move.purpose == "hinder" and self._is_wanted(who, move) and who.sheet.payments(move):
+                self._make(who, move)
+                return
+
+    def _make(self, who: Fighter, move: Move) -> None:
+        sheet = who.sheet
+        if not (sheet.payments(move) and self._pay(who, move)):
+            return
+        if move.purpose == "heal" and move.healing:
+            track = sheet.cache.tracks.index(move.track)
+            friend = _worst_hurt(who, track) or who
+            friend.heal(track, self.roll(move.healing))
+            if move.tag:
+                self.inflict(who, friend, move.tag)
+        elif move.purpose == "help" and move.tag:
+            self.inflict(who, _bearer(who, move) or who, move.tag)
+        elif move.purpose == "hinder" and (enemy := _bearer(who, move)):
+            for strike in who.cache.strikes(sheet, move, enemy.sheet.combat)[0]:
+                self._strike(who, move, enemy, strike)
+        elif (creature := self.summoned.get((who.id, move.summons))) and not creature.is_here:
+            creature.come_in()
+            self.inflict(who, creature, Tag(summons.TAG, source=Source(who.id, move.summons)))
+
+
+def _soonest(attacks: list[RatedAttack], target: Fighter) -> RatedAttack:
+    chosen, fewest = attacks[0], inf
+    for attack in attacks:
+        if (turns := target.left[attack.track] / attack.rate) < fewest:
+            chosen, fewest = attack, turns
+    return chosen
+
+
+def _bearer(who: Fighter, move: Move) -> Fighter | None:
+    """Whom a move that only applies a tag is for."""
+    if move.purpose == "hinder":
+        # Of equals, the first is the likeliest to be attacked, and so to fall before the tag tells.
+        return max(who.enemies.in_play()[::-1], key=_first_track, default=None)
+    protects = move.tag and (move.tag.offset or move.tag.heal)
+    return (min if protects else max)(who.team.in_play(), key=_first_track, default=None)
+
+
+def _is_worth_it(who: Fighter, opening: Move) -> bool:
+    if opening.purpose == "summon":
+        return True
+    bearer = _bearer(who, opening)
+    return bool(bearer and opening.tag and is_worth_tagging(who, opening, opening.tag, bearer))
+
+
+def _first_track(who: Fighter) -> int:
+    return who.left[0]
+
+
+def _worst_hurt(who: Fighter, track: int) -> Fighter | None:
+    """Of their side, among those below half, standing or not."""
+    worst = None
+    for friend in who.team.fighters:
+        left = friend.left[track]
+        if (
+            2 * left < friend.sheet.maxima[track]
+            and friend.is_here
+            and (not worst or left < worst.left[track])
+        ):
+            worst = friend
+    return worst
