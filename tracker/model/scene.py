@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from tracker.model.places import Place
 from tracker.model.record import Count, Record
-from tracker.model.sheet import Sheet
+from tracker.model.sheet import TOP, Sheet
 
 DiceMode = Literal["auto", "typed", "players"]
 
@@ -75,3 +75,22 @@ class Scene(Struct, omit_defaults=True, forbid_unknown_fields=True):
     """Numbered names that the players have seen, each with whose it stays."""
     copies: dict[str, int] = {}
     """The highest number that each name has had."""
+
+    def place(self) -> int | None:
+        """Whose place the round has reached. It differs from the turn during an interruption."""
+        return self.interrupted[0] if self.interrupted else self.turn
+
+    def next_index(self) -> int:
+        """Where in the order the round goes on from. Past the end, a new round is next."""
+        if self.resume is not None:
+            return len(self.order) if self.resume == TOP else self.order.index(self.resume)
+        place = self.place()
+        return 0 if place is None else self.order.index(place) + 1
+
+    def is_to_come(self, id: int) -> bool:
+        """Whether this round has yet to reach that combatant's place."""
+        return id in self.order[self.next_index() :]
+
+    def following(self, id: int) -> int:
+        order = self.order
+        return order[index] if (index := order.index(id) + 1) < len(order) else TOP

@@ -18,7 +18,7 @@ from tracker.play.history import patches, rerolls
 from tracker.play.question import Question
 from tracker.play.referee import Referee, Unanswered
 from tracker.rules.ask import Ask
-from tracker.rules.bosses import reminders, summons, uses
+from tracker.rules.bosses import reminders, summons
 from tracker.rules.commands.args import Args
 from tracker.rules.commands.catalogue import Catalogue, Draft
 from tracker.rules.commands.command import BONUSES, DEFEND, Command
@@ -81,8 +81,6 @@ def run_action(referee: Referee, library: Catalogue, state: State) -> Run:
         question = stop.question
     else:
         _pay(fight, referee, action.spends)
-        if fight.scene.round != round_before:
-            uses.new_round(fight)
         is_starting = bool(fight.scene.round) and not round_before
         if not state.demo and (referee.joined or is_starting or fight.scene.ended):
             _enlist(args, referee, is_starting)

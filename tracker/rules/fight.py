@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from tracker.model.combatant import Combatant
 from tracker.model.scene import Scene
-from tracker.model.sheet import TOP, Item, Sheet, Track, with_item, without_item
+from tracker.model.sheet import Item, Sheet, Track, with_item, without_item
 from tracker.rules.contract.rules import Rules
 from tracker.rules.setting import Setting
 
@@ -47,28 +47,6 @@ class Fight:
     @property
     def current(self) -> Combatant | None:
         return None if self.scene.turn is None else self.combatants[self.scene.turn]
-
-    @property
-    def place(self) -> int | None:
-        """Whose place the round has reached. It differs from the turn during an interruption."""
-        return self.scene.interrupted[0] if self.scene.interrupted else self.scene.turn
-
-    @property
-    def next_index(self) -> int:
-        """Where in the order the round goes on from. Past the end, a new round is next."""
-        scene = self.scene
-        if scene.resume is not None:
-            return len(scene.order) if scene.resume == TOP else scene.order.index(scene.resume)
-        place = self.place
-        return 0 if place is None else scene.order.index(place) + 1
-
-    def is_to_come(self, id: int) -> bool:
-        """Whether this round has yet to reach that combatant's place."""
-        return id in self.scene.order[self.next_index :]
-
-    def following(self, id: int) -> int:
-        order = self.scene.order
-        return order[index] if (index := order.index(id) + 1) < len(order) else TOP
 
     def is_standing(self, who: Combatant) -> bool:
         """Whether this is a creature who is here and not beaten."""

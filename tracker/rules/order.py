@@ -3,9 +3,9 @@
 from math import inf
 
 from tracker.model.combatant import Combatant
-from tracker.rules import tags
 from tracker.rules.ask import Ask
 from tracker.rules.fight import Fight
+from tracker.rules.played_turns import PlayedTurns
 
 
 def rank_of(fight: Fight, who: Combatant) -> tuple[float, int, bool, int]:
@@ -54,36 +54,34 @@ def _everyone_but(fight: Fight, who: Combatant) -> list[Combatant]:
     return [other for other in fight.roster if other.id != who.id]
 
 
-def vacate(fight: Fight, who: Combatant, for_good: bool) -> None:
-    """Someone is about to leave their place. The round, and tags that end there, keep to the place."""
-    tags.keep_place(fight, who.id, for_good)
-    if who.id == (fight.place if fight.scene.resume is None else fight.scene.resume):
-        fight.scene.resume = fight.following(who.id)
-
-
 def _put_at(fight: Fight, others: list[Combatant], index: int, who: Combatant) -> None:
     scene, ids = fight.scene, [other.id for other in others]
     order = (*ids[:index], who.id, *ids[index:])
     is_moved = order != scene.order and who.id in scene.order
-    has_acted = is_moved and not fight.is_to_come(who.id)
+    has_acted = is_moved and not scene.is_to_come(who.id)
     if is_moved:
-        vacate(fight, who, for_good=False)
+        PlayedTurns(fight, Ask()).vacate(who.id, for_good=False)
     scene.order = order
-    if has_acted and fight.is_to_come(who.id):
+    if has_acted and scene.is_to_come(who.id):
         fight.change(who, joins=scene.round + 1)
 
 
 def insert(fight: Fight, who: Combatant) -> None:
     """Place one combatant by initiative, leaving everyone else as they stand."""
     who = fight.latest(who)
-    others, rank = _everyone_but(fight, who), rank_of(fight, who)
+    others = _everyone_but(fight, who)
+    _put_at(fight, others, place_among(fight, who, others), who)
+
+
+def place_among(fight: Fight, who: Combatant, others: list[Combatant]) -> int:
+    rank = rank_of(fight, who)
     mates = [i for i, other in enumerate(others) if who.group and other.group == who.group]
     index = mates[-1] + 1 if mates else len(others)
     while not mates and index and _outranks(fight, rank, others[index - 1]):
         index -= 1
     while 0 < index < len(others) and others[index].group and others[index].group == others[index - 1].group:
         index += 1
-    _put_at(fight, others, index, who)
+    return index
 
 
 def _outranks(fight: Fight, rank: tuple[float, int, bool, int], other: Combatant) -> bool:

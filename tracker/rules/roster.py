@@ -6,9 +6,10 @@ from tracker.model.combatant import Combatant
 from tracker.model.errors import MAX_COMBATANTS, MAX_NAME, Refusal
 from tracker.model.sheet import Sheet
 from tracker.model.text import split_number
-from tracker.rules import order, tag_layers, tags, turns
+from tracker.rules import order, tag_layers, tags
 from tracker.rules.ask import Ask
 from tracker.rules.fight import Fight
+from tracker.rules.played_turns import PlayedTurns
 from tracker.rules.tag_stats import fitted
 from tracker.rules.tracks import refit
 from tracker.rules.visibility import fix_numbers
@@ -94,9 +95,10 @@ def add(fight: Fight, ask: Ask, like: Combatant, count: int = 1, group: int = 0)
 def remove(fight: Fight, ask: Ask, leaving: list[Combatant]) -> None:
     for who in leaving:
         ask.note("{} is removed", who)
-    turns.withdraw(fight, ask, leaving)
+    turns = PlayedTurns(fight, ask)
+    turns.withdraw(leaving)
     for who in leaving:
-        turns.strike_off(fight, who)
+        turns.strike_off(who.id)
         if not fight.scene.round:
             fight.change(who, seen=0)
         if who.base:

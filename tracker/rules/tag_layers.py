@@ -13,6 +13,13 @@ def layers(tag: Tag) -> tuple[Tag, ...]:
     return (replace(tag, beneath=()), *tag.beneath) if tag.beneath else (tag,)
 
 
+def all_layers(tags: tuple[Tag, ...]) -> tuple[Tag, ...]:
+    for tag in tags:
+        if tag.beneath:
+            return tuple(layer for top in tags for layer in layers(top))
+    return tags
+
+
 def _middle(dice: str) -> float:
     if not dice:
         return 0

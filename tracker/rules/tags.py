@@ -9,17 +9,16 @@ from tracker.model import fields
 from tracker.model.combatant import Combatant
 from tracker.model.errors import MAX_ITEMS, Refusal
 from tracker.model.fields import Edit, Field
+from tracker.model.scene import Scene
 from tracker.model.sheet import TOP, Item, Source, Tag
 from tracker.model.text import plural, unknown
 from tracker.rules import tag_stats
 from tracker.rules.ask import Ask
-from tracker.rules.combat.blow import adjusted
 from tracker.rules.contract.rules import Rules
 from tracker.rules.fight import Fight
-from tracker.rules.rolls import Term, roll_of
-from tracker.rules.tag_layers import layers, stacked
+from tracker.rules.rolls import Term
+from tracker.rules.tag_layers import all_layers, layers, stacked
 from tracker.rules.tag_stats import follow_tags
-from tracker.rules.tracks import harm, heal
 
 COMMON = (
     *("prone", "stunned", "poisoned", "burning", "bleeding", "blinded", "grappled", "slowed"),
@@ -80,10 +79,9 @@ def from_edits(game: Rules, name: str, edits: Iterable[Edit]) -> Tag:
     return with_effects(name, stats, traits)
 
 
-def timed(fight: Fight, tag: Tag, rounds: int) -> Tag:
+def timed(scene: Scene, tag: Tag, rounds: int) -> Tag:
     """The tag, set to end when the present place in the order has come up `rounds` more times."""
-    scene = fight.scene
-    anchor = (fight.place or TOP) if scene.resume is None else scene.resume
+    anchor = (scene.place() or TOP) if scene.resume is None else scene.resume
     round = max(1, scene.round) + rounds
     if scene.resume == TOP:
         round += 1
@@ -114,7 +112,7 @@ def is_harmful(item: Item) -> bool:
 
 def inflict(fight: Fight, ask: Ask, who: Combatant, tag: Tag) -> None:
     """Apply a tag made by `tag_from`."""
-    apply(fight, ask, who, timed(fight, tag, tag.round) if tag.round else tag, beside=True)
+    apply(fight, ask, who, timed(fight.scene, tag, tag.round) if tag.round else tag, beside=True)
 
 
 def _named(who: Combatant, name: str) -> Tag | None:
@@ -170,9 +168,9 @@ def remove_from_source(fight: Fight, ask: Ask, source: Source, but: str = "") ->
     """End its tags, but for those of that name. Returns whoever had one."""
     holders = []
     for who in fight.roster:
-        for tag in (layer for top in who.tags for layer in layers(top)):
+        for tag in all_layers(who.tags):
             if tag.source == source and tag.name != but:
-                _swap(fight, ask, who, tag, None)
+                swap(fight, ask, who, tag, None)
                 holders.append(who)
     return holders
 
@@ -185,31 +183,7 @@ def offsets(who: Combatant) -> list[Term]:
     return [(tag.name, -tag.offset) for tag in who.tags if tag.offset]
 
 
-def tick(fight: Fight, ask: Ask, who: Combatant) -> None:
-    """Apply the damage and healing that tags bring each turn."""
-    track = fight.game.first_track
-    ask.about(who, who)
-    for tag in who.tags:
-        if tag.damage and not fight.latest(who).down:
-            roll = replace(roll_of(tag.name, tag.damage), harms_roller=True)
-            harm(fight, ask, who, track, adjusted(ask, max(0, ask.roll(roll))))
-        if tag.heal:
-            heal(fight, ask, who, track, max(0, ask.roll(roll_of(tag.name, tag.heal))))
-
-
-def _anchored(fight: Fight, anchor: int) -> list[tuple[Combatant, Tag]]:
-    everyone = fight.combatants.values()
-    return [
-        (who, tag)
-        for who in everyone
-        if who.tags
-        for top in who.tags
-        for tag in layers(top)
-        if tag.ends and tag.anchor == anchor and who.id in fight.scene.order
-    ]
-
-
-def _swap(fight: Fight, ask: Ask, who: Combatant, old: Tag, new: Tag | None) -> None:
+def swap(fight: Fight, ask: Ask, who: Combatant, old: Tag, new: Tag | None) -> None:
     """Change one layer of a tag, or end it. The tag itself ends with its last layer."""
     top = _named(fight.latest(who), old.name)
     if top is None:
@@ -229,54 +203,28 @@ def _swap(fight: Fight, ask: Ask, who: Combatant, old: Tag, new: Tag | None) -> 
         follow_tags(fight, ask, who)
 
 
-def on_reaching(tag: Tag, round: int, new_turn: bool = True) -> Tag | None:
+def on_reaching(tag: Tag, round: int, is_new_turn: bool) -> Tag | None:
     """What is left of a tag once that round has come to its anchor."""
-    if (tag.ends == "place" and round >= tag.round) or (tag.ends == "start" and new_turn):
+    if (tag.ends == "place" and round >= tag.round) or (tag.ends == "start" and is_new_turn):
         return None
-    return replace(tag, ends="this-end") if tag.ends == "end" and new_turn else tag
+    return replace(tag, ends="this-end") if tag.ends == "end" and is_new_turn else tag
 
 
-def on_leaving(tag: Tag) -> Tag | None:
-    """What is left of a tag once its anchor's turn is over."""
-    return None if tag.ends == "this-end" else tag
-
-
-def reach(fight: Fight, ask: Ask, anchor: int, new_turn: bool = True) -> None:
-    """The round has come to this place in the order."""
-    for who, tag in _anchored(fight, anchor):
-        if (left := on_reaching(tag, fight.scene.round, new_turn)) is not tag:
-            _swap(fight, ask, who, tag, left)
-
-
-def leave(fight: Fight, ask: Ask, anchor: int) -> None:
-    """This combatant's turn is over."""
-    for who, tag in _anchored(fight, anchor):
-        if on_leaving(tag) is None:
-            _swap(fight, ask, who, tag, None)
-
-
-def keep_place(fight: Fight, leaving: int, for_good: bool) -> None:
-    """Someone is about to leave their place in the order. Tags that end there still will."""
-    following = fight.following(leaving)
-    for who, tag in _anchored(fight, leaving):
-        if tag.ends == "place":
-            round = tag.round
-        elif for_good:
-            round = max(1, fight.scene.round)
-            if tag.ends != "this-end" and not fight.is_to_come(leaving):
-                round += 1
-        else:
-            continue
-        if following == TOP:
-            round += 1
-        _swap(fight, Ask(), who, tag, replace(tag, ends="place", anchor=following, round=round))
+def at_next_place(scene: Scene, tag: Tag) -> Tag:
+    """Its anchor is about to leave their place, and it must still end when it would have."""
+    following, round = scene.following(tag.anchor), max(1, scene.round)
+    if tag.ends == "place":
+        round = tag.round
+    elif tag.ends != "this-end" and not scene.is_to_come(tag.anchor):
+        round += 1
+    return replace(tag, ends="place", anchor=following, round=round + 1 if following == TOP else round)
 
 
 def rounds_left(fight: Fight, tag: Tag) -> int | None:
     if tag.ends != "place":
         return None
     left = tag.round - max(1, fight.scene.round)
-    if fight.is_to_come(tag.anchor):
+    if fight.scene.is_to_come(tag.anchor):
         left += 1
     if tag.anchor == fight.scene.resume and fight.scene.turn:
         left -= 1  # That place comes up as soon as this turn ends.
@@ -335,4 +283,4 @@ def placed(fight: Fight, id: int, tag: Tag) -> Tag:
         return stacked(placed(fight, id, layer) for layer in layers(tag))
     if not tag.ends or tag.anchor != TOP:
         return tag
-    return timed(fight, tag, tag.round - 1) if tag.ends == "place" else replace(tag, anchor=id)
+    return timed(fight.scene, tag, tag.round - 1) if tag.ends == "place" else replace(tag, anchor=id)

@@ -2,20 +2,15 @@
 
 from functools import lru_cache
 from math import ceil, inf
-from random import Random
-
-from msgspec.structs import replace
 
 from tracker.analysis.simulation.best_moves import RatedAttack
 from tracker.analysis.simulation.distribution import amounts_of
-from tracker.analysis.simulation.fighters import Fighter, Team
+from tracker.analysis.simulation.fighters import Fighter
 from tracker.analysis.simulation.shared_sheets import Change, SharedSheet
+from tracker.analysis.simulation.simulated_turns import SimulatedTurns
 from tracker.analysis.simulation.strikes import Aftermath, Strike
 from tracker.analysis.simulation.worth import is_worth_healing, is_worth_tagging
-from tracker.model.sheet import Source, Tag
-from tracker.rules.bosses import summons
 from tracker.rules.contract.moves import Move
-from tracker.rules.rolls import Roll
 
 OPENING_ROUNDS = 2
 """After these, nobody spends a turn on a tag or a summons while they could do harm."""
@@ -31,13 +26,8 @@ def _spending(stat: str, amount: int) -> Change:
 
 
 class Chooser:
-    def __init__(self, foes: Team, is_ruthless: bool, summoned: dict[tuple[int, str], Fighter]) -> None:
-        self.foes, self.is_ruthless = foes, is_ruthless
-        self.summoned = summoned
-        """The fighter that waits for each summoner's creature."""
-        self.random = Random().random
-        self.round = 0
-        self.draws = 0
+    def __init__(self, turns: SimulatedTurns, is_ruthless: bool) -> None:
+        self.turns, self.is_ruthless = turns, is_ruthless
 
     def take(self, who: Fighter) -> None:
         best = who.best
@@ -80,7 +70,7 @@ class Chooser:
 
         They stay on it until it is beaten.
         """
-        best, is_foe, random = who.cache[sheet], who.team is self.foes, self.random
+        best, is_foe, random = who.cache[sheet], who.side == "foe", self.turns.random
         spreads = is_foe and not self.is_ruthless
         chosen, least = None, inf
         for enemy in who.enemies.fighters:
@@ -105,15 +95,15 @@ class Chooser:
     def _pay(self, who: Fighter, move: Move) -> int:
         payments = who.sheet.payments(move)
         assert payments
-        self.draws += 1
-        sheet, times, spent = payments.draw(self.random())
+        self.turns.draws += 1
+        sheet, times, spent = payments.draw(self.turns.random())
         who.hold(sheet)
         who.spent += spent
         return times
 
     def _strike(self, who: Fighter, move: Move, target: Fighter, strike: Strike) -> None:
-        self.draws += 1
-        damage, aftermath = strike.outcomes.draw(self.random())
+        self.turns.draws += 1
+        damage, aftermath = strike.outcomes.draw(self.turns.random())
         if damage:
             target.harm(strike.track, damage)
         if aftermath:
@@ -123,29 +113,16 @@ class Chooser:
         thought, tag, has_landed, to_attacker, to_gear = aftermath
         if thought:
             spender = target if thought.by_target else who
-            spender.hold(spender.sheet.after(_spending(thought.stat, thought.amount)))
+            spender.undergo(_spending(thought.stat, thought.amount))
             spender.spent += thought.counted
         if tag:
-            self.inflict(who, target, tag)
+            self.turns.inflict(who, target, tag)
         if has_landed and move.healing:
-            who.heal(0, self.roll(move.healing))
+            who.heal(0, self.turns.draw(amounts_of(move.healing)))
         if to_attacker:
             who.harm(track, to_attacker)
         if to_gear:
-            target.hold(target.sheet.after(to_gear))
-
-    def roll(self, roll: Roll) -> int:
-        self.draws += 1
-        return amounts_of(roll).draw(self.random())
-
-    def inflict(self, who: Fighter, bearer: Fighter, tag: Tag) -> None:
-        """The tag is as an item gives it, with how long it will last in its `round`."""
-        if tag.round:
-            tag = replace(tag, ends="place", anchor=who.id, round=self.round + tag.round)
-            who.timers += ((bearer, tag),)
-        if tag.source:
-            who.sustains += ((bearer, tag),)
-        bearer.gain(tag)
+            target.undergo(to_gear)
 
     # Anything but harm
 
@@ -156,11 +133,11 @@ class Chooser:
             self._make(who, best.begun)
             return True
         for move, track in best.cures:
-            friend = _worst_hurt(who, track)
+            friend = _worst_hurt(who, track, self.turns.scene.round)
             if friend and is_worth_healing(who, move, friend, track) and sheet.payments(move):
                 self._make(who, move)
                 return True
-        if who.has_opened or self.round > OPENING_ROUNDS:
+        if who.has_opened or self.turns.scene.round > OPENING_ROUNDS:
             return False
         who.has_opened = True
         for move in best.openings:
@@ -170,13 +147,10 @@ class Chooser:
         return False
 
     def _is_wanted(self, who: Fighter, move: Move) -> bool:
-        if move.purpose == "summon":
-            return (who.id, move.summons) in self.summoned
-        team = who.team if move.purpose == "help" else who.enemies
-        for other in team.fighters:
-            if other.tags and move.tag and not other.is_out and other.bears(move.tag.name):
-                return False
-        return True
+        if move.purpose == "summon" or not move.tag:
+            return (who.id, move.summons) in self.turns.job.summons
+        present = (who.team if move.purpose == "help" else who.enemies).in_play()
+        return bool(present) and move.tag.name not in [tag.name for other in present for tag in other.tags]
 
     def _hinder_instead(self, who: Fighter) -> None:
         for move in who.best.openings:
@@ -190,18 +164,17 @@ class Chooser:
             return
         if move.purpose == "heal" and move.healing:
             track = sheet.cache.tracks.index(move.track)
-            friend = _worst_hurt(who, track) or who
-            friend.heal(track, self.roll(move.healing))
+            friend = _worst_hurt(who, track, self.turns.scene.round) or who
+            friend.heal(track, self.turns.draw(amounts_of(move.healing)))
             if move.tag:
-                self.inflict(who, friend, move.tag)
+                self.turns.inflict(who, friend, move.tag)
         elif move.purpose == "help" and move.tag:
-            self.inflict(who, _bearer(who, move) or who, move.tag)
+            self.turns.inflict(who, _bearer(who, move) or who, move.tag)
         elif move.purpose == "hinder" and (enemy := _bearer(who, move)):
             for strike in who.cache.strikes(sheet, move, enemy.sheet.combat)[0]:
                 self._strike(who, move, enemy, strike)
-        elif (creature := self.summoned.get((who.id, move.summons))) and not creature.is_here:
-            creature.come_in()
-            self.inflict(who, creature, Tag(summons.TAG, source=Source(who.id, move.summons)))
+        elif move.purpose == "summon":
+            self.turns.summon(who, move.summons)
 
 
 def _soonest(attacks: list[RatedAttack], target: Fighter) -> RatedAttack:
@@ -232,15 +205,12 @@ def _first_track(who: Fighter) -> int:
     return who.left[0]
 
 
-def _worst_hurt(who: Fighter, track: int) -> Fighter | None:
-    """Of their side, among those below half, standing or not."""
-    worst = None
+def _worst_hurt(who: Fighter, track: int, round: int) -> Fighter | None:
+    """Of their side, among those who are here and below half, standing or not."""
+    worst, least = None, inf
     for friend in who.team.fighters:
         left = friend.left[track]
-        if (
-            2 * left < friend.sheet.maxima[track]
-            and friend.is_here
-            and (not worst or left < worst.left[track])
-        ):
-            worst = friend
+        is_hurt = 2 * left < friend.sheet.maxima[track]
+        if is_hurt and left < least and not friend.away and friend.joins <= round:
+            worst, least = friend, left
     return worst

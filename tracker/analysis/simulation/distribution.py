@@ -7,7 +7,7 @@ from itertools import accumulate, pairwise
 from typing import Generic, TypeVar
 
 from tracker.analysis.outcomes import explore
-from tracker.rules.rolls import Roll
+from tracker.rules.rolls import Roll, roll_of
 
 T = TypeVar("T")
 
@@ -40,3 +40,9 @@ def totals_of(roll: Roll) -> Distribution[int]:
 def amounts_of(roll: Roll) -> Distribution[int]:
     """Of healing or damage, which is never less than nothing."""
     return Distribution(explore(lambda ask: max(0, ask.roll(roll))).weights)
+
+
+@lru_cache(maxsize=256)
+def dice_of(name: str, dice: str) -> Distribution[int]:
+    """A tag's damage or healing."""
+    return amounts_of(roll_of(name, dice))

@@ -1,4 +1,4 @@
-"""One combatant in a run: their sheet, their wounds, and the tags that they bear."""
+"""One combatant in a run: the sheet that they share, their wounds, and the tags that they bear."""
 
 from functools import lru_cache
 
@@ -6,34 +6,36 @@ from tracker.analysis.simulation.best_moves import MoveCache
 from tracker.analysis.simulation.shared_sheets import Change, SharedSheet
 from tracker.model.combatant import Combatant
 from tracker.model.sheet import Tag
-from tracker.rules import tag_layers
 from tracker.rules.ask import Ask
-from tracker.rules.bosses import summons
 from tracker.rules.fight import Fight
+from tracker.rules.sheets.resting import rested
+from tracker.rules.sheets.sheet import new_sheet
+from tracker.rules.tag_layers import all_layers, by_name
 from tracker.rules.tag_stats import follow_tags
 from tracker.rules.tags import timeless
+from tracker.rules.tracks import refit
 
 
 class Team:
     def __init__(self) -> None:
         self.fighters: list[Fighter] = []
-        self.standing = 0
-        """How many are not beaten, counting those who have yet to arrive."""
+        self.standing: set[Fighter] = set()
+        """Those who are not beaten, counting those who have yet to arrive."""
 
     def in_play(self) -> "list[Fighter]":
-        return [fighter for fighter in self.fighters if not fighter.is_out]
+        return [who for who in self.fighters if not who.is_out]
 
 
 @lru_cache(maxsize=1024)
-def _bearing(layers: tuple[Tag, ...]) -> Change:
-    effects = tuple(map(timeless, layers))
-    if effects != layers:
-        return _bearing(effects)  # One change serves, whenever they end.
+def _bearing(effects: tuple[Tag, ...]) -> Change:
+    return lambda fight, ask, who: follow_tags(fight, ask, fight.change_sheet(who, tags=effects))
 
-    def change(fight: Fight, ask: Ask, who: Combatant) -> None:
-        follow_tags(fight, ask, fight.change_sheet(who, tags=tag_layers.by_name(layers)))
 
-    return change
+@lru_cache(maxsize=4096)
+def _stacked(layers: tuple[Tag, ...]) -> tuple[tuple[Tag, ...], Change]:
+    """The tags that they make, and the change to a sheet. One change serves, whenever they end."""
+    tags = by_name(layers)
+    return tags, _bearing(tuple(map(timeless, tags)))
 
 
 def _leave_play(fight: Fight, ask: Ask, who: Combatant) -> None:
@@ -41,43 +43,54 @@ def _leave_play(fight: Fight, ask: Ask, who: Combatant) -> None:
 
 
 class Fighter:
-    __slots__ = (
-        *("_first", "attackers", "sheet", "enemies", "has_fallen", "has_opened", "id", "is_here", "is_out"),
-        *("is_summoned", "left", "name", "cache", "best", "team", "spent", "sustains", "tags"),
-        *("taken", "target", "timers"),
-    )
-
     def __init__(self, cache: MoveCache, fight: Fight, who: Combatant, team: Team, enemies: Team) -> None:
-        self.cache, self.id, self.name, self.is_summoned = cache, who.id, who.name, who.is_summoned
-        self.team, self.enemies = team, enemies
-        team.fighters.append(self)
-        sheet = cache.sheets.shared(who, is_in_turn=who.id == fight.scene.turn)
+        self.cache, self.team, self.enemies = cache, team, enemies
+        self.id, self.side, self.joins = who.id, who.side, who.joins
+        scene, game = fight.scene, fight.game
+        is_out = not fight.is_standing(who) or who.id not in scene.order
+        # Someone who is down with their tracks full has been taken out for good.
+        away = who.away or who.id not in scene.order or (who.down and game.is_down(rested(game, who.sheet)))
+        if who.side == "event":
+            who = Combatant(refit(fight.setting, new_sheet(game, who.name)))
+        else:
+            team.fighters.append(self)
+        is_in_turn = self.id in (scene.turn, *scene.interrupted, *scene.holding)
+        sheet = cache.sheets.shared(who, is_in_turn)
         tracks = [fight.track(who, name) for name in cache.sheets.tracks]
-        self._first = sheet, [track.now + track.temp for track in tracks], not fight.is_standing(who)
+        left, temp = [track.now for track in tracks], tuple(track.temp for track in tracks)
+        self._first = sheet, cache[sheet], left, temp, who.tags, who.down, away, is_out
         self.taken = self.spent = 0
         """Over all runs."""
         self.reset()
 
     def reset(self) -> None:
-        sheet, left, self.is_out = self._first
-        self.sheet, self.best = sheet, self.cache[sheet]
+        """`is_out` is for anyone who neither strikes nor is struck: the beaten, the absent and events."""
+        self.sheet, self.best, left, self.temp, self.tags, self.down, self.away, self.is_out = self._first
         self.left = left.copy()
-        self.is_here = True
         self.has_fallen = False
         """In this run. Being down from the start is no fall."""
         self.has_opened = False
         self.target: Fighter | None = None
         self.attackers = 0
-        self.tags: tuple[Tag, ...] = ()
-        self.timers: tuple[tuple[Fighter, Tag], ...] = ()
-        """The tags, on anyone, that end by this fighter's turns."""
-        self.sustains: tuple[tuple[Fighter, Tag], ...] = ()
-        """Those that end if this fighter falls."""
+        self.sustains: tuple[Fighter, ...] = ()
+        """Those with a tag that ends if this one falls."""
+
+    @property
+    def stats(self) -> dict[str, int]:
+        return self.sheet.who.stats
 
     def hold(self, sheet: SharedSheet) -> None:
         self.sheet, self.best = sheet, self.cache[sheet]
 
+    def undergo(self, change: Change) -> None:
+        self.hold(self.sheet.after(change))
+
     def harm(self, track: int, amount: int) -> None:
+        if temp := self.temp[track]:
+            absorbed = min(temp, amount)
+            self.temp = (*self.temp[:track], temp - absorbed, *self.temp[track + 1 :])
+            self.taken += absorbed
+            amount -= absorbed
         left = self.left[track]
         if amount < left:
             self.left[track] = left - amount
@@ -86,60 +99,44 @@ class Fighter:
         self.left[track] = 0
         self.taken += left
         if not self.is_out and self.sheet.fatal[track]:
-            self.has_fallen = True
+            self.has_fallen, self.down = True, self.cache.sheets.game.falls_when_emptied
             self.go_out()
 
     def go_out(self) -> None:
         self.is_out = True
-        self.team.standing -= 1
+        self.team.standing.discard(self)
         if self.target:
             self.target.attackers -= 1
             self.target = None
-        self.hold(self.sheet.after(_leave_play))
-        for bearer, tag in self.sustains:
-            bearer.lose(tag)
+        self.undergo(_leave_play)
+        for bearer in self.sustains:
+            layers = all_layers(bearer.tags)
+            bearer.bear([tag for tag in layers if not (tag.source and tag.source.who == self.id)])
         self.sustains = ()
 
     def come_in(self) -> None:
-        self.is_out, self.is_here = False, True
-        self.team.standing += 1
+        self.is_out = self.down = self.away = False
+        self.team.standing.add(self)
 
     def heal(self, track: int, amount: int) -> None:
         left, sheet = self.left, self.sheet
-        left[track] = max(left[track], min(sheet.maxima[track], left[track] + amount))
-        if (
-            self.is_out
-            and self.is_here
-            and all(n or not fatal for n, fatal in zip(left, sheet.fatal, strict=True))
-        ):
+        left[track] = min(sheet.maxima[track], left[track] + amount)
+        if self.is_out and all(now or not fatal for now, fatal in zip(left, sheet.fatal, strict=True)):
             self.come_in()
 
     def bears(self, name: str) -> bool:
-        return any(tag.name == name for tag in self.tags)
+        return name in [tag.name for tag in self.tags]
 
     def sheet_with(self, tag: Tag) -> SharedSheet:
-        """The one that they would hold if they gained it."""
-        return self._sheet_bearing((*self.tags, tag))
+        """The one that they would have if they gained it."""
+        _, change = _stacked((*all_layers(self.tags), tag))
+        return self.sheet.after(change)
 
-    def _sheet_bearing(self, layers: tuple[Tag, ...]) -> SharedSheet:
-        return self.sheet.after(_bearing(layers))
-
-    def gain(self, tag: Tag) -> None:
-        self._bear((*self.tags, tag))
-
-    def lose(self, tag: Tag) -> None:
-        if tag in self.tags:
-            index = self.tags.index(tag)
-            self._bear(self.tags[:index] + self.tags[index + 1 :])
-        if self.is_summoned and self.is_here and not self.bears(summons.TAG):
-            self.is_here = False
-            if not self.is_out:
-                self.go_out()
-
-    def _bear(self, layers: tuple[Tag, ...]) -> None:
+    def bear(self, layers: list[Tag]) -> None:
+        """Their tags become these."""
         was = self.sheet.maxima
-        self.tags = layers
-        self.hold(self._sheet_bearing(layers))
+        self.tags, change = _stacked(tuple(layers))
+        self.undergo(change)
         if self.sheet.maxima != was:
             # Wounds stay, but a maximum that falls empties no track.
             changes = zip(self.left, was, self.sheet.maxima, strict=True)

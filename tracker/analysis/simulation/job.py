@@ -10,11 +10,11 @@ from tracker.model.combatant import Combatant
 from tracker.model.errors import Refusal
 from tracker.model.scene import Scene
 from tracker.model.sheet import Item, Sheet, Side
-from tracker.rules import turns
 from tracker.rules.commands.catalogue import Catalogue, foe_named
 from tracker.rules.fight import Fight
 from tracker.rules.roster import unlinked
 from tracker.rules.tracks import refit
+from tracker.rules.turn_loop import anyone_can_act
 
 PARTY = ("pc", "ally")
 POLICIES = ("best", "never", "always")
@@ -55,7 +55,7 @@ def _check_sides(fight: Fight) -> None:
         raise Refusal("A simulation needs two sides; add a pc or an ally first.")
     if not any(who.side == "foe" and not who.away for who in fight.roster):
         raise Refusal("A simulation needs two sides; add a foe first.")
-    if not turns.anyone_can_act(fight):
+    if not anyone_can_act(fight.scene, fight.combatants):
         raise Refusal("Everyone is down, so there is nothing to simulate.")
 
 

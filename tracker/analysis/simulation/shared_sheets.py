@@ -11,7 +11,7 @@ import msgspec
 from msgspec.structs import replace
 
 from tracker.analysis.outcomes import explore
-from tracker.analysis.simulation.distribution import Distribution, amounts_of
+from tracker.analysis.simulation.distribution import Distribution
 from tracker.analysis.timing import mean_turns
 from tracker.model.combatant import Combatant
 from tracker.model.errors import Refusal
@@ -21,7 +21,6 @@ from tracker.rules.ask import Ask, Lenient
 from tracker.rules.contract.game import Game
 from tracker.rules.contract.moves import Move, Purpose
 from tracker.rules.fight import Fight
-from tracker.rules.rolls import roll_of
 from tracker.rules.tags import timeless
 from tracker.rules.tracks import harm
 
@@ -39,13 +38,6 @@ class Payment(NamedTuple):
     times: int
     """How often the move takes effect."""
     spent: int
-
-
-class Tick(NamedTuple):
-    """What a tag does as its bearer's turn comes."""
-
-    is_damage: bool
-    amounts: Distribution[int]
 
 
 class SheetCache:
@@ -113,12 +105,6 @@ class SharedSheet:
         self.maxima = [table.track(who, name).max for name in cache.tracks]
         self.extra_turns = who.stats.get("extra", 0)
         self.loses_turns = any(tag.skip for tag in who.tags)
-        self.ticks = [
-            Tick(is_damage, amounts_of(roll_of(tag.name, dice)))
-            for tag in who.tags
-            for is_damage, dice in ((True, tag.damage), (False, tag.heal))
-            if dice
-        ]
         self._after: dict[Change, SharedSheet] = {}
         self._payments: dict[Move, Distribution[Payment] | None] = {}
 
@@ -126,8 +112,12 @@ class SharedSheet:
         if change not in self._after:
             table = self.cache.table_for(self.who)
             change(table, Lenient(), self.who)
-            self._after[change] = self.cache.shared(table.combatants[OWN])
+            self._after[change] = self.cache.shared(table.combatants[OWN], self.is_in_turn)
         return self._after[change]
+
+    @cached_property
+    def between_turns(self) -> "SharedSheet":
+        return self.cache.shared(self.after(lambda fight, ask, who: fight.game.end_turn(fight, ask, who)).who)
 
     @cached_property
     def fatal(self) -> list[bool]:

@@ -8,6 +8,7 @@ from math import ceil, inf
 from statistics import fmean
 
 from tracker.analysis.simulation.best_moves import MoveCache, healing_of
+from tracker.analysis.simulation.distribution import dice_of
 from tracker.analysis.simulation.fighters import Fighter, Team
 from tracker.analysis.simulation.shared_sheets import SharedSheet, turns_for
 from tracker.model.sheet import Tag
@@ -37,7 +38,7 @@ def is_worth_healing(who: Fighter, move: Move, friend: Fighter, track: int) -> b
     if friend.is_out:
         # Less will do: they get their turns back, and most of the blow that drops them again is wasted.
         return healed >= min(own, threat / len(enemies))
-    return healed >= max(own, MARGIN * threat / who.team.standing)
+    return healed >= max(own, MARGIN * threat / len(who.team.standing))
 
 
 @lru_cache(maxsize=4096)
@@ -47,8 +48,9 @@ def _balance(
     """What someone deals in a round, less their share of what their side takes."""
     a_round = cache[sheet].a_round
     dealt = fmean([a_round[opponent.combat] for opponent in opponents])
-    ticks = sum([amounts.mean() * (-1 if is_damage else 1) for is_damage, amounts in sheet.ticks])
-    return dealt + ticks - _dealt(cache, opponents, sheet) / side_size
+    healed = sum([dice_of(tag.name, tag.heal).mean() for tag in sheet.who.tags if tag.heal])
+    harmed = sum([dice_of(tag.name, tag.damage).mean() for tag in sheet.who.tags if tag.damage])
+    return dealt + healed - harmed - _dealt(cache, opponents, sheet) / side_size
 
 
 def is_worth_tagging(who: Fighter, move: Move, tag: Tag, bearer: Fighter) -> bool:
@@ -62,7 +64,7 @@ def is_worth_tagging(who: Fighter, move: Move, tag: Tag, bearer: Fighter) -> boo
     rounds_left = ceil(to_deal / (_dealt(cache, friends, enemies[0]) or own)) - turns
     if rounds_left <= 0:
         return False
-    setting = bearer.team.standing, enemies if bearer.team is who.team else friends
+    setting = len(bearer.team.standing), enemies if bearer.team is who.team else friends
     gain = _balance(cache, bearer.sheet_with(tag), *setting) - _balance(cache, bearer.sheet, *setting)
     if bearer.team is not who.team:
         strikes, _ = cache.strikes(who.sheet, move, bearer.sheet.combat)

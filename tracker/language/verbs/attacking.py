@@ -14,7 +14,7 @@ from tracker.rules.commands.args import Args
 from tracker.rules.commands.command import BY, STRIKE_OPTIONS, Command, Param, Pick
 from tracker.rules.contract.game import Game
 from tracker.rules.fight import Fight
-from tracker.rules.turns import can_act
+from tracker.rules.turn_loop import can_act
 
 
 def _blows(args: Args, ask: Ask, attacker: Combatant, target: Combatant) -> list[Blow]:
@@ -74,7 +74,7 @@ def are_of_a_kind(one: Combatant, other: Combatant) -> bool:
 
 def _mob_of(fight: Fight, leader: Combatant) -> list[Combatant]:
     """The leader, and the others of their kind who have yet to act this round."""
-    waiting = [who for who in fight.roster[fight.next_index :] if who.id not in fight.scene.acted]
+    waiting = [who for who in fight.roster[fight.scene.next_index() :] if who.id not in fight.scene.acted]
     return [leader, *(who for who in waiting if are_of_a_kind(leader, who))]
 
 
@@ -111,7 +111,7 @@ def _attack_together(fight: Fight, args: Args, ask: Ask, attackers: list[Combata
             acted.append(attacker)
     if not acted:
         raise Refusal("None of them can attack, or there is nobody standing for them to attack.")
-    scene.acted += tuple(who.id for who in acted if scene.round and fight.is_to_come(who.id))
+    scene.acted += tuple(who.id for who in acted if scene.round and scene.is_to_come(who.id))
     losses = {who.name: fight.latest(who).taken - who.taken for who in targets}
     hurt = ", ".join(f"{name} {lost}" for name, lost in losses.items() if lost)
     if spared := [

@@ -164,7 +164,7 @@ def tag(fight: Fight, args: Args, ask: Ask) -> None:
     if "until" in args.values:
         new = _until(args, new)
     elif "rounds" in args.values:
-        new = tags.timed(fight, new, args.number("rounds", low=1))
+        new = tags.timed(fight.scene, new, args.number("rounds", low=1))
     if new.name not in (*tags.COMMON, *fight.scene.tag_names):
         fight.scene.tag_names = (new.name, *fight.scene.tag_names[:29])
     for who in args.many():

@@ -9,6 +9,7 @@ from tracker.rules.ask import Ask
 from tracker.rules.commands.args import Args
 from tracker.rules.commands.command import Command, Param, fixed
 from tracker.rules.fight import Fight
+from tracker.rules.played_turns import PlayedTurns
 
 _PLACES = ("up", "down", "before", "after", "first", "last")
 
@@ -134,7 +135,7 @@ def flee(fight: Fight, args: Args, ask: Ask) -> None:
         raise Refusal("They have already fled; return brings them back.")
     for who in leaving:
         ask.note("{} flees", who, tone="warn", public=True)
-    turns.withdraw(fight, ask, leaving)
+    PlayedTurns(fight, ask).withdraw(leaving)
 
 
 def come_back(fight: Fight, args: Args, ask: Ask) -> None:

@@ -23,6 +23,10 @@ def _period(item: Item) -> str:
     return item.traits.get("per", "fight")
 
 
+def is_per_round(item: Item) -> bool:
+    return _period(item) == "round"
+
+
 def _refilled(item: Item) -> Item:
     return replace(item, stats={key: number for key, number in item.stats.items() if key != "used"})
 
@@ -54,12 +58,10 @@ def spend(fight: Fight, ask: Ask, who: Combatant, kind: str, name: str) -> None:
     ask.say("· use {} of {}", used, uses)
 
 
-def new_round(fight: Fight) -> None:
-    for who in fight.roster:
-        if any("used" in item.stats for item in who.items):
-            fight.change_sheet(
-                who, items=tuple(_refilled(item) if _period(item) == "round" else item for item in who.items)
-            )
+def new_round(fight: Fight, _: Ask, who: Combatant) -> None:
+    for item in who.items:
+        if "used" in item.stats and is_per_round(item):
+            fight.set_item(who, _refilled(item))
 
 
 def after_a_fight(item: Item) -> Item:

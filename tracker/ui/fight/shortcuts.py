@@ -76,7 +76,7 @@ def _mark(screen: FightControls) -> None:
         if not screen.marks.pop(id, None):
             screen.marks[id] = "mark"
         if screen.cursor:
-            screen.cursor = screen.opened.fight.following(id) or id
+            screen.cursor = screen.opened.fight.scene.following(id) or id
 
     _with_someone(screen, "mark", "Mark whom?", toggle)
 

@@ -1,0 +1,53 @@
+"""The turn loop in a real fight."""
+
+from msgspec.structs import replace
+
+from tracker.model.combatant import Combatant
+from tracker.model.sheet import Tag
+from tracker.rules import tags
+from tracker.rules.ask import Ask
+from tracker.rules.bosses import uses
+from tracker.rules.combat.blow import adjusted
+from tracker.rules.fight import Fight
+from tracker.rules.rolls import roll_of
+from tracker.rules.tracks import harm, heal
+from tracker.rules.turn_loop import TurnLoop
+
+
+class PlayedTurns(TurnLoop[Combatant]):
+    """Make one for each use: it knows only of the tags and extra turns that there were when it was made."""
+
+    def __init__(self, fight: Fight, ask: Ask) -> None:
+        super().__init__(fight.scene, fight.combatants, ask)
+        self.fight, self.game = fight, fight.game
+        for who in fight.combatants.values():
+            if who.sheet.tags or "extra" in who.sheet.stats:
+                self.watch(who)
+
+    def on_new_round(self) -> None:
+        for who in self.fight.roster:
+            uses.new_round(self.fight, self.ask, who)
+
+    def on_turn_start(self, who: Combatant, kind: str, is_new: bool) -> None:
+        self.ask.note("{}'s {}", who, kind, tone="turn")
+        if is_new and who.side != "event":
+            self.game.start_turn(self.fight, self.ask, who)
+
+    def on_turn_end(self, who: Combatant) -> None:
+        self.game.end_turn(self.fight, self.ask, who)
+
+    def send_away(self, who: Combatant) -> None:
+        self.game.leaves_play(self.fight, self.ask, self.fight.change(who, away=True))
+
+    def harm_by(self, who: Combatant, tag: Tag) -> None:
+        self.ask.about(who, who)
+        amount = max(0, self.ask.roll(replace(roll_of(tag.name, tag.damage), harms_roller=True)))
+        harm(self.fight, self.ask, who, self.game.first_track, adjusted(self.ask, amount))
+
+    def heal_by(self, who: Combatant, tag: Tag) -> None:
+        self.ask.about(who, who)
+        amount = max(0, self.ask.roll(roll_of(tag.name, tag.heal)))
+        heal(self.fight, self.ask, who, self.game.first_track, amount)
+
+    def swap_tag(self, who: Combatant, old: Tag, new: Tag | None) -> None:
+        tags.swap(self.fight, self.ask, who, old, new)
