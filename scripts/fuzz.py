@@ -23,8 +23,9 @@ from tracker.model import dice
 from tracker.model.action import GM
 from tracker.model.errors import Refusal
 from tracker.play.creating import create_demo
+from tracker.play.designing import trials_of
 from tracker.play.open_fight import OpenFight
-from tracker.play.simulating import job_of, trials_of
+from tracker.play.simulating import job_of
 from tracker.players.fights import public_fight
 from tracker.rules.rolls import read_typed, roll_of
 from tracker.storage.data_folder import DataFolder

@@ -142,7 +142,7 @@ class LoadedTable(Table):
 
 
 def simulate(job, monkeypatch):
-    """One run. Returns each turn that was taken, and everyone's health at the end."""
+    """One run. Returns each turn that was taken, and everyone's health at the end, if it ended."""
     fight, turns = SimulatedFight(job), []
 
     def health():
@@ -165,8 +165,8 @@ def simulate(job, monkeypatch):
     spy(Chooser, "_make", lambda _, move: turns[-1].update(move=move))
     spy(Chooser, "_strike", lambda _, move, target, __: turns[-1].update(move=move, target=target.id))
     spy(SimulatedTurns, "inflict", lambda _, bearer, __: turns[-1].update(target=bearer.id))
-    fight.run("", 1)
-    return turns, health()
+    tally = fight.run("", 1)
+    return turns, None if tally.stalemates else health()
 
 
 def line_for(move, label):
@@ -207,7 +207,9 @@ def compare(game, seed, monkeypatch):
             table.play("next")
     table.pass_to_a_fighter()
     if table.fight.scene.round <= ROUNDS:
-        assert table.health(health_at_the_end) == health_at_the_end, table.script()
+        assert table.is_over() == bool(health_at_the_end), table.script()
+        if health_at_the_end:
+            assert table.health(health_at_the_end) == health_at_the_end, table.script()
     return len(turns)
 
 

@@ -5,6 +5,7 @@ import re
 import signal
 import subprocess
 import threading
+from contextlib import closing
 from fractions import Fraction
 from functools import cache
 
@@ -19,6 +20,8 @@ from tracker.analysis.simulation.workers import simulate as simulate_all
 from tracker.model.errors import MAX_COMBATANTS
 from tracker.play.open_fight import OpenFight
 from tracker.play.simulating import job_of
+from tracker.rules.bosses import uses
+from tracker.rules.rolls import roll_of
 from tracker.storage.data_folder import DataFolder
 
 
@@ -183,6 +186,8 @@ NO_DICE = (
         ["tag B troll heal=2", "tag A burning 2 damage=6", "start"],
         ["add Roof event init=7", "start", "next", "tag A ward 2 offset=3"],
         ["start", "next", "interrupt A"],
+        ["tag A burning damage=3", "start", "delay"],
+        ["set B hp.max=400", "start", "set A hp=20 hp.temp=30", "tag A mending 2 heal=25"],
         [
             "set B hp.max=0",
             "start",
@@ -214,6 +219,37 @@ def test_whoever_has_attacked_this_turn_does_not_again():
     assert simulate(runs=1)["party"][0]["damage_taken"] == 4
     fight.do("attack B")
     assert simulate(runs=1)["party"][0]["damage_taken"] == 4
+
+
+def test_an_attack_on_an_extra_turn_does_not_use_the_turn_that_follows():
+    fight = Fight("dreamscape", *NO_DICE, "set B hp.max=5 extra=2", "start", "next")
+    fight.do("attack A", "next")
+    assert simulate(runs=1)["party"][0]["damage_taken"] == 8
+
+
+def test_nothing_is_thrown_at_an_enemy_who_has_yet_to_arrive():
+    lines = ("add A pc", "give A Net tag=caught tag.skip", "add B later", "weapon B Club damage=99 hit=0")
+    Fight("dreamscape", *lines, "tag B stone offset=99", "set A init=9", "set B init=1", "start")
+    assert simulate(runs=1)["party"][0]["falls"] == 0
+
+
+def test_a_fight_is_no_stalemate_in_the_round_when_a_sleeper_wakes():
+    Fight("dreamscape", *NO_DICE, "tag B stone skip", "tag A asleep until=end:A skip")
+    assert simulate(runs=1)["party_wins"] == 1
+
+
+def test_a_rule_that_the_turn_loop_applies_may_roll(monkeypatch):
+    refill = uses.new_round
+
+    def refill_half_the_time(fight, ask, who):
+        if ask.roll(roll_of("refill", "1d2")) == 2:
+            refill(fight, ask, who)
+
+    monkeypatch.setattr(uses, "new_round", refill_half_the_time)
+    maul, club = "weapon A Maul damage=20 hit=0 uses=1 per=round", "weapon B Club damage=30"
+    Fight("dreamscape", *NO_DICE, maul, club)  # A falls in round 2, unless the maul is ready again.
+    result = simulate(runs=1000)
+    assert result["party_wins"] == pytest.approx(0.5, abs=result["margin"])
 
 
 def test_a_fight_is_not_easy_if_someone_usually_drops():
@@ -257,7 +293,7 @@ def test_foes_who_cannot_hurt_never_make_it_even():
 
 
 def test_dice_that_are_too_large_are_refused(monkeypatch):
-    monkeypatch.setattr("tracker.analysis.simulation.best_moves.MOST_SECONDS", 0.05)
+    monkeypatch.setattr("tracker.analysis.simulation.strikes.MOST_SECONDS", 0.05)
     monkeypatch.setattr("tracker.views.odds.MOST_SECONDS", 0.05)
     Fight("dreamscape", "add A pc", "weapon A Doom damage=99d999", "add 400 Goblin")
     assert "too large to simulate" in refusal("simulate", "Test", "--cores", 1)
@@ -271,9 +307,9 @@ def test_odds_for_a_crowd_are_given_once_for_each_kind():
 
 def test_a_dead_workers_runs_are_played_by_another(demo):
     job, stop = job_of(OpenFight(DataFolder(), demo.path)), threading.Event()
-    with Workers(1) as alone:
+    with closing(Workers(1)) as alone:
         *_, expected = simulate_all(alone, [job], 1500, 1, stop)
-    with Workers(2, helping="never") as workers:
+    with closing(Workers(2, helping="never")) as workers:
         for number, _ in enumerate(results := simulate_all(workers, [job], 1500, 1, stop)):
             if number == 1:
                 break
@@ -284,7 +320,7 @@ def test_a_dead_workers_runs_are_played_by_another(demo):
 
 def test_the_screens_first_answer_waits_for_no_worker(demo):
     job, others = job_of(OpenFight(DataFolder(), demo.path)), set(multiprocessing.active_children())
-    with Workers(2, helping="at first") as workers:
+    with closing(Workers(2, helping="at first")) as workers:
         results = simulate_all(workers, [job], 300, 1, threading.Event())
         assert next(results)[0].runs and set(multiprocessing.active_children()) <= others
         assert [*results][-1][0].runs == 300 and set(multiprocessing.active_children()) - others
@@ -294,7 +330,7 @@ def test_the_screens_first_answer_waits_for_no_worker(demo):
 def test_ctrl_c_spares_a_worker_that_is_still_starting():
     fight = Fight("dreamscape", *NO_DICE)
     job, others = job_of(OpenFight(DataFolder(), fight.path)), set(multiprocessing.active_children())
-    with Workers(2) as workers:
+    with closing(Workers(2)) as workers:
         next(simulate_all(workers, [job], 100, 1, threading.Event()))
         (worker,) = set(multiprocessing.active_children()) - others
         os.kill(worker.pid, signal.SIGINT)
@@ -319,6 +355,17 @@ def test_a_signal_stops_it_with_what_it_has(number):
         128 + getattr(signal, number),
     )
     assert "Traceback" not in err
+
+
+@pytest.mark.posix
+def test_a_kill_leaves_no_worker_and_no_words():
+    Fight("dreamscape", "add 40 Guard ally", "add 40 Goblin")
+    command = [DREAMTRACK, "simulate", "Test", "--runs", "1000000", "--cores", "2"]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as running:
+        assert "of 1,000,000 fights" in running.stderr.readline()
+        running.kill()
+        # The workers share this pipe, so it ends only when they all have.
+        assert [line for line in running.stderr if "of 1,000,000 fights" not in line] == []
 
 
 def test_the_header_follows_the_partys_chance():

@@ -6,12 +6,11 @@ from tracker.model.combatant import Combatant
 from tracker.model.sheet import Tag
 from tracker.rules import tags
 from tracker.rules.ask import Ask
-from tracker.rules.bosses import uses
 from tracker.rules.combat.blow import adjusted
 from tracker.rules.fight import Fight
 from tracker.rules.rolls import roll_of
 from tracker.rules.tracks import harm, heal
-from tracker.rules.turn_loop import TurnLoop
+from tracker.rules.turn_loop import SheetRule, TurnLoop
 
 
 class PlayedTurns(TurnLoop[Combatant]):
@@ -19,14 +18,13 @@ class PlayedTurns(TurnLoop[Combatant]):
 
     def __init__(self, fight: Fight, ask: Ask) -> None:
         super().__init__(fight.scene, fight.combatants, ask)
-        self.fight, self.game = fight, fight.game
+        self.fight, self.game, self.with_uses = fight, fight.game, fight.scene.order
         for who in fight.combatants.values():
             if who.sheet.tags or "extra" in who.sheet.stats:
                 self.watch(who)
 
-    def on_new_round(self) -> None:
-        for who in self.fight.roster:
-            uses.new_round(self.fight, self.ask, who)
+    def apply(self, rule: SheetRule, who: Combatant) -> None:
+        rule(self.fight, self.ask, who)
 
     def on_turn_start(self, who: Combatant, kind: str, is_new: bool) -> None:
         self.ask.note("{}'s {}", who, kind, tone="turn")

@@ -203,13 +203,6 @@ def swap(fight: Fight, ask: Ask, who: Combatant, old: Tag, new: Tag | None) -> N
         follow_tags(fight, ask, who)
 
 
-def on_reaching(tag: Tag, round: int, is_new_turn: bool) -> Tag | None:
-    """What is left of a tag once that round has come to its anchor."""
-    if (tag.ends == "place" and round >= tag.round) or (tag.ends == "start" and is_new_turn):
-        return None
-    return replace(tag, ends="this-end") if tag.ends == "end" and is_new_turn else tag
-
-
 def at_next_place(scene: Scene, tag: Tag) -> Tag:
     """Its anchor is about to leave their place, and it must still end when it would have."""
     following, round = scene.following(tag.anchor), max(1, scene.round)

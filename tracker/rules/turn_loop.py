@@ -1,15 +1,21 @@
 """How a turn starts and passes. Play and the simulator both run this."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import Generic, Literal, Protocol, TypeVar
 
+from msgspec.structs import replace
+
+from tracker.model.combatant import Combatant
 from tracker.model.scene import Scene
 from tracker.model.sheet import TOP, Side, Tag
 from tracker.rules import tags
 from tracker.rules.ask import Ask
-from tracker.rules.bosses import extra_turns
+from tracker.rules.bosses import extra_turns, uses
+from tracker.rules.fight import Fight
 from tracker.rules.tag_layers import all_layers
+
+SheetRule = Callable[[Fight, Ask, Combatant], object]
 
 
 class InOrder(Protocol):
@@ -53,6 +59,9 @@ def without(ids: tuple[int, ...], id: int) -> tuple[int, ...]:
 class TurnLoop(ABC, Generic[Who]):
     """It decides what happens, and when. A subclass says only how each thing is done to its combatants."""
 
+    with_uses: Sequence[int]
+    """Those who may have something with limited uses."""
+
     def __init__(self, scene: Scene, everyone: Mapping[int, Who], ask: Ask) -> None:
         self.scene, self.everyone, self.ask = scene, everyone, ask
         self.any_tags = False
@@ -73,7 +82,9 @@ class TurnLoop(ABC, Generic[Who]):
                 self.bearers.setdefault(tag.anchor, {})[who.id] = None
 
     @abstractmethod
-    def on_new_round(self) -> None: ...
+    def apply(self, rule: SheetRule, who: Who) -> None:
+        """Run a rule that changes only their sheet, and not their wounds or tags. It may roll."""
+
     @abstractmethod
     def on_turn_start(self, who: Who, kind: str, is_new: bool) -> None: ...
     @abstractmethod
@@ -94,7 +105,8 @@ class TurnLoop(ABC, Generic[Who]):
         scene.round += 1
         scene.acted = scene.extras = ()
         self.ask.note("Round {}", scene.round, tone="round")
-        self.on_new_round()
+        for id in self.with_uses:
+            self.apply(uses.new_round, self.everyone[id])
         if TOP in self.bearers:
             self._reach(TOP, is_new_turn=True)
 
@@ -217,8 +229,11 @@ class TurnLoop(ABC, Generic[Who]):
 
     def _reach(self, place: int, is_new_turn: bool) -> None:
         for who, tag in self._ending_at(place):
-            if (left := tags.on_reaching(tag, self.scene.round, is_new_turn)) is not tag:
-                self.swap_tag(who, tag, left)
+            is_time = tag.ends == "place" and self.scene.round >= tag.round
+            if is_time or (tag.ends == "start" and is_new_turn):
+                self.swap_tag(who, tag, None)
+            elif tag.ends == "end" and is_new_turn:
+                self.swap_tag(who, tag, replace(tag, ends="this-end"))
 
     def leave(self, place: int) -> None:
         """The turn at this place is over."""

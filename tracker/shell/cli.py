@@ -20,7 +20,7 @@ Examples:
   dreamtrack watch                       in a second window, for the players
 """
 
-MODULES = ("playing", "screens", "saves", "odds", "campaign", "library", "simulating", "sharing")
+MODULES = ("playing", "screens", "saves", "odds", "campaign", "library", "sharing", "simulating")
 """Those that hold subcommands, the most used first."""
 
 

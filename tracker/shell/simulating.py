@@ -1,51 +1,50 @@
 """The shell's commands that simulate a fight, and design one."""
 
-import os
-from typing import TYPE_CHECKING
+from contextlib import closing
+from random import getrandbits
 
 import click
 
+from tracker.analysis.forecast import histogram
+from tracker.analysis.simulation.design import Counting, Design
+from tracker.analysis.simulation.job import POLICIES, Manner
+from tracker.analysis.simulation.tally import VERDICTS, Tally
+from tracker.analysis.simulation.workers import Workers
+from tracker.analysis.simulation.workers import simulate as simulate_all
 from tracker.model.text import choose
+from tracker.play.designing import foes_at_hand, trials_of
 from tracker.play.open_fight import OpenFight
+from tracker.play.simulating import job_of
 from tracker.shell import output
 from tracker.shell.common import fight_argument, json_option, read_fight
-
-if TYPE_CHECKING:
-    from tracker.analysis.simulation.job import Manner
+from tracker.shell.long_jobs import LongJob
+from tracker.views import simulation
 
 MOST_RUNS = 1_000_000
 
-_seed_option = click.option("--seed", type=int, help="The same seed gives the same result.")
+_seed_option = click.option(
+    "--seed", type=int, default=lambda: getrandbits(32), help="The same seed gives the same result."
+)
 _cores_option = click.option(
     "--cores", type=click.IntRange(1, 256), metavar="N", help="All of them unless given."
 )
 
 
-def _any_seed(seed: int | None) -> int:
-    return int.from_bytes(os.urandom(4)) if seed is None else seed
-
-
 def _print_even(
-    opened: OpenFight, foe: str, seed: int, manner: "Manner", cores: int | None, as_json: bool
+    opened: OpenFight, foe: str, seed: int, manner: Manner, cores: int | None, as_json: bool
 ) -> None:
-    from tracker.analysis.simulation.design import Counting
-    from tracker.analysis.simulation.workers import Workers
-    from tracker.play.simulating import foes_at_hand, trials_of
-    from tracker.shell.long_jobs import LongJob
-    from tracker.views.simulation import even_count, even_sentence
-
     kind = choose(foe, list(foes_at_hand(opened)), "foe")
     trials = trials_of(opened, seed, manner, instead_of=kind)
     counting = Counting(trials, kind, "even", trials.room)
-    with LongJob() as job, Workers(cores) as workers:
+    with LongJob() as job, closing(Workers(cores)) as workers:
         for _ in trials.follow(workers, counting.nearest(), job.stop):
             job.report(f"Tried {', '.join(map(str, counting.tried))}.")
     if counting.tried and as_json:
         shares = {str(count): tally.party_wins for count, tally in counting.tried.items()}
-        count = even_count(counting) if counting.too_many else None
+        count = simulation.even_count(counting) if counting.too_many else None
         output.print_json({"count": count, "party_wins": shares, "seed": seed})
     elif counting.tried:
-        click.echo(even_sentence(counting))
+        click.echo(simulation.even_sentence(counting))
     job.finish()
 
 
@@ -55,9 +54,7 @@ def _print_even(
     "--runs", type=click.IntRange(1, MOST_RUNS), default=10_000, metavar="N", help="10,000 unless given."
 )
 @_seed_option
-@click.option(
-    "--defend", type=click.Choice(["best", "never", "always"], case_sensitive=False), default="best"
-)
+@click.option("--defend", type=click.Choice(POLICIES, case_sensitive=False), default="best")
 @click.option("--ruthless", is_flag=True, help="The foes gang up on whoever they can beat soonest.")
 @click.option("--even", metavar="FOE", help="Find how many of this foe make the fight even.")
 @_cores_option
@@ -65,7 +62,7 @@ def _print_even(
 def simulate(
     fight: str,
     runs: int,
-    seed: int | None,
+    seed: int,
     defend: str,
     ruthless: bool,
     even: str | None,
@@ -73,21 +70,13 @@ def simulate(
     as_json: bool,
 ) -> None:
     """Play the fight out many times from where it stands, and say how hard it is."""
-    from tracker.analysis.forecast import histogram
-    from tracker.analysis.simulation import workers as working
-    from tracker.analysis.simulation.job import Manner
-    from tracker.analysis.simulation.tally import Tally
-    from tracker.play.simulating import job_of
-    from tracker.shell.long_jobs import LongJob
-    from tracker.views import simulation
-
-    opened, seed, manner = read_fight(fight), _any_seed(seed), Manner(defend, ruthless)
+    opened, manner = read_fight(fight), Manner(defend, ruthless)
     if even:
         _print_even(opened, even, seed, manner, cores, as_json)
         return
     jobs, tally = [job_of(opened, manner)], Tally()
-    with LongJob() as job, working.Workers(cores) as workers:
-        for (tally,) in working.simulate(workers, jobs, runs, seed, job.stop):
+    with LongJob() as job, closing(Workers(cores)) as workers:
+        for (tally,) in simulate_all(workers, jobs, runs, seed, job.stop):
             job.report(f"{tally.runs:,} of {runs:,} fights.")
     if tally.runs and as_json:
         output.print_json(simulation.report(opened.fight, tally) | {"seed": seed})
@@ -103,28 +92,19 @@ def simulate(
 @fight_argument
 @click.option("--foes", metavar="A,B,…", default="", help="The kinds to use. Without it, some are chosen.")
 @click.option(
-    "--verdict",
-    type=click.Choice(["easy", "fair", "hard", "even", "deadly"], case_sensitive=False),
-    default="hard",
-    help="Hard unless given.",
+    "--verdict", type=click.Choice(VERDICTS, case_sensitive=False), default="hard", help="Hard unless given."
 )
 @_seed_option
 @_cores_option
 @json_option
-def design(fight: str, foes: str, verdict: str, seed: int | None, cores: int | None, as_json: bool) -> None:
+def design(fight: str, foes: str, verdict: str, seed: int, cores: int | None, as_json: bool) -> None:
     """Find line-ups of foes that earn a verdict against the fight's party. It changes nothing."""
-    from tracker.analysis.simulation.design import Design
-    from tracker.analysis.simulation.workers import Workers
-    from tracker.play.simulating import trials_of
-    from tracker.shell.long_jobs import LongJob
-    from tracker.views import simulation
-
-    trials = trials_of(read_fight(fight), _any_seed(seed))
+    trials = trials_of(read_fight(fight), seed)
     words = filter(None, map(str.strip, foes.split(",")))
     wanted = Design(
         trials, list(dict.fromkeys(choose(word, list(trials.foes), "foe") for word in words)), verdict
     )
-    with LongJob() as job, Workers(cores) as workers:
+    with LongJob() as job, closing(Workers(cores)) as workers:
         for _ in trials.follow(workers, wanted.search(), job.stop):
             job.report(f"Tried {len(trials.tallies)} line-ups.")
     found = [(line_up, trials.tallies[line_up]) for line_up in wanted.found]

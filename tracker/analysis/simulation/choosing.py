@@ -3,14 +3,14 @@
 from functools import lru_cache
 from math import ceil, inf
 
-from tracker.analysis.simulation.best_moves import RatedAttack
-from tracker.analysis.simulation.distribution import amounts_of
+from tracker.analysis.simulation.distribution import totals_of
 from tracker.analysis.simulation.fighters import Fighter
-from tracker.analysis.simulation.shared_sheets import Change, SharedSheet
+from tracker.analysis.simulation.shared_sheets import RatedAttack, SharedSheet
 from tracker.analysis.simulation.simulated_turns import SimulatedTurns
 from tracker.analysis.simulation.strikes import Aftermath, Strike
 from tracker.analysis.simulation.worth import is_worth_healing, is_worth_tagging
 from tracker.rules.contract.moves import Move
+from tracker.rules.turn_loop import SheetRule
 
 OPENING_ROUNDS = 2
 """After these, nobody spends a turn on a tag or a summons while they could do harm."""
@@ -21,7 +21,7 @@ LEAST_THREAT = 0.1
 
 
 @lru_cache(maxsize=64)
-def _spending(stat: str, amount: int) -> Change:
+def _spending(stat: str, amount: int) -> SheetRule:
     return lambda fight, _, who: fight.set_stat(who, stat, max(0, who.stats[stat] - amount))
 
 
@@ -30,19 +30,17 @@ class Chooser:
         self.turns, self.is_ruthless = turns, is_ruthless
 
     def take(self, who: Fighter) -> None:
-        best = who.best
-        if best.has_more_than_harm and self._support(who):
+        sheet, target = who.sheet, who.target
+        if sheet.has_more_than_harm and self._support(who):
             return
-        target = who.target
-        if target is None or target.is_out or not (attacks := best[target.sheet.combat]):
-            target = self._new_target(who, who.sheet)
+        if target is None or target.is_out or not (attacks := sheet.attacks(target.sheet.combat)):
+            target = self._new_target(who, sheet)
             if target is None:
                 self._hinder_instead(who)
                 return
-            attacks = best[target.sheet.combat]
+            attacks = sheet.attacks(target.sheet.combat)
         attack = attacks[0] if len(attacks) == 1 else _soonest(attacks, target)
-        sheet = who.sheet
-        times = self._pay(who, attack.move) if attack.payments else 1
+        times = 1 if attack.is_free else self._pay(who, attack.move)
         if not times:
             return
         self._strike(who, attack.move, target, attack.strikes[0])
@@ -62,7 +60,7 @@ class Chooser:
                 # It was all paid for at once, but nobody casts at an empty field.
                 who.spent -= attack.move.repeat_cost * (times - ceil(made / blows))
                 return
-            strikes, _ = who.cache.strikes(sheet, attack.move, target.sheet.combat)
+            strikes = sheet.strikes(attack.move, target.sheet.combat)
             self._strike(who, attack.move, target, strikes[made % blows])
 
     def _new_target(self, who: Fighter, sheet: SharedSheet) -> Fighter | None:
@@ -70,11 +68,11 @@ class Chooser:
 
         They stay on it until it is beaten.
         """
-        best, is_foe, random = who.cache[sheet], who.side == "foe", self.turns.random
+        attacks_on, is_foe, random = sheet.attacks, who.side == "foe", self.turns.random
         spreads = is_foe and not self.is_ruthless
         chosen, least = None, inf
         for enemy in who.enemies.fighters:
-            if enemy.is_out or not (attacks := best[enemy.sheet.combat]):
+            if enemy.is_out or not (attacks := attacks_on(enemy.sheet.combat)):
                 continue
             if spreads:
                 cost = enemy.attackers + random()
@@ -82,7 +80,7 @@ class Chooser:
                 attack = attacks[0] if len(attacks) == 1 else _soonest(attacks, enemy)
                 cost = enemy.left[attack.track] / attack.rate
                 if not is_foe:
-                    cost = (cost + WASTED) / (enemy.best.a_round[sheet.combat] + LEAST_THREAT)
+                    cost = (cost + WASTED) / (enemy.sheet.a_round(sheet.combat) + LEAST_THREAT)
             if cost < least:
                 chosen, least = enemy, cost
         if who.target:
@@ -96,8 +94,7 @@ class Chooser:
         payments = who.sheet.payments(move)
         assert payments
         self.turns.draws += 1
-        sheet, times, spent = payments.draw(self.turns.random())
-        who.hold(sheet)
+        who.sheet, times, spent = payments.draw(self.turns.random())
         who.spent += spent
         return times
 
@@ -110,29 +107,29 @@ class Chooser:
             self._follow_up(who, move, target, strike.track, aftermath)
 
     def _follow_up(self, who: Fighter, move: Move, target: Fighter, track: int, aftermath: Aftermath) -> None:
-        thought, tag, has_landed, to_attacker, to_gear = aftermath
+        thought, tag, feeds, to_attacker, to_gear = aftermath
         if thought:
             spender = target if thought.by_target else who
-            spender.undergo(_spending(thought.stat, thought.amount))
+            spender.sheet = spender.sheet.after(_spending(thought.stat, thought.amount))
             spender.spent += thought.counted
         if tag:
             self.turns.inflict(who, target, tag)
-        if has_landed and move.healing:
-            who.heal(0, self.turns.draw(amounts_of(move.healing)))
+        if feeds and move.healing:
+            who.heal(0, self.turns.draw(totals_of(move.healing)))
         if to_attacker:
             who.harm(track, to_attacker)
         if to_gear:
-            target.undergo(to_gear)
+            target.sheet = target.sheet.after(to_gear)
 
     # Anything but harm
 
     def _support(self, who: Fighter) -> bool:
         """Whether the turn went on it."""
-        best, sheet = who.best, who.sheet
-        if best.begun:
-            self._make(who, best.begun)
+        sheet = who.sheet
+        if sheet.moves[0].is_begun:
+            self._make(who, sheet.moves[0])
             return True
-        for move, track in best.cures:
+        for move, track in sheet.cures:
             friend = _worst_hurt(who, track, self.turns.scene.round)
             if friend and is_worth_healing(who, move, friend, track) and sheet.payments(move):
                 self._make(who, move)
@@ -140,7 +137,7 @@ class Chooser:
         if who.has_opened or self.turns.scene.round > OPENING_ROUNDS:
             return False
         who.has_opened = True
-        for move in best.openings:
+        for move in sheet.openings:
             if self._is_wanted(who, move) and sheet.payments(move) and _is_worth_it(who, move):
                 self._make(who, move)
                 return True
@@ -153,8 +150,8 @@ class Chooser:
         return bool(present) and move.tag.name not in [tag.name for other in present for tag in other.tags]
 
     def _hinder_instead(self, who: Fighter) -> None:
-        for move in who.best.openings:
-            if move.purpose == "hinder" and self._is_wanted(who, move) and who.sheet.payments(move):
+        for move in who.sheet.moves_to("hinder"):
+            if self._is_wanted(who, move) and who.sheet.payments(move):
                 self._make(who, move)
                 return
 
@@ -163,15 +160,15 @@ class Chooser:
         if not (sheet.payments(move) and self._pay(who, move)):
             return
         if move.purpose == "heal" and move.healing:
-            track = sheet.cache.tracks.index(move.track)
+            track = sheet.duels.tracks.index(move.track)
             friend = _worst_hurt(who, track, self.turns.scene.round) or who
-            friend.heal(track, self.turns.draw(amounts_of(move.healing)))
+            friend.heal(track, self.turns.draw(totals_of(move.healing)))
             if move.tag:
                 self.turns.inflict(who, friend, move.tag)
         elif move.purpose == "help" and move.tag:
             self.turns.inflict(who, _bearer(who, move) or who, move.tag)
         elif move.purpose == "hinder" and (enemy := _bearer(who, move)):
-            for strike in who.cache.strikes(sheet, move, enemy.sheet.combat)[0]:
+            for strike in sheet.strikes(move, enemy.sheet.combat):
                 self._strike(who, move, enemy, strike)
         elif move.purpose == "summon":
             self.turns.summon(who, move.summons)

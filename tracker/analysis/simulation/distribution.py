@@ -3,11 +3,12 @@
 from bisect import bisect
 from collections.abc import Mapping
 from functools import lru_cache
-from itertools import accumulate, pairwise
+from itertools import accumulate
 from typing import Generic, TypeVar
 
+from tracker.analysis.odds import mean_of
 from tracker.analysis.outcomes import explore
-from tracker.rules.rolls import Roll, roll_of
+from tracker.rules.rolls import Roll
 
 T = TypeVar("T")
 
@@ -24,25 +25,13 @@ class Distribution(Generic[T]):
         """`share` is from 0 up to 1."""
         return self.outcomes[bisect(self.bounds, share)]
 
-    def mean(self: "Distribution[int]") -> float:
-        spans = pairwise([0.0, *self.bounds, 1.0])
-        return sum(
-            [outcome * (high - low) for outcome, (low, high) in zip(self.outcomes, spans, strict=True)]
-        )
+
+@lru_cache(maxsize=256)
+def totals_of(roll: Roll, least: int = 0) -> Distribution[int]:
+    """Healing and damage are never less than nothing."""
+    return Distribution(explore(lambda ask: max(least, ask.roll(roll))).weights)
 
 
 @lru_cache(maxsize=256)
-def totals_of(roll: Roll) -> Distribution[int]:
-    return Distribution(explore(lambda ask: ask.roll(roll)).weights)
-
-
-@lru_cache(maxsize=256)
-def amounts_of(roll: Roll) -> Distribution[int]:
-    """Of healing or damage, which is never less than nothing."""
-    return Distribution(explore(lambda ask: max(0, ask.roll(roll))).weights)
-
-
-@lru_cache(maxsize=256)
-def dice_of(name: str, dice: str) -> Distribution[int]:
-    """A tag's damage or healing."""
-    return amounts_of(roll_of(name, dice))
+def mean_amount(roll: Roll | None) -> float:
+    return float(mean_of(lambda ask: max(0, ask.roll(roll)))) if roll else 0

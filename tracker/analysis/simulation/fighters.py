@@ -2,11 +2,10 @@
 
 from functools import lru_cache
 
-from tracker.analysis.simulation.best_moves import MoveCache
-from tracker.analysis.simulation.shared_sheets import Change, SharedSheet
+from tracker.analysis.simulation.shared_sheets import Begun, SharedSheet, SharedSheets
 from tracker.model.combatant import Combatant
+from tracker.model.scene import Scene
 from tracker.model.sheet import Tag
-from tracker.rules.ask import Ask
 from tracker.rules.fight import Fight
 from tracker.rules.sheets.resting import rested
 from tracker.rules.sheets.sheet import new_sheet
@@ -14,6 +13,7 @@ from tracker.rules.tag_layers import all_layers, by_name
 from tracker.rules.tag_stats import follow_tags
 from tracker.rules.tags import timeless
 from tracker.rules.tracks import refit
+from tracker.rules.turn_loop import SheetRule
 
 
 class Team:
@@ -27,24 +27,26 @@ class Team:
 
 
 @lru_cache(maxsize=1024)
-def _bearing(effects: tuple[Tag, ...]) -> Change:
+def _bearing(effects: tuple[Tag, ...]) -> SheetRule:
     return lambda fight, ask, who: follow_tags(fight, ask, fight.change_sheet(who, tags=effects))
 
 
 @lru_cache(maxsize=4096)
-def _stacked(layers: tuple[Tag, ...]) -> tuple[tuple[Tag, ...], Change]:
+def _stacked(layers: tuple[Tag, ...]) -> tuple[tuple[Tag, ...], SheetRule]:
     """The tags that they make, and the change to a sheet. One change serves, whenever they end."""
     tags = by_name(layers)
     return tags, _bearing(tuple(map(timeless, tags)))
 
 
-def _leave_play(fight: Fight, ask: Ask, who: Combatant) -> None:
-    fight.game.leaves_play(fight, ask, who)
+def _begun(scene: Scene, id: int) -> Begun:
+    if id == scene.place() or id in scene.holding:
+        return "turn"
+    return "interruption" if id in (scene.turn, *scene.interrupted) else ""
 
 
 class Fighter:
-    def __init__(self, cache: MoveCache, fight: Fight, who: Combatant, team: Team, enemies: Team) -> None:
-        self.cache, self.team, self.enemies = cache, team, enemies
+    def __init__(self, sheets: SharedSheets, fight: Fight, who: Combatant, team: Team, enemies: Team) -> None:
+        self.game, self.team, self.enemies = fight.game, team, enemies
         self.id, self.side, self.joins = who.id, who.side, who.joins
         scene, game = fight.scene, fight.game
         is_out = not fight.is_standing(who) or who.id not in scene.order
@@ -54,18 +56,17 @@ class Fighter:
             who = Combatant(refit(fight.setting, new_sheet(game, who.name)))
         else:
             team.fighters.append(self)
-        is_in_turn = self.id in (scene.turn, *scene.interrupted, *scene.holding)
-        sheet = cache.sheets.shared(who, is_in_turn)
-        tracks = [fight.track(who, name) for name in cache.sheets.tracks]
+        sheet = sheets.of(who, _begun(scene, self.id))
+        tracks = [fight.track(who, name) for name in sheets.duels.tracks]
         left, temp = [track.now for track in tracks], tuple(track.temp for track in tracks)
-        self._first = sheet, cache[sheet], left, temp, who.tags, who.down, away, is_out
+        self._first = sheet, left, temp, who.tags, who.down, away, is_out
         self.taken = self.spent = 0
         """Over all runs."""
         self.reset()
 
     def reset(self) -> None:
         """`is_out` is for anyone who neither strikes nor is struck: the beaten, the absent and events."""
-        self.sheet, self.best, left, self.temp, self.tags, self.down, self.away, self.is_out = self._first
+        self.sheet, left, self.temp, self.tags, self.down, self.away, self.is_out = self._first
         self.left = left.copy()
         self.has_fallen = False
         """In this run. Being down from the start is no fall."""
@@ -78,12 +79,6 @@ class Fighter:
     @property
     def stats(self) -> dict[str, int]:
         return self.sheet.who.stats
-
-    def hold(self, sheet: SharedSheet) -> None:
-        self.sheet, self.best = sheet, self.cache[sheet]
-
-    def undergo(self, change: Change) -> None:
-        self.hold(self.sheet.after(change))
 
     def harm(self, track: int, amount: int) -> None:
         if temp := self.temp[track]:
@@ -99,7 +94,7 @@ class Fighter:
         self.left[track] = 0
         self.taken += left
         if not self.is_out and self.sheet.fatal[track]:
-            self.has_fallen, self.down = True, self.cache.sheets.game.falls_when_emptied
+            self.has_fallen, self.down = True, self.game.falls_when_emptied
             self.go_out()
 
     def go_out(self) -> None:
@@ -108,7 +103,7 @@ class Fighter:
         if self.target:
             self.target.attackers -= 1
             self.target = None
-        self.undergo(_leave_play)
+        self.sheet = self.sheet.after(self.game.leaves_play)
         for bearer in self.sustains:
             layers = all_layers(bearer.tags)
             bearer.bear([tag for tag in layers if not (tag.source and tag.source.who == self.id)])
@@ -124,9 +119,6 @@ class Fighter:
         if self.is_out and all(now or not fatal for now, fatal in zip(left, sheet.fatal, strict=True)):
             self.come_in()
 
-    def bears(self, name: str) -> bool:
-        return name in [tag.name for tag in self.tags]
-
     def sheet_with(self, tag: Tag) -> SharedSheet:
         """The one that they would have if they gained it."""
         _, change = _stacked((*all_layers(self.tags), tag))
@@ -136,7 +128,7 @@ class Fighter:
         """Their tags become these."""
         was = self.sheet.maxima
         self.tags, change = _stacked(tuple(layers))
-        self.undergo(change)
+        self.sheet = self.sheet.after(change)
         if self.sheet.maxima != was:
             # Wounds stay, but a maximum that falls empties no track.
             changes = zip(self.left, was, self.sheet.maxima, strict=True)

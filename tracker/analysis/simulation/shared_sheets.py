@@ -1,36 +1,32 @@
-"""Sheets without their names and wounds, each with what the rules have made of it so far.
+"""Sheets without their names and wounds, each with all that has been worked out from it so far.
 
 Six goblins share one. A rule that changes a sheet leads from one to another, and is run only once.
 """
 
-from collections.abc import Callable
-from functools import cached_property, lru_cache, partial
-from typing import NamedTuple
+from functools import cache, cached_property, lru_cache, partial
+from typing import Literal, NamedTuple
 
 import msgspec
 from msgspec.structs import replace
 
 from tracker.analysis.outcomes import explore
-from tracker.analysis.simulation.distribution import Distribution
+from tracker.analysis.simulation.distribution import Distribution, mean_amount
+from tracker.analysis.simulation.strikes import OTHER, OWN, CombatSheet, Duels, Strike
 from tracker.analysis.timing import mean_turns
 from tracker.model.combatant import Combatant
 from tracker.model.errors import Refusal
-from tracker.model.scene import Scene
 from tracker.model.sheet import Item
 from tracker.rules.ask import Ask, Lenient
-from tracker.rules.contract.game import Game
 from tracker.rules.contract.moves import Move, Purpose
-from tracker.rules.fight import Fight
 from tracker.rules.tags import timeless
 from tracker.rules.tracks import harm
+from tracker.rules.turn_loop import SheetRule
 
-OWN, OTHER = 1, 2
-"""The ids that a sheet and its opponent have while a rule is run on them."""
 MOST_TURNS = 20
 """Nobody starts what could take longer."""
 
-Change = Callable[[Fight, Ask, Combatant], object]
-"""A rule that changes one sheet and rolls nothing. Equal ones share their result."""
+Begun = Literal["", "turn", "interruption"]
+"""What they are in the middle of, because play had begun it."""
 
 
 class Payment(NamedTuple):
@@ -40,99 +36,103 @@ class Payment(NamedTuple):
     spent: int
 
 
-class SheetCache:
-    """All the sheets of fights that are played by the same rules."""
+class RatedAttack(NamedTuple):
+    """A move against one opponent."""
 
-    def __init__(self, game: Game, rules: dict[str, str], traits: dict[str, str]) -> None:
-        self.game, self.rules, self.traits = game, rules, traits
-        self.tracks = [name for name, spec in game.tracks.items() if not spec.is_resource]
-        """Those that take wounds. A resource stays on the sheet."""
-        self._counters = {
-            field.key for kind in game.item_kinds for field in kind.fields if field.is_pool and field.is_minor
-        }
-        self._sheets: dict[tuple[bytes, bool], SharedSheet] = {}
-        self._combat_sheets: dict[bytes, CombatSheet] = {}
+    move: Move
+    is_free: bool
+    """It changes nothing on the sheet, which spares a draw."""
+    strikes: list[Strike]
+    track: int
+    rate: float
+    """The mean damage for each turn spent."""
 
-    def __len__(self) -> int:
-        return len(self._sheets)
 
-    def table_for(self, who: Combatant, opponent: Combatant | None = None) -> Fight:
-        """A fight of just these, on the first one's turn."""
-        everyone = {OWN: who} if opponent is None else {OWN: who, OTHER: replace(opponent, id=OTHER)}
-        scene = Scene(round=1, turn=OWN, order=tuple(everyone), rules=self.rules, traits=self.traits)
-        return Fight(self.game, scene, everyone)
+class SharedSheets:
+    """All those of fights that are played by the same rules."""
+
+    def __init__(self, duels: Duels) -> None:
+        self.duels = duels
+        fields = [field for kind in duels.game.item_kinds for field in kind.fields]
+        self._counters = {field.key for field in fields if field.is_pool and field.is_minor}
+        self.known: dict[tuple[bytes, Begun], SharedSheet] = {}
 
     def _plain(self, item: Item) -> Item:
-        if not (item.targets or item.id) and self._counters.isdisjoint(item.stats):
-            return item
         stats = {key: number for key, number in item.stats.items() if key not in self._counters}
-        return Item(item.kind, item.name, stats, item.traits)
+        is_plain = stats == item.stats and not (item.targets or item.id)
+        return item if is_plain else Item(item.kind, item.name, stats, item.traits)
 
-    def shared(self, who: Combatant, is_in_turn: bool = False) -> "SharedSheet":
-        """With `is_in_turn`, their turn has begun already."""
+    def of(self, who: Combatant, begun: Begun = "") -> "SharedSheet":
+        """What is left of a resource stays on the sheet."""
+        resources = self.duels.game.tracks.keys() - self.duels.tracks
         tracks = {
-            key: track
-            if key in self.game.tracks and key not in self.tracks
-            else replace(track, lost=0, temp=0)
+            key: track if key in resources else replace(track, lost=0, temp=0)
             for key, track in who.tracks.items()
         }
         items, tags = tuple(map(self._plain, who.items)), tuple(map(timeless, who.tags))
-        plain = Combatant(
-            replace(who.sheet, name="", note="", used_up=(), items=items, tracks=tracks, tags=tags), OWN
-        )
-        key = msgspec.json.encode(plain), is_in_turn
-        if key not in self._sheets:
-            self._sheets[key] = SharedSheet(self, plain, is_in_turn)
-        return self._sheets[key]
-
-    def combat_sheet(self, who: Combatant) -> "CombatSheet":
-        who = replace(who, sheet=self.game.tactics.combat_sheet(who.sheet))
-        return self._combat_sheets.setdefault(msgspec.json.encode(who), CombatSheet(who))
-
-
-class CombatSheet:
-    """As much of a sheet as its blows, and those against it, depend on."""
-
-    def __init__(self, who: Combatant) -> None:
-        self.who = who
+        plain = replace(who.sheet, name="", note="", used_up=(), items=items, tracks=tracks, tags=tags)
+        key = msgspec.json.encode(plain), begun
+        if key not in self.known:
+            self.known[key] = SharedSheet(self, Combatant(plain, OWN), begun)
+        return self.known[key]
 
 
 class SharedSheet:
-    def __init__(self, cache: SheetCache, who: Combatant, is_in_turn: bool) -> None:
-        self.cache, self.who, self.is_in_turn = cache, who, is_in_turn
-        self.combat = cache.combat_sheet(who)
-        table = cache.table_for(who)
-        self.maxima = [table.track(who, name).max for name in cache.tracks]
-        self.extra_turns = who.stats.get("extra", 0)
-        self.loses_turns = any(tag.skip for tag in who.tags)
-        self._after: dict[Change, SharedSheet] = {}
-        self._payments: dict[Move, Distribution[Payment] | None] = {}
+    def __init__(self, sheets: SharedSheets, who: Combatant, begun: Begun) -> None:
+        self.sheets, self.duels, self.who, self.begun = sheets, sheets.duels, who, begun
+        self.combat = self.duels.combat_sheet(who)
+        table = self.duels.table_for(who)
+        self.maxima = [table.track(who, name).max for name in self.duels.tracks]
+        self.after = cache(partial(self._changed, ask=Lenient()))
+        """For a rule that rolls nothing."""
+        self.outcomes, self.payments = cache(self._outcomes), cache(self._payments)
+        self.during = cache(partial(sheets.of, who))
+        self.attacks, self.a_round = cache(self._attacks), cache(self._a_round)
 
-    def after(self, change: Change) -> "SharedSheet":
-        if change not in self._after:
-            table = self.cache.table_for(self.who)
-            change(table, Lenient(), self.who)
-            self._after[change] = self.cache.shared(table.combatants[OWN], self.is_in_turn)
-        return self._after[change]
+    # What the rules make of it
 
-    @cached_property
-    def between_turns(self) -> "SharedSheet":
-        return self.cache.shared(self.after(lambda fight, ask, who: fight.game.end_turn(fight, ask, who)).who)
+    def _changed(self, rule: SheetRule, ask: Ask) -> "SharedSheet":
+        table = self.duels.table_for(self.who)
+        rule(table, ask, self.who)
+        return self.sheets.of(table.combatants[OWN], self.begun)
+
+    def _outcomes(self, rule: SheetRule) -> "Distribution[SharedSheet]":
+        return Distribution(explore(partial(self._changed, rule)).weights)
 
     @cached_property
     def fatal(self) -> list[bool]:
         """For each track, whether they are beaten once it is empty."""
-        return [self._is_beaten_without(name) for name in self.cache.tracks]
+        return [self._is_beaten_without(name) for name in self.duels.tracks]
 
     def _is_beaten_without(self, name: str) -> bool:
-        table = self.cache.table_for(self.who)
+        table = self.duels.table_for(self.who)
         harm(table, Lenient(), self.who, name, table.track(self.who, name).max or 1)
-        return self.cache.game.is_beaten(table, table.combatants[OWN])
+        return table.game.is_beaten(table, table.combatants[OWN])
+
+    def _payments(self, move: Move) -> Distribution[Payment] | None:
+        """Each way that a turn of the move can leave them. None if the rules do not allow it."""
+        try:
+            return Distribution(explore(partial(self._pay, move)).weights)
+        except Refusal:
+            return None
+
+    def _pay(self, move: Move, ask: Ask) -> Payment:
+        table = self.duels.table_for(self.who)
+        if self.begun == "interruption":
+            table.scene.interrupted = (OTHER,)
+        elif not self.begun:
+            table.game.start_turn(table, ask, self.who)
+        times = move.pay(table, ask, table.combatants[OWN])
+        table.game.end_turn(table, ask, table.combatants[OWN])
+        who = table.combatants[OWN]
+        return Payment(self.sheets.of(who), times, who.spent)
+
+    # What it does best
 
     @cached_property
     def moves(self) -> list[Move]:
         """Whatever is begun must be finished first."""
-        moves = self.cache.game.tactics.moves(self.cache.table_for(self.who), self.who)
+        moves = self.duels.game.tactics.moves(self.duels.table_for(self.who), self.who)
         moves = [
             move for move in moves if not move.buildup or (move.buildup.turns() or (0, 0))[1] <= MOST_TURNS
         ]
@@ -141,23 +141,48 @@ class SharedSheet:
     def moves_to(self, *purposes: Purpose) -> list[Move]:
         return [move for move in self.moves if move.purpose in purposes]
 
-    def payments(self, move: Move) -> Distribution[Payment] | None:
-        """Each way that a turn of the move can leave them. None if the rules do not allow it."""
-        if move not in self._payments:
-            try:
-                self._payments[move] = Distribution(explore(partial(self._pay, move)).weights)
-            except Refusal:
-                self._payments[move] = None
-        return self._payments[move]
+    @cached_property
+    def has_more_than_harm(self) -> bool:
+        return any(move.purpose != "harm" for move in self.moves)
 
-    def _pay(self, move: Move, ask: Ask) -> Payment:
-        table, game = self.cache.table_for(self.who), self.cache.game
-        if not self.is_in_turn:
-            game.start_turn(table, ask, self.who)
-        times = move.pay(table, ask, table.combatants[OWN])
-        game.end_turn(table, ask, table.combatants[OWN])
-        who = table.combatants[OWN]
-        return Payment(self.cache.shared(who), times, who.spent)
+    @cached_property
+    def cures(self) -> list[tuple[Move, int]]:
+        """Each with the track that it heals. The quickest is first."""
+        cures = [move for move in self.moves_to("heal") if move.track in self.duels.tracks]
+        cures.sort(key=lambda move: mean_amount(move.healing) / turns_for(move), reverse=True)
+        return [(move, self.duels.tracks.index(move.track)) for move in cures]
+
+    @cached_property
+    def openings(self) -> list[Move]:
+        return self.moves_to("summon") + self.moves_to("hinder", "help")
+
+    def _attacks(self, target: CombatSheet) -> list[RatedAttack]:
+        """The best against each of that opponent's tracks, and the best of all first."""
+        rates, best = {}, dict[int, RatedAttack]()
+        for move in self.moves_to("harm"):
+            if strikes := self.strikes(move, target):
+                rates[move] = sum([strike.mean for strike in strikes]) / (strikes[0].turns * turns_for(move))
+        for move in sorted(rates, key=rates.__getitem__, reverse=True):
+            strikes = self.strikes(move, target)
+            track = strikes[0].track
+            if (rates[move] or move.is_begun) and track not in best and (payments := self.payments(move)):
+                is_free = payments.outcomes == [Payment(self, 1, 0)]
+                best[track] = RatedAttack(move, is_free, strikes, track, rates[move] or 0.01)
+        return list(best.values())
+
+    def rate(self, target: CombatSheet) -> float:
+        """The most damage for each turn spent that they can do to that opponent."""
+        attacks = self.attacks(target)
+        return attacks[0].rate if attacks else 0
+
+    def _a_round(self, target: CombatSheet) -> float:
+        """Their mean damage to that opponent in a whole round."""
+        if any(tag.skip for tag in self.who.tags):
+            return 0
+        return (1 + self.who.stats.get("extra", 0)) * self.rate(target)
+
+    def strikes(self, move: Move, target: CombatSheet) -> list[Strike]:
+        return self.duels.strikes(self.who, self.combat, move, target)
 
 
 @lru_cache(maxsize=4096)

@@ -1,44 +1,41 @@
 """Playing one fight to its end, many times over."""
 
+from contextlib import suppress
 from functools import lru_cache
 from random import Random
 
 from tracker import games
-from tracker.analysis.simulation.best_moves import MoveCache
 from tracker.analysis.simulation.choosing import Chooser
 from tracker.analysis.simulation.fighters import Fighter, Team
 from tracker.analysis.simulation.job import PARTY, Job, party_in
-from tracker.analysis.simulation.shared_sheets import SheetCache
+from tracker.analysis.simulation.shared_sheets import SharedSheets
 from tracker.analysis.simulation.simulated_turns import SimulatedTurns, Stalemate
+from tracker.analysis.simulation.strikes import Duels
 from tracker.analysis.simulation.tally import Tally
 
 MOST_SHEETS = 20_000
+"""Fights by the same rules share their sheets, until there are this many."""
+
+Pairs = tuple[tuple[str, str], ...]
 
 
 @lru_cache(maxsize=2)
-def _move_cache(
-    game: str, rules: tuple[tuple[str, str], ...], traits: tuple[tuple[str, str], ...], policy: str
-) -> MoveCache:
-    return MoveCache(SheetCache(games.load(game), dict(rules), dict(traits)), policy)
-
-
-def move_cache_for(job: Job) -> MoveCache:
-    """Fights by the same rules share one, until it has grown large."""
-    key = job.game, tuple(job.scene.rules.items()), tuple(job.scene.traits.items()), job.manner.defence
-    if len(_move_cache(*key).sheets) > MOST_SHEETS:
-        _move_cache.cache_clear()
-    return _move_cache(*key)
+def _sheets(game: str, rules: Pairs, traits: Pairs, policy: str) -> SharedSheets:
+    return SharedSheets(Duels(games.load(game), dict(rules), dict(traits), policy))
 
 
 class SimulatedFight:
     def __init__(self, job: Job) -> None:
-        self.job, self.cache = job, move_cache_for(job)
+        key = job.game, tuple(job.scene.rules.items()), tuple(job.scene.traits.items()), job.manner.defence
+        if len(_sheets(*key).known) > MOST_SHEETS:
+            _sheets.cache_clear()
+        self.job, self.sheets = job, _sheets(*key)
         self.party, self.foes = Team(), Team()
-        fight, fighters = job.fight(), {}
+        self.fighters: dict[int, Fighter] = {}
+        fight, fighters = job.fight(), self.fighters
         for who in (*fight.roster, *job.summons.values()):
             teams = (self.party, self.foes) if who.side in PARTY else (self.foes, self.party)
-            fighters[who.id] = Fighter(self.cache, fight, who, *teams)
-        self.fighters = fighters
+            fighters[who.id] = Fighter(self.sheets, fight, who, *teams)
         self.reported = {who.name: fighters[who.id] for who in party_in(fight)}
         self.turns = SimulatedTurns(job, fighters)
         self.chooser = Chooser(self.turns, job.manner.is_ruthless)
@@ -47,7 +44,7 @@ class SimulatedFight:
     def run(self, seed: str, runs: int) -> Tally:
         self.turns.random, self.turns.draws = Random(seed).random, 0
         tally, reported = Tally(runs), self.reported
-        self.cache.seconds_spent = 0
+        self.sheets.duels.seconds_spent = 0
         for who in reported.values():
             who.taken = who.spent = 0
         for _ in range(runs):
@@ -72,7 +69,7 @@ class SimulatedFight:
             who.reset()
         party.standing, foes.standing = map(set.copy, self._standing)
         has_acted, take = self.job.has_acted, self.chooser.take
-        try:
+        with suppress(Stalemate):
             turns.begin()
             scene = turns.scene
             while party.standing and foes.standing:
@@ -85,6 +82,4 @@ class SimulatedFight:
                     turns.end_turn()
                 if turns.summoned:
                     turns.dismiss()
-        except Stalemate:
-            return turns.scene.round - 1
-        return scene.round
+        return turns.scene.round

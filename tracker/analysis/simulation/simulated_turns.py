@@ -5,7 +5,7 @@ from random import Random
 
 from msgspec.structs import replace
 
-from tracker.analysis.simulation.distribution import Distribution, dice_of, totals_of
+from tracker.analysis.simulation.distribution import Distribution, T, totals_of
 from tracker.analysis.simulation.fighters import Fighter
 from tracker.analysis.simulation.job import Job
 from tracker.model.combatant import Combatant
@@ -15,8 +15,9 @@ from tracker.rules import order, tags
 from tracker.rules.ask import Ask
 from tracker.rules.bosses import summons, uses
 from tracker.rules.fight import Fight
+from tracker.rules.rolls import roll_of
 from tracker.rules.tag_layers import all_layers
-from tracker.rules.turn_loop import TurnLoop
+from tracker.rules.turn_loop import SheetRule, TurnLoop
 
 MOST_ROUNDS = 200
 LAST = -MAX_NUMBER - 1
@@ -24,7 +25,7 @@ LAST = -MAX_NUMBER - 1
 
 
 class Stalemate(Exception):
-    """The round that has just begun could settle nothing."""
+    """Another round could settle nothing."""
 
 
 def _initiative(fight: Fight, group: list[Combatant]) -> Distribution[int]:
@@ -32,7 +33,7 @@ def _initiative(fight: Fight, group: list[Combatant]) -> Distribution[int]:
     if given or group[0].side == "event":
         return Distribution({given[0] if given else 0: 1})
     roll = fight.game.initiative(fight, group[0])
-    return totals_of(roll) if roll else Distribution({LAST: 1})
+    return totals_of(roll, least=LAST) if roll else Distribution({LAST: 1})
 
 
 def _groups(fight: Fight) -> list[tuple[Distribution[int], list[int]]]:
@@ -58,7 +59,7 @@ class SimulatedTurns(TurnLoop[Fighter]):
         everyone = [*self.fight.roster, *job.summons.values()]
         self._watched = [fighters[who.id] for who in everyone if who.tags or "extra" in who.stats]
         self._summoned = [fighters[who.id] for who in self.fight.roster if who.is_summoned]
-        self._limited = [fighters[who.id] for who in everyone if any(map(uses.is_per_round, who.items))]
+        self.with_uses = [who.id for who in everyone if any(map(uses.is_per_round, who.items))]
         self._latecomers = [
             who for who in fighters.values() if who.joins > max(1, job.scene.round) and not who.is_out
         ]
@@ -84,12 +85,12 @@ class SimulatedTurns(TurnLoop[Fighter]):
             self.new_round()
             self.pass_turn()
 
-    def draw(self, amounts: Distribution[int]) -> int:
+    def draw(self, outcomes: Distribution[T]) -> T:
         self.draws += 1
-        return amounts.draw(self.random())
+        return outcomes.draw(self.random())
 
-    def on_new_round(self) -> None:
-        round = self.scene.round
+    def new_round(self) -> None:
+        round = self.scene.round + 1
         is_stuck = self.draws == self._quiet_since and not self._is_anything_to_come()
         if is_stuck or round > self.job.scene.round + MOST_ROUNDS:
             raise Stalemate
@@ -97,33 +98,35 @@ class SimulatedTurns(TurnLoop[Fighter]):
         for who in self._latecomers:
             if who.joins == round and not who.away:
                 who.come_in()
-        for who in self._limited:
-            who.undergo(uses.new_round)
+        super().new_round()
+
+    def apply(self, rule: SheetRule, who: Fighter) -> None:
+        sheets = who.sheet.outcomes(rule)
+        who.sheet = self.draw(sheets) if len(sheets.outcomes) > 1 else sheets.outcomes[0]
 
     def _is_anything_to_come(self) -> bool:
-        return any(map(self._ending_at, list(self.bearers))) or any(
-            who.joins >= self.scene.round for who in self._latecomers
-        )
+        has_timed_tags = any(map(self._ending_at, list(self.bearers)))
+        return has_timed_tags or any(who.joins > self.scene.round for who in self._latecomers)
 
     def on_turn_start(self, who: Fighter, kind: str, is_new: bool) -> None:
         """The game's own start and end of a turn are run as a move is paid for, which needs fewer sheets."""
-        if who.sheet.is_in_turn or not is_new:
-            who.hold(who.cache.sheets.shared(who.sheet.who, is_in_turn=not is_new))
+        if who.sheet.begun or not is_new:
+            who.sheet = who.sheet.during("" if is_new else "turn")
 
     def on_turn_end(self, who: Fighter) -> None:
-        if who.sheet.is_in_turn:
-            who.hold(who.sheet.between_turns)
+        if who.sheet.begun:
+            who.sheet = who.sheet.after(who.game.end_turn).during("")
 
     def send_away(self, who: Fighter) -> None:
         who.away = True
         who.go_out()
 
     def harm_by(self, who: Fighter, tag: Tag) -> None:
-        if amount := self.draw(dice_of(tag.name, tag.damage)):
+        if amount := self.draw(totals_of(roll_of(tag.name, tag.damage))):
             who.harm(0, amount)
 
     def heal_by(self, who: Fighter, tag: Tag) -> None:
-        who.heal(0, dice_of(tag.name, tag.heal).draw(self.random()))
+        who.heal(0, totals_of(roll_of(tag.name, tag.heal)).draw(self.random()))
 
     def swap_tag(self, who: Fighter, old: Tag, new: Tag | None) -> None:
         self._quiet_since = None
@@ -171,7 +174,7 @@ class SimulatedTurns(TurnLoop[Fighter]):
 
     def dismiss(self) -> None:
         """Those whose summons has ended leave the order."""
-        while leaving := [who for who in self.summoned if not who.bears(summons.TAG)]:
+        while leaving := [who for who in self.summoned if summons.has_lapsed(who.tags)]:
             self.withdraw(leaving)
             for who in leaving:
                 self.strike_off(who.id)

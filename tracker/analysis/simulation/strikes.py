@@ -1,22 +1,40 @@
 """All that one blow can come to, so that a single draw stands for its several rolls."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from functools import lru_cache
+from time import perf_counter
 from typing import NamedTuple
 
+import msgspec
+from msgspec.structs import replace
+
 from tracker.analysis import odds
-from tracker.analysis.outcomes import NOTHING, explore
+from tracker.analysis.outcomes import NOTHING, TooSlow, explore, until
 from tracker.analysis.simulation.distribution import Distribution
-from tracker.analysis.simulation.shared_sheets import OTHER, OWN, Change, CombatSheet, SheetCache
 from tracker.model.combatant import Combatant
-from tracker.model.errors import MAX_NUMBER
+from tracker.model.errors import MAX_NUMBER, Refusal
+from tracker.model.scene import Scene
 from tracker.model.sheet import Item, Tag
 from tracker.rules.ask import Ask, Lenient, Offer
 from tracker.rules.combat.attack import Struck
 from tracker.rules.combat.blow import ADJUST, NO_DEFENCE, Blow
+from tracker.rules.contract.game import Game
+from tracker.rules.contract.moves import Move
 from tracker.rules.contract.tactics import SecondThought
 from tracker.rules.fight import Fight
+from tracker.rules.turn_loop import SheetRule
+
+OWN, OTHER = 1, 2
+"""The ids that a sheet and its opponent have while a rule is run on them."""
+MOST_SECONDS = 2.0
+
+
+class CombatSheet:
+    """As much of a sheet as its blows, and those against it, depend on."""
+
+    def __init__(self, who: Combatant) -> None:
+        self.who = who
 
 
 class Aftermath(NamedTuple):
@@ -24,22 +42,21 @@ class Aftermath(NamedTuple):
 
     thought: SecondThought | None = None
     tag: Tag | None = None
-    has_landed: bool = False
-    """Set only where someone needs to know."""
+    feeds: bool = False
+    """It heals the attacker."""
     to_attacker: int = 0
-    to_gear: Change | None = None
-
-
-Outcome = tuple[int, Aftermath | None]
-"""The damage, and anything else."""
+    to_gear: SheetRule | None = None
 
 
 class Strike(NamedTuple):
     track: int
-    outcomes: Distribution[Outcome]
+    outcomes: Distribution[tuple[int, Aftermath | None]]
+    """The damage, and anything else."""
     mean: float
     """Counting no more than the whole track."""
     tag_chance: float
+    turns: int
+    """How many pass before it can be made again."""
 
 
 class _Eager(Lenient):
@@ -74,7 +91,7 @@ def _courses(policy: str, blow: Blow) -> dict[tuple[str, int], float]:
     return chances
 
 
-def _with_items(items: list[Item]) -> Change:
+def _with_items(items: list[Item]) -> SheetRule:
     def change(fight: Fight, _: Ask, who: Combatant) -> None:
         for item in items:
             fight.set_item(who, item)
@@ -82,53 +99,81 @@ def _with_items(items: list[Item]) -> Change:
     return change
 
 
-class _Weighing:
-    def __init__(
-        self, cache: SheetCache, policy: str, attacker: CombatSheet, target: CombatSheet, blow: Blow
-    ) -> None:
-        self.cache, self.blow, self.attacker, self.target = cache, blow, attacker.who, target.who
-        self.courses = _courses(policy, blow)
-        self.most = cache.table_for(self.target).track(self.target, blow.track).max
+class Duels:
+    """Runs the rules on one sheet or two, under one set of house rules and one policy for defence."""
 
-    def rethought(self) -> Iterator[tuple[str, int, SecondThought | None, float]]:
+    def __init__(self, game: Game, rules: dict[str, str], traits: dict[str, str], policy: str) -> None:
+        self.game, self.rules, self.traits, self.policy = game, rules, traits, policy
+        self.tracks = [name for name, spec in game.tracks.items() if not spec.is_resource]
+        """Those that take wounds."""
+        self.seconds_spent = 0.0
+        """On odds, in the present batch of runs."""
+        self._combat_sheets: dict[bytes, CombatSheet] = {}
+        self._strikes: dict[tuple[CombatSheet, Hashable, CombatSheet], list[Strike]] = {}
+
+    def table_for(self, who: Combatant, opponent: Combatant | None = None) -> Fight:
+        """A fight of just these, on the first one's turn."""
+        everyone = {OWN: who} if opponent is None else {OWN: who, OTHER: replace(opponent, id=OTHER)}
+        scene = Scene(round=1, turn=OWN, order=tuple(everyone), rules=self.rules, traits=self.traits)
+        return Fight(self.game, scene, everyone)
+
+    def combat_sheet(self, who: Combatant) -> CombatSheet:
+        who = replace(who, sheet=self.game.tactics.combat_sheet(who.sheet))
+        return self._combat_sheets.setdefault(msgspec.json.encode(who), CombatSheet(who))
+
+    def strikes(self, who: Combatant, own: CombatSheet, move: Move, target: CombatSheet) -> list[Strike]:
+        """The blows of their move against that opponent. `own` is their combat sheet."""
+        key = own, move.key, target
+        if key not in self._strikes:
+            table, began = self.table_for(who, target.who), perf_counter()
+            blows = [blow for blow in move.blows(table, *table.roster) if blow.track in self.tracks]
+            try:
+                with until(began + MOST_SECONDS - self.seconds_spent):
+                    self._strikes[key] = [self._strike(own.who, target.who, blow, move) for blow in blows]
+            except TooSlow:
+                raise Refusal("The dice in this fight are too large to simulate.") from None
+            self.seconds_spent += perf_counter() - began
+        return self._strikes[key]
+
+    def _strike(self, attacker: Combatant, target: Combatant, blow: Blow, move: Move) -> Strike:
+        chances: dict[tuple[int, Aftermath | None], float] = defaultdict(float)
+        for defence, landing, thought, chance in self._rethought(attacker, target, blow):
+            more, to_attacker, to_gear = self._aftermath(attacker, target, blow, defence, landing)
+            tag, feeds = (blow.tag, move.healing is not None) if landing > 0 else (None, False)
+            aftermath = Aftermath(thought, tag, feeds, to_attacker, to_gear)
+            (weights, total), _ = odds.wounds(blow, landing, NOTHING)
+            for damage, weight in weights.items():
+                chances[damage + more, aftermath if any(aftermath) else None] += chance * (weight / total)
+        most = self.table_for(target).track(target, blow.track).max
+        mean = sum([min(damage, most) * chance for (damage, _), chance in chances.items()])
+        tag_chance = sum([chance for (_, after), chance in chances.items() if after and after.tag])
+        return Strike(self.tracks.index(blow.track), Distribution(chances), mean, tag_chance, blow.turns)
+
+    def _rethought(
+        self, attacker: Combatant, target: Combatant, blow: Blow
+    ) -> Iterator[tuple[str, int, SecondThought | None, float]]:
         """Each defence and landing with its chance, once whatever is to be spent on it has been."""
-        for (defence, landing), chance in self.courses.items():
-            thought = self.cache.game.tactics.second_thought(self.attacker, self.target, self.blow, landing)
+        courses = _courses(self.policy, blow)
+        for (defence, landing), chance in courses.items():
+            thought = self.game.tactics.second_thought(attacker, target, blow, landing)
             if thought is None:
                 yield defence, landing, None, chance
             elif thought.landing is not None:
                 yield defence, thought.landing, thought, chance
             else:
-                for (defence_again, landing_again), again in self.courses.items():
+                for (defence_again, landing_again), again in courses.items():
                     yield defence_again, landing_again, thought, chance * again
 
-    def aftermath(self, defence: str, landing: int) -> tuple[int, int, Change | None]:
+    def _aftermath(
+        self, attacker: Combatant, target: Combatant, blow: Blow, defence: str, landing: int
+    ) -> tuple[int, int, SheetRule | None]:
         """More damage to the target, damage to the attacker, and any change to the target's gear."""
-        if not self.blow.has_aftermath:
+        if not blow.has_aftermath:
             return 0, 0, None
-        table = self.cache.table_for(self.attacker, self.target)
-        struck = Struck(self.attacker, table.combatants[OTHER], self.blow, defence, landing)
-        self.cache.game.combat.aftermath(table, _Eager(), struck)
-        target = table.combatants[OTHER]
-        changed = [item for item in target.items if item not in self.target.items]
-        more = MAX_NUMBER if target.down else target.taken
+        table = self.table_for(attacker, target)
+        struck = Struck(attacker, table.combatants[OTHER], blow, defence, landing)
+        self.game.combat.aftermath(table, _Eager(), struck)
+        after = table.combatants[OTHER]
+        changed = [item for item in after.items if item not in target.items]
+        more = MAX_NUMBER if after.down else after.taken
         return more, table.combatants[OWN].taken, _with_items(changed) if changed else None
-
-
-def strike_of(
-    cache: SheetCache, policy: str, attacker: CombatSheet, target: CombatSheet, blow: Blow, feeds: bool
-) -> Strike:
-    """With `feeds`, the attacker is healed if it lands."""
-    weighing = _Weighing(cache, policy, attacker, target, blow)
-    chances: dict[Outcome, float] = defaultdict(float)
-    for defence, landing, thought, chance in weighing.rethought():
-        more, to_attacker, to_gear = weighing.aftermath(defence, landing)
-        has_landed = landing > 0
-        tag = blow.tag if has_landed else None
-        aftermath = Aftermath(thought, tag, has_landed and feeds, to_attacker, to_gear)
-        (weights, total), _ = odds.wounds(blow, landing, NOTHING)
-        for damage, weight in weights.items():
-            chances[damage + more, aftermath if any(aftermath) else None] += chance * (weight / total)
-    mean = sum([min(damage, weighing.most) * chance for (damage, _), chance in chances.items()])
-    tag_chance = sum([chance for (_, after), chance in chances.items() if after and after.tag])
-    return Strike(cache.tracks.index(blow.track), Distribution(chances), mean, tag_chance)

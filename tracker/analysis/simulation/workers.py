@@ -1,4 +1,8 @@
-"""Sharing runs among the cores."""
+"""Sharing runs among the cores.
+
+The standard pools do not serve. Once the app is killed, their locks leave a warning on the terminal, and
+their threads are slow to feed a worker while this one plays.
+"""
 
 import multiprocessing
 import os
@@ -9,12 +13,12 @@ from collections import deque
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, redirect_stderr, suppress
 from functools import lru_cache
-from itertools import pairwise, zip_longest
+from itertools import pairwise
 from multiprocessing import resource_tracker
 from multiprocessing.connection import Connection, wait
 from multiprocessing.process import BaseProcess
 from threading import Event, Lock
-from typing import Literal, Self
+from typing import Literal
 
 from tracker.analysis.simulation.job import Job
 from tracker.analysis.simulation.simulated_fight import SimulatedFight
@@ -29,7 +33,7 @@ Helping = Literal["always", "at first", "never"]
 """When the thread that asks plays batches too. It always does if no worker is left."""
 
 _playing = Lock()
-"""Playouts are shared, and a screen that has just closed may still be finishing a batch on its thread."""
+"""Simulated fights are shared, and a screen that has just closed may still be finishing a batch."""
 
 
 @lru_cache(maxsize=16)
@@ -80,7 +84,7 @@ def batches_of(job: Job, seed: int | str, runs: int) -> list[Batch]:
 
 
 class Workers:
-    """They start when first needed. Leaving the `with` block stops them at once."""
+    """They start when first needed. `close` stops them at once."""
 
     def __init__(self, cores: int | None = None, helping: Helping = "always") -> None:
         cores = cores or os.cpu_count() or 1
@@ -89,13 +93,6 @@ class Workers:
         self._processes: dict[Connection, BaseProcess] = {}
         self._in_hand: dict[Connection, deque[int | None]] = {}
         """The index of each batch that a worker has, or None for one that is no longer wanted."""
-        self._has_answered = False
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self.close()
 
     def close(self) -> None:
         for pipe in list(self._processes):
@@ -106,9 +103,8 @@ class Workers:
         context = multiprocessing.get_context("spawn")
         ours, theirs = context.Pipe()
         process = context.Process(target=_work, args=(theirs,), daemon=True)
-        with redirect_stderr(sys.__stderr__), _ctrl_c_held():
+        with theirs, redirect_stderr(sys.__stderr__), _ctrl_c_held():
             process.start()
-        theirs.close()
         self._processes[ours], self._in_hand[ours] = process, deque()
 
     def _dismiss(self, pipe: Connection) -> list[int]:
@@ -117,15 +113,9 @@ class Workers:
         pipe.close()
         return [index for index in self._in_hand.pop(pipe) if index is not None]
 
-    def _should_help(self) -> bool:
-        is_starting = self.helping == "at first" and not self._has_answered
-        return self.helping == "always" or is_starting or not self._processes
-
     def play(self, batches: Sequence[Batch], stop: Event) -> Iterator[tuple[int, Tally]]:
         """Each batch's index and tally, as they come. A dead worker's batches are played by another."""
-        for in_hand in self._in_hand.values():
-            for place in range(len(in_hand)):
-                in_hand[place] = None
+        self._in_hand = {pipe: deque([None] * len(held)) for pipe, held in self._in_hand.items()}
         waiting = deque(range(len(batches)))
         if self.helping == "at first" and waiting and not self._processes:
             # Workers that are starting up would take the cores from the first answer.
@@ -136,34 +126,33 @@ class Workers:
                 self._hire()
         left = set(waiting)
         while left and not stop.is_set():
-            helps = self._should_help()
-            # With nothing else to do, it plays what a slow worker still holds.
-            own = (waiting.popleft() if waiting else max(left)) if helps else None
-            self._hand_out(batches, waiting)
-            played = [] if own is None else [(own, play(batches[own]))]
-            for index, tally in played + self._collect(waiting, 0 if helps else 0.05):
-                if index in left:
-                    left.remove(index)
-                    yield index, tally
+            if self.helping == "never" and self._processes:
+                played = self._exchange(batches, waiting)
+                if not played:
+                    wait(list(self._processes), timeout=0.05)
+            else:
+                # With nothing else to do, it plays what a slow worker still holds.
+                own = waiting.popleft() if waiting else max(left)
+                played = self._exchange(batches, waiting) | {own: play(batches[own])}
+            for index in left & played.keys():
+                left.remove(index)
+                yield index, played[index]
 
-    def _hand_out(self, batches: Sequence[Batch], waiting: deque[int]) -> None:
+    def _exchange(self, batches: Sequence[Batch], waiting: deque[int]) -> dict[int, Tally]:
+        """Take what the workers have done, and give them more."""
+        played = {}
         for pipe, in_hand in list(self._in_hand.items()):
             try:
+                while pipe.poll():
+                    tally = pipe.recv()
+                    if (index := in_hand.popleft()) is not None:
+                        played[index] = tally
+                    if self.helping == "at first":
+                        self.helping = "never"
                 # Fewer near the end, or the others would finish first and play the same ones.
                 while len(in_hand) < min(IN_HAND, len(waiting)):
                     in_hand.append(index := waiting.popleft())
                     pipe.send(batches[index])
-            except OSError:
-                waiting.extend(self._dismiss(pipe))
-
-    def _collect(self, waiting: deque[int], timeout: float) -> list[tuple[int, Tally]]:
-        played = []
-        for pipe in list(self._processes) if wait(list(self._processes), timeout) else ():
-            try:
-                while pipe.poll():
-                    tally, self._has_answered = pipe.recv(), True
-                    if (index := self._in_hand[pipe].popleft()) is not None:
-                        played.append((index, tally))
             except (EOFError, OSError):
                 waiting.extend(self._dismiss(pipe))
         return played
@@ -172,10 +161,9 @@ class Workers:
 def simulate(
     workers: Workers, jobs: Sequence[Job], runs: int, seed: int | str, stop: Event
 ) -> Iterator[list[Tally]]:
-    """Each job's totals so far, after each batch. The jobs are played side by side."""
-    each = [[(number, batch) for batch in batches_of(job, seed, runs)] for number, job in enumerate(jobs)]
-    owned = [pair for pairs in zip_longest(*each) for pair in pairs if pair]
+    """Each job's totals so far, after each batch. The jobs are of one size, and are played side by side."""
+    in_turn = zip(*[batches_of(job, seed, runs) for job in jobs], strict=True)
     tallies = [Tally() for _ in jobs]
-    for index, tally in workers.play([batch for _, batch in owned], stop):
-        tallies[owned[index][0]] += tally
+    for index, tally in workers.play([batch for batches in in_turn for batch in batches], stop):
+        tallies[index % len(jobs)] += tally
         yield tallies.copy()

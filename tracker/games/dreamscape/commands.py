@@ -67,6 +67,7 @@ COMMANDS = (
         "Spend an action reloading",
         reload,
         params=(Param("weapon", optional=True),),
+        uses_turn=True,
         options=(BY,),
         key="R",
         on_phones="Reload",

@@ -102,6 +102,8 @@ class Spellwork(Move):
         for spell in active.unfinished(who):
             if budgets.shortfall(who, spell) and "lit" not in spell.stats:
                 end_spell(fight, ask, who, spell, "dropped")
+        if budgets.is_yet_to_roll(fight, who):
+            budgets.roll_allowance(fight, ask, who)
         payer = _Payer(fight, ask, who)
         spell = self.spell if self.is_begun else payer.start(self.spell, [])
         if active.needed(spell) and budgets.allowance(fight, payer.who):

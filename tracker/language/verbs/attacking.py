@@ -165,6 +165,7 @@ def commands(game: Game) -> tuple[Command, ...]:
             flags=(*game.combat.attack_flags, *flags),
             key=key,
             unavailable=_can_attack,
+            uses_turn=True,
             repeatable=True,
             variants=lambda args: game.combat.attack_variants(args.fight, args.actor),
             preview=_preview,

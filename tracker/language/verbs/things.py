@@ -284,6 +284,7 @@ def commands(game: Game) -> tuple[Command, ...]:
             "Use a thing, and use it up",
             use,
             params=(what, on_whom),
+            uses_turn=True,
             options=(user,),
             steps=(user, what, on_whom),
             key="Q",

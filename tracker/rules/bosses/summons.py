@@ -17,8 +17,12 @@ def summon(fight: Fight, ask: Ask, caster: Combatant, source: Source, sheet: She
     roster.add(fight, ask, Combatant(sheet, is_summoned=True))
 
 
+def has_lapsed(tags: tuple[Tag, ...]) -> bool:
+    return TAG not in [tag.name for tag in tags]
+
+
 def dismiss(fight: Fight, ask: Ask) -> None:
     """It waits for the end of an action, so that nobody leaves the order while a rule is going through it."""
     summoned = [who for who in fight.combatants.values() if who.is_summoned and who.id in fight.scene.order]
-    if leaving := [who for who in summoned if all(tag.name != TAG for tag in who.tags)]:
+    if leaving := [who for who in summoned if has_lapsed(who.tags)]:
         roster.remove(fight, ask, leaving)

@@ -141,6 +141,8 @@ class Command(Struct, frozen=True):
     """Other verbs for it."""
     unavailable: Callable[[Args], str | None] | None = None
     """Why it cannot be used now, if it cannot."""
+    uses_turn: bool = False
+    """It is what someone does with a turn, so the simulator gives them no more of that one."""
     repeatable: bool = False
     """`again` repeats it."""
     moves_turn: bool = False

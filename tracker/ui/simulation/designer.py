@@ -13,7 +13,7 @@ from tracker.library import editing
 from tracker.model.action import GM
 from tracker.model.errors import MAX_COMBATANTS, MAX_NAME, Refusal
 from tracker.model.text import listing, parse_name
-from tracker.play import simulating
+from tracker.play import designing
 from tracker.play.gate import Gate
 from tracker.rules.commands.command import Pick
 from tracker.ui.kit import draw
@@ -44,11 +44,11 @@ class DesignScreen(ListScreen[str]):
     def __init__(self, stack: ScreenStack, opened: Gate) -> None:
         super().__init__(stack)
         self.opened = opened
-        trials = self.trials = simulating.trials_of(opened, opened.state.seed + opened.state.draws)
+        trials = self.trials = designing.trials_of(opened, opened.state.seed + opened.state.draws)
         self.ruthless = Trials(
             trials.start, trials.foes, trials.creatures, Manner(is_ruthless=True), trials.seed
         )
-        self.counts = dict(simulating.foes_here(opened.fight))
+        self.counts = dict(designing.foes_here(opened.fight))
         self.design: Design | None = None
         self.is_designing = False
         self.runner = Runner(lambda: stack.wake(), Workers(helping="at first"))
@@ -158,8 +158,8 @@ class DesignScreen(ListScreen[str]):
         return listing((kind for kind, _ in self.line_up), "and", 3)[:MAX_NAME].strip()
 
     def _save(self, text: str) -> None:
-        encounter = simulating.encounter_of(self.trials, self.line_up, parse_name(text))
-        editing.add(self.opened.library, simulating.for_this_party(self.opened, encounter), "design")
+        encounter = designing.encounter_of(self.trials, self.line_up, parse_name(text))
+        editing.add(self.opened.library, designing.for_this_party(self.opened, encounter), "design")
         self.tell(f"{encounter.name} is in the library.", "good")
 
     def _begin(self) -> None:
@@ -167,18 +167,18 @@ class DesignScreen(ListScreen[str]):
         opened, stack, name = self.opened, self.stack, self._suggested_name()
         scene = opened.fight.scene
         is_here = opened.path is not None and not (scene.round or scene.ended)
-        encounter = simulating.encounter_of(self.trials, self.line_up, name, with_allies=not is_here)
+        encounter = designing.encounter_of(self.trials, self.line_up, name, with_allies=not is_here)
         if is_here:
             self.close()
             if any(who.side == "foe" for who in opened.fight.roster):
                 opened.submit("remove foes", GM, opened.seen())
         else:
-            characters = [each.name for each in simulating.characters_of(opened)]
+            characters = [each.name for each in designing.characters_of(opened)]
             if len(characters) < sum(who.side == "pc" for who in self.trials.start.roster):
                 raise Refusal("Some of this party are not in the library yet; end this fight, or keep them.")
             stack.new_fight(stack.folder.free_name(name), opened.game, joining=characters)
         if stack.opened:
-            stack.opened.submit(simulating.bringing_in(encounter), GM, stack.opened.seen())
+            stack.opened.submit(designing.bringing_in(encounter), GM, stack.opened.seen())
 
     # Drawing
 

@@ -10,8 +10,9 @@ from tracker.analysis.simulation.design import Counting
 from tracker.analysis.simulation.job import POLICIES, Manner
 from tracker.analysis.simulation.tally import Tally
 from tracker.analysis.simulation.workers import Workers, simulate
+from tracker.play.designing import foes_at_hand, trials_of
 from tracker.play.gate import Gate
-from tracker.play.simulating import foes_at_hand, job_of, trials_of
+from tracker.play.simulating import job_of
 from tracker.rules.commands.command import Pick
 from tracker.ui.kit import draw
 from tracker.ui.kit.draw import BLANK, Line, plain

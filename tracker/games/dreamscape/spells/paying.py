@@ -139,6 +139,7 @@ INVEST = Command(
     "invest",
     "Put mana into one spell or several",
     invest,
+    uses_turn=True,
     params=(
         Param("spell", prompt="Into which spell?", choices=_picks, menu="if-several"),
         Param(

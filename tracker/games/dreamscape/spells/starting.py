@@ -170,6 +170,7 @@ CAST = Command(
     "cast",
     "Start a spell, improvise one, or aim one again",
     cast,
+    uses_turn=True,
     params=(_SPELL, _TARGETS),
     options=(_MANA, *STRIKE_OPTIONS),
     steps=(_SPELL, _FIGURES, _TARGETS, _MANA),
