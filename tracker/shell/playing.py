@@ -1,6 +1,5 @@
 """The shell's commands for playing a fight and printing it."""
 
-import gc
 import os
 import sys
 from collections.abc import Iterable
@@ -41,7 +40,6 @@ def run_lines(opened: Gate, commands: tuple[str, ...], encoding: str = "") -> No
         from tracker.shell.script import lines_of_input
 
         lines = lines_of_input(encoding)
-    gc.enable()
     for number, line in enumerate(lines, 1):
         try:
             if any("\udc80" <= character <= "\udcff" for character in line if not line.isascii()):
@@ -54,6 +52,7 @@ def run_lines(opened: Gate, commands: tuple[str, ...], encoding: str = "") -> No
         if said := [*map(line_text, outcome.lines), *outcome.notes, *outcome.remarks]:
             _say(said, number)
         common.print_notices(opened)
+        opened.tidy()
 
 
 def _back_up(opened: OpenFight) -> None:
@@ -78,6 +77,7 @@ def do(fight: str, commands: tuple[str, ...], encoding: str) -> None:
     try:
         run_lines(opened, commands, encoding)
     finally:
+        opened.tidy(fully=True)
         has_ended = opened.fight.scene.ended and not had_ended
         if has_ended and (opened.folder.path / "settings.toml").exists():
             _back_up(opened)

@@ -12,6 +12,8 @@ MOST_FROM_ONE_ADDRESS = 60
 MOST_STREAMS = 40
 REQUEST_SECONDS = 10
 """A connection that has not become a stream of events by then is closed."""
+REQUESTS = {"each": 250, "in_all": 1000, "seconds": 5}
+WRONG_CODES = {"each": 5, "in_all": 20, "seconds": 300}
 
 
 class Allowance:
@@ -31,14 +33,6 @@ class Allowance:
         self._counts[address] += 1
 
 
-def requests() -> Allowance:
-    return Allowance(each=250, in_all=1000, seconds=5)
-
-
-def wrong_codes() -> Allowance:
-    return Allowance(each=5, in_all=20, seconds=300)
-
-
 class Connections:
     """It counts each connection before the web server hears of it."""
 
@@ -52,7 +46,7 @@ class Connections:
 
     def _admit(self, transport: asyncio.Transport) -> None:
         address = (transport.get_extra_info("peername") or ("",))[0]
-        self._open = {each: source for each, source in self._open.items() if not each.is_closing()}
+        self._open = {each: origin for each, origin in self._open.items() if not each.is_closing()}
         if (
             len(self._open) >= MOST_CONNECTIONS
             or [*self._open.values()].count(address) >= MOST_FROM_ONE_ADDRESS

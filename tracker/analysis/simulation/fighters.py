@@ -53,7 +53,7 @@ class Fighter:
         # Someone who is down with their tracks full has been taken out for good.
         away = who.away or who.id not in scene.order or (who.down and game.is_down(rested(game, who.sheet)))
         if who.side == "event":
-            who = Combatant(refit(fight.setting, new_sheet(game, who.name)))
+            who = Combatant(refit(fight.ruleset, new_sheet(game, who.name)))
         else:
             team.fighters.append(self)
         sheet = sheets.of(who, _begun(scene, self.id))

@@ -66,28 +66,28 @@ class _Eager(Lenient):
         return 0 if offer.verb == ADJUST.verb else 1
 
 
-def _defence(policy: str, blow: Blow, opening: int) -> str:
+def _defence(policy: str, blow: Blow, attack_total: int) -> str:
     possible = (*blow.weighable(), *blow.unlisted)
     if policy == "never" and NO_DEFENCE in possible:
         return NO_DEFENCE
     if policy == "best" and blow.defence in possible:
         return blow.defence
-    return odds.best_defence(blow, opening, NOTHING, active=policy == "always")
+    return odds.best_defence(blow, attack_total, NOTHING, active=policy == "always")
 
 
 @lru_cache(maxsize=1024)
 def _courses(policy: str, blow: Blow) -> dict[tuple[str, int], float]:
-    """The chance of each defence and landing."""
+    """The chance of each defence and degree."""
     chances: dict[tuple[str, int], float] = defaultdict(float)
-    openings = explore(blow.open)
-    for opening, weight in openings.weights.items():
-        if opening is None:
-            chances[NO_DEFENCE, 0] += weight / openings.total
+    attack_totals = explore(blow.roll_attack)
+    for attack_total, weight in attack_totals.weights.items():
+        if attack_total is None:
+            chances[NO_DEFENCE, 0] += weight / attack_totals.total
             continue
-        defence = _defence(policy, blow, opening)
-        weights, total = odds.landings(blow, opening, defence, NOTHING)
-        for landing, share in weights.items():
-            chances[defence, landing] += weight * share / (openings.total * total)
+        defence = _defence(policy, blow, attack_total)
+        weights, total = odds.degrees(blow, attack_total, defence, NOTHING)
+        for degree, share in weights.items():
+            chances[defence, degree] += weight * share / (attack_totals.total * total)
     return chances
 
 
@@ -137,11 +137,11 @@ class Duels:
 
     def _strike(self, attacker: Combatant, target: Combatant, blow: Blow, move: Move) -> Strike:
         chances: dict[tuple[int, Aftermath | None], float] = defaultdict(float)
-        for defence, landing, thought, chance in self._rethought(attacker, target, blow):
-            more, to_attacker, to_gear = self._aftermath(attacker, target, blow, defence, landing)
-            tag, feeds = (blow.tag, move.healing is not None) if landing > 0 else (None, False)
+        for defence, degree, thought, chance in self._rethought(attacker, target, blow):
+            more, to_attacker, to_gear = self._aftermath(attacker, target, blow, defence, degree)
+            tag, feeds = (blow.tag, move.healing is not None) if degree > 0 else (None, False)
             aftermath = Aftermath(thought, tag, feeds, to_attacker, to_gear)
-            (weights, total), _ = odds.wounds(blow, landing, NOTHING)
+            (weights, total), _ = odds.wounds(blow, degree, NOTHING)
             for damage, weight in weights.items():
                 chances[damage + more, aftermath if any(aftermath) else None] += chance * (weight / total)
         most = self.table_for(target).track(target, blow.track).max
@@ -152,26 +152,26 @@ class Duels:
     def _rethought(
         self, attacker: Combatant, target: Combatant, blow: Blow
     ) -> Iterator[tuple[str, int, SecondThought | None, float]]:
-        """Each defence and landing with its chance, once whatever is to be spent on it has been."""
+        """Each defence and degree with its chance, once whatever is to be spent on it has been."""
         courses = _courses(self.policy, blow)
-        for (defence, landing), chance in courses.items():
-            thought = self.game.tactics.second_thought(attacker, target, blow, landing)
+        for (defence, degree), chance in courses.items():
+            thought = self.game.tactics.second_thought(attacker, target, blow, degree)
             if thought is None:
-                yield defence, landing, None, chance
-            elif thought.landing is not None:
-                yield defence, thought.landing, thought, chance
+                yield defence, degree, None, chance
+            elif thought.degree is not None:
+                yield defence, thought.degree, thought, chance
             else:
-                for (defence_again, landing_again), again in courses.items():
-                    yield defence_again, landing_again, thought, chance * again
+                for (defence_again, degree_again), again in courses.items():
+                    yield defence_again, degree_again, thought, chance * again
 
     def _aftermath(
-        self, attacker: Combatant, target: Combatant, blow: Blow, defence: str, landing: int
+        self, attacker: Combatant, target: Combatant, blow: Blow, defence: str, degree: int
     ) -> tuple[int, int, SheetRule | None]:
         """More damage to the target, damage to the attacker, and any change to the target's gear."""
         if not blow.has_aftermath:
             return 0, 0, None
         table = self.table_for(attacker, target)
-        struck = Struck(attacker, table.combatants[OTHER], blow, defence, landing)
+        struck = Struck(attacker, table.combatants[OTHER], blow, defence, degree)
         self.game.combat.aftermath(table, _Eager(), struck)
         after = table.combatants[OTHER]
         changed = [item for item in after.items if item not in target.items]

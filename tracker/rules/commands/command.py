@@ -120,10 +120,10 @@ class Command(Struct, frozen=True):
     """Bare words that turn something on, found in `Args.flags`. Every command also takes `force`."""
     fields: tuple[Field, ...] = ()
     """Sheet values that it takes as `key=value`, found in `Args.edits`."""
-    steps: tuple[Param, ...] = ()
+    prompted: tuple[Param, ...] = ()
     """What keys ask, in order, if not just the params and then the options.
 
-    The answer to a step that is neither goes on the line as it stands, so it can be a flag or figures.
+    The answer to one that is neither goes on the line as it stands, so it can be a flag or figures.
     """
     rest: str = ""
     """What keys ask for the rest of the line."""
@@ -147,8 +147,17 @@ class Command(Struct, frozen=True):
     """`again` repeats it."""
     moves_turn: bool = False
     """It passes or takes the turn, so it is refused if the turn has moved on since its author looked."""
+    rolls_initiative: bool = False
+    """So every phone is asked for its roll at once."""
     on_phones: str = ""
-    """Its button's label, if players may do it for their own character."""
+    """Its button's label, if players may do it for their own character.
+
+    A phone asks for each step that names someone, or has `choices` or a `blank`.
+    """
+    leads_on_phones: bool = False
+    """Its button is large, and comes first."""
+    rest_on_phones: str = ""
+    """What a phone asks, to offer `rest_choices`."""
     in_words: tuple[str, ...] = ()
     """What a phone asks for, if not just that label. A phrase is left out unless its `{param}` was given.
 

@@ -12,7 +12,7 @@ from tracker.model.library.entries import CREATURE_KINDS, Entry
 from tracker.model.sheet import TOP, Item, Sheet, Tag
 from tracker.rules.contract.rules import Rules
 from tracker.rules.fight import Fight
-from tracker.rules.setting import Setting
+from tracker.rules.ruleset import Ruleset
 from tracker.rules.tag_layers import layers
 
 
@@ -51,19 +51,23 @@ def check_item(game: Rules, item: Item) -> None:
     checker.check(item)
 
 
-def check_sheet(setting: Setting, sheet: Sheet, anchors: Container[int] = ()) -> None:
-    """Its tags may end with any of `anchors`."""
-    game = setting.game
-    _checkers(game)[""].check(sheet)
+def _check_items(game: Rules, sheet: Sheet) -> None:
     for item in (*sheet.items, *sheet.used_up):
         check_item(game, item)
+
+
+def check_sheet(ruleset: Ruleset, sheet: Sheet, anchors: Container[int] = ()) -> None:
+    """Its tags may end with any of `anchors`."""
+    game = ruleset.game
+    _checkers(game)[""].check(sheet)
+    _check_items(game, sheet)
     for tag in (layer for top in sheet.tags for layer in layers(top)):
         check_tag(game, sheet.name, tag)
         if tag.ends and tag.anchor != TOP and tag.anchor not in anchors:
             raise Refusal(f"{sheet.name}'s tag {tag.name} ends with someone who is not in the fight")
     if not game.field_names.keys() >= sheet.shifted.keys():
         raise Refusal(f"{sheet.name}'s tags change a stat that {game.title} does not have")
-    in_use = {*game.tracks, *(game.track_key(setting, sheet, name) for name in game.tracks)}
+    in_use = {*game.tracks, *(game.track_key(ruleset, sheet, name) for name in game.tracks)}
     if sheet.side != "event" and not sheet.tracks.keys() >= in_use:
         raise Refusal(f"{sheet.name} lacks a track")
 
@@ -76,17 +80,12 @@ def check_tag(game: Rules, owner: str, tag: Tag) -> None:
 
 
 def _check_combatant(fight: Fight, who: Combatant) -> None:
-    check_sheet(fight.setting, who.sheet, fight.combatants)
+    check_sheet(fight.ruleset, who.sheet, fight.combatants)
     pauses = (*who.pauses, *(who.kept.pauses if who.kept else ()))
     for earlier in filter(
         None, (who.first, who.base, who.kept.sheet if who.kept else None, *(pause.sheet for pause in pauses))
     ):
         check_sheet(fight.game.usual, earlier)
-
-
-def _check_purse(game: Rules, purse: Sheet) -> None:
-    for item in (*purse.items, *purse.used_up):
-        check_item(game, item)
 
 
 def check_rules(game: Rules, rules: dict[str, str]) -> None:
@@ -101,7 +100,7 @@ def check_fight(fight: Fight, only: set[int] | None = None) -> None:
     present = set(scene.order)
     check_rules(fight.game, scene.rules)
     check_rules(fight.game, scene.ruled)
-    _check_purse(fight.game, scene.purse)
+    _check_items(fight.game, scene.purse)
     if len(present) > MAX_COMBATANTS:
         raise Refusal(f"it has more than {MAX_COMBATANTS} combatants")
     if len(present) != len(scene.order) or not present <= fight.combatants.keys():
@@ -126,7 +125,7 @@ def check_entries(game: Rules, entries: Iterable[Entry]) -> None:
             check_item(game, entry.item)
         elif entry.kind in ("party", "encounter"):
             check_rules(game, entry.rules)
-            _check_purse(game, entry.purse)
+            _check_items(game, entry.purse)
             for member in entry.members:
                 check_sheet(game.usual, member.combatant.sheet)
         else:

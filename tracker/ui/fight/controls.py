@@ -9,7 +9,7 @@ from tracker.model.combatant import Combatant
 from tracker.model.errors import Limit, Refusal, Stale, Undecided
 from tracker.play.gate import Gate
 from tracker.play.outcome import Outcome
-from tracker.play.question import Stake
+from tracker.play.question import Attempt
 from tracker.play.seen import Seen
 from tracker.rules.combat.aiming import are_enemies
 from tracker.rules.commands.command import Command
@@ -36,9 +36,9 @@ class FightControls(Screen, ABC):
         """Where the GM moved the cursor. With None, it follows the turn."""
         self.marks: dict[int, str] = {}
         self.last_targets: dict[int, int] = {}
-        self.moment = object()
-        """A new one stands for each new state, to cache by."""
-        self.stakes: tuple[Stake, ...] | None = None
+        self.cache_key = object()
+        """A new one stands for each new state."""
+        self.attempts: tuple[Attempt, ...] | None = None
         self.up_next: Combatant | None = None
         self.turn = Turn(None, None)
         self.scrolled: dict[str, int] = {}

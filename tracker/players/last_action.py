@@ -23,7 +23,7 @@ def _knows_of(played: Played, own: Combatant) -> bool:
 
 
 def _used_an_aliased_thing(opened: Gate, played: Played, own: Combatant) -> bool:
-    if played.action.meaning and played.action.meaning.stakes:
+    if played.action.meaning and played.action.meaning.attempt_ids:
         return False  # An attack or a check.
     if items_named(played.action) - {item.name for item in own.items}:
         # It may have been used up.
@@ -49,9 +49,8 @@ def own_offers(opened: Gate, own: Combatant) -> dict[str, str]:
             if offer.key in played.action.rolls:
                 label += f": roll {step_of(offer.key)} again"
             if command.spends:
-                label += (
-                    f" ({without_secret_tags(opened.fight.setting, own.sheet).stats[command.spends]} left)"
-                )
+                left = without_secret_tags(opened.fight.ruleset, own.sheet).stats[command.spends]
+                label += f" ({left} left)"
             found[label] = f"{command.name} {refer_to([own])}"
     return found
 
@@ -63,7 +62,7 @@ def rolls_told(opened: Gate, outcome: Outcome, own: Combatant) -> list[str]:
         return []
     if played.action.rolls and _used_an_aliased_thing(opened, played, own):
         return []
-    checks = [stake.gamble for stake in outcome.stakes or () if isinstance(stake.gamble, Check)]
+    checks = [attempt.gamble for attempt in outcome.attempts or () if isinstance(attempt.gamble, Check)]
     sums = {roll.step: roll for check in checks for roll in (check.roll, check.opposed) if roll}
     told = []
     for key, rolled in played.action.rolls.items():
