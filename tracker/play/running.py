@@ -18,7 +18,7 @@ from tracker.play.history import patches, rerolls
 from tracker.play.live_ask import LiveAsk, Unanswered
 from tracker.play.question import Question
 from tracker.rules.ask import Ask
-from tracker.rules.bosses import reminders, summons, uses
+from tracker.rules.bosses import reminders, summons
 from tracker.rules.commands.args import Args
 from tracker.rules.commands.catalogue import Catalogue, Draft
 from tracker.rules.commands.command import BONUSES, DEFEND, Command
@@ -81,8 +81,6 @@ def run_action(ask: LiveAsk, library: Catalogue, state: State) -> Run:
         question = stop.question
     else:
         _pay(fight, ask, action.spends)
-        if fight.scene.round != round_before:
-            uses.new_round(fight)
         is_starting = bool(fight.scene.round) and not round_before
         if not state.demo and (ask.joined or is_starting or fight.scene.ended):
             _enlist(args, ask, is_starting)

@@ -102,6 +102,8 @@ class Spellwork(Move):
         for spell in active.unfinished(who):
             if budgets.shortfall(who, spell) and "lit" not in spell.stats:
                 end_spell(fight, ask, who, spell, "dropped")
+        if budgets.is_yet_to_roll(fight, who):
+            budgets.roll_allowance(fight, ask, who)
         payer = _Payer(fight, ask, who)
         spell = self.spell if self.is_begun else payer.start(self.spell, [])
         if active.needed(spell) and budgets.allowance(fight, payer.who):
@@ -140,8 +142,8 @@ class DreamScapeTactics(Tactics):
     def attack(self, variant: Variant) -> Move:
         return ShootOrReload(self.combat, variant)
 
-    def stance(self, who: Sheet) -> Sheet:
-        who = super().stance(who)
+    def combat_sheet(self, who: Sheet) -> Sheet:
+        who = super().combat_sheet(who)
         stats = {key: who.stats[key] for key in (*STATS, "superhuman") if key in who.stats}
         gear = [*(with_stats(weapon, unloaded=0) for weapon in who.owned("weapon")), *who.owned("armour")]
         has_luck = int(who.stats.get("luck", 0) > 0)

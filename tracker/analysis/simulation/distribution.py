@@ -3,16 +3,17 @@
 from bisect import bisect
 from collections.abc import Mapping
 from functools import lru_cache
-from itertools import accumulate, pairwise
+from itertools import accumulate
 from typing import Generic, TypeVar
 
+from tracker.analysis.odds import mean_of
 from tracker.analysis.outcomes import explore
 from tracker.rules.rolls import Roll
 
 T = TypeVar("T")
 
 
-class Urn(Generic[T]):
+class Distribution(Generic[T]):
     __slots__ = ("bounds", "outcomes")
 
     def __init__(self, weights: Mapping[T, float]) -> None:
@@ -24,19 +25,13 @@ class Urn(Generic[T]):
         """`share` is from 0 up to 1."""
         return self.outcomes[bisect(self.bounds, share)]
 
-    def mean(self: "Urn[int]") -> float:
-        spans = pairwise([0.0, *self.bounds, 1.0])
-        return sum(
-            [outcome * (high - low) for outcome, (low, high) in zip(self.outcomes, spans, strict=True)]
-        )
+
+@lru_cache(maxsize=256)
+def totals_of(roll: Roll, least: int = 0) -> Distribution[int]:
+    """Healing and damage are never less than nothing."""
+    return Distribution(explore(lambda ask: max(least, ask.roll(roll))).weights)
 
 
 @lru_cache(maxsize=256)
-def totals_of(roll: Roll) -> Urn[int]:
-    return Urn(explore(lambda ask: ask.roll(roll)).weights)
-
-
-@lru_cache(maxsize=256)
-def amounts_of(roll: Roll) -> Urn[int]:
-    """Of healing or damage, which is never less than nothing."""
-    return Urn(explore(lambda ask: max(0, ask.roll(roll))).weights)
+def mean_amount(roll: Roll | None) -> float:
+    return float(mean_of(lambda ask: max(0, ask.roll(roll)))) if roll else 0
