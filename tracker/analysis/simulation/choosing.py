@@ -26,8 +26,8 @@ def _spending(stat: str, amount: int) -> SheetRule:
 
 
 class Chooser:
-    def __init__(self, turns: SimulatedTurns, is_ruthless: bool) -> None:
-        self.turns, self.is_ruthless = turns, is_ruthless
+    def __init__(self, turns: SimulatedTurns) -> None:
+        self.turns, self.is_ruthless = turns, turns.job.manner.is_ruthless
 
     def take(self, who: Fighter) -> None:
         sheet, target = who.sheet, who.target
@@ -93,8 +93,7 @@ class Chooser:
     def _pay(self, who: Fighter, move: Move) -> int:
         payments = who.sheet.payments(move)
         assert payments
-        self.turns.draws += 1
-        who.sheet, times, spent = payments.draw(self.turns.random())
+        who.sheet, times, spent = self.turns.draw(payments)
         who.spent += spent
         return times
 

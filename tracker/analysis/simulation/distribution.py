@@ -14,8 +14,6 @@ T = TypeVar("T")
 
 
 class Distribution(Generic[T]):
-    __slots__ = ("bounds", "outcomes")
-
     def __init__(self, weights: Mapping[T, float]) -> None:
         self.outcomes = list(weights)
         total = sum(weights.values())

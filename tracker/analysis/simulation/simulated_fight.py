@@ -38,7 +38,7 @@ class SimulatedFight:
             fighters[who.id] = Fighter(self.sheets, fight, who, *teams)
         self.reported = {who.name: fighters[who.id] for who in party_in(fight)}
         self.turns = SimulatedTurns(job, fighters)
-        self.chooser = Chooser(self.turns, job.manner.is_ruthless)
+        self.chooser = Chooser(self.turns)
         self._standing = set(self.party.in_play()), set(self.foes.in_play())
 
     def run(self, seed: str, runs: int) -> Tally:
