@@ -1,5 +1,6 @@
 """Running one action on one fight, and writing down what it did."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -136,12 +137,16 @@ def _pay(fight: Fight, ask: Ask, spends: tuple[Spend, ...]) -> None:
             fight.change(who, spent=who.spent + spend.counted)
 
 
+def _count(part: str, fight: Fight, ids: Iterable[int]) -> int:
+    return sum(len(getattr(fight.combatants[id], part)) for id in ids if id in fight.combatants)
+
+
 def _refuse_if_overfull(before: Fight, fight: Fight, changed: Patch) -> None:
     """Each change to a list of tags or items stores all of it, so the whole fight has a limit too."""
     for part, most in (("tags", MAX_TAGS_IN_A_FIGHT), ("items", MAX_ITEMS_IN_A_FIGHT)):
-        if any(fields and part in fields.get("sheet", ()) for fields in changed.combatants.values()):
-            was, count = (sum([len(getattr(who, part)) for who in each.roster]) for each in (before, fight))
-            if count > max(most, was):
+        if _count(part, fight, changed.combatants) > _count(part, before, changed.combatants):
+            count = _count(part, fight, fight.scene.order)
+            if count > most:
                 raise Refusal(f"A fight holds at most {most:,} {part} in all, and that would make {count:,}.")
 
 

@@ -61,7 +61,7 @@ def public_sheet(blind: Fight, own: Combatant) -> PublicSheet:
     ]
     rows += [Row(tag.name, ", ".join(tags.effects(game, tag)), tone="warn") for tag in who.tags]
     if blind.scene.turn != who.id:
-        blind = Fight(game, replace(blind.scene, turn=who.id, interrupted=()), blind.combatants.copy())
+        blind = Fight(game, replace(blind.scene, turn=who.id, interrupted=()), dict(blind.combatants))
         game.end_turn(blind, Lenient(), who)
     budgets, courses = game.display.turn_panel(blind, blind.latest(who), None) or ([], [])
     shown = [

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable, Mapping
 from typing import Any
 
 from msgspec.structs import replace
@@ -12,17 +13,22 @@ from tracker.model.sheet import Item, Sheet, Track, with_item, without_item
 from tracker.rules.contract.rules import Rules
 from tracker.rules.ruleset import Ruleset
 
+Test = Callable[[Combatant], object]
+"""A named function that looks at nothing but the one combatant."""
+
 
 class Fight:
     """Rules work on a copy, so one that is refused or unfinished leaves the real fight alone."""
 
-    __slots__ = ("combatants", "game", "scene")
+    __slots__ = ("_everyone", "_passing", "combatants", "game", "scene")
 
     def __init__(self, game: Rules, scene: Scene, combatants: dict[int, Combatant]) -> None:
         self.game = game
         self.scene = scene
-        self.combatants = combatants
+        self.combatants: Mapping[int, Combatant] = combatants
         """By id. It also holds the last few who were removed, for the summary and the log."""
+        self._everyone = combatants
+        self._passing: dict[Test, frozenset[int]] = {}
 
     @classmethod
     def new(cls, game: Rules) -> Fight:
@@ -38,7 +44,19 @@ class Fight:
         return Ruleset(self.game, self.scene.rules, self.scene.traits)
 
     def copy(self) -> Fight:
-        return Fight(self.game, replace(self.scene), self.combatants.copy())
+        copy = Fight(self.game, replace(self.scene), self._everyone.copy())
+        copy._passing = self._passing.copy()
+        return copy
+
+    def ids_of(self, test: Test) -> frozenset[int]:
+        """Of those who pass the test. It is kept up as they change, so no key has to look at everyone."""
+        if test not in self._passing:
+            self._passing[test] = frozenset(id for id, who in self.combatants.items() if test(who))
+        return self._passing[test]
+
+    def those(self, test: Test) -> list[Combatant]:
+        """In the order that they were added, and with any who have been removed."""
+        return [self.combatants[id] for id in sorted(self.ids_of(test))]
 
     @property
     def roster(self) -> list[Combatant]:
@@ -51,11 +69,6 @@ class Fight:
     def is_standing(self, who: Combatant) -> bool:
         """Whether this is a creature who is here and not beaten."""
         return who.side != "event" and not who.away and not self.game.is_beaten(self, who)
-
-    def owners(self, kind: str) -> list[Combatant]:
-        """Those in the order who own an item of that kind."""
-        ids = {id for id, who in self.combatants.items() for item in who.items if item.kind == kind}
-        return [self.combatants[id] for id in self.scene.order if id in ids]
 
     def house_rule(self, name: str) -> str:
         return self.scene.rules.get(name) or self.ruleset.house_rule(name)
@@ -74,12 +87,18 @@ class Fight:
         return self.combatants[who.id]
 
     def put(self, who: Combatant) -> Combatant:
-        self.combatants[who.id] = who
+        self._everyone[who.id] = who
+        for test, ids in self._passing.items():
+            if bool(test(who)) != (who.id in ids):
+                self._passing[test] = ids ^ {who.id}
         return who
 
+    def forget(self, id: int) -> None:
+        self._everyone.pop(id, None)
+        self._passing = {}
+
     def change(self, who: Combatant, **fields: Any) -> Combatant:
-        changed = self.combatants[who.id] = replace(self.combatants[who.id], **fields)
-        return changed
+        return self.put(replace(self.combatants[who.id], **fields))
 
     def write(self, who: Combatant, sheet: Sheet) -> Combatant:
         """Give them this sheet."""

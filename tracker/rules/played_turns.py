@@ -6,11 +6,16 @@ from tracker.model.combatant import Combatant
 from tracker.model.sheet import Tag
 from tracker.rules import tags
 from tracker.rules.ask import Ask
+from tracker.rules.bosses import extra_turns
 from tracker.rules.combat.blow import adjusted
 from tracker.rules.fight import Fight
 from tracker.rules.rolls import roll_of
 from tracker.rules.tracks import harm, heal
 from tracker.rules.turn_loop import SheetRule, TurnLoop
+
+
+def _needs_watching(who: Combatant) -> bool:
+    return bool(who.tags) or extra_turns.are_had_by(who)
 
 
 class PlayedTurns(TurnLoop[Combatant]):
@@ -19,9 +24,8 @@ class PlayedTurns(TurnLoop[Combatant]):
     def __init__(self, fight: Fight, ask: Ask) -> None:
         super().__init__(fight.scene, fight.combatants, ask)
         self.fight, self.game, self.with_uses = fight, fight.game, fight.scene.order
-        for who in fight.combatants.values():
-            if who.sheet.tags or "extra" in who.sheet.stats:
-                self.watch(who)
+        for who in fight.those(_needs_watching):
+            self.watch(who)
 
     def apply(self, rule: SheetRule, who: Combatant) -> None:
         rule(self.fight, self.ask, who)

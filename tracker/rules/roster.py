@@ -112,7 +112,7 @@ def remove(fight: Fight, ask: Ask, leaving: list[Combatant]) -> None:
     if len(gone) > REMEMBERED:
         fix_numbers(fight)
     for id in sorted(gone)[:-REMEMBERED]:
-        del fight.combatants[id]
+        fight.forget(id)
 
 
 def unlinked(who: Combatant) -> Combatant:
@@ -124,7 +124,7 @@ def unlinked(who: Combatant) -> Combatant:
 
 def returning(fight: Fight, origin: str) -> Combatant | None:
     """A character who was removed from this fight, ready to be added again just as they left."""
-    for who in reversed(fight.combatants.values()):
+    for who in reversed(list(fight.combatants.values())):
         if who.origin == origin and who.id not in fight.scene.order:
             fight.change_sheet(fight.put(unlinked(who)), items=(), tags=(), note="")
             return replace(who, away=False, initiative=None, joins=0, dealt=0, taken=0, spent=0, falls=0)

@@ -41,8 +41,7 @@ def settle(fight: Fight, ask: Ask, who: Combatant) -> None:
 
 def harm(fight: Fight, ask: Ask, who: Combatant, name: str, amount: int, by: Combatant | None = None) -> None:
     """Take `amount` off a track, temporary points first, and finish the log line."""
-    game, combatants = fight.game, fight.combatants
-    who = combatants[who.id]
+    game, who = fight.game, fight.latest(who)
     key = game.track_key(fight.ruleset, who.sheet, name)
     track = who.tracks[key]
     before, absorbed = track.now, 0
@@ -53,10 +52,9 @@ def harm(fight: Fight, ask: Ask, who: Combatant, name: str, amount: int, by: Com
     tracks = {**who.tracks, key: Track(track.max, track.lost + loss, track.temp - absorbed, track.fixed)}
     spec = game.tracks[name]
     wound = 0 if spec.is_resource else loss + absorbed
-    who = combatants[who.id] = replace(who, sheet=replace(who.sheet, tracks=tracks), taken=who.taken + wound)
+    who = fight.change(who, sheet=replace(who.sheet, tracks=tracks), taken=who.taken + wound)
     if by is not None and wound:
-        by = combatants[by.id]
-        combatants[by.id] = replace(by, dealt=by.dealt + wound)
+        fight.change(by, dealt=fight.latest(by).dealt + wound)
     ask.say("· {} {} → {}", spec.label, before, before - loss)
     ask.note("{} takes {}", who, amount, tone="bad" if amount else "")
     if not amount:
@@ -68,7 +66,7 @@ def harm(fight: Fight, ask: Ask, who: Combatant, name: str, amount: int, by: Com
         ask.tell("{} takes damage", who)
     if loss == before:
         game.emptied(fight, ask, who, name, again=before == 0)
-        settle(fight, ask, combatants[who.id])
+        settle(fight, ask, fight.latest(who))
 
 
 def heal(fight: Fight, ask: Ask, who: Combatant, name: str, amount: int) -> None:

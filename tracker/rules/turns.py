@@ -6,6 +6,7 @@ from tracker.model.combatant import Combatant
 from tracker.model.errors import Refusal
 from tracker.rules import order
 from tracker.rules.ask import Ask
+from tracker.rules.bosses import extra_turns
 from tracker.rules.fight import Fight
 from tracker.rules.played_turns import PlayedTurns
 from tracker.rules.turn_loop import anyone_can_act, can_act, without
@@ -46,10 +47,10 @@ def upcoming(fight: Fight, visible_only: bool = False) -> tuple[Combatant, int] 
     scene = fight.scene
     if scene.turn is None:
         return None
-    turns = PlayedTurns(fight, Ask())
+    turns = PlayedTurns(fight, Ask()) if fight.ids_of(extra_turns.are_had_by) else None
     for id, round in _places_to_come(fight):
         who = fight.combatants[id]
-        if turns.bosses and not scene.interrupted:
+        if turns and not scene.interrupted:
             boss = turns.owed_a_turn(scene.order.index(id) if round == scene.round else len(scene.order))
             if boss and not (visible_only and boss.hidden):
                 return boss, scene.round

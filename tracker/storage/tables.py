@@ -26,7 +26,7 @@ def encoded(tables: Tables) -> bytes:
 
 def with_change(content: bytes, change: Tables) -> bytes:
     """All but the last byte of `content` stays as it is."""
-    return content.removesuffix(b"}") + b"," + encoded(change).removeprefix(b"{")
+    return b",".join((content.removesuffix(b"}"), encoded(change).removeprefix(b"{")))
 
 
 def size_of_changes(content: bytes) -> int:

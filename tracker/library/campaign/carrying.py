@@ -8,6 +8,7 @@ from tracker.library.campaign.outcome import outcome_of
 from tracker.library.campaign.parties import party_here
 from tracker.library.campaign.results import EventKey, characters, due_to_party, results_by_event
 from tracker.library.service import Library
+from tracker.model.combatant import Combatant
 from tracker.model.library.entries import creature_entry
 from tracker.model.library.events import Add, Event, Part, Stock
 from tracker.rules.fight import Fight
@@ -24,10 +25,12 @@ def concerns_library(before: Fight, after: Fight) -> bool:
     return _kept(before) != _kept(after)
 
 
+def _was_kept(who: Combatant) -> bool:
+    return who.kept is not None
+
+
 def _kept(fight: Fight) -> list[object]:
-    return [
-        (who.origin, who.base, who.kept, who.left_behind) for who in fight.combatants.values() if who.kept
-    ]
+    return [(who.origin, who.base, who.kept, who.left_behind) for who in fight.those(_was_kept)]
 
 
 def _event_id(id: str, key: EventKey) -> str:

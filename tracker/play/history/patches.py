@@ -55,9 +55,9 @@ def apply(fight: Fight, patch: Patch) -> None:
         fight.scene = _patched(Scene, fight.scene, patch.scene)
     for id, fields in patch.combatants.items():
         if fields is None:
-            fight.combatants.pop(id, None)
+            fight.forget(id)
         else:
-            fight.combatants[id] = _patched(Combatant, fight.combatants.get(id), fields)
+            fight.put(_patched(Combatant, fight.combatants.get(id), fields))
 
 
 def _taken_back(now: Any, before: Any, after: Any) -> Any:

@@ -6,10 +6,15 @@ from math import ceil
 from msgspec.structs import replace
 
 from tracker.model import fields
+from tracker.model.combatant import Combatant
 
 FIELD = replace(
     fields.number("extra", "Extra turns", high=9, hint="each round", section="At the table"), is_rare=True
 )
+
+
+def are_had_by(who: Combatant) -> bool:
+    return "extra" in who.stats
 
 
 @lru_cache(maxsize=1024)

@@ -1,7 +1,12 @@
 """Reminders that speak up once, to the GM alone."""
 
+from tracker.model.combatant import Combatant
 from tracker.rules.ask import Ask
 from tracker.rules.fight import Fight
+
+
+def _has_reminders(who: Combatant) -> bool:
+    return bool(who.reminders and who.tracks)
 
 
 def speak(fight: Fight, ask: Ask) -> None:
@@ -13,7 +18,7 @@ def speak(fight: Fight, ask: Ask) -> None:
         if scene.round >= reminder.when:
             scene.reminders = tuple(other for other in scene.reminders if other is not reminder)
             ask.note("{}", reminder.text, tone="reminder", private=True)
-    for who in [who for who in fight.combatants.values() if who.reminders and who.tracks]:
+    for who in fight.those(_has_reminders):
         now = fight.track(who, fight.game.first_track).now
         for reminder in who.reminders:
             if now < reminder.when:

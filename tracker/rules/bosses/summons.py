@@ -21,8 +21,11 @@ def has_lapsed(tags: tuple[Tag, ...]) -> bool:
     return TAG not in [tag.name for tag in tags]
 
 
+def _must_leave(who: Combatant) -> bool:
+    return who.is_summoned and has_lapsed(who.tags)
+
+
 def dismiss(fight: Fight, ask: Ask) -> None:
     """It waits for the end of an action, so that nobody leaves the order while a rule is going through it."""
-    summoned = [who for who in fight.combatants.values() if who.is_summoned and who.id in fight.scene.order]
-    if leaving := [who for who in summoned if has_lapsed(who.tags)]:
+    if leaving := [who for who in fight.those(_must_leave) if who.id in fight.scene.order]:
         roster.remove(fight, ask, leaving)

@@ -1,6 +1,7 @@
 """The parts of an attack or a check that every game reads from a command alike."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from itertools import product
 from typing import TypedDict
 
 from tracker.model.combatant import Combatant
@@ -81,32 +82,50 @@ def are_enemies(one: Combatant, other: Combatant) -> bool:
 
 
 def standing_enemies(fight: Fight, who: Combatant) -> list[Combatant]:
-    return [other for other in fight.roster if are_enemies(who, other) and fight.is_standing(other)]
+    return list(filter(fight.is_standing, on_side(fight, not is_foe(who))))
 
 
-def _mark(fight: Fight, who: Combatant, other: Combatant, is_hostile: bool, is_brawl: bool) -> str:
-    """Why the other is an unlikely target, if they are."""
-    if other.id == who.id:
-        return "self" if is_hostile else ""
-    marks = []
-    if are_enemies(who, other) != is_hostile and not is_brawl:
-        marks.append("friend" if is_hostile else "enemy")
-    if other.away:
-        marks.append("fled")
-    elif is_hostile and not fight.is_standing(other):
-        marks.append("down" if other.down else BEATEN)
-    return ", ".join(marks)
+def is_foe(who: Combatant) -> bool:
+    return who.side == "foe"
 
 
-def targets_for(fight: Fight, who: Combatant, is_hostile: bool = True) -> list[Option]:
-    """Every creature, by name and label, the likeliest first. The unlikely have a mark as their detail."""
-    creatures = [other for other in fight.roster if other.tracks]
-    creatures.sort(key=lambda other: (not fight.is_standing(other), are_enemies(who, other) != is_hostile))
-    # In a brawl within one side, being a friend tells nobody apart.
-    is_brawl = is_hostile and not any(are_enemies(who, other) for other in creatures)
-    return [
-        Option(other.name, other.label, _mark(fight, who, other, is_hostile, is_brawl)) for other in creatures
-    ]
+def on_side(fight: Fight, of_foes: bool) -> Iterator[Combatant]:
+    """The creatures of one side, in order. Take no more than are needed."""
+    foes = fight.ids_of(is_foe)
+    everyone = (fight.combatants[id] for id in fight.scene.order if (id in foes) == of_foes)
+    return (who for who in everyone if who.tracks)
+
+
+class Aiming:
+    """Whom someone could aim at: to harm, or to help."""
+
+    def __init__(self, fight: Fight, who: Combatant, is_hostile: bool = True) -> None:
+        self.fight, self.who, self.is_hostile = fight, who, is_hostile
+        self.is_brawl = is_hostile and not any(on_side(fight, not is_foe(who)))
+        """Within one side, being a friend tells nobody apart."""
+
+    def mark(self, other: Combatant) -> str:
+        """Why they are an unlikely target, if they are."""
+        if not other.tracks:
+            return ""
+        if other.id == self.who.id:
+            return "self" if self.is_hostile else ""
+        marks = []
+        if are_enemies(self.who, other) != self.is_hostile and not self.is_brawl:
+            marks.append("friend" if self.is_hostile else "enemy")
+        if other.away:
+            marks.append("fled")
+        elif self.is_hostile and not self.fight.is_standing(other):
+            marks.append("down" if other.down else BEATEN)
+        return ", ".join(marks)
+
+    def options(self) -> Iterator[Option]:
+        """Every creature, by name and label, the likeliest first. The unlikely have a mark as detail."""
+        at_foes = is_foe(self.who) != self.is_hostile
+        for is_standing, of_foes in product((True, False), (at_foes, not at_foes)):
+            for other in on_side(self.fight, of_foes):
+                if self.fight.is_standing(other) == is_standing:
+                    yield Option(other.name, other.label, self.mark(other))
 
 
 def ask_for_target(
@@ -118,7 +137,7 @@ def ask_for_target(
         for other in fight.roster
         if not (other.away or (is_hostile and other.id == who.id))
     }
-    options = tuple(option for option in targets_for(fight, who, is_hostile) if option.key in present)
+    options = tuple(option for option in Aiming(fight, who, is_hostile).options() if option.key in present)
     if not options:
         return None
     prompt = f"{why}. Whom is {what} for?".replace("{", "{{").replace("}", "}}")

@@ -204,6 +204,7 @@ def prompt_for(screen: FightControls, question: Question, action: Action) -> Pro
 
     start = next((who.id for who in fight.roster if who.label == choice.options[0].key), fight.scene.order[0])
     picker = Picker(screen, action.line, question.prompt, start, accept, screen.step_back)
-    picker.targets = Targets(choice.options)
+    marks = {option.key: option.detail for option in choice.options}
+    picker.targets = Targets(choice.options, lambda who: marks.get(who.label, ""))
     picker.nobody = lambda: screen.run(choice.unlisted[0])
     return picker

@@ -11,7 +11,7 @@ from tracker.model.combatant import Combatant
 from tracker.model.errors import Refusal
 from tracker.play import prospects
 from tracker.rules import turns
-from tracker.rules.combat.aiming import targets_for
+from tracker.rules.combat.aiming import Aiming
 from tracker.rules.combat.blow import Blow
 from tracker.rules.commands.args import Args
 from tracker.rules.commands.command import Command, Param, Variant
@@ -193,7 +193,8 @@ class CommandPrompter(Composing):
             several=param.kind == "who",
         )
         if attacker:
-            picker.targets = Targets(targets_for(state.fight, attacker))
+            aiming = Aiming(state.fight, attacker)
+            picker.targets = Targets(aiming.options(), aiming.mark)
         picker.can_scale = any(option.name == "half" for option in command.options)
         picker.variants = self.variants(missing)
         picker.preview = preview if command.preview and is_hostile else None

@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from functools import partial
+from itertools import chain
 
 from tracker.model.action import GM, Action
 from tracker.model.combatant import Combatant
@@ -11,7 +12,7 @@ from tracker.play.gate import Gate
 from tracker.play.outcome import Outcome
 from tracker.play.question import Attempt
 from tracker.play.seen import Seen
-from tracker.rules.combat.aiming import are_enemies
+from tracker.rules.combat.aiming import are_enemies, is_foe, on_side
 from tracker.rules.commands.command import Command
 from tracker.ui.kit.keymap import Keymap, Shortcut
 from tracker.ui.kit.screen import Screen
@@ -71,8 +72,8 @@ class FightControls(Screen, ABC):
         One who is immune on that track is chosen only if they all are.
         """
         fight, immune = self.opened.fight, None
-        for id in (self.cursor, self.last_targets.get(actor.id), *fight.scene.order):
-            who = fight.combatants.get(id or 0)
+        in_mind = [fight.combatants.get(id or 0) for id in (self.cursor, self.last_targets.get(actor.id))]
+        for who in chain(in_mind, on_side(fight, not is_foe(actor))):
             if who and are_enemies(actor, who) and fight.is_standing(who):
                 if not fight.game.is_immune(who, track):
                     return who

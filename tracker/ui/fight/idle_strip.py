@@ -6,6 +6,7 @@ from tracker.analysis.forecast import percent
 from tracker.model.history import Played
 from tracker.play import prospects
 from tracker.play.prospects import Prospect
+from tracker.rules.combat.aiming import on_side
 from tracker.rules.fight import Fight
 from tracker.ui.fight.controls import FightControls
 from tracker.ui.fight.lessons import lesson
@@ -48,15 +49,8 @@ def _offers(screen: FightControls, played: Played) -> list[Line]:
 
 
 def _is_one_side_left(fight: Fight) -> bool:
-    """It stops at the first of each side that it finds standing, since it is asked after every action."""
-    sides = set()
-    for id in fight.scene.order:
-        who = fight.combatants[id]
-        if (who.side == "foe") not in sides and fight.is_standing(who):
-            sides.add(who.side == "foe")
-            if len(sides) == 2:
-                return False
-    return bool(sides)
+    has_foes, has_party = (any(map(fight.is_standing, on_side(fight, side))) for side in (True, False))
+    return has_foes != has_party
 
 
 def advice(screen: FightControls) -> str:

@@ -116,7 +116,7 @@ def _in_view(screen: FightControls) -> list[Combatant]:
         if not fight.combatants[id].down
     ]
     ids += [screen.cursor or 0, fight.scene.turn or 0, *to_come, *order[:1]]
-    return [fight.combatants[id] for id in dict.fromkeys(ids) if id and id in order]
+    return [fight.combatants[id] for id in dict.fromkeys(ids) if id in to_come or id in order]
 
 
 def sheet_boxes(

@@ -1,6 +1,7 @@
 """Whom a blow could be aimed at, as the picker lists and marks them."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable
+from itertools import islice
 
 from tracker.model.combatant import Combatant
 from tracker.rules.ask import Option
@@ -8,26 +9,23 @@ from tracker.rules.combat.aiming import BEATEN
 from tracker.ui.kit import draw
 from tracker.ui.kit.draw import Line, plain
 
-MOST_LISTED = 40
+MOST_LISTED = 20
 GAP = "  "
 
 
 class Targets:
-    def __init__(self, options: Sequence[Option] = ()) -> None:
-        """`options` are those of `aiming.targets_for`. With none, anyone is as likely as anyone else."""
-        self._by_label = {option.key: option for option in options}
-        self._listed = [option for option in options[:MOST_LISTED] if option.detail != "self"]
+    def __init__(
+        self, options: Iterable[Option] = (), mark: Callable[[Combatant], str] = lambda _: ""
+    ) -> None:
+        """`options` come the likeliest first. With none, anyone is as likely as anyone else."""
+        self._listed = [option for option in islice(options, MOST_LISTED) if option.detail != "self"]
+        self.mark = mark
 
     def __bool__(self) -> bool:
         return bool(self._listed)
 
-    def mark(self, who: Combatant) -> str:
-        option = self._by_label.get(who.label)
-        return option.detail if option else ""
-
     def marked_name(self, who: Combatant) -> str:
-        option = self._by_label.get(who.label)
-        return option.marked_name if option else who.name
+        return Option(who.name, who.label, self.mark(who)).marked_name
 
     def is_likely_a_slip(self, who: Combatant) -> bool:
         return self.mark(who) not in ("", BEATEN)

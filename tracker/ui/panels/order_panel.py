@@ -123,16 +123,16 @@ class OrderPanel:
         return lines, "  ".join(filter(None, (draw.more(self.top, room, len(listed)), fallen)))
 
 
+def _is_a_fallen_foe(who: Combatant) -> bool:
+    return (who.down or who.away) and who.side == "foe"
+
+
 def _folding_the_fallen(fight: Fight, room: int, kept: set[int | None]) -> tuple[Sequence[int], list[str]]:
     """Who is listed, and the labels of the beaten foes who make way when not everyone fits."""
     order = fight.scene.order
     if len(order) <= room:
         return order, []
-    beaten = {
-        id: who.label
-        for id, who in fight.combatants.items()
-        if (who.down or who.away) and who.side == "foe" and id not in kept
-    }
+    beaten = {who.id: who.label for who in fight.those(_is_a_fallen_foe) if who.id not in kept}
     if not beaten:
         return order, []
     return [id for id in order if id not in beaten], [beaten[id] for id in order if id in beaten]

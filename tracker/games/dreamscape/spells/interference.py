@@ -70,7 +70,7 @@ def _interference(
         return active_picks(spells(args.one()))
 
     def unavailable(args: Args) -> str | None:
-        if "who" in args.values or any(map(spells, args.fight.owners(ACTIVE))):
+        if "who" in args.values or any(who.id in args.fight.scene.order for who in args.fight.those(spells)):
             return None
         return f"Nobody has a spell to {name}."
 

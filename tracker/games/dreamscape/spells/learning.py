@@ -43,7 +43,7 @@ def offer_to_learn(fight: Fight, ask: Ask, who: Combatant, spell: Item) -> None:
 
 
 def _learners(fight: Fight) -> list[Combatant]:
-    return [who for who in fight.owners(IMPROVISED) if _unlearnt(who)]
+    return [who for who in fight.those(_unlearnt) if who.id in fight.scene.order]
 
 
 def _learner(args: Args) -> Combatant:
