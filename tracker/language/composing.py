@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from tracker.language import parser
 from tracker.model.errors import Refusal
+from tracker.model.text import quote
 from tracker.rules.commands.args import Args
 from tracker.rules.commands.command import Command, Param, Pick, Variant
 
@@ -56,7 +57,9 @@ class Composing:
 
     def keyed(self, param: Param, text: str) -> str:
         """An answer as it goes on the line."""
-        return f"{param.name}={text}" if text and param in self.command.options else text
+        if not text or param not in self.command.options:
+            return text
+        return f"{param.name}={quote(text) if param.kind == 'text' else text}"
 
     def variants(self, missing: MissingWord) -> Sequence[Variant]:
         return self.command.variants(missing.args) if self.command.variants else ()

@@ -14,7 +14,7 @@ from tracker.model.library.entries import (
 )
 from tracker.model.library.events import Part, Refill
 from tracker.model.text import find, listing
-from tracker.rules.commands.catalogue import Catalogue, everyone_in
+from tracker.rules.commands.catalogue import Catalogue, everyone_in, has_died
 from tracker.rules.contract.rules import Rules
 from tracker.rules.sheets.items import new_item
 from tracker.rules.sheets.library_sheet import for_library
@@ -42,9 +42,9 @@ def find_party(library: Catalogue, name: str) -> Entry:
 def rest(library: Library, entry: Entry) -> list[str]:
     """Rest a character, or everyone in a party or an encounter's party, and return their names."""
     with library.changing("rest"):
-        resting = characters_in(library, entry)
+        resting = [each for each in characters_in(library, entry) if not has_died(each)]
         if not resting:
-            raise Refusal("There is nobody to rest; choose a party or a character.")
+            raise Refusal("There is nobody to rest; choose a party or a living character.")
         library.happen({character.id: Part((Refill(),)) for character in resting})
     return [character.name for character in resting]
 

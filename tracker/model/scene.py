@@ -5,7 +5,7 @@ from typing import Literal
 from msgspec import Struct
 
 from tracker.model.record import Count, Record
-from tracker.model.sheet import TOP, Sheet
+from tracker.model.sheet import TOP, Sheet, Tag
 from tracker.model.value_paths import ValuePath
 
 DiceMode = Literal["auto", "typed", "players"]
@@ -32,6 +32,7 @@ class PartyHere(Record, frozen=True):
     purse: Sheet = EMPTY_PURSE
     notes: tuple[str, ...] = ()
     """Those that the scene's own note began with. A fight's begins empty."""
+    conditions: tuple[Tag, ...] = ()
 
 
 class Scene(Struct, omit_defaults=True, forbid_unknown_fields=True):
@@ -65,6 +66,10 @@ class Scene(Struct, omit_defaults=True, forbid_unknown_fields=True):
     """The house rules that the GM has set here. They become the party's, as an encounter's own do not."""
     left_behind: tuple[ValuePath, ...] = ()
     """What the GM has chosen not to carry over to the party."""
+    conditions: tuple[Tag, ...] = ()
+    """What a tag of each name does, if it has no effects of its own. They become the party's."""
+    mourned: tuple[str, ...] = ()
+    """The characters whom death keeps out. Until the start, they join if they come back to life."""
     tag_names: tuple[str, ...] = ()
     """The last few used, for completion."""
     numbers: bool = False

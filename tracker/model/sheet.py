@@ -31,6 +31,8 @@ class Track(Record, frozen=True):
     temp: Count = 0
     fixed: bool = False
     """The GM set the maximum, so stats no longer move it."""
+    dice: str = ""
+    """What is rolled for the maximum as they join a fight."""
 
     @property
     def now(self) -> int:
@@ -55,6 +57,7 @@ class Tag(Record, frozen=True):
     damage: str = ""
     heal: str = ""
     skip: bool = False
+    defenceless: bool = False
     source: Source | None = None
     stats: tuple[tuple[str, int], ...] = ()
     """What it adds to each."""

@@ -3,7 +3,7 @@
 from typing import Literal, NamedTuple
 
 PartName = Literal[
-    "own", "member", "lost", "maximum", "stat", "trait", "phrase", "rule", "item", "tag", "note"
+    "own", "member", "lost", "maximum", "stat", "trait", "phrase", "rule", "condition", "item", "tag", "note"
 ]
 
 
@@ -12,7 +12,7 @@ class ValuePath(NamedTuple):
 
     part: PartName
     key: str
-    """The field, the track, the kind of item, the member's id or the rule. A tag or a note has none."""
+    """The field, the track, the kind of item, the member's id, the rule or the condition, if any."""
     name: str = ""
     """The item's key, the tag's name in lower case, or the phrase or note itself."""
     field: str = ""

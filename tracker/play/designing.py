@@ -16,9 +16,10 @@ from tracker.model.text import quote, split_number
 from tracker.play.gate import Gate
 from tracker.rules import roster
 from tracker.rules.ask import Lenient
-from tracker.rules.commands.catalogue import everyone_in
+from tracker.rules.commands.catalogue import living_in
 from tracker.rules.fight import Fight
 from tracker.rules.sheets.library_sheet import as_set_up, copy_to_keep
+from tracker.rules.sheets.table_fields import is_dead
 
 
 def _kind(who: Combatant) -> str:
@@ -49,6 +50,7 @@ def _afresh(fight: Fight, everyone: Iterable[Combatant]) -> Fight:
     """They keep their wounds, for a fight that has yet to start."""
     fresh = Fight.new(fight.game)
     fresh.scene.rules, fresh.scene.traits = fight.house_rules, fight.scene.traits
+    fresh.scene.conditions = fight.scene.conditions
     for who in everyone:
         set_up = as_set_up(fight, who, who.name)
         sheet = set_up.sheet
@@ -68,6 +70,7 @@ def trials_of(opened: Gate, seed: int, manner: Manner = USUAL, instead_of: str =
     """For line-ups against the party. With `instead_of`, the fight's foes stay, but for that kind."""
     fight, foes = opened.fight, foes_at_hand(opened)
     present = [who for who in fight.roster if who.tracks and not who.away and not who.is_summoned]
+    present = [who for who in present if not is_dead(who.sheet)]
     party = [who for who in present if who.side in PARTY]
     if not party:
         raise Refusal("There is no party to design for; add a pc or an ally first.")
@@ -94,7 +97,8 @@ def encounter_of(trials: Trials, line_up: LineUp, name: str, with_allies: bool =
 def characters_of(opened: Gate) -> list[Entry]:
     """The library's entry for each player character who is here."""
     library, players = opened.library.refresh(), [who for who in opened.fight.roster if who.side == "pc"]
-    return list(filter(None, (library.by_id(who.origin) for who in players if not who.away)))
+    players = [who for who in players if not (who.away or is_dead(who.sheet))]
+    return list(filter(None, (library.by_id(who.origin) for who in players)))
 
 
 def for_this_party(opened: Gate, encounter: Entry) -> Entry:
@@ -102,7 +106,7 @@ def for_this_party(opened: Gate, encounter: Entry) -> Entry:
     characters = characters_of(opened)
     ids = {each.id for each in characters}
     for party in opened.library.entries("party"):
-        if ids and ids == {each.id for each in everyone_in(opened.library, party)}:
+        if ids and ids == {each.id for each in living_in(opened.library, party)}:
             return replace(encounter, parties=(party.reference,))
     return replace(encounter, characters=tuple(each.reference for each in characters))
 

@@ -65,6 +65,7 @@ class OpenParty(Gate):
             old.scene, order=(), copies={}, party=party, parties={party.id: ()}, purse=party.purse
         )
         scene.rules, scene.ruled, scene.note = old.game.usual.rules | party.rules, {}, "; ".join(party.notes)
+        scene.conditions = party.conditions
         fight = Fight(old.game, scene, {})
         seats = {who.origin: who.id for who in old.roster}
         for character in characters_in(self.library, self.party):

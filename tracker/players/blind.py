@@ -26,6 +26,7 @@ def blind_fight(visible: VisibleFight, own: Combatant) -> Fight:
         interrupted=tuple(id for id in real.scene.interrupted if id in names),
         rules=real.house_rules,
         traits=real.scene.traits if real.scene.round else {},
+        conditions=real.scene.conditions,
         added=real.scene.added,
     )
     fight = Fight(real.game, scene, {})

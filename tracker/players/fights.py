@@ -16,7 +16,7 @@ from tracker.public.fight import Gauge, PublicCombatant, PublicFight, PublicTag,
 from tracker.rules import tags
 from tracker.rules.fight import Fight
 from tracker.rules.tag_layers import not_secret
-from tracker.rules.tracks import in_words
+from tracker.rules.tracks import fallen_word, in_words
 from tracker.rules.turns import upcoming
 from tracker.rules.visibility import shows_figures
 
@@ -33,7 +33,7 @@ def _public_combatant(fight: Fight, who: Combatant, name: str) -> PublicCombatan
     if who.away:
         condition = "fled"
     elif who.down:
-        condition = "down"
+        condition = fallen_word(who)
     elif game.is_beaten(fight, who):
         condition = game.emptied_word
     else:

@@ -10,6 +10,7 @@ from tracker.rules.bosses import extra_turns
 from tracker.rules.combat.blow import adjusted
 from tracker.rules.fight import Fight
 from tracker.rules.rolls import roll_of
+from tracker.rules.sheets.table_fields import is_dead
 from tracker.rules.tracks import harm, heal
 from tracker.rules.turn_loop import SheetRule, TurnLoop
 
@@ -23,7 +24,8 @@ class PlayedTurns(TurnLoop[Combatant]):
 
     def __init__(self, fight: Fight, ask: Ask) -> None:
         super().__init__(fight.scene, fight.combatants, ask)
-        self.fight, self.game, self.with_uses = fight, fight.game, fight.scene.order
+        self.fight, self.game = fight, fight.game
+        self.with_uses = self.with_recharge = fight.scene.order
         for who in fight.those(_needs_watching):
             self.watch(who)
 
@@ -47,6 +49,8 @@ class PlayedTurns(TurnLoop[Combatant]):
         harm(self.fight, self.ask, who, self.game.first_track, adjusted(self.ask, amount))
 
     def heal_by(self, who: Combatant, tag: Tag) -> None:
+        if is_dead(who.sheet):
+            return
         self.ask.about(who, who)
         amount = max(0, self.ask.roll(roll_of(tag.name, tag.heal)))
         heal(self.fight, self.ask, who, self.game.first_track, amount)

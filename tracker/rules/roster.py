@@ -6,12 +6,12 @@ from tracker.model.combatant import Combatant
 from tracker.model.errors import MAX_COMBATANTS, MAX_NAME, Refusal
 from tracker.model.sheet import Sheet
 from tracker.model.text import split_number
-from tracker.rules import order, tag_layers, tags
+from tracker.rules import conditions, order, tag_layers, tags
 from tracker.rules.ask import Ask
 from tracker.rules.fight import Fight
 from tracker.rules.played_turns import PlayedTurns
 from tracker.rules.tag_stats import fitted
-from tracker.rules.tracks import refit
+from tracker.rules.tracks import is_down, refit
 from tracker.rules.visibility import fix_numbers
 
 LABELS = "123456789abcdefghijklmnoprstvwxyz"
@@ -66,7 +66,7 @@ def add(fight: Fight, ask: Ask, like: Combatant, count: int = 1, group: int = 0)
     if len(scene.order) + count > MAX_COMBATANTS:
         raise Refusal(f"A fight holds at most {MAX_COMBATANTS} combatants, and this has {len(scene.order)}.")
     sheet = refit(fight.ruleset, like.sheet)
-    down = sheet.side != "event" and fight.game.is_down(sheet)
+    down = is_down(fight.game, sheet)
     labels = {who.label for who in fight.roster}
     added = []
     for name in _names(fight, sheet, count):
@@ -82,7 +82,9 @@ def add(fight: Fight, ask: Ask, like: Combatant, count: int = 1, group: int = 0)
             who = replace(who, base=replace(like.base, name=name))
         fight.put(who)
         ask.note("{} joins next round" if who.joins else "{} joins", who, public=bool(scene.round))
-        added.append(who)
+        if who.tags and not who.base:
+            conditions.follow(fight, ask, who)
+        added.append(fight.latest(who))
     if not scene.round:
         scene.order += tuple(who.id for who in added)
         return added

@@ -27,9 +27,9 @@ def _middle(dice: str) -> float:
     return sum(roll.span()) / 2 + roll.bonus
 
 
-def _strength(tag: Tag) -> tuple[bool, float]:
+def _strength(tag: Tag) -> tuple[int, float]:
     numbers = (tag.bonus, tag.offset, _middle(tag.damage), _middle(tag.heal), *(by for _, by in tag.stats))
-    return tag.skip, sum(map(abs, numbers))
+    return tag.skip + tag.defenceless, sum(map(abs, numbers))
 
 
 def _length(tag: Tag) -> tuple[bool, int]:

@@ -22,7 +22,7 @@ from tracker.rules.tag_stats import follow_tags
 
 COMMON = (
     *("prone", "stunned", "poisoned", "burning", "bleeding", "blinded", "grappled", "slowed"),
-    *("frightened", "asleep", "invisible", "blessed", "warded", "marked", "in cover"),
+    *("frightened", "asleep", "invisible", "blessed", "warded", "marked", "in cover", "surprised"),
 )
 EFFECTS = (
     fields.signed("bonus", "Bonus to rolls"),
@@ -30,6 +30,7 @@ EFFECTS = (
     fields.dice("damage", "Damage each turn"),
     fields.dice("heal", "Healing each turn"),
     fields.flag("skip", "Loses turns"),
+    fields.flag("defenceless", "Defenceless", "no defence is offered"),
     fields.flag("lasting", "Outlives the fight"),
     fields.flag("secret", "Secret", "the players are not shown it"),
 )
@@ -58,6 +59,7 @@ def with_effects(name: str, stats: dict[str, int], traits: dict[str, str], prefi
         damage=traits.get(prefix + "damage", ""),
         heal=traits.get(prefix + "heal", ""),
         skip=bool(stats.get(prefix + "skip")),
+        defenceless=bool(stats.get(prefix + "defenceless")),
         lasting=bool(stats.get(prefix + "lasting")),
         secret=bool(stats.get(prefix + "secret")),
         stats=tuple(
@@ -94,6 +96,22 @@ def timeless(tag: Tag) -> Tag:
     return replace(tag, ends="", anchor=TOP, round=0, source=None, beneath=())
 
 
+def condition_named(conditions: Iterable[Tag], name: str) -> Tag | None:
+    return next((each for each in conditions if each.name.casefold() == name.casefold()), None)
+
+
+def doing_as(tag: Tag, like: Tag) -> Tag:
+    """The tag with the other's effects in place of its own."""
+    course = {key: getattr(tag, key) for key in ("name", "ends", "anchor", "round", "source", "secret")}
+    return replace(like, **course, lasting=tag.lasting or like.lasting, beneath=())
+
+
+def resolved(conditions: Iterable[Tag], tag: Tag) -> Tag:
+    """A tag with no effects of its own has those of the condition of its name."""
+    condition = condition_named(conditions, tag.name)
+    return doing_as(tag, condition) if condition and tag == doing_as(tag, Tag("")) else tag
+
+
 def tag_from(item: Item, source: Source | None = None) -> Tag | None:
     """The tag that an item applies. Until it is applied, `round` holds how long it will last."""
     if "tag" not in item.traits:
@@ -102,11 +120,14 @@ def tag_from(item: Item, source: Source | None = None) -> Tag | None:
     return replace(tag, round=item.stats.get("rounds", 0), source=source)
 
 
-def is_harmful(item: Item) -> bool:
+def is_harmful(fight: Fight, item: Item) -> bool:
     """Whether it is meant for an enemy: it does damage, or its tag hinders."""
     tag = tag_from(item)
     if "damage" in item.traits or tag is None:
         return "damage" in item.traits
+    tag = resolved(fight.scene.conditions, tag)
+    if tag.defenceless:
+        return True
     return tag.skip or bool(tag.damage) or tag.bonus + tag.offset + sum(by for _, by in tag.stats) < 0
 
 
@@ -125,6 +146,8 @@ def apply(fight: Fight, ask: Ask, who: Combatant, tag: Tag, beside: bool = False
     With `beside`, one of that name that they have already runs its own course.
     """
     tags, old = list(fight.latest(who).tags), _named(fight.latest(who), tag.name)
+    if old is None or beside:
+        tag = resolved(fight.scene.conditions, tag)
     if old is None:
         if len(tags) >= MAX_ITEMS:
             raise Refusal(f"{who.name} has {MAX_ITEMS} tags, which is the limit; untag one first.")
@@ -142,6 +165,7 @@ def apply(fight: Fight, ask: Ask, who: Combatant, tag: Tag, beside: bool = False
                 lasting=tag.lasting,
                 secret=tag.secret,
             )
+        tag = resolved(fight.scene.conditions, tag)
         is_lasting = any(layer.lasting for layer in (tag, *layers(old)))
         tag = replace(tag, lasting=is_lasting, secret=tag.secret or old.secret, beneath=())
         tags[tags.index(old)] = tag
@@ -237,6 +261,7 @@ def effects(game: Rules, tag: Tag) -> list[str]:
         (tag.damage, f"{tag.damage} damage a turn"),
         (tag.heal, f"heals {tag.heal} a turn"),
         (tag.skip, "loses turns"),
+        (tag.defenceless, "no defence"),
     )
     stats = [f"{game.field_names[key].label} {by:+}" for key, by in tag.stats]
     return stats + [text for applies, text in possible if applies]

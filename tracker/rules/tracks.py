@@ -5,8 +5,10 @@ from msgspec.structs import replace
 from tracker.model.combatant import Combatant
 from tracker.model.sheet import Sheet, Track
 from tracker.rules.ask import Ask
+from tracker.rules.contract.rules import Rules
 from tracker.rules.fight import Fight
 from tracker.rules.ruleset import Ruleset
+from tracker.rules.sheets.table_fields import is_dead
 
 
 def refit(ruleset: Ruleset, sheet: Sheet) -> Sheet:
@@ -26,14 +28,23 @@ def refit_all(fight: Fight) -> None:
         fight.write(who, refit(fight.ruleset, who.sheet))
 
 
+def is_down(game: Rules, sheet: Sheet) -> bool:
+    return sheet.side != "event" and (is_dead(sheet) or game.is_down(sheet))
+
+
+def fallen_word(who: Combatant) -> str:
+    """For someone who is down."""
+    return "dead" if is_dead(who.sheet) else "down"
+
+
 def settle(fight: Fight, ask: Ask, who: Combatant) -> None:
     """Mark the combatant down, or up again, if the game now says so."""
-    down = who.side != "event" and fight.game.is_down(who.sheet)
+    down = is_down(fight.game, who.sheet)
     if down == who.down:
         return
     who = fight.change(who, down=down, falls=who.falls + 1 if down else who.falls)
     if down:
-        ask.note("{} is down", who, tone="bad", public=True)
+        ask.note("{} is {}", who, fallen_word(who), tone="bad", public=True)
         fight.game.leaves_play(fight, ask, who)
     else:
         ask.note("{} is back up", who, tone="good", public=True)
@@ -49,7 +60,7 @@ def harm(fight: Fight, ask: Ask, who: Combatant, name: str, amount: int, by: Com
         absorbed = min(track.temp, amount)
         ask.say("· temporary {} → {}", track.temp, track.temp - absorbed)
     loss = min(before, amount - absorbed)
-    tracks = {**who.tracks, key: Track(track.max, track.lost + loss, track.temp - absorbed, track.fixed)}
+    tracks = {**who.tracks, key: replace(track, lost=track.lost + loss, temp=track.temp - absorbed)}
     spec = game.tracks[name]
     wound = 0 if spec.is_resource else loss + absorbed
     who = fight.change(who, sheet=replace(who.sheet, tracks=tracks), taken=who.taken + wound)
@@ -71,6 +82,9 @@ def harm(fight: Fight, ask: Ask, who: Combatant, name: str, amount: int, by: Com
 
 def heal(fight: Fight, ask: Ask, who: Combatant, name: str, amount: int) -> None:
     who = fight.latest(who)
+    if is_dead(who.sheet):
+        ask.note("{} is dead, and regains nothing", who)
+        return
     before = fight.track(who, name)
     who = set_now(fight, who, name, before.now + amount)
     after = fight.track(who, name)

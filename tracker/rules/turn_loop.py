@@ -1,7 +1,7 @@
 """How a turn starts and passes. Play and the simulator both run this."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Container, Mapping, Sequence
 from typing import Generic, Literal, Protocol, TypeVar
 
 from msgspec.structs import replace
@@ -61,6 +61,8 @@ class TurnLoop(ABC, Generic[Who]):
 
     with_uses: Sequence[int]
     """Those who may have something with limited uses."""
+    with_recharge: Container[int]
+    """Those who may have something that recharges."""
 
     def __init__(self, scene: Scene, everyone: Mapping[int, Who], ask: Ask) -> None:
         self.scene, self.everyone, self.ask = scene, everyone, ask
@@ -168,6 +170,8 @@ class TurnLoop(ABC, Generic[Who]):
         who = everyone[id]
         if who.away or who.joins > scene.round:
             return "unable"
+        if is_new_turn and id in self.with_recharge and not who.down:
+            self.apply(uses.recharge, who)
         if is_new_turn and who.tags:
             self._tick(who)
             if self._loses_turn(who):

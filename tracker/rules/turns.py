@@ -9,6 +9,7 @@ from tracker.rules.ask import Ask
 from tracker.rules.bosses import extra_turns
 from tracker.rules.fight import Fight
 from tracker.rules.played_turns import PlayedTurns
+from tracker.rules.tracks import fallen_word
 from tracker.rules.turn_loop import anyone_can_act, can_act, without
 
 
@@ -90,7 +91,7 @@ def interrupt(fight: Fight, ask: Ask, current: Combatant, who: Combatant) -> Non
     if who.id == current.id or who.id in scene.interrupted:
         raise Refusal(f"{who.name} is already taking a turn; choose someone else.")
     if who.down or who.away:
-        raise Refusal(f"{who.name} is {'down' if who.down else 'away'} and cannot interrupt.")
+        raise Refusal(f"{who.name} is {fallen_word(who) if who.down else 'away'} and cannot interrupt.")
     scene.holding = without(scene.holding, who.id)
     scene.interrupted += (current.id,)
     scene.turn = who.id

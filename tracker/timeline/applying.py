@@ -21,10 +21,12 @@ from tracker.model.sheet import (
     without_item,
 )
 from tracker.model.value_paths import ValuePath
+from tracker.rules.conditions import with_condition
 from tracker.rules.contract.rules import Rules
 from tracker.rules.sheets.items import another
 from tracker.rules.sheets.links import linked
 from tracker.rules.sheets.resting import rested
+from tracker.rules.sheets.table_fields import is_dead
 from tracker.rules.sheets.things import with_count
 from tracker.rules.tag_stats import bare, fitted
 
@@ -57,6 +59,10 @@ def _text(change: Set | Add) -> str | None:
     return change.value if isinstance(change, Set) and isinstance(change.value, str) else None
 
 
+def _tag(change: Set | Add) -> Tag | None:
+    return change.value if isinstance(change, Set) and isinstance(change.value, Tag) else None
+
+
 def _with_phrase(phrases: Sequence[str], change: Add) -> list[str]:
     phrase, left = change.path.name, list(phrases)
     for _ in range(min(-change.by, left.count(phrase))):
@@ -72,8 +78,7 @@ def _resized(game: Rules, sheet: Sheet, change: Set | Add) -> Sheet:
         return replace(sheet, stats=_with(sheet.stats, key, _number(change, present, field)))
     if part == "tag":
         tags = {tag.name.casefold(): tag for tag in sheet.tags}
-        tag = change.value if isinstance(change, Set) and isinstance(change.value, Tag) else None
-        return replace(sheet, tags=tuple(_with(tags, name, tag).values()))
+        return replace(sheet, tags=tuple(_with(tags, name, _tag(change)).values()))
     if key not in sheet.tracks:
         return sheet
     most = _number(change, 0, None)
@@ -83,7 +88,7 @@ def _resized(game: Rules, sheet: Sheet, change: Set | Add) -> Sheet:
 
 def _wounded(sheet: Sheet, key: str, by: int) -> Sheet:
     track = sheet.tracks.get(key)
-    if track is None:
+    if track is None or (by < 0 and is_dead(sheet) and not track.now):
         return sheet
     lost = max(0, min(track.max, track.max - track.now + by))
     return replace(sheet, tracks=sheet.tracks | {key: replace(track, lost=lost)})
@@ -197,6 +202,8 @@ def _party_changed(game: Rules, party: Entry, change: Change) -> Entry:
     if part == "rule":
         is_usual = text == game.usual.rules.get(key)
         return replace(party, rules=_with(party.rules, key, None if is_usual else text))
+    if part == "condition":
+        return replace(party, conditions=with_condition(party.conditions, key, _tag(change)))
     if isinstance(change, Add):
         return replace(party, notes=tuple(_with_phrase(party.notes, change)))
     return replace(party, name=text or party.name)

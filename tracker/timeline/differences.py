@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from tracker.model.fields import REFILL, split_phrases
 from tracker.model.library.entries import Entry
 from tracker.model.library.events import Add, Difference, Gain, Lose, Set, Stock, Take
-from tracker.model.sheet import PLAIN_VALUES, THING, Item, Sheet, with_stats
+from tracker.model.sheet import PLAIN_VALUES, THING, Item, Sheet, Tag, with_stats
 from tracker.model.value_paths import ValuePath
 from tracker.rules.contract.rules import Rules
 from tracker.rules.sheets.links import FOE
@@ -113,9 +113,15 @@ def _items(
             yield Lose(ValuePath("item", *key))
 
 
+def changed_by_name(before: Sequence[Tag], after: Sequence[Tag]) -> dict[str, Tag | None]:
+    """What each tag that differs has become, by its name in lower case."""
+    old, new = ({tag.name.casefold(): tag for tag in each} for each in (before, after))
+    return {name: new.get(name) for name in _differing(old, new)}
+
+
 def _tags(before: Sheet, after: Sheet) -> Iterator[Difference]:
-    old, new = ({tag.name.casefold(): tag for tag in sheet.tags} for sheet in (before, after))
-    return (Set(ValuePath("tag", "", name), new.get(name)) for name in _differing(old, new))
+    changed = changed_by_name(before.tags, after.tags)
+    return (Set(ValuePath("tag", "", name), tag) for name, tag in changed.items())
 
 
 def _maxima(before: Sheet, after: Sheet) -> Iterator[Difference]:
@@ -163,11 +169,13 @@ def between_parties(game: Rules, before: Entry, after: Entry) -> list[Difference
     staying = [id for id in old if id in new]
     if staying != list(new)[: len(staying)]:
         staying = []  # For a new order, they all leave and join again.
+    conditions = changed_by_name(before.conditions, after.conditions)
     return [
         *([Set(ValuePath("own", "name"), after.name)] if before.name != after.name else []),
         *(Set(ValuePath("member", id), None) for id in old if id not in staying),
         *(Set(ValuePath("member", id), name) for id, name in new.items() if id not in staying),
         *(Set(ValuePath("rule", key), after.rules.get(key)) for key in _differing(before.rules, after.rules)),
+        *(Set(ValuePath("condition", name), condition) for name, condition in conditions.items()),
         *_items(game, before.purse, after.purse, {}, {}),
         *_phrases(ValuePath("note", ""), before.notes, after.notes),
     ]

@@ -11,11 +11,12 @@ from tracker.model.library.events import Change, Difference, Set, Stock
 from tracker.model.library.journal import DELETED, Told
 from tracker.model.sheet import THING, Item, Sheet, Tag
 from tracker.model.value_paths import PartName, ValuePath
-from tracker.rules import tags
+from tracker.rules import conditions, tags
 from tracker.rules.contract.rules import ItemKind, Rules
 from tracker.rules.fight import Fight
 from tracker.rules.sheets import sheet
 from tracker.rules.sheets.items import arrow, item_changes, item_summary
+from tracker.rules.sheets.table_fields import DEAD, is_dead
 from tracker.timeline.applying import applied, item_at
 from tracker.timeline.differences import between, between_parties
 
@@ -90,6 +91,8 @@ def describe(game: Rules, path: ValuePath, before: Sheet, after: Sheet) -> str:
         case "tag":
             return _tag(game, *({t.name.casefold(): t for t in each.tags}.get(path.name) for each in both))
     field = sheet.field_for(game, after, path.key)
+    if field is DEAD and is_dead(before) != is_dead(after):
+        return "dies" if is_dead(after) else "comes back to life"
     if path.part == "phrase":
         had, has = (split_phrases(each.traits.get(path.key, "")).count(name) for each in both)
         return f"{field.label}: {name}" if has > had else f"{field.label}: no longer {name}"
@@ -104,6 +107,9 @@ def sheet_changes(game: Rules, before: Sheet, after: Sheet) -> list[str]:
         if not (isinstance(each, Stock) and is_minor(game, each))
     ]
     words = [arrow("Side", before.side, after.side)] if before.side != after.side else []
+    for key, track in after.tracks.items():
+        if key in before.tracks and (was := before.tracks[key].dice) != track.dice:
+            words.append(arrow(f"{label(game, ValuePath('lost', key), before, after)} dice", was, track.dice))
     return words + [describe(game, subject, before, after) for subject in subjects_of(changes)]
 
 
@@ -117,6 +123,9 @@ def describe_party(game: Rules, path: ValuePath, before: Entry, after: Entry) ->
             return arrow(
                 path.key, *((game.usual.rules | each.rules).get(path.key) for each in (before, after))
             )
+        case "condition":
+            condition = tags.condition_named(after.conditions, path.key)
+            return f"condition {path.key}: {conditions.in_words(game, condition) if condition else 'removed'}"
         case "note":
             return f"note: {path.name}" if path.name in after.notes else f"note cleared: {path.name}"
         case "item":

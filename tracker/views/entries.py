@@ -13,10 +13,12 @@ from tracker.model.sheet import Sheet, Track
 from tracker.model.text import loose
 from tracker.model.value_paths import ValuePath
 from tracker.rules.commands.catalogue import character_names
+from tracker.rules.conditions import in_words
 from tracker.rules.contract.rules import Rules, TrackSpec
 from tracker.rules.fight import Fight
 from tracker.rules.ruleset import Ruleset
 from tracker.rules.sheets.items import item_summary
+from tracker.rules.sheets.table_fields import is_dead
 from tracker.rules.sheets.things import counted
 from tracker.rules.tracks import refit
 from tracker.timeline.wording import label
@@ -31,7 +33,7 @@ def in_order(game: Rules, entries: Iterable[Entry]) -> list[Entry]:
 
 def on_show(ruleset: Ruleset, sheet: Sheet) -> Combatant:
     """A library sheet as it would stand in a fight, for whatever draws combatants."""
-    return Combatant(refit(ruleset, sheet))
+    return Combatant(refit(ruleset, sheet), down=is_dead(sheet))
 
 
 def describe_entry(library: Contents, entry: Entry, ruleset: Ruleset | None = None) -> str:
@@ -59,7 +61,7 @@ def tracks_of(ruleset: Ruleset, who: Sheet) -> list[tuple[TrackSpec, Track]]:
 
 
 def track_figure(track: Track) -> str:
-    return f"{track.now}/{track.max}" if track.lost else str(track.max)
+    return f"{track.now}/{track.max}" if track.lost else track.dice or str(track.max)
 
 
 def stats_in_a_line(fight: Fight, who: Combatant) -> str:
@@ -70,7 +72,8 @@ def stats_in_a_line(fight: Fight, who: Combatant) -> str:
 
 
 def tags_and_gear(who: Sheet) -> str:
-    parts = [tag.name for tag in who.tags]
+    parts = ["dead"] if is_dead(who) else []
+    parts += [tag.name for tag in who.tags]
     parts += [counted(item.name, item.stats.get("count", 1)) for item in who.items[:_MOST_ITEMS]]
     if len(who.items) > _MOST_ITEMS:
         parts.append("…")
@@ -107,5 +110,9 @@ def commons(game: Rules, party: Entry) -> list[tuple[str, str]]:
     """What a party has besides its members, each under a label."""
     rules = rules_in_words(Ruleset(game, party.rules, {}))
     rows = [("Purse", ", ".join(counted(each.name, each.stats["count"]) for each in party.purse.items))]
-    rows += [("House rules", rules), *(("Note", note) for note in party.notes)]
+    rows.append(("House rules", rules))
+    rows.append(
+        ("Conditions", "; ".join(f"{each.name} ({in_words(game, each)})" for each in party.conditions))
+    )
+    rows += [("Note", note) for note in party.notes]
     return [row for row in rows if row[1]]

@@ -8,6 +8,7 @@ from tracker.play.open_fight import OpenFight
 from tracker.play.question import Question
 from tracker.rules import tags
 from tracker.rules.fight import Fight
+from tracker.rules.sheets.table_fields import is_dead
 
 
 def _combatant_json(fight: Fight, who: Combatant) -> dict[str, Any]:
@@ -19,6 +20,7 @@ def _combatant_json(fight: Fight, who: Combatant) -> dict[str, Any]:
         "side": who.side,
         "initiative": who.initiative,
         "down": who.down,
+        "dead": is_dead(who.sheet),
         "hidden": who.hidden,
         "fled": who.away,
         "tracks": {

@@ -8,6 +8,7 @@ from tracker.rules.bosses import uses
 from tracker.rules.contract.display import Row
 from tracker.rules.contract.rules import TrackSpec
 from tracker.rules.fight import Fight
+from tracker.rules.sheets.table_fields import is_dead
 from tracker.rules.sheets.things import counted
 
 
@@ -25,9 +26,13 @@ def figures(track: Track) -> str:
     return f"{track.now}/{track.max}" + (f"+{track.temp}" if track.temp else "")
 
 
+def _dice(who: Combatant, name: str) -> str:
+    return who.tracks[name].dice if name in who.tracks else ""
+
+
 def sheet_rows(fight: Fight, who: Combatant) -> list[Row]:
     game = games.of(fight)
-    rows = []
+    rows = [Row("Dead", "beyond healing", tone="bad")] if is_dead(who.sheet) else []
     if who.side != "event":
         rows += game.display.stat_rows(fight, who)
         for name, spec in game.tracks.items():
@@ -42,7 +47,10 @@ def sheet_rows(fight: Fight, who: Combatant) -> list[Row]:
     rows += [
         Row(item.name, uses.left(item), tone="mana")
         for item in who.items
-        if "uses" in item.stats and item.kind in game.kinds
+        if uses.is_limited(item) and item.kind in game.kinds
+    ]
+    rows += [
+        Row(f"{spec.label} dice", dice) for name, spec in game.tracks.items() if (dice := _dice(who, name))
     ]
     if extra := who.stats.get("extra"):
         rows.append(Row("Turns", f"{extra + 1} a round"))

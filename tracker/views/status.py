@@ -8,6 +8,7 @@ from tracker.model.log import LogLine
 from tracker.model.text import plural
 from tracker.rules import tags
 from tracker.rules.fight import Fight
+from tracker.rules.tracks import fallen_word
 
 
 def status(fight: Fight) -> str:
@@ -33,7 +34,7 @@ def badges(fight: Fight, who: Combatant) -> list[str]:
     """Everything worth a word beside a name in the order."""
     scene = fight.scene
     states = (
-        ("down", who.down),
+        (fallen_word(who), who.down),
         ("fled", who.away),
         ("next round", who.joins > max(1, scene.round)),
         ("holding", who.id in scene.holding),

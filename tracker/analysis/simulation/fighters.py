@@ -12,7 +12,7 @@ from tracker.rules.sheets.sheet import new_sheet
 from tracker.rules.tag_layers import all_layers, by_name
 from tracker.rules.tag_stats import follow_tags
 from tracker.rules.tags import timeless
-from tracker.rules.tracks import refit
+from tracker.rules.tracks import is_down, refit
 from tracker.rules.turn_loop import SheetRule
 
 
@@ -50,8 +50,8 @@ class Fighter:
         self.id, self.side, self.joins = who.id, who.side, who.joins
         scene, game = fight.scene, fight.game
         is_out = not fight.is_standing(who) or who.id not in scene.order
-        # Someone who is down with their tracks full has been taken out for good.
-        away = who.away or who.id not in scene.order or (who.down and game.is_down(rested(game, who.sheet)))
+        # Someone who is down even after a rest is dead, or has been taken out for good.
+        away = who.away or who.id not in scene.order or (who.down and is_down(game, rested(game, who.sheet)))
         if who.side == "event":
             who = Combatant(refit(fight.ruleset, new_sheet(game, who.name)))
         else:

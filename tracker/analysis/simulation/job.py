@@ -13,6 +13,7 @@ from tracker.model.sheet import Item, Sheet, Side
 from tracker.rules.commands.catalogue import Catalogue, foe_named
 from tracker.rules.fight import Fight
 from tracker.rules.roster import unlinked
+from tracker.rules.sheets.table_fields import is_dead
 from tracker.rules.tracks import refit
 from tracker.rules.turn_loop import anyone_can_act
 
@@ -47,7 +48,7 @@ class Job(Struct, frozen=True):
 
 
 def party_in(fight: Fight) -> list[Combatant]:
-    return [who for who in fight.roster if who.side in PARTY and not who.away]
+    return [who for who in fight.roster if who.side in PARTY and not (who.away or is_dead(who.sheet))]
 
 
 def _check_sides(fight: Fight) -> None:

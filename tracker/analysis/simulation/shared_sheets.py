@@ -18,7 +18,7 @@ from tracker.model.errors import Refusal
 from tracker.model.sheet import Item
 from tracker.rules.ask import Ask, Lenient
 from tracker.rules.contract.moves import Move, Purpose
-from tracker.rules.tags import timeless
+from tracker.rules.tags import resolved, timeless
 from tracker.rules.tracks import harm
 from tracker.rules.turn_loop import SheetRule
 
@@ -66,7 +66,7 @@ class SharedSheets:
         """What is left of a resource stays on the sheet."""
         resources = self.duels.game.tracks.keys() - self.duels.tracks
         tracks = {
-            key: track if key in resources else replace(track, lost=0, temp=0)
+            key: track if key in resources else replace(track, lost=0, temp=0, dice="")
             for key, track in who.tracks.items()
         }
         items, tags = tuple(map(self._plain, who.items)), tuple(map(timeless, who.tags))
@@ -133,6 +133,8 @@ class SharedSheet:
     def moves(self) -> list[Move]:
         """Whatever is begun must be finished first."""
         moves = self.duels.game.tactics.moves(self.duels.table_for(self.who), self.who)
+        for move in moves:
+            move.tag = move.tag and resolved(self.duels.conditions, move.tag)
         moves = [
             move for move in moves if not move.buildup or (move.buildup.turns() or (0, 0))[1] <= MOST_TURNS
         ]

@@ -12,6 +12,7 @@ from tracker.analysis.simulation.shared_sheets import SharedSheets
 from tracker.analysis.simulation.simulated_turns import SimulatedTurns, Stalemate
 from tracker.analysis.simulation.strikes import Duels
 from tracker.analysis.simulation.tally import Tally
+from tracker.model.sheet import Tag
 
 MOST_SHEETS = 20_000
 """Fights by the same rules share their sheets, until there are this many."""
@@ -20,13 +21,14 @@ Pairs = tuple[tuple[str, str], ...]
 
 
 @lru_cache(maxsize=2)
-def _sheets(game: str, rules: Pairs, traits: Pairs, policy: str) -> SharedSheets:
-    return SharedSheets(Duels(games.load(game), dict(rules), dict(traits), policy))
+def _sheets(game: str, rules: Pairs, traits: Pairs, policy: str, conditions: tuple[Tag, ...]) -> SharedSheets:
+    return SharedSheets(Duels(games.load(game), dict(rules), dict(traits), policy, conditions))
 
 
 class SimulatedFight:
     def __init__(self, job: Job) -> None:
-        key = job.game, tuple(job.scene.rules.items()), tuple(job.scene.traits.items()), job.manner.defence
+        rules, traits = tuple(job.scene.rules.items()), tuple(job.scene.traits.items())
+        key = job.game, rules, traits, job.manner.defence, job.scene.conditions
         if len(_sheets(*key).known) > MOST_SHEETS:
             _sheets.cache_clear()
         self.job, self.sheets = job, _sheets(*key)

@@ -60,6 +60,7 @@ class SimulatedTurns(TurnLoop[Fighter]):
         self._watched = [fighters[who.id] for who in everyone if who.tags or "extra" in who.stats]
         self._summoned = [fighters[who.id] for who in self.fight.roster if who.is_summoned]
         self.with_uses = [who.id for who in everyone if any(map(uses.is_per_round, who.items))]
+        self.with_recharge = {who.id for who in everyone if any(map(uses.recharges, who.items))}
         self._latecomers = [
             who for who in fighters.values() if who.joins > max(1, job.scene.round) and not who.is_out
         ]
@@ -135,6 +136,7 @@ class SimulatedTurns(TurnLoop[Fighter]):
 
     def inflict(self, who: Fighter, bearer: Fighter, tag: Tag) -> None:
         """The tag is as an item gives it, with how long it will last in its `round`."""
+        tag = tags.resolved(self.scene.conditions, tag)
         if tag.round:
             tag = tags.timed(self.scene, tag, tag.round)
         if tag.source:

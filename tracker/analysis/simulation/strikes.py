@@ -102,7 +102,15 @@ def _with_items(items: list[Item]) -> SheetRule:
 class Duels:
     """Runs the rules on one sheet or two, under one set of house rules and one policy for defence."""
 
-    def __init__(self, game: Game, rules: dict[str, str], traits: dict[str, str], policy: str) -> None:
+    def __init__(
+        self,
+        game: Game,
+        rules: dict[str, str],
+        traits: dict[str, str],
+        policy: str,
+        conditions: tuple[Tag, ...] = (),
+    ) -> None:
+        self.conditions = conditions
         self.game, self.rules, self.traits, self.policy = game, rules, traits, policy
         self.tracks = [name for name, spec in game.tracks.items() if not spec.is_resource]
         """Those that take wounds."""
@@ -115,6 +123,7 @@ class Duels:
         """A fight of just these, on the first one's turn."""
         everyone = {OWN: who} if opponent is None else {OWN: who, OTHER: replace(opponent, id=OTHER)}
         scene = Scene(round=1, turn=OWN, order=tuple(everyone), rules=self.rules, traits=self.traits)
+        scene.conditions = self.conditions
         return Fight(self.game, scene, everyone)
 
     def combat_sheet(self, who: Combatant) -> CombatSheet:

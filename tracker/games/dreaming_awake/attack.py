@@ -170,6 +170,7 @@ def attack_with(args: Args, ask: Ask, attacker: Combatant, target: Combatant, we
         Option("dodge", "d", dodge.summary()),
         Option(NO_DEFENCE, "n", f"target {standing}", "stand still"),
     )
+    willed = ("willed", attacker.stats.get(sheet.WILLED, 0))
     shiny, their_shiny = attacker.stats["shiny"], target.stats["shiny"]
     is_mundane_guard = guard is not sheet.UNARMED and not guard.stats.get("shiny")
     breaks = bool(weapon.stats.get("shiny")) and is_mundane_guard
@@ -181,7 +182,7 @@ def attack_with(args: Args, ask: Ask, attacker: Combatant, target: Combatant, we
         weapon=weapon.name,
         track=track,
         scale=sheet.mind_scale(fight) if track == "mental" else 1,
-        hit=make_roll("hit", die, *striking.hit(weapon, magic), *modifiers(args, attacker)),
+        hit=make_roll("hit", die, *striking.hit(weapon, magic), willed, *modifiers(args, attacker)),
         parry=parry,
         dodge=dodge,
         target=standing,

@@ -1,5 +1,7 @@
 """How the words of a Dreaming Awake attack or check become rolls."""
 
+from msgspec.structs import replace
+
 from tracker.games.dreaming_awake import attack, hands, sheet
 from tracker.model.combatant import Combatant
 from tracker.model.dice import parse_dice
@@ -48,7 +50,13 @@ class DreamingAwakeCombat(Combat):
     def blows(self, args: Args, ask: Ask, attacker: Combatant, target: Combatant) -> list[Blow]:
         owned = [*attacker.owned("weapon"), sheet.UNARMED]
         weapons = args.items("with", owned, lambda: _weapons_meant(args, attacker, owned))
-        return [attack.attack_with(args, ask, attacker, target, weapon) for weapon in weapons]
+        blows: list[Blow] = []
+        for weapon in weapons:
+            blows.append(attack.attack_with(args, ask, attacker, target, weapon))
+            if sheet.WILLED in attacker.stats:  # It is for the first blow alone.
+                stats = attacker.stats | {sheet.WILLED: 0}
+                attacker = replace(attacker, sheet=replace(attacker.sheet, stats=stats))
+        return blows
 
     def check_skills(self, fight: Fight, who: Combatant) -> list[Pick]:
         picks = []
@@ -68,6 +76,8 @@ class DreamingAwakeCombat(Combat):
             ask.note("{} draws {}", who, blow.weapon)
             ask.tell("{} draws {}", who, seen_as(who.sheet, blow.weapon))
         fight.set_trait(who, "used", blow.weapon)
+        if sheet.WILLED in who.stats:
+            fight.set_stat(who, sheet.WILLED, None)
 
     def check(self, args: Args, ask: Ask, who: Combatant, opponent: Combatant | None) -> Check:
         def roll(step: str, roller: Combatant, word: str, defends: bool) -> Roll:

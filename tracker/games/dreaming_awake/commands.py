@@ -1,32 +1,15 @@
 """The commands that only Dreaming Awake has."""
 
-from tracker.games.dreaming_awake import hands, sheet
+from tracker.games.dreaming_awake import hands, sheet, willing
 from tracker.model.errors import Refusal
 from tracker.model.sheet import Item
 from tracker.model.text import find, listing, quote
-from tracker.rules.ask import Ask, Choice, Option
-from tracker.rules.combat.blow import adjusted
+from tracker.rules.ask import Ask
 from tracker.rules.commands.args import Args
 from tracker.rules.commands.command import Command, Param, Pick
 from tracker.rules.commands.offers import offer_command
 from tracker.rules.fight import Fight
 from tracker.rules.sheets.table_fields import public_name
-from tracker.rules.tracks import harm
-
-DIFFICULTIES = {
-    1: "a small stunt or a cosmetic change",
-    2: "a showy trick, a spark, closing a scratch",
-    3: "a fireball, a lucky coincidence, closing a wound",
-    5: "reading thoughts, a small summoning, mending bone",
-    10: "commanding a mind, a storm of meteors",
-    20: "bending time's pace or the laws of nature",
-    30: "crossing time, raising the dead",
-    50: "rewriting who someone is",
-    100: "beyond what the players' book tells",
-}
-OVERREACH = Choice(
-    "overreach", "{0} overreaches. Does it work?", (Option("worked", "y"), Option("failed", "n"))
-)
 
 
 def _to_wield(text: str, weapons: list[Item]) -> list[Item]:
@@ -63,37 +46,11 @@ def wear(fight: Fight, args: Args, ask: Ask) -> None:
     ask.note("{} wears {}", who, name)
 
 
-def wilful_shiny(fight: Fight, args: Args, ask: Ask) -> None:
-    """Rolls nothing and never lowers Shiny. Reaching too far drains Mental Health."""
-    who = args.creature()
-    shiny, asked, shift = who.stats["shiny"], args.number("difficulty", low=0), args.number("shift")
-    difficulty = max(0, asked + shift)
-    ask.about(who)
-    ask.say("difficulty {}{}", asked, f" {shift:+} = {difficulty}" if shift else "")
-    ask.say("{} Shiny {}", "≤" if difficulty <= shiny else ">", shiny)
-    if difficulty <= shiny:
-        ask.note("{} wills it so", who, tone="good", public=True)
-        return
-    worked = ask.choose(OVERREACH) == "worked"
-    ask.note("{} overreaches and {}", who, "succeeds" if worked else "fails", tone="warn", public=True)
-    drain = args.number("drain", (difficulty - shiny) * sheet.mind_scale(fight), low=0)
-    ask.about(who, who)
-    ask.say("drain {}", drain)
-    harm(fight, ask, who, "mental", adjusted(ask, drain))
-    fight.change(who, taken=who.taken)  # It is a price that they pay, and no blow.
-
-
 def _holds(args: Args) -> list[Pick]:
     names = [weapon.name for weapon in args.one().owned("weapon") if "broken" not in weapon.stats]
     pairs = [(a, b) for i, a in enumerate(names[:6]) for b in names[i + 1 : 6]]
     both = [Pick(f"{a} and {b}", text=f"{quote(a)},{quote(b)}") for a, b in pairs]
     return [*map(Pick, names), *both, Pick("none")]
-
-
-def _shiny_prompt(args: Args) -> str:
-    who = args.one()
-    resonances = f", Resonances: {who.traits['resonances']}" if "resonances" in who.traits else ""
-    return f"Difficulty? Shiny {who.stats.get('shiny', 0)}{resonances}"
 
 
 COMMANDS = (
@@ -125,23 +82,7 @@ COMMANDS = (
         ),
         group="Sheets",
     ),
-    Command(
-        "shiny",
-        "Use Shiny wilfully",
-        wilful_shiny,
-        params=(
-            Param("who", "one", prompt="Who wills it?"),
-            Param(
-                "difficulty",
-                "number",
-                prompt=_shiny_prompt,
-                choices=lambda _: [Pick(str(step), text) for step, text in DIFFICULTIES.items()],
-            ),
-        ),
-        options=(Param("shift", "number"), Param("drain", "number")),
-        key="s",
-        repeatable=True,
-    ),
+    willing.SHINY,
     offer_command(
         "finish", "Take out the mook that was just hit", "z", "Nobody with Shiny has just hit a mook."
     ),

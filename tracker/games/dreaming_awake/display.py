@@ -42,7 +42,8 @@ class DreamingAwakeDisplay(Display):
         return rows
 
     def badges(self, fight: Fight, who: Combatant) -> list[str]:
-        return [f"✦{who.stats['shiny']}"] if who.stats["shiny"] else []
+        shiny, willed = who.stats["shiny"], who.stats.get(sheet.WILLED)
+        return ([f"✦{shiny}"] if shiny else []) + ([f"next attack {willed:+}"] if willed else [])
 
     def extra_json(self, fight: Fight, who: Combatant) -> dict[str, Any]:
         quick = {item.name: quick_values(fight, who, item) for item in gear(who)}

@@ -20,6 +20,8 @@ SKILL_TYPES = ("life", "item")
 UNARMED = Item("weapon", "fist", {"power": 0, "weight": 0})
 NO_ARMOUR = Item("armour", "no armour", {"power": 0, "weight": 0})
 
+WILLED = "willed"
+"""The stat that holds what Shiny adds to someone's next attack. It stays in the fight."""
 FIELDS = (
     *(fields.number(key, key.capitalize(), 5, aliases=(SHORT[key],)) for key in ATTRIBUTES),
     fields.number("shiny", "Shiny", 0, section="Shiny", is_pool=True),

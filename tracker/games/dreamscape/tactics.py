@@ -23,7 +23,6 @@ from tracker.rules.combat.blow import Blow
 from tracker.rules.commands.args import Args
 from tracker.rules.commands.command import Variant
 from tracker.rules.contract.moves import Move, WeaponAttack, purpose_of
-from tracker.rules.contract.rules import Rules
 from tracker.rules.contract.tactics import SecondThought, Tactics
 from tracker.rules.fight import Fight
 from tracker.rules.sheets.items import owned_item
@@ -69,7 +68,7 @@ def _castings(who: Combatant, spell: Item, mana: int) -> int:
     """How many that much mana would see through, within their pools and its uses."""
     limits = [who.stats.get(key, 0) // cost for key, cost in pools(spell).items() if cost]
     known = active.original(who, spell)
-    if known and "uses" in known.stats:
+    if known and uses.is_limited(known):
         limits.append(uses.remaining(known))
     return min([mana // spell.stats["cost"], MOST_CASTINGS, *limits])
 
@@ -85,8 +84,8 @@ class Spellwork(Move):
     def __init__(self, fight: Fight, who: Combatant, spell: Item) -> None:
         known = active.as_known(spell)
         super().__init__(msgspec.json.encode(known))
-        self.spell, self.purpose, self.is_begun = spell, purpose_of(spell), spell.kind == active.ACTIVE
-        if self.purpose == "help" and active.is_hostile(spell):
+        self.spell, self.purpose, self.is_begun = spell, purpose_of(fight, spell), spell.kind == active.ACTIVE
+        if self.purpose == "help" and active.is_hostile(fight, spell):
             self.purpose = "hinder"
         self.buildup = budgets.buildup(fight, who, spell)
         self.tag = tags.tag_from(spell, sustained_by(who, spell))
@@ -119,13 +118,13 @@ class Spellwork(Move):
         return [_Payer(fight, Lenient(), who).blow(target, self.spell)]
 
 
-def _versions(game: Rules, who: Combatant, spell: Item) -> Iterator[Item]:
+def _versions(fight: Fight, who: Combatant, spell: Item) -> Iterator[Item]:
     """The spell as it is, and with each of their own mods."""
     yield spell
     for mod in who.owned(MODIFIER.name):
         with suppress(Refusal):
-            modded = with_mod(game, spell, mod)
-            if purpose_of(modded) == purpose_of(spell) in ("harm", "heal"):
+            modded = with_mod(fight.game, spell, mod)
+            if purpose_of(fight, modded) == purpose_of(fight, spell) in ("harm", "heal"):
                 yield modded
 
 
@@ -135,7 +134,7 @@ class DreamScapeTactics(Tactics):
         dearest_first = sorted(who.owned(SPELL.name), key=lambda spell: -spell.stats["cost"])
         for known in dearest_first:
             if not active.copies(who.sheet, known.name):
-                spells += _versions(fight.game, who, known)
+                spells += _versions(fight, who, known)
         affordable = [spell for spell in spells if not budgets.shortfall(who, spell)]
         return [*super().moves(fight, who), *(Spellwork(fight, who, spell) for spell in affordable)]
 

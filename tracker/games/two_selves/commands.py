@@ -11,6 +11,7 @@ from tracker.rules.commands.args import Args
 from tracker.rules.commands.command import Command, Param, Pick, needs_offer
 from tracker.rules.commands.offers import offered_to
 from tracker.rules.fight import Fight
+from tracker.rules.sheets.table_fields import is_dead
 from tracker.rules.tracks import refit_all, settle
 
 WORLDS = ("waking", "dream")
@@ -36,6 +37,8 @@ def consequence(fight: Fight, args: Args, ask: Ask) -> None:
 
 def take_out(fight: Fight, args: Args, ask: Ask) -> None:
     for who in args.creatures():
+        if is_dead(who.sheet):
+            raise Refusal(f"{who.name} is dead; revive brings them back.")
         if who.down and "out" not in who.stats:
             raise Refusal(f"{who.name} is down already; heal brings them back.")
         settle(fight, ask, fight.set_stat(who, "out", None if who.down else 1))

@@ -85,5 +85,5 @@ class TwoSelvesDisplay(Display):
 
 
 def _ability_row(fight: Fight, ability: Item) -> Row:
-    text = " · ".join(filter(None, (f"cost {ability.stats['cost']}", effect_in_words(fight.game, ability))))
+    text = " · ".join(filter(None, (f"cost {ability.stats['cost']}", effect_in_words(fight, ability))))
     return Row(ability.name, text, tone="mana" if sheet.in_dream(fight.ruleset) else "dim")

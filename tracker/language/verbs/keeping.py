@@ -11,7 +11,7 @@ from tracker.model.library.entries import Entry, Member, Reference, creature_ent
 from tracker.model.text import find, listing, matches, parse_name, slip_for, split_number
 from tracker.rules.ask import Ask
 from tracker.rules.commands.args import Args
-from tracker.rules.commands.catalogue import everyone_in
+from tracker.rules.commands.catalogue import everyone_in, has_died, living_in
 from tracker.rules.commands.command import Command, Param, Pick
 from tracker.rules.fight import Fight
 from tracker.rules.sheets.library_sheet import as_set_up, copy_to_keep, present_sheet
@@ -165,7 +165,9 @@ def keep_party(fight: Fight, args: Args, ask: Ask) -> None:
     if not characters:
         raise Refusal("There are no player characters here; add some with the flag pc.")
     old, ids = args.entry("party", lambda: args.library.get("party", name)), {each.id for each in characters}
-    only_grows = old is not None and all(each.id in ids for each in everyone_in(args.library, old))
+    only_grows = old is not None and all(each.id in ids for each in living_in(args.library, old))
+    absent = [each for each in old.characters if each.id not in ids] if old else []
+    characters += tuple(each for each in absent if has_died(args.library.find(each)))
     party = replace(old or Entry("party", name), name=name, characters=characters)
     _make_it_theirs(fight, _store(args, ask, party, may_replace=only_grows))
     ask.say("{}", listing((each.name for each in characters), "and"))
@@ -182,7 +184,7 @@ def _for_whom(fight: Fight, args: Args, ask: Ask) -> tuple[list[Reference], list
     for party in sorted(
         library.entries("party"), key=lambda each: (each.id not in fight.scene.parties, -len(each.characters))
     ):
-        ids = {each.id for each in everyone_in(library, party)}
+        ids = {each.id for each in living_in(library, party)}
         if ids and ids <= others.keys():
             parties.append(party.reference)
             others = {id: reference for id, reference in others.items() if id not in ids}

@@ -5,7 +5,7 @@ from functools import partial
 
 from msgspec.structs import replace
 
-from tracker.library.campaign.following import from_library, is_present, rebased
+from tracker.library.campaign.following import from_library, is_present, mourn, rebased
 from tracker.library.campaign.results import gear_brought
 from tracker.model.combatant import Combatant
 from tracker.model.errors import Refusal
@@ -14,9 +14,10 @@ from tracker.model.text import find
 from tracker.rules import order, roster
 from tracker.rules.ask import Ask
 from tracker.rules.commands.args import Args
-from tracker.rules.commands.catalogue import character_names
+from tracker.rules.commands.catalogue import character_names, has_died
 from tracker.rules.commands.command import Command, Param, Pick
 from tracker.rules.fight import Fight
+from tracker.rules.rolled_health import roll_maxima
 from tracker.rules.sheets.links import as_a_copy
 from tracker.rules.tracks import refit_all
 
@@ -64,7 +65,12 @@ def _add_characters(fight: Fight, args: Args, ask: Ask, characters: tuple[Refere
         entry = _character(args, reference)
         if entry is None:
             ask.note("{} is no longer in the library", reference.name, tone="reminder")
-        elif not is_present(fight, entry):
+        elif is_present(fight, entry):
+            continue
+        elif has_died(entry):
+            mourn(fight, entry.id)
+            ask.note("{} is dead, and stays out", entry.name, tone="reminder")
+        else:
             roster.add(fight, ask, from_entry(fight, entry))
 
 
@@ -89,7 +95,8 @@ def _add_members(fight: Fight, args: Args, ask: Ask, members: tuple[Member, ...]
             groups[who.group] = order.new_group(fight)
         joins = max(1, scene.round) + 1 if "later" in args.flags or who.joins else 0
         hidden = who.hidden or "hidden" in args.flags
-        roster.add(fight, ask, replace(who, joins=joins, hidden=hidden), count, groups[who.group])
+        added = roster.add(fight, ask, replace(who, joins=joins, hidden=hidden), count, groups[who.group])
+        roll_maxima(fight, ask, added)
 
 
 def party(fight: Fight, args: Args, ask: Ask) -> None:
@@ -97,6 +104,8 @@ def party(fight: Fight, args: Args, ask: Ask) -> None:
     characters = [_character(args, reference) for reference in entry.characters]
     if all(character and is_present(fight, character) for character in characters):
         raise Refusal(f"Everyone in {entry.name} is already in the fight.")
+    if all(character and (has_died(character) or is_present(fight, character)) for character in characters):
+        raise Refusal(f"Everyone in {entry.name} is dead, or already in the fight.")
     _add_party(fight, args, ask, entry)
 
 

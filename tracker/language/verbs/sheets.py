@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from tracker.language.verbs import gear
 from tracker.language.verbs.library import from_entry, removed_namesake
 from tracker.language.verbs.table import noted
+from tracker.library.campaign.following import is_present
 from tracker.model.combatant import Combatant
 from tracker.model.errors import MAX_COMBATANTS, Refusal
 from tracker.model.fields import Edit, by_name
@@ -18,13 +19,15 @@ from tracker.rules import order, roster, tracks
 from tracker.rules.ask import Ask
 from tracker.rules.commands.args import Args
 from tracker.rules.commands.command import Command, Param, Pick
+from tracker.rules.commands.patients import spare_beaten_foes
 from tracker.rules.contract.game import Game
 from tracker.rules.fight import Fight
+from tracker.rules.rolled_health import is_rolled, roll_maxima
 from tracker.rules.sheets import editing, sheet
 from tracker.rules.sheets.links import (
     as_a_copy,
 )
-from tracker.rules.sheets.table_fields import TABLE_FIELDS
+from tracker.rules.sheets.table_fields import TABLE_FIELDS, is_dead
 from tracker.rules.visibility import fix_numbers
 
 FROM_LIBRARY = "library"
@@ -51,7 +54,7 @@ def _with_maxima(fight: Fight, who: Combatant, edits: list[Edit]) -> list[Edit]:
 
 def _say_if_capped(fight: Fight, ask: Ask, was: Combatant, who: Combatant, edits: list[Edit]) -> None:
     for edit in edits:
-        if edit.key in fight.game.tracks and edit.value.strip():
+        if edit.key in fight.game.tracks and edit.value.strip() and not is_rolled(edit.value):
             wanted, most = edit.applied_to(fight.track(was, edit.key).now), fight.track(who, edit.key).max
             if wanted > most:
                 label = fight.game.tracks[edit.key].label
@@ -113,6 +116,8 @@ def add(fight: Fight, args: Args, ask: Ask) -> None:
         _join(fight, args, ask, Combatant(blank), count)
     elif sides != ["event"] and (entries := _entries_named(args, name)):
         for entry in entries:
+            if entry.sheet and is_dead(entry.sheet) and not is_present(fight, entry):
+                ask.limit(f"{entry.name} is dead; revive, on the party's screen, brings them back")
             _join(fight, args, ask, from_entry(fight, entry, alone=count == 1), count)
     elif count == 1 and (made_here := removed_namesake(fight, name)):
         _join(fight, args, ask, made_here, count)
@@ -131,7 +136,8 @@ def _join(fight: Fight, args: Args, ask: Ask, who: Combatant, count: int) -> Non
         who = replace(who, joins=max(1, fight.scene.round) + 1)
     if who.side != "pc":
         who = replace(roster.unlinked(who), sheet=as_a_copy(who.sheet))
-    roster.add(fight, ask, who, count, group=order.new_group(fight) if "group" in args.flags else 0)
+    group = order.new_group(fight) if "group" in args.flags else 0
+    roll_maxima(fight, ask, roster.add(fight, ask, who, count, group))
 
 
 def _store(fight: Fight, ask: Ask, was: Combatant, who: Combatant) -> None:
@@ -144,6 +150,19 @@ def _store(fight: Fight, ask: Ask, was: Combatant, who: Combatant) -> None:
     fight.put(who)
     if who.initiative != was.initiative and fight.scene.round:
         order.insert(fight, fight.change(who, group=0))
+
+
+def _roll_new_dice(fight: Fight, args: Args, ask: Ask, who: Combatant) -> None:
+    names = [edit.key.removesuffix(".max") for edit in args.edits if sheet.gives_dice(fight.game, edit)]
+    keys = {fight.game.track_key(fight.ruleset, who.sheet, name) for name in names}
+    roll_maxima(fight, ask, [who], but=who.tracks.keys() - keys)
+
+
+def _settle_values(args: Args) -> None:
+    game = args.fight.game
+    gear.refuse_signs(args.edits, by_name(sheet.all_fields(game)))
+    if any(edit.key in game.tracks and edit.operator == "+=" for edit in args.edits):
+        spare_beaten_foes(args)
 
 
 def set_values(fight: Fight, args: Args, ask: Ask) -> None:
@@ -165,6 +184,7 @@ def set_values(fight: Fight, args: Args, ask: Ask) -> None:
         if notes:
             editing.say_changes(fight, ask, was, who, notes)
             ask.note("{} is edited", was, private=True)
+        _roll_new_dice(fight, args, ask, fight.latest(who))
         if who.side == "event":
             fight.game.leaves_play(fight, ask, fight.latest(who))
         tracks.settle(fight, ask, fight.latest(who))
@@ -230,7 +250,7 @@ def commands(game: Game) -> tuple[Command, ...]:
             "set",
             "Change a stat, track or defence",
             set_values,
-            settle=lambda args: gear.refuse_signs(args.edits, by_name(sheet.all_fields(game))),
+            settle=_settle_values,
             params=(who("Change whom?"),),
             fields=sheet.all_fields(game),
             rest=f"What changes? Such as {game.fields[0].key}+=1, {game.first_track}.temp=5 or defend=best",

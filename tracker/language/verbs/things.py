@@ -15,6 +15,7 @@ from tracker.rules import tags
 from tracker.rules.ask import Ask
 from tracker.rules.commands.args import Args
 from tracker.rules.commands.command import BY, Command, Param, Pick
+from tracker.rules.commands.patients import settle_for_item
 from tracker.rules.contract.game import Game
 from tracker.rules.contract.rules import ItemKind, Rules
 from tracker.rules.fight import Fight
@@ -253,7 +254,7 @@ def commands(game: Game) -> tuple[Command, ...]:
         optional=True,
         prompt="On whom?",
         wanted=lambda args: any(key in _chosen(args).traits for key in ("heal", "damage", "tag")),
-        hostile=lambda args: tags.is_harmful(_chosen(args)),
+        hostile=lambda args: tags.is_harmful(args.fight, _chosen(args)),
         harms=_track_harmed,
     )
     return (
@@ -283,6 +284,7 @@ def commands(game: Game) -> tuple[Command, ...]:
             "use",
             "Use a thing, and use it up",
             use,
+            settle=lambda args: settle_for_item(args, _chosen(args)),
             params=(what, on_whom),
             uses_turn=True,
             options=(user,),

@@ -3,7 +3,10 @@
 from collections.abc import Sequence
 from functools import partial
 
+from msgspec.structs import replace
+
 from tracker import games
+from tracker.language.verbs import death
 from tracker.library.campaign.results import paused
 from tracker.model.amounts import in_figures, is_amount
 from tracker.model.combatant import Combatant
@@ -15,11 +18,13 @@ from tracker.rules.combat.aiming import share
 from tracker.rules.combat.blow import adjusted, portion
 from tracker.rules.commands.args import Args
 from tracker.rules.commands.command import SHARES, Command, Param, fixed
+from tracker.rules.commands.patients import settle_patients
 from tracker.rules.contract.game import Game
 from tracker.rules.fight import Fight
 from tracker.rules.rolls import roll_of
 from tracker.rules.sheets.resting import refills, rested, short_things
 from tracker.rules.sheets.sheet import field_for
+from tracker.rules.sheets.table_fields import is_dead
 
 KINDS_OF_DAMAGE = (
     *("acid", "arcane", "bleed", "bleeding", "bludgeoning", "blunt", "burn", "burning", "cold", "crushing"),
@@ -50,6 +55,11 @@ def _settle_amount(args: Args, kinds: Sequence[str] = ()) -> None:
         advice = f"did you mean {guess}?" if guess else f"try {listing(game.tracks)}."
         label = f" For a word that only goes in the log, write {quote(args.text('track'), always=True)}."
         raise Refusal(f"{game.title} has no track {brief(args.text('track'))}; {advice}{label}")
+
+
+def _settle_healing(args: Args) -> None:
+    _settle_amount(args)
+    settle_patients(args)
 
 
 def _track(args: Args, ask: Ask) -> str:
@@ -109,6 +119,9 @@ def _mark_rest(fight: Fight, args: Args, who: Combatant) -> None:
 
 def rest(fight: Fight, args: Args, ask: Ask) -> None:
     for who in args.creatures() or args.people("who", "party"):
+        if is_dead(who.sheet):
+            ask.note("{} is dead, and no rest mends that", who)
+            continue
         for name, spec in fight.game.tracks.items():
             if (track := fight.track(who, name)).lost:
                 ask.say("· {} {} → {}", spec.label, track.now, track.max)
@@ -132,7 +145,11 @@ def commands(game: Game) -> tuple[Command, ...]:
             "Damage, straight onto a track",
             damage,
             settle=partial(_settle_amount, kinds=KINDS_OF_DAMAGE),
-            params=(Param("who", "who", prompt="Who takes damage?", hostile=lambda _: True), amount, track),
+            params=(
+                Param("who", "who", prompt="Who takes damage?", hostile=lambda _: True),
+                replace(amount, choices=death.instead_of_damage),
+                track,
+            ),
             options=(Param("half", "who"), Param("double", "who")),
             flags=tuple(switch.flag for switch in game.combat.damage_switches),
             key="d",
@@ -143,8 +160,12 @@ def commands(game: Game) -> tuple[Command, ...]:
             "heal",
             "Give back what a track has lost",
             heal,
-            settle=_settle_amount,
-            params=(Param("who", "who", prompt="Who is healed?"), amount, track),
+            settle=_settle_healing,
+            params=(
+                Param("who", "who", prompt="Who is healed?"),
+                replace(amount, choices=death.instead_of_healing),
+                track,
+            ),
             key="h",
             repeatable=True,
         ),
@@ -152,6 +173,7 @@ def commands(game: Game) -> tuple[Command, ...]:
             "rest",
             "Recover every track, and whatever refills; the party, unless you name someone",
             rest,
+            settle=settle_patients,
             key="Z",
             params=(Param("who", "who", optional=True),),
             group="Library",

@@ -14,11 +14,13 @@ from tracker.model.sheet import Item, Sheet
 from tracker.rules import roster, tag_layers, tags
 from tracker.rules.ask import Lenient
 from tracker.rules.commands.args import Args
-from tracker.rules.commands.catalogue import Catalogue
+from tracker.rules.commands.catalogue import Catalogue, has_died
 from tracker.rules.fight import Fight
 from tracker.rules.sheets.library_sheet import present_sheet
 from tracker.rules.sheets.links import as_a_copy, with_gear_ids
+from tracker.rules.sheets.table_fields import is_dead
 from tracker.rules.tag_stats import bare, fitted
+from tracker.rules.tracks import is_down
 from tracker.timeline.applying import applied
 from tracker.timeline.differences import between
 from tracker.timeline.shortfall import never_received
@@ -111,7 +113,7 @@ def rebased(fight: Fight, who: Combatant, new: Sheet, gear: Mapping[str, Item] =
     kept = who.kept and _caught_up(fight, base, new, who.kept, gear)
     sheet = _in_play(fight, who, done.sheet)
     return replace(
-        with_base(who, new), sheet=sheet, pauses=done.pauses, kept=kept, down=fight.game.is_down(sheet)
+        with_base(who, new), sheet=sheet, pauses=done.pauses, kept=kept, down=is_down(fight.game, sheet)
     )
 
 
@@ -123,14 +125,43 @@ def elsewhere(catalogue: Catalogue, fight_id: str, fight: Fight) -> dict[int, Sh
     return {id: entry.sheet for id, entry in found if entry and entry.sheet}
 
 
+def mourn(fight: Fight, id: str) -> None:
+    """That character would be here, if they were not dead."""
+    if id not in fight.scene.mourned:
+        fight.scene.mourned += (id,)
+
+
+def _drop_the_dead(fight: Fight, result: Fight) -> None:
+    """Those who have died elsewhere. Whoever was brought in dead is here because the GM wants it."""
+    for who in result.roster:
+        was = fight.combatants[who.id].base
+        if was and who.base and is_dead(who.base) and not is_dead(was):
+            roster.remove(result, Lenient(), [who])
+            mourn(result, who.origin)
+
+
+def _admit(fight: Fight, character: Entry) -> None:
+    if is_present(fight, character) or len(fight.scene.order) >= MAX_COMBATANTS:
+        return
+    if has_died(character):
+        mourn(fight, character.id)
+    else:
+        roster.add(fight, Lenient(), roster.returning(fight, character.id) or from_library(character))
+
+
+def _add_the_revived(fight: Fight, catalogue: Catalogue) -> None:
+    mourned, fight.scene.mourned = fight.scene.mourned, ()
+    for character in filter(None, map(catalogue.by_id, mourned)):
+        _admit(fight, character)
+
+
 def _add_newcomers(fight: Fight, catalogue: Catalogue) -> None:
     for id, known in fight.scene.parties.items():
         party = catalogue.by_id(id)
         everyone = list(filter(None, map(catalogue.find, party.characters))) if party else []
         newcomers = [character for character in everyone if character.id not in known]
         for character in newcomers:
-            if not is_present(fight, character) and len(fight.scene.order) < MAX_COMBATANTS:
-                roster.add(fight, Lenient(), from_library(character))
+            _admit(fight, character)
         if newcomers:
             fight.scene.parties = fight.scene.parties | {id: (*known, *(each.id for each in newcomers))}
 
@@ -155,7 +186,9 @@ def _take_off_shortfalls(fight: Fight, result: Fight) -> None:
 
 def follows_library(fight: Fight) -> bool:
     scene = fight.scene
-    return not (scene.round or scene.ended) and any(who.base for who in fight.combatants.values())
+    return not (scene.round or scene.ended) and (
+        bool(scene.mourned) or any(who.base for who in fight.combatants.values())
+    )
 
 
 def followed(fight: Fight, catalogue: Catalogue, fight_id: str) -> Fight:
@@ -176,5 +209,7 @@ def followed(fight: Fight, catalogue: Catalogue, fight_id: str) -> Fight:
         tie(result, catalogue.identified(party))
     if not result.is_same_as(fight):
         _take_off_shortfalls(fight, result)
+    _drop_the_dead(fight, result)
+    _add_the_revived(result, catalogue)
     _add_newcomers(result, catalogue)
     return fight if result.is_same_as(fight) else result

@@ -2,11 +2,14 @@
 
 from tracker.model.library.entries import Entry
 from tracker.model.scene import EMPTY_PURSE, PartyHere
-from tracker.rules.commands.catalogue import Catalogue, everyone_in
+from tracker.model.sheet import Tag
+from tracker.rules import conditions
+from tracker.rules.ask import Lenient
+from tracker.rules.commands.catalogue import Catalogue, everyone_in, living_in
 from tracker.rules.fight import Fight
 from tracker.rules.tracks import refit_all
 from tracker.timeline.applying import applied
-from tracker.timeline.differences import between
+from tracker.timeline.differences import between, changed_by_name
 
 
 def party_for(library: Catalogue, fight: Fight) -> Entry | None:
@@ -17,15 +20,28 @@ def party_for(library: Catalogue, fight: Fight) -> Entry | None:
     here = {who.origin for who in fight.roster if who.origin and not who.is_new}
     parties = library.entries("party") if here else []
     theirs = [each for each in parties if here <= {member.id for member in everyone_in(library, each)}]
-    whole = [each for each in theirs if len(each.characters) == len(here)]
+    whole = [each for each in theirs if len(living_in(library, each)) == len(here)]
     found = whole or theirs
     return library.identified(found[0]) if len(found) == 1 else None
 
 
 def as_here(party: Entry) -> PartyHere:
     return PartyHere(
-        party.id, party.name, tuple(each.id for each in party.characters), party.rules, party.purse
+        party.id,
+        party.name,
+        tuple(each.id for each in party.characters),
+        party.rules,
+        party.purse,
+        conditions=party.conditions,
     )
+
+
+def _caught_up(here: tuple[Tag, ...], was: tuple[Tag, ...], party: Entry) -> tuple[Tag, ...]:
+    """The party's conditions, with what this fight has changed of those that it took."""
+    result = party.conditions
+    for name, condition in changed_by_name(was, here).items():
+        result = conditions.with_condition(result, name, condition)
+    return result
 
 
 def tie(fight: Fight, party: Entry) -> dict[str, str]:
@@ -42,6 +58,7 @@ def tie(fight: Fight, party: Entry) -> dict[str, str]:
     if rules:
         scene.rules = scene.rules | rules
         refit_all(fight)
+    conditions.redefine(fight, Lenient(), _caught_up(scene.conditions, old.conditions if old else (), party))
     return rules
 
 

@@ -131,13 +131,22 @@ def results_by_event(fight: Fight, is_over: bool) -> dict[EventKey, dict[str, li
 
 def party_before_and_after(fight: Fight, party: PartyHere) -> tuple[Entry, Entry]:
     scene = fight.scene
-    before = Entry("party", party.name, rules=party.rules, purse=party.purse, notes=party.notes)
+    before = Entry(
+        "party",
+        party.name,
+        rules=party.rules,
+        purse=party.purse,
+        notes=party.notes,
+        conditions=party.conditions,
+    )
     notes = tuple(split_phrases(scene.note))
-    return before, replace(before, rules=party.rules | scene.ruled, purse=scene.purse, notes=notes)
+    return before, replace(
+        before, rules=party.rules | scene.ruled, purse=scene.purse, notes=notes, conditions=scene.conditions
+    )
 
 
 def party_results(fight: Fight, party: PartyHere) -> list[Difference]:
-    """Its purse, its house rules and its notes, before anything is left behind."""
+    """Its purse, house rules, conditions and notes, before anything is left behind."""
     return between_parties(fight.game, *party_before_and_after(fight, party))
 
 

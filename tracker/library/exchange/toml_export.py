@@ -44,7 +44,7 @@ def _sheet_table(game: Rules, who: Combatant) -> Table:
     table = {"name": who.name, "side": who.side} | _values(described, bare(game, who.sheet))
     extras: Table = {
         "hidden": who.hidden,
-        "maxima": {key: track.max for key, track in who.tracks.items() if track.fixed},
+        "maxima": {key: track.dice or track.max for key, track in who.tracks.items() if track.fixed},
         "wounds": {key: track.lost for key, track in who.tracks.items() if track.lost},
         "temporary": {key: track.temp for key, track in who.tracks.items() if track.temp},
         "group": who.group,
@@ -77,6 +77,7 @@ def as_document(game: Rules, entries: Iterable[Entry]) -> Table:
                 "party": [each.name for each in entry.parties],
                 "characters": [each.name for each in entry.characters],
                 "rules": entry.rules,
+                "conditions": [_tag_table(condition) for condition in entry.conditions],
                 "purse": [_item_table(game, thing) for thing in entry.purse.items],
                 "notes": list(entry.notes),
                 "scene": entry.traits,

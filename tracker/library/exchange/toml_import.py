@@ -16,7 +16,9 @@ from tracker.model.scene import EMPTY_PURSE, Reminder
 from tracker.model.sheet import THING, Item, Tag, with_item
 from tracker.model.text import brief, choose, clean, loose, parse_name, unknown
 from tracker.rules import tag_layers, tags
+from tracker.rules.conditions import with_condition
 from tracker.rules.contract.rules import ItemKind, Rules
+from tracker.rules.rolled_health import is_rolled, with_dice
 from tracker.rules.sheets import sheet
 from tracker.rules.sheets.editing import edited
 from tracker.rules.sheets.items import edit_item, new_item, with_new_item
@@ -119,13 +121,17 @@ def _read_sheet(game: Rules, table: Table, side: str, known: Mapping[str, Entry]
         tracks = who.tracks.copy()
         for what, values in figures.items():
             for edit in _edits(values):
-                key, amount = choose(edit.key, list(tracks), "track"), parse_number(edit.value, what, 0)
+                key = choose(edit.key, list(tracks), "track")
+                if what == "maxima" and is_rolled(edit.value):
+                    tracks[key] = with_dice(tracks[key], edit.value)
+                    continue
+                amount = parse_number(edit.value, what, 0)
                 if what == "wounds":
                     tracks[key] = replace(tracks[key], lost=amount)
                 elif what == "temporary":
                     tracks[key] = replace(tracks[key], temp=amount)
                 else:
-                    tracks[key] = replace(tracks[key], max=amount, fixed=True)
+                    tracks[key] = replace(tracks[key], max=amount, fixed=True, dice="")
         who = refit(game.usual, shifted(game, replace(who, tracks=tracks, tags=held_tags)))
         return as_member(game, replace(member, sheet=who))
 
@@ -136,6 +142,16 @@ def _read_rules(game: Rules, table: Table) -> dict[str, str]:
         rule = by_key[choose(edit.key, list(by_key), "rule")]
         rules[rule.key] = str(rule.parse(edit.value))
     return rules
+
+
+def _read_conditions(game: Rules, party: Table) -> tuple[Tag, ...]:
+    conditions: tuple[Tag, ...] = ()
+    for each in _several(party.pop("conditions", [])):
+        tag = _read_tag(game, _table(each, "condition"))
+        if tag.ends or tag.secret or tag == Tag(tag.name):
+            raise Refusal(f"The condition {tag.name} needs effects, and takes no rounds, until or secret.")
+        conditions = with_condition(conditions, tag.name, tag)
+    return conditions
 
 
 def _read_group(game: Rules, kind: str, table: Table, known: Mapping[str, Entry]) -> Entry:
@@ -151,8 +167,16 @@ def _read_group(game: Rules, kind: str, table: Table, known: Mapping[str, Entry]
                 for each in _several(table.pop("purse", []))
             ]
             notes = tuple(split_phrases(_text("notes", table.pop("notes", ""))))
-            purse = reduce(with_item, held, EMPTY_PURSE)
-            entry = Entry(kind, name, characters=characters, rules=rules, purse=purse, notes=notes)
+            purse, known_conditions = reduce(with_item, held, EMPTY_PURSE), _read_conditions(game, table)
+            entry = Entry(
+                kind,
+                name,
+                characters=characters,
+                rules=rules,
+                purse=purse,
+                notes=notes,
+                conditions=known_conditions,
+            )
         else:
             parties = tuple(
                 Reference(parse_name(_text("party", each))) for each in _several(table.pop("party", []))
@@ -176,7 +200,7 @@ def _read_group(game: Rules, kind: str, table: Table, known: Mapping[str, Entry]
             raise unknown(
                 "key",
                 next(iter(table)),
-                ["party", "characters", "combatant", "rules", "scene", "purse", "notes"],
+                ["party", "characters", "combatant", "rules", "scene", "purse", "notes", "conditions"],
             )
     return entry
 

@@ -6,7 +6,7 @@ from tracker.model.combatant import Combatant
 from tracker.model.errors import Refusal
 from tracker.model.record import Record
 from tracker.model.scene import EMPTY_PURSE, Reminder
-from tracker.model.sheet import Item, Sheet
+from tracker.model.sheet import Item, Sheet, Tag
 
 CREATURE_KINDS = ("character", "foe")
 
@@ -42,6 +42,7 @@ class Entry(Record, frozen=True):
     reminders: tuple[Reminder, ...] = ()
     purse: Sheet = EMPTY_PURSE
     notes: tuple[str, ...] = ()
+    conditions: tuple[Tag, ...] = ()
     id: str = ""
     """It outlasts any renaming. It is empty until the entry is in a library."""
     is_deleted: bool = False

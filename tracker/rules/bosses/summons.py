@@ -7,6 +7,7 @@ from tracker.model.sheet import Sheet, Source, Tag
 from tracker.rules import roster
 from tracker.rules.ask import Ask
 from tracker.rules.fight import Fight
+from tracker.rules.rolled_health import roll_maxima
 
 TAG = "summoned"
 
@@ -14,7 +15,7 @@ TAG = "summoned"
 def summon(fight: Fight, ask: Ask, caster: Combatant, source: Source, sheet: Sheet) -> None:
     tags = (*sheet.tags, Tag(TAG, source=source))
     sheet = replace(sheet, side="foe" if caster.side == "foe" else "ally", tags=tags)
-    roster.add(fight, ask, Combatant(sheet, is_summoned=True))
+    roll_maxima(fight, ask, roster.add(fight, ask, Combatant(sheet, is_summoned=True)))
 
 
 def has_lapsed(tags: tuple[Tag, ...]) -> bool:

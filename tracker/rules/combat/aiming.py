@@ -10,6 +10,7 @@ from tracker.rules.ask import Ask, Choice, Option
 from tracker.rules.commands.args import Args
 from tracker.rules.fight import Fight
 from tracker.rules.rolls import Roll, Term
+from tracker.rules.tracks import fallen_word
 
 NOBODY = "nobody"
 BEATEN = "beaten"
@@ -29,6 +30,15 @@ class Aim(TypedDict):
     halves: int
 
 
+def _defenceless(
+    fight: Fight, target: Combatant, options: list[Option]
+) -> tuple[list[Option], list[tuple[Option, str]]]:
+    """The one defence that is left to them, and the others, which are barred."""
+    passive, reason = fight.game.defences[-1], f"{target.name} is caught with no defence"
+    left = [option for option in options if option.name == passive] or [Option(passive, passive[0])]
+    return left, [(option, reason) for option in options if option.name != passive]
+
+
 def aim(
     args: Args,
     ask: Ask,
@@ -40,6 +50,8 @@ def aim(
 ) -> Aim:
     """Settle how the target defends. `barred` holds the defences that a limit rules out, with the reason."""
     named = args.choice("defend", (*args.fight.game.defences, "best", "ask"))
+    if any(tag.defenceless for tag in target.tags):
+        possible, barred = _defenceless(args.fight, target, [*possible, *(option for option, _ in barred)])
     options = tuple(possible)
     for option, reason in barred:
         if option.name == named:
@@ -116,7 +128,7 @@ class Aiming:
         if other.away:
             marks.append("fled")
         elif self.is_hostile and not self.fight.is_standing(other):
-            marks.append("down" if other.down else BEATEN)
+            marks.append(fallen_word(other) if other.down else BEATEN)
         return ", ".join(marks)
 
     def options(self) -> Iterator[Option]:

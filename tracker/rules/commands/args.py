@@ -2,7 +2,7 @@
 
 import os
 import time
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Container, Iterable, Sequence
 
 from tracker.model.action import Meaning
 from tracker.model.amounts import parse_amount
@@ -17,6 +17,7 @@ from tracker.rules.ask import Ask
 from tracker.rules.commands.catalogue import Catalogue, Draft
 from tracker.rules.commands.who import find_many, only
 from tracker.rules.fight import Fight
+from tracker.rules.tracks import fallen_word
 
 
 class Args:
@@ -164,6 +165,10 @@ class Args:
     def many(self, name: str = "who") -> list[Combatant]:
         return self.people(name, self.values[name]) if name in self.values else []
 
+    def leave_out(self, name: str, ids: Container[int]) -> None:
+        """From here on, the word does not mean these."""
+        self._people[name] = tuple([who.id for who in self.many(name) if who.id not in ids])
+
     def one(self, name: str = "who") -> Combatant:
         return only(self.many(name), self.text(name))
 
@@ -193,7 +198,7 @@ class Args:
     def able_actor(self, ask: Ask) -> Combatant:
         who = self.actor
         if who.down or who.away:
-            ask.limit(f"{who.name} is {'down' if who.down else 'away'}")
+            ask.limit(f"{who.name} is {fallen_word(who) if who.down else 'away'}")
         return who
 
     def on_own_turn(self) -> Combatant:

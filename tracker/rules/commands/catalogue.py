@@ -7,6 +7,7 @@ from tracker.model.library.entries import Entry, EntryChange, Reference, entry_k
 from tracker.model.sheet import Item
 from tracker.rules.contract.rules import Rules
 from tracker.rules.sheets.links import FOE, link_fields, pointing_at
+from tracker.rules.sheets.table_fields import is_dead
 
 
 class Catalogue(Protocol):
@@ -70,6 +71,15 @@ def everyone_in(catalogue: Catalogue, entry: Entry) -> list[Reference]:
         character = catalogue.find(reference)
         everyone.append(character.reference if character else reference)
     return list(dict.fromkeys(everyone))
+
+
+def has_died(character: Entry | None) -> bool:
+    return bool(character and character.sheet and is_dead(character.sheet))
+
+
+def living_in(catalogue: Catalogue, entry: Entry) -> list[Reference]:
+    """A party is whole without its dead."""
+    return [each for each in everyone_in(catalogue, entry) if not has_died(catalogue.find(each))]
 
 
 def character_names(catalogue: Catalogue, entry: Entry) -> list[str]:

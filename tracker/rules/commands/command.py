@@ -29,6 +29,8 @@ class Pick(Struct, frozen=True):
     """Another command that takes this choice, in place of the one being asked for."""
     label: str = ""
     """Its key in a menu of combatants, where a number would be taken for someone else's label."""
+    is_a_verb: bool = False
+    """Its `verb` says it all, so it puts no word on the line."""
 
     @property
     def word(self) -> str:

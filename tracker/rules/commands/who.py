@@ -31,6 +31,10 @@ def find_many(fight: Fight, text: str) -> list[Combatant]:
     return [who for who in roster if who.id in ids]
 
 
+def _is_a_pattern(word: str) -> bool:
+    return "*" in word or "?" in word
+
+
 def _find_part(roster: list[Combatant], word: str) -> list[Combatant]:
     folded = word.casefold()
     if word.startswith("@"):
@@ -45,7 +49,7 @@ def _find_part(roster: list[Combatant], word: str) -> list[Combatant]:
         raise Refusal(f"{brief(word)} is no name; write @{word} for that label, or the name with its number.")
     if folded in GROUPS:
         found = [who for who in roster if who.side in GROUPS[folded]]
-    elif "*" in word or "?" in word:
+    elif _is_a_pattern(word):
         pattern = loose(word).replace("[", "[[]")
         found = [who for who in roster if fnmatchcase(loose(who.name), pattern)]
     else:
@@ -53,6 +57,17 @@ def _find_part(roster: list[Combatant], word: str) -> list[Combatant]:
     if not found:
         raise Refusal(f"Nobody in the fight matches {brief(word)}.")
     return found
+
+
+def named_outright(fight: Fight, text: str) -> set[int]:
+    """The ids of those whom the text names one by one, and not by a word for a group."""
+    names = {who.name.casefold() for who in fight.roster}
+    parts = [text] if text.casefold() in names else [part.strip() for part in text.split(",")]
+    ids: set[int] = set()
+    for part in filter(None, parts):
+        if part.casefold() in names or not (part.casefold() in GROUPS or _is_a_pattern(part)):
+            ids.update(who.id for who in find_many(fight, part))
+    return ids
 
 
 def only(found: list[Combatant], text: str) -> Combatant:

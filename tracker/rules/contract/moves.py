@@ -12,7 +12,6 @@ from tracker.rules.combat.building import Buildup
 from tracker.rules.commands.args import Args
 from tracker.rules.commands.command import Variant
 from tracker.rules.contract.combat import Combat
-from tracker.rules.contract.rules import Rules
 from tracker.rules.fight import Fight
 from tracker.rules.rolls import Roll, roll_of
 from tracker.rules.sheets.things import track_of
@@ -52,7 +51,7 @@ class Move:
         raise NotImplementedError
 
 
-def purpose_of(item: Item) -> Purpose:
+def purpose_of(fight: Fight, item: Item) -> Purpose:
     if "damage" in item.traits:
         return "harm"
     if "heal" in item.traits:
@@ -61,7 +60,7 @@ def purpose_of(item: Item) -> Purpose:
         return "summon"
     if "tag" not in item.traits:
         return ""
-    return "hinder" if tags.is_harmful(item) else "help"
+    return "hinder" if tags.is_harmful(fight, item) else "help"
 
 
 class WeaponAttack(Move):
@@ -97,10 +96,10 @@ class SureBlow(Blow, frozen=True, kw_only=True):
 class Use(Move):
     """Of a thing, or whatever else the game lets them `use`."""
 
-    def __init__(self, game: Rules, item: Item) -> None:
+    def __init__(self, fight: Fight, item: Item) -> None:
         super().__init__((item.name, *item.traits.items(), tags.tag_from(item)))
-        self.item, self.purpose, self.tag = item, purpose_of(item), tags.tag_from(item)
-        self.track = track_of(game, item)
+        self.item, self.purpose, self.tag = item, purpose_of(fight, item), tags.tag_from(item)
+        self.track = track_of(fight.game, item)
         if self.purpose == "heal":
             self.healing = roll_of("healing", item.traits["heal"])
 

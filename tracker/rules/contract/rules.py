@@ -86,7 +86,7 @@ class Rules(ABC):
     house_rules: tuple[Field, ...]
     """What `rule` can change. Each needs a default."""
     defences: tuple[str, ...]
-    """Every name that a blow may offer as a defence."""
+    """Every name that a blow may offer as a defence. The last is all that the defenceless can do."""
     working_kinds: tuple[ItemKind, ...] = ()
     """Kinds of item that only the rules make, and that stay in the fight."""
     pool_prefix = ""

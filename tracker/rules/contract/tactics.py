@@ -40,7 +40,7 @@ class Tactics:
         """Whatever they might do with a turn. Of two that are as good, the earlier is chosen."""
         variants = sorted(self.combat.attack_variants(fight, who), key=lambda variant: variant.name)
         attacks = [self.attack(variant) for variant in variants]
-        return [*attacks, *(Use(fight.game, item) for item in things.usable(fight.game, who.sheet))]
+        return [*attacks, *(Use(fight, item) for item in things.usable(fight.game, who.sheet))]
 
     def attack(self, variant: Variant) -> Move:
         """The move for one way of attacking."""
@@ -49,7 +49,7 @@ class Tactics:
     def combat_sheet(self, who: Sheet) -> Sheet:
         """The sheet without what changes neither blows nor second thoughts. The less is left, the quicker."""
         items = tuple(item for item in uses.after_a_rest(who).items if item.kind != THING)
-        tags = tuple(tag for tag in who.tags if tag.bonus or tag.offset or tag.stats)
+        tags = tuple(tag for tag in who.tags if tag.bonus or tag.offset or tag.stats or tag.defenceless)
         traits = {key: value for key, value in who.traits.items() if key != "used"}
         return replace(who, items=items, tags=tags, traits=traits)
 

@@ -8,14 +8,16 @@ from tracker.rules import tag_layers, tags
 from tracker.rules.bosses import uses
 from tracker.rules.contract.rules import Rules
 from tracker.rules.fight import Fight
+from tracker.rules.rolled_health import unrolled
 from tracker.rules.sheets.links import as_a_copy
 from tracker.rules.sheets.sheet import is_pool
+from tracker.rules.sheets.table_fields import brought_to_life
 from tracker.rules.tag_stats import bare, fitted
 
 
 def for_library(game: Rules, sheet: Sheet, hurt: bool = False) -> Sheet:
     """Player characters keep their wounds, and with `hurt` anyone does. The tags must be portable."""
-    items = []
+    sheet, items = unrolled(sheet), []
     for kind in game.item_kinds:
         for item in sheet.owned(kind.name):
             keys = {field.key for field in kind.fields_for(item.stats)}
@@ -30,6 +32,7 @@ def for_library(game: Rules, sheet: Sheet, hurt: bool = False) -> Sheet:
         tracks={},
     )
     if not (hurt or sheet.side == "pc"):
+        own = brought_to_life(own)
         sheet = replace(sheet, tracks={key: replace(track, lost=0) for key, track in sheet.tracks.items()})
     keys = set() if sheet.side == "event" else set(game.maxima(game.usual, own))
     tracks = {key: replace(track, temp=0) for key, track in sheet.tracks.items() if key in keys}

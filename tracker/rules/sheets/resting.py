@@ -3,9 +3,10 @@
 from msgspec.structs import replace
 
 from tracker.model.fields import REFILL
-from tracker.model.sheet import THING, Item, Sheet, Track
+from tracker.model.sheet import THING, Item, Sheet
 from tracker.rules.bosses import uses
 from tracker.rules.contract.rules import Rules
+from tracker.rules.sheets.table_fields import is_dead
 from tracker.rules.sheets.things import with_count
 from tracker.rules.tag_stats import bare, shifted
 
@@ -28,9 +29,11 @@ def short_things(sheet: Sheet) -> list[Item]:
 
 
 def rested(game: Rules, sheet: Sheet) -> Sheet:
+    if is_dead(sheet):
+        return sheet
     for key, track in sheet.tracks.items():
         if track.lost or track.temp:
-            sheet = replace(sheet, tracks=sheet.tracks | {key: Track(track.max, fixed=track.fixed)})
+            sheet = replace(sheet, tracks=sheet.tracks | {key: replace(track, lost=0, temp=0)})
     if pools := refills(game, sheet):
         own = bare(game, sheet)
         sheet = shifted(game, replace(own, stats=own.stats | pools))

@@ -1,16 +1,17 @@
 """Making and editing sheets from `key=value`, for commands, forms and imports alike."""
 
 from collections.abc import Iterable
-from functools import cache
+from functools import cache, partial
 
 from msgspec.structs import replace
 
 from tracker.model import fields
 from tracker.model.errors import MAX_ITEMS, MAX_NUMBER, Refusal
-from tracker.model.fields import Edit, Field
+from tracker.model.fields import Edit, Field, Value
 from tracker.model.sheet import SIDES, Sheet, Track
 from tracker.model.text import choose, parse_name, unknown
 from tracker.rules.contract.rules import Rules
+from tracker.rules.rolled_health import is_rolled, with_dice
 from tracker.rules.ruleset import Ruleset
 from tracker.rules.tag_stats import bare, fitted
 from tracker.rules.tracks import at
@@ -40,14 +41,28 @@ def common_fields(game: Rules) -> tuple[Field, ...]:
     )
 
 
+def _parse_maximum(as_a_number: Field, text: str) -> Value:
+    return with_dice(Track(0), text).dice if is_rolled(text) else as_a_number.parse(text)
+
+
+def gives_dice(game: Rules, change: Edit) -> bool:
+    """Whether it says what is rolled for a track's maximum, as `hp=2d6` and `hp.max=2d6` both do."""
+    return (
+        change.key.removesuffix(".max") in game.tracks and change.operator == "=" and is_rolled(change.value)
+    )
+
+
 @cache
 def track_fields(game: Rules) -> tuple[Field, ...]:
-    parts = (("", "", "now"), (".max", " maximum", "empty: from the stats"), (".temp", " temporary", ""))
-    return tuple(
-        fields.number(name + suffix, spec.label + words, section="Tracks", hint=hint)
-        for name, spec in game.tracks.items()
-        for suffix, words, hint in parts
-    )
+    described = []
+    for name, spec in game.tracks.items():
+        most = fields.number(f"{name}.max", f"{spec.label} maximum", hint="or dice; empty: from the stats")
+        described += [
+            fields.number(name, spec.label, hint="now"),
+            replace(most, parse=partial(_parse_maximum, most)),
+            fields.number(f"{name}.temp", f"{spec.label} temporary"),
+        ]
+    return tuple(replace(field, section="Tracks") for field in described)
 
 
 @cache
@@ -96,7 +111,7 @@ def read(ruleset: Ruleset, sheet: Sheet, field: Field) -> str:
             return ""
         track = ruleset.track(sheet, name)
         if part == "max":
-            return str(track.max) if track.fixed else ""
+            return track.dice or (str(track.max) if track.fixed else "")
         if part == "temp":
             return str(track.temp or "")
         return str(track.now)
@@ -113,7 +128,9 @@ def edit(ruleset: Ruleset, sheet: Sheet, edits: Iterable[Edit]) -> Sheet:
     of_tracks: list[Edit] = []
     for change in edits:
         field = field_for(game, sheet, change.key)
-        if field.section == "Tracks":
+        if gives_dice(game, change):
+            of_tracks.append(Edit(change.key.removesuffix(".max") + ".max", change.value))
+        elif field.section == "Tracks":
             if change.value.strip():
                 fields.parse_number(change.value, field.label)
             of_tracks.append(change)
@@ -122,6 +139,10 @@ def edit(ruleset: Ruleset, sheet: Sheet, edits: Iterable[Edit]) -> Sheet:
         else:
             fields.store(field, change, stats, traits)
     sheet = fitted(ruleset, replace(sheet, stats=stats, traits=traits), was)
+    maxima = {change for change in of_tracks if change.key.endswith(".max")}
+    for dice in (change for change in maxima if is_rolled(change.value)):
+        if any(other.key == dice.key and other != dice for other in maxima):
+            raise Refusal(f"Give {dice.key} either dice or a number, and only once.")
     if of_tracks and sheet.side == "event":
         raise Refusal(f"{sheet.name} is not a creature, so it has no tracks.")
     for change in sorted(of_tracks, key=lambda change: not change.key.endswith(".max")):
@@ -150,7 +171,10 @@ def edit_track(track: Track, change: Edit) -> Track:
     def bounded(present: int) -> int:
         return max(0, min(MAX_NUMBER, change.applied_to(present)))
 
+    if is_rolled(change.value):
+        return with_dice(track, change.value)
     if change.key.endswith(".max"):
+        track = replace(track, dice="")
         return replace(track, fixed=False) if blank else replace(track, max=bounded(track.max), fixed=True)
     if change.key.endswith(".temp"):
         return replace(track, temp=0 if blank else bounded(track.temp))

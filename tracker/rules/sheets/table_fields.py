@@ -1,6 +1,8 @@
 """What a sheet can have in every game, among the game's own fields."""
 
-from tracker.model.fields import Field
+from msgspec.structs import replace
+
+from tracker.model.fields import Field, parse_flag
 from tracker.model.sheet import Item, Sheet
 from tracker.model.text import parse_name
 from tracker.rules.bosses import extra_turns
@@ -8,7 +10,24 @@ from tracker.rules.bosses import extra_turns
 ALIAS = Field(
     "alias", "Alias", parse_name, section="At the table", hint="the only name that players see", is_rare=True
 )
-TABLE_FIELDS = (extra_turns.FIELD, ALIAS)
+# It is no flag, or the word would be lost from a name such as Walking Dead.
+DEAD = Field(
+    "dead",
+    "Dead",
+    lambda text: "yes" if parse_flag(text, "Dead") else "no",
+    choices=("no", "yes"),
+    section="At the table",
+    is_rare=True,
+)
+TABLE_FIELDS = (extra_turns.FIELD, ALIAS, DEAD)
+
+
+def is_dead(sheet: Sheet) -> bool:
+    return sheet.traits.get(DEAD.key) == "yes"
+
+
+def brought_to_life(sheet: Sheet) -> Sheet:
+    return replace(sheet, traits={key: text for key, text in sheet.traits.items() if key != DEAD.key})
 
 
 def public_name(item: Item) -> str:

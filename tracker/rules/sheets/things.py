@@ -138,6 +138,10 @@ def use(fight: Fight, ask: Ask, user: Combatant, thing: Item, everyone: list[Com
         ask.say("· it has no figures, so nothing else changes")
     ask.note("{} uses {}", user, thing.name)
     ask.tell("{} uses {}", user, public_name(thing))
+    take_effect(fight, ask, user, thing, everyone)
+
+
+def take_effect(fight: Fight, ask: Ask, user: Combatant, thing: Item, everyone: list[Combatant]) -> None:
     track = track_of(fight.game, thing)
     if dice := thing.traits.get("damage"):
         ask.about(user)
@@ -158,7 +162,7 @@ def use(fight: Fight, ask: Ask, user: Combatant, thing: Item, everyone: list[Com
             tags.inflict(fight, ask, who, tag)
 
 
-def effect_in_words(game: Rules, item: Item) -> str:
+def effect_in_words(fight: Fight, item: Item) -> str:
     """What a thing, a spell or the like does: its figures, and then its own text."""
     traits, parts = item.traits, []
     track = f" {traits['track']}" if "track" in traits else ""
@@ -167,6 +171,6 @@ def effect_in_words(game: Rules, item: Item) -> str:
     if "heal" in traits:
         parts.append(f"heals {traits['heal']}{track}")
     if tag := tags.tag_from(item):
-        does = ", ".join(tags.effects(game, tag))
+        does = ", ".join(tags.effects(fight.game, tags.resolved(fight.scene.conditions, tag)))
         parts.append(tag.name + (f" {tag.round}" if tag.round else "") + (f" ({does})" if does else ""))
     return " · ".join(filter(None, (", ".join(parts), traits.get("effect"))))

@@ -67,6 +67,9 @@ def check_sheet(ruleset: Ruleset, sheet: Sheet, anchors: Container[int] = ()) ->
             raise Refusal(f"{sheet.name}'s tag {tag.name} ends with someone who is not in the fight")
     if not game.field_names.keys() >= sheet.shifted.keys():
         raise Refusal(f"{sheet.name}'s tags change a stat that {game.title} does not have")
+    for track in sheet.tracks.values():
+        if track.dice:
+            parse_dice(track.dice)
     in_use = {*game.tracks, *(game.track_key(ruleset, sheet, name) for name in game.tracks)}
     if sheet.side != "event" and not sheet.tracks.keys() >= in_use:
         raise Refusal(f"{sheet.name} lacks a track")
@@ -77,6 +80,11 @@ def check_tag(game: Rules, owner: str, tag: Tag) -> None:
         parse_dice(dice)
     if any(key not in game.field_names for key, _ in tag.stats):
         raise Refusal(f"{owner}'s tag {tag.name} changes a stat that {game.title} does not have")
+
+
+def _check_conditions(game: Rules, conditions: Iterable[Tag]) -> None:
+    for condition in conditions:
+        check_tag(game, "the party", condition)
 
 
 def _check_combatant(fight: Fight, who: Combatant) -> None:
@@ -100,6 +108,7 @@ def check_fight(fight: Fight, only: set[int] | None = None) -> None:
     present = set(scene.order)
     check_rules(fight.game, scene.rules)
     check_rules(fight.game, scene.ruled)
+    _check_conditions(fight.game, scene.conditions)
     _check_items(fight.game, scene.purse)
     if len(present) > MAX_COMBATANTS:
         raise Refusal(f"it has more than {MAX_COMBATANTS} combatants")
@@ -125,6 +134,7 @@ def check_entries(game: Rules, entries: Iterable[Entry]) -> None:
             check_item(game, entry.item)
         elif entry.kind in ("party", "encounter"):
             check_rules(game, entry.rules)
+            _check_conditions(game, entry.conditions)
             _check_items(game, entry.purse)
             for member in entry.members:
                 check_sheet(game.usual, member.combatant.sheet)

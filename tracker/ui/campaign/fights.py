@@ -10,7 +10,8 @@ from tracker.library.service import Library
 from tracker.model.library.entries import describe_members
 from tracker.model.text import listing
 from tracker.play.gate import Gate
-from tracker.rules.commands.catalogue import everyone_in
+from tracker.rules.commands.catalogue import everyone_in, living_in
+from tracker.rules.sheets.table_fields import is_dead
 from tracker.storage.listing import Listed
 from tracker.ui.kit import draw
 from tracker.ui.kit.draw import BLANK, Line, plain
@@ -76,8 +77,8 @@ def begin(stack: ScreenStack, opened: Gate, choice: FightChoice) -> None:
         return
     library = opened.library
     encounter = None if choice is NEW_FIGHT else library.get("encounter", choice.name)
-    named = [each.id for each in everyone_in(library, encounter)] if encounter else []
-    here = sorted(opened.fight.roster, key=lambda who: who.id)
+    named = [each.id for each in living_in(library, encounter)] if encounter else []
+    here = sorted((who for who in opened.fight.roster if not is_dead(who.sheet)), key=lambda who: who.id)
     coming = [who.origin for who in here if not named or (who.is_new and who.origin not in named)]
     # An encounter brings its own party only to a fight that has no player character yet.
     joining = [entry.name for id in ([*named, *coming] if coming else ()) if (entry := library.by_id(id))]

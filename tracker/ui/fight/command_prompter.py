@@ -118,7 +118,8 @@ class CommandPrompter(Composing):
             is_note = param.kind == "text" and param in self.command.params
             if not text and (is_note or not param.optional):
                 raise Refusal("Type an answer, or press Esc to go back.")
-            self._take(self.keyed(param, text), verb)
+            is_a_verb = text in prompt.picks and prompt.picks[text].is_a_verb
+            self._take("" if is_a_verb else self.keyed(param, text), verb)
 
         if written := written_so_far(self.command, missing.args):
             question = f"{question} will be added to this: {written}"

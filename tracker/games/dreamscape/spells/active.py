@@ -90,13 +90,13 @@ def targets(fight: Fight, spell: Item) -> list[Combatant]:
     return [fight.combatants[id] for id in fight.scene.order if id in ids and fight.combatants[id].tracks]
 
 
-def is_hostile(spell: Item) -> bool:
-    return tags.is_harmful(spell) or spell.traits.get("aim", "auto") != "auto"
+def is_hostile(fight: Fight, spell: Item) -> bool:
+    return tags.is_harmful(fight, spell) or spell.traits.get("aim", "auto") != "auto"
 
 
 def fit_targets(fight: Fight, spell: Item) -> list[Combatant]:
     """Those of its targets who have not fled, nor fallen if it is meant to harm."""
-    return [who for who in targets(fight, spell) if not (who.away or (who.down and is_hostile(spell)))]
+    return [who for who in targets(fight, spell) if not (who.away or (who.down and is_hostile(fight, spell)))]
 
 
 def aimed(spell: Item, everyone: list[Combatant]) -> Item:

@@ -146,7 +146,7 @@ class Caster(ABC):
             return fit
         lost = active.targets(fight, spell)
         why = f"{lost[0].name} is down" if lost and not lost[0].away else "Its target has left the fight"
-        other = ask_for_target(fight, self.ask, self.who, spell.name, why, active.is_hostile(spell))
+        other = ask_for_target(fight, self.ask, self.who, spell.name, why, active.is_hostile(fight, spell))
         return [other] if other else []
 
     def take_effect(self, spell: Item, struck: list[Combatant]) -> None:
@@ -183,7 +183,7 @@ class Caster(ABC):
         holders = tags.remove_from_source(fight, self.ask, source, but=summons.TAG)
         if is_paid_for and spell.traits.keys() & {"damage", "heal"}:
             self.take_effect(spell, self._targets(spell))
-        elif holders or active.is_hostile(spell):
+        elif holders or active.is_hostile(fight, spell):
             self._tag(spell, holders)
         else:
             self._tag(spell, active.fit_targets(fight, spell) if spell.targets else [self.who])

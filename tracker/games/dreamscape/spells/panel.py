@@ -50,7 +50,7 @@ def about_spell(fight: Fight, spell: Item) -> str:
         names and f"at {listing(names, 'and', 3)}",
         traits.get("mods"),
         "summons" in traits and f"summons {traits['summons']}",
-        effect_in_words(fight.game, spell),
+        effect_in_words(fight, spell),
     )
     return " · ".join(str(part) for part in parts if part)
 

@@ -155,7 +155,7 @@ INVEST = Command(
             "who",
             prompt="At whom now?",
             wanted=_needs_new_target,
-            hostile=lambda args: active.is_hostile(_spells_meant(args)[0]),
+            hostile=lambda args: active.is_hostile(args.fight, _spells_meant(args)[0]),
         ),
         *STRIKE_OPTIONS,
     ),

@@ -16,6 +16,7 @@ from tracker.rules.ask import Ask
 from tracker.rules.combat.building import Building
 from tracker.rules.commands.args import Args
 from tracker.rules.commands.command import BY, STRIKE_OPTIONS, Command, Param, Pick
+from tracker.rules.commands.patients import settle_for_item
 from tracker.rules.fight import Fight
 from tracker.rules.sheets.items import edit_item, item_summary, new_item
 
@@ -70,6 +71,11 @@ def _aimed_again(args: Args, ask: Ask, spell: Item) -> Item:
     names = ", ".join(target.name for target in everyone)
     ask.note("{} aims {} at {}", who, spell.name, names, tone="mana")
     return active.aimed(spell, everyone)
+
+
+def _settle_targets(args: Args) -> None:
+    if "who" in args.values:
+        settle_for_item(args, _spell_meant(args))
 
 
 def cast(fight: Fight, args: Args, ask: Ask) -> None:
@@ -156,7 +162,7 @@ _TARGETS = Param(
     optional=True,
     prompt="At whom?",
     wanted=_has_target,
-    hostile=lambda args: active.is_hostile(_spell_meant(args)),
+    hostile=lambda args: active.is_hostile(args.fight, _spell_meant(args)),
 )
 _MANA = Param(
     "invest",
@@ -170,6 +176,7 @@ CAST = Command(
     "cast",
     "Start a spell, improvise one, or aim one again",
     cast,
+    settle=_settle_targets,
     uses_turn=True,
     params=(_SPELL, _TARGETS),
     options=(_MANA, *STRIKE_OPTIONS),

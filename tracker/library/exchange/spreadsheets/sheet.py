@@ -13,6 +13,7 @@ from tracker.model.library.entries import Entry, entry_key
 from tracker.model.sheet import Item, Sheet
 from tracker.model.text import brief, parse_name
 from tracker.rules.contract.rules import ItemKind, Rules
+from tracker.rules.rolled_health import is_rolled
 from tracker.rules.sheets import sheet
 from tracker.rules.sheets.items import edit_item, item_summary, new_item, with_new_item
 from tracker.rules.sheets.library_sheet import for_library
@@ -41,7 +42,11 @@ class SheetReader:
                     (maxima if field.key.endswith(".max") else edits).append(Edit(field.key, text))
         who = sheet.edit(game.usual, self.plain, edits)
         # A maximum that only repeats what the stats give should go on following them.
-        own = [edit for edit in maxima if edit.applied_to(0) != game.usual.track(who, edit.key[:-4]).max]
+        own = [
+            edit
+            for edit in maxima
+            if is_rolled(edit.value) or edit.applied_to(0) != game.usual.track(who, edit.key[:-4]).max
+        ]
         who = sheet.edit(game.usual, who, own) if own else who
         for kind in game.item_kinds:
             extra = [Edit(field.key, text) for _, (field, of, _), text in cells if of is kind and field]
