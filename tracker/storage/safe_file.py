@@ -167,17 +167,25 @@ class SafeFile(ABC, Generic[T]):
 
     @contextmanager
     def locked(self) -> Iterator[None]:
-        """Writers hold this from reading the file to replacing it. The system frees it if they die."""
-        from filelock import FileLock, Timeout  # It is slow to load, and only writers need it.
+        """Writers hold this from reading the file to replacing it. The system frees it if they die.
 
-        try:
-            held = FileLock(self.folder / "lock").acquire(LOCK_WAIT, poll_interval=0.002)
-        except Timeout:
-            raise Busy(
-                f"Another dreamtrack is stuck writing {self.path.name}; close it and try again."
-            ) from None
-        with held:
-            yield
+        filelock's own `FileLock` would do the waiting, but it makes a saving key a tenth slower.
+        """
+        from filelock import lock_descriptor, unlock_descriptor  # Slow to load, and only for writers.
+
+        self.folder.mkdir(parents=True, exist_ok=True)
+        with open(self.folder / "lock", "ab", buffering=0) as file:
+            deadline = time.monotonic() + LOCK_WAIT
+            while not lock_descriptor(file.fileno(), blocking=False):
+                if time.monotonic() > deadline:
+                    raise Busy(
+                        f"Another dreamtrack is stuck writing {self.path.name}; close it and try again."
+                    )
+                time.sleep(0.002)
+            try:
+                yield
+            finally:
+                unlock_descriptor(file.fileno())
 
     @property
     def version(self) -> Version | None:

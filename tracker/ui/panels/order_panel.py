@@ -66,7 +66,8 @@ class OrderPanel:
         self._scrolled_from: object = None
         self._has_initiative = True
         """Once the column has given way it stays away, so that the names do not jump about."""
-        self._rows: dict[int, tuple[tuple[object, ...], Line]] = {}
+        self._rows: dict[bool, dict[int, tuple[tuple[object, ...], Line]]] = {False: {}, True: {}}
+        """Those last drawn, without an aside and with one, since an attack goes from one to the other."""
 
     def scroll(self, rows: int) -> None:
         """The view stays there until the cursor or the turn moves."""
@@ -105,7 +106,7 @@ class OrderPanel:
             mark, has_cursor, before = marks.get(who.id, ""), who.id == cursor, changed.get(who.id)
             note = aside.of(who) if aside else words[who.id]
             key = who, common, sign, has_cursor, mark, before, note
-            cached = self._rows.get(who.id)
+            cached = self._rows[bool(aside)].get(who.id)
             if cached is None or cached[0] != key:
                 line = _row(fight, who, columns, sign + MARKS[mark], before)
                 line += aside.of(who) if aside else _tags(who, words[who.id], width - draw.line_width(line))
@@ -118,7 +119,7 @@ class OrderPanel:
                 cached = key, draw.clickable(line, f"who:{who.id}")
             rows[who.id] = cached
             lines.append(cached[1])
-        self._rows = rows
+        self._rows[bool(aside)] = rows
         fallen = f"{len(folded)} fallen: {' '.join(folded[:12])}" if folded else ""
         return lines, "  ".join(filter(None, (draw.more(self.top, room, len(listed)), fallen)))
 
