@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from tracker.model.errors import Resolution
 from tracker.storage.chooser import OTHER, Chooser
-from tracker.storage.versions import Version, read_version
+from tracker.storage.versions import Version, read_version, read_versions
 
 if TYPE_CHECKING:
     from tracker.library.service import Library
@@ -38,13 +38,10 @@ class LibraryChooser(Chooser):
         if main is None:
             return []
         paths = sorted(file.folder.glob("aside-*/version-*.json"), reverse=True)
-        resolutions = []
-        for each in filter(None, map(read_version, paths)):
-            _, detail = file.tell_apart(each, main)
-            resolutions.append(
-                Resolution("Set aside earlier", detail, partial(self._choose, each, [main, each]))
-            )
-        return resolutions
+        return [
+            Resolution("Set aside earlier", file.tell_apart(each), partial(self._choose, each, [main, each]))
+            for each in read_versions(paths)
+        ]
 
     def _go_on_with(self, chosen: Version, versions: Sequence[Version]) -> str:
         aside = self.file.go_on_with(chosen, versions)

@@ -12,7 +12,7 @@ from tracker.model.sheet import TOP, Tag
 from tracker.play.gate import Gate
 from tracker.players.sheets import without_secret_tags
 from tracker.players.visible import VisibleFight, visible_fight
-from tracker.public.fight import Gauge, PublicCombatant, PublicFight, PublicTag, Recap, ToldLine
+from tracker.public.fight import Gauge, PublicCombatant, PublicFight, PublicTag, Recap
 from tracker.rules import tags
 from tracker.rules.fight import Fight
 from tracker.rules.tag_layers import not_secret
@@ -98,6 +98,6 @@ def public_recap(opened: Gate) -> Recap:
     visible = visible_fight(opened)
     fight = visible.fight
     # A round that opens with a hidden turn has not begun, for all that the players know.
-    log = [ToldLine(min(round, fight.scene.round), text) for round, text in _told_lines(opened, visible)]
+    log = [(min(round, fight.scene.round), text) for round, text in _told_lines(opened, visible)]
     outcome = outcome_of(fight) if fight.scene.ended else ""
     return Recap(public_fight(opened, visible), fight.game.title, outcome, log[::-1])

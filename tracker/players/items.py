@@ -93,9 +93,8 @@ def _with_known_ammo(who: Sheet, item: Item) -> Item:
     name = item.traits.get("ammo")
     ammo = (find_thing(who, name) or used_up(who, name)) if name else None
     if name and ammo is None:  # It may have had an alias, and there is nothing left to say so.
-        return replace(
-            item, traits={key: text for key, text in item.traits.items() if key != "ammo"}, links={}
-        )
+        traits = {key: text for key, text in item.traits.items() if key != "ammo"}
+        return replace(item, traits=traits, links={})
     if ammo is None or "alias" not in ammo.traits:
         return item
     seen = _names(who)[who.items.index(ammo)] if ammo in who.items else ammo.traits["alias"]

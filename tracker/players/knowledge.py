@@ -13,8 +13,7 @@ from tracker.players.questions import own_question
 from tracker.players.sheets import public_sheet
 from tracker.players.visible import visible_fight
 from tracker.public.fight import PublicFight
-from tracker.public.phone import ActionButton, OwnView, TableView
-from tracker.public.sheet import PublicSheet
+from tracker.public.phone import ActionButton, OwnView, PublicSheet, TableView
 from tracker.rules.commands.command import Command
 from tracker.rules.contract.rules import Rules
 from tracker.rules.fight import Fight

@@ -69,10 +69,8 @@ def rolls_told(opened: Gate, outcome: Outcome, own: Combatant) -> list[str]:
         roll = public_roll(fight, own, sums.get(step_of(key)) or make_roll(step_of(key), ()))
         if roll and rolled.who == own.id:
             shown = sum(rolled.shown)
-            working = (
-                f"{roll.formula(str(shown))} = {shown + roll.bonus}"
-                if roll.dice
-                else f"{shown} on {rolled.dice}"
-            )
-            told.append(f"{roll.step} {working}")
+            if roll.dice:
+                told.append(f"{roll.step} {roll.formula(str(shown))} = {shown + roll.bonus}")
+            else:
+                told.append(f"{roll.step} {shown} on {rolled.dice}")
     return told

@@ -65,11 +65,8 @@ def _of_roll(
     shown = public_roll(fight, own, roll)
     if shown is None:
         return None
-    return OwnQuestion(
-        PublicQuestion(f"Roll for {shown.step}", shown.name, shown.formula(), about=about),
-        shown,
-        is_early=is_early,
-    )
+    put = PublicQuestion(f"Roll for {shown.step}", shown.name, shown.formula(), about=about)
+    return OwnQuestion(put, shown, is_early=is_early)
 
 
 def _early_initiative(opened: Gate, own: Combatant, action: Action) -> OwnQuestion | None:
@@ -98,9 +95,8 @@ def _of_choice(fight: Fight, own: Combatant, question: Question, choice: Choice)
         return None  # Whether something works is the GM's call.
     prompt = _attack_told(fight, own, question)
     buttons = [Button(option.name, in_known_words(own.sheet, option.told)) for option in choice.options]
-    return OwnQuestion(
-        PublicQuestion(prompt, buttons=buttons), lines={option.name: option.name for option in choice.options}
-    )
+    lines = {option.name: option.name for option in choice.options}
+    return OwnQuestion(PublicQuestion(prompt, buttons=buttons), lines=lines)
 
 
 def _names_the_hidden(fight: Fight, action: Action) -> bool:

@@ -8,7 +8,7 @@ from tracker import games
 from tracker.model.combatant import Combatant
 from tracker.model.sheet import Sheet
 from tracker.players.items import with_known_items
-from tracker.public.sheet import PublicCourse, PublicSheet, SheetLine
+from tracker.public.phone import PublicCourse, PublicSheet, SheetLine
 from tracker.rules import tags
 from tracker.rules.ask import Lenient
 from tracker.rules.contract.display import Row
@@ -54,11 +54,8 @@ def _lines(rows: Iterable[Row]) -> list[SheetLine]:
 def public_sheet(blind: Fight, own: Combatant) -> PublicSheet:
     """Outside their turn, whatever takes several turns is timed from the start of their next."""
     game, who = games.of(blind), blind.latest(own)
-    rows = [
-        row
-        for row in sheet_rows(blind, replace(who, sheet=replace(who.sheet, tags=())))
-        if not row.is_in_panel
-    ]
+    untagged = replace(who, sheet=replace(who.sheet, tags=()))
+    rows = [row for row in sheet_rows(blind, untagged) if not row.is_in_panel]
     rows += [Row(tag.name, ", ".join(tags.effects(game, tag)), tone="warn") for tag in who.tags]
     if blind.scene.turn != who.id:
         blind = Fight(game, replace(blind.scene, turn=who.id, interrupted=()), blind.combatants.copy())

@@ -10,8 +10,7 @@ from tracker.play.outcome import Outcome
 from tracker.players.knowledge import Knowledge
 from tracker.players.last_action import rolls_told
 from tracker.players.phone_prompter import PhonePrompter
-from tracker.public.phone import ActionButton, Answer, Asked, OwnView, PublicTurn, TableView
-from tracker.public.sheet import PublicSheet
+from tracker.public.phone import ActionButton, Answer, Asked, OwnView, PublicSheet, PublicTurn, TableView
 from tracker.rules.commands.who import refer_to
 from tracker.rules.fight import Fight
 

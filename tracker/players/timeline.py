@@ -46,10 +46,9 @@ def _by_name(sheet: Sheet) -> Sheet:
 def _sheet_words(game: Rules, was: Sheet, now: Sheet, is_fight: bool) -> list[str]:
     before = _by_name(known_sheet(game.usual, was, now.traits.get("alias", "")))
     after = _by_name(known_sheet(game.usual, now))
+    changes = [change for change in between(game, before, after) if not is_minor(game, change)]
     words = []
-    for subject in subjects_of(
-        change for change in between(game, before, after) if not is_minor(game, change)
-    ):
+    for subject in subjects_of(changes):
         is_full = subject.part == "lost" and not after.tracks[subject.key].lost and not is_fight
         name = label(game, subject, before, after)
         words.append(f"{name} full again" if is_full else describe(game, subject, before, after))

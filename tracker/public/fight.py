@@ -1,7 +1,5 @@
 """A fight as the players know it."""
 
-from typing import NamedTuple
-
 from msgspec import Struct
 
 
@@ -59,15 +57,10 @@ class PublicFight(Struct, frozen=True):
         return " · ".join(filter(None, (stage, self.setting)))
 
 
-class ToldLine(NamedTuple):
-    round: int
-    text: str
-
-
 class Recap(Struct, frozen=True):
     fight: PublicFight
     game_title: str
     outcome: str
     """Empty until the fight has ended."""
-    log: list[ToldLine]
-    """All of it, oldest first."""
+    log: list[tuple[int, str]]
+    """All of it, oldest first, each line with its round."""

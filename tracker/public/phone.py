@@ -5,7 +5,6 @@ from typing import Literal
 from msgspec import Struct
 
 from tracker.public.fight import PublicFight
-from tracker.public.sheet import PublicSheet
 
 PublicTurn = tuple[int, str | None, bool]
 """The round, whose turn it seems to be, and whether the fight is over."""
@@ -52,6 +51,33 @@ class PublicQuestion(Struct, frozen=True):
     buttons: list[Button] = []
     about: str = ""
     """The attack that a roll belongs to."""
+
+
+class SheetLine(Struct, frozen=True):
+    label: str
+    text: str
+    gauge: tuple[int, int] | None
+    tone: str
+
+
+class PublicCourse(Struct, frozen=True):
+    """One thing that they could do with a turn, or go on with."""
+
+    name: str
+    figures: str
+    status: str
+    tone: str
+    text: str
+    is_begun: bool
+
+
+class PublicSheet(Struct, frozen=True):
+    """A character's, as their own player is shown it."""
+
+    subtitle: str
+    lines: list[SheetLine]
+    budgets: list[SheetLine]
+    courses: list[PublicCourse]
 
 
 class TableView(Struct, frozen=True):

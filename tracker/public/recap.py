@@ -26,4 +26,4 @@ def recap_markdown(recap: Recap) -> Iterator[str]:
     rows = [[who.name, who.condition, who.figures(fight.labels), who.tag_list()] for who in fight.combatants]
     yield from opening(fight.name, recap.outcome, recap.game_title, fight.status)
     yield from table(["Name", "Condition", "Left with", "Tags"], rows)
-    yield from by_round((line.round, escaped(line.text)) for line in recap.log)
+    yield from by_round((round, escaped(text)) for round, text in recap.log)

@@ -86,13 +86,12 @@ def import_file(
 ) -> None:
     from tracker.library.exchange import importing
     from tracker.library.exchange.decoding import CODE_PAGES, UnknownEncoding
-    from tracker.library.exchange.import_file import ImportFile
     from tracker.library.exchange.spreadsheets.layout import NoNames, parse_columns
 
     if replace and keep:
         raise Refusal("Give --replace or --keep, not both.")
     library = _library(game).refresh()
-    source = ImportFile(library.game, file)
+    source = importing.ImportFile(library.game, file)
     try:
         layout = source.layout(encoding, parse_columns(library.game, columns), has_header)
         found = importing.prepare(library, source, *source.read(layout, library.by_key), {})

@@ -1,7 +1,6 @@
 """Which earlier saves a file came from, so that one copy can be told to be simply newer than another."""
 
 import zlib
-from collections.abc import Iterator
 from pathlib import Path
 
 import msgspec
@@ -29,26 +28,21 @@ def extended(ancestry: Ancestry, writer: str, revision: int, folder: Path, scrat
     return (*ancestry, (writer, revision))
 
 
-def _runs(ancestry: Ancestry, folder: Path, since: int) -> Iterator[tuple[str, int]]:
-    """Sealed ones are read only if some of them reach that revision."""
-    visited = set()
-    while ancestry:
-        yield from ancestry
-        link, reached = ancestry[0]
-        if (
-            not (link.startswith(SEALED) and link[len(SEALED) :].isalnum())
-            or reached < since
-            or link in visited
-        ):
-            return
-        visited.add(link)
-        try:
-            ancestry = msgspec.json.decode(read_bytes(folder / f"{link}.json"), type=Ancestry)
-        except (OSError, Refusal, msgspec.MsgspecError):
-            return
-
-
 def descends_from(later: Ancestry, earlier: Ancestry, folder: Path) -> bool:
     """Whether `later`, whose folder that is, holds everything that `earlier` does."""
     writer, revision = earlier[-1]
-    return any(each == writer and reached >= revision for each, reached in _runs(later, folder, revision))
+    visited = set()
+    while later:
+        if any(each == writer and reached >= revision for each, reached in later):
+            return True
+        link, reached = later[0]
+        is_link = link.startswith(SEALED) and link.removeprefix(SEALED).isalnum()
+        # Sealed runs are read only if some of them reach that revision.
+        if not is_link or reached < revision or link in visited:
+            break
+        visited.add(link)
+        try:
+            later = msgspec.json.decode(read_bytes(folder / f"{link}.json"), type=Ancestry)
+        except (OSError, Refusal, msgspec.MsgspecError):
+            break
+    return False

@@ -14,6 +14,12 @@ OTHER = " (other version)"
 """Added to the name of a fight or an entry that is kept from the version not chosen."""
 
 
+def _whose(version: Version, main: Version) -> str:
+    if version is main:
+        return "The file as it is now"
+    return "The second copy" if version.is_beside(main) else "As last saved here"
+
+
 class Chooser(ABC):
     """Each list of versions begins with the file as it is now."""
 
@@ -44,7 +50,7 @@ class Chooser(ABC):
     def _resolutions(self, versions: Sequence[Version]) -> list[Resolution]:
         main, *others = versions
         return [
-            Resolution(*self.file.tell_apart(each, main), partial(self._choose, each, versions))
+            Resolution(_whose(each, main), self.file.tell_apart(each), partial(self._choose, each, versions))
             for each in (*others, main)
         ]
 

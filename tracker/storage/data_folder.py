@@ -1,30 +1,26 @@
 """The data folder: finding, listing, making, renaming, copying and deleting fights."""
 
 import os
+import platform
+import shutil
 import time
 import zlib
 from contextlib import suppress
 from itertools import count
 from pathlib import Path
 
+import platformdirs
 from msgspec.structs import replace
 
 from tracker.model.errors import Refusal
 from tracker.model.text import brief, clean, listing, matches, parse_name, unknown
 from tracker.rules.state import State
-from tracker.storage.disk import Stamp, move, read_bytes, stamp, write_atomically
+from tracker.storage.disk import Stamp, move, stamp
 from tracker.storage.fight_file import FightFile
 from tracker.storage.junk_files import matching, names_in
 from tracker.storage.listing import last_played
-from tracker.storage.moved_saves import (
-    as_spelled,
-    folders_without_a_save,
-    is_left_by,
-    save_of,
-    take_back_folder,
-)
+from tracker.storage.moved_saves import as_spelled, lost_saves, take_back_folder
 from tracker.storage.names import companion_folder, file_name, free_path, name_of
-from tracker.storage.versions import read_version
 
 SHARING = "sharing"
 """The folder that holds the phones' link and seats."""
@@ -33,10 +29,7 @@ SHARING = "sharing"
 class DataFolder:
     def __init__(self, folder: str | Path | None = None) -> None:
         folder = folder or os.environ.get("DREAMTRACK_HOME")
-        if not folder:
-            import platformdirs
-
-            folder = platformdirs.user_data_dir("dreamtrack", appauthor=False)
+        folder = folder or platformdirs.user_data_dir("dreamtrack", appauthor=False)
         self.path = Path(folder).expanduser().absolute()
         self.saves = self.path / "saves"
         self.trash = self.path / "trash"
@@ -45,8 +38,6 @@ class DataFolder:
     @property
     def mark(self) -> str:
         """Tells this folder from any other, on this laptop or another."""
-        import platform
-
         return f"{zlib.crc32(os.fsencode(f'{platform.node()} {self.path}')):08x}"
 
     def stamps(self) -> dict[str, Stamp | None]:
@@ -97,9 +88,8 @@ class DataFolder:
         )
 
     def _is_taken(self, name: str, but: Path | None = None) -> bool:
-        return any(
-            name_of(p).casefold() == name.casefold() and p != but for p in matching(self.saves, "*.json")
-        )
+        others = (path for path in matching(self.saves, "*.json") if path != but)
+        return any(name_of(path).casefold() == name.casefold() for path in others)
 
     def free_name(self, stem: str) -> str:
         names = (f"{stem[:72]} {number}" if number > 1 else stem for number in count(1))
@@ -140,13 +130,7 @@ class DataFolder:
         return _move(path, to)
 
     def lost(self) -> list[Path]:
-        """Saves that are gone though their backups are here, unless they have only been renamed."""
-        folders = folders_without_a_save(self.saves)
-        homeless = [path for path in self.paths() if not companion_folder(path).is_dir()] if folders else []
-        versions = list(filter(None, map(read_version, homeless)))
-        return [
-            save_of(folder) for folder in folders if not any(is_left_by(folder, each) for each in versions)
-        ]
+        return lost_saves(self.saves)
 
     def copy(self, path: Path, name: str) -> Path:
         state = FightFile(path).load()
@@ -159,8 +143,7 @@ class DataFolder:
         copy = FightFile(self.vacant(name))
         copy.identity = identity or copy.identity
         with copy.locked():
-            for segment in source.folder.glob("history-*.json"):
-                write_atomically(copy.folder / segment.name, read_bytes(segment), copy.scratch)
+            copy.history.copy_from(source.folder)
             copy.write(state)
         return copy.path
 
@@ -179,11 +162,11 @@ class DataFolder:
         """Bring back the fight of that name that was deleted last, or with no name, any."""
         deleted = self.deleted()
         found = [path for path in deleted if not text or name_of(path).casefold() == text.casefold()]
-        if not found:
-            if text:
-                raise unknown("deleted fight", clean(text), [name_of(path) for path in deleted])
-            raise Refusal("No fight has been deleted.")
-        return self.take_from_trash(found[0])
+        if found:
+            return self.take_from_trash(found[0])
+        if text:
+            raise unknown("deleted fight", clean(text), [name_of(path) for path in deleted])
+        raise Refusal("No fight has been deleted.")
 
     def take_from_trash(self, deleted: Path) -> Path:
         path = _move(deleted, self.vacant(self.free_name(name_of(deleted))))
@@ -194,8 +177,6 @@ class DataFolder:
 
 def _move(path: Path, to: Path) -> Path:
     """The save and its folder both, or neither."""
-    import shutil
-
     if path == to:
         return to
     to.parent.mkdir(parents=True, exist_ok=True)

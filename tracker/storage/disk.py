@@ -104,14 +104,14 @@ def mode_of(path: Path) -> int | None:
         return None
 
 
-def write_atomically(path: Path, data: bytes, scratch: Path) -> None:
+def write_atomically(path: Path, data: bytes, scratch: Path | None = None) -> None:
     """After a crash or a power cut, `path` holds either what it held or all of `data`.
 
     A symbolic link stays one, and the file keeps its mode.
     """
     if os.path.islink(path):
-        path = Path(os.path.realpath(path))
-        scratch = path.with_name(f".{path.name}.writing")  # The link may lead to another disk.
+        path, scratch = Path(os.path.realpath(path)), None  # The link may lead to another disk.
+    scratch = scratch or path.with_name(f".{path.name}.writing")
     try:
         with open(scratch, "wb") as file:
             if (mode := mode_of(path)) is not None:

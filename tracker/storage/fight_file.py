@@ -18,7 +18,7 @@ from tracker.rules.state import State
 from tracker.storage.database import Database
 from tracker.storage.names import UNFINISHED, name_of
 from tracker.storage.safe_file import About, SafeFile
-from tracker.storage.segments import Link, Segments, link_of, numbered, stack_of
+from tracker.storage.segments import Link, Segments, find_segment, link_of, numbered, stack_of
 from tracker.storage.tables import size_of_changes
 
 MOST_CHANGES = 60_000
@@ -91,7 +91,7 @@ class FightFile(SafeFile[State]):
         if not self._is_at_home:
             self._make_at_home()
             for link in filter(None, (past.older, future.older)):
-                self.history.gather(link)
+                self.history.copy_from(find_segment(self.folder, link).parent)
         header = _Header(
             fight.scene,
             state.seed,
@@ -129,4 +129,4 @@ class FightFile(SafeFile[State]):
 
     def lacks_history(self, state: State) -> bool:
         links = [stack.older for stack in (state.past, state.future) if stack.older]
-        return not all(self.history.path(id).exists() for id in links)
+        return not all(find_segment(self.folder, id).exists() for id in links)

@@ -9,7 +9,7 @@ from tracker.model.library.entries import Entry
 from tracker.model.library.journal import Ending, Stored, Write
 from tracker.model.record import Record
 from tracker.model.stack import Stack
-from tracker.model.text import age
+from tracker.model.text import age, plural
 from tracker.rules.contract.rules import Rules
 from tracker.rules.sheets.validation import check_entries
 from tracker.storage.data_folder import DataFolder
@@ -27,11 +27,8 @@ def _weight(write: Write) -> int:
     """A whole entry takes the room of several changes to one."""
     events = (*write.events, *write.earlier, *write.groundwork)
     parts = [part for event in events for part in event.parts.values()]
-    return (
-        1
-        + len(parts)
-        + 3 * sum([*(bool(part.whole) for part in parts), *(len(each.firsts) for each in events)])
-    )
+    wholes = sum(bool(part.whole) for part in parts) + sum(len(event.firsts) for event in events)
+    return 1 + len(parts) + 3 * wholes
 
 
 class LibraryFile(SafeFile[Stored]):
@@ -54,13 +51,8 @@ class LibraryFile(SafeFile[Stored]):
         withdrawn = {each.id for each in database.read("withdrawn", _Withdrawn).values()}
         endings = {ending.id: ending for ending in database.read("endings", Ending).values()}
         link = database.read("link", Link).get(1, Link())
-        return Stored(
-            by_id,
-            withdrawn,
-            stack_of(database.read("journal", Write), link),
-            endings,
-            dict(database.first(EARLIER)),
-        )
+        journal = stack_of(database.read("journal", Write), link)
+        return Stored(by_id, withdrawn, journal, endings, dict(database.first(EARLIER)))
 
     def upgrade(self, stored: Stored, starters: Mapping[str, Entry]) -> None:
         """Convert a journal that is in an older form. If that is damaged, the entries still stand."""
@@ -69,15 +61,13 @@ class LibraryFile(SafeFile[Stored]):
 
             read = partial(segment_tables, self.folder)
             with suppress(Refusal, ValueError):
-                stored.journal = Stack(
-                    tuple(writes_from(self.game, stored.earlier, read, stored.entries, starters))
-                )
+                writes = writes_from(self.game, stored.earlier, read, stored.entries, starters)
+                stored.journal = Stack(tuple(writes))
             stored.earlier = {}
 
     def describe(self, value: Stored) -> str:
         _, last = next(value.journal.newest_first(self.history.unseal), (0, None))
-        count = len(value.entries)
-        entries = f"{count:,} {'entry' if count == 1 else 'entries'}"
+        entries = plural(len(value.entries), "entry", "entries")
         return f"{entries}, after “{last.what[:30]}” {age(last.when)} ago" if last and last.when else entries
 
     def write(self, stored: Stored) -> None:

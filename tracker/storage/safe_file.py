@@ -17,16 +17,7 @@ from tracker.model.record import Record
 from tracker.model.text import age, clean
 from tracker.storage.ancestry import Ancestry, extended
 from tracker.storage.database import Database
-from tracker.storage.disk import (
-    Stamp,
-    extend,
-    mode_of,
-    move,
-    read_bytes,
-    reason,
-    stamp,
-    write_atomically,
-)
+from tracker.storage.disk import Stamp, extend, mode_of, move, read_bytes, reason, stamp, write_atomically
 from tracker.storage.junk_files import matching
 from tracker.storage.migration import FORMAT, migrate
 from tracker.storage.moved_saves import take_back_folder
@@ -35,13 +26,12 @@ from tracker.storage.segments import segment_tables
 from tracker.storage.tables import UNREADABLE, size_of_changes
 from tracker.storage.versions import (
     Version,
-    read_version,
+    read_versions,
     rescue,
     rescued_folder,
     rivals,
     stray_copies,
     version_of,
-    whose,
 )
 
 LOCK_WAIT = 10.0
@@ -53,10 +43,6 @@ T = TypeVar("T")
 
 class Damaged(Refusal):
     """A file that cannot be read. It is never overwritten, and a backup may restore it."""
-
-
-class TooNew(Refusal):
-    pass
 
 
 class Busy(Refusal):
@@ -121,7 +107,7 @@ class SafeFile(ABC, Generic[T]):
             if type(format) is not int or format < 1:
                 raise Refusal("it is not a dreamtrack file" if database.content.strip() else "it is empty")
             if format > FORMAT:
-                raise TooNew(f"{path} is from a newer dreamtrack (format {format}); upgrade first.")
+                raise Refusal(f"{path} is from a newer dreamtrack (format {format}); upgrade first.")
             if format < FORMAT:
                 database.rewrite(partial(migrate, read_segment=partial(segment_tables, self.folder)))
             about, *_ = database.read("about", About).values()
@@ -129,8 +115,8 @@ class SafeFile(ABC, Generic[T]):
                 raise Refusal(f"it holds no {self.holds}")
             return self._parse(database, about), database, about, format
         except UNREADABLE as fault:
-            if isinstance(fault, TooNew) or str(path) in str(fault):
-                raise
+            if str(path) in str(fault):
+                raise  # It is too new or too large, which is no damage.
             why = clean(str(fault))[:200].rstrip(".")
             raise Damaged(f"{path} is damaged ({why}); {self.how_to_recover}") from None
 
@@ -196,12 +182,12 @@ class SafeFile(ABC, Generic[T]):
                 rescue(self.path, version)
         return found
 
-    def tell_apart(self, version: Version, main: Version) -> tuple[str, str]:
+    def tell_apart(self, version: Version) -> str:
         try:
             about = self.describe(self.read_other(version))
         except Refusal:
             about = "it is damaged"
-        return whose(version, main), f"save {version.revision}, {about}"
+        return f"save {version.revision}, {about}"
 
     def go_on_with(self, chosen: Version, versions: Sequence[Version]) -> Path:
         """Make one version the file, under the lock. Returns the folder in which the others are set aside.
@@ -216,7 +202,7 @@ class SafeFile(ABC, Generic[T]):
                 write_atomically(aside / f"version-{number}.json", version.content, self.scratch)
         rescue(self.path, versions[0])
         write_atomically(self.path, chosen.content, self.scratch)
-        for backup in filter(None, map(read_version, sorted(self.folder.glob("backup-*.json")))):
+        for backup in read_versions(sorted(self.folder.glob("backup-*.json"))):
             if not chosen.includes(backup):
                 move(backup.path, aside / backup.path.name)
         self.load()
@@ -287,14 +273,11 @@ class SafeFile(ABC, Generic[T]):
                     self.load()
                     return f"{self.path} is sound, so it was left as it is."
             good = []
-            for path in (
-                each
-                for name in ("backup-*", "format-*", "undecided/*")
-                for each in matching(self.folder, f"{name}.json")
-            ):
-                with suppress(Refusal, OSError):
-                    _, backup, about, _ = self._read(path)
-                    good.append((about.revision, path.stat().st_mtime, backup.content))
+            for pattern in ("backup-*.json", "format-*.json", "undecided/*.json"):
+                for path in matching(self.folder, pattern):
+                    with suppress(Refusal, OSError):
+                        _, backup, about, _ = self._read(path)
+                        good.append((about.revision, path.stat().st_mtime, backup.content))
             if not good:
                 raise Refusal(f"There is no good backup in {self.folder}; {self.path} was left as it is.")
             revision, written, content = max(good)

@@ -11,8 +11,8 @@ from tracker.model.record import Count, Record
 from tracker.model.stack import Stack
 from tracker.storage.database import Database, clean_tables
 from tracker.storage.disk import read_bytes, write_atomically
+from tracker.storage.junk_files import matching
 from tracker.storage.migration import FORMAT
-from tracker.storage.moved_saves import folder_holding
 from tracker.storage.tables import UNREADABLE, Tables
 
 SEAL_AT = 140
@@ -48,13 +48,19 @@ def segment_path(folder: Path, id: str) -> Path:
     return folder / f"history-{id}.json"
 
 
+def find_segment(folder: Path, id: str) -> Path:
+    """A save that was renamed or copied by hand has left it beside another. Ids are random, so it is ours."""
+    own = segment_path(folder, id)
+    if own.exists():
+        return own
+    elsewhere = (segment_path(other, id) for other in matching(folder.parent, "*.d"))
+    return next(filter(Path.exists, elsewhere), own)
+
+
 def segment_tables(folder: Path, id: str) -> Tables:
     """A segment as it is on disk, or nothing if it cannot be read."""
-    path = segment_path(folder, id)
-    if not path.exists():
-        path = segment_path(folder_holding(folder.parent, path.name) or folder, id)
     try:
-        return clean_tables(read_bytes(path))
+        return clean_tables(read_bytes(find_segment(folder, id)))
     except (OSError, *UNREADABLE):
         return {}
 
@@ -72,16 +78,9 @@ class Segments(Generic[T]):
         self.unreadable = ""
         """The last segment that was wanted and could not be read."""
 
-    def path(self, id: str) -> Path:
-        """Where the segment is. A save that was renamed or copied by hand has left it beside another."""
-        own = segment_path(self._folder, id)
-        elsewhere = None if own.exists() else folder_holding(self._folder.parent, own.name)
-        return segment_path(elsewhere, id) if elsewhere else own
-
-    def gather(self, id: str) -> None:
-        """Copy in the history that leads on from there, if it lies beside another save."""
-        found = self.path(id).parent
-        for source in found.glob("history-*.json") if found != self._folder else ():
+    def copy_from(self, folder: Path) -> None:
+        """The history that lies beside another save."""
+        for source in folder.glob("history-*.json") if folder != self._folder else ():
             if not (self._folder / source.name).exists():
                 write_atomically(self._folder / source.name, read_bytes(source), self._scratch)
 
@@ -124,12 +123,11 @@ class Segments(Generic[T]):
         """The segment, or None if it is missing or damaged: history is then shorter, and play goes on."""
         if id not in self._cached:
             try:
-                database = Database(self.path(id), self._scratch)
+                database = Database(find_segment(self._folder, id), self._scratch)
                 if database.first("about").get("format") != FORMAT:
                     raise Refusal("it was missing when its save was migrated")
-                self._remember(
-                    id, stack_of(database.read("history", self._kind), database.read("link", Link)[1])
-                )
+                link = database.read("link", Link)[1]
+                self._remember(id, stack_of(database.read("history", self._kind), link))
             except (OSError, KeyError, *UNREADABLE):
                 self.unreadable = f"{self._folder.name}/history-{id}.json"
                 return None

@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
@@ -73,9 +74,14 @@ def read_version(path: Path) -> Version | None:
         return None
 
 
+def read_versions(paths: Iterable[Path]) -> Iterator[Version]:
+    """Of those that can be read."""
+    return filter(None, map(read_version, paths))
+
+
 def last_saved(folder: Path) -> list[Version]:
     """The last two saves that were made here, the later first."""
-    found = filter(None, (read_version(folder / f"backup-{slot}.json") for slot in (0, 1)))
+    found = read_versions(folder / f"backup-{slot}.json" for slot in (0, 1))
     return sorted(found, key=lambda version: -version.revision)
 
 
@@ -94,13 +100,9 @@ def rescue(path: Path, version: Version) -> None:
 def stray_copies(path: Path) -> list[Version]:
     """Sync tools name a conflicted copy after the file, each in its own way, and give it no history."""
     names, stem = set(names_in(path.parent)), path.name.removesuffix(".json")
-    strays = [
-        name for name in names if name.startswith(stem) and name.endswith(".json") and name != path.name
-    ]
-    paths = [
-        path.with_name(name) for name in sorted(strays) if companion_folder(Path(name)).name not in names
-    ]
-    return list(filter(None, map(read_version, paths)))
+    alike = [path.with_name(name) for name in names if name.startswith(stem) and name.endswith(".json")]
+    strays = [each for each in alike if each != path and companion_folder(each).name not in names]
+    return list(read_versions(sorted(strays)))
 
 
 def original_of(path: Path) -> Path | None:
@@ -130,7 +132,7 @@ def rivals(path: Path, held: Version | None = None) -> list[Version]:
     The file is read last, so that a writer who gets in between can only put it further ahead.
     """
     backups = last_saved(companion_folder(path))
-    rescued = list(filter(None, map(read_version, sorted(matching(rescued_folder(path), "*.json")))))
+    rescued = list(read_versions(sorted(matching(rescued_folder(path), "*.json"))))
     strays = stray_copies(path)
     main = read_version(path)
     if main is None:
@@ -144,9 +146,3 @@ def rivals(path: Path, held: Version | None = None) -> list[Version]:
         if not any(head.includes(version) for head in heads):
             heads.append(version)
     return [main, *heads] if heads else []
-
-
-def whose(version: Version, main: Version) -> str:
-    if version is main:
-        return "The file as it is now"
-    return "The second copy" if version.is_beside(main) else "As last saved here"

@@ -33,24 +33,20 @@ class Allowance:
         self._counts[address] += 1
 
 
-class Connections:
-    """It counts each connection before the web server hears of it."""
+class Connections(asyncio.Protocol):
+    """Every connection comes here first, and is counted before the web server hears of it."""
 
     def __init__(self, handler: Callable[[], asyncio.BaseProtocol]) -> None:
         self._handler = handler
         self._open: dict[asyncio.BaseTransport, str] = {}
         self.streams: set[asyncio.BaseTransport] = set()
 
-    def protocol(self) -> asyncio.Protocol:
-        return _Arrival(self._admit)
-
-    def _admit(self, transport: asyncio.Transport) -> None:
+    def connection_made(self, transport: asyncio.BaseTransport) -> None:
+        transport = cast(asyncio.Transport, transport)
         address = (transport.get_extra_info("peername") or ("",))[0]
         self._open = {each: origin for each, origin in self._open.items() if not each.is_closing()}
-        if (
-            len(self._open) >= MOST_CONNECTIONS
-            or [*self._open.values()].count(address) >= MOST_FROM_ONE_ADDRESS
-        ):
+        from_there = list(self._open.values()).count(address)
+        if len(self._open) >= MOST_CONNECTIONS or from_there >= MOST_FROM_ONE_ADDRESS:
             transport.abort()
             return
         self._open[transport] = address
@@ -66,11 +62,3 @@ class Connections:
     def close(self) -> None:
         for transport in self._open:
             transport.close()
-
-
-class _Arrival(asyncio.Protocol):
-    def __init__(self, admit: Callable[[asyncio.Transport], None]) -> None:
-        self._admit = admit
-
-    def connection_made(self, transport: asyncio.BaseTransport) -> None:
-        self._admit(cast(asyncio.Transport, transport))

@@ -72,7 +72,7 @@ class Server:
 
     async def serve(self, listening: socket.socket) -> None:
         """Until it is cancelled."""
-        server = await asyncio.get_running_loop().create_server(self._connections.protocol, sock=listening)
+        server = await asyncio.get_running_loop().create_server(lambda: self._connections, sock=listening)
         try:
             await asyncio.Future()
         finally:
@@ -152,11 +152,10 @@ class Server:
                 self._wrong_codes.spend(address)
                 raise Denied(401, "That is not the code on the GM's screen.")
         token = request.cookies.get(PHONE, "")
+        if token not in self.host.seating.seats:
+            token = new_token()
         response = _reply(Reply())
-        for name, value in (
-            (LINK, door.link),
-            (PHONE, token if token in self.host.seating.seats else new_token()),
-        ):
+        for name, value in {LINK: door.link, PHONE: token}.items():
             response.set_cookie(name, value, max_age=A_YEAR, httponly=True, samesite="Strict")
         return response
 

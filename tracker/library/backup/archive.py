@@ -13,6 +13,7 @@ from typing import IO
 
 import msgspec
 
+from tracker.library.exchange.file_kinds import BACKUP, ZIP, kind_at
 from tracker.model.errors import MAX_SAVE_BYTES, Refusal
 from tracker.model.record import Moment, Record
 from tracker.model.text import brief, clean, plural
@@ -29,6 +30,7 @@ MOST_BYTES = 1_000_000_000
 ROLLING_COPIES = 5
 _LIMITS = f"{MOST_FILES:,} files and {MOST_BYTES // 1_000_000:,} MB"
 _LEFT_OUT = ("lock", "writing", UNFINISHED, "last-opened-by-path")
+_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, msgspec.MsgspecError)
 _UNSAFE_PART = re.compile(r"|\.\.?|.*[\\:\x00-\x1f].*", re.DOTALL)
 
 
@@ -109,10 +111,9 @@ def write_backup(folder: DataFolder, path: Path, may_replace: bool = False, advi
         raise Refusal(f"There is nothing to back up: {folder.path} does not exist yet.")
     packed = io.BytesIO()
     names = _pack(folder, packed).files
-    write_atomically(path, packed.getvalue(), path.with_name(f".{path.name}.writing"))
-    fights, libraries = (
-        len([name for name in names if is_main_file(name, home)]) for home in ("saves", "library")
-    )
+    write_atomically(path, packed.getvalue())
+    fights = sum(is_main_file(name, "saves") for name in names)
+    libraries = sum(is_main_file(name, "library") for name in names)
     return f"Wrote {plural(fights, 'fight')} and {plural(libraries, 'library', 'libraries')} to {path}."
 
 
@@ -165,8 +166,6 @@ def _checked_manifest(archive: zipfile.ZipFile) -> Manifest:
 
 def extract(path: Path, into: Path) -> list[str]:
     """Check all of a backup, and put it in an empty folder. Returns the names of its files."""
-    from tracker.library.exchange.file_kinds import BACKUP, ZIP, kind_at
-
     try:
         if (kind := kind_at(path)) and kind not in (BACKUP, ZIP):
             raise Refusal(f"it is {kind.instead_of('a backup', '`dreamtrack backup` makes one')}")
@@ -184,14 +183,7 @@ def extract(path: Path, into: Path) -> list[str]:
         why = str(fault)
     except OSError as error:
         why = reason(error)
-    except (
-        zipfile.BadZipFile,
-        zlib.error,
-        EOFError,
-        RuntimeError,
-        ValueError,
-        msgspec.MsgspecError,
-    ) as error:
+    except _DAMAGE as error:
         why = f"it is damaged, or is not a zip file ({clean(str(error))[:80]})"
     else:
         return list(manifest.files)

@@ -94,11 +94,6 @@ class Unpacker:
         self.remarks += merged.remarks
         self.newer += [title] if merged.is_ahead else []
 
-    def other(self, name: str) -> None:
-        target = self.folder.path / name
-        if not os.path.lexists(target):
-            _copy_file(self.packed.path / name, target)
-
 
 def _holds_all_of(later: SafeFile[Any], earlier: SafeFile[Any]) -> bool:
     if read_bytes(later.path) == read_bytes(earlier.path):
@@ -113,7 +108,7 @@ def _holds_all_of(later: SafeFile[Any], earlier: SafeFile[Any]) -> bool:
 
 def _copy_file(source: Path, target: Path) -> None:
     target.parent.mkdir(parents=True, exist_ok=True)
-    write_atomically(target, read_bytes(source), target.with_name(f".{target.name}.writing"))
+    write_atomically(target, read_bytes(source))
     os.utime(target, (source.stat().st_mtime,) * 2)
 
 
@@ -145,8 +140,8 @@ def unpack(folder: DataFolder, path: Path) -> list[str]:
         handled = {companion_folder(save) for save in packed.paths()}
         for name in names:
             is_done = is_main_file(name, "saves") or (packed.path / name).parent in handled
-            if not (is_done or name.startswith("library/")):
-                unpacker.other(name)
+            if not (is_done or name.startswith("library/") or os.path.lexists(folder.path / name)):
+                _copy_file(packed.path / name, folder.path / name)
     return unpacker.report()
 
 

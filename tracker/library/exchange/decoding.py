@@ -3,7 +3,6 @@
 import locale
 import os
 import re
-from typing import NamedTuple
 
 from tracker.model.errors import Refusal
 from tracker.model.text import brief, clean, listing
@@ -49,16 +48,6 @@ class UnknownEncoding(Refusal):
     """Naming the right encoding would mend it."""
 
 
-class Decoded(NamedTuple):
-    text: str
-    encoding: str
-
-
-class Guess(NamedTuple):
-    encoding: str
-    media_type: str
-
-
 def regional_code_page() -> str:
     """What spreadsheets save text in here. Windows names it; other systems name a language."""
     setting = os.environ.get("LC_ALL") or os.environ.get("LC_CTYPE") or os.environ.get("LANG", "")
@@ -66,10 +55,11 @@ def regional_code_page() -> str:
     return next((page for page, names in _REGIONS.items() if signs & set(names.split())), WESTERN)
 
 
-def guess(data: bytes) -> Guess:
-    """A few names cannot tell one code page from another, so only the region's own is a candidate."""
+def guess(data: bytes) -> tuple[str, str]:
+    """The encoding and the media type."""
     import chardet
 
+    # A few names cannot tell one code page from another, so only the region's own is a candidate.
     found = chardet.detect(
         data,
         max_bytes=len(data) + 1,
@@ -77,14 +67,15 @@ def guess(data: bytes) -> Guess:
         no_match_encoding=None,
         compat_names=False,
     )
-    return Guess(found["encoding"] or WESTERN, found["mime_type"] or "")
+    return found["encoding"] or WESTERN, found["mime_type"] or ""
 
 
-def decode(data: bytes, encoding: str = "") -> Decoded:
-    """`encoding` is the GM's choice, if they have made one."""
-    encoding = encoding or guess(data).encoding
+def decode(data: bytes, encoding: str = "") -> tuple[str, str]:
+    """The text and its encoding. `encoding` is the GM's choice, if they have made one."""
+    if not encoding:
+        encoding, _ = guess(data)
     try:
-        return Decoded(data.decode(encoding).removeprefix("\ufeff"), encoding)
+        return data.decode(encoding).removeprefix("\ufeff"), encoding
     except UnicodeError:
         raise UnknownEncoding(f"It is not {described(encoding)}.") from None
     except (LookupError, ValueError):

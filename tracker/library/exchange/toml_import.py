@@ -54,6 +54,14 @@ def _several(value: Any) -> list[Any]:
     return value if isinstance(value, list) else [value]
 
 
+def _take_tables(table: Table, key: str) -> Iterator[Table]:
+    return (_table(each, key) for each in _several(table.pop(key, [])))
+
+
+def _take_names(table: Table, key: str) -> tuple[Reference, ...]:
+    return tuple(Reference(parse_name(_text(key, each))) for each in _several(table.pop(key, [])))
+
+
 def _name(table: Table) -> str:
     if "name" not in table:
         raise Refusal("It has no name.")
@@ -80,12 +88,11 @@ def _read_tag(game: Rules, table: Table) -> Tag:
 
 def _read_reminders(table: Table, when: str) -> tuple[Reminder, ...]:
     reminders = []
-    for each in (_table(each, "reminder") for each in _several(table.pop("reminder", []))):
+    for each in _take_tables(table, "reminder"):
         if each.keys() != {"text", when}:
             raise Refusal(f"A reminder here has just text and {when}.")
-        reminders.append(
-            Reminder(_text("text", each["text"]), parse_number(_text(when, each[when]), when, 1))
-        )
+        text = _text("text", each["text"])
+        reminders.append(Reminder(text, parse_number(_text(when, each[when]), when, 1)))
     return tuple(reminders)
 
 
@@ -141,43 +148,22 @@ def _read_rules(game: Rules, table: Table) -> dict[str, str]:
 def _read_group(game: Rules, kind: str, table: Table, known: Mapping[str, Entry]) -> Entry:
     name = _name(table)
     with located(name):
-        characters = tuple(
-            Reference(parse_name(_text("characters", each))) for each in _several(table.pop("characters", []))
-        )
-        rules = _read_rules(game, table)
+        entry = Entry(kind, name, characters=_take_names(table, "characters"), rules=_read_rules(game, table))
         if kind == "party":
-            held = [
-                _read_item(game.kinds[THING], _table(each, "purse"))
-                for each in _several(table.pop("purse", []))
-            ]
+            held = [_read_item(game.kinds[THING], each) for each in _take_tables(table, "purse")]
             notes = tuple(split_phrases(_text("notes", table.pop("notes", ""))))
-            purse = reduce(with_item, held, EMPTY_PURSE)
-            entry = Entry(kind, name, characters=characters, rules=rules, purse=purse, notes=notes)
+            entry = replace(entry, purse=reduce(with_item, held, EMPTY_PURSE), notes=notes)
         else:
-            parties = tuple(
-                Reference(parse_name(_text("party", each))) for each in _several(table.pop("party", []))
-            )
-            members = tuple(
-                _read_member(game, _table(e, "combatant"), known)
-                for e in _several(table.pop("combatant", []))
-            )
-            traits = {edit.key: edit.value for edit in _edits(_table(table.pop("scene", {}), "scene"))}
-            entry = Entry(
-                kind,
-                name,
-                characters=characters,
-                parties=parties,
-                members=members,
-                rules=rules,
-                traits=traits,
+            entry = replace(
+                entry,
+                parties=_take_names(table, "party"),
+                members=tuple(_read_member(game, each, known) for each in _take_tables(table, "combatant")),
+                traits={edit.key: edit.value for edit in _edits(_table(table.pop("scene", {}), "scene"))},
                 reminders=_read_reminders(table, "round"),
             )
         if table:
-            raise unknown(
-                "key",
-                next(iter(table)),
-                ["party", "characters", "combatant", "rules", "scene", "purse", "notes"],
-            )
+            keys = ["party", "characters", "combatant", "rules", "scene", "purse", "notes"]
+            raise unknown("key", next(iter(table)), keys)
     return entry
 
 

@@ -77,15 +77,10 @@ def _without_its_wounds(who: Document) -> Document:
     return _sheet(who) | {"tracks": tracks}
 
 
-def character_id(name: str) -> str:
-    """An entry's id is the key of the name that it had, so a fight can be migrated without its library."""
-    return entry_key("character", name)
-
-
 def _combatant(fields: Document) -> None:
     """A whole combatant, or the few fields of one that an action changed."""
     if fields.get("origin"):
-        fields["origin"] = character_id(fields["origin"])
+        fields["origin"] = entry_key("character", fields["origin"])
     for tag in fields.get("tags", ()):
         if source := tag.pop("source", ""):
             who, _, name = source.partition(":")
@@ -146,8 +141,10 @@ def _holds_a_note(line: str) -> bool:
 
 
 def _entry(card: Document) -> Document:
+    """Its id is the key of the name that it had, so a fight can be migrated without its library."""
     card["id"] = entry_key(card["kind"], card["name"])
-    card["characters"] = [{"name": name, "id": character_id(name)} for name in card.get("characters", ())]
+    names = card.get("characters", ())
+    card["characters"] = [{"name": name, "id": entry_key("character", name)} for name in names]
     return card
 
 

@@ -117,7 +117,7 @@ def save_theme(folder: Path, name: str) -> None:
         document = tomlkit.parse(_text_of(path) if path.exists() else "")
         document["theme"] = name
         folder.mkdir(parents=True, exist_ok=True)
-        write_atomically(path, document.as_string().encode(), folder / f".{FILE_NAME}.writing")
+        write_atomically(path, document.as_string().encode())
     except OSError as error:
         raise Refusal(f"{FILE_NAME} cannot be written: {reason(error)}.") from None
     except (ValueError, tomlkit.exceptions.TOMLKitError):

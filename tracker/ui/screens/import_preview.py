@@ -4,7 +4,6 @@ from contextlib import suppress
 from pathlib import Path
 
 from tracker.library.exchange import decoding, importing
-from tracker.library.exchange.import_file import ImportFile
 from tracker.library.exchange.spreadsheets.columns import UNUSED, Column, meanings
 from tracker.library.exchange.spreadsheets.layout import FileLayout, Heading, NoNames
 from tracker.model.errors import Refusal
@@ -35,7 +34,7 @@ def _first_lines(lines: list[Line], most: int) -> list[Line]:
 class ImportPreview(EntryList):
     def __init__(self, parent: EntryList, path: Path) -> None:
         super().__init__(parent.stack, parent.library)
-        self.parent, self.path, self.file = parent, path, ImportFile(self.game, path)
+        self.parent, self.path, self.file = parent, path, importing.ImportFile(self.game, path)
         self.encoding = ""
         self.has_header: bool | None = None
         self.columns: dict[str, Column] = {}
@@ -70,7 +69,7 @@ class ImportPreview(EntryList):
 
     def _read_again(self) -> None:
         """The file has been mended, and may now have another encoding and other columns."""
-        self.file = ImportFile(self.game, self.path)
+        self.file = importing.ImportFile(self.game, self.path)
         chosen, self.has_header = self.columns, None
         self.encoding, self.columns, self.layout, self.headings = "", {}, None, []
         self._read()
@@ -103,7 +102,7 @@ class ImportPreview(EntryList):
             languages = {each: each.upper() for each in decoding.UNICODE}
         for encoding, language in languages.items():
             with suppress(Refusal):
-                text = decoding.decode(data, encoding).text
+                text, _ = decoding.decode(data, encoding)
                 cells = text[:80].split() if b"\0" in data else decoding.beyond_ascii(text)
                 picks.append(Pick(language, clean(", ".join(cells[:3]))[:16], encoding))
 

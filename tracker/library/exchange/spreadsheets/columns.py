@@ -102,11 +102,7 @@ def columns_of(game: Rules) -> dict[str, Column]:
     columns: dict[str, Column] = {}
     for kind in reversed(game.item_kinds):
         for name in (kind.name, *kind.aliases):
-            columns |= {
-                name: Column(None, kind),
-                name + "s": Column(None, kind),
-                name + "name": Column(None, kind),
-            }
+            columns |= dict.fromkeys((name, name + "s", name + "name"), Column(None, kind))
             for field in kind.fields:
                 columns[name + simplified(field.key)] = Column(field, kind)
         if kind.has_figure_column:

@@ -67,11 +67,8 @@ class SheetReader:
         edits = [Edit(word.key, word.text) for word in parts if word.key]
         exact = bool(edits)
         name = " ".join(word.text for word in parts if not word.key)
-        if (
-            not exact
-            and entry_key(kind.name, name) not in self.library
-            and (figure := _FIGURE.fullmatch(name[:200]))
-        ):
+        is_known = exact or entry_key(kind.name, name) in self.library
+        if not is_known and (figure := _FIGURE.fullmatch(name[:200])):
             name, edits = figure[1] or kind.name.capitalize(), [Edit(main_field(kind).key, figure[2])]
         name = parse_name(name)
         entry = None if exact else self.library.get(entry_key(kind.name, name))
