@@ -9,7 +9,7 @@ from time import perf_counter
 from benchmarks import fights, timing
 from benchmarks.keys import time_keys_of
 from benchmarks.timing import heading, report, slowest_in_a_hundred
-from scripts.phones import Phone, door_on_loopback
+from scripts.phones import Phone, invite_on_loopback
 from tracker.model.action import GM
 from tracker.play.open_fight import OpenFight
 from tracker.storage.data_folder import DataFolder
@@ -24,9 +24,9 @@ def _party_of_eight(folder, name):
         opened.submit(f"set @{who.label} side=pc", GM, opened.seen())
 
 
-def _seat(app, door):
+def _seat(app, invite):
     app.type("O")
-    phones = [Phone(door).enter() for _ in range(PHONES)]
+    phones = [Phone(invite).enter() for _ in range(PHONES)]
     for phone, name in zip(phones, phones[0].snapshot["characters"], strict=True):
         phone.post("/seat", name)
         app.wait_for("asks for a seat").type("t")
@@ -94,9 +94,9 @@ def run(folder, options):
             for name in ("shared", "alone"):
                 fights.generate(here, name, game, size, options.seed)
                 _party_of_eight(here, name)
-            door = door_on_loopback(here.path)
+            invite = invite_on_loopback(here.path)
             with timing.tracker(here.path, "open", "shared").warm() as app:
-                phones = _seat(app, door)
+                phones = _seat(app, invite)
                 (shared, alone), baseline = _keys_beside(phones, app, here, game, options.rounds)
                 by_key, by_tap = _arrivals(phones, app, options.rounds)
             shared, alone = ([each for kind in times.values() for each in kind] for times in (shared, alone))

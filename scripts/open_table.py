@@ -3,14 +3,14 @@
 import asyncio
 import threading
 
-from scripts.phones import Phone, door_on_loopback
+from scripts.phones import Phone, invite_on_loopback
 
 
 class PatientPhone(Phone):
     """After each request it lets the others be told, so that what they are sent depends on no clock."""
 
     def __init__(self, table):
-        super().__init__(table.door)
+        super().__init__(table.invite)
         self.table = table
 
     def request(self, *arguments, **headers):
@@ -23,7 +23,7 @@ class OpenTable:
     """The event loop has a thread of its own, so that the phones can simply wait for their replies."""
 
     def __init__(self, stack):
-        self.stack, self.door = stack, door_on_loopback(stack.folder.path)
+        self.stack, self.invite = stack, invite_on_loopback(stack.folder.path)
         started = threading.Event()
 
         async def serve():

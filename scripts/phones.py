@@ -10,18 +10,18 @@ from tracker.storage.data_folder import DataFolder
 from tracker.web.seating import Seating
 
 
-def door_on_loopback(home):
+def invite_on_loopback(home):
     """Have sharing from that data folder listen on a free port of this machine alone."""
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
     seating = Seating(DataFolder(Path(home)))
     seating.listen_at("127.0.0.1", port)
     seating.close()
-    return seating.door
+    return seating.invite
 
 
-def link_of(door):
-    return f"http://{door.address}:{door.port}/#{door.link}"
+def link_of(invite):
+    return f"http://{invite.address}:{invite.port}/#{invite.link}"
 
 
 class Reply(NamedTuple):
@@ -58,15 +58,15 @@ class Stream:
 
 
 class Phone:
-    def __init__(self, door):
-        self.door, self.cookies = door, {}
-        self.here = f"{door.address}:{door.port}"
+    def __init__(self, invite):
+        self.invite, self.cookies = invite, {}
+        self.here = f"{invite.address}:{invite.port}"
 
     def _open(self, method, path, body=None, **headers):
         """A header given as None is left out."""
         cookie = "; ".join(f"{name}={value}" for name, value in self.cookies.items())
         headers = {"Origin": f"http://{self.here}", "Cookie": cookie} | headers
-        connection = HTTPConnection(self.door.address, self.door.port, timeout=30)
+        connection = HTTPConnection(self.invite.address, self.invite.port, timeout=30)
         connection.request(method, path, body, {key: value for key, value in headers.items() if value})
         return connection.getresponse()
 
@@ -80,7 +80,7 @@ class Phone:
         return self.request("POST", path, json.dumps({"text": text, **more}))
 
     def enter(self):
-        assert self.post("/enter", self.door.link).status == 200
+        assert self.post("/enter", self.invite.link).status == 200
         return self
 
     def listen(self, path="/events"):

@@ -9,7 +9,7 @@ from PIL import Image, ImageDraw, ImageFont
 
 from scripts.browser import chromium
 from scripts.browser_players import Laptop, Player
-from scripts.phones import door_on_loopback, link_of
+from scripts.phones import invite_on_loopback, link_of
 from scripts.picture import picture
 from scripts.terminal import Terminal
 from tracker import games
@@ -77,7 +77,7 @@ def _of_page(player):
 
 def phones():
     with tempfile.TemporaryDirectory() as home, chromium() as browser:
-        link = link_of(door_on_loopback(home))
+        link = link_of(invite_on_loopback(home))
         with Laptop("demo", "dreamscape", "--seed", "1", home=home, size=(80, 30)).share() as app:
             brann, mira = (Player(browser, link, (360, 640), color_scheme=each) for each in ("light", "dark"))
             app.admit(brann, "Brann").admit(mira, "Mira").type("\x1b", ":dice players\r")

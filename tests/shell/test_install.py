@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from scripts.phones import Phone, door_on_loopback
+from scripts.phones import Phone, invite_on_loopback
 from scripts.terminal import DREAMTRACK, Terminal
 from tests.helpers import ROOT, Fight, shell, shell_json
 from tracker import __version__, games
@@ -24,11 +24,11 @@ def test_the_wheel_runs_outside_the_checkout(tmp_path, home):
         assert "Goblin joins" in run(program, "do", game, "add Goblin", cwd=tmp_path)
         with Terminal("demo", game, home=home, program=program, cwd=tmp_path) as app:
             assert app.wait_for("Round 1").type("q").wait_for_exit() == 0
-    door = door_on_loopback(home)
+    invite = invite_on_loopback(home)
     with Terminal("share", game, home=home, program=program, cwd=tmp_path) as console:
         assert console.wait_for("Ctrl+C").text.count("▄▄▄▄▄ █") >= 3
         for file in (ROOT / "tracker/web/page").iterdir():
-            assert Phone(door).request("GET", f"/{file.name}").body == file.read_bytes()
+            assert Phone(invite).request("GET", f"/{file.name}").body == file.read_bytes()
 
 
 def test_version_and_help():

@@ -9,7 +9,7 @@ from pathlib import Path
 import psutil
 import pytest
 
-from scripts.phones import Phone, door_on_loopback
+from scripts.phones import Phone, invite_on_loopback
 from scripts.terminal import DREAMTRACK, Terminal
 from tests.helpers import Fight, Saved, block_saves, shell_json
 from tests.keys import Keys
@@ -207,10 +207,10 @@ def wait_for_turn(phone, name):
 
 
 def test_saves_and_phones_go_on_and_the_screen_catches_up(home):
-    fight, door = Fight.demo("dreamscape"), door_on_loopback(home)
+    fight, invite = Fight.demo("dreamscape"), invite_on_loopback(home)
     with Terminal(home=home, size=(200, 60)) as app:
         app.wait_for("saved").type("O").wait_for("Scan it").type("\x1b").wait_for("Brann's turn")
-        phone = Phone(door).enter()
+        phone = Phone(invite).enter()
         read_again = stop_reading(app)
         for number in range(1, 41):  # More frames than Textual's own queue holds.
             app.send(f":tag Ogre mark{number}\r")
@@ -224,11 +224,11 @@ def test_saves_and_phones_go_on_and_the_screen_catches_up(home):
 
 def test_shares_phones_go_on_too(home):
     Fight.demo("dreamscape")
-    door = door_on_loopback(home)
+    invite = invite_on_loopback(home)
     with Terminal("share", "Test", "--address", "127.0.0.1", home=home) as console:
         read_again = stop_reading(console.wait_for("Ctrl+C"))
         console.send("next\r")
-        wait_for_turn(Phone(door).enter(), "Mira")
+        wait_for_turn(Phone(invite).enter(), "Mira")
         read_again()
         console.wait_for("Mira")
 

@@ -39,13 +39,13 @@ def open_page(browser):
     """No page may raise an error, break its own policy, or fetch from elsewhere."""
     opened = []
 
-    def open_page(door, address=None, **options):
-        player = Player(browser, address or link_of(door), **options)
-        opened.append((player, door))
+    def open_page(invite, address=None, **options):
+        player = Player(browser, address or link_of(invite), **options)
+        opened.append((player, invite))
         return player
 
     yield open_page
-    for player, door in opened:
+    for player, invite in opened:
         player.context.close()
         assert not player.faults
-        assert all(url.startswith(f"http://127.0.0.1:{door.port}/") for url in player.fetched)
+        assert all(url.startswith(f"http://127.0.0.1:{invite.port}/") for url in player.fetched)

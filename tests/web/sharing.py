@@ -11,7 +11,7 @@ class SharingKeys(Keys):
     def __init__(self, fight):
         super().__init__(fight)
         self.table = OpenTable(self.stack)
-        self.door, self.seat = self.table.door, self.table.seat
+        self.invite, self.seat = self.table.invite, self.table.seat
 
     def send(self, keys):
         return self.table.run(partial(super().send, keys))

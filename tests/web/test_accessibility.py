@@ -34,7 +34,7 @@ def audit(player):
 @pytest.fixture
 def sit(open_page):
     def sit(gm, name):
-        player = open_page(gm.door, size=TALL).tap(name).hears("Waiting for a seat")
+        player = open_page(gm.invite, size=TALL).tap(name).hears("Waiting for a seat")
         gm.take()
         expect(player.button("Sheet")).to_be_visible()
         return player
@@ -54,10 +54,10 @@ def test_axe_notices_a_button_with_no_name_and_text_that_is_faint_in_the_dark(gm
 
 
 def test_joining(gm, open_page):
-    player = open_page(gm.door, f"http://127.0.0.1:{gm.door.port}/", size=TALL)
+    player = open_page(gm.invite, f"http://127.0.0.1:{gm.invite.port}/", size=TALL)
     audit(player.hears("Join the table"))
     audit(player.send("ABC").sees("That is not the code"))
-    audit(player.send(gm.door.code).sees("Who do you play?"))
+    audit(player.send(gm.invite.code).sees("Who do you play?"))
     audit(player.tap("Mira").hears("Waiting for a seat"))
     gm.decline()
     audit(player.sees("The GM said no."))
@@ -146,7 +146,7 @@ def test_a_sheet_and_a_check_with_skills(share, sit, game, name):
 
 
 def test_a_television(gm, open_page):
-    television = open_page(gm.door, size=(1280, 720))
+    television = open_page(gm.invite, size=(1280, 720))
     television.page.get_by_role("link", name="Just watch").tap()
     television.page.wait_for_url("**/tv")
     audit(television.hears("Brann's turn"))

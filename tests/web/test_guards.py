@@ -10,9 +10,9 @@ from tracker.web import limits
 
 
 def test_without_the_link_there_is_only_the_empty_page(gm):
-    stranger = Phone(gm.door)
+    stranger = Phone(gm.invite)
     page = stranger.request("GET", "/")
-    assert page.status == 200 and b"Brann" not in page.body and gm.door.link.encode() not in page.body
+    assert page.status == 200 and b"Brann" not in page.body and gm.invite.link.encode() not in page.body
     assert page.headers["Content-Security-Policy"].startswith("default-src 'self';")
     assert stranger.request("GET", "/events").status == stranger.request("GET", "/events?tv").status == 401
     assert stranger.post("/seat", "Brann").status == 401
@@ -20,17 +20,17 @@ def test_without_the_link_there_is_only_the_empty_page(gm):
 
 
 def test_a_phone_cannot_choose_its_own_token(gm):
-    phone = Phone(gm.door)
+    phone = Phone(gm.invite)
     phone.cookies["dreamtrack-phone"] = "a" * 22
     assert phone.enter().cookies["dreamtrack-phone"] != "a" * 22
 
 
 def test_the_short_code_is_taken_however_it_is_typed_until_five_wrong_tries(gm):
-    phone, code = Phone(gm.door), gm.door.code
+    phone, code = Phone(gm.invite), gm.invite.code
     assert phone.post("/enter", f" {code[:3]}-{code[3:]}".lower()).status == 200
     assert [phone.post("/enter", "000000").status for _ in range(6)] == [401] * 5 + [429]
     assert phone.post("/enter", code).status == 429
-    assert phone.post("/enter", gm.door.link).status == 200
+    assert phone.post("/enter", gm.invite.link).status == 200
 
 
 @pytest.mark.parametrize(
@@ -49,11 +49,11 @@ def test_a_malformed_request_is_refused(gm, body):
 
 
 def test_a_large_request_is_refused(gm):
-    assert Phone(gm.door).post("/enter", "x" * limits.MOST_BYTES).status == 413
+    assert Phone(gm.invite).post("/enter", "x" * limits.MOST_BYTES).status == 413
 
 
 def test_what_is_not_http_prints_nothing_over_the_gms_screen(gm, capfd):
-    with socket.create_connection((gm.door.address, gm.door.port)) as connection:
+    with socket.create_connection((gm.invite.address, gm.invite.port)) as connection:
         connection.sendall(b"\x16\x03\x01 nonsense\r\n\r\n")
         assert b" 400 " in connection.recv(100)
     assert capfd.readouterr() == ("", "")
@@ -61,12 +61,12 @@ def test_what_is_not_http_prints_nothing_over_the_gms_screen(gm, capfd):
 
 def test_too_many_requests_are_refused(gm, monkeypatch):
     monkeypatch.setattr("tracker.web.limits.monotonic", lambda: 0)
-    phone = Phone(gm.door)
+    phone = Phone(gm.invite)
     assert [phone.request("GET", "/icon.svg").status for _ in range(251)] == [200] * 250 + [429]
 
 
 def test_the_table_holds_so_many_screens(gm):
-    phone = Phone(gm.door).enter()
+    phone = Phone(gm.invite).enter()
     with ExitStack() as streams:
         for _ in range(limits.MOST_STREAMS):
             streams.enter_context(phone.listen())
@@ -75,9 +75,9 @@ def test_the_table_holds_so_many_screens(gm):
 
 
 def test_one_address_has_so_many_connections_and_an_idle_one_is_closed(gm, monkeypatch):
-    Phone(gm.door).enter()
+    Phone(gm.invite).enter()
     monkeypatch.setattr(limits, "REQUEST_SECONDS", 600)
-    where = gm.door.address, gm.door.port
+    where = gm.invite.address, gm.invite.port
     with ExitStack() as held:
         for _ in range(limits.MOST_FROM_ONE_ADDRESS + 1):
             last = held.enter_context(socket.create_connection(where, timeout=30))

@@ -8,24 +8,24 @@ import sys
 import pytest
 import segno
 
-from scripts.phones import Phone, door_on_loopback
+from scripts.phones import Phone, invite_on_loopback
 from scripts.terminal import DREAMTRACK, Terminal
 from tests.helpers import Fight, refusal
 from tests.web.sharing import SharingKeys, sharing, verbs
 
 
-def is_listening(door):
+def is_listening(invite):
     with socket.socket() as probe:
-        return probe.connect_ex((door.address, door.port)) == 0
+        return probe.connect_ex((invite.address, invite.port)) == 0
 
 
 def test_nothing_listens_until_the_gm_asks_or_after_they_stop():
     gm = SharingKeys(Fight.demo("dreamscape"))
     with gm.table:
-        assert not is_listening(gm.press(" ").door)
-        assert Phone(gm.open_sharing().door).enter().snapshot["view"]["turn"] == "Mira"
+        assert not is_listening(gm.press(" ").invite)
+        assert Phone(gm.open_sharing().invite).enter().snapshot["view"]["turn"] == "Mira"
         assert "Sharing has stopped" in gm.press("s").words
-        assert not is_listening(gm.door)
+        assert not is_listening(gm.invite)
 
 
 def test_a_fight_is_played_without_loading_the_web_libraries(demo):
@@ -39,7 +39,7 @@ def test_a_fight_is_played_without_loading_the_web_libraries(demo):
 
 
 def test_the_qr_code_is_the_link_and_fits_80_by_24_with_the_longest_address(gm):
-    link = f"http://{gm.door.address}:{gm.door.port}/#{gm.door.link}"
+    link = f"http://{gm.invite.address}:{gm.invite.port}/#{gm.invite.link}"
     wanted = [list(row) for row in segno.make(link, error="l", micro=False).matrix_iter(border=4)]
     lines = [line[: len(wanted)] for line in gm.open_sharing().screen.splitlines()[1:]]
     drawn = [[int(cell in half) for cell in line] for line in lines for half in ("▀█", "▄█")]
@@ -49,7 +49,7 @@ def test_the_qr_code_is_the_link_and_fits_80_by_24_with_the_longest_address(gm):
 
 
 def test_a_player_picks_a_character_and_one_key_admits_them(gm):
-    phone = Phone(gm.door).enter()
+    phone = Phone(gm.invite).enter()
     assert phone.snapshot["characters"] == ["Brann", "Mira", "Tamsin"]
     assert phone.post("/seat", "Ogre").status == 422
     phone.post("/seat", "Brann")
@@ -62,7 +62,7 @@ def test_a_player_picks_a_character_and_one_key_admits_them(gm):
 
 def test_a_declined_phone_is_told_and_a_second_claim_is_pointed_out(gm):
     gm.seat("Brann")
-    phone = Phone(gm.door).enter()
+    phone = Phone(gm.invite).enter()
     phone.post("/seat", "Brann")
     assert "but has one already" in gm.open_sharing().words
     gm.decline()
@@ -85,12 +85,12 @@ def test_seats_last_from_fight_to_fight_and_through_a_rename(gm):
 def test_the_link_and_seats_last_across_a_restart():
     fight = Fight.demo("dreamscape")
     with sharing(fight) as gm:
-        cookies, link = gm.seat("Brann", is_trusted=True).cookies, gm.door.link
+        cookies, link = gm.seat("Brann", is_trusted=True).cookies, gm.invite.link
     with sharing(fight) as gm:
-        phone = Phone(gm.door)
+        phone = Phone(gm.invite)
         phone.cookies = cookies
         phone.act("attack", "Ogre")
-        assert gm.door.link == link and "Brann attacks Ogre" in gm.words
+        assert gm.invite.link == link and "Brann attacks Ogre" in gm.words
 
 
 def test_removing_a_seat_and_renewing_the_link(gm):
@@ -102,7 +102,7 @@ def test_removing_a_seat_and_renewing_the_link(gm):
         gm.press("r").choose("Renew")
         assert stream.event() == b""
     assert mira.request("GET", "/events").status == 401
-    assert mira.post("/enter", gm.door.link).status == mira.post("/enter", gm.door.code).status == 401
+    assert mira.post("/enter", gm.invite.link).status == mira.post("/enter", gm.invite.code).status == 401
 
 
 def test_a_damaged_file_of_seats_means_a_new_link_and_says_so(home):
@@ -123,10 +123,10 @@ def test_share_names_what_is_wrong_with_an_address_a_port_or_a_second_window(gm,
 
 
 def test_share_prints_the_link_first_and_takes_the_gms_answers(home):
-    fight, door = Fight.demo("dreamscape"), door_on_loopback(home)
+    fight, invite = Fight.demo("dreamscape"), invite_on_loopback(home)
     with Terminal("share", "Test", "--address", "127.0.0.1", home=home, size=(120, 60)) as console:
-        assert console.wait_for("Ctrl+C").text.split()[0] == f"http://127.0.0.1:{door.port}/#{door.link}"
-        phone = Phone(door).enter()
+        assert console.wait_for("Ctrl+C").text.split()[0] == f"http://127.0.0.1:{invite.port}/#{invite.link}"
+        phone = Phone(invite).enter()
         phone.post("/seat", "Brann")
         console.wait_for("Brann asks for a seat").type("y\r")
         with phone.listen() as stream:

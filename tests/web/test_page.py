@@ -10,7 +10,7 @@ import pytest
 from playwright.sync_api import TimeoutError, expect
 
 from scripts.browser_players import Laptop
-from scripts.phones import door_on_loopback
+from scripts.phones import invite_on_loopback
 from tests.helpers import Fight
 from tracker import games
 
@@ -28,13 +28,13 @@ PARTIES = {
 
 
 @pytest.fixture
-def door(home):
-    return door_on_loopback(home)
+def invite(home):
+    return invite_on_loopback(home)
 
 
 @pytest.fixture
-def join(open_page, door):
-    return partial(open_page, door)
+def join(open_page, invite):
+    return partial(open_page, invite)
 
 
 def laptop(home):
@@ -129,10 +129,10 @@ def table(home, join):
         yield fight, app, brann.hears("Your turn")
 
 
-def test_the_short_code_lets_a_player_in(table, join, door):
-    player = join(f"http://127.0.0.1:{door.port}/").hears("Join the table")
+def test_the_short_code_lets_a_player_in(table, join, invite):
+    player = join(f"http://127.0.0.1:{invite.port}/").hears("Join the table")
     player.send("ABC").sees("That is not the code")
-    player.send(door.code.lower()).sees("Who do you play?")
+    player.send(invite.code.lower()).sees("Who do you play?")
     assert "#" not in table[2].page.url
 
 

@@ -48,7 +48,7 @@ class Console:
             click.echo(sharing.seating.remark)
         if sys.stdout.isatty():
             segno.make(sharing.link, error="l", micro=False).terminal(compact=True)
-        click.echo(f"Or open {sharing.short_address} and type the code {sharing.seating.door.code}.")
+        click.echo(f"Or open {sharing.short_address} and type the code {sharing.seating.invite.code}.")
         click.echo(HOW)
 
     def _print(self, outcome: Outcome | None) -> None:

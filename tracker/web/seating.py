@@ -38,7 +38,9 @@ class Seat(Record, frozen=True):
         return next(iter(same or [who for who in players if who.name == self.name]), None)
 
 
-class Door(Record, frozen=True):
+class Invite(Record, frozen=True):
+    """How a phone gets in. Its table in the file is called `door`."""
+
     format: int
     link: str
     code: str
@@ -46,8 +48,8 @@ class Door(Record, frozen=True):
     port: int = 0
 
 
-def _new_door() -> Door:
-    return Door(FORMAT, new_token(), "".join(secrets.choice(CODE_LETTERS) for _ in range(CODE_LENGTH)))
+def _new_invite() -> Invite:
+    return Invite(FORMAT, new_token(), "".join(secrets.choice(CODE_LETTERS) for _ in range(CODE_LENGTH)))
 
 
 class Seating:
@@ -62,11 +64,11 @@ class Seating:
         except Timeout:
             raise Refusal("Another window is sharing already; stop that one first.") from None
         self._path, self._scratch = home / "table.json", home / "writing"
-        self.door, self.seats = _new_door(), dict[str, Seat]()
+        self.invite, self.seats = _new_invite(), dict[str, Seat]()
         self.remark = ""
         try:
             database = Database(self._path, self._scratch)
-            self.door = database.read("door", Door)[1]
+            self.invite = database.read("door", Invite)[1]
             self.seats = {seat.token: seat for seat in database.read("seats", Seat).values()}
         except FileNotFoundError:
             pass
@@ -78,17 +80,18 @@ class Seating:
 
     def _save(self) -> None:
         database = Database.empty(self._path, self._scratch)
-        database.store("door", {1: self.door})
+        database.store("door", {1: self.invite})
         database.store("seats", dict(enumerate(self.seats.values(), 1)))
         database.flush()
 
     def listen_at(self, address: str, port: int) -> None:
-        self.door = replace(self.door, address=address, port=port)
+        self.invite = replace(self.invite, address=address, port=port)
         self._save()
 
     def renew(self) -> None:
         """Nobody who had the old link, the old code or a seat is let in."""
-        self.door, self.seats = replace(_new_door(), address=self.door.address, port=self.door.port), {}
+        self.invite = replace(_new_invite(), address=self.invite.address, port=self.invite.port)
+        self.seats = {}
         self._save()
 
     def put(self, seat: Seat) -> None:

@@ -101,12 +101,12 @@ class Server:
         return response
 
     async def _route(self, request: web.BaseRequest) -> web.StreamResponse:
-        door, address = self.host.seating.door, request.remote or ""
+        invite, address = self.host.seating.invite, request.remote or ""
         if self._requests.is_spent(address):
             raise Denied(429, "That is too many requests; wait a moment.")
         self._requests.spend(address)
         # Another site may not have a browser ask on its behalf, nor point a name of its own at this address.
-        here = f"{door.address}:{door.port}".removesuffix(":80")
+        here = f"{invite.address}:{invite.port}".removesuffix(":80")
         origins = (f"http://{here}",) if request.method == "POST" else (f"http://{here}", None)
         if request.headers.get("Host") != here or request.headers.get("Origin") not in origins:
             raise Denied(403, f"Open http://{here}/ instead.")
@@ -131,7 +131,7 @@ class Server:
             raise Denied(400, "That is not a request from this page.") from None
 
     def _is_let_in(self, request: web.BaseRequest) -> bool:
-        return _is_same(request.cookies.get(LINK, ""), self.host.seating.door.link)
+        return _is_same(request.cookies.get(LINK, ""), self.host.seating.invite.link)
 
     def _phone(self, request: web.BaseRequest) -> str:
         token = request.cookies.get(PHONE, "")
@@ -140,22 +140,22 @@ class Server:
         return token
 
     def _enter(self, request: web.BaseRequest, body: Body) -> web.Response:
-        door, address = self.host.seating.door, request.remote or ""
-        if not _is_same(body.text, door.link):
+        invite, address = self.host.seating.invite, request.remote or ""
+        if not _is_same(body.text, invite.link):
             if _TOKEN.fullmatch(body.text):
                 raise Denied(401, "That link is no longer the GM's; ask for the new one.")
             if self._wrong_codes.is_spent(address):
                 raise Denied(
                     429, "There have been too many wrong codes. Scan the link, or wait five minutes."
                 )
-            if not _is_same(re.sub(r"[\s-]", "", body.text).upper(), door.code):
+            if not _is_same(re.sub(r"[\s-]", "", body.text).upper(), invite.code):
                 self._wrong_codes.spend(address)
                 raise Denied(401, "That is not the code on the GM's screen.")
         token = request.cookies.get(PHONE, "")
         if token not in self.host.seating.seats:
             token = new_token()
         response = _reply(Reply())
-        for name, value in {LINK: door.link, PHONE: token}.items():
+        for name, value in {LINK: invite.link, PHONE: token}.items():
             response.set_cookie(name, value, max_age=A_YEAR, httponly=True, samesite="Strict")
         return response
 

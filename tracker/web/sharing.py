@@ -48,12 +48,12 @@ class Sharing:
 
     @property
     def short_address(self) -> str:
-        return f"{self.seating.door.address}:{self.seating.door.port}"
+        return f"{self.seating.invite.address}:{self.seating.invite.port}"
 
     @property
     def link(self) -> str:
         """Browsers keep what follows the # out of their requests."""
-        return f"http://{self.short_address}/#{self.seating.door.link}"
+        return f"http://{self.short_address}/#{self.seating.invite.link}"
 
     @property
     def in_touch(self) -> list[str]:
@@ -62,11 +62,11 @@ class Sharing:
 
     def listen(self, address: str = "", port: int | None = None) -> None:
         """At that address, and no longer at any other."""
-        door = self.seating.door
-        address = addresses.chosen(address, door.address)
-        if self._serving and address == door.address:
+        invite = self.seating.invite
+        address = addresses.chosen(address, invite.address)
+        if self._serving and address == invite.address:
             return
-        listening = addresses.listening(address, port, door.port)
+        listening = addresses.listening(address, port, invite.port)
         self._stop_listening()
         self._serving = self._loop.create_task(self._serve(listening)), listening
         self.seating.listen_at(address, listening.getsockname()[1])

@@ -125,14 +125,14 @@ class SharingScreen(Screen):
         return draw.on_band(line, width, "cursor") if index == min(self.cursor, len(self.seats) - 1) else line
 
     def _advice(self) -> list[Line]:
-        if self.sharing.seating.door.address.startswith("127."):
+        if self.sharing.seating.invite.address.startswith("127."):
             return [plain("Only this laptop can reach this address. Press a to choose another.", "warn")]
         tips = [*IF_PHONES_CANNOT_REACH_IT, "Press a to try another address."]
         return [plain("If phones cannot reach it:", "dim"), *(plain(f"· {tip}", "dim") for tip in tips)]
 
     def _panel(self, width: int, height: int) -> list[Line]:
         sharing, opened, inner = self.sharing, self.stack.opened, width - 4
-        code = sharing.seating.door.code
+        code = sharing.seating.invite.code
         are_theirs = opened is not None and opened.fight.scene.dice != "auto"
         lines = [
             (("Scan it, or open ", ""), (sharing.short_address, "title")),
