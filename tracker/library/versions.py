@@ -7,14 +7,14 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from tracker.model.errors import Resolution
-from tracker.storage.chooser import OTHER, Chooser
+from tracker.storage.chooser import OTHER, VersionChooser
 from tracker.storage.versions import Version, read_version, read_versions
 
 if TYPE_CHECKING:
     from tracker.library.service import Library
 
 
-class LibraryChooser(Chooser):
+class LibraryChooser(VersionChooser):
     def __init__(self, library: Library) -> None:
         command = f"dreamtrack library recover --game {library.game.key}"
         super().__init__(library.file, f"the {library.game.title} library", command)

@@ -1,5 +1,6 @@
 """The gate into a saved fight. Each request is run under the save's lock, and saved before it is seen."""
 
+import tempfile
 import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
@@ -182,8 +183,6 @@ class OpenFight(Gate):
         return written
 
     def save_anywhere(self) -> str:
-        import tempfile
-
         if self.unsaved:
             with suppress(OSError, Refusal):
                 self.catch_up()

@@ -6,7 +6,7 @@ from contextlib import suppress
 from tracker.library.from_fights import agree_with
 from tracker.library.service import Library
 from tracker.model.text import listing, quote, suffixed
-from tracker.storage.chooser import OTHER, Chooser
+from tracker.storage.chooser import OTHER, VersionChooser
 from tracker.storage.data_folder import DataFolder
 from tracker.storage.fight_file import FightFile
 from tracker.storage.names import name_of
@@ -14,7 +14,7 @@ from tracker.storage.safe_file import Damaged
 from tracker.storage.versions import Version
 
 
-class FightChooser(Chooser):
+class FightChooser(VersionChooser):
     def __init__(self, folder: DataFolder, file: FightFile) -> None:
         super().__init__(file, file.name, f"dreamtrack recover {quote(file.name)}")
         self.folder = folder

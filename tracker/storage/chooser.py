@@ -20,7 +20,7 @@ def _whose(version: Version, main: Version) -> str:
     return "The second copy" if version.is_beside(main) else "As last saved here"
 
 
-class Chooser(ABC):
+class VersionChooser(ABC):
     """Each list of versions begins with the file as it is now."""
 
     def __init__(self, file: SafeFile[Any], name: str, command: str) -> None:

@@ -12,6 +12,7 @@ from tracker.model.errors import MAX_LINE, Refusal
 from tracker.model.text import clean
 from tracker.play.gate import Gate
 from tracker.rules.contract.rules import Rules
+from tracker.storage.bug_report import report_bug
 from tracker.storage.data_folder import DataFolder
 from tracker.storage.disk import cannot_use
 from tracker.ui.kit import draw, settings
@@ -233,8 +234,6 @@ class ScreenStack(ABC):
             self.top.tell(why, "warn")
 
     def _report(self, bug: Exception, doing: str) -> None:
-        from tracker.storage.bug_report import report_bug
-
         before, self._before_key = self._before_key, None
         if self.opened and before:
             self.opened.undo_since(before)
