@@ -10,6 +10,7 @@ from tracker.library import editing
 from tracker.model.action import GM
 from tracker.play.creating import create
 from tracker.play.open_fight import OpenFight
+from tracker.rules.commands.catalogue import entry_named
 from tracker.storage.data_folder import DataFolder
 
 SIZES = (5, 500)
@@ -30,7 +31,7 @@ def _play(folder, name, random, finish, is_milestone=False):
     for line in [*lines, "end"] if finish else lines:
         opened.submit(line, GM, opened.seen())
     if finish:
-        editing.rest(opened.library, editing.find_party(opened.library, "Wayfarers"))
+        editing.rest(opened.library, entry_named(opened.library, "party", "Wayfarers"))
 
 
 def _corrections(folder, times):

@@ -1,7 +1,7 @@
 """Plausible commands chosen at random, for the property tests and the fuzzer."""
 
 from tracker.language.vocabulary import commands_of
-from tracker.play.history.past_actions import CORRECTIONS
+from tracker.play.history.replay import CORRECTIONS
 from tracker.rules.sheets import sheet
 
 NAMES = ("Goblin", "Imp", '"Orc [boss]"', "D'Arc", "竜", '"7th Legionnaire"', "Zoë", "[/]", '"a,b"', "🐉")

@@ -21,7 +21,7 @@ from tracker.analysis.simulation.simulated_fight import SimulatedFight
 from tracker.analysis.simulation.simulated_turns import SimulatedTurns
 from tracker.model.errors import Refusal
 from tracker.play.simulating import job_of
-from tracker.rules.contract.moves import Use, WeaponAttack
+from tracker.rules.contract.tactics import Use, WeaponAttack
 
 FIGHTS = int(os.environ.get("FIGHTS", "60"))
 ROUNDS = 8

@@ -15,7 +15,7 @@ from tracker import games
 from tracker.model.action import GM
 from tracker.model.errors import Refusal
 from tracker.play.creating import create, create_demo
-from tracker.play.history.past_actions import CORRECTIONS
+from tracker.play.history.replay import CORRECTIONS
 from tracker.play.open_fight import OpenFight
 from tracker.storage.data_folder import DataFolder
 from tracker.views.fight_json import fight_json

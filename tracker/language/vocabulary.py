@@ -8,10 +8,8 @@ from tracker.language.verbs import (
     attacking,
     checks,
     keeping,
-    leaving,
     library,
     purse,
-    reminders,
     sheets,
     table,
     tagging,
@@ -36,13 +34,12 @@ def commands_of(game: Game) -> tuple[Command, ...]:
         *wounds.commands(game),
         *tagging.commands(game),
         *checks.commands(game),
-        *reminders.COMMANDS,
         *sheets.commands(game),
         *things.commands(game),
         purse.PURSE,
         *amending.COMMANDS,
     )
-    every = (*shared, *library.COMMANDS, *keeping.COMMANDS, leaving.LEAVE, *table.COMMANDS, *game.commands)
+    every = (*shared, *library.COMMANDS, *keeping.COMMANDS, *table.COMMANDS, *game.commands)
     return tuple(sorted(every, key=lambda command: GROUPS.index(command.group)))
 
 

@@ -1,17 +1,15 @@
-"""Changing library entries outside any fight: making, copying, deleting and resting."""
+"""Changing library entries outside any fight: making, copying, deleting, resting, and listing members."""
 
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Iterator
 
 from msgspec.structs import replace
 
 from tracker.library.service import Library
-from tracker.model.errors import Refusal
-from tracker.model.library.entries import (
-    CREATURE_KINDS,
-    Entry,
-    creature_entry,
-    renamed,
-)
+from tracker.model.combatant import Combatant
+from tracker.model.errors import MAX_COMBATANTS, Refusal
+from tracker.model.fields import parse_number
+from tracker.model.library.entries import CREATURE_KINDS, Entry, Member, Reference, creature_entry, renamed
 from tracker.model.library.events import Part, Refill
 from tracker.model.text import find, listing
 from tracker.rules.commands.catalogue import Catalogue, everyone_in
@@ -32,11 +30,6 @@ def characters_in(library: Catalogue, entry: Entry) -> list[Entry]:
     if entry.kind == "character":
         return list(filter(None, [library.by_id(entry.id)]))
     return list(filter(None, map(library.find, everyone_in(library, entry))))
-
-
-def find_party(library: Catalogue, name: str) -> Entry:
-    parties = library.entries("party")
-    return parties[find(name, [party.name for party in parties], "party")]
 
 
 def rest(library: Library, entry: Entry) -> list[str]:
@@ -91,3 +84,57 @@ def blank(library: Library, kind: str, name: str) -> Entry:
         who = replace(new_sheet(game, name), side="pc" if kind == "character" else "foe")
         return creature_entry(for_library(game, who))
     return Entry(kind, name, item=new_item(game.kinds[kind], name) if kind in game.kinds else None)
+
+
+def _listed(text: str, names: list[str]) -> Iterator[tuple[str, str, bool]]:
+    """Each count and name, and whether `later` follows. A whole name may hold a number or a comma."""
+    whole = {name.casefold() for name in names}
+    with_commas = [re.escape(name) for name in sorted(names, key=len, reverse=True) if "," in name]
+    for part in re.findall(f"(?i)(?:{'|'.join([*with_commas, '[^,]'])})+", text):
+        count, name, is_later = "1", part.strip(), False
+        if name.casefold() not in whole and name.endswith(" later"):
+            name, is_later = name.removesuffix(" later"), True
+        first, _, rest = name.partition(" ")
+        if name.casefold() not in whole and first.isdigit() and rest:
+            count, name = first, rest
+        if name:
+            yield count, name, is_later
+
+
+def with_members(library: Library, entry: Entry, text: str) -> Entry:
+    """The party or encounter with those that the GM typed: `Wayfarers, 4 goblin, Ogre later`."""
+    is_encounter = entry.kind == "encounter"
+    what = "foe" if is_encounter else "character"
+    by_key = {each.key: each for each in library.entries("character", "party", what)}
+    for member in entry.members:
+        own = Entry("foe", member.combatant.name, member.combatant.sheet)
+        by_key[own.key] = own
+    known = list(by_key.values())
+    unclaimed = list(entry.members)
+    characters: list[Reference] = []
+    parties = []
+    members = []
+    names = [each.name for each in known]
+    for count, name, is_later in _listed(text, names):
+        found = known[find(name, names, what)]
+        if found.sheet and found.kind == "foe":
+            # Namesakes that the GM tuned or hid keep their own sheets, in the order that they are listed.
+            had = next(
+                (member for member in unclaimed if member.combatant.name == found.name),
+                Member(Combatant(found.sheet)),
+            )
+            unclaimed = [member for member in unclaimed if member is not had]
+            who = replace(had.combatant, joins=(had.combatant.joins or 2) if is_later else 0)
+            members.append(Member(who, parse_number(count, "The count", 1, MAX_COMBATANTS)))
+        elif found.kind == "party" and is_encounter:
+            parties.append(found.reference)
+        else:
+            characters += library.identified(found).characters or [found.reference]
+    if not (members if is_encounter else characters):
+        raise Refusal(f"Name at least one {what} from the library.")
+    return replace(
+        entry,
+        characters=tuple(dict.fromkeys(characters)),
+        parties=tuple(dict.fromkeys(parties)),
+        members=tuple(members),
+    )

@@ -237,11 +237,10 @@ class Library(Contents):
         if old is None:
             self.happen({id: Part()}, {id: entry})
             return self.by_id(id) or entry
-        part = (
-            Part(whole=entry, is_deleted=False)
-            if is_reordered(old, entry)
-            else part_for(self.game, old, entry)
-        )
+        if is_reordered(old, entry):
+            part = Part(whole=entry, is_deleted=False)
+        else:
+            part = part_for(self.game, old, entry)
         if old != entry and part != Part():
             summoners = self.summoners_of(old) if old.name != entry.name else []
             if entry.kind == "party":

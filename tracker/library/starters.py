@@ -23,11 +23,9 @@ def starters(game: Rules) -> dict[str, Entry]:
             Reference(each.name, entry_key("character", each.name)) for each in entry.characters
         )
         parties = tuple(Reference(each.name, entry_key("party", each.name)) for each in entry.parties)
-        sheet = (
-            with_gear_ids(entry.sheet, entry.key)
-            if entry.sheet and entry.kind == "character"
-            else entry.sheet
-        )
+        sheet = entry.sheet
+        if sheet and entry.kind == "character":
+            sheet = with_gear_ids(sheet, entry.key)
         found[entry.key] = replace(entry, id=entry.key, sheet=sheet, characters=characters, parties=parties)
     return found
 

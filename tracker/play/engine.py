@@ -15,7 +15,8 @@ from tracker.model.stack import Unseal
 from tracker.model.text import clean
 from tracker.play import answers
 from tracker.play.history import patches, undo
-from tracker.play.history.past_actions import CORRECTIONS
+from tracker.play.history.correcting import Correction
+from tracker.play.history.replay import CORRECTIONS
 from tracker.play.live_ask import LiveAsk
 from tracker.play.outcome import Outcome
 from tracker.play.question import Question
@@ -134,9 +135,7 @@ class Engine:
     def advance(self, state: State, pending: Pending, any_total: bool = False) -> Outcome:
         """Take an action as far as it goes: to its next question, or into the history."""
         if pending.action.meaning and pending.action.meaning.verb in CORRECTIONS:
-            from tracker.play.history.correcting import correct
-
-            return correct(state, pending, self.library, self.unseal, any_total)
+            return Correction(state, pending, self.library, self.unseal, any_total).outcome()
         run = self.run(state, pending, bool(pending.amendment), any_total)
         state = replace(state, draws=run.ask.draws)
         return _waiting(state, pending, run) if run.question else _finished(state, pending, run, self.unseal)

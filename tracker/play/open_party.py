@@ -11,7 +11,7 @@ from tracker.library import undoing
 from tracker.library.campaign.between_fights import store
 from tracker.library.campaign.following import from_library
 from tracker.library.campaign.parties import as_here
-from tracker.library.editing import characters_in, find_party
+from tracker.library.editing import characters_in
 from tracker.library.folder_cache import FolderCache
 from tracker.model.action import Action
 from tracker.model.errors import Refusal
@@ -22,6 +22,7 @@ from tracker.play.gate import Gate, library_unwritable
 from tracker.play.outcome import Outcome
 from tracker.rules import roster
 from tracker.rules.ask import Lenient
+from tracker.rules.commands.catalogue import entry_named
 from tracker.rules.commands.command import Command
 from tracker.rules.contract.rules import Rules
 from tracker.rules.fight import Fight
@@ -51,7 +52,7 @@ class OpenParty(Gate):
         state.fight.scene.dice = dice
         super().__init__(folder, state, lambda _: None, cache)
         self._stamp = stamp(self.library.file.path)
-        self.party = find_party(self.library.refresh(), name)
+        self.party = entry_named(self.library.refresh(), "party", name)
         self._stored_at = 0
         """The revision that last changed the library."""
         self._seat()

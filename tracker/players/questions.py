@@ -9,7 +9,7 @@ from tracker.model.action import Action
 from tracker.model.combatant import Combatant
 from tracker.model.errors import Refusal
 from tracker.play.gate import Gate
-from tracker.play.history.past_actions import CORRECTIONS
+from tracker.play.history.replay import CORRECTIONS
 from tracker.play.question import Question, is_defence
 from tracker.players.blind import public_roll
 from tracker.players.items import in_known_words, uses_an_aliased_thing

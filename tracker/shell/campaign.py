@@ -5,11 +5,12 @@ from pathlib import Path
 import click
 
 from tracker import games
-from tracker.library.editing import characters_in, find_party
+from tracker.library.editing import characters_in
 from tracker.library.folder_cache import FolderCache
 from tracker.library.service import Library
 from tracker.model.errors import Refusal
 from tracker.model.text import brief, listing, loose, matches, unknown
+from tracker.rules.commands.catalogue import entry_named
 from tracker.rules.contract.game import Game
 from tracker.shell import output
 from tracker.shell.common import file_argument, game_names
@@ -78,7 +79,7 @@ def print_chronicle(name: str, game: str | None, markdown: bool) -> None:
 
     folder = DataFolder()
     library = Library(folder, _game_of(name, game)).refresh()
-    told = chronicle(FolderCache(folder), library, find_party(library, name))
+    told = chronicle(FolderCache(folder), library, entry_named(library, "party", name))
     click.echo("\n".join(as_markdown(told) if markdown else as_text(told)))
 
 

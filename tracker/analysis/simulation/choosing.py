@@ -9,7 +9,7 @@ from tracker.analysis.simulation.shared_sheets import RatedAttack, SharedSheet
 from tracker.analysis.simulation.simulated_turns import SimulatedTurns
 from tracker.analysis.simulation.strikes import Aftermath, Strike
 from tracker.analysis.simulation.worth import is_worth_healing, is_worth_tagging
-from tracker.rules.contract.moves import Move
+from tracker.rules.contract.tactics import Move
 from tracker.rules.turn_loop import SheetRule
 
 OPENING_ROUNDS = 2

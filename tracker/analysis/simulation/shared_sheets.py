@@ -17,7 +17,7 @@ from tracker.model.combatant import Combatant
 from tracker.model.errors import Refusal
 from tracker.model.sheet import Item
 from tracker.rules.ask import Ask, Lenient
-from tracker.rules.contract.moves import Move, Purpose
+from tracker.rules.contract.tactics import Move, Purpose
 from tracker.rules.tags import timeless
 from tracker.rules.tracks import harm
 from tracker.rules.turn_loop import SheetRule

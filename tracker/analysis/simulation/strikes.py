@@ -20,8 +20,7 @@ from tracker.rules.ask import Ask, Lenient, Offer
 from tracker.rules.combat.attack import Struck
 from tracker.rules.combat.blow import ADJUST, NO_DEFENCE, Blow
 from tracker.rules.contract.game import Game
-from tracker.rules.contract.moves import Move
-from tracker.rules.contract.tactics import SecondThought
+from tracker.rules.contract.tactics import Move, SecondThought
 from tracker.rules.fight import Fight
 from tracker.rules.turn_loop import SheetRule
 

@@ -11,7 +11,7 @@ from tracker.analysis.simulation.distribution import mean_amount
 from tracker.analysis.simulation.fighters import Fighter, Team
 from tracker.analysis.simulation.shared_sheets import SharedSheet, turns_for
 from tracker.model.sheet import Tag
-from tracker.rules.contract.moves import Move
+from tracker.rules.contract.tactics import Move
 from tracker.rules.rolls import roll_of
 
 MARGIN = 1.25

@@ -3,7 +3,6 @@
 from tracker.games.dreaming_awake import commands, hands, sheet
 from tracker.games.dreaming_awake.combat import DreamingAwakeCombat
 from tracker.games.dreaming_awake.display import DreamingAwakeDisplay
-from tracker.games.dreaming_awake.raising import RAISE
 from tracker.model.combatant import Combatant
 from tracker.model.sheet import Item, Sheet
 from tracker.rules.ask import Ask
@@ -30,7 +29,7 @@ class DreamingAwake(Game):
     combat = DreamingAwakeCombat()
     display = DreamingAwakeDisplay()
     tactics = Tactics(combat)
-    commands = (*commands.COMMANDS, RAISE)
+    commands = commands.COMMANDS
 
     def maxima(self, ruleset: Ruleset, who: Sheet) -> dict[str, int]:
         return {

@@ -1,15 +1,19 @@
 """The commands that only Dreaming Awake has."""
 
 from tracker.games.dreaming_awake import hands, sheet
+from tracker.games.dreaming_awake.sheet import ATTRIBUTES
+from tracker.model.combatant import Combatant
 from tracker.model.errors import Refusal
 from tracker.model.sheet import Item
 from tracker.model.text import find, listing, quote
-from tracker.rules.ask import Ask, Choice, Option
+from tracker.rules.ask import Ask, Choice, Lenient, Option
 from tracker.rules.combat.blow import adjusted
 from tracker.rules.commands.args import Args
 from tracker.rules.commands.command import Command, Param, Pick
 from tracker.rules.commands.offers import offer_command
 from tracker.rules.fight import Fight
+from tracker.rules.sheets.advancing import advance, gain_pick, gains_in_words, raise_command, raising
+from tracker.rules.sheets.editing import edited, equipped
 from tracker.rules.sheets.table_fields import public_name
 from tracker.rules.tracks import harm
 
@@ -96,6 +100,31 @@ def _shiny_prompt(args: Args) -> str:
     return f"Difficulty? Shiny {who.stats.get('shiny', 0)}{resonances}"
 
 
+def _raisable(who: Combatant) -> list[str]:
+    return [*(skill.name for skill in who.owned("skill")), "shiny", *ATTRIBUTES]
+
+
+def _improved(fight: Fight, was: Combatant, name: str, by: int) -> tuple[Combatant, list[str]]:
+    for skill in was.owned("skill"):
+        if skill.name == name:
+            who, better = equipped(fight, Lenient(), was, skill, raising(["rating"], by))
+            return who, [f"{name} {skill.stats['rating']} → {better.stats['rating']}"]
+    who = edited(fight.ruleset, was, raising([name], by))
+    return who, gains_in_words(fight.ruleset, was.sheet, who.sheet, [name])
+
+
+def improve(fight: Fight, args: Args, ask: Ask) -> None:
+    was = args.creature()
+    name = args.named("what", _raisable(was), "skill or attribute")
+    who, words = _improved(fight, was, name, args.number("points", 1, low=1))
+    advance(fight, ask, who, words, "{} grows in {}", name[0].upper() + name[1:])
+
+
+def _raise_picks(args: Args) -> list[Pick]:
+    who = args.creature()
+    return [gain_pick(name, _improved(args.fight, who, name, 1)[1]) for name in _raisable(who)]
+
+
 COMMANDS = (
     Command(
         "wield",
@@ -148,4 +177,5 @@ COMMANDS = (
     offer_command(
         "break", "Break the item that just parried", "b", "No mundane item has just parried a Shiny one."
     ),
+    raise_command("Raise a skill, an attribute or Shiny", improve, _raise_picks),
 )

@@ -5,16 +5,13 @@ from msgspec.structs import replace
 from tracker.games.dreamscape import commands, luck, sheet
 from tracker.games.dreamscape.combat import DreamScapeCombat
 from tracker.games.dreamscape.display import DreamScapeDisplay
-from tracker.games.dreamscape.levels import LEVEL
 from tracker.games.dreamscape.spells import (
     active,
     budgets,
     casting,
-    improving,
+    changes,
     interference,
     learning,
-    mods,
-    paying,
     starting,
 )
 from tracker.games.dreamscape.tactics import DreamScapeTactics
@@ -47,15 +44,14 @@ class DreamScape(Game):
     tactics = DreamScapeTactics(combat)
     commands: tuple[Command, ...] = (
         starting.CAST,
-        paying.INVEST,
-        mods.MOD,
+        starting.INVEST,
+        changes.MOD,
         starting.DROP,
         learning.LEARN,
         *interference.COMMANDS,
         *commands.COMMANDS,
         luck.REROLL,
-        LEVEL,
-        improving.IMPROVE,
+        changes.IMPROVE,
     )
     pool_prefix = sheet.POOL_PREFIX
     spent_label = "Mana"

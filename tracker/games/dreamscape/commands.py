@@ -1,17 +1,24 @@
-"""The commands for reloading and for pools."""
+"""DreamScape's own commands, apart from magic and luck: reloading, pools and levels."""
+
+from msgspec.structs import replace
 
 from tracker.games.dreamscape.attack import weapons
-from tracker.games.dreamscape.sheet import pool_name, pools
+from tracker.games.dreamscape.sheet import FIELDS, STATS, pool_name, pools
+from tracker.games.dreamscape.spells import budgets
 from tracker.games.dreamscape.spells.naming import needs
 from tracker.model.action import KEEP_WEAPON
 from tracker.model.combatant import Combatant
 from tracker.model.errors import Refusal
+from tracker.model.fields import by_name
 from tracker.model.sheet import Item, with_stats
+from tracker.model.text import choose
 from tracker.rules.ask import Ask
 from tracker.rules.commands.args import Args
 from tracker.rules.commands.command import BY, Command, Param, Pick
 from tracker.rules.fight import Fight
-from tracker.rules.sheets.editing import add_to_pool
+from tracker.rules.sheets.advancing import advance, gain_pick, gains_in_words, raising, untagged
+from tracker.rules.sheets.editing import add_to_pool, edited
+from tracker.rules.tag_stats import bare
 from tracker.rules.tracks import harm
 
 
@@ -62,6 +69,41 @@ def spend(fight: Fight, args: Args, ask: Ask) -> None:
     ask.note("{} spends {} {}", who, amount, name, tone="mana")
 
 
+def _stats(args: Args) -> list[str]:
+    named = by_name(field for field in FIELDS if field.key in STATS)
+    words = [args.text(key).lower() for key in ("stat", "other") if key in args.values]
+    return [named[word].key if word in named else choose(word, STATS, "stat") for word in words]
+
+
+def _raised(fight: Fight, who: Combatant, keys: list[str]) -> Combatant:
+    return edited(fight.ruleset, who, raising(keys))
+
+
+def _gains(fight: Fight, was: Combatant, who: Combatant, keys: list[str]) -> list[str]:
+    was, who = (replace(each, sheet=untagged(fight.game, each.sheet)) for each in (was, who))
+    words = gains_in_words(fight.ruleset, was.sheet, who.sheet, keys)
+    if who.stats["per"] != was.stats["per"]:
+        words.append(f"allowance d8+{was.stats['per']} → d8+{who.stats['per']}")
+    before, after = budgets.complexity_limit(fight, was), budgets.complexity_limit(fight, who)
+    if before != after:
+        words.append(f"complexity {before} → {after}")
+    return words
+
+
+def level(fight: Fight, args: Args, ask: Ask) -> None:
+    was, keys = args.creature(), _stats(args)
+    who = _raised(fight, was, ["level", *keys])
+    reached = bare(fight.game, who.sheet).stats["level"]
+    advance(fight, ask, who, _gains(fight, was, who, keys), "{} reaches level {}", reached)
+
+
+def _stat_picks(args: Args) -> list[Pick]:
+    """What one more point in each stat would make of them, after any that is placed already."""
+    fight = args.fight
+    was = _raised(fight, args.creature(), _stats(args))
+    return [gain_pick(key, _gains(fight, was, _raised(fight, was, [key]), [key])) for key in STATS]
+
+
 COMMANDS = (
     Command(
         "reload",
@@ -93,5 +135,18 @@ COMMANDS = (
             Param("amount", "number", optional=True, prompt="How much?", blank="1"),
         ),
         key="s",
+    ),
+    Command(
+        "level",
+        "Go up a level, and place its two points",
+        level,
+        params=(
+            Param("who", "one", prompt="Who goes up a level?"),
+            Param("stat", prompt="Where does the first point go?", choices=_stat_picks, menu="always"),
+            Param("other", prompt="And the second?", choices=_stat_picks, menu="always"),
+        ),
+        key="^",
+        group="Sheets",
+        aliases=("raise",),
     ),
 )

@@ -37,9 +37,8 @@ def offers(fight: Fight, rolls: dict[str, Rolled]) -> list[Offered]:
     for key, rolled in rolls.items():
         who, step = _lucky_roller(fight, rolled), step_of(key)
         if who and not _is_enough(fight, who, step, rolled.total):
-            found.append(
-                Offered(key, VERB, f"reroll {step} (luck {who.stats['luck']})", who.id, weighed=True)
-            )
+            text = f"reroll {step} (luck {who.stats['luck']})"
+            found.append(Offered(key, VERB, text, who.id, weighed=True))
     return found
 
 
@@ -47,15 +46,13 @@ def reroll(played: Played, args: Args) -> Amendment:
     key = numbered_roll(played, args) if "roll" in args.values else pick_offer(played, args, VERB).key
     rolled = played.action.rolls[key]
     who = _lucky_roller(args.fight, rolled)
+    roll = describe_roll(args.fight, key, rolled)
     if who is None:
-        raise Refusal(
-            f"Whoever rolled {describe_roll(args.fight, key, rolled)} has no luck; fudge changes it."
-        )
+        raise Refusal(f"Whoever rolled {roll} has no luck; fudge changes it.")
     luck = who.stats["luck"]
-    working = f"{describe_roll(args.fight, key, rolled)} is rolled again · luck {luck} → {luck - 1}"
-    return Amendment(
-        LogLine(f"{who.name} uses luck", working, "mana", (who.id,)), key, spend=Spend(who.id, "luck", 1)
-    )
+    working = f"{roll} is rolled again · luck {luck} → {luck - 1}"
+    note = LogLine(f"{who.name} uses luck", working, "mana", (who.id,))
+    return Amendment(note, key, spend=Spend(who.id, "luck", 1))
 
 
 def _picks(args: Args) -> list[Pick]:

@@ -12,7 +12,7 @@ from tracker.games.dreamscape.commands import reload_once
 from tracker.games.dreamscape.sheet import MODIFIER, SPELL, STATS, expression_roll, pools
 from tracker.games.dreamscape.spells import active, budgets
 from tracker.games.dreamscape.spells.casting import Caster, end_spell
-from tracker.games.dreamscape.spells.mods import with_mod
+from tracker.games.dreamscape.spells.changes import with_mod
 from tracker.model.combatant import Combatant
 from tracker.model.errors import Refusal
 from tracker.model.sheet import Item, Sheet, with_stats
@@ -22,9 +22,8 @@ from tracker.rules.bosses import uses
 from tracker.rules.combat.blow import Blow
 from tracker.rules.commands.args import Args
 from tracker.rules.commands.command import Variant
-from tracker.rules.contract.moves import Move, WeaponAttack, purpose_of
 from tracker.rules.contract.rules import Rules
-from tracker.rules.contract.tactics import SecondThought, Tactics
+from tracker.rules.contract.tactics import Move, SecondThought, Tactics, WeaponAttack, purpose_of
 from tracker.rules.fight import Fight
 from tracker.rules.sheets.items import owned_item
 
@@ -45,9 +44,6 @@ class _Payer(Caster):
     """It stops short of the effect, which the simulator applies."""
 
     ignitions = 0
-
-    def blow(self, target: Combatant, spell: Item) -> Blow:
-        return attack_with(Args(self.fight), self.ask, self.who, target, spell)
 
     def summoned(self, spell: Item) -> None:
         return None
@@ -102,9 +98,8 @@ class Spellwork(Move):
         for spell in active.unfinished(who):
             if budgets.shortfall(who, spell) and "lit" not in spell.stats:
                 end_spell(fight, ask, who, spell, "dropped")
-        if budgets.is_yet_to_roll(fight, who):
-            budgets.roll_allowance(fight, ask, who)
-        payer = _Payer(fight, ask, who)
+        payer = _Payer(Args(fight), ask, who)
+        payer.roll_allowance_if_yet_to()
         spell = self.spell if self.is_begun else payer.start(self.spell, [])
         if active.needed(spell) and budgets.allowance(fight, payer.who):
             payer.invest(spell)
@@ -116,7 +111,7 @@ class Spellwork(Move):
         return payer.ignitions
 
     def blows(self, fight: Fight, who: Combatant, target: Combatant) -> Sequence[Blow]:
-        return [_Payer(fight, Lenient(), who).blow(target, self.spell)]
+        return [attack_with(Args(fight), Lenient(), who, target, self.spell)]
 
 
 def _versions(game: Rules, who: Combatant, spell: Item) -> Iterator[Item]:

@@ -4,7 +4,6 @@ from tracker.games.two_selves import commands, rolls, sheet
 from tracker.games.two_selves.combat import TwoSelvesCombat
 from tracker.games.two_selves.display import TwoSelvesDisplay
 from tracker.games.two_selves.dreamstuff import ABILITY
-from tracker.games.two_selves.raising import RAISE
 from tracker.games.two_selves.sheet import ARENAS, DREAM
 from tracker.games.two_selves.tactics import TwoSelvesTactics
 from tracker.model.combatant import Combatant
@@ -33,7 +32,7 @@ class TwoSelves(Game):
     combat = TwoSelvesCombat()
     display = TwoSelvesDisplay()
     tactics = TwoSelvesTactics(combat)
-    commands = (*commands.COMMANDS, RAISE)
+    commands = commands.COMMANDS
     emptied_word = "Setback"
     falls_when_emptied = False
     spent_label = "Dreamstuff"

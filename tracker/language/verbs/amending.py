@@ -16,11 +16,8 @@ def adjust(played: Played, args: Args) -> Amendment:
     dealt = max(0, offer.amount)
     wanted = max(0, number if text.startswith("=") else dealt + number)
     name = args.fight.combatants[offer.who].name
-    return Amendment(
-        LogLine("Adjusted", f"{name}'s damage {dealt} → {wanted}", "warn", (offer.who,)),
-        offer.key,
-        wanted - offer.amount,
-    )
+    note = LogLine("Adjusted", f"{name}'s damage {dealt} → {wanted}", "warn", (offer.who,))
+    return Amendment(note, offer.key, wanted - offer.amount)
 
 
 def fudge(played: Played, args: Args) -> Amendment:

@@ -1,22 +1,25 @@
-"""Commands that say what goes from a fight into the library."""
+"""Commands that say what goes from a fight into the library, and what is left behind."""
 
 from msgspec.structs import replace
 
 from tracker.library.campaign.following import elsewhere, enlisted, starting_afresh, with_base
-from tracker.library.campaign.parties import tie
+from tracker.library.campaign.lines import ResultLine, lines_of, party_lines
+from tracker.library.campaign.parties import party_here, tie
 from tracker.library.campaign.results import paused, progress
 from tracker.model.combatant import Combatant, Pause
 from tracker.model.errors import Refusal
 from tracker.model.library.entries import Entry, Member, Reference, creature_entry, describe_members
-from tracker.model.text import find, listing, matches, parse_name, slip_for, split_number
+from tracker.model.sheet import GEAR
+from tracker.model.text import listing, matches, parse_name, slip_for, split_number
+from tracker.model.value_paths import ValuePath
 from tracker.rules.ask import Ask
 from tracker.rules.commands.args import Args
-from tracker.rules.commands.catalogue import everyone_in
+from tracker.rules.commands.catalogue import entry_named, everyone_in
 from tracker.rules.commands.command import Command, Param, Pick
 from tracker.rules.fight import Fight
 from tracker.rules.sheets.library_sheet import as_set_up, copy_to_keep, present_sheet
 from tracker.timeline.differences import between
-from tracker.timeline.wording import displaced, sheet_changes
+from tracker.timeline.wording import displaced, is_private, sheet_changes
 
 
 def _plain_name(fight: Fight, who: Combatant) -> str:
@@ -29,12 +32,9 @@ def _store(args: Args, ask: Ask, entry: Entry, may_replace: bool = False) -> Ent
 
     def free_id() -> str:
         namesake, stored = library.get(entry.kind, entry.name), library.identified(entry, args.stamp)
-        if (
-            namesake
-            and not may_replace
-            and library.is_own(namesake)
-            and library.identified(namesake) != stored
-        ):
+        if may_replace or namesake is None:
+            return stored.id
+        if library.is_own(namesake) and library.identified(namesake) != stored:
             ask.limit(f"Your library has a different {namesake.name}, which this would replace")
         return stored.id
 
@@ -121,10 +121,9 @@ def _make_it_theirs(fight: Fight, party: Entry) -> None:
 
 def _party_to_join(args: Args) -> Entry:
     library, name = args.library, parse_name(args.text("name"))
-    parties = library.entries("party")
-    names = [party.name for party in parties]
+    names = [party.name for party in library.entries("party")]
     if matches(name, names) and "new" not in args.flags:
-        return library.identified(parties[find(name, names, "party")])
+        return library.identified(entry_named(library, "party", name))
     if (guess := slip_for(name, names) or (library.get("party", name) and name)) and (
         "new" not in args.flags or library.get("party", name)
     ):
@@ -191,9 +190,8 @@ def _for_whom(fight: Fight, args: Args, ask: Ask) -> tuple[list[Reference], list
 
 def _members(fight: Fight) -> list[Member]:
     members: list[Member] = []
-    for who in sorted(
-        (who for who in fight.roster if who.side != "pc" and not who.is_summoned), key=lambda who: who.id
-    ):
+    foes = [who for who in fight.roster if who.side != "pc" and not who.is_summoned]
+    for who in sorted(foes, key=lambda who: who.id):
         set_up = as_set_up(fight, who, _plain_name(fight, who))
         if members and members[-1].combatant == set_up:
             members[-1] = Member(set_up, members[-1].count + 1)
@@ -221,6 +219,46 @@ def keep_encounter(fight: Fight, args: Args, ask: Ask) -> None:
     _store(args, ask, entry)
     ask.say("{}", describe_members(members))
     ask.note("The encounter {} is in the library", name)
+
+
+def _whose(args: Args) -> tuple[Combatant | None, str, list[ResultLine]]:
+    """A character, or with None their party; the name; and the lines."""
+    fight, word = args.fight, args.text("who")
+    party = party_here(args.library, fight)
+    if party and word.casefold() == party.name.casefold() and all(who.name != word for who in fight.roster):
+        return None, party.name, party_lines(fight, party)
+    who = args.creature()
+    return who, who.name, lines_of(fight, who, party)
+
+
+def _without(subjects: tuple[ValuePath, ...], subject: ValuePath) -> tuple[ValuePath, ...]:
+    return tuple(other for other in subjects if other != subject)
+
+
+def leave(fight: Fight, args: Args, ask: Ask) -> None:
+    who, name, lines = _whose(args)
+    if not lines:
+        raise Refusal(f"{name} has nothing to take out of this fight.")
+    labels = [line.label for line in lines]
+    line = lines[labels.index(args.named("what", labels, "change"))]
+    subject, leaving = line.subject, () if line.is_left else (line.subject,)
+    if who is None:
+        fight.scene.left_behind = _without(fight.scene.left_behind, subject) + leaving
+    else:
+        for other in list(fight.combatants.values()) if subject.key in GEAR else [who]:
+            fight.change(other, left_behind=_without(other.left_behind, subject))
+        fight.change(who, left_behind=fight.latest(who).left_behind + leaving)
+    ask.say("{}", line.text)
+    template = "{} takes {} along after all" if line.is_left else "{} leaves {} behind"
+    ask.note(template, who or name, line.label, private=is_private(subject))
+
+
+def _owners(args: Args) -> list[Pick]:
+    party = args.fight.scene.party
+    return [
+        *(Pick(who.name, label=who.label) for who in args.fight.roster if who.base),
+        *([Pick(party.name, label="*")] if party else []),
+    ]
 
 
 COMMANDS = (
@@ -265,6 +303,22 @@ COMMANDS = (
         ),
         options=(Param("who", "who"),),
         flags=("new",),
+        group="Library",
+        needs_fight=True,
+    ),
+    Command(
+        "leave",
+        "Leave a change in this fight, or take it along after all",
+        leave,
+        params=(
+            Param("who", prompt="Whose change?", choices=_owners, menu="always"),
+            Param(
+                "what",
+                prompt="Which?",
+                choices=lambda args: [Pick(line.label, line.text) for line in _whose(args)[2]],
+                menu="always",
+            ),
+        ),
         group="Library",
         needs_fight=True,
     ),

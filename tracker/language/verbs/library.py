@@ -1,7 +1,6 @@
 """Commands that bring parties and encounters from the library into a fight."""
 
 from collections import Counter
-from functools import partial
 
 from msgspec.structs import replace
 
@@ -10,11 +9,10 @@ from tracker.library.campaign.results import gear_brought
 from tracker.model.combatant import Combatant
 from tracker.model.errors import Refusal
 from tracker.model.library.entries import Entry, Member, Reference, describe_members
-from tracker.model.text import find
 from tracker.rules import order, roster
 from tracker.rules.ask import Ask
 from tracker.rules.commands.args import Args
-from tracker.rules.commands.catalogue import character_names
+from tracker.rules.commands.catalogue import character_names, entry_named
 from tracker.rules.commands.command import Command, Param, Pick
 from tracker.rules.fight import Fight
 from tracker.rules.sheets.links import as_a_copy
@@ -45,23 +43,19 @@ def removed_namesake(fight: Fight, name: str) -> Combatant | None:
 
 
 def _entry_named(args: Args, kind: str) -> Entry:
-    def look_up() -> Entry:
-        entries = args.library.entries(kind)
-        return entries[find(args.text("name"), [entry.name for entry in entries], kind)]
-
-    entry = args.entry("name", look_up)
+    entry = args.entry("name", lambda: entry_named(args.library, kind, args.text("name")))
     assert entry
     return entry
 
 
-def _character(args: Args, reference: Reference) -> Entry | None:
-    return args.entry(f"character {reference.name}", lambda: args.library.find(reference))
+def _look_up(args: Args, kind: str, reference: Reference) -> Entry | None:
+    return args.entry(f"{kind} {reference.name}", lambda: args.library.find(reference, kind))
 
 
 def _add_characters(fight: Fight, args: Args, ask: Ask, characters: tuple[Reference, ...]) -> None:
     """Those who are here already stay as they are, wounds and all."""
     for reference in characters:
-        entry = _character(args, reference)
+        entry = _look_up(args, "character", reference)
         if entry is None:
             ask.note("{} is no longer in the library", reference.name, tone="reminder")
         elif not is_present(fight, entry):
@@ -70,7 +64,7 @@ def _add_characters(fight: Fight, args: Args, ask: Ask, characters: tuple[Refere
 
 def _add_party(fight: Fight, args: Args, ask: Ask, entry: Entry) -> None:
     _add_characters(fight, args, ask, entry.characters)
-    known = [_character(args, reference) for reference in entry.characters]
+    known = [_look_up(args, "character", reference) for reference in entry.characters]
     fight.scene.parties = fight.scene.parties | {entry.id: tuple(each.id for each in known if each)}
 
 
@@ -81,9 +75,8 @@ def _add_members(fight: Fight, args: Args, ask: Ask, members: tuple[Member, ...]
         counts[member.combatant.name.casefold()] += member.count
     # Copies that differ are still numbered from 1.
     present = {who.name.casefold() for who in fight.roster}
-    scene.copies = {
-        name: 0 for name, count in counts.items() if count > 1 and name not in present
-    } | scene.copies
+    repeated = [name for name, count in counts.items() if count > 1 and name not in present]
+    scene.copies = dict.fromkeys(repeated, 0) | scene.copies
     for who, count in ((member.combatant, member.count) for member in members):
         if who.group not in groups:
             groups[who.group] = order.new_group(fight)
@@ -94,7 +87,7 @@ def _add_members(fight: Fight, args: Args, ask: Ask, members: tuple[Member, ...]
 
 def party(fight: Fight, args: Args, ask: Ask) -> None:
     entry = _entry_named(args, "party")
-    characters = [_character(args, reference) for reference in entry.characters]
+    characters = [_look_up(args, "character", reference) for reference in entry.characters]
     if all(character and is_present(fight, character) for character in characters):
         raise Refusal(f"Everyone in {entry.name} is already in the fight.")
     _add_party(fight, args, ask, entry)
@@ -107,9 +100,7 @@ def encounter(fight: Fight, args: Args, ask: Ask) -> None:
         refit_all(fight)
         if not any(who.side == "pc" for who in fight.roster):
             for reference in entry.parties:
-                if found := args.entry(
-                    f"party {reference.name}", partial(args.library.find, reference, "party")
-                ):
+                if found := _look_up(args, "party", reference):
                     _add_party(fight, args, ask, found)
                 else:
                     ask.note("{} is no longer in the library", reference.name, tone="reminder")

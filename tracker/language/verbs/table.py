@@ -1,18 +1,19 @@
-"""Commands about the table and not the fighting: undo, who rolls, house rules and notes."""
+"""Commands about the table and not the fighting: undo, who rolls, house rules, notes and reminders."""
 
-from typing import get_args
-
+from tracker.model.errors import MAX_ITEMS, Refusal
 from tracker.model.fields import Field, parse_flag
-from tracker.model.scene import DiceMode
+from tracker.model.scene import DiceMode, Reminder
 from tracker.rules.ask import Ask
 from tracker.rules.commands.args import Args
 from tracker.rules.commands.command import Command, Param, Pick, fixed
 from tracker.rules.fight import Fight
 from tracker.rules.tracks import refit_all
 
-DICE_MODES: dict[DiceMode, str] = dict(
-    zip(get_args(DiceMode), ("the app rolls", "you type every roll", "players type theirs"), strict=True)
-)
+DICE_MODES: dict[DiceMode, str] = {
+    "auto": "the app rolls",
+    "typed": "you type every roll",
+    "players": "players type theirs",
+}
 
 
 def _rule(args: Args) -> Field:
@@ -59,10 +60,55 @@ def memo(fight: Fight, args: Args, ask: Ask) -> None:
     ask.note("Note for the GM", private=True)
 
 
+def _with_reminder(reminders: tuple[Reminder, ...], text: str, when: int) -> tuple[Reminder, ...]:
+    if len(reminders) >= MAX_ITEMS:
+        raise Refusal(f"There are {MAX_ITEMS} reminders already, which is the limit.")
+    return (*reminders, Reminder(text, when))
+
+
+def _settle_remind(args: Args) -> None:
+    if args.text("round").startswith("+"):
+        args.values["round"] = f"{args.fight.scene.round}{args.text('round')}"
+
+
+def remind(fight: Fight, args: Args, ask: Ask) -> None:
+    text, given = args.text("text"), args.values.keys() - {"text"}
+    if given == {"round"}:
+        round = args.number("round", low=fight.scene.round + 1)
+        fight.scene.reminders = _with_reminder(fight.scene.reminders, text, round)
+        ask.say("{}", text)
+        ask.note("A reminder for round {}", round, private=True)
+    elif given == {"who", "below"}:
+        below, label = args.number("below", low=1), fight.game.tracks[fight.game.first_track].label
+        for who in args.creatures():
+            fight.change(who, reminders=_with_reminder(who.reminders, text, below))
+            ask.say("{}", text)
+            ask.note("A reminder for when {} is below {} {}", who, below, label, private=True)
+    else:
+        raise Refusal("Say when, with round=3, or with who=Ogre below=20.")
+
+
 _COUNT = Param("count", "number", optional=True)
 _NUMBER = Param("number", "number", prompt="Which action? The log numbers them.")
 
 COMMANDS = (
+    Command(
+        "remind",
+        "Be reminded in a round, or when someone is worn down",
+        remind,
+        settle=_settle_remind,
+        params=(
+            Param(
+                "text",
+                "name",
+                prompt="Of what, and when? For example: the roof falls round=3",
+                may_hold="anything",
+            ),
+        ),
+        options=(Param("round", "number"), Param("who", "who"), Param("below", "number")),
+        group="Table",
+        needs_fight=True,
+    ),
     Command("undo", "Take back the last action", params=(_COUNT,), key="u", group="Table"),
     Command("redo", "Do it again, with the same dice", params=(_COUNT,), key="U", group="Table"),
     Command("cancel", "Drop the open question", group="Table"),
@@ -115,12 +161,7 @@ COMMANDS = (
         set_rule,
         lists=lambda args: [f"{pick.name} {pick.detail}" for pick in _rules(args)],
         params=(
-            Param(
-                "rule",
-                prompt="Which rule?",
-                choices=_rules,
-                menu="always",
-            ),
+            Param("rule", prompt="Which rule?", choices=_rules, menu="always"),
             Param(
                 "value",
                 prompt=lambda args: _rule(args).label,

@@ -13,8 +13,7 @@ from tracker.model.log import LogLine
 from tracker.model.stack import Stack, Unseal
 from tracker.play.history import patches, undo
 from tracker.play.history.differences import differences
-from tracker.play.history.past_actions import CORRECTIONS, PastAction, past_actions_from
-from tracker.play.history.replay import Replay
+from tracker.play.history.replay import CORRECTIONS, PastAction, Replay, past_actions_from
 from tracker.play.live_ask import Unanswered
 from tracker.play.outcome import Outcome
 from tracker.play.question import ACCEPT, Question, option_meant
@@ -28,14 +27,7 @@ _CHOICE = Choice("accept", "", (Option("accept", "y"), Option("cancel", "n")))
 _HEADS = {"strike": "Struck action", "correct": "Corrected action", "insert": "Inserted after action"}
 
 
-def correct(
-    state: State, pending: Pending, library: Catalogue, unseal: Unseal[Played], forced: bool
-) -> Outcome:
-    """Take a correction as far as it goes: to its next question, or into the history."""
-    return _Correction(state, pending, library, unseal, forced).outcome()
-
-
-class _Correction:
+class Correction:
     def __init__(
         self, state: State, pending: Pending, library: Catalogue, unseal: Unseal[Played], forced: bool
     ) -> None:
@@ -55,6 +47,7 @@ class _Correction:
         self.replay = Replay(state, pending, library, self.past_actions[0].before, forced)
 
     def outcome(self) -> Outcome:
+        """Take it as far as it goes: to its next question, or into the history."""
         try:
             lines = self._play()
             if self.pending.is_watched and not self._is_accepted(lines):
@@ -117,9 +110,8 @@ class _Correction:
         # Someone who is added must not take the id of someone who was added later.
         unused = self.state.fight.scene.added + 1
         joined = (*meaning.joined, *range(unused, unused + MAX_COMBATANTS))
-        replay.new(
-            replace(action, meaning=replace(meaning, joined=joined)), replacing.action if replacing else None
-        )
+        action = replace(action, meaning=replace(meaning, joined=joined))
+        replay.new(action, replacing.action if replacing else None)
         if replay.played[-1].library:
             raise Refusal(f"{meaning.verb} changes the library, so it can only be done now.")
         now = replay.played[-1].action.line
@@ -188,12 +180,10 @@ def _inheriting(action: Action, old: Action) -> Action:
     if (defence := was.values.get("defend")) and "defend" not in meaning.values:
         meaning = replace(meaning, values=meaning.values | {"defend": defence})
         action = replace(action, line=f"{action.line} defend={defence}")
-    action = replace(
-        action,
-        meaning=replace(
-            meaning, attempt_ids=was.attempt_ids, strikers=was.strikers, joined=was.joined, stamp=was.stamp
-        ),
+    meaning = replace(
+        meaning, attempt_ids=was.attempt_ids, strikers=was.strikers, joined=was.joined, stamp=was.stamp
     )
+    action = replace(action, meaning=meaning)
     gone = _named(was) - _named(meaning)
     if meaning.people.get("by", (was.actor,)) != was.people.get("by", (was.actor,)):
         gone.add(was.actor)

@@ -1,6 +1,7 @@
-"""Playing actions again on a fight that has come out differently: the same people, targets and dice."""
+"""Playing past actions again on a fight that has come out differently: the same people, targets and dice."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
@@ -8,17 +9,63 @@ from tracker.model.action import Action, Meaning, Pending, Rolled, step_of
 from tracker.model.errors import Limit, Refusal
 from tracker.model.history import Played
 from tracker.model.log import LogLine
+from tracker.model.stack import Stack, Unseal
+from tracker.play.history import patches
 from tracker.play.history.differences import differences
-from tracker.play.history.past_actions import CORRECTIONS, PastAction
 from tracker.play.live_ask import LiveAsk, Unanswered
 from tracker.play.running import played_of, run_action
 from tracker.rules.combat.blow import ADJUST, Blow
 from tracker.rules.commands.catalogue import Catalogue
 from tracker.rules.fight import Fight
+from tracker.rules.sheets.validation import check_fight
 from tracker.rules.state import State
 
+CORRECTIONS = ("strike", "correct", "insert")
 TurnPosition = tuple[int, int, int]
 """A round, the place in the order that comes next, and for an extra turn, which of the round's it is."""
+
+
+class PastAction(NamedTuple):
+    number: int
+    steps: tuple[Played, ...]
+    """An action, and then its amendments."""
+    before: Fight
+    after: Fight
+
+    @property
+    def action(self) -> Action:
+        return self.steps[-1].action
+
+    @property
+    def verb(self) -> str:
+        return self.action.line.partition(" ")[0]
+
+    @property
+    def moves_turn(self) -> bool:
+        before, after = self.before.scene, self.after.scene
+        return (before.round, before.turn) != (after.round, after.turn)
+
+    def described(self) -> str:
+        return f"{self.number} ({self.action.line[:60]})"
+
+
+def past_actions_from(
+    state: State, number: int, unseal: Unseal[Played]
+) -> tuple[list[PastAction], Stack[Played]]:
+    """From that action, or the one that it amends, to the present; and the history before them."""
+    past_actions: list[PastAction] = []
+    steps: list[Played] = []
+    after, fight = state.as_played, state.as_played.copy()
+    for at, played in state.past.newest_first(unseal):
+        steps.insert(0, played)
+        patches.apply(fight, played.before)
+        if not played.amends:
+            past_actions.append(PastAction(at, tuple(steps), fight, after))
+            steps, after, fight = [], fight, fight.copy()
+            if at <= number:
+                check_fight(after)
+                return past_actions[::-1], state.past.pop(state.past.depth - at + 1, unseal)[1]
+    raise Refusal(f"The history back to action {number} is missing or damaged, so it cannot be corrected.")
 
 
 def _as_a_note(played: Played) -> Played:
@@ -116,19 +163,18 @@ class Replay:
             elif past.verb in CORRECTIONS:
                 self.played.append(replace(_as_a_note(past.steps[0]), round=self.fight.scene.round))
             else:
-                self._try(past, past_actions, index)
+                self._try(past, past_actions[index + 1 :])
 
-    def _try(self, past: PastAction, past_actions: Sequence[PastAction], index: int) -> None:
+    def _try(self, past: PastAction, later: Sequence[PastAction]) -> None:
         action = self.checked(past)
         try:
             if past.moves_turn:
-                self._move_turn(past, action, past_actions[index + 1 :])
+                self._move_turn(past, action, later)
             else:
                 self._repeat(past, action)
         except Refusal as refusal:
-            reason = (
-                (refusal.reason if isinstance(refusal, Limit) else str(refusal)).partition(";")[0].rstrip(".")
-            )
+            sentence = refusal.reason if isinstance(refusal, Limit) else str(refusal)
+            reason = sentence.partition(";")[0].rstrip(".")
             if not self.forced:
                 raise Limit(
                     f"Action {past.described()} could no longer happen, and would be dropped: {reason}"
@@ -181,11 +227,8 @@ class Replay:
                 return None
         if scene.resume is None:
             return scene.round, order.index(scene.turn) + 1, 0
-        return (
-            scene.round,
-            order.index(scene.resume) if scene.resume in order else len(order),
-            len(scene.extras),
-        )
+        place = order.index(scene.resume) if scene.resume in order else len(order)
+        return scene.round, place, len(scene.extras)
 
     def _move_turn(self, past: PastAction, action: Action, later: Sequence[PastAction]) -> None:
         """The turn goes to whoever had it then, or past them if they can no longer take it."""

@@ -50,9 +50,8 @@ def with_action(
         played = replace(played, given_up=state.future.unsealed(unseal).recent)
         what = f"{plural(len(played.given_up), 'later action')}, from {brief(first.command, 40)}"
         notes = (f"That gives up {what}; undo, and then redo, brings that back.",)
-    return replace(
-        state, fight=fight, past=past.push(played), future=Stack(), pending=None, unfollowed=None
-    ), notes
+    state = replace(state, fight=fight, past=past.push(played), future=Stack(), pending=None, unfollowed=None)
+    return state, notes
 
 
 def _rewind(state: State, unseal: Unseal[Played], number: int) -> Outcome:

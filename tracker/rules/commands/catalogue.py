@@ -5,6 +5,7 @@ from typing import Protocol
 
 from tracker.model.library.entries import Entry, EntryChange, Reference, entry_key
 from tracker.model.sheet import Item
+from tracker.model.text import find
 from tracker.rules.contract.rules import Rules
 from tracker.rules.sheets.links import FOE, link_fields, pointing_at
 
@@ -60,6 +61,11 @@ class Draft:
         if before != entry:
             self.changes[entry.id] = EntryChange(before, entry)
         return entry
+
+
+def entry_named(catalogue: Catalogue, kind: str, word: str) -> Entry:
+    entries = catalogue.entries(kind)
+    return entries[find(word, [entry.name for entry in entries], kind)]
 
 
 def everyone_in(catalogue: Catalogue, entry: Entry) -> list[Reference]:

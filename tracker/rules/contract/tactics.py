@@ -1,18 +1,126 @@
-"""What a game tells the simulator: the moves that someone has, and what they spend after seeing the dice."""
+"""What a game tells the simulator: the moves that someone has, and what they spend after seeing the dice.
 
-from typing import NamedTuple
+The rules of play do the paying and make the blows.
+"""
+
+from collections.abc import Hashable, Sequence
+from typing import Literal, NamedTuple
 
 from msgspec.structs import replace
 
 from tracker.model.combatant import Combatant
-from tracker.model.sheet import THING, Sheet
+from tracker.model.sheet import THING, Item, Sheet, Tag
+from tracker.rules import tags
+from tracker.rules.ask import Ask, Option
 from tracker.rules.bosses import uses
-from tracker.rules.combat.blow import Blow
+from tracker.rules.combat.blow import NO_DEFENCE, Blow
+from tracker.rules.combat.building import Buildup
+from tracker.rules.commands.args import Args
 from tracker.rules.commands.command import Variant
 from tracker.rules.contract.combat import Combat
-from tracker.rules.contract.moves import Move, Use, WeaponAttack
+from tracker.rules.contract.rules import Rules
 from tracker.rules.fight import Fight
+from tracker.rules.rolls import Roll, roll_of
 from tracker.rules.sheets import things
+
+Purpose = Literal["harm", "heal", "hinder", "help", "summon", ""]
+
+
+class Move:
+    """It is made for one sheet, and whom it is for is chosen as it takes effect."""
+
+    purpose: Purpose = "harm"
+    is_begun = False
+    """It was started on an earlier turn, and must be finished first."""
+    buildup: Buildup | None = None
+    """How long it takes, if that is not a blow's own number of turns."""
+    healing: Roll | None = None
+    """For whoever it heals; or if it harms, for whoever makes it."""
+    track = ""
+    """The one that it heals."""
+    tag: Tag | None = None
+    """For whoever it heals or helps."""
+    summons = ""
+    times = 1.0
+    """How often it takes effect in a turn, on average, if that can be more than once."""
+    repeat_cost = 0
+    """What each time after the first adds to `Combatant.spent`."""
+
+    def __init__(self, key: Hashable) -> None:
+        self.key = key
+        """Two moves with one key strike alike blows."""
+
+    def pay(self, fight: Fight, ask: Ask, who: Combatant) -> int:
+        """Change their sheet as a turn of it does, and count its effects. A limit rules the move out."""
+        raise NotImplementedError
+
+    def blows(self, fight: Fight, who: Combatant, target: Combatant) -> Sequence[Blow]:
+        raise NotImplementedError
+
+
+def purpose_of(item: Item) -> Purpose:
+    if "damage" in item.traits:
+        return "harm"
+    if "heal" in item.traits:
+        return "heal"
+    if "summons" in item.traits:
+        return "summon"
+    if "tag" not in item.traits:
+        return ""
+    return "hinder" if tags.is_harmful(item) else "help"
+
+
+class WeaponAttack(Move):
+    def __init__(self, combat: Combat, variant: Variant) -> None:
+        super().__init__(variant)
+        self.combat, self.variant = combat, variant
+
+    def blows(self, fight: Fight, who: Combatant, target: Combatant) -> Sequence[Blow]:
+        return self.combat.would_strike(fight, who, self.variant, target)
+
+    def pay(self, fight: Fight, ask: Ask, who: Combatant) -> bool:
+        # What an attack costs does not depend on its target, so they stand in for one.
+        for blow in self.combat.blows(self.variant.apply(Args(fight)), ask, who, who):
+            self.combat.pay_for(fight, ask, fight.latest(who), blow)
+        return True
+
+
+class SureBlow(Blow, frozen=True, kw_only=True):
+    """What a thing does to an enemy: nothing avoids it, and nothing is taken off."""
+
+    dealt: Roll | None
+
+    def roll_attack(self, ask: Ask) -> int:
+        return 0
+
+    def contest(self, ask: Ask, attack_total: int, defence: str) -> int:
+        return 1
+
+    def wound(self, ask: Ask, degree: int, power: int, soak: int) -> int:
+        return ask.roll(self.dealt) if self.dealt else 0
+
+
+class Use(Move):
+    """Of a thing, or whatever else the game lets them `use`."""
+
+    def __init__(self, game: Rules, item: Item) -> None:
+        super().__init__((item.name, *item.traits.items(), tags.tag_from(item)))
+        self.item, self.purpose, self.tag = item, purpose_of(item), tags.tag_from(item)
+        self.track = things.track_of(game, item)
+        if self.purpose == "heal":
+            self.healing = roll_of("healing", item.traits["heal"])
+
+    def pay(self, fight: Fight, ask: Ask, who: Combatant) -> bool:
+        if pay := fight.game.kinds[self.item.kind].pay:
+            pay(fight, ask, who, self.item)
+        return True
+
+    def blows(self, fight: Fight, who: Combatant, target: Combatant) -> Sequence[Blow]:
+        dice = "" if fight.game.is_immune(target, self.track) else self.item.traits.get("damage", "")
+        dealt, defences = roll_of("damage", dice) if dice else None, (Option(NO_DEFENCE, "n"),)
+        return [
+            SureBlow(weapon=self.item.name, track=self.track, defences=defences, dealt=dealt, tag=self.tag)
+        ]
 
 
 class SecondThought(NamedTuple):
@@ -49,9 +157,9 @@ class Tactics:
     def combat_sheet(self, who: Sheet) -> Sheet:
         """The sheet without what changes neither blows nor second thoughts. The less is left, the quicker."""
         items = tuple(item for item in uses.after_a_rest(who).items if item.kind != THING)
-        tags = tuple(tag for tag in who.tags if tag.bonus or tag.offset or tag.stats)
+        in_force = tuple(tag for tag in who.tags if tag.bonus or tag.offset or tag.stats)
         traits = {key: value for key, value in who.traits.items() if key != "used"}
-        return replace(who, items=items, tags=tags, traits=traits)
+        return replace(who, items=items, tags=in_force, traits=traits)
 
     def second_thought(
         self, attacker: Combatant, target: Combatant, blow: Blow, degree: int

@@ -3,7 +3,7 @@
 from itertools import islice
 from typing import NamedTuple
 
-from tracker.play.history.past_actions import CORRECTIONS
+from tracker.play.history.replay import CORRECTIONS
 from tracker.ui.fight.controls import FightControls
 
 MOST_ACTIONS = 60

@@ -6,7 +6,6 @@ from itertools import islice
 
 from tracker.library import editing, undoing
 from tracker.library.exchange.formats import format_names
-from tracker.library.members import with_members
 from tracker.library.service import Library
 from tracker.model.errors import Refusal, Undecided
 from tracker.model.library.entries import CREATURE_KINDS, Entry, renamed, who_is_in
@@ -120,9 +119,11 @@ class LibraryScreen(EntryList):
 
         def accept(text: str) -> None:
             if entry.id:
-                self.reload(editing.edit(library, entry.id, lambda now: with_members(library, now, text)))
+                self.reload(
+                    editing.edit(library, entry.id, lambda now: editing.with_members(library, now, text))
+                )
             else:
-                self.reload(editing.add(library, with_members(library, entry, text)))
+                self.reload(editing.add(library, editing.with_members(library, entry, text)))
 
         example = "a party or characters, and foes such as 4 goblin"
         if entry.kind == "party":

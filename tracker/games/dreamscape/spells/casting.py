@@ -1,43 +1,49 @@
 """Building a spell until it ignites, and what it then does."""
 
-from abc import ABC, abstractmethod
-
-from tracker.games.dreamscape.attack import is_a_blow, sustained_by
+from tracker.games.dreamscape.attack import attack_with, is_a_blow, sustained_by
 from tracker.games.dreamscape.sheet import SPELL, expression_roll, pool_name, pools
 from tracker.games.dreamscape.spells import active, budgets
 from tracker.games.dreamscape.spells.active import needed
 from tracker.model.combatant import Combatant
-from tracker.model.errors import MAX_NUMBER
+from tracker.model.errors import MAX_NUMBER, Refusal
 from tracker.model.sheet import Item, Sheet, Source, with_stats, without_stat
 from tracker.rules import tags
 from tracker.rules.ask import Ask
 from tracker.rules.bosses import summons, uses
 from tracker.rules.combat.aiming import ask_for_target
 from tracker.rules.combat.attack import resolve
-from tracker.rules.combat.blow import Blow
+from tracker.rules.commands.args import Args
+from tracker.rules.commands.catalogue import foe_named
 from tracker.rules.fight import Fight
 from tracker.rules.sheets.editing import add_to_pool
 from tracker.rules.tracks import heal, set_now
 
 
-class Caster(ABC):
-    """One caster's work within one action. Play and the simulator each say where its blows come from."""
+class Caster:
+    """One caster's work within one action."""
 
-    def __init__(self, fight: Fight, ask: Ask, who: Combatant) -> None:
-        self.fight, self.ask, self.id = fight, ask, who.id
+    def __init__(self, args: Args, ask: Ask, who: Combatant) -> None:
+        self.args, self.fight, self.ask, self.id = args, args.fight, ask, who.id
         self.has_just_aimed = False
         """The targets were named in this action, so they are meant, even if they are down."""
-
-    @abstractmethod
-    def blow(self, target: Combatant, spell: Item) -> Blow: ...
-
-    @abstractmethod
-    def summoned(self, spell: Item) -> Sheet | None:
-        """The sheet of whatever the spell summons."""
 
     @property
     def who(self) -> Combatant:
         return self.fight.combatants[self.id]
+
+    def summoned(self, spell: Item) -> Sheet | None:
+        """The sheet of whatever the spell summons."""
+        name = spell.traits.get("summons")
+        if not name:
+            return None
+        entry = self.args.entry(f"summons {name}", lambda: foe_named(self.args.library, spell, "summons"))
+        if entry is None or entry.sheet is None or entry.sheet.side == "pc":
+            raise Refusal(f"{spell.name} summons {name}, and the library has no such foe.")
+        return entry.sheet
+
+    def roll_allowance_if_yet_to(self) -> None:
+        if budgets.is_yet_to_roll(self.fight, self.who):
+            budgets.roll_allowance(self.fight, self.ask, self.who)
 
     def _check_budget(self, spell: Item, more: int) -> None:
         who = self.who
@@ -153,7 +159,8 @@ class Caster(ABC):
         fight, ask, who = self.fight, self.ask, self.who
         damage, healing = spell.traits.get("damage"), spell.traits.get("heal")
         if struck and is_a_blow(fight, spell):
-            struck = resolve(fight, ask, who, [(target, self.blow(target, spell)) for target in struck])
+            blows = [(target, attack_with(self.args, ask, who, target, spell)) for target in struck]
+            struck = resolve(fight, ask, who, blows)
         elif damage:
             ask.about(who)
             total = ask.roll(expression_roll("damage", damage, who))

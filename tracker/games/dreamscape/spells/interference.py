@@ -26,13 +26,10 @@ def _margin(args: Args, ask: Ask, caster: Combatant, spell: Item, counts: bool) 
     who = args.able_actor(ask)
     if who.id == caster.id:
         raise Refusal(f"{spell.name} is {who.name}'s own; say who interferes with by=.")
-    contest = Check(
-        make_roll("interference", (20,), stat(who, "per"), *modifiers(args, who)),
-        opposed=make_roll(
-            "resistance", (20,), stat(caster, "per"), *modifiers(args, caster, defends=True), defends=True
-        ),
-        margin_counts=counts,
-    )
+    attempt = make_roll("interference", (20,), stat(who, "per"), *modifiers(args, who))
+    bonuses = modifiers(args, caster, defends=True)
+    resistance = make_roll("resistance", (20,), stat(caster, "per"), *bonuses, defends=True)
+    contest = Check(attempt, opposed=resistance, margin_counts=counts)
     ask.about(who, caster, ask.declare(who, [(caster, contest)]))
     margin = contest.margin(ask)
     template = "{0} breaks into {1}'s spell" if margin > 0 else "{1} keeps {0} out of a spell"

@@ -29,8 +29,8 @@ def remember(fight: Fight, who: Combatant, spell: Item) -> None:
     """It takes the place of earlier ones that are over, so that they never crowd the sheet."""
     for earlier in who.owned(IMPROVISED):
         if not active.copies(who.sheet, earlier.name):
-            fight.drop_item(fight.latest(who), earlier)
-    fight.set_item(fight.latest(who), replace(spell, kind=IMPROVISED))
+            fight.drop_item(who, earlier)
+    fight.set_item(who, replace(spell, kind=IMPROVISED))
 
 
 def offer_to_learn(fight: Fight, ask: Ask, who: Combatant, spell: Item) -> None:
@@ -38,7 +38,7 @@ def offer_to_learn(fight: Fight, ask: Ask, who: Combatant, spell: Item) -> None:
     improvised = owned_item(who.sheet, IMPROVISED, active.known_name(spell))
     if improvised and improvised in _unlearnt(who):
         fight.drop_item(who, improvised)
-        ask.about(fight.set_item(fight.latest(who), improvised))
+        ask.about(fight.set_item(who, improvised))
         ask.offer(Offer(VERB, f"learn {improvised.name}"))
 
 
@@ -66,7 +66,7 @@ def learn(fight: Fight, args: Args, ask: Ask) -> None:
     spell = replace(improvised, kind=SPELL.name)
     fight.drop_item(who, improvised)
     ask.say("{}", item_summary(fight.game.kinds[SPELL.name], spell))
-    ask.note("{} learns {}", fight.set_item(fight.latest(who), spell), spell.name, tone="good")
+    ask.note("{} learns {}", fight.set_item(who, spell), spell.name, tone="good")
 
 
 def _picks(args: Args) -> list[Pick]:

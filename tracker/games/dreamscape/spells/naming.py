@@ -1,4 +1,4 @@
-"""Which spell a command's words mean, and the caster who acts on them."""
+"""Which spell a command's words mean, and what the commands for spells ask alike."""
 
 from collections.abc import Callable, Iterable
 
@@ -6,35 +6,14 @@ from tracker.games.dreamscape.attack import attack_with, is_a_blow
 from tracker.games.dreamscape.sheet import SPELL
 from tracker.games.dreamscape.spells import active, budgets
 from tracker.games.dreamscape.spells.active import ACTIVE
-from tracker.games.dreamscape.spells.casting import Caster
 from tracker.model.combatant import Combatant
 from tracker.model.errors import Refusal
-from tracker.model.sheet import Item, Sheet
+from tracker.model.sheet import Item
 from tracker.model.text import matches
-from tracker.rules.ask import Ask, Lenient
-from tracker.rules.combat.blow import Blow
+from tracker.rules.ask import Lenient
 from tracker.rules.combat.building import Building
 from tracker.rules.commands.args import Args
-from tracker.rules.commands.catalogue import foe_named
 from tracker.rules.commands.command import Param, Pick
-
-
-class InPlay(Caster):
-    def __init__(self, args: Args, ask: Ask) -> None:
-        super().__init__(args.fight, ask, args.able_actor(ask))
-        self.args = args
-
-    def blow(self, target: Combatant, spell: Item) -> Blow:
-        return attack_with(self.args, self.ask, self.who, target, spell)
-
-    def summoned(self, spell: Item) -> Sheet | None:
-        name = spell.traits.get("summons")
-        if not name:
-            return None
-        entry = self.args.entry(f"summons {name}", lambda: foe_named(self.args.library, spell, "summons"))
-        if entry is None or entry.sheet is None or entry.sheet.side == "pc":
-            raise Refusal(f"{spell.name} summons {name}, and the library has no such foe.")
-        return entry.sheet
 
 
 def active_spell(args: Args, who: Combatant) -> Item:
