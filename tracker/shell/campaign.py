@@ -5,11 +5,16 @@ from pathlib import Path
 import click
 
 from tracker import games
+from tracker.library.backup.archive import write_backup
+from tracker.library.backup.unpacking import unpack
 from tracker.library.editing import characters_in, find_party
 from tracker.library.folder_cache import FolderCache
 from tracker.library.service import Library
 from tracker.model.errors import Refusal
 from tracker.model.text import brief, listing, loose, matches, unknown
+from tracker.play.open_party import OpenParty
+from tracker.players.timeline import chronicle
+from tracker.public.chronicle import as_markdown, as_text
 from tracker.rules.contract.game import Game
 from tracker.shell import output
 from tracker.shell.common import file_argument, game_names
@@ -52,8 +57,6 @@ def _game_of(party: str, game: str | None) -> Game:
 @_GAME
 def party(name: str, commands: tuple[str, ...], game: str | None) -> None:
     """Print a party as it is now, or run commands on it that need no fight."""
-    from tracker.play.open_party import OpenParty
-
     opened = OpenParty(DataFolder(), _game_of(name, game), name)
     if not commands:
         everyone = characters_in(opened.library, opened.party)
@@ -73,9 +76,6 @@ def party(name: str, commands: tuple[str, ...], game: str | None) -> None:
 @click.option("--markdown", is_flag=True, help="Print Markdown.")
 def print_chronicle(name: str, game: str | None, markdown: bool) -> None:
     """Tell a party's campaign in order. It is fit to send to the players."""
-    from tracker.players.timeline import chronicle
-    from tracker.public.chronicle import as_markdown, as_text
-
     folder = DataFolder()
     library = Library(folder, _game_of(name, game)).refresh()
     told = chronicle(FolderCache(folder), library, find_party(library, name))
@@ -87,8 +87,6 @@ def print_chronicle(name: str, game: str | None, markdown: bool) -> None:
 @click.option("--replace", is_flag=True, help="Overwrite FILE.zip if it exists.")
 def backup(file: Path, replace: bool) -> None:
     """Write the data folder to one file. It is safe during play."""
-    from tracker.library.backup.archive import write_backup
-
     click.echo(write_backup(DataFolder(), file, replace, advice=", or add --replace"))
 
 
@@ -96,9 +94,4 @@ def backup(file: Path, replace: bool) -> None:
 @_ZIP
 def unpack_backup(file: Path) -> None:
     """Bring in a backup. It adds, and never overwrites anything newer."""
-    from tracker.library.backup.unpacking import unpack
-
     click.echo("\n".join(unpack(DataFolder(), file)))
-
-
-COMMANDS = (party, print_chronicle, backup, unpack_backup)

@@ -42,8 +42,8 @@ MODULE_OF = {name: module for module, names in SUBCOMMANDS.items() for name in n
 
 @cache
 def _subcommand(name: str) -> click.Command:
-    commands: list[click.Command] = import_module(f"tracker.shell.{MODULE_OF[name]}").COMMANDS
-    command = next(each for each in commands if each.name == name)
+    defined = vars(import_module(f"tracker.shell.{MODULE_OF[name]}")).values()
+    command = next(each for each in defined if isinstance(each, click.Command) and each.name == name)
     for each in (command, *getattr(command, "commands", {}).values()):
         home_option(each)
     return command

@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 import click
 
 from tracker import games
+from tracker.library.exchange.file_kinds import FIGHT, LIBRARY, kind_at, require_kind
 from tracker.model.errors import Refusal, Resolution, located
 from tracker.model.text import clean
 from tracker.play.gate import Gate
@@ -53,8 +54,6 @@ def find_fight(folder: DataFolder, name: str) -> Path:
     path = folder.find(name)
     if path.parent == folder.saves:
         return path
-    from tracker.library.exchange.file_kinds import FIGHT, LIBRARY, kind_at, require_kind
-
     kind = kind_at(path)
     if kind == LIBRARY or not FightFile(path).has_backups():
         with located(clean(path.name)):

@@ -7,7 +7,11 @@ import click
 
 from tracker import games
 from tracker.library import editing, undoing
+from tracker.library.exchange import exporting, importing
+from tracker.library.exchange.decoding import CODE_PAGES, UnknownEncoding
 from tracker.library.exchange.formats import format_names
+from tracker.library.exchange.import_file import ImportFile
+from tracker.library.exchange.spreadsheets.layout import NoNames, parse_columns
 from tracker.library.service import Library
 from tracker.library.versions import LibraryChooser
 from tracker.model.errors import Refusal
@@ -84,11 +88,6 @@ def import_file(
     columns: tuple[str, ...],
     as_json: bool,
 ) -> None:
-    from tracker.library.exchange import importing
-    from tracker.library.exchange.decoding import CODE_PAGES, UnknownEncoding
-    from tracker.library.exchange.import_file import ImportFile
-    from tracker.library.exchange.spreadsheets.layout import NoNames, parse_columns
-
     if replace and keep:
         raise Refusal("Give --replace or --keep, not both.")
     library = _library(game).refresh()
@@ -145,8 +144,6 @@ def import_file(
 @json_option
 def export_file(file: Path, game: str, replace: bool, as_json: bool) -> None:
     """Write everything to a .toml file, or the characters and foes to a .csv."""
-    from tracker.library.exchange import exporting
-
     done = exporting.export(_library(game), file, may_replace=replace)
     if as_json:
         output.print_json({"result": done})
@@ -221,6 +218,3 @@ def recover(game: str, use: int | None) -> None:
         click.echo(chooser.file.recover())
     if (resolutions := chooser.set_aside()) or use is not None:
         choose_resolution("It has versions that were passed over.", resolutions, use)
-
-
-COMMANDS = (library_commands,)

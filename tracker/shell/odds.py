@@ -2,8 +2,10 @@
 
 import click
 
+from tracker.play.prospects import planned_by
 from tracker.shell import output
 from tracker.shell.common import fight_argument, json_option, read_fight
+from tracker.views.odds import OddsReport
 
 
 @click.command()
@@ -12,9 +14,6 @@ from tracker.shell.common import fight_argument, json_option, read_fight
 @json_option
 def odds(fight: str, command: tuple[str, ...], as_json: bool) -> None:
     """Print the exact odds of an attack, a check or a spell. It changes nothing."""
-    from tracker.play.prospects import planned_by
-    from tracker.views.odds import OddsReport
-
     opened = read_fight(fight)
     report = OddsReport(opened.fight, planned_by(opened.engine, opened.state, " ".join(command)))
     if as_json:
@@ -24,6 +23,3 @@ def odds(fight: str, command: tuple[str, ...], as_json: bool) -> None:
         click.echo(sentence)
         if bars:
             output.print_bars(bars)
-
-
-COMMANDS = (odds,)

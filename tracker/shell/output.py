@@ -6,15 +6,16 @@ from contextlib import suppress
 import click
 import msgspec
 
-from tracker.model.combatant import Combatant
+from tracker.analysis.forecast import percent
 from tracker.model.errors import Refusal
 from tracker.play.gate import Gate
 from tracker.play.open_fight import OpenFight
 from tracker.play.question import Question
 from tracker.public.text import aligned
-from tracker.rules.fight import Fight
+from tracker.views.ending import partings
 from tracker.views.entries import rules_in_words
 from tracker.views.log import line_text
+from tracker.views.sheet_rows import figures
 from tracker.views.status import badges, status
 from tracker.views.summary import summary
 
@@ -33,14 +34,6 @@ def print_question(question: Question) -> None:
     click.echo(f"? {question.prompt}  Answer: {question.expects()}")
 
 
-def _figures(fight: Fight, who: Combatant, name: str) -> str:
-    if who.side == "event":
-        return ""
-    track = fight.track(who, name)
-    temp = f"+{track.temp}" if track.temp else ""
-    return f"{track.now}/{track.max}{temp}"
-
-
 def print_fight(opened: OpenFight) -> None:
     fight, game = opened.fight, opened.game
     click.echo(
@@ -48,12 +41,10 @@ def print_fight(opened: OpenFight) -> None:
     )
     rows = [["", "", "Init", "Name", "Side", *(spec.label for spec in game.tracks.values()), "Tags"]]
     for who in fight.roster:
-        figures = [_figures(fight, who, name) for name in game.tracks]
+        tracks = ["" if who.side == "event" else figures(fight.track(who, name)) for name in game.tracks]
         initiative = "" if who.initiative is None else str(who.initiative)
         mark = "▶" if who.id == fight.scene.turn else ""
-        rows.append(
-            [mark, who.label, initiative, who.name, who.side, *figures, ", ".join(badges(fight, who))]
-        )
+        rows.append([mark, who.label, initiative, who.name, who.side, *tracks, ", ".join(badges(fight, who))])
     if fight.roster:
         print_table(rows)
     else:
@@ -72,8 +63,6 @@ def print_fight(opened: OpenFight) -> None:
 
 
 def print_bars(bars: list[tuple[str, float]]) -> None:
-    from tracker.analysis.forecast import percent
-
     tallest = max(share for _, share in bars)
     print_table(
         [[label, percent(share).rjust(4), "█" * round(30 * share / tallest)] for label, share in bars]
@@ -81,8 +70,6 @@ def print_bars(bars: list[tuple[str, float]]) -> None:
 
 
 def print_partings(opened: Gate) -> None:
-    from tracker.views.ending import partings
-
     for name, _, lines, remark, *_ in partings(opened):
         told = [f"{line.text} (left behind)" if line.is_left else line.text for line in lines]
         if told or remark:

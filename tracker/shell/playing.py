@@ -20,9 +20,9 @@ from tracker.public.text import fight_text
 from tracker.rules.commands.who import find_many
 from tracker.shell import common, output
 from tracker.shell.common import fight_argument, json_option, open_fight, read_fight
+from tracker.shell.script import lines_of_input
 from tracker.views.fight_json import fight_json
-from tracker.views.log import gap_in, line_text, log_text
-from tracker.views.recap import gm_recap
+from tracker.views.log import gap_in, gm_recap, line_text, log_text
 
 
 def _say(lines: list[str], number: int) -> None:
@@ -37,8 +37,6 @@ def _say(lines: list[str], number: int) -> None:
 def run_lines(opened: Gate, commands: tuple[str, ...], encoding: str = "") -> None:
     lines: Iterable[str] = [line for command in commands for line in command.splitlines()]
     if not commands:
-        from tracker.shell.script import lines_of_input
-
         lines = lines_of_input(encoding)
     for number, line in enumerate(lines, 1):
         try:
@@ -125,6 +123,3 @@ def log(fight: str, markdown: bool, gm: bool, who: str | None) -> None:
 def list_commands(game: str) -> None:
     """List what `do` and the : line take in a game."""
     output.print_table([[c.usage(full=False), c.help] for c in commands_of(games.load(game))])
-
-
-COMMANDS = (do, show, log, list_commands)

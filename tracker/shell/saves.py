@@ -8,6 +8,7 @@ import msgspec
 from tracker import games
 from tracker.model.text import listing, quote
 from tracker.play.creating import create
+from tracker.play.versions import FightChooser
 from tracker.shell import common, output
 from tracker.shell.common import choose_resolution, fight_argument, json_option, use_option
 from tracker.storage.data_folder import DataFolder
@@ -64,8 +65,6 @@ def list_fights(as_json: bool) -> None:
 @use_option
 def recover(fight: str, use: int | None) -> None:
     """Restore a damaged or missing save from its backups, or choose between two versions of one."""
-    from tracker.play.versions import FightChooser
-
     folder = DataFolder()
     file = FightFile(common.find_fight(folder, fight))
     if question := FightChooser(folder, file).question(to_write=True):
@@ -79,6 +78,3 @@ def recover(fight: str, use: int | None) -> None:
 def restore(fight: str | None) -> None:
     """Bring back a deleted fight; with no FIGHT, the last one deleted."""
     click.echo(f"Restored {name_of(DataFolder().restore(fight or ''))}.")
-
-
-COMMANDS = (new, list_fights, recover, restore)

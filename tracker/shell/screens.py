@@ -33,6 +33,3 @@ def open_screen(fight: str | None) -> None:
 def watch(fight: str | None) -> None:
     """Show the players' view, live. With no FIGHT, it follows whichever is being played."""
     launch(DataFolder(), common.find_fight(DataFolder(), fight) if fight else None, watch=True)
-
-
-COMMANDS = (demo, open_screen, watch)

@@ -1,7 +1,12 @@
 """The shell's commands that simulate a fight, and design one."""
 
+import signal
+import sys
+import threading
 from contextlib import closing
 from random import getrandbits
+from time import monotonic
+from typing import Self
 
 import click
 
@@ -17,7 +22,7 @@ from tracker.play.open_fight import OpenFight
 from tracker.play.simulating import job_of
 from tracker.shell import output
 from tracker.shell.common import fight_argument, json_option, read_fight
-from tracker.shell.long_jobs import LongJob
+from tracker.ui.kit.signals import ENDING
 from tracker.views import simulation
 
 MOST_RUNS = 1_000_000
@@ -28,6 +33,49 @@ _seed_option = click.option(
 _cores_option = click.option(
     "--cores", type=click.IntRange(1, 256), metavar="N", help="All of them unless given."
 )
+
+
+class LongJob:
+    """It shows its progress, and a signal stops it with what it has."""
+
+    def __init__(self) -> None:
+        self.stop = threading.Event()
+        self._signal = 0
+        self._is_live = sys.stderr.isatty()
+        self._next_report = monotonic() + (0.3 if self._is_live else 2)
+        self._width = 0
+
+    def __enter__(self) -> Self:
+        self._handlers = {number: signal.signal(number, self._on_signal) for number in ENDING}
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        for number, handler in self._handlers.items():
+            signal.signal(number, handler)
+        if self._width:
+            click.echo("\r" + " " * self._width + "\r", nl=False, err=True)
+
+    def _on_signal(self, number: int, _: object) -> None:
+        self._signal = number
+        self.stop.set()
+
+    def report(self, progress: str) -> None:
+        """On a terminal it is one line that changes. Anywhere else, it is a line every two seconds."""
+        if monotonic() < self._next_report:
+            return
+        self._next_report = monotonic() + (0.1 if self._is_live else 2)
+        if self._is_live:
+            line = f"{progress}  Ctrl+C stops"
+            self._width = max(self._width, len(line))
+            click.echo("\r" + line.ljust(self._width), nl=False, err=True)
+        else:
+            click.echo(progress, err=True)
+
+    def finish(self) -> None:
+        """Once the results are out. A job that was stopped says so, and exits as the signal would have."""
+        if self._signal:
+            click.echo("It was stopped early.", err=True)
+            sys.exit(128 + self._signal)
 
 
 def _print_even(
@@ -115,6 +163,3 @@ def design(fight: str, foes: str, verdict: str, seed: int, cores: int | None, as
     if not found:
         click.echo(simulation.none_found(wanted), err=as_json)
     job.finish()
-
-
-COMMANDS = (simulate, design)

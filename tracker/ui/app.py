@@ -139,7 +139,9 @@ class Tracker(App[None], inherit_bindings=False, inherit_css=False):
 
         class Direct(super().get_driver_class()):  # type: ignore[misc]
             def start_application_mode(self) -> None:
-                app.signals.pause_with(self, app.paint_afresh)
+                app.signals.pause_with(
+                    self.suspend_application_mode, self.resume_application_mode, app.paint_afresh
+                )
                 super().start_application_mode()
 
             def run_input_thread(self) -> None:

@@ -18,7 +18,6 @@ from tracker.ui.kit.draw import Line, plain
 from tracker.ui.kit.keymap import Shortcut
 from tracker.ui.kit.prompts import Hints, step
 from tracker.ui.kit.stack import ScreenStack
-from tracker.ui.panels.by_label import ByLabel
 from tracker.views.log import line_text
 from tracker.views.status import status
 
@@ -134,8 +133,8 @@ class EndScreen(FightControls):
             prompter.advance()
 
         question = command.params[0].prompt
-        prompt = self.prompt = ByLabel(
-            command.name, question if isinstance(question, str) else "Who?", everyone, accept, self.dismiss
+        prompt = self.ask_who(
+            command.name, question if isinstance(question, str) else "Who?", everyone, accept
         )
         likely = [who for who in everyone if command.suggests and command.suggests(who)] or everyone
         prompt.cursor = everyone.index(chosen if chosen and chosen in likely else likely[0])

@@ -106,12 +106,10 @@ class FightList(ListScreen[FightChoice]):
     def row(self, item: FightChoice, width: int) -> Line:
         return choice_line(item, width)
 
-    def on_key(self, key: str) -> None:
-        if self.list_key(key):
-            return
+    def on_own_key(self, key: str) -> None:
         if key == "enter" and self.chosen:
             begin(self.stack, self.opened, self.chosen)
-        elif key in ("escape", "q", "tab"):
+        elif key == "tab":
             self.close()
 
     def title(self) -> tuple[Line, Line]:

@@ -36,7 +36,7 @@ class Palette(ListScreen[Command | Shortcut]):
         elif key not in ("home", "end") and self.search.press(key):
             self.narrow()
         else:
-            self.list_key(key)
+            super().on_key(key)
 
     def takes_text(self) -> bool:
         return True

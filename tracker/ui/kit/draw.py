@@ -117,6 +117,10 @@ def wrapped(lines: Iterable[Line], width: int, indent: int = 0) -> list[Line]:
     return [part for line in lines for part in wrap(line, width, indent)]
 
 
+def paragraph(text: str, width: int, role: str = "") -> list[Line]:
+    return list(wrap(plain(text, role), width))
+
+
 def to_height(lines: Sequence[Line], height: int) -> list[Line]:
     """Exactly that many lines: cut short, or filled with blanks."""
     return [*lines[:height], *[BLANK] * (height - len(lines))]
@@ -179,12 +183,12 @@ def beside(left: Sequence[Line], right: Sequence[Line]) -> list[Line]:
     return [a + b for a, b in zip_longest(left, right, fillvalue=BLANK)]
 
 
-def in_columns(lines: Sequence[Line], count: int, width: int, height: int = 0) -> list[Line]:
+def in_columns(lines: Sequence[Line], count: int, width: int, height: int = 0, gap: int = 2) -> list[Line]:
     """The lines flowed down one column and then the next."""
     height = height or ceil(len(lines) / count)
-    each = (width + 2) // count
+    each = (width + gap) // count - gap
     rows = (lines[row::height][:count] for row in range(min(height, len(lines))))
-    return [sum((fit(line, each - 2) + plain("  ") for line in row), BLANK)[:-1] for row in rows]
+    return [joined((fit(line, each) for line in row), " " * gap) for row in rows]
 
 
 def table(rows: Sequence[Sequence[str]], width: int) -> list[Line]:
@@ -232,3 +236,8 @@ def more(top: int, height: int, count: int) -> str:
     if below > 0:
         parts.append(f"↓ {below} more")
     return "  ".join(parts)
+
+
+def heading_line(title: str, width: int, remark: str = "") -> Line:
+    line = ((title, "title"), (f" {remark} " if remark else " ", "dim"))
+    return line + plain("─" * (width - line_width(line)), "faint")

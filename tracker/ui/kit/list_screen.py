@@ -1,6 +1,7 @@
-"""A screen with a list, a cursor in it, and a search."""
+"""A screen with a list, a cursor in it, and a search. Its rows may stand under headings."""
 
 from collections.abc import Callable, Sequence
+from itertools import groupby
 from typing import Generic, TypeVar
 
 from tracker.model.text import loose
@@ -48,14 +49,23 @@ class ListScreen(Screen, Generic[T]):
         super().__init__(stack)
         self.everything: Sequence[T] = ()
         self.found: Sequence[T] = ()
+        self.groups: dict[str, range] = {}
+        """Where each group's items are among those found."""
         self.search = TypingLine()
         self.cursor = self.top = 0
 
     def searchable(self, item: T) -> str:
-        raise NotImplementedError
+        return str(item)
 
     def row(self, item: T, width: int) -> Line:
         raise NotImplementedError
+
+    def on_own_key(self, key: str) -> None:
+        """Any key that does not move, search or close the list."""
+
+    def group(self, item: T) -> str:
+        """The heading that it stands under, in a list that has them."""
+        return ""
 
     @property
     def chosen(self) -> T | None:
@@ -72,28 +82,37 @@ class ListScreen(Screen, Generic[T]):
         self.cursor = cursor
 
     def narrow(self) -> None:
-        wanted = loose(self.search.text.strip())
-        if wanted:
+        """The groups keep their order, and the cursor goes to the best match."""
+        found = self.everything
+        if wanted := loose(self.search.text.strip()):
             texts = [(loose(self.searchable(item)), item) for item in self.everything]
             starting = [item for text, item in texts if text.startswith(wanted)]
             containing = [item for text, item in texts if wanted in text and not text.startswith(wanted)]
-            self.found = starting + containing
-        else:
-            self.found = self.everything
-        self.cursor = 0
+            found = starting + containing
+        rank = {group: index for index, group in enumerate(dict.fromkeys(map(self.group, self.everything)))}
+        self.found = sorted(found, key=lambda item: rank[self.group(item)])
+        self.cursor = next((index for index, item in enumerate(self.found) if item is found[0]), 0)
+        self.groups, start = {}, 0
+        for group, items in groupby(self.found, self.group):
+            self.groups[group] = range(start, start := start + len(list(items)))
 
-    def list_key(self, key: str) -> bool:
+    def on_key(self, key: str) -> None:
         moved = step(key, self.cursor, len(self.found))
         if moved is not None:
             self.cursor = moved
+        elif key in ("tab", "shift+tab") and any(self.groups):
+            places = list(self.groups.values())
+            here = next(index for index, place in enumerate(places) if self.cursor in place)
+            self.cursor = places[(here + (1 if key == "tab" else -1)) % len(places)].start
         elif key == "/":
             self.prompt = Search(self, self.search, self.narrow)
         elif key == "escape" and self.search.text:
             self.search.set("")
             self.narrow()
+        elif key in ("escape", "q"):
+            self.close()
         else:
-            return False
-        return True
+            self.on_own_key(key)
 
     def on_click(self, target: str) -> None:
         if not target.startswith("row:"):
@@ -124,4 +143,27 @@ class ListScreen(Screen, Generic[T]):
             empty = [plain("Nothing matches. Esc clears the search.", "dim")]
         foot = draw.more(self.top, room, len(self.found))
         lines = lines or draw.wrapped(empty, width - 4)
+        return draw.box(self.counted(title), lines, width, height, active=self.prompt is None, foot=foot)
+
+    def _heading_line(self, group: str, width: int) -> Line:
+        return draw.heading_line(group, width, f"{len(self.groups[group]):,}")
+
+    def grouped_box(self, title: str, width: int, height: int, empty: Sequence[Line] = ()) -> list[Line]:
+        """Only the rows in view are drawn."""
+        if not self.found:
+            return self.list_box(title, width, height, empty)
+        rows: list[str | int] = []
+        for group, place in self.groups.items():
+            rows += [group, *place]
+        room, inner, here = height - 2, width - 4, rows.index(self.cursor)
+        self.top = min(draw.window(len(rows), here, room, self.top), here - 1)
+        in_view = rows[self.top : self.top + room]
+        if in_view and isinstance(first := in_view[0], int):
+            in_view[0] = self.group(self.found[first])  # The heading stays as its rows scroll under it.
+        lines = [
+            self._heading_line(row, inner) if isinstance(row, str) else self.row_line(row, inner)
+            for row in in_view
+        ]
+        shown = [row for row in in_view if isinstance(row, int)] or [self.cursor]
+        foot = draw.more(shown[0], len(shown), len(self.found))
         return draw.box(self.counted(title), lines, width, height, active=self.prompt is None, foot=foot)

@@ -67,7 +67,7 @@ class TextPrompt(Prompt):
         return (("› ", "key"), *self.typing.draw(width - 2))
 
     def lines(self, width: int) -> list[Line]:
-        return [*draw.wrap(plain(self.question), width), self.input_line(width)]
+        return [*draw.paragraph(self.question, width), self.input_line(width)]
 
     def hints(self) -> Hints:
         if self.typing.replaceable:
@@ -136,9 +136,6 @@ class Menu(Prompt):
     def press(self, key: str) -> None:
         found = self._found()
         moved = step({"left": "up", "right": "down"}.get(key, key), self.cursor, len(found))
-        editing = TypingLine(self.typed)
-        is_an_edit = editing.press(key)
-        is_choosing = key.isdigit() and "=" not in self.typed
         if moved is not None:
             self.cursor = moved
         elif key == "escape":
@@ -147,9 +144,15 @@ class Menu(Prompt):
             raise Refusal(f"There is no {brief(self.typed)} here; Backspace takes letters back.")
         elif key == "enter":
             self.accept(found[self.cursor])
-        elif is_choosing and key in NUMBERS[: len(found)]:
+        else:
+            self._type(key, found)
+
+    def _type(self, key: str, found: list[Pick]) -> None:
+        editing = TypingLine(self.typed)
+        is_choosing = key.isdigit() and "=" not in self.typed
+        if is_choosing and key in NUMBERS[: len(found)]:
             self.accept(found[NUMBERS.index(key)])
-        elif is_an_edit and not is_choosing:
+        elif not is_choosing and editing.press(key):
             self.typed, self.cursor = editing.text.lstrip(), 0
         else:
             raise Refusal("Press the number beside your choice, type part of its name, or press Esc.")
@@ -175,20 +178,17 @@ class LabelMenu(Menu):
     """A menu of combatants. Each is chosen by the label that they have everywhere else."""
 
     def press(self, key: str) -> None:
+        if not character(key):
+            self.typed = ""
+        super().press(key)
+
+    def _type(self, key: str, found: list[Pick]) -> None:
         typed, self.typed = self.typed + character(key), ""
-        found = [pick for pick in self.picks if character(key) and pick.label.startswith(typed)]
-        if (
-            moved := step({"left": "up", "right": "down"}.get(key, key), self.cursor, len(self.picks))
-        ) is not None:
-            self.cursor = moved
-        elif key == "escape":
-            self.back()
-        elif key == "enter":
-            self.accept(self.picks[self.cursor])
-        elif not found:
+        first = next((pick for pick in found if typed and pick.label.startswith(typed)), None)
+        if first is None:
             raise Refusal("Press the label beside a name, or Esc.")
-        elif found[0].label == typed:
-            self.accept(found[0])
+        if first.label == typed:
+            self.accept(first)
         else:
             self.typed = typed
 
@@ -197,7 +197,7 @@ class LabelMenu(Menu):
 
     def lines(self, width: int) -> list[Line]:
         labels = [pick.label for pick in self.picks]
-        return [*draw.wrap(plain(self.question), width), *pick_lines(self.picks, self.cursor, width, labels)]
+        return [*draw.paragraph(self.question, width), *pick_lines(self.picks, self.cursor, width, labels)]
 
     def hints(self) -> Hints:
         return [("", "press a label"), ("enter", "the highlighted one"), ("escape", "back")]

@@ -3,16 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import TYPE_CHECKING, TypeVar
 
-from tracker.model.errors import Refusal, Undecided
+from tracker.model.combatant import Combatant
+from tracker.model.errors import Refusal, Resolution, Undecided
 from tracker.model.text import clean
 from tracker.rules.commands.command import Pick
 from tracker.storage.safe_file import Damaged
 from tracker.ui.kit import draw
 from tracker.ui.kit.draw import BLANK, Line, plain
-from tracker.ui.kit.prompts import Hints, Menu, Prompt, TextPrompt, step
+from tracker.ui.kit.prompts import Hints, LabelMenu, Menu, Prompt, TextPrompt, step
 from tracker.ui.kit.typing_line import TypingLine
 
 if TYPE_CHECKING:
@@ -100,14 +101,14 @@ class Screen:
             self.tell(clean(str(refusal)), "alarm")
             return
 
-        def take(index: int) -> None:
-            done = refusal.resolutions[index].take()
+        def take(resolution: Resolution) -> None:
+            done = resolution.take()
             self.dismiss()
             self.stack.catch_up()
             self.stack.top.tell(clean(done), "good")
 
-        picks = [Pick(resolution.label, clean(resolution.detail)) for resolution in refusal.resolutions]
-        self.ask_which("Go on with which?", clean(refusal.question), picks, take)
+        ways = [(Pick(each.label, clean(each.detail)), partial(take, each)) for each in refusal.resolutions]
+        self.offer("Go on with which?", clean(refusal.question), ways)
 
     def takes_text(self) -> bool:
         prompt = self.active_prompt()
@@ -140,23 +141,31 @@ class Screen:
 
     def ask_which(
         self, title: str, question: str, picks: Sequence[Pick], accept: Callable[[int], None]
-    ) -> None:
+    ) -> Menu:
         def take(chosen: Pick) -> None:
             accept(next(index for index, pick in enumerate(picks) if pick is chosen))
 
-        self.prompt = Menu(title, question, picks, self._answering(take), self.dismiss)
+        kind = LabelMenu if any(pick.label for pick in picks) else Menu
+        self.prompt = kind(title, question, picks, self._answering(take), self.dismiss)
+        return self.prompt
+
+    def ask_who(
+        self, title: str, question: str, everyone: list[Combatant], accept: Callable[[Combatant], None]
+    ) -> Menu:
+        # In a long fight, the label of someone who was removed may have gone to a later arrival.
+        holders = {who.label: who.id for who in sorted(everyone, key=lambda who: who.id)}
+        picks = [Pick(who.name, label=who.label if holders[who.label] == who.id else "") for who in everyone]
+        return self.ask_which(title, question, picks, lambda index: accept(everyone[index]))
+
+    def offer(self, title: str, question: str, ways: Sequence[tuple[Pick, Callable[[], None]]]) -> None:
+        """A menu in which each choice says what it does."""
+        self.ask_which(title, question, [pick for pick, _ in ways], lambda index: ways[index][1]())
 
     def ask_to_recover(
         self, what: str, fault: Damaged, recover: Callable[[], None], leave: Callable[[], None]
     ) -> None:
-        def chosen(index: int) -> None:
-            if index == 0:
-                recover()
-            else:
-                leave()
-
-        picks = [Pick("Restore the newest good backup"), Pick("Leave it")]
-        self.ask_which(f"Damaged {what}", str(fault), picks, chosen)
+        ways = [(Pick("Restore the newest good backup"), recover), (Pick("Leave it"), leave)]
+        self.offer(f"Damaged {what}", str(fault), ways)
 
     def active_prompt(self) -> Prompt | None:
         return self.prompt

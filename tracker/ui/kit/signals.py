@@ -5,19 +5,12 @@ import os
 import signal
 import sys
 from collections.abc import Callable
-from typing import Protocol
 
-ENDING = ("SIGHUP", "SIGINT", "SIGTERM")
+Step = Callable[[], None]
+
+ENDING = [getattr(signal, name) for name in ("SIGHUP", "SIGINT", "SIGTERM") if hasattr(signal, name)]
 STOP_AGAIN_AFTER = 0.1
 """`kill` wakes a stopped job so that it can end, and the two signals may be seen in either order."""
-
-
-class FullScreen(Protocol):
-    """The part of Textual's driver that gives the terminal back, and takes it again."""
-
-    def suspend_application_mode(self) -> None: ...
-
-    def resume_application_mode(self) -> None: ...
 
 
 class Signals:
@@ -27,18 +20,18 @@ class Signals:
         self.is_paused = False
         """Whether the terminal has been given back to the shell."""
 
-    def end_with(self, end: Callable[[], None]) -> None:
+    def end_with(self, end: Step) -> None:
         """The handlers outlast the event loop, so that a second signal cannot cut the last save short."""
 
         def on_signal(number: int, _: object) -> None:
             self.ending = number
             end()
 
-        for number in (getattr(signal, name) for name in ENDING if hasattr(signal, name)):
+        for number in ENDING:
             if signal.getsignal(number) != signal.SIG_IGN:
                 signal.signal(number, on_signal)
 
-    def pause_with(self, screen: FullScreen, repaint: Callable[[], None]) -> None:
+    def pause_with(self, suspend: Step, resume: Step, repaint: Step) -> None:
         """Textual's own handlers could stop it in mid-save, with the lock held. These wait their turn."""
         if sys.platform == "win32":
             return
@@ -46,7 +39,7 @@ class Signals:
 
         def give_back() -> None:
             if not self.is_paused:
-                screen.suspend_application_mode()
+                suspend()
                 self.is_paused = True
 
         def stop() -> None:
@@ -60,7 +53,7 @@ class Signals:
             elif not self.ending:
                 give_back()  # SIGSTOP gives no warning, so this may not have been done.
                 self.is_paused = False
-                screen.resume_application_mode()
+                resume()
                 repaint()
 
         loop.add_signal_handler(signal.SIGTSTP, stop)

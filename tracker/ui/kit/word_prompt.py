@@ -93,7 +93,7 @@ class WordPrompt(TextPrompt):
         _, found, index = self._candidates()
         most_rows = 3 if self.completes else 9
         choices = pick_lines(found, index, width, most=most_rows) if found else []
-        return [*draw.wrap(plain(self.question), width), line, *choices]
+        return [*draw.paragraph(self.question, width), line, *choices]
 
     def hints(self) -> Hints:
         hints = [

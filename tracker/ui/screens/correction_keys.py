@@ -5,6 +5,7 @@ from functools import partial
 
 from tracker.language.vocabulary import find_command
 from tracker.model.action import Meaning
+from tracker.model.combatant import Combatant
 from tracker.model.errors import Refusal
 from tracker.model.history import Played
 from tracker.model.text import quote
@@ -14,7 +15,6 @@ from tracker.rules.commands.offers import describe_roll
 from tracker.rules.commands.who import refer_to
 from tracker.rules.rolls import tidy_typed
 from tracker.ui.kit.screen import Screen
-from tracker.ui.panels.by_label import ByLabel
 
 AMOUNTS = ("amount", "count", "invest", "rounds", "points")
 KEYS = {"t": "target", "a": "amount", "f": "roll", "e": "edit", "x": "strike", "i": "insert"}
@@ -84,13 +84,11 @@ class CorrectionKeys:
     def _ask_target(self) -> None:
         _, change = self._changer(_targets, "target")
         everyone = sorted(self.opened.fight.roster, key=lambda who: who.id)
-        self.screen.prompt = ByLabel(
-            "Correct the target",
-            "Who should it have been?",
-            everyone,
-            lambda who: change(who.name if refer_to([who]) == quote(who.name) else f"@{who.label}"),
-            self.screen.dismiss,
-        )
+
+        def accept(who: Combatant) -> None:
+            change(who.name if refer_to([who]) == quote(who.name) else f"@{who.label}")
+
+        self.screen.ask_who("Correct the target", "Who should it have been?", everyone, accept)
 
     def _ask_amount(self) -> None:
         was, change = self._changer(_amounts, "amount")

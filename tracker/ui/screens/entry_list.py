@@ -9,9 +9,9 @@ from tracker.rules.sheets.items import item_summary
 from tracker.rules.tracks import refit
 from tracker.ui.kit import draw
 from tracker.ui.kit.draw import BLANK, Line, plain
+from tracker.ui.kit.list_screen import ListScreen
 from tracker.ui.kit.stack import ScreenStack
 from tracker.ui.panels.sheet import sheet_box, sheet_lines
-from tracker.ui.screens.grouped_list import GroupedList
 from tracker.views.entries import (
     commons,
     describe_entry,
@@ -31,7 +31,7 @@ def _member_line(member: Member) -> Line:
     return plain(f"{text} (hidden)" if member.combatant.hidden else text)
 
 
-class EntryList(GroupedList[Entry]):
+class EntryList(ListScreen[Entry]):
     def __init__(self, stack: ScreenStack, library: Library, fight: Fight | None = None) -> None:
         """Sheets are shown as they would be in `fight`."""
         super().__init__(stack)
@@ -46,10 +46,7 @@ class EntryList(GroupedList[Entry]):
         raise NotImplementedError
 
     def group(self, item: Entry) -> str:
-        return item.kind
-
-    def heading(self, group: str) -> str:
-        return _HEADINGS.get(group, f"{group}s").capitalize()
+        return _HEADINGS.get(item.kind, f"{item.kind}s").capitalize()
 
     def _figures(self, entry: Entry, width: int) -> Line:
         if entry.sheet is None:
@@ -79,9 +76,8 @@ class EntryList(GroupedList[Entry]):
             fight, who = self._stage, on_show(self._ruleset, entry.sheet)
             return sheet_box(fight, who, sheet_lines(fight, who, width - 4, self.stack.odds), width, height)
         if entry.item:
-            lines = [
-                plain(part) for part in item_summary(self.game.kinds[entry.kind], entry.item).split(", ")
-            ]
+            summary = item_summary(self.game.kinds[entry.kind], entry.item)
+            lines = [plain(part) for part in summary.split(", ")]
         else:
             lines = [
                 *map(self._character_line, everyone_in(self.library, entry)),

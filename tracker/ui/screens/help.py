@@ -13,7 +13,6 @@ from tracker.ui.kit.prompts import Hints
 from tracker.ui.kit.screen import Page
 from tracker.ui.kit.stack import ScreenStack
 from tracker.ui.kit.typing_line import TypingLine
-from tracker.ui.screens.grouped_list import heading_line
 
 COLUMN_WIDTH, GAP = 46, 3
 TASKS = {
@@ -95,17 +94,16 @@ def _matches(topic: Topic, typed: str) -> bool:
 
 def _block(task: str, topics: list[Topic], width: int) -> list[Line]:
     """Keys and names take only the room that this task's need, which leaves the most for their text."""
-    keys, names = (
-        max(map(len, part)) for part in zip(*((each.key, each.name) for each in topics), strict=True)
-    )
-    lines = [heading_line(task, width)]
+    keys = max(len(topic.key) for topic in topics)
+    names = max(len(topic.name) for topic in topics)
+    lines = [draw.heading_line(task, width)]
     for topic in topics:
         if not topic.name:
             lines += draw.wrap(plain(topic.text), width, 2)
             continue
         label = ((topic.key.rjust(keys) + " ", "key"), (topic.name.ljust(names) + " ", "strong"))
         indent = draw.line_width(label)
-        first, *rest = draw.wrap(plain(topic.text), width - indent)
+        first, *rest = draw.paragraph(topic.text, width - indent)
         lines += [label + first, *(plain(" " * indent) + line for line in rest)]
     return lines
 
@@ -129,9 +127,7 @@ def _in_columns(topics: list[Topic], count: int, width: int) -> list[Line]:
     while len(columns := _dealt(blocks, tall)) > count:
         tall += 1
     cells = [line for column in columns for line in draw.to_height(column, tall)]
-    return [
-        draw.joined((draw.fit(line, each) for line in cells[row::tall]), " " * GAP) for row in range(tall)
-    ]
+    return draw.in_columns(cells, count, width, tall, GAP)
 
 
 class HelpScreen(Page):

@@ -1,6 +1,7 @@
 """What a file would add to the library, shown before anything is stored. The GM can change how it is read."""
 
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 from tracker.library.exchange import decoding, importing
@@ -43,7 +44,6 @@ class ImportPreview(EntryList):
         """New names, by the keys that the entries have in the file."""
         self.left_out: set[str] = set()
         self.layout: FileLayout | None = None
-        self.reading = ""
         self.headings: list[Heading] = []
         self.as_read: tuple[list[Entry], list[str]] = ([], [])
         self.incoming = importing.Import([], [])
@@ -61,7 +61,7 @@ class ImportPreview(EntryList):
         """A fault stays on the screen, since another encoding or another column may mend it."""
         try:
             self.layout = self.file.layout(self.encoding, self.columns, self.has_header)
-            self.reading, self.headings = self.layout.how_it_was_read, self.layout.headings()
+            self.headings = self.layout.headings()
             self.as_read = self.file.read(self.layout, self.library.refresh().by_key)
             self._prepare(self.names)
         except Refusal as fault:
@@ -97,7 +97,7 @@ class ImportPreview(EntryList):
         self._read()
 
     def _ask_encoding(self) -> None:
-        data, picks = self.file.data, []
+        data, ways = self.file.data, []
         languages = {"utf-8": "UTF-8", **decoding.CODE_PAGES}
         if b"\0" in data:
             languages = {each: each.upper() for each in decoding.UNICODE}
@@ -105,15 +105,11 @@ class ImportPreview(EntryList):
             with suppress(Refusal):
                 text = decoding.decode(data, encoding).text
                 cells = text[:80].split() if b"\0" in data else decoding.beyond_ascii(text)
-                picks.append(Pick(language, clean(", ".join(cells[:3]))[:16], encoding))
-
-        def chosen(index: int) -> None:
-            if index < len(picks):
-                self._set_encoding(picks[index].text)
-            else:
-                self.ask_text("Encoding", "Its name, such as cp850 or iso-8859-2?", self._set_encoding)
-
-        self.ask_which("Encoding", "Which reads rightly?", [*picks, Pick("Another")], chosen)
+                pick = Pick(language, clean(", ".join(cells[:3]))[:16])
+                ways.append((pick, partial(self._set_encoding, encoding)))
+        question = "Its name, such as cp850 or iso-8859-2?"
+        ways.append((Pick("Another"), partial(self.ask_text, "Encoding", question, self._set_encoding)))
+        self.offer("Encoding", "Which reads rightly?", ways)
 
     def _switch_header(self) -> None:
         """Columns were chosen by their titles or their letters, so each choice moves to its new label."""
@@ -174,9 +170,7 @@ class ImportPreview(EntryList):
         self.parent.show(self.parent.everything, lambda entry: entry.key == wanted[0].key)
         self.parent.tell(done, "good")
 
-    def on_key(self, key: str) -> None:
-        if self.list_key(key):
-            return
+    def on_own_key(self, key: str) -> None:
         if key == "enter" or (key == "R" and self.clashes):
             self._store("replace" if key == "R" else "keep")
         elif key == "c" and self.headings:
@@ -193,8 +187,6 @@ class ImportPreview(EntryList):
             self.left_out ^= {self.chosen.key}
         elif key == "n":
             self.stack.open(Page(self.stack, "Columns and notes", self._everything_said))
-        elif key in ("escape", "q"):
-            self.close()
 
     def on_click(self, target: str) -> None:
         """A click never stores, as a second one on a row does in other lists."""
@@ -235,7 +227,7 @@ class ImportPreview(EntryList):
     def _note_lines(self, width: int) -> list[Line]:
         notes = self.incoming.notes
         if self.layout and self.layout.encoding in decoding.CODE_PAGES:
-            notes = [f"{self.reading} If that is garbled, press e.", *notes]
+            notes = [f"{self.layout.how_it_was_read} If that is garbled, press e.", *notes]
         return draw.wrapped((plain(note, "warn") for note in notes), width)
 
     def _everything_said(self, width: int, height: int) -> list[Line]:

@@ -58,12 +58,10 @@ class LibraryScreen(EntryList):
     def remark(self, entry: Entry) -> Line:
         return plain("yours", "good") if self.library.is_own(entry) else BLANK
 
-    def on_key(self, key: str) -> None:
-        if self.list_key(key):
-            return
+    def on_own_key(self, key: str) -> None:
         entry = self.chosen
         match key:
-            case "escape" | "q" | "L":
+            case "L":
                 self.close()
             case "n":
                 self._new()
@@ -71,10 +69,8 @@ class LibraryScreen(EntryList):
                 self._import()
             case "o":
                 self._export()
-            case "u":
-                self._undone(undoing.undo(self.library))
-            case "U":
-                self._undone(undoing.undo(self.library, again=True))
+            case "u" | "U":
+                self._undone(undoing.undo(self.library, again=key == "U"))
             case "enter" if entry:
                 self._use(entry)
             case "e" if entry:
@@ -132,12 +128,11 @@ class LibraryScreen(EntryList):
 
     def _new(self) -> None:
         kinds = list(dict.fromkeys([*CREATURE_KINDS, "party", "encounter", *editing.kinds(self.game)]))
-        self.ask_which(
-            "New",
-            "What?",
-            [*map(Pick, kinds)],
-            lambda n: self.ask_text(f"New {kinds[n]}", "Its name?", partial(self._make, kinds[n])),
-        )
+
+        def ask_name(index: int) -> None:
+            self.ask_text(f"New {kinds[index]}", "Its name?", partial(self._make, kinds[index]))
+
+        self.ask_which("New", "What?", [*map(Pick, kinds)], ask_name)
 
     def _make(self, kind: str, text: str) -> None:
         entry = editing.blank(self.library, kind, parse_name(text))
@@ -199,12 +194,8 @@ class LibraryScreen(EntryList):
         def accept(text: str) -> None:
             self.tell(exporting.export(self.library, typed_path(text), advice=""), "good")
 
-        self.ask_text(
-            "Export",
-            "To which file? End it in .toml for everything, or .csv.",
-            accept,
-            f"{self.game.key}.toml",
-        )
+        question = "To which file? End it in .toml for everything, or .csv."
+        self.ask_text("Export", question, accept, f"{self.game.key}.toml")
 
     def title(self) -> tuple[Line, Line]:
         return (("Library", "title"), (f" · {self.game.title}", "dim")), BLANK

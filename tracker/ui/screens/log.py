@@ -20,24 +20,14 @@ from tracker.ui.kit.prompts import Hints, step
 from tracker.ui.kit.screen import Screen
 from tracker.ui.kit.stack import ScreenStack
 from tracker.ui.kit.typing_line import TypingLine
-from tracker.ui.panels.by_label import ByLabel
 from tracker.ui.panels.log_lines import drawn
-from tracker.ui.screens import correction_keys
+from tracker.ui.screens.correction_keys import KEYS, CorrectionKeys
 from tracker.views.log import command_text, line_text
 
 READING_TIME = 0.012
 """How long one frame may spend reading old history. The rest is read between keys."""
 MOST_COPIED = 500
 """Terminals drop a long clipboard."""
-_FLIPPED = {
-    "up": "down",
-    "down": "up",
-    "pageup": "pagedown",
-    "pagedown": "pageup",
-    "home": "end",
-    "end": "home",
-}
-"""The cursor counts from the newest action, which is drawn at the bottom."""
 
 
 class Logged(NamedTuple):
@@ -46,6 +36,11 @@ class Logged(NamedTuple):
     lines: tuple[LogLine, ...]
     amended: bool
     text: str
+
+
+def _logged(number: int, played: Played, amended: bool) -> Logged:
+    text = " ".join([played.command, *(f"{line.head} {line.working}" for line in played.lines)])
+    return Logged(number, played, played.lines, amended, text.casefold())
 
 
 class LogScreen(Screen):
@@ -89,9 +84,10 @@ class LogScreen(Screen):
                 if perf_counter() > deadline:
                     self.stack.wake()
                     return
-                if not self._read_one():
+                if (action := next(self._unread, None)) is None:
                     self.is_complete = True
                     return
+                self._read.append(_logged(*action))
             logged = self._read[self._checked]
             self._checked += 1
             if wanted in logged.text:
@@ -99,30 +95,23 @@ class LogScreen(Screen):
                 if lines:
                     self.found.append(logged._replace(lines=lines))
 
-    def _read_one(self) -> bool:
-        for number, played, amended in self._unread:
-            text = " ".join([played.command, *(f"{line.head} {line.working}" for line in played.lines)])
-            self._read.append(Logged(number, played, played.lines, amended, text.casefold()))
-            return True
-        return False
-
     def on_key(self, key: str) -> None:
         self._find(10**9 if key == "home" else self.cursor + 12)
-        if key in _FLIPPED:
-            self.cursor = step(_FLIPPED[key], self.cursor, len(self.found)) or 0
+        oldest = max(0, len(self.found) - 1)
+        # The cursor counts from the newest action, which is drawn at the bottom.
+        if (moved := step(key, oldest - self.cursor, len(self.found))) is not None:
+            self.cursor = oldest - moved
         elif key == "/":
             self.begin_search()
         elif key == "w":
             self._ask_who()
-        elif key == "r":
-            self._rewind()
+        elif key == "r" and self.found:
+            self._run_and_close(f"rewind {self.found[self.cursor].number}")
         elif key in ("y", "Y") and self.found:
             self._copy(everything=key == "Y")
-        elif key in correction_keys.KEYS and self.found:
+        elif key in KEYS and self.found:
             logged = self.found[self.cursor]
-            correction_keys.CorrectionKeys(
-                self, self.opened, logged.number, logged.played, self._run_and_close
-            ).press(key)
+            CorrectionKeys(self, self.opened, logged.number, logged.played, self._run_and_close).press(key)
         elif key == "escape" and (self.who or self.search.text):
             self.search.set("")
             self._filter(None)
@@ -140,7 +129,7 @@ class LogScreen(Screen):
         everyone = sorted(self.opened.fight.combatants.values(), key=lambda who: who.id)
         if not everyone:
             raise Refusal("Nobody has been in this fight yet.")
-        self.prompt = ByLabel("Filter", "Whose lines?", everyone, self._answering(self._filter), self.dismiss)
+        self.ask_who("Filter", "Whose lines?", everyone, self._filter)
 
     def _copy(self, everything: bool) -> None:
         while everything and not self.is_complete and len(self.found) < MOST_COPIED:
@@ -148,10 +137,6 @@ class LogScreen(Screen):
         actions = self.found[:MOST_COPIED][::-1] if everything else [self.found[self.cursor]]
         self.stack.copy("\n".join(line_text(line) for logged in actions for line in logged.lines))
         self.tell(f"Sent {plural(len(actions), 'action')} to the terminal's clipboard.", "good")
-
-    def _rewind(self) -> None:
-        if self.found:
-            self._run_and_close(f"rewind {self.found[self.cursor].number}")
 
     def _run_and_close(self, line: str) -> None:
         """The fight's own screen shows what comes of it, and offers to force what can be forced."""
@@ -218,7 +203,7 @@ class LogScreen(Screen):
     def idle_strip(self, width: int) -> tuple[str | Line, list[Line]]:
         if not self.found:
             return "", []
-        keys = [draw.key_hint(key, what) for key, what in correction_keys.KEYS.items()]
+        keys = [draw.key_hint(key, what) for key, what in KEYS.items()]
         return f"Correct action {self.found[self.cursor].number}", draw.flowed(keys, width)
 
     def hints(self) -> Hints:

@@ -61,8 +61,9 @@ class SharingScreen(Screen):
         elif key == "a":
             self._ask_address()
         elif key == "r":
-            picks = [Pick("Keep them"), Pick("Renew", "everyone must join again")]
-            self.ask_which("A new link", "Replace the link, the code and every seat?", picks, self._renew)
+            renew = Pick("Renew", "everyone must join again"), self.host.renew
+            keep = Pick("Keep them"), self.dismiss
+            self.offer("A new link", "Replace the link, the code and every seat?", [keep, renew])
         elif key == "s":
             self.stack.stop_sharing()
             self.close()
@@ -82,10 +83,6 @@ class SharingScreen(Screen):
         if opened is None or opened.question:
             raise Refusal("Answer the open question first.")
         self.run("dice players" if opened.fight.scene.dice == "auto" else "dice auto")
-
-    def _renew(self, choice: int) -> None:
-        if choice:
-            self.host.renew()
 
     def _ask_address(self) -> None:
         found = addresses()

@@ -4,18 +4,18 @@ import os
 
 from tracker.model.errors import Refusal
 from tracker.ui.kit import draw, settings
-from tracker.ui.kit.draw import BLANK, Line, plain
+from tracker.ui.kit.draw import Line, plain
+from tracker.ui.kit.list_screen import ListScreen
 from tracker.ui.kit.palettes import borrowed
 from tracker.ui.kit.prompts import Hints
 from tracker.ui.kit.stack import SMALLEST, ScreenStack
 from tracker.ui.kit.theme import OUR_THEMES, theme_names
-from tracker.ui.screens.grouped_list import GroupedList
 
 LIST_WIDTH = 27
 _SAMPLES = (("player", "pc"), ("well", "good"), ("hurt", "warn"), ("down", "bad"), ("mana", "mana"))
 
 
-class ThemePicker(GroupedList[str]):
+class ThemePicker(ListScreen[str]):
     def __init__(self, stack: ScreenStack) -> None:
         if os.environ.get("NO_COLOR"):
             raise Refusal("NO_COLOR is set, so there are no colours to choose; unset it and start again.")
@@ -32,13 +32,9 @@ class ThemePicker(GroupedList[str]):
     def row(self, item: str, width: int) -> Line:
         return draw.spread(plain(item), plain("✓" if item == self.kept else "", "good"), width)
 
-    def on_key(self, key: str) -> None:
-        if self.list_key(key):
-            return
+    def on_own_key(self, key: str) -> None:
         if key == "enter" and self.chosen:
             self._keep(self.chosen)
-        elif key in ("escape", "q"):
-            self.close()
 
     def _keep(self, name: str) -> None:
         self.kept = name
@@ -66,10 +62,8 @@ class ThemePicker(GroupedList[str]):
         self.stack.settings.theme = self.chosen or self.kept
         rest = width - LIST_WIDTH
         if rest < SMALLEST[0]:
-            return self.grouped_box("Themes", width, height, [BLANK])
-        return draw.beside(
-            self.beneath.body(rest, height), self.grouped_box("Themes", LIST_WIDTH, height, [])
-        )
+            return self.grouped_box("Themes", width, height)
+        return draw.beside(self.beneath.body(rest, height), self.grouped_box("Themes", LIST_WIDTH, height))
 
     def hints(self) -> Hints:
         return [("down", "try the next"), ("/", "search"), ("enter", "keep it"), ("escape", "put it back")]

@@ -21,7 +21,6 @@ from tracker.ui.kit.draw import Line, plain
 from tracker.ui.kit.list_screen import ListScreen
 from tracker.ui.kit.prompts import NUMBERS, Hints
 from tracker.ui.kit.stack import ScreenStack
-from tracker.ui.simulation import verdicts
 from tracker.ui.simulation.runner import Runner
 from tracker.views import simulation
 
@@ -33,6 +32,12 @@ The line-up itself gets five times as many.
 CHARTED = 8
 NEARBY = 16
 """How many foes round the cursor are each tried as one more."""
+ROLES = {"easy": "good", "fair": "good", "hard": "warn", "even": "warn", "deadly": "bad", "stalemate": "dim"}
+
+
+def verdict_word(tally: Tally) -> Line:
+    role = {"warn": "reminder", "bad": "alarm"}.get(ROLES[tally.verdict], ROLES[tally.verdict])
+    return plain(tally.verdict.upper().ljust(8), role)
 
 
 def _meaning(verdict: str) -> str:
@@ -116,12 +121,14 @@ class DesignScreen(ListScreen[str]):
         self._follow()
 
     def on_key(self, key: str) -> None:
-        suggested = self.design.found if self.design and not self.is_designing else []
         if key == "escape" and self.is_designing:
             self.runner.stop()
-        elif self.list_key(key):
-            pass
-        elif key in ("+", "=", "right", "-", "left") and self.chosen:
+        else:
+            super().on_key(key)
+
+    def on_own_key(self, key: str) -> None:
+        suggested = self.design.found if self.design and not self.is_designing else []
+        if key in ("+", "=", "right", "-", "left") and self.chosen:
             self._change(self.chosen, -1 if key in ("-", "left") else 1)
         elif key in NUMBERS[: len(suggested)]:
             self._take(suggested[NUMBERS.index(key)])
@@ -133,8 +140,6 @@ class DesignScreen(ListScreen[str]):
             self.ask_text("Save the encounter", "What is it called?", self._save, self._suggested_name())
         elif key == "enter":
             self._begin()
-        elif key in ("escape", "q"):
-            self.close()
 
     def _change(self, kind: str, by: int) -> None:
         if size_of(self.line_up) + by > self.trials.room:
@@ -182,9 +187,6 @@ class DesignScreen(ListScreen[str]):
 
     # Drawing
 
-    def searchable(self, item: str) -> str:
-        return item
-
     def _tally(self, line_up: LineUp) -> Tally | None:
         return self.trials.tallies.get(line_up) if line_up else WALKOVER
 
@@ -198,19 +200,17 @@ class DesignScreen(ListScreen[str]):
         return (
             *line,
             (f"{f'−{lost}' if lost else '0':>5}  ", "dim"),
-            (then.verdict, verdicts.ROLES[then.verdict]),
+            (then.verdict, ROLES[then.verdict]),
         )
 
     def _verdict(self, width: int) -> list[Line]:
         line_up = self.line_up
         if not line_up:
-            return list(
-                draw.wrap(plain("Press + to add a foe, or c to have some chosen for you.", "dim"), width)
-            )
+            return draw.paragraph("Press + to add a foe, or c to have some chosen for you.", width, "dim")
         lines = [plain(simulation.line_up_in_words(line_up), "strong")]
         if tally := self._tally(line_up):
             wins = f"wins {percent(tally.party_wins)} ± {100 * tally.margin:.0f}"
-            lines.append(verdicts.word(tally) + plain(f"{wins}, {simulation.rounds_in_words(tally)}"))
+            lines.append(verdict_word(tally) + plain(f"{wins}, {simulation.rounds_in_words(tally)}"))
             lines.append(plain("At risk: ", "dim") + plain(simulation.at_risk_in_words(tally)))
         if tally := self.ruthless.tallies.get(line_up):
             lines.append(
@@ -224,7 +224,7 @@ class DesignScreen(ListScreen[str]):
         for count in counts[max(0, own - counts[0] - height + 2) :][:height]:
             line = plain(f"{'▶' if count == own else ' '}{count:>3} ", "title" if count == own else "dim")
             if tally := self._tally(self._with(kind, count)):
-                role = verdicts.ROLES[tally.verdict]
+                role = ROLES[tally.verdict]
                 bar = draw.fit(draw.bar(tally.party_wins, width - 18, role), width - 18)
                 line += bar + plain(f"{percent(tally.party_wins):>5} ") + plain(tally.verdict, role)
             lines.append(line)
@@ -262,9 +262,8 @@ class DesignScreen(ListScreen[str]):
             lines.append(
                 draw.clickable(((f"{number} ", "key"), (figures, "dim"), (foes, "")), f"key:{number}")
             )
-        return f"{design.verdict.capitalize()} fights", lines or [
-            *draw.wrap(plain(simulation.none_found(design)), width)
-        ]
+        title = f"{design.verdict.capitalize()} fights"
+        return title, lines or draw.paragraph(simulation.none_found(design), width)
 
     def hints(self) -> Hints:
         hints = [

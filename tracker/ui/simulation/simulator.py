@@ -20,8 +20,7 @@ from tracker.ui.kit.prompts import Hints
 from tracker.ui.kit.screen import Screen
 from tracker.ui.kit.stack import ScreenStack
 from tracker.ui.panels.chart import chart_lines
-from tracker.ui.simulation import verdicts
-from tracker.ui.simulation.designer import DesignScreen
+from tracker.ui.simulation.designer import DesignScreen, verdict_word
 from tracker.ui.simulation.runner import Runner
 from tracker.views import simulation
 
@@ -95,7 +94,7 @@ class SimulatorScreen(Screen):
             mark = "▶ " if index == self.shown else "  "
             lead = plain(mark, "accent") + plain(f"{MANNERS[index]:<22}", "dim")
             if tally.runs:
-                lead += verdicts.word(tally) + plain(simulation.sentence(self.fight.game, tally))
+                lead += verdict_word(tally) + plain(simulation.sentence(self.fight.game, tally))
             lines += draw.to_height(draw.wrap(lead, width, 32), 1 if width > 120 else 2)
         runs = sum(tally.runs for tally in self.tallies)
         if runs == 2 * RUNS:
@@ -110,7 +109,7 @@ class SimulatorScreen(Screen):
             return [plain(f"Trying numbers of {counting.kind}… {counts}", "dim")]
         if not counting.tried:
             return [plain("Stopped.", "dim")]
-        return list(draw.wrap(plain(simulation.even_sentence(counting), "strong"), width))
+        return draw.paragraph(simulation.even_sentence(counting), width, "strong")
 
     def body(self, width: int, height: int) -> list[Line]:
         tally = self.tallies[self.shown]

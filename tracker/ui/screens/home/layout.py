@@ -1,11 +1,12 @@
 """Where the home screen's parts go: the name, a box for each section, and the details beside them."""
 
+from collections.abc import Sequence
+
 from tracker.ui.kit import draw
 from tracker.ui.kit.draw import BLANK, Line, plain
-from tracker.ui.screens.grouped_list import GroupedList
-from tracker.ui.screens.home.details import details
+from tracker.ui.kit.list_screen import ListScreen
 from tracker.ui.screens.home.doors import PARTIES, PLAYED, PREPARED, START, UNDER_WAY, Door
-from tracker.ui.screens.home.rows import shared_out
+from tracker.ui.screens.home.rows import details
 
 ROOM_FOR_DETAILS, ROOM_FOR_NAME = 120, 30
 DETAILS = "details"
@@ -27,8 +28,19 @@ def _name(width: int) -> list[Line]:
     return [draw.fit(line, width) for line in lines]
 
 
+def _shared_out(wanted: Sequence[int], room: int) -> list[int]:
+    """A line to each in turn, until each has what it wants or the room is gone."""
+    given = [0] * len(wanted)
+    while room > 0 and given != list(wanted):
+        for index, most in enumerate(wanted):
+            if room > 0 and given[index] < most:
+                given[index] += 1
+                room -= 1
+    return given
+
+
 class HomeLayout:
-    def __init__(self, doors: GroupedList[Door]) -> None:
+    def __init__(self, doors: ListScreen[Door]) -> None:
         self.doors = doors
         self._tops: dict[str, int] = {}
         """The first line in view in each box."""
@@ -72,7 +84,7 @@ class HomeLayout:
         doors, sections = self.doors, self._sections()
         self.has_boxes = bool(doors.found) and height >= 3 * len(sections)
         if not self.has_boxes:
-            return doors.grouped_box("Home", width, height, [])
+            return doors.grouped_box("Home", width, height)
         wanted = [len(doors.groups.get(section, "")) or 1 for section in sections]
         if START in sections:
             has_name = height >= len(_NAME) + 2 + 3 * len(sections) + wanted[0] + 1
@@ -80,8 +92,8 @@ class HomeLayout:
             has_name = height >= ROOM_FOR_NAME and not doors.search.text
         lines = _name(width) if has_name else []
         room = height - len(lines) - 2 * len(sections)
-        rooms = shared_out(wanted, room)
-        spare = shared_out([room] * len(sections), room - sum(rooms))
+        rooms = _shared_out(wanted, room)
+        spare = _shared_out([room] * len(sections), room - sum(rooms))
         for section, needed, extra in zip(sections, rooms, spare, strict=True):
             lines += draw.targeted(self._box(section, width, needed + extra), section)
         return lines

@@ -1,18 +1,28 @@
-"""A door in one line, and the room that each section of them gets."""
+"""A door as it is drawn: in one row, and in detail, with who is behind it and how they are."""
 
 import time
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from tracker import games
+from tracker.model.combatant import Combatant
+from tracker.model.errors import Refusal
 from tracker.model.text import age, split_number
+from tracker.rules.commands.catalogue import everyone_in
+from tracker.rules.fight import Fight
+from tracker.rules.ruleset import Ruleset
+from tracker.storage.fight_file import FightFile
 from tracker.storage.listing import Listed
 from tracker.ui.kit import draw
-from tracker.ui.kit.draw import Line, plain
+from tracker.ui.kit.draw import BLANK, Line, plain
+from tracker.ui.panels.marks import SIDE_ROLES
 from tracker.ui.screens.home.doors import PARTIES, UNDER_WAY, Door, FirstStep, Kept, Saved
-from tracker.views.entries import describe_entry
+from tracker.views.entries import describe_entry, on_show, tags_and_gear, tracks_of
+from tracker.views.sheet_rows import figures, track_role
+from tracker.views.status import badges, status
 
 GAME_WIDTH, STAGE_WIDTH = 16, 10
+NAME_WIDTH, GAUGE_WIDTH = 14, 6
 ROOM_FOR_WHEN, ROOM_FOR_AGO = 70, 96
 
 
@@ -62,12 +72,66 @@ def row(door: Door, width: int) -> Line:
     return draw.spread(line, plain("  " + when(fight, " ago" if width >= ROOM_FOR_AGO else ""), "dim"), width)
 
 
-def shared_out(wanted: Sequence[int], room: int) -> list[int]:
-    """A line to each in turn, until each has what it wants or the room is gone."""
-    given = [0] * len(wanted)
-    while room > 0 and given != list(wanted):
-        for index, most in enumerate(wanted):
-            if room > 0 and given[index] < most:
-                given[index] += 1
-                room -= 1
-    return given
+def _member(ruleset: Ruleset, who: Combatant, name: str, remark: Line, width: int) -> Line:
+    """With the first track that wounds come off."""
+    line = plain(draw.name_cell(name, NAME_WIDTH) + " ", "dim" if who.down else SIDE_ROLES[who.side])
+    for spec, track in [each for each in tracks_of(ruleset, who.sheet) if not each[0].is_resource][:1]:
+        line += draw.gauge(track.now, track.max, GAUGE_WIDTH, track_role(spec, track))
+        line += plain(f" {figures(track):<7} ")
+    return draw.fit(line + remark, width)
+
+
+def _sides(members: Sequence[tuple[Combatant, Line]], width: int) -> list[Line]:
+    lines: list[Line] = []
+    for title, is_foe in (("The party", False), ("Foes", True)):
+        if side := [line for who, line in members if (who.side == "foe") == is_foe]:
+            lines += [BLANK, draw.heading_line(title, width), *side]
+    return lines
+
+
+def _of_save(door: Saved, width: int) -> list[Line]:
+    try:
+        fight = FightFile(door.path).load().fight
+    except Refusal as fault:
+        return draw.paragraph(str(fault), width, "bad")
+    lines = [
+        plain(status(fight), "strong"),
+        plain(f"{game_title(door)} · {when(door.fight)}", "dim"),
+    ]
+    if door.outcome:
+        lines += [BLANK, *draw.paragraph(door.outcome, width)]
+    creatures = [who for who in fight.roster if who.side != "event"]
+    return lines + _sides([(who, _in_fight(fight, who, width)) for who in creatures], width)
+
+
+def _in_fight(fight: Fight, who: Combatant, width: int) -> Line:
+    return _member(fight.ruleset, who, who.name, plain(", ".join(badges(fight, who)), "warn"), width)
+
+
+def _of_entry(door: Kept, width: int) -> list[Line]:
+    library, entry = door.library, door.entry
+    characters = filter(None, map(library.find, everyone_in(library, entry)))
+    sheets = [(each.sheet, 1) for each in characters if each.sheet]
+    sheets += [(member.combatant.sheet, member.count) for member in entry.members]
+    members, ruleset = [], Ruleset(library.game, library.game.usual.rules | entry.rules, entry.traits)
+    for sheet, count in sheets:
+        who = on_show(ruleset, sheet)
+        name = who.name if count == 1 else f"{count} × {who.name}"
+        members.append((who, _member(ruleset, who, name, plain(tags_and_gear(sheet), "dim"), width)))
+    stage = "Between fights" if entry.kind == "party" else "Ready to set up"
+    whose = "yours" if library.is_own(entry) else "from the starter set"
+    return [plain(stage, "strong"), plain(f"{game_title(door)} · {whose}", "dim"), *_sides(members, width)]
+
+
+def _of_first_step(door: FirstStep, width: int) -> list[Line]:
+    lines = draw.paragraph(f"{about(door).capitalize()}.", width)
+    for game in map(games.load, games.KEYS):
+        rules = draw.wrapped((plain(text, "dim") for text in game.display.reference), width, 2)
+        lines += [BLANK, draw.heading_line(game.title, width), *rules]
+    return lines
+
+
+def details(door: Door, width: int) -> list[Line]:
+    if isinstance(door, Saved):
+        return _of_save(door, width)
+    return _of_entry(door, width) if isinstance(door, Kept) else _of_first_step(door, width)

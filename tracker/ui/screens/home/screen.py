@@ -2,9 +2,12 @@
 
 import time
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from tracker import games
+from tracker.library.backup.archive import write_backup
+from tracker.library.backup.unpacking import unpack
 from tracker.model.errors import Refusal
 from tracker.play.creating import create_demo
 from tracker.rules.commands.command import Pick
@@ -14,9 +17,9 @@ from tracker.storage.names import name_of
 from tracker.storage.safe_file import Damaged
 from tracker.ui.kit import draw
 from tracker.ui.kit.draw import BLANK, Line, plain
+from tracker.ui.kit.list_screen import ListScreen
 from tracker.ui.kit.prompts import Hints, typed_path
 from tracker.ui.kit.stack import ScreenStack
-from tracker.ui.screens.grouped_list import GroupedList
 from tracker.ui.screens.home import rows
 from tracker.ui.screens.home.doors import (
     DEMO,
@@ -32,35 +35,29 @@ from tracker.ui.screens.home.doors import (
 from tracker.ui.screens.home.layout import ROOM_FOR_DETAILS, HomeLayout
 
 
-class HomeScreen(GroupedList[Door]):
+class HomeScreen(ListScreen[Door]):
     def __init__(self, stack: ScreenStack, select: Path | None = None) -> None:
         super().__init__(stack)
         self.folder = stack.folder
         self._layout = HomeLayout(self)
-        self._reload()
-        self._select_fight(select)
+        self._changed(select)
 
-    def _reload(self) -> None:
+    def catch_up(self) -> None:
         """The highlight stays with what it was on, wherever that has moved to."""
         was = self.chosen
         self.show(every_door(self.stack.cache))
         same = (i for i, door in enumerate(self.found) if was and identity(door) == identity(was))
         self.cursor = next(same, self.cursor)
 
-    def _last_played(self) -> Path | None:
-        saves = (door for door in self.everything if isinstance(door, Saved))
-        last = max(saves, key=lambda door: door.fight.played, default=None)
-        return last.path if last else None
-
     def _select_fight(self, path: Path | None) -> None:
         """That one if it is listed, and otherwise the one last played."""
-        listed = {door.fight.path for door in self.everything if isinstance(door, Saved)}
-        wanted = str(path if str(path) in listed else self._last_played())
+        played = {door.fight.path: door.fight.played for door in self.everything if isinstance(door, Saved)}
+        wanted = str(path) if str(path) in played else max(played, key=lambda each: played[each], default="")
         self.cursor = 0
         self.show(self.everything, lambda door: isinstance(door, Saved) and door.fight.path == wanted)
 
     def _changed(self, path: Path | None = None) -> None:
-        self._reload()
+        self.catch_up()
         self._select_fight(path)
 
     def searchable(self, item: Door) -> str:
@@ -73,6 +70,12 @@ class HomeScreen(GroupedList[Door]):
         self._layout.follows_cursor = True
         super().press(key)
 
+    def on_key(self, key: str) -> None:
+        if key == "escape" and not self.search.text:
+            self.tell("This is the home screen. Enter opens what is highlighted, and q quits.", "dim")
+        else:
+            super().on_key(key)
+
     def on_scroll(self, key: str, target: str) -> None:
         if self.prompt or not self._layout.has_boxes:
             super().on_scroll(key, target)
@@ -80,16 +83,12 @@ class HomeScreen(GroupedList[Door]):
         box = self.found[int(target.removeprefix("row:"))].section if target.startswith("row:") else target
         self._layout.scroll(box, 1 if key == "down" else -1)
 
-    def on_key(self, key: str) -> None:
-        if self.list_key(key):
-            return
+    def on_own_key(self, key: str) -> None:
         door = self.chosen
         path = door.path if isinstance(door, Saved) else None
         match key:
-            case "q":
-                self.stack.quit()
             case "n":
-                self._new()
+                self._which_game("New fight", self._new)
             case "p":
                 self._ask_kept(PREPARED, "Prepared fights", "Start which?", "encounter")
             case "P":
@@ -97,17 +96,15 @@ class HomeScreen(GroupedList[Door]):
             case "B":
                 self._backup()
             case "d":
-                self._demo()
+                self._which_game("Demo", self._demo)
             case "L":
-                self._library()
+                self._which_game("Library", self._library)
             case "t" | "ctrl+t":
                 self._theme()
             case "u":
                 self._restore()
             case "enter" if door:
                 self._enter(door)
-            case "escape":
-                self.tell("This is the home screen. Enter opens what is highlighted, and q quits.", "dim")
             case "r" if path:
                 self._rename(path)
             case "c" if path:
@@ -127,7 +124,7 @@ class HomeScreen(GroupedList[Door]):
         elif isinstance(door, Kept):
             self.stack.new_fight(self.folder.free_name(door.name), door.library.game, door.name)
         elif door is DEMO:
-            self.stack.open_fight(create_demo(self.folder, games.load(games.KEYS[0])))
+            self._demo(games.load(games.KEYS[0]))
         else:
             self.on_key(door.key)
 
@@ -135,26 +132,17 @@ class HomeScreen(GroupedList[Door]):
         every = [games.load(key) for key in games.KEYS]
         self.ask_which(title, "Which game?", [Pick(game.title) for game in every], lambda n: accept(every[n]))
 
-    def _new(self) -> None:
-        suggestion = self.folder.free_name("Fight")
+    def _new(self, game: Game) -> None:
+        make = partial(self.stack.new_fight, game=game)
+        self.ask_text("New fight", "What is it called?", make, self.folder.free_name("Fight"))
 
-        def ask_name(game: Game) -> None:
-            self.ask_text(
-                "New fight", "What is it called?", lambda name: self.stack.new_fight(name, game), suggestion
-            )
+    def _demo(self, game: Game) -> None:
+        self.stack.open_fight(create_demo(self.folder, game))
 
-        self._which_game("New fight", ask_name)
-
-    def _demo(self) -> None:
-        self._which_game("Demo", lambda game: self.stack.open_fight(create_demo(self.folder, game)))
-
-    def _library(self) -> None:
+    def _library(self, game: Game) -> None:
         from tracker.ui.screens.library import LibraryScreen
 
-        def open_library(game: Game) -> None:
-            self.stack.open(LibraryScreen(self.stack, self.stack.cache.library(game.key)))
-
-        self._which_game("Library", open_library)
+        self.stack.open(LibraryScreen(self.stack, self.stack.cache.library(game.key)))
 
     def _theme(self) -> None:
         from tracker.ui.screens.themes import ThemePicker
@@ -164,7 +152,7 @@ class HomeScreen(GroupedList[Door]):
     def _ask_kept(self, section: str, title: str, question: str, kind: str) -> None:
         for key in games.KEYS:
             self.stack.cache.library(key).refresh()  # To say so, if one cannot be read.
-        self._reload()
+        self.catch_up()
         found = [door for door in self.everything if isinstance(door, Kept) and door.section == section]
         if not found:
             raise Refusal(f"There is no {kind} yet; make one in the library, with L.")
@@ -173,29 +161,23 @@ class HomeScreen(GroupedList[Door]):
 
     def _backup(self) -> None:
         def back_up(text: str) -> None:
-            from tracker.library.backup.archive import write_backup
-
             self.tell(write_backup(self.folder, typed_path(text)), "good")
 
         def bring_in(text: str) -> None:
-            from tracker.library.backup.unpacking import unpack
-
             done = unpack(self.folder, typed_path(text))
             self._changed()
             self.tell(" ".join(done), "good")
 
-        def chosen(index: int) -> None:
-            if index == 0:
-                suggestion = Path.home() / time.strftime("dreamtrack-%Y-%m-%d.zip")
-                self.ask_text("Back up", "To which file?", back_up, str(suggestion))
-            else:
-                self.ask_text("Unpack", "Which file? Nothing newer here is overwritten.", bring_in)
-
-        picks = [
-            Pick("Back up", "every fight and library, into one file"),
-            Pick("Unpack", "bring a backup in"),
+        suggestion = Path.home() / time.strftime("dreamtrack-%Y-%m-%d.zip")
+        ask_where = partial(self.ask_text, "Back up", "To which file?", back_up, str(suggestion))
+        ask_what = partial(
+            self.ask_text, "Unpack", "Which file? Nothing newer here is overwritten.", bring_in
+        )
+        ways = [
+            (Pick("Back up", "every fight and library, into one file"), ask_where),
+            (Pick("Unpack", "bring a backup in"), ask_what),
         ]
-        self.ask_which("Backup", "What?", picks, chosen)
+        self.offer("Backup", "What?", ways)
 
     def _open(self, path: Path) -> None:
         try:
@@ -212,22 +194,20 @@ class HomeScreen(GroupedList[Door]):
         self.ask_to_recover("save", fault, recover, self.dismiss)
 
     def _rename(self, path: Path) -> None:
-        self.ask_to_edit(
-            "Rename",
-            "The new name?",
-            lambda name: self._changed(self.folder.rename(path, name)),
-            name_of(path),
-        )
+        def accept(name: str) -> None:
+            self._changed(self.folder.rename(path, name))
+
+        self.ask_to_edit("Rename", "The new name?", accept, name_of(path))
 
     def _copy(self, path: Path) -> None:
-        suggestion = self.folder.free_name(name_of(path))
-        self.ask_text(
-            "Copy", "The copy's name?", lambda name: self._changed(self.folder.copy(path, name)), suggestion
-        )
+        def accept(name: str) -> None:
+            self._changed(self.folder.copy(path, name))
+
+        self.ask_text("Copy", "The copy's name?", accept, self.folder.free_name(name_of(path)))
 
     def _delete(self, path: Path) -> None:
         self.folder.delete(path)
-        self._reload()
+        self.catch_up()
         if self.found and not isinstance(self.chosen, Saved):
             self._select_fight(None)
         self.tell(f"Deleted {name_of(path)}. Press u to bring it back.", "warn")
@@ -236,9 +216,6 @@ class HomeScreen(GroupedList[Door]):
         path = self.folder.restore()
         self._changed(path)
         self.tell(f"Restored {name_of(path)}.", "good")
-
-    def catch_up(self) -> None:
-        self._reload()
 
     def title(self) -> tuple[Line, Line]:
         return plain("dreamtrack", "title"), BLANK
