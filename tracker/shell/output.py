@@ -36,9 +36,8 @@ def print_question(question: Question) -> None:
 
 def print_fight(opened: OpenFight) -> None:
     fight, game = opened.fight, opened.game
-    click.echo(
-        " · ".join(filter(None, (opened.name, game.title, game.display.scene_label(fight), status(fight))))
-    )
+    heading = opened.name, game.title, game.display.scene_label(fight), status(fight)
+    click.echo(" · ".join(filter(None, heading)))
     rows = [["", "", "Init", "Name", "Side", *(spec.label for spec in game.tracks.values()), "Tags"]]
     for who in fight.roster:
         tracks = ["" if who.side == "event" else figures(fight.track(who, name)) for name in game.tracks]

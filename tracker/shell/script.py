@@ -12,18 +12,8 @@ from tracker.library.exchange.file_kinds import kind_of, require_kind
 from tracker.model.errors import MAX_IMPORT_BYTES, MAX_LINE, located
 
 
-class _Arrivals(io.RawIOBase):
-    """Standard input, which gives what it has without waiting for more."""
-
-    def readable(self) -> bool:
-        return True
-
-    def readinto(self, buffer: Any) -> int:
-        return cast(io.BufferedReader, sys.stdin.buffer).readinto1(buffer)
-
-
 def lines_of_input(chosen: str) -> Iterator[str]:
-    stream = io.BufferedReader(_Arrivals(), MAX_IMPORT_BYTES)
+    stream = io.BufferedReader(cast(io.BufferedReader, sys.stdin.buffer).raw, MAX_IMPORT_BYTES)
     # This is the whole of a file, and as much of a pipe as has been written.
     start = stream.peek()
     if not start:

@@ -26,10 +26,6 @@ def command_text(played: Played) -> str:
     return f"{played.command}   ({'; '.join(credits)})" if credits else played.command
 
 
-def _oldest_first(opened: Gate) -> list[tuple[int, Played, bool]]:
-    return list(opened.log())[::-1]
-
-
 def gap_in(opened: Gate) -> str:
     """What is missing from the start of the log, if anything is."""
     return opened.gap(min((number for number, _, _ in opened.log()), default=1))
@@ -37,7 +33,7 @@ def gap_in(opened: Gate) -> str:
 
 def log_text(opened: Gate, about: list[Combatant] | None = None) -> Iterator[str]:
     ids = {who.id for who in about or ()}
-    actions = _oldest_first(opened)
+    actions = list(opened.log())[::-1]
     if gap := opened.gap(actions[0][0] if actions else 1):
         yield gap
     for number, played, amended in actions:
@@ -49,7 +45,7 @@ def log_text(opened: Gate, about: list[Combatant] | None = None) -> Iterator[str
 
 
 def _every_line(opened: Gate) -> Iterator[tuple[int, str]]:
-    for _, played, amended in _oldest_first(opened):
+    for _, played, amended in reversed(list(opened.log())):
         round = played.round - len([line for line in played.lines if line.tone == "round"])
         for line in played.lines if not amended else ():
             if line.tone == "round":

@@ -183,9 +183,8 @@ def beside(left: Sequence[Line], right: Sequence[Line]) -> list[Line]:
     return [a + b for a, b in zip_longest(left, right, fillvalue=BLANK)]
 
 
-def in_columns(lines: Sequence[Line], count: int, width: int, height: int = 0, gap: int = 2) -> list[Line]:
+def in_columns(lines: Sequence[Line], count: int, width: int, height: int, gap: int = 2) -> list[Line]:
     """The lines flowed down one column and then the next."""
-    height = height or ceil(len(lines) / count)
     each = (width + gap) // count - gap
     rows = (lines[row::height][:count] for row in range(min(height, len(lines))))
     return [joined((fit(line, each) for line in row), " " * gap) for row in rows]

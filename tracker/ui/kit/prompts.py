@@ -13,7 +13,7 @@ from tracker.ui.kit.draw import Line, plain
 from tracker.ui.kit.typing_line import TypingLine, character
 
 Hints = list[tuple[str, str]]
-MENU_ROWS = 7
+MENU_ROWS, PAGE = 7, 10
 NUMBERS = "123456789"
 
 
@@ -75,9 +75,9 @@ class TextPrompt(Prompt):
         return [("ctrl+u", "clear"), *super().hints()] if self._opened_on_text else super().hints()
 
 
-def step(key: str, index: int, count: int, page: int = 10) -> int | None:
+def step(key: str, index: int, count: int) -> int | None:
     """Where a movement key takes a cursor, or None for any other key."""
-    moves = {"up": -1, "down": 1, "pageup": -page, "pagedown": page, "home": -count, "end": count}
+    moves = {"up": -1, "down": 1, "pageup": -PAGE, "pagedown": PAGE, "home": -count, "end": count}
     return max(0, min(count - 1, index + moves[key])) if key in moves else None
 
 

@@ -228,9 +228,8 @@ class Page(Screen):
         lines = self.lines(width - 4, height - 2)
         self.last_top = max(0, len(lines) - height + 2)
         self.top = min(self.top, self.last_top)
-        return draw.box(
-            "", lines[self.top :], width, height, foot=draw.more(self.top, height - 2, len(lines))
-        )
+        foot = draw.more(self.top, height - 2, len(lines))
+        return draw.box("", lines[self.top :], width, height, foot=foot)
 
     def on_key(self, key: str) -> None:
         moved = step(key, self.top, self.last_top + 1)

@@ -20,7 +20,7 @@ class Runner:
         self._wake, self._workers = wake, workers
         self._stop = threading.Event()
         self._stop.set()
-        self._thread: threading.Thread | None = None
+        self._busy = threading.Lock()
         self._fault: Exception | None = None
 
     @property
@@ -30,18 +30,14 @@ class Runner:
     def start(self, work: Work) -> None:
         self.stop()
         self._stop = threading.Event()
-        self._after_the_last(partial(self._run, work, self._stop))
+        self._when_free(partial(self._run, work, self._stop))
 
-    def _after_the_last(self, step: Callable[[], None]) -> None:
-        last = self._thread
-
+    def _when_free(self, step: Callable[[], None]) -> None:
         def run() -> None:
-            if last:
-                last.join()
-            step()
+            with self._busy:
+                step()
 
-        self._thread = threading.Thread(target=run, daemon=True)
-        self._thread.start()
+        threading.Thread(target=run, daemon=True).start()
 
     def _run(self, work: Work, stop: threading.Event) -> None:
         if stop.is_set():
@@ -62,7 +58,7 @@ class Runner:
 
     def close(self) -> None:
         self.stop()
-        self._after_the_last(self._workers.close)
+        self._when_free(self._workers.close)
 
     def raise_any_fault(self) -> None:
         """On the screen's own thread, where it can be told to the GM."""
