@@ -63,9 +63,8 @@ def print_fight(opened: OpenFight) -> None:
 
 def print_bars(bars: list[tuple[str, float]]) -> None:
     tallest = max(share for _, share in bars)
-    print_table(
-        [[label, percent(share).rjust(4), "█" * round(30 * share / tallest)] for label, share in bars]
-    )
+    rows = [[label, percent(share).rjust(4), "█" * round(30 * share / tallest)] for label, share in bars]
+    print_table(rows)
 
 
 def print_partings(opened: Gate) -> None:

@@ -3,7 +3,7 @@
 import io
 import sys
 from collections.abc import Iterator
-from typing import Any, cast
+from typing import cast
 
 import click
 

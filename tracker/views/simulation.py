@@ -86,10 +86,8 @@ def line_up_in_words(line_up: LineUp) -> str:
 
 def at_risk(tally: Tally) -> dict[str, float]:
     """The likeliest to fall first."""
-    shares = sorted(
-        ((name, count / tally.runs) for name, count in tally.fell.items()),
-        key=lambda each: (-each[1], each[0]),
-    )
+    shares = [(name, count / tally.runs) for name, count in tally.fell.items()]
+    shares.sort(key=lambda each: (-each[1], each[0]))
     return {name: share for name, share in shares if share >= AT_RISK}
 
 
@@ -130,6 +128,5 @@ def none_found(design: Design) -> str:
         tally = design.trials.tallies[line_up]
         near.append(f"{line_up_in_words(line_up)} ({tally.verdict}, wins {percent(tally.party_wins)})")
     nearest = f" Nearest: {'; '.join(near)}." if near else ""
-    return (
-        f"No line-up of {listing(design.kinds, 'and', 5)} was found to be clearly {design.verdict}.{nearest}"
-    )
+    kinds = listing(design.kinds, "and", 5)
+    return f"No line-up of {kinds} was found to be clearly {design.verdict}.{nearest}"

@@ -44,10 +44,8 @@ def short_summary(fight: Fight) -> list[list[str]]:
     kinds: dict[str, list[list[str]]] = {}
     for who, row in zip(everyone, rows, strict=True):
         kinds.setdefault(split_number(who.name)[0] if who.side == "foe" else f"@{who.id}", []).append(row)
-    return [
-        header,
-        *(alike[0] if len(alike) == 1 else _added_up(stem, alike) for stem, alike in kinds.items()),
-    ]
+    rows = [alike[0] if len(alike) == 1 else _added_up(stem, alike) for stem, alike in kinds.items()]
+    return [header, *rows]
 
 
 def _added_up(stem: str, rows: list[list[str]]) -> list[str]:

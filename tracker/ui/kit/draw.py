@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from itertools import zip_longest
-from math import ceil
 
 from rich.cells import cell_len, chop_cells, set_cell_size
 

@@ -128,8 +128,9 @@ class ListScreen(Screen, Generic[T]):
         line = draw.on_band(line, width, "cursor") if index == self.cursor else draw.fit(line, width)
         return draw.clickable(line, f"row:{index}")
 
-    def counted(self, title: str) -> str:
-        return f"{title} · {len(self.found):,}" + (f" with “{self.search.text}”" if self.search.text else "")
+    def _box(self, title: str, lines: list[Line], width: int, height: int, foot: str) -> list[Line]:
+        title += f" · {len(self.found):,}" + (f" with “{self.search.text}”" if self.search.text else "")
+        return draw.box(title, lines, width, height, active=self.prompt is None, foot=foot)
 
     def list_box(
         self, title: str, width: int, height: int, empty: Sequence[Line], header: Line = BLANK
@@ -142,8 +143,7 @@ class ListScreen(Screen, Generic[T]):
         if self.search.text:
             empty = [plain("Nothing matches. Esc clears the search.", "dim")]
         foot = draw.more(self.top, room, len(self.found))
-        lines = lines or draw.wrapped(empty, width - 4)
-        return draw.box(self.counted(title), lines, width, height, active=self.prompt is None, foot=foot)
+        return self._box(title, lines or draw.wrapped(empty, width - 4), width, height, foot)
 
     def _heading_line(self, group: str, width: int) -> Line:
         return draw.heading_line(group, width, f"{len(self.groups[group]):,}")
@@ -166,4 +166,4 @@ class ListScreen(Screen, Generic[T]):
         ]
         shown = [row for row in in_view if isinstance(row, int)] or [self.cursor]
         foot = draw.more(shown[0], len(shown), len(self.found))
-        return draw.box(self.counted(title), lines, width, height, active=self.prompt is None, foot=foot)
+        return self._box(title, lines, width, height, foot)

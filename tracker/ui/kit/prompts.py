@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from math import ceil
 from pathlib import Path
 
@@ -18,7 +19,7 @@ NUMBERS = "123456789"
 
 
 class Prompt:
-    title = ""
+    title: str
 
     def heading(self, width: int) -> str | Line:
         return self.title
@@ -98,9 +99,8 @@ def pick_lines(
     for index, pick in enumerate(picks[first : first + page], first):
         label = "".join(labels[index : index + 1]).ljust(label_width)
         line = ((label, "key"), (draw.cell(pick.name, names + 2), ""), (pick.detail, "dim"))
-        lines.append(
-            draw.clickable(draw.on_band(line, each, "cursor") if index == cursor else line, f"pick:{index}")
-        )
+        shown = draw.on_band(line, each, "cursor") if index == cursor else line
+        lines.append(draw.clickable(shown, f"pick:{index}"))
     rest = len(picks) - first - len(lines)
     table = draw.in_columns(lines, columns, width, rows)
     if rest > 0:
@@ -108,20 +108,17 @@ def pick_lines(
     return table
 
 
+@dataclass(eq=False)
 class Menu(Prompt):
-    def __init__(
-        self,
-        title: str,
-        question: str,
-        picks: Sequence[Pick],
-        accept: Callable[[Pick], None],
-        back: Callable[[], None],
-    ) -> None:
-        self.title, self.question, self.picks, self.accept, self.back = title, question, picks, accept, back
-        self.cursor = 0
-        self.typed = ""
-        self.otherwise: Callable[[str], Pick | None] | None = None
-        """A last choice, that stands for whatever has been typed."""
+    title: str
+    question: str
+    picks: Sequence[Pick]
+    accept: Callable[[Pick], None]
+    back: Callable[[], None]
+    cursor: int = 0
+    typed: str = ""
+    otherwise: Callable[[str], Pick | None] | None = None
+    """A last choice, that stands for whatever has been typed."""
 
     def _found(self) -> list[Pick]:
         typed = self.typed.strip()

@@ -104,13 +104,12 @@ class CorrectionKeys:
         def ask_value(index: int) -> None:
             # The rolls after it are left out, so that each stays with its own step.
             before = [rolled.typed() for rolled in rolls.values()][:index]
-            self.screen.ask_text(
-                "Correct a roll",
-                f"{picks[index].name}: what did the dice show? Or =17 for a total.",
-                lambda typed: self._correct(
-                    f"{self.played.action.line} dice={','.join([*before, tidy_typed(typed)])}"
-                ),
-            )
+
+            def accept(typed: str) -> None:
+                self._correct(f"{self.played.action.line} dice={','.join([*before, tidy_typed(typed)])}")
+
+            question = f"{picks[index].name}: what did the dice show? Or =17 for a total."
+            self.screen.ask_text("Correct a roll", question, accept)
 
         if len(picks) == 1:
             ask_value(0)

@@ -156,9 +156,8 @@ class LibraryScreen(EntryList):
     def _delete(self, entry: Entry) -> None:
         remark = editing.delete(self.library, entry)
         self.reload()
-        self.tell(
-            " ".join(filter(None, (f"Deleted {entry.name}.", remark, "Press u to bring it back."))), "warn"
-        )
+        sentences = f"Deleted {entry.name}.", remark, "Press u to bring it back."
+        self.tell(" ".join(filter(None, sentences)), "warn")
 
     def _undone(self, change: Write) -> None:
         touched = list(filter(None, map(self.library.by_id, change.told)))
@@ -173,9 +172,8 @@ class LibraryScreen(EntryList):
             lines += [plain(f"  {line}") for line in entry_lines(change)]
         if not lines:
             raise Refusal(f"{entry.name} has never been changed.")
-        self.stack.open(
-            Page(self.stack, f"{entry.name} · history", lambda width, _: draw.wrapped(lines, width, 4))
-        )
+        page = Page(self.stack, f"{entry.name} · history", lambda width, _: draw.wrapped(lines, width, 4))
+        self.stack.open(page)
 
     def _rest(self, entry: Entry) -> None:
         names = editing.rest(self.library, entry)

@@ -73,9 +73,8 @@ class WatchScreen(Screen):
     def body(self, width: int, height: int) -> list[Line]:
         view = self.watcher.fight
         if view is None:
-            return draw.box(
-                "", [plain("No fight yet. It will appear here when the GM starts one.", "dim")], width, height
-            )
+            waiting = plain("No fight yet. It will appear here when the GM starts one.", "dim")
+            return draw.box("", [waiting], width, height)
         everyone, room = view.combatants, height - 4 - 5 - 2
         is_spaced = 2 * len(everyone) - 1 <= room
         index = next((n for n, who in enumerate(everyone) if who.name == view.turn), 0)

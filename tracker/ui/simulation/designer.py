@@ -213,9 +213,8 @@ class DesignScreen(ListScreen[str]):
             lines.append(verdict_word(tally) + plain(f"{wins}, {simulation.rounds_in_words(tally)}"))
             lines.append(plain("At risk: ", "dim") + plain(simulation.at_risk_in_words(tally)))
         if tally := self.ruthless.tallies.get(line_up):
-            lines.append(
-                plain("Ganging up: ", "dim") + plain(f"{tally.verdict}, wins {percent(tally.party_wins)}")
-            )
+            outcome = f"{tally.verdict}, wins {percent(tally.party_wins)}"
+            lines.append(plain("Ganging up: ", "dim") + plain(outcome))
         return draw.wrapped(lines, width, 2)
 
     def _chart(self, kind: str, width: int, height: int) -> list[Line]:
@@ -259,9 +258,8 @@ class DesignScreen(ListScreen[str]):
             tally = self.trials.tallies[line_up]
             foes = simulation.line_up_in_words(line_up)
             figures = f"wins {percent(tally.party_wins):>4}, {simulation.rounds_in_words(tally)} · "
-            lines.append(
-                draw.clickable(((f"{number} ", "key"), (figures, "dim"), (foes, "")), f"key:{number}")
-            )
+            line = (f"{number} ", "key"), (figures, "dim"), (foes, "")
+            lines.append(draw.clickable(line, f"key:{number}"))
         title = f"{design.verdict.capitalize()} fights"
         return title, lines or draw.paragraph(simulation.none_found(design), width)
 

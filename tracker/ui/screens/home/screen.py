@@ -170,9 +170,8 @@ class HomeScreen(ListScreen[Door]):
 
         suggestion = Path.home() / time.strftime("dreamtrack-%Y-%m-%d.zip")
         ask_where = partial(self.ask_text, "Back up", "To which file?", back_up, str(suggestion))
-        ask_what = partial(
-            self.ask_text, "Unpack", "Which file? Nothing newer here is overwritten.", bring_in
-        )
+        question = "Which file? Nothing newer here is overwritten."
+        ask_what = partial(self.ask_text, "Unpack", question, bring_in)
         ways = [
             (Pick("Back up", "every fight and library, into one file"), ask_where),
             (Pick("Unpack", "bring a backup in"), ask_what),
@@ -244,13 +243,11 @@ class HomeScreen(ListScreen[Door]):
         return "try it" if door is DEMO else "do it"
 
     def hints(self) -> Hints:
-        for_a_save = (
-            [("x", "delete"), ("r", "rename"), ("c", "copy")] if isinstance(self.chosen, Saved) else []
-        )
+        for_a_save = [("x", "delete"), ("r", "rename"), ("c", "copy")]
         return [
             ("enter", self._enter_hint()),
             ("n", "new"),
-            *for_a_save,
+            *(for_a_save if isinstance(self.chosen, Saved) else []),
             ("/", "search"),
             ("t", "theme"),
             ("d", "demos"),
