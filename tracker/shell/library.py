@@ -10,7 +10,6 @@ from tracker.library import editing, undoing
 from tracker.library.exchange import exporting, importing
 from tracker.library.exchange.decoding import CODE_PAGES, UnknownEncoding
 from tracker.library.exchange.formats import format_names
-from tracker.library.exchange.import_file import ImportFile
 from tracker.library.exchange.spreadsheets.layout import NoNames, parse_columns
 from tracker.library.service import Library
 from tracker.library.versions import LibraryChooser
@@ -91,7 +90,7 @@ def import_file(
     if replace and keep:
         raise Refusal("Give --replace or --keep, not both.")
     library = _library(game).refresh()
-    source = ImportFile(library.game, file)
+    source = importing.ImportFile(library.game, file)
     try:
         layout = source.layout(encoding, parse_columns(library.game, columns), has_header)
         found = importing.prepare(library, source, *source.read(layout, library.by_key), {})
