@@ -57,12 +57,10 @@ class LibraryScreen(EntryList):
     def remark(self, entry: Entry) -> Line:
         return plain("yours", "good") if self.library.is_own(entry) else BLANK
 
-    def on_key(self, key: str) -> None:
-        if self.list_key(key):
-            return
+    def on_own_key(self, key: str) -> None:
         entry = self.chosen
         match key:
-            case "escape" | "q" | "L":
+            case "L":
                 self.close()
             case "n":
                 self._new()
@@ -70,10 +68,8 @@ class LibraryScreen(EntryList):
                 self._import()
             case "o":
                 self._export()
-            case "u":
-                self._undone(undoing.undo(self.library))
-            case "U":
-                self._undone(undoing.undo(self.library, again=True))
+            case "u" | "U":
+                self._undone(undoing.undo(self.library, again=key == "U"))
             case "enter" if entry:
                 self._use(entry)
             case "e" if entry:
@@ -133,12 +129,11 @@ class LibraryScreen(EntryList):
 
     def _new(self) -> None:
         kinds = list(dict.fromkeys([*CREATURE_KINDS, "party", "encounter", *editing.kinds(self.game)]))
-        self.ask_which(
-            "New",
-            "What?",
-            [*map(Pick, kinds)],
-            lambda n: self.ask_text(f"New {kinds[n]}", "Its name?", partial(self._make, kinds[n])),
-        )
+
+        def ask_name(index: int) -> None:
+            self.ask_text(f"New {kinds[index]}", "Its name?", partial(self._make, kinds[index]))
+
+        self.ask_which("New", "What?", [*map(Pick, kinds)], ask_name)
 
     def _make(self, kind: str, text: str) -> None:
         entry = editing.blank(self.library, kind, parse_name(text))
@@ -162,9 +157,8 @@ class LibraryScreen(EntryList):
     def _delete(self, entry: Entry) -> None:
         remark = editing.delete(self.library, entry)
         self.reload()
-        self.tell(
-            " ".join(filter(None, (f"Deleted {entry.name}.", remark, "Press u to bring it back."))), "warn"
-        )
+        sentences = f"Deleted {entry.name}.", remark, "Press u to bring it back."
+        self.tell(" ".join(filter(None, sentences)), "warn")
 
     def _undone(self, change: Write) -> None:
         touched = list(filter(None, map(self.library.by_id, change.told)))
@@ -179,9 +173,8 @@ class LibraryScreen(EntryList):
             lines += [plain(f"  {line}") for line in entry_lines(change)]
         if not lines:
             raise Refusal(f"{entry.name} has never been changed.")
-        self.stack.open(
-            Page(self.stack, f"{entry.name} · history", lambda width, _: draw.wrapped(lines, width, 4))
-        )
+        page = Page(self.stack, f"{entry.name} · history", lambda width, _: draw.wrapped(lines, width, 4))
+        self.stack.open(page)
 
     def _rest(self, entry: Entry) -> None:
         names = editing.rest(self.library, entry)
@@ -200,12 +193,8 @@ class LibraryScreen(EntryList):
         def accept(text: str) -> None:
             self.tell(exporting.export(self.library, typed_path(text), advice=""), "good")
 
-        self.ask_text(
-            "Export",
-            "To which file? End it in .toml for everything, or .csv.",
-            accept,
-            f"{self.game.key}.toml",
-        )
+        question = "To which file? End it in .toml for everything, or .csv."
+        self.ask_text("Export", question, accept, f"{self.game.key}.toml")
 
     def title(self) -> tuple[Line, Line]:
         return (("Library", "title"), (f" · {self.game.title}", "dim")), BLANK
