@@ -4,8 +4,6 @@ import csv
 import io
 from pathlib import Path
 
-import tomlkit
-
 from tracker.library.exchange.spreadsheets.columns import OWN_TITLES, Column, columns_of
 from tracker.library.exchange.spreadsheets.grid import FORMULA, Rows
 from tracker.library.exchange.toml_export import as_document
@@ -59,6 +57,8 @@ def export(
     game, entries = library.game, [library.identified(entry) for entry in library.refresh().entries()]
     caveat = ""
     if path.suffix.lower() == ".toml":
+        import tomlkit
+
         data, what = tomlkit.dumps(as_document(game, entries)).encode(), f"all {len(entries):,} entries"
     elif path.suffix.lower() == ".csv":
         everyone = [entry.sheet for entry in entries if entry.sheet]
