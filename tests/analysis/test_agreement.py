@@ -16,12 +16,12 @@ from tests.table import Table
 from tracker import games
 from tracker.analysis import outcomes
 from tracker.analysis.simulation import simulated_turns
-from tracker.analysis.simulation.choosing import Chooser
+from tracker.analysis.simulation.choosing import VersionChooser
 from tracker.analysis.simulation.simulated_fight import SimulatedFight
 from tracker.analysis.simulation.simulated_turns import SimulatedTurns
 from tracker.model.errors import Refusal
 from tracker.play.simulating import job_of
-from tracker.rules.contract.moves import Use, WeaponAttack
+from tracker.rules.contract.tactics import Use, WeaponAttack
 
 FIGHTS = int(os.environ.get("FIGHTS", "60"))
 ROUNDS = 8
@@ -33,18 +33,21 @@ SHEETS = {
     "two-selves": ("physical=5d6 melee=3 defend=best", "damage=2", ("melee", "dodge")),
 }
 """Each game's figures for a fighter and for a weapon, and some stats that a tag can change."""
+STRONGER = {"dreamscape": "damage=1d6+3", "dreaming-awake": "power=6", "two-selves": "damage=4"}
+"""A weapon that is always used while it is ready."""
 
 
 def effect(game, random, prefix=""):
     stat = random.choice(SHEETS[game][2])
-    effects = ["damage=1d4", "damage=2", "heal=1d3", "skip", "offset=2", "bonus=-3", "extra=1"]
+    effects = ["damage=1d4", "damage=2", "heal=1d3", "skip", "offset=2", "bonus=-3", "extra=1", "defenceless"]
     chosen = random.sample([*effects, f"{stat}=-2", f"{stat}=2"], random.choice((1, 1, 2)))
     return " ".join(prefix + each for each in chosen)
 
 
 def applied_tag(game, random, length=None):
     name, length = random.choice(("hex", "venom")), length or f"rounds={random.randint(1, 3)}"
-    return f"tag={name} {length} {effect(game, random, 'tag.')}"
+    own = effect(game, random, "tag.") if random.random() < 0.7 else ""
+    return f"tag={name} {length} {own}"
 
 
 def newcomer(game, random, name, side):
@@ -54,6 +57,7 @@ def newcomer(game, random, name, side):
     lines.append(f"weapon {name} Blade {weapon} {applied_tag(game, random) if random.random() < 0.4 else ''}")
     gear = [f"give {name} Bomb 2 damage=2d4", f"give {name} Brew {applied_tag(game, random)}"]
     gear.append(f"weapon {name} Maul {weapon} uses=1 per=round")
+    gear.append(f"weapon {name} Breath {STRONGER[game]} recharge={random.randint(2, 6)}")
     gear.append(f"set {name} {games.load(game).first_track}.temp=4")
     if game == "dreamscape":
         gear.append(f"spell {name} Howl complexity=1 cost=2 summons=Wolf")
@@ -66,7 +70,13 @@ def newcomer(game, random, name, side):
 def tag_line(game, random, names):
     length = random.choice(("", "1", "2", "3", "until=start:{}", "until=end:{}")).format(random.choice(names))
     name = random.choice(("hex", "venom", "aura"))
-    return f"tag {random.choice(names)} {name} {length} {effect(game, random)}"
+    return (
+        f"tag {random.choice(names)} {name} {length} {effect(game, random) if random.random() < 0.7 else ''}"
+    )
+
+
+def condition_line(game, random):
+    return f"condition {random.choice(('hex', 'venom'))} {effect(game, random)}"
 
 
 def story(game, random):
@@ -79,6 +89,10 @@ def story(game, random):
         yield f"add Roof event init={random.randint(1, 20)}"
     if random.random() < 0.3:
         yield "group foes"
+    for _ in range(random.randint(0, 2)):
+        yield condition_line(game, random)
+    if random.random() < 0.4:
+        yield f"surprise {random.choice(('foes', 'pcs', *names))}"
     for _ in range(random.randint(0, 3)):
         yield tag_line(game, random, names)
     if random.random() < 0.25:
@@ -92,6 +106,7 @@ def story(game, random):
                 *[["delay"], [f"delay {one}"], ["hold"], [f"interrupt {one}"]],
                 *[[f"move {one} after {other}"], [f"flee {one}"], [f"damage {one} 9"], ["mob pcs", "next"]],
                 *[["cast Howl invest=all", "next"], [f"cast Charm {one} invest=all", "next"]],
+                *[[condition_line(game, random)], [f"surprise {one}"], [f"kill {one}"]],
                 newcomer(game, random, "Zed", "foe later"),
             ]
         )
@@ -161,9 +176,9 @@ def simulate(job, monkeypatch):
     def note_turn(who):
         turns.append({"round": fight.turns.scene.round, "id": who.id, "target": who.id, "health": health()})
 
-    spy(Chooser, "take", note_turn)
-    spy(Chooser, "_make", lambda _, move: turns[-1].update(move=move))
-    spy(Chooser, "_strike", lambda _, move, target, __: turns[-1].update(move=move, target=target.id))
+    spy(VersionChooser, "take", note_turn)
+    spy(VersionChooser, "_make", lambda _, move: turns[-1].update(move=move))
+    spy(VersionChooser, "_strike", lambda _, move, target, __: turns[-1].update(move=move, target=target.id))
     spy(SimulatedTurns, "inflict", lambda _, bearer, __: turns[-1].update(target=bearer.id))
     tally = fight.run("", 1)
     return turns, None if tally.stalemates else health()

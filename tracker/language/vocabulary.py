@@ -10,10 +10,8 @@ from tracker.language.verbs import (
     conditions,
     death,
     keeping,
-    leaving,
     library,
     purse,
-    reminders,
     sheets,
     table,
     tagging,
@@ -40,13 +38,12 @@ def commands_of(game: Game) -> tuple[Command, ...]:
         *tagging.commands(game),
         conditions.command(game),
         *checks.commands(game),
-        *reminders.COMMANDS,
         *sheets.commands(game),
         *things.commands(game),
         purse.PURSE,
         *amending.COMMANDS,
     )
-    every = (*shared, *library.COMMANDS, *keeping.COMMANDS, leaving.LEAVE, *table.COMMANDS, *game.commands)
+    every = (*shared, *library.COMMANDS, *keeping.COMMANDS, *table.COMMANDS, *game.commands)
     return tuple(sorted(every, key=lambda command: GROUPS.index(command.group)))
 
 

@@ -11,7 +11,7 @@ from tracker.rules.fight import Fight
 from tracker.rules.rolls import make_roll
 
 FIELDS = tuple(
-    replace(field, section="Limited uses", is_rare=True)
+    replace(field, section="Limited uses", is_rare=field.key != "recharge")
     for field in (
         fields.number("uses", "Uses", low=1, hint="empty: no limit"),
         fields.choice("per", "Per", ("round", "fight", "rest"), hint="empty: fight"),

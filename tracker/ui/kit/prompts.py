@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from math import ceil
 from pathlib import Path
 
@@ -13,12 +14,12 @@ from tracker.ui.kit.draw import Line, plain
 from tracker.ui.kit.typing_line import TypingLine, character
 
 Hints = list[tuple[str, str]]
-MENU_ROWS = 7
+MENU_ROWS, PAGE = 7, 10
 NUMBERS = "123456789"
 
 
 class Prompt:
-    title = ""
+    title: str
 
     def heading(self, width: int) -> str | Line:
         return self.title
@@ -67,7 +68,7 @@ class TextPrompt(Prompt):
         return (("› ", "key"), *self.typing.draw(width - 2))
 
     def lines(self, width: int) -> list[Line]:
-        return [*draw.wrap(plain(self.question), width), self.input_line(width)]
+        return [*draw.paragraph(self.question, width), self.input_line(width)]
 
     def hints(self) -> Hints:
         if self.typing.replaceable:
@@ -75,9 +76,9 @@ class TextPrompt(Prompt):
         return [("ctrl+u", "clear"), *super().hints()] if self._opened_on_text else super().hints()
 
 
-def step(key: str, index: int, count: int, page: int = 10) -> int | None:
+def step(key: str, index: int, count: int) -> int | None:
     """Where a movement key takes a cursor, or None for any other key."""
-    moves = {"up": -1, "down": 1, "pageup": -page, "pagedown": page, "home": -count, "end": count}
+    moves = {"up": -1, "down": 1, "pageup": -PAGE, "pagedown": PAGE, "home": -count, "end": count}
     return max(0, min(count - 1, index + moves[key])) if key in moves else None
 
 
@@ -98,9 +99,8 @@ def pick_lines(
     for index, pick in enumerate(picks[first : first + page], first):
         label = "".join(labels[index : index + 1]).ljust(label_width)
         line = ((label, "key"), (draw.cell(pick.name, names + 2), ""), (pick.detail, "dim"))
-        lines.append(
-            draw.clickable(draw.on_band(line, each, "cursor") if index == cursor else line, f"pick:{index}")
-        )
+        shown = draw.on_band(line, each, "cursor") if index == cursor else line
+        lines.append(draw.clickable(shown, f"pick:{index}"))
     rest = len(picks) - first - len(lines)
     table = draw.in_columns(lines, columns, width, rows)
     if rest > 0:
@@ -108,20 +108,17 @@ def pick_lines(
     return table
 
 
+@dataclass(eq=False)
 class Menu(Prompt):
-    def __init__(
-        self,
-        title: str,
-        question: str,
-        picks: Sequence[Pick],
-        accept: Callable[[Pick], None],
-        back: Callable[[], None],
-    ) -> None:
-        self.title, self.question, self.picks, self.accept, self.back = title, question, picks, accept, back
-        self.cursor = 0
-        self.typed = ""
-        self.otherwise: Callable[[str], Pick | None] | None = None
-        """A last choice, that stands for whatever has been typed."""
+    title: str
+    question: str
+    picks: Sequence[Pick]
+    accept: Callable[[Pick], None]
+    back: Callable[[], None]
+    cursor: int = 0
+    typed: str = ""
+    otherwise: Callable[[str], Pick | None] | None = None
+    """A last choice, that stands for whatever has been typed."""
 
     def _found(self) -> list[Pick]:
         typed = self.typed.strip()
@@ -136,9 +133,6 @@ class Menu(Prompt):
     def press(self, key: str) -> None:
         found = self._found()
         moved = step({"left": "up", "right": "down"}.get(key, key), self.cursor, len(found))
-        editing = TypingLine(self.typed)
-        is_an_edit = editing.press(key)
-        is_choosing = key.isdigit() and "=" not in self.typed
         if moved is not None:
             self.cursor = moved
         elif key == "escape":
@@ -147,9 +141,15 @@ class Menu(Prompt):
             raise Refusal(f"There is no {brief(self.typed)} here; Backspace takes letters back.")
         elif key == "enter":
             self.accept(found[self.cursor])
-        elif is_choosing and key in NUMBERS[: len(found)]:
+        else:
+            self._type(key, found)
+
+    def _type(self, key: str, found: list[Pick]) -> None:
+        editing = TypingLine(self.typed)
+        is_choosing = key.isdigit() and "=" not in self.typed
+        if is_choosing and key in NUMBERS[: len(found)]:
             self.accept(found[NUMBERS.index(key)])
-        elif is_an_edit and not is_choosing:
+        elif not is_choosing and editing.press(key):
             self.typed, self.cursor = editing.text.lstrip(), 0
         else:
             raise Refusal("Press the number beside your choice, type part of its name, or press Esc.")
@@ -175,20 +175,17 @@ class LabelMenu(Menu):
     """A menu of combatants. Each is chosen by the label that they have everywhere else."""
 
     def press(self, key: str) -> None:
+        if not character(key):
+            self.typed = ""
+        super().press(key)
+
+    def _type(self, key: str, found: list[Pick]) -> None:
         typed, self.typed = self.typed + character(key), ""
-        found = [pick for pick in self.picks if character(key) and pick.label.startswith(typed)]
-        if (
-            moved := step({"left": "up", "right": "down"}.get(key, key), self.cursor, len(self.picks))
-        ) is not None:
-            self.cursor = moved
-        elif key == "escape":
-            self.back()
-        elif key == "enter":
-            self.accept(self.picks[self.cursor])
-        elif not found:
+        first = next((pick for pick in found if typed and pick.label.startswith(typed)), None)
+        if first is None:
             raise Refusal("Press the label beside a name, or Esc.")
-        elif found[0].label == typed:
-            self.accept(found[0])
+        if first.label == typed:
+            self.accept(first)
         else:
             self.typed = typed
 
@@ -197,7 +194,7 @@ class LabelMenu(Menu):
 
     def lines(self, width: int) -> list[Line]:
         labels = [pick.label for pick in self.picks]
-        return [*draw.wrap(plain(self.question), width), *pick_lines(self.picks, self.cursor, width, labels)]
+        return [*draw.paragraph(self.question, width), *pick_lines(self.picks, self.cursor, width, labels)]
 
     def hints(self) -> Hints:
         return [("", "press a label"), ("enter", "the highlighted one"), ("escape", "back")]

@@ -5,6 +5,7 @@ from functools import partial
 
 from tracker.language.vocabulary import find_command
 from tracker.model.action import Meaning
+from tracker.model.combatant import Combatant
 from tracker.model.errors import Refusal
 from tracker.model.history import Played
 from tracker.model.text import quote
@@ -14,7 +15,6 @@ from tracker.rules.commands.offers import describe_roll
 from tracker.rules.commands.who import refer_to
 from tracker.rules.rolls import tidy_typed
 from tracker.ui.kit.screen import Screen
-from tracker.ui.panels.by_label import ByLabel
 
 AMOUNTS = ("amount", "count", "invest", "rounds", "points")
 KEYS = {"t": "target", "a": "amount", "f": "roll", "e": "edit", "x": "strike", "i": "insert"}
@@ -84,13 +84,11 @@ class CorrectionKeys:
     def _ask_target(self) -> None:
         _, change = self._changer(_targets, "target")
         everyone = sorted(self.opened.fight.roster, key=lambda who: who.id)
-        self.screen.prompt = ByLabel(
-            "Correct the target",
-            "Who should it have been?",
-            everyone,
-            lambda who: change(who.name if refer_to([who]) == quote(who.name) else f"@{who.label}"),
-            self.screen.dismiss,
-        )
+
+        def accept(who: Combatant) -> None:
+            change(who.name if refer_to([who]) == quote(who.name) else f"@{who.label}")
+
+        self.screen.ask_who("Correct the target", "Who should it have been?", everyone, accept)
 
     def _ask_amount(self) -> None:
         was, change = self._changer(_amounts, "amount")
@@ -106,13 +104,12 @@ class CorrectionKeys:
         def ask_value(index: int) -> None:
             # The rolls after it are left out, so that each stays with its own step.
             before = [rolled.typed() for rolled in rolls.values()][:index]
-            self.screen.ask_text(
-                "Correct a roll",
-                f"{picks[index].name}: what did the dice show? Or =17 for a total.",
-                lambda typed: self._correct(
-                    f"{self.played.action.line} dice={','.join([*before, tidy_typed(typed)])}"
-                ),
-            )
+
+            def accept(typed: str) -> None:
+                self._correct(f"{self.played.action.line} dice={','.join([*before, tidy_typed(typed)])}")
+
+            question = f"{picks[index].name}: what did the dice show? Or =17 for a total."
+            self.screen.ask_text("Correct a roll", question, accept)
 
         if len(picks) == 1:
             ask_value(0)

@@ -61,8 +61,9 @@ class SharingScreen(Screen):
         elif key == "a":
             self._ask_address()
         elif key == "r":
-            picks = [Pick("Keep them"), Pick("Renew", "everyone must join again")]
-            self.ask_which("A new link", "Replace the link, the code and every seat?", picks, self._renew)
+            renew = Pick("Renew", "everyone must join again"), self.host.renew
+            keep = Pick("Keep them"), self.dismiss
+            self.offer("A new link", "Replace the link, the code and every seat?", [keep, renew])
         elif key == "s":
             self.stack.stop_sharing()
             self.close()
@@ -82,10 +83,6 @@ class SharingScreen(Screen):
         if opened is None or opened.question:
             raise Refusal("Answer the open question first.")
         self.run("dice players" if opened.fight.scene.dice == "auto" else "dice auto")
-
-    def _renew(self, choice: int) -> None:
-        if choice:
-            self.host.renew()
 
     def _ask_address(self) -> None:
         found = addresses()
@@ -125,14 +122,14 @@ class SharingScreen(Screen):
         return draw.on_band(line, width, "cursor") if index == min(self.cursor, len(self.seats) - 1) else line
 
     def _advice(self) -> list[Line]:
-        if self.sharing.seating.door.address.startswith("127."):
+        if self.sharing.seating.invite.address.startswith("127."):
             return [plain("Only this laptop can reach this address. Press a to choose another.", "warn")]
         tips = [*IF_PHONES_CANNOT_REACH_IT, "Press a to try another address."]
         return [plain("If phones cannot reach it:", "dim"), *(plain(f"· {tip}", "dim") for tip in tips)]
 
     def _panel(self, width: int, height: int) -> list[Line]:
         sharing, opened, inner = self.sharing, self.stack.opened, width - 4
-        code = sharing.seating.door.code
+        code = sharing.seating.invite.code
         are_theirs = opened is not None and opened.fight.scene.dice != "auto"
         lines = [
             (("Scan it, or open ", ""), (sharing.short_address, "title")),
