@@ -2,9 +2,12 @@
 
 from collections.abc import Iterator
 
+from msgspec.structs import replace
+
 from tracker.model.combatant import Combatant
 from tracker.model.errors import Refusal
-from tracker.rules import order
+from tracker.model.sheet import Tag
+from tracker.rules import order, tags
 from tracker.rules.ask import Ask
 from tracker.rules.bosses import extra_turns
 from tracker.rules.fight import Fight
@@ -84,6 +87,26 @@ def hold(fight: Fight, ask: Ask, who: Combatant) -> None:
     turns = PlayedTurns(fight, ask)
     turns.leave(who.id)
     turns.pass_turn()
+
+
+def surprise(fight: Fight, ask: Ask, everyone: list[Combatant], tag: Tag) -> None:
+    """They lose a turn, or as many as the tag lasts. If their first has just begun, that is the one."""
+    scene, tag = fight.scene, replace(tag, skip=True, defenceless=True)
+    is_own_turn = not (scene.interrupted or scene.ended) and scene.resume is None
+    first = next(
+        (
+            who
+            for who in everyone
+            if is_own_turn and who.id == scene.turn and scene.round == max(1, who.joins)
+        ),
+        None,
+    )
+    for who in everyone:
+        own = replace(tag, ends="this-end" if who is first else "end", anchor=who.id)
+        tags.apply(fight, ask, who, tag if tag.ends else own)
+    if first:
+        ask.note("{} loses the turn: {}", first, tag.name, tone="reminder", public=not tag.secret)
+        next_turn(fight, ask)
 
 
 def interrupt(fight: Fight, ask: Ask, current: Combatant, who: Combatant) -> None:

@@ -2,12 +2,10 @@
 
 from msgspec.structs import replace
 
-from tracker.model.combatant import Combatant
 from tracker.model.errors import Refusal
-from tracker.model.fields import Edit
 from tracker.model.sheet import Tag
 from tracker.model.text import listing, parse_name
-from tracker.rules import conditions, tags
+from tracker.rules import conditions, tags, turns
 from tracker.rules.ask import Ask
 from tracker.rules.commands.args import Args
 from tracker.rules.commands.command import Command, Param, Pick, fixed
@@ -16,27 +14,17 @@ from tracker.rules.commands.who import only
 from tracker.rules.contract.game import Game
 from tracker.rules.fight import Fight
 
-SURPRISED = Tag("surprised", ends="end", skip=True, defenceless=True)
+SURPRISED = "surprised"
+AS_SURPRISE = "as-surprise"
+"""A flag that is never typed. An older action's tag of that name was only a reminder."""
 
 
-def _until(args: Args, tag: Tag, bearer: Combatant) -> Tag:
-    """With nobody named, the turn is the bearer's own."""
-    edge, colon, name = args.text("until").partition(":")
-    if edge.lower() not in ("start", "end") or (colon and not name) or "rounds" in args.values:
+def _until(args: Args, tag: Tag) -> Tag:
+    edge, _, name = args.text("until").partition(":")
+    if edge.lower() not in ("start", "end") or not name or "rounds" in args.values:
         raise Refusal("Give either a number of rounds, or until=start:WHO or until=end:WHO.")
-    anchor = only(args.people("until", name), name) if name else bearer
+    anchor = only(args.people("until", name), name)
     return replace(tag, ends="start" if edge.lower() == "start" else "end", anchor=anchor.id)
-
-
-def _settle_surprise(args: Args) -> None:
-    """`tag WHO surprised` is `surprise WHO`, unless the GM has said what else it does."""
-    if args.text("name").casefold() != SURPRISED.name:
-        return
-    given = tags.resolved(args.fight.scene.conditions, _new_tag(args))
-    if not tags.effects(args.fight.game, given):
-        args.edits += [Edit("skip", "yes"), Edit("defenceless", "yes")]
-        if "rounds" not in args.values:
-            args.values.setdefault("until", "end")
 
 
 def _new_tag(args: Args) -> Tag:
@@ -55,24 +43,26 @@ def _settle_tag(args: Args) -> None:
             raise Refusal(
                 f"A number alone is the rounds. For an effect, name the tag and add {key}={rounds}."
             )
-    _settle_surprise(args)
-    if tags.resolved(args.fight.scene.conditions, _new_tag(args)).heal:
+    meant = tags.resolved(args.fight.scene.conditions, _new_tag(args))
+    if meant.name.casefold() == SURPRISED and not tags.effects(args.fight.game, meant):
+        args.flags.add(AS_SURPRISE)
+    if meant.heal:
         spare_beaten_foes(args)
 
 
 def tag(fight: Fight, args: Args, ask: Ask) -> None:
     new = _new_tag(args)
-    if "rounds" in args.values:
+    if "until" in args.values:
+        new = _until(args, new)
+    elif "rounds" in args.values:
         new = tags.timed(fight.scene, new, args.number("rounds", low=1))
+    if AS_SURPRISE in args.flags:
+        turns.surprise(fight, ask, args.creatures(), new)
+        return
     if new.name not in (*tags.COMMON, *fight.scene.tag_names):
         fight.scene.tag_names = (new.name, *fight.scene.tag_names[:29])
     for who in args.many():
-        tags.apply(fight, ask, who, _until(args, new, who) if "until" in args.values else new)
-
-
-def surprise(fight: Fight, args: Args, ask: Ask) -> None:
-    for who in args.creatures():
-        tags.apply(fight, ask, who, replace(SURPRISED, anchor=who.id))
+        tags.apply(fight, ask, who, new)
 
 
 def untag(fight: Fight, args: Args, ask: Ask) -> None:
@@ -131,7 +121,7 @@ def commands(game: Game) -> tuple[Command, ...]:
         Command(
             "surprise",
             "Take away their first turn, and their defence until then",
-            surprise,
+            lambda fight, args, ask: turns.surprise(fight, ask, args.creatures(), Tag(SURPRISED)),
             params=(Param("who", "who", prompt="Who is surprised?"),),
             group="Order",
         ),
