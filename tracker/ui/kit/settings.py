@@ -4,7 +4,6 @@
 from __future__ import annotations
 
 import os
-import tomllib
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Annotated, Any, get_args
@@ -100,6 +99,8 @@ def load(folder: Path) -> tuple[Settings, str]:
     path = folder / FILE_NAME
     if not path.is_file():
         return Settings(), ""
+    import tomllib
+
     try:
         return _read(tomllib.loads(_text_of(path))), ""
     except UnicodeError:
