@@ -64,6 +64,14 @@ def _sums(dice: tuple[int, ...]) -> list[int]:
     return ways
 
 
+def _better_of_two(worst_first: list[tuple[int, int]]) -> Iterator[tuple[int, int]]:
+    """A value is kept if neither roll is better than it, unless both are worse."""
+    worse = 0
+    for shown, weight in worst_first:
+        yield shown, (worse + weight) ** 2 - worse**2
+        worse += weight
+
+
 @lru_cache(maxsize=512)
 def _totals(roll: Roll, low: int | None, high: int | None) -> tuple[list[tuple[int, int]], int]:
     """Each total that the rule tells apart, with its weight; and the sum of the weights."""
@@ -72,6 +80,8 @@ def _totals(roll: Roll, low: int | None, high: int | None) -> tuple[list[tuple[i
         ways = sorted(ways_of(roll.expression).items())
     else:
         ways = enumerate(_sums(roll.dice), roll.span()[0])
+    if roll.edge:
+        ways = _better_of_two(list(ways)[:: roll.edge])
     merged: dict[int, int] = {}
     for shown, weight in ways:
         total = shown + roll.bonus
@@ -94,6 +104,8 @@ class _Explorer(Ask):
         self.weight = self.total = 1
 
     def roll(self, roll: Roll, alike_up_to: int | None = None, alike_from: int | None = None) -> int:
+        if roll.edge and self.known and any(each.step in self.known for each in roll.both()):
+            return self.roll_twice(roll, alike_up_to, alike_from)
         if roll.step in self.known:
             return int(self.known[roll.step])
         depth = self.depth

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from tracker.language.meanings import refuse_strays
 from tracker.language.vocabulary import refuse_if_foreign
-from tracker.model import fields, words
+from tracker.model import damage, fields, words
 from tracker.model.amounts import in_figures, is_amount
 from tracker.model.errors import Refusal
 from tracker.model.fields import Edit
@@ -64,6 +64,7 @@ def read(command: Command, line: str, args: Args, partial: bool = False) -> tupl
         return f"{command.name} {line[parts[0].start :]}", Supplied()
     words.check_quotes(line)
     kept = words.join_dice([word for word in parts if word.key not in Supplied._fields])
+    kept = words.join_kinds(kept, _required(list(command.params)))
     # Pairs first, since where an unquoted name ends can depend on whose it is.
     for word in kept:
         if word.key:
@@ -168,6 +169,8 @@ def _place(command: Command, parts: list[Word], args: Args, partial: bool) -> No
             if param.kind == "name":
                 goes_on = _is_more_name(value, bare[0].text, later, flags, has_keys, args)
                 goes_on = goes_on or _only_resembles_a_flag(param, value, bare, flags, args)
+            elif param.kind == "damage":
+                goes_on = damage.goes_on(value, bare[0].text)
             else:
                 goes_on = _continues(param, value, bare, later, args)
             if not goes_on:
@@ -208,6 +211,8 @@ def _suits(param: Param, bare: list[Word], later: list[Param], flags: list[str])
     """Whether the next word is meant for this optional parameter."""
     if _flag(bare[0], flags) or len(bare) <= _required(later):
         return False
+    if param.kind == "damage":
+        return is_amount(bare[0].text.partition(" ")[0])
     return param.kind != "number" or (not bare[0].quoted and is_amount(bare[0].text))
 
 

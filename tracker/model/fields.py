@@ -7,6 +7,7 @@ from typing import NamedTuple
 from msgspec import Struct
 from msgspec.structs import replace
 
+from tracker.model.damage import parts_of, written
 from tracker.model.dice import parse_dice, tidy_dice
 from tracker.model.errors import MAX_NUMBER, Refusal
 from tracker.model.text import brief, choose, listing, parse_name, without_commas
@@ -169,23 +170,43 @@ def split_phrases(text: str) -> list[str]:
     return [phrase.strip() for phrase in text.split(";") if phrase.strip()]
 
 
+def _refuse_exploding(text: str) -> None:
+    if "!" in text:
+        raise Refusal("Exploding dice have no exact odds, so only roll, damage and heal take them.")
+
+
 def dice(key: str, label: str, default: str | None = None, stats: tuple[str, ...] = ()) -> Field:
     def parse(text: str) -> str:
         parse_dice(text, stats)
-        if "!" in text:
-            raise Refusal("Exploding dice have no exact odds, so only roll, damage and heal take them.")
+        _refuse_exploding(text)
         return tidy_dice(text, stats)
 
     hint = f"7, 2d6+3 or 1d6+{stats[0].upper()}" if stats else "7 or 2d6+3"
     return Field(key, label, parse, default, hint=hint)
 
 
-def one_die(key: str, label: str, default: str, hint: str) -> Field:
+def damage(key: str, label: str, default: str | None = None, stats: tuple[str, ...] = ()) -> Field:
+    """Dice that may name their kinds."""
+
+    def parse(text: str) -> str:
+        parts = parts_of(text, stats)
+        _refuse_exploding(text)
+        return written(parts)
+
+    hint = f"7, 1d6+{stats[0].upper()} or 2d6 fire" if stats else "7, 2d6+3 or 2d6 fire"
+    return Field(key, label, parse, default, hint=hint)
+
+
+def plain_dice(key: str, label: str, default: str, hint: str, most: int = 1) -> Field:
+    """Up to `most` alike dice, with nothing added."""
+
     def parse(text: str) -> str:
         parsed = parse_dice(f"d{text}" if text.isdigit() else text)
-        if len(parsed.dice) != 1 or parsed.dice[0] < 2 or parsed.constant or parsed.expression:
-            raise Refusal(f"{label} must be one die, such as {listing(('d6', 'd12', 'd20'))}.")
-        return f"d{parsed.dice[0]}"
+        count, sides = len(parsed.dice), set(parsed.dice)
+        if count > most or len(sides) != 1 or min(sides) < 2 or parsed.constant or parsed.expression:
+            several = f", or up to {most} alike, such as 2d10" if most > 1 else ""
+            raise Refusal(f"{label} must be one die, such as {listing(('d6', 'd12', 'd20'))}{several}.")
+        return f"{count if count > 1 else ''}d{parsed.dice[0]}"
 
     return Field(key, label, parse, default, hint=hint)
 

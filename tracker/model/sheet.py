@@ -21,6 +21,10 @@ THING = "thing"
 """The kind of item that is counted."""
 GEAR = ("weapon", "armour")
 """The kinds of item that are single objects, each with one owner at a time."""
+COMMON_TAGS = (
+    *("prone", "stunned", "poisoned", "burning", "bleeding", "blinded", "grappled", "slowed"),
+    *("frightened", "asleep", "invisible", "blessed", "warded", "marked", "in cover", "surprised"),
+)
 
 
 class Track(Record, frozen=True):
@@ -58,6 +62,13 @@ class Tag(Record, frozen=True):
     heal: str = ""
     skip: bool = False
     defenceless: bool = False
+    advantage: bool = False
+    disadvantage: bool = False
+    attackers_advantage: bool = False
+    attackers_disadvantage: bool = False
+    resist: str = ""
+    vulnerable: str = ""
+    immune: str = ""
     source: Source | None = None
     stats: tuple[tuple[str, int], ...] = ()
     """What it adds to each."""

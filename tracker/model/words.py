@@ -3,6 +3,7 @@
 import re
 from typing import NamedTuple
 
+from tracker.model.damage import goes_on
 from tracker.model.dice import A_DIE
 from tracker.model.errors import Refusal
 
@@ -56,6 +57,24 @@ def join_dice(words: list[Word]) -> list[Word]:
         else:
             joined.append(first)
             index += 1
+    return joined
+
+
+def join_kinds(words: list[Word], least_bare: int) -> list[Word]:
+    """`damage=2d6 fire` becomes one word, once the line has that many bare words, such as a tag's name."""
+    joined: list[Word] = []
+    for word in words:
+        last = joined[-1] if joined else None
+        is_damage = last and last.key.endswith("damage") and not (last.quoted or word.quoted or word.key)
+        if (
+            last
+            and is_damage
+            and goes_on(last.text, word.text)
+            and sum(not w.key for w in joined) >= least_bare
+        ):
+            joined[-1] = last._replace(text=f"{last.text} {word.text}", end=word.end)
+        else:
+            joined.append(word)
     return joined
 
 

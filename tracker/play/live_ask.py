@@ -92,6 +92,9 @@ class LiveAsk(LogWriter):
     def _whose(self, defends: bool) -> Combatant | None:
         return self._opponent if defends else self._who
 
+    def _roller(self, roll: Roll) -> Combatant | None:
+        return None if roll.is_secret else self._whose(roll.defends)
+
     def new_id(self, highest: int) -> int:
         id = self._joined_before.pop(0) if self._joined_before else 0
         if not id or id in self.fight.combatants:
@@ -150,6 +153,8 @@ class LiveAsk(LogWriter):
             total = f" = {roll.bonus}" if len(roll.terms) > 1 else ""
             self.say("· {} {}{}", roll.step, roll.formula(), total)
             return roll.bonus
+        if roll.edge or roll.known_edge:
+            return self.roll_twice(roll, alike_up_to, alike_from)
         key = self._key(roll.step)
         self.asked[key] = roll
         rolled = self.given.rolls.get(key)
@@ -162,7 +167,7 @@ class LiveAsk(LogWriter):
         least, most = roll.span()
         if not least <= shown <= most:
             self.odd_totals.append(key)
-        who = self._whose(roll.defends)
+        who = self._roller(roll)
         self.rolls[key] = replace(rolled, total=shown + roll.bonus, who=who.id if who else 0)
         faces = (
             "+".join(map(str, rolled.shown)).replace("+-", "−")
@@ -175,7 +180,7 @@ class LiveAsk(LogWriter):
         return shown + roll.bonus
 
     def _obtain(self, key: str, roll: Roll, can_matter: bool) -> Rolled:
-        who = self._whose(roll.defends)
+        who = self._roller(roll)
         mode, is_player = self.fight.scene.dice, who is not None and who.side == "pc"
         if self.dice:
             typed = self.dice.pop(0)

@@ -5,7 +5,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from tracker import games
-from tracker.analysis.forecast import Forecast, left_on, of_odds
+from tracker.analysis.forecast import Forecast, left_on, of_odds, percent
 from tracker.analysis.odds import best_defence, blow_odds, chance
 from tracker.analysis.outcomes import Known
 from tracker.language import parser
@@ -143,11 +143,21 @@ def planned_by(engine: Engine, state: State, line: str) -> Planned:
     by_target: dict[int, list[Blow | Gamble]] = {}
     for target, gamble in attempts:
         by_target.setdefault(target.id, []).append(gamble)
+    for id, gambles in by_target.items():
+        if command.preview and not isinstance(gambles[0], Blow):
+            gambles += command.preview(args, state.fight.combatants[id])  # What failing the check does.
     targets = [(state.fight.combatants[id], gambles) for id, gambles in by_target.items()]
     return Planned(targets, building.buildup if building else None)
 
 
-def of_line(engine: Engine, state: State, line: str) -> Fraction | None:
-    """The chance that the line's first check passes, if it has something to beat."""
-    gamble = planned_by(engine, state, line).targets[0][1][0]
-    return chance(gamble) if not isinstance(gamble, Blow) and gamble.is_decisive else None
+def _span(figures: list[str]) -> str:
+    return figures[0] if figures[0] == figures[-1] else f"{figures[0].removesuffix('%')}–{figures[-1]}"
+
+
+def check_in_words(engine: Engine, state: State, line: str) -> str:
+    """`45–70% to pass, average 4.2–5.5`, if the line's checks have something to beat."""
+    gambles = [gamble for _, each in planned_by(engine, state, line).targets for gamble in each]
+    chances = sorted(chance(each) for each in gambles if not isinstance(each, Blow) and each.is_decisive)
+    means = sorted(blow_odds(each).mean for each in gambles if isinstance(each, Blow))
+    passes = _span([percent(float(each)) for each in chances]) + " to pass" if chances else ""
+    return passes + (", average " + _span([f"{float(mean):.1f}" for mean in means]) if means else "")

@@ -22,7 +22,7 @@ from tracker.rules.ask import Ask
 from tracker.rules.bosses import reminders, summons
 from tracker.rules.commands.args import Args
 from tracker.rules.commands.catalogue import Catalogue, Draft
-from tracker.rules.commands.command import BONUSES, DEFEND, Command
+from tracker.rules.commands.command import BONUSES, DAMAGE_BONUSES, DEFEND, EDGES, Command
 from tracker.rules.fight import Fight
 from tracker.rules.rolls import roll_of
 from tracker.rules.state import State
@@ -91,8 +91,9 @@ def run_action(ask: LiveAsk, library: Catalogue, state: State) -> Run:
         attempt_ids=tuple(ask.attempt_ids),
         strikers=tuple(ask.strikers),
     )
-    given = (option.name for option in (DEFEND, *BONUSES) if option.name not in args.read)
+    given = (option.name for option in (DEFEND, *BONUSES, *DAMAGE_BONUSES) if option.name not in args.read)
     unused = [f"{name}={args.values[name]}" for name in given if name in args.values]
+    unused += [flag for flag in EDGES if flag in args.flags - args.read]
     return Run(fight, meaning, ask, draft, question, unused)
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from msgspec.structs import replace
 
 from tracker.model.combatant import Combatant
-from tracker.model.sheet import Tag
+from tracker.model.sheet import COMMON_TAGS, Tag
 from tracker.rules import tags
 from tracker.rules.ask import Ask
 from tracker.rules.commands.args import Args
@@ -30,7 +30,7 @@ def tag_picks(args: Args) -> list[Pick]:
     """Each condition with what it does, and then the other names that a tag may well have."""
     fight, scene = args.fight, args.fight.scene
     picks = {each.name.casefold(): Pick(each.name, in_words(fight.game, each)) for each in scene.conditions}
-    for name in (*(tag.name for who in fight.roster for tag in who.tags), *scene.tag_names, *tags.COMMON):
+    for name in (*(tag.name for who in fight.roster for tag in who.tags), *scene.tag_names, *COMMON_TAGS):
         picks.setdefault(name.casefold(), Pick(name))
     return list(picks.values())
 

@@ -1,7 +1,5 @@
 """The turn loop in a real fight."""
 
-from msgspec.structs import replace
-
 from tracker.model.combatant import Combatant
 from tracker.model.sheet import Tag
 from tracker.rules import tags
@@ -45,7 +43,7 @@ class PlayedTurns(TurnLoop[Combatant]):
 
     def harm_by(self, who: Combatant, tag: Tag) -> None:
         self.ask.about(who, who)
-        amount = max(0, self.ask.roll(replace(roll_of(tag.name, tag.damage), harms_roller=True)))
+        amount = tags.damage_to(self.ask, self.fight.latest(who).sheet, tag)
         harm(self.fight, self.ask, who, self.game.first_track, adjusted(self.ask, amount))
 
     def heal_by(self, who: Combatant, tag: Tag) -> None:

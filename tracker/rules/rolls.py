@@ -6,6 +6,7 @@ from functools import lru_cache
 from itertools import islice
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from tracker.model import expressions
 from tracker.model.dice import parse_dice, tidy_dice
@@ -33,6 +34,17 @@ class Roll(Struct, frozen=True, cache_hash=True):
     """The expression, as it was written."""
     harms_roller: bool = False
     """Whoever rolls it wants it low."""
+    edge: int = 0
+    """With 1 it is rolled twice and the better counts, and with -1 the worse."""
+    known_edge: int = 0
+    """What that would be without secret tags. Its roller is asked for two rolls only if they know why."""
+    is_secret: bool = False
+    """It is the GM's to roll, whoever it is for."""
+
+    def both(self) -> "tuple[Roll, Roll]":
+        """The two plain rolls of one that has an edge."""
+        once = replace(self, edge=0, known_edge=0)
+        return once, replace(once, step=f"{self.step} again", is_secret=not self.known_edge)
 
     @property
     def name(self) -> str:

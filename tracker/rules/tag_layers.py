@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from msgspec.structs import replace
 
 from tracker.model.sheet import Sheet, Tag
-from tracker.rules.rolls import roll_of
+from tracker.rules.combat.kinds import damage_of
 
 
 def layers(tag: Tag) -> tuple[Tag, ...]:
@@ -21,15 +21,15 @@ def all_layers(tags: tuple[Tag, ...]) -> tuple[Tag, ...]:
 
 
 def _middle(dice: str) -> float:
-    if not dice:
-        return 0
-    roll = roll_of("", dice)
-    return sum(roll.span()) / 2 + roll.bonus
+    rolls = damage_of(dice).rolls if dice else ()
+    return sum(sum(roll.span()) / 2 + roll.bonus for roll in rolls)
 
 
-def _strength(tag: Tag) -> tuple[int, float]:
+def _strength(tag: Tag) -> tuple[int, int, float]:
     numbers = (tag.bonus, tag.offset, _middle(tag.damage), _middle(tag.heal), *(by for _, by in tag.stats))
-    return tag.skip + tag.defenceless, sum(map(abs, numbers))
+    edges = (tag.advantage, tag.disadvantage, tag.attackers_advantage, tag.attackers_disadvantage)
+    others = (*edges, tag.resist, tag.vulnerable, tag.immune)
+    return tag.skip + tag.defenceless, sum(map(bool, others)), sum(map(abs, numbers))
 
 
 def _length(tag: Tag) -> tuple[bool, int]:

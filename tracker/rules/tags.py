@@ -10,27 +10,34 @@ from tracker.model.combatant import Combatant
 from tracker.model.errors import MAX_ITEMS, Refusal
 from tracker.model.fields import Edit, Field
 from tracker.model.scene import Scene
-from tracker.model.sheet import TOP, Item, Source, Tag
+from tracker.model.sheet import TOP, Item, Sheet, Source, Tag
 from tracker.model.text import plural, unknown
 from tracker.rules import tag_stats
 from tracker.rules.ask import Ask
+from tracker.rules.combat.kinds import damage_of, listed, resistance_fields, taken_by
 from tracker.rules.contract.rules import Rules
 from tracker.rules.fight import Fight
 from tracker.rules.rolls import Term
 from tracker.rules.tag_layers import all_layers, layers, stacked
 from tracker.rules.tag_stats import follow_tags
 
-COMMON = (
-    *("prone", "stunned", "poisoned", "burning", "bleeding", "blinded", "grappled", "slowed"),
-    *("frightened", "asleep", "invisible", "blessed", "warded", "marked", "in cover", "surprised"),
-)
 EFFECTS = (
     fields.signed("bonus", "Bonus to rolls"),
     fields.signed("offset", "Offset to damage"),
-    fields.dice("damage", "Damage each turn"),
+    fields.damage("damage", "Damage each turn"),
     fields.dice("heal", "Healing each turn"),
     fields.flag("skip", "Loses turns"),
     fields.flag("defenceless", "Defenceless", "no defence is offered"),
+    *(
+        replace(field, is_rare=True)
+        for field in (
+            fields.flag("advantage", "Advantage"),
+            fields.flag("disadvantage", "Disadvantage"),
+            fields.flag("attackers.advantage", "Attackers have advantage"),
+            fields.flag("attackers.disadvantage", "Attackers have disadvantage"),
+            *resistance_fields(),
+        )
+    ),
     fields.flag("lasting", "Outlives the fight"),
     fields.flag("secret", "Secret", "the players are not shown it"),
 )
@@ -60,6 +67,13 @@ def with_effects(name: str, stats: dict[str, int], traits: dict[str, str], prefi
         heal=traits.get(prefix + "heal", ""),
         skip=bool(stats.get(prefix + "skip")),
         defenceless=bool(stats.get(prefix + "defenceless")),
+        advantage=bool(stats.get(prefix + "advantage")),
+        disadvantage=bool(stats.get(prefix + "disadvantage")),
+        attackers_advantage=bool(stats.get(prefix + "attackers.advantage")),
+        attackers_disadvantage=bool(stats.get(prefix + "attackers.disadvantage")),
+        resist=traits.get(prefix + "resist", ""),
+        vulnerable=traits.get(prefix + "vulnerable", ""),
+        immune=traits.get(prefix + "immune", ""),
         lasting=bool(stats.get(prefix + "lasting")),
         secret=bool(stats.get(prefix + "secret")),
         stats=tuple(
@@ -106,6 +120,11 @@ def doing_as(tag: Tag, like: Tag) -> Tag:
     return replace(like, **course, lasting=tag.lasting or like.lasting, beneath=())
 
 
+def changes_blows(tag: Tag) -> bool:
+    """Whether it has any effect but those that come at the start of a turn."""
+    return tag != doing_as(tag, Tag("", damage=tag.damage, heal=tag.heal, skip=tag.skip))
+
+
 def resolved(conditions: Iterable[Tag], tag: Tag) -> Tag:
     """A tag with no effects of its own has those of the condition of its name."""
     condition = condition_named(conditions, tag.name)
@@ -126,13 +145,26 @@ def is_harmful(fight: Fight, item: Item) -> bool:
     if "damage" in item.traits or tag is None:
         return "damage" in item.traits
     tag = resolved(fight.scene.conditions, tag)
-    if tag.defenceless:
+    if tag.defenceless or tag.disadvantage or tag.attackers_advantage or tag.vulnerable:
         return True
     return tag.skip or bool(tag.damage) or tag.bonus + tag.offset + sum(by for _, by in tag.stats) < 0
 
 
+def is_immune(sheet: Sheet, tag: Tag) -> bool:
+    return tag.name.lower() in listed(sheet, "immune")
+
+
+def shrugs_off(ask: Ask, who: Combatant, tag: Tag) -> bool:
+    """Whether they are immune to it. If so, the log says that."""
+    if is_immune(who.sheet, tag):
+        ask.note("{} is immune to {}", who, tag.name)
+    return is_immune(who.sheet, tag)
+
+
 def inflict(fight: Fight, ask: Ask, who: Combatant, tag: Tag) -> None:
     """Apply a tag made by `tag_from`."""
+    if shrugs_off(ask, fight.latest(who), tag):
+        return
     apply(fight, ask, who, timed(fight.scene, tag, tag.round) if tag.round else tag, beside=True)
 
 
@@ -199,8 +231,11 @@ def remove_from_source(fight: Fight, ask: Ask, source: Source, but: str = "") ->
     return holders
 
 
-def bonuses(who: Combatant) -> list[Term]:
-    return [(tag.name, tag.bonus) for tag in who.tags if tag.bonus]
+def damage_to(ask: Ask, sheet: Sheet, tag: Tag) -> int:
+    """What it does to its bearer this turn."""
+    damage = damage_of(tag.damage, step=tag.name)
+    damage = replace(damage, rolls=tuple(replace(roll, harms_roller=True) for roll in damage.rolls))
+    return taken_by(ask, sheet, damage, damage.roll(ask))
 
 
 def offsets(who: Combatant) -> list[Term]:
@@ -262,6 +297,13 @@ def effects(game: Rules, tag: Tag) -> list[str]:
         (tag.heal, f"heals {tag.heal} a turn"),
         (tag.skip, "loses turns"),
         (tag.defenceless, "no defence"),
+        (tag.advantage, "advantage"),
+        (tag.disadvantage, "disadvantage"),
+        (tag.attackers_advantage, "attackers have advantage"),
+        (tag.attackers_disadvantage, "attackers have disadvantage"),
+        (tag.resist, f"resists {tag.resist}"),
+        (tag.vulnerable, f"vulnerable to {tag.vulnerable}"),
+        (tag.immune, f"immune to {tag.immune}"),
     )
     stats = [f"{game.field_names[key].label} {by:+}" for key, by in tag.stats]
     return stats + [text for applies, text in possible if applies]

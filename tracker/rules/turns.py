@@ -92,6 +92,7 @@ def hold(fight: Fight, ask: Ask, who: Combatant) -> None:
 def surprise(fight: Fight, ask: Ask, everyone: list[Combatant], tag: Tag) -> None:
     """They lose a turn, or as many as the tag lasts. If their first has just begun, that is the one."""
     scene, tag = fight.scene, replace(tag, skip=True, defenceless=True)
+    everyone = [who for who in everyone if not tags.shrugs_off(ask, who, tag)]
     is_own_turn = not (scene.interrupted or scene.ended) and scene.resume is None
     first = next(
         (

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from fractions import Fraction
-from itertools import starmap
+from itertools import starmap, zip_longest
 from time import perf_counter
 from typing import Any
 
@@ -45,8 +45,9 @@ class OddsReport:
                 if not gambles[0].is_decisive:
                     raise Refusal("That check has nothing to beat; give target=N or vs=WHO.")
                 self.passes.append(chance(gambles[0]))
-                continue
             blows = tuple(gamble for gamble in gambles if isinstance(gamble, Blow))
+            if not blows:
+                continue
             left = left_on(fight, target, blows[0])
             if (blows, left) not in alike:
                 alike[blows, left] = of_blows(blows, left)
@@ -70,7 +71,9 @@ class OddsReport:
         spreads = [forecast.odds.damage for _, _, forecast in self.attacks]
         if sum(len(weights) * total.bit_length() for weights, total in spreads) > MOST_BITS:
             raise Refusal("That is too many fractions to list; try fewer targets, or leave out --json.")
-        each = [*({"pass": str(passes)} for passes in self.passes), *starmap(self._attack_json, self.attacks)]
+        checks = [{"pass": str(passes)} for passes in self.passes]
+        attacks = starmap(self._attack_json, self.attacks)
+        each = [check | attack for check, attack in zip_longest(checks, attacks, fillvalue=dict[str, Any]())]
         found = dict(each[0]) if each else {}
         if self.buildup:
             found["ignites"] = [str(chance) for chance in finished_by(self.buildup)]

@@ -2,9 +2,11 @@
 
 from tracker import games
 from tracker.model.combatant import Combatant
+from tracker.model.fields import split_phrases
 from tracker.model.sheet import THING, Track
 from tracker.rules import tags
 from tracker.rules.bosses import uses
+from tracker.rules.combat.kinds import RESISTANCES
 from tracker.rules.contract.display import Row
 from tracker.rules.contract.rules import TrackSpec
 from tracker.rules.fight import Fight
@@ -51,6 +53,11 @@ def sheet_rows(fight: Fight, who: Combatant) -> list[Row]:
     ]
     rows += [
         Row(f"{spec.label} dice", dice) for name, spec in game.tracks.items() if (dice := _dice(who, name))
+    ]
+    rows += [
+        Row(label, ", ".join(split_phrases(who.traits[key])))
+        for key, label in RESISTANCES.items()
+        if key in who.traits
     ]
     if extra := who.stats.get("extra"):
         rows.append(Row("Turns", f"{extra + 1} a round"))

@@ -15,7 +15,8 @@ from tracker.analysis.simulation.strikes import OTHER, OWN, CombatSheet, Duels, 
 from tracker.analysis.timing import mean_turns
 from tracker.model.combatant import Combatant
 from tracker.model.errors import Refusal
-from tracker.model.sheet import Item
+from tracker.model.sheet import Item, Tag
+from tracker.rules import tags
 from tracker.rules.ask import Ask, Lenient
 from tracker.rules.contract.tactics import Move, Purpose
 from tracker.rules.tags import resolved, timeless
@@ -190,3 +191,10 @@ class SharedSheet:
 @lru_cache(maxsize=4096)
 def turns_for(move: Move) -> float:
     return (float(mean_turns(move.buildup)) if move.buildup else 1) / move.times
+
+
+@lru_cache(maxsize=1024)
+def damage_each_turn(sheet: SharedSheet, name: str, damage: str) -> Distribution[int]:
+    return Distribution(
+        explore(lambda ask: tags.damage_to(ask, sheet.who.sheet, Tag(name, damage=damage))).weights
+    )

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from tracker.analysis.simulation.distribution import Distribution, T, totals_of
 from tracker.analysis.simulation.fighters import Fighter
 from tracker.analysis.simulation.job import Job
+from tracker.analysis.simulation.shared_sheets import damage_each_turn
 from tracker.model.combatant import Combatant
 from tracker.model.errors import MAX_NUMBER
 from tracker.model.sheet import Source, Tag
@@ -123,7 +124,7 @@ class SimulatedTurns(TurnLoop[Fighter]):
         who.go_out()
 
     def harm_by(self, who: Fighter, tag: Tag) -> None:
-        if amount := self.draw(totals_of(roll_of(tag.name, tag.damage))):
+        if amount := self.draw(damage_each_turn(who.sheet, tag.name, tag.damage)):
             who.harm(0, amount)
 
     def heal_by(self, who: Fighter, tag: Tag) -> None:
@@ -136,6 +137,8 @@ class SimulatedTurns(TurnLoop[Fighter]):
 
     def inflict(self, who: Fighter, bearer: Fighter, tag: Tag) -> None:
         """The tag is as an item gives it, with how long it will last in its `round`."""
+        if tags.is_immune(bearer.sheet.who.sheet, tag):
+            return
         tag = tags.resolved(self.scene.conditions, tag)
         if tag.round:
             tag = tags.timed(self.scene, tag, tag.round)

@@ -16,6 +16,7 @@ from tracker.model.combatant import Combatant
 from tracker.model.errors import MAX_NUMBER, Refusal
 from tracker.model.scene import Scene
 from tracker.model.sheet import Item, Tag
+from tracker.rules import tags
 from tracker.rules.ask import Ask, Lenient, Offer
 from tracker.rules.combat.attack import Struck
 from tracker.rules.combat.blow import ADJUST, NO_DEFENCE, Blow
@@ -147,7 +148,9 @@ class Duels:
         chances: dict[tuple[int, Aftermath | None], float] = defaultdict(float)
         for defence, degree, thought, chance in self._rethought(attacker, target, blow):
             more, to_attacker, to_gear = self._aftermath(attacker, target, blow, defence, degree)
-            tag, feeds = (blow.tag, move.healing is not None) if degree > 0 else (None, False)
+            tag, feeds = blow.tag_at(degree), degree > 0 and move.healing is not None
+            if tag and tags.is_immune(target.sheet, tag):
+                tag = None
             aftermath = Aftermath(thought, tag, feeds, to_attacker, to_gear)
             (weights, total), _ = odds.wounds(blow, degree, NOTHING)
             for damage, weight in weights.items():

@@ -3,14 +3,16 @@
 Everything is reckoned in average damage, from the sheets as they stand.
 """
 
-from functools import lru_cache
+from functools import lru_cache, partial
 from math import ceil, inf
 from statistics import fmean
 
+from tracker.analysis.odds import mean_of
 from tracker.analysis.simulation.distribution import mean_amount
 from tracker.analysis.simulation.fighters import Fighter, Team
 from tracker.analysis.simulation.shared_sheets import SharedSheet, turns_for
 from tracker.model.sheet import Tag
+from tracker.rules import tags
 from tracker.rules.contract.tactics import Move
 from tracker.rules.rolls import roll_of
 
@@ -46,7 +48,13 @@ def _balance(sheet: SharedSheet, side_size: int, opponents: tuple[SharedSheet, .
     """What someone deals in a round, less their share of what their side takes."""
     dealt = fmean([sheet.a_round(opponent.combat) for opponent in opponents])
     healed = sum([mean_amount(roll_of(tag.name, tag.heal)) for tag in sheet.who.tags if tag.heal])
-    harmed = sum([mean_amount(roll_of(tag.name, tag.damage)) for tag in sheet.who.tags if tag.damage])
+    harmed = sum(
+        [
+            mean_of(partial(tags.damage_to, sheet=sheet.who.sheet, tag=tag))
+            for tag in sheet.who.tags
+            if tag.damage
+        ]
+    )
     return dealt + healed - harmed - _dealt(opponents, sheet) / side_size
 
 
@@ -54,6 +62,8 @@ def is_worth_tagging(who: Fighter, move: Move, tag: Tag, bearer: Fighter) -> boo
     """Over the rounds that it should last, it must be worth more than the attacks that it replaces."""
     enemies, turns = _sheets(who.enemies), turns_for(move)
     own = who.sheet.rate(enemies[0].combat) if enemies else 0
+    if tags.is_immune(bearer.sheet.who.sheet, tag):
+        return False
     if not own:
         return True
     friends = _sheets(who.team)

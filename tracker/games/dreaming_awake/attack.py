@@ -11,9 +11,11 @@ from tracker.model.fields import Field
 from tracker.model.sheet import Item, with_stats
 from tracker.rules import tags
 from tracker.rules.ask import Ask, Offer, Option
-from tracker.rules.combat.aiming import aim, modifiers
+from tracker.rules.combat.aiming import aim
 from tracker.rules.combat.attack import Struck
 from tracker.rules.combat.blow import ADJUST, NO_DEFENCE, Blow
+from tracker.rules.combat.edges import modified
+from tracker.rules.combat.kinds import Damage
 from tracker.rules.commands.args import Args
 from tracker.rules.fight import Fight
 from tracker.rules.rolls import Roll, Term, make_roll
@@ -39,7 +41,6 @@ class Attack(Blow, frozen=True, kw_only=True):
     parry: Roll
     dodge: Roll
     target: int
-    dealt: Roll
     soaked: Roll
     wounds: str
     parried_with: str
@@ -66,9 +67,6 @@ class Attack(Blow, frozen=True, kw_only=True):
         if attack_total < against:
             return failure
         return GLANCING if attack_total - against <= GLANCING_MARGIN else GOOD
-
-    def power(self, ask: Ask) -> int:
-        return ask.roll(self.dealt)
 
     def soak(self, ask: Ask) -> int:
         return ask.roll(self.soaked)
@@ -126,6 +124,9 @@ def _defences(
         return [stand], []
     if ranged and not target.stats["shiny"] and args.fight.house_rule("ranged-defence") == "shiny":
         reason = f"{target.name} has no Shiny, and it takes Shiny to parry or dodge a shot"
+        names_its_dodge = sheet.DODGE_WITH.key in weapon.traits or sheet.DODGE_WITH.key in args.values
+        if names_its_dodge and args.fight.house_rule("named-dodge") == "anyone":
+            return [dodge, stand], [(parry, reason)]
         return [stand], [(parry, reason), (dodge, reason)]
     empty_handed = [dodge, stand] if ranged else [dodge]
     if sheet.usable(target.sheet, "weapon"):
@@ -147,7 +148,7 @@ def attack_with(args: Args, ask: Ask, attacker: Combatant, target: Combatant, we
         return args.choice(field.key, field.choices, weapon.traits.get(field.key, default))
 
     def defending(step: str, terms: list[Term]) -> Roll:
-        return make_roll(step, die, *terms, *modifiers(args, target, defends=True), defends=True)
+        return modified(args, target, step, die, *terms, defends=True)
 
     nimble = option(sheet.DODGE_WITH, "perception" if magic else "agility")
     sturdy = option(sheet.SOAK_WITH, "faith" if magic else "toughness")
@@ -175,19 +176,23 @@ def attack_with(args: Args, ask: Ask, attacker: Combatant, target: Combatant, we
     is_mundane_guard = guard is not sheet.UNARMED and not guard.stats.get("shiny")
     breaks = bool(weapon.stats.get("shiny")) and is_mundane_guard
     finishes = bool(shiny) and sheet.is_mook(target)
-    aimed = aim(args, ask, target, possible, barred, unlisted=(NO_DEFENCE,))
+    dealt = Damage(
+        (make_roll("damage", die, *striking.damage(weapon, magic)),), (weapon.traits.get("deals", ""),)
+    )
+    aimed = aim(args, ask, target, possible, barred, unlisted=(NO_DEFENCE,), dealt=dealt, has_soak=True)
     if "target" in args.values and aimed["defence"] in ("dodge", "parry"):
         ask.say("target {} is only for standing still ·", standing)
     return Attack(
         weapon=weapon.name,
         track=track,
         scale=sheet.mind_scale(fight) if track == "mental" else 1,
-        hit=make_roll("hit", die, *striking.hit(weapon, magic), willed, *modifiers(args, attacker)),
+        hit=modified(args, attacker, "hit", die, *striking.hit(weapon, magic), willed, attacked=target),
         parry=parry,
         dodge=dodge,
         target=standing,
-        dealt=make_roll("damage", die, *striking.damage(weapon, magic)),
-        soaked=make_roll("soak", die, *soaking.soak(armour, sturdy), defends=True),
+        soaked=make_roll(
+            "soak", die, *soaking.soak(armour, sturdy), ("bonus", args.number("soak.bonus")), defends=True
+        ),
         wounds=fight.house_rule("wounds"),
         parried_with=guard.name,
         breaks=breaks,

@@ -9,16 +9,18 @@ from tracker.model.errors import Refusal
 from tracker.model.sheet import Item
 from tracker.model.text import choose, find, quote
 from tracker.rules.ask import Ask
-from tracker.rules.combat.aiming import modifiers, read_check
+from tracker.rules.combat.aiming import read_check
 from tracker.rules.combat.attack import Struck
 from tracker.rules.combat.blow import Blow
 from tracker.rules.combat.check import Check
+from tracker.rules.combat.edges import modified
 from tracker.rules.combat.readiness import as_heeded, marked
+from tracker.rules.combat.saving import as_its_item_says
 from tracker.rules.commands.args import Args
 from tracker.rules.commands.command import Param, Pick, Variant, fixed
 from tracker.rules.contract.combat import Combat
 from tracker.rules.fight import Fight
-from tracker.rules.rolls import Roll, make_roll
+from tracker.rules.rolls import Roll
 from tracker.rules.sheets.table_fields import seen_as
 
 
@@ -52,7 +54,8 @@ class DreamingAwakeCombat(Combat):
         weapons = args.items("with", owned, lambda: _weapons_meant(args, attacker, owned))
         blows: list[Blow] = []
         for weapon in weapons:
-            blows.append(attack.attack_with(args, ask, attacker, target, weapon))
+            blow = attack.attack_with(args, ask, attacker, target, weapon)
+            blows.append(as_its_item_says(args, weapon, target, blow, self.check))
             if sheet.WILLED in attacker.stats:  # It is for the first blow alone.
                 stats = attacker.stats | {sheet.WILLED: 0}
                 attacker = replace(attacker, sheet=replace(attacker.sheet, stats=stats))
@@ -85,7 +88,7 @@ class DreamingAwakeCombat(Combat):
             named = hands.skills_named(args, ask, roller, "defend." if defends else "")
             terms += [sheet.skill(roller, type, name) for type, name in named.items()]
             die = parse_dice(args.fight.house_rule("die")).dice
-            return make_roll(step, die, *terms, *modifiers(args, roller, defends), defends=defends)
+            return modified(args, roller, step, die, *terms, defends=defends)
 
         if opponent and who.stats["shiny"] and opponent.stats["shiny"] not in (0, who.stats["shiny"]):
             ask.say("Shiny gap {:+}", who.stats["shiny"] - opponent.stats["shiny"])

@@ -7,6 +7,7 @@ from tracker.model.combatant import Combatant
 from tracker.model.sheet import Item, Sheet
 from tracker.rules import tags
 from tracker.rules.bosses import uses
+from tracker.rules.combat.kinds import DEALS
 from tracker.rules.contract.rules import ItemKind, Review
 from tracker.rules.fight import Fight
 from tracker.rules.rolls import Term
@@ -37,12 +38,13 @@ FIELDS = (
 )
 HOUSE_RULES = (
     fields.choice("initiative", "Initiative", ("roll", "manual"), "roll"),
-    fields.one_die("die", "The die", "d6", "d6, or any other die"),
+    fields.plain_dice("die", "The die", "d6", "d6, or any other die"),
     fields.choice("wounds", "Share of the margin that wounds", ("half", "margin", "one"), "half"),
     fields.choice("ranged-defence", "Who can defend against shots", ("shiny", "anyone"), "shiny"),
     fields.new_rule("standing-still", "The target number of someone who stands still", "dodge", "flat"),
     fields.new_rule("wand-parry", "Parrying with a ranged or magic item", "unskilled", "skilled"),
     fields.new_rule("mind-wounds", "Wounds to the mind", "tenfold", "plain"),
+    fields.new_rule("named-dodge", "Who can dodge a shot that says what dodges it", "anyone", "as-any-shot"),
     fields.new_rule("skills", "Two skills of one section on an item", "better", "both"),
 )
 _GEAR = (
@@ -69,12 +71,14 @@ WEAPON = ItemKind(
         DODGE_WITH,
         SOAK_WITH,
         HARMS,
+        DEALS,
         things.AMMO,
         *uses.FIELDS,
         *tags.ITEM_FIELDS,
     ),
     "Sword power=4 weight=2 life=1 item=1",
     repeats=True,
+    strikes=True,
 )
 ARMOUR = ItemKind(
     "armour",

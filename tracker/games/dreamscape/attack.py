@@ -1,27 +1,34 @@
 """The attack: hit, then perhaps evade, then damage."""
 
 from msgspec import Struct
+from msgspec.structs import replace
 
-from tracker.games.dreamscape.sheet import expression_roll, stat
+from tracker.games.dreamscape.sheet import ACCURACY_DIE, FIELDS, POOLS, STATS, damage_by, stat
 from tracker.model.combatant import Combatant
 from tracker.model.dice import parse_dice
+from tracker.model.fields import by_name
 from tracker.model.sheet import Item, Sheet, Source
+from tracker.model.text import choose
 from tracker.rules import tags
 from tracker.rules.ask import Ask, Choice, Option
-from tracker.rules.combat.aiming import aim, modifiers
-from tracker.rules.combat.blow import NO_DEFENCE, Blow
+from tracker.rules.combat.aiming import aim, read_check
+from tracker.rules.combat.blow import NO_DEFENCE, Blow, portion
+from tracker.rules.combat.check import Check
+from tracker.rules.combat.edges import modified
 from tracker.rules.combat.readiness import Fault, readiest_first, run_out
+from tracker.rules.combat.saving import as_its_item_says
 from tracker.rules.commands.args import Args
 from tracker.rules.fight import Fight
-from tracker.rules.rolls import Roll, Term, make_roll
+from tracker.rules.rolls import Roll, Term
 
-COUNTERED, AVOIDED, MISSED, HIT, EXPOSED = -2, -1, 0, 1, 2
+COUNTERED, AVOIDED, MISSED, HIT, EXPOSED, CRITICAL = -2, -1, 0, 1, 2, 3
 HEADLINES = {
     COUNTERED: "{1} counters {0}'s {2}",
     AVOIDED: "{1} escapes {0}'s {2}",
     MISSED: "{0} misses {1}",
     HIT: "{0}'s {2} hits {1}",
     EXPOSED: "{1} fails to escape {0}'s {2}",
+    CRITICAL: "{0}'s {2} hits {1}, a critical",
 }
 _GAMBLE = "a third more damage if it fails"
 EVADE = Option("evade", "y", "×4/3 if it fails", _GAMBLE)
@@ -31,8 +38,11 @@ TAKE_IT = Option(NO_DEFENCE, "n", "take the hit", "take the hit")
 DID_IT_WORK = Choice(
     "counter", "Does {1}'s counter work?", (Option("worked", "y"), Option("failed", "n")), defends=True
 )
+_FIELD_NAMES = by_name(FIELDS)
 UNARMED = "fist"
 UNLOADED = "unloaded"
+NEVER = 10**12
+"""A total that no roll reaches."""
 _ROUNDING = {"down": 0, "nearest": 1, "up": 2}
 
 
@@ -41,8 +51,12 @@ class Evasion(Struct, frozen=True, cache_hash=True):
 
     second: Roll
     escape: Roll
+    critical: int
+    """The accuracy total from which a hit is critical."""
 
     def contest(self, ask: Ask, attack_total: int, defence: str) -> int:
+        if attack_total >= self.critical:
+            return CRITICAL
         if defence == NO_DEFENCE:
             return HIT
         if defence == "counter":
@@ -60,13 +74,15 @@ class Attack(Blow, frozen=True, kw_only=True):
     accuracy: Roll | None
     hit: int
     evasion: Evasion
-    dealt: Roll | None
     rounding: str
 
     def roll_attack(self, ask: Ask) -> int | None:
         if self.accuracy is None:
             return 0
-        score = ask.roll(self.accuracy, self.hit - 1)
+        score = ask.roll(self.accuracy, min(self.hit, self.evasion.critical) - 1)
+        if self.is_certain(score):
+            ask.say("critical")
+            return score
         if score < self.hit:
             ask.say("< {} miss", self.hit)
             return None
@@ -80,13 +96,13 @@ class Attack(Blow, frozen=True, kw_only=True):
     def contested(self) -> Evasion:
         return self.evasion
 
-    def power(self, ask: Ask) -> int:
-        return ask.roll(self.dealt) if self.dealt else 0
+    def is_certain(self, attack_total: int) -> bool:
+        return attack_total >= self.evasion.critical
 
     def wound(self, ask: Ask, degree: int, power: int, soak: int) -> int:
-        if degree != EXPOSED:
-            return power
-        return four_thirds(ask, power, self.rounding)
+        if degree == CRITICAL:
+            return portion(ask, power, halves=4)
+        return four_thirds(ask, power, self.rounding) if degree == EXPOSED else power
 
     def headline(self, degree: int) -> str:
         return HEADLINES[degree]
@@ -131,7 +147,7 @@ def how_it_lands(fight: Fight, item: Item) -> str:
 
 def is_a_blow(fight: Fight, spell: Item) -> bool:
     """Otherwise it simply takes effect."""
-    return "damage" in spell.traits or how_it_lands(fight, spell) != "auto"
+    return "damage" in spell.traits or "save" in spell.traits or how_it_lands(fight, spell) != "auto"
 
 
 def _defences(target: Combatant, item: Item, lands: str) -> tuple[list[Option], list[tuple[Option, str]]]:
@@ -147,33 +163,44 @@ def _defences(target: Combatant, item: Item, lands: str) -> tuple[list[Option], 
     return [PARRY, COUNTER, TAKE_IT], [(EVADE, reason)]
 
 
-def attack_with(args: Args, ask: Ask, attacker: Combatant, target: Combatant, item: Item) -> Attack:
+def attack_with(args: Args, ask: Ask, attacker: Combatant, target: Combatant, item: Item) -> Blow:
     fight = args.fight
     die = parse_dice(fight.house_rule("accuracy-die")).dice
-    skill = (stat(attacker, "acu"), *modifiers(args, attacker))
+    accuracy = modified(args, attacker, "accuracy", die, stat(attacker, "acu"), attacked=target)
+    escape = modified(args, target, "escape", die, stat(target, "acu"), defends=True)
     lands = how_it_lands(fight, item)
-    damage = item.traits.get("damage")
-    aimed = aim(args, ask, target, *_defences(target, item, lands), armour=armour(target))
+    has_criticals = fight.house_rule("critical") == "double" and lands != "auto"
+    critical = sum(die) + accuracy.bonus if has_criticals else NEVER
+    dealt = damage_by(attacker, item) if "damage" in item.traits else None
+    aimed = aim(args, ask, target, *_defences(target, item, lands), armour=armour(target), dealt=dealt)
     for planned in item.targets:
         if planned.who == target.id and aimed["halves"] == 2:
             aimed["halves"] = planned.halves
-    their_skill = (stat(target, "acu"), *modifiers(args, target, defends=True))
-    return Attack(
+    attack = Attack(
         weapon=item.name,
         track="hp",
-        accuracy=None if lands == "auto" else make_roll("accuracy", die, *skill),
+        accuracy=None if lands == "auto" else accuracy,
         hit=hit_number(item),
-        evasion=Evasion(
-            make_roll("second accuracy", die, *skill), make_roll("escape", die, *their_skill, defends=True)
-        ),
-        dealt=expression_roll("damage", damage, attacker) if damage else None,
-        harmless=not damage,
+        evasion=Evasion(replace(accuracy, step="second accuracy"), escape, critical),
+        harmless=dealt is None,
         turns=1 + item.stats.get("reload", 0),
         rounding=fight.house_rule("four-thirds"),
         ammo=item.traits.get("ammo", ""),
         tag=tags.tag_from(item, sustained_by(attacker, item)),
         **aimed,
     )
+    return as_its_item_says(args, item, target, attack, check_of)
+
+
+def check_of(args: Args, ask: Ask, who: Combatant, opponent: Combatant | None) -> Check:
+    die = parse_dice(str(ACCURACY_DIE.parse(args.text("die", "d20")))).dice
+
+    def roll(step: str, roller: Combatant, word: str, defends: bool) -> Roll:
+        field = _FIELD_NAMES.get(word.lower())
+        key = field.key if field and field.is_number else choose(word, STATS + POOLS, "stat")
+        return modified(args, roller, step, die, (key.upper(), roller.stats.get(key, 0)), defends=defends)
+
+    return Check(*read_check(args, who, opponent, roll))
 
 
 def sustained_by(caster: Combatant, spell: Item) -> Source | None:

@@ -3,23 +3,17 @@
 from tracker.games.dreamscape import attack, luck, sheet
 from tracker.model.action import Offered, Rolled
 from tracker.model.combatant import Combatant
-from tracker.model.dice import parse_dice
-from tracker.model.fields import by_name
 from tracker.model.sheet import with_stats
-from tracker.model.text import choose, plural
+from tracker.model.text import plural
 from tracker.rules import tags
 from tracker.rules.ask import Ask
 from tracker.rules.combat import readiness
-from tracker.rules.combat.aiming import modifiers, read_check
 from tracker.rules.combat.blow import Blow, less_offsets
 from tracker.rules.combat.check import Check
 from tracker.rules.commands.args import Args
 from tracker.rules.commands.command import Param, Switch, Variant
 from tracker.rules.contract.combat import Combat
 from tracker.rules.fight import Fight
-from tracker.rules.rolls import Roll, make_roll
-
-_FIELD_NAMES = by_name(sheet.FIELDS)
 
 
 class DreamScapeCombat(Combat):
@@ -61,12 +55,4 @@ class DreamScapeCombat(Combat):
         return luck.offers(fight, rolls)
 
     def check(self, args: Args, ask: Ask, who: Combatant, opponent: Combatant | None) -> Check:
-        die = parse_dice(str(sheet.ACCURACY_DIE.parse(args.text("die", "d20")))).dice
-
-        def roll(step: str, roller: Combatant, word: str, defends: bool) -> Roll:
-            field = _FIELD_NAMES.get(word.lower())
-            key = field.key if field and field.is_number else choose(word, sheet.STATS + sheet.POOLS, "stat")
-            term = key.upper(), roller.stats.get(key, 0)
-            return make_roll(step, die, term, *modifiers(args, roller, defends), defends=defends)
-
-        return Check(*read_check(args, who, opponent, roll))
+        return attack.check_of(args, ask, who, opponent)

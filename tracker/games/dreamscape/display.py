@@ -3,7 +3,7 @@
 from typing import Any
 
 from tracker.games.dreamscape.attack import UNARMED, hit_number, weapons
-from tracker.games.dreamscape.sheet import STATS, expression_roll, pool_name, pools
+from tracker.games.dreamscape.sheet import STATS, damage_by, pool_name, pools
 from tracker.games.dreamscape.spells import active, budgets, panel
 from tracker.model.combatant import Combatant
 from tracker.model.sheet import Item
@@ -64,9 +64,10 @@ class DreamScapeDisplay(Display):
 
 
 def _weapon_row(who: Combatant, weapon: Item) -> Row:
-    damage = expression_roll("damage", weapon.traits["damage"], who)
-    amount = damage.summary()
+    amount = damage_by(who, weapon).summary()
     if left := weapon.stats.get("unloaded"):
         return Row(weapon.name, f"{amount}, reload {left}", tone="warn")
+    if "save" in weapon.traits:
+        return Row(weapon.name, amount)
     ranged = ", ranged" if "ranged" in weapon.stats else ""
     return Row(weapon.name, f"{amount}, hit {hit_number(weapon)}{ranged}")

@@ -9,6 +9,7 @@ from tracker.model.sheet import Item, Sheet
 from tracker.model.text import plural
 from tracker.rules import tags
 from tracker.rules.bosses import uses
+from tracker.rules.combat.kinds import Damage, damage_of
 from tracker.rules.contract.rules import ItemKind, Review
 from tracker.rules.rolls import Roll, Term, make_roll, roll_of
 from tracker.rules.sheets import things
@@ -38,12 +39,13 @@ FIELDS = (
     *_POOLS,
     *map(fields.refill, _POOLS),
 )
-ACCURACY_DIE = fields.one_die("accuracy-die", "Accuracy die", "d20", "d20, or any other die")
+ACCURACY_DIE = fields.plain_dice("accuracy-die", "Accuracy die", "d20", "d20, another die, or 2d10", most=10)
 HOUSE_RULES = (
     ACCURACY_DIE,
     fields.choice("four-thirds", "Rounding of 4/3", ("down", "nearest", "up"), "down"),
     fields.choice("spell-aim", "How damaging spells land", AIMS, "evadable"),
     fields.choice("complexity-limit", "Complexity may equal COG", ("inclusive", "strict"), "inclusive"),
+    fields.choice("critical", "The highest accuracy roll", ("off", "double"), "off"),
 )
 _HIT = fields.number("hit", "Hit", hint="empty: 10, or 14 if ranged")
 _RANGED = fields.flag("ranged", "Ranged")
@@ -55,7 +57,7 @@ _POOL_COSTS = tuple(
 WEAPON = ItemKind(
     "weapon",
     (
-        fields.dice("damage", "Damage", "1d6", STATS),
+        fields.damage("damage", "Damage", "1d6", STATS),
         _HIT,
         _RANGED,
         fields.number("reload", "Reload", hint="actions between shots"),
@@ -66,6 +68,7 @@ WEAPON = ItemKind(
     ),
     "Sword damage=1d6+STR",
     repeats=True,
+    strikes=True,
 )
 ARMOUR = ItemKind(
     "armour", (fields.signed("offset", "Offset", 1), things.NATURAL), "Mail offset=2", aliases=("armor",)
@@ -76,7 +79,7 @@ SPELL = ItemKind(
         fields.number("complexity", "Complexity", 1),
         fields.number("cost", "Cost", 1),
         fields.number("level", "Level", 1),
-        fields.dice("damage", "Damage", stats=STATS),
+        fields.damage("damage", "Damage", stats=STATS),
         fields.dice("heal", "Heal", stats=STATS),
         fields.words("effect", "Effect"),
         fields.choice("aim", "Aim", AIMS, hint="empty: evadable with damage, else auto"),
@@ -94,6 +97,7 @@ SPELL = ItemKind(
         *tags.ITEM_FIELDS,
     ),
     "Spark complexity=2 cost=4 damage=1d6",
+    strikes=True,
     pool_prefix=POOL_PREFIX,
 )
 
@@ -108,8 +112,11 @@ MODIFIER = ItemKind(
         _change("complexity", "Complexity", 0),
         _change("cost", "Cost", 0),
         *(
-            replace(fields.dice(key, key.capitalize(), stats=STATS), hint="+1d6 adds, and 2d6 replaces")
-            for key in ("damage", "heal")
+            replace(field, hint="+1d6 adds, and 2d6 replaces")
+            for field in (
+                fields.damage("damage", "Damage", stats=STATS),
+                fields.dice("heal", "Heal", stats=STATS),
+            )
         ),
         fields.words("effect", "Effect", "added to the spell's"),
         fields.choice("aim", "Aim", AIMS),
@@ -155,6 +162,10 @@ def initiative(who: Combatant) -> Roll:
 def expression_roll(step: str, text: str, who: Combatant) -> Roll:
     """The roll for dice that may name the owner's stats."""
     return roll_of(step, text, {key: who.stats[key] for key in STATS})
+
+
+def damage_by(who: Combatant, item: Item) -> Damage:
+    return damage_of(item.traits["damage"], {key: who.stats[key] for key in STATS})
 
 
 def review(who: Sheet) -> Review:

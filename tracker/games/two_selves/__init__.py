@@ -14,7 +14,7 @@ from tracker.rules.contract.rules import Review, TrackSpec
 from tracker.rules.fight import Fight
 from tracker.rules.rolls import Roll
 from tracker.rules.ruleset import Ruleset
-from tracker.rules.sheets.table_fields import TABLE_FIELDS
+from tracker.rules.sheets.table_fields import table_fields
 
 
 class TwoSelves(Game):
@@ -25,7 +25,7 @@ class TwoSelves(Game):
         "sanity": TrackSpec("Sanity", "San", aliases=("mental", "mind")),
         "grace": TrackSpec("Grace", "Grace", aliases=("social",)),
     }
-    fields = (*sheet.FIELDS, *TABLE_FIELDS)
+    fields = (*sheet.FIELDS, *table_fields(*ARENAS))
     item_kinds = (sheet.WEAPON, sheet.ARMOUR, ABILITY)
     house_rules = sheet.HOUSE_RULES
     defences = ("dodge", "resist")

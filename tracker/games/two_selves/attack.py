@@ -58,6 +58,9 @@ class Attack(Blow, frozen=True, kw_only=True):
     def wound(self, ask: Ask, degree: int, power: int, soak: int) -> int:
         amount = half_the_difference(degree)
         ask.say("half of {} = {}", degree, amount)
+        if power:
+            amount += power
+            ask.say("· with the bonus, {}", amount)
         if self.modifier:
             ask.say("· {} {:+} = {}", self.weapon, self.modifier, amount + self.modifier)
         return amount + self.modifier
@@ -122,7 +125,7 @@ def attack_with(
     return Attack(
         weapon=weapon.name,
         track=arena.track,
-        attack=pool(args, ask, attacker, "attack", quality, skill),
+        attack=pool(args, ask, attacker, "attack", quality, skill, attacked=target),
         dodge=dodge,
         resist=resist,
         modifier=weapon.stats["damage"],
@@ -133,5 +136,5 @@ def attack_with(
         is_futile=sheet.is_immune(target, arena.track) and "force" not in args.flags,
         ammo=weapon.traits.get("ammo", ""),
         tag=tags.tag_from(weapon),
-        **aim(args, ask, target, options, armour=armour(target, name)),
+        **aim(args, ask, target, options, armour=armour(target, name), kind=weapon.traits.get("deals", "")),
     )

@@ -11,6 +11,7 @@ from tracker.rules.combat.attack import Struck
 from tracker.rules.combat.blow import Blow, less_offsets
 from tracker.rules.combat.check import Check
 from tracker.rules.combat.readiness import as_heeded, marked, run_out
+from tracker.rules.combat.saving import as_its_item_says
 from tracker.rules.commands.args import Args
 from tracker.rules.commands.command import Param, Pick, Switch, Variant, fixed
 from tracker.rules.contract.combat import Combat
@@ -20,6 +21,19 @@ from tracker.rules.rolls import Roll
 _SKILL_OPTIONS = tuple(Param(key, choices=fixed(*SKILLS, "none")) for key in ("skill", "defend.skill"))
 
 
+def _qualities(args: Args) -> list[Pick]:
+    pips = {key: rolls.pool_pips(args.fight, args.actor, key) for key in QUALITIES}
+    return [Pick(sheet.title(key), sheet.show_pips(pips[key]), f"quality={key}") for key in QUALITIES]
+
+
+def _skills(fight: Fight, who: Combatant) -> list[Pick]:
+    """Those that they have and can use here, the best first."""
+    barred = () if sheet.in_dream(fight.ruleset) else sheet.DREAM_SKILLS
+    trained = [key for key in SKILLS if who.stats.get(key) and key not in barred]
+    trained.sort(key=who.stats.__getitem__, reverse=True)
+    return [Pick(sheet.title(key), f"{who.stats[key]:+}", f"skill={key}") for key in trained]
+
+
 class TwoSelvesCombat(Combat):
     check_stats = (*QUALITIES, *ARENAS)
 
@@ -27,6 +41,15 @@ class TwoSelvesCombat(Combat):
         Param("arena", choices=fixed(*ARENAS)),
         *(Param(key, choices=fixed(*QUALITIES)) for key in ("quality", "defend.quality")),
         *_SKILL_OPTIONS,
+    )
+
+    attack_swaps = (
+        Param("quality", prompt="With which quality?", choices=_qualities),
+        Param(
+            "skill",
+            prompt="And which skill?",
+            choices=lambda args: [Pick("None", text="skill=none"), *_skills(args.fight, args.actor)],
+        ),
     )
 
     check_options = _SKILL_OPTIONS
@@ -62,13 +85,11 @@ class TwoSelvesCombat(Combat):
         else:
             usual = next(item for item in weapons if arena in ("", attack.arena_of(item)))
             weapon = args.item("with", attacker, weapons, "weapon", usual)
-        return [attack.attack_with(args, ask, attacker, target, weapon, arena or attack.arena_of(weapon))]
+        blow = attack.attack_with(args, ask, attacker, target, weapon, arena or attack.arena_of(weapon))
+        return [blow if blow.is_futile else as_its_item_says(args, weapon, target, blow, self.check)]
 
     def check_skills(self, fight: Fight, who: Combatant) -> list[Pick]:
-        barred = () if sheet.in_dream(fight.ruleset) else sheet.DREAM_SKILLS
-        trained = [key for key in SKILLS if who.stats.get(key) and key not in barred]
-        trained.sort(key=who.stats.__getitem__, reverse=True)
-        return [Pick(sheet.title(key), f"{who.stats[key]:+}", f"skill={key}") for key in trained]
+        return _skills(fight, who)
 
     def aftermath(self, fight: Fight, ask: Ask, struck: Struck) -> None:
         attack.riposte(fight, ask, struck)

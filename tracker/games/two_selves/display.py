@@ -45,8 +45,6 @@ class TwoSelvesDisplay(Display):
             rows.append(
                 Row("Awake" if sheet.in_dream(fight.ruleset) else "In dreams", ", ".join(wounds), tone="warn")
             )
-        if "immune" in who.traits:
-            rows.append(Row("Immune", who.traits["immune"]))
         if who.stats["dreamstuff"]:
             rows.append(Row("Dreamstuff", str(who.stats["dreamstuff"]), tone="mana"))
         rows += [_ability_row(fight, ability) for ability in who.owned("ability")]

@@ -9,8 +9,8 @@ from tracker.games.two_selves.sheet import PIPS_PER_DIE, QUALITIES, SKILLS
 from tracker.model.combatant import Combatant
 from tracker.model.text import choose
 from tracker.rules.ask import Ask, Offer
-from tracker.rules.combat.aiming import modifiers
 from tracker.rules.combat.check import Check
+from tracker.rules.combat.edges import modified
 from tracker.rules.commands.args import Args
 from tracker.rules.fight import Fight
 from tracker.rules.rolls import Roll, make_roll
@@ -30,19 +30,23 @@ def pool_pips(fight: Fight, who: Combatant, key: str) -> int:
 
 
 def pool(
-    args: Args, ask: Ask, who: Combatant, verb: str, key: str, skill: str, defends: bool = False
+    args: Args,
+    ask: Ask,
+    who: Combatant,
+    verb: str,
+    key: str,
+    skill: str,
+    defends: bool = False,
+    attacked: Combatant | None = None,
 ) -> Roll:
     fight = args.fight
     if skill in sheet.DREAM_SKILLS and not sheet.in_dream(fight.ruleset):
         ask.limit(f"{sheet.title(skill)} works only in the dream world")
     dice, leftover = divmod(pool_pips(fight, who, key), PIPS_PER_DIE)
     hindered = ", in Setback" if sheet.setbacks(fight, who) else ""
-    terms = [
-        ("pips", leftover),
-        (sheet.title(skill), who.stats.get(skill, 0)),
-        *modifiers(args, who, defends),
-    ]
-    return make_roll(f"{verb} ({sheet.title(key)}{hindered})", (6,) * dice, *terms, defends=defends)
+    terms = ("pips", leftover), (sheet.title(skill), who.stats.get(skill, 0))
+    step = f"{verb} ({sheet.title(key)}{hindered})"
+    return modified(args, who, step, (6,) * dice, *terms, defends=defends, attacked=attacked)
 
 
 @cache
@@ -70,7 +74,7 @@ class PoolCheck(Check, frozen=True):
 
     def total(self, ask: Ask, roll: Roll) -> int:
         total = ask.roll(roll)
-        may_boost = self.opponent_can_boost if roll.defends else self.roller_can_boost
+        may_boost = self.roller_can_boost if roll is self.roll else self.opponent_can_boost
         return boosted(ask, total, roll.defends) if may_boost else total
 
     def passes(self, ask: Ask, total: int, target: int) -> bool:

@@ -11,9 +11,10 @@ from tracker.model.combatant import Combatant
 from tracker.model.errors import Refusal
 from tracker.model.fields import Field
 from tracker.model.sheet import Sheet, Track
-from tracker.model.text import brief, choose, plural
+from tracker.model.text import brief, plural
 from tracker.rules import tags
 from tracker.rules.bosses import uses
+from tracker.rules.combat.kinds import DEALS, listed
 from tracker.rules.contract.rules import ItemKind, Review
 from tracker.rules.fight import Fight
 from tracker.rules.ruleset import Ruleset
@@ -104,13 +105,6 @@ def _skill(key: str) -> Field:
     return fields.number(key, title(key), high=100, aliases=spellings, section="Skills")
 
 
-def _arenas(text: str) -> str:
-    words = [word for word in re.split(r"[\s,;]+", text) if word not in ("", "and")]
-    if not words:
-        raise Refusal("Name an arena, such as social.")
-    return "; ".join(dict.fromkeys(choose(word, list(ARENAS), "arena") for word in words))
-
-
 _DREAMSTUFF = fields.number("dreamstuff", "Dreamstuff", 0, section="Story", is_pool=True)
 FIELDS = (
     *_waking_self(),
@@ -120,7 +114,6 @@ FIELDS = (
     _DREAMSTUFF,
     replace(fields.refill(_DREAMSTUFF), is_rare=True),
     fields.phrases("consequences", "Consequences", "with ; between", "Story"),
-    Field("immune", "Immune in", _arenas, section="Story", hint="arenas, such as social", is_list=True),
 )
 
 
@@ -142,6 +135,7 @@ WEAPON = ItemKind(
         replace(fields.signed("damage", "Damage", 0, "added to what it deals"), show=lambda n: f"{int(n):+}"),
         fields.choice("arena", "Arena", tuple(ARENAS), hint="empty: physical"),
         fields.choice("quality", "Quality", tuple(QUALITIES), hint="empty: the arena's force"),
+        DEALS,
         things.AMMO,
         things.NATURAL,
         *uses.FIELDS,
@@ -150,6 +144,7 @@ WEAPON = ItemKind(
     "Knife skill=melee damage=+1",
     figure="damage",
     repeats=True,
+    strikes=True,
 )
 ARMOUR = ItemKind(
     "armour",
@@ -205,8 +200,7 @@ def other_selfs_tracks(fight: Fight, who: Combatant) -> dict[str, Track]:
 
 
 def is_immune(who: Combatant, track: str) -> bool:
-    arenas = fields.split_phrases(who.traits.get("immune", ""))
-    return any(ARENAS[name].track == track for name in arenas)
+    return any(name in ARENAS and ARENAS[name].track == track for name in listed(who.sheet, "immune"))
 
 
 def track_keys(ruleset: Ruleset, who: Sheet) -> dict[str, str]:

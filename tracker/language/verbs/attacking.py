@@ -11,7 +11,7 @@ from tracker.rules.ask import Ask, Lenient
 from tracker.rules.combat.aiming import ask_for_target, standing_enemies
 from tracker.rules.combat.blow import Blow
 from tracker.rules.commands.args import Args
-from tracker.rules.commands.command import BY, STRIKE_OPTIONS, Command, Param, Pick
+from tracker.rules.commands.command import BY, EDGES, STRIKE_OPTIONS, Command, Param, Pick
 from tracker.rules.contract.game import Game
 from tracker.rules.fight import Fight
 from tracker.rules.turn_loop import can_act
@@ -162,12 +162,13 @@ def commands(game: Game) -> tuple[Command, ...]:
             run,
             params=(whom,),
             options=options,
-            flags=(*game.combat.attack_flags, *flags),
+            flags=(*game.combat.attack_flags, *flags, *EDGES),
             key=key,
             unavailable=_can_attack,
             uses_turn=True,
             repeatable=True,
             variants=lambda args: game.combat.attack_variants(args.fight, args.actor),
+            swaps=game.combat.attack_swaps,
             preview=_preview,
             on_phones="Attack" if name == "attack" else "",
             leads_on_phones=True,

@@ -3,7 +3,8 @@
 from msgspec.structs import replace
 
 from tracker.model.errors import Refusal
-from tracker.model.sheet import Tag
+from tracker.model.fields import Edit
+from tracker.model.sheet import COMMON_TAGS, Tag
 from tracker.model.text import listing, parse_name
 from tracker.rules import conditions, tags, turns
 from tracker.rules.ask import Ask
@@ -37,12 +38,15 @@ def _settle_tag(args: Args) -> None:
         raise Refusal("Put on one tag at a time. A name with a comma goes in quotes.")
     if rounds := args.text("rounds"):
         name = args.values["name"] = args.text("name").removesuffix(" for")
-        is_a_key = any(field.key == name for field in tags.all_effects(args.fight.game))
+        is_a_key = any(field.key == name and not field.is_flag for field in tags.all_effects(args.fight.game))
         if is_a_key or rounds.startswith(("+", "-", "−")):
             key = name if is_a_key else "bonus"
             raise Refusal(
                 f"A number alone is the rounds. For an effect, name the tag and add {key}={rounds}."
             )
+    if args.text("name").lower() in ("advantage", "disadvantage") and not args.edits:
+        args.edits.append(Edit(args.text("name").lower(), "yes"))
+        args.quoted.add("name")
     meant = tags.resolved(args.fight.scene.conditions, _new_tag(args))
     if meant.name.casefold() == SURPRISED and not tags.effects(args.fight.game, meant):
         args.flags.add(AS_SURPRISE)
@@ -59,9 +63,14 @@ def tag(fight: Fight, args: Args, ask: Ask) -> None:
     if AS_SURPRISE in args.flags:
         turns.surprise(fight, ask, args.creatures(), new)
         return
-    if new.name not in (*tags.COMMON, *fight.scene.tag_names):
+    if new.name not in (*COMMON_TAGS, *fight.scene.tag_names):
         fight.scene.tag_names = (new.name, *fight.scene.tag_names[:29])
-    for who in args.many():
+    everyone = args.many()
+    for who in everyone:
+        if len(everyone) == 1 and tags.is_immune(who.sheet, new):
+            ask.limit(f"{who.name} is immune to {new.name}")
+        elif tags.shrugs_off(ask, who, new):
+            continue
         tags.apply(fight, ask, who, new)
 
 

@@ -10,28 +10,23 @@ from tracker.language.verbs import death
 from tracker.library.campaign.results import paused
 from tracker.model.amounts import in_figures, is_amount
 from tracker.model.combatant import Combatant
+from tracker.model.damage import KINDS
 from tracker.model.errors import Refusal
 from tracker.model.text import brief, closest, listing, matches, quote
 from tracker.rules import tracks
 from tracker.rules.ask import Ask
 from tracker.rules.combat.aiming import share
 from tracker.rules.combat.blow import adjusted, portion
+from tracker.rules.combat.kinds import RESISTANCES, damage_of, listed, resistances, resisted
 from tracker.rules.commands.args import Args
 from tracker.rules.commands.command import SHARES, Command, Param, fixed
 from tracker.rules.commands.patients import settle_patients
 from tracker.rules.contract.game import Game
 from tracker.rules.fight import Fight
-from tracker.rules.rolls import roll_of
+from tracker.rules.rolls import Roll, roll_of
 from tracker.rules.sheets.resting import refills, rested, short_things
 from tracker.rules.sheets.sheet import field_for
 from tracker.rules.sheets.table_fields import is_dead
-
-KINDS_OF_DAMAGE = (
-    *("acid", "arcane", "bleed", "bleeding", "bludgeoning", "blunt", "burn", "burning", "cold", "crushing"),
-    *("dark", "electric", "fall", "falling", "fire", "frost", "heat", "holy", "ice", "light", "lightning"),
-    *("necrotic", "piercing", "poison", "psychic", "radiant", "shadow", "shock", "slashing", "sonic"),
-    *("thunder", "unholy", "venom", "water", "wind"),
-)
 
 
 def _settle_amount(args: Args, kinds: Sequence[str] = ()) -> None:
@@ -44,6 +39,8 @@ def _settle_amount(args: Args, kinds: Sequence[str] = ()) -> None:
     args.values["amount"] = in_figures(args.text("amount"))
     if "track" not in args.values or word in kinds:
         return
+    if kinds and any(word in listed(who.sheet, key) for who in args.fight.roster for key in RESISTANCES):
+        args.quoted.add("track")  # It is a kind that the GM has named.
     names = list(game.track_names)
     meant = names if len(word) > 2 or word in names else list(game.tracks)
     tracks = {game.track_names[meant[index]] for index in matches(word, meant)}
@@ -53,7 +50,7 @@ def _settle_amount(args: Args, kinds: Sequence[str] = ()) -> None:
         switches = [switch.flag for switch in games.of(args.fight).combat.damage_switches] if kinds else []
         guess = closest(word, [*names, *switches, *(SHARES if kinds else ()), *kinds])
         advice = f"did you mean {guess}?" if guess else f"try {listing(game.tracks)}."
-        label = f" For a word that only goes in the log, write {quote(args.text('track'), always=True)}."
+        label = f" For a new kind of damage, write {quote(args.text('track'), always=True)}."
         raise Refusal(f"{game.title} has no track {brief(args.text('track'))}; {advice}{label}")
 
 
@@ -62,13 +59,12 @@ def _settle_healing(args: Args) -> None:
     settle_patients(args)
 
 
-def _track(args: Args, ask: Ask) -> str:
-    """Any other word goes in the log."""
+def _track(args: Args) -> tuple[str, str]:
+    """The track, and any other word that was given in its place."""
     game, word = args.fight.game, args.text("track")
     if word and not matches(word, list(game.tracks)):
-        ask.say("{}", word)
-        return game.first_track
-    return args.choice("track", list(game.tracks), game.first_track)
+        return game.first_track, word
+    return args.choice("track", list(game.tracks), game.first_track), ""
 
 
 def _roller(args: Args, step: str) -> Combatant | None:
@@ -81,31 +77,35 @@ def _roller(args: Args, step: str) -> Combatant | None:
     return args.creatures()[0] if step == "healing" else None
 
 
-def _amount(args: Args, ask: Ask, step: str) -> tuple[int, str]:
-    roll = roll_of(step, args.text("amount"))
+def _refuse_if_negative(roll: Roll, instead: str) -> None:
     if not roll.dice and roll.bonus < 0:
-        opposite = "heal" if step == "damage" else "damage"
-        raise Refusal(f"The amount cannot be negative; use {opposite} instead.")
-    track = _track(args, ask)
-    ask.about(_roller(args, step))
-    return max(0, ask.roll(roll)), track
+        raise Refusal(f"The amount cannot be negative; use {instead} instead.")
 
 
 def damage(fight: Fight, args: Args, ask: Ask) -> None:
-    targets = args.creatures()
-    amount, track = _amount(args, ask, "damage")
+    targets, (track, word), dealt = args.creatures(), _track(args), damage_of(args.text("amount"))
+    _refuse_if_negative(dealt.rolls[0], "heal")
+    if word:
+        ask.say("{}", word)
+    kinds = (dealt.kinds[0] or word.lower(), *dealt.kinds[1:])
+    ask.about(_roller(args, "damage"))
+    rolled = dealt.roll(ask)
     for who in targets:
         ask.about(who, who)
         if who is not targets[0]:
-            ask.say("damage {}", amount)
-        called = games.of(fight).combat.called_damage(args, ask, who, amount)
-        dealt = portion(ask, called, share(args, who.id))
-        tracks.harm(fight, ask, who, track, adjusted(ask, dealt))
+            ask.say("damage {}", max(0, sum(rolled)))
+        called = games.of(fight).combat.called_damage(args, ask, who, max(0, sum(rolled)))
+        left = resisted(ask, called, rolled, resistances(who.sheet, kinds))
+        tracks.harm(fight, ask, who, track, adjusted(ask, portion(ask, left, share(args, who.id))))
 
 
 def heal(fight: Fight, args: Args, ask: Ask) -> None:
-    targets = args.creatures()
-    amount, track = _amount(args, ask, "healing")
+    targets, (track, word), roll = args.creatures(), _track(args), roll_of("healing", args.text("amount"))
+    _refuse_if_negative(roll, "damage")
+    if word:
+        ask.say("{}", word)
+    ask.about(_roller(args, "healing"))
+    amount = max(0, ask.roll(roll))
     for who in targets:
         tracks.heal(fight, ask, who, track, amount)
 
@@ -144,10 +144,10 @@ def commands(game: Game) -> tuple[Command, ...]:
             "damage",
             "Damage, straight onto a track",
             damage,
-            settle=partial(_settle_amount, kinds=KINDS_OF_DAMAGE),
+            settle=partial(_settle_amount, kinds=KINDS),
             params=(
                 Param("who", "who", prompt="Who takes damage?", hostile=lambda _: True),
-                replace(amount, choices=death.instead_of_damage),
+                replace(amount, kind="damage", choices=death.instead_of_damage),
                 track,
             ),
             options=(Param("half", "who"), Param("double", "who")),

@@ -26,6 +26,8 @@ class _BestCase(Ask):
         self.known, self.for_defender = known, for_defender
 
     def roll(self, roll: Roll, alike_up_to: int | None = None, alike_from: int | None = None) -> int:
+        if roll.edge:
+            return self.roll_twice(roll)
         if roll.step in self.known:
             return int(self.known[roll.step])
         least, most = roll.span()

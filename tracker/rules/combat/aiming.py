@@ -7,6 +7,7 @@ from typing import TypedDict
 from tracker.model.combatant import Combatant
 from tracker.rules import tags
 from tracker.rules.ask import Ask, Choice, Option
+from tracker.rules.combat.kinds import Damage, Resistances, resistances
 from tracker.rules.commands.args import Args
 from tracker.rules.fight import Fight
 from tracker.rules.rolls import Roll, Term
@@ -26,7 +27,10 @@ class Aim(TypedDict):
     defences: tuple[Option, ...]
     unlisted: tuple[str, ...]
     defence: str
+    dealt: Damage | None
+    damage_bonus: int
     offsets: tuple[Term, ...]
+    resistances: Resistances
     halves: int
 
 
@@ -47,8 +51,15 @@ def aim(
     barred: Sequence[tuple[Option, str]] = (),
     unlisted: tuple[str, ...] = (),
     armour: Sequence[Term] = (),
+    dealt: Damage | None = None,
+    kind: str = "",
+    has_soak: bool = False,
 ) -> Aim:
-    """Settle how the target defends. `barred` holds the defences that a limit rules out, with the reason."""
+    """Settle how the target defends. `barred` holds the defences that a limit rules out, with the reason.
+
+    A game with no damage roll gives the `kind`. One that `has_soak` adds `soak.bonus` to that itself.
+    """
+    soak_bonus = 0 if has_soak else args.number("soak.bonus")
     named = args.choice("defend", (*args.fight.game.defences, "best", "ask"))
     if any(tag.defenceless for tag in target.tags):
         possible, barred = _defenceless(args.fight, target, [*possible, *(option for option, _ in barred)])
@@ -63,14 +74,12 @@ def aim(
         defences=options,
         unlisted=unlisted,
         defence=defence if defence in allowed else "ask",
-        offsets=(*armour, *tags.offsets(target)),
+        dealt=dealt,
+        damage_bonus=args.number("damage.bonus"),
+        offsets=(*armour, *tags.offsets(target), *([("soak bonus", -soak_bonus)] if soak_bonus else ())),
+        resistances=resistances(target.sheet, dealt.kinds if dealt else [kind]),
         halves=share(args, target.id),
     )
-
-
-def modifiers(args: Args, who: Combatant, defends: bool = False) -> list[Term]:
-    """Tags, and the one-off bonus given for this side of a roll."""
-    return [*tags.bonuses(who), ("bonus", args.number("defend.bonus" if defends else "bonus"))]
 
 
 def read_check(

@@ -45,7 +45,7 @@ def resolve(
         defence, degree = NO_DEFENCE, 0
         if attack_total is not None:
             ask.stage = 1
-            defence = ask.defend(blow, attack_total)
+            defence = NO_DEFENCE if blow.is_certain(attack_total) else ask.defend(blow, attack_total)
             degree = blow.contest(ask, attack_total, defence)
         if degree > 0:
             landed.append((attempt, target, blow, defence, degree, blow.soak(ask) if several else 0))
@@ -63,12 +63,12 @@ def resolve(
         ask.about(attacker, target, attempt)
         if not several:
             soak = blow.soak(ask)
-        elif power and hit:
-            ask.say("damage {}", power)
+        elif sum(power) and hit:
+            ask.say("damage {}", sum(power))
         if not blow.harmless:
             harm(fight, ask, target, blow.track, blow.damage(ask, degree, power, soak), attacker)
-        if blow.tag:
-            tags.inflict(fight, ask, target, blow.tag)
+        if tag := blow.tag_at(degree):
+            tags.inflict(fight, ask, target, tag)
         if aftermath and blow.has_aftermath:
             aftermath(fight, ask, Struck(attacker, target, blow, defence, degree))
         hit.append(target)

@@ -7,6 +7,7 @@ from msgspec import Struct
 
 from tracker.model.sheet import Tag
 from tracker.rules.ask import Ask, Choice, Offer, Option
+from tracker.rules.combat.kinds import Damage, Resistances, resisted
 from tracker.rules.rolls import Term, spell_out
 
 NO_DEFENCE = "none"
@@ -39,7 +40,11 @@ class Blow(Struct, frozen=True, kw_only=True, cache_hash=True):
     unlisted: tuple[str, ...] = ()
     defence: str = "ask"
     """A defence, `best` or `ask`."""
+    dealt: Damage | None = None
+    """The damage roll, in a game that has one. All targets share it."""
+    damage_bonus: int = 0
     offsets: tuple[Term, ...] = ()
+    resistances: Resistances = ()
     halves: int = 2
     """How much of the damage this target takes, in halves."""
     scale: int = 1
@@ -66,9 +71,17 @@ class Blow(Struct, frozen=True, kw_only=True, cache_hash=True):
         """As much of it as `contest` depends on. Blows that are alike in that share the odds of it."""
         return self
 
-    def power(self, ask: Ask) -> int:
-        """The damage roll, which all targets share."""
-        return 0
+    def is_certain(self, attack_total: int) -> bool:
+        """Whether that first roll leaves the target no defence to choose."""
+        return False
+
+    def power(self, ask: Ask) -> tuple[int, ...]:
+        """What is rolled for each kind of damage."""
+        rolled = self.dealt.roll(ask) if self.dealt else (0,)
+        if not self.damage_bonus:
+            return rolled
+        ask.say("· damage bonus {:+}", self.damage_bonus)
+        return rolled[0] + self.damage_bonus, *rolled[1:]
 
     def soak(self, ask: Ask) -> int:
         """The target's own roll against the damage."""
@@ -77,6 +90,9 @@ class Blow(Struct, frozen=True, kw_only=True, cache_hash=True):
     def wound(self, ask: Ask, degree: int, power: int, soak: int) -> int:
         """The damage of a blow that has landed, before offsets."""
         raise NotImplementedError
+
+    def tag_at(self, degree: int) -> Tag | None:
+        return self.tag if degree > 0 else None
 
     def headline(self, degree: int) -> str:
         """The log's heading, where {0} is the attacker, {1} the target and {2} the weapon."""
@@ -101,10 +117,14 @@ class Blow(Struct, frozen=True, kw_only=True, cache_hash=True):
     def question(self) -> Choice:
         return Choice(DEFENCE, self.prompt, self.defences, defends=True, unlisted=self.unlisted)
 
-    def damage(self, ask: Ask, degree: int, power: int, soak: int) -> int:
-        amount = self.wound(ask, degree, power, soak)
+    def damage(self, ask: Ask, degree: int, power: tuple[int, ...], soak: int) -> int:
+        amount = self.wound(ask, degree, sum(power), soak)
         if self.offsets and amount > 0:
             amount = less_offsets(ask, amount, self.offsets)
+        if self.resistances:
+            amount = resisted(
+                ask, amount, power, self.resistances, lambda n: self.wound(Ask(), degree, n, soak)
+            )
         if self.scale != 1 and amount > 0:
             amount *= self.scale
             ask.say("· ×{} = {}", self.scale, amount)

@@ -34,7 +34,7 @@ class Args:
         self.quoted: set[str] = set()
         """The values that were given in quotes, and so are taken just as they stand."""
         self.read: set[str] = set()
-        """The numbers and choices that a rule has asked for."""
+        """The numbers, flags and choices that a rule has asked for."""
         self.rolled: dict[str, str] = {}
         """What came of the amounts that were given as dice."""
         self._actor = 0
@@ -76,6 +76,10 @@ class Args:
         if name not in self.values:
             return default
         return parse_amount(self.rolled.get(name, self.values[name]), name.capitalize(), low, high)
+
+    def flag(self, name: str) -> bool:
+        self.read.add(name)
+        return name in self.flags
 
     def choice(self, name: str, names: Sequence[str], default: str = "", what: str = "") -> str:
         """One of some names that never change. For those that may, use `named`."""

@@ -65,7 +65,7 @@ class Param(Struct, frozen=True):
 
     name: str
     """Its key in `Args`. For an option, also what is typed before the `=`."""
-    kind: Literal["who", "one", "number", "word", "name", "text"] = "word"
+    kind: Literal["who", "one", "number", "damage", "word", "name", "text"] = "word"
     """`who` is any combatants and `one` just one; a `name` may be several words; `text` ends the line."""
     optional: bool = False
     """The line may leave it out. An option always may."""
@@ -177,6 +177,8 @@ class Command(Struct, frozen=True):
     """Those of `flags` that one key turns on while a number is being typed."""
     variants: Callable[[Args], Sequence[Variant]] | None = None
     """Ways of doing it, which Tab steps through while a target is chosen."""
+    swaps: tuple[Param, ...] = ()
+    """Other figures for its roll, which `=` offers in turn as menus while a target is chosen."""
     preview: Callable[[Args, Combatant], Sequence[Blow]] | None = None
     """What would be at stake against a candidate."""
     builds: Callable[[Args], Building | None] | None = None
@@ -212,7 +214,10 @@ class Command(Struct, frozen=True):
 BY = Param("by", "one")
 DEFEND = Param("defend", choices=lambda args: [Pick(name) for name in (*args.fight.game.defences, "best")])
 BONUSES = (Param("bonus", "number"), Param("defend.bonus", "number"))
-STRIKE_OPTIONS = (BY, DEFEND, *BONUSES, Param("half", "who"), Param("double", "who"))
+DAMAGE_BONUSES = (Param("damage.bonus", "number"), Param("soak.bonus", "number"))
+EDGES = ("advantage", "disadvantage", "defend.advantage", "defend.disadvantage")
+"""The flags of a command that takes `BONUSES`."""
+STRIKE_OPTIONS = (BY, DEFEND, *BONUSES, *DAMAGE_BONUSES, Param("half", "who"), Param("double", "who"))
 
 
 def needs_offer(verb: str, otherwise: str) -> Callable[[Args], str | None]:

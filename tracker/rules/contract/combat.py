@@ -24,6 +24,8 @@ class Combat(ABC):
     """More keys for `attack`."""
     attack_flags: tuple[str, ...] = ()
     """More flags for `attack`."""
+    attack_swaps: tuple[Param, ...] = ()
+    """Those of its keys that have a `prompt` and `choices`, for `Command.swaps`."""
     check_options: tuple[Param, ...] = ()
     """More keys for `check`."""
     damage_switches: tuple[Switch, ...] = ()

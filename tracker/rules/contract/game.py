@@ -5,6 +5,7 @@ from msgspec.structs import replace
 from tracker.model.fields import Field
 from tracker.model.sheet import GEAR
 from tracker.rules import tag_stats
+from tracker.rules.combat import saving
 from tracker.rules.commands.command import Command
 from tracker.rules.contract.combat import Combat
 from tracker.rules.contract.display import Display
@@ -33,8 +34,14 @@ class Game(Rules):
             replace(kind, fields=(*kind.fields, ALIAS)) if kind.name in GEAR else kind
             for kind in self.item_kinds
         )
-        kinds = (*own, things.kind_for(self))
+        kinds = (*(self._with_a_save(kind) for kind in own), things.kind_for(self))
         self.item_kinds = tuple(_with_tag_stats(kind, stat_fields) for kind in kinds)
+
+    def _with_a_save(self, kind: ItemKind) -> ItemKind:
+        if not kind.strikes:
+            return kind
+        has_dice = any(field.key == "damage" and not field.is_number for field in kind.fields)
+        return replace(kind, fields=kind.fields + saving.item_fields(self.combat.check_stats, has_dice))
 
 
 def _with_tag_stats(kind: ItemKind, stat_fields: tuple[Field, ...]) -> ItemKind:

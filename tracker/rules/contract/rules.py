@@ -47,6 +47,8 @@ class ItemKind(Struct, frozen=True):
     """The library can hold one on its own, apart from any sheet."""
     repeats: bool = False
     """Taking it from the library again gives a second one."""
+    strikes: bool = False
+    """It makes blows, so it can call for a save instead. See `saving.as_its_item_says`."""
     has_figure_column: bool = True
     """A spreadsheet column that is named for its main figure alone, such as Damage, means one of these."""
     pool_prefix: str = ""

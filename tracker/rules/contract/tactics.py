@@ -11,10 +11,12 @@ from msgspec.structs import replace
 from tracker.model.combatant import Combatant
 from tracker.model.sheet import THING, Item, Sheet, Tag
 from tracker.rules import tags
-from tracker.rules.ask import Ask, Option
+from tracker.rules.ask import Ask
 from tracker.rules.bosses import uses
-from tracker.rules.combat.blow import NO_DEFENCE, Blow
+from tracker.rules.combat.blow import Blow
 from tracker.rules.combat.building import Buildup
+from tracker.rules.combat.kinds import damage_of, resistances
+from tracker.rules.combat.saving import NO_CHOICE
 from tracker.rules.commands.args import Args
 from tracker.rules.commands.command import Variant
 from tracker.rules.contract.combat import Combat
@@ -87,8 +89,6 @@ class WeaponAttack(Move):
 class SureBlow(Blow, frozen=True, kw_only=True):
     """What a thing does to an enemy: nothing avoids it, and nothing is taken off."""
 
-    dealt: Roll | None
-
     def roll_attack(self, ask: Ask) -> int:
         return 0
 
@@ -96,7 +96,7 @@ class SureBlow(Blow, frozen=True, kw_only=True):
         return 1
 
     def wound(self, ask: Ask, degree: int, power: int, soak: int) -> int:
-        return ask.roll(self.dealt) if self.dealt else 0
+        return power
 
 
 class Use(Move):
@@ -116,10 +116,11 @@ class Use(Move):
 
     def blows(self, fight: Fight, who: Combatant, target: Combatant) -> Sequence[Blow]:
         dice = "" if fight.game.is_immune(target, self.track) else self.item.traits.get("damage", "")
-        dealt, defences = roll_of("damage", dice) if dice else None, (Option(NO_DEFENCE, "n"),)
-        return [
-            SureBlow(weapon=self.item.name, track=self.track, defences=defences, dealt=dealt, tag=self.tag)
-        ]
+        dealt = damage_of(dice) if dice else None
+        blow = SureBlow(
+            weapon=self.item.name, track=self.track, defences=NO_CHOICE, dealt=dealt, tag=self.tag
+        )
+        return [replace(blow, resistances=resistances(target.sheet, dealt.kinds)) if dealt else blow]
 
 
 class SecondThought(NamedTuple):
@@ -156,7 +157,7 @@ class Tactics:
     def combat_sheet(self, who: Sheet) -> Sheet:
         """The sheet without what changes neither blows nor second thoughts. The less is left, the quicker."""
         items = tuple(item for item in uses.after_a_rest(who).items if item.kind != THING)
-        in_force = tuple(tag for tag in who.tags if tag.bonus or tag.offset or tag.stats or tag.defenceless)
+        in_force = tuple(tag for tag in who.tags if tags.changes_blows(tag))
         traits = {key: value for key, value in who.traits.items() if key != "used"}
         return replace(who, items=items, tags=in_force, traits=traits)
 

@@ -6,6 +6,7 @@ from tracker.model.fields import Field, parse_flag
 from tracker.model.sheet import Item, Sheet
 from tracker.model.text import parse_name
 from tracker.rules.bosses import extra_turns
+from tracker.rules.combat.kinds import resistance_fields
 
 ALIAS = Field(
     "alias", "Alias", parse_name, section="At the table", hint="the only name that players see", is_rare=True
@@ -19,7 +20,15 @@ DEAD = Field(
     section="At the table",
     is_rare=True,
 )
-TABLE_FIELDS = (extra_turns.FIELD, ALIAS, DEAD)
+
+
+def table_fields(*immunities: str) -> tuple[Field, ...]:
+    """`immunities` are whatever else the game lets someone be immune to."""
+    resistances = (replace(field, section="Resistances") for field in resistance_fields(*immunities))
+    return (*resistances, extra_turns.FIELD, ALIAS, DEAD)
+
+
+TABLE_FIELDS = table_fields()
 
 
 def is_dead(sheet: Sheet) -> bool:

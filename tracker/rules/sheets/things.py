@@ -22,6 +22,7 @@ from tracker.model.sheet import (
 from tracker.rules import tags
 from tracker.rules.ask import Ask
 from tracker.rules.combat.blow import adjusted
+from tracker.rules.combat.kinds import damage_of, taken_by
 from tracker.rules.contract.rules import ItemKind, Rules
 from tracker.rules.fight import Fight
 from tracker.rules.rolls import roll_of
@@ -42,7 +43,7 @@ def effect_fields(tracks: Sequence[str]) -> tuple[Field, ...]:
     """What `use` reads from whatever is used, besides its tag."""
     return (
         fields.dice("heal", "Heal"),
-        fields.dice("damage", "Damage"),
+        fields.damage("damage", "Damage"),
         fields.choice("track", "Track", tracks, hint=f"healed or harmed; empty: {tracks[0]}"),
         replace(fields.words("effect", "Effect"), aliases=("text",)),
     )
@@ -145,12 +146,14 @@ def take_effect(fight: Fight, ask: Ask, user: Combatant, thing: Item, everyone: 
     track = track_of(fight.game, thing)
     if dice := thing.traits.get("damage"):
         ask.about(user)
-        amount = max(0, ask.roll(roll_of("damage", dice)))
+        damage = damage_of(dice)
+        rolled = damage.roll(ask)
         for who in everyone:
             ask.about(who, who)
             if fight.game.is_immune(who, track):
                 ask.note("{} is immune", who, public=True)
             else:
+                amount = taken_by(ask, fight.latest(who).sheet, damage, rolled)
                 harm(fight, ask, who, track, adjusted(ask, amount), user)
     if dice := thing.traits.get("heal"):
         ask.about(user)

@@ -5,6 +5,7 @@ from functools import cache
 
 from tracker.model import fields
 from tracker.model.combatant import Combatant
+from tracker.model.damage import parts_of
 from tracker.model.dice import parse_dice
 from tracker.model.errors import MAX_COMBATANTS, Refusal
 from tracker.model.fields import Field
@@ -76,8 +77,10 @@ def check_sheet(ruleset: Ruleset, sheet: Sheet, anchors: Container[int] = ()) ->
 
 
 def check_tag(game: Rules, owner: str, tag: Tag) -> None:
-    for dice in filter(None, (tag.damage, tag.heal)):
-        parse_dice(dice)
+    if tag.damage:
+        parts_of(tag.damage)
+    if tag.heal:
+        parse_dice(tag.heal)
     if any(key not in game.field_names for key, _ in tag.stats):
         raise Refusal(f"{owner}'s tag {tag.name} changes a stat that {game.title} does not have")
 

@@ -22,6 +22,7 @@ from tracker.ui.fight.notes import written_so_far
 from tracker.ui.fight.picker import Picker
 from tracker.ui.fight.targets import Targets
 from tracker.ui.kit.prompts import LabelMenu, Menu, Prompt
+from tracker.ui.kit.tweaks import Tweaks
 from tracker.ui.kit.word_prompt import RestPrompt, WordPrompt
 
 
@@ -34,6 +35,13 @@ class CommandPrompter(Composing):
         self.kept: Action | None = None
         """Dice rolled before the GM stepped back from a rule's question to one of these."""
         self.seen = self.opened.seen()
+        self.tweaks = (
+            Tweaks("damage.bonus" in command.keys) if "bonus" in [o.name for o in command.options] else None
+        )
+
+    def _tweaked(self, *more: str) -> str:
+        """The whole line."""
+        return self.line(*more, self.tweaks.words if self.tweaks else "")
 
     def advance(self) -> None:
         """Ask the next question; when none is left, run the line."""
@@ -60,7 +68,7 @@ class CommandPrompter(Composing):
         return menu
 
     def _run(self) -> None:
-        outcome = self.screen.run(self.line(), self.seen, self.kept)
+        outcome = self.screen.run(self._tweaked(), self.seen, self.kept)
         if outcome.question:
             self.screen.resume = self._resume_with
         if any(param.kind == "who" for param in self.prompted):
@@ -125,6 +133,7 @@ class CommandPrompter(Composing):
             question = f"{question} will be added to this: {written}"
         prompt = (WordPrompt if param.name else RestPrompt)(self._title(), question, accept, self.back)
         prompt.switches, prompt.blank = self.command.switches, missing.blank
+        prompt.tweaks = self.tweaks
         prompt.preview = partial(self._preview, param)
         if param.choices:
             prompt.picks = {pick.name: pick for pick in missing.picks}
@@ -134,13 +143,12 @@ class CommandPrompter(Composing):
 
     def _preview(self, param: Param, text: str) -> str:
         """What finishing the line with this text would do, where that needs no dice."""
-        engine, state, line = self.opened.engine, self.opened.state, self.line(self.keyed(param, text))
+        engine, state, line = self.opened.engine, self.opened.state, self._tweaked(self.keyed(param, text))
         odds, key = self.screen.stack.odds, (self.screen.cache_key, line)
         if self.command.builds and param.blank:
             return odds.get(key, partial(self._timing, line)) or ""
         if self.command.shows_chance:
-            passes = odds.get(key, partial(prospects.of_line, engine, state, line))
-            return "" if passes is None else f"{forecast.percent(float(passes))} to pass"
+            return odds.get(key, partial(prospects.check_in_words, engine, state, line)) or ""
         amount, *flags = text.split() or [""]
         if not (amount.isdigit() and flags and self.command.switches):
             return ""
@@ -175,10 +183,10 @@ class CommandPrompter(Composing):
             if is_hostile and state.fight.scene.turn:
                 self.screen.last_targets[state.fight.scene.turn] = everyone[0].id
 
-        def preview(variant: Variant | None, target: Combatant) -> Sequence[Blow]:
+        def preview(variant: Variant | None, tweaks: str, target: Combatant) -> Sequence[Blow]:
             assert command.preview
             typed = Args(state.fight)
-            parser.read(command, line, typed, partial=True)
+            parser.read(command, f"{line} {tweaks}", typed, partial=True)
             return command.preview(variant.apply(typed) if variant else typed, target)
 
         # Damage that the GM enters comes from nobody, so it has no friends to spare.
@@ -199,7 +207,24 @@ class CommandPrompter(Composing):
         picker.can_scale = any(option.name == "half" for option in command.options)
         picker.variants = self.variants(missing)
         picker.preview = preview if command.preview and is_hostile else None
+        picker.tweaks = self.tweaks
+        picker.swap = partial(self._swap, picker, missing.args, []) if command.swaps else None
         return picker
+
+    def _swap(self, picker: Picker, args: Args, chosen: list[str]) -> None:
+        """Ask for each of the other figures, and then go back to choosing a target."""
+        self.screen.prompt = picker
+        if len(chosen) == len(self.command.swaps) and self.tweaks:
+            self.tweaks.swapped = chosen
+            return
+        param = self.command.swaps[len(chosen)]
+        self.screen.prompt = Menu(
+            self._title(),
+            str(param.prompt),
+            parser.picks_for(param, args),
+            lambda pick: self._swap(picker, args, [*chosen, pick.word]),
+            lambda: setattr(self.screen, "prompt", picker),
+        )
 
     def _actor(self, args: Args) -> Combatant | None:
         return args.one("by") if "by" in args.values else self.opened.fight.current

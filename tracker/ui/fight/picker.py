@@ -17,11 +17,13 @@ from tracker.ui.fight.targets import Targets
 from tracker.ui.kit import draw
 from tracker.ui.kit.draw import BLANK, Line, plain
 from tracker.ui.kit.prompts import Hints, Prompt, step
+from tracker.ui.kit.tweaks import Tweaks
 from tracker.ui.kit.typing_line import TypingLine
 from tracker.ui.panels.order_panel import Aside
 from tracker.views.status import badges
 
-Preview = Callable[[Variant | None, Combatant], Sequence[Blow]]
+Preview = Callable[[Variant | None, str, Combatant], Sequence[Blow]]
+"""From the variant, the words of any tweaks, and a candidate."""
 MARK_WIDTH = len("friend, down")
 
 
@@ -46,6 +48,9 @@ class Picker(Prompt):
         self.variants: Sequence[Variant] = ()
         self.variant = 0
         self.preview: Preview | None = None
+        self.tweaks: Tweaks | None = None
+        self.swap: Callable[[], None] | None = None
+        """Offers other figures for the roll."""
         self.nobody: Callable[[], object] | None = None
         """What to do if the GM chooses nobody, where that is an answer."""
         self.name: TypingLine | None = None
@@ -61,6 +66,10 @@ class Picker(Prompt):
     def chosen_variant(self) -> Variant | None:
         return self.variants[self.variant] if self.variants else None
 
+    @property
+    def _tweaked(self) -> str:
+        return self.tweaks.words if self.tweaks else ""
+
     def press(self, key: str) -> None:
         fight = self.screen.opened.fight
         order = fight.scene.order
@@ -68,6 +77,10 @@ class Picker(Prompt):
         self._marking, self._label = False, ""
         if self.name is not None:
             self._type_name(self.name, key)
+        elif self.tweaks and self.tweaks.press(key):
+            pass
+        elif key == "=" and self.swap:
+            self.swap()
         elif key == "escape" or self.cursor not in order:
             self.back()
         elif labelled := next((who for who in fight.roster if who.label == label), None):
@@ -153,13 +166,15 @@ class Picker(Prompt):
     def forecast_for(self, who: Combatant) -> Forecast | None:
         if self.preview is None or who.side == "event":
             return None
-        key = self._token, self.variant, who.id
+        key = self._token, self.variant, self._tweaked, who.id
         return self.screen.stack.odds.get(
-            key, partial(self._forecast, self.preview, self.chosen_variant, who)
+            key, partial(self._forecast, self.preview, self.chosen_variant, self._tweaked, who)
         )
 
-    def _forecast(self, preview: Preview, variant: Variant | None, who: Combatant) -> Forecast | None:
-        blows = preview(variant, who)
+    def _forecast(
+        self, preview: Preview, variant: Variant | None, words: str, who: Combatant
+    ) -> Forecast | None:
+        blows = preview(variant, words, who)
         return forecast.of_blows(blows, forecast.left_on(self._state.fight, who, blows[0])) if blows else None
 
     def aside(self) -> Aside | None:
@@ -188,7 +203,7 @@ class Picker(Prompt):
         who = self._state.fight.combatants.get(self.cursor)
         if self.variant not in self._tracks and self.preview and who and who.tracks:
             with suppress(Refusal):
-                blows = self.preview(self.chosen_variant, who)
+                blows = self.preview(self.chosen_variant, self._tweaked, who)
                 self._tracks[self.variant] = blows[0].track if blows else ""
         return self._tracks.get(self.variant, "")
 
@@ -214,6 +229,8 @@ class Picker(Prompt):
                 for n, way in enumerate(self.variants)
             ]
             lines += draw.flowed([plain("tab", "key"), *ways], width, "  ")[:2]
+        if self.tweaks and (self.preview or self.tweaks.is_in_use):
+            lines.append(self.tweaks.line())
         return lines
 
     def hints(self) -> Hints:
@@ -221,6 +238,8 @@ class Picker(Prompt):
             return super().hints()
         key_of = self.screen.keys.key_of
         hints = [*((key_of[verb], verb) for verb in self._remedies() if key_of[verb]), ("/", "name")]
+        if self.swap:
+            hints.append(("=", "other figures"))
         if self.nobody:
             hints.append(("-", "nobody"))
         if self.several:

@@ -3,15 +3,19 @@
 import re
 from collections.abc import Callable
 
+from tracker.model.damage import goes_on
 from tracker.model.text import completions, loose, quote
 from tracker.rules.commands.command import Pick, Switch
 from tracker.ui.kit import draw
 from tracker.ui.kit.draw import Line, plain
 from tracker.ui.kit.prompts import Hints, TextPrompt, pick_lines
+from tracker.ui.kit.tweaks import Tweaks
 
 
 class WordPrompt(TextPrompt):
     """A word of a command, and anything that the GM adds after it. Enter completes the start of a name."""
+
+    hints_at_tweaks = False
 
     def __init__(
         self, title: str, question: str, accept: Callable[[str, str], None], back: Callable[[], None]
@@ -27,6 +31,7 @@ class WordPrompt(TextPrompt):
         self.switches: tuple[Switch, ...] = ()
         self.on: list[str] = []
         """The flags that are switched on."""
+        self.tweaks: Tweaks | None = None
         self.preview: Callable[[str], str] = lambda _: ""
         self.selected = -1
 
@@ -63,7 +68,9 @@ class WordPrompt(TextPrompt):
 
     def press(self, key: str) -> None:
         switch = next((switch for switch in self.switches if switch.key == key), None)
-        if switch and re.fullmatch(r"[0-9d+-]*", self.typing.text):
+        if self.tweaks and self.tweaks.press(key, may_begin=not self.typing.text.strip(" 0123456789")):
+            pass
+        elif switch and (not key.isalpha() or re.fullmatch(r"[0-9d+-]*", self.typing.text)):
             if switch.flag in self.on:
                 self.on.remove(switch.flag)
             else:
@@ -93,13 +100,19 @@ class WordPrompt(TextPrompt):
         _, found, index = self._candidates()
         most_rows = 3 if self.completes else 9
         choices = pick_lines(found, index, width, most=most_rows) if found else []
-        return [*draw.paragraph(self.question, width), line, *choices]
+        tweaks = (
+            [self.tweaks.line()] if self.tweaks and (self.tweaks.is_in_use or self.hints_at_tweaks) else []
+        )
+        return [*draw.paragraph(self.question, width), line, *tweaks, *choices]
 
-    def hints(self) -> Hints:
-        hints = [
+    def _switch_hints(self) -> Hints:
+        return [
             (switch.key, f"{switch.text} ✓" if switch.flag in self.on else switch.text)
             for switch in self.switches
         ]
+
+    def hints(self) -> Hints:
+        hints = self._switch_hints()
         if self.completes and self.picks:
             hints += [("tab", "complete"), ("down", "choose")]
         return hints + super().hints()
@@ -108,9 +121,13 @@ class WordPrompt(TextPrompt):
 class RestPrompt(WordPrompt):
     """The rest of a line, to which its choices can be added by arrows or by typing the start of a name."""
 
+    hints_at_tweaks = True
+
     def _name(self) -> str:
         """The word being typed, unless it is a number or a key's value."""
-        last = self.typing.text.rpartition(" ")[2]
+        before, _, last = self.typing.text.rpartition(" ")
+        if last == "half" or goes_on(before.rpartition("=")[2], last):
+            return ""
         return last if last[:1].isalpha() and "=" not in last and '"' not in last else ""
 
     def _candidates(self) -> tuple[str, list[Pick], int]:
@@ -127,8 +144,8 @@ class RestPrompt(WordPrompt):
         return f"{self.typing.text.removesuffix(name).rstrip()} {found[index].word}".lstrip(), ""
 
     def _previewed(self) -> str:
-        return self._completed()[0]
+        return " ".join([self._completed()[0], *self.on])
 
     def hints(self) -> Hints:
         adding = [("down", "add a skill"), ("tab", "add it, and go on")] if self.picks else []
-        return [*adding, ("enter", "accept"), ("escape", "back")]
+        return [*self._switch_hints(), *adding, ("enter", "accept"), ("escape", "back")]

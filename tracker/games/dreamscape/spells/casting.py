@@ -1,7 +1,7 @@
 """Building a spell until it ignites, and what it then does."""
 
 from tracker.games.dreamscape.attack import attack_with, is_a_blow, sustained_by
-from tracker.games.dreamscape.sheet import SPELL, expression_roll, pool_name, pools
+from tracker.games.dreamscape.sheet import SPELL, damage_by, expression_roll, pool_name, pools
 from tracker.games.dreamscape.spells import active, budgets
 from tracker.games.dreamscape.spells.active import needed
 from tracker.model.combatant import Combatant
@@ -163,7 +163,7 @@ class Caster:
             struck = resolve(fight, ask, who, blows)
         elif damage:
             ask.about(who)
-            total = ask.roll(expression_roll("damage", damage, who))
+            total = sum(damage_by(who, spell).roll(ask))
             ask.note("{} damage at no target; apply it with damage", total, tone="reminder")
         else:
             struck = struck or [who]

@@ -13,7 +13,8 @@ from tracker.games.dreamscape.spells.casting import Caster
 from tracker.games.dreamscape.spells.naming import HAS_ACTIVE, OWN_SPELL, active_spell, building
 from tracker.model import fields
 from tracker.model.combatant import Combatant
-from tracker.model.dice import added_dice, parse_dice
+from tracker.model.damage import added_damage, parts_of
+from tracker.model.dice import parse_dice
 from tracker.model.errors import Refusal
 from tracker.model.fields import Edit, by_name
 from tracker.model.library.entries import Entry
@@ -22,7 +23,7 @@ from tracker.model.text import choose, listing, matches, plural
 from tracker.rules.ask import Ask
 from tracker.rules.combat.building import Building
 from tracker.rules.commands.args import Args
-from tracker.rules.commands.command import STRIKE_OPTIONS, Command, Param, Pick
+from tracker.rules.commands.command import EDGES, STRIKE_OPTIONS, Command, Param, Pick
 from tracker.rules.contract.rules import ItemKind, Rules
 from tracker.rules.fight import Fight
 from tracker.rules.sheets.items import edit_item, item_changes, item_summary, owned_item
@@ -38,7 +39,7 @@ def _relative(kind: ItemKind, spell: Item, edit: Edit) -> Edit:
         if edit.operator != "=":
             value = edit.operator[0] + value
         if value.startswith(("+", "-")):
-            value = added_dice(spell.traits.get(key, ""), value, STATS)
+            value = added_damage(spell.traits.get(key, ""), value, STATS)
         return Edit(key, value)
     field = by_name(kind.fields_for([key])).get(key)
     if field is None or not field.is_number or field.is_flag:
@@ -163,6 +164,7 @@ MOD = Command(
         ),
     ),
     options=STRIKE_OPTIONS,
+    flags=EDGES,
     fields=SPELL.fields,
     pool_prefix=POOL_PREFIX,
     key="m",
@@ -186,7 +188,7 @@ def _stronger(spell: Item) -> list[Edit]:
     edits = []
     for key in ("damage", "heal"):
         if key in spell.traits:
-            dice = parse_dice(spell.traits[key], STATS).dice
+            dice = parse_dice(parts_of(spell.traits[key], STATS)[0].dice, STATS).dice
             edits.append(Edit(key, f"+1d{abs(dice[0])}" if dice else "+2"))
     if edits:
         return edits

@@ -13,12 +13,11 @@ from tracker.model.combatant import Combatant
 from tracker.model.errors import Refusal
 from tracker.model.sheet import Item, with_stats
 from tracker.rules.ask import Ask
-from tracker.rules.combat.aiming import modifiers
 from tracker.rules.combat.check import Check
+from tracker.rules.combat.edges import modified
 from tracker.rules.commands.args import Args
-from tracker.rules.commands.command import BONUSES, BY, Command, Param, Pick
+from tracker.rules.commands.command import BONUSES, BY, EDGES, Command, Param, Pick
 from tracker.rules.fight import Fight
-from tracker.rules.rolls import make_roll
 
 
 def _margin(args: Args, ask: Ask, caster: Combatant, spell: Item, counts: bool) -> int:
@@ -26,9 +25,8 @@ def _margin(args: Args, ask: Ask, caster: Combatant, spell: Item, counts: bool) 
     who = args.able_actor(ask)
     if who.id == caster.id:
         raise Refusal(f"{spell.name} is {who.name}'s own; say who interferes with by=.")
-    attempt = make_roll("interference", (20,), stat(who, "per"), *modifiers(args, who))
-    bonuses = modifiers(args, caster, defends=True)
-    resistance = make_roll("resistance", (20,), stat(caster, "per"), *bonuses, defends=True)
+    attempt = modified(args, who, "interference", (20,), stat(who, "per"))
+    resistance = modified(args, caster, "resistance", (20,), stat(caster, "per"), defends=True)
     contest = Check(attempt, opposed=resistance, margin_counts=counts)
     ask.about(who, caster, ask.declare(who, [(caster, contest)]))
     margin = contest.margin(ask)
@@ -78,6 +76,7 @@ def _interference(
         help,
         params=(whose, which),
         options=(BY, *BONUSES),
+        flags=EDGES,
         prompted=(whose, which, last),
         key=key,
         group="Magic",
@@ -103,5 +102,5 @@ _DISRUPT = _interference("disrupt", "End another's spell", "z", lambda who: who.
 
 COMMANDS = (
     replace(_DRAIN, run=drain, params=(*_DRAIN.params, _AMOUNT)),
-    replace(_DISRUPT, run=disrupt, flags=("roll",)),
+    replace(_DISRUPT, run=disrupt, flags=("roll", *EDGES)),
 )

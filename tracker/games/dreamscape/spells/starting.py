@@ -26,7 +26,7 @@ from tracker.rules.combat.aiming import share
 from tracker.rules.combat.blow import Blow
 from tracker.rules.combat.building import Building
 from tracker.rules.commands.args import Args
-from tracker.rules.commands.command import BY, STRIKE_OPTIONS, Command, Param, Pick
+from tracker.rules.commands.command import BY, EDGES, STRIKE_OPTIONS, Command, Param, Pick
 from tracker.rules.commands.patients import settle_for_item
 from tracker.rules.fight import Fight
 from tracker.rules.sheets.items import edit_item, item_summary, new_item, owned_item
@@ -164,6 +164,7 @@ INVEST = Command(
         ),
         *STRIKE_OPTIONS,
     ),
+    flags=EDGES,
     key="i",
     on_phones="Invest",
     leads_on_phones=True,
@@ -335,7 +336,7 @@ CAST = Command(
     params=(_SPELL, _TARGETS),
     options=(_MANA, *STRIKE_OPTIONS),
     prompted=(_SPELL, _FIGURES, _TARGETS, _MANA),
-    flags=(ANOTHER,),
+    flags=(ANOTHER, *EDGES),
     fields=SPELL.fields,
     pool_prefix=POOL_PREFIX,
     key="c",

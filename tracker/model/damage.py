@@ -1,0 +1,107 @@
+"""Damage as it is written: dice, each lot with its kind, such as `1d8+STR slashing + 1d6 fire`."""
+
+import re
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from tracker.model.dice import A_DIE, added_dice, parse_dice, tidy_dice
+from tracker.model.errors import Refusal
+from tracker.model.text import brief, parse_name, slip_for
+
+KINDS = (
+    *("acid", "arcane", "bleed", "bleeding", "bludgeoning", "blunt", "burn", "burning", "cold", "crushing"),
+    *("dark", "electric", "fall", "falling", "fire", "frost", "heat", "holy", "ice", "light", "lightning"),
+    *("necrotic", "piercing", "poison", "psychic", "radiant", "shadow", "shock", "slashing", "sonic"),
+    *("thunder", "unholy", "venom", "water", "wind"),
+)
+"""A GM may name others. Take care in adding one, since a stored kind that is a slip for it is refused."""
+PLAIN = "plain"
+MOST_KINDS = 5
+
+_KIND = re.compile(r"(?<=[\w)%!])\s+((?:[^\W\d_]{2,}[ -]?)+?)\s*(?:$|[+,]|\b(?:and|plus)\b)")
+
+
+class Part(NamedTuple):
+    dice: str
+    kind: str
+
+
+def kind_meant(word: str, known: Sequence[str] = KINDS) -> str:
+    kind = parse_name(word).lower()
+    if kind not in known and (meant := slip_for(kind, known)):
+        raise Refusal(f"There is no kind of damage {brief(word)}; did you mean {meant}?")
+    return kind
+
+
+def kinds_listed(text: str, known: Sequence[str]) -> str:
+    """`fire, cold` as it is stored. The start of a known name stands for it."""
+    names = []
+    for phrase in filter(None, map(str.strip, re.split(r"[,;]|\band\b", text.lower()))):
+        words = [_in_full(word, known) for word in phrase.split()]
+        names += words if set(words) <= set(known) else [kind_meant(phrase, known)]
+    if not names:
+        raise Refusal("Name a kind of damage, such as fire.")
+    return "; ".join(dict.fromkeys(names))
+
+
+def _in_full(word: str, known: Sequence[str]) -> str:
+    starting = [name for name in known if name.startswith(word)]
+    return starting[0] if len(starting) == 1 and word not in known else word
+
+
+def _lots(text: str) -> list[Part]:
+    """In `1d8 + 1d6 fire` only the d6 is fire. In `1d8 fire + 2` all of it is."""
+    *labelled, rest = _KIND.split(text)
+    lots = []
+    for dice, word in zip(labelled[::2], labelled[1::2], strict=True):
+        kind = kind_meant(word.strip().removesuffix(" damage"))
+        plain, _, last = dice.strip().rpartition(" + ")
+        if plain and re.search(A_DIE, last):
+            lots += [Part(plain, ""), Part(last, kind)]
+        else:
+            lots.append(Part(dice, kind))
+    if rest.strip() or not lots:
+        lots.append(Part(rest, lots[-1].kind if lots and not re.search(A_DIE, rest) else ""))
+    return lots
+
+
+@lru_cache(maxsize=1024)
+def parts_of(text: str, stats: tuple[str, ...] = ()) -> tuple[Part, ...]:
+    """One for each kind, in the order written. The dice may name any of `stats`."""
+    by_kind: dict[str, list[str]] = {}
+    for dice, kind in _lots(text.strip().lower()):
+        if kind in stats:
+            raise Refusal(f"Put + before {kind.upper()}, to add it.")
+        by_kind.setdefault("" if kind == PLAIN else kind, []).append(dice)
+    if len(by_kind) > MOST_KINDS:
+        raise Refusal(f"One blow can deal at most {MOST_KINDS} kinds of damage.")
+    for lots in by_kind.values():
+        parse_dice("+".join(lots), stats)
+    return tuple(Part(tidy_dice("+".join(lots), stats), kind) for kind, lots in by_kind.items())
+
+
+def written(parts: Sequence[Part]) -> str:
+    """Beside others, a part of no kind is called plain, or it would be read as its neighbour's."""
+    return (
+        " + ".join(f"{dice} {kind or PLAIN}" for dice, kind in parts)
+        if parts[1:]
+        else " ".join(parts[0]).strip()
+    )
+
+
+def added_damage(text: str, more: str, stats: tuple[str, ...] = ()) -> str:
+    """`1d6 fire` and `+1d6` make `2d6 fire`. More of another kind comes after it."""
+    by_kind = {kind: dice for dice, kind in parts_of(text, stats)} if text else {}
+    for dice, kind in parts_of(more, stats):
+        kind = kind or next(iter(by_kind), "")
+        by_kind[kind] = added_dice(by_kind.get(kind, ""), dice if dice[0] in "+-" else f"+{dice}", stats)
+    return written([Part(dice, kind) for kind, dice in by_kind.items()])
+
+
+def goes_on(so_far: str, word: str) -> bool:
+    """Whether the next word of a line is more of this damage, which was left unquoted."""
+    last = so_far.rpartition(" ")[2]
+    if last in KINDS:
+        return word.startswith("+")
+    return last == "+" or (word in KINDS and bool(re.search(rf"^[0-9]|{A_DIE}", last)))

@@ -1,0 +1,105 @@
+"""Kinds of damage: rolling each, and what resistance, vulnerability and immunity make of them."""
+
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
+
+from msgspec import Struct
+
+from tracker.model.damage import KINDS, PLAIN, kind_meant, kinds_listed, parts_of
+from tracker.model.fields import Field, split_phrases
+from tracker.model.sheet import COMMON_TAGS, Sheet
+from tracker.rules.ask import Ask
+from tracker.rules.rolls import Roll, roll_of
+
+RESISTANCES = {"resist": "Resists", "vulnerable": "Vulnerable", "immune": "Immune"}
+_IN_WORDS = {0: "immune", 1: "resisted", 4: "vulnerable"}
+DEALS = Field("deals", "Kind of damage", kind_meant, hint="such as fire")
+"""For a weapon whose damage is not written as dice."""
+
+Resistances = tuple[tuple[str, int], ...]
+"""Each kind in a blow, with how much of it is taken, in halves. Empty if all of it is."""
+
+
+def resistance_fields(*immunities: str) -> tuple[Field, ...]:
+    """`immune` also takes the names of tags, and whatever else the game adds."""
+    known = {"resist": KINDS, "vulnerable": KINDS, "immune": (*immunities, *KINDS, *COMMON_TAGS)}
+    hints = {"resist": "halves: fire, cold", "vulnerable": "doubles", "immune": "kinds of damage, or tags"}
+    return tuple(
+        Field(key, label, partial(kinds_listed, known=known[key]), hint=hints[key], is_list=True)
+        for key, label in RESISTANCES.items()
+    )
+
+
+def listed(sheet: Sheet, key: str) -> list[str]:
+    """What the sheet and its tags give under `resist`, `vulnerable` or `immune`."""
+    texts = (sheet.traits.get(key, ""), *(getattr(tag, key) for tag in sheet.tags))
+    return [name for text in texts if text for name in split_phrases(text)]
+
+
+def _halves(sheet: Sheet, kind: str) -> int:
+    if kind in listed(sheet, "immune"):
+        return 0
+    return (4 if kind in listed(sheet, "vulnerable") else 2) // (2 if kind in listed(sheet, "resist") else 1)
+
+
+def resistances(sheet: Sheet, kinds: Sequence[str]) -> Resistances:
+    found = tuple((kind, _halves(sheet, kind) if kind else 2) for kind in kinds)
+    return found if any(halves != 2 for _, halves in found) else ()
+
+
+class Damage(Struct, frozen=True, cache_hash=True):
+    """A roll for each kind."""
+
+    rolls: tuple[Roll, ...]
+    kinds: tuple[str, ...]
+
+    def roll(self, ask: Ask) -> tuple[int, ...]:
+        amounts = []
+        for roll, kind in zip(self.rolls, self.kinds, strict=True):
+            amounts.append(ask.roll(roll))
+            if kind:
+                ask.say("{}", kind)
+        if len(amounts) > 1:
+            ask.say("· {} in all", sum(amounts))
+        return tuple(amounts)
+
+    def summary(self) -> str:
+        return " + ".join(
+            f"{roll.summary()} {kind}".strip() for roll, kind in zip(self.rolls, self.kinds, strict=True)
+        )
+
+
+def damage_of(text: str, stats: Mapping[str, int] | None = None, step: str = "damage") -> Damage:
+    parts = parts_of(text, tuple(stats or ()))
+    steps = (step, *(f"{kind or PLAIN} {step}" for _, kind in parts[1:]))
+    rolls = (roll_of(each, dice, stats) for each, (dice, _) in zip(steps, parts, strict=True))
+    return Damage(tuple(rolls), tuple(kind for _, kind in parts))
+
+
+def resisted(
+    ask: Ask, amount: int, rolled: Sequence[int], taken: Resistances, scaled: Callable[[int], int] = int
+) -> int:
+    """Halve, double or drop each kind's part of `amount`, which is what is left of those rolls after armour.
+
+    Armour has come off the first kind first. `scaled` is whatever was done to their sum before that.
+    """
+    if not taken or amount <= 0:
+        return max(0, amount)
+    parts, left = [], amount
+    for index in range(len(rolled) - 1, 0, -1):
+        whole = scaled(sum(rolled[: index + 1])) - scaled(sum(rolled[:index]))
+        parts.append(max(0, min(left, whole)))
+        left -= parts[-1]
+    total = 0
+    for part, (kind, halves) in zip((left, *reversed(parts)), taken, strict=True):
+        total += part * halves // 2
+        if halves != 2:
+            ask.say("· {} {} {} → {}", kind, _IN_WORDS[halves], part, part * halves // 2)
+    if len(rolled) > 1:
+        ask.say("· {} in all", total)
+    return total
+
+
+def taken_by(ask: Ask, sheet: Sheet, damage: Damage, rolled: Sequence[int]) -> int:
+    """Of damage that no armour stops."""
+    return resisted(ask, sum(rolled), rolled, resistances(sheet, damage.kinds))
