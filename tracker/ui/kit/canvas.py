@@ -3,6 +3,7 @@
 from rich.color import ColorSystem
 from rich.console import COLOR_SYSTEMS, Console
 from rich.segment import Segment
+from textual.geometry import Region
 from textual.screen import Screen as TextualScreen
 from textual.strip import Strip
 
@@ -67,3 +68,7 @@ class Canvas(TextualScreen[None], inherit_bindings=False, inherit_css=False):
     def render_line(self, y: int) -> Strip:
         line = self.lines[y] if y < len(self.lines) else ()
         return Strip([Segment(text, self._theme[role]) for text, role in line if text])
+
+    def render_lines(self, crop: Region) -> list[Strip]:
+        """Textual's own would show lines that it has cached, and tint them with colours of its own."""
+        return [self.render_line(y).crop_extend(crop.x, crop.right, None) for y in crop.line_range]
