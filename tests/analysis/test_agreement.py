@@ -16,7 +16,7 @@ from tests.table import Table
 from tracker import games
 from tracker.analysis import outcomes
 from tracker.analysis.simulation import simulated_turns
-from tracker.analysis.simulation.choosing import VersionChooser
+from tracker.analysis.simulation.choosing import Chooser
 from tracker.analysis.simulation.simulated_fight import SimulatedFight
 from tracker.analysis.simulation.simulated_turns import SimulatedTurns
 from tracker.model.errors import Refusal
@@ -176,9 +176,9 @@ def simulate(job, monkeypatch):
     def note_turn(who):
         turns.append({"round": fight.turns.scene.round, "id": who.id, "target": who.id, "health": health()})
 
-    spy(VersionChooser, "take", note_turn)
-    spy(VersionChooser, "_make", lambda _, move: turns[-1].update(move=move))
-    spy(VersionChooser, "_strike", lambda _, move, target, __: turns[-1].update(move=move, target=target.id))
+    spy(Chooser, "take", note_turn)
+    spy(Chooser, "_make", lambda _, move: turns[-1].update(move=move))
+    spy(Chooser, "_strike", lambda _, move, target, __: turns[-1].update(move=move, target=target.id))
     spy(SimulatedTurns, "inflict", lambda _, bearer, __: turns[-1].update(target=bearer.id))
     tally = fight.run("", 1)
     return turns, None if tally.stalemates else health()

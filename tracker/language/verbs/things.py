@@ -122,6 +122,11 @@ def _track_harmed(args: Args) -> str:
     return things.track_of(args.fight.game, thing) if "damage" in thing.traits else ""
 
 
+def _settle_use(args: Args) -> None:
+    if "who" in args.values and not _nothing_to_use(args):
+        settle_for_item(args, _chosen(args))
+
+
 def use(fight: Fight, args: Args, ask: Ask) -> None:
     thing, user = _chosen(args), args.able_actor(ask)
     if "damage" in thing.traits and "who" not in args.values:
@@ -284,7 +289,7 @@ def commands(game: Game) -> tuple[Command, ...]:
             "use",
             "Use a thing, and use it up",
             use,
-            settle=lambda args: settle_for_item(args, _chosen(args)),
+            settle=_settle_use,
             params=(what, on_whom),
             uses_turn=True,
             options=(user,),
