@@ -156,6 +156,10 @@ class LoadedTable(Table):
         return {who.id: [self.fight.track(who, name).now for name in tracks] for who in everyone}
 
 
+def spent(who):
+    return [weapon.name for weapon in who.owned("weapon") if "used" in weapon.stats]
+
+
 def simulate(job, monkeypatch):
     """One run. Returns each turn that was taken, and everyone's health at the end, if it ended."""
     fight, turns = SimulatedFight(job), []
@@ -175,6 +179,7 @@ def simulate(job, monkeypatch):
 
     def note_turn(who):
         turns.append({"round": fight.turns.scene.round, "id": who.id, "target": who.id, "health": health()})
+        turns[-1]["spent"] = spent(who.sheet.who)
 
     spy(Chooser, "take", note_turn)
     spy(Chooser, "_make", lambda _, move: turns[-1].update(move=move))
@@ -214,6 +219,7 @@ def compare(game, seed, monkeypatch):
         table.pass_to_a_fighter()
         played = table.fight.scene.round, table.fight.scene.turn, table.health(turn["health"])
         assert played == (turn["round"], ids[turn["id"]], turn["health"]), table.script()
+        assert spent(table.fight.current) == turn["spent"], table.script()
         if "move" in turn:
             target = table.fight.combatants[ids.get(turn["target"], table.fight.scene.turn)]
             table.play(line_for(turn["move"], target.label))
