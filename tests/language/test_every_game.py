@@ -57,6 +57,9 @@ SHARED = [
     ("use", ["give @1 Tonic 2 heal=2", "damage @1 3"], "Q11", "use Tonic @1"),
     ("pass", ["add Imp", "give Imp coin 5"], "p/imp⏎123⏎", "pass Imp coin @2 3"),
     ("loot", ["give @3 coin 5", "damage @3 99"], "$11", "loot @1"),
+    ("split", [], "$X100⏎", "split pcs xp 100"),
+    ("buy", ["give @1 coin 99"], "$B1Rope price=4⏎", "buy @1 Rope price=4"),
+    ("sell", ["give @1 Zircon price=9"], "$L1zir⏎⏎", "sell @1 Zircon"),
     ("adjust", ["damage @3 1"], "A+2⏎", "adjust +2"),
     ("fudge", ["damage @3 1d4"], "f4⏎", "fudge 1 4"),
 ]

@@ -13,9 +13,11 @@ from tracker.language.verbs import (
     purse,
     reminders,
     sheets,
+    splitting,
     table,
     tagging,
     things,
+    trading,
     turn_order,
     wounds,
 )
@@ -39,6 +41,8 @@ def commands_of(game: Game) -> tuple[Command, ...]:
         *reminders.COMMANDS,
         *sheets.commands(game),
         *things.commands(game),
+        splitting.SPLIT,
+        *trading.COMMANDS,
         purse.PURSE,
         *amending.COMMANDS,
     )

@@ -45,6 +45,8 @@ class Combatant(Record, frozen=True):
     taken: int = 0
     spent: int = 0
     falls: int = 0
+    looted: int = 0
+    """The money that they have taken off the fallen, and not shared out."""
 
     origin: str = ""
     """The id of the library character that they are, or will be."""

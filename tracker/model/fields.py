@@ -44,7 +44,7 @@ class Field(Struct, frozen=True):
     is_pool: bool = False
     """Play spends and earns it, so each fight's part in it is added up."""
     is_minor: bool = False
-    """Play keeps changing it, so a change to it alone is not worth telling."""
+    """A change to it alone is not worth telling, as when play keeps changing it."""
     is_rare: bool = False
     """Forms and references leave it out until it is set."""
     opposite: str = ""

@@ -45,6 +45,10 @@ class Scene(Struct, omit_defaults=True, forbid_unknown_fields=True):
     ended: bool = False
     fallen: tuple[int, ...] = ()
     """Those who were beaten when it ended. A rest afterwards does not change how it came out."""
+    xp_shared: tuple[int, ...] = ()
+    """The beaten foes whose xp has been shared out."""
+    between_fights: bool = False
+    """It is no fight, but the table that a party sits at between them. Such a scene is never saved."""
     interrupted: tuple[int, ...] = ()
     delayed: tuple[int, ...] = ()
     holding: tuple[int, ...] = ()

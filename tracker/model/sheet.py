@@ -96,7 +96,7 @@ class Item(Record, frozen=True):
 def likeness(thing: Item) -> str:
     """Equal for things that can be counted together: those of one name and the same figures."""
     stem = re.sub(r" #\d+$", "", thing.name).casefold().removesuffix("s")
-    stats = sorted(pair for pair in thing.stats.items() if pair[0] not in ("count", "refill"))
+    stats = sorted(pair for pair in thing.stats.items() if pair[0] not in ("count", "refill", "price"))
     if not (stats or thing.traits):
         return stem
     return f"{stem}:{zlib.crc32(ascii((stats, sorted(thing.traits.items()))).encode()):08x}"

@@ -33,7 +33,7 @@ FIGHT_GROUPS = ("Order", "Magic")
 
 
 def works_between_fights(command: Command) -> bool:
-    return not command.needs_fight and command.group not in FIGHT_GROUPS
+    return command.between_fights or not (command.needs_fight or command.group in FIGHT_GROUPS)
 
 
 class OpenParty(Gate):
@@ -48,7 +48,7 @@ class OpenParty(Gate):
         cache: FolderCache | None = None,
     ) -> None:
         state = State(Fight.new(game), seed=int.from_bytes(os.urandom(6)))
-        state.fight.scene.dice = dice
+        state.fight.scene.dice, state.fight.scene.between_fights = dice, True
         super().__init__(folder, state, lambda _: None, cache)
         self._stamp = stamp(self.library.file.path)
         self.party = find_party(self.library.refresh(), name)

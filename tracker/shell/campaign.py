@@ -15,6 +15,7 @@ from tracker.shell import output
 from tracker.shell.common import file_argument, game_names
 from tracker.shell.playing import run_lines
 from tracker.storage.data_folder import DataFolder
+from tracker.views import standing
 from tracker.views.entries import commons, describe_entry
 
 _PARTY = click.argument("name", metavar="PARTY")
@@ -57,7 +58,14 @@ def party(name: str, commands: tuple[str, ...], game: str | None) -> None:
     opened = OpenParty(DataFolder(), _game_of(name, game), name)
     if not commands:
         everyone = characters_in(opened.library, opened.party)
-        rows = [[entry.name, describe_entry(opened.library, entry)] for entry in everyone]
+        rows = [
+            [
+                entry.name,
+                f"{standing.in_a_line(opened.fight, entry.sheet)} · {describe_entry(opened.library, entry)}",
+            ]
+            for entry in everyone
+            if entry.sheet
+        ]
         output.print_table([*rows, *commons(opened.game, opened.party)])
         return
     run_lines(opened, commands)

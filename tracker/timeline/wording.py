@@ -51,10 +51,7 @@ def _item(kind: ItemKind, before: Item | None, after: Item | None) -> str:
         return f"{after.name}: {', '.join(item_changes(kind, before, after))}"
     if after is None:
         return f"loses {either.name}"
-    figures = item_summary(
-        replace(kind, fields=tuple(each for each in kind.fields if not each.is_minor)), after
-    )
-    return f"gains {after.name} ({figures})"
+    return f"gains {after.name} ({item_summary(kind, after, minor=False)})"
 
 
 def _tag(game: Rules, before: Tag | None, after: Tag | None) -> str:

@@ -8,6 +8,7 @@ from tracker.rules.bosses import uses
 from tracker.rules.contract.display import Row
 from tracker.rules.contract.rules import TrackSpec
 from tracker.rules.fight import Fight
+from tracker.rules.sheets.table_fields import XP
 from tracker.rules.sheets.things import counted
 
 
@@ -44,6 +45,8 @@ def sheet_rows(fight: Fight, who: Combatant) -> list[Row]:
         for item in who.items
         if "uses" in item.stats and item.kind in game.kinds
     ]
+    if who.side == "pc" and (xp := who.stats.get(XP.key)):
+        rows.append(Row(XP.label, f"{xp:,}"))
     if extra := who.stats.get("extra"):
         rows.append(Row("Turns", f"{extra + 1} a round"))
     if alias := who.traits.get("alias"):

@@ -12,6 +12,7 @@ from tracker.rules.sheets.items import owned_item
 
 
 class DreamingAwakeDisplay(Display):
+    rank = "shiny"
     reference = (
         "Hit + d6 must reach Parry or Dodge + d6; by 0 or 1 it is a glancing hit.",
         "Damage + d6 against Soak + d6: half the margin comes off Physical.",

@@ -8,6 +8,7 @@ from tracker.games.dreamscape.display import DreamScapeDisplay
 from tracker.games.dreamscape.levels import LEVEL
 from tracker.games.dreamscape.spells import (
     active,
+    between_fights,
     budgets,
     casting,
     improving,
@@ -46,7 +47,7 @@ class DreamScape(Game):
     display = DreamScapeDisplay()
     tactics = DreamScapeTactics(combat)
     commands: tuple[Command, ...] = (
-        starting.CAST,
+        between_fights.CAST,
         paying.INVEST,
         mods.MOD,
         starting.DROP,

@@ -12,6 +12,7 @@ from tracker.rules.fight import Fight
 
 
 class DreamScapeDisplay(Display):
+    rank = "level"
     reference = (
         "Hit: d20 + ACU must reach the weapon's number. Damage is less the offsets.",
         "Evade: beat the better of the attacker's two rolls, or take 4/3 damage.",

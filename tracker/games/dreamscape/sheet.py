@@ -26,6 +26,10 @@ _POOLS = (
     fields.number("faith", "Faith", aliases=("fth",), section="Pools", is_pool=True),
     fields.number("devotion", "Devotion", aliases=("dvo",), section="Pools", is_pool=True),
 )
+SPECIAL_POINTS = replace(
+    fields.number("special-points", "Points in special stats", hint="those that levels have put there"),
+    is_rare=True,
+)
 FIELDS = (
     fields.number("str", "STR", 3, aliases=("strength",)),
     fields.number("acu", "ACU", 3, aliases=("accuracy",)),
@@ -35,6 +39,7 @@ FIELDS = (
     fields.choice("archetype", "Archetype", ARCHETYPES),
     fields.flag("superhuman", "Superhuman", "can evade ranged attacks"),
     fields.number("points", "Points at level 1", hint="stat points that your table starts with"),
+    SPECIAL_POINTS,
     *_POOLS,
     *map(fields.refill, _POOLS),
 )
@@ -161,7 +166,7 @@ def review(who: Sheet) -> Review:
     """The book gives no starting total, so it is 3 in each stat unless the sheet says otherwise."""
     level, cog = who.stats["level"], who.stats["cog"]
     allowed = who.stats.get("points", 3 * len(STATS)) + POINTS_PER_LEVEL * max(0, level - 1)
-    left = allowed - sum(who.stats[key] for key in STATS)
+    left = allowed - sum(who.stats[key] for key in STATS) - who.stats.get(SPECIAL_POINTS.key, 0)
     broken = [f"{plural(-left, 'stat point')} more than level {level} gives."] if left < 0 else []
     for spell in who.owned("spell"):
         if spell.stats["level"] > level:

@@ -105,16 +105,21 @@ def _settle(kind: ItemKind, args: Args) -> None:
     raise Refusal(f"There is no {kind.name} {brief(name)}; {advice}, or write {quote(name, always=True)}.")
 
 
+def equip_with(args: Args, ask: Ask, who: Combatant, like: Item, edits: list[Edit]) -> None:
+    """Give them an item like this one, or change the one that they have of its name."""
+    fight, kind = args.fight, args.fight.game.kinds[like.kind]
+    is_new = owned_item(who.sheet, kind.name, like.name) is None
+    who, item = editing.equipped(fight, ask, who, like, edits)
+    if who.origin and is_new and kind.name in GEAR:
+        who = replace(who, sheet=with_gear_ids(who.sheet, args.stamp + who.origin))
+    ask.say("{}", item_summary(kind, item))
+    ask.note("{} gets {}" if is_new else "{}'s {} changes", fight.put(who), item.name)
+    _check_links(args, ask, who, item, {edit.key for edit in edits} if not is_new else item.traits.keys())
+
+
 def give_of_kind(kind: ItemKind, fight: Fight, args: Args, ask: Ask) -> None:
     for who in args.creatures():
-        like, edits = item_meant(kind, args, who.sheet)
-        is_new = owned_item(who.sheet, kind.name, like.name) is None
-        who, item = editing.equipped(fight, ask, who, like, edits)
-        if who.origin and is_new and kind.name in GEAR:
-            who = replace(who, sheet=with_gear_ids(who.sheet, args.stamp + who.origin))
-        ask.say("{}", item_summary(kind, item))
-        ask.note("{} gets {}" if is_new else "{}'s {} changes", fight.put(who), item.name)
-        _check_links(args, ask, who, item, {edit.key for edit in edits} if not is_new else item.traits.keys())
+        equip_with(args, ask, who, *item_meant(kind, args, who.sheet))
 
 
 def _check_links(args: Args, ask: Ask, who: Combatant, item: Item, keys: Collection[str]) -> None:

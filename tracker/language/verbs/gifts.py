@@ -1,4 +1,4 @@
-"""What the words of a `give` or a `purse` come to: how many, and of what. A new thing is the last resort."""
+"""What the words that name a thing come to: how many, and of what. A new thing is the last resort."""
 
 import re
 from collections.abc import Iterable
@@ -10,6 +10,7 @@ from tracker.model.sheet import GEAR, THING, Sheet
 from tracker.model.text import quote, slip_for, spellings
 from tracker.rules.commands.args import Args
 from tracker.rules.commands.command import Param, fixed
+from tracker.rules.sheets.money import money_name
 from tracker.rules.sheets.sheet import is_pool
 
 POOL = "pool"
@@ -18,7 +19,7 @@ _WITH_A_UNIT = re.compile(r"([+-]?[0-9][0-9,.]*)([^\W\d_]+|[$£€¥])")
 _AFTER_A_SIGN = re.compile(r"([$£€¥])([0-9][0-9,.]*)")
 
 
-def _split_off_count(args: Args) -> None:
+def split_off_count(args: Args) -> None:
     """`30 coin` and `30gp` mean the same as `coin 30`."""
     if "count" in args.values or "name" in args.quoted:
         return
@@ -45,7 +46,7 @@ def _pools(args: Args, sheets: list[Sheet]) -> dict[str, str]:
     game = args.fight.game
     own = (key for sheet in sheets for key in sheet.stats if is_pool(game, key))
     usual = {name: field.key for name, field in game.field_names.items() if field.is_pool}
-    return usual | {key.removeprefix(game.pool_prefix): key for key in own}
+    return usual | {name: key for key in own for name in (key, key.removeprefix(game.pool_prefix))}
 
 
 def _why_no_new_thing(args: Args, name: str, known: list[str]) -> str:
@@ -69,9 +70,10 @@ def _why_no_new_thing(args: Args, name: str, known: list[str]) -> str:
     return ""
 
 
-def _settle(args: Args, sheets: list[Sheet], kinds: list[str]) -> None:
+def settle_name(args: Args, sheets: list[Sheet], kinds: list[str], takes_pools: bool = False) -> None:
+    """Find what the name means: a thing on one of those sheets, an entry of those kinds, or a pool."""
     library = args.library
-    _split_off_count(args)
+    split_off_count(args)
     name = args.text("name")
     if not (args.edits or has_dice(args.text("count")) or args.number("count", 1)):
         raise Refusal(f"That comes to no {name} at all.")
@@ -89,13 +91,15 @@ def _settle(args: Args, sheets: list[Sheet], kinds: list[str]) -> None:
                 return
     if args.edits:
         return
-    if len(kinds) > 1 and (pool := _among(name, pools := _pools(args, sheets))):
+    if takes_pools and (pool := _among(name, pools := _pools(args, sheets))):
         args.values.update(name=pools[pool], kind=POOL)
         return
     in_play = [thing.name for who in args.fight.roster if who.side == "pc" for thing in who.owned(THING)]
     in_play += [thing.name for thing in args.fight.scene.purse.items]
     if anothers := _among(name, in_play):
         args.values["name"] = anothers
+    elif _among(name, [money_name(args.fight)]):
+        return
     elif reason := _why_no_new_thing(
         args, name, [*in_play, *(each.name for each in library.entries(*kinds))]
     ):
@@ -103,10 +107,10 @@ def _settle(args: Args, sheets: list[Sheet], kinds: list[str]) -> None:
 
 
 def settle_gift(args: Args) -> None:
-    _settle(args, [who.sheet for who in args.creatures()], [THING, *GEAR])
+    settle_name(args, [who.sheet for who in args.creatures()], [THING, *GEAR], takes_pools=True)
 
 
 def settle_purse(args: Args) -> None:
     if args.fight.scene.party is None:
         raise Refusal("A purse is a party's; add one with party, or make one with join.")
-    _settle(args, [args.fight.scene.purse, *(who.sheet for who in args.creatures("from"))], [THING])
+    settle_name(args, [args.fight.scene.purse, *(who.sheet for who in args.creatures("from"))], [THING])

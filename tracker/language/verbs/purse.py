@@ -11,18 +11,15 @@ from tracker.rules.commands.command import Command, Param, Pick
 from tracker.rules.fight import Fight
 from tracker.rules.sheets import things
 from tracker.rules.sheets.items import new_item
+from tracker.rules.sheets.money import add_to_purse
 
 
-def _held_by(sheet: Sheet, name: str) -> Item:
+def held_by(sheet: Sheet, name: str) -> Item:
     thing = things.find_thing(sheet, name)
     if thing is None:
         names = [each.name for each in sheet.owned(THING)]
         raise unknown("thing", name, names, f"{sheet.name} has none.")
     return thing
-
-
-def _add(fight: Fight, ask: Ask, like: Item, count: int) -> None:
-    fight.scene.purse = things.with_more(ask, fight.scene.purse, like, count, "purse")
 
 
 def purse(fight: Fight, args: Args, ask: Ask) -> None:
@@ -38,21 +35,21 @@ def purse(fight: Fight, args: Args, ask: Ask) -> None:
         raise Refusal("Give a count above 0 with one of from= and to=, or any other count with neither.")
     if "from" in args.values:
         for who in args.creatures("from"):
-            thing = _held_by(who.sheet, name)
+            thing = held_by(who.sheet, name)
             things.add(fight, ask, who, thing, -count)
-            _add(fight, ask, things.heap_for(fight.scene.purse, thing), count)
+            add_to_purse(fight, ask, things.heap_for(fight.scene.purse, thing), count)
             note_moved(ask, "{} puts {} in the purse", who, thing, count)
     elif "to" in args.values:
-        thing = _held_by(fight.scene.purse, name)
+        thing = held_by(fight.scene.purse, name)
         for who in args.creatures("to"):
-            _add(fight, ask, thing, -count)
+            add_to_purse(fight, ask, thing, -count)
             things.add(fight, ask, who, things.heap_for(who.sheet, thing), count)
             note_moved(ask, "{} takes {} from the purse", who, thing, count)
     else:
         known = things.find_thing(fight.scene.purse, name) or things.used_up(fight.scene.purse, name)
         entry = None if known else args.entry("name", lambda: args.library.get(THING, name))
         thing = known or (entry.item if entry else None) or new_item(fight.game.kinds[THING], name)
-        _add(fight, ask, thing, count)
+        add_to_purse(fight, ask, thing, count)
         note_moved(ask, "{} gets {}" if count > 0 else "{} parts with {}", "The purse", thing, abs(count))
 
 

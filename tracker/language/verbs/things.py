@@ -7,9 +7,10 @@ from msgspec.structs import replace
 
 from tracker.language.verbs.gear import give_of_kind, with_article
 from tracker.language.verbs.gifts import KIND, POOL, settle_gift
+from tracker.language.verbs.shares import share_out
 from tracker.model.combatant import Combatant
 from tracker.model.errors import MAX_ITEMS, Refusal
-from tracker.model.sheet import GEAR, THING, Item, Sheet, with_stats
+from tracker.model.sheet import GEAR, THING, Item, Sheet, likeness, with_stats
 from tracker.model.text import listing, parse_name, quote
 from tracker.rules import tags
 from tracker.rules.ask import Ask
@@ -22,6 +23,7 @@ from tracker.rules.sheets import sheet, things
 from tracker.rules.sheets.editing import add_to_pool
 from tracker.rules.sheets.items import another, give_item, item_summary, new_item
 from tracker.rules.sheets.links import with_gear_ids
+from tracker.rules.sheets.money import is_money
 from tracker.rules.sheets.table_fields import public_name
 
 EVERYTHING = "everything"
@@ -152,7 +154,7 @@ def note_moved(
     ask.tell(template, who, things.counted(public_name(item), count), *others)
 
 
-def _portable(who: Combatant) -> list[Item]:
+def portable(who: Combatant) -> list[Item]:
     gear = [item for item in who.items if item.kind in GEAR and things.NATURAL.key not in item.stats]
     return gear + _at_hand(who)
 
@@ -160,7 +162,7 @@ def _portable(who: Combatant) -> list[Item]:
 def _settle_pass(args: Args) -> None:
     if args.text("count", "1") != "1":
         giver = args.creature()
-        if (item := args.item("name", giver, _portable(giver), "thing to pass on")).kind != THING:
+        if (item := args.item("name", giver, portable(giver), "thing to pass on")).kind != THING:
             raise Refusal(f"{item.name} is one piece of gear; pass each on its own, with no count.")
 
 
@@ -168,7 +170,7 @@ def pass_on(fight: Fight, args: Args, ask: Ask) -> None:
     giver, taker = args.creature(), args.creature("to")
     if giver.id == taker.id:
         raise Refusal(f"{giver.name} has it already; name someone else to take it.")
-    item = args.item("name", giver, _portable(giver), "thing to pass on")
+    item = args.item("name", giver, portable(giver), "thing to pass on")
     count = args.number("count", 1, low=1) if item.kind == THING else 1
     _hand_over(args, ask, giver, taker, item, count)
     note_moved(ask, "{} passes {} to {}", giver, item, count, taker)
@@ -182,13 +184,31 @@ def _spoils(args: Args) -> list[tuple[Combatant, Item]]:
         fallen = [
             who for who in fight.roster if who.side == "foe" and not who.away and not fight.is_standing(who)
         ]
-    return [(who, item) for who in fallen for item in _portable(who)]
+    return [(who, item) for who in fallen for item in portable(who)]
+
+
+def has_spoils(args: Args) -> bool:
+    return bool(_spoils(args))
+
+
+def _share_spoils(
+    fight: Fight, ask: Ask, spoils: list[tuple[Combatant, Item]], takers: list[Combatant]
+) -> None:
+    """Alike things are heaped together first, so that as little as possible is left over."""
+    heaps: dict[str, list[Item]] = {}
+    for who, item in spoils:
+        if item.kind != THING:
+            raise Refusal(f"{item.name} is one piece of gear, so name just one to take it.")
+        fight.write(who, things.with_count(fight.latest(who).sheet, item, 0))
+        heaps.setdefault(likeness(item), []).append(item)
+    for heap in heaps.values():
+        share_out(fight, ask, heap[0], sum(item.stats["count"] for item in heap), takers)
 
 
 def loot(fight: Fight, args: Args, ask: Ask) -> None:
     """Every thing, or all of one thing, or one piece of gear."""
-    taker = args.creature()
-    spoils = [(who, item) for who, item in _spoils(args) if who.id != taker.id]
+    takers = args.creatures()
+    spoils = [(who, item) for who, item in _spoils(args) if all(who.id != taker.id for taker in takers)]
     if args.text("name", EVERYTHING).lower() == EVERYTHING:
         spoils = [(who, item) for who, item in spoils if item.kind == THING]
         if not spoils:
@@ -198,14 +218,23 @@ def loot(fight: Fight, args: Args, ask: Ask) -> None:
         spoils = [(who, item) for who, item in spoils if item.name == name]
         if spoils[0][1].kind != THING:
             spoils = spoils[:1]
+    if len(takers) > 1:
+        _share_spoils(fight, ask, spoils, takers)
+        return
     for who, item in spoils:
-        _hand_over(args, ask, who, taker, item, item.stats.get("count", 1))
-        note_moved(ask, "{} takes {} from {}", taker, item, item.stats.get("count", 1), who, tone="good")
+        taker, count = fight.latest(takers[0]), item.stats.get("count", 1)
+        _hand_over(args, ask, who, taker, item, count)
+        if is_money(fight, item):
+            fight.change(taker, looted=taker.looted + count)
+        note_moved(ask, "{} takes {} from {}", taker, item, count, who, tone="good")
 
 
 def _picks(game: Rules, items: Iterable[Item]) -> list[Pick]:
     return list(
-        {item.name: Pick(item.name, item_summary(game.kinds[item.kind], item)) for item in items}.values()
+        {
+            item.name: Pick(item.name, item_summary(game.kinds[item.kind], item, minor=False))
+            for item in items
+        }.values()
     )
 
 
@@ -304,7 +333,7 @@ def commands(game: Game) -> tuple[Command, ...]:
                 Param(
                     "name",
                     prompt="What?",
-                    choices=lambda args: _picks(game, _portable(args.one())),
+                    choices=lambda args: _picks(game, portable(args.one())),
                     menu="always",
                 ),
                 Param("to", "one", prompt="To whom?"),
@@ -315,10 +344,10 @@ def commands(game: Game) -> tuple[Command, ...]:
         ),
         Command(
             "loot",
-            "Take things or gear off the fallen foes",
+            "Loot the fallen; its key also splits, buys and sells",
             loot,
             params=(
-                Param("who", "one", prompt="Who takes it?"),
+                Param("who", "who", prompt="Who takes it?"),
                 Param("name", optional=True, prompt="Take what?", choices=_loot_picks, menu="always"),
             ),
             options=(Param("from", "who"),),

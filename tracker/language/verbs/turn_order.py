@@ -10,6 +10,7 @@ from tracker.rules.commands.args import Args
 from tracker.rules.commands.command import Command, Param, fixed
 from tracker.rules.fight import Fight
 from tracker.rules.played_turns import PlayedTurns
+from tracker.rules.sheets.pools import xp_on_offer
 
 _PLACES = ("up", "down", "before", "after", "first", "last")
 
@@ -69,6 +70,8 @@ def end(fight: Fight, args: Args, ask: Ask) -> None:
     if fell := [who.name for who in fight.combatants.values() if who.falls]:
         ask.say("{} at some point: {}", fight.game.emptied_word, listing(fell, "and"))
     ask.note("The fight ends after {}", plural(fight.scene.round, "round"), tone="reminder", public=True)
+    if xp := xp_on_offer(fight):
+        ask.note("The beaten foes are worth {} XP; split pcs xp shares it out", f"{xp:,}", private=True)
 
 
 def delay(fight: Fight, args: Args, ask: Ask) -> None:

@@ -169,6 +169,8 @@ class Command(Struct, frozen=True):
     """If the demo teaches it, the sentence that follows "Press KEY"."""
     needs_fight: bool = False
     """It means nothing on the party's screen. Nor does anything in the groups Order and Magic."""
+    between_fights: bool = False
+    """It works on the party's screen, though it is in one of those groups."""
     shows_chance: bool = False
     """Its chance to pass is shown while the rest of the line is typed."""
     switches: tuple[Switch, ...] = ()

@@ -51,6 +51,8 @@ class Display(ABC):
 
     reference: tuple[str, ...]
     """The rules in a few lines, for the help screen."""
+    rank = ""
+    """The stat that says how far a character has come, if there is one. The party's screen shows it."""
 
     @abstractmethod
     def subtitle(self, fight: Fight, who: Combatant) -> str:

@@ -11,6 +11,7 @@ from tracker.rules.contract.display import Display
 from tracker.rules.contract.rules import ItemKind, Rules
 from tracker.rules.contract.tactics import Tactics
 from tracker.rules.sheets import things
+from tracker.rules.sheets.money import MONEY, PRICE
 from tracker.rules.sheets.table_fields import ALIAS
 
 
@@ -27,14 +28,19 @@ class Game(Rules):
     """The commands that only this game has."""
 
     def __init__(self) -> None:
-        """Every game has things, and any item that applies a tag can have the tag change a stat."""
+        """Every game has things, prices and money, and any tag that an item applies can change a stat."""
         stat_fields = tag_stats.described(self, "tag.")
         own = (
             replace(kind, fields=(*kind.fields, ALIAS)) if kind.name in GEAR else kind
             for kind in self.item_kinds
         )
-        kinds = (*own, things.kind_for(self))
+        kinds = map(_with_a_price, (*own, things.kind_for(self)))
+        self.house_rules = (*self.house_rules, MONEY)
         self.item_kinds = tuple(_with_tag_stats(kind, stat_fields) for kind in kinds)
+
+
+def _with_a_price(kind: ItemKind) -> ItemKind:
+    return replace(kind, fields=(*kind.fields, PRICE)) if kind.in_library else kind
 
 
 def _with_tag_stats(kind: ItemKind, stat_fields: tuple[Field, ...]) -> ItemKind:

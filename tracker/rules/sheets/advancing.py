@@ -30,7 +30,7 @@ def gains_in_words(ruleset: Ruleset, was: Sheet, now: Sheet, keys: Iterable[str]
     game, words = ruleset.game, []
     was, now = untagged(game, was), untagged(game, now)
     for key in dict.fromkeys(keys):
-        field = game.field_names[key]
+        field = sheet.field_for(game, now, key)
         words.append(
             f"{field.label} {sheet.read(ruleset, was, field) or 0} → {sheet.read(ruleset, now, field)}"
         )

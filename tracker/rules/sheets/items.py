@@ -33,12 +33,12 @@ def edit_item(kind: ItemKind, item: Item, edits: Iterable[Edit]) -> Item:
     return replace(item, name=name, stats=stats, traits=traits, links=links)
 
 
-def item_summary(kind: ItemKind, item: Item) -> str:
-    """`damage 1d6+STR, hit 14, ranged`."""
+def item_summary(kind: ItemKind, item: Item, minor: bool = True) -> str:
+    """`damage 1d6+STR, hit 14, ranged`, with or without its minor fields."""
     return ", ".join(
         field.key if field.is_flag else f"{field.key} {value}"
         for field in kind.fields_for(item.stats)
-        if (value := fields.shown(field, item.stats, item.traits))
+        if (minor or not field.is_minor) and (value := fields.shown(field, item.stats, item.traits))
     )
 
 

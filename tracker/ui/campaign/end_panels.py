@@ -14,8 +14,10 @@ from tracker.library.campaign.outcome import outcome_of
 from tracker.model.combatant import Combatant
 from tracker.rules.fight import Fight
 from tracker.rules.sheets.library_sheet import present_sheet
+from tracker.rules.sheets.pools import xp_on_offer
 from tracker.timeline.wording import is_private
 from tracker.ui.fight.controls import FightControls
+from tracker.ui.fight.money_menu import XP_KEY
 from tracker.ui.kit import draw
 from tracker.ui.kit.draw import Line, plain
 from tracker.ui.panels.log_lines import drawn
@@ -59,6 +61,16 @@ class EndPanels:
             lines += draw.wrap(plain(f"Note: {note}", "dim"), width)
         return lines
 
+    def _xp_offer(self) -> Iterator[Line]:
+        if self.rows and (xp := xp_on_offer(self.opened.fight)):
+            key = self.screen.keys.key_of["loot"]
+            how = f"{key} {XP_KEY}" if key else ":split pcs xp"
+            yield (
+                (f"★ The beaten foes are worth {xp:,} XP. ", "mana"),
+                (how, "key"),
+                (" shares it out", "mana"),
+            )
+
     def _suggestions(self, parting: Parting) -> Iterator[Line]:
         alone = [each for each in self.partings if each.needs_a_party]
         if alone and parting is alone[-1]:
@@ -91,7 +103,7 @@ class EndPanels:
 
     def _results_lines(self, cursor: int, width: int) -> tuple[list[Line], int]:
         """And which of them the cursor is on."""
-        lines: list[Line] = []
+        lines = list(draw.wrapped(self._xp_offer(), width, 2))
         focus = 0
         for index, row in enumerate(self.rows):
             for line in draw.wrapped(self._row_lines(row), width, 4):

@@ -14,6 +14,7 @@ from tracker.ui.campaign.rolling_backup import RollingBackup
 from tracker.ui.fight import shortcuts
 from tracker.ui.fight.command_prompter import CommandPrompter
 from tracker.ui.fight.controls import FightControls
+from tracker.ui.fight.money_menu import MoneyMenu
 from tracker.ui.kit.draw import Line, plain
 from tracker.ui.kit.keymap import Shortcut
 from tracker.ui.kit.prompts import Hints, step
@@ -92,7 +93,9 @@ class EndScreen(FightControls):
             self.tell("The keys that work here are at the foot of the screen.", "dim")
 
     def perform(self, action: Command | Shortcut) -> None:
-        if isinstance(action, Command) and action.name in self._for_one():
+        if action.name == "loot":
+            self.prompt = MoneyMenu(self, self._ask_who, self._chosen().parting.who)
+        elif isinstance(action, Command) and action.name in self._for_one():
             self._ask_who(action)
         elif action.name == "rest":
             self.run(f"rest {refer_to(self._everyone())}")

@@ -44,14 +44,16 @@ def _saved(fight: Listed, library: Library) -> FightChoice:
     return FightChoice(fight.name, fight.progress(), about, fight.path)
 
 
-def _encounters(library: Library, ids: set[str], played: set[str]) -> list[FightChoice]:
-    """Those for these characters or for nobody in particular. The GM's own lead, and the played come last."""
+def _encounters(library: Library, ids: set[str], begun: set[str]) -> list[FightChoice]:
+    """Those for these characters or for nobody in particular, with the GM's own first.
+
+    One that has been begun is listed as its save instead.
+    """
     found, entries = [], library.entries("encounter")
-    for entry in sorted(entries, key=lambda entry: (entry.name in played, not library.is_own(entry))):
+    for entry in sorted(entries, key=lambda entry: not library.is_own(entry)):
         everyone = {each.id for each in everyone_in(library, entry)}
-        if everyone & ids or not everyone:
-            stage = "played" if entry.name in played else "prepared"
-            found.append(FightChoice(entry.name, stage, describe_members(entry.members)))
+        if entry.name.casefold() not in begun and (everyone & ids or not everyone):
+            found.append(FightChoice(entry.name, "prepared", describe_members(entry.members)))
     return found
 
 
@@ -63,8 +65,8 @@ def fights_for(
     unfinished = sorted(
         (fight for fight in saved if not fight.ended), key=lambda fight: (not fight.round, fight.played)
     )
-    played = {fight.name for fight in saved if fight.ended}
-    to_come = [*(_saved(fight, library) for fight in unfinished), *_encounters(library, ids, played)]
+    begun = {fight.name.casefold() for fight in saved}
+    to_come = [*(_saved(fight, library) for fight in unfinished), *_encounters(library, ids, begun)]
     over = sorted((fight for fight in saved if fight.ended), key=partial(_ended_at, library), reverse=True)
     return [*to_come, NEW_FIGHT], [_saved(fight, library) for fight in over]
 

@@ -1,6 +1,7 @@
 """The party between fights. It has the fight screen's keys, for whatever needs no fight."""
 
 from tracker.language.vocabulary import advancing_commands
+from tracker.model.combatant import Combatant
 from tracker.model.errors import Refusal
 from tracker.play.open_party import OpenParty, works_between_fights
 from tracker.players.timeline import latest_first
@@ -14,9 +15,13 @@ from tracker.ui.kit.draw import Line
 from tracker.ui.kit.keymap import Shortcut
 from tracker.ui.kit.prompts import Hints
 from tracker.ui.kit.stack import ScreenStack
+from tracker.ui.panels.order_panel import Aside
+from tracker.views import standing
 from tracker.views.entries import commons
+from tracker.views.status import badges
 
-IN_FOOTER = ("give", "rest", "design", "check", "edit", "undo", "use", "pass", "heal", "tag", "add")
+POOLS_WIDTH, LEAST_BELOW, LEAST_BOX = 28, 6, 3
+IN_FOOTER = ("rest", "give", "design", "check", "edit", "undo", "use", "pass", "heal", "tag", "add")
 NEED_A_FIGHT = ("simulate", "chance", "chart", "search")
 
 
@@ -46,6 +51,8 @@ class PartyScreen(FightScreen):
 
     def why_not(self, name: str) -> str:
         action = self.keys.by_name[name]
+        if name == "loot":
+            return ""  # Its key opens the menu for money.
         if name in NEED_A_FIGHT or (isinstance(action, Command) and not works_between_fights(action)):
             return f"{name} needs a fight; {self.keys.key_of['log']} lists the party's."
         return "" if name in ("undo", "redo") else super().why_not(name)
@@ -89,31 +96,59 @@ class PartyScreen(FightScreen):
 
     def _commons_box(self, width: int, most: int) -> list[Line]:
         rows = commons(self.party.game, self.party.party)
+        if not self.party.party.purse.items:
+            rows.insert(0, ("Purse", "empty"))
         lines = draw.wrapped((((f"{label}  ", "dim"), (text, "")) for label, text in rows), width - 4, 2)
         height = min(len(lines) + 2, most)
         foot = draw.more(0, height - 2, len(lines))
         return draw.box("In common", lines, width, height, foot=foot) if height > 2 else []
 
+    def _standing(self) -> Aside:
+        """Each one's level and money in columns, and then their tags and pools."""
+        fight = self.party.fight
+        figures = {who.id: standing.figures(fight, who.sheet) for who in fight.roster}
+        widths = {
+            heading: max(draw.width_of(heading), *(len(f"{each[heading]:,}") for each in figures.values()))
+            for heading in next(iter(figures.values()), {})
+        }
+
+        def row(who: Combatant) -> Line:
+            columns = "".join(f" {figures[who.id][heading]:>{width},}" for heading, width in widths.items())
+            tags = "".join(f"{badge}, " for badge in badges(fight, who))
+            pools = standing.pools_in_words(fight, who.sheet)
+            return (f"{columns}  ", ""), (tags if pools else tags.removesuffix(", "), "warn"), (pools, "mana")
+
+        heading = "".join(f" {heading:>{width}}" for heading, width in widths.items())
+        return Aside(f"{heading}  {'Pools':<{POOLS_WIDTH}}", row, "")
+
     def body(self, width: int, height: int) -> list[Line]:
-        side = (
-            min(56, width // 3)
-            if width >= layout.WIDE
-            else layout.narrow_sheet_width(width, len(self.party.game.tracks))
-        )
+        """In a narrow window the party has the whole width, and the sheet goes below it."""
+        count, is_wide = len(self.party.fight.scene.order), width >= layout.WIDE
+        side = min(56, width // 3) if is_wide else layout.narrow_sheet_width(width, 1)
         left = width - side
-        top = min(len(self.party.fight.scene.order) + 3, height - 4) if self.party.fight.scene.order else 3
-        shared = self._commons_box(left, (height - top) // 2)
-        rest = height - top - len(shared)
+        top = min(count + 3, max(height - LEAST_BELOW, height // 2)) if count else 3
+        party = layout.order_box(self, left if is_wide else width, top, "Party", self._standing())
+        below = self._left_boxes(left, height - top)
+        if is_wide:
+            return draw.beside(party + below, layout.sheet_boxes(self, side, height))
+        return party + draw.beside(below, layout.sheet_boxes(self, side, height - top) if side else [])
+
+    def _left_boxes(self, width: int, height: int) -> list[Line]:
+        """What was just done matters more than the list of fights, which has a screen of its own."""
+        shared = self._commons_box(width, max(LEAST_BOX, height // 2) if height >= LEAST_BOX else 0)
+        rest = height - len(shared)
         has_log = self.party.state.past.depth or self.party.question
-        log = rest // 2 if has_log and rest >= 8 else 0
-        panels = layout.order_box(self, left, top, "Party") + shared + self._fights_box(left, rest - log)
-        panels += layout.log_box(self, left, log) if log else []
-        return draw.beside(panels, layout.sheet_boxes(self, side, height) if side else [])
+        fights = rest if not has_log else rest // 2 if rest >= 2 * layout.LEAST_LOG else 0
+        boxes = shared + (self._fights_box(width, fights) if fights else [])
+        return boxes + (layout.log_box(self, width, rest - fights) if rest > fights else [])
 
     def _available(self, width: int) -> Hints:
         key_of = self.keys.key_of
-        names = [*(command.name for command in advancing_commands(self.party.game)), *IN_FOOTER]
-        hints = [(key_of[name], name) for name in names if key_of[name] and not self.why_not(name)]
+        game = self.party.game
+        own = [*advancing_commands(game), *(command for command in game.commands if command.between_fights)]
+        names = ["loot", *(command.name for command in own), *IN_FOOTER]
+        usable = [name for name in names if key_of[name] and not self.why_not(name)]
+        hints = [(key_of[name], "money" if name == "loot" else name) for name in usable]
         return [
             (key_of["log"], "fights"),
             (key_of["summary"], "chronicle"),

@@ -8,6 +8,7 @@ from tracker.ui.kit import draw
 from tracker.ui.kit.draw import Line, plain
 from tracker.ui.kit.prompts import Menu
 from tracker.ui.panels import log_panel
+from tracker.ui.panels.order_panel import Aside
 from tracker.ui.panels.sheet import sheet_box
 
 WIDE = 110
@@ -85,14 +86,16 @@ def narrow_sheet_width(width: int, tracks: int) -> int:
     return share - 3 if tracks > 2 else share  # A third track needs room in the order.
 
 
-def order_box(screen: FightControls, width: int, height: int, title: str = "Order") -> list[Line]:
+def order_box(
+    screen: FightControls, width: int, height: int, title: str = "Order", aside: Aside | None = None
+) -> list[Line]:
     opened, prompt = screen.opened, screen.active_prompt()
     fight, question = opened.fight, opened.question
     lines, foot = [plain("Nobody is here yet.", "dim")], ""
     if fight.scene.order:
-        cursor, marks, aside = screen.cursor, screen.marks, None
+        cursor, marks = screen.cursor, screen.marks
         if isinstance(prompt, Picker):
-            cursor, marks, aside = prompt.cursor, prompt.marks, prompt.aside()
+            cursor, marks, aside = prompt.cursor, prompt.marks, prompt.aside() or aside
         elif question and question.who:
             cursor = question.who.id
         lines, foot = screen.order.draw(

@@ -21,6 +21,7 @@ from tracker.ui.fight.asking import Asking, prompt_for
 from tracker.ui.fight.command_prompter import CommandPrompter
 from tracker.ui.fight.controls import FightControls
 from tracker.ui.fight.idle_strip import advice, idle_strip
+from tracker.ui.fight.money_menu import MoneyMenu
 from tracker.ui.kit.clock import TurnClock
 from tracker.ui.kit.draw import BLANK, Line, line_width, plain
 from tracker.ui.kit.keymap import Shortcut
@@ -185,6 +186,10 @@ class FightScreen(FightControls):
             action = find_command(self.opened.game, "start")
         if action.unavailable and (reason := action.unavailable(self.opened.args())):
             raise Refusal(reason)
+        if action.name == "loot":
+            likely = self.opened.fight.combatants.get(self.cursor or self.opened.fight.scene.turn or 0)
+            self.prompt = MoneyMenu(self, self.perform, likely)
+            return
         # Between fights, whoever is added joins the party.
         needs_a_side = action.name == "add" and isinstance(self.opened, OpenFight)
         (Adding if needs_a_side else CommandPrompter)(self, action).advance()

@@ -159,6 +159,7 @@ def _columns(
     # Once the order is set, tags matter more than the numbers that it came from, or than long bars.
     is_being_set = not fight.scene.round and any(who.initiative is not None for who in shown)
     has_initiative = is_being_set or width >= ROOMY or (had_initiative and tags <= spare - LEAST_BAR)
+    has_initiative = has_initiative and not fight.scene.between_fights
     spare += 0 if has_initiative else INITIATIVE
     usual = width // 5 if width > 50 else 8
     bars = _bar_widths(len(tracks), spare - (odds or max(usual, min(tags, spare - LEAST_BAR))))

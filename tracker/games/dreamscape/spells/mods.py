@@ -20,6 +20,7 @@ from tracker.rules.commands.command import STRIKE_OPTIONS, Command, Param, Pick
 from tracker.rules.contract.rules import Rules
 from tracker.rules.fight import Fight
 from tracker.rules.sheets.items import item_summary, owned_item
+from tracker.rules.sheets.money import PRICE
 
 
 def _at_hand(args: Args) -> list[Item]:
@@ -52,6 +53,8 @@ def _named(args: Args) -> Item:
 def with_mod(game: Rules, spell: Item, mod: Item) -> Item:
     edits = []
     for field in game.kinds[MODIFIER.name].fields:
+        if field is PRICE:
+            continue
         value = fields.shown(field, mod.stats, mod.traits)
         if value and field.key == "effect":
             value = f"{spell.traits.get('effect', '')} {value}"

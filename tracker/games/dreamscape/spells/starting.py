@@ -36,7 +36,7 @@ def _is_unknown(args: Args) -> bool:
     return all(spell.name.casefold() != args.text("spell").casefold() for spell in _castable(args.actor))
 
 
-def _spell_meant(args: Args) -> Item:
+def spell_meant(args: Args) -> Item:
     """With its figures, whether they make a new spell or vary a known one."""
     game, who, word = args.fight.game, args.actor, args.text("spell")
     spells = _castable(who)
@@ -55,7 +55,7 @@ def _spell_meant(args: Args) -> Item:
 
 def _under_way(args: Args) -> Item | None:
     """The copy that the command would aim again."""
-    begun = [] if ANOTHER in args.flags else active.copies(args.actor.sheet, _spell_meant(args).name)
+    begun = [] if ANOTHER in args.flags else active.copies(args.actor.sheet, spell_meant(args).name)
     return min(begun, key=lambda spell: "lit" in spell.stats, default=None)
 
 
@@ -73,7 +73,7 @@ def _aimed_again(args: Args, ask: Ask, spell: Item) -> Item:
 
 
 def cast(fight: Fight, args: Args, ask: Ask) -> None:
-    caster, known = InPlay(args, ask), _spell_meant(args)
+    caster, known = InPlay(args, ask), spell_meant(args)
     caster.has_just_aimed = True
     if begun := _under_way(args):
         spell = _aimed_again(args, ask, begun)
@@ -99,7 +99,7 @@ def drop(fight: Fight, args: Args, ask: Ask) -> None:
 
 
 def _to_be_paid(args: Args) -> Item:
-    return _under_way(args) or _spell_meant(args)
+    return _under_way(args) or spell_meant(args)
 
 
 def _builds(args: Args) -> Building:
@@ -124,7 +124,7 @@ def _picks(args: Args) -> list[Pick]:
 
 
 def _has_target(args: Args) -> bool:
-    return any(key in _spell_meant(args).traits for key in ("damage", "heal", "tag"))
+    return any(key in spell_meant(args).traits for key in ("damage", "heal", "tag"))
 
 
 def _takes_mana(args: Args) -> bool:
@@ -133,7 +133,7 @@ def _takes_mana(args: Args) -> bool:
     return bool(has_some and needed(_to_be_paid(args)))
 
 
-def _cannot_cast(args: Args) -> str | None:
+def cannot_cast(args: Args) -> str | None:
     who = args.actor
     if args.edits or _castable(who) or who.traits.get("archetype") in CASTERS:
         return None
@@ -156,7 +156,7 @@ _TARGETS = Param(
     optional=True,
     prompt="At whom?",
     wanted=_has_target,
-    hostile=lambda args: active.is_hostile(_spell_meant(args)),
+    hostile=lambda args: active.is_hostile(spell_meant(args)),
 )
 _MANA = Param(
     "invest",
@@ -183,7 +183,7 @@ CAST = Command(
     in_words=("cast {spell}", "at {who}", "with {invest} mana"),
     lesson="to cast. Choose a spell by its number and a target by their label, and press Enter to pay.",
     group="Magic",
-    unavailable=_cannot_cast,
+    unavailable=cannot_cast,
     repeatable=True,
     preview=lambda args, target: paying.preview(args, target, _to_be_paid(args)),
     builds=_builds,
