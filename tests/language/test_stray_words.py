@@ -302,7 +302,7 @@ def test_a_second_note_keeps_the_first(game):
     ("game", "line", "wrong"),
     [
         ("dreaming-awake", "weapon Ann Fork reload=1", "held"),
-        ("dreamscape", "give Ann Rope price=3", "mean dice"),
+        ("dreamscape", "give Ann Rope slice=3", "mean dice"),
         ("dreamscape", "set Ann ac=3", "acu?"),
     ],
 )

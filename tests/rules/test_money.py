@@ -68,7 +68,7 @@ def test_loot_is_heaped_before_it_is_shared():
 
 def test_only_the_looted_money_is_shared_and_only_once():
     table = won("give Torvald coin 100")
-    table.do("loot Torvald", "split pcs coin from=loot")
+    table.do("loot Torvald", "split pcs loot")
     assert held(table) == [106, 6, 6, 6, 3]
     assert "Nobody has looted" in table.refuses("split pcs coin from=loot")
 
@@ -161,6 +161,11 @@ def test_a_sale_fetches_its_price_or_the_librarys_or_what_is_said():
         takings.append(table.do(f"sell Torvald {line}").partition(" for ")[2].split()[0])
     assert takings == ["102", "25", "30", "7"]
     assert held(table)[0] == 164 and gear(table, "Torvald") == ["Sword", "coin"]
+
+
+def test_a_number_after_gear_names_the_second_one():
+    table = party("dreamscape", "weapon Torvald Sword", "sell Torvald Sword 2")
+    assert gear(table, "Torvald") == ["Sword", "Mail", "coin"]
 
 
 def test_a_price_keeps_no_things_apart_and_is_no_part_of_a_mod():

@@ -132,7 +132,8 @@ def party(ended):
 
 
 def test_the_party_is_shown_as_it_is_now_with_its_fights(party):
-    assert all(text in party.words for text in ("Between fights", "11/18", "Goblin Raid prepared", "Test"))
+    assert all(text in party.words for text in ("Between fights", "11/18", "Goblin Raid prepared"))
+    assert "Test" in party.press("<tab>").words
 
 
 @pytest.mark.parametrize(
@@ -241,7 +242,7 @@ def test_the_next_fight_is_not_the_one_just_played_and_the_fallen_are_pointed_ou
     app = (
         Keys().prepared_fight("Goblin Raid").start_fight().command("damage Torvald 99").end_fight().press("n")
     )
-    assert app.stack.top.prompt.picks[-2].name == "Goblin Raid"
+    assert "Goblin Raid" not in [pick.name for pick in app.stack.top.prompt.picks]
     assert "still down. Press Z" in app.confirm().words
     assert "still down" not in app.command("rest").words
 

@@ -45,7 +45,7 @@ def test_it_shows_the_gms_own_keys(home):
 
 
 def test_a_large_window_shows_all_of_it(demo):
-    words = Keys(demo, size=(200, 50)).open_help().words
+    words = Keys(demo, size=(200, 56)).open_help().words
     assert "House rules" in words and not re.search(r"↓ \d+ more", words)
 
 

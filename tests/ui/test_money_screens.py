@@ -77,7 +77,8 @@ def test_escape_goes_back_to_the_menu_and_a_small_letter_will_do():
 
 
 def test_a_sale_asks_its_price():
-    assert "Enter alone: 60" in (app := party_screen().press("$L1").choose("Mail")).words
+    app = party_screen().press("$L1").choose("Mail")
+    assert "Enter alone: 60" in app.words
     app.enter("45")
     assert owned("Torvald") == {"Sword": 1, "coin": 45}
 
@@ -131,3 +132,21 @@ def test_a_spell_that_cannot_be_cast_between_fights_changes_nothing(line, reason
     before = library("dreamscape")
     assert reason in refusal("party", "Wayfarers", line)
     assert library("dreamscape") == before
+
+
+def test_prices_xp_and_money_go_through_files_and_two_laptops_add_up(tmp_path, monkeypatch):
+    game, file = ("--game", "dreamscape"), tmp_path / "foes.csv"
+    file.write_text("Name,STR,XP\nImp,2,35\n")
+    shell("library", "import", file, *game)
+    shell(
+        "party", "Wayfarers", "rule money gold", "split pcs 40", "split pcs xp 8", "buy Torvald Rope price=3"
+    )
+    shell("library", "export", tmp_path / "all.toml", *game)
+    shell("backup", tmp_path / "all.zip")
+    monkeypatch.setenv("DREAMTRACK_HOME", str(tmp_path / "imported"))
+    shell("library", "import", tmp_path / "all.toml", "--replace", *game)
+    assert "for 3 gold" in shell("party", "Wayfarers", "sell Torvald Rope") and stat("Imp", "xp") == 35
+    monkeypatch.setenv("DREAMTRACK_HOME", str(tmp_path / "other"))
+    shell("party", "Wayfarers", "split pcs gold 400", "split pcs xp 80")
+    shell("unpack", tmp_path / "all.zip")
+    assert (owned("Torvald")["gold"], stat("Torvald", "xp")) == (107, 22)

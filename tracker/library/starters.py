@@ -6,9 +6,15 @@ from msgspec.structs import replace
 
 from tracker import games
 from tracker.model.library.entries import Entry, Reference, entry_key
-from tracker.model.sheet import Item
+from tracker.model.sheet import Item, Sheet, without_stat
 from tracker.rules.contract.rules import Rules
 from tracker.rules.sheets.links import FOE, link_fields, with_gear_ids
+from tracker.rules.sheets.money import PRICE
+
+
+def _unpriced(character: Sheet) -> Sheet:
+    """Stored timelines begin from these sheets, so they never change. Gear sells at the library's price."""
+    return replace(character, items=tuple(without_stat(item, PRICE.key) for item in character.items))
 
 
 @cache
@@ -24,7 +30,7 @@ def starters(game: Rules) -> dict[str, Entry]:
         )
         parties = tuple(Reference(each.name, entry_key("party", each.name)) for each in entry.parties)
         sheet = (
-            with_gear_ids(entry.sheet, entry.key)
+            with_gear_ids(_unpriced(entry.sheet), entry.key)
             if entry.sheet and entry.kind == "character"
             else entry.sheet
         )

@@ -30,6 +30,10 @@ def _settle(args: Args) -> None:
     fight, who = args.fight, quote(args.text("who"))
     if args.text("from").lower() in (PURSE, LOOT):
         args.values[SOURCE] = args.values.pop("from").lower()
+    elif (
+        args.text("name").lower() in (PURSE, LOOT) and "from" not in args.values and "name" not in args.quoted
+    ):
+        args.values.update({SOURCE: args.text("name").lower(), "name": money_name(fight)})
     if is_amount(args.text("name")) and "count" not in args.values:
         args.values.update(name=money_name(fight), count=in_figures(args.text("name")))
     split_off_count(args)
@@ -165,7 +169,7 @@ _COUNT = Param(
 
 SPLIT = Command(
     "split",
-    "Share out money, things or xp equally",
+    "Share out money, things or xp",
     split,
     settle=_settle,
     params=(_WHO, _NAME, _COUNT),

@@ -344,7 +344,7 @@ def commands(game: Game) -> tuple[Command, ...]:
         ),
         Command(
             "loot",
-            "Loot the fallen; its key also splits, buys and sells",
+            "Loot the fallen, or share, buy or sell",
             loot,
             params=(
                 Param("who", "who", prompt="Who takes it?"),

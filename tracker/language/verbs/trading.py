@@ -7,7 +7,7 @@ from tracker.model.combatant import Combatant
 from tracker.model.errors import MAX_ITEMS, MAX_NUMBER, Refusal
 from tracker.model.library.entries import Entry
 from tracker.model.sheet import THING, Item, with_stats
-from tracker.model.text import parse_name, quote, spellings, split_number
+from tracker.model.text import brief, parse_name, spellings, split_number
 from tracker.rules.ask import Ask
 from tracker.rules.commands.args import Args
 from tracker.rules.commands.command import Command, Param, Pick
@@ -83,8 +83,9 @@ def buy(fight: Fight, args: Args, ask: Ask) -> None:
         if money.is_money(fight, item):
             raise Refusal(f"{item.name} is the money itself; give hands it out.")
         if PRICE.key not in args.values and PRICE.key not in item.stats:
-            line = f"buy {quote(who.name)} {quote(item.name)} price=10"
-            raise Refusal(f"{item.name} has no price; say what one costs, as in {line}.")
+            raise Refusal(
+                f"{brief(item.name)} has no price in the library; say what one costs, as in price=10."
+            )
         price = args.number(PRICE.key, item.stats.get(PRICE.key, 0), low=0)
         count = args.number("count", 1, 1, MAX_NUMBER if item.kind == THING else MAX_ITEMS)
         _receive(args, ask, who, with_stats(item, price=item.stats.get(PRICE.key, price)), count)
@@ -124,6 +125,8 @@ def _settle_sale(args: Args) -> None:
     split_off_count(args)
     owned = {item.name.casefold(): item.name for item in _wares(args)}
     name = args.text("name")
+    if f"{name} {args.text('count')}".casefold() in owned:  # Their second Dagger is Dagger 2.
+        name = f"{name} {args.values.pop('count')}"
     args.values["name"] = next((owned[each] for each in spellings(name) if each in owned), name)
 
 
@@ -183,7 +186,7 @@ def _usual_price(args: Args) -> str:
 COMMANDS = (
     Command(
         "buy",
-        "Buy with their own money, and then the purse's",
+        "Buy something from the library",
         buy,
         settle=_settle_buy,
         params=(
@@ -199,7 +202,7 @@ COMMANDS = (
     ),
     Command(
         "sell",
-        "Sell a thing or a piece of gear for its price",
+        "Sell a thing or a piece of gear",
         sell,
         settle=_settle_sale,
         params=(

@@ -20,7 +20,9 @@ from tracker.views import standing
 from tracker.views.entries import commons
 from tracker.views.status import badges
 
-POOLS_WIDTH, LEAST_BELOW, LEAST_BOX = 28, 6, 3
+BEFORE_POOLS, POOLS_WIDTH = 52, 28
+"""The room that names, tracks and money have first, and the most that is then kept for pools."""
+LEAST_BELOW, LEAST_BOX = 6, 3
 IN_FOOTER = ("rest", "give", "design", "check", "edit", "undo", "use", "pass", "heal", "tag", "add")
 NEED_A_FIGHT = ("simulate", "chance", "chart", "search")
 
@@ -103,7 +105,7 @@ class PartyScreen(FightScreen):
         foot = draw.more(0, height - 2, len(lines))
         return draw.box("In common", lines, width, height, foot=foot) if height > 2 else []
 
-    def _standing(self) -> Aside:
+    def _standing(self, room: int) -> Aside:
         """Each one's level and money in columns, and then their tags and pools."""
         fight = self.party.fight
         figures = {who.id: standing.figures(fight, who.sheet) for who in fight.roster}
@@ -119,7 +121,7 @@ class PartyScreen(FightScreen):
             return (f"{columns}  ", ""), (tags if pools else tags.removesuffix(", "), "warn"), (pools, "mana")
 
         heading = "".join(f" {heading:>{width}}" for heading, width in widths.items())
-        return Aside(f"{heading}  {'Pools':<{POOLS_WIDTH}}", row, "")
+        return Aside(f"{heading}  {'Pools':<{max(0, min(POOLS_WIDTH, room - BEFORE_POOLS))}}", row, "")
 
     def body(self, width: int, height: int) -> list[Line]:
         """In a narrow window the party has the whole width, and the sheet goes below it."""
@@ -127,7 +129,8 @@ class PartyScreen(FightScreen):
         side = min(56, width // 3) if is_wide else layout.narrow_sheet_width(width, 1)
         left = width - side
         top = min(count + 3, max(height - LEAST_BELOW, height // 2)) if count else 3
-        party = layout.order_box(self, left if is_wide else width, top, "Party", self._standing())
+        room = left if is_wide else width
+        party = layout.order_box(self, room, top, "Party", self._standing(room))
         below = self._left_boxes(left, height - top)
         if is_wide:
             return draw.beside(party + below, layout.sheet_boxes(self, side, height))
