@@ -112,9 +112,12 @@ def test_quitting_unsaved_offers_another_place(mill, tmp_path):
 
 
 def take_report(home):
-    (report,) = home.glob("reports/*")
-    text = report.read_text()
-    report.unlink()
+    """A bug that is met twice as the clock's second changes leaves two files."""
+    reports = sorted(home.glob("reports/*"))
+    assert reports
+    text = "".join(report.read_text() for report in reports)
+    for report in reports:
+        report.unlink()
     return text
 
 
