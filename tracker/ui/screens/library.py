@@ -6,7 +6,6 @@ from itertools import islice
 
 from tracker.library import editing, undoing
 from tracker.library.exchange.formats import format_names
-from tracker.library.members import with_members
 from tracker.library.service import Library
 from tracker.model.errors import Refusal, Undecided
 from tracker.model.library.entries import CREATURE_KINDS, Entry, renamed, who_is_in
@@ -58,12 +57,10 @@ class LibraryScreen(EntryList):
     def remark(self, entry: Entry) -> Line:
         return plain("yours", "good") if self.library.is_own(entry) else BLANK
 
-    def on_key(self, key: str) -> None:
-        if self.list_key(key):
-            return
+    def on_own_key(self, key: str) -> None:
         entry = self.chosen
         match key:
-            case "escape" | "q" | "L":
+            case "L":
                 self.close()
             case "n":
                 self._new()
@@ -71,10 +68,8 @@ class LibraryScreen(EntryList):
                 self._import()
             case "o":
                 self._export()
-            case "u":
-                self._undone(undoing.undo(self.library))
-            case "U":
-                self._undone(undoing.undo(self.library, again=True))
+            case "u" | "U":
+                self._undone(undoing.undo(self.library, again=key == "U"))
             case "enter" if entry:
                 self._use(entry)
             case "e" if entry:
@@ -120,9 +115,11 @@ class LibraryScreen(EntryList):
 
         def accept(text: str) -> None:
             if entry.id:
-                self.reload(editing.edit(library, entry.id, lambda now: with_members(library, now, text)))
+                self.reload(
+                    editing.edit(library, entry.id, lambda now: editing.with_members(library, now, text))
+                )
             else:
-                self.reload(editing.add(library, with_members(library, entry, text)))
+                self.reload(editing.add(library, editing.with_members(library, entry, text)))
 
         example = "a party or characters, and foes such as 4 goblin"
         if entry.kind == "party":
@@ -132,12 +129,11 @@ class LibraryScreen(EntryList):
 
     def _new(self) -> None:
         kinds = list(dict.fromkeys([*CREATURE_KINDS, "party", "encounter", *editing.kinds(self.game)]))
-        self.ask_which(
-            "New",
-            "What?",
-            [*map(Pick, kinds)],
-            lambda n: self.ask_text(f"New {kinds[n]}", "Its name?", partial(self._make, kinds[n])),
-        )
+
+        def ask_name(index: int) -> None:
+            self.ask_text(f"New {kinds[index]}", "Its name?", partial(self._make, kinds[index]))
+
+        self.ask_which("New", "What?", [*map(Pick, kinds)], ask_name)
 
     def _make(self, kind: str, text: str) -> None:
         entry = editing.blank(self.library, kind, parse_name(text))
@@ -161,9 +157,8 @@ class LibraryScreen(EntryList):
     def _delete(self, entry: Entry) -> None:
         remark = editing.delete(self.library, entry)
         self.reload()
-        self.tell(
-            " ".join(filter(None, (f"Deleted {entry.name}.", remark, "Press u to bring it back."))), "warn"
-        )
+        sentences = f"Deleted {entry.name}.", remark, "Press u to bring it back."
+        self.tell(" ".join(filter(None, sentences)), "warn")
 
     def _undone(self, change: Write) -> None:
         touched = list(filter(None, map(self.library.by_id, change.told)))
@@ -178,9 +173,8 @@ class LibraryScreen(EntryList):
             lines += [plain(f"  {line}") for line in entry_lines(change)]
         if not lines:
             raise Refusal(f"{entry.name} has never been changed.")
-        self.stack.open(
-            Page(self.stack, f"{entry.name} · history", lambda width, _: draw.wrapped(lines, width, 4))
-        )
+        page = Page(self.stack, f"{entry.name} · history", lambda width, _: draw.wrapped(lines, width, 4))
+        self.stack.open(page)
 
     def _rest(self, entry: Entry) -> None:
         names = editing.rest(self.library, entry)
@@ -199,12 +193,8 @@ class LibraryScreen(EntryList):
         def accept(text: str) -> None:
             self.tell(exporting.export(self.library, typed_path(text), advice=""), "good")
 
-        self.ask_text(
-            "Export",
-            "To which file? End it in .toml for everything, or .csv.",
-            accept,
-            f"{self.game.key}.toml",
-        )
+        question = "To which file? End it in .toml for everything, or .csv."
+        self.ask_text("Export", question, accept, f"{self.game.key}.toml")
 
     def title(self) -> tuple[Line, Line]:
         return (("Library", "title"), (f" · {self.game.title}", "dim")), BLANK

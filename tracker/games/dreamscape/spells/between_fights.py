@@ -3,8 +3,8 @@
 from msgspec.structs import replace
 
 from tracker.games.dreamscape.sheet import SPELL
-from tracker.games.dreamscape.spells import budgets, paying, starting
-from tracker.games.dreamscape.spells.naming import InPlay
+from tracker.games.dreamscape.spells import budgets, starting
+from tracker.games.dreamscape.spells.casting import Caster
 from tracker.model.combatant import Combatant
 from tracker.model.errors import Refusal
 from tracker.model.sheet import with_stats
@@ -37,14 +37,14 @@ def _settle(args: Args) -> None:
 
 
 def _cast_at_once(fight: Fight, args: Args, ask: Ask) -> None:
-    caster, known = InPlay(args, ask), starting.spell_meant(args)
+    caster, known = Caster(args, ask, args.able_actor(ask)), starting.spell_meant(args)
     if "sustained" in known.stats or "summons" in known.traits:
         raise Refusal(f"{known.name} lasts only for one fight, so cast it there.")
     who, cost, mp = caster.who, known.stats["cost"], caster.who.tracks["mp"].now
     if cost > mp:
         ask.limit(f"{who.name} has {mp} MP, and {known.name} costs {cost}")
     caster.has_just_aimed = True
-    spell = paying.with_shares(args, caster.start(known, args.creatures()))
+    spell = starting.with_shares(args, caster.start(known, args.creatures()))
     if cost:
         set_now(fight, caster.who, "mp", max(0, mp - cost))
         ask.say("MP {} → {}", mp, max(0, mp - cost))
