@@ -26,10 +26,10 @@ from tracker.rules.commands.command import STRIKE_OPTIONS, Command, Param, Pick
 from tracker.rules.contract.rules import ItemKind, Rules
 from tracker.rules.fight import Fight
 from tracker.rules.sheets.items import edit_item, item_changes, item_summary, owned_item
+from tracker.rules.sheets.money import PRICE
 
 WELL_USED = 5
 """After this many castings, the end of a fight suggests improving a spell."""
-from tracker.rules.sheets.money import PRICE
 
 
 def _relative(kind: ItemKind, spell: Item, edit: Edit) -> Edit:
