@@ -13,9 +13,11 @@ from tracker.language.verbs import (
     library,
     purse,
     sheets,
+    splitting,
     table,
     tagging,
     things,
+    trading,
     turn_order,
     wounds,
 )
@@ -40,6 +42,8 @@ def commands_of(game: Game) -> tuple[Command, ...]:
         *checks.commands(game),
         *sheets.commands(game),
         *things.commands(game),
+        splitting.SPLIT,
+        *trading.COMMANDS,
         purse.PURSE,
         *amending.COMMANDS,
     )

@@ -6,9 +6,15 @@ from msgspec.structs import replace
 
 from tracker import games
 from tracker.model.library.entries import Entry, Reference, entry_key
-from tracker.model.sheet import Item
+from tracker.model.sheet import Item, Sheet, without_stat
 from tracker.rules.contract.rules import Rules
 from tracker.rules.sheets.links import FOE, link_fields, with_gear_ids
+from tracker.rules.sheets.money import PRICE
+
+
+def _unpriced(character: Sheet) -> Sheet:
+    """Stored timelines begin from these sheets, so they never change. Gear sells at the library's price."""
+    return replace(character, items=tuple(without_stat(item, PRICE.key) for item in character.items))
 
 
 @cache
@@ -25,7 +31,7 @@ def starters(game: Rules) -> dict[str, Entry]:
         parties = tuple(Reference(each.name, entry_key("party", each.name)) for each in entry.parties)
         sheet = entry.sheet
         if sheet and entry.kind == "character":
-            sheet = with_gear_ids(sheet, entry.key)
+            sheet = with_gear_ids(_unpriced(sheet), entry.key)
         found[entry.key] = replace(entry, id=entry.key, sheet=sheet, characters=characters, parties=parties)
     return found
 

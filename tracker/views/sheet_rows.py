@@ -10,7 +10,7 @@ from tracker.rules.combat.kinds import RESISTANCES
 from tracker.rules.contract.display import Row
 from tracker.rules.contract.rules import TrackSpec
 from tracker.rules.fight import Fight
-from tracker.rules.sheets.table_fields import is_dead
+from tracker.rules.sheets.table_fields import XP, is_dead
 from tracker.rules.sheets.things import counted
 
 
@@ -59,6 +59,8 @@ def sheet_rows(fight: Fight, who: Combatant) -> list[Row]:
         for key, label in RESISTANCES.items()
         if key in who.traits
     ]
+    if who.side == "pc" and (xp := who.stats.get(XP.key)):
+        rows.append(Row(XP.label, f"{xp:,}"))
     if extra := who.stats.get("extra"):
         rows.append(Row("Turns", f"{extra + 1} a round"))
     if alias := who.traits.get("alias"):

@@ -7,6 +7,7 @@ from tracker.games.dreamscape.combat import DreamScapeCombat
 from tracker.games.dreamscape.display import DreamScapeDisplay
 from tracker.games.dreamscape.spells import (
     active,
+    between_fights,
     budgets,
     casting,
     changes,
@@ -43,7 +44,7 @@ class DreamScape(Game):
     display = DreamScapeDisplay()
     tactics = DreamScapeTactics(combat)
     commands: tuple[Command, ...] = (
-        starting.CAST,
+        between_fights.CAST,
         starting.INVEST,
         changes.MOD,
         starting.DROP,

@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from tracker.model.fields import Field, parse_flag
+from tracker.model.fields import Field, number, parse_flag
 from tracker.model.sheet import Item, Sheet
 from tracker.model.text import parse_name
 from tracker.rules.bosses import extra_turns
@@ -10,6 +10,10 @@ from tracker.rules.combat.kinds import resistance_fields
 
 ALIAS = Field(
     "alias", "Alias", parse_name, section="At the table", hint="the only name that players see", is_rare=True
+)
+XP = replace(
+    number("xp", "XP", section="At the table", hint="earned; or for a foe, its worth", is_pool=True),
+    is_rare=True,
 )
 # It is no flag, or the word would be lost from a name such as Walking Dead.
 DEAD = Field(
@@ -25,7 +29,7 @@ DEAD = Field(
 def table_fields(*immunities: str) -> tuple[Field, ...]:
     """`immunities` are whatever else the game lets someone be immune to."""
     resistances = (replace(field, section="Resistances") for field in resistance_fields(*immunities))
-    return (*resistances, extra_turns.FIELD, ALIAS, DEAD)
+    return (*resistances, extra_turns.FIELD, ALIAS, XP, DEAD)
 
 
 TABLE_FIELDS = table_fields()

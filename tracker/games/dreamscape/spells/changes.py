@@ -27,6 +27,7 @@ from tracker.rules.commands.command import EDGES, STRIKE_OPTIONS, Command, Param
 from tracker.rules.contract.rules import ItemKind, Rules
 from tracker.rules.fight import Fight
 from tracker.rules.sheets.items import edit_item, item_changes, item_summary, owned_item
+from tracker.rules.sheets.money import PRICE
 
 WELL_USED = 5
 """After this many castings, the end of a fight suggests improving a spell."""
@@ -97,6 +98,8 @@ def _named(args: Args) -> Item:
 def with_mod(game: Rules, spell: Item, mod: Item) -> Item:
     edits = []
     for field in game.kinds[MODIFIER.name].fields:
+        if field is PRICE:
+            continue
         value = fields.shown(field, mod.stats, mod.traits)
         if value and field.key == "effect":
             value = f"{spell.traits.get('effect', '')} {value}"

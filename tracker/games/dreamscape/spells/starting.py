@@ -41,7 +41,7 @@ def _wish_in(text: str) -> int | None:
     return None if text.lower() in ("", ALL) else parse_number(text, "The mana", 0)
 
 
-def _with_shares(args: Args, spell: Item) -> Item:
+def with_shares(args: Args, spell: Item) -> Item:
     """The spell, remembering who is to take half or double when it ignites."""
     return replace(spell, targets=tuple(Target(each.who, share(args, each.who)) for each in spell.targets))
 
@@ -94,7 +94,7 @@ def _spells_meant(args: Args) -> list[Item]:
 def _as_aimed(args: Args, spell: Item) -> Item:
     if "at" in args.values:
         spell = active.aimed(spell, args.creatures("at"))
-    return _with_shares(args, spell) if args.values.keys() & {"at", "half", "double"} else spell
+    return with_shares(args, spell) if args.values.keys() & {"at", "half", "double"} else spell
 
 
 def invest(fight: Fight, args: Args, ask: Ask) -> None:
@@ -192,7 +192,7 @@ def _is_unknown(args: Args) -> bool:
     return all(spell.name.casefold() != args.text("spell").casefold() for spell in _castable(args.actor))
 
 
-def _spell_meant(args: Args) -> Item:
+def spell_meant(args: Args) -> Item:
     """With its figures, whether they make a new spell or vary a known one."""
     game, who, word = args.fight.game, args.actor, args.text("spell")
     spells = _castable(who)
@@ -211,7 +211,7 @@ def _spell_meant(args: Args) -> Item:
 
 def _under_way(args: Args) -> Item | None:
     """The copy that the command would aim again."""
-    begun = [] if ANOTHER in args.flags else active.copies(args.actor.sheet, _spell_meant(args).name)
+    begun = [] if ANOTHER in args.flags else active.copies(args.actor.sheet, spell_meant(args).name)
     return min(begun, key=lambda spell: "lit" in spell.stats, default=None)
 
 
@@ -230,11 +230,11 @@ def _aimed_again(args: Args, ask: Ask, spell: Item) -> Item:
 
 def _settle_targets(args: Args) -> None:
     if "who" in args.values:
-        settle_for_item(args, _spell_meant(args))
+        settle_for_item(args, spell_meant(args))
 
 
 def cast(fight: Fight, args: Args, ask: Ask) -> None:
-    caster, known = Caster(args, ask, args.able_actor(ask)), _spell_meant(args)
+    caster, known = Caster(args, ask, args.able_actor(ask)), spell_meant(args)
     caster.has_just_aimed = True
     if begun := _under_way(args):
         spell = _aimed_again(args, ask, begun)
@@ -245,7 +245,7 @@ def cast(fight: Fight, args: Args, ask: Ask) -> None:
         if all(spell.name != known.name for spell in _castable(caster.who)):
             learning.remember(fight, caster.who, known)
         spell = caster.start(known, args.creatures())
-    spell = _with_shares(args, spell)
+    spell = with_shares(args, spell)
     learning.offer_to_learn(fight, ask, caster.who, spell)
     caster.progress(spell)
     if needed(spell) and "invest" in args.values:
@@ -260,7 +260,7 @@ def drop(fight: Fight, args: Args, ask: Ask) -> None:
 
 
 def _to_be_paid(args: Args) -> Item:
-    return _under_way(args) or _spell_meant(args)
+    return _under_way(args) or spell_meant(args)
 
 
 def _cast_builds(args: Args) -> Building:
@@ -285,7 +285,7 @@ def _cast_picks(args: Args) -> list[Pick]:
 
 
 def _has_target(args: Args) -> bool:
-    return any(key in _spell_meant(args).traits for key in ("damage", "heal", "tag"))
+    return any(key in spell_meant(args).traits for key in ("damage", "heal", "tag"))
 
 
 def _takes_mana(args: Args) -> bool:
@@ -294,7 +294,7 @@ def _takes_mana(args: Args) -> bool:
     return bool(has_some and needed(_to_be_paid(args)))
 
 
-def _cannot_cast(args: Args) -> str | None:
+def cannot_cast(args: Args) -> str | None:
     who = args.actor
     if args.edits or _castable(who) or who.traits.get("archetype") in CASTERS:
         return None
@@ -317,7 +317,7 @@ _TARGETS = Param(
     optional=True,
     prompt="At whom?",
     wanted=_has_target,
-    hostile=lambda args: active.is_hostile(args.fight, _spell_meant(args)),
+    hostile=lambda args: active.is_hostile(args.fight, spell_meant(args)),
 )
 _MANA = Param(
     "invest",
@@ -345,7 +345,7 @@ CAST = Command(
     in_words=("cast {spell}", "at {who}", "with {invest} mana"),
     lesson="to cast. Choose a spell by its number and a target by their label, and press Enter to pay.",
     group="Magic",
-    unavailable=_cannot_cast,
+    unavailable=cannot_cast,
     repeatable=True,
     preview=lambda args, target: _preview(args, target, _to_be_paid(args)),
     builds=_cast_builds,
