@@ -186,7 +186,8 @@ class CommandPrompter(Composing):
         def preview(variant: Variant | None, tweaks: str, target: Combatant) -> Sequence[Blow]:
             assert command.preview
             typed = Args(state.fight)
-            parser.read(command, f"{line} {tweaks}", typed, partial=True)
+            whom = self.keyed(param, f"@{target.label}")  # Or a flag would be taken for the target.
+            parser.read(command, f"{line} {whom} {tweaks}" if tweaks else line, typed, partial=True)
             return command.preview(variant.apply(typed) if variant else typed, target)
 
         # Damage that the GM enters comes from nobody, so it has no friends to spare.
