@@ -14,7 +14,44 @@ TAGS = (
     "warded offset=2",
     "hasted 2 extra=+1",
     "cursed secret damage=2d4kh1",
+    "blessed 2 advantage",
+    "jinxed secret disadvantage",
+    "exposed attackers.advantage vulnerable=fire",
+    "blurred 1 attackers.disadvantage",
+    "charmed secret resist=fire,slashing immune=prone",
+    'seared 2 damage="1d4 fire + 1 acid"',
 )
+DAMAGES = ("2d6", "3", '"2d6 fire"', '"1d8 slashing + 1d6 fire"', '"1d4 + 2 cold"')
+EDGES = ("advantage", "disadvantage", "defend.advantage", "defend.disadvantage")
+AFTERMATHS = ("", "tag=prone rounds=1", "tag=cursed tag.secret tag.disadvantage")
+
+
+def _lines_that_must_fit(random, game, who):
+    """Those whose words hang together, so that they seldom come up one by one."""
+    stat, damage = random.choice(game.combat.check_stats), random.choice(DAMAGES)
+    aftermath, kind = random.choice(AFTERMATHS), random.choice(("fire", "cold", "slashing"))
+    keys = {field.key for field in game.kinds["weapon"].fields}
+    breathes = "save.damage" if "save.damage" in keys else "damage"
+    brand = f"deals={kind}" if "deals" in keys else f"damage={damage}"
+    breath = f"Breath save={stat} save.target=9 {breathes}={damage} {random.choice(('', 'save.half'))}"
+    return [
+        f"check {who()} {stat} 9 damage={damage} {random.choice(('', 'half', *EDGES[:2]))} {aftermath}",
+        f"check {who()} {stat} vs={who()} damage={damage} {random.choice(EDGES)}",
+        f"attack {who()} {random.choice(EDGES)} {random.choice(('damage', 'soak'))}.bonus=2",
+        f"attack {who()} with={random.choice(('Breath', 'Brand'))}",
+        f"weapon all {breath} recharge=5 {aftermath}",
+        f"weapon all Brand {brand} {random.choice(('', 'alias=Stick'))}",
+        f"damage {who()} {damage}",
+        f"set {who()} {random.choice(('resist', 'vulnerable', 'immune'))}={kind}",
+        f"condition prone {random.choice(('bonus=-2', 'attackers.advantage', 'remove'))}",
+        f"add 2 Rat {game.first_track}=2d6",
+        f"give {who()} coin 40",
+        f"split pcs {random.choice(('coin', 'xp'))} 25",
+        f"give {who()} Gem 2 price=10",
+        f"sell {who()} Gem",
+        f"buy {who()} Gem price=3",
+        "rule critical double",
+    ]
 
 
 def random_line(random, opened):
@@ -27,6 +64,8 @@ def random_line(random, opened):
             return random.choice(("all", "foes", "pcs"))
         return "@" + random.choice(fight.roster).label
 
+    if random.random() < 0.25:
+        return random.choice(_lines_that_must_fit(random, game, who))
     often = ["next"] * 6 + ["attack"] * 5 + [command.name for command in game.commands]
     commands = {command.name: command for command in commands_of(game)}
     command = commands[

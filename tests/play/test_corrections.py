@@ -148,13 +148,18 @@ def random_line(random, table):
         [
             "next",
             "next",
-            f"attack {one} defend=best",
-            f"attack {one} by={other} defend=best",
+            f"attack {one} with=fist defend=best",
+            f"attack {one} by={other} with=fist defend=best",
             f"damage {one} 2d6",
             f"heal {one} 1d4",
             f"tag {one} ward 2 offset=1",
             f"tag {one} keen 1 bonus=3",
             f"tag {one} burning 2 damage=1d4",
+            f"attack {one} with=fist defend=best advantage defend.disadvantage damage.bonus=1",
+            f"attack {one} by={other} with=Breath",
+            f"check {one},{other} {table.game.combat.check_stats[0]} 9 1d6 fire half tag=prone rounds=1",
+            f"damage {one} 1d4 cold + 1d4 fire",
+            f"tag {one} charmed 2 secret advantage resist=fire",
         ]
     )
 
@@ -162,6 +167,8 @@ def random_line(random, table):
 def story(game, seed):
     random, table = Random(seed), Table(game, *SET_UP[:-1], seed=seed)
     table.do(f"set all {table.game.first_track}.max=400", "start")
+    damage, stat = "damage" if game == "dreamscape" else "save.damage", table.game.combat.check_stats[0]
+    table.do(f'weapon Imp,Ork Breath save={stat} {damage}="1d6 fire" save.half recharge=4')
     for _ in range(25):
         line = random_line(random, table)
         try:
@@ -189,7 +196,7 @@ def rolls_of(played):
 def test_a_corrected_fight_is_the_one_played_rightly_with_those_dice(game, seed):
     random, table = story(game, seed)
     old, before = table.state.past.recent, snapshot(table)
-    number = random.choice([n for n, played in enumerate(old, 1) if n > 6 and played.command[:4] != "next"])
+    number = random.choice([n for n, played in enumerate(old, 1) if n > 7 and played.command[:4] != "next"])
     verb, line = (
         random.choice(["strike", "correct", "insert"]),
         f"tag {random.choice(table.order)} ward offset=2",

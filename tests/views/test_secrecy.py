@@ -13,6 +13,7 @@ from tracker.ui.screens.watch import WatchScreen
 
 PUBLIC = ("Ann", "Bo", "Ogre", "Wolf")
 HIDDEN = ("Lurker", "Guard 1", "Ogre")
+DEEDS = ("next", "next", "next", "damage", "tag", "give", "trap", "burn", "surprise", "split")
 
 
 def watching(path=None):
@@ -42,6 +43,7 @@ class Teller:
     def __init__(self, game, secrets):
         self.secrets, self.rules = secrets, games.load(game)
         self.track, self.hidden = self.rules.first_track, []
+        self.stat = self.rules.combat.check_stats[0]
         self.fight = Fight(game, "add Ann pc init=40", "add Bo pc init=10", "keep-party Us")
         self.hide_someone()
         # Whatever their figures, they stay just "hurt".
@@ -55,7 +57,7 @@ class Teller:
     def hide_someone(self):
         if self.secrets.random() < 0.7 and len(self.hidden) < 4:
             init = (35, 25, 15, 2)[len(self.hidden)]
-            self.fight.do(f'add "{self.secrets.choice(HIDDEN)}" hidden init={init} {self.track}.max=500')
+            self.fight.do(f'add "{self.secrets.choice(HIDDEN)}" hidden init={init} {self.track}=500+2d6')
             self.hidden.append(self.label_of(init))
 
     def secret(self):
@@ -68,16 +70,29 @@ class Teller:
             f"set {foe} {self.rules.fields[0].key}={random.randint(4, 9)}",
             f"weapon {foe} Secret{random.randint(1, 9)}",
             f"give {foe} Treasure {random.randint(1, 99)}",
-            f"check {foe} {self.rules.combat.check_stats[0]}",
+            f"check {foe} {self.stat}",
             "roll 3d6",
+            f"set {foe} {random.choice(('resist', 'vulnerable'))}=fire",
+            f"tag {anyone} blessed secret {random.choice(('advantage', 'disadvantage'))}",
+            f"tag {anyone} charmed secret resist=cold immune=hexed",
+            f"check {foe} {self.stat} 99 tag=hexed tag.secret",
+            f"condition unheard bonus={random.randint(1, 9)}",
+            f"weapon {foe} Breath save={self.stat} recharge=5",
         ]
         for hidden in self.hidden:
             lines += [
                 f"damage {hidden} 1d6",
                 f"tag {hidden} sneaking 1",
                 f"attack {foe} by={hidden} bonus=-99 defend=best",
+                f"check {hidden} {self.stat} 9 1d4 fire half tag=prone",
+                f"weapon {hidden} Gaze save={self.stat} recharge=4 tag=stony; "
+                f"attack {foe} by={hidden} with=Gaze defend.bonus=99 force",
+                f"surprise {hidden}",
+                f"kill {hidden}; revive {hidden}; heal {hidden} 500",
+                f"give {hidden} Gem price=8; sell {hidden} Gem; buy {hidden} Rope price=1",
             ]
-        self.fight.do("", *random.choices(lines, k=random.choice((0, 1, 3))))
+        for line in random.choices(lines, k=random.choice((0, 1, 3))):
+            self.fight.do(*line.split("; "))
         if random.random() < 0.1:
             self.hide_someone()
 
@@ -89,25 +104,31 @@ class Teller:
         who = self.labels[name]
         if kind == "next":
             self.fight.do("next")
-            while self.is_hidden_turn():
-                self.fight.do("next")
         elif kind == "damage" and name in PUBLIC[2:]:
             self.fight.do(f"damage {who} 1d4", *self.secrets.choice(([], ["adjust +1"], ["fudge 1 2"])))
         elif kind == "damage":
             self.fight.do(f"damage {who} 1", f"heal {who} {amount}")
+        elif kind == "trap":
+            self.fight.do(f"check {who} {self.stat} {self.secrets.randint(80, 99)} 1 tag=muddy")
+            self.fight.do(f"heal {who} 1" * (name in PUBLIC[:2]))
+        elif kind == "burn":
+            self.fight.do(f"damage {self.labels['Ogre']} {amount + 1} fire")
+        elif kind == "surprise":
+            self.fight.do(f"surprise {self.labels['Bo'] if name == 'Ann' else who}")  # Ann is to defend.
+        elif kind == "split":
+            self.fight.do(f"split Ann,Bo coin {2 * amount}")
         elif kind == "give":
             self.fight.do(f"give {self.labels['Ann']} coin {amount}")
         else:
             self.fight.do(f"tag {who} marked{amount}")
+        while self.is_hidden_turn():
+            self.fight.do("next")
 
 
 @pytest.mark.parametrize("seed", range(int(os.environ.get("SECRETS", "2"))))
 def test_secrets_change_no_byte(game, seed, tmp_path, monkeypatch):
     story = Random(seed)
-    steps = [
-        (story.choice(("next", "next", "damage", "tag", "give")), story.choice(PUBLIC), story.randint(1, 9))
-        for _ in range(14)
-    ]
+    steps = [(story.choice(DEEDS), story.choice(PUBLIC), story.randint(1, 9)) for _ in range(14)]
     shown, logs = [], []
     for teller in (1, 2):
         monkeypatch.setenv("DREAMTRACK_HOME", str(tmp_path / str(teller)))

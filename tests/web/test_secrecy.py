@@ -8,7 +8,7 @@ import pytest
 
 from scripts.phones import any_step
 from tests.helpers import Fight
-from tests.views.test_secrecy import PUBLIC, Teller
+from tests.views.test_secrecy import DEEDS, PUBLIC, Teller
 from tests.web.sharing import sharing
 
 HITTING_DICE = {"dreamscape": 10, "two-selves": 5}
@@ -50,7 +50,7 @@ def all_that_is_sent(told, seed):
         by_keys("start")
         for _ in range(12):
             told.secret()
-            told.public(story.choice(("next", "next", "damage", "tag", "give")), story.choice(PUBLIC), 3)
+            told.public(story.choice(DEEDS), story.choice(PUBLIC), 3)
             for phone in phones:
                 sent += probe(phone, story)
             if story.random() < 0.3 and told.fight.game in HITTING_DICE:

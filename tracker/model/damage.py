@@ -90,6 +90,11 @@ def written(parts: Sequence[Part]) -> str:
     )
 
 
+def without_kinds(text: str) -> str:
+    """Of damage as it is stored."""
+    return "+".join(dice.strip() for dice, _ in _lots(text))
+
+
 def added_damage(text: str, more: str, stats: tuple[str, ...] = ()) -> str:
     """`1d6 fire` and `+1d6` make `2d6 fire`. More of another kind comes after it."""
     by_kind = {kind: dice for dice, kind in parts_of(text, stats)} if text else {}

@@ -158,7 +158,8 @@ def _still_stands(fight: Fight, offer: Offered) -> bool:
 def _rerolls(ask: LiveAsk, action: Action) -> list[Offered]:
     """Those that the game allows, and that are worth the point."""
     allowed = games.of(ask.fight).combat.reroll_offers(ask.fight, action.rolls)
-    return [offer for offer in allowed if rerolls.is_worth_rerolling(ask, action, offer.key)]
+    worthwhile = [offer for offer in allowed if rerolls.is_worth_rerolling(ask, action, offer.key)]
+    return rerolls.lower_of_each_pair(action, worthwhile)
 
 
 def _is_worth_offering(ask: LiveAsk, action: Action, offer: Offered) -> bool:

@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from tracker.model.combatant import Combatant
 from tracker.model.scene import Scene
-from tracker.players.sheets import known_sheet, secret_tags, without_secret_tags
+from tracker.players.sheets import known_sheet, secret_steps, secret_tags, without_secret_tags
 from tracker.players.visible import VisibleFight
 from tracker.rules import tags
 from tracker.rules.fight import Fight
@@ -46,7 +46,7 @@ def blind_fight(visible: VisibleFight, own: Combatant) -> Fight:
 def public_roll(fight: Fight, who: Combatant, roll: Roll) -> Roll | None:
     """Their own roll, with no secret tag's part in it. None if the roll is a secret tag's own."""
     secret = secret_tags(who.sheet)
-    if roll.step in secret:
+    if roll.step in secret_steps(who.sheet):
         return None
     open_stats, terms = without_secret_tags(fight.ruleset, who.sheet).stats, []
     for label, value in roll.terms:

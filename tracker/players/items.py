@@ -6,6 +6,7 @@ from typing import NamedTuple, TypeVar
 from msgspec.structs import replace
 
 from tracker.model.action import Action
+from tracker.model.damage import without_kinds
 from tracker.model.sheet import GEAR, THING, Item, Sheet, likeness, with_stats
 from tracker.rules.sheets.things import find_thing, used_up
 
@@ -29,10 +30,8 @@ def has_unknown_effect(item: Item) -> bool:
     return _is_aliased_thing(item) or "tag.secret" in item.stats
 
 
-def _without_tag_or_alias(values: dict[str, Value]) -> dict[str, Value]:
-    return {
-        key: value for key, value in values.items() if key.split(".")[0] not in ("tag", "rounds", "alias")
-    }
+def _without(values: dict[str, Value], keys: tuple[str, ...]) -> dict[str, Value]:
+    return {key: value for key, value in values.items() if key.split(".")[0] not in keys}
 
 
 def _seen(item: Item, name: str) -> Item:
@@ -40,7 +39,11 @@ def _seen(item: Item, name: str) -> Item:
         return Item(THING, name, {"count": item.stats["count"]})
     if not is_disguised(item):
         return item
-    stats, traits = _without_tag_or_alias(item.stats), _without_tag_or_alias(item.traits)
+    has_alias = "alias" in item.traits
+    unknown = ("tag", "rounds", "alias", "deals", "save", "price") if has_alias else ("tag", "rounds")
+    stats, traits = _without(item.stats, unknown), _without(item.traits, unknown)
+    if has_alias and "damage" in traits:
+        traits["damage"] = without_kinds(traits["damage"])
     return replace(item, name=name, stats=stats, traits=traits)
 
 

@@ -10,13 +10,15 @@ from tracker.model.combatant import Combatant
 from tracker.model.errors import Refusal
 from tracker.play.gate import Gate
 from tracker.play.history.replay import CORRECTIONS
-from tracker.play.question import Question, is_defence
+from tracker.play.question import Attempt, Question, is_defence
 from tracker.players.blind import public_roll
 from tracker.players.items import in_known_words, uses_an_aliased_thing
+from tracker.players.roll_names import prompt_for, step_told
 from tracker.public.phone import Button, PublicQuestion
 from tracker.rules.ask import Choice
 from tracker.rules.combat.aiming import NOBODY
 from tracker.rules.combat.blow import Blow
+from tracker.rules.combat.check import Check
 from tracker.rules.fight import Fight
 from tracker.rules.rolls import Roll, read_typed, tidy_typed
 from tracker.rules.visibility import as_known_to, public_names
@@ -59,13 +61,22 @@ def _attack_told(fight: Fight, own: Combatant, question: Question) -> str:
     return f"{attacker} attacks you with {weapon}" if attacker else "Something attacks you"
 
 
+def _trap_told(fight: Fight, own: Combatant, attempt: Attempt | None) -> str:
+    if not (attempt and isinstance(attempt.gamble, Check) and attempt.gamble.is_trap):
+        return ""
+    if attempt.gamble.opposed is None:
+        return "You try to save against a trap"
+    other = attempt.target if attempt.who.id == own.id else attempt.who
+    return f"You are up against {public_names(fight).get(other.id, 'something')}"
+
+
 def _of_roll(
-    fight: Fight, own: Combatant, roll: Roll, about: str = "", is_early: bool = False
+    fight: Fight, own: Combatant, roll: Roll, step: str, about: str = "", is_early: bool = False
 ) -> OwnQuestion | None:
     shown = public_roll(fight, own, roll)
     if shown is None:
         return None
-    put = PublicQuestion(f"Roll for {shown.step}", shown.name, shown.formula(), about=about)
+    put = PublicQuestion(prompt_for(step, roll), shown.name, shown.formula(), about=about)
     return OwnQuestion(put, shown, is_early=is_early)
 
 
@@ -80,7 +91,7 @@ def _early_initiative(opened: Gate, own: Combatant, action: Action) -> OwnQuesti
     roll = fight.game.initiative(fight, own)
     if fight.scene.round or is_rolled or follows_a_leader or roll is None:
         return None
-    return _of_roll(fight, own, roll, is_early=True)
+    return _of_roll(fight, own, roll, roll.step, is_early=True)
 
 
 def _of_choice(fight: Fight, own: Combatant, question: Question, choice: Choice) -> OwnQuestion | None:
@@ -120,5 +131,7 @@ def own_question(opened: Gate, own: Combatant) -> OwnQuestion | None:
         question.attempt is None and uses_an_aliased_thing(own.sheet, pending.action)
     ):
         return None
+    step = step_told(own.sheet, pending.action, question.roll.step, question.attempt)
+    about = _attack_told(fight, own, question) or _trap_told(fight, own, question.attempt)
     # The question has them as they are by now, with any secret tag that an earlier blow has left.
-    return _of_roll(fight, question.who, question.roll, _attack_told(fight, own, question))
+    return _of_roll(fight, question.who, question.roll, step, about)

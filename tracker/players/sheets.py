@@ -11,10 +11,11 @@ from tracker.players.items import with_known_items
 from tracker.public.phone import PublicCourse, PublicSheet, SheetLine
 from tracker.rules import tags
 from tracker.rules.ask import Lenient
+from tracker.rules.combat.kinds import damage_of
 from tracker.rules.contract.display import Row
 from tracker.rules.fight import Fight
 from tracker.rules.ruleset import Ruleset
-from tracker.rules.tag_layers import layers, not_secret
+from tracker.rules.tag_layers import all_layers, layers, not_secret
 from tracker.rules.tag_stats import fitted
 from tracker.rules.tracks import at
 from tracker.views.sheet_rows import sheet_rows
@@ -22,6 +23,13 @@ from tracker.views.sheet_rows import sheet_rows
 
 def secret_tags(who: Sheet) -> set[str]:
     return {layer.name for tag in who.tags for layer in layers(tag) if layer.secret}
+
+
+def secret_steps(who: Sheet) -> set[str]:
+    """The rolls that their secret tags make, which are one for each kind of damage."""
+    harmful = [layer for layer in all_layers(who.tags) if layer.secret and layer.damage]
+    steps = {roll.step for tag in harmful for roll in damage_of(tag.damage, step=tag.name).rolls}
+    return secret_tags(who) | steps
 
 
 def without_secret_tags(ruleset: Ruleset, who: Sheet) -> Sheet:

@@ -43,6 +43,13 @@ class PlayerAction(NamedTuple):
     """The action whose offer it takes up."""
 
 
+class _RollsTold(NamedTuple):
+    turn: PublicTurn
+    action: int
+    """Its number in the history."""
+    rolls: list[str]
+
+
 def _party(fight: Fight) -> list[Character]:
     return [Character(who.id, who.name, who.origin) for who in fight.roster if who.side == "pc"]
 
@@ -52,7 +59,7 @@ class Table:
         self.game = opened.game.key
         self._opened, self._knowledge = opened, Knowledge(opened)
         self._on_change: Callable[[], None] = lambda: None
-        self._rolls: dict[int, tuple[PublicTurn, list[str]]] = {}
+        self._rolls: dict[int, _RollsTold] = {}
 
     @property
     def _known(self) -> Knowledge:
@@ -68,10 +75,12 @@ class Table:
         self._opened.unsubscribe(self._changed)
 
     def _changed(self, outcome: Outcome | None) -> None:
+        depth = self._opened.state.past.depth
+        self._rolls = {who: told for who, told in self._rolls.items() if told.action <= depth}
         if outcome:
             for who in self._opened.fight.roster:
                 if who.side == "pc" and (rolls := rolls_told(self._opened, outcome, who)):
-                    self._rolls[who.id] = self.own_view(who.id).table.turn, rolls
+                    self._rolls[who.id] = _RollsTold(self.own_view(who.id).table.turn, depth, rolls)
         self._on_change()
 
     # Who can have a seat
@@ -99,9 +108,9 @@ class Table:
         return self._known.of(who).actions
 
     def rolls(self, who: int) -> list[str]:
-        """What their dice last showed. It is news until the turn passes."""
-        turn, rolls = self._rolls.get(who, (None, []))
-        return rolls if turn == self.own_view(who).table.turn else []
+        """What their dice last showed. It is news until the turn passes, or it is undone."""
+        told = self._rolls.get(who)
+        return told.rolls if told and told.turn == self.own_view(who).table.turn else []
 
     def situation(self, who: int) -> object:
         """Only to be compared. It differs whenever a tap of theirs could mean something else."""

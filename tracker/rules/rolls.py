@@ -16,6 +16,9 @@ from tracker.model.text import brief
 
 _TYPED = re.compile(r"=-?[0-9]{1,7}|-?[0-9]{1,7}(\+[0-9]{1,7})*")
 
+AGAIN = " again"
+"""It ends the step of the second roll of an edge."""
+
 Term = tuple[str, int]
 """A named part of a sum, such as ("ACU", 4)."""
 
@@ -40,11 +43,13 @@ class Roll(Struct, frozen=True, cache_hash=True):
     """What that would be without secret tags. Its roller is asked for two rolls only if they know why."""
     is_secret: bool = False
     """It is the GM's to roll, whoever it is for."""
+    pairs_for: int = 0
+    """For each of the two rolls of an edge, the `known_edge`."""
 
     def both(self) -> "tuple[Roll, Roll]":
         """The two plain rolls of one that has an edge."""
-        once = replace(self, edge=0, known_edge=0)
-        return once, replace(once, step=f"{self.step} again", is_secret=not self.known_edge)
+        once = replace(self, edge=0, known_edge=0, pairs_for=self.known_edge)
+        return once, replace(once, step=self.step + AGAIN, is_secret=not self.known_edge)
 
     @property
     def name(self) -> str:

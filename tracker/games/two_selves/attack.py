@@ -66,8 +66,9 @@ class Attack(Blow, frozen=True, kw_only=True):
         return amount + self.modifier
 
     def headline(self, degree: int) -> str:
-        if self.is_futile:
-            return "{1} is immune to {0}'s {2}"
+        return "{1} is immune to {0}'s {2}" if self.is_futile else self.told(degree)
+
+    def told(self, degree: int) -> str:
         return "{0} hits {1} with {2}" if degree > 0 else "{1} holds off {0}"
 
 

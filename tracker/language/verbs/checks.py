@@ -81,12 +81,15 @@ def _save(args: Args, peril: Item, who: Combatant, test: Check) -> Save:
 
 
 def _test(args: Args, ask: Ask, who: Combatant) -> Check:
-    if "number" in args.values:
-        args.values["target"] = args.text("number")
     opponent = args.creature("vs") if "vs" in args.values else None
-    if opponent and "target" in args.values:
+    if opponent and args.values.keys() & {"number", "target"}:
         raise Refusal("A check is against a target or an opponent; give only one of target= and vs=.")
     return games.of(args.fight).combat.check(args, ask, who, opponent)
+
+
+def _is_in_the_open(peril: Item | None) -> bool:
+    """One that brings only a secret tag passes for a plain check."""
+    return peril is not None and ("damage" in peril.traits or "tag.secret" not in peril.stats)
 
 
 def _those_at_risk(args: Args, ask: Ask) -> list[Combatant]:
@@ -103,14 +106,16 @@ def check(fight: Fight, args: Args, ask: Ask) -> None:
     opponent, peril = args.creature("vs") if "vs" in args.values else None, _peril(args)
     suffering = []
     for who in _those_at_risk(args, ask) if peril else args.creatures():
-        test = _test(args, ask, who)
+        test = replace(_test(args, ask, who), is_trap=_is_in_the_open(peril))
         ask.about(who, opponent, ask.declare(who, [(opponent or who, test)]))
         result = test.result(ask)
         tone = {"passes": "good", "wins": "good", "fails": "bad", "loses": "bad"}.get(result, "")
         if opponent:
-            ask.note("{} {} against {}", who, result, opponent, tone=tone)
+            ask.note("{} {} against {}", who, result, opponent, tone=tone, public=test.is_trap)
         else:
             ask.note("{} {}", who, result, tone=tone)
+            if test.is_trap:
+                ask.tell("{} {} against a trap", who, "saves" if result == "passes" else "fails to save")
         if peril:
             save = _save(args, peril, who, test)
             if degree := save.degree_if(passes=tone != "bad"):

@@ -3,6 +3,8 @@
 from contextlib import suppress
 from fractions import Fraction
 
+from msgspec.structs import replace
+
 from tracker.analysis.odds import best_defence, blow_odds, mean_of
 from tracker.model.action import Action, Offered, step_of
 from tracker.model.errors import Refusal
@@ -12,7 +14,7 @@ from tracker.rules.ask import Ask, Choice, Offer
 from tracker.rules.combat.blow import DEFENCE, Blow
 from tracker.rules.combat.check import Check
 from tracker.rules.fight import Fight
-from tracker.rules.rolls import Roll
+from tracker.rules.rolls import AGAIN, Roll
 
 Answers = dict[str, int | str]
 MOST_TOTALS = 2_000
@@ -46,8 +48,8 @@ class _BestCase(Ask):
         return best_defence(blow, attack_total) if chosen == "best" else chosen
 
 
-def _result(fight: Fight, attempt: Attempt, ask: Ask) -> tuple[int, int]:
-    """Higher is better for whoever strikes or checks. Damage counts as far as the track can take it."""
+def _result(attempt: Attempt, ask: Ask) -> tuple[int, int]:
+    """Higher is better for whoever strikes or checks."""
     blow = attempt.gamble
     if not isinstance(blow, Blow):
         assert isinstance(blow, Check)
@@ -56,23 +58,36 @@ def _result(fight: Fight, attempt: Attempt, ask: Ask) -> tuple[int, int]:
     degree = 0 if attack_total is None else blow.contest(ask, attack_total, ask.defend(blow, attack_total))
     if degree <= 0:
         return 0, 0
-    dealt = 0 if blow.harmless else blow.damage(ask, degree, blow.power(ask), blow.soak(ask))
-    track = fight.track(attempt.target, blow.track)
-    return 1, min(dealt, track.now + track.temp)
+    return 1, 0 if blow.harmless else blow.damage(ask, degree, blow.power(ask), blow.soak(ask))
+
+
+def _unresisted(attempt: Attempt) -> Attempt:
+    """An offer that came and went with a resistance would tell a player of it."""
+    if isinstance(attempt.gamble, Blow) and attempt.gamble.resistances:
+        return attempt._replace(gamble=replace(attempt.gamble, resistances=()))
+    return attempt
 
 
 def _is_better(fight: Fight, attempt: Attempt, known: Answers, changed: Answers, defends: bool) -> bool:
-    now, best = (_result(fight, attempt, _BestCase(answers, defends)) for answers in (known, changed))
+    asks = [_BestCase(answers, defends) for answers in (known, changed)]
+    now, best = (_result(attempt, ask) for ask in asks)
+    if isinstance(attempt.gamble, Blow):
+        track = fight.track(attempt.target, attempt.gamble.track)
+        felling = 1, track.now + track.temp
+        if now >= felling:  # Damage counts only as far as the track can take it.
+            return defends and best < felling
+        if attempt.gamble.resistances:
+            now, best = (_result(_unresisted(attempt), ask) for ask in asks)
     return best < now if defends else best > now
 
 
-def _unrolled(known: Answers, key: str) -> Answers:
-    return {step: answer for step, answer in known.items() if step != step_of(key)}
+def _unrolled(known: Answers, steps: set[str]) -> Answers:
+    return {step: answer for step, answer in known.items() if step not in steps}
 
 
-def _could_better(fight: Fight, attempt: Attempt, action: Action, key: str, defends: bool) -> bool:
+def _could_better(fight: Fight, attempt: Attempt, action: Action, steps: set[str], defends: bool) -> bool:
     known = attempt.known(action)
-    return _is_better(fight, attempt, known, _unrolled(known, key), defends)
+    return _is_better(fight, attempt, known, _unrolled(known, steps), defends)
 
 
 def _average(attempt: Attempt, known: Answers) -> Fraction:
@@ -83,12 +98,12 @@ def _average(attempt: Attempt, known: Answers) -> Fraction:
     return mean_of(attempt.gamble.standing, frozenset(known.items()))
 
 
-def _worsens_average(attempts: list[Attempt], action: Action, key: str, defends: bool) -> bool:
+def _worsens_average(attempts: list[Attempt], action: Action, steps: set[str], defends: bool) -> bool:
     try:
         now = sum(_average(attempt, attempt.known(action)) for attempt in attempts)
         if not (now or defends) and isinstance(attempts[0].gamble, Blow):
             return False  # There is no damage to lose.
-        then = sum(_average(attempt, _unrolled(attempt.known(action), key)) for attempt in attempts)
+        then = sum(_average(attempt, _unrolled(attempt.known(action), steps)) for attempt in attempts)
     except Refusal:
         return False  # It would come to the GM's call, which has no odds.
     return then > now if defends else then < now
@@ -116,15 +131,27 @@ def boost_could_help(ask: LiveAsk, action: Action, offer: Offered, points: int) 
     return False
 
 
+def lower_of_each_pair(action: Action, offers: list[Offered]) -> list[Offered]:
+    """Of the two rolls of an edge, the lower is always the better one to roll again."""
+    lowest: dict[str, Offered] = {}
+    for offer in offers:
+        pair = offer.key.replace(f"{AGAIN}@", "@")
+        if pair not in lowest or action.rolls[offer.key].total < action.rolls[lowest[pair].key].total:
+            lowest[pair] = offer
+    return list(lowest.values())
+
+
 def is_worth_rerolling(ask: LiveAsk, action: Action, key: str) -> bool:
     """`action` is the one that `ask` has just finished, and `key` is one of its rolls."""
     fight, roll, shown = ask.fight, ask.asked[key], sum(action.rolls[key].shown)
     least, most = roll.span()
     if attempts := [attempt for attempt in ask.attempts if attempt.owns(key)]:
-        if not any(_could_better(fight, attempt, action, key, roll.defends) for attempt in attempts):
+        # The second roll of a secret edge is unknown to the roller, so it must not settle what is offered.
+        steps = {roll.step} if roll.pairs_for else {roll.step, roll.step + AGAIN}
+        if not any(_could_better(fight, attempt, action, steps, roll.defends) for attempt in attempts):
             return False
         if most - least <= MOST_TOTALS:
-            return not _worsens_average(attempts, action, key, roll.defends)
+            return not _worsens_average(list(map(_unresisted, attempts)), action, steps, roll.defends)
     if roll.harms_roller:
         return shown > least and shown >= _average_shown(roll)
     return shown < most and shown <= _average_shown(roll)

@@ -88,7 +88,7 @@ def read_check(
     """What a `Check` is made from: their roll, any target number, and any opponent's roll."""
     stat = args.text("stat")
     opposed = roll("opposed", opponent, args.text("against", stat), True) if opponent else None
-    target = args.number("target") if "target" in args.values else None
+    target = next((args.number(key) for key in ("target", "number") if key in args.values), None)
     return roll("check", who, stat, False), target, opposed
 
 

@@ -50,7 +50,7 @@ def resolve(
         if degree > 0:
             landed.append((attempt, target, blow, defence, degree, blow.soak(ask) if several else 0))
         ask.note(blow.headline(degree), attacker, target, blow.weapon, tone=blow.tone(degree))
-        ask.tell(blow.headline(degree), attacker, target, seen_as(attacker.sheet, blow.weapon))
+        ask.tell(blow.told(degree), attacker, target, seen_as(attacker.sheet, blow.weapon))
         if degree <= 0 and aftermath and blow.has_aftermath:
             aftermath(fight, ask, Struck(attacker, target, blow, defence, degree))
     if not landed:

@@ -98,6 +98,10 @@ class Blow(Struct, frozen=True, kw_only=True, cache_hash=True):
         """The log's heading, where {0} is the attacker, {1} the target and {2} the weapon."""
         raise NotImplementedError
 
+    def told(self, degree: int) -> str:
+        """That heading as the players have it."""
+        return self.headline(degree)
+
     def tone(self, degree: int) -> str:
         """How that heading stands out, if it should."""
         return ""

@@ -14,6 +14,8 @@ class Check(Struct, frozen=True, cache_hash=True):
     opposed: Roll | None = None
     margin_counts: bool = False
     """A wider win does more."""
+    is_trap: bool = False
+    """Failing it brings something that the players would see, so they are told how it went."""
 
     @property
     def is_decisive(self) -> bool:

@@ -35,5 +35,6 @@ def modified(
     if not (any(given) or who.tags or (attacked and attacked.tags)):
         return roll
     edge = _edge(given, who.tags, attacked.tags if attacked else ())
-    known_edge = _edge(given, not_secret(who.sheet), not_secret(attacked.sheet) if attacked else ())
+    in_sight = not_secret(attacked.sheet) if attacked and not attacked.hidden else ()
+    known_edge = _edge(given, not_secret(who.sheet), in_sight)
     return replace(roll, edge=edge, known_edge=known_edge)

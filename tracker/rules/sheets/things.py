@@ -151,7 +151,8 @@ def take_effect(fight: Fight, ask: Ask, user: Combatant, thing: Item, everyone: 
         for who in everyone:
             ask.about(who, who)
             if fight.game.is_immune(who, track):
-                ask.note("{} is immune", who, public=True)
+                ask.note("{} is immune", who)
+                ask.tell("{} is unharmed", who)
             else:
                 amount = taken_by(ask, fight.latest(who).sheet, damage, rolled)
                 harm(fight, ask, who, track, adjusted(ask, amount), user)
