@@ -73,6 +73,7 @@ def test_everyone_is_told(us):
     assert "dead" in next(
         line for line in Keys(fight).screen.splitlines() if name[:4] in line and "0/" in line
     )
+    assert f"| {name} | dead |" in shell("log", "A", "--markdown")
     us.do("A", "end")
     assert "dies" in us.chronicle()
 
@@ -85,6 +86,7 @@ def test_the_dead_stay_out_of_later_and_prepared_fights_until_the_end_is_undone(
     us.do("Prepared", "add Ghoul")
     assert is_dead(us) and name not in Saved("Prepared").order + Saved("Later").order
     assert "is dead" in Saved("Later").refuses(f"add {name}")
+    assert name not in Keys(Saved("Prepared")).open_summary().screen
     us.do("A", "undo")
     for fight in map(Saved, ("Prepared", "Later")):
         assert not fight.who(name)["down"] and fight.now(name) > 1

@@ -56,5 +56,8 @@ def _added_up(stem: str, rows: list[list[str]]) -> list[str]:
 
 
 def _took_part(fight: Fight) -> list[Combatant]:
-    creatures = [who for who in fight.combatants.values() if who.side != "event"]
+    kept_out = [
+        who.id for who in fight.combatants.values() if who.origin in fight.scene.mourned and not who.seen
+    ]
+    creatures = [who for who in fight.combatants.values() if who.side != "event" and who.id not in kept_out]
     return sorted(creatures, key=lambda who: (who.side == "foe", who.id))
