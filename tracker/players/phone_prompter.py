@@ -30,8 +30,8 @@ ALL = "all"
 
 
 def _first_words(command: Command, own: Combatant) -> list[str]:
-    """A command that has no actor is first asked who, and that is the player."""
-    return [f"@{own.label}"] if command.params and not command.has_actor else []
+    """Unless a command is for whoever has the turn, it is first asked who, and that is the player."""
+    return [f"@{own.label}"] if command.params and not (command.has_actor or command.moves_turn) else []
 
 
 def _can_begin(command: Command, blind: Fight, own: Combatant) -> bool:

@@ -172,7 +172,9 @@ def attack_with(args: Args, ask: Ask, attacker: Combatant, target: Combatant, it
     has_criticals = fight.house_rule("critical") == "double" and lands != "auto"
     critical = sum(die) + accuracy.bonus if has_criticals else NEVER
     dealt = damage_by(attacker, item) if "damage" in item.traits else None
-    aimed = aim(args, ask, target, *_defences(target, item, lands), armour=armour(target), dealt=dealt)
+    aimed = aim(
+        args, ask, attacker, target, *_defences(target, item, lands), armour=armour(target), dealt=dealt
+    )
     for planned in item.targets:
         if planned.who == target.id and aimed["halves"] == 2:
             aimed["halves"] = planned.halves

@@ -136,5 +136,13 @@ def attack_with(
         is_futile=sheet.is_immune(target, arena.track) and "force" not in args.flags,
         ammo=weapon.traits.get("ammo", ""),
         tag=tags.tag_from(weapon),
-        **aim(args, ask, target, options, armour=armour(target, name), kind=weapon.traits.get("deals", "")),
+        **aim(
+            args,
+            ask,
+            attacker,
+            target,
+            options,
+            armour=armour(target, name),
+            kind=weapon.traits.get("deals", ""),
+        ),
     )
