@@ -108,4 +108,4 @@ def test_a_command_that_passes_the_turn_needs_only_its_label(share, monkeypatch)
     monkeypatch.setattr("tracker.players.phone_prompter.commands_of", lambda _: commands)
     gm = share(Fight.demo("dreamscape"))
     gm.seat("Brann").act("delay", "Mira")
-    assert "Brann delays until after Mira" in gm.take().words
+    assert "Brann delays until after Mira" in gm.fight.log
