@@ -21,6 +21,7 @@ from tracker.analysis.simulation.simulated_fight import SimulatedFight
 from tracker.analysis.simulation.simulated_turns import SimulatedTurns
 from tracker.model.errors import Refusal
 from tracker.play.simulating import job_of
+from tracker.rules.combat.kinds import Damage
 from tracker.rules.contract.tactics import Use, WeaponAttack
 
 FIGHTS = int(os.environ.get("FIGHTS", "60"))
@@ -35,11 +36,23 @@ SHEETS = {
 """Each game's figures for a fighter and for a weapon, and some stats that a tag can change."""
 STRONGER = {"dreamscape": "damage=1d6+3", "dreaming-awake": "power=6", "two-selves": "damage=4"}
 """A weapon that is always used while it is ready."""
+FIERY = {
+    "dreamscape": 'damage="1d4 slashing + 1d4 fire"',
+    "dreaming-awake": "deals=fire",
+    "two-selves": "deals=fire",
+}
+SAVED = {
+    "dreamscape": 'save=acu save.target=19 damage="2d6 fire"',
+    "dreaming-awake": 'save=agility save.target=9 save.damage="1d4 fire"',
+    "two-selves": 'save=dexterity save.target=17 save.damage="2d4 fire"',
+}
 
 
 def effect(game, random, prefix=""):
     stat = random.choice(SHEETS[game][2])
     effects = ["damage=1d4", "damage=2", "heal=1d3", "skip", "offset=2", "bonus=-3", "extra=1", "defenceless"]
+    effects += ["advantage", "disadvantage", "attackers.advantage", "damage.bonus=2", 'damage="1d4 fire"']
+    effects += ["resist=fire", "vulnerable=fire", "immune=venom"]
     chosen = random.sample([*effects, f"{stat}=-2", f"{stat}=2"], random.choice((1, 1, 2)))
     return " ".join(prefix + each for each in chosen)
 
@@ -53,11 +66,14 @@ def applied_tag(game, random, length=None):
 def newcomer(game, random, name, side):
     sheet, weapon, _ = SHEETS[game]
     rare = (f"extra={random.randint(1, 3)}", "later", f"init={random.randint(1, 20)}")
+    rare += ("resist=fire", "immune=cold,hex")
     lines = [f"add {name} {side} {sheet} " + " ".join(each for each in rare if random.random() < 0.2)]
     lines.append(f"weapon {name} Blade {weapon} {applied_tag(game, random) if random.random() < 0.4 else ''}")
-    gear = [f"give {name} Bomb 2 damage=2d4", f"give {name} Brew {applied_tag(game, random)}"]
+    gear = [f"give {name} Bomb 2 damage=1d4 fire + 1d4 cold", f"give {name} Brew {applied_tag(game, random)}"]
     gear.append(f"weapon {name} Maul {weapon} uses=1 per=round")
     gear.append(f"weapon {name} Breath {STRONGER[game]} recharge={random.randint(2, 6)}")
+    gear.append(f"weapon {name} Blade {FIERY[game]}")
+    gear.append(f"weapon {name} Gust {SAVED[game]} save.half {applied_tag(game, random)}")
     gear.append(f"set {name} {games.load(game).first_track}.temp=4")
     if game == "dreamscape":
         gear.append(f"spell {name} Howl complexity=1 cost=2 summons=Wolf")
@@ -87,6 +103,9 @@ def story(game, random):
         yield from newcomer(game, random, name, "foe" if "Imp" in name else "pc")
     if random.random() < 0.3:
         yield f"add Roof event init={random.randint(1, 20)}"
+    if random.random() < 0.5:
+        yield "rule critical double"
+        yield "rule accuracy-die d4"
     if random.random() < 0.3:
         yield "group foes"
     for _ in range(random.randint(0, 2)):
@@ -202,7 +221,12 @@ def line_for(move, label):
 def compare(game, seed, monkeypatch):
     """Returns how many turns were compared."""
     table = LoadedTable(game, seed)
-    monkeypatch.setattr(outcomes._Explorer, "roll", table.total)
+    monkeypatch.setattr(
+        outcomes._Explorer,
+        "roll",
+        lambda ask, roll, *_: ask.roll_twice(roll) if roll.edge else table.total(roll),
+    )
+    monkeypatch.setattr(Damage, "as_one", lambda damage: damage)  # Each kind's dice are loaded apart.
     monkeypatch.setattr(simulated_turns, "MOST_ROUNDS", ROUNDS + 1)
     for line in story(game, Random(seed)):
         with suppress(Refusal):
