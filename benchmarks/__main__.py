@@ -4,6 +4,7 @@ import argparse
 import tempfile
 
 from benchmarks import (
+    calls,
     campaign,
     corrections,
     fights,
@@ -20,6 +21,7 @@ from tracker.storage.data_folder import DataFolder
 
 PARTS = {
     "keys": keys.run,
+    "calls": calls.run,
     "slow-disk": slow_disk.run,
     "launch": processes.launch,
     "screens": screens.run,

@@ -135,7 +135,7 @@ def test_the_immune_are_not_even_rolled_against(duel):
     assert "Phil is immune" in duel.do("use Rumour Phil")
     assert (duel.now("Phil", "grace"), duel.odds("attack Phil arena=physical").lands > 0) == (6, True)
     assert "hits" in duel.do("attack Phil arena=social force", answers=[12, "dodge", 2])
-    assert "no arena “fire”" in duel.refuses("set Phil immune=fire")
+    assert "did you mean social" in duel.refuses("set Phil immune=socail")
 
 
 @pytest.mark.parametrize(

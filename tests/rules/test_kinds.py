@@ -146,3 +146,11 @@ def test_two_selves_arenas_stand_beside_kinds_on_a_sheet_or_a_tag():
     assert [
         table.odds(f"attack B arena={arena}").lands > 0 for arena in ("social", "mental", "physical")
     ] == [False, False, True]
+
+
+def test_kinds_that_nobody_resists_have_the_odds_of_their_sum():
+    plain = duel("weapon A Blade damage=1d8+1d6+2").odds("attack B")
+    assert (
+        duel('weapon A Blade damage="1d8 slashing + 1d6+2 fire"').odds("attack B").chances()
+        == plain.chances()
+    )

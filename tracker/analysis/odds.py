@@ -5,6 +5,8 @@ from fractions import Fraction
 from functools import lru_cache
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from tracker.analysis.outcomes import NOTHING, Known, Spread, explore, mix
 from tracker.rules.ask import Ask, Gamble
 from tracker.rules.combat.blow import DEFENCE, NO_DEFENCE, Blow, Contest
@@ -61,6 +63,8 @@ def wounds(blow: Blow, degree: int, known: Known) -> tuple[Spread[int], float]:
     """The damage of a blow that lands this way, and its mean."""
     if degree <= 0 or blow.harmless:
         return _NOUGHT, 0.0
+    if blow.dealt and len(blow.dealt.rolls) > 1 and not (blow.resistances or known):
+        blow = replace(blow, dealt=blow.dealt.as_one())
     spread = explore(lambda ask: blow.damage(ask, degree, blow.power(ask), blow.soak(ask)), known)
     return spread, _weighted_sum(spread) / spread.total
 

@@ -57,6 +57,7 @@ class Tag(Record, frozen=True):
     anchor: int = TOP
     round: int = 0
     bonus: int = 0
+    damage_bonus: int = 0
     offset: int = 0
     damage: str = ""
     heal: str = ""
@@ -77,6 +78,13 @@ class Tag(Record, frozen=True):
     secret: bool = False
     beneath: "tuple[Tag, ...]" = ()
     """Weaker ones of the same name, from elsewhere. Each runs its course."""
+
+    @property
+    def figures(self) -> tuple[int, ...]:
+        """Whatever it adds to something. Each is good for its bearer if it is above 0."""
+        edges = self.advantage, -self.disadvantage, -self.attackers_advantage, self.attackers_disadvantage
+        kinds = bool(self.resist), -bool(self.vulnerable), bool(self.immune)
+        return self.bonus, self.damage_bonus, self.offset, *edges, *kinds, *(by for _, by in self.stats)
 
 
 class Target(Record, frozen=True):

@@ -46,6 +46,7 @@ def _defenceless(
 def aim(
     args: Args,
     ask: Ask,
+    attacker: Combatant,
     target: Combatant,
     possible: Sequence[Option],
     barred: Sequence[tuple[Option, str]] = (),
@@ -75,7 +76,7 @@ def aim(
         unlisted=unlisted,
         defence=defence if defence in allowed else "ask",
         dealt=dealt,
-        damage_bonus=args.number("damage.bonus"),
+        damage_bonus=args.number("damage.bonus") + sum(tag.damage_bonus for tag in attacker.tags),
         offsets=(*armour, *tags.offsets(target), *([("soak bonus", -soak_bonus)] if soak_bonus else ())),
         resistances=resistances(target.sheet, dealt.kinds if dealt else [kind]),
         halves=share(args, target.id),
