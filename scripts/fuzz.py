@@ -198,6 +198,8 @@ def phones(random, folder):
         players = [who.name for who in stack.opened.fight.roster if who.side == "pc"]
         seated = [table.seat(name, random.random() < 0.5) for name in players]
         for _ in range(120):
+            if stack.opened is None:  # The keys have left a fight that had ended.
+                return
             phone, chance = random.choice(seated), random.random()
             if chance < 0.3:
                 line = random.choice((random_line(random, stack.opened), "next", "dice players"))

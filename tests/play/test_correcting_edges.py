@@ -73,7 +73,7 @@ def test_a_change_keeps_the_dice_and_can_be_replayed_undone_and_redone(line, cha
     [
         "check {} acu 14 dice=1",
         "check {} acu 14 2d6 fire half tag=prone tag.skip rounds=1 advantage dice=1,2,9",
-        "attack {} with=Blade defend=evade advantage defend.disadvantage damage.bonus=2 dice=2,15,1,1,20,1,7,5",
+        "attack {} defend=evade advantage defend.disadvantage damage.bonus=2 dice=2,15,1,1,20,1,7,5",
         "attack {} by=Imp with=Breath half defend.advantage dice=1,2,9",
         "damage {} 1d8 slashing + 1d6 fire dice=7,5",
     ],
