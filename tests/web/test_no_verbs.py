@@ -22,7 +22,7 @@ NAMESAKES = {
     "table.js": {"out"},  # A CSS class.
     "seating.py": {"writing"},  # A file's name.
     "phone_prompter.py": {"weapon", "rest"},  # A kind of item in every game, and the rest of a line.
-    "items.py": {"tag"},
+    "items.py": {"damage", "tag"},
     "timeline.py": {"party"},
 }
 PLAIN_ENGLISH = {"break", "out"}

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from tracker.model.action import Action
 from tracker.model.damage import without_kinds
 from tracker.model.sheet import GEAR, THING, Item, Sheet, likeness, with_stats
+from tracker.rules.combat.kinds import DEALS
 from tracker.rules.sheets.things import find_thing, used_up
 
 Value = TypeVar("Value")
@@ -40,7 +41,7 @@ def _seen(item: Item, name: str) -> Item:
     if not is_disguised(item):
         return item
     has_alias = "alias" in item.traits
-    unknown = ("tag", "rounds", "alias", "deals", "save", "price") if has_alias else ("tag", "rounds")
+    unknown = ("tag", "rounds", "alias", DEALS.key, "save", "price") if has_alias else ("tag", "rounds")
     stats, traits = _without(item.stats, unknown), _without(item.traits, unknown)
     if has_alias and "damage" in traits:
         traits["damage"] = without_kinds(traits["damage"])
