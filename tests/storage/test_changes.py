@@ -4,6 +4,7 @@ import json
 import os
 import shutil
 import sys
+import time
 from pathlib import Path
 
 import pytest
@@ -66,7 +67,8 @@ def test_a_power_cut_in_the_middle_of_a_change_leaves_the_save_before_it(mill, t
     before = mill.damage("Ogre", 4).fight.path.read_bytes()
     after, cut = mill.damage("Ogre", 1).fight.path.read_bytes(), tmp_path / "Cut.json"
     torn = [after[:length] for length in range(len(before) - 1, len(after) - 2, 97)]
-    for content in (*torn, after[: len(before) + 9].ljust(len(after), b"\0")):
+    hole = after[: len(before)] + b"\0" * 300 + after[len(before) + 300 :]
+    for content in (*torn, after[: len(before) + 9].ljust(len(after), b"\0"), hole):
         cut.write_bytes(content)
         assert "21/25" in shell("show", cut)
     shell("do", cut, "damage Ogre 2")
@@ -117,3 +119,47 @@ def test_two_windows_take_turns_while_one_tidies(mill):
     other.command("damage Ogre 2").quit()
     mill.command("damage Ogre 4").quit()
     assert mill.fight.now("Ogre") == 18 and not changes_in(mill.fight)
+
+
+def test_tidying_makes_nothing_look_newer_to_a_sync_tool(mill):
+    files = [mill.damage("Ogre", 1).fight.path, *mill.fight.path.with_suffix(".d").glob("backup-*")]
+    times = [path.stat().st_mtime_ns for path in files]
+    time.sleep(0.02)  # Longer than the file system's tick.
+    mill.quit()
+    assert not changes_in(mill.fight) and [path.stat().st_mtime_ns for path in files] == times
+
+
+def test_a_file_that_is_put_in_its_place_during_a_save_is_not_overwritten(mill, tmp_path, monkeypatch):
+    fork = shutil.copy(mill.fight.path, tmp_path / "Fork.json")
+    shell("do", fork, "damage Ogre 10")
+    theirs, fsync = fork.read_bytes(), os.fsync
+    with monkeypatch.context() as patch:
+        patch.setattr(
+            os, "fsync", lambda file: (fsync(file), fork.exists() and fork.replace(mill.fight.path))
+        )
+        mill.damage("Ogre", 1).quit()
+    assert mill.fight.path.read_bytes() == theirs and "two places" in refusal("do", "Test", "next")
+
+
+def test_a_hard_link_keeps_what_it_had(mill, tmp_path):
+    os.link(mill.damage("Ogre", 1).fight.path, tmp_path / "Snapshot.json")
+    assert mill.damage("Ogre", 4).fight.now("Ogre") == 20
+    assert "24/25" in shell("show", tmp_path / "Snapshot.json")
+
+
+def test_history_is_sealed_though_nothing_can_be_added_to_the_file(mill, monkeypatch):
+    def denied(*_, **__):
+        raise PermissionError
+
+    monkeypatch.setattr("tracker.storage.database.extend", denied)
+    for _ in range(150):
+        mill.next_turn()
+    assert list(mill.fight.path.with_suffix(".d").glob("history-*"))
+
+
+def test_another_windows_tidying_leaves_a_half_typed_roll_alone(mill):
+    mill.command("dice typed").press("a3")
+    other = Keys(mill.fight).press("1")
+    mill.stack.quit()
+    other.stack.catch_up()
+    assert "Another window" not in other.words and "d20[15]" in other.enter(5).words

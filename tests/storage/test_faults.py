@@ -41,7 +41,7 @@ def test_killed_at_a_random_moment_it_keeps_every_painted_action(home):
     strays = [
         path.name
         for path in home.rglob("*")
-        if path.is_file() and not re.match("Test.json|history-|backup-|lock", path.name)
+        if path.is_file() and not re.match("Test.json|history-|descent-|backup-|lock", path.name)
     ]
     assert strays in ([], ["writing"])
 

@@ -114,7 +114,7 @@ class OpenFight(Gate):
 
     def tidy(self, fully: bool = False) -> None:
         is_ours = self._has_written and not (self.unsaved or self.undecided)
-        if is_ours and self.file.needs_tidying(fully) and self.file.is_untouched():
+        if is_ours and self.file.needs_tidying(self.state, fully) and self.file.is_untouched():
             with suppress(OSError, Refusal), self.file.locked():
                 if self.file.is_untouched():
                     self.state = self.file.tidy(self.state)
@@ -211,11 +211,19 @@ class OpenFight(Gate):
             state = file.load()
             if state.fight.game is not self.game:
                 raise Refusal(f"{self.name} is now a fight of {state.fight.game.title}; open it again.")
-            self.file = file
-            self._take(state)
+            is_news, self.file = not self._is_our_last_save(file, state), file
+            if is_news:
+                self._take(state)
         elif (followed := self.engine.follow(self.state)) is not self.state:
             self.state = followed
             self._tell(Outcome(followed, self.question))
+
+    def _is_our_last_save(self, file: FightFile, state: State) -> bool:
+        """In other bytes: tidied by another window, or restored from a backup."""
+        if file.ancestry != self.file.ancestry or not (version := self.file.version):
+            return False
+        ours = self.file.read_other(version)
+        return state.pending == ours.pending and state.fight.is_same_as(ours.fight)
 
     def _reopen_question(self) -> None:
         """An open question is the one thing that is replayed. If it no longer fits the rules, it goes."""
@@ -276,8 +284,10 @@ class OpenFight(Gate):
                 self._reload_if_changed()
                 self._mend_library()
             elif self.file.changed():
-                FightFile(self.file.path).load()  # Damage is the more useful thing to report.
-                return f"{self.file.path.name} was changed by something else"
+                file = FightFile(self.file.path)
+                if not self._is_our_last_save(file, file.load()):  # Loading reports any damage.
+                    return f"{self.file.path.name} was changed by something else"
+                self.file = file
         except (Busy, Undecided):
             raise
         except OSError as error:

@@ -3,7 +3,6 @@
 import re
 import sys
 from collections.abc import Callable, Mapping
-from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -14,7 +13,7 @@ from tinydb.table import Document
 
 from tracker.model.errors import MAX_SAVE_BYTES, Refusal
 from tracker.model.text import clean
-from tracker.storage.disk import extend, read_bytes, write_atomically
+from tracker.storage.disk import Replaced, extend, read_bytes, write_atomically
 from tracker.storage.tables import CHANGE, END, Tables, encoded, tables_in, with_change
 
 T = TypeVar("T")
@@ -140,11 +139,14 @@ class Database:
 
     def append(self, number: int) -> None:
         """Write only what has changed, or the whole file if that cannot be added to."""
-        if self.content.endswith(END):
-            with suppress(OSError):
-                self._add_change(f"{CHANGE}{number}")
-                return
-        self.flush()
+        if not self.content.endswith(END):
+            return self.flush()
+        try:
+            return self._add_change(f"{CHANGE}{number}")
+        except Replaced:
+            raise
+        except OSError:
+            return self.flush()
 
     def _add_change(self, name: str) -> None:
         change = {table: _difference(self._on_disk[table], now) for table, now in self._stored.items()}

@@ -68,12 +68,20 @@ def _flush(descriptor: int) -> None:
     os.fsync(descriptor)
 
 
+class Replaced(OSError):
+    """Something else has written the file since it was looked at."""
+
+
 def extend(path: Path, size: int, content: bytes, flush: bool) -> None:
     """Make a file that holds `content`'s beginning, and a closing brace, hold all of it."""
     with open(path, "r+b", buffering=0) as file:
-        if file.seek(-1, os.SEEK_END) != size - 1:
-            raise OSError("it is not as it was left")
+        status = os.fstat(file.fileno())
+        if status.st_size != size:
+            raise Replaced(f"{path.name} was changed by something else")
+        if status.st_nlink > 1:
+            raise OSError("its hard links, which may be snapshots, would change too")
         try:
+            file.seek(size - 1)
             if file.write(content[size - 1 :]) < len(content) - size + 1:
                 raise OSError("there is no room for all of it")
             if flush:

@@ -18,7 +18,7 @@ from tracker.rules.state import State
 from tracker.storage.database import Database
 from tracker.storage.names import UNFINISHED, name_of
 from tracker.storage.safe_file import About, SafeFile
-from tracker.storage.segments import Link, Segments, find_segment, link_of, numbered, stack_of
+from tracker.storage.segments import SEAL_AT, Link, Segments, find_segment, link_of, numbered, stack_of
 from tracker.storage.tables import size_of_changes
 
 MOST_CHANGES = 60_000
@@ -74,16 +74,17 @@ class FightFile(SafeFile[State]):
         self.save(state.fight.game.key, appends=not is_first)
         return state
 
-    def needs_tidying(self, fully: bool) -> bool:
+    def needs_tidying(self, state: State, fully: bool) -> bool:
         content = self.database.content
+        if len(state.past.recent) > SEAL_AT:
+            return True
         return size_of_changes(content) > (0 if fully else max(MOST_CHANGES, len(content) // 2))
 
     def tidy(self, state: State) -> State:
         """Write the last save again with its changes made and its old history sealed, under the lock."""
         state = self._sealed(state)
         self._store(state)
-        self.database.flush()
-        self._after_writing()
+        self._save_again(state.fight.game.key)
         return state
 
     def _store(self, state: State) -> None:

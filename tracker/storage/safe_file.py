@@ -60,10 +60,11 @@ class About(Record, frozen=True):
     ancestry: Ancestry = msgspec.field(default=(), name="descent")
 
 
-def _back_up(path: Path, size: int, content: bytes) -> None:
+def _bring_up_to_date(path: Path, size: int, content: bytes) -> None:
     try:
-        extend(path, size, content, flush=False)
+        extend(path, size or -1, content, flush=False)
     except OSError:
+        path.unlink(missing_ok=True)  # It may have hard links.
         path.write_bytes(content)
 
 
@@ -241,25 +242,42 @@ class SafeFile(ABC, Generic[T]):
         revision = self.revision + 1
         self._writer = self._writer or os.urandom(4).hex()
         ancestry = extended(self.ancestry, self._writer, revision, self.folder, self.scratch)
-        self.database.store("about", {1: About(FORMAT, revision, game, self.holds, self.identity, ancestry)})
+        self._store_about(game, revision, ancestry)
         if appends:
             self.database.append(revision)
         else:
             self.database.flush()
         self.revision, self.ancestry, self._older_format = revision, ancestry, 0
-        self._after_writing()
+        self._note_stamp()
+        self._back_up()
 
-    def _after_writing(self) -> None:
-        """Two backups take turns, so one is whole even if we die here. The save's flush is enough."""
-        self._stamp, content = stamp(self.path), self.database.content
+    def _store_about(self, game: str, revision: int, ancestry: Ancestry) -> None:
+        self.database.store("about", {1: About(FORMAT, revision, game, self.holds, self.identity, ancestry)})
+
+    def _save_again(self, game: str) -> None:
+        """The last save, written whole. It keeps its time, lest a sync tool prefer it to a later one."""
+        was = os.stat(self.path)
+        self._store_about(game, self.revision, self.ancestry)
+        self.database.flush()
+        with suppress(OSError):
+            os.utime(self.path, ns=(was.st_atime_ns, was.st_mtime_ns))
+        self._note_stamp()
+
+    def _note_stamp(self) -> None:
+        """A sync tool may have put another file there while this one was being flushed."""
+        found, content = stamp(self.path), self.database.content
+        self._stamp = found if found and found.size == len(content) else None
         if not size_of_changes(content):
             self._backed_up = {}
-        slots = [self.revision % 2]
+
+    def _back_up(self) -> None:
+        """Two backups take turns, so one is whole even if we die here. The save's flush is enough."""
+        slots, content = [self.revision % 2], self.database.content
         if self.revision % SAVES_PER_OLDER_BACKUP == 1:
             slots.append(2 + self.revision // SAVES_PER_OLDER_BACKUP % OLDER_BACKUPS)
         for slot in slots:
             with suppress(OSError):
-                _back_up(self.folder / f"backup-{slot}.json", self._backed_up.pop(slot, 0), content)
+                _bring_up_to_date(self.folder / f"backup-{slot}.json", self._backed_up.pop(slot, 0), content)
                 self._backed_up[slot] = len(content)
 
     def _keep_original(self) -> None:

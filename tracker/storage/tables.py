@@ -34,14 +34,14 @@ def size_of_changes(content: bytes) -> int:
 
 
 def _unread_tables(content: bytes) -> dict[str, msgspec.Raw]:
+    """A power cut can spoil the last change, which was never shown as saved."""
     try:
         return msgspec.json.decode(content, type=dict[str, msgspec.Raw])
     except msgspec.DecodeError:
-        whole_lines = content.rpartition(b"\n")[0]
-        if not whole_lines:
+        earlier_lines = content.removesuffix(END).rpartition(b"\n")[0]
+        if not earlier_lines:
             raise
-        # A power cut can leave half of the last line. That change was never shown as saved.
-        return msgspec.json.decode(whole_lines + END, type=dict[str, msgspec.Raw])
+        return msgspec.json.decode(earlier_lines + END, type=dict[str, msgspec.Raw])
 
 
 def tables_in(content: bytes, only: Collection[str] = ()) -> Tables:
