@@ -28,17 +28,21 @@ class Part(NamedTuple):
 
 
 def kind_meant(word: str, known: Sequence[str] = KINDS) -> str:
-    kind = parse_name(word).lower()
+    kind = parse_name(word).lower().removesuffix(" damage")
+    if kind in ("none", "no", "nothing", "-"):
+        raise Refusal(f"{brief(word)} is no kind of damage; for none, leave the value empty.")
+    if re.search(r"[\d,;/+]", kind):
+        raise Refusal(f"{brief(word)} is not the name of one kind of damage, such as fire.")
     if kind not in known and (meant := slip_for(kind, known)):
         raise Refusal(f"There is no kind of damage {brief(word)}; did you mean {meant}?")
     return kind
 
 
-def kinds_listed(text: str, known: Sequence[str]) -> str:
-    """`fire, cold` as it is stored. The start of a known name stands for it."""
+def kinds_listed(text: str, known: Sequence[str], first: Sequence[str] = ()) -> str:
+    """`fire, cold` as it is stored. The start of a known name stands for it. Those in `first` win."""
     names = []
-    for phrase in filter(None, map(str.strip, re.split(r"[,;]|\band\b", text.lower()))):
-        words = [_in_full(word, known) for word in phrase.split()]
+    for phrase in filter(None, map(str.strip, re.split(r"[,;/&]|\band\b", text.lower()))):
+        words = [_in_full(_in_full(word, first), known) for word in phrase.split()]
         names += words if set(words) <= set(known) else [kind_meant(phrase, known)]
     if not names:
         raise Refusal("Name a kind of damage, such as fire.")
@@ -55,7 +59,7 @@ def _lots(text: str) -> list[Part]:
     *labelled, rest = _KIND.split(text)
     lots = []
     for dice, word in zip(labelled[::2], labelled[1::2], strict=True):
-        kind = kind_meant(word.strip().removesuffix(" damage"))
+        kind = kind_meant(word)
         plain, _, last = dice.strip().rpartition(" + ")
         if plain and re.search(A_DIE, last):
             lots += [Part(plain, ""), Part(last, kind)]

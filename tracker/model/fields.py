@@ -47,7 +47,9 @@ class Field(Struct, frozen=True):
     is_minor: bool = False
     """A change to it alone is not worth telling, as when play keeps changing it."""
     is_rare: bool = False
-    """Forms and references leave it out until it is set."""
+    """References leave it out. So do forms, until it is set or more are asked for."""
+    needs: str = ""
+    """The trait of its item without which it means nothing."""
     opposite: str = ""
     """For a flag, the title of a spreadsheet column that says the reverse."""
     bounds: tuple[int, int] = (0, MAX_NUMBER)

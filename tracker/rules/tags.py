@@ -84,6 +84,12 @@ def with_effects(name: str, stats: dict[str, int], traits: dict[str, str], prefi
     )
 
 
+def as_values(tag: Tag) -> dict[str, fields.Value]:
+    """Its effects, under the keys that commands give them."""
+    values = {field.key: getattr(tag, field.key.replace(".", "_")) for field in EFFECTS} | dict(tag.stats)
+    return {key: value for key, value in values.items() if value}
+
+
 def from_edits(game: Rules, name: str, edits: Iterable[Edit]) -> Tag:
     described = fields.by_name(all_effects(game))
     stats: dict[str, int] = {}

@@ -22,6 +22,7 @@ from tracker.rules.sheets.table_fields import is_dead
 from tracker.rules.sheets.things import counted
 from tracker.rules.tracks import refit
 from tracker.timeline.wording import label
+from tracker.views.json_parts import item_json, tag_json, track_json
 
 _MOST_ITEMS = 8
 
@@ -86,15 +87,18 @@ def entry_json(library: Contents, entry: Entry) -> dict[str, Any]:
     if who := entry.sheet:
         found |= {
             "side": who.side,
-            "items": [{"kind": i.kind, "name": i.name} | i.stats | i.traits for i in who.items],
+            "items": [item_json(item) for item in who.items],
+            "dead": is_dead(who),
+            "tags": [tag_json(tag) for tag in who.tags],
         }
-        found["tracks"] = {name: {"now": track.now, "max": track.max} for name, track in who.tracks.items()}
+        found["tracks"] = {name: track_json(track) for name, track in who.tracks.items()}
     if owner:
         return found | {"traits": owner.traits}
     members = [{"name": member.combatant.name, "count": member.count} for member in entry.members]
     if entry.kind == "party":
         purse = [{"name": thing.name} | thing.stats | thing.traits for thing in entry.purse.items]
         found |= {"rules": entry.rules, "purse": purse, "notes": entry.notes}
+        found["conditions"] = [tag_json(condition) for condition in entry.conditions]
     return found | {"characters": character_names(library, entry), "members": members}
 
 

@@ -7,8 +7,11 @@ from tracker.model.combatant import Combatant
 from tracker.play.open_fight import OpenFight
 from tracker.play.question import Question
 from tracker.rules import tags
+from tracker.rules.combat.kinds import RESISTANCES, listed
 from tracker.rules.fight import Fight
+from tracker.rules.sheets.pools import xp_on_offer
 from tracker.rules.sheets.table_fields import is_dead
+from tracker.views.json_parts import item_json, tag_json, track_json
 
 
 def _combatant_json(fight: Fight, who: Combatant) -> dict[str, Any]:
@@ -23,22 +26,15 @@ def _combatant_json(fight: Fight, who: Combatant) -> dict[str, Any]:
         "dead": is_dead(who.sheet),
         "hidden": who.hidden,
         "fled": who.away,
-        "tracks": {
-            n: {"now": t.now, "max": t.max} | ({"temp": t.temp} if t.temp else {}) for n, t in tracks.items()
-        },
+        "tracks": {name: track_json(track) for name, track in tracks.items()},
         "tags": [
-            {"name": tag.name}
-            | ({"rounds": left} if (left := tags.rounds_left(fight, tag)) else {})
-            | ({"secret": True} if tag.secret else {})
+            tag_json(tag) | ({"rounds": left} if (left := tags.rounds_left(fight, tag)) else {})
             for tag in who.tags
         ],
+        **{key: list(dict.fromkeys(listed(who.sheet, key))) for key in RESISTANCES},
         "stats": who.stats if is_creature else {},
         "traits": who.traits,
-        "items": [
-            {"kind": i.kind, "name": i.name} | i.stats | i.traits
-            for i in who.items
-            if i.kind in fight.game.kinds
-        ],
+        "items": [item_json(item) for item in who.items if item.kind in fight.game.kinds],
         "defend": who.sheet.defend,
         "note": who.sheet.note,
     } | (games.of(fight).display.extra_json(fight, who) if is_creature else {})
@@ -64,6 +60,9 @@ def fight_json(opened: OpenFight) -> dict[str, Any]:
         "question": _question_json(question) if question else None,
         "dice": fight.scene.dice,
         "rules": fight.house_rules,
+        "conditions": [tag_json(condition) for condition in fight.scene.conditions],
+        "purse": [item_json(thing) for thing in fight.scene.purse.items],
+        "xp_to_share": xp_on_offer(fight),
         "scene": fight.scene.traits,
         "note": fight.scene.note,
         "combatants": [_combatant_json(fight, who) for who in fight.roster],

@@ -9,6 +9,7 @@ from tracker.model.sheet import Item
 from tracker.rules.contract.display import Display, Row
 from tracker.rules.fight import Fight
 from tracker.rules.sheets.items import owned_item
+from tracker.rules.sheets.saves import calls_for_a_save, save_in_words
 
 
 class DreamingAwakeDisplay(Display):
@@ -55,7 +56,7 @@ def quick_values(fight: Fight, who: Combatant, item: Item) -> dict[str, int]:
     magic, quick = "magic" in item.stats, QuickValues(fight, who)
     if item.kind == "armour":
         values = {"dodge": quick.dodge(item), "soak": quick.soak(item)}
-    elif "shield" in item.stats:
+    elif "shield" in item.stats or calls_for_a_save(item):
         values = {"parry": quick.parry(item)}
     else:
         values = {"hit": quick.hit(item, magic), "parry": quick.parry(item)}
@@ -84,9 +85,12 @@ def _item_row(fight: Fight, who: Combatant, item: Item) -> Row:
     values = quick_values(fight, who, item)
     if item.kind == "armour":
         text = f"Dodge {values['dodge']}  Soak {values['soak']}"
+    elif calls_for_a_save(item):
+        text = save_in_words(item)
     else:
         parry = "–" if item is sheet.UNARMED else values["parry"]
         text = f"{values.get('hit', '–'):>3} {parry:>5} {values.get('damage', '–'):>6}"
+        text = f"{text} {item.traits.get('deals', '')}".rstrip()
     return Row(f"({name})" if _is_spare(item) else name, text)
 
 

@@ -9,6 +9,7 @@ from tracker.model.combatant import Combatant
 from tracker.model.sheet import Item
 from tracker.rules.contract.display import Display, Row, TurnPanel
 from tracker.rules.fight import Fight
+from tracker.rules.sheets.saves import calls_for_a_save, save_in_words
 
 
 class DreamScapeDisplay(Display):
@@ -66,9 +67,11 @@ class DreamScapeDisplay(Display):
 
 def _weapon_row(who: Combatant, weapon: Item) -> Row:
     amount = damage_by(who, weapon).summary()
+    if calls_for_a_save(weapon):
+        amount = save_in_words(weapon, amount)
     if left := weapon.stats.get("unloaded"):
         return Row(weapon.name, f"{amount}, reload {left}", tone="warn")
-    if "save" in weapon.traits:
+    if calls_for_a_save(weapon):
         return Row(weapon.name, amount)
     ranged = ", ranged" if "ranged" in weapon.stats else ""
     return Row(weapon.name, f"{amount}, hit {hit_number(weapon)}{ranged}")

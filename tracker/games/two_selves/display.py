@@ -9,6 +9,7 @@ from tracker.model.fields import Field
 from tracker.model.sheet import Item
 from tracker.rules.contract.display import Display, Row
 from tracker.rules.fight import Fight
+from tracker.rules.sheets.saves import calls_for_a_save, save_in_words
 from tracker.rules.sheets.things import effect_in_words
 
 
@@ -48,9 +49,7 @@ class TwoSelvesDisplay(Display):
         if who.stats["dreamstuff"]:
             rows.append(Row("Dreamstuff", str(who.stats["dreamstuff"]), tone="mana"))
         rows += [_ability_row(fight, ability) for ability in who.owned("ability")]
-        for item in who.owned("weapon"):
-            used_with = item.traits.get("skill", attack.arena_of(item))
-            rows.append(Row(item.name, f"{item.stats['damage']:+} {used_with}"))
+        rows += map(_weapon_row, who.owned("weapon"))
         rows += [Row(item.name, f"offset {item.stats['offset']}") for item in who.owned("armour")]
         if "consequences" in who.traits:
             rows.append(Row("Suffers", who.traits["consequences"], tone="warn"))
@@ -80,6 +79,14 @@ class TwoSelvesDisplay(Display):
             "dreamstuff": who.stats["dreamstuff"],
             "other_self": {name: {"now": track.now, "max": track.max} for name, track in other.items()},
         }
+
+
+def _weapon_row(weapon: Item) -> Row:
+    if calls_for_a_save(weapon):
+        return Row(weapon.name, save_in_words(weapon))
+    used_with = weapon.traits.get("skill", attack.arena_of(weapon))
+    kind = f", {weapon.traits['deals']}" if "deals" in weapon.traits else ""
+    return Row(weapon.name, f"{weapon.stats['damage']:+} {used_with}{kind}")
 
 
 def _ability_row(fight: Fight, ability: Item) -> Row:

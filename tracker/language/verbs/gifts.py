@@ -12,6 +12,7 @@ from tracker.rules.commands.args import Args
 from tracker.rules.commands.command import Param, fixed
 from tracker.rules.sheets.money import money_name
 from tracker.rules.sheets.sheet import is_pool
+from tracker.rules.sheets.table_fields import XP
 
 POOL = "pool"
 KIND = Param("kind", choices=fixed(THING))
@@ -46,7 +47,9 @@ def _pools(args: Args, sheets: list[Sheet]) -> dict[str, str]:
     game = args.fight.game
     own = (key for sheet in sheets for key in sheet.stats if is_pool(game, key))
     usual = {name: field.key for name, field in game.field_names.items() if field.is_pool}
-    return usual | {name: key for key in own for name in (key, key.removeprefix(game.pool_prefix))}
+    named = {name: key for key in own for name in (key, key.removeprefix(game.pool_prefix))}
+    named.pop(XP.key, None)  # Each sheet says for itself which pool that is.
+    return usual | named
 
 
 def _why_no_new_thing(args: Args, name: str, known: list[str]) -> str:

@@ -13,6 +13,7 @@ from tracker.model.text import parse_name, quote
 from tracker.rules.ask import Ask
 from tracker.rules.commands.args import Args
 from tracker.rules.commands.command import Command, Param, Pick
+from tracker.rules.commands.patients import only_the_living
 from tracker.rules.commands.who import refer_to
 from tracker.rules.fight import Fight
 from tracker.rules.sheets import sheet, things
@@ -28,6 +29,7 @@ SOURCE = "source"
 
 def _settle(args: Args) -> None:
     fight, who = args.fight, quote(args.text("who"))
+    only_the_living(args)
     if args.text("from").lower() in (PURSE, LOOT):
         args.values[SOURCE] = args.values.pop("from").lower()
     elif (
@@ -65,7 +67,8 @@ def _split_pool(fight: Fight, args: Args, ask: Ask, takers: list[Combatant]) -> 
     if not each:
         raise Refusal(f"{count} {label} does not go round {len(takers)}; give hands the same to each.")
     for who in takers:
-        fight.set_stat(who, key, min(MAX_NUMBER, who.stats.get(key, 0) + each))
+        own = sheet.field_for(fight.game, who.sheet, key).key
+        fight.set_stat(who, own, min(MAX_NUMBER, who.stats.get(own, 0) + each))
     ask.say("· {:,} each", each)
     if rest:
         ask.say("· the {} left over goes to nobody", rest)

@@ -16,7 +16,7 @@ from tracker.rules import tags
 from tracker.rules.ask import Ask
 from tracker.rules.commands.args import Args
 from tracker.rules.commands.command import BY, Command, Param, Pick
-from tracker.rules.commands.patients import settle_for_item
+from tracker.rules.commands.patients import only_the_living, pass_over_the_dead, settle_for_item
 from tracker.rules.contract.game import Game
 from tracker.rules.contract.rules import ItemKind, Rules
 from tracker.rules.fight import Fight
@@ -68,13 +68,22 @@ def _give_gear(fight: Fight, args: Args, ask: Ask, kind: ItemKind) -> None:
 
 
 def _give_to_pool(fight: Fight, args: Args, ask: Ask) -> None:
-    key, count = args.text("name"), args.number("count", 1)
+    count = args.number("count", 1)
     for who in args.creatures():
-        had, label = who.stats.get(key, 0), sheet.field_for(fight.game, who.sheet, key).label
+        pool = sheet.field_for(fight.game, who.sheet, args.text("name"))
+        had, label = who.stats.get(pool.key, 0), pool.label
         if had + count < 0:
             ask.limit(f"{who.name} has {had} {label}, and that takes {-count}")
-        moved = add_to_pool(fight, ask, who, key, label, count)
+        moved = add_to_pool(fight, ask, who, pool.key, label, count)
         ask.note("{} gets {} {}" if count >= 0 else "{} parts with {} {}", who, moved, label)
+
+
+def _settle_give(args: Args) -> None:
+    """The dead earn nothing, though the GM may name one to put a thing on the body, or to take one off."""
+    pass_over_the_dead(args)
+    settle_gift(args)
+    if args.text("kind") == POOL and not args.text("count").startswith("-"):
+        only_the_living(args)
 
 
 def give(fight: Fight, args: Args, ask: Ask) -> None:
@@ -296,7 +305,7 @@ def commands(game: Game) -> tuple[Command, ...]:
             "give",
             "Give someone a thing, more of one, or gear from the library",
             give,
-            settle=settle_gift,
+            settle=_settle_give,
             options=(KIND,),
             params=(
                 Param("who", "who", prompt="Give to whom?"),
@@ -353,6 +362,7 @@ def commands(game: Game) -> tuple[Command, ...]:
             "loot",
             "Loot the fallen, or share, buy or sell",
             loot,
+            settle=only_the_living,
             params=(
                 Param("who", "who", prompt="Who takes it?"),
                 Param("name", optional=True, prompt="Take what?", choices=_loot_picks, menu="always"),

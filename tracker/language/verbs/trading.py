@@ -11,6 +11,7 @@ from tracker.model.text import brief, parse_name, spellings, split_number
 from tracker.rules.ask import Ask
 from tracker.rules.commands.args import Args
 from tracker.rules.commands.command import Command, Param, Pick
+from tracker.rules.commands.patients import only_the_living
 from tracker.rules.fight import Fight
 from tracker.rules.sheets import money, things
 from tracker.rules.sheets.items import another, item_summary, new_item, owned_item
@@ -41,6 +42,7 @@ def _note_trade(
 
 
 def _settle_buy(args: Args) -> None:
+    only_the_living(args)
     split_off_count(args)
     kinds = _kinds_for_sale(args)
     if "kind" in args.values:
@@ -122,6 +124,7 @@ def _wares(args: Args) -> list[Item]:
 
 
 def _settle_sale(args: Args) -> None:
+    only_the_living(args)
     split_off_count(args)
     owned = {item.name.casefold(): item.name for item in _wares(args)}
     name = args.text("name")

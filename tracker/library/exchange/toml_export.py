@@ -35,7 +35,7 @@ def _tag_table(tag: Tag) -> Table:
         table["rounds"] = tag.round - 1
     elif tag.ends:
         table["until"] = tag.ends
-    table |= {field.key: getattr(tag, field.key) for field in tags.EFFECTS} | dict(tag.stats)
+    table |= tags.as_values(tag)
     return {key: value for key, value in table.items() if value}
 
 

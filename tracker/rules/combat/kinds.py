@@ -24,9 +24,10 @@ def resistance_fields(*immunities: str) -> tuple[Field, ...]:
     """`immune` also takes the names of tags, and whatever else the game adds."""
     known = {"resist": KINDS, "vulnerable": KINDS, "immune": (*immunities, *KINDS, *COMMON_TAGS)}
     hints = {"resist": "halves: fire, cold", "vulnerable": "doubles", "immune": "kinds of damage, or tags"}
+    parse = {key: partial(kinds_listed, known=names) for key, names in known.items()}
+    parse["immune"] = partial(parse["immune"], first=immunities)
     return tuple(
-        Field(key, label, partial(kinds_listed, known=known[key]), hint=hints[key], is_list=True)
-        for key, label in RESISTANCES.items()
+        Field(key, label, parse[key], hint=hints[key], is_list=True) for key, label in RESISTANCES.items()
     )
 
 

@@ -13,9 +13,9 @@ from tracker.rules.combat.blow import NO_DEFENCE, Blow
 from tracker.rules.combat.check import Check
 from tracker.rules.combat.kinds import Damage, damage_of, resistances
 from tracker.rules.commands.args import Args
+from tracker.rules.sheets.saves import USUAL_TARGET, calls_for_a_save, save_damage, save_target
 
 SAVED, HALVED, FAILED = 0, 1, 2
-USUAL_TARGET = 10
 NO_CHOICE = (Option(NO_DEFENCE, "n"),)
 
 MakeCheck = Callable[[Args, Ask, Combatant, Combatant | None], Check]
@@ -23,12 +23,13 @@ MakeCheck = Callable[[Args, Ask, Combatant, Combatant | None], Check]
 
 def item_fields(stats: Sequence[str], has_dice: bool) -> tuple[Field, ...]:
     """An item whose damage is not dice gives some for this."""
-    described = (
-        fields.choice("save", "Saved against with", stats, hint="in place of a roll to hit"),
+    stat = fields.choice("save", "Saved against with", stats, hint="in place of a roll to hit")
+    figures = (
         fields.number("save.target", "Save's target", hint=f"empty: {USUAL_TARGET}"),
         *(() if has_dice else [fields.damage("save.damage", "Damage on failing")]),
         fields.flag("save.half", "Half on a pass"),
     )
+    described = (stat, *(replace(field, needs=stat.key) for field in figures))
     return tuple(replace(field, section="Save", is_rare=True) for field in described)
 
 
@@ -77,10 +78,10 @@ def saved_against(check: Check, who: Combatant, track: str, dealt: Damage | None
 
 def as_its_item_says(args: Args, item: Item, target: Combatant, blow: Blow, make_check: MakeCheck) -> Blow:
     """The game's own blow, unless the item calls for a save. What is given for the defence goes to that."""
-    if "save" not in item.traits:
+    if not calls_for_a_save(item):
         return blow
     saving = Args(args.fight)
-    saving.values = {"stat": item.traits["save"], "target": str(item.stats.get("save.target", USUAL_TARGET))}
+    saving.values = {"stat": item.traits["save"], "target": str(save_target(item))}
     saving.values["bonus"] = str(args.number("defend.bonus"))
     saving.flags = {flag for flag in ("advantage", "disadvantage") if args.flag(f"defend.{flag}")}
     args.read -= {
@@ -94,8 +95,8 @@ def as_its_item_says(args: Args, item: Item, target: Combatant, blow: Blow, make
         check, roll=replace(check.roll, step=check.roll.step.replace("check", "save"), defends=True)
     )
     dealt = blow.dealt if "damage" in item.traits else None
-    if "save.damage" in item.traits:
-        dealt = damage_of(item.traits["save.damage"])
+    if dice := save_damage(item):
+        dealt = damage_of(dice)
     save = saved_against(check, target, blow.track, dealt, "save.half" in item.stats)
     shared = ("weapon", "offsets", "halves", "scale", "tag", "ammo", "turns", "damage_bonus")
     return replace(save, **{key: getattr(blow, key) for key in shared})

@@ -1,4 +1,4 @@
-"""Whom a command that heals is for. It is settled as the line is read, so a replay keeps its targets."""
+"""Whom a command that heals or rewards is for. It is settled as the line is read, so a replay keeps them."""
 
 from collections.abc import Callable
 
@@ -27,12 +27,20 @@ def spare_beaten_foes(args: Args, name: str = "who") -> None:
     _pass_over(args, name, is_a_beaten_foe, "beaten; to heal a beaten foe, give their own name")
 
 
-def settle_patients(args: Args, name: str = "who") -> None:
+def pass_over_the_dead(args: Args, name: str = "who") -> None:
     _pass_over(args, name, lambda who: is_dead(who.sheet), "dead, and only revive brings them back")
-    spare_beaten_foes(args, name)
+
+
+def only_the_living(args: Args, name: str = "who") -> None:
+    pass_over_the_dead(args, name)
     for who in args.many(name):
         if is_dead(who.sheet):
             raise Refusal(f"{who.name} is dead; revive {quote(who.name)} brings them back.")
+
+
+def settle_patients(args: Args, name: str = "who") -> None:
+    only_the_living(args, name)
+    spare_beaten_foes(args, name)
 
 
 def settle_for_item(args: Args, item: Item, name: str = "who") -> None:

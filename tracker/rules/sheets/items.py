@@ -12,10 +12,21 @@ from tracker.model.text import parse_name, unknown
 from tracker.rules.ask import Ask, Lenient
 from tracker.rules.contract.rules import ItemKind, Rules
 from tracker.rules.sheets.links import linked, named_among
+from tracker.rules.sheets.saves import SAID_WITH_IT, calls_for_a_save, save_in_words
 
 
 def new_item(kind: ItemKind, name: str) -> Item:
     return Item(kind.name, name, *fields.defaults(kind.fields))
+
+
+def _drop_idle(kind: ItemKind, edits: list[Edit], stats: dict[str, int], traits: dict[str, str]) -> None:
+    """A value goes with the one that it needs, and cannot be given without it."""
+    for field in kind.fields:
+        if field.needs and field.needs not in traits and fields.value_of(field, stats, traits) is not None:
+            if any(edit.key == field.key for edit in edits):
+                label = fields.by_name(kind.fields)[field.needs].label
+                raise Refusal(f"{field.key} does nothing without {field.needs}=; give “{label}” first.")
+            fields.store(field, Edit(field.key, ""), stats, traits)
 
 
 def edit_item(kind: ItemKind, item: Item, edits: Iterable[Edit]) -> Item:
@@ -29,17 +40,21 @@ def edit_item(kind: ItemKind, item: Item, edits: Iterable[Edit]) -> Item:
             fields.store(named[change.key], change, stats, traits)
         else:
             raise unknown(f"{kind.name} key", change.key, list(named))
+    _drop_idle(kind, edits, stats, traits)
     links = {key: id for key, id in item.links.items() if traits.get(key) == item.traits.get(key)}
     return replace(item, name=name, stats=stats, traits=traits, links=links)
 
 
 def item_summary(kind: ItemKind, item: Item, minor: bool = True) -> str:
     """`damage 1d6+STR, hit 14, ranged`, with or without its minor fields."""
-    return ", ".join(
-        field.key if field.is_flag else f"{field.key} {value}"
-        for field in kind.fields_for(item.stats)
-        if (minor or not field.is_minor) and (value := fields.shown(field, item.stats, item.traits))
-    )
+    described, parts = [field for field in kind.fields_for(item.stats) if minor or not field.is_minor], []
+    if calls_for_a_save(item):
+        parts.append(save_in_words(item))
+        described = [field for field in described if field.key not in SAID_WITH_IT]
+    for field in described:
+        if value := fields.shown(field, item.stats, item.traits):
+            parts.append(field.key if field.is_flag else f"{field.key} {value}")
+    return ", ".join(parts)
 
 
 def owned_item(sheet: Sheet, kind: str, name: str) -> Item | None:

@@ -5,14 +5,19 @@ from tracker.model.fields import Field
 from tracker.model.sheet import Sheet
 from tracker.rules.contract.rules import Rules
 from tracker.rules.fight import Fight
-from tracker.rules.sheets.sheet import pool_fields
+from tracker.rules.sheets.sheet import pool_fields, xp_key
 from tracker.rules.sheets.table_fields import XP
 
 
 def pools_on(game: Rules, sheet: Sheet) -> list[Field]:
     """Those that it has, the game's and the GM's own."""
     described = (*game.fields, *pool_fields(game, sheet))
-    return [field for field in described if field.is_pool and field.key in sheet.stats]
+    held = [field for field in described if field.is_pool and field.key in sheet.stats]
+    return [XP if field.key == xp_key(game, sheet) else field for field in held]
+
+
+def _worth(fight: Fight, who: Combatant) -> int:
+    return who.stats.get(xp_key(fight.game, who.sheet), 0)
 
 
 def foes_worth_xp(fight: Fight) -> list[Combatant]:
@@ -22,11 +27,11 @@ def foes_worth_xp(fight: Fight) -> list[Combatant]:
         who
         for who in fight.combatants.values()
         if who.side == "foe"
-        and who.stats.get(XP.key)
+        and _worth(fight, who)
         and not (who.is_summoned or who.origin or who.id in scene.xp_shared)
         and (who.id in scene.fallen or fight.game.is_beaten(fight, who))
     ]
 
 
 def xp_on_offer(fight: Fight) -> int:
-    return sum(who.stats[XP.key] for who in foes_worth_xp(fight))
+    return sum(_worth(fight, who) for who in foes_worth_xp(fight))

@@ -13,6 +13,7 @@ from tracker.model.text import choose, parse_name, unknown
 from tracker.rules.contract.rules import Rules
 from tracker.rules.rolled_health import is_rolled, with_dice
 from tracker.rules.ruleset import Ruleset
+from tracker.rules.sheets.table_fields import XP
 from tracker.rules.tag_stats import bare, fitted
 from tracker.rules.tracks import at
 
@@ -85,7 +86,15 @@ def pool_fields(game: Rules, sheet: Sheet) -> list[Field]:
     return [_pool_field(game, key) for key in sheet.stats if is_pool(game, key)]
 
 
+def xp_key(game: Rules, sheet: Sheet) -> str:
+    """A pool that the GM named xp, before every sheet could have any, goes on being their xp."""
+    own = game.pool_prefix + XP.key
+    return own if own in sheet.stats and XP.key not in sheet.stats else XP.key
+
+
 def field_for(game: Rules, sheet: Sheet, key: str) -> Field:
+    if key == XP.key:
+        key = xp_key(game, sheet)
     if field := _named(game).get(key):
         return field
     if is_pool(game, key):

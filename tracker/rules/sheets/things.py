@@ -28,6 +28,7 @@ from tracker.rules.fight import Fight
 from tracker.rules.rolls import roll_of
 from tracker.rules.sheets.items import another
 from tracker.rules.sheets.links import named_among
+from tracker.rules.sheets.saves import calls_for_a_save, save_in_words
 from tracker.rules.sheets.table_fields import ALIAS, public_name
 from tracker.rules.tracks import harm, heal
 
@@ -165,15 +166,25 @@ def take_effect(fight: Fight, ask: Ask, user: Combatant, thing: Item, everyone: 
             tags.inflict(fight, ask, who, tag)
 
 
+def _tag_in_words(fight: Fight, item: Item) -> str:
+    tag = tags.tag_from(item)
+    if tag is None:
+        return ""
+    does = ", ".join(tags.effects(fight.game, tags.resolved(fight.scene.conditions, tag)))
+    return tag.name + (f" {tag.round}" if tag.round else "") + (f" ({does})" if does else "")
+
+
 def effect_in_words(fight: Fight, item: Item) -> str:
     """What a thing, a spell or the like does: its figures, and then its own text."""
     traits, parts = item.traits, []
     track = f" {traits['track']}" if "track" in traits else ""
-    if "damage" in traits:
+    tag = _tag_in_words(fight, item)
+    if calls_for_a_save(item):
+        parts.append(save_in_words(item, tag=tag))
+    elif "damage" in traits:
         parts.append(f"{traits['damage']}{track} damage")
     if "heal" in traits:
         parts.append(f"heals {traits['heal']}{track}")
-    if tag := tags.tag_from(item):
-        does = ", ".join(tags.effects(fight.game, tags.resolved(fight.scene.conditions, tag)))
-        parts.append(tag.name + (f" {tag.round}" if tag.round else "") + (f" ({does})" if does else ""))
+    if tag and not calls_for_a_save(item):
+        parts.append(tag)
     return " · ".join(filter(None, (", ".join(parts), traits.get("effect"))))

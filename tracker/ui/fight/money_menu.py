@@ -14,7 +14,7 @@ from tracker.rules.commands.command import Command, Param, Pick
 from tracker.rules.commands.who import refer_to
 from tracker.rules.sheets.money import money_name
 from tracker.rules.sheets.pools import pools_on, xp_on_offer
-from tracker.rules.sheets.table_fields import XP
+from tracker.rules.sheets.table_fields import XP, is_dead
 from tracker.ui.fight.command_prompter import CommandPrompter
 from tracker.ui.fight.controls import FightControls
 from tracker.ui.kit.prompts import Hints, LabelMenu
@@ -59,7 +59,8 @@ class MoneyMenu(LabelMenu):
         if not has_spoils(opened.args()):
             return []
         return sorted(
-            (who for who in opened.fight.roster if who.side in ("pc", "ally")), key=lambda who: who.id
+            (who for who in opened.fight.roster if who.side in ("pc", "ally") and not is_dead(who.sheet)),
+            key=lambda who: who.id,
         )
 
     def _looting(self, looters: list[Combatant]) -> dict[Pick, Callable[[], object]]:

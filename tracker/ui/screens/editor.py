@@ -11,7 +11,7 @@ from tracker.model.combatant import Combatant
 from tracker.model.errors import Refusal
 from tracker.model.fields import Edit, Field
 from tracker.model.sheet import Item
-from tracker.model.text import brief, parse_name
+from tracker.model.text import brief, listing, parse_name
 from tracker.rules.ask import Lenient
 from tracker.rules.commands.command import Pick
 from tracker.rules.contract.rules import ItemKind
@@ -29,7 +29,7 @@ from tracker.ui.kit.stack import ScreenStack
 from tracker.ui.kit.typing_line import EDITING_KEYS, TypingLine, character
 from tracker.ui.kit.word_prompt import WordPrompt
 from tracker.ui.panels.sheet import sheet_box, sheet_lines
-from tracker.ui.screens.editor_rows import FormRow, Subject, is_prose, item_rows, sheet_rows, value_of
+from tracker.ui.screens.editor_rows import MORE, FormRow, Subject, is_prose, item_rows, sheet_rows, value_of
 from tracker.views.entries import describe_entry
 
 COLUMN = 34
@@ -42,6 +42,7 @@ class Editor(Screen):
         self.item = item
         """The thing being edited, if it is not the sheet itself."""
         self.cursor = self.top = 0
+        self.shows_all = False
         self.typing: TypingLine | None = None
         self.by_label: dict[str, Subject] = {}
         """Whose sheet the first key turns to, for a GM who gives a label though nobody was asked for."""
@@ -53,8 +54,23 @@ class Editor(Screen):
     def why_stale(self) -> str:
         return self.subject.why_stale()
 
-    def _rows(self) -> list[FormRow]:
+    def _all_rows(self) -> list[FormRow]:
         return item_rows(self.subject, self.item) if self.item else sheet_rows(self.subject)
+
+    def _rows(self) -> list[FormRow]:
+        rows = self._all_rows()
+        shown = [row for row in rows if not self._is_left_out(row)]
+        return rows if len(shown) == len(rows) else [*shown, MORE]
+
+    def _is_left_out(self, row: FormRow) -> bool:
+        return bool(row.field and row.field.is_rare and not (self.shows_all or self._value(row.field)))
+
+    def _left_out(self) -> list[FormRow]:
+        return [row for row in self._all_rows() if self._is_left_out(row)]
+
+    def _show_all(self, at: FormRow) -> None:
+        self.shows_all = True
+        self.cursor = self._rows().index(at)
 
     def _value(self, field: Field) -> str:
         return value_of(self.subject, self.item, field)
@@ -99,6 +115,8 @@ class Editor(Screen):
             self.stack.open(Editor(self.stack, self.subject, item))
         elif kind and key in ("enter", "space"):
             self._ask_new(kind)
+        elif rows[self.cursor] is MORE and key in ("enter", "space"):
+            self._show_all(self._left_out()[0])
         elif item and key == "delete":
             self.subject.discard(item)
         else:
@@ -115,10 +133,16 @@ class Editor(Screen):
             self.close()
 
     def _ask_row(self, rows: list[FormRow]) -> None:
-        def go_to(index: int) -> None:
-            self.cursor = index
+        """Those that are left out can be found too."""
+        rare = self._left_out()
 
-        self.ask_which("Go to", "Which field?", [Pick(row.title) for row in rows], go_to)
+        def go_to(index: int) -> None:
+            if index < len(rows):
+                self.cursor = index
+            else:
+                self._show_all(rare[index - len(rows)])
+
+        self.ask_which("Go to", "Which field?", [Pick(row.title) for row in (*rows, *rare)], go_to)
 
     def _next_choice(self, field: Field, direction: int) -> None:
         never_blank = field.is_flag or field.default or field.key in ("side", "defend")
@@ -265,6 +289,9 @@ class Editor(Screen):
 
     def idle_strip(self, width: int) -> tuple[str | Line, list[Line]]:
         _, field, _, item = self._row()
+        if self._row() is MORE:
+            labels = listing((row.title for row in self._left_out()), "and", 2)
+            return "", [plain(f"Enter also shows {labels}.", "dim")]
         if field is None:
             advice = "Enter edits it; Delete takes it away." if item else "Enter adds one."
             return "", [plain(advice, "dim")]

@@ -13,6 +13,8 @@ from tracker.rules.ruleset import Ruleset
 from tracker.rules.sheets import editing, sheet
 from tracker.rules.sheets.items import owned_item
 
+AT_THE_TABLE = "At the table"
+
 
 class Subject(Protocol):
     """Whoever is being edited, in a fight or in the library."""
@@ -49,7 +51,10 @@ class Subject(Protocol):
 
 
 class FormRow(NamedTuple):
-    """A row that the cursor can be on: a field, a thing, or with only a kind, a way to add one."""
+    """A row that the cursor can be on: a field, a thing, or with only a kind, a way to add one.
+
+    With none of those, it is `MORE`.
+    """
 
     section: str
     field: Field | None = None
@@ -60,7 +65,13 @@ class FormRow(NamedTuple):
     def title(self) -> str:
         if self.field:
             return self.field.label
-        return self.item.name if self.item else f"+ add {self.kind and self.kind.name}"
+        if self.item:
+            return self.item.name
+        return f"+ add {self.kind.name}" if self.kind else "More…"
+
+
+MORE = FormRow("")
+"""It stands for the fields that are seldom wanted."""
 
 
 def _as_now(subject: Subject, item: Item) -> Item:
@@ -80,15 +91,14 @@ def is_prose(field: Field) -> bool:
     return field is sheet.NAME or field.is_list or (field.parse is str.strip and not field.refers_to)
 
 
-def _field_rows(subject: Subject, item: Item | None, described: list[Field]) -> list[FormRow]:
-    shown = [field for field in described if not field.is_rare or value_of(subject, item, field)]
-    return [FormRow(field.section, field) for field in shown]
+def _field_rows(described: list[Field]) -> list[FormRow]:
+    return [FormRow(field.section, field) for field in described]
 
 
 def item_rows(subject: Subject, item: Item) -> list[FormRow]:
     item = _as_now(subject, item)
     described = subject.ruleset.game.kinds[item.kind].fields_for(item.stats)
-    return _field_rows(subject, item, [sheet.NAME, *described])
+    return _field_rows([sheet.NAME, *described])
 
 
 def sheet_rows(subject: Subject) -> list[FormRow]:
@@ -96,10 +106,13 @@ def sheet_rows(subject: Subject) -> list[FormRow]:
     name, side, *table = sheet.common_fields(game)
     rows = [FormRow("", name), FormRow("", side)]
     if who.side != "event":
-        rows += _field_rows(subject, None, [*game.fields, *sheet.pool_fields(game, who.sheet)])
+        own = [field for field in game.fields if sheet.field_for(game, who.sheet, field.key) == field]
+        table += [field for field in own if field.section == AT_THE_TABLE]
+        rows += _field_rows([field for field in own if field.section != AT_THE_TABLE])
+        rows += _field_rows(sheet.pool_fields(game, who.sheet))
         for kind in game.item_kinds:
             rows += [FormRow("Gear and things", kind=kind, item=item) for item in who.owned(kind.name)]
             rows.append(FormRow("Gear and things", kind=kind))
         rows += [FormRow(field.section, field) for field in sheet.track_fields(game)]
-    rows += [FormRow("At the table", field) for field in table]
+    rows += [FormRow(AT_THE_TABLE, field) for field in table]
     return [row for row in rows if not (row.field and row.field.key.endswith(subject.skipped))]

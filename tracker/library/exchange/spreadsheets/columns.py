@@ -12,8 +12,10 @@ from tracker.model.errors import MAX_LINE, Refusal
 from tracker.model.fields import Field
 from tracker.model.sheet import Sheet
 from tracker.model.text import loose, unknown
+from tracker.rules.combat.kinds import DEALS
 from tracker.rules.contract.rules import ItemKind, Rules
 from tracker.rules.sheets import sheet
+from tracker.rules.sheets.money import PRICE
 
 HEADER_WITHIN = 50
 MOST_COLUMNS = 2000
@@ -29,7 +31,36 @@ _OTHER_TITLES = {
     "privatenote": ("note", "notes", "privatenotes", "gmnote", "gmnotes", "dmnote", "dmnotes"),
     "side": ("allegiance", "disposition"),
     "thing": ("item", "items", "inventory"),
+    "resist": (
+        "resistance",
+        "resistances",
+        "resistant",
+        "resistantto",
+        "damageresistance",
+        "damageresistances",
+    ),
+    "vulnerable": (
+        *("vulnerability", "vulnerabilities", "vulnerableto", "weakto"),
+        *("damagevulnerability", "damagevulnerabilities"),
+    ),
+    "immune": (
+        *("immunity", "immunities", "immuneto", "immunein"),
+        *("damageimmunity", "damageimmunities", "conditionimmunity", "conditionimmunities"),
+    ),
+    "xp": ("exp", "experience", "experiencepoints", "xpvalue", "xpreward"),
 }
+_DAMAGE_TYPES = ("damagetype", "damagekind", "dmgtype", "typeofdamage", "kindofdamage")
+MONEY_WORDS = ("gp", "gold", "coins", "coin")
+_PRICES = (
+    "price",
+    *(
+        word + link + unit
+        for word in ("price", "cost", "value")
+        for link in ("", "in")
+        for unit in MONEY_WORDS
+    ),
+)
+"""Cost alone may be a spell's."""
 OWN_TITLES = {"note": "Private note", "defend": "Standing defence"}
 """These win over a plain Notes column. A plain Defence column usually holds something else."""
 
@@ -43,6 +74,11 @@ class Column(NamedTuple):
     """It says yes where its flag is no."""
 
     @property
+    def is_a_list(self) -> bool:
+        """Several such columns add up, as Damage immunities and Condition immunities do."""
+        return self.field is not None and self.field.is_list
+
+    @property
     def label(self) -> str:
         if self.field and self.is_opposite:
             return self.field.opposite
@@ -53,6 +89,8 @@ class Column(NamedTuple):
 
 NAME = Column(sheet.NAME)
 UNUSED = Column(None)
+PRICE_OF_GEAR = Column(PRICE)
+"""That of the first item in its row, of whatever kind."""
 
 
 class Header(NamedTuple):
@@ -69,7 +107,19 @@ class Header(NamedTuple):
         return bool(self.titles) and not any(self.titles)
 
     @property
+    def _naming(self) -> list[int]:
+        return [index for index, column in self.columns.items() if column == NAME or not column.field]
+
+    @property
+    def lists_gear(self) -> bool:
+        """It has prices and one column of names, and nothing that only a combatant has."""
+        own = {column.field.key for column in self.columns.values() if column.field and not column.kind}
+        return own - {"name", "note"} == {PRICE.key} and len(self._naming) == 1
+
+    @property
     def name_at(self) -> int | None:
+        if self.lists_gear:
+            return self._naming[0]
         return next((index for index, column in self.columns.items() if column == NAME), None)
 
     @property
@@ -118,7 +168,9 @@ def columns_of(game: Rules) -> dict[str, Column]:
             columns |= {simplified(name): Column(field) for name in (field.label, *field.aliases, field.key)}
         if field.opposite:
             columns[simplified(field.opposite)] = Column(field, is_opposite=True)
-    return columns
+    if "weapon" in game.kinds:
+        columns |= dict.fromkeys(_DAMAGE_TYPES, Column(DEALS, game.kinds["weapon"]))
+    return columns | dict.fromkeys(_PRICES, PRICE_OF_GEAR)
 
 
 def main_field(kind: ItemKind) -> Field:
@@ -179,7 +231,7 @@ def _read_header(game: Rules, titles: list[str], chosen: Mapping[str, Column]) -
             found[index] = column
     for index, title in short.items():
         column = _titled(game, title, _other_spellings(game))
-        if index not in found and column and column not in found.values():
+        if index not in found and column and (column.is_a_list or column not in found.values()):
             found[index] = column
     names = [
         index

@@ -1,11 +1,17 @@
-"""Library entries from the rows of a spreadsheet. One combatant a row."""
+"""Library entries from the rows of a spreadsheet. A row is a combatant, or in a price list, an item."""
 
 import re
 import unicodedata
 from collections.abc import Mapping
 from itertools import islice
 
-from tracker.library.exchange.spreadsheets.columns import Column, Header, is_surely_titles, simplified
+from tracker.library.exchange.spreadsheets.columns import (
+    MONEY_WORDS,
+    Column,
+    Header,
+    is_surely_titles,
+    simplified,
+)
 from tracker.library.exchange.spreadsheets.grid import (
     ERROR,
     UNCALCULATED,
@@ -33,6 +39,11 @@ _REMARK = re.compile(
 _DATE = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}( [0-9:.]+)?|[0-9]{1,2}:[0-9]{2}:[0-9]{2}")
 _FULL_WIDTH = re.compile("[！-～]+")
 _DECIMAL = re.compile(r"[+-]?[0-9]{1,12}([.,][0-9]{4,}|([.,][0-9]+)?[eE][+-]?[0-9]{1,2})")
+_UNITS = {
+    "price": re.compile(rf"(?i)^[$£€¥]\s*|\s*({'|'.join(MONEY_WORDS)}|[$£€¥])\.?$"),
+    "xp": re.compile(r"(?i)\s*xp$"),
+}
+"""Smaller coins are left on, and so refused, since their worth is not known."""
 
 
 def _is_note(column: Column) -> bool:
@@ -55,6 +66,8 @@ def _value(text: str, column: Column) -> str:
         return text
     if _FULL_WIDTH.fullmatch(text):
         text = unicodedata.normalize("NFKC", text)
+    if unit := _UNITS.get(column.field.key):
+        text = unit.sub("", text)
     if _DECIMAL.fullmatch(text) and (number := round(float(text.replace(",", ".")), 9)).is_integer():
         return str(int(number))
     return text
@@ -78,7 +91,11 @@ class _Table:
 
     def check(self) -> None:
         columns = self.header.columns
-        held = {i: (column.field, column.kind) for i, column in columns.items() if column.field}
+        held = {
+            i: (column.field, column.kind)
+            for i, column in columns.items()
+            if column.field and not column.is_a_list
+        }
         single = list(held.values())
         if twice := next((each for each in single if single.count(each) > 1), None):
             both = listing((brief(self.labels[i]) for i in held if held[i] == twice), "and")
@@ -143,7 +160,7 @@ class _Table:
             return None
         if at != self.name_at and text.lower() in _BLANKS:
             # A dash under Weapon says that there is none, which is how it is read.
-            if column.field or text.lower() in _UNKNOWN:
+            if (column.field and not column.is_a_list) or text.lower() in _UNKNOWN:
                 self.blanks.append(f"{letters(at)}{index + 1} ({brief(text)})")
             return None
         try:
@@ -177,9 +194,13 @@ def read_rows(
     for place, (index, _) in enumerate(table.body):
         with located(f"Row {index + 1}"):
             if cells := table.cells(place):
-                entries.append(creature_entry(reader.read_sheet(cells)))
+                entries.append(
+                    reader.read_gear(cells) if header.lists_gear else creature_entry(reader.read_sheet(cells))
+                )
     above = [(i, row) for i, row in enumerate(grid.rows[: max(0, header.row)]) if count_filled(row) > 1]
     unused = [table.labels[i] for i in shown_columns(grid, header) if i not in header.columns]
+    if header.lists_gear:
+        unused += [table.labels[i] for i, column in header.columns.items() if _is_note(column)]
     lists = {
         "Unused columns": unused,
         "Cells with no value, so left at the default": table.blanks,
@@ -196,6 +217,8 @@ def read_rows(
             f"Row {header.row + 1} ({brief(header.titles[header.name_at], 24)}) was taken for the header. "
             "If there is none, press h in the preview, or add --no-header in the shell."
         )
+    if header.lists_gear:
+        return entries, ["It has prices and no stats, so it is read as a list of gear.", *notes]
     given = [column.field for column in header.columns.values()]
     notes += [
         f"There is no {field.opposite} column, nor one for {field.label} ({field.hint})."
