@@ -58,7 +58,7 @@ def test_a_lasting_tag_beneath_a_stronger_one_outlives_the_fight():
 
 def test_a_kind_of_damage_goes_in_the_log_but_a_mistyped_track_is_refused():
     table = Table("dreamscape", "add Bob")
-    assert "Bob takes 7   fire" in table.do("damage Bob 7 fire")
+    assert "Bob takes 7   damage 7 fire" in table.do("damage Bob 7 fire")
     assert all("track" in table.refuses(f"damage Bob 7 {word}") for word in ("hpp", "ph"))
     assert "track" in Table("two-selves", "add Bob").refuses("damage Bob 7 helth")
 

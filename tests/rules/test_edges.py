@@ -149,3 +149,7 @@ def test_a_shot_that_names_its_dodge_can_be_dodged_by_anyone():
     table.do("weapon A Bolt dodge=agility")
     assert "dodges" in table.do("attack B defend=dodge", answers=[1, 6])
     assert "no Shiny" in table.refuses("attack B defend=parry")
+
+
+def test_a_tag_can_add_to_its_bearers_damage():
+    assert duel("tag A raging damage.bonus=2").odds("attack B defend=none bonus=20 damage.bonus=1").mean == 10

@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 
 import pytest
+from msgspec.structs import replace
 
 import tracker
 from tests.helpers import Fight
@@ -96,3 +97,15 @@ def test_a_new_command_gets_its_button_its_questions_and_its_request(with_a_taun
     brann.act("taunt", "Ogre", "slyly")
     assert "Brann asks to taunt Ogre slyly" in gm.words
     assert "Brann taunts Ogre slyly" in gm.take().words
+
+
+def test_a_command_that_passes_the_turn_needs_only_its_label(share, monkeypatch):
+    game = games.load("dreamscape")
+    commands = [
+        replace(each, on_phones="Delay") if each.name == "delay" else each
+        for each in vocabulary.commands_of(game)
+    ]
+    monkeypatch.setattr("tracker.players.phone_prompter.commands_of", lambda _: commands)
+    gm = share(Fight.demo("dreamscape"))
+    gm.seat("Brann").act("delay", "Mira")
+    assert "Brann delays until after Mira" in gm.fight.log

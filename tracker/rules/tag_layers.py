@@ -25,11 +25,9 @@ def _middle(dice: str) -> float:
     return sum(sum(roll.span()) / 2 + roll.bonus for roll in rolls)
 
 
-def _strength(tag: Tag) -> tuple[int, int, float]:
-    numbers = (tag.bonus, tag.offset, _middle(tag.damage), _middle(tag.heal), *(by for _, by in tag.stats))
-    edges = (tag.advantage, tag.disadvantage, tag.attackers_advantage, tag.attackers_disadvantage)
-    others = (*edges, tag.resist, tag.vulnerable, tag.immune)
-    return tag.skip + tag.defenceless, sum(map(bool, others)), sum(map(abs, numbers))
+def _strength(tag: Tag) -> tuple[int, float]:
+    numbers = (*tag.figures, _middle(tag.damage), _middle(tag.heal))
+    return tag.skip + tag.defenceless, sum(map(abs, numbers))
 
 
 def _length(tag: Tag) -> tuple[bool, int]:

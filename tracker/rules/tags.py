@@ -31,6 +31,7 @@ EFFECTS = (
     *(
         replace(field, is_rare=True)
         for field in (
+            fields.signed("damage.bonus", "Bonus to damage"),
             fields.flag("advantage", "Advantage"),
             fields.flag("disadvantage", "Disadvantage"),
             fields.flag("attackers.advantage", "Attackers have advantage"),
@@ -62,6 +63,7 @@ def with_effects(name: str, stats: dict[str, int], traits: dict[str, str], prefi
     return Tag(
         name,
         bonus=stats.get(prefix + "bonus", 0),
+        damage_bonus=stats.get(prefix + "damage.bonus", 0),
         offset=stats.get(prefix + "offset", 0),
         damage=traits.get(prefix + "damage", ""),
         heal=traits.get(prefix + "heal", ""),
@@ -151,9 +153,7 @@ def is_harmful(fight: Fight, item: Item) -> bool:
     if "damage" in item.traits or tag is None:
         return "damage" in item.traits
     tag = resolved(fight.scene.conditions, tag)
-    if tag.defenceless or tag.disadvantage or tag.attackers_advantage or tag.vulnerable:
-        return True
-    return tag.skip or bool(tag.damage) or tag.bonus + tag.offset + sum(by for _, by in tag.stats) < 0
+    return tag.skip or tag.defenceless or bool(tag.damage) or sum(tag.figures) < 0
 
 
 def is_immune(sheet: Sheet, tag: Tag) -> bool:
@@ -298,6 +298,7 @@ def badge(fight: Fight, tag: Tag) -> str:
 def effects(game: Rules, tag: Tag) -> list[str]:
     possible = (
         (tag.bonus, f"{tag.bonus:+} to rolls"),
+        (tag.damage_bonus, f"{tag.damage_bonus:+} to damage"),
         (tag.offset, f"offset {tag.offset}"),
         (tag.damage, f"{tag.damage} damage a turn"),
         (tag.heal, f"heals {tag.heal} a turn"),

@@ -9,7 +9,7 @@ from tracker.model.damage import KINDS, PLAIN, kind_meant, kinds_listed, parts_o
 from tracker.model.fields import Field, split_phrases
 from tracker.model.sheet import COMMON_TAGS, Sheet
 from tracker.rules.ask import Ask
-from tracker.rules.rolls import Roll, roll_of
+from tracker.rules.rolls import Roll, make_roll, roll_of
 
 RESISTANCES = {"resist": "Resists", "vulnerable": "Vulnerable", "immune": "Immune"}
 _IN_WORDS = {0: "immune", 1: "resisted", 4: "vulnerable"}
@@ -63,6 +63,13 @@ class Damage(Struct, frozen=True, cache_hash=True):
         if len(amounts) > 1:
             ask.say("· {} in all", sum(amounts))
         return tuple(amounts)
+
+    def as_one(self) -> "Damage":
+        """One roll with the same sum, if it is all plain dice. Its odds are far quicker."""
+        if any(roll.expression for roll in self.rolls):
+            return self
+        dice = tuple(sides for roll in self.rolls for sides in roll.dice)
+        return Damage((make_roll("", dice, ("", sum(roll.bonus for roll in self.rolls))),), ("",))
 
     def summary(self) -> str:
         return " + ".join(
