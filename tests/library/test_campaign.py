@@ -345,7 +345,7 @@ def test_only_a_lasting_tag_outlives_the_fight():
     fight = next_fight()
     torvald = fight.who("Torvald")
     assert (torvald["tags"], torvald["stats"]["str"], torvald["stats"]["acu"]) == (
-        [{"name": "cursed", "rounds": 4}],
+        [{"name": "cursed", "rounds": 4, "lasting": True, "acu": -1}],
         7,
         3,
     )

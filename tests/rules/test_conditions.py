@@ -93,7 +93,7 @@ def test_surprise_just_after_the_start_takes_the_turn_that_has_begun(game):
 def test_each_of_the_surprised_recovers_at_their_own_turn_by_keys(demo):
     Keys(demo).press("t,34su⏎")
     assert [who["tags"] for who in demo.json["combatants"] if who["label"] in "34"] == [
-        [{"name": "surprised"}]
+        [{"name": "surprised", "skip": True, "defenceless": True}]
     ] * 2
     demo.do(*["next"] * len(demo.order))
     assert demo.log.count("loses the turn: surprised") == demo.log.count("surprised ends") == 2

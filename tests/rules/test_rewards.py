@@ -56,6 +56,12 @@ def test_a_pool_that_the_gm_named_xp_stays_the_only_one(line):
     assert [xp(table.who(name).stats) for name in ("Ann", "Bo")] == [{"pool.xp": 105}, {"xp": 6}]
 
 
+def test_so_does_one_that_has_the_name_of_another_new_field():
+    table = Table("dreamscape", "add Ann pc pool.dead=5 pool.resist=2", "set Ann dead=1 resist+=1")
+    ann = table.who("Ann")
+    assert (ann.stats["pool.dead"], ann.stats["pool.resist"], ann.down) == (1, 3, False)
+
+
 def test_the_form_has_that_pool_once():
     app = Keys(Fight("dreamscape", "add Ann pc pool.xp=100")).edit_sheet("Ann").press("<end>").confirm()
     assert "XP" not in app.press("<end>").screen

@@ -106,7 +106,13 @@ def test_a_campaign_opens_whole(campaign, is_written):
         entry.get("items", []).sort(key=lambda item: item["name"])
     if is_written:
         shell("party", "Wayfarers", "memo hello", "undo")
-    assert_contains(sheets(), campaign["library"])
+    # Starter foes and gear are in no file of the GM's, and a release may improve them.
+    theirs = {
+        name: entry
+        for name, entry in campaign["library"].items()
+        if not entry["starter"] or entry["kind"] in ("character", "encounter")
+    }
+    assert_contains(sheets(), theirs)
     history = shell_json("library", "history", "--game", "dreamscape")[: len(campaign["history"])]
     assert [[each[key] for key in ("number", "what", "fight", "undoes")] for each in history] == campaign[
         "history"

@@ -7,7 +7,7 @@ from tests.helpers import Fight, Keys
 
 def test_forms_add_and_edit_in_mid_fight(mill):
     mill.add("Imp").choose("Foe").press("e").set_field("STR", 6)
-    mill.next_section().next_section().confirm().enter("Fork")
+    mill.next_section().next_section().next_section().confirm().enter("Fork")
     mill.type_value("2d4+STR").go_to("Ranged").next_choice().back()
     imp = mill.fight.who("Imp")
     assert (imp["stats"]["str"], imp["items"]) == (

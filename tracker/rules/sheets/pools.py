@@ -5,7 +5,7 @@ from tracker.model.fields import Field
 from tracker.model.sheet import Sheet
 from tracker.rules.contract.rules import Rules
 from tracker.rules.fight import Fight
-from tracker.rules.sheets.sheet import pool_fields, xp_key
+from tracker.rules.sheets.sheet import key_meant, pool_fields
 from tracker.rules.sheets.table_fields import XP
 
 
@@ -13,11 +13,11 @@ def pools_on(game: Rules, sheet: Sheet) -> list[Field]:
     """Those that it has, the game's and the GM's own."""
     described = (*game.fields, *pool_fields(game, sheet))
     held = [field for field in described if field.is_pool and field.key in sheet.stats]
-    return [XP if field.key == xp_key(game, sheet) else field for field in held]
+    return [XP if field.key == key_meant(game, sheet, XP.key) else field for field in held]
 
 
 def _worth(fight: Fight, who: Combatant) -> int:
-    return who.stats.get(xp_key(fight.game, who.sheet), 0)
+    return who.stats.get(key_meant(fight.game, who.sheet, XP.key), 0)
 
 
 def foes_worth_xp(fight: Fight) -> list[Combatant]:

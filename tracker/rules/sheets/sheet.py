@@ -13,7 +13,7 @@ from tracker.model.text import choose, parse_name, unknown
 from tracker.rules.contract.rules import Rules
 from tracker.rules.rolled_health import is_rolled, with_dice
 from tracker.rules.ruleset import Ruleset
-from tracker.rules.sheets.table_fields import XP
+from tracker.rules.sheets.table_fields import NEWER_THAN_POOLS
 from tracker.rules.tag_stats import bare, fitted
 from tracker.rules.tracks import at
 
@@ -86,15 +86,14 @@ def pool_fields(game: Rules, sheet: Sheet) -> list[Field]:
     return [_pool_field(game, key) for key in sheet.stats if is_pool(game, key)]
 
 
-def xp_key(game: Rules, sheet: Sheet) -> str:
-    """A pool that the GM named xp, before every sheet could have any, goes on being their xp."""
-    own = game.pool_prefix + XP.key
-    return own if own in sheet.stats and XP.key not in sheet.stats else XP.key
+def key_meant(game: Rules, sheet: Sheet, key: str) -> str:
+    """A pool that the GM named xp, before every sheet could have that, keeps the name."""
+    is_taken = key in NEWER_THAN_POOLS and game.pool_prefix + key in sheet.stats
+    return game.pool_prefix + key if is_taken and key not in (*sheet.stats, *sheet.traits) else key
 
 
 def field_for(game: Rules, sheet: Sheet, key: str) -> Field:
-    if key == XP.key:
-        key = xp_key(game, sheet)
+    key = key_meant(game, sheet, key)
     if field := _named(game).get(key):
         return field
     if is_pool(game, key):

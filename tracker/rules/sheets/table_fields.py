@@ -6,7 +6,7 @@ from tracker.model.fields import Field, number, parse_flag
 from tracker.model.sheet import Item, Sheet
 from tracker.model.text import parse_name
 from tracker.rules.bosses import extra_turns
-from tracker.rules.combat.kinds import resistance_fields
+from tracker.rules.combat.kinds import RESISTANCES, resistance_fields
 
 ALIAS = Field(
     "alias", "Alias", parse_name, section="At the table", hint="the only name that players see", is_rare=True
@@ -33,6 +33,8 @@ def table_fields(*immunities: str) -> tuple[Field, ...]:
 
 
 TABLE_FIELDS = table_fields()
+NEWER_THAN_POOLS = (*RESISTANCES, XP.key, DEAD.key)
+"""An older save may have a pool of the GM's own under one of these names."""
 
 
 def is_dead(sheet: Sheet) -> bool:
