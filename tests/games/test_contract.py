@@ -10,6 +10,8 @@ from tests.table import Table
 from tracker import games
 from tracker.language.vocabulary import commands_of
 from tracker.rules.ask import Lenient
+from tracker.rules.combat.blow import NO_DEFENCE
+from tracker.rules.combat.saving import Save
 from tracker.rules.contract.combat import Combat
 from tracker.rules.contract.display import Display
 from tracker.rules.contract.game import Game
@@ -81,7 +83,7 @@ def test_every_blow_offers_only_the_defences_of_the_game(rules, table):
     assert blows
     for blow in blows:
         offered = {option.name for option in blow.defences} | set(blow.unlisted)
-        assert offered <= set(rules.defences), blow
+        assert offered <= ({NO_DEFENCE} if isinstance(blow, Save) else set(rules.defences)), blow
         assert blow.track in rules.tracks, blow
 
 

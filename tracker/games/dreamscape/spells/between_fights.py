@@ -20,10 +20,8 @@ def _casters(fight: Fight) -> list[Combatant]:
     return [who for who in fight.roster if who.owned(SPELL.name)]
 
 
-def _settle(args: Args) -> None:
+def _settle_caster(args: Args) -> None:
     """It is nobody's turn, so the caster is the one who knows the spell."""
-    if not args.fight.scene.between_fights:
-        return
     if "invest" in args.values:
         raise Refusal("Between fights a spell is paid for in full, so leave out invest=.")
     if "by" in args.values:
@@ -34,6 +32,12 @@ def _settle(args: Args) -> None:
         knowing = f"{listing((who.name for who in able), 'and')} each know" if able else "Nobody knows"
         raise Refusal(f"{knowing} {word}; say who casts it with by=.")
     args.values["by"] = f"@{able[0].label}"
+
+
+def _settle(args: Args) -> None:
+    if args.fight.scene.between_fights:
+        _settle_caster(args)
+    starting.settle_targets(args)
 
 
 def _cast_at_once(fight: Fight, args: Args, ask: Ask) -> None:

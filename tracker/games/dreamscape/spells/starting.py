@@ -228,7 +228,7 @@ def _aimed_again(args: Args, ask: Ask, spell: Item) -> Item:
     return active.aimed(spell, everyone)
 
 
-def _settle_targets(args: Args) -> None:
+def settle_targets(args: Args) -> None:
     if "who" in args.values:
         settle_for_item(args, spell_meant(args))
 
@@ -331,7 +331,7 @@ CAST = Command(
     "cast",
     "Start a spell, improvise one, or aim one again",
     cast,
-    settle=_settle_targets,
+    settle=settle_targets,
     uses_turn=True,
     params=(_SPELL, _TARGETS),
     options=(_MANA, *STRIKE_OPTIONS),
