@@ -28,9 +28,9 @@ class Forecast(NamedTuple):
 
 
 def left_on(fight: Fight, target: Combatant, blow: Blow) -> int:
-    """The damage that would empty the track."""
-    track = fight.track(target, blow.track)
-    return max(1, track.now + track.temp)
+    """The damage that would empty the track, and any that it spills into."""
+    tracks = [fight.track(target, name) for name in fight.game.spilling(blow.track)]
+    return max(1, sum(track.now + track.temp for track in tracks))
 
 
 def of_odds(odds: Odds, left: int) -> Forecast:

@@ -63,6 +63,7 @@ def wounds(blow: Blow, degree: int, known: Known) -> tuple[Spread[int], float]:
     """The damage of a blow that lands this way, and its mean."""
     if degree <= 0 or blow.harmless:
         return _NOUGHT, 0.0
+    blow = blow.landed(degree)
     if blow.dealt and len(blow.dealt.rolls) > 1 and not (blow.resistances or known):
         blow = replace(blow, dealt=blow.dealt.as_one())
     spread = explore(lambda ask: blow.damage(ask, degree, blow.power(ask), blow.soak(ask)), known)
@@ -114,7 +115,7 @@ def blow_odds(blow: Blow, known: Known = NOTHING) -> Odds:
         [(weight, after(score)) for score, weight in attack_totals.weights.items()], attack_totals.total
     )
     damage = mix([(weight, wounds(blow, degree, known)[0]) for degree, weight in weights.items()], total)
-    return Odds(damage, 1 - Fraction(_misses(weights), total))
+    return Odds(damage, Fraction(sum([n for degree, n in weights.items() if blow.hits(degree)]), total))
 
 
 def _plus(spread: Spread[int], extra: int) -> Spread[int]:

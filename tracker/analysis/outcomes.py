@@ -1,16 +1,15 @@
 """Every way that a rule can go, each with its exact weight."""
 
-import threading
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
 from functools import lru_cache
 from itertools import accumulate
-from math import inf, lcm
+from math import lcm
 from operator import sub
 from time import perf_counter
 from typing import Generic, NamedTuple, TypeVar
 
-from tracker.model.expressions import ways_of
+from tracker.analysis.deadline import TooSlow, check_the_time, clock
+from tracker.analysis.ways import ways_of
 from tracker.rules.ask import Ask, Choice, Offer
 from tracker.rules.rolls import Roll
 
@@ -25,32 +24,6 @@ class Spread(NamedTuple, Generic[T]):
 
     weights: dict[T, int]
     total: int
-
-
-class TooSlow(Exception):
-    """The time limit ran out. Finished parts stay cached, so a later try goes on from there."""
-
-
-class _Clock(threading.local):
-    deadline = inf
-
-
-_clock = _Clock()
-
-
-@contextmanager
-def until(deadline: float) -> Iterator[None]:
-    """Give up on enumeration at this `perf_counter` time."""
-    _clock.deadline = deadline
-    try:
-        yield
-    finally:
-        _clock.deadline = inf
-
-
-def check_the_time() -> None:
-    if perf_counter() > _clock.deadline:
-        raise TooSlow
 
 
 @lru_cache(maxsize=64)
@@ -81,7 +54,7 @@ def _totals(roll: Roll, low: int | None, high: int | None) -> tuple[list[tuple[i
     else:
         ways = enumerate(_sums(roll.dice), roll.span()[0])
     if roll.edge:
-        ways = _better_of_two(list(ways)[:: roll.edge])
+        ways = _better_of_two(list(ways)[:: roll.keeps])
     merged: dict[int, int] = {}
     for shown, weight in ways:
         total = shown + roll.bonus
@@ -128,7 +101,7 @@ class _Explorer(Ask):
 
 def explore(rule: Callable[[Ask], T], known: Known = NOTHING) -> Spread[T]:
     ask = _Explorer(known)
-    path, branches, deadline = ask.path, ask.branches, _clock.deadline
+    path, branches, deadline = ask.path, ask.branches, clock.deadline
     by_total: dict[int, dict[T, int]] = {}
     while perf_counter() < deadline:
         ask.depth, ask.weight, ask.total = 0, 1, 1

@@ -29,7 +29,7 @@ _NUMBERS = {"number": "[0-9]+", "figure": "[+-]?[0-9]+"}
 def meanings() -> dict[str, str]:
     """What each is. It loads every game, so it is asked only of a word that is in question."""
     found: dict[str, str] = {}
-    for game in map(games.load, games.KEYS):
+    for game in games.books():
         found |= {flag: "a flag" for command in commands_of(game) for flag in command.bare_words}
         found |= {name: "a pool" for name, field in game.field_names.items() if field.is_pool}
         found |= dict.fromkeys(game.track_names, "a track")

@@ -191,10 +191,10 @@ def _place(command: Command, parts: list[Word], args: Args, partial: bool) -> No
             raise Refusal(f"{command.name} does not take {brief(word.text)}; {advice}")
         if flag in (*command.flags, "force"):
             args.flags.add(flag)
-        elif flag in SHARES:
+        elif flag in SHARES and flag not in fields.by_name(command.fields):
             args.values[flag] = "all"
         else:
-            args.edits.append(Edit(flag, "yes"))
+            args.edits.append(Edit(fields.by_name(command.fields)[flag].key, "yes"))
 
 
 def _flag(word: Word, flags: list[str]) -> str | None:

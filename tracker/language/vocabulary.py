@@ -73,7 +73,7 @@ def refuse_if_foreign(game: Rules, verb: str, key: str = "") -> None:
     """For a command, or one of its keys, that this game lacks and another has."""
     having = [
         other.title
-        for other in map(games.load, games.KEYS)
+        for other in games.books()
         for command in commands_of(other)
         if other is not game and verb in (command.name, *command.aliases) and (not key or key in command.keys)
     ]

@@ -4,31 +4,30 @@ from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
-from tracker import games
 from tracker.library.service import Library
 from tracker.library.starters import starters
 from tracker.rules.contract.rules import Rules
 from tracker.storage.data_folder import DataFolder
+from tracker.storage.game_files import game_named, keys_in_use, present_version
 from tracker.storage.listing import Listed, outline
 
 
 class FolderCache:
     def __init__(self, folder: DataFolder) -> None:
         self.folder = folder
-        self._libraries: dict[str, Library] = {}
+        self._libraries: dict[Rules, Library] = {}
         self._outlines: dict[str, tuple[object, Listed]] = {}
 
     def library(self, game_key: str) -> Library:
         """As it was last read. Refresh it, which also says if something is wrong with it."""
-        library = self.unread_library(games.load(game_key))
+        library = self.unread_library(game_named(self.folder, game_key))
         library.read_ahead()
         return library
 
     def unread_library(self, game: Rules) -> Library:
         """The same one, without waiting for it to be read."""
-        return self._libraries.get(game.key) or self._libraries.setdefault(
-            game.key, Library(self.folder, game)
-        )
+        game = present_version(self.folder, game)
+        return self._libraries.get(game) or self._libraries.setdefault(game, Library(self.folder, game))
 
     def fights(self) -> list[Listed]:
         """The last played first, and then those whose saves are lost."""
@@ -57,8 +56,8 @@ class FolderCache:
     def read_ahead(self) -> None:
         """For another thread."""
         with suppress(Exception):  # Whatever goes wrong is met again, and reported, when a screen asks.
-            for key in games.KEYS:
+            for key in keys_in_use(self.folder):
                 starters(self.library(key).game)
             self.fights()
-            for key in games.KEYS:
+            for key in keys_in_use(self.folder):
                 self.library(key).read_ahead(with_timeline=True)

@@ -22,8 +22,10 @@ def starters(game: Rules) -> dict[str, Entry]:
     """By id, which for a starter is the key of its name, and so the same in every library."""
     from tracker.library.exchange.toml_import import read_toml
 
-    text = games.data_file(game, "starter.toml").read_text(encoding="utf-8")
-    found = {}
+    text = games.starter_text(game)
+    found: dict[str, Entry] = {}
+    if not text:
+        return found
     for entry in read_toml(game, text, {}):
         characters = tuple(
             Reference(each.name, entry_key("character", each.name)) for each in entry.characters

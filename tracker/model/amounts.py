@@ -8,7 +8,9 @@ from tracker.model.expressions import span_of
 from tracker.model.fields import parse_number
 from tracker.model.text import brief
 
-_SUM = re.compile(rf"(?i)[-+−(]*(\.?[0-9]|{A_DIE})([-+−*/×÷(),.0-9]|{A_DIE}|(?<=[0-9])([kd][hl]|!))*")
+_SUM = re.compile(
+    rf"(?i)[-+−(]*(\.?[0-9]|{A_DIE})([-+−*/×÷(),.0-9]|{A_DIE}|(?<=[0-9])([kd][hl]|!|cs[<>]=?))*"
+)
 _TIMES = re.compile(r"[xX×]([0-9]+)|([0-9]+)[xX×]")
 _DICE = re.compile(f"(?i){A_DIE}")
 _IN_WORDS = (

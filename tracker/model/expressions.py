@@ -1,24 +1,45 @@
-"""Dice arithmetic as a tree, and what it can come to. `dice.py` reads one from text."""
+"""Dice arithmetic as a tree, and what it can come to. `notation.py` reads one from text."""
 
 import operator
-from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import lru_cache
-from math import comb
+from math import ceil, log
 
 from msgspec import Struct
+from msgspec.structs import replace
 
-from tracker.model.errors import MAX_NUMBER, Refusal
+from tracker.model.errors import MAX_DICE, MAX_NUMBER, MAX_SIDES, Refusal
 
-_ARITHMETIC: dict[str, Callable[[int, int], int]] = {
+COMPARISONS: dict[str, Callable[[int, int], int]] = {
+    ">=": operator.ge,
+    "<=": operator.le,
+    "==": operator.eq,
+    "!=": operator.ne,
+    ">": operator.gt,
+    "<": operator.lt,
+}
+TESTS = COMPARISONS | {"and": lambda a, b: bool(a and b), "or": lambda a, b: bool(a or b)}
+"""Each comes to 1 if it holds, and otherwise to 0."""
+ARITHMETIC: dict[str, Callable[[int, int], int]] = TESTS | {
     "+": operator.add,
     "-": operator.sub,
-    "*": operator.mul,
+    "*": lambda a, b: within_limits(a * b),
     "/": operator.floordiv,
+    "min": min,
+    "max": max,
 }
+LARGEST = 1_000 * MAX_NUMBER
+RAREST_EXPLOSION = 1e-8
+"""A die stops exploding once it has done something this unlikely, so that it has odds."""
+MOST_KEPT_AMONG = 12
+TOO_MANY_DICE = f"A roll can have 1 to {MAX_DICE} dice of 1 to {MAX_SIDES:,} sides."
 
 
-class Group(Struct, frozen=True):
+def within_limits(number: int) -> int:
+    return max(-LARGEST, min(LARGEST, number))
+
+
+class Group(Struct, frozen=True, cache_hash=True):
     """Some alike dice, of which `keep` count."""
 
     count: int
@@ -28,41 +49,170 @@ class Group(Struct, frozen=True):
     explodes: bool = False
     is_plain: bool = False
     """It was written with nothing after its sides."""
+    is_fate: bool = False
+    counts: str = ""
+    """With a comparison, each face that compares so with `mark` is worth 1, and any other 0."""
+    mark: int = 0
 
-    def kept(self, faces: Sequence[int]) -> int:
-        return sum(sorted(faces, reverse=self.highest)[: self.keep])
+    @property
+    def most_throws(self) -> int:
+        """Of one die."""
+        return ceil(log(RAREST_EXPLOSION, 1 / self.sides)) if self.explodes else 1
+
+    def shows(self) -> range:
+        """What one die can show, with all its throws added up."""
+        return range(-1, 2) if self.is_fate else range(1, self.sides * self.most_throws + 1)
+
+    def worth(self, shown: int) -> int:
+        """Of one die."""
+        if not self.counts:
+            return shown
+        explosions, last = divmod(shown - 1, self.sides)
+        succeeds = COMPARISONS[self.counts]
+        return explosions * succeeds(self.sides, self.mark) + succeeds(last + 1, self.mark)
+
+    def kept(self, dice: Sequence[int]) -> int:
+        return sum(sorted(map(self.worth, dice), reverse=self.highest)[: self.keep])
 
     def span(self) -> tuple[int, int]:
-        return self.keep, MAX_NUMBER if self.explodes else self.keep * self.sides
+        worths = list(map(self.worth, self.shows())) if self.counts else (self.shows()[0], self.shows()[-1])
+        return self.keep * min(worths), self.keep * max(worths)
 
 
-class Operation(Struct, frozen=True):
+class Operation(Struct, frozen=True, cache_hash=True):
     symbol: str
     left: "Expression"
     right: "Expression"
 
 
-Expression = Group | Operation | int | str
-"""A string is the name of a stat."""
+class Pool(Struct, frozen=True, cache_hash=True):
+    """Dice whose count, sides or mark are not yet known. Once they are, it is a `Group`."""
+
+    count: "Expression"
+    sides: "Expression"
+    mark: "Expression" = 0
+    counts: str = ""
+    explodes: bool = False
+    is_fate: bool = False
+    keeping: str = ""
+    """kh, kl, dh or dl."""
+    number: int = 0
+    """How many that keeps or drops."""
 
 
-def with_stats(node: Expression, stats: Mapping[str, int]) -> Expression:
+class Either(Struct, frozen=True, cache_hash=True):
+    """`if(test, then, otherwise)`."""
+
+    test: "Expression"
+    then: "Expression"
+    otherwise: "Expression"
+
+
+Expression = Group | Operation | Pool | Either | int | str
+"""A string is a name."""
+Values = Mapping[str, Expression]
+
+
+def children(node: Expression) -> tuple[Expression, ...]:
     if isinstance(node, Operation):
-        return Operation(node.symbol, with_stats(node.left, stats), with_stats(node.right, stats))
-    return stats[node] if isinstance(node, str) else node
+        return node.left, node.right
+    if isinstance(node, Pool):
+        return node.count, node.sides, node.mark
+    return (node.test, node.then, node.otherwise) if isinstance(node, Either) else ()
+
+
+def with_children(node: Expression, new: Sequence[Expression]) -> Expression:
+    if isinstance(node, Operation):
+        return Operation(node.symbol, *new)
+    if isinstance(node, Pool):
+        return replace(node, count=new[0], sides=new[1], mark=new[2])
+    return Either(*new) if isinstance(node, Either) else node
+
+
+def nodes_of(node: Expression) -> Iterator[Expression]:
+    """It and all that is in it, from the left."""
+    to_come = [node]
+    while to_come:
+        yield (node := to_come.pop())
+        to_come += reversed(children(node))
+
+
+@lru_cache(maxsize=4096)
+def names_in(node: Expression) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(each for each in nodes_of(node) if isinstance(each, str)))
 
 
 def groups_of(node: Expression) -> list[Group]:
+    return [each for each in nodes_of(node) if isinstance(each, Group)]
+
+
+def terms_of(node: Expression) -> list[tuple[int, Expression]]:
+    """What is added up, from the left, each with its sign."""
+    terms, to_come = [], [(1, node)]
+    while to_come:
+        sign, node = to_come.pop()
+        if isinstance(node, Operation) and node.symbol in ("+", "-"):
+            to_come += [(-sign if node.symbol == "-" else sign, node.right), (sign, node.left)]
+        else:
+            terms.append((sign, node))
+    return terms
+
+
+def sum_of(terms: Sequence[tuple[int, Expression]]) -> Expression:
+    total: Expression = 0
+    for sign, term in terms:
+        total = term if total == 0 and sign > 0 else Operation("+" if sign > 0 else "-", total, term)
+    return total
+
+
+def group_of(pool: Pool, count: int, sides: int, mark: int) -> Group | int:
+    """No dice, or dice with no sides, come to nothing."""
+    keep = {"": count, "k": min(count, pool.number), "d": count - pool.number}[pool.keeping[:1]]
+    if keep < 1 or sides < 1:
+        return 0
+    if count > MAX_DICE or sides > MAX_SIDES:
+        raise Refusal(TOO_MANY_DICE)
+    if pool.keeping and count > MOST_KEPT_AMONG:
+        raise Refusal(f"Dice can be kept from among {MOST_KEPT_AMONG} at most.")
+    is_plain = not (pool.keeping or pool.explodes or pool.counts or pool.is_fate)
+    explodes, highest = pool.explodes and sides > 1, pool.keeping in ("", "kh", "dl")
+    return Group(count, sides, keep, highest, explodes, is_plain, pool.is_fate, pool.counts, mark)
+
+
+def bound(node: Expression, values: Values, deciding: Values | None = None) -> Expression:
+    """With values for its names, and all worked out that can be. `deciding` settles pools and ifs instead."""
+    if isinstance(node, str):
+        return values.get(node, node)
     if isinstance(node, Operation):
-        return [*groups_of(node.left), *groups_of(node.right)]
-    return [node] if isinstance(node, Group) else []
+        left, right = bound(node.left, values, deciding), bound(node.right, values, deciding)
+        if isinstance(left, int) and isinstance(right, int):
+            return int(ARITHMETIC[node.symbol](left, right))
+        return Operation(node.symbol, left, right)
+    if isinstance(node, int | Group):
+        return node
+    if isinstance(node, Either):
+        test = bound(node.test, deciding or values)
+        if isinstance(test, int):
+            return bound(node.then if test else node.otherwise, values, deciding)
+        return Either(test, bound(node.then, values, deciding), bound(node.otherwise, values, deciding))
+    count, sides, mark = (bound(each, deciding or values) for each in children(node))
+    if isinstance(count, int) and isinstance(sides, int) and isinstance(mark, int):
+        return group_of(node, count, sides, mark)
+    return with_children(node, (count, sides, mark))
+
+
+def number_of(node: Expression, values: Values) -> int:
+    """Of one that has no dice, and no names but these."""
+    number = bound(node, values)
+    assert isinstance(number, int), number
+    return number
 
 
 def value_of(node: Expression, groups: Iterator[int]) -> int:
     """From what each group came to, left to right."""
     if isinstance(node, Operation):
-        return _ARITHMETIC[node.symbol](value_of(node.left, groups), value_of(node.right, groups))
-    return next(groups) if isinstance(node, Group) else int(node)
+        return int(ARITHMETIC[node.symbol](value_of(node.left, groups), value_of(node.right, groups)))
+    return next(groups) if isinstance(node, Group) else number_of(node, {})
 
 
 def thrown(node: Expression, random: Callable[[], float]) -> tuple[tuple[int, ...], list[int]]:
@@ -70,54 +220,36 @@ def thrown(node: Expression, random: Callable[[], float]) -> tuple[tuple[int, ..
     faces: list[int] = []
 
     def throw(group: Group) -> int:
-        dice = []
-        for _ in range(group.count):
-            first = len(faces)
-            faces.append(1 + int(random() * group.sides))
-            while group.explodes and faces[-1] == group.sides:
-                faces.append(1 + int(random() * group.sides))
-            dice.append(sum(faces[first:]))
-        return group.kept(dice)
+        first, lowest = len(faces), group.shows()[0]
+        for _ in range(group.most_throws):
+            faces.append(lowest + int(random() * group.sides))
+            if faces[-1] != group.sides:
+                break
+        return sum(faces[first:])
 
-    return tuple(map(throw, groups_of(node))), faces
-
-
-def span_of(node: Expression) -> tuple[int, int]:
-    if isinstance(node, Operation):
-        ends = [_ARITHMETIC[node.symbol](a, b) for a in span_of(node.left) for b in span_of(node.right)]
-        return min(ends), max(ends)
-    return node.span() if isinstance(node, Group) else (int(node), int(node))
+    totals = [group.kept([throw(group) for _ in range(group.count)]) for group in groups_of(node)]
+    return tuple(totals), faces
 
 
-def _ways_of_group(group: Group) -> Counter[int]:
-    """Face by face from the most wanted, counting how many of the dice show each."""
-    faces = range(group.sides, 0, -1) if group.highest else range(1, group.sides + 1)
-    ways: Counter[int] = Counter()
-    states = Counter({(0, 0): 1})
-    for seen, face in enumerate(faces, 1):
-        later: Counter[tuple[int, int]] = Counter()
-        for (placed, total), weight in states.items():
-            left = group.count - placed
-            for more in range(left + 1):
-                if placed + more < group.keep:
-                    later[placed + more, total + more * face] += weight * comb(left, more)
-                else:
-                    rest = comb(left, more) * (group.sides - seen) ** (left - more)
-                    ways[total + (group.keep - placed) * face] += weight * rest
-        states = later
-    return +ways
+Span = tuple[int, int]
+ANYTHING = -LARGEST, LARGEST
 
 
-@lru_cache(maxsize=64)
-def ways_of(node: Expression) -> Counter[int]:
-    """The number of ways to roll each value."""
-    if isinstance(node, Operation):
-        ways: Counter[int] = Counter()
-        combine, right = _ARITHMETIC[node.symbol], ways_of(node.right).items()
-        for one, weight in ways_of(node.left).items():
-            for other, times in right:
-                ways[combine(one, other)] += weight * times
-        return ways
-    if isinstance(node, Group) and node.explodes:
-        raise Refusal("Exploding dice have no exact odds.")
-    return _ways_of_group(node) if isinstance(node, Group) else Counter({int(node): 1})
+def span_of(node: Expression, of_name: Callable[[str], Span] = lambda _: ANYTHING) -> Span:
+    """The least and the most that it can come to. No divisor's span may hold 0."""
+    if isinstance(node, Group):
+        return node.span()
+    if isinstance(node, int):
+        return node, node
+    if isinstance(node, str):
+        return of_name(node)
+    if isinstance(node, Pool):
+        return ANYTHING
+    if isinstance(node, Either):
+        ends = [*span_of(node.then, of_name), *span_of(node.otherwise, of_name)]
+    elif node.symbol in TESTS:
+        ends = [0, 1]
+    else:
+        left, right = span_of(node.left, of_name), span_of(node.right, of_name)
+        ends = [ARITHMETIC[node.symbol](a, b) for a in left for b in right]
+    return min(ends), max(ends)

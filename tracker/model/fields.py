@@ -44,6 +44,10 @@ class Field(Struct, frozen=True):
     """It holds phrases, with semicolons between them."""
     is_pool: bool = False
     """Play spends and earns it, so each fight's part in it is added up."""
+    raises_refill: bool = False
+    """For a pool: setting it above what a rest gives back raises that too."""
+    is_derived: bool = False
+    """The game works it out unless it is given, and adds any tags' part itself."""
     is_minor: bool = False
     """A change to it alone is not worth telling, as when play keeps changing it."""
     is_rare: bool = False
@@ -172,15 +176,9 @@ def split_phrases(text: str) -> list[str]:
     return [phrase.strip() for phrase in text.split(";") if phrase.strip()]
 
 
-def _refuse_exploding(text: str) -> None:
-    if "!" in text:
-        raise Refusal("Exploding dice have no exact odds, so only roll, damage and heal take them.")
-
-
 def dice(key: str, label: str, default: str | None = None, stats: tuple[str, ...] = ()) -> Field:
     def parse(text: str) -> str:
         parse_dice(text, stats)
-        _refuse_exploding(text)
         return tidy_dice(text, stats)
 
     hint = f"7, 2d6+3 or 1d6+{stats[0].upper()}" if stats else "7 or 2d6+3"
@@ -192,7 +190,6 @@ def damage(key: str, label: str, default: str | None = None, stats: tuple[str, .
 
     def parse(text: str) -> str:
         parts = parts_of(text, stats)
-        _refuse_exploding(text)
         return written(parts)
 
     hint = f"7, 1d6+{stats[0].upper()} or 2d6 fire" if stats else "7, 2d6+3 or 2d6 fire"
@@ -238,6 +235,8 @@ def store(field: Field, edit: Edit, stats: dict[str, int], traits: dict[str, str
     if edit.operator != "=":
         if not field.is_number or field.is_flag:
             raise Refusal(f"{field.label} is not a number, so give it with = and not {edit.operator}.")
+        if field.is_derived and field.key not in stats:
+            raise Refusal(f"{field.label} is worked out; give all of it with =, or change it with a tag.")
         text = str(edit.applied_to(stats.get(field.key, stats.get(field.inherits, 0))))
     value = field.parse(text) if text else field.default
     if value is None or (field.is_flag and not value):
@@ -245,5 +244,7 @@ def store(field: Field, edit: Edit, stats: dict[str, int], traits: dict[str, str
         traits.pop(field.key, None)
     elif isinstance(value, int):
         stats[field.key] = value
+        if field.raises_refill and edit.operator == "=" and value > stats.get(field.key + REFILL, 0):
+            stats[field.key + REFILL] = value
     else:
         traits[field.key] = value

@@ -8,7 +8,7 @@ from tracker.model.dice import A_DIE
 from tracker.model.errors import Refusal
 
 _WORD = re.compile(r'(?:"(?:[^"]|"")*"?|[^\s"])+')
-_KEY = re.compile(r'([^\s"=]+?)([+-]?=)')
+_KEY = re.compile(r'([^\s"=<>]+?)([+-]?=)')
 _QUOTED = re.compile(r'"((?:[^"]|"")*)"?')
 _STARTS_DICE = re.compile(f"(?i)[0-9(]|{A_DIE}")
 _HAS_DICE = re.compile(f"(?i)(?<![a-z]){A_DIE}")

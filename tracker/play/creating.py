@@ -31,7 +31,7 @@ def create(
 
 def create_demo(folder: DataFolder, game: Rules, seed: int | None = None) -> Path:
     """A demo that nobody has played yet is used again. One that was played is never replaced."""
-    script = games.data_file(game, "demo.txt").read_text(encoding="utf-8")
+    script = games.demo_script(game)
     title = script.partition("\n")[0].removeprefix("# ")
     for path in folder.paths():
         file = FightFile(path)

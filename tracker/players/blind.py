@@ -51,6 +51,7 @@ def public_roll(fight: Fight, who: Combatant, roll: Roll) -> Roll | None:
     open_stats, terms = without_secret_tags(fight.ruleset, who.sheet).stats, []
     for label, value in roll.terms:
         key = label.lower().replace(" ", "-")
-        if label not in secret:
-            terms.append((label, value - who.stats.get(key, 0) + open_stats.get(key, 0)))
-    return roll if roll.expression else make_roll(roll.step, roll.dice, *terms)
+        terms.append((label, value - who.stats.get(key, 0) + open_stats.get(key, 0)))
+    known = terms if roll.known_terms is None else roll.known_terms
+    shown = make_roll(roll.step, roll.dice, *(term for term in known if term[0] not in secret))
+    return replace(shown, expression=roll.expression, written=roll.written)

@@ -91,7 +91,7 @@ class Ask:
     def roll_twice(self, roll: Roll, alike_up_to: int | None = None, alike_from: int | None = None) -> int:
         """What `roll` does with one that has an edge."""
         first, second = (self.roll(each, alike_up_to, alike_from) for each in roll.both())
-        total = {1: max(first, second), -1: min(first, second), 0: first}[roll.edge]
+        total = {1: max(first, second), -1: min(first, second), 0: first}[roll.keeps]
         self.say("· {} {}", {1: "advantage:", -1: "disadvantage:", 0: "no edge, so"}[roll.edge], total)
         return total
 

@@ -26,10 +26,15 @@ def in_words(game: Rules, condition: Tag) -> str:
     return ", ".join([*tags.effects(game, condition), *(["lasting"] if condition.lasting else [])])
 
 
+def listed(fight: Fight) -> list[Tag]:
+    """Without any of the game's that the party has redefined."""
+    return [each for each in fight.conditions if tags.condition_named(fight.conditions, each.name) is each]
+
+
 def tag_picks(args: Args) -> list[Pick]:
     """Each condition with what it does, and then the other names that a tag may well have."""
     fight, scene = args.fight, args.fight.scene
-    picks = {each.name.casefold(): Pick(each.name, in_words(fight.game, each)) for each in scene.conditions}
+    picks = {each.name.casefold(): Pick(each.name, in_words(fight.game, each)) for each in listed(fight)}
     for name in (*(tag.name for who in fight.roster for tag in who.tags), *scene.tag_names, *COMMON_TAGS):
         picks.setdefault(name.casefold(), Pick(name))
     return list(picks.values())
@@ -45,7 +50,7 @@ def _redefined(tag: Tag, old: Iterable[Tag], new: Iterable[Tag]) -> Tag:
 def follow(fight: Fight, ask: Ask, who: Combatant, old: Iterable[Tag] = ()) -> None:
     """Their tags that have no effects, or just those of an `old` condition, take on the present ones."""
     layers = all_layers(who.tags)
-    changed = tuple(_redefined(tag, old, fight.scene.conditions) for tag in layers)
+    changed = tuple(_redefined(tag, (*old, *fight.game.conditions), fight.conditions) for tag in layers)
     if changed != layers:
         follow_tags(fight, ask, fight.change_sheet(who, tags=by_name(changed)))
 

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from tracker.model.combatant import Combatant
 from tracker.model.scene import Scene
-from tracker.model.sheet import Item, Sheet, Track, with_item, without_item
+from tracker.model.sheet import Item, Sheet, Tag, Track, with_item, without_item
 from tracker.rules.contract.rules import Rules
 from tracker.rules.ruleset import Ruleset
 
@@ -76,6 +76,11 @@ class Fight:
     @property
     def house_rules(self) -> dict[str, str]:
         return {rule.key: self.house_rule(rule.key) for rule in self.game.house_rules}
+
+    @property
+    def conditions(self) -> tuple[Tag, ...]:
+        """The party's come before the game's, and so win."""
+        return self.scene.conditions + self.game.conditions
 
     def is_same_as(self, other: Fight) -> bool:
         return self.scene == other.scene and self.combatants == other.combatants

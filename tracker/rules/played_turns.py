@@ -2,7 +2,7 @@
 
 from tracker.model.combatant import Combatant
 from tracker.model.sheet import Tag
-from tracker.rules import tags
+from tracker.rules import dying, tags
 from tracker.rules.ask import Ask
 from tracker.rules.bosses import extra_turns
 from tracker.rules.combat.blow import adjusted
@@ -52,6 +52,10 @@ class PlayedTurns(TurnLoop[Combatant]):
         self.ask.about(who, who)
         amount = max(0, self.ask.roll(roll_of(tag.name, tag.heal)))
         heal(self.fight, self.ask, who, self.game.first_track, amount)
+
+    def roll_for_life(self, who: Combatant) -> None:
+        if dying.is_dying(self.fight, who):
+            dying.roll(self.fight, self.ask, who)
 
     def swap_tag(self, who: Combatant, old: Tag, new: Tag | None) -> None:
         tags.swap(self.fight, self.ask, who, old, new)

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from tracker.model import fields
 from tracker.model.amounts import has_dice
 from tracker.model.combatant import Combatant
-from tracker.model.errors import MAX_NUMBER
+from tracker.model.errors import MAX_NUMBER, Refusal
 from tracker.model.sheet import Sheet, Track
 from tracker.rules.ask import Ask
 from tracker.rules.fight import Fight
@@ -27,6 +27,8 @@ def _as_maximum(total: int) -> int:
 
 def with_dice(track: Track, text: str) -> Track:
     dice = str(_DICE.parse(text))
+    if "!" in dice:
+        raise Refusal("Exploding dice have no middle, so they cannot give a maximum.")
     roll = roll_of("", dice)
     return replace(track, max=_as_maximum(sum(roll.span()) // 2 + roll.bonus), fixed=True, dice=dice)
 

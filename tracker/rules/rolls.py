@@ -14,7 +14,7 @@ from tracker.model.errors import Limit, Refusal
 from tracker.model.expressions import Expression, Group
 from tracker.model.text import brief
 
-_TYPED = re.compile(r"=-?[0-9]{1,7}|-?[0-9]{1,7}(\+[0-9]{1,7})*")
+_TYPED = re.compile(r"=-?[0-9]{1,7}|-?[0-9]{1,7}(\+-?[0-9]{1,7})*")
 
 AGAIN = " again"
 """It ends the step of the second roll of an edge."""
@@ -45,6 +45,13 @@ class Roll(Struct, frozen=True, cache_hash=True):
     """It is the GM's to roll, whoever it is for."""
     pairs_for: int = 0
     """For each of the two rolls of an edge, the `known_edge`."""
+    known_terms: tuple[Term, ...] | None = None
+    """The terms as its roller knows them, if they rest on more than their own stats."""
+
+    @property
+    def keeps(self) -> int:
+        """Of two rolls, 1 for the higher, -1 for the lower, and 0 for the first."""
+        return -self.edge if self.harms_roller else self.edge
 
     def both(self) -> "tuple[Roll, Roll]":
         """The two plain rolls of one that has an edge."""
@@ -104,7 +111,7 @@ def roll_of(step: str, text: str, stats: Mapping[str, int] | None = None) -> Rol
     if parsed.expression is None:
         named = [(key.upper(), sign * stats[key]) for sign, key in parsed.stats]
         return make_roll(step, parsed.dice, *named, ("", parsed.constant))
-    expression = expressions.with_stats(parsed.expression, stats)
+    expression = expressions.bound(parsed.expression, stats)
     if not parsed.dice:
         return make_roll(step, (), ("", expressions.span_of(expression)[0]))
     return Roll(step, parsed.dice, (), 0, expression=expression, written=tidy_dice(text, tuple(stats)))
@@ -112,7 +119,7 @@ def roll_of(step: str, text: str, stats: Mapping[str, int] | None = None) -> Rol
 
 def tidy_typed(text: str) -> str:
     """Spaces between numbers separate dice, as `+` does. Any others mean nothing."""
-    return "".join(re.sub(r"(?<=[0-9])\s+(?=[0-9])", "+", text).lower().replace("−", "-").split())
+    return "".join(re.sub(r"(?<=[0-9])\s+(?=-?[0-9])", "+", text).lower().replace("−", "-").split())
 
 
 def check_typed(text: str) -> None:
@@ -156,8 +163,8 @@ def _read_groups(numbers: list[int], expression: Expression, name: str) -> tuple
 
     def shows(group: Group) -> int:
         taken = list(islice(left, 1 if is_by_group else group.count))
-        low, high = group.span() if is_by_group or group.explodes else (1, group.sides)
-        if not all((low if is_by_group else 1) <= number <= high for number in taken):
+        low, high = group.span() if is_by_group else (group.shows()[0], group.shows()[-1])
+        if not all(low <= number <= high for number in taken):
             raise Refusal(
                 f"The dice of {name} cannot show that; give {low} to {high}, or =N for a finished total."
             )

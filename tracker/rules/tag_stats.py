@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from tracker.model import fields
 from tracker.model.combatant import Combatant
+from tracker.model.errors import MAX_NUMBER
 from tracker.model.fields import Field
 from tracker.model.sheet import Sheet, Track
 from tracker.rules.ask import Ask
@@ -39,9 +40,9 @@ def bare(game: Rules, sheet: Sheet) -> Sheet:
         return sheet
     stats = sheet.stats.copy()
     for key, amount in sheet.shifted.items():
-        field = game.field_names[key]
-        stats[key] = max(field.bounds[0], stats.get(key, 0) - amount)
-        if not stats[key] and field.default is None and not field.inherits:
+        field = game.field_names.get(key)
+        stats[key] = max(field.bounds[0] if field else -MAX_NUMBER, stats.get(key, 0) - amount)
+        if field and not stats[key] and field.default is None and not field.inherits:
             del stats[key]
     return replace(sheet, stats=stats, shifted={})
 
@@ -56,7 +57,7 @@ def shifted(game: Rules, sheet: Sheet) -> Sheet:
         totals.update(dict(tag.stats))
     stats, amounts = sheet.stats.copy(), {}
     for field in game.fields:
-        if field.inherits and field.key not in stats:
+        if field.is_derived or (field.inherits and field.key not in stats):
             continue
         if amount := totals[field.inherits or field.key]:
             low, high = field.bounds

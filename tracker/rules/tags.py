@@ -152,7 +152,7 @@ def is_harmful(fight: Fight, item: Item) -> bool:
     tag = tag_from(item)
     if "damage" in item.traits or tag is None:
         return "damage" in item.traits
-    tag = resolved(fight.scene.conditions, tag)
+    tag = resolved(fight.conditions, tag)
     return tag.skip or tag.defenceless or bool(tag.damage) or sum(tag.figures) < 0
 
 
@@ -185,7 +185,7 @@ def apply(fight: Fight, ask: Ask, who: Combatant, tag: Tag, beside: bool = False
     """
     tags, old = list(fight.latest(who).tags), _named(fight.latest(who), tag.name)
     if old is None or beside:
-        tag = resolved(fight.scene.conditions, tag)
+        tag = resolved(fight.conditions, tag)
     if old is None:
         if len(tags) >= MAX_ITEMS:
             raise Refusal(f"{who.name} has {MAX_ITEMS} tags, which is the limit; untag one first.")
@@ -203,7 +203,7 @@ def apply(fight: Fight, ask: Ask, who: Combatant, tag: Tag, beside: bool = False
                 lasting=tag.lasting,
                 secret=tag.secret,
             )
-        tag = resolved(fight.scene.conditions, tag)
+        tag = resolved(fight.conditions, tag)
         is_lasting = any(layer.lasting for layer in (tag, *layers(old)))
         tag = replace(tag, lasting=is_lasting, secret=tag.secret or old.secret, beneath=())
         tags[tags.index(old)] = tag
@@ -312,7 +312,7 @@ def effects(game: Rules, tag: Tag) -> list[str]:
         (tag.vulnerable, f"vulnerable to {tag.vulnerable}"),
         (tag.immune, f"immune to {tag.immune}"),
     )
-    stats = [f"{game.field_names[key].label} {by:+}" for key, by in tag.stats]
+    stats = [f"{game.field_names[key].label} {by:+}" for key, by in tag.stats if key in game.field_names]
     return stats + [text for applies, text in possible if applies]
 
 

@@ -48,10 +48,25 @@ def settle(fight: Fight, ask: Ask, who: Combatant) -> None:
         fight.game.leaves_play(fight, ask, who)
     else:
         ask.note("{} is back up", who, tone="good", public=True)
+        fight.game.gets_up(fight, ask, who)
 
 
 def harm(fight: Fight, ask: Ask, who: Combatant, name: str, amount: int, by: Combatant | None = None) -> None:
-    """Take `amount` off a track, temporary points first, and finish the log line."""
+    """Take `amount` off a track and any that it spills into, and finish the log line."""
+    left = amount
+    for each in fight.game.spilling(name):
+        track = fight.track(fight.latest(who), each)
+        share = min(left, track.now + track.temp) if fight.game.tracks[each].spills_into else left
+        if share or not left:
+            _harm_track(fight, ask, who, each, share, by)
+        if not (left := left - share):
+            break
+    if amount and not fight.game.tracks[name].is_resource:
+        fight.game.harmed(fight, ask, fight.latest(who), amount)
+
+
+def _harm_track(fight: Fight, ask: Ask, who: Combatant, name: str, amount: int, by: Combatant | None) -> None:
+    """Temporary points go first."""
     game, who = fight.game, fight.latest(who)
     key = game.track_key(fight.ruleset, who.sheet, name)
     track = who.tracks[key]

@@ -98,6 +98,8 @@ class TurnLoop(ABC, Generic[Who]):
     @abstractmethod
     def heal_by(self, who: Who, tag: Tag) -> None: ...
     @abstractmethod
+    def roll_for_life(self, who: Who) -> None: ...
+    @abstractmethod
     def swap_tag(self, who: Who, old: Tag, new: Tag | None) -> None: ...
 
     # Turns
@@ -170,6 +172,9 @@ class TurnLoop(ABC, Generic[Who]):
         who = everyone[id]
         if who.away or who.joins > scene.round:
             return "unable"
+        if who.down and is_new_turn and who.side == "pc":
+            self.roll_for_life(who)
+            who = everyone[id]
         if is_new_turn and id in self.with_recharge and not who.down:
             self.apply(uses.recharge, who)
         if is_new_turn and who.tags:

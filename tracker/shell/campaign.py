@@ -4,7 +4,6 @@ from pathlib import Path
 
 import click
 
-from tracker import games
 from tracker.library.backup.archive import write_backup
 from tracker.library.backup.unpacking import unpack
 from tracker.library.editing import characters_in
@@ -18,9 +17,10 @@ from tracker.public.chronicle import as_markdown, as_text
 from tracker.rules.commands.catalogue import entry_named
 from tracker.rules.contract.game import Game
 from tracker.shell import output
-from tracker.shell.common import file_argument, game_names
+from tracker.shell.common import file_argument, game_named, game_names
 from tracker.shell.playing import run_lines
 from tracker.storage.data_folder import DataFolder
+from tracker.storage.game_files import keys_in_use
 from tracker.views import standing
 from tracker.views.entries import commons, describe_entry
 
@@ -37,11 +37,11 @@ _ZIP = file_argument("FILE.zip")
 def _game_of(party: str, game: str | None) -> Game:
     """The game that was named, or else the only one with such a party."""
     if game:
-        return games.load(game)
+        return game_named(game)
     parties = [
         (key, entry.name)
-        for key in games.KEYS
-        for entry in Library(DataFolder(), games.load(key)).refresh().entries("party")
+        for key in keys_in_use(DataFolder())
+        for entry in Library(DataFolder(), game_named(key)).refresh().entries("party")
     ]
     names = [name for _, name in parties]
     meant = {loose(names[index]) for index in matches(party, names)}
@@ -50,7 +50,7 @@ def _game_of(party: str, game: str | None) -> Game:
         raise unknown("party", party, names)
     if len(keys) > 1:
         raise Refusal(f"Several games have a party {brief(party)}; add --game {listing(keys)}.")
-    return games.load(keys[0])
+    return game_named(keys[0])
 
 
 @click.command(context_settings={"ignore_unknown_options": True})

@@ -28,6 +28,7 @@ Examples:
 
 SUBCOMMANDS = {
     "campaign": ("party", "chronicle", "backup", "unpack"),
+    "game_files": ("game",),
     "library": ("library",),
     "odds": ("odds",),
     "playing": ("do", "show", "log", "commands"),
@@ -70,7 +71,10 @@ class _Subcommands(click.Group):
 @home_option
 @click.pass_context
 def main(context: click.Context) -> None:
-    """A combat tracker for DreamScape, Dreaming Awake and Two Selves. Alone, it resumes the last fight."""
+    """A combat tracker for DreamScape, Dreaming Awake, Two Selves, d20 and games of your own.
+
+    Alone, it resumes the last fight.
+    """
     if context.invoked_subcommand is None:
         context.invoke(_subcommand("open"))
 

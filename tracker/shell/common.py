@@ -13,6 +13,8 @@ from tracker.model.errors import Refusal, Resolution, located
 from tracker.model.text import clean
 from tracker.play.gate import Gate
 from tracker.play.open_fight import OpenFight
+from tracker.rules.contract.game import Game
+from tracker.storage import game_files
 from tracker.storage.data_folder import DataFolder
 from tracker.storage.fight_file import FightFile
 from tracker.storage.names import name_of
@@ -37,15 +39,23 @@ def _fight_names(_: click.Context, __: click.Parameter, start: str) -> list[str]
     return [name for name in names if name.casefold().startswith(start.casefold())]
 
 
+def game_named(name: str) -> Game:
+    return game_files.game_named(DataFolder(), name)
+
+
 def game_names(_: click.Context, __: click.Parameter, start: str) -> list[str]:
-    return [key for key in games.KEYS if key.startswith(start.lower())]
+    return [key for key in game_files.every_key(DataFolder()) if key.startswith(start.lower())]
 
 
 fight_argument = click.argument("fight", shell_complete=_fight_names)
 optional_fight_argument = click.argument("fight", required=False, shell_complete=_fight_names)
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 game_option = click.option(
-    "--game", required=True, metavar="GAME", shell_complete=game_names, help=", ".join(games.KEYS)
+    "--game",
+    required=True,
+    metavar="GAME",
+    shell_complete=game_names,
+    help=f"{', '.join(games.KEYS)}, or one of your own.",
 )
 
 

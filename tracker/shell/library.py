@@ -5,7 +5,6 @@ from pathlib import Path
 
 import click
 
-from tracker import games
 from tracker.library import editing, undoing
 from tracker.library.exchange import exporting, importing
 from tracker.library.exchange.decoding import CODE_PAGES, UnknownEncoding
@@ -17,7 +16,14 @@ from tracker.model.errors import Refusal
 from tracker.model.library.entries import CREATURE_KINDS, Entry
 from tracker.model.text import choose, listing
 from tracker.shell import output
-from tracker.shell.common import choose_resolution, file_argument, game_option, json_option, use_option
+from tracker.shell.common import (
+    choose_resolution,
+    file_argument,
+    game_named,
+    game_option,
+    json_option,
+    use_option,
+)
 from tracker.storage.data_folder import DataFolder
 from tracker.views.entries import describe_entry, entry_json, in_order
 from tracker.views.journal import change_json, entry_lines, heading, undo_sentence
@@ -27,7 +33,7 @@ _NAME = click.argument("name", default="")
 
 
 def _library(game: str) -> Library:
-    return Library(DataFolder(), games.load(game))
+    return Library(DataFolder(), game_named(game))
 
 
 def _print_entries(library: Library, entries: Iterable[Entry]) -> None:

@@ -19,7 +19,7 @@ from tracker.public.recap import recap_markdown
 from tracker.public.text import fight_text
 from tracker.rules.commands.who import find_many
 from tracker.shell import common, output
-from tracker.shell.common import fight_argument, json_option, open_fight, read_fight
+from tracker.shell.common import fight_argument, game_named, json_option, open_fight, read_fight
 from tracker.shell.script import lines_of_input
 from tracker.views.fight_json import fight_json
 from tracker.views.log import gap_in, gm_recap, line_text, log_text
@@ -122,4 +122,4 @@ def log(fight: str, markdown: bool, gm: bool, who: str | None) -> None:
 @click.argument("game", default=games.KEYS[0], shell_complete=common.game_names)
 def list_commands(game: str) -> None:
     """List what `do` and the : line take in a game."""
-    output.print_table([[c.usage(full=False), c.help] for c in commands_of(games.load(game))])
+    output.print_table([[c.usage(full=False), c.help] for c in commands_of(game_named(game))])

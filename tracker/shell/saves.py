@@ -5,12 +5,11 @@ from datetime import datetime
 import click
 import msgspec
 
-from tracker import games
 from tracker.model.text import listing, quote
 from tracker.play.creating import create
 from tracker.play.versions import FightChooser
 from tracker.shell import common, output
-from tracker.shell.common import choose_resolution, fight_argument, json_option, use_option
+from tracker.shell.common import choose_resolution, fight_argument, game_named, json_option, use_option
 from tracker.storage.data_folder import DataFolder
 from tracker.storage.fight_file import FightFile
 from tracker.storage.listing import Listed, outline
@@ -27,7 +26,7 @@ from tracker.storage.names import name_of
 def new(name: str, game: str, seed: int | None, encounter: str | None) -> None:
     """Make a fight. It never replaces one."""
     script = f"encounter {quote(encounter)}" if encounter else ""
-    path = create(DataFolder(), name, games.load(game), seed, script)
+    path = create(DataFolder(), name, game_named(game), seed, script)
     click.echo(f"Made {name_of(path)}. Open it with: dreamtrack open {quote(name_of(path))}")
 
 

@@ -5,6 +5,7 @@ import click
 from tracker import games
 from tracker.play.creating import create_demo
 from tracker.shell import common
+from tracker.shell.common import game_named
 from tracker.storage.data_folder import DataFolder
 from tracker.ui.app import launch
 
@@ -14,7 +15,7 @@ from tracker.ui.app import launch
 @click.option("--seed", type=int, help="Makes the app's dice repeatable.")
 def demo(game: str, seed: int | None) -> None:
     """Open a ready-made fight, to try things out."""
-    launch(DataFolder(), create_demo(DataFolder(), games.load(game), seed))
+    launch(DataFolder(), create_demo(DataFolder(), game_named(game), seed))
 
 
 @click.command("open")

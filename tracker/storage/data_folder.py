@@ -32,6 +32,7 @@ class DataFolder:
         folder = folder or platformdirs.user_data_dir("dreamtrack", appauthor=False)
         self.path = Path(folder).expanduser().absolute()
         self.saves = self.path / "saves"
+        self.games = self.path / "games"
         self.trash = self.path / "trash"
         self._elsewhere = self.path / "last-opened-by-path"
 

@@ -1,5 +1,6 @@
 """A fight on disk: one main file of bounded size, and old history sealed beside it."""
 
+from functools import cache
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -12,6 +13,7 @@ from tracker.model.history import Played
 from tracker.model.record import Count, Record
 from tracker.model.scene import Scene
 from tracker.model.text import quote
+from tracker.rules.contract.rules import Rules
 from tracker.rules.fight import Fight
 from tracker.rules.sheets.validation import check_fight
 from tracker.rules.state import State
@@ -36,6 +38,17 @@ class _Header(Record, frozen=True):
     id: str = ""
 
 
+class _GameFile(Record, frozen=True):
+    title: str
+    lines: list[str]
+
+
+@cache
+def _file_of(game: Rules) -> dict[int, _GameFile]:
+    """The same record each time, so that it is written only once."""
+    return {1: _GameFile(game.title, game.source.split("\n"))}
+
+
 def _weight(played: Played) -> int:
     held = len(played.given_up) + (len(played.replaced.actions) if played.replaced else 0)
     return 1 + len(played.lines) + len(played.after.combatants) + 3 * held
@@ -55,7 +68,10 @@ class FightFile(SafeFile[State]):
         header = database.read("fight", _Header).get(1)
         if header is None:
             raise Refusal("it holds no fight")
-        fight = Fight(games.load(about.game), header.scene, database.read("combatants", Combatant))
+        source = "\n".join(line for each in database.read("game", _GameFile).values() for line in each.lines)
+        fight = Fight(
+            games.made_from(about.game, source), header.scene, database.read("combatants", Combatant)
+        )
         check_fight(fight)
         past = stack_of(database.read("history", Played), header.history)
         future = stack_of(database.read("redo", Played), header.redo)
@@ -104,6 +120,8 @@ class FightFile(SafeFile[State]):
             state.id,
         )
         self.database.store("fight", {1: header})
+        if fight.game.source:
+            self.database.store("game", _file_of(fight.game))
         self.database.store("combatants", fight.combatants)
         self.database.store("history", numbered(past))
         self.database.store("redo", numbered(future))

@@ -11,6 +11,7 @@ from tracker.model.record import Record
 from tracker.model.stack import Stack
 from tracker.model.text import age, plural
 from tracker.rules.contract.rules import Rules
+from tracker.rules.sheets.outdated import up_to_date
 from tracker.rules.sheets.validation import check_entries
 from tracker.storage.data_folder import DataFolder
 from tracker.storage.database import Database
@@ -43,8 +44,9 @@ class LibraryFile(SafeFile[Stored]):
     def _parse(self, database: Database, about: About) -> Stored:
         if about.game != self.game.key:
             raise Refusal(f"it is not a {self.game.title} library")
-        entries = database.read("entries", Entry).values()
+        entries = list(database.read("entries", Entry).values())
         check_entries(self.game, entries)
+        entries = [up_to_date(self.game, entry) for entry in entries]
         by_id = {entry.id: entry for entry in entries}
         if len(by_id) < len(entries) or "" in by_id:
             raise Refusal("an entry has no id of its own")

@@ -24,6 +24,8 @@ class Listed(Struct):
     path: str
     played: float
     game: str = ""
+    title: str = ""
+    """Its game's, if that is from a file."""
     round: int = 0
     ended: bool = False
     combatants: list[str] = []
@@ -49,6 +51,7 @@ class _Part(Struct):
 
     format: int = 0
     game: str = ""
+    title: str = ""
     scene: "_Part | None" = None
     round: int = 0
     ended: bool = False
@@ -60,6 +63,7 @@ class _Outline(Struct):
     about: dict[int, _Part]
     fight: dict[int, _Part]
     combatants: dict[int, dict[str, Any]]
+    game: dict[int, _Part] = {}
 
 
 def outline(path: Path) -> Listed:
@@ -68,10 +72,11 @@ def outline(path: Path) -> Listed:
         tables = tables_in(read_bytes(path), only=_Outline.__struct_fields__)
         file = msgspec.convert(tables, _Outline, str_keys=True)
         scene = file.fight[1].scene or _Part()
-        if 0 < file.about[1].format <= FORMAT and file.about[1].game in games.KEYS:
+        if 0 < file.about[1].format <= FORMAT and (file.game or file.about[1].game in games.KEYS):
             everyone = {id: outlined(file.about[1].format, who) for id, who in file.combatants.items()}
             listed.combatants = [clean(str(everyone[id][0])) for id in scene.order]
             listed.characters = [str(origin) for _, origin in everyone.values() if origin]
+            listed.title = clean(file.game[1].title) if file.game else ""
             listed.id = str(file.fight[1].id)
             listed.game, listed.round, listed.ended = file.about[1].game, scene.round, scene.ended
             if original := original_of(path):

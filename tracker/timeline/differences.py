@@ -52,7 +52,7 @@ def _phrases(path: ValuePath, old: Sequence[str], new: Sequence[str]) -> Iterato
 def _traits(game: Rules, before: Sheet, after: Sheet) -> Iterator[Difference]:
     for key in _differing(before.traits, after.traits):
         old, new = before.traits.get(key), after.traits.get(key)
-        if game.field_names[key].is_list:
+        if key in game.field_names and game.field_names[key].is_list:
             yield from _phrases(ValuePath("phrase", key), split_phrases(old or ""), split_phrases(new or ""))
         else:
             yield Set(ValuePath("trait", key), new)

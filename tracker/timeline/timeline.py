@@ -16,6 +16,7 @@ from tracker.model.library.events import Add, Change, Event, Gain, Lose, Part, S
 from tracker.model.sheet import GEAR, THING
 from tracker.model.value_paths import ValuePath
 from tracker.rules.contract.rules import Rules
+from tracker.rules.sheets.outdated import up_to_date
 from tracker.timeline.applying import applied_to_entry, item_at
 from tracker.timeline.shortfall import within_means
 
@@ -168,7 +169,7 @@ class Timeline:
             else:
                 is_self_contained = False
                 if entry is None and _needs(event, id) and (making := self.making(id)):
-                    entry = making.firsts[id]
+                    entry = up_to_date(self.game, making.firsts[id])
                 if entry:
                     self._happen_among_others(id, entry, part, before)
         for id in before:
@@ -186,7 +187,11 @@ class Timeline:
     ) -> None:
         is_deleted = entry.is_deleted if part.is_deleted is None else part.is_deleted
         self._bearers.setdefault(entry.key, set()).add(id)
-        self._hold(id, replace(part.whole or entry, is_deleted=is_deleted), before)
+        self._hold(
+            id,
+            replace(up_to_date(self.game, part.whole) if part.whole else entry, is_deleted=is_deleted),
+            before,
+        )
         own: list[Change] = []
         for change in part.changes:
             if gear := _gear_in(change):

@@ -6,9 +6,9 @@ from itertools import starmap, zip_longest
 from time import perf_counter
 from typing import Any
 
+from tracker.analysis.deadline import TooSlow, check_the_time, until
 from tracker.analysis.forecast import Forecast, histogram, left_on, of_blows, percent, timing_in_words
 from tracker.analysis.odds import chance
-from tracker.analysis.outcomes import TooSlow, check_the_time, until
 from tracker.analysis.timing import damage_a_turn, finished_by
 from tracker.model.combatant import Combatant
 from tracker.model.errors import Refusal

@@ -46,6 +46,14 @@ class Chooser:
         self._strike(who, attack.move, target, attack.strikes[0])
         if times > 1 or len(attack.strikes) > 1:
             self._go_on(who, sheet, attack, target, times)
+        elif attack.move.targets > 1:
+            self._catch_others(who, sheet, attack.move, target)
+
+    def _catch_others(self, who: Fighter, sheet: SharedSheet, move: Move, first: Fighter) -> None:
+        """Nobody has a place on a map, so chance says who else is in the way."""
+        others = [enemy for enemy in who.enemies.in_play() if enemy is not first]
+        for enemy in sorted(others, key=lambda _: self.turns.random())[: move.targets - 1]:
+            self._strike(who, move, enemy, sheet.strikes(move, enemy.sheet.combat)[0])
 
     def _go_on(
         self, who: Fighter, sheet: SharedSheet, attack: RatedAttack, first: Fighter, times: int
@@ -94,6 +102,13 @@ class Chooser:
         payments = who.sheet.payments(move)
         assert payments
         who.sheet, times, spent = self.turns.draw(payments)
+        if (
+            who.sustains
+            and move.tag
+            and move.tag.source
+            and who.sheet.duels.game.tactics.keeps_one_thing_going
+        ):
+            who.stop_sustaining()
         who.spent += spent
         return times
 
@@ -102,6 +117,8 @@ class Chooser:
         damage, aftermath = strike.outcomes.draw(self.turns.random())
         if damage:
             target.harm(strike.track, damage)
+            if target.sustains:
+                self.turns.distract(target, damage)
         if aftermath:
             self._follow_up(who, move, target, strike.track, aftermath)
 

@@ -6,6 +6,8 @@ from tracker.analysis.simulation.shared_sheets import Begun, SharedSheet, Shared
 from tracker.model.combatant import Combatant
 from tracker.model.scene import Scene
 from tracker.model.sheet import Tag
+from tracker.rules import dying
+from tracker.rules.combat.death_save import Tally
 from tracker.rules.fight import Fight
 from tracker.rules.sheets.resting import rested
 from tracker.rules.sheets.sheet import new_sheet
@@ -59,14 +61,18 @@ class Fighter:
         sheet = sheets.of(who, _begun(scene, self.id))
         tracks = [fight.track(who, name) for name in sheets.duels.tracks]
         left, temp = [track.now for track in tracks], tuple(track.temp for track in tracks)
-        self._first = sheet, left, temp, who.tags, who.down, away, is_out
+        tally = None if dying.stability(who.sheet) else dying.tally_of(who.sheet)
+        self._first = sheet, left, temp, who.tags, who.down, away, is_out, tally
         self.taken = self.spent = 0
         """Over all runs."""
         self.reset()
 
     def reset(self) -> None:
-        """`is_out` is for anyone who neither strikes nor is struck: the beaten, the absent and events."""
-        self.sheet, left, self.temp, self.tags, self.down, self.away, self.is_out = self._first
+        """`is_out` is for anyone who neither strikes nor is struck: the beaten, the absent and events.
+
+        `tally` is of their death saves, and None once they are stable.
+        """
+        self.sheet, left, self.temp, self.tags, self.down, self.away, self.is_out, self.tally = self._first
         self.left = left.copy()
         self.has_fallen = False
         """In this run. Being down from the start is no fall."""
@@ -90,12 +96,20 @@ class Fighter:
         if amount < left:
             self.left[track] = left - amount
             self.taken += amount
-            return
+        else:
+            self._empty(track, amount - left)
+        if self.sheet.feels_wounds:
+            self.sheet = self.sheet.wounded(*self.left)
+
+    def _empty(self, track: int, excess: int) -> None:
+        self.taken += self.left[track]
         self.left[track] = 0
-        self.taken += left
         if not self.is_out and self.sheet.fatal[track]:
-            self.has_fallen, self.down = True, self.game.falls_when_emptied
+            self.has_fallen, self.down, self.tally = True, self.game.falls_when_emptied, Tally()
+            self.away = self.sheet.deadly[track]
             self.go_out()
+        if excess and (following := self.sheet.duels.spills[track]):
+            self.harm(following, excess)
 
     def go_out(self) -> None:
         self.is_out = True
@@ -104,6 +118,10 @@ class Fighter:
             self.target.attackers -= 1
             self.target = None
         self.sheet = self.sheet.after(self.game.leaves_play)
+        if self.sustains:
+            self.stop_sustaining()
+
+    def stop_sustaining(self) -> None:
         for bearer in self.sustains:
             layers = all_layers(bearer.tags)
             bearer.bear([tag for tag in layers if not (tag.source and tag.source.who == self.id)])
@@ -116,6 +134,8 @@ class Fighter:
     def heal(self, track: int, amount: int) -> None:
         left, sheet = self.left, self.sheet
         left[track] = min(sheet.maxima[track], left[track] + amount)
+        if sheet.feels_wounds:
+            self.sheet = sheet.wounded(*left)
         if self.is_out and all(now or not fatal for now, fatal in zip(left, sheet.fatal, strict=True)):
             self.come_in()
 

@@ -34,7 +34,8 @@ USUAL = Manner()
 
 
 class Job(Struct, frozen=True):
-    game: str
+    game: tuple[str, str]
+    """Its key and its source."""
     scene: Scene
     combatants: dict[int, Combatant]
     summons: dict[tuple[int, str], Combatant]
@@ -44,7 +45,7 @@ class Job(Struct, frozen=True):
     """Whoever's turn it is has used it already."""
 
     def fight(self) -> Fight:
-        return Fight(games.load(self.game), self.scene, self.combatants)
+        return Fight(games.made_from(*self.game), self.scene, self.combatants)
 
 
 def party_in(fight: Fight) -> list[Combatant]:
@@ -91,4 +92,4 @@ def job_for(fight: Fight, creatures: Mapping[Summoned, Sheet], manner: Manner) -
                     replace(refit(fight.ruleset, creature), side=side), id, is_summoned=True
                 )
     present = {who.id: unlinked(who) for who in fight.roster}
-    return Job(fight.game.key, fight.scene, present, summons, manner)
+    return Job((fight.game.key, fight.game.source), fight.scene, present, summons, manner)

@@ -3,24 +3,29 @@
 Six goblins share one. A rule that changes a sheet leads from one to another, and is run only once.
 """
 
+from collections.abc import Hashable
 from functools import cache, cached_property, lru_cache, partial
 from typing import Literal, NamedTuple
 
 import msgspec
 from msgspec.structs import replace
 
+from tracker.analysis.odds import chance
 from tracker.analysis.outcomes import explore
 from tracker.analysis.simulation.distribution import Distribution, mean_amount
 from tracker.analysis.simulation.strikes import OTHER, OWN, CombatSheet, Duels, Strike
 from tracker.analysis.timing import mean_turns
 from tracker.model.combatant import Combatant
-from tracker.model.errors import Refusal
+from tracker.model.errors import MAX_NUMBER, Refusal
 from tracker.model.sheet import Item, Tag
 from tracker.rules import tags
 from tracker.rules.ask import Ask, Lenient
+from tracker.rules.combat.death_save import DeathSave, Result
 from tracker.rules.contract.tactics import Move, Purpose
+from tracker.rules.fight import Fight
+from tracker.rules.sheets.table_fields import is_dead
 from tracker.rules.tags import resolved, timeless
-from tracker.rules.tracks import harm
+from tracker.rules.tracks import harm, set_now
 from tracker.rules.turn_loop import SheetRule
 
 MOST_TURNS = 20
@@ -56,7 +61,7 @@ class SharedSheets:
         self.duels = duels
         fields = [field for kind in duels.game.item_kinds for field in kind.fields]
         self._counters = {field.key for field in fields if field.is_pool and field.is_minor}
-        self.known: dict[tuple[bytes, Begun], SharedSheet] = {}
+        self.known: dict[tuple[bytes, Begun, Hashable], SharedSheet] = {}
 
     def _plain(self, item: Item) -> Item:
         stats = {key: number for key, number in item.stats.items() if key not in self._counters}
@@ -64,7 +69,7 @@ class SharedSheets:
         return item if is_plain else Item(item.kind, item.name, stats, item.traits)
 
     def of(self, who: Combatant, begun: Begun = "") -> "SharedSheet":
-        """What is left of a resource stays on the sheet."""
+        """What is left of a resource stays on the sheet, and so do wounds that give penalties."""
         resources = self.duels.game.tracks.keys() - self.duels.tracks
         tracks = {
             key: track if key in resources else replace(track, lost=0, temp=0, dice="")
@@ -72,8 +77,12 @@ class SharedSheets:
         }
         items, tags = tuple(map(self._plain, who.items)), tuple(map(timeless, who.tags))
         plain = replace(who.sheet, name="", note="", used_up=(), items=items, tracks=tracks, tags=tags)
-        key = msgspec.json.encode(plain), begun
+        penalties = self.duels.game.tactics.wound_penalties(who.sheet)
+        key = msgspec.json.encode(plain), begun, penalties
         if key not in self.known:
+            if penalties:
+                wounded = {key: replace(track, lost=who.tracks[key].lost) for key, track in tracks.items()}
+                plain = replace(plain, tracks=wounded)
             self.known[key] = SharedSheet(self, Combatant(plain, OWN), begun)
         return self.known[key]
 
@@ -89,6 +98,8 @@ class SharedSheet:
         self.outcomes, self.payments = cache(self._outcomes), cache(self._payments)
         self.during = cache(partial(sheets.of, who))
         self.attacks, self.a_round = cache(self._attacks), cache(self._a_round)
+        self.feels_wounds = bool(self.duels.game.tactics.wound_penalties(who.sheet))
+        self.wounded, self.chance_to_concentrate = cache(self._wounded), cache(self._chance_to_concentrate)
 
     # What the rules make of it
 
@@ -100,15 +111,42 @@ class SharedSheet:
     def _outcomes(self, rule: SheetRule) -> "Distribution[SharedSheet]":
         return Distribution(explore(partial(self._changed, rule)).weights)
 
+    def _wounded(self, *left: int) -> "SharedSheet":
+        table = self.duels.table_for(self.who)
+        for name, now in zip(self.duels.tracks, left, strict=True):
+            set_now(table, self.who, name, now)
+        return self.sheets.of(table.combatants[OWN], self.begun)
+
+    @cached_property
+    def _emptied(self) -> list[Fight]:
+        """For each track, a fight of them alone once it, and no other, has been emptied."""
+        tables = []
+        for name in self.duels.tracks:
+            tables.append(table := self.duels.table_for(self.who))
+            for each in self.duels.tracks:
+                who = set_now(table, self.who, each, MAX_NUMBER)
+            harm(table, Lenient(), who, name, table.track(who, name).max or 1)
+        return tables
+
     @cached_property
     def fatal(self) -> list[bool]:
         """For each track, whether they are beaten once it is empty."""
-        return [self._is_beaten_without(name) for name in self.duels.tracks]
+        return [table.game.is_beaten(table, table.combatants[OWN]) for table in self._emptied]
 
-    def _is_beaten_without(self, name: str) -> bool:
-        table = self.duels.table_for(self.who)
-        harm(table, Lenient(), self.who, name, table.track(self.who, name).max or 1)
-        return table.game.is_beaten(table, table.combatants[OWN])
+    @cached_property
+    def deadly(self) -> list[bool]:
+        """For each track, whether they are then beyond healing."""
+        return [is_dead(table.combatants[OWN].sheet) for table in self._emptied]
+
+    @cached_property
+    def death_saves(self) -> list[tuple[DeathSave, Distribution[Result]] | None]:
+        """For each track, what they roll once it is empty, and how that can go."""
+        saves = (table.game.death_save(table, table.combatants[OWN]) for table in self._emptied)
+        return [(save, Distribution(explore(save.result).weights)) if save else None for save in saves]
+
+    def _chance_to_concentrate(self, damage: int) -> float:
+        check = self.duels.game.concentration(self.duels.table_for(self.who), self.who, damage)
+        return float(chance(check)) if check else 1
 
     def _payments(self, move: Move) -> Distribution[Payment] | None:
         """Each way that a turn of the move can leave them. None if the rules do not allow it."""
@@ -135,7 +173,7 @@ class SharedSheet:
         """Whatever is begun must be finished first."""
         moves = self.duels.game.tactics.moves(self.duels.table_for(self.who), self.who)
         for move in moves:
-            move.tag = move.tag and resolved(self.duels.conditions, move.tag)
+            move.tag = move.tag and resolved(self.duels.conditions + self.duels.game.conditions, move.tag)
         moves = [
             move for move in moves if not move.buildup or (move.buildup.turns() or (0, 0))[1] <= MOST_TURNS
         ]
@@ -164,7 +202,8 @@ class SharedSheet:
         rates, best = {}, dict[int, RatedAttack]()
         for move in self.moves_to("harm"):
             if strikes := self.strikes(move, target):
-                rates[move] = sum([strike.mean for strike in strikes]) / (strikes[0].turns * turns_for(move))
+                mean = sum([strike.mean for strike in strikes]) * move.targets
+                rates[move] = mean / (strikes[0].turns * turns_for(move))
         for move in sorted(rates, key=rates.__getitem__, reverse=True):
             strikes = self.strikes(move, target)
             track = strikes[0].track

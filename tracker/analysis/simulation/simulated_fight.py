@@ -21,8 +21,10 @@ Pairs = tuple[tuple[str, str], ...]
 
 
 @lru_cache(maxsize=2)
-def _sheets(game: str, rules: Pairs, traits: Pairs, policy: str, conditions: tuple[Tag, ...]) -> SharedSheets:
-    return SharedSheets(Duels(games.load(game), dict(rules), dict(traits), policy, conditions))
+def _sheets(
+    game: tuple[str, str], rules: Pairs, traits: Pairs, policy: str, conditions: tuple[Tag, ...]
+) -> SharedSheets:
+    return SharedSheets(Duels(games.made_from(*game), dict(rules), dict(traits), policy, conditions))
 
 
 class SimulatedFight:

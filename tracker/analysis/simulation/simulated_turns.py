@@ -126,6 +126,29 @@ class SimulatedTurns(TurnLoop[Fighter]):
     def harm_by(self, who: Fighter, tag: Tag) -> None:
         if amount := self.draw(damage_each_turn(who.sheet, tag.name, tag.damage)):
             who.harm(0, amount)
+            self.distract(who, amount)
+
+    def distract(self, who: Fighter, damage: int) -> None:
+        if (
+            who.sustains
+            and (chance := who.sheet.chance_to_concentrate(damage)) < 1
+            and self.random() >= chance
+        ):
+            who.stop_sustaining()
+
+    def roll_for_life(self, who: Fighter) -> None:
+        emptied = [track for track, left in enumerate(who.left) if not left]
+        dying = next(filter(None, (who.sheet.death_saves[track] for track in emptied)), None)
+        if dying is None or who.tally is None:
+            return
+        save, results = dying
+        result = self.draw(results)
+        if result == "recovers":
+            for track in emptied:
+                who.heal(track, 1)
+            return
+        tally = who.tally.after(result)
+        who.tally, who.away = tally if save.fate(tally) == "dying" else None, save.fate(tally) == "dead"
 
     def heal_by(self, who: Fighter, tag: Tag) -> None:
         who.heal(0, totals_of(roll_of(tag.name, tag.heal)).draw(self.random()))
@@ -139,7 +162,7 @@ class SimulatedTurns(TurnLoop[Fighter]):
         """The tag is as an item gives it, with how long it will last in its `round`."""
         if tags.is_immune(bearer.sheet.who.sheet, tag):
             return
-        tag = tags.resolved(self.scene.conditions, tag)
+        tag = tags.resolved(self.fight.conditions, tag)
         if tag.round:
             tag = tags.timed(self.scene, tag, tag.round)
         if tag.source:

@@ -10,7 +10,8 @@ import msgspec
 from msgspec.structs import replace
 
 from tracker.analysis import odds
-from tracker.analysis.outcomes import NOTHING, TooSlow, explore, until
+from tracker.analysis.deadline import TooSlow, until
+from tracker.analysis.outcomes import NOTHING, explore
 from tracker.analysis.simulation.distribution import Distribution
 from tracker.model.combatant import Combatant
 from tracker.model.errors import MAX_NUMBER, Refusal
@@ -114,6 +115,9 @@ class Duels:
         self.game, self.rules, self.traits, self.policy = game, rules, traits, policy
         self.tracks = [name for name, spec in game.tracks.items() if not spec.is_resource]
         """Those that take wounds."""
+        following = [game.tracks[name].spills_into for name in self.tracks]
+        self.spills = [self.tracks.index(name) if name else 0 for name in following]
+        """For each, the later one that it spills into, or 0."""
         self.seconds_spent = 0.0
         """On odds, in the present batch of runs."""
         self._combat_sheets: dict[bytes, CombatSheet] = {}
@@ -155,7 +159,8 @@ class Duels:
             (weights, total), _ = odds.wounds(blow, degree, NOTHING)
             for damage, weight in weights.items():
                 chances[damage + more, aftermath if any(aftermath) else None] += chance * (weight / total)
-        most = self.table_for(target).track(target, blow.track).max
+        table = self.table_for(target)
+        most = sum([table.track(target, name).max for name in self.game.spilling(blow.track)])
         mean = sum([min(damage, most) * chance for (damage, _), chance in chances.items()])
         tag_chance = sum([chance for (_, after), chance in chances.items() if after and after.tag])
         return Strike(self.tracks.index(blow.track), Distribution(chances), mean, tag_chance, blow.turns)

@@ -28,6 +28,28 @@ def _as_named(args: Args, targets: list[Combatant]) -> list[Combatant]:
     return sorted(targets, key=lambda who: who.id != first.id)
 
 
+def _dealt_out(args: Args, targets: list[Combatant], blows: int) -> list[Combatant]:
+    """One blow for each name as it was typed, so a name may come twice. The last takes any that are left."""
+    words = enumerate(filter(None, map(str.strip, args.text("who").split(","))))
+    named = [who for n, word in words for who in args.people(f"name {n} {word}", word)]
+    by_id = {who.id: who for who in targets}
+    each = [by_id[who.id] for who in named if who.id in by_id]
+    each += [who for who in targets if who not in each]
+    if len(each) > blows:
+        raise Refusal(f"That is {blows} attacks, so name {blows} targets at most, or one weapon with with=.")
+    return each + each[-1:] * (blows - len(each))
+
+
+def _shares(args: Args, targets: list[Combatant], weapons: list[str]) -> list[list[Combatant]]:
+    """Whom each blow is for. With as many targets as blows each has its own, and otherwise all of them."""
+    if len(weapons) > 1 and len(targets) > 1:
+        if games.of(args.fight).combat.deals_blows_out:
+            return [[who] for who in _dealt_out(args, targets, len(weapons))]
+        if len(weapons) == len(targets):
+            return [[who] for who in _as_named(args, targets)]
+    return [targets] * len(weapons)
+
+
 def _left_to_strike(
     fight: Fight, ask: Ask, attacker: Combatant, targets: list[Combatant], weapon: str
 ) -> list[Combatant]:
@@ -40,15 +62,12 @@ def _left_to_strike(
 
 
 def _strike(fight: Fight, args: Args, ask: Ask, attacker: Combatant, targets: list[Combatant]) -> None:
-    """With as many targets as blows, each blow has its own. Otherwise each goes to them all."""
     for target in targets:
         if target.id == attacker.id or target.away:
             ask.limit(f"{target.name} {'has fled' if target.away else 'would be attacking themselves'}")
     planned = {target.id: _blows(args, ask, attacker, target) for target in targets}
     weapons = [blow.weapon for blow in planned[targets[0].id]]
-    is_one_each = len(weapons) == len(targets) > 1
-    for index, weapon in enumerate(weapons):
-        struck = [_as_named(args, targets)[index]] if is_one_each else targets
+    for index, (weapon, struck) in enumerate(zip(weapons, _shares(args, targets, weapons), strict=True)):
         if index:
             struck = _left_to_strike(fight, ask, attacker, struck, weapon)
             planned = {target.id: _blows(args, Lenient(), attacker, target) for target in struck}

@@ -68,7 +68,8 @@ def _settle_peril(args: Args) -> None:
         needed = "damage" if key in ("half", "track", "damage") else "tag"
         if needed not in keys:
             raise Refusal(f"{key} means nothing here without {needed}=.")
-    if args.edits and args.values.keys().isdisjoint(("number", "target", "vs")):
+    needs_a_number = args.edits and games.of(args.fight).combat.has_target_numbers
+    if needs_a_number and args.values.keys().isdisjoint(("number", "target", "vs")):
         raise Refusal("Nobody can fail a check with nothing to beat; give a target number.")
 
 
@@ -169,7 +170,7 @@ def commands(game: Game) -> tuple[Command, ...]:
                 *BONUSES,
                 *game.combat.check_options,
             ),
-            flags=("half", *EDGES),
+            flags=("half", *game.combat.check_flags, *EDGES),
             fields=_peril_kind(game).fields,
             switches=(Switch("half", "<", "half on a pass"),),
             preview=_preview,

@@ -16,6 +16,8 @@ def _meant(args: Args, name: str, old: Tag | None) -> Tag | None:
     if "remove" in args.flags:
         if args.edits:
             raise Refusal("Give either effects or remove, not both.")
+        if old is None and tags.condition_named(args.fight.game.conditions, name):
+            raise Refusal(f"{name} is the game's own; give it other effects, or change the game's file.")
         if old is None:
             raise Refusal(f"There is no condition {name}; condition alone lists them.")
         return None
@@ -45,7 +47,7 @@ def _settle(args: Args) -> None:
 
 def _listed(args: Args) -> list[str]:
     fight = args.fight
-    lines = [f"{each.name}: {conditions.in_words(fight.game, each)}" for each in fight.scene.conditions]
+    lines = [f"{each.name}: {conditions.in_words(fight.game, each)}" for each in conditions.listed(fight)]
     return lines or ["There are no conditions yet; condition prone bonus=-2 makes one."]
 
 

@@ -67,7 +67,7 @@ def _why_no_new_thing(args: Args, name: str, known: list[str]) -> str:
             return f"{name} is {owner.name}'s gear; pass hands it over, and weapon or armour makes another."
     if meant := slip_for(name, [*known, *game.track_names, *_pools(args, [])]):
         return f"There is no {name}; did you mean {meant}?"
-    for other in map(games.load, games.KEYS):
+    for other in games.books():
         if word in other.track_names or (word in other.field_names and other.field_names[word].is_pool):
             return f"{name} is on the sheet in {other.title}, but not in {game.title}."
     return ""

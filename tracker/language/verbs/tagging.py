@@ -47,7 +47,7 @@ def _settle_tag(args: Args) -> None:
     if args.text("name").lower() in ("advantage", "disadvantage") and not args.edits:
         args.edits.append(Edit(args.text("name").lower(), "yes"))
         args.quoted.add("name")
-    meant = tags.resolved(args.fight.scene.conditions, _new_tag(args))
+    meant = tags.resolved(args.fight.conditions, _new_tag(args))
     if meant.name.casefold() == SURPRISED and not tags.effects(args.fight.game, meant):
         args.flags.add(AS_SURPRISE)
     if meant.heal:
@@ -95,7 +95,7 @@ TAG_QUESTION = "Which tag, and how many rounds? It only reminds, unless you add 
 
 
 def _tag_question(args: Args) -> str:
-    if args.fight.scene.conditions:
+    if args.fight.conditions:
         return "Which tag, and how many rounds? Add bonus=-2 or skip for effects of its own."
     return TAG_QUESTION
 

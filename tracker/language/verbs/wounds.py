@@ -10,7 +10,6 @@ from tracker.language.verbs import death
 from tracker.library.campaign.results import paused
 from tracker.model.amounts import in_figures, is_amount
 from tracker.model.combatant import Combatant
-from tracker.model.damage import KINDS
 from tracker.model.errors import Refusal
 from tracker.model.text import brief, closest, listing, matches, quote
 from tracker.rules import tracks
@@ -144,7 +143,7 @@ def commands(game: Game) -> tuple[Command, ...]:
             "damage",
             "Damage, straight onto a track",
             damage,
-            settle=partial(_settle_amount, kinds=KINDS),
+            settle=partial(_settle_amount, kinds=game.damage_kinds),
             params=(
                 Param("who", "who", prompt="Who takes damage?", hostile=lambda _: True),
                 replace(amount, kind="damage", choices=death.instead_of_damage),

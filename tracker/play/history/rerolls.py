@@ -58,6 +58,7 @@ def _result(attempt: Attempt, ask: Ask) -> tuple[int, int]:
     degree = 0 if attack_total is None else blow.contest(ask, attack_total, ask.defend(blow, attack_total))
     if degree <= 0:
         return 0, 0
+    blow = blow.landed(degree)
     return 1, 0 if blow.harmless else blow.damage(ask, degree, blow.power(ask), blow.soak(ask))
 
 

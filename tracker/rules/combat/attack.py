@@ -7,6 +7,7 @@ from tracker.model.combatant import Combatant
 from tracker.rules import tags
 from tracker.rules.ask import Ask
 from tracker.rules.combat.blow import NO_DEFENCE, Blow
+from tracker.rules.combat.kinds import Damage
 from tracker.rules.fight import Fight
 from tracker.rules.sheets.table_fields import seen_as
 from tracker.rules.tracks import harm
@@ -32,7 +33,7 @@ def resolve(
     blows: Sequence[tuple[Combatant, Blow]],
     aftermath: Aftermath | None = None,
 ) -> list[Combatant]:
-    """Each target defends in turn; then one damage roll serves for all who were hit, who are returned."""
+    """Each target defends in turn; then a damage roll serves all whom it fits. Returns who was hit."""
     first = ask.declare(attacker, blows)
     if not ask.plays_out:
         return []
@@ -48,28 +49,30 @@ def resolve(
             defence = NO_DEFENCE if blow.is_certain(attack_total) else ask.defend(blow, attack_total)
             degree = blow.contest(ask, attack_total, defence)
         if degree > 0:
-            landed.append((attempt, target, blow, defence, degree, blow.soak(ask) if several else 0))
+            soak = blow.landed(degree).soak(ask) if several else 0
+            landed.append((attempt, target, blow, defence, degree, soak))
         ask.note(blow.headline(degree), attacker, target, blow.weapon, tone=blow.tone(degree))
         ask.tell(blow.told(degree), attacker, target, seen_as(attacker.sheet, blow.weapon))
         if degree <= 0 and aftermath and blow.has_aftermath:
             aftermath(fight, ask, Struck(attacker, target, blow, defence, degree))
-    if not landed:
-        return []
     ask.stage = 2
-    hit: list[Combatant] = []
-    ask.about(attacker, landed[0][1], -first)
-    power = landed[0][2].power(ask)
+    powers: dict[Damage | None, tuple[int, ...]] = {}
     for attempt, target, blow, defence, degree, soak in landed:
+        wounding = blow.landed(degree)
+        is_rolled = wounding.dealt in powers
+        if not is_rolled:
+            ask.about(attacker, target, attempt if powers else -first)
+            powers[wounding.dealt] = wounding.power(ask)
+        power = powers[wounding.dealt]
         ask.about(attacker, target, attempt)
         if not several:
-            soak = blow.soak(ask)
-        elif sum(power) and hit:
+            soak = wounding.soak(ask)
+        elif sum(power) and is_rolled:
             ask.say("damage {}", sum(power))
         if not blow.harmless:
-            harm(fight, ask, target, blow.track, blow.damage(ask, degree, power, soak), attacker)
+            harm(fight, ask, target, blow.track, wounding.damage(ask, degree, power, soak), attacker)
         if tag := blow.tag_at(degree):
             tags.inflict(fight, ask, target, tag)
         if aftermath and blow.has_aftermath:
             aftermath(fight, ask, Struck(attacker, target, blow, defence, degree))
-        hit.append(target)
-    return hit
+    return [target for _, target, *_ in landed]

@@ -75,6 +75,14 @@ class Blow(Struct, frozen=True, kw_only=True, cache_hash=True):
         """Whether that first roll leaves the target no defence to choose."""
         return False
 
+    def hits(self, degree: int) -> bool:
+        """Whether that counts as a hit. A miss, or a save that is passed, may still do some damage."""
+        return degree > 0
+
+    def landed(self, degree: int) -> "Blow":
+        """The blow whose `power`, `soak` and `damage` follow, in a game whose dice depend on the degree."""
+        return self
+
     def power(self, ask: Ask) -> tuple[int, ...]:
         """What is rolled for each kind of damage."""
         rolled = self.dealt.roll(ask) if self.dealt else (0,)

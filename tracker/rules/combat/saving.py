@@ -55,6 +55,9 @@ class Save(Blow, frozen=True, kw_only=True):
         ask.say("· half = {}", power // 2)
         return power // 2
 
+    def hits(self, degree: int) -> bool:
+        return degree == FAILED
+
     def tag_at(self, degree: int) -> Tag | None:
         return self.tag if degree == FAILED else None
 

@@ -205,7 +205,8 @@ class Command(Struct, frozen=True):
     def bare_words(self) -> list[str]:
         """Every flag that it takes. `half` alone is `half=` every target."""
         shares = [option.name for option in self.options if option.name in SHARES]
-        return [*self.flags, *(field.key for field in self.fields if field.is_flag), *shares, "force"]
+        of_fields = [name for field in self.fields if field.is_flag for name in (field.key, *field.aliases)]
+        return [*self.flags, *of_fields, *shares, "force"]
 
     @property
     def has_actor(self) -> bool:

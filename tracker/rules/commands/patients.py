@@ -46,6 +46,6 @@ def settle_patients(args: Args, name: str = "who") -> None:
 def settle_for_item(args: Args, item: Item, name: str = "who") -> None:
     """One that also does damage is for enemies, whatever it heals."""
     tag = tags.tag_from(item)
-    heals = "heal" in item.traits or (tag and tags.resolved(args.fight.scene.conditions, tag).heal)
+    heals = "heal" in item.traits or (tag and tags.resolved(args.fight.conditions, tag).heal)
     if heals and "damage" not in item.traits:
         settle_patients(args, name)

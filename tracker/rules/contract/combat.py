@@ -28,6 +28,12 @@ class Combat(ABC):
     """Those of its keys that have a `prompt` and `choices`, for `Command.swaps`."""
     check_options: tuple[Param, ...] = ()
     """More keys for `check`."""
+    check_flags: tuple[str, ...] = ()
+    """More flags for `check`."""
+    has_target_numbers = True
+    """False if a check is made against the roller's own figures alone."""
+    deals_blows_out = False
+    """Each of an attack's several blows is for one of its targets, however many of those there are."""
     damage_switches: tuple[Switch, ...] = ()
     """Flags for `damage`, which `called_damage` reads."""
 

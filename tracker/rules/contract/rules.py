@@ -11,9 +11,12 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from tracker.model.combatant import Combatant
+from tracker.model.damage import KINDS
 from tracker.model.fields import Field, by_name, own_pool
-from tracker.model.sheet import Item, Sheet, with_item
+from tracker.model.sheet import Item, Sheet, Tag, with_item
 from tracker.rules.ask import Ask
+from tracker.rules.combat.check import Check
+from tracker.rules.combat.death_save import DeathSave
 from tracker.rules.rolls import Roll
 from tracker.rules.ruleset import Ruleset
 
@@ -29,6 +32,8 @@ class TrackSpec(Struct, frozen=True):
     """It is spent, and losing it is no wound."""
     aliases: tuple[str, ...] = ()
     """Its everyday names."""
+    spills_into: str = ""
+    """The track that takes whatever damage this one cannot."""
 
 
 class ItemKind(Struct, frozen=True):
@@ -55,6 +60,9 @@ class ItemKind(Struct, frozen=True):
     """It can also have a cost in any pool whose key starts so."""
     pay: Callable[[Fight, Ask, Combatant, Item], None] | None = None
     """Takes what using it costs. With this, `use` can use it."""
+
+    def has_field(self, key: str) -> bool:
+        return any(field.key == key for field in self.fields)
 
     def fields_for(self, keys: Iterable[str]) -> tuple[Field, ...]:
         """Its fields, and one for each of those keys that names a pool."""
@@ -99,6 +107,12 @@ class Rules(ABC):
     """Whether an empty track puts someone down."""
     spent_label = ""
     """What `Combatant.spent` counts, if anything."""
+    conditions: tuple[Tag, ...] = ()
+    """What a tag of each name does, unless the party says otherwise."""
+    damage_kinds: tuple[str, ...] = KINDS
+    """Those that `damage` takes without quotes."""
+    source = ""
+    """The text of its file, if it has one. Such a game may change, and sheets outlive its versions."""
 
     @cached_property
     def first_track(self) -> str:
@@ -109,6 +123,11 @@ class Rules(ABC):
     def track_names(self) -> dict[str, str]:
         """Each track's key, under that and under its everyday names."""
         return {name: key for key, spec in self.tracks.items() for name in (*spec.aliases, key)}
+
+    def spilling(self, track: str) -> list[str]:
+        """That track, and each that its damage goes on into."""
+        following = self.tracks[track].spills_into
+        return [track, *(self.spilling(following) if following else ())]
 
     @cached_property
     def field_names(self) -> dict[str, Field]:
@@ -150,6 +169,10 @@ class Rules(ABC):
     def initiative_modifier(self, fight: Fight, who: Combatant) -> int:
         """What breaks a tie in initiative. Higher goes first."""
 
+    def own_names(self) -> dict[str, str]:
+        """Each name that its file puts on a sheet, with the place in the file."""
+        return {}
+
     def track_key(self, ruleset: Ruleset, who: Sheet, name: str) -> str:
         """Where the named track is stored just now, in a game that keeps several sets."""
         return name
@@ -157,6 +180,14 @@ class Rules(ABC):
     def is_beaten(self, fight: Fight, who: Combatant) -> bool:
         """Whether they count as lost to their side, even if they still take turns."""
         return who.down
+
+    def death_save(self, fight: Fight, who: Combatant) -> DeathSave | None:
+        """What they roll on their turn while they are down, if they are then dying."""
+        return None
+
+    def concentration(self, fight: Fight, who: Combatant, damage: int) -> Check | None:
+        """What they must pass, after that damage, to go on sustaining tags. None if damage never ends any."""
+        return None
 
     def is_immune(self, who: Combatant, track: str) -> bool:
         """Whether attacks and things leave that track of theirs alone."""
@@ -185,6 +216,12 @@ class Rules(ABC):
 
     def discarded(self, fight: Fight, ask: Ask, who: Combatant, item: Item) -> None:
         """The GM has taken this off their sheet."""
+
+    def harmed(self, fight: Fight, ask: Ask, who: Combatant, damage: int) -> None:
+        """They have been wounded, and anything that it has emptied has been dealt with."""
+
+    def gets_up(self, fight: Fight, ask: Ask, who: Combatant) -> None:
+        """They were down, and are no longer."""
 
     def emptied(self, fight: Fight, ask: Ask, who: Combatant, track: str, again: bool) -> None:
         """Damage has left this track empty. With `again`, it was empty already."""

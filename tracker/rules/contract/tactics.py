@@ -42,6 +42,8 @@ class Move:
     tag: Tag | None = None
     """For whoever it heals or helps."""
     summons = ""
+    targets = 1
+    """How many enemies it strikes at once."""
     times = 1.0
     """How often it takes effect in a turn, on average, if that can be more than once."""
     repeat_cost = 0
@@ -141,6 +143,9 @@ class Tactics:
     The simulator asks once for each different sheet, with no name and no wounds, and remembers the answer.
     """
 
+    keeps_one_thing_going = False
+    """Starting to sustain something ends whatever they sustained before."""
+
     def __init__(self, combat: Combat) -> None:
         self.combat = combat
 
@@ -160,6 +165,10 @@ class Tactics:
         in_force = tuple(tag for tag in who.tags if tags.changes_blows(tag))
         traits = {key: value for key, value in who.traits.items() if key != "used"}
         return replace(who, items=items, tags=in_force, traits=traits)
+
+    def wound_penalties(self, who: Sheet) -> tuple[Hashable, ...]:
+        """All that their wounds do to any roll. Wounds that give the same are simulated as one sheet."""
+        return ()
 
     def second_thought(
         self, attacker: Combatant, target: Combatant, blow: Blow, degree: int

@@ -49,7 +49,7 @@ def item_summary(kind: ItemKind, item: Item, minor: bool = True) -> str:
     """`damage 1d6+STR, hit 14, ranged`, with or without its minor fields."""
     described, parts = [field for field in kind.fields_for(item.stats) if minor or not field.is_minor], []
     if calls_for_a_save(item):
-        parts.append(save_in_words(item))
+        parts.append(save_in_words(item, has_target=kind.has_field("save.target")))
         described = [field for field in described if field.key not in SAID_WITH_IT]
     for field in described:
         if value := fields.shown(field, item.stats, item.traits):

@@ -10,6 +10,7 @@ from tracker.rules.contract.rules import Rules
 from tracker.rules.fight import Fight
 from tracker.rules.rolled_health import unrolled
 from tracker.rules.sheets.links import as_a_copy
+from tracker.rules.sheets.outdated import leftovers
 from tracker.rules.sheets.sheet import is_pool
 from tracker.rules.sheets.table_fields import brought_to_life
 from tracker.rules.tag_stats import bare, fitted
@@ -22,19 +23,22 @@ def for_library(game: Rules, sheet: Sheet, hurt: bool = False) -> Sheet:
         for item in sheet.owned(kind.name):
             keys = {field.key for field in kind.fields_for(item.stats)}
             item = uses.after_a_fight(item)
-            items.append(replace(item, stats={key: n for key, n in item.stats.items() if key in keys}))
+            stats = {key: n for key, n in item.stats.items() if key in keys or game.source}
+            items.append(replace(item, stats=stats))
     own = bare(game, sheet)
+    left = leftovers(game, own)
+    kept = {*game.field_names, *left}
     own = replace(
         own,
-        stats={key: n for key, n in own.stats.items() if key in game.field_names or is_pool(game, key)},
-        traits={key: text for key, text in sheet.traits.items() if key in game.field_names},
+        stats={key: n for key, n in own.stats.items() if key in kept or is_pool(game, key)},
+        traits={key: text for key, text in sheet.traits.items() if key in kept},
         items=tuple(items),
         tracks={},
     )
     if not (hurt or sheet.side == "pc"):
         own = brought_to_life(own)
         sheet = replace(sheet, tracks={key: replace(track, lost=0) for key, track in sheet.tracks.items()})
-    keys = set() if sheet.side == "event" else set(game.maxima(game.usual, own))
+    keys = set() if sheet.side == "event" else {*game.maxima(game.usual, own), *left}
     tracks = {key: replace(track, temp=0) for key, track in sheet.tracks.items() if key in keys}
     return fitted(game.usual, replace(own, tracks=tracks), sheet)
 

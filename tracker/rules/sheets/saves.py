@@ -24,10 +24,11 @@ def save_damage(item: Item) -> str:
     return written([Part(dice, kind or item.traits.get("deals", "")) for dice, kind in parts])
 
 
-def save_in_words(item: Item, damage: str = "", tag: str = "") -> str:
+def save_in_words(item: Item, damage: str = "", tag: str = "", has_target: bool = True) -> str:
     """`ACU 14 or 2d6 fire, half on a pass`. `damage` and `tag` stand in for what is written on it."""
     stat = item.traits["save"]
     damage = damage or save_damage(item) or item.traits.get("damage", "")
     suffered = " and ".join(filter(None, (damage, tag or item.traits.get("tag")))) or "nothing"
     half = ", half on a pass" if damage and "save.half" in item.stats else ""
-    return f"{stat.upper() if len(stat) <= 3 else stat.capitalize()} {save_target(item)} or {suffered}{half}"
+    target = f" {save_target(item)}" if has_target else ""
+    return f"{stat.upper() if len(stat) <= 3 else stat.capitalize()}{target} or {suffered}{half}"

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from tracker.model import fields
 from tracker.model.combatant import Combatant
-from tracker.model.errors import MAX_NUMBER
+from tracker.model.errors import MAX_NUMBER, Refusal
 from tracker.model.fields import Field
 from tracker.model.sheet import (
     THING,
@@ -128,7 +128,10 @@ def usable(game: Rules, sheet: Sheet) -> list[Item]:
 
 def track_of(game: Rules, item: Item) -> str:
     """The one that using it heals or harms."""
-    return item.traits.get("track", game.first_track)
+    track = item.traits.get("track", game.first_track)
+    if track not in game.tracks:
+        raise Refusal(f"{game.title} has no {track} now; give {item.name} another track=.")
+    return track
 
 
 def use(fight: Fight, ask: Ask, user: Combatant, thing: Item, everyone: list[Combatant]) -> None:
@@ -171,7 +174,7 @@ def _tag_in_words(fight: Fight, item: Item) -> str:
     tag = tags.tag_from(item)
     if tag is None:
         return ""
-    does = ", ".join(tags.effects(fight.game, tags.resolved(fight.scene.conditions, tag)))
+    does = ", ".join(tags.effects(fight.game, tags.resolved(fight.conditions, tag)))
     return tag.name + (f" {tag.round}" if tag.round else "") + (f" ({does})" if does else "")
 
 
@@ -181,7 +184,9 @@ def effect_in_words(fight: Fight, item: Item) -> str:
     track = f" {traits['track']}" if "track" in traits else ""
     tag = _tag_in_words(fight, item)
     if calls_for_a_save(item):
-        parts.append(save_in_words(item, tag=tag))
+        parts.append(
+            save_in_words(item, tag=tag, has_target=fight.game.kinds["weapon"].has_field("save.target"))
+        )
     elif "damage" in traits:
         parts.append(f"{traits['damage']}{track} damage")
     if "heal" in traits:

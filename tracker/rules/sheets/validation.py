@@ -11,10 +11,18 @@ from tracker.model.errors import MAX_COMBATANTS, Refusal
 from tracker.model.fields import Field
 from tracker.model.library.entries import CREATURE_KINDS, Entry
 from tracker.model.sheet import TOP, Item, Sheet, Tag
+from tracker.rules import tags
+from tracker.rules.bosses import uses
 from tracker.rules.contract.rules import Rules
 from tracker.rules.fight import Fight
 from tracker.rules.ruleset import Ruleset
+from tracker.rules.sheets.table_fields import TABLE_FIELDS
+from tracker.rules.sheets.things import COUNT
 from tracker.rules.tag_layers import layers
+
+_IN_ANY_VERSION = {field.key for field in (*TABLE_FIELDS, *tags.ITEM_FIELDS, *uses.FIELDS, COUNT)} - {
+    "immune"
+}
 
 
 class _Values:
@@ -42,7 +50,13 @@ class _Values:
 @cache
 def _checkers(game: Rules) -> dict[str, _Values]:
     kinds = (*game.item_kinds, *game.working_kinds)
-    return {"": _Values(game.fields)} | {kind.name: _Values(kind.fields) for kind in kinds}
+    described = {"": game.fields} | {kind.name: kind.fields for kind in kinds}
+    if game.source:  # Any other field may have been another thing in another version of its file.
+        described = {
+            name: tuple(field for field in each if field.key in _IN_ANY_VERSION)
+            for name, each in described.items()
+        }
+    return {name: _Values(each) for name, each in described.items()}
 
 
 def check_item(game: Rules, item: Item) -> None:
@@ -66,11 +80,17 @@ def check_sheet(ruleset: Ruleset, sheet: Sheet, anchors: Container[int] = ()) ->
         check_tag(game, sheet.name, tag)
         if tag.ends and tag.anchor != TOP and tag.anchor not in anchors:
             raise Refusal(f"{sheet.name}'s tag {tag.name} ends with someone who is not in the fight")
-    if not game.field_names.keys() >= sheet.shifted.keys():
+    if not (game.source or game.field_names.keys() >= sheet.shifted.keys()):
         raise Refusal(f"{sheet.name}'s tags change a stat that {game.title} does not have")
     for track in sheet.tracks.values():
         if track.dice:
             parse_dice(track.dice)
+    if not game.source:
+        _check_tracks(ruleset, sheet)
+
+
+def _check_tracks(ruleset: Ruleset, sheet: Sheet) -> None:
+    game = ruleset.game
     in_use = {*game.tracks, *(game.track_key(ruleset, sheet, name) for name in game.tracks)}
     if sheet.side != "event" and not sheet.tracks.keys() >= in_use:
         raise Refusal(f"{sheet.name} lacks a track")
@@ -81,7 +101,7 @@ def check_tag(game: Rules, owner: str, tag: Tag) -> None:
         parts_of(tag.damage)
     if tag.heal:
         parse_dice(tag.heal)
-    if any(key not in game.field_names for key, _ in tag.stats):
+    if not game.source and any(key not in game.field_names for key, _ in tag.stats):
         raise Refusal(f"{owner}'s tag {tag.name} changes a stat that {game.title} does not have")
 
 
@@ -92,6 +112,8 @@ def _check_conditions(game: Rules, conditions: Iterable[Tag]) -> None:
 
 def _check_combatant(fight: Fight, who: Combatant) -> None:
     check_sheet(fight.ruleset, who.sheet, fight.combatants)
+    if fight.game.source:
+        _check_tracks(fight.ruleset, who.sheet)
     pauses = (*who.pauses, *(who.kept.pauses if who.kept else ()))
     for earlier in filter(
         None, (who.first, who.base, who.kept.sheet if who.kept else None, *(pause.sheet for pause in pauses))

@@ -5,7 +5,7 @@ from collections.abc import Callable, Hashable
 from time import perf_counter, sleep
 from typing import Any, TypeVar
 
-from tracker.analysis.outcomes import TooSlow, until
+from tracker.analysis.deadline import TooSlow, until
 from tracker.model.errors import Refusal
 
 T = TypeVar("T")

@@ -77,7 +77,7 @@ def _check(table: Mapping[str, Any], known: Sequence[str], section: str = "") ->
 def _read(document: dict[str, Any]) -> Settings:
     if document.get("backup_folder") == "":
         del document["backup_folder"]
-    every_game = [games.load(key) for key in games.KEYS] if "keys" in document else []
+    every_game = games.books() if "keys" in document else []
     actions = [action.name for game in every_game for action in Keymap(game, {}).actions]
     for section, known in (("colours", list(PALETTES["dark"])), ("keys", actions)):
         if isinstance(document.get(section), dict):

@@ -175,7 +175,7 @@ def columns_of(game: Rules) -> dict[str, Column]:
 
 def main_field(kind: ItemKind) -> Field:
     """The figure that a GM writes beside an item's name."""
-    return next(field for field in kind.fields if field.default is not None)
+    return next((field for field in kind.fields if field.default is not None), kind.fields[0])
 
 
 @cache

@@ -4,11 +4,11 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from tracker import games
 from tracker.library.folder_cache import FolderCache
 from tracker.library.service import Library
 from tracker.model.errors import Refusal
 from tracker.model.library.entries import Entry
+from tracker.storage.game_files import keys_in_use
 from tracker.storage.listing import Listed
 
 START, UNDER_WAY, PARTIES, PREPARED, PLAYED = "Start here", "Carry on", "Parties", "Prepared", "Played"
@@ -61,7 +61,7 @@ def identity(door: Door) -> tuple[str, ...]:
 def _readable_libraries(cache: FolderCache) -> dict[str, Library]:
     """One that is damaged or forked is left out. Opening it says what is wrong, and offers to mend it."""
     found = {}
-    for key in games.KEYS:
+    for key in keys_in_use(cache.folder):
         with suppress(Refusal, OSError):
             found[key] = cache.library(key).refresh()
     return found

@@ -47,7 +47,7 @@ def about(door: Door) -> str:
 def game_title(door: Saved | Kept) -> str:
     if isinstance(door, Kept):
         return door.library.game.title
-    return games.load(door.fight.game).title if door.fight.game else ""
+    return door.fight.title or (games.load(door.fight.game).title if door.fight.game else "")
 
 
 def when(fight: Listed, ago: str = " ago") -> str:
@@ -125,7 +125,7 @@ def _of_entry(door: Kept, width: int) -> list[Line]:
 
 def _of_first_step(door: FirstStep, width: int) -> list[Line]:
     lines = draw.paragraph(f"{about(door).capitalize()}.", width)
-    for game in map(games.load, games.KEYS):
+    for game in games.books():
         rules = draw.wrapped((plain(text, "dim") for text in game.display.reference), width, 2)
         lines += [BLANK, draw.heading_line(game.title, width), *rules]
     return lines

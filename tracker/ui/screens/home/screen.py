@@ -12,6 +12,7 @@ from tracker.model.errors import Refusal
 from tracker.play.creating import create_demo
 from tracker.rules.commands.command import Pick
 from tracker.rules.contract.game import Game
+from tracker.storage import game_files
 from tracker.storage.fight_file import FightFile
 from tracker.storage.names import name_of
 from tracker.storage.safe_file import Damaged
@@ -129,7 +130,7 @@ class HomeScreen(ListScreen[Door]):
             self.on_key(door.key)
 
     def _which_game(self, title: str, accept: Callable[[Game], None]) -> None:
-        every = [games.load(key) for key in games.KEYS]
+        every = game_files.readable(self.folder)
         self.ask_which(title, "Which game?", [Pick(game.title) for game in every], lambda n: accept(every[n]))
 
     def _new(self, game: Game) -> None:
@@ -150,7 +151,7 @@ class HomeScreen(ListScreen[Door]):
         self.stack.open(ThemePicker(self.stack))
 
     def _ask_kept(self, section: str, title: str, question: str, kind: str) -> None:
-        for key in games.KEYS:
+        for key in game_files.keys_in_use(self.folder):
             self.stack.cache.library(key).refresh()  # To say so, if one cannot be read.
         self.catch_up()
         found = [door for door in self.everything if isinstance(door, Kept) and door.section == section]

@@ -1,0 +1,98 @@
+"""How the words of an attack or a check become rolls, in a game from a file."""
+
+from functools import partial
+
+from tracker.games.from_file import checks, costs, routine
+from tracker.games.from_file.aiming import attack_with
+from tracker.games.from_file.rollers import Roller
+from tracker.games.from_file.rulebook import Rulebook
+from tracker.model.combatant import Combatant
+from tracker.model.errors import Refusal
+from tracker.model.sheet import Item
+from tracker.rules.ask import Ask
+from tracker.rules.combat import readiness
+from tracker.rules.combat.blow import Blow
+from tracker.rules.combat.check import Check
+from tracker.rules.commands.args import Args
+from tracker.rules.commands.command import Pick, Variant
+from tracker.rules.contract.combat import Combat
+from tracker.rules.fight import Fight
+from tracker.rules.sheets.items import owned_item
+from tracker.rules.sheets.saves import calls_for_a_save
+
+BARE_HANDS = Item("weapon", "fist")
+"""It has no figures, so it has the defaults."""
+
+
+class FileCombat(Combat):
+    attack_flags = (routine.KEY,)
+    deals_blows_out = True
+
+    def __init__(self, book: Rulebook) -> None:
+        self.book = book
+        self.check_stats = book.check_stats
+        self.check_flags = (checks.SAVE,) if book.save else ()
+        self.has_target_numbers = checks.has_target_numbers(book)
+        self.fault_of = partial(costs.fault_of, book)
+
+    def weapons(self, who: Combatant) -> list[Item]:
+        """The usual one first."""
+        bare = [] if owned_item(who.sheet, "weapon", BARE_HANDS.name) else [BARE_HANDS]
+        return readiness.readiest_first(who.sheet, [*who.owned("weapon"), *bare], self.fault_of)
+
+    def _routine_is_ready(self, who: Combatant) -> bool:
+        if routine.KEY not in who.traits or routine.fault_in(who.sheet):
+            return False
+        return not any(self.fault_of(who.sheet, weapon) for weapon in routine.weapons_of(who.sheet))
+
+    def attack_variants(self, fight: Fight, who: Combatant) -> list[Variant]:
+        variants = [
+            Variant(readiness.marked(weapon.name, self.fault_of(who.sheet, weapon)), weapon.name)
+            for weapon in self.weapons(who)
+        ]
+        if self._routine_is_ready(who):
+            variants.insert(0, Variant(who.traits[routine.KEY], flag=routine.KEY))
+        return variants
+
+    def _weapons_meant(self, args: Args, who: Combatant) -> list[Item]:
+        weapons = self.weapons(who)
+        if "with" in args.values:
+            if routine.KEY in args.flags:
+                raise Refusal("Give either one weapon, or routine for all of theirs.")
+            if args.text("with").lower() == "unarmed":
+                args.values["with"] = BARE_HANDS.name
+            return [args.item("with", who, weapons, "weapon")]
+
+        def usual() -> list[Item]:
+            is_routine = (
+                routine.KEY in args.flags or routine.fault_in(who.sheet) or self._routine_is_ready(who)
+            )
+            return routine.weapons_of(who.sheet) if is_routine else weapons[:1]
+
+        return args.items("with", weapons, usual)
+
+    def blows(self, args: Args, ask: Ask, attacker: Combatant, target: Combatant) -> list[Blow]:
+        weapons = self._weapons_meant(args, attacker)
+        by_name = {weapon.name: weapon for weapon in weapons}
+        blows = {
+            name: attack_with(args, ask, self.book, attacker, target, each) for name, each in by_name.items()
+        }
+        return [blows[weapon.name] for weapon in weapons]
+
+    def wind_up(self, fight: Fight, ask: Ask, attacker: Combatant, blow: Blow) -> None:
+        weapon = owned_item(attacker.sheet, "weapon", blow.weapon) or BARE_HANDS
+        costs.pay(self.book, fight, ask, attacker, weapon)
+        if not calls_for_a_save(weapon):
+            fight.set_trait(attacker, "used", blow.weapon)
+
+    def check(self, args: Args, ask: Ask, who: Combatant, opponent: Combatant | None) -> Check:
+        if self.book.check and not self.has_target_numbers and args.values.keys() & {"target", "number"}:
+            raise Refusal(
+                f"A check in {self.book.title} has no target number; to make it harder, give bonus=-N."
+            )
+        game = args.fight.game
+        roller, other = Roller(game, self.book, who), Roller(game, self.book, opponent) if opponent else None
+        return checks.check_of(args, roller, other, is_a_save=checks.SAVE in args.flags or bool(args.edits))
+
+    def check_skills(self, fight: Fight, who: Combatant) -> list[Pick]:
+        return [Pick(checks.SAVE, "a saving throw")] if self.book.save else []

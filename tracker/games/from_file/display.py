@@ -1,0 +1,118 @@
+"""A sheet of a game from a file, as it is shown."""
+
+from typing import Any
+
+from tracker.games.from_file import routine, spells, sustaining
+from tracker.games.from_file.combat import BARE_HANDS, FileCombat
+from tracker.games.from_file.costs import costs_of
+from tracker.games.from_file.figures import Figures, written_on
+from tracker.games.from_file.rulebook import USUAL, Figure, Rulebook, label_for
+from tracker.games.from_file.sheet import ATTACK_KIND
+from tracker.model.combatant import Combatant
+from tracker.model.fields import REFILL
+from tracker.model.notation import written
+from tracker.model.sheet import Item
+from tracker.rules import dying
+from tracker.rules.contract.display import Display, Row
+from tracker.rules.fight import Fight
+from tracker.rules.sheets.outdated import leftovers
+from tracker.rules.sheets.saves import calls_for_a_save, save_in_words
+
+STATS_IN_A_ROW = 4
+
+
+def _reference(book: Rulebook) -> tuple[str, ...]:
+    attack = book.attacks[USUAL]
+    against = "" if attack.against is None else f" against {written(attack.against)}"
+    hits = (
+        "It always hits"
+        if attack.roll is None
+        else f"{written(attack.roll)}{against} hits if {written(attack.hit.when)}"
+    )
+    lines = [f"Attack: {hits}.", f"Damage: {written(attack.hit.damage)}, less {written(attack.soak)}."]
+    if book.check:
+        lines.append(f"Check: {written(book.check.roll)} passes if {written(book.check.passes)}.")
+    return tuple(lines)
+
+
+def _figures_on(item: Item, figures: dict[str, Figure]) -> list[str]:
+    """Its damage first. A figure that is 0, as it is for everything, is left out."""
+    values = {key: written_on(item, key, figure) for key, figure in figures.items()}
+    told = [key for key, value in values.items() if str(value) != "0" or str(figures[key].default) != "0"]
+    told.sort(key=lambda key: key != "damage")
+    return [str(values[key]) if key == "damage" else f"{key} {values[key]}" for key in told]
+
+
+class FileDisplay(Display):
+    def __init__(self, combat: FileCombat) -> None:
+        self.combat, self.book = combat, combat.book
+        self.reference = self.book.about or _reference(self.book)
+        self.rank = "level" if "level" in self.book.stats else ""
+
+    def shows_track(self, who: Combatant, name: str) -> bool:
+        return name == next(iter(self.book.tracks)) or bool(who.tracks[name].max)
+
+    def subtitle(self, fight: Fight, who: Combatant) -> str:
+        return " · ".join(
+            f"{label} {who.traits[key]}" for key, label in self.book.details.items() if key in who.traits
+        )
+
+    def stat_rows(self, fight: Fight, who: Combatant) -> list[Row]:
+        """A derived value with a dot in its name is one of a family, and is shown only if it was given."""
+        book, figures = self.book, Figures(self.book, who.sheet)
+        words = [f"{stat.label} {figures[key]}" for key, stat in book.stats.items()]
+        words += [
+            f"{label_for(key)} {figures[key]}" for key in book.derived if "." not in key or key in who.stats
+        ]
+        return [
+            Row("", "  ".join(words[at : at + STATS_IN_A_ROW])) for at in range(0, len(words), STATS_IN_A_ROW)
+        ]
+
+    def _weapon_row(self, weapon: Item) -> Row:
+        if calls_for_a_save(weapon):
+            words = [save_in_words(weapon, has_target=self.combat.has_target_numbers)]
+        else:
+            words = [*_figures_on(weapon, self.book.weapon), *filter(None, [weapon.traits.get(ATTACK_KIND)])]
+        words += [f"{amount} {label}" for _, label, amount in costs_of(self.book, weapon)]
+        return Row(weapon.name, ", ".join(words))
+
+    def _pools(self, who: Combatant) -> list[str]:
+        held = {key: pool.label for key, pool in self.book.pools.items() if key in who.stats}
+        marks = {key: f"/{who.stats[key + REFILL]}" for key in held if key + REFILL in who.stats}
+        return [f"{label} {who.stats[key]}{marks.get(key, '')}" for key, label in held.items()]
+
+    def detail_rows(self, fight: Fight, who: Combatant) -> list[Row]:
+        rows = []
+        if dying.is_dying(fight, who):
+            rows.append(Row("Dying", "{} passed, {} failed".format(*dying.tally_of(who.sheet)), tone="bad"))
+        if pools := self._pools(who):
+            rows.append(Row("Pools", ", ".join(pools)))
+        if routine.KEY in who.traits:
+            is_broken = bool(routine.fault_in(who.sheet))
+            text = who.traits[routine.KEY] + (" (a weapon is missing)" if is_broken else "")
+            rows.append(Row("Routine", text, tone="warn" if is_broken else ""))
+        rows += map(self._weapon_row, who.owned("weapon") or [BARE_HANDS])
+        rows += [
+            Row(piece.name, ", ".join(_figures_on(piece, self.book.armour))) for piece in who.owned("armour")
+        ]
+        rows += [
+            Row(spell.name, spells.in_words(self.book, fight, spell), tone="mana")
+            for spell in who.owned("spell")
+        ]
+        if left := leftovers(fight.game, who.sheet):
+            rows.append(
+                Row("Not in the game", ", ".join(f"{key} {value}" for key, value in left.items()), tone="dim")
+            )
+        return rows
+
+    def badges(self, fight: Fight, who: Combatant) -> list[str]:
+        if dying.is_dying(fight, who):
+            return ["dying {}✓ {}✗".format(*dying.tally_of(who.sheet))]
+        return ["sustaining"] if sustaining.sources_of(fight, who) else []
+
+    def extra_json(self, fight: Fight, who: Combatant) -> dict[str, Any]:
+        figures = Figures(self.book, who.sheet)
+        found: dict[str, Any] = {"derived": {key: figures[key] for key in self.book.derived}}
+        if self.book.dying:
+            found["death_saves"] = dying.tally_of(who.sheet)._asdict() if dying.is_dying(fight, who) else None
+        return found

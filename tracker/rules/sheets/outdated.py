@@ -1,0 +1,98 @@
+"""Sheets that were written under another version of a game's file."""
+
+from collections.abc import Callable, Container, Iterator
+from functools import partial
+from typing import TypeVar
+
+from msgspec.structs import replace
+
+from tracker.model import fields
+from tracker.model.errors import Refusal
+from tracker.model.library.entries import Entry
+from tracker.model.sheet import Item, Sheet
+from tracker.rules import dying
+from tracker.rules.contract.rules import Rules
+from tracker.rules.tag_stats import fitted
+
+V = TypeVar("V")
+_OF_ONE_FIGHT = (*dying.KEYS, "used")
+
+
+def leftovers(game: Rules, sheet: Sheet) -> dict[str, int | str]:
+    """What is on the sheet that this version has no use for. It stays there until the GM drops it."""
+    if not game.source:
+        return {}
+    values: dict[str, int | str] = {**sheet.stats, **sheet.traits}
+    left = {
+        key: value
+        for key, value in values.items()
+        if key not in game.field_names and key not in _OF_ONE_FIGHT
+    }
+    return left | {key: track.now for key, track in sheet.tracks.items() if key not in game.tracks}
+
+
+def _spare_figures(game: Rules, item: Item) -> set[str]:
+    return {*item.stats, *item.traits} - {field.key for field in game.kinds[item.kind].fields}
+
+
+def _sheets_in(entry: Entry) -> list[Sheet]:
+    return [*filter(None, [entry.sheet]), *(member.combatant.sheet for member in entry.members)]
+
+
+def _items_in(entry: Entry) -> list[Item]:
+    return [*filter(None, [entry.item]), *(item for sheet in _sheets_in(entry) for item in sheet.items)]
+
+
+def _with_sheets(entry: Entry, change: Callable[[Sheet], Sheet]) -> Entry:
+    members = tuple(
+        replace(member, combatant=replace(member.combatant, sheet=change(member.combatant.sheet)))
+        for member in entry.members
+    )
+    return replace(entry, sheet=entry.sheet and change(entry.sheet), members=members)
+
+
+def leftovers_in(game: Rules, entry: Entry) -> set[str]:
+    of_sheets = {key for sheet in _sheets_in(entry) for key in leftovers(game, sheet)}
+    return of_sheets.union(*(_spare_figures(game, item) for item in _items_in(entry)))
+
+
+def _but(values: dict[str, V], keys: Container[str]) -> dict[str, V]:
+    return {key: value for key, value in values.items() if key not in keys}
+
+
+def without_leftovers(game: Rules, entry: Entry) -> Entry:
+    def of_item(item: Item) -> Item:
+        spare = _spare_figures(game, item)
+        return replace(item, stats=_but(item.stats, spare), traits=_but(item.traits, spare))
+
+    def of_sheet(sheet: Sheet) -> Sheet:
+        spare, items = leftovers(game, sheet), tuple(map(of_item, sheet.items))
+        stats, traits, tracks = _but(sheet.stats, spare), _but(sheet.traits, spare), _but(sheet.tracks, spare)
+        return replace(sheet, stats=stats, traits=traits, tracks=tracks, items=items)
+
+    return replace(_with_sheets(entry, of_sheet), item=entry.item and of_item(entry.item))
+
+
+def misfits(game: Rules, entry: Entry) -> Iterator[tuple[str, str]]:
+    """Each item of the entry with a figure that this version cannot read, and why."""
+    for item in _items_in(entry):
+        for field in game.kinds[item.kind].fields:
+            if value := item.traits.get(field.key):
+                try:
+                    field.parse(value)
+                except Refusal as fault:
+                    yield entry.name if item is entry.item else f"{entry.name}'s {item.name}", str(fault)
+
+
+def _up_to_date(game: Rules, sheet: Sheet) -> Sheet:
+    stats, _ = fields.defaults(game.fields)
+    return (
+        sheet
+        if sheet.side == "event"
+        else fitted(game.usual, replace(sheet, stats=stats | sheet.stats), sheet)
+    )
+
+
+def up_to_date(game: Rules, entry: Entry) -> Entry:
+    """With each new stat at its default, each new track, and the maxima that this version gives."""
+    return _with_sheets(entry, partial(_up_to_date, game)) if game.source else entry
