@@ -72,3 +72,9 @@ def test_the_keys_ask_for_each_part(keys, logged):
     fight = Fight("dreaming-awake", *SET_UP)
     Keys(fight).press("s12⏎" + keys)
     assert logged in fight.log
+
+
+def test_enter_alone_means_no_resonance():
+    app = Keys(Fight("dreaming-awake", 'add Wren pc shiny=3 resonances="wind; rain"')).press("s12⏎⏎")
+    assert "Which Resonance" in app.words
+    assert "wills it so" in app.press("⏎⏎").words and "Resonance:" not in app.words

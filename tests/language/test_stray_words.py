@@ -151,7 +151,6 @@ def test_damage(table, words, lost):
         ("weapon Torvald Sword damage=+1", "damage=1d6+STR+1"),
         ("spell Elsbeth firebal cost=10", "their Fireball"),
         ("damage 2 5", "@2"),
-        ("check Torvald str +2", "bonus=+2"),
         ("check Torvald str vs gob1", "vs=…"),
         ("tag all foes prone", "someone in the fight"),
         ("tag gob1 gob2 prone", "someone in the fight"),

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.helpers import Fight, Keys, Saved, shell
+from tests.helpers import Fight, Keys, Saved, refusal, shell
 from tests.library.test_across_fights import Campaign
 from tests.table import Table
 
@@ -137,3 +137,16 @@ def test_death_survives_export(us, ending, on, tmp_path):
     on("other")
     shell("library", "import", tmp_path / f"out.{ending}", "--game", us.game, "--replace")
     assert is_dead(us)
+
+
+@pytest.mark.parametrize(("dies", "revived"), [("dream", "waking"), ("waking", "dream")])
+def test_reviving_leaves_neither_self_with_an_empty_track(dies, revived):
+    table = Table("two-selves", "add Zed pc", "add Imp", f"world {dies}", "start", "kill Zed")
+    table.do(f"world {revived}", "revive Zed", f"world {dies}")
+    assert table.now("Zed") == 1
+
+
+def test_no_mana_is_spent_on_healing_the_dead_between_fights():
+    on_the_party = ("party", "Wayfarers", "--game", "dreamscape")
+    shell(*on_the_party, "kill Torvald")
+    assert "Torvald is dead" in refusal(*on_the_party, "cast Mend Torvald")

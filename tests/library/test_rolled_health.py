@@ -61,3 +61,8 @@ def test_the_form_takes_dice_and_the_designer_uses_their_middle():
     fight = Fight("dreamscape", "add Torvald", "add Rat dice=4")
     assert maxima(fight)[1] == 4
     assert shell_json("design", fight.name, "--foes", "Rat", "--verdict", "easy", "--cores", 1)
+
+
+def test_the_log_gives_no_figure_that_was_never_rolled():
+    logged = Table("dreamscape", "add Troll").do("set Troll hp=2d6 dice=5")
+    assert "has 5 HP" in logged and "7" not in logged

@@ -156,3 +156,17 @@ def test_the_sleeping_stay_out_of_a_mob(horde):
 def test_a_tag_given_on_an_extra_turn_shows_its_own_length():
     table = Table("dreamscape", "add Boss init=9 extra=1", "add 3 Hero pc init=1", "start", "next", "next")
     assert table.turn == (1, "Boss") and "1 round" in table.do("tag hero1 prone 1")
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ("surprise Ogre", "start dice=20,1", "next"),
+        ("surprise Ogre", "start dice=1,20", "next"),
+        ("start dice=1,20", "surprise Ogre", "next"),
+    ],
+)
+def test_a_surprised_boss_has_no_extra_turn_until_the_next_round(lines):
+    table = Table("dreamscape", "add Yan pc", "add Ogre extra=1")
+    assert "extra turn" not in table.do(*lines) and table.turn[0] == 2
+    assert "Ogre's extra turn" in table.do("next", "next")

@@ -154,3 +154,38 @@ def test_kinds_that_nobody_resists_have_the_odds_of_their_sum():
         duel('weapon A Blade damage="1d8 slashing + 1d6+2 fire"').odds("attack B").chances()
         == plain.chances()
     )
+
+
+@pytest.mark.parametrize(
+    ("has", "dealt", "lost"),
+    [
+        ("immune=all", "8 fire", 0),
+        ("immune=all", "8", 0),
+        ("resist=all", "8", 4),
+        ("resist=all,fire", "8 fire", 4),
+        ("resist=physical", "8 slashing", 4),
+        ("vulnerable=physical", "4 crushing", 8),
+        ("resist=physical", "8 fire", 8),
+        ('resist="holy water"', '8 "holy water"', 4),
+    ],
+)
+def test_one_name_may_cover_several_kinds(has, dealt, lost):
+    assert Table("dreamscape", f"add Ogre {has}", f"damage Ogre {dealt}").track("Ogre").lost == lost
+
+
+@pytest.mark.parametrize(
+    "line",
+    ['tag Ogre lit damage="2d6 fire each round"', 'set Ogre resist="slashing from nonmagical attacks"'],
+)
+def test_a_phrase_is_no_kind(line):
+    assert "not the name of one kind" in Table("dreamscape", "add Ogre").refuses(line)
+
+
+@pytest.mark.parametrize(
+    "line",
+    ["damage Ogre 5 fire half", "check Ogre acu 14 5 fire half dice=20", "attack Ogre by=Al half dice=20"],
+)
+def test_a_half_is_taken_before_a_weakness_doubles_it(line):
+    table = Table("dreamscape", "add Ogre str=9 vulnerable=fire defend=none", "add Al pc")
+    table.do('weapon Al Torch damage="5 fire"', line)
+    assert table.track("Ogre").lost == 4

@@ -193,3 +193,32 @@ def test_starter_foes_are_worth_xp_and_what_can_be_bought_has_a_price(game):
     goods = [each.item for each in entries if each.kind in ("weapon", "armour", "thing")]
     unpriced = [item.name for item in goods if not item.stats.keys() & {"price", "natural"}]
     assert unpriced in ([], ["Blackmail"])
+
+
+def test_a_refused_purchase_names_other_money_and_how_to_spend_it():
+    table = Table("dreamscape", "party Wayfarers", "split pcs 250 gold")
+    assert "62 gold, write rule money gold" in table.refuses("buy Torvald 2 potions")
+
+
+def test_the_names_of_one_metal_are_one_heap():
+    table = Table("dreamscape", "add Al pc", "rule money gold", "give Al 50gp", "give Al 100 gold pieces")
+    table.do("give Al 5 silver", "give Al 5sp")
+    heaps = {thing.name: thing.stats["count"] for thing in table.who("Al").owned("thing")}
+    assert heaps == {"gold": 150, "silver": 10}
+
+
+def test_xp_can_be_spent():
+    table = Table("dreamscape", "add Al pc xp=10", "spend Al xp 3")
+    assert table.who("Al").stats["xp"] == 7 and "has 7 xp" in table.refuses("spend Al xp 8")
+
+
+@pytest.mark.parametrize(
+    ("game", "party"),
+    [("dreamscape", "Wayfarers"), ("dreaming-awake", '"Lantern Company"'), ("two-selves", "Insomniacs")],
+)
+def test_what_a_starter_character_buys_joins_the_heap_that_they_had(game, party):
+    table = Table(game, f"party {party}")
+    for who in table.fight.roster:
+        for thing in who.owned("thing"):
+            table.do(f'buy {who.name} "{thing.name}" price=0')
+        assert len(table.who(who.name).owned("thing")) == len(who.owned("thing"))

@@ -1,5 +1,7 @@
 """Weapons and spells that come back on a roll."""
 
+import pytest
+
 from tests.helpers import Fight, Keys, library
 from tests.table import Table
 
@@ -49,3 +51,13 @@ def test_the_sheet_shows_it_and_it_is_ready_after_the_fight():
 
 def test_a_starter_foe_has_one(game):
     assert any("recharge" in item for entry in library(game).values() for item in entry.get("items", ()))
+
+
+@pytest.mark.parametrize("die", [1, 6])
+@pytest.mark.parametrize("inserted", ["surprise Xa", "next"])
+def test_an_inserted_action_that_passes_the_turn_keeps_the_recharge_die(inserted, die):
+    fight = Fight("dreamscape", "add Xa pc", "add Ogre", "weapon Ogre Breath damage=1d6 save=acu recharge=5")
+    fight.do("start dice=20,1", "attack Xa by=Ogre with=Breath dice=15,1", f"next dice={die}")
+    before = fight.who("Ogre")["items"]
+    fight.do(f"insert 5 {inserted}")
+    assert fight.who("Ogre")["items"] == before

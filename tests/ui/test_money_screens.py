@@ -35,7 +35,7 @@ def won():
 
 
 @pytest.mark.parametrize(
-    ("before", "keys", "after"), [("$11", "$S1", "E"), ("E$11", "$S1", ""), ("E", "$*", "")]
+    ("before", "keys", "after"), [("$11", "$S⏎", "E"), ("E$11", "$S⏎", ""), ("E", "$*", "")]
 )
 def test_looted_coin_is_shared_in_four_keys(won, before, keys, after):
     within(4, Keys(won).press(before), keys).press(after)
@@ -150,3 +150,17 @@ def test_prices_xp_and_money_go_through_files_and_two_laptops_add_up(tmp_path, m
     shell("party", "Wayfarers", "split pcs gold 400", "split pcs xp 80")
     shell("unpack", tmp_path / "all.zip")
     assert (owned("Torvald")["gold"], stat("Torvald", "xp")) == (107, 22)
+
+
+@pytest.mark.parametrize(
+    ("typed", "name"), [("250 gold⏎", "gold"), ("250⏎", "coin"), ("gold 250⏎", "gold"), ("gold⏎250⏎", "gold")]
+)
+def test_an_amount_typed_at_the_split_menu_is_what_is_shared(typed, name):
+    party_screen().press(f"$S{typed}")
+    assert (owned("Torvald")[name], stat("Torvald", "xp")) == (62, 0)
+
+
+def test_who_passed_a_trap_is_in_sight_on_a_small_screen():
+    app = party_screen().command("set Torvald,Osric acu=99", "set Elsbeth,Tamsin acu=0")
+    app.press("k*⏎250 1d4 fire<⏎")
+    assert "Passed: Torvald and Osric" in app.words and "Failed: Elsbeth" in app.words

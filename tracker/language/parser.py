@@ -3,13 +3,14 @@
 import re
 from typing import NamedTuple
 
+from tracker.language import shorthand
 from tracker.language.meanings import refuse_strays
 from tracker.language.vocabulary import refuse_if_foreign
 from tracker.model import damage, fields, words
 from tracker.model.amounts import in_figures, is_amount
 from tracker.model.errors import Refusal
 from tracker.model.fields import Edit
-from tracker.model.text import brief, closest, slip_for, unknown
+from tracker.model.text import brief, slip_for, unknown
 from tracker.model.words import Word
 from tracker.rules.commands.args import Args
 from tracker.rules.commands.command import SHARES, Command, Param, Pick
@@ -63,10 +64,11 @@ def read(command: Command, line: str, args: Args, partial: bool = False) -> tupl
         _place(command, parts[: len(command.params) - 1], args, partial)
         return f"{command.name} {line[parts[0].start :]}", Supplied()
     words.check_quotes(line)
-    kept = words.join_dice([word for word in parts if word.key not in Supplied._fields])
-    kept = words.join_kinds(kept, _required(list(command.params)))
+    typed = [word for word in parts if word.key not in Supplied._fields]
+    kept, pairs = shorthand.spelt_out(command, typed, args)
+    kept = words.join_kinds(words.join_dice(kept), _required(list(command.params)))
     # Pairs first, since where an unquoted name ends can depend on whose it is.
-    for word in kept:
+    for word in (*kept, *pairs):
         if word.key:
             _read_pair(command, word, args)
     _place(command, kept, args, partial)
@@ -77,7 +79,7 @@ def read(command: Command, line: str, args: Args, partial: bool = False) -> tupl
             command.settle(args)
         refuse_strays(command, args)
         _refuse_idle_shares(args)
-    return " ".join([command.name, *(line[word.start : word.end] for word in kept)]), supplied(parts)
+    return " ".join([command.name, *(line[word.start : word.end] for word in typed)]), supplied(parts)
 
 
 def _in_game_words(word: Word, args: Args) -> Word:
@@ -111,6 +113,7 @@ def _read_pair(command: Command, typed: Word, args: Args) -> None:
         if not any(args.fight.game.pool_prefix + typed.key in who.stats for who in args.fight.roster):
             refuse_if_foreign(args.fight.game, command.name, typed.key)
         if not command.open_keys:
+            shorthand.refuse_if_a_resistance(command, typed)
             raise unknown(f"{command.name} key", typed.key, command.keys)
     edit = Edit(key or typed.key, word.text, word.operator)
     if edit.operator == "=" and any(other.key == edit.key and other != edit for other in args.edits):
@@ -179,22 +182,36 @@ def _place(command: Command, parts: list[Word], args: Args, partial: bool) -> No
         args.values[param.name] = in_figures(value) if param.kind == "number" else value
         if word.quoted:
             args.quoted.add(param.name)
+        if param.kind == "damage":
+            bare = _with_its_kind(param, bare, args)
     for word in (*early_flags, *bare):
         flag = _flag(word, flags)
         if flag is None:
-            guess = closest(word.text, flags)
-            advice = f"did you mean {guess}?" if guess else f"write: {command.usage(full=False)}."
-            if (key := word.text.lower()) in command.keys:
-                advice = f"write {key}=… with no spaces."
-            else:
-                advice += " Put commas between names, and quotes round one with spaces."
-            raise Refusal(f"{command.name} does not take {brief(word.text)}; {advice}")
-        if flag in (*command.flags, "force"):
+            key = shorthand.key_meant(command, word, args)
+            if key not in command.unkeyed:
+                raise shorthand.not_taken(command, word, args)
+            _read_pair(command, word._replace(key=key, operator="="), args)
+        elif flag in (*command.flags, "force"):
             args.flags.add(flag)
         elif flag in SHARES:
             args.values[flag] = "all"
         else:
             args.edits.append(Edit(flag, "yes"))
+
+
+def _with_its_kind(param: Param, bare: list[Word], args: Args) -> list[Word]:
+    """The kind may come later, as in `4 mental fire`, and `damage` says no more. Returns the other words."""
+    others = []
+    for word in bare:
+        if (
+            not word.quoted
+            and word.text in damage.KINDS
+            and damage.goes_on(args.values[param.name], word.text)
+        ):
+            args.values[param.name] += f" {word.text}"
+        elif word.quoted or word.text != "damage":
+            others.append(word)
+    return others
 
 
 def _flag(word: Word, flags: list[str]) -> str | None:

@@ -18,6 +18,14 @@ KINDS = (
 """A GM may name others. Take care in adding one, since a stored kind that is a slip for it is refused."""
 PLAIN = "plain"
 MOST_KINDS = 5
+ALL, PHYSICAL = "all", "physical"
+"""Names that a resistance can have, each for several kinds."""
+PHYSICAL_KINDS = ("slashing", "piercing", "bludgeoning", "blunt", "crushing")
+_NONE = ("none", "no", "nothing", "-")
+_QUALIFIERS = {
+    *("against", "attack", "attacks", "but", "each", "every", "except", "from", "if", "not", "only", "per"),
+    *("round", "rounds", "that", "turn", "turns", "unless", "until", "weapons", "when", "while"),
+}
 
 _KIND = re.compile(r"(?<=[\w)%!])\s+((?:[^\W\d_]{2,}[ -]?)+?)\s*(?:$|[+,]|\b(?:and|plus)\b)")
 
@@ -27,11 +35,22 @@ class Part(NamedTuple):
     kind: str
 
 
+def _says_more_than_a_name(words: list[str]) -> bool:
+    """`holy water` is a name, and `fire each round` is not."""
+    is_qualified = len(words) > 1 and not _QUALIFIERS.isdisjoint(words)
+    return is_qualified or (len(words) > 2 and not set(KINDS).isdisjoint(words))
+
+
+def names_for(kind: str) -> tuple[str, ...]:
+    """Each name under which a resistance holds against it. Damage of no kind has the empty one."""
+    return (kind, ALL, PHYSICAL) if kind in PHYSICAL_KINDS else (kind, ALL)
+
+
 def kind_meant(word: str, known: Sequence[str] = KINDS) -> str:
     kind = parse_name(word).lower().removesuffix(" damage")
-    if kind in ("none", "no", "nothing", "-"):
+    if kind in _NONE:
         raise Refusal(f"{brief(word)} is no kind of damage; for none, leave the value empty.")
-    if re.search(r"[\d,;/+]", kind):
+    if re.search(r"[\d,;/+]", kind) or _says_more_than_a_name(kind.split()):
         raise Refusal(f"{brief(word)} is not the name of one kind of damage, such as fire.")
     if kind not in known and (meant := slip_for(kind, known)):
         raise Refusal(f"There is no kind of damage {brief(word)}; did you mean {meant}?")
@@ -40,10 +59,13 @@ def kind_meant(word: str, known: Sequence[str] = KINDS) -> str:
 
 def kinds_listed(text: str, known: Sequence[str], first: Sequence[str] = ()) -> str:
     """`fire, cold` as it is stored. The start of a known name stands for it. Those in `first` win."""
+    if text.strip().lower() in _NONE:
+        return ""
     names = []
     for phrase in filter(None, map(str.strip, re.split(r"[,;/&]|\band\b", text.lower()))):
         words = [_in_full(_in_full(word, first), known) for word in phrase.split()]
-        names += words if set(words) <= set(known) else [kind_meant(phrase, known)]
+        is_a_list = set(words) <= set(known) and not phrase.endswith("holy water")
+        names += words if is_a_list else [kind_meant(phrase, known)]
     if not names:
         raise Refusal("Name a kind of damage, such as fire.")
     return "; ".join(dict.fromkeys(names))

@@ -232,15 +232,27 @@ def shown(field: Field, stats: dict[str, int], traits: dict[str, str]) -> str:
     return "" if value is None else field.show(value)
 
 
+def _changed_list(field: Field, edit: Edit, text: str) -> str:
+    held = {phrase.casefold(): phrase for phrase in split_phrases(text)}
+    for phrase in split_phrases(str(field.parse(edit.value))):
+        if edit.operator == "+=":
+            held.setdefault(phrase.casefold(), phrase)
+        elif held.pop(phrase.casefold(), None) is None:
+            raise Refusal(f"{field.label} has no {brief(phrase)} to take away.")
+    return "; ".join(held.values())
+
+
 def store(field: Field, edit: Edit, stats: dict[str, int], traits: dict[str, str]) -> None:
     """Put the edited value into `stats` or `traits`. An empty one goes back to the default."""
     text = edit.value.strip()
-    if edit.operator != "=":
+    if edit.operator != "=" and field.is_list:
+        text = _changed_list(field, edit, traits.get(field.key, ""))
+    elif edit.operator != "=":
         if not field.is_number or field.is_flag:
             raise Refusal(f"{field.label} is not a number, so give it with = and not {edit.operator}.")
         text = str(edit.applied_to(stats.get(field.key, stats.get(field.inherits, 0))))
     value = field.parse(text) if text else field.default
-    if value is None or (field.is_flag and not value):
+    if value in (None, "") or (field.is_flag and not value):
         stats.pop(field.key, None)
         traits.pop(field.key, None)
     elif isinstance(value, int):

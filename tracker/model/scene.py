@@ -57,6 +57,8 @@ class Scene(Struct, omit_defaults=True, forbid_unknown_fields=True):
     """Those who have attacked with a mob this round, ahead of their turn."""
     extras: tuple[int, ...] = ()
     """Whose each extra turn of this round was."""
+    surprised: tuple[int, ...] = ()
+    """Those who have lost this round to surprise, and their extra turns with it."""
     reminders: tuple[Reminder, ...] = ()
     dice: DiceMode = "auto"
     rules: dict[str, str] = {}

@@ -21,9 +21,10 @@ THING = "thing"
 """The kind of item that is counted."""
 GEAR = ("weapon", "armour")
 """The kinds of item that are single objects, each with one owner at a time."""
+SURPRISED = "surprised"
 COMMON_TAGS = (
     *("prone", "stunned", "poisoned", "burning", "bleeding", "blinded", "grappled", "slowed"),
-    *("frightened", "asleep", "invisible", "blessed", "warded", "marked", "in cover", "surprised"),
+    *("frightened", "asleep", "invisible", "blessed", "warded", "marked", "in cover", SURPRISED),
 )
 
 

@@ -58,6 +58,8 @@ class LiveAsk(LogWriter):
         self._any_total, self._always_asks = any_total, always_asks
         self._spare_rolls = dict(replacing.rolls) if replacing else {}
         self._spare_choices = replacing.choices if replacing else {}
+        self.rolled_ahead: dict[str, Rolled] = {}
+        """What later actions rolled, for any of the very same rolls that this one comes to first."""
         self.odd_totals: list[str] = []
         """The rolls whose totals their dice cannot make."""
         self.rolls: dict[str, Rolled] = {}
@@ -214,7 +216,8 @@ class LiveAsk(LogWriter):
             is_alike = rolled and rolled.dice == roll.name and step_of(other) == roll.step
             if is_alike and other not in self.rolls:
                 return self._spare_rolls.pop(other)
-        return None
+        ahead = self.rolled_ahead.get(key)
+        return ahead if ahead and ahead.dice == roll.name else None
 
     def choose(self, choice: Choice, best: str = "") -> str:
         key = self._key(choice.step)

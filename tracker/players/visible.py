@@ -15,7 +15,7 @@ from tracker.rules.fight import Fight
 from tracker.rules.turns import upcoming
 from tracker.rules.visibility import as_known_to, public_names
 
-PROGRESS = ("round", "turn", "resume", "interrupted", "acted", "extras")
+PROGRESS = ("round", "turn", "resume", "interrupted", "acted", "extras", "surprised")
 """The fields of a scene that say how far the round has got."""
 
 

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from tracker.model.combatant import Combatant
 from tracker.model.scene import Scene
-from tracker.model.sheet import TOP, Side, Tag
+from tracker.model.sheet import SURPRISED, TOP, Side, Tag
 from tracker.rules import tags
 from tracker.rules.ask import Ask
 from tracker.rules.bosses import extra_turns, uses
@@ -105,7 +105,7 @@ class TurnLoop(ABC, Generic[Who]):
     def new_round(self) -> None:
         scene = self.scene
         scene.round += 1
-        scene.acted = scene.extras = ()
+        scene.acted = scene.extras = scene.surprised = ()
         self.ask.note("Round {}", scene.round, tone="round")
         for id in self.with_uses:
             self.apply(uses.new_round, self.everyone[id])
@@ -188,7 +188,7 @@ class TurnLoop(ABC, Generic[Who]):
         """Whoever has an extra turn before that place in the order, which may be its end."""
         scene = self.scene
         for own, id in enumerate(scene.order):
-            if id in self.bosses:
+            if id in self.bosses and id not in scene.surprised:
                 who, had = self.everyone[id], scene.extras.count(id)
                 to_come = extra_turns.places(own, len(scene.order), who.stats.get("extra", 0))[had:]
                 is_due = to_come and to_come[0] <= index
@@ -243,6 +243,8 @@ class TurnLoop(ABC, Generic[Who]):
         """The turn at this place is over."""
         for who, tag in self._ending_at(place):
             if tag.ends == "this-end":
+                if who.id == place and place in self.bosses and tag.skip and tag.name.casefold() == SURPRISED:
+                    self.scene.surprised += (place,)
                 self.swap_tag(who, tag, None)
 
     # Leaving the order

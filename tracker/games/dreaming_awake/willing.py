@@ -140,6 +140,7 @@ _RESONANCE = Param(
     "resonance",
     prompt="Which Resonance applies?",
     choices=_resonance_picks,
+    blank=NO_RESONANCE,
     menu="always",
     wanted=lambda args: bool(_resonances(args.one())),
 )

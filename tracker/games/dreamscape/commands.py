@@ -18,6 +18,7 @@ from tracker.rules.commands.command import BY, Command, Param, Pick
 from tracker.rules.fight import Fight
 from tracker.rules.sheets.advancing import advance, gain_pick, gains_in_words, raising, untagged
 from tracker.rules.sheets.editing import add_to_pool, edited
+from tracker.rules.sheets.table_fields import XP
 from tracker.rules.tag_stats import bare
 from tracker.rules.tracks import harm
 
@@ -54,6 +55,8 @@ def _settle_pool(args: Args) -> None:
 def spend(fight: Fight, args: Args, ask: Ask) -> None:
     who, amount = args.creature(), args.number("amount", 1, low=1)
     keys = {pool_name(key): key for key in pools(who)}
+    if args.text("pool") == XP.key:
+        keys.setdefault(XP.key, XP.key)
     if args.text("pool") == "mp" and "mp" not in keys:
         if amount > (left := who.tracks["mp"].now):
             ask.limit(f"{who.name} has {left} MP, and {amount} is more than that")
@@ -62,7 +65,7 @@ def spend(fight: Fight, args: Args, ask: Ask) -> None:
     if not keys:
         raise Refusal(f"{who.name} has no pools; give them one with set, as in luck=2 or pool.grit=3.")
     name = args.named("pool", list(keys), "pool")
-    before = who.stats[keys[name]]
+    before = who.stats.get(keys[name], 0)
     if amount > before:
         ask.limit(f"{who.name} has {before} {name}, and {amount} is more than that")
     add_to_pool(fight, ask, who, keys[name], name, -amount)

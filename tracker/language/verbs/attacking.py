@@ -163,6 +163,7 @@ def commands(game: Game) -> tuple[Command, ...]:
             params=(whom,),
             options=options,
             flags=(*game.combat.attack_flags, *flags, *EDGES),
+            unkeyed=("bonus",),
             key=key,
             unavailable=_can_attack,
             uses_turn=True,

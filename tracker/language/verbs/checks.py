@@ -26,6 +26,8 @@ from tracker.rules.sheets.items import edit_item
 from tracker.rules.sheets.things import track_of
 from tracker.rules.tracks import harm
 
+_VERDICTS = {"passes": "Passed", "fails": "Failed", "wins": "Won", "draws": "Drew", "loses": "Lost"}
+
 
 def _settle_check(args: Args) -> None:
     if args.text("number").startswith(("+", "-", "−")):
@@ -102,11 +104,14 @@ def _those_at_risk(args: Args, ask: Ask) -> list[Combatant]:
 def check(fight: Fight, args: Args, ask: Ask) -> None:
     opponent, peril = args.creature("vs") if "vs" in args.values else None, _peril(args)
     suffering = []
+    verdicts: dict[str, list[str]] = {}
     for who in _those_at_risk(args, ask) if peril else args.creatures():
         test = _test(args, ask, who)
         ask.about(who, opponent, ask.declare(who, [(opponent or who, test)]))
         result = test.result(ask)
         tone = {"passes": "good", "wins": "good", "fails": "bad", "loses": "bad"}.get(result, "")
+        if test.is_decisive:
+            verdicts.setdefault(result, []).append(who.name)
         if opponent:
             ask.note("{} {} against {}", who, result, opponent, tone=tone)
         else:
@@ -117,6 +122,19 @@ def check(fight: Fight, args: Args, ask: Ask) -> None:
                 suffering.append((who, save, degree))
     if suffering and ask.plays_out:
         _suffer(fight, ask, suffering)
+    if sum(map(len, verdicts.values())) > 1:
+        _sum_up(ask, verdicts)
+
+
+def _sum_up(ask: Ask, verdicts: dict[str, list[str]]) -> None:
+    """A small log keeps this line in sight, when it has no room for each roll."""
+    groups = (
+        f"{_VERDICTS[result]}: {listing(verdicts[result], 'and')}"
+        for result in _VERDICTS
+        if result in verdicts
+    )
+    ask.note("{}", " · ".join(groups), tone="total")
+    ask.lead()
 
 
 def _suffer(fight: Fight, ask: Ask, suffering: list[tuple[Combatant, Save, int]]) -> None:
@@ -154,7 +172,7 @@ def commands(game: Game) -> tuple[Command, ...]:
             params=(
                 Param("who", "who", prompt="Who makes the check?"),
                 Param("stat", prompt="Of what?", choices=fixed(*game.combat.check_stats), menu="always"),
-                Param("number", "number", optional=True),
+                Param("number", "number", optional=True, lead="dc"),
                 Param("harm", "damage", optional=True),
             ),
             options=(
@@ -166,6 +184,7 @@ def commands(game: Game) -> tuple[Command, ...]:
             ),
             flags=("half", *EDGES),
             fields=_peril_kind(game).fields,
+            unkeyed=("bonus", "track", "tag"),
             switches=(Switch("half", "<", "half on a pass"),),
             preview=_preview,
             rest="Against what? A target number, or vs=WHO. For a trap, add its damage: 14 2d6",

@@ -22,15 +22,19 @@ def kill(fight: Fight, args: Args, ask: Ask) -> None:
 
 
 def revive(fight: Fight, args: Args, ask: Ask) -> None:
-    """They have 1 on each track that was empty."""
+    """They have 1 on each track that was empty, even one that is not in use just now."""
     dead = [who for who in args.creatures() if is_dead(who.sheet)]
     if not dead:
         raise Refusal(f"{listing((who.name for who in args.creatures()), 'and')}: not dead; try heal.")
     for who in dead:
         fight.write(who, brought_to_life(fight.latest(who).sheet))
-        for name, spec in fight.game.tracks.items():
-            if not (spec.is_resource or fight.track(who, name).now):
-                ask.say("· {} 0 → {}", spec.label, fight.track(tracks.set_now(fight, who, name, 1), name).now)
+        for key, track in who.tracks.items():
+            whose, _, name = key.rpartition(".")
+            spec = fight.game.tracks[name]
+            if not (spec.is_resource or track.now):
+                raised = tracks.at(track, 1)
+                fight.change_sheet(who, tracks=fight.latest(who).tracks | {key: raised})
+                ask.say("· {} 0 → {}", f"{whose} {spec.label}".strip(), raised.now)
         ask.note("{} comes back to life", who, tone="good", public=True)
         tracks.settle(fight, ask, fight.latest(who))
 

@@ -10,7 +10,7 @@ from tracker.model.sheet import GEAR, THING, Sheet
 from tracker.model.text import quote, slip_for, spellings
 from tracker.rules.commands.args import Args
 from tracker.rules.commands.command import Param, fixed
-from tracker.rules.sheets.money import money_name
+from tracker.rules.sheets.money import metal_of, money_name
 from tracker.rules.sheets.sheet import is_pool
 from tracker.rules.sheets.table_fields import XP
 
@@ -38,9 +38,11 @@ def split_off_count(args: Args) -> None:
 
 
 def _among(name: str, names: Iterable[str]) -> str | None:
-    """In the singular or the plural."""
+    """In the singular or the plural, or for coins, by another name for that metal."""
     by_key = {each.casefold(): each for each in names}
-    return next((by_key[key] for key in spellings(name) if key in by_key), None)
+    spelt = [by_key[key] for key in spellings(name) if key in by_key]
+    metal = metal_of(name)
+    return next(iter(spelt or [each for each in by_key.values() if metal and metal_of(each) == metal]), None)
 
 
 def _pools(args: Args, sheets: list[Sheet]) -> dict[str, str]:
@@ -101,8 +103,8 @@ def settle_name(args: Args, sheets: list[Sheet], kinds: list[str], takes_pools: 
     in_play += [thing.name for thing in args.fight.scene.purse.items]
     if anothers := _among(name, in_play):
         args.values["name"] = anothers
-    elif _among(name, [money_name(args.fight)]):
-        return
+    elif money := _among(name, [money_name(args.fight)]):
+        args.values["name"] = money if metal_of(name) else name
     elif reason := _why_no_new_thing(
         args, name, [*in_play, *(each.name for each in library.entries(*kinds))]
     ):

@@ -152,9 +152,12 @@ def _store(fight: Fight, ask: Ask, was: Combatant, who: Combatant) -> None:
         order.insert(fight, fight.change(who, group=0))
 
 
+def _tracks_to_roll(args: Args) -> list[str]:
+    return [edit.key.removesuffix(".max") for edit in args.edits if sheet.gives_dice(args.fight.game, edit)]
+
+
 def _roll_new_dice(fight: Fight, args: Args, ask: Ask, who: Combatant) -> None:
-    names = [edit.key.removesuffix(".max") for edit in args.edits if sheet.gives_dice(fight.game, edit)]
-    keys = {fight.game.track_key(fight.ruleset, who.sheet, name) for name in names}
+    keys = {fight.game.track_key(fight.ruleset, who.sheet, name) for name in _tracks_to_roll(args)}
     roll_maxima(fight, ask, [who], but=who.tracks.keys() - keys)
 
 
@@ -178,7 +181,9 @@ def set_values(fight: Fight, args: Args, ask: Ask) -> None:
         others = [field for field in touched if field.key != "note"]
         _store(fight, ask, was, who)
         if others:
-            editing.say_changes(fight, ask, was, who, [*others, *sheet.track_fields(fight.game)])
+            changed = [*others, *sheet.track_fields(fight.game)]
+            settled = [field for field in changed if field.key not in _tracks_to_roll(args)]
+            editing.say_changes(fight, ask, was, who, settled)
             _say_if_capped(fight, ask, was, who, args.edits)
             ask.note("{} is edited", was)
         if notes:

@@ -28,6 +28,8 @@ SOURCE = "source"
 
 
 def _settle(args: Args) -> None:
+    if args.text("who")[:1].isdigit() and is_amount(args.text("who")) and "count" not in args.values:
+        args.values.update(who="pcs", count=args.text("who"))  # As in `split 100 xp`.
     fight, who = args.fight, quote(args.text("who"))
     only_the_living(args)
     if args.text("from").lower() in (PURSE, LOOT):
@@ -164,11 +166,19 @@ def _how_much(args: Args) -> str:
     return f"{question} Enter alone: the beaten foes' {offered:,}." if offered else question
 
 
+def _lacks_an_amount(args: Args) -> bool:
+    return args.values.keys().isdisjoint(("from", "count")) and not args.text("name")[:1].isdigit()
+
+
+def _as_typed(text: str) -> Pick:
+    """It may hold its amount, as `250 gold` does."""
+    has_an_amount = any(word[0].isdigit() for word in text.split())
+    return Pick(text, "a new amount", text if has_an_amount else "")
+
+
 _WHO = Param("who", "who", prompt="Who shares it?")
 _NAME = Param("name", "name", prompt="Share out what?", choices=_heaps)
-_COUNT = Param(
-    "count", "number", optional=True, prompt=_how_much, wanted=lambda args: "from" not in args.values
-)
+_COUNT = Param("count", "number", optional=True, prompt=_how_much, wanted=_lacks_an_amount)
 
 SPLIT = Command(
     "split",
@@ -177,6 +187,6 @@ SPLIT = Command(
     settle=_settle,
     params=(_WHO, _NAME, _COUNT),
     options=(Param("from", "who"), KIND),
-    prompted=(_WHO, replace(_NAME, menu="always", otherwise=lambda name: Pick(name, "a new amount")), _COUNT),
+    prompted=(_WHO, replace(_NAME, menu="unnumbered", otherwise=_as_typed), _COUNT),
     group="Things",
 )

@@ -2,10 +2,11 @@
 
 from msgspec.structs import replace
 
+from tracker.model.damage import KINDS
 from tracker.model.errors import Refusal
 from tracker.model.fields import Edit
-from tracker.model.sheet import COMMON_TAGS, Tag
-from tracker.model.text import listing, parse_name
+from tracker.model.sheet import COMMON_TAGS, SURPRISED, Tag
+from tracker.model.text import listing, parse_name, quote
 from tracker.rules import conditions, tags, turns
 from tracker.rules.ask import Ask
 from tracker.rules.commands.args import Args
@@ -15,9 +16,13 @@ from tracker.rules.commands.who import only
 from tracker.rules.contract.game import Game
 from tracker.rules.fight import Fight
 
-SURPRISED = "surprised"
 AS_SURPRISE = "as-surprise"
 """A flag that is never typed. An older action's tag of that name was only a reminder."""
+RESISTING = {
+    **dict.fromkeys(("resist", "resists", "resistant", "resistance"), "resist"),
+    **dict.fromkeys(("vulnerable", "vulnerability"), "vulnerable"),
+    **dict.fromkeys(("immune", "immunity"), "immune"),
+}
 
 
 def _until(args: Args, tag: Tag) -> Tag:
@@ -32,18 +37,52 @@ def _new_tag(args: Args) -> Tag:
     return tags.from_edits(args.fight.game, parse_name(args.text("name")), args.edits)
 
 
+def _keys_with_figures(args: Args) -> list[str]:
+    return [field.key for field in tags.all_effects(args.fight.game) if not (field.is_flag or field.is_list)]
+
+
+def _effect_in_the_name(args: Args) -> str:
+    """`resist=fire` for `warded resist fire`, and `bonus=2` for `blessed bonus 2`."""
+    words = args.text("name").split()
+    for index, word in enumerate(words):
+        after = [each for each in words[index + 1 :] if each not in ("to", "and")]
+        kinds = after or [each for each in words if each in KINDS]
+        if word in RESISTING and kinds and all(edit.key != RESISTING[word] for edit in args.edits):
+            return f"{RESISTING[word]}={','.join(kinds)}"
+    if (
+        len(words) > 1
+        and words[-1] in _keys_with_figures(args)
+        and "rounds" in args.values
+        and not args.edits
+    ):
+        return f"{words[-1]}={args.text('rounds')}"
+    return ""
+
+
+def _refuse_an_effect_in_the_name(args: Args) -> None:
+    name = args.text("name")
+    if "name" in args.quoted or tags.condition_named(args.fight.scene.conditions, name):
+        return
+    if effect := _effect_in_the_name(args):
+        raise Refusal(
+            f"For that effect, name the tag and add {effect}. "
+            f"If it is all a name, write {quote(name, always=True)}."
+        )
+
+
 def _settle_tag(args: Args) -> None:
     """A number after the name is its rounds, unless it is plainly an effect."""
     if "," in args.text("name") and "name" not in args.quoted:
         raise Refusal("Put on one tag at a time. A name with a comma goes in quotes.")
     if rounds := args.text("rounds"):
         name = args.values["name"] = args.text("name").removesuffix(" for")
-        is_a_key = any(field.key == name and not field.is_flag for field in tags.all_effects(args.fight.game))
+        is_a_key = name in _keys_with_figures(args)
         if is_a_key or rounds.startswith(("+", "-", "−")):
             key = name if is_a_key else "bonus"
             raise Refusal(
                 f"A number alone is the rounds. For an effect, name the tag and add {key}={rounds}."
             )
+    _refuse_an_effect_in_the_name(args)
     if args.text("name").lower() in ("advantage", "disadvantage") and not args.edits:
         args.edits.append(Edit(args.text("name").lower(), "yes"))
         args.quoted.add("name")

@@ -38,12 +38,25 @@ def _note_trade(
     ask.tell(template, who, things.counted(public_name(item), count), amount)
 
 
+def _settle_count_and_price(args: Args) -> None:
+    """`Rope for 3` gives a price. With a count too, that could be for each or for them all."""
+    name = args.text("name")
+    is_priced = name.endswith(" for") and "count" in args.values and "name" not in args.quoted
+    if is_priced:
+        if PRICE.key in args.values:
+            raise Refusal("The price is given twice; give it once.")
+        args.values.update(name=name.removesuffix(" for"), price=args.values.pop("count"))
+    split_off_count(args)
+    if is_priced and args.text("count", "1") != "1":
+        raise Refusal("Say what each one costs, with price= in place of for.")
+
+
 # Buying
 
 
 def _settle_buy(args: Args) -> None:
     only_the_living(args)
-    split_off_count(args)
+    _settle_count_and_price(args)
     kinds = _kinds_for_sale(args)
     if "kind" in args.values:
         kinds = [args.choice("kind", kinds)]
@@ -125,7 +138,7 @@ def _wares(args: Args) -> list[Item]:
 
 def _settle_sale(args: Args) -> None:
     only_the_living(args)
-    split_off_count(args)
+    _settle_count_and_price(args)
     owned = {item.name.casefold(): item.name for item in _wares(args)}
     name = args.text("name")
     if f"{name} {args.text('count')}".casefold() in owned:  # Their second Dagger is Dagger 2.

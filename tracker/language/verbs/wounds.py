@@ -95,8 +95,10 @@ def damage(fight: Fight, args: Args, ask: Ask) -> None:
         if who is not targets[0]:
             ask.say("damage {}", max(0, sum(rolled)))
         called = games.of(fight).combat.called_damage(args, ask, who, max(0, sum(rolled)))
-        left = resisted(ask, called, rolled, resistances(who.sheet, kinds))
-        tracks.harm(fight, ask, who, track, adjusted(ask, portion(ask, left, share(args, who.id))))
+        halves = share(args, who.id)
+        theirs, scaled = portion(ask, called, halves), partial(portion, Ask(), halves=halves)
+        left = resisted(ask, theirs, rolled, resistances(who.sheet, kinds), scaled)
+        tracks.harm(fight, ask, who, track, adjusted(ask, left))
 
 
 def heal(fight: Fight, args: Args, ask: Ask) -> None:

@@ -69,7 +69,7 @@ class Correction:
             self._strike(first)
             what = first.steps[self.number - first.number].command.partition(" dice=")[0]
         else:
-            what = self._play_line(first if self.verb == "correct" else None)
+            what = self._play_line(first if self.verb == "correct" else None, later)
         replay.again(later)
         changes = differences(self.state.as_played, replay.fight) or [LogLine("Nobody's sheet is different")]
         replay.remarks += self._new_reminders()
@@ -101,7 +101,7 @@ class Correction:
         patches.apply(after, past.steps[-1].before)
         self.replay.as_it_was(PastAction(past.number, past.steps[:kept], past.before, after))
 
-    def _play_line(self, replacing: PastAction | None) -> str:
+    def _play_line(self, replacing: PastAction | None, later: list[PastAction]) -> str:
         replay = self.replay
         action = self._read_line()
         if replacing:
@@ -111,7 +111,7 @@ class Correction:
         unused = self.state.fight.scene.added + 1
         joined = (*meaning.joined, *range(unused, unused + MAX_COMBATANTS))
         action = replace(action, meaning=replace(meaning, joined=joined))
-        replay.new(action, replacing.action if replacing else None)
+        replay.new(action, replacing.action if replacing else None, later)
         if replay.played[-1].library:
             raise Refusal(f"{meaning.verb} changes the library, so it can only be done now.")
         now = replay.played[-1].action.line

@@ -146,8 +146,10 @@ class Replay:
         self.fight = run.fight
         return played
 
-    def new(self, action: Action, replacing: Action | None) -> None:
+    def new(self, action: Action, replacing: Action | None, later: Sequence[PastAction]) -> None:
+        """If it passes the turn, as a surprise may, the next turn begins with the dice that it had."""
         ask, pending = self._live_ask(action, replacing=replacing)
+        ask.rolled_ahead = self._rolls_of_turns(self._position(self.fight), later)
         self.played.append(self._run(ask, pending, f"For {action.line[:60]}"))
 
     # The actions since
@@ -249,9 +251,14 @@ class Replay:
     def _rolls_of_the_lap(self, past: PastAction, later: Sequence[PastAction]) -> dict[str, Rolled]:
         """If the turn now passes someone over, it needs the dice that began the turns after theirs."""
         who = self.fight.combatants.get(past.after.scene.turn or 0)
-        start = self._position(past.after)
+        if who is None or not (who.down or who.away or who.tags or self.fight.scene.acted):
+            return {}
+        return self._rolls_of_turns(self._position(past.after), later)
+
+    def _rolls_of_turns(self, start: TurnPosition | None, later: Sequence[PastAction]) -> dict[str, Rolled]:
+        """The dice that began each turn, for one lap from there."""
         rolls: dict[str, Rolled] = {}
-        if who is None or start is None or not (who.down or who.away or who.tags or self.fight.scene.acted):
+        if start is None:
             return rolls
         for other in later:
             position = self._position(other.after)

@@ -121,15 +121,17 @@ class Blow(Struct, frozen=True, kw_only=True, cache_hash=True):
         amount = self.wound(ask, degree, sum(power), soak)
         if self.offsets and amount > 0:
             amount = less_offsets(ask, amount, self.offsets)
-        if self.resistances:
-            amount = resisted(
-                ask, amount, power, self.resistances, lambda n: self.wound(Ask(), degree, n, soak)
-            )
         if self.scale != 1 and amount > 0:
             amount *= self.scale
             ask.say("· ×{} = {}", self.scale, amount)
         if self.halves != 2:
             amount = portion(ask, amount, self.halves)
+        if self.resistances:
+
+            def scaled(rolled: int) -> int:
+                return portion(Ask(), self.wound(Ask(), degree, rolled, soak) * self.scale, self.halves)
+
+            amount = resisted(ask, amount, power, self.resistances, scaled)
         return adjusted(ask, amount if amount > 0 else 0, self.adjustment(degree))
 
 

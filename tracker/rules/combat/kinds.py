@@ -5,7 +5,7 @@ from functools import partial
 
 from msgspec import Struct
 
-from tracker.model.damage import KINDS, PLAIN, kind_meant, kinds_listed, parts_of
+from tracker.model.damage import ALL, KINDS, PHYSICAL, PLAIN, kind_meant, kinds_listed, names_for, parts_of
 from tracker.model.fields import Field, split_phrases
 from tracker.model.sheet import COMMON_TAGS, Sheet
 from tracker.rules.ask import Ask
@@ -22,7 +22,8 @@ Resistances = tuple[tuple[str, int], ...]
 
 def resistance_fields(*immunities: str) -> tuple[Field, ...]:
     """`immune` also takes the names of tags, and whatever else the game adds."""
-    known = {"resist": KINDS, "vulnerable": KINDS, "immune": (*immunities, *KINDS, *COMMON_TAGS)}
+    kinds = (*KINDS, ALL, PHYSICAL)
+    known = {"resist": kinds, "vulnerable": kinds, "immune": (*immunities, *kinds, *COMMON_TAGS)}
     hints = {"resist": "halves: fire, cold", "vulnerable": "doubles", "immune": "kinds of damage, or tags"}
     parse = {key: partial(kinds_listed, known=names) for key, names in known.items()}
     parse["immune"] = partial(parse["immune"], first=immunities)
@@ -38,13 +39,15 @@ def listed(sheet: Sheet, key: str) -> list[str]:
 
 
 def _halves(sheet: Sheet, kind: str) -> int:
-    if kind in listed(sheet, "immune"):
+    names = names_for(kind)
+    holding = {key for key in RESISTANCES for name in listed(sheet, key) if name in names}
+    if "immune" in holding:
         return 0
-    return (4 if kind in listed(sheet, "vulnerable") else 2) // (2 if kind in listed(sheet, "resist") else 1)
+    return (4 if "vulnerable" in holding else 2) // (2 if "resist" in holding else 1)
 
 
 def resistances(sheet: Sheet, kinds: Sequence[str]) -> Resistances:
-    found = tuple((kind, _halves(sheet, kind) if kind else 2) for kind in kinds)
+    found = tuple((kind, _halves(sheet, kind)) for kind in kinds)
     return found if any(halves != 2 for _, halves in found) else ()
 
 
@@ -102,7 +105,7 @@ def resisted(
     for part, (kind, halves) in zip((left, *reversed(parts)), taken, strict=True):
         total += part * halves // 2
         if halves != 2:
-            ask.say("· {} {} {} → {}", kind, _IN_WORDS[halves], part, part * halves // 2)
+            ask.say("· {} {} {} → {}", kind or "damage", _IN_WORDS[halves], part, part * halves // 2)
     if len(rolled) > 1:
         ask.say("· {} in all", total)
     return total

@@ -73,8 +73,8 @@ class Param(Struct, frozen=True):
     """What keys ask for it. Without one, keys leave it out."""
     choices: Callable[[Args], Sequence[Pick]] | None = None
     """What menus and completion suggest. The rule must still check what it is given."""
-    menu: Literal["", "always", "if-several"] = ""
-    """Keys offer the choices as a numbered menu, instead of completing them as text."""
+    menu: Literal["", "always", "if-several", "unnumbered"] = ""
+    """Keys offer the choices as a menu, instead of completing them. Unnumbered, it lets digits be typed."""
     wanted: Callable[[Args], bool] | None = None
     """Whether keys should ask for it, given what is known so far."""
     blank: str | Callable[[Args], str] = ""
@@ -91,6 +91,8 @@ class Param(Struct, frozen=True):
     """In a menu, a last choice that stands for whatever has been typed."""
     may_hold: Literal["", "number", "figure", "anything"] = ""
     """An unquoted `name` may hold no word that means something else, unless this allows it."""
+    lead: str = ""
+    """A word that may come before it and says no more, as in `dc 14`."""
 
 
 class Switch(Struct, frozen=True):
@@ -122,6 +124,8 @@ class Command(Struct, frozen=True):
     """Bare words that turn something on, found in `Args.flags`. Every command also takes `force`."""
     fields: tuple[Field, ...] = ()
     """Sheet values that it takes as `key=value`, found in `Args.edits`."""
+    unkeyed: tuple[str, ...] = ()
+    """Those of `bonus`, `track` and `tag` whose values it takes bare, as in `+2` or `prone`."""
     prompted: tuple[Param, ...] = ()
     """What keys ask, in order, if not just the params and then the options.
 

@@ -22,7 +22,7 @@ from tracker.views.status import badges
 
 BEFORE_POOLS, POOLS_WIDTH = 52, 28
 """The room that names, tracks and money have first, and the most that is then kept for pools."""
-LEAST_BELOW, LEAST_BOX = 6, 3
+LEAST_BELOW, LEAST_BOX, USUAL_LOG = 6, 3, 8
 IN_FOOTER = ("rest", "give", "design", "check", "edit", "undo", "use", "pass", "heal", "tag", "add")
 NEED_A_FIGHT = ("simulate", "chance", "chart", "search")
 
@@ -141,7 +141,7 @@ class PartyScreen(FightScreen):
         shared = self._commons_box(width, max(LEAST_BOX, height // 2) if height >= LEAST_BOX else 0)
         rest = height - len(shared)
         has_log = self.party.state.past.depth or self.party.question
-        fights = rest if not has_log else rest // 2 if rest >= 2 * layout.LEAST_LOG else 0
+        fights = rest if not has_log else rest // 2 if rest >= 2 * USUAL_LOG else 0
         boxes = shared + (self._fights_box(width, fights) if fights else [])
         return boxes + (layout.log_box(self, width, rest - fights) if rest > fights else [])
 

@@ -64,7 +64,8 @@ class CommandPrompter(Composing):
         menu = kind(
             self._title(), missing.question, missing.picks, lambda pick: self._take(pick.word), self.back
         )
-        menu.otherwise = missing.param.otherwise
+        menu.otherwise, menu.is_numbered = missing.param.otherwise, missing.param.menu != "unnumbered"
+        menu.cursor = next((at for at, pick in enumerate(missing.picks) if pick.name == missing.blank), 0)
         return menu
 
     def _run(self) -> None:

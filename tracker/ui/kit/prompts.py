@@ -119,6 +119,8 @@ class Menu(Prompt):
     typed: str = ""
     otherwise: Callable[[str], Pick | None] | None = None
     """A last choice, that stands for whatever has been typed."""
+    is_numbered: bool = True
+    """If not, digits are typed as letters are."""
 
     def _found(self) -> list[Pick]:
         typed = self.typed.strip()
@@ -146,7 +148,7 @@ class Menu(Prompt):
 
     def _type(self, key: str, found: list[Pick]) -> None:
         editing = TypingLine(self.typed)
-        is_choosing = key.isdigit() and "=" not in self.typed
+        is_choosing = self.is_numbered and key.isdigit() and "=" not in self.typed
         if is_choosing and key in NUMBERS[: len(found)]:
             self.accept(found[NUMBERS.index(key)])
         elif not is_choosing and editing.press(key):
@@ -165,10 +167,11 @@ class Menu(Prompt):
             return list(question)
         if not picks:
             return [*question, plain("Nothing has that name.", "dim")]
-        return [*question, *pick_lines(picks, self.cursor, width, NUMBERS)]
+        return [*question, *pick_lines(picks, self.cursor, width, NUMBERS if self.is_numbered else "")]
 
     def hints(self) -> Hints:
-        return [("", "press a number, or type a name"), ("enter", "the highlighted one"), ("escape", "back")]
+        how = "press a number, or type a name" if self.is_numbered else "type it, or use the arrows"
+        return [("", how), ("enter", "the highlighted one"), ("escape", "back")]
 
 
 class LabelMenu(Menu):

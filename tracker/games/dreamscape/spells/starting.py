@@ -338,6 +338,7 @@ CAST = Command(
     prompted=(_SPELL, _FIGURES, _TARGETS, _MANA),
     flags=(ANOTHER, *EDGES),
     fields=SPELL.fields,
+    unkeyed=("bonus",),
     pool_prefix=POOL_PREFIX,
     key="c",
     on_phones="Cast",
