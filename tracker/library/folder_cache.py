@@ -19,8 +19,11 @@ class FolderCache:
         self._outlines: dict[str, tuple[object, Listed]] = {}
 
     def library(self, game_key: str) -> Library:
+        return self.library_for(game_named(self.folder, game_key))
+
+    def library_for(self, game: Rules) -> Library:
         """As it was last read. Refresh it, which also says if something is wrong with it."""
-        library = self.unread_library(game_named(self.folder, game_key))
+        library = self.unread_library(game)
         library.read_ahead()
         return library
 

@@ -5,7 +5,8 @@ from pathlib import Path
 
 from tracker import games
 from tracker.language.vocabulary import commands_of
-from tracker.library.exchange.importing import text_of
+from tracker.library.exchange.decoding import decode
+from tracker.library.exchange.file_kinds import TABLE, TOML, kind_of, require_kind
 from tracker.library.exchange.typed_toml import as_strict_toml
 from tracker.library.service import Library
 from tracker.model.errors import Refusal, located
@@ -13,19 +14,19 @@ from tracker.model.text import brief, clean, listing, plural
 from tracker.rules.contract.game import Game
 from tracker.rules.sheets import outdated
 from tracker.storage.data_folder import DataFolder
-from tracker.storage.disk import write_atomically
+from tracker.storage.disk import reason, write_atomically
 from tracker.storage.game_files import path_of
 from tracker.storage.names import file_name
 
 MOST_KEY = 40
+MOST_BYTES = 500_000
+"""In any encoding, this is past the limit on a game's characters."""
 
 
 def key_of(name: str) -> str:
     key = games.key_for(clean(name))
     if not re.fullmatch(rf"[^\W_][\w-]{{0,{MOST_KEY - 1}}}", key) or file_name(key) != f"{key}.json":
-        raise Refusal(
-            f"A game is called after its file, and {brief(name)} will not do; use letters, digits and hyphens."
-        )
+        raise Refusal(f"A game's name has only letters, digits and hyphens, so {brief(name)} will not do.")
     if key in games.KEYS:
         raise Refusal(f"{key} comes with the app; give your own file another name, such as my-{key}.toml.")
     return key
@@ -38,10 +39,22 @@ def _refuse_names_of_commands(game: Game) -> None:
             raise Refusal(f"{place}: {name} is a command; choose another name, such as {name}_score.")
 
 
-def read_game(path: Path, encoding: str | None = None) -> Game:
+def _text_of(path: Path, encoding: str) -> str:
+    try:
+        with path.open("rb") as file:
+            data = file.read(MOST_BYTES)
+    except OSError as error:
+        raise Refusal(f"It cannot be read: {reason(error)}.") from None
+    require_kind(kind_of(data, path.suffix), (TOML, TABLE), "a game's file", "write it as plain text")
+    return as_strict_toml(decode(data, encoding)[0])
+
+
+def read_game(path: Path, encoding: str = "") -> Game:
     """It touches nothing in the data folder."""
     with located(clean(path.name)):
-        game = games.from_text(key_of(path.stem), as_strict_toml(text_of(path, encoding)))
+        game = games.from_text(
+            key_of(re.sub(r"(?i)(\.toml|\.txt)+$", "", path.name)), _text_of(path, encoding)
+        )
         _refuse_names_of_commands(game)
     return game
 
@@ -50,9 +63,7 @@ def _refuse_misfits(library: Library) -> None:
     """A weapon that names a stat which has gone would fail only when it was swung."""
     for entry in library.entries():
         for owner, fault in outdated.misfits(library.game, entry):
-            raise Refusal(
-                f"Nothing was changed, since {owner} in the library would no longer work: {fault} Change that first."
-            )
+            raise Refusal(f"In the library, {owner} would no longer work, so change that first. {fault}")
 
 
 def kept_for_now(library: Library) -> str:

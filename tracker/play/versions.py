@@ -9,6 +9,7 @@ from tracker.model.text import listing, quote, suffixed
 from tracker.storage.chooser import OTHER, VersionChooser
 from tracker.storage.data_folder import DataFolder
 from tracker.storage.fight_file import FightFile
+from tracker.storage.game_files import present_version
 from tracker.storage.names import name_of
 from tracker.storage.safe_file import Damaged
 from tracker.storage.versions import Version
@@ -29,7 +30,7 @@ class FightChooser(VersionChooser):
         state = file.read_other(chosen)
         file.unfinished.touch()  # Should we die here, whoever next opens the fight sets the library right.
         file.go_on_with(chosen, versions)
-        library = Library(self.folder, state.fight.game)
+        library = Library(self.folder, present_version(self.folder, state.fight.game))
         agree_with(library, state.id, file.name, state.fight, "another version")
         file.unfinished.unlink()
         if not kept:

@@ -12,8 +12,6 @@ from tracker.shell import common, output
 from tracker.storage import game_files
 from tracker.storage.data_folder import DataFolder
 from tracker.storage.disk import write_atomically
-from tracker.storage.fight_file import FightFile
-from tracker.storage.listing import outline
 from tracker.views.game_sample import sample_of
 
 
@@ -26,8 +24,8 @@ def game() -> None:
 @common.file_argument("FILE.toml")
 @click.option("--replace", is_flag=True, help="Change a game that has been added already.")
 @click.option("--drop", is_flag=True, help="Take what the game no longer has off the library's sheets.")
-@click.option("--encoding", metavar="NAME", help="The file's encoding, if it is read wrongly.")
-def add(file: Path, replace: bool, drop: bool, encoding: str | None) -> None:
+@click.option("--encoding", metavar="NAME", default="", help="The file's encoding, if it is read wrongly.")
+def add(file: Path, replace: bool, drop: bool, encoding: str) -> None:
     """Check a game's file, copy it into the data folder, and show what it means."""
     new = adding_games.read_game(file, encoding)
     with located(clean(file.name)):
@@ -73,9 +71,8 @@ def _source_of(folder: DataFolder, name: str) -> str:
     """A game that is not here may still be in a fight that came from another laptop."""
     key = games.key_for(name)
     if key not in game_files.every_key(folder):
-        for path in folder.paths():
-            if outline(path).game == key:
-                return FightFile(path).load().fight.game.source
+        if held := game_files.held_by_a_fight(folder, key):
+            return held.source
         if key in games.examples():
             return games.examples()[key].read_text(encoding="utf-8")
     if key in game_files.own_keys(folder):

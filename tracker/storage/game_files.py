@@ -9,7 +9,9 @@ from tracker.model.text import choose, loose, matches
 from tracker.rules.contract.game import Game
 from tracker.rules.contract.rules import Rules
 from tracker.storage.data_folder import DataFolder
+from tracker.storage.fight_file import FightFile
 from tracker.storage.junk_files import matching, names_in
+from tracker.storage.listing import outline
 
 
 def path_of(folder: DataFolder, key: str) -> Path:
@@ -70,3 +72,12 @@ def present_version(folder: DataFolder, game: Rules) -> Rules:
     with suppress(Refusal, OSError):
         return _read(folder, game.key) if game.source else game
     return game
+
+
+def held_by_a_fight(folder: DataFolder, key: str) -> Rules | None:
+    """The game as the last fight in it has it, for a laptop that lacks its file."""
+    for path in folder.paths():
+        with suppress(Refusal):
+            if outline(path).game == key:
+                return FightFile(path).load().fight.game
+    return None

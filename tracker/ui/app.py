@@ -3,6 +3,7 @@
 import asyncio
 import gc
 import os
+import signal
 import sys
 import threading
 from collections import deque
@@ -12,6 +13,7 @@ from contextvars import copy_context
 from functools import partial
 from pathlib import Path
 
+import click
 from textual import events
 from textual.app import App
 from textual.driver import Driver
@@ -19,6 +21,7 @@ from textual.message import Message
 from textual.messages import TerminalSupportsSynchronizedOutput
 
 from tracker.model.errors import Refusal
+from tracker.model.text import clean
 from tracker.storage.data_folder import DataFolder
 from tracker.storage.safe_file import Damaged
 from tracker.ui.kit.canvas import Canvas
@@ -72,13 +75,27 @@ class Tracker(App[None], inherit_bindings=False, inherit_css=False):
                 loop.call_soon_threadsafe(self._catch_up, context=context)
 
         self.stack.wake, self.stack.repaint = wake, self.paint
-        self.stack.copy = self.copy_to_clipboard
+        self.stack.copy, self.stack.edit_file = self.copy_to_clipboard, self._edit_file
         self._take_soon = partial(loop.call_soon_threadsafe, self._take_inbox, context=context)
         self._take_soon()
         self.paint()
         threading.Thread(target=self._watch_for_news, daemon=True).start()
         if self.stack.opened:
             threading.Thread(target=self._read_ahead, daemon=True).start()
+
+    def _edit_file(self, path: Path) -> None:
+        fault = ""
+        with self.suspend():  # It does not resume after an exception.
+            try:
+                click.edit(filename=str(path))
+            except click.ClickException as error:
+                fault = error.message
+        self.signals.ending = (
+            0 if self.signals.ending == signal.SIGINT else self.signals.ending
+        )  # The editor's.
+        self.canvas.forget()
+        if fault:
+            raise Refusal(clean(f"{fault}. Set EDITOR to your editor, or open {path} yourself."))
 
     def _read_ahead(self) -> None:
         """Once the fight is on screen, so that the library and home open without waiting for the disk."""

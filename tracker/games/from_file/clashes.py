@@ -1,6 +1,7 @@
 """Names in a game's file that something in every game has already."""
 
 from collections import Counter
+from collections.abc import Iterable
 
 from tracker.games.from_file.rulebook import Rulebook
 from tracker.model.errors import Refusal
@@ -27,7 +28,12 @@ _OF_COMMANDS = (
 
 def own_names(book: Rulebook) -> dict[str, str]:
     """Each name that the file puts on a sheet, with its place there."""
-    sections = {"stats": book.stats, "derived": book.derived, "tracks": book.tracks, "pools": book.pools}
+    sections: dict[str, Iterable[str]] = {
+        "stats": book.stats,
+        "derived": book.derived,
+        "tracks": book.tracks,
+        "pools": book.pools,
+    }
     places = {name: f"[{section}] {name}" for section, names in sections.items() for name in names}
     places |= {name: f"[details] {name}" for name in book.details}
     return places | {

@@ -2,6 +2,7 @@
 
 import os
 import tempfile
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +17,7 @@ from tracker.storage.ancestry import descends_from
 from tracker.storage.data_folder import DataFolder
 from tracker.storage.disk import read_bytes, write_atomically
 from tracker.storage.fight_file import FightFile
+from tracker.storage.game_files import every_key, game_named, held_by_a_fight, own_keys, path_of
 from tracker.storage.listing import Listed, outline
 from tracker.storage.names import companion_folder
 from tracker.storage.safe_file import SafeFile
@@ -73,6 +75,19 @@ class Unpacker:
             _copy_over(theirs, ours)
         self.added.append(name)
 
+    def game_file(self, key: str) -> None:
+        ours, theirs = path_of(self.folder, key), path_of(self.packed, key)
+        if not ours.exists():
+            _copy_file(theirs, ours)
+            self.added.append(f"the game {key}")
+        elif read_bytes(ours) != read_bytes(theirs):
+            aside = self.folder.games / "from-backup" / ours.name
+            _copy_file(theirs, aside)
+            self.remarks.append(
+                f"The game {key} here is not the one in the backup, which is now {aside}. "
+                "To play by that one, give it to `dreamtrack game add --replace`."
+            )
+
     def library(self, game: Rules) -> None:
         ours, theirs = Library(self.folder, game), Library(self.packed, game)
         title = f"the {game.title} library"
@@ -129,9 +144,13 @@ def unpack(folder: DataFolder, path: Path) -> list[str]:
         packed = DataFolder(staging)
         names = extract(path, packed.path)
         unpacker = Unpacker(folder, packed, clean(path.name))
-        libraries = [games.load(key) for key in games.KEYS if f"library/{key}.json" in names]
+        stored = [Path(name).stem for name in names if is_main_file(name, "library")]
+        stored.sort(key=lambda key: (*games.KEYS, key).index(key))
+        libraries = list(filter(None, (_game_for(key, folder, packed) for key in stored)))
         for game in libraries:
             _check_can_merge(Library(folder, game), Library(packed, game), path)
+        for key in own_keys(packed):
+            unpacker.game_file(key)
         for game in libraries:
             unpacker.library(game)
         here = [outline(each) for each in folder.paths()]
@@ -140,9 +159,20 @@ def unpack(folder: DataFolder, path: Path) -> list[str]:
         handled = {companion_folder(save) for save in packed.paths()}
         for name in names:
             is_done = is_main_file(name, "saves") or (packed.path / name).parent in handled
-            if not (is_done or name.startswith("library/") or os.path.lexists(folder.path / name)):
+            if name.startswith("library/"):
+                is_done = Path(name).parts[1].partition(".")[0] in [game.key for game in libraries]
+            if not (is_done or os.path.lexists(folder.path / name)):
                 _copy_file(packed.path / name, folder.path / name)
     return unpacker.report()
+
+
+def _game_for(key: str, folder: DataFolder, packed: DataFolder) -> Rules | None:
+    """A library may be of a game whose file neither laptop has, but which its fights hold."""
+    for place in (folder, packed):
+        with suppress(Refusal):
+            if key in every_key(place):
+                return game_named(place, key)
+    return held_by_a_fight(packed, key) or held_by_a_fight(folder, key)
 
 
 def _check_can_merge(ours: Library, theirs: Library, path: Path) -> None:

@@ -44,10 +44,12 @@ class FirstStep(NamedTuple):
 Door = Saved | Kept | FirstStep
 
 DEMO = FirstStep(START, "Try a demo fight", "enter", "it teaches the keys as you play")
+OWN_GAME = FirstStep(START, "A game of your own", "g", "write its rules in one file, from an example")
 _OTHER_STEPS = (
     FirstStep(START, "Make a new fight", "n", "with your own people, in any of the games"),
     FirstStep(START, "Open the library", "L", "make characters, or import a spreadsheet"),
     FirstStep(START, "Unpack a backup", "B", "bring everything from another laptop"),
+    OWN_GAME,
 )
 
 

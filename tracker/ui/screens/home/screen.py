@@ -24,6 +24,7 @@ from tracker.ui.kit.stack import ScreenStack
 from tracker.ui.screens.home import rows
 from tracker.ui.screens.home.doors import (
     DEMO,
+    OWN_GAME,
     PARTIES,
     PREPARED,
     Door,
@@ -96,6 +97,8 @@ class HomeScreen(ListScreen[Door]):
                 self._ask_kept(PARTIES, "Parties", "Which?", "party")
             case "B":
                 self._backup()
+            case "g":
+                self._own_game()
             case "d":
                 self._which_game("Demo", self._demo)
             case "L":
@@ -131,7 +134,13 @@ class HomeScreen(ListScreen[Door]):
 
     def _which_game(self, title: str, accept: Callable[[Game], None]) -> None:
         every = game_files.readable(self.folder)
-        self.ask_which(title, "Which game?", [Pick(game.title) for game in every], lambda n: accept(every[n]))
+        ways = [(Pick(game.title), partial(accept, game)) for game in every]
+        self.offer(title, "Which game?", [*ways, (Pick(OWN_GAME.name), self._own_game)])
+
+    def _own_game(self) -> None:
+        from tracker.ui.screens.home.own_game import OwnGame
+
+        OwnGame(self).begin()
 
     def _new(self, game: Game) -> None:
         make = partial(self.stack.new_fight, game=game)
@@ -257,5 +266,6 @@ class HomeScreen(ListScreen[Door]):
             ("p", "prepared"),
             ("P", "party"),
             ("L", "library"),
+            ("g", "your own game"),
             ("q", "quit"),
         ]
