@@ -38,7 +38,7 @@ def _command_row(command, extras):
 
 
 def generated():
-    every = [games.load(key) for key in games.KEYS]
+    every = [*games.books(), games.load("d20")]
     tables = [{command.name: command for command in commands_of(game)} for game in every]
     shared = {
         name: [extra for extra in _extras(command) if all(extra in _extras(table[name]) for table in tables)]

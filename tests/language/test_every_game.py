@@ -134,7 +134,7 @@ def test_every_command_has_a_case(game):
 
 @pytest.mark.parametrize(
     ("game", "name", "setup", "keys", "line"),
-    [pytest.param(game, *case, id=f"{game}-{case[0]}") for game in games.KEYS for case in SHARED + OWN[game]],
+    [pytest.param(game, *case, id=f"{game}-{case[0]}") for game in OWN for case in SHARED + OWN[game]],
 )
 def test_keys_and_do_agree(game, name, setup, keys, line, tmp_path, monkeypatch):
     def result(fight):
