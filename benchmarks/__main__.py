@@ -8,6 +8,7 @@ from benchmarks import (
     campaign,
     corrections,
     fights,
+    file_games,
     keys,
     odds,
     phones,
@@ -32,11 +33,14 @@ PARTS = {
     "phones": phones.run,
     "odds": odds.run,
     "simulation": simulation.run,
+    "file-games": file_games.run,
 }
+
+GAMES = (*games.BOOKS, "d20")
 
 parser = argparse.ArgumentParser(prog="./bench", description=__doc__)
 parser.add_argument("--only", nargs="+", choices=PARTS, default=list(PARTS))
-parser.add_argument("--games", nargs="+", choices=games.KEYS, default=games.KEYS)
+parser.add_argument("--games", nargs="+", choices=GAMES, default=GAMES)
 parser.add_argument("--sizes", nargs="+", choices=fights.SIZES, default=list(fights.SIZES))
 parser.add_argument("--seed", type=int, default=1)
 parser.add_argument("--rounds", type=int, default=30, help="how often each key is timed in each fight")

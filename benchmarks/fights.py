@@ -50,10 +50,10 @@ def generate(folder, name, game_key, size, seed, actions=None):
         except Refusal:
             continue
     run("rest all")
-    if "spell" in game.kinds:
+    if game_key == "dreamscape":
         run("spell pcs Ritual complexity=0 cost=5000")
     while state.fight.current.side != "pc":
         run("next")
-    if "spell" in game.kinds:
+    if game_key == "dreamscape":
         run("cast Ritual")
     return folder.create(name, state)

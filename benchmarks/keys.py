@@ -6,7 +6,6 @@ from statistics import median
 
 from benchmarks import fights, timing
 from benchmarks.timing import heading, report, slowest_in_a_hundred
-from tracker import games
 
 TARGET, MOST_GROWTH = 2, 1.15
 DOWN, UP, BACKSPACE = "\x1b[B", "\x1b[A", "\x7f"
@@ -26,7 +25,7 @@ def time_keys_of(apps, folder, game, rounds):
                         times[apps.index(app)][kind].append(seconds)
             baseline.append(bare.key("x")[0])
 
-        for _ in range(rounds if "spell" in games.load(game).kinds else 0):
+        for _ in range(rounds if game == "dreamscape" else 0):
             press("other", "i", "1")
             press("invest", "\r")
             press("undo", "u")

@@ -72,7 +72,7 @@ CASES = {
 }
 
 
-def _timed(program):
+def timed(program):
     seconds, mean = subprocess.run(
         [sys.executable, "-c", program], check=True, capture_output=True
     ).stdout.split()
@@ -85,6 +85,6 @@ def run(folder, options):
         name = f"duel {number}"
         create(folder, name, games.load("dreamscape"), script=DUEL + script)
         ours, theirs = OURS.format(folder=str(folder.path), name=name, line=line), ICEPOOL.format(die=die)
-        pairs = [(_timed(ours), _timed(theirs)) for _ in range(7)]
+        pairs = [(timed(ours), timed(theirs)) for _ in range(7)]
         assert all(ours[1] == theirs[1] for ours, theirs in pairs), f"the two disagree on {what}"
         report(what, [pair[0][0] for pair in pairs], [pair[1][0] for pair in pairs], 0.5)

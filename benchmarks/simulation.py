@@ -77,7 +77,7 @@ def run(folder, options):
     heading("Simulation, against 1.0.0's time for 10,000 fights")
     old, new = _release(folder.path / "release"), Version(ROOT, folder.path / "simulated")
     random, verdicts = Random(options.seed), []
-    for game in options.games:
+    for game in (each for each in options.games if each in games.BOOKS):
         pairs, designs = [], []
         for number in range(FIGHTS):
             name, (lines, kinds) = f"{game} {number}", _random_fight(game, random)

@@ -11,7 +11,7 @@ from functools import partial
 from random import Random
 from unittest import mock
 
-from scripts import fuzz_files
+from scripts import fuzz_files, fuzz_games
 from scripts.chance_play import random_line
 from scripts.open_table import OpenTable
 from scripts.phones import play_by_chance
@@ -236,6 +236,8 @@ TARGETS = {
     "phones": phones,
     "imports": fuzz_files.imports,
     "backups": fuzz_files.backups,
+    "formulas": fuzz_games.formulas,
+    "games": fuzz_games.game_files,
 }
 
 

@@ -135,5 +135,5 @@ class Fight(Saved):
 
     @classmethod
     def demo(cls, game, name="Test", seed=1):
-        script = games.data_file(games.load(game), "demo.txt").read_text(encoding="utf-8")
+        script = games.demo_script(games.load(game))
         return cls(game, *script.splitlines(), name=name, seed=seed)

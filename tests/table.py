@@ -5,7 +5,7 @@ from copy import deepcopy
 import pytest
 from msgspec.structs import replace
 
-from tracker import games
+from scripts.file_duels import game_called
 from tracker.analysis.odds import volley_odds
 from tracker.library.contents import Contents
 from tracker.model.errors import Refusal
@@ -21,7 +21,7 @@ class Table:
     """A new fight, set up by some lines. Its library is the starter set."""
 
     def __init__(self, game, *lines, answers=(), seed=1):
-        self.game = games.load(game)
+        self.game = game_called(game)
         self.engine = Engine(Contents(self.game), unseal=lambda _: None)
         self.state = State(Fight.new(self.game), seed=seed)
         self.question = None

@@ -12,13 +12,14 @@ from types import SimpleNamespace
 
 import pytest
 
+from scripts.file_duels import game_called
 from tests.table import Table
-from tracker import games
 from tracker.analysis import outcomes
 from tracker.analysis.simulation import simulated_turns
 from tracker.analysis.simulation.choosing import Chooser
 from tracker.analysis.simulation.simulated_fight import SimulatedFight
 from tracker.analysis.simulation.simulated_turns import SimulatedTurns
+from tracker.games.from_file.tactics import Cast
 from tracker.model.errors import Refusal
 from tracker.play.simulating import job_of
 from tracker.rules.combat.kinds import Damage
@@ -32,9 +33,19 @@ SHEETS = {
     "dreamscape": ("str=9 acu=9 per=9 cog=9 defend=none", "damage=1d6+1", ("str", "acu")),
     "dreaming-awake": ("toughness=7 defend=best", "power=4", ("toughness", "agility")),
     "two-selves": ("physical=5d6 melee=3 defend=best", "damage=2", ("melee", "dodge")),
+    "d20": ("hp=16 ac=8 slot1=2", "hit=4 damage=1d6+1", ("ac", "con", "save.dex")),
+    "lantern": ("might=4 defend=best", "hit=1", ("might", "defence")),
+    "dust": ("fighting=12", "damage=3", ("wits", "parry")),
+    "barrow": ("strength=12", "damage=1d6", ("strength", "agility")),
 }
 """Each game's figures for a fighter and for a weapon, and some stats that a tag can change."""
 STRONGER = {"dreamscape": "damage=1d6+3", "dreaming-awake": "power=6", "two-selves": "damage=4"}
+STRONGER |= {
+    "d20": "hit=4 damage=1d6+3",
+    "lantern": "hit=1 damage=1d6+2",
+    "dust": "damage=5",
+    "barrow": "damage=1d6+2",
+}
 """A weapon that is always used while it is ready."""
 FIERY = {
     "dreamscape": 'damage="1d4 slashing + 1d4 fire"',
@@ -45,6 +56,10 @@ SAVED = {
     "dreamscape": 'save=acu save.target=19 damage="2d6 fire"',
     "dreaming-awake": 'save=agility save.target=9 save.damage="1d4 fire"',
     "two-selves": 'save=dexterity save.target=17 save.damage="2d4 fire"',
+    "d20": 'save=dex dc=14 damage="2d6 fire"',
+    "lantern": 'save=guard dc=10 damage="2d6 fire"',
+    "dust": 'save=wits dc=30 damage="2d6 fire"',
+    "barrow": 'save=agility damage="2d6 fire"',
 }
 
 
@@ -72,14 +87,16 @@ def newcomer(game, random, name, side):
     gear = [f"give {name} Bomb 2 damage=1d4 fire + 1d4 cold", f"give {name} Brew {applied_tag(game, random)}"]
     gear.append(f"weapon {name} Maul {weapon} uses=1 per=round")
     gear.append(f"weapon {name} Breath {STRONGER[game]} recharge={random.randint(2, 6)}")
-    gear.append(f"weapon {name} Blade {FIERY[game]}")
+    gear.append(f"weapon {name} Blade {FIERY.get(game, FIERY['dreamscape'])}")
     gear.append(f"weapon {name} Gust {SAVED[game]} save.half {applied_tag(game, random)}")
-    gear.append(f"set {name} {games.load(game).first_track}.temp=4")
+    gear.append(f"set {name} {game_called(game).first_track}.temp=4")
     if game == "dreamscape":
         gear.append(f"spell {name} Howl complexity=1 cost=2 summons=Wolf")
         gear.append(
             f"spell {name} Charm complexity=1 cost=2 aim=auto {applied_tag(game, random, 'sustained')}"
         )
+    if game == "d20":
+        gear.append(f"spell {name} Charm slot1=1 {applied_tag(game, random, 'sustained')}")
     return lines + [line for line in gear if random.random() < 0.3]
 
 
@@ -124,6 +141,7 @@ def story(game, random):
                 *[["next"], [tag_line(game, random, names)]] * 3,
                 *[["delay"], [f"delay {one}"], ["hold"], [f"interrupt {one}"]],
                 *[[f"move {one} after {other}"], [f"flee {one}"], [f"damage {one} 9"], ["mob pcs", "next"]],
+                [f"cast Charm {one}", "next"],
                 *[["cast Howl invest=all", "next"], [f"cast Charm {one} invest=all", "next"]],
                 *[[condition_line(game, random)], [f"surprise {one}"], [f"kill {one}"]],
                 newcomer(game, random, "Zed", "foe later"),
@@ -146,7 +164,9 @@ class LoadedTable(Table):
         self.seed, self.lines = seed, []
 
     def total(self, roll, *_, **__):
-        return Random(f"{self.seed} {roll.step} {roll.dice}").randint(*roll.span()) + roll.bonus
+        least, most = roll.span()
+        most = min(most, least + 9) if "!" in roll.name else most
+        return Random(f"{self.seed} {roll.step} {roll.dice}").randint(least, most) + roll.bonus
 
     def play(self, line):
         self.do(line)
@@ -213,6 +233,8 @@ def line_for(move, label):
         return f"attack @{label} {move.variant.text}"
     if isinstance(move, Use):
         return f"use {move.item.name} @{label}"
+    if isinstance(move, Cast):
+        return f"cast {move.spell.name} @{label}"
     if move.summons:
         return "invest Howl" if move.is_begun else "cast Howl invest=all"
     return f"cast {move.spell.name} @{label} invest=all"
@@ -258,6 +280,7 @@ def compare(game, seed, monkeypatch):
     return len(turns)
 
 
+@pytest.mark.parametrize("game", SHEETS)
 def test_play_and_the_simulator_give_the_same_wounds(game):
     turns = 0
     for seed in range(FIGHTS):

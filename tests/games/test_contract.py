@@ -6,6 +6,7 @@ from functools import cached_property
 
 import pytest
 
+from scripts.file_duels import game_called
 from tests.table import Table
 from tracker import games
 from tracker.language.vocabulary import commands_of
@@ -20,15 +21,15 @@ from tracker.rules.contract.tactics import Tactics
 from tracker.ui.kit.keymap import SHORTCUTS
 
 
-@pytest.fixture
-def rules(game):
-    return games.load(game)
+@pytest.fixture(params=[*games.KEYS, *games.examples()])
+def rules(request):
+    return game_called(request.param)
 
 
 @pytest.fixture
 def table(rules):
     """The game's demo."""
-    script = games.data_file(rules, "demo.txt").read_text(encoding="utf-8")
+    script = games.demo_script(rules)
     return Table(rules.key, *script.splitlines())
 
 
@@ -57,7 +58,8 @@ def test_it_supplies_every_attribute(rules):
     assert isinstance(rules.tactics, Tactics)
 
 
-def test_its_key_names_its_folder(game, rules):
+def test_its_key_names_its_folder(game):
+    rules = games.load(game)
     assert rules.key == game
     assert games.data_file(rules, "starter.toml").is_file()
 

@@ -31,7 +31,8 @@ def _can_matter(roll: Roll, alike_up_to: int | None, alike_from: int | None) -> 
 
 
 def _is_hopeless(blow: Blow, attack_total: int) -> bool:
-    return len(blow.weighable()) == len(blow.defences) and always_lands(blow, attack_total)
+    is_up_to_dice = len(blow.weighable()) == len(blow.defences)
+    return is_up_to_dice and blow.is_quick_to_weigh() and always_lands(blow, attack_total)
 
 
 class LiveAsk(LogWriter):
@@ -239,9 +240,9 @@ class LiveAsk(LogWriter):
         return str(answer)
 
     def defend(self, blow: Blow, attack_total: int) -> str:
-        if blow.defence == "best":
+        if blow.defence == "best" and (blow.is_quick_to_weigh() or not self._spares_questions):
             return best_defence(blow, attack_total)
-        if blow.defence != "ask":
+        if blow.defence not in ("ask", "best"):
             return blow.defence
         if len(blow.defences) == 1:
             return blow.defences[0].name

@@ -28,7 +28,7 @@ UNNAMED = "The party"
 def _public_combatant(fight: Fight, who: Combatant, name: str) -> PublicCombatant:
     game, who = fight.game, replace(who, sheet=without_secret_tags(fight.ruleset, who.sheet))
     tracks = {} if who.side == "event" else {key: fight.track(who, key) for key in game.tracks}
-    wounds = [track for key, track in tracks.items() if not game.tracks[key].is_resource]
+    wounds = [track for key, track in tracks.items() if track.max and not game.tracks[key].is_resource]
     worst = min(wounds, key=lambda track: track.now / (track.max or 1), default=None)
     if who.away:
         condition = "fled"

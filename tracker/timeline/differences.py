@@ -5,13 +5,14 @@ from collections.abc import Container, Iterator, Mapping, Sequence
 
 from msgspec.structs import replace
 
-from tracker.model.fields import REFILL, split_phrases
+from tracker.model.fields import REFILL, split_phrases, words
 from tracker.model.library.entries import Entry
 from tracker.model.library.events import Add, Difference, Gain, Lose, Set, Stock, Take
 from tracker.model.sheet import PLAIN_VALUES, THING, Item, Sheet, Tag, with_stats
 from tracker.model.value_paths import ValuePath
 from tracker.rules.contract.rules import Rules
 from tracker.rules.sheets.links import FOE
+from tracker.rules.sheets.outdated import spare_figures
 from tracker.rules.tag_stats import bare, spared
 from tracker.timeline.applying import RESIZING, applied
 
@@ -62,7 +63,8 @@ def _figures(game: Rules, old: Item, new: Item, gains: Gains) -> Iterator[Differ
     subject = ValuePath("item", new.kind, old.key)
     if old.name != new.name:
         yield Set(subject._replace(field="name"), new.name)
-    for field in game.kinds[new.kind].fields_for(old.stats | new.stats):
+    outdated = [words(key, key) for key in sorted(spare_figures(game, old) | spare_figures(game, new))]
+    for field in (*game.kinds[new.kind].fields_for(old.stats | new.stats), *outdated):
         key, path = field.key, subject._replace(field=field.key)
         if new.kind == THING and key == "count":
             continue

@@ -71,7 +71,7 @@ def label(game: Rules, path: ValuePath, before: Sheet, after: Sheet) -> str:
     if path.part == "item":
         item = item_at(after, path) or item_at(before, path)
         return item.name if item else path.name
-    return path.name or sheet.field_for(game, after, path.key).label
+    return path.name or sheet.stored_field(game, path.key, after, before).label
 
 
 def describe(game: Rules, path: ValuePath, before: Sheet, after: Sheet) -> str:
@@ -87,13 +87,13 @@ def describe(game: Rules, path: ValuePath, before: Sheet, after: Sheet) -> str:
             return _item(game.kinds[path.key], *(item_at(each, path) for each in both))
         case "tag":
             return _tag(game, *({t.name.casefold(): t for t in each.tags}.get(path.name) for each in both))
-    field = sheet.field_for(game, after, path.key)
+    field = sheet.stored_field(game, path.key, after, before)
     if field is DEAD and is_dead(before) != is_dead(after):
         return "dies" if is_dead(after) else "comes back to life"
     if path.part == "phrase":
         had, has = (split_phrases(each.traits.get(path.key, "")).count(name) for each in both)
         return f"{field.label}: {name}" if has > had else f"{field.label}: no longer {name}"
-    nothing = "0" if field.is_number and not (field.is_flag or field.inherits) else ""
+    nothing = "0" if field.is_number and not (field.is_flag or field.inherits or field.is_derived) else ""
     return arrow(name, *(sheet.read(game.usual, each, field) or nothing for each in both))
 
 

@@ -1,6 +1,7 @@
 """The steps of an attack in a game from a file, once every figure is known."""
 
 from collections.abc import Sequence
+from math import prod
 
 from msgspec import Struct
 
@@ -23,6 +24,7 @@ _HEADLINES = {
     HIT: "{0}'s {2} hits {1}",
     CRITICAL: "{0}'s {2} hits {1}, a critical",
 }
+MOST_WORK = 1_000
 _WAYS, _PLACE = 4, 2 * LARGEST + 1
 
 
@@ -138,6 +140,12 @@ class Wound(Blow, frozen=True, kw_only=True):
         return max(0, power - soak)
 
 
+def _work(roll: Roll) -> int:
+    """About how many steps its odds take."""
+    least, most = roll.span()
+    return (most - least + 1) * (len(roll.dice) if roll.expression else 1)
+
+
 class Attack(Blow, frozen=True, kw_only=True):
     stages = ("hit", "defend", "damage")
     to_hit: ToHit
@@ -162,7 +170,7 @@ class Attack(Blow, frozen=True, kw_only=True):
     def hits(self, degree: int) -> bool:
         return way_of(degree) >= HIT
 
-    def landed(self, degree: int) -> Blow:
+    def landed(self, degree: int) -> Wound:
         harm = self.harms[way_of(degree) - GRAZED]
         assert harm
         margins = tuple(zip(harm.margins, figures_in(degree, len(harm.margins)), strict=True))
@@ -182,6 +190,14 @@ class Attack(Blow, frozen=True, kw_only=True):
             halves=self.halves,
             harmless=self.harmless,
         )
+
+    def is_quick_to_weigh(self) -> bool:
+        if not self.to_hit.guards:
+            return True
+        wound = self.landed(packed(HIT, [0] * len(self.to_hit.margins[HIT - GRAZED])))
+        rolls = [*(wound.dealt.rolls if wound.dealt else ()), *filter(None, [wound.soaking])]
+        guards = sum(_work(guard.roll) for guard in self.to_hit.guards)
+        return guards + prod(map(_work, rolls)) <= MOST_WORK
 
     def tag_at(self, degree: int) -> Tag | None:
         return self.tag if self.hits(degree) else None

@@ -18,7 +18,8 @@ from tracker.rules.fight import Fight
 from tracker.rules.sheets.outdated import leftovers
 from tracker.rules.sheets.saves import calls_for_a_save, save_in_words
 
-STATS_IN_A_ROW = 4
+NARROWEST = 29
+"""The sheet at 80 columns. A line that fits it is never broken between a stat and its figure."""
 
 
 def _reference(book: Rulebook) -> tuple[str, ...]:
@@ -33,6 +34,16 @@ def _reference(book: Rulebook) -> tuple[str, ...]:
     if book.check:
         lines.append(f"Check: {written(book.check.roll)} passes if {written(book.check.passes)}.")
     return tuple(lines)
+
+
+def _in_lines(words: list[str]) -> list[str]:
+    lines: list[str] = []
+    for word in words:
+        if lines and len(f"{lines[-1]}  {word}") < NARROWEST:
+            lines[-1] += f"  {word}"
+        else:
+            lines.append(word)
+    return lines
 
 
 def _figures_on(item: Item, figures: dict[str, Figure]) -> list[str]:
@@ -61,12 +72,14 @@ class FileDisplay(Display):
         """A derived value with a dot in its name is one of a family, and is shown only if it was given."""
         book, figures = self.book, Figures(self.book, who.sheet)
         words = [f"{stat.label} {figures[key]}" for key, stat in book.stats.items()]
-        words += [
-            f"{label_for(key)} {figures[key]}" for key in book.derived if "." not in key or key in who.stats
-        ]
-        return [
-            Row("", "  ".join(words[at : at + STATS_IN_A_ROW])) for at in range(0, len(words), STATS_IN_A_ROW)
-        ]
+        words += [f"{label_for(key)} {figures[key]}" for key in book.derived if "." not in key]
+        families: dict[str, list[str]] = {}
+        for key in book.derived:
+            family, _, name = key.rpartition(".")
+            if family and key in who.stats:
+                families.setdefault(family.capitalize(), []).append(f"{label_for(name)} {figures[key]}")
+        rows = [Row("", line) for line in _in_lines(words)]
+        return rows + [Row(family, ", ".join(given)) for family, given in families.items()]
 
     def _weapon_row(self, weapon: Item) -> Row:
         if calls_for_a_save(weapon):
@@ -74,7 +87,7 @@ class FileDisplay(Display):
         else:
             words = [*_figures_on(weapon, self.book.weapon), *filter(None, [weapon.traits.get(ATTACK_KIND)])]
         words += [f"{amount} {label}" for _, label, amount in costs_of(self.book, weapon)]
-        return Row(weapon.name, ", ".join(words))
+        return Row(weapon.name, ", ".join(words) or "adds nothing")
 
     def _pools(self, who: Combatant) -> list[str]:
         held = {key: pool.label for key, pool in self.book.pools.items() if key in who.stats}

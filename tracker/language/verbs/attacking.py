@@ -55,7 +55,7 @@ def _left_to_strike(
 ) -> list[Combatant]:
     """For a second blow: those whom the first has not felled, or else whoever the GM says."""
     left = [fight.latest(who) for who in targets if who.down or not fight.latest(who).down]
-    if left or not standing_enemies(fight, attacker):
+    if left or not targets or not standing_enemies(fight, attacker):
         return left
     other = ask_for_target(fight, ask, attacker, weapon, f"{targets[0].name} is down")
     return [other] if other else []
@@ -67,10 +67,13 @@ def _strike(fight: Fight, args: Args, ask: Ask, attacker: Combatant, targets: li
             ask.limit(f"{target.name} {'has fled' if target.away else 'would be attacking themselves'}")
     planned = {target.id: _blows(args, ask, attacker, target) for target in targets}
     weapons = [blow.weapon for blow in planned[targets[0].id]]
+    instead: dict[int, list[Combatant]] = {}  # Whom the GM has turned to, for each target who has fallen.
     for index, (weapon, struck) in enumerate(zip(weapons, _shares(args, targets, weapons), strict=True)):
         if index:
-            struck = _left_to_strike(fight, ask, attacker, struck, weapon)
+            meant = struck[0].id
+            struck = _left_to_strike(fight, ask, attacker, instead.get(meant, struck), weapon)
             planned = {target.id: _blows(args, Lenient(), attacker, target) for target in struck}
+            instead[meant] = struck
         if struck:
             blows = [(target, planned[target.id][index]) for target in struck]
             games.of(fight).combat.strike(fight, ask, attacker, blows)

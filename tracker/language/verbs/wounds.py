@@ -24,7 +24,7 @@ from tracker.rules.contract.game import Game
 from tracker.rules.fight import Fight
 from tracker.rules.rolls import Roll, roll_of
 from tracker.rules.sheets.resting import refills, rested, short_things
-from tracker.rules.sheets.sheet import field_for
+from tracker.rules.sheets.sheet import stored_field
 from tracker.rules.sheets.table_fields import is_dead
 
 
@@ -127,7 +127,9 @@ def rest(fight: Fight, args: Args, ask: Ask) -> None:
             if (track := fight.track(who, name)).lost:
                 ask.say("· {} {} → {}", spec.label, track.now, track.max)
         for key, mark in refills(fight.game, who.sheet).items():
-            ask.say("· {} {} → {}", field_for(fight.game, who.sheet, key).label, who.stats.get(key, 0), mark)
+            ask.say(
+                "· {} {} → {}", stored_field(fight.game, key, who.sheet).label, who.stats.get(key, 0), mark
+            )
         for thing in short_things(who.sheet):
             ask.say("· {} {} → {}", thing.name, thing.stats["count"], thing.stats["refill"])
         if who.base:

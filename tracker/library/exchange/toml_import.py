@@ -207,6 +207,8 @@ def read_toml(game: Rules, text: str, library: Mapping[str, Entry]) -> list[Entr
         document = _table(tomllib.loads(text), "The file")
     except (ValueError, RecursionError) as error:
         raise Refusal(f"It is not valid TOML: {error}.") from None
+    if "tracks" in document and "title" in document:
+        raise Refusal("It is the file of a game; add it with `dreamtrack game add`.")
     meant_for = _text("game", document.pop("game", game.key))
     if loose(meant_for) not in (game.key, loose(game.title)):
         raise Refusal(f"It is for {brief(meant_for)}, not {game.key}.")

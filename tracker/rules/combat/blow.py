@@ -126,6 +126,10 @@ class Blow(Struct, frozen=True, kw_only=True, cache_hash=True):
         """The defences that dice alone decide."""
         return [option.name for option in self.defences]
 
+    def is_quick_to_weigh(self) -> bool:
+        """Whether the best defence can be worked out while a key waits."""
+        return True
+
     def question(self) -> Choice:
         return Choice(DEFENCE, self.prompt, self.defences, defends=True, unlisted=self.unlisted)
 

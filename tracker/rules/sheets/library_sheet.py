@@ -38,7 +38,11 @@ def for_library(game: Rules, sheet: Sheet, hurt: bool = False) -> Sheet:
     if not (hurt or sheet.side == "pc"):
         own = brought_to_life(own)
         sheet = replace(sheet, tracks={key: replace(track, lost=0) for key, track in sheet.tracks.items()})
-    keys = set() if sheet.side == "event" else {*game.maxima(game.usual, own), *left}
+    keys = (
+        set()
+        if sheet.side == "event"
+        else {*game.maxima(game.usual, own), *(sheet.tracks if game.source else ())}
+    )
     tracks = {key: replace(track, temp=0) for key, track in sheet.tracks.items() if key in keys}
     return fitted(game.usual, replace(own, tracks=tracks), sheet)
 

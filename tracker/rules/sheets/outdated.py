@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from tracker.model import fields
 from tracker.model.errors import Refusal
 from tracker.model.library.entries import Entry
-from tracker.model.sheet import Item, Sheet
+from tracker.model.sheet import Item, Sheet, Track
 from tracker.rules import dying
 from tracker.rules.contract.rules import Rules
 from tracker.rules.tag_stats import fitted
@@ -28,10 +28,13 @@ def leftovers(game: Rules, sheet: Sheet) -> dict[str, int | str]:
         for key, value in values.items()
         if key not in game.field_names and key not in _OF_ONE_FIGHT
     }
-    return left | {key: track.now for key, track in sheet.tracks.items() if key not in game.tracks}
+    used = {key: track.now for key, track in sheet.tracks.items() if track.lost or track.fixed}
+    return left | _but(used, game.tracks)
 
 
-def _spare_figures(game: Rules, item: Item) -> set[str]:
+def spare_figures(game: Rules, item: Item) -> set[str]:
+    if not game.source:
+        return set()
     return {*item.stats, *item.traits} - {field.key for field in game.kinds[item.kind].fields}
 
 
@@ -53,7 +56,7 @@ def _with_sheets(entry: Entry, change: Callable[[Sheet], Sheet]) -> Entry:
 
 def leftovers_in(game: Rules, entry: Entry) -> set[str]:
     of_sheets = {key for sheet in _sheets_in(entry) for key in leftovers(game, sheet)}
-    return of_sheets.union(*(_spare_figures(game, item) for item in _items_in(entry)))
+    return of_sheets.union(*(spare_figures(game, item) for item in _items_in(entry)))
 
 
 def _but(values: dict[str, V], keys: Container[str]) -> dict[str, V]:
@@ -62,12 +65,13 @@ def _but(values: dict[str, V], keys: Container[str]) -> dict[str, V]:
 
 def without_leftovers(game: Rules, entry: Entry) -> Entry:
     def of_item(item: Item) -> Item:
-        spare = _spare_figures(game, item)
+        spare = spare_figures(game, item)
         return replace(item, stats=_but(item.stats, spare), traits=_but(item.traits, spare))
 
     def of_sheet(sheet: Sheet) -> Sheet:
         spare, items = leftovers(game, sheet), tuple(map(of_item, sheet.items))
-        stats, traits, tracks = _but(sheet.stats, spare), _but(sheet.traits, spare), _but(sheet.tracks, spare)
+        stats, traits = _but(sheet.stats, spare), _but(sheet.traits, spare)
+        tracks = {key: Track(track.max) if key in spare else track for key, track in sheet.tracks.items()}
         return replace(sheet, stats=stats, traits=traits, tracks=tracks, items=items)
 
     return replace(_with_sheets(entry, of_sheet), item=entry.item and of_item(entry.item))

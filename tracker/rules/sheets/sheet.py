@@ -106,6 +106,14 @@ def field_for(game: Rules, sheet: Sheet, key: str) -> Field:
     raise unknown("key", key, list(_named(game)), advice)
 
 
+def stored_field(game: Rules, key: str, *sheets: Sheet) -> Field:
+    """For a key that is on one of these sheets, though it may be from another version of the game's file."""
+    if game.source and key not in _named(game):
+        is_number = any(key in sheet.stats for sheet in sheets)
+        return fields.signed(key, key) if is_number else fields.words(key, key)
+    return field_for(game, sheets[0], key)
+
+
 def new_sheet(game: Rules, name: str) -> Sheet:
     stats, traits = fields.defaults(game.fields)
     return Sheet(name, stats=stats, traits=traits)

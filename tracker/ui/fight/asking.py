@@ -119,6 +119,8 @@ class Asking(Prompt):
         if is_defence(question.key) and key == "enter" and question.attempt is None:
             return "best"
         if is_defence(question.key) and question.attempt and isinstance(question.attempt.gamble, Blow):
+            if key == "enter" and not (question.attempt.gamble.is_quick_to_weigh() or self.forecasts()):
+                raise Refusal("With so many dice the best defence is not known yet; press a defence's key.")
             if key in ("enter", "y"):
                 return best_defence(question.attempt.gamble, question.attack_total, active=key == "y")
             if key == "n":

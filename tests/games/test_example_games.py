@@ -1,0 +1,155 @@
+"""Each shape of game that a file can describe: its odds against icepool's, and its play against its odds."""
+
+from collections import Counter
+from fractions import Fraction
+from random import Random
+
+import pytest
+
+from scripts.file_duels import DUELS
+from tests.table import Table
+from tracker import games
+from tracker.analysis.odds import volley_odds
+from tracker.model.expressions import thrown, value_of
+from tracker.play.prospects import planned_by
+from tracker.rules.ask import Ask
+
+ATTACKS = 20_000
+
+
+class Thrower(Ask):
+    """Throws every die, and knows nothing of the odds."""
+
+    def __init__(self):
+        self.random = Random(1).random
+
+    def roll(self, roll, *_):
+        if roll.edge:
+            return self.roll_twice(roll)
+        if roll.expression:
+            return value_of(roll.expression, iter(thrown(roll.expression, self.random)[0])) + roll.bonus
+        return sum(1 + int(self.random() * sides) for sides in roll.dice) + roll.bonus
+
+
+def blow_of(duel):
+    table = Table(duel.game, *duel.script.splitlines())
+    [(_, [blow])] = planned_by(table.engine, table.state, duel.line).targets
+    return blow
+
+
+def test_every_example_has_a_duel():
+    assert {duel.game for duel in DUELS.values()} == {"d20", *games.examples()}
+
+
+@pytest.mark.parametrize("duel", DUELS.values(), ids=DUELS)
+def test_the_odds_equal_icepools(duel):
+    die = duel.damage()
+    theirs = {int(value): Fraction(count, die.denominator()) for value, count in die.items() if count}
+    assert volley_odds([blow_of(duel)]).chances() == theirs
+
+
+@pytest.mark.parametrize("duel", DUELS.values(), ids=DUELS)
+def test_thrown_attacks_agree_with_the_odds(duel):
+    blow, ask, dealt = blow_of(duel), Thrower(), Counter()
+    for _ in range(ATTACKS):
+        total = blow.roll_attack(ask)
+        degree = 0 if total is None else blow.contest(ask, total, blow.defence.replace("ask", "none"))
+        wound = blow.landed(degree) if degree > 0 else None
+        dealt[wound.damage(ask, degree, wound.power(ask), wound.soak(ask)) if wound else 0] += 1
+    shares = volley_odds([blow]).shares()
+    assert dealt.keys() <= shares.keys()
+    for amount, share in shares.items():
+        assert abs(dealt[amount] - share * ATTACKS) < 3 + 4.5 * (ATTACKS * share * (1 - share)) ** 0.5, amount
+
+
+def test_exploding_dice_are_right_to_one_part_in_a_million():
+    table = Table("plain", "add A pc", "add B", "weapon A Odd damage=1d4!")
+    assert abs(table.odds("attack B by=A").mean - Fraction(10, 3)) < 1e-6
+
+
+def test_the_manuals_figures_for_lantern():
+    table = Table("lantern", "add Ash pc", "add Bo", "weapon Ash Spear hit=1", "armour Bo Hide soak=1")
+    odds = table.odds("attack Bo by=Ash defend=none")
+    assert (odds.lands, odds.mean) == (Fraction(13, 18), Fraction(175, 72))
+
+
+def test_rolls_come_in_order_and_each_shows_its_sum():
+    table = Table("lantern", "add Ash pc", "add Bo", "armour Bo Hide soak=1")
+    log = table.do("attack Bo by=Ash", answers=[11, "dodge", 5, 4])
+    assert "2d6[11] + might 2 = 13 ≥ 9 hit · dodge 2d6[5] + guard 2 = 7 ≤ 13" in log
+    assert "d6[4] + [(roll - against)/2] 2 = 6 − armour.soak 1 = 5" in log
+    assert "Bo avoids" in table.do("attack Bo by=Ash", answers=[7, "dodge", 8]) and table.now("Bo") == 5
+
+
+def test_a_bonus_helps_in_a_game_that_rolls_under():
+    table = Table("fog", "add A pc", "add B", "tag B shaken")
+    line = "attack B by=A defend=none "
+    lands = [table.odds(line + more).lands for more in ("", "bonus=10", "advantage", "disadvantage")]
+    assert lands == [Fraction(n, 100) for n in (40, 50, 64, 16)]
+    assert table.odds("attack B by=A defend=dodge").lands == Fraction(4 * 100 + 36 * 80, 100 * 100)
+    assert "advantage: 12" in table.do("check A will advantage", answers=[80, 12])
+
+
+def test_a_check_against_ones_own_skill_takes_no_number():
+    table = Table("fog", "add A pc", "add B")
+    assert "A passes" in table.do("check A will dice=50") and "A fails" in table.do("check A will dice=51")
+    assert "no target number" in table.refuses("check A will 40")
+    results = [table.do(f"check A will vs=B dice={dice}").split()[1] for dice in ("9,90", "90,9", "9,9")]
+    assert results == ["wins", "loses", "draws"]
+    assert table.do("check A will damage=3 track=nerve dice=99") and table.now("A", "nerve") == 7
+    assert "WILL" not in (log := table.do("weapon B Stare save=will")) and "Will or 1d3" in log
+
+
+def test_a_weapon_names_its_kind_of_attack_and_its_skill():
+    table = Table("fog", "add A pc guns=70", "add B", "weapon A Pistol attack=shot skill=guns")
+    assert table.odds("attack B by=A").lands == Fraction(7, 10)
+    table.do("weapon A Howl attack=dread damage=4", "attack B by=A with=Howl dice=20")
+    assert (table.now("B", "hp"), table.now("B", "nerve")) == (11, 6)
+    assert "slips or jams" in table.do("attack B by=A dice=99")
+    assert "cannot have dice" in table.refuses("weapon A Odd skill=1d6")
+
+
+def test_a_bonus_to_a_pool_is_more_dice():
+    table = Table("neon", "add A pc", "add B")
+    assert table.odds("attack B by=A bonus=2").lands == 1 - Fraction(7, 10) ** 8
+    assert table.odds("attack B by=A bonus=-9").lands == 0
+    assert "attack 6d10cs>=8[8, 1, 10, 2, 3, 9] = 3" in table.do("attack B by=A", answers=["8+1+10+2+3+9", 1])
+    assert table.now("B") == 5
+
+
+def test_a_pool_too_large_is_refused():
+    assert "100 dice" in Table("neon", "add A pc combat=90", "add B").refuses("attack B by=A")
+
+
+def test_a_miss_may_do_part_damage_without_its_tag():
+    table = Table("tides", "add A pc", "add B", "weapon A Oar rating=2 tag=soaked")
+    assert "grazes" in table.do("attack B by=A", answers=["-1 0 1 -1", 0])
+    assert (table.now("B"), table.tags("B")) == (3, [])
+    assert table.odds("attack B by=A").lands < 1 - table.odds("attack B by=A").chances()[0]
+
+
+def test_damage_spills_into_the_next_track_which_kills():
+    table = Table("barrow", "add A pc", "add B", "set B guard.temp=1", "damage B 7")
+    assert (table.now("B", "guard"), table.now("B", "body"), table.who("B").down) == (0, 8, False)
+    assert "B is dead" in table.do("damage B 8") and table.who("B").taken == 15
+    assert "dead" in table.refuses("heal B 3")
+
+
+def test_with_no_initiative_the_order_is_the_gms():
+    assert Table("plain", "add B", "add A pc", "add C init=3", "start").order == ["C", "B", "A"]
+
+
+def test_plain_has_weapons_and_armour_but_no_checks():
+    table = Table("plain", "add A pc", "add B hp=30", "weapon A Axe damage=1d8", "armour B Mail soak=2")
+    assert table.do("attack B by=A dice=7") and table.gauge("B") == (25, 30)
+    assert "no checks" in table.refuses("check A luck 10")
+
+
+def test_a_derived_value_can_be_given_or_changed_by_a_tag():
+    table = Table("lantern", "add A pc", "add B")
+    lands = lambda: table.odds("attack B by=A defend=none").lands * 36  # noqa: E731
+    assert lands() == 21
+    assert table.do("tag B shielded defence=1") and lands() == 15
+    assert table.do("tag B nimble guard=1") and lands() == 10
+    assert "worked out" in table.refuses("set B defence+=1")
+    assert table.do("set B defence=5") and lands() == 33
