@@ -82,9 +82,9 @@ def _play(random, opened):
             for _, blows in planned_by(opened.engine, opened.state, line).targets if "attack" in line else ():
                 assert sum(volley_odds(blows).chances().values()) == 1
         with suppress(Refusal):
-            opened.submit(line, GM, opened.seen)
+            opened.submit(line, GM, opened.seen())
             while opened.question:
-                opened.submit(opened.question.options[0], GM, opened.seen)
+                opened.submit(opened.question.options[0], GM, opened.seen())
         assert all(sheet_rows(opened.fight, who) for who in opened.fight.roster)
     with suppress(Refusal):
         SimulatedFight(job_of(opened)).run("", 2)

@@ -68,6 +68,7 @@ def add(tmp_path, text, name="lantern.toml", encoding="utf-8"):
         ('hp = "6 + 2*might"', 'hp = { max = 9, empty = "dying" }', ["[dying]"]),
         ('hp = "6 + 2*might"', 'hp = { max = 9, spills = "hp" }', ["[tracks.hp] spills"]),
         ('hp = "6 + 2*might"', "", ["[tracks]", "hp = 10"]),
+        ("6 + 2*might", "2 - might", ["[tracks] hp", "start down"]),
         ('title = "Lantern"', "", ["title", "missing"]),
         ("[stats]", "#" * 100_000 + "\n[stats]", ["100,000 characters"]),
     ],

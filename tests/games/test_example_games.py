@@ -153,3 +153,9 @@ def test_a_derived_value_can_be_given_or_changed_by_a_tag():
     assert table.do("tag B nimble guard=1") and lands() == 10
     assert "worked out" in table.refuses("set B defence+=1")
     assert table.do("set B defence=5") and lands() == 33
+
+
+def test_a_spell_brings_its_own_dice_where_weapons_have_none():
+    table = Table("tides", "add A pc", "add B", "spell A Zap damage=1d4", "weapon A Dart rating=2 sure")
+    assert table.do("cast Zap B by=A", answers=[4, 0, 3]) and table.now("B") == 2
+    assert table.odds("attack B by=A").chances() == {2: 1}

@@ -229,5 +229,6 @@ def written(node: Expression, within: int = 0) -> str:
     symbol = node.symbol if node.symbol in "*/" else f" {node.symbol} "
     left = written(node.left, level + (node.symbol in COMPARISONS))
     text = left + symbol + written(node.right, level + 1)
-    text = text.replace("0 - ", "-", 1) if node.symbol == "-" and node.left == 0 else text
+    if node.symbol == "-" and node.left == 0:
+        text = "-" + written(node.right, max(_LEVELS.values()) + 1)
     return f"({text})" if level < within else text

@@ -13,6 +13,8 @@ from tracker.model.errors import Refusal, located
 from tracker.model.text import brief, clean, listing, plural
 from tracker.rules.contract.game import Game
 from tracker.rules.sheets import outdated
+from tracker.rules.sheets.sheet import new_sheet
+from tracker.rules.tracks import refit
 from tracker.storage.data_folder import DataFolder
 from tracker.storage.disk import reason, write_atomically
 from tracker.storage.game_files import path_of
@@ -56,6 +58,10 @@ def read_game(path: Path, encoding: str = "") -> Game:
             key_of(re.sub(r"(?i)(\.toml|\.txt)+$", "", path.name)), _text_of(path, encoding)
         )
         _refuse_names_of_commands(game)
+        if game.is_down(refit(game.usual, new_sheet(game, ""))):
+            raise Refusal(
+                f"[tracks] {game.first_track}: With the default stats it is 0, so everyone would start down."
+            )
     return game
 
 

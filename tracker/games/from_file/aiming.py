@@ -2,6 +2,8 @@
 
 from functools import lru_cache
 
+from msgspec.structs import replace
+
 from tracker.games.from_file.blows import Attack, Guard, Harm, ToHit
 from tracker.games.from_file.checks import check_of
 from tracker.games.from_file.figures import Duel, parts_in, written_on
@@ -69,8 +71,6 @@ class _Aiming:
     def __init__(self, args: Args, attacker: Roller, item: Item, target: Roller) -> None:
         self.args, self.attacker, self.item, self.target = args, attacker, item, target
         self.book, self.rule = attacker.book, _rule_for(attacker.book, item)
-        self.duel = Duel(attacker.figures, item, target.figures)
-        self.as_known = Duel(attacker.as_known, item, target.as_known)
         figure = self.book.weapon.get("damage")
         has_its_own = item.kind == "spell" or calls_for_a_save(item)
         written = (
@@ -80,6 +80,10 @@ class _Aiming:
         self.is_harmless = has_its_own and not written
         self.brings_its_dice = item.kind == "spell" and not (figure and figure.may_have_dice)
         """The game's own formula has no place for them."""
+        if self.brings_its_dice:
+            item = replace(item, traits={key: text for key, text in item.traits.items() if key != "damage"})
+        self.duel = Duel(attacker.figures, item, target.figures)
+        self.as_known = Duel(attacker.as_known, item, target.as_known)
 
     def _sum(self, step: str, formula: Expression, defends: bool = False) -> Sum:
         formula, duel, as_known = self.duel.with_weapon(formula), self.duel, self.as_known
@@ -140,7 +144,7 @@ class _Aiming:
             () if target.down or is_sure else self._guards(rule),
         )
         ways = ((rule.miss, "damage"), (rule.hit, "damage"), (rule.critical, "critical damage"))
-        is_as_written = self.brings_its_dice or is_sure
+        is_as_written = self.brings_its_dice or (is_sure and "damage" in self.book.weapon)
         harms = [
             self._harm(DAMAGE if is_as_written else way.damage, step)
             if way is rule.hit or (rolls and way.when)

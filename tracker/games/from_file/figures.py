@@ -112,14 +112,12 @@ class Duel:
             if kind != "weapon":
                 continue
             key = rest.removesuffix(".dice")
-            value = (
-                damage if damage and key == "damage" else written_on(self.weapon, key, self.book.weapon[key])
-            )
+            stands_in = bool(damage) and key == "damage"
+            value = damage if stands_in else written_on(self.weapon, key, self.book.weapon[key])
             if isinstance(value, str):
-                tree = sum_of(
-                    [(1, as_a_formula(self.book, part.dice)) for part in parts_in(self.book, value)]
-                )
-                if groups_of(tree) and not self.book.weapon[key].may_have_dice:
+                parts = parts_in(self.book, value)
+                tree = sum_of([(1, as_a_formula(self.book, part.dice)) for part in parts])
+                if groups_of(tree) and not (stands_in or self.book.weapon[key].may_have_dice):
                     raise Refusal(f"{self.weapon.name}'s {key} cannot have dice in this fight's rules.")
                 written[name] = tree if key == rest else only_the_dice(tree)
         return bound(formula, written) if written else formula
