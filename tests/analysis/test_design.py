@@ -8,11 +8,12 @@ from tests.helpers import ROOT, Fight, Keys, Saved, attempt, library, refusal, s
 from tracker import games
 from tracker.analysis.simulation.tally import DRAGS, VERDICTS
 
-PARTIES = {"dreamscape": "Wayfarers", "dreaming-awake": "Lantern", "two-selves": "Insomniacs"}
+PARTIES = {"dreamscape": "Wayfarers", "dreaming-awake": "Lantern", "two-selves": "Insomniacs", "d20": "Lamp"}
 FOES = {
     "dreamscape": "Goblin,Ogre,Wolf",
     "dreaming-awake": "Thug,Musketeer,Duellist",
     "two-selves": "Shade,Orderly,Heckler",
+    "d20": "Goblin,Ogre,Reaver",
 }
 ONE_CORE = ("--cores", 1)
 

@@ -125,6 +125,7 @@ def test_the_screen_sharpens_and_can_be_stopped():
 
 
 DUELS = {
+    "d20": ("add A ally hp=20", "weapon A Sword", "add Reaver"),
     "dreamscape": ("add A pc str=6 acu=5", "weapon A Sword", "add Orc", "rule four-thirds up"),
     "dreaming-awake": ("add A pc toughness=6", "weapon A Sword", "add Thug"),
     "two-selves": (
@@ -139,7 +140,7 @@ DUELS = {
 def test_a_duel_agrees_with_the_exact_odds(game, defence):
     fight = Fight(game, *DUELS[game], "set @1 init=2", "set @2 init=1", "start")
     if defence == "standing":
-        fight.do("set all defend=" + {"dreamscape": "evade"}.get(game, "dodge"))
+        fight.do("set all defend=" + {"dreamscape": "evade", "d20": "none"}.get(game, "dodge"))
     ours, theirs = (
         {int(amount): float(Fraction(share)) for amount, share in fight.odds(line)["damage"].items()}
         for line in ("attack @2 by=@1", "attack @1 by=@2")

@@ -69,6 +69,17 @@ SHARED = [
 ]
 CASTING = ["next dice=8", "cast Fireball gob1", "invest Fireball 2"]
 OWN = {
+    "d20": [
+        ("party", [], "P1", "party Lamplighters"),
+        ("encounter", [], PALETTE + "encounter⏎1", 'encounter "Roadside Ambush"'),
+        ("check", [], "k1212 save⏎", "check @1 dex target=12 save"),
+        ("rule", [], PALETTE + "rule⏎1gold⏎", "rule money gold"),
+        ("leave", ["keep @1 force", "damage @1 1"], PALETTE + "leave⏎11", "leave @1 hp"),
+        ("spell", [], PALETTE + "spell⏎2mend⏎", "spell Pim Mend"),
+        ("cast", ["next", "next"], "c16", "cast Sunspark Drake"),
+        ("drop", ["cast Hearten pcs by=Oswin"], PALETTE + "drop⏎3", "drop Oswin"),
+        ("death-save", ["damage Pim 99"], PALETTE + "death-save⏎2", "death-save Pim"),
+    ],
     "dreamscape": [
         ("party", [], "P1", "party Wayfarers"),
         ("encounter", [], PALETTE + "encounter⏎1", 'encounter "Goblin Raid"'),

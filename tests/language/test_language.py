@@ -108,7 +108,9 @@ def test_a_missing_fight_is_named(crowd):
 
 def test_new_never_replaces_a_fight(crowd):
     assert "already a fight" in refusal("new", "TEST", "--game", "two-selves")
-    assert "dreamscape, dreaming-awake or two-selves" in refusal("new", "Other", "--game", "chess")
+    assert "dreamscape, dreaming-awake, two-selves, d20 or plain" in refusal(
+        "new", "Other", "--game", "chess"
+    )
 
 
 def test_spare_dice_are_dropped_with_a_note(crowd):

@@ -13,6 +13,7 @@ SET_UP = {
     "dreamscape": ("add Elsbeth", "set Elsbeth name=Ann luck=3", "cast Fireball Bob by=Ann invest=0"),
     "dreaming-awake": ("add Ann pc shiny=3", "weapon Ann Fork", "armour Ann Coat"),
     "two-selves": ("add Ann pc dreamstuff=3",),
+    "d20": ("add Ann pc", "spell Ann Fireball damage=1d6"),
 }
 WORDS = {
     "who": "Bob",
@@ -41,10 +42,10 @@ def table_for(game):
     return Table(game, *lines, "set Ann init=99", "set Bob,Cy init=1", "set all defend=best", "start")
 
 
-def vocabulary():
-    """Tracks, flags, pools and amounts, from every game."""
+def vocabulary(own):
+    """Tracks, flags, pools and amounts, from this game and the books'."""
     words = set(AMOUNTS)
-    for game in map(games.load, games.KEYS):
+    for game in (*games.books(), own):
         words.update(game.track_names, (field.key for field in game.fields if field.is_pool))
         words.update(flag for command in commands_of(game) for flag in command.bare_words)
     return sorted(words - {"force"})
@@ -92,7 +93,7 @@ def test_a_stray_word_takes_a_place_of_its_own_or_is_refused(game):
     for command in commands_of(games.load(game)):
         is_prose = any(param.kind == "text" or param.may_hold == "anything" for param in command.params)
         line = "" if is_prose or not command.run else plain_line(table, command)
-        for word in vocabulary() if line else ():
+        for word in vocabulary(table.game) if line else ():
             found = landing(table, command, f"{line} {word}", word)
             tried += found is not None
             is_numbered = word == "3" and any(param.may_hold for param in command.params)

@@ -31,8 +31,9 @@ CASTS = {
         "Lantern Company", "Wren", "Corvin", "Isolde", "raise {} toughness", ("die", "d8")
     ),
     "two-selves": Cast("Insomniacs", "Noor", "Felix", "Odile", "raise {} fortitude", ("setback", "6")),
+    "d20": Cast("Lamplighters", "Hedda", "Pim", "Oswin", "set {} str+=1", ("money", "gold")),
 }
-FIGURE = {"dreamscape": "hit", "dreaming-awake": "power", "two-selves": "damage"}
+FIGURE = {"dreamscape": "hit", "dreaming-awake": "power", "two-selves": "damage", "d20": "hit"}
 
 
 class Campaign:

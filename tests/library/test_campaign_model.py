@@ -19,8 +19,9 @@ from tracker.storage.data_folder import DataFolder
 
 PARTY = ("Ann", "Bo", "Cy")
 RAISE = {"dreamscape": "level {} str acu", "dreaming-awake": "raise {} ego", "two-selves": "raise {} stealth"}
-RAISED = {"dreamscape": "level", "dreaming-awake": "ego", "two-selves": "stealth"}
-SET = {"dreamscape": "cog", "dreaming-awake": "faith", "two-selves": "occult"}
+RAISE["d20"] = "set {} wis+=1"
+RAISED = {"dreamscape": "level", "dreaming-awake": "ego", "two-selves": "stealth", "d20": "wis"}
+SET = {"dreamscape": "cog", "dreaming-awake": "faith", "two-selves": "occult", "d20": "cha"}
 STURDY = 5000
 KINDS = ("wound", "wound", "rest", "level", "coin", "pay", "gain", "pass", "rename", "set")
 

@@ -26,7 +26,7 @@ def test_monster_and_dex(game, bring):
     if game == "dreamscape":
         assert "Imp" in library(game) and "Unused columns: Dex." in said
     else:
-        assert library(game)["Imp"]["stats"]["dexterity"] == 3
+        assert library(game)["Imp"]["stats"]["dex" if game == "d20" else "dexterity"] == 3
 
 
 @pytest.mark.parametrize("title", ["HP", "Hit Points", "Health", "Max Hit Points", "hit_points (max)"])

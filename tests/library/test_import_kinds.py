@@ -17,7 +17,7 @@ TAG = ", ".join(EFFECTS)
 
 def everything(game):
     rules = games.load(game)
-    has_dice = game == "dreamscape"
+    has_dice = not rules.kinds["weapon"].has_field("save.damage")
     kinds = 'damage = "1d8 slashing + 1d6 fire"' if has_dice else 'deals = "fire"'
     dice = "damage" if has_dice else '"save.damage"'
     save = f'save = "{rules.combat.check_stats[1]}", "save.target" = 14, "save.half" = true'

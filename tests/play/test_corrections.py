@@ -167,7 +167,10 @@ def random_line(random, table):
 def story(game, seed):
     random, table = Random(seed), Table(game, *SET_UP[:-1], seed=seed)
     table.do(f"set all {table.game.first_track}.max=400", "start")
-    damage, stat = "damage" if game == "dreamscape" else "save.damage", table.game.combat.check_stats[0]
+    damage, stat = (
+        "damage" if game in ("dreamscape", "d20") else "save.damage",
+        table.game.combat.check_stats[0],
+    )
     table.do(f'weapon Imp,Ork Breath save={stat} {damage}="1d6 fire" save.half recharge=4')
     for _ in range(25):
         line = random_line(random, table)

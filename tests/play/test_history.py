@@ -1,6 +1,7 @@
 import pytest
 
 from tests.helpers import Fight, Keys, shell
+from tracker import games
 
 
 def test_undo_to_the_start_and_redo_to_the_end(demo):
@@ -28,6 +29,7 @@ def test_a_house_rule_is_undone():
     assert fight.json["rules"]["four-thirds"] == "down"
 
 
+@pytest.mark.parametrize("game", games.BOOKS)
 def test_reopening_keeps_the_open_question_and_what_can_be_redone(demo):
     demo.do("damage @3 2", "undo", "attack @3 bonus=20")
     question = demo.json["question"]

@@ -61,7 +61,7 @@ class Play(RuleBasedStateMachine):
         def used(who):
             return sum(item.stats["complexity"] for item in who.owned("active spell"))
 
-        for who in self.opened.fight.roster:
+        for who in filter(used, self.opened.fight.roster):
             assert used(who) <= max(who.stats["cog"], used(before.combatants[who.id]))
 
     @invariant()
@@ -101,7 +101,7 @@ class Play(RuleBasedStateMachine):
 
 
 @pytest.mark.parametrize("corrects", [False, True])
-@pytest.mark.parametrize("game", games.KEYS)
+@pytest.mark.parametrize("game", (*games.BOOKS, "d20"))
 def test_any_run_of_commands(game, corrects):
     machine = type("Machine", (Play,), {"game": game, "corrects": corrects})
     run_state_machine_as_test(

@@ -4,6 +4,7 @@ import pytest
 
 from tests.helpers import Fight, Keys
 from tests.table import Table
+from tracker import games
 
 PASSIVE = {"dreamscape": "none", "dreaming-awake": "none", "two-selves": "resist"}
 
@@ -56,6 +57,7 @@ def test_a_bad_condition_is_refused(line, reason):
     assert reason in duel("dreamscape", "condition prone bonus=-2").refuses(line)
 
 
+@pytest.mark.parametrize("game", games.BOOKS)
 def test_conditions_are_listed_and_shown_in_the_tag_prompt(demo):
     assert "no conditions" in demo.do("condition")
     demo.do("condition prone bonus=-2")
@@ -70,6 +72,7 @@ def test_a_correction_to_a_condition_reaches_later_tags():
 
 
 @pytest.mark.parametrize("line", ["surprise B", "tag B surprised"])
+@pytest.mark.parametrize("game", games.BOOKS)
 def test_the_surprised_lose_a_turn_and_have_no_defence_until_then(game, line):
     table = duel(game, line, "set B defend=best", "start")
     assert table.odds("attack B") == duel(game, "start").odds(f"attack B defend={PASSIVE[game]}")

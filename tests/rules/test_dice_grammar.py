@@ -52,7 +52,7 @@ def test_what_the_dice_show_is_typed_and_the_line_replays(table, dice, typed, to
 def test_exploding_dice_go_past_their_sides(table):
     totals = {int(table.do("roll 1d2!").split()[1]) for _ in range(60)}
     assert max(totals) > 4 and all(total % 2 for total in totals)
-    assert "no exact odds" in table.refuses("weapon A Odd damage=1d6!")
+    assert "no middle" in table.refuses("add Odd hp=1d6!")
 
 
 @pytest.mark.parametrize(

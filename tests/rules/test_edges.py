@@ -66,7 +66,7 @@ def test_each_side_has_its_own_edge_in_an_evasion():
     assert odds.chances() == exact(best.map(outcome))
 
 
-@pytest.mark.parametrize("game", games.KEYS)
+@pytest.mark.parametrize("game", games.BOOKS)
 def test_every_games_attacks_and_checks_take_an_edge(game):
     table = Table(game, "add A pc init=9", "add B foe init=1", "start")
     attacks = [table.odds(f"attack B {words}").lands for words in ("disadvantage", "", "advantage")]

@@ -8,7 +8,7 @@ from tracker.library.starters import starters
 from tracker.rules.sheets.pools import xp_on_offer
 from tracker.rules.sheets.things import count_of
 
-PARTIES = {"dreamscape": "Wayfarers", "dreaming-awake": "Lantern", "two-selves": "Insomniacs"}
+PARTIES = {"dreamscape": "Wayfarers", "dreaming-awake": "Lantern", "two-selves": "Insomniacs", "d20": "Lamp"}
 
 
 def party(game="dreamscape", *lines):

@@ -81,7 +81,7 @@ def test_the_odds_give_the_chance_and_the_damage():
     assert (odds["pass"], odds["damage"]) == ("11/20", {"4": "11/20", "9": "9/20"})
 
 
-@pytest.mark.parametrize("game", games.KEYS)
+@pytest.mark.parametrize("game", (*games.BOOKS, "d20"))
 def test_a_weapon_can_call_for_a_save_in_place_of_a_roll_to_hit(game):
     table = Table(game, "add A pc init=1", "add B pc init=2", "add Drake foe init=9", "start")
     stat, track = table.game.combat.check_stats[0], table.game.first_track

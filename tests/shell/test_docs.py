@@ -42,7 +42,9 @@ def test_toml_examples(info, body, home):
     fight = Fight.demo("dreamscape")
     path = home / ("settings.toml" if body.startswith("theme") else "cards.toml")
     path.write_text(body, encoding="utf-8")
-    if body.startswith("theme"):
+    if info == "toml game":
+        assert "58% to hit" in shell("game", "add", path)
+    elif body.startswith("theme"):
         assert "j attack" in Keys(fight).screen
     else:
         shell("library", "import", path, "--game", "dreamscape")

@@ -8,6 +8,7 @@ import pytest
 
 from tests.helpers import ROOT, Keys, Saved, attempt, library, shell, shell_json
 from tests.storage.test_migration import assert_contains
+from tracker import games
 from tracker.storage.data_folder import DataFolder
 from tracker.web.seating import Seating
 
@@ -21,6 +22,7 @@ def expected(game, home):
     return json.loads((FROZEN / f"{game}.json").read_text(encoding="utf-8"))
 
 
+@pytest.mark.parametrize("game", games.BOOKS)
 def test_everything_opens_whole(game, expected):
     for name, fight in expected["fights"].items():
         assert_contains(shell_json("show", name), fight["show"])
@@ -30,6 +32,7 @@ def test_everything_opens_whole(game, expected):
     assert [change["what"] for change in history] == expected["history"]
 
 
+@pytest.mark.parametrize("game", games.BOOKS)
 def test_the_open_question_is_answered_and_all_is_undone_and_redone(game, expected):
     fight = Saved(f"{game} running")
     while question := fight.json["question"]:
@@ -40,6 +43,7 @@ def test_the_open_question_is_answered_and_all_is_undone_and_redone(game, expect
     assert fight.state == state
 
 
+@pytest.mark.parametrize("game", games.BOOKS)
 def test_an_end_is_taken_back_out_of_the_library_and_put_in_again(game, expected):
     fight = Saved(f"{game} ended")
     fight.do("undo")
@@ -48,6 +52,7 @@ def test_an_end_is_taken_back_out_of_the_library_and_put_in_again(game, expected
     assert_contains(library(game)["Ann"], expected["library"]["Ann"])
 
 
+@pytest.mark.parametrize("game", games.BOOKS)
 def test_a_backup_unpacks(game):
     shell("unpack", FROZEN / "backup.zip")
     assert Saved(f"{game} ended").json["ended"] and "Ann" in library(game)

@@ -8,6 +8,7 @@ import pytest
 from tests.helpers import ROOT, Saved, library, shell, shell_json
 from tests.storage.test_format_2 import undated
 from tests.storage.test_migration import assert_contains
+from tracker import games
 
 FROZEN = ROOT / "tests" / "frozen" / "format-3"
 
@@ -23,6 +24,7 @@ def coin(game):
     return next(item["count"] for item in library(game)["Ann"]["items"] if item["name"] == "coin")
 
 
+@pytest.mark.parametrize("game", games.BOOKS)
 def test_everything_opens_whole(game, expected):
     for name, fight in expected["fights"].items():
         assert_contains(shell_json("show", name), fight["show"])
@@ -31,6 +33,7 @@ def test_everything_opens_whole(game, expected):
     assert undated(shell("chronicle", "Owls", "--game", game)) == undated(expected["chronicle"])
 
 
+@pytest.mark.parametrize("game", games.BOOKS)
 def test_its_fights_go_on_and_are_corrected_and_undone(game, expected):
     assert coin(game) == 19
     Saved(f"{game} running").do("end")
@@ -39,3 +42,14 @@ def test_its_fights_go_on_and_are_corrected_and_undone(game, expected):
     assert coin(game) == 157
     Saved(f"{game} running").do("undo")
     assert coin(game) == 57
+
+
+def test_a_game_from_a_file_opens_by_the_rules_that_its_fights_hold(home):
+    """Its file has changed since the first of them was played."""
+    shutil.copytree(FROZEN / "file-game", home)
+    expected = json.loads((FROZEN / "file-game.json").read_text(encoding="utf-8"))
+    for name, fight in expected["fights"].items():
+        assert_contains(shell_json("show", name), fight)
+    assert_contains(library("salt"), expected["library"])
+    assert "guard 4" in Saved("Old").do("attack Ash by=Imp defend=dodge dice=11,2,1")
+    assert "2 failed" in Saved("Dying").do("death-save Pim dice=2")

@@ -6,6 +6,7 @@ import shutil
 import pytest
 
 from tests.helpers import ROOT, Fight, Keys, Saved, library, refusal, shell, shell_json
+from tracker import games
 from tracker.storage.migration import FORMAT
 
 FROZEN = ROOT / "tests" / "frozen" / "format-1"
@@ -37,6 +38,7 @@ def assert_contains(found, expected):
         assert found == expected
 
 
+@pytest.mark.parametrize("game", games.BOOKS)
 def test_frozen_files_open_whole(game, home):
     shutil.copytree(FROZEN / "home", home)
     expected = json.loads((FROZEN / f"{game}.json").read_text(encoding="utf-8"))
@@ -47,6 +49,7 @@ def test_frozen_files_open_whole(game, home):
     assert shell_json("show", game)["combatants"] == []
 
 
+@pytest.mark.parametrize("game", games.BOOKS)
 def test_the_open_question_can_be_answered_and_everything_redone(game, home):
     shutil.copytree(FROZEN / "home", home)
     fight = Saved(game)

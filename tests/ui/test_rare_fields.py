@@ -6,6 +6,7 @@ from tests.helpers import Fight, Keys, library
 from tracker import games
 
 BREATHS = {
+    "d20": ("Ash Drake", "DEX 13 or 5d6 fire"),
     "dreamscape": ("Ember Hound", "ACU 14 or 2d6 fire"),
     "dreaming-awake": ("Marsh Drake", "Toughness 10 or 1d4 poison"),
     "two-selves": ("Furnace Man", "Dexterity 9 or 1d6 fire"),
@@ -36,7 +37,7 @@ def test_a_library_foe_is_given_xp_by_finding_the_field():
 
 def test_a_weapon_is_given_a_save_and_its_tag_every_effect(game):
     app = weapon_form(game).find_field("Saved against").next_choice().down().type_value(14)
-    if game != "dreamscape":
+    if game not in ("dreamscape", "d20"):
         app.type_value("2d6")
     app.next_choice().find_field("Advantage")
     for _ in range(4):

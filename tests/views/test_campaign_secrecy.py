@@ -11,8 +11,9 @@ from tests.web.sharing import sharing
 from tracker import games
 
 PARTY = ("Ann", "Bo")
-WEAKENS = {"dreamscape": "str", "dreaming-awake": "toughness", "two-selves": "fortitude"}
+WEAKENS = {"dreamscape": "str", "dreaming-awake": "toughness", "two-selves": "fortitude", "d20": "con"}
 LEVEL = {
+    "d20": "set {} con+=1",
     "dreamscape": "level {} str acu",
     "dreaming-awake": "raise {} toughness",
     "two-selves": "raise {} physical",

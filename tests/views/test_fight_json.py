@@ -3,6 +3,7 @@
 import pytest
 
 from tests.helpers import Fight
+from tracker import games
 
 
 @pytest.fixture
@@ -32,6 +33,7 @@ def test_an_event_has_no_tracks(game):
     assert Fight(game, "add Roof event init=25").who("Roof")["tracks"] == {}
 
 
+@pytest.mark.parametrize("game", games.BOOKS)
 def test_a_tag_has_rounds_only_if_it_is_timed(game):
     fight = Fight(game, "add A init=1", "start", "tag A prone 3", "tag A cursed")
     assert fight.who("A")["tags"] == [{"name": "prone", "rounds": 3}, {"name": "cursed"}]

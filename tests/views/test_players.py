@@ -27,7 +27,7 @@ def test_a_hidden_foe_leaves_no_trace(scene):
     shown = everything_shown(scene)
     assert not [
         word
-        for word in ("Lurker", "SECRET", "poisoned", 'label"', "initiative", "d20", "d6")
+        for word in ("Lurker", "SECRET", "poisoned", 'label"', "initiative", "d20[", "d20 +", "d6")
         if word in shown
     ]
     assert (len(scene.players["combatants"]), scene.players["turn"], scene.players["next"]) == (

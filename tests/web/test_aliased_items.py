@@ -87,6 +87,7 @@ def test_an_attack_is_made_with_an_aliased_weapon(game, share, honest, alias):
     assert phone.act("attack").json["step"]["ways"][0] == way
 
 
+@pytest.mark.parametrize("game", games.BOOKS)
 def test_a_defence_is_asked_for_in_aliases(game, share):
     lines = 'weapon Rat Soulreaver alias="Old sword"', "weapon Torvald Doombringer alias=Stick"
     gm = share(Fight(game, *PAIR, *lines))

@@ -111,7 +111,7 @@ def test_dreamstuff_turns_a_save(share, by):
 def test_a_hidden_breath_gives_away_neither_its_owner_nor_its_figures(game, share):
     gm, shown = share(Fight(game, *PEOPLE, "dice players")), []
     ann, stat = gm.seat("Ann"), games.load(game).combat.check_stats[0]
-    damage = "damage" if game == "dreamscape" else "save.damage"
+    damage = "damage" if game in ("dreamscape", "d20") else "save.damage"
     for name, target, kind in (("Breath", 80, "fire"), ("Gaze", 90, "cold")):
         weapon = f'weapon Lurker {name} save={stat} save.target={target} {damage}="1 {kind}"'
         shown.append(all_shown(gm, ann, [weapon, f"attack Ann by=Lurker with={name}"], [4]))

@@ -18,6 +18,7 @@ pytestmark = pytest.mark.posix
 GRACE = 1.1
 """A key that comes sooner than this after a phone's change may be refused."""
 PARTIES = {
+    "d20": ("add Ann pc hp=40", "add Bo pc hp=40", "weapon pcs Axe hit=9"),
     "dreamscape": (
         *("add Ann pc str=9 acu=9", "add Bo pc str=9 per=9 cog=7", "weapon Ann Axe damage=1d6+3"),
         "spell Bo Bolt complexity=1 cost=1 damage=1d6+3",

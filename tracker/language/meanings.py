@@ -26,10 +26,10 @@ _NUMBERS = {"number": "[0-9]+", "figure": "[+-]?[0-9]+"}
 
 
 @cache
-def meanings() -> dict[str, str]:
-    """What each is. It loads every game, so it is asked only of a word that is in question."""
+def meanings(own: Rules) -> dict[str, str]:
+    """What each is. It loads the books' games too, so it is asked only of a word that is in question."""
     found: dict[str, str] = {}
-    for game in games.books():
+    for game in dict.fromkeys((*games.books(), games.made_from(own.key, own.source))):
         found |= {flag: "a flag" for command in commands_of(game) for flag in command.bare_words}
         found |= {name: "a pool" for name, field in game.field_names.items() if field.is_pool}
         found |= dict.fromkeys(game.track_names, "a track")
@@ -74,11 +74,11 @@ def _stray(param: Param, words: list[str], index: int, command: Command, game: R
         return "an amount"
     if not index or word[0].isupper():
         return ""
-    if meaning := meanings().get(word):
+    if meaning := meanings(game).get(word):
         return meaning
     if word in game.field_names and game.field_names[word].is_number:
         return "a stat"
-    return f"a slip for {meant}" if len(word) > 4 and (meant := slip_for(word, meanings())) else ""
+    return f"a slip for {meant}" if len(word) > 4 and (meant := slip_for(word, meanings(game))) else ""
 
 
 def _is_known(param: Param, args: Args) -> bool:
