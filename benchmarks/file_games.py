@@ -2,6 +2,7 @@
 
 from random import Random
 from time import perf_counter
+from unittest.mock import patch
 
 import d20
 
@@ -11,6 +12,8 @@ from benchmarks.processes import shell
 from benchmarks.timing import heading, report
 from scripts.file_duels import DUELS, game_called
 from tracker import games
+from tracker.analysis.simulation.choosing import Chooser
+from tracker.analysis.simulation.fighters import Fighter
 from tracker.analysis.simulation.simulated_fight import SimulatedFight
 from tracker.library.starters import starters
 from tracker.play.adding_games import install
@@ -44,12 +47,19 @@ def _odds(folder):
 
 
 def _seconds_to_roll(folder, name, seed):
-    """One d20 roll for each attack and each initiative. Damage and saves would add more, so this errs low."""
+    """One roll for each initiative, each attack or save, and each wound, as counted in a sample of the fights."""
     opened = OpenFight(folder, folder.find(name))
-    rolls = SimulatedFight(job_of(opened)).run(str(seed), SAMPLE).rolls / SAMPLE
+    with (
+        patch.object(Chooser, "_strike", autospec=True, side_effect=Chooser._strike) as strikes,
+        patch.object(Fighter, "harm", autospec=True, side_effect=Fighter.harm) as wounds,
+    ):
+        SimulatedFight(job_of(opened)).run(str(seed), SAMPLE)
+    rolls = ["1d20+4"] * (strikes.call_count + SAMPLE * len(opened.fight.roster)) + [
+        "1d8+2"
+    ] * wounds.call_count
     began = perf_counter()
-    for _ in range(round(SAMPLE * (rolls + len(opened.fight.roster)))):
-        d20.roll("1d20+5")
+    for dice in rolls:
+        d20.roll(dice)
     return (perf_counter() - began) * RUNS / SAMPLE
 
 
@@ -57,8 +67,8 @@ def _simulation(folder, options):
     heading("10,000 d20 fights of four against six, against the d20 package rolling their dice")
     random, game = Random(options.seed), games.load("d20")
     foes = [entry.name for entry in starters(game).values() if entry.kind == "foe"][1:8]
-    for number in range(3):
-        kinds, name = random.sample(foes, 2), f"d20 simulated {number}"
+    for number, kinds in enumerate(random.sample(list(combinations(foes, 2)), 3)):
+        name = f"d20 simulated {number}"
         create(
             folder,
             name,

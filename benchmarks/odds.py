@@ -11,11 +11,13 @@ from tracker.play.creating import create
 OURS = """
 import time
 from tracker.analysis.odds import blow_odds
+from tracker.language.vocabulary import commands_of
 from tracker.play.prospects import planned_by
 from tracker.play.open_fight import OpenFight
 from tracker.storage.data_folder import DataFolder
 folder = DataFolder({folder!r})
 opened = OpenFight(folder, folder.find({name!r}))
+commands_of(opened.game)  # The app has these from its launch.
 began = time.perf_counter()
 ((_, (*_, blow)),) = planned_by(opened.engine, opened.state, {line!r}).targets
 mean = blow_odds(blow).mean

@@ -33,6 +33,9 @@ SHAPES += [
     "d({})!",
     "({})d8cs>=({})",
 ]
+BACKLASH = (
+    '[attack.backlash]\nwhen = "roll < 10"\ndamage = "target.weapon.damage + against - roll"\n[conditions]'
+)
 JUNK = [*"()+-*/,.!=<>d \"'[]{}#\\\n", "kh", "cs", "é", "９", "\x00", "true", "1.5", "[[x]]"]
 
 
@@ -92,6 +95,9 @@ def _play(random, opened):
 
 def game_files(random, folder):
     sources = [path.read_text(encoding="utf-8") for path in games.examples().values()]
+    sources += [
+        sources[3].replace("[conditions]", BACKLASH).replace('soak = "', 'wounds = "1 + damage/3"\nsoak = "')
+    ]
     sources += [games.load(key).source for key in ("d20", "plain")]
     for number in range(25):
         path = folder.path / f"game{number}.toml"

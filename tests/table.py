@@ -21,7 +21,7 @@ class Table:
     """A new fight, set up by some lines. Its library is the starter set."""
 
     def __init__(self, game, *lines, answers=(), seed=1):
-        self.game = game_called(game)
+        self.game = game_called(game) if isinstance(game, str) else game
         self.engine = Engine(Contents(self.game), unseal=lambda _: None)
         self.state = State(Fight.new(self.game), seed=seed)
         self.question = None

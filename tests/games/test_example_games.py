@@ -3,6 +3,7 @@
 from collections import Counter
 from fractions import Fraction
 from random import Random
+from types import SimpleNamespace
 
 import pytest
 
@@ -10,8 +11,10 @@ from scripts.file_duels import DUELS
 from tests.table import Table
 from tracker import games
 from tracker.analysis.odds import volley_odds
+from tracker.analysis.simulation.simulated_fight import SimulatedFight
 from tracker.model.expressions import thrown, value_of
 from tracker.play.prospects import planned_by
+from tracker.play.simulating import job_of
 from tracker.rules.ask import Ask
 
 ATTACKS = 20_000
@@ -159,3 +162,46 @@ def test_a_spell_brings_its_own_dice_where_weapons_have_none():
     table = Table("tides", "add A pc", "add B", "spell A Zap damage=1d4", "weapon A Dart rating=2 sure")
     assert table.do("cast Zap B by=A", answers=[4, 0, 3]) and table.now("B") == 2
     assert table.odds("attack B by=A").chances() == {2: 1}
+
+
+def own_game(rules, *lines):
+    text = (
+        f'title = "Own"\n[stats]\nskill = 1\nmajor = 5\n[tracks]\nhp = 9\n[weapon]\ndamage = "1d8"\n{rules}'
+    )
+    return Table(games.from_text("own", text), "add A pc init=2", "add B init=1", *lines)
+
+
+PARTIAL = """[turns]\nfoes_attack = false
+[check]\nroll = "2d6 + stat"\npasses = "roll >= 10"\npartly = "roll >= 7"
+[attack]\nroll = "2d6 + skill"\nhits = "roll >= 7"
+[attack.backlash]\nwhen = "roll < 10"\ndamage = "target.weapon.damage + max(0, 7 - roll)"
+"""
+
+
+@pytest.mark.parametrize(("answers", "left"), [([9, 4], (9, 5)), ([7, 4, 2], (6, 5)), ([3, 2], (3, 9))])
+def test_an_attacker_can_be_hurt_on_a_hit_or_a_miss(answers, left):
+    table = own_game(PARTIAL, "weapon B Fang damage=1d4+1")
+    table.do("attack B by=A", answers=answers)
+    assert (table.now("A"), table.now("B")) == left
+    assert table.odds("attack B by=A").lands == Fraction(26, 36)
+
+
+def test_a_check_can_partly_pass():
+    table = own_game(PARTIAL)
+    results = [table.do(f"check A skill dice={dice}").partition("  ")[0] for dice in (9, 6, 5)]
+    assert results == ["A passes", "A partly passes", "A fails"]
+
+
+def test_the_simulator_plays_backlash_and_foes_who_never_roll():
+    table = own_game(PARTIAL, "weapon A Axe damage=9", "weapon B Fang damage=1", "set A hp.max=900")
+    job = job_of(SimpleNamespace(fight=table.fight, state=table.state, library=table.engine.library))
+    a_turn = sum((1 + max(0, 6 - dice)) * (6 - abs(dice - 7)) for dice in range(2, 9)) / 36
+    assert SimulatedFight(job).run("1", 4000).taken["A"] / 4000 == pytest.approx(a_turn * 36 / 26, rel=0.1)
+
+
+def test_wounds_are_counted_from_one_roll_of_damage():
+    table = own_game(
+        '[attack]\nwounds = "1 + (damage >= target.major) + (damage >= 2*target.major)"', "set B major=3"
+    )
+    assert table.odds("attack B by=A").chances() == {1: Fraction(2, 8), 2: Fraction(3, 8), 3: Fraction(3, 8)}
+    assert "wounds 1 + (4 >= 3) + (4 >= 6) = 2" in table.do("attack B by=A dice=4")

@@ -75,10 +75,11 @@ OWN = {
         ("check", [], "k1212 save⏎", "check @1 dex target=12 save"),
         ("rule", [], PALETTE + "rule⏎1gold⏎", "rule money gold"),
         ("leave", ["keep @1 force", "damage @1 1"], PALETTE + "leave⏎11", "leave @1 hp"),
-        ("spell", [], PALETTE + "spell⏎2mend⏎", "spell Pim Mend"),
-        ("cast", ["next", "next"], "c16", "cast Sunspark Drake"),
-        ("drop", ["cast Hearten pcs by=Oswin"], PALETTE + "drop⏎3", "drop Oswin"),
-        ("death-save", ["damage Pim 99"], PALETTE + "death-save⏎2", "death-save Pim"),
+        ("spell", [], PALETTE + "spell⏎2mend⏎", "spell Nell Mend"),
+        ("cast", ["next"] * 4, "c16", "cast Sunspark Drake"),
+        ("drop", ["cast Hearten pcs by=Tobin"], PALETTE + "drop⏎5", "drop Tobin"),
+        ("cancel", ["dice typed", "attack @3"], "<escape>", "cancel"),
+        ("death-save", ["damage Nell 99"], PALETTE + "death-save⏎2", "death-save Nell"),
     ],
     "dreamscape": [
         ("party", [], "P1", "party Wayfarers"),
@@ -137,6 +138,11 @@ OWN = {
 }
 
 
+def cases_of(game):
+    """A game's own case takes the place of a shared one."""
+    return {case[0]: case for case in SHARED + OWN[game]}.values()
+
+
 def test_every_command_has_a_case(game):
     assert {case[0] for case in SHARED + OWN[game]} == {
         command.name for command in commands_of(games.load(game))
@@ -145,7 +151,7 @@ def test_every_command_has_a_case(game):
 
 @pytest.mark.parametrize(
     ("game", "name", "setup", "keys", "line"),
-    [pytest.param(game, *case, id=f"{game}-{case[0]}") for game in OWN for case in SHARED + OWN[game]],
+    [pytest.param(game, *case, id=f"{game}-{case[0]}") for game in OWN for case in cases_of(game)],
 )
 def test_keys_and_do_agree(game, name, setup, keys, line, tmp_path, monkeypatch):
     def result(fight):

@@ -145,6 +145,7 @@ def test_a_rest_after_the_end_heals_what_other_fights_did(us):
     assert us.lost() == 3
 
 
+@pytest.mark.parametrize("game", games.BOOKS)
 def test_a_level_does_not_lift_someone_from_0(us):
     us.fight("A", "start", "damage {one} 99", "end", us.cast.level.format("{one}"))
     track = next(iter(us.entry("one")["tracks"].values()))

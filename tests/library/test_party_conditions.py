@@ -4,11 +4,12 @@ import pytest
 
 from tests.helpers import Saved, refusal, shell
 from tests.library.test_across_fights import Campaign
+from tracker import games
 
 
-@pytest.fixture
-def us(game):
-    return Campaign(game, "shell")
+@pytest.fixture(params=games.BOOKS)
+def us(request):
+    return Campaign(request.param, "shell")
 
 
 def listed(name):

@@ -85,7 +85,7 @@ def test_the_odds_give_the_chance_and_the_damage():
 def test_a_weapon_can_call_for_a_save_in_place_of_a_roll_to_hit(game):
     table = Table(game, "add A pc init=1", "add B pc init=2", "add Drake foe init=9", "start")
     stat, track = table.game.combat.check_stats[0], table.game.first_track
-    damage = "damage" if game == "dreamscape" else "save.damage"
+    damage = "damage" if game in ("dreamscape", "d20") else "save.damage"
     table.do(f"set pcs {track}.max=30", "set B resist=fire")
     table.do(f'weapon Drake Breath save={stat} save.target=9 {damage}="2d6 fire" save.half tag=burning')
     log = table.do("attack pcs with=Breath force", answers=["=8", "=11", 11])

@@ -33,7 +33,7 @@ def verbs(commands):
 
 
 def not_in_every_game(words_of):
-    each = [set(words_of(games.load(key))) for key in games.KEYS]
+    each = [set(words_of(game)) for game in games.books()]
     return set.union(*each) - set.intersection(*each)
 
 

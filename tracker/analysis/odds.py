@@ -2,12 +2,14 @@
 
 from collections.abc import Callable, Sequence
 from fractions import Fraction
-from functools import lru_cache
+from functools import lru_cache, partial, reduce
+from operator import add
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from tracker.analysis.outcomes import NOTHING, Known, Spread, explore, mix
+from tracker.analysis.ways import combined
 from tracker.rules.ask import Ask, Gamble
 from tracker.rules.combat.blow import DEFENCE, NO_DEFENCE, Blow, Contest
 
@@ -58,6 +60,14 @@ def _misses(weights: dict[int, int]) -> int:
     return sum([weight for degree, weight in weights.items() if degree <= 0])
 
 
+def _added(one: Spread[int], other: Spread[int]) -> Spread[int]:
+    return Spread(combined(add, one.weights, other.weights), one.total * other.total)
+
+
+def _damage(blow: Blow, degree: int, ask: Ask) -> int:
+    return blow.damage(ask, degree, blow.power(ask), blow.soak(ask))
+
+
 @lru_cache(maxsize=512)
 def wounds(blow: Blow, degree: int, known: Known) -> tuple[Spread[int], float]:
     """The damage of a blow that lands this way, and its mean."""
@@ -66,7 +76,8 @@ def wounds(blow: Blow, degree: int, known: Known) -> tuple[Spread[int], float]:
     blow = blow.landed(degree)
     if blow.dealt and len(blow.dealt.rolls) > 1 and not (blow.resistances or known):
         blow = replace(blow, dealt=blow.dealt.as_one())
-    spread = explore(lambda ask: blow.damage(ask, degree, blow.power(ask), blow.soak(ask)), known)
+    parts = [blow] if known else blow.kind_by_kind()
+    spread = reduce(_added, [explore(partial(_damage, part, degree), known) for part in parts])
     return spread, _weighted_sum(spread) / spread.total
 
 
@@ -118,16 +129,11 @@ def blow_odds(blow: Blow, known: Known = NOTHING) -> Odds:
     return Odds(damage, Fraction(sum([n for degree, n in weights.items() if blow.hits(degree)]), total))
 
 
-def _plus(spread: Spread[int], extra: int) -> Spread[int]:
-    return Spread({amount + extra: weight for amount, weight in spread.weights.items()}, spread.total)
-
-
 def volley_odds(blows: Sequence[Blow]) -> Odds:
     """Several blows at one target: their damage adds up, and any one landing counts."""
     odds = blow_odds(blows[0])
     for more in map(blow_odds, blows[1:]):
-        shifted = [(weight, _plus(more.damage, dealt)) for dealt, weight in odds.damage.weights.items()]
-        odds = Odds(mix(shifted, odds.damage.total), 1 - (1 - odds.lands) * (1 - more.lands))
+        odds = Odds(_added(odds.damage, more.damage), 1 - (1 - odds.lands) * (1 - more.lands))
     return odds
 
 

@@ -1,5 +1,6 @@
 """Every way that a rule can go, each with its exact weight."""
 
+from bisect import bisect
 from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
 from itertools import accumulate
@@ -11,7 +12,7 @@ from typing import Generic, NamedTuple, TypeVar
 from tracker.analysis.deadline import TooSlow, check_the_time, clock
 from tracker.analysis.ways import ways_of
 from tracker.rules.ask import Ask, Choice, Offer
-from tracker.rules.rolls import Roll
+from tracker.rules.rolls import Bands, Roll
 
 T = TypeVar("T")
 Known = frozenset[tuple[str, int | str]]
@@ -46,7 +47,9 @@ def _better_of_two(worst_first: list[tuple[int, int]]) -> Iterator[tuple[int, in
 
 
 @lru_cache(maxsize=512)
-def _totals(roll: Roll, low: int | None, high: int | None) -> tuple[list[tuple[int, int]], int]:
+def _totals(
+    roll: Roll, low: int | None, high: int | None, bands: Bands = None
+) -> tuple[list[tuple[int, int]], int]:
     """Each total that the rule tells apart, with its weight; and the sum of the weights."""
     ways: Iterable[tuple[int, int]]
     if roll.expression:
@@ -56,12 +59,15 @@ def _totals(roll: Roll, low: int | None, high: int | None) -> tuple[list[tuple[i
     if roll.edge:
         ways = _better_of_two(list(ways)[:: roll.keeps])
     merged: dict[int, int] = {}
+    firsts: dict[int, int] = {}
     for shown, weight in ways:
         total = shown + roll.bonus
         if low is not None and total < low:
             total = low
         elif high is not None and total > high:
             total = high
+        elif bands is not None:
+            total = firsts.setdefault(bisect(bands, total), total)
         merged[total] = merged.get(total, 0) + weight
     return list(merged.items()), sum(merged.values())
 
@@ -76,14 +82,16 @@ class _Explorer(Ask):
         self.depth = 0
         self.weight = self.total = 1
 
-    def roll(self, roll: Roll, alike_up_to: int | None = None, alike_from: int | None = None) -> int:
+    def roll(
+        self, roll: Roll, alike_up_to: int | None = None, alike_from: int | None = None, bands: Bands = None
+    ) -> int:
         if roll.edge and self.known and any(each.step in self.known for each in roll.both()):
             return self.roll_twice(roll, alike_up_to, alike_from)
         if roll.step in self.known:
             return int(self.known[roll.step])
         depth = self.depth
         if depth == len(self.path):
-            self.branches.append(_totals(roll, alike_up_to, alike_from))
+            self.branches.append(_totals(roll, alike_up_to, alike_from, bands))
             self.path.append(0)
         outcomes, total = self.branches[depth]
         value, weight = outcomes[self.path[depth]]
@@ -91,6 +99,9 @@ class _Explorer(Ask):
         self.weight *= weight
         self.total *= total
         return value
+
+    def roll_in_bands(self, roll: Roll, bands: Bands) -> int:
+        return self.roll(roll, None, None, bands)
 
     def choose(self, choice: Choice) -> str:
         return str(self.known[choice.step]) if choice.step in self.known else super().choose(choice)

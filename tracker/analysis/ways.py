@@ -25,7 +25,7 @@ def _of_one_die(group: Group) -> Ways:
     return ways
 
 
-def _combined(combine: Callable[[int, int], int], left: Ways, right: Ways) -> Ways:
+def combined(combine: Callable[[int, int], int], left: Ways, right: Ways) -> Ways:
     ways: Ways = {}
     for one, weight in left.items():
         check_the_time()
@@ -58,12 +58,12 @@ def _of_the_kept(group: Group, die: Ways) -> Ways:
 @lru_cache(maxsize=256)
 def ways_of(node: Expression) -> Ways:
     if isinstance(node, Operation):
-        return _combined(ARITHMETIC[node.symbol], ways_of(node.left), ways_of(node.right))
+        return combined(ARITHMETIC[node.symbol], ways_of(node.left), ways_of(node.right))
     if not isinstance(node, Group):
         return {number_of(node, {}): 1}
     ways = die = _of_one_die(node)
     if node.keep < node.count:
         return _of_the_kept(node, die)
     for _ in range(node.count - 1):
-        ways = _combined(add, ways, die)
+        ways = combined(add, ways, die)
     return ways

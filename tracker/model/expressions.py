@@ -142,8 +142,9 @@ def names_in(node: Expression) -> tuple[str, ...]:
     return tuple(dict.fromkeys(each for each in nodes_of(node) if isinstance(each, str)))
 
 
-def groups_of(node: Expression) -> list[Group]:
-    return [each for each in nodes_of(node) if isinstance(each, Group)]
+@lru_cache(maxsize=4096)
+def groups_of(node: Expression) -> tuple[Group, ...]:
+    return tuple(each for each in nodes_of(node) if isinstance(each, Group))
 
 
 def terms_of(node: Expression) -> list[tuple[int, Expression]]:

@@ -185,11 +185,15 @@ def _sized(pool: Pool) -> Expression:
 
 
 def read(text: str) -> Expression:
-    reader = _Reader(" ".join(text.lower().translate(_SIGNS).split()))
+    reader = _Reader(" ".join(text.lower().translate(_SIGNS).replace("=>", ">=").replace("=<", "<=").split()))
     try:
         expression = reader.formula()
     except RecursionError:
         raise Unreadable("It has too many signs in a row.") from None
+    if reader.take(DIE):
+        raise Unreadable(
+            "Write the number of dice just before the d, in brackets if it is a name: (might)d6."
+        )
     if reader.at < len(reader.text):
         raise reader.lacks("A sign such as + or >=")
     return expression

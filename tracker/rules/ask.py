@@ -13,7 +13,7 @@ from msgspec import Struct
 
 from tracker.model.combatant import Combatant
 from tracker.model.errors import Limit, Refusal
-from tracker.rules.rolls import Roll
+from tracker.rules.rolls import Bands, Roll
 
 if TYPE_CHECKING:
     from tracker.rules.combat.blow import Blow
@@ -87,6 +87,10 @@ class Ask:
     def roll(self, roll: Roll, alike_up_to: int | None = None, alike_from: int | None = None) -> int:
         """The total. Odds are quicker if the rule says which totals play alike, and wrong if it misleads."""
         raise NotImplementedError
+
+    def roll_in_bands(self, roll: Roll, bands: Bands) -> int:
+        """The total, for a rule that tells only those bands apart."""
+        return self.roll(roll)
 
     def roll_twice(self, roll: Roll, alike_up_to: int | None = None, alike_from: int | None = None) -> int:
         """What `roll` does with one that has an edge."""

@@ -21,6 +21,8 @@ AGAIN = " again"
 
 Term = tuple[str, int]
 """A named part of a sum, such as ("ACU", 4)."""
+Bands = tuple[int, ...] | None
+"""The totals at which a roll starts to mean something else, in order. With None, each means its own."""
 
 
 class Roll(Struct, frozen=True, cache_hash=True):

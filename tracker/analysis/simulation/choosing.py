@@ -62,6 +62,8 @@ class Chooser:
         blows = len(attack.strikes)
         target: Fighter | None = first
         for made in range(1, times * blows):
+            if who.down:
+                return
             if target is None or target.is_out:
                 target = self._new_target(who, sheet)
             if target is None:
@@ -134,6 +136,7 @@ class Chooser:
             who.heal(0, self.turns.draw(totals_of(move.healing)))
         if to_attacker:
             who.harm(track, to_attacker)
+            self.turns.distract(who, to_attacker)
         if to_gear:
             target.sheet = target.sheet.after(to_gear)
 

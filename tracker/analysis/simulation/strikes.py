@@ -92,6 +92,14 @@ def _courses(policy: str, blow: Blow) -> dict[tuple[str, int], float]:
     return chances
 
 
+def _backlashes(blow: Blow, degree: int) -> dict[int, float]:
+    """The chance of each amount that the attacker takes."""
+    if (roll := blow.backlash(degree)) is None:
+        return {0: 1}
+    weights, total = explore(lambda ask: max(0, ask.roll(roll)))
+    return {amount: weight / total for amount, weight in weights.items()}
+
+
 def _with_items(items: list[Item]) -> SheetRule:
     def change(fight: Fight, _: Ask, who: Combatant) -> None:
         for item in items:
@@ -155,10 +163,13 @@ class Duels:
             tag, feeds = blow.tag_at(degree), degree > 0 and move.healing is not None
             if tag and tags.is_immune(target.sheet, tag):
                 tag = None
-            aftermath = Aftermath(thought, tag, feeds, to_attacker, to_gear)
             (weights, total), _ = odds.wounds(blow, degree, NOTHING)
-            for damage, weight in weights.items():
-                chances[damage + more, aftermath if any(aftermath) else None] += chance * (weight / total)
+            for backlash, share in _backlashes(blow, degree).items():
+                aftermath = Aftermath(thought, tag, feeds, to_attacker + backlash, to_gear)
+                for damage, weight in weights.items():
+                    chances[damage + more, aftermath if any(aftermath) else None] += (
+                        chance * share * (weight / total)
+                    )
         table = self.table_for(target)
         most = sum([table.track(target, name).max for name in self.game.spilling(blow.track)])
         mean = sum([min(damage, most) * chance for (damage, _), chance in chances.items()])

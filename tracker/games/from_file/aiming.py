@@ -4,7 +4,7 @@ from functools import lru_cache
 
 from msgspec.structs import replace
 
-from tracker.games.from_file.blows import Attack, Guard, Harm, ToHit
+from tracker.games.from_file.blows import Attack, Harm
 from tracker.games.from_file.checks import check_of
 from tracker.games.from_file.figures import Duel, parts_in, written_on
 from tracker.games.from_file.formulas import hoisted, leaning, share_of
@@ -13,6 +13,7 @@ from tracker.games.from_file.rulebook import USUAL, AttackRule, Rulebook
 from tracker.games.from_file.scope import DEFENCE_ROLL, ROLLED
 from tracker.games.from_file.sheet import ATTACK_KIND, SURE, sustained_by
 from tracker.games.from_file.sums import Sum
+from tracker.games.from_file.to_hit import Guard, ToHit
 from tracker.model.combatant import Combatant
 from tracker.model.damage import PLAIN, Part
 from tracker.model.errors import Refusal
@@ -30,6 +31,7 @@ from tracker.rules.sheets.saves import calls_for_a_save
 
 DAMAGE = "weapon.damage"
 _ROLLED = {*ROLLED, DEFENCE_ROLL}
+_MAY_BE_DICE = ("armour.", "target.armour.", "target.weapon.")
 _TAKE_IT = Option(NO_DEFENCE, "n", "take the hit", "take the hit")
 
 
@@ -40,7 +42,9 @@ def _with_margins(formulas: tuple[Expression, ...]) -> tuple[list[Expression], d
     def is_a_margin(node: Expression) -> bool:
         names = names_in(node)
         may_be_dice = any(isinstance(each, Group | Pool) for each in nodes_of(node))
-        return not (may_be_dice or _ROLLED.isdisjoint(names) or any("armour." in name for name in names))
+        return not (
+            may_be_dice or _ROLLED.isdisjoint(names) or any(name.startswith(_MAY_BE_DICE) for name in names)
+        )
 
     margins: dict[str, Expression] = {}
     return [hoisted(formula, is_a_margin, margins) for formula in formulas], margins
@@ -86,13 +90,15 @@ class _Aiming:
         self.as_known = Duel(attacker.as_known, item, target.as_known)
 
     def _sum(self, step: str, formula: Expression, defends: bool = False) -> Sum:
-        formula, duel, as_known = self.duel.with_weapon(formula), self.duel, self.as_known
-        if defends:
-            values = duel.of_target(formula), as_known.of_target(formula), duel.of_attacker(formula)
-        else:
-            values = duel.of_attacker(formula), as_known.of_attacker(formula), duel.of_target(formula)
-        own, known, others = (tuple(each.items()) for each in values)
-        return Sum(step, formula, own, known, others, defends)
+        formula = self.duel.with_weapon(formula)
+        if not names_in(formula):
+            return Sum(step, formula, (), (), (), defends)
+        of_roller, of_other = (
+            (Duel.of_target, Duel.of_attacker) if defends else (Duel.of_attacker, Duel.of_target)
+        )
+        own, as_known = of_roller(self.duel, formula), of_roller(self.as_known, formula)
+        others = of_other(self.duel, formula)
+        return Sum(step, formula, tuple(own.items()), tuple(as_known.items()), tuple(others.items()), defends)
 
     def _against(self, rule: AttackRule, has_guards: bool) -> Roll | None:
         """What the GM gives the defence goes to a fixed number only if the defender has no roll to make."""
@@ -130,6 +136,12 @@ class _Aiming:
         harm = Harm(tuple(margins), sums, self._sum("soak", soak, defends=True))
         return harm, tuple(map(self.duel.bound, margins.values()))
 
+    def _recoil(self) -> tuple[Harm, tuple[Expression, ...]]:
+        """The defender rolls it, and nothing soaks it."""
+        (damage,), margins = _with_margins((self.duel.with_weapon(self.rule.backlash.damage),))
+        harm = Harm(tuple(margins), (self._sum("backlash", damage, defends=True),), self._sum("soak", 0))
+        return harm, tuple(map(self.duel.bound, (self.rule.backlash.when, *margins.values())))
+
     def as_written(self) -> Damage | None:
         """The item's own damage, with no formula round it."""
         if self.is_harmless:
@@ -155,6 +167,7 @@ class _Aiming:
         if rolls and rule.roll is not None:
             edges = self.attacker.edges(self.args, "attack", attacked=target)
             roll = self._sum("attack", rule.roll).with_edges(edges, leaning(rule.hit.when, "roll") or 1)
+        recoil, backlash = self._recoil() if rule.backlash.when and not is_sure else (None, ())
         to_hit = ToHit(
             roll,
             self._against(rule, bool(guards)) if rolls else None,
@@ -165,7 +178,8 @@ class _Aiming:
             guards=guards,
             can_avoid_a_critical=rule.can_avoid_a_critical,
             margins=tuple(margins for _, margins in harms),
-        )
+            backlash=backlash,
+        ).banded()
         aimed = aim(self.args, ask, attacker, target, _options([guard.name for guard in guards]))
         aimed["resistances"] = resistances(target.sheet, self.kinds())
         aimed["dealt"] = self.as_written() if calls_for_a_save(item) else None
@@ -175,6 +189,8 @@ class _Aiming:
             to_hit=to_hit,
             harms=tuple(harm for harm, _ in harms),
             kinds=self.kinds(),
+            wounds=self.duel.bound(rule.wounds),
+            recoil=recoil,
             fumble_note=rule.fumble_note,
             harmless=self.is_harmless,
             ammo=item.traits.get("ammo", ""),

@@ -5,7 +5,7 @@ from tracker.games.from_file.formulas import for_stat, leaning
 from tracker.games.from_file.rollers import Roller
 from tracker.games.from_file.rulebook import CheckRule, Rulebook
 from tracker.model.errors import Refusal
-from tracker.model.expressions import Expression, names_in
+from tracker.model.expressions import Expression, bound, names_in
 from tracker.model.text import choose
 from tracker.rules.ask import Ask
 from tracker.rules.combat.check import Check
@@ -20,6 +20,16 @@ class FileCheck(Check, frozen=True):
     """It names only `roll`, `dice` and `against`."""
     their_test: Expression = 0
     """An opponent's, in a game where each rolls against their own figures."""
+    partly: Expression = 0
+
+    def result(self, ask: Ask) -> str:
+        if not self.partly or self.target is None:
+            return super().result(ask)
+        total = ask.roll(self.roll)
+        if self.passes(ask, total, self.target):
+            return "passes"
+        rolled = {"roll": total, "dice": total - self.roll.bonus, "against": self.target}
+        return "partly passes" if bound(self.partly, rolled) else "fails"
 
     def passes(self, ask: Ask, total: int, target: int) -> bool:
         return holds(ask, self.test, {"roll": total, "dice": total - self.roll.bonus, "against": target})
@@ -66,4 +76,5 @@ def check_of(args: Args, who: Roller, opponent: Roller | None, is_a_save: bool) 
         opposed, their_test = _made_by(args, opponent, rule, kind, args.text("against", word), defends=True)
         return FileCheck(roll, opposed=opposed, test=test, their_test=their_test)
     target = next((args.number(key) for key in ("target", "number") if key in args.values), None)
-    return FileCheck(roll, target if "against" in names_in(test) else 0, test=test)
+    partly = 0 if is_a_save else who.figures.bound(for_stat(rule.partly, _stat_meant(book, word)))
+    return FileCheck(roll, target if "against" in names_in(test) else 0, test=test, partly=partly)

@@ -4,6 +4,7 @@ from functools import partial
 
 from tracker.games.from_file import checks, costs, routine
 from tracker.games.from_file.aiming import attack_with
+from tracker.games.from_file.figures import BARE_HANDS
 from tracker.games.from_file.rollers import Roller
 from tracker.games.from_file.rulebook import Rulebook
 from tracker.model.combatant import Combatant
@@ -19,9 +20,6 @@ from tracker.rules.contract.combat import Combat
 from tracker.rules.fight import Fight
 from tracker.rules.sheets.items import owned_item
 from tracker.rules.sheets.saves import calls_for_a_save
-
-BARE_HANDS = Item("weapon", "fist")
-"""It has no figures, so it has the defaults."""
 
 
 class FileCombat(Combat):

@@ -3,9 +3,9 @@
 from typing import Any
 
 from tracker.games.from_file import routine, spells, sustaining
-from tracker.games.from_file.combat import BARE_HANDS, FileCombat
+from tracker.games.from_file.combat import FileCombat
 from tracker.games.from_file.costs import costs_of
-from tracker.games.from_file.figures import Figures, written_on
+from tracker.games.from_file.figures import BARE_HANDS, Figures, written_on
 from tracker.games.from_file.rulebook import USUAL, Figure, Rulebook, label_for
 from tracker.games.from_file.sheet import ATTACK_KIND
 from tracker.model.combatant import Combatant
@@ -25,12 +25,24 @@ NARROWEST = 29
 def _reference(book: Rulebook) -> tuple[str, ...]:
     attack = book.attacks[USUAL]
     against = "" if attack.against is None else f" against {written(attack.against)}"
-    hits = (
-        "It always hits"
+    lines = [
+        "Every attack hits."
         if attack.roll is None
-        else f"{written(attack.roll)}{against} hits if {written(attack.hit.when)}"
-    )
-    lines = [f"Attack: {hits}.", f"Damage: {written(attack.hit.damage)}, less {written(attack.soak)}."]
+        else f"Attack: {written(attack.roll)}{against} hits if {written(attack.hit.when)}.",
+        f"Damage: {written(attack.hit.damage)}, less {written(attack.soak)}.",
+    ]
+    for what, way in (
+        ("A critical deals", attack.critical),
+        ("A miss deals", attack.miss),
+        ("The attacker takes", attack.backlash),
+    ):
+        if way.when:
+            lines.append(
+                f"{what} {written(way.damage)}" + ("." if way.when == 1 else f", if {written(way.when)}.")
+            )
+    for defence in attack.defences:
+        avoids = f" avoids it if {written(defence.avoids)}" if defence.avoids else ""
+        lines.append(f"{defence.name.capitalize()}: {written(defence.roll)}{avoids}.")
     if book.check:
         lines.append(f"Check: {written(book.check.roll)} passes if {written(book.check.passes)}.")
     return tuple(lines)

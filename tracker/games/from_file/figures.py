@@ -1,5 +1,7 @@
 """What the names in a formula stand for, on one sheet or in one attack."""
 
+from functools import lru_cache
+
 from tracker.games.from_file.rulebook import Figure, Rulebook
 from tracker.model.damage import Part, parts_of
 from tracker.model.dice import parse_dice
@@ -16,10 +18,13 @@ from tracker.model.expressions import (
     within_limits,
 )
 from tracker.model.sheet import Item, Sheet
+from tracker.rules.combat.readiness import readiest_first, run_out
 
 Known = tuple[tuple[str, Expression], ...]
 """Names and their values, in a form that can be hashed."""
 TARGET = "target."
+BARE_HANDS = Item("weapon", "fist")
+"""It has no figures, so it has the defaults."""
 
 
 def written_on(item: Item, key: str, figure: Figure) -> int | str:
@@ -30,8 +35,14 @@ def parts_in(book: Rulebook, written: int | str) -> tuple[Part, ...]:
     return parts_of(str(written), book.item_names)
 
 
-def as_a_formula(book: Rulebook, dice: str) -> Expression:
-    return parse_dice(dice, book.item_names).as_a_tree()
+def as_a_formula(book: Rulebook, written: str) -> Expression:
+    """All its kinds of damage together."""
+    return _as_a_formula(written, book.item_names)
+
+
+@lru_cache(maxsize=1024)
+def _as_a_formula(written: str, names: tuple[str, ...]) -> Expression:
+    return sum_of([(1, parse_dice(part.dice, names).as_a_tree()) for part in parts_of(written, names)])
 
 
 def only_the_dice(formula: Expression) -> Expression:
@@ -75,6 +86,8 @@ class Figures:
             own = stats[name] if name in stats else self.number(book.derived[name])
             return own + sum(by for tag in self.sheet.tags for key, by in tag.stats if key == name)
         stem, _, part = name.partition(".")
+        if stem == "weapon":
+            return self._of_usual_weapon(part)
         return self._of_armour(part) if stem == "armour" else self._of_track(stem, part)
 
     def _of_track(self, name: str, part: str) -> int:
@@ -93,6 +106,13 @@ class Figures:
             more = Operation("-", piece, unarmoured) if isinstance(unarmoured, int) else piece
             total = bound(Operation("+", total, more), {})
         return total
+
+    def _of_usual_weapon(self, name: str) -> Expression:
+        """For a defender, who has named none."""
+        key = name.removesuffix(".dice")
+        usual = readiest_first(self.sheet, self.sheet.owned("weapon"), run_out)[:1] or [BARE_HANDS]
+        value = self._of_figure(written_on(usual[0], key, self.book.weapon[key]))
+        return value if key == name else only_the_dice(value)
 
     def _of_figure(self, written: int | str) -> Expression:
         return written if isinstance(written, int) else self.bound(as_a_formula(self.book, written))
@@ -115,8 +135,7 @@ class Duel:
             stands_in = bool(damage) and key == "damage"
             value = damage if stands_in else written_on(self.weapon, key, self.book.weapon[key])
             if isinstance(value, str):
-                parts = parts_in(self.book, value)
-                tree = sum_of([(1, as_a_formula(self.book, part.dice)) for part in parts])
+                tree = as_a_formula(self.book, value)
                 if groups_of(tree) and not (stands_in or self.book.weapon[key].may_have_dice):
                     raise Refusal(f"{self.weapon.name}'s {key} cannot have dice in this fight's rules.")
                 written[name] = tree if key == rest else only_the_dice(tree)

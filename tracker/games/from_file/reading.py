@@ -217,6 +217,7 @@ def read(text: str) -> Rulebook:
         pools={key: _pool(of_pools, key) for key in of_pools},
         details={key: of_details.text(key, most=MOST_LABEL) or label_for(key) for key in of_details},
         initiative=reading_rolls.initiative(file, scope),
+        foes_attack=file.section("turns").flag("foes_attack", True),
         check=check,
         save=save,
         check_stats=scope.check_stats if check else (),

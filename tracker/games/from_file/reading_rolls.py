@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from tracker.games.from_file.figures import TARGET
 from tracker.games.from_file.rulebook import (
     USUAL,
     AttackRule,
@@ -12,11 +13,25 @@ from tracker.games.from_file.rulebook import (
     Dying,
     Outcome,
 )
-from tracker.games.from_file.scope import DEFENCE_ROLL, ROLLED, Scope, check_name
+from tracker.games.from_file.scope import DEFENCE_ROLL, LEFT, ROLLED, Scope, check_name
 from tracker.games.from_file.sections import Section
 from tracker.model.damage import kind_meant
+from tracker.model.dice import MOST_FACES
 from tracker.model.errors import Refusal
-from tracker.model.expressions import TESTS, Either, Expression, Operation, names_in
+from tracker.model.expressions import (
+    TESTS,
+    Either,
+    Expression,
+    Operation,
+    Pool,
+    bound,
+    groups_of,
+    names_in,
+    nodes_of,
+    span_of,
+    sum_of,
+    terms_of,
+)
 from tracker.model.text import choose, parse_name
 
 MOST_DEFENCES = 6
@@ -27,6 +42,8 @@ _ATTACK_KEYS = (
     "hits",
     "damage",
     "soak",
+    "wounds",
+    "backlash",
     "track",
     "kind",
     "critical",
@@ -60,7 +77,7 @@ def _test(scope: Scope, section: Section, key: str, names: list[str], default: s
 
 
 def initiative(file: Section, scope: Scope) -> Expression | None:
-    turns = file.section("turns").allowing("initiative")
+    turns = file.section("turns").allowing("initiative", "foes_attack")
     return scope.formula(turns, "initiative", scope.of_a_sheet()) if "initiative" in turns else None
 
 
@@ -75,13 +92,39 @@ def check(file: Section, key: str, scope: Scope) -> CheckRule | None:
     """A save has whatever it does not give from the check."""
     if key not in file:
         return None
-    section = file.section(key).allowing("roll", "passes", *(["stats"] if key == "check" else []))
+    section = file.section(key).allowing("roll", "passes", *(["stats", "partly"] if key == "check" else []))
     if "check" not in file or not scope.check_stats:
         raise Refusal(f"[{key}]: It needs {'a stat in [stats]' if 'check' in file else '[check] as well'}.")
     section = section.over(file.section("check"))
     section.require("roll")
     roll = scope.formula(section, "roll", scope.of_a_check("bonus"))
-    return CheckRule(roll, _test(scope, section, "passes", scope.of_a_check(*ROLLED), REACHES))
+    passes = _test(scope, section, "passes", scope.of_a_check(*ROLLED), REACHES)
+    return CheckRule(roll, passes, _test(scope, section, "partly", scope.of_a_check(*ROLLED)))
+
+
+def _check_is_the_targets(section: Section, scope: Scope, formulas: dict[str, Expression]) -> None:
+    """One of the defender's formulas that names only the attacker's figures has surely lost its `target.`."""
+    named = [(key, name) for key, formula in formulas.items() for name in names_in(formula)]
+    for key, name in named:
+        if name in scope.sheet and not any(each.startswith(TARGET) for _, each in named):
+            raise Refusal(
+                f"{section.place(key)}: {name} is the attacker's; for the defender's, write {TARGET}{name}."
+            )
+
+
+def _check_can_happen(section: Section, when: Expression, roll: Expression | None, scope: Scope) -> None:
+    thrown = sum_of([term for term in terms_of(roll or 0) if groups_of(term[1])])
+    is_known = not (
+        scope.dicey & set(names_in(roll or 0)) or any(isinstance(n, Pool) for n in nodes_of(roll or 0))
+    )
+    if names_in(when) == ("dice",) and is_known and not names_in(thrown):
+        low, high = span_of(thrown)
+        if high - low <= MOST_FACES and not any(
+            bound(when, {"dice": shown}) for shown in range(low, high + 1)
+        ):
+            raise Refusal(
+                f"{section.place('when')}: That never happens, since the dice show {low} to {high}."
+            )
 
 
 def _defence(section: Section, name: str, scope: Scope, rolled: Sequence[str]) -> Defence:
@@ -92,7 +135,13 @@ def _defence(section: Section, name: str, scope: Scope, rolled: Sequence[str]) -
     entry = section.section(name).allowing("roll", "avoids")
     entry.require("roll")
     roll = scope.formula(entry, "roll", scope.of_an_attack("bonus"))
-    return Defence(name, roll, _test(scope, entry, "avoids", scope.of_an_attack(*rolled, DEFENCE_ROLL)))
+    avoids = _test(scope, entry, "avoids", scope.of_an_attack(*rolled, DEFENCE_ROLL))
+    if "avoids" in entry and DEFENCE_ROLL not in names_in(avoids):
+        raise Refusal(
+            f"{entry.place('avoids')}: It must use {DEFENCE_ROLL}, which is what the defender rolled."
+        )
+    _check_is_the_targets(entry, scope, {"roll": roll, "avoids": avoids})
+    return Defence(name, roll, avoids)
 
 
 def _check_is_whole(section: Section, hits: Expression, later: list[Expression]) -> None:
@@ -114,11 +163,14 @@ def _attack(section: Section, scope: Scope, tracks: list[str], lacking: Lacking)
     before, after = scope.of_an_attack(*rolled), scope.of_an_attack(*rolled, DEFENCE_ROLL)
     critical = section.section("critical").allowing("when", "damage", "avoidable")
     miss = section.section("miss").allowing("when", "damage")
+    backlash = section.section("backlash").allowing("when", "damage")
     fumble = section.section("fumble").allowing("when", "note")
     for key, part, needed in (
         ("critical", critical, "when"),
         ("miss", miss, "damage"),
         ("fumble", fumble, "when"),
+        ("backlash", backlash, "when"),
+        ("backlash", backlash, "damage"),
     ):
         if key in section:
             part.require(needed)
@@ -153,10 +205,15 @@ def _attack(section: Section, scope: Scope, tracks: list[str], lacking: Lacking)
         can_avoid_a_critical=critical.flag("avoidable", True),
         defences=tuple(_defence(of_defences, name, scope, rolled) for name in of_defences),
         soak=_with(scope.formula(section, "soak", after), "target.armour.soak", lacking.soak),
+        wounds=scope.number(section, "wounds", scope.of_an_attack(LEFT), LEFT),
+        backlash=Outcome(_test(scope, backlash, "when", after), scope.formula(backlash, "damage", after)),
         track=section.choice("track", tracks, "track", tracks[0]),
         kind=kind,
     )
     _check_is_whole(section, hits, rule.formulas())
+    _check_is_the_targets(section, scope, {"soak": scope.formula(section, "soak", after)})
+    _check_can_happen(critical, rule.critical.when, rule.roll, scope)
+    _check_can_happen(fumble, rule.fumble, rule.roll, scope)
     used = {
         name for formula in (rule.soak, rule.hit.damage, rule.critical.damage) for name in names_in(formula)
     }

@@ -45,6 +45,7 @@ class Figure(Struct, frozen=True):
 class CheckRule(Struct, frozen=True):
     roll: Expression
     passes: Expression
+    partly: Expression
 
 
 class Defence(Struct, frozen=True):
@@ -72,14 +73,22 @@ class AttackRule(Struct, frozen=True, cache_hash=True):
     can_avoid_a_critical: bool
     defences: tuple[Defence, ...]
     soak: Expression
+    wounds: Expression
+    """What comes off the track, from the `damage` that is left after soak."""
+    backlash: Outcome
+    """What the attacker suffers."""
     track: str
     kind: str
     """Of damage that names none."""
 
     def formulas(self) -> list[Expression]:
-        parts = [part for each in (self.hit, self.critical, self.miss) for part in (each.when, each.damage)]
+        parts = [
+            part
+            for each in (self.hit, self.critical, self.miss, self.backlash)
+            for part in (each.when, each.damage)
+        ]
         parts += [part for each in self.defences for part in (each.roll, each.avoids)]
-        return [self.roll or 0, self.against or 0, self.fumble, self.soak, *parts]
+        return [self.roll or 0, self.against or 0, self.fumble, self.soak, self.wounds, *parts]
 
 
 class Dying(Struct, frozen=True):
@@ -115,6 +124,7 @@ class Rulebook(Struct, frozen=True):
     weapon: dict[str, Figure]
     armour: dict[str, Figure]
     initiative: Expression | None
+    foes_attack: bool
     check: CheckRule | None
     save: CheckRule | None
     check_stats: tuple[str, ...]

@@ -10,6 +10,7 @@ from tracker.model.dice import MOST_FACES
 from tracker.model.errors import MAX_DICE, Refusal
 from tracker.model.expressions import (
     ANYTHING,
+    COMPARISONS,
     Either,
     Expression,
     Group,
@@ -22,13 +23,15 @@ from tracker.model.expressions import (
     nodes_of,
     span_of,
 )
-from tracker.model.text import brief, listing, unknown
+from tracker.model.text import brief, unknown
 
 MOST_DEPTH = 30
 MOST_LINKS = 10
 """Of derived values, each resting on the next."""
 ROLLED = ("roll", "dice", "against")
 DEFENCE_ROLL = "defence.roll"
+LEFT = "damage"
+"""In `wounds` and in concentration, the damage that has got through."""
 KEPT_BACK = (*notation.WORDS, *ROLLED, "stat", "bonus", "target", "weapon", "armour", "armor", "spell")
 _SPELLINGS = {r"\barmor\.": "armour.", r"\bdefense\.roll\b": DEFENCE_ROLL}
 
@@ -57,7 +60,12 @@ class Scope:
         return [*self.sheet, *others]
 
     def of_an_attack(self, *others: str) -> list[str]:
-        return [*self.sheet, *self.weapon, *(f"target.{name}" for name in self.sheet), *others]
+        return [
+            *self.sheet,
+            *self.weapon,
+            *(f"target.{name}" for name in (*self.sheet, *self.weapon)),
+            *others,
+        ]
 
     def of_a_check(self, *others: str) -> list[str]:
         """`save.stat` is allowed where every stat has its `save.`."""
@@ -96,8 +104,12 @@ class Scope:
             return Refusal(f"{name} is a track; write {name}.now, {name}.lost or {name}.max.")
         if name in self.of_an_attack(*ROLLED, DEFENCE_ROLL, "stat", "bonus"):
             return Refusal(f"{name} is not known at this point, so this formula cannot use it.")
-        if fuller := [each for each in names if each.endswith(f".{name}")]:
-            return Refusal(f"There is no name {brief(name)}; did you mean {listing(fuller)}?")
+        if name == LEFT and f"weapon.{LEFT}" in names:
+            return Refusal(
+                f"Write weapon.{LEFT} for the weapon's. Only wounds can use the {LEFT} that was rolled."
+            )
+        if fuller := [each for each in names if each.endswith(f".{name}")][:1]:
+            return Refusal(f"There is no name {brief(name)}; did you mean {fuller[0]}?")
         return unknown("name", name, names)
 
     def _needs_a_number(self, node: Expression, what: str) -> None:
@@ -107,9 +119,23 @@ class Scope:
                 raise Refusal(f"{what} cannot have dice, as {notation.written(each)} is.")
             self.needed_as_numbers.add(figure)
 
+    def _check_is_rolled_once(self, comparison: Expression, formula: Expression) -> None:
+        for name in names_in(comparison):
+            is_repeated, figure = (
+                sum(each == name for each in nodes_of(formula)) > 1,
+                name.removeprefix("target."),
+            )
+            if is_repeated and figure in self.dicey:
+                advice = 'To compare one roll several times, use wounds, as in "1 + (damage >= 5)"'
+                raise Refusal(f"{name} would be rolled afresh each time that it is named. {advice}.")
+            if is_repeated:
+                self.needed_as_numbers.add(figure)
+
     def _check_dice(self, formula: Expression) -> None:
         for node in nodes_of(formula):
-            if isinstance(node, Either):
+            if isinstance(node, Operation) and node.symbol in COMPARISONS:
+                self._check_is_rolled_once(node, formula)
+            elif isinstance(node, Either):
                 self._needs_a_number(node.test, "The test of an if")
             elif isinstance(node, Pool):
                 for size in children(node):

@@ -38,7 +38,7 @@ class Section:
         try:
             return cls("", tomllib.loads(text))
         except (ValueError, RecursionError) as fault:
-            advice = "A formula or any other text goes in double quotes."
+            advice = "A name is one word, and a formula or any other text goes in double quotes."
             raise Refusal(f"It is not TOML: {clean(str(fault))[:150]}. {advice}") from None
 
     def __contains__(self, key: str) -> bool:

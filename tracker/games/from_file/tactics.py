@@ -3,6 +3,8 @@
 from collections.abc import Hashable, Sequence
 from functools import cached_property
 
+from msgspec.structs import replace
+
 from tracker.games.from_file import spells
 from tracker.games.from_file.aiming import attack_with
 from tracker.games.from_file.combat import FileCombat
@@ -91,6 +93,8 @@ class FileTactics(Tactics):
         return _wound_penalties(self.book)
 
     def moves(self, fight: Fight, who: Combatant) -> list[Move]:
+        if who.side == "foe" and not self.book.foes_attack:
+            return []
         moves = super().moves(fight, who)
         for move in moves:
             if isinstance(move, WeaponAttack) and (
@@ -98,6 +102,19 @@ class FileTactics(Tactics):
             ):
                 move.targets = weapon.stats.get("targets", 1)
         return [*moves, *(Cast(self.book, fight, who, spell) for spell in who.owned("spell"))]
+
+    def combat_sheet(self, who: Sheet) -> Sheet:
+        """A defender's figures may be those of the weapon that they last used."""
+        sheet = super().combat_sheet(who)
+        return replace(sheet, traits=who.traits) if self._uses_defenders_weapon else sheet
+
+    @cached_property
+    def _uses_defenders_weapon(self) -> bool:
+        return any(
+            name.startswith(f"{TARGET}weapon.")
+            for each in _formulas_of_rolls(self.book)
+            for name in names_in(each)
+        )
 
     def wound_penalties(self, who: Sheet) -> tuple[Hashable, ...]:
         return tuple(map(Figures(self.book, who).bound, self._penalties))

@@ -69,6 +69,8 @@ def _strike(fight: Fight, args: Args, ask: Ask, attacker: Combatant, targets: li
     weapons = [blow.weapon for blow in planned[targets[0].id]]
     instead: dict[int, list[Combatant]] = {}  # Whom the GM has turned to, for each target who has fallen.
     for index, (weapon, struck) in enumerate(zip(weapons, _shares(args, targets, weapons), strict=True)):
+        if index and fight.latest(attacker).down and not attacker.down:
+            break
         if index:
             meant = struck[0].id
             struck = _left_to_strike(fight, ask, attacker, instead.get(meant, struck), weapon)

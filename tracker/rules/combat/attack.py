@@ -38,7 +38,7 @@ def resolve(
     if not ask.plays_out:
         return []
     several = len(blows) > 1
-    landed = []
+    landed, backlashes = [], []
     for attempt, (target, blow) in enumerate(blows, first):
         ask.about(attacker, target, attempt)
         ask.stage = 0
@@ -48,6 +48,8 @@ def resolve(
             ask.stage = 1
             defence = NO_DEFENCE if blow.is_certain(attack_total) else ask.defend(blow, attack_total)
             degree = blow.contest(ask, attack_total, defence)
+        if backlash := blow.backlash(degree):
+            backlashes.append((attempt, target, blow.track, backlash))
         if degree > 0:
             soak = blow.landed(degree).soak(ask) if several else 0
             landed.append((attempt, target, blow, defence, degree, soak))
@@ -75,4 +77,7 @@ def resolve(
             tags.inflict(fight, ask, target, tag)
         if aftermath and blow.has_aftermath:
             aftermath(fight, ask, Struck(attacker, target, blow, defence, degree))
+    for attempt, target, track, backlash in backlashes:
+        ask.about(attacker, target, attempt)
+        harm(fight, ask, attacker, track, max(0, ask.roll(backlash)), target)
     return [target for _, target, *_ in landed]

@@ -8,7 +8,7 @@ from msgspec import Struct
 from tracker.model.sheet import Tag
 from tracker.rules.ask import Ask, Choice, Offer, Option
 from tracker.rules.combat.kinds import Damage, Resistances, resisted
-from tracker.rules.rolls import Term, spell_out
+from tracker.rules.rolls import Roll, Term, spell_out
 
 NO_DEFENCE = "none"
 
@@ -83,6 +83,10 @@ class Blow(Struct, frozen=True, kw_only=True, cache_hash=True):
         """The blow whose `power`, `soak` and `damage` follow, in a game whose dice depend on the degree."""
         return self
 
+    def kind_by_kind(self) -> "list[Blow]":
+        """Blows whose damage adds up to this landed one's. The odds of each alone are far quicker."""
+        return [self]
+
     def power(self, ask: Ask) -> tuple[int, ...]:
         """What is rolled for each kind of damage."""
         rolled = self.dealt.roll(ask) if self.dealt else (0,)
@@ -98,6 +102,10 @@ class Blow(Struct, frozen=True, kw_only=True, cache_hash=True):
     def wound(self, ask: Ask, degree: int, power: int, soak: int) -> int:
         """The damage of a blow that has landed, before offsets."""
         raise NotImplementedError
+
+    def backlash(self, degree: int) -> Roll | None:
+        """The damage that the attacker takes for it, if any. The defender rolls it."""
+        return None
 
     def tag_at(self, degree: int) -> Tag | None:
         return self.tag if degree > 0 else None
