@@ -1,5 +1,6 @@
 """Games from files: their odds, their simulation, and launching with twenty of them."""
 
+from itertools import combinations
 from random import Random
 from time import perf_counter
 from unittest.mock import patch
@@ -47,7 +48,7 @@ def _odds(folder):
 
 
 def _seconds_to_roll(folder, name, seed):
-    """One roll for each initiative, each attack or save, and each wound, as counted in a sample of the fights."""
+    """One roll for each initiative, attack, save and wound, as counted in a sample of the fights."""
     opened = OpenFight(folder, folder.find(name))
     with (
         patch.object(Chooser, "_strike", autospec=True, side_effect=Chooser._strike) as strikes,
