@@ -206,3 +206,13 @@ def test_the_simulator_plays_a_routine_and_an_area():
     lines = "add 3 Ox pc hp=50 init=1", "weapon pcs Axe sure damage=9", "add Imp hp=9 init=9"
     assert taken(*lines, "weapon Imp Fang sure damage=2", 'set Imp routine="3 Fang"') == 6
     assert taken(*lines, "weapon Imp Puff save=dex dc=99 damage=4 targets=2") == 8
+
+
+def test_poison_is_not_taken_for_the_start_of_poisoned(table):
+    table.do('set Drake immune="poison, poisoned"', "damage Drake 5 poison")
+    assert table.now("Drake") == 90 and "immune" in table.refuses("tag Drake poisoned")
+
+
+def test_the_living_can_rest_at_the_end_of_a_fight_in_which_someone_died():
+    app = Keys(Fight("d20", "party Lamplighters", "add Ogre", "start", "damage pcs 5", "kill Pim"))
+    assert [app.press("EZ").fight.now("Hedda"), app.fight.now("Pim")] == [31, 0]

@@ -63,7 +63,7 @@ def kinds_listed(text: str, known: Sequence[str], first: Sequence[str] = ()) -> 
         return ""
     names = []
     for phrase in filter(None, map(str.strip, re.split(r"[,;/&]|\band\b", text.lower()))):
-        words = [_in_full(_in_full(word, first), known) for word in phrase.split()]
+        words = [word if word in known else _in_full(_in_full(word, first), known) for word in phrase.split()]
         is_a_list = set(words) <= set(known) and not phrase.endswith("holy water")
         names += words if is_a_list else [kind_meant(phrase, known)]
     if not names:

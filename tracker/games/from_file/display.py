@@ -76,9 +76,9 @@ class FileDisplay(Display):
         return name == next(iter(self.book.tracks)) or bool(who.tracks[name].max)
 
     def subtitle(self, fight: Fight, who: Combatant) -> str:
-        return " · ".join(
-            f"{label} {who.traits[key]}" for key, label in self.book.details.items() if key in who.traits
-        )
+        """A word speaks for itself, and a figure needs its label."""
+        given = [(label, who.traits[key]) for key, label in self.book.details.items() if key in who.traits]
+        return " · ".join(text if text[0].isalpha() else f"{label} {text}" for label, text in given)
 
     def stat_rows(self, fight: Fight, who: Combatant) -> list[Row]:
         """A derived value with a dot in its name is one of a family, and is shown only if it was given."""

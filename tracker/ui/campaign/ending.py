@@ -8,6 +8,7 @@ from tracker.play.gate import Gate
 from tracker.play.outcome import Outcome
 from tracker.rules.commands.command import Command, Pick
 from tracker.rules.commands.who import refer_to
+from tracker.rules.sheets.table_fields import is_dead
 from tracker.ui.campaign.end_panels import EndPanels, EndRow
 from tracker.ui.campaign.fights import begin, fights_for
 from tracker.ui.campaign.rolling_backup import RollingBackup
@@ -97,7 +98,8 @@ class EndScreen(FightControls):
         elif isinstance(action, Command) and action.name in self._for_one():
             self._ask_who(action)
         elif action.name == "rest":
-            self.run(f"rest {refer_to(self._everyone())}")
+            living = [who for who in self._everyone() if not is_dead(who.sheet)]
+            self.run(f"rest {refer_to(living or self._everyone())}")
         elif action.name == "party":
             CommandPrompter(self, find_command(self.opened.game, "join")).advance()
         elif action.name in ("help", "theme", "share", "log", "search"):
