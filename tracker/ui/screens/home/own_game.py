@@ -27,7 +27,7 @@ Ways = list[tuple[Pick, Callable[[], None]]]
 
 def _shape_of(text: str) -> str:
     """An example's first sentence says what it is like."""
-    return text.partition(".")[0].removeprefix("# ").lower()
+    return text.partition(".")[0].removeprefix("# ")
 
 
 class OwnGame:
