@@ -8,6 +8,7 @@ import pytest
 from tests.helpers import Fight, Keys, library, shell
 from tests.table import Table
 from tracker.analysis.simulation.simulated_fight import SimulatedFight
+from tracker.model.errors import Refusal
 from tracker.play.simulating import job_of
 from tracker.rules import dying
 
@@ -216,3 +217,40 @@ def test_poison_is_not_taken_for_the_start_of_poisoned(table):
 def test_the_living_can_rest_at_the_end_of_a_fight_in_which_someone_died():
     app = Keys(Fight("d20", "party Lamplighters", "add Ogre", "start", "damage pcs 5", "kill Pim"))
     assert [app.press("EZ").fight.now("Hedda"), app.fight.now("Pim")] == [31, 0]
+
+
+def test_death_saves_and_first_aid_carry_over():
+    lines = "damage Pim,Ysolde 99", "tag Ysolde stable", "death-save Pim dice=1", "end"
+    Fight("d20", "party Lamplighters", "add Ogre", "start", *lines)
+    assert Fight("d20", "party Lamplighters", name="Later").tags("Ysolde") == ["stable"]
+    assert "Pim is dead" in shell("party", "Lamplighters", "death-save Pim dice=2")
+
+
+def test_a_routines_odds_say_when_one_blow_can_change_the_next():
+    fight = Fight(
+        "d20", "add Ana pc", 'add Wolf routine="Bite, Claw"', "weapon Wolf Bite", "weapon Wolf Claw tag=prone"
+    )
+    assert "exact" not in fight.odds("attack Ana by=Wolf")
+    fight.do("weapon Wolf Bite tag=prone")
+    assert fight.odds("attack Ana by=Wolf")["exact"] is False
+
+
+def test_no_figure_on_a_spell_or_a_weapon_is_ignored(table):
+    assert "misses" in table.do("spell Ana Hold hit=0 tag=paralysed", "cast Hold Drake dice=5")
+    assert "no roll to hit" in table.refuses("weapon Ana Venom hit=5 save=con dc=11")
+    assert "either" in table.refuses("spell Ana Ward tag=warded tag.lasting concentration")
+    assert "named twice" in table.refuses("cast Hold Drake,Drake") + table.refuses("attack Bo,Bo,Drake")
+
+
+def test_the_dying_are_struck_when_named_and_never_by_again(table):
+    table.do("attack Bo by=Drake with=Bite dice=15", "set Bo hp=0", "weapon Drake Breath recharge=")
+    assert "down now" in table.refuses("again")
+    assert "Bo" not in table.do("attack pcs by=Drake with=Breath")
+    assert "Bo slips" in table.do("attack Ana,Bo by=Drake with=Breath", answers=[20, 1, 4])
+
+
+def test_a_routine_follows_a_renaming_and_a_broken_one_is_not_simulated(table):
+    table.do('set Drake routine="two Claws, Bite"', "weapon Drake Claw name=Talon")
+    assert table.who("Drake").traits["routine"] == "2 Talon, Bite"
+    with pytest.raises(Refusal, match="Clw"):
+        taken("add Ana pc", "add Wolf routine=Clw")

@@ -142,3 +142,15 @@ def test_a_dropped_track_and_figure_are_kept_and_then_dropped(add):
     assert (ash()["tracks"]["spirit"]["now"], ash()["items"][0]["reach"]) == (3, 3)
     shell(*add(LANTERN, "--replace", "--drop"))
     assert "no longer has" not in shell(*add(LANTERN, "--replace"))
+
+
+def test_a_change_alters_no_chapter_of_the_chronicle_and_the_export_still_comes_back(add, campaign, tmp_path):
+    before = shell("chronicle", "Us")
+    shell(*add(LANTERN.replace("guard = 2", "guard = 2\nluck = 2"), "--replace"))
+    assert shell("chronicle", "Us") == before
+    assert "Ash" in refusal(
+        *add(LANTERN.replace("might = 2", "might = { default = 1, max = 2 }"), "--replace")
+    )
+    shell(*add(LANTERN.replace("hp =", "body ="), "--replace"))
+    shell("library", "export", tmp_path / "all.toml", "--game", "lantern")
+    assert shell("library", "import", tmp_path / "all.toml", "--game", "lantern")

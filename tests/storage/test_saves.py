@@ -233,4 +233,5 @@ def test_readers_are_not_blocked_and_a_dead_writer_leaves_no_lock(demo):
 
 def test_the_samples_are_in_mid_fight(game):
     sample = shell_json("show", ROOT / "saves" / f"{game}.json")
-    assert (sample["game"], sample["round"], sample["question"]["kind"]) == (game, 1, "choice")
+    assert sample["game"] == game and sample["round"] and not sample["ended"]
+    assert game == "d20" or sample["question"]["kind"] == "choice"  # A d20 defender is asked nothing.

@@ -21,10 +21,13 @@ class Forecast(NamedTuple):
     mean: float
     empties: float
     """The chance that it empties the track."""
+    is_exact: bool = True
+    """It is not if one blow may change the next, since each is weighed as things stand before the first."""
 
     def in_words(self, game: Rules) -> str:
         empties = f"{game.emptied_word} {percent(self.empties)}"
-        return f"{percent(self.lands)} to hit, average {self.mean:.1f}, {empties}"
+        rough = "" if self.is_exact else " (roughly, since one blow can change the next)"
+        return f"{percent(self.lands)} to hit, average {self.mean:.1f}, {empties}{rough}"
 
 
 def left_on(fight: Fight, target: Combatant, blow: Blow) -> int:
@@ -38,7 +41,8 @@ def of_odds(odds: Odds, left: int) -> Forecast:
 
 
 def of_blows(blows: Sequence[Blow], left: int) -> Forecast:
-    return of_odds(volley_odds(blows), left)
+    is_exact = not any(blow.sways_the_next for blow in blows[:-1])
+    return of_odds(volley_odds(blows), left)._replace(is_exact=is_exact)
 
 
 def percent(chance: float) -> str:

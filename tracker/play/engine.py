@@ -21,6 +21,7 @@ from tracker.play.live_ask import LiveAsk
 from tracker.play.outcome import Outcome
 from tracker.play.question import Question
 from tracker.play.running import Run, meaning_of, played_of, run_action
+from tracker.rules.combat.targets import can_come_nearer_death
 from tracker.rules.commands.args import Args
 from tracker.rules.commands.catalogue import Catalogue, Draft
 from tracker.rules.fight import Fight
@@ -112,6 +113,9 @@ class Engine:
             command = find_command(games.of(state.fight), line.partition(" ")[0])
             if command.repeatable:
                 parser.read(command, line, args)
+                for who in args.many() if command.preview else ():
+                    if can_come_nearer_death(args, who):
+                        raise Refusal(f"{who.name} is down now; to attack them, give the command afresh.")
                 return Action(line, meaning_of(command, args))
         raise Refusal("There is no attack, damage, tag or roll to repeat yet.")
 

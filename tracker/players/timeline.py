@@ -23,6 +23,7 @@ from tracker.public.chronicle import Chapter, Chronicle
 from tracker.rules.commands.catalogue import everyone_in
 from tracker.rules.contract.rules import Rules
 from tracker.rules.sheets.library_sheet import present_sheet
+from tracker.rules.sheets.outdated import up_to_date
 from tracker.rules.visibility import known
 from tracker.storage.fight_file import FightFile
 from tracker.storage.listing import Listed
@@ -109,8 +110,8 @@ class _Telling:
         for effect, members in run:
             for id in (id for id in effect.after if id in members or id == self.party.id):
                 own, before = spans.setdefault(id, []), effect.before[id]
-                if id != self.party.id:
-                    before = before or effect.event.firsts.get(id)
+                if id != self.party.id and not before and id in effect.event.firsts:
+                    before = up_to_date(self.game, effect.event.firsts[id])
                 if own and own[-1][1] is before:
                     before, _ = own.pop()
                 own.append((before, effect.after[id]))

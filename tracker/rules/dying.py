@@ -1,5 +1,8 @@
 """Between going down and dying: death saves, in a game that has them."""
 
+from msgspec.structs import replace
+
+from tracker.model import fields
 from tracker.model.combatant import Combatant
 from tracker.model.errors import Refusal
 from tracker.model.sheet import Sheet, Tag
@@ -14,8 +17,11 @@ from tracker.rules.tracks import heal
 
 STABLE = "stable"
 """The tag of someone who is down, and no longer dying."""
-KEYS = ("death.passes", "death.failures")
-"""Where a fight keeps the tally, among their stats."""
+FIELDS = tuple(
+    replace(fields.number(key, label, section="At the table"), is_rare=True)
+    for key, label in (("death.passes", "Death saves passed"), ("death.failures", "Death saves failed"))
+)
+KEYS = tuple(field.key for field in FIELDS)
 
 
 def tally_of(sheet: Sheet) -> Tally:
@@ -34,6 +40,12 @@ def is_dying(fight: Fight, who: Combatant) -> bool:
 def _keep(fight: Fight, who: Combatant, tally: Tally) -> None:
     for key, count in zip(KEYS, tally, strict=True):
         fight.set_stat(who, key, count or None)
+
+
+def recovered(sheet: Sheet) -> Sheet:
+    """Of someone who is not down."""
+    stats = {key: value for key, value in sheet.stats.items() if key not in KEYS}
+    return replace(sheet, stats=stats, tags=tuple(tag for tag in sheet.tags if tag.name.casefold() != STABLE))
 
 
 def start_afresh(fight: Fight, ask: Ask, who: Combatant) -> None:

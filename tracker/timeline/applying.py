@@ -158,7 +158,7 @@ def _changed(game: Rules, sheet: Sheet, change: Change) -> Sheet:
     if isinstance(change, Add) and change.path.part == "lost":
         return _wounded(sheet, change.path.key, change.by)
     if isinstance(change, Refill):
-        return rested(game, sheet)
+        return game.tidy(rested(game, sheet))
     if isinstance(change, Stock):
         return _stocked(sheet, change)
     if isinstance(change, Gain):

@@ -65,7 +65,7 @@ class OddsReport:
             "down": empties if self.game.falls_when_emptied else "0",
             "empties_track": empties,
             "hit": str(odds.lands),
-        }
+        } | ({} if forecast.is_exact else {"exact": False})
 
     def as_json(self) -> dict[str, Any]:
         spreads = [forecast.odds.damage for _, _, forecast in self.attacks]

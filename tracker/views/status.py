@@ -7,6 +7,7 @@ from tracker.model.combatant import Combatant
 from tracker.model.log import LogLine
 from tracker.model.text import plural
 from tracker.rules import tags
+from tracker.rules.dying import is_dying
 from tracker.rules.fight import Fight
 from tracker.rules.tracks import fallen_word
 
@@ -34,7 +35,7 @@ def badges(fight: Fight, who: Combatant) -> list[str]:
     """Everything worth a word beside a name in the order."""
     scene = fight.scene
     states = (
-        (fallen_word(who), who.down),
+        (fallen_word(who), who.down and not is_dying(fight, who)),
         ("fled", who.away),
         ("next round", who.joins > max(1, scene.round)),
         ("holding", who.id in scene.holding),

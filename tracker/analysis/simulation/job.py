@@ -82,6 +82,8 @@ def summonable(library: Catalogue, everyone: Iterable[Sheet]) -> dict[Summoned, 
 def job_for(fight: Fight, creatures: Mapping[Summoned, Sheet], manner: Manner) -> Job:
     """`creatures` is from `summonable`."""
     _check_sides(fight)
+    for obstacle in filter(None, (games.of(fight).tactics.obstacle(who.sheet) for who in fight.roster)):
+        raise Refusal(obstacle)
     summons: dict[tuple[int, str], Combatant] = {}
     for who in fight.roster:
         for name, link in _summons(who.sheet):

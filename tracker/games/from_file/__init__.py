@@ -15,7 +15,7 @@ from tracker.model.damage import KINDS
 from tracker.model.errors import MAX_NUMBER, located
 from tracker.model.expressions import bound
 from tracker.model.fields import REFILL, Field
-from tracker.model.sheet import Sheet, Tag
+from tracker.model.sheet import Item, Sheet, Tag
 from tracker.rules import dying, tags
 from tracker.rules.ask import Ask
 from tracker.rules.combat.blow import NO_DEFENCE
@@ -52,6 +52,7 @@ class FileGame(Game):
         self.item_kinds = tuple(replace(kind, fields=self._as_said(kind.fields)) for kind in self.item_kinds)
         clashes.check(self, book)
         self.conditions = tuple(map(self._condition, book.conditions))
+        self.conditions += (Tag(dying.STABLE, lasting=True),) if book.dying else ()
 
     def _track(self, name: str) -> TrackSpec:
         rule, taken = self.book.tracks[name], (*self.book.tracks, *self.field_names)
@@ -123,12 +124,14 @@ class FileGame(Game):
         check = check_of(args, roller, None, is_a_save=True)
         return replace(check, roll=replace(check.roll, step="concentration"))
 
+    def equip(self, ask: Ask, who: Sheet, item: Item, old: Item | None, typed: set[str]) -> Sheet:
+        sheet.refuse_idle_figures(self.book, item, typed)
+        if old and old.kind == "weapon" and old.name != item.name:
+            who = routine.renamed(who, old, item.name)
+        return super().equip(ask, who, item, old, typed)
+
     def tidy(self, who: Sheet) -> Sheet:
-        return (
-            who
-            if self.is_down(who)
-            else replace(who, tags=tuple(tag for tag in who.tags if tag is not dying.stability(who)))
-        )
+        return who if self.is_down(who) else dying.recovered(who)
 
     def start_turn(self, fight: Fight, ask: Ask, who: Combatant) -> None:
         for key, pool in self.book.pools.items():

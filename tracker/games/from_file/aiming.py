@@ -27,6 +27,7 @@ from tracker.rules.combat.kinds import Damage, resistances
 from tracker.rules.combat.saving import as_its_item_says
 from tracker.rules.commands.args import Args
 from tracker.rules.rolls import Roll
+from tracker.rules.sheets import outdated
 from tracker.rules.sheets.saves import calls_for_a_save
 
 DAMAGE = "weapon.damage"
@@ -65,7 +66,7 @@ def _options(names: list[str]) -> list[Option]:
 
 
 def _rule_for(book: Rulebook, item: Item) -> AttackRule:
-    name = item.traits.get(ATTACK_KIND, USUAL)
+    name = item.traits.get(ATTACK_KIND, USUAL) if len(book.attacks) > 1 else USUAL
     if name not in book.attacks:
         raise Refusal(f"{book.title} has no {name} attack now; give {item.name} another {ATTACK_KIND}=.")
     return book.attacks[name]
@@ -203,6 +204,8 @@ def attack_with(
     args: Args, ask: Ask, book: Rulebook, attacker: Combatant, target: Combatant, item: Item
 ) -> Blow:
     game = args.fight.game
+    if fault := outdated.misfit(game, item):
+        raise Refusal(f"{attacker.name}'s {item.name} does not fit these rules; change it. {fault}")
     defender = Roller(game, book, target)
     blow = _Aiming(args, Roller(game, book, attacker), item, defender).blow(ask)
     return as_its_item_says(

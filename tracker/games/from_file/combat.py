@@ -1,15 +1,20 @@
 """How the words of an attack or a check become rolls, in a game from a file."""
 
-from functools import partial
+from functools import cached_property, partial
+
+from msgspec.structs import replace
 
 from tracker.games.from_file import checks, costs, routine
 from tracker.games.from_file.aiming import attack_with
 from tracker.games.from_file.figures import BARE_HANDS
 from tracker.games.from_file.rollers import Roller
 from tracker.games.from_file.rulebook import Rulebook
+from tracker.games.from_file.wound_penalties import wound_penalties
 from tracker.model.combatant import Combatant
 from tracker.model.errors import Refusal
+from tracker.model.expressions import Expression
 from tracker.model.sheet import Item
+from tracker.rules import tags
 from tracker.rules.ask import Ask
 from tracker.rules.combat import readiness
 from tracker.rules.combat.blow import Blow
@@ -75,7 +80,24 @@ class FileCombat(Combat):
         blows = {
             name: attack_with(args, ask, self.book, attacker, target, each) for name, each in by_name.items()
         }
+        if len(weapons) > 1:
+            blows = {
+                name: replace(blow, sways_the_next=self._sways(args.fight, blow))
+                for name, blow in blows.items()
+            }
         return [blows[weapon.name] for weapon in weapons]
+
+    def _sways(self, fight: Fight, blow: Blow) -> bool:
+        has_a_tag = blow.tag is not None and tags.changes_blows(tags.resolved(fight.conditions, blow.tag))
+        return (
+            has_a_tag
+            or bool(self.wound_penalties)
+            or any(rule.backlash.when for rule in self.book.attacks.values())
+        )
+
+    @cached_property
+    def wound_penalties(self) -> tuple[Expression, ...]:
+        return wound_penalties(self.book)
 
     def wind_up(self, fight: Fight, ask: Ask, attacker: Combatant, blow: Blow) -> None:
         weapon = owned_item(attacker.sheet, "weapon", blow.weapon) or BARE_HANDS

@@ -2,6 +2,9 @@
 
 import re
 
+from msgspec.structs import replace
+
+from tracker.model.amounts import in_figures
 from tracker.model.errors import Refusal
 from tracker.model.fields import Field
 from tracker.model.sheet import Item, Sheet
@@ -13,11 +16,17 @@ _COUNTED = re.compile(r"(?:([0-9]{1,3})\s*[x×]?\s+)?(.+?)(?:\s+[x×]\s*([0-9]{1
 
 
 def _parts(text: str) -> list[tuple[int, str]]:
-    found = (_COUNTED.fullmatch(part.strip()) for part in re.split("[,;]", text))
+    counted = (part.strip().partition(" ") for part in re.split("[,;]", text))
+    found = (
+        _COUNTED.fullmatch((in_figures(first) if rest else first) + space + rest)
+        for first, space, rest in counted
+    )
     return [(int(each[1] or each[3] or 1), parse_name(each[2])) for each in found if each]
 
 
 def _parse(text: str) -> str:
+    if text.lower() in ("none", "no", "-"):
+        raise Refusal('For no routine, leave it empty: routine="".')
     parts = _parts(text)
     if not all(count for count, _ in parts) or not 1 <= sum(count for count, _ in parts) <= MOST_ATTACKS:
         raise Refusal(f"A routine is 1 to {MOST_ATTACKS} attacks, such as Bite, 2 Claw; not {brief(text)}.")
@@ -42,6 +51,16 @@ def weapons_of(sheet: Sheet) -> list[Item]:
             )
         found += [weapon] * count
     return found
+
+
+def renamed(sheet: Sheet, weapon: Item, name: str) -> Sheet:
+    if KEY not in sheet.traits:
+        return sheet
+    parts = [
+        (n, name if weapon.name.casefold() in spellings(each) else each)
+        for n, each in _parts(sheet.traits[KEY])
+    ]
+    return replace(sheet, traits=sheet.traits | {KEY: _parse(", ".join(f"{n} {each}" for n, each in parts))})
 
 
 def fault_in(sheet: Sheet) -> str:

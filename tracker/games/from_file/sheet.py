@@ -12,7 +12,7 @@ from tracker.model.errors import Refusal, located
 from tracker.model.expressions import names_in
 from tracker.model.fields import Field, Value
 from tracker.model.sheet import Item, Source
-from tracker.rules import tags
+from tracker.rules import dying, tags
 from tracker.rules.bosses import uses
 from tracker.rules.contract.rules import ItemKind
 from tracker.rules.sheets import things
@@ -60,7 +60,15 @@ def sheet_fields(book: Rulebook) -> tuple[Field, ...]:
     ]
     details = [fields.words(key, label) for key, label in book.details.items()]
     pools = [field for key, pool in book.pools.items() for field in _pool_fields(key, pool)]
-    return (*stats, *details, routine.FIELD, *derived, *pools, *table_fields(*book.conditions))
+    return (
+        *stats,
+        *details,
+        routine.FIELD,
+        *derived,
+        *pools,
+        *table_fields(*book.conditions),
+        *(dying.FIELDS if book.dying else ()),
+    )
 
 
 def _figure_field(book: Rulebook, kind: str, key: str, figure: Figure) -> Field:
@@ -131,3 +139,25 @@ def item_kinds(book: Rulebook) -> tuple[ItemKind, ...]:
             has_figure_column=False,
         ),
     )
+
+
+def figures_to_hit(book: Rulebook, item: Item) -> list[str]:
+    """Those of the item's that its kind of attack uses only to hit."""
+    rule = book.attacks.get(item.traits.get(ATTACK_KIND, USUAL), book.attacks[USUAL])
+    to_hit = {
+        name for formula in (rule.roll or 0, rule.against or 0, rule.hit.when) for name in names_in(formula)
+    }
+    return [
+        key
+        for key in book.weapon
+        if key != "damage" and f"weapon.{key}" in to_hit and key in (*item.stats, *item.traits)
+    ]
+
+
+def refuse_idle_figures(book: Rulebook, item: Item, typed: set[str]) -> None:
+    instead = "save" if "save" in item.traits else SURE if SURE in item.stats else ""
+    for key in figures_to_hit(book, item) if instead and item.kind != "armour" else ():
+        if key in typed:
+            raise Refusal(f"With {instead} there is no roll to hit, so {key}= would do nothing.")
+    if SUSTAINED in item.stats and "tag.lasting" in item.stats:
+        raise Refusal("Nothing is sustained past the end of a fight; give either sustained or tag.lasting.")

@@ -1,4 +1,4 @@
-"""Spells and other powers. One that harms or calls for a save is a blow; any other just takes effect."""
+"""Spells. One that harms, or has a save or a figure to hit, is a blow; any other just takes effect."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -7,7 +7,7 @@ from tracker.games.from_file import costs
 from tracker.games.from_file.aiming import attack_with
 from tracker.games.from_file.figures import Figures
 from tracker.games.from_file.rulebook import Rulebook
-from tracker.games.from_file.sheet import sustained_by
+from tracker.games.from_file.sheet import figures_to_hit, sustained_by
 from tracker.model.combatant import Combatant
 from tracker.model.errors import Refusal
 from tracker.model.sheet import Item
@@ -17,6 +17,7 @@ from tracker.rules.ask import Ask, Lenient
 from tracker.rules.bosses import uses
 from tracker.rules.combat.attack import resolve
 from tracker.rules.combat.blow import Blow
+from tracker.rules.combat.targets import refuse_repeats, worth_striking
 from tracker.rules.commands.args import Args
 from tracker.rules.commands.command import BY, EDGES, STRIKE_OPTIONS, Command, Param, Pick
 from tracker.rules.commands.patients import settle_for_item
@@ -27,8 +28,8 @@ from tracker.rules.sheets.table_fields import public_name
 from tracker.rules.sheets.things import effect_in_words
 
 
-def is_a_blow(spell: Item) -> bool:
-    return "damage" in spell.traits or calls_for_a_save(spell)
+def is_a_blow(book: Rulebook, spell: Item) -> bool:
+    return "damage" in spell.traits or calls_for_a_save(spell) or bool(figures_to_hit(book, spell))
 
 
 def healing_of(book: Rulebook, who: Combatant, spell: Item) -> Roll | None:
@@ -74,17 +75,18 @@ def _heal(
 def cast(book: Rulebook, fight: Fight, args: Args, ask: Ask) -> None:
     """One that both harms and heals gives its healing to the caster, if it lands."""
     caster, spell, targets = args.able_actor(ask), _spell(args), args.creatures()
-    if is_a_blow(spell) and not targets:
+    if is_a_blow(book, spell) and not targets:
         raise Refusal(f"Say at whom: cast {quote(spell.name)} WHO")
-    if len(targets) > 1 and is_a_blow(spell):
-        targets = [who for who in targets if not (who.down or who.away)] or targets
+    if is_a_blow(book, spell):
+        refuse_repeats(args, spell.name)
+        targets = worth_striking(args, targets)
     pay_for(book, fight, ask, caster, spell)
     if effect := spell.traits.get("effect"):
         ask.say("· {}", effect)
     ask.note("{} casts {}", caster, spell.name, tone="mana")
     ask.tell("{} casts {}", caster, public_name(spell))
     caster, targets = fight.latest(caster), [fight.latest(who) for who in targets or [caster]]
-    if is_a_blow(spell):
+    if is_a_blow(book, spell):
         blows = [(target, attack_with(args, ask, book, caster, target, spell)) for target in targets]
         _heal(book, fight, ask, caster, spell, [caster] if resolve(fight, ask, caster, blows) else [])
         return
@@ -104,7 +106,7 @@ def _picks(book: Rulebook, args: Args) -> list[Pick]:
 
 def _preview(book: Rulebook, args: Args, target: Combatant) -> Sequence[Blow]:
     spell = _spell(args)
-    return [attack_with(args, Lenient(), book, args.actor, target, spell)] if is_a_blow(spell) else []
+    return [attack_with(args, Lenient(), book, args.actor, target, spell)] if is_a_blow(book, spell) else []
 
 
 def _knows_none(args: Args) -> str | None:
@@ -121,9 +123,9 @@ def command(book: Rulebook) -> Command:
         optional=True,
         prompt="At whom?",
         wanted=lambda args: (
-            is_a_blow(_spell(args)) or not _spell(args).traits.keys().isdisjoint(("heal", "tag"))
+            is_a_blow(book, _spell(args)) or not _spell(args).traits.keys().isdisjoint(("heal", "tag"))
         ),
-        hostile=lambda args: is_a_blow(_spell(args)) or tags.is_harmful(args.fight, _spell(args)),
+        hostile=lambda args: is_a_blow(book, _spell(args)) or tags.is_harmful(args.fight, _spell(args)),
     )
     caster = Param(
         "by", "one", prompt="Who casts?", wanted=_is_nobodys_turn, suits=lambda who: bool(who.owned("spell"))

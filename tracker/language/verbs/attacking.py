@@ -10,6 +10,7 @@ from tracker.model.text import listing, plural, split_number
 from tracker.rules.ask import Ask, Lenient
 from tracker.rules.combat.aiming import ask_for_target, standing_enemies
 from tracker.rules.combat.blow import Blow
+from tracker.rules.combat.targets import refuse_repeats, word_by_word, worth_striking
 from tracker.rules.commands.args import Args
 from tracker.rules.commands.command import BY, EDGES, STRIKE_OPTIONS, Command, Param, Pick
 from tracker.rules.contract.game import Game
@@ -30,8 +31,7 @@ def _as_named(args: Args, targets: list[Combatant]) -> list[Combatant]:
 
 def _dealt_out(args: Args, targets: list[Combatant], blows: int) -> list[Combatant]:
     """One blow for each name as it was typed, so a name may come twice. The last takes any that are left."""
-    words = enumerate(filter(None, map(str.strip, args.text("who").split(","))))
-    named = [who for n, word in words for who in args.people(f"name {n} {word}", word)]
+    named = [who for each in word_by_word(args) for who in each]
     by_id = {who.id: who for who in targets}
     each = [by_id[who.id] for who in named if who.id in by_id]
     each += [who for who in targets if who not in each]
@@ -42,8 +42,11 @@ def _dealt_out(args: Args, targets: list[Combatant], blows: int) -> list[Combata
 
 def _shares(args: Args, targets: list[Combatant], weapons: list[str]) -> list[list[Combatant]]:
     """Whom each blow is for. With as many targets as blows each has its own, and otherwise all of them."""
+    deals_them_out = games.of(args.fight).combat.deals_blows_out
+    if deals_them_out and len(weapons) == 1 and "," in args.text("who"):
+        refuse_repeats(args, weapons[0])
     if len(weapons) > 1 and len(targets) > 1:
-        if games.of(args.fight).combat.deals_blows_out:
+        if deals_them_out:
             return [[who] for who in _dealt_out(args, targets, len(weapons))]
         if len(weapons) == len(targets):
             return [[who] for who in _as_named(args, targets)]
@@ -87,7 +90,7 @@ def attack(fight: Fight, args: Args, ask: Ask) -> None:
         return
     attacker, targets = args.able_actor(ask), args.creatures()
     if len(targets) > 1:
-        targets = [who for who in targets if not (who.down or who.away) and who.id != attacker.id] or targets
+        targets = worth_striking(args, [who for who in targets if who.id != attacker.id])
     _strike(fight, args, ask, attacker, targets)
 
 

@@ -10,6 +10,7 @@ from tracker.model.sheet import PLAIN_VALUES, Item, Sheet, Tag
 from tracker.rules import tags
 from tracker.rules.contract.rules import Rules
 from tracker.rules.sheets import sheet
+from tracker.rules.sheets.outdated import leftovers
 from tracker.rules.tag_layers import layers
 from tracker.rules.tag_stats import bare
 
@@ -42,11 +43,12 @@ def _tag_table(tag: Tag) -> Table:
 def _sheet_table(game: Rules, who: Combatant) -> Table:
     described = [*game.fields, *sheet.pool_fields(game, who.sheet)]
     table = {"name": who.name, "side": who.side} | _values(described, bare(game, who.sheet))
+    tracks = {key: track for key, track in who.tracks.items() if key not in leftovers(game, who.sheet)}
     extras: Table = {
         "hidden": who.hidden,
-        "maxima": {key: track.dice or track.max for key, track in who.tracks.items() if track.fixed},
-        "wounds": {key: track.lost for key, track in who.tracks.items() if track.lost},
-        "temporary": {key: track.temp for key, track in who.tracks.items() if track.temp},
+        "maxima": {key: track.dice or track.max for key, track in tracks.items() if track.fixed},
+        "wounds": {key: track.lost for key, track in tracks.items() if track.lost},
+        "temporary": {key: track.temp for key, track in tracks.items() if track.temp},
         "group": who.group,
         "later": bool(who.joins),
         "reminder": [{"text": each.text, "below": each.when} for each in who.reminders],

@@ -55,6 +55,8 @@ class Blow(Struct, frozen=True, kw_only=True, cache_hash=True):
     harmless: bool = False
     turns: int = 1
     """How many turns it takes to strike it again."""
+    sways_the_next: bool = False
+    """What it does to either of them may change a later blow of the same attack."""
     has_aftermath: bool = False
     """Something besides damage may follow from it. The game's `Combat.aftermath` says what."""
 

@@ -155,6 +155,10 @@ class Tactics:
         attacks = [self.attack(variant) for variant in variants]
         return [*attacks, *(Use(fight, item) for item in things.usable(fight.game, who.sheet))]
 
+    def obstacle(self, who: Sheet) -> str:
+        """Why this sheet cannot be simulated as it is meant, if it cannot."""
+        return ""
+
     def attack(self, variant: Variant) -> Move:
         """The move for one way of attacking."""
         return WeaponAttack(self.combat, variant)

@@ -1,21 +1,21 @@
 """Sheets that were written under another version of a game's file."""
 
-from collections.abc import Callable, Container, Iterator
-from functools import partial
+from collections.abc import Callable, Container, Iterator, Mapping
+from functools import cache, lru_cache, partial
 from typing import TypeVar
 
 from msgspec.structs import replace
 
 from tracker.model import fields
 from tracker.model.errors import Refusal
+from tracker.model.fields import Field
 from tracker.model.library.entries import Entry
 from tracker.model.sheet import Item, Sheet, Track
-from tracker.rules import dying
 from tracker.rules.contract.rules import Rules
 from tracker.rules.tag_stats import fitted
 
 V = TypeVar("V")
-_OF_ONE_FIGHT = (*dying.KEYS, "used")
+_OF_ONE_FIGHT = ("used",)
 
 
 def leftovers(game: Rules, sheet: Sheet) -> dict[str, int | str]:
@@ -77,15 +77,39 @@ def without_leftovers(game: Rules, entry: Entry) -> Entry:
     return replace(_with_sheets(entry, of_sheet), item=entry.item and of_item(entry.item))
 
 
+@lru_cache(maxsize=4096)
+def _fault_in(field: Field, value: int | str) -> str:
+    try:
+        field.parse(str(value))
+    except Refusal as fault:
+        return str(fault)
+    return ""
+
+
+def _first_fault(described: Mapping[str, Field], owner: Sheet | Item) -> str:
+    values: dict[str, int | str] = {**owner.stats, **owner.traits}
+    faults = (_fault_in(described[key], value) for key, value in values.items() if key in described)
+    return next(filter(None, faults), "")
+
+
+@cache
+def _fields_of(game: Rules, kind: str) -> dict[str, Field]:
+    return fields.by_name(game.kinds[kind].fields)
+
+
+def misfit(game: Rules, item: Item) -> str:
+    """Why this version cannot read one of the item's figures, if it cannot."""
+    return _first_fault(_fields_of(game, item.kind), item)
+
+
 def misfits(game: Rules, entry: Entry) -> Iterator[tuple[str, str]]:
-    """Each item of the entry with a figure that this version cannot read, and why."""
+    """Each sheet and item of the entry with a value that this version would not take, and why."""
+    for sheet in _sheets_in(entry):
+        if fault := _first_fault(game.field_names, sheet):
+            yield sheet.name, fault
     for item in _items_in(entry):
-        for field in game.kinds[item.kind].fields:
-            if value := item.traits.get(field.key):
-                try:
-                    field.parse(value)
-                except Refusal as fault:
-                    yield entry.name if item is entry.item else f"{entry.name}'s {item.name}", str(fault)
+        if fault := misfit(game, item):
+            yield entry.name if item is entry.item else f"{entry.name}'s {item.name}", fault
 
 
 def _up_to_date(game: Rules, sheet: Sheet) -> Sheet:

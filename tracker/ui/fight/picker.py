@@ -189,7 +189,8 @@ class Picker(Prompt):
             if found is None:
                 return BLANK
             empties = percent(found.empties).rjust(len(word))
-            return plain(f"{percent(found.lands):>4}{found.mean:5.1f} {empties}")
+            mean = f"{'' if found.is_exact else '~'}{found.mean:.1f}"
+            return plain(f"{percent(found.lands):>4}{mean:>5} {empties}")
 
         return Aside(f" Hit  Avg {word}", odds, self._track_at_stake())
 

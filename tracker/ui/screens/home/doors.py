@@ -60,10 +60,11 @@ def identity(door: Door) -> tuple[str, ...]:
     return (door.fight.path if isinstance(door, Saved) else door.name,)
 
 
-def _readable_libraries(cache: FolderCache) -> dict[str, Library]:
+def _readable_libraries(cache: FolderCache, fights: list[Listed]) -> dict[str, Library]:
     """One that is damaged or forked is left out. Opening it says what is wrong, and offers to mend it."""
     found = {}
-    for key in keys_in_use(cache.folder):
+    played = [fight.game for fight in fights if fight.game]
+    for key in dict.fromkeys((*keys_in_use(cache.folder), *played)):
         with suppress(Refusal, OSError):
             found[key] = cache.library(key).refresh()
     return found
@@ -86,8 +87,8 @@ def _kept_in(libraries: list[Library], kind: str, playing: set[str]) -> list[Kep
 
 
 def every_door(cache: FolderCache) -> list[Door]:
-    libraries = _readable_libraries(cache)
     fights = cache.fights()
+    libraries = _readable_libraries(cache, fights)
     playing = {fight.game for fight in fights[:1]}
     doors: list[Door] = [] if fights else [DEMO, *_OTHER_STEPS]
     doors += [_saved(fight, libraries.get(fight.game)) for fight in fights]
