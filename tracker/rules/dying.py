@@ -11,6 +11,7 @@ from tracker.rules.ask import Ask
 from tracker.rules.combat.death_save import DeathSave, Result, Tally
 from tracker.rules.commands.args import Args
 from tracker.rules.commands.command import Command, Param
+from tracker.rules.commands.likelihood import SOMETIMES, if_they
 from tracker.rules.fight import Fight
 from tracker.rules.sheets.table_fields import DEAD, is_dead
 from tracker.rules.tracks import heal
@@ -103,4 +104,5 @@ COMMAND = Command(
     "Roll a death save now, out of turn",
     _roll_now,
     params=(Param("who", "who", prompt="Who rolls for their life?", suits=lambda who: who.down),),
+    likely=if_they(lambda who: who.down and who.side == "pc", SOMETIMES),
 )

@@ -3,18 +3,21 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+from tracker import games
 from tracker.model.errors import Refusal
 from tracker.model.text import quote
 from tracker.play.creating import create
 from tracker.play.gate import Gate
 from tracker.play.open_fight import OpenFight
 from tracker.rules.contract.rules import Rules
+from tracker.rules.fight import Fight
 from tracker.storage.data_folder import DataFolder
 from tracker.storage.listing import outline
 from tracker.storage.safe_file import Damaged
 from tracker.storage.versions import original_of, rivals
 from tracker.ui.campaign.rolling_backup import RollingBackup
 from tracker.ui.fight.screen import FightScreen
+from tracker.ui.kit.keymap import Keymap
 from tracker.ui.kit.screen import Screen
 from tracker.ui.kit.stack import ScreenStack
 
@@ -55,6 +58,17 @@ class Navigator(ScreenStack):
             self.open(EndScreen(self, self.opened, self.backup))
             if is_new:
                 self.backup.start(self.opened.state.id)
+
+    def open_help(self, screen: Screen) -> None:
+        """Away from a fight, it is for the game that the screen shows, or else the first."""
+        from tracker.ui.screens.help import HelpScreen
+
+        fight = (
+            self.opened.fight
+            if self.opened
+            else Fight.new(getattr(screen, "game", None) or games.load(games.KEYS[0]))
+        )
+        self.open(HelpScreen(self, fight, Keymap(games.of(fight), self.settings.keys), screen.help_for_now()))
 
     def open_fight(self, path: Path) -> None:
         original = original_of(path)

@@ -20,7 +20,7 @@ class DreamingAwake(Game):
     title = "Dreaming Awake"
     tracks = {
         "physical": TrackSpec("Physical", "Phys", aliases=("health", "hp", "body")),
-        "mental": TrackSpec("Mental", "Mind", aliases=("mind", "sanity")),
+        "mental": TrackSpec("Mental", "Mental", aliases=("mind", "sanity")),
     }
     fields = (*sheet.FIELDS, *TABLE_FIELDS)
     item_kinds = (sheet.WEAPON, sheet.ARMOUR, sheet.SKILL)

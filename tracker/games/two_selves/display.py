@@ -56,7 +56,7 @@ class TwoSelvesDisplay(Display):
         if skills := [f"{sheet.title(key)} {who.stats[key]}" for key in SKILLS if who.stats.get(key)]:
             rows.append(Row("Skills", ", ".join(skills)))
         if "backgrounds" in who.traits:
-            rows.append(Row("Story", who.traits["backgrounds"]))
+            rows.append(Row("Backgrounds", who.traits["backgrounds"]))
         return rows
 
     def traits_for(self, field: Field) -> dict[str, str]:

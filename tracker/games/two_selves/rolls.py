@@ -44,7 +44,7 @@ def pool(
         ask.limit(f"{sheet.title(skill)} works only in the dream world")
     dice, leftover = divmod(pool_pips(fight, who, key), PIPS_PER_DIE)
     hindered = ", in Setback" if sheet.setbacks(fight, who) else ""
-    terms = ("pips", leftover), (sheet.title(skill), who.stats.get(skill, 0))
+    terms = ("", leftover), (sheet.title(skill), who.stats.get(skill, 0))
     step = f"{verb} ({sheet.title(key)}{hindered})"
     return modified(args, who, step, (6,) * dice, *terms, defends=defends, attacked=attacked)
 
@@ -52,7 +52,7 @@ def pool(
 @cache
 def initiative(pips: int) -> Roll:
     dice, leftover = divmod(pips, PIPS_PER_DIE)
-    return make_roll("initiative", (6,) * dice, ("pips", leftover))
+    return make_roll("initiative", (6,) * dice, ("", leftover))
 
 
 def can_boost(fight: Fight, who: Combatant) -> bool:

@@ -105,15 +105,15 @@ def _skill(key: str) -> Field:
     return fields.number(key, title(key), high=100, aliases=spellings, section="Skills")
 
 
-_DREAMSTUFF = fields.number("dreamstuff", "Dreamstuff", 0, section="Story", is_pool=True)
+_DREAMSTUFF = fields.number("dreamstuff", "Dreamstuff", 0, section="Character", is_pool=True)
 FIELDS = (
     *_waking_self(),
     *_dream_self(),
     *map(_skill, SKILLS),
-    fields.phrases("backgrounds", "Backgrounds", "two, with ; between", "Story", aliases=("background",)),
+    fields.phrases("backgrounds", "Backgrounds", "two, with ; between", "Character", aliases=("background",)),
     _DREAMSTUFF,
     replace(fields.refill(_DREAMSTUFF), is_rare=True),
-    fields.phrases("consequences", "Consequences", "with ; between", "Story"),
+    fields.phrases("consequences", "Consequences", "with ; between", "Character"),
 )
 
 

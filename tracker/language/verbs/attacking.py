@@ -13,6 +13,7 @@ from tracker.rules.combat.blow import Blow
 from tracker.rules.combat.targets import refuse_repeats, word_by_word, worth_striking
 from tracker.rules.commands.args import Args
 from tracker.rules.commands.command import BY, EDGES, STRIKE_OPTIONS, Command, Param, Pick
+from tracker.rules.commands.likelihood import NEVER, of_an_attack
 from tracker.rules.contract.game import Game
 from tracker.rules.fight import Fight
 from tracker.rules.turn_loop import can_act
@@ -163,6 +164,10 @@ def _can_attack(args: Args) -> str | None:
     return None
 
 
+def _of_a_mob(fight: Fight, who: Combatant) -> int:
+    return of_an_attack(fight, who) if fight.current and len(_mob_of(fight, fight.current)) > 1 else NEVER
+
+
 def _preview(args: Args, target: Combatant) -> Sequence[Blow]:
     return games.of(args.fight).combat.blows(args, Lenient(), args.actor, target)
 
@@ -194,6 +199,7 @@ def commands(game: Game) -> tuple[Command, ...]:
             key=key,
             unavailable=_can_attack,
             uses_turn=True,
+            likely=of_an_attack if name == "attack" else _of_a_mob,
             repeatable=True,
             variants=lambda args: game.combat.attack_variants(args.fight, args.actor),
             swaps=game.combat.attack_swaps,

@@ -18,6 +18,10 @@ from tracker.rules.combat.kinds import damage_of
 from tracker.rules.combat.saving import Save, saved_against
 from tracker.rules.commands.args import Args
 from tracker.rules.commands.command import BONUSES, EDGES, Command, Param, Switch, fixed
+from tracker.rules.commands.likelihood import (
+    SOMETIMES,
+    if_they,
+)
 from tracker.rules.contract.game import Game
 from tracker.rules.contract.rules import ItemKind, Rules
 from tracker.rules.fight import Fight
@@ -201,6 +205,7 @@ def commands(game: Game) -> tuple[Command, ...]:
             in_words=("make a check of {stat}", "with {rest}"),
             shows_chance=True,
             repeatable=True,
+            likely=if_they(lambda who: who.tracks, SOMETIMES),
         ),
         Command(
             "roll",

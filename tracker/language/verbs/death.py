@@ -6,6 +6,7 @@ from tracker.rules import tracks
 from tracker.rules.ask import Ask
 from tracker.rules.commands.args import Args
 from tracker.rules.commands.command import Command, Param, Pick
+from tracker.rules.commands.likelihood import NOW, SELDOM, if_they
 from tracker.rules.fight import Fight
 from tracker.rules.sheets.table_fields import DEAD, brought_to_life, is_dead
 
@@ -54,11 +55,13 @@ COMMANDS = (
         "Make someone dead, and beyond healing",
         kill,
         params=(Param("who", "who", prompt="Who dies?"),),
+        likely=if_they(lambda who: who.tracks and not is_dead(who.sheet), SELDOM),
     ),
     Command(
         "revive",
         "Bring the dead back to life",
         revive,
         params=(Param("who", "who", prompt="Who lives again?"),),
+        likely=if_they(lambda who: is_dead(who.sheet), NOW),
     ),
 )

@@ -203,7 +203,7 @@ def commands(game: Game) -> tuple[Command, ...]:
             "Take a thing off a sheet",
             discard,
             params=(
-                Param("who", "one", prompt="Whose?"),
+                Param("who", "one", prompt="Who loses something?"),
                 Param(
                     "name",
                     "name",

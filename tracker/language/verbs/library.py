@@ -14,6 +14,10 @@ from tracker.rules.ask import Ask
 from tracker.rules.commands.args import Args
 from tracker.rules.commands.catalogue import character_names, entry_named, has_died
 from tracker.rules.commands.command import Command, Param, Pick
+from tracker.rules.commands.likelihood import (
+    NEVER,
+    NOW,
+)
 from tracker.rules.fight import Fight
 from tracker.rules.rolled_health import roll_maxima
 from tracker.rules.sheets.links import as_a_copy
@@ -141,6 +145,9 @@ COMMANDS = (
         key="P",
         group="Library",
         needs_fight=True,
+        likely=lambda fight, _: (
+            NEVER if fight.scene.round or any(who.side == "pc" for who in fight.roster) else NOW
+        ),
     ),
     Command(
         "encounter",

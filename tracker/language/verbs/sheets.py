@@ -19,6 +19,13 @@ from tracker.rules import order, roster, tracks
 from tracker.rules.ask import Ask
 from tracker.rules.commands.args import Args
 from tracker.rules.commands.command import Command, Param, Pick
+from tracker.rules.commands.likelihood import (
+    OFTEN,
+    SELDOM,
+    always,
+    between_fights,
+    if_they,
+)
 from tracker.rules.commands.patients import spare_beaten_foes
 from tracker.rules.contract.game import Game
 from tracker.rules.fight import Fight
@@ -250,6 +257,7 @@ def commands(game: Game) -> tuple[Command, ...]:
             key="+",
             group="Sheets",
             repeatable=True,
+            likely=between_fights,
         ),
         Command(
             "set",
@@ -270,6 +278,7 @@ def commands(game: Game) -> tuple[Command, ...]:
             params=(who("Remove whom?"),),
             key="-",
             group="Sheets",
+            likely=always(SELDOM),
         ),
         *gear.commands(game),
         Command(
@@ -289,6 +298,7 @@ def commands(game: Game) -> tuple[Command, ...]:
             key="[",
             group="Sheets",
             needs_fight=True,
+            likely=if_they(lambda who: not who.hidden, SELDOM),
         ),
         Command(
             "reveal",
@@ -298,5 +308,6 @@ def commands(game: Game) -> tuple[Command, ...]:
             key="]",
             group="Sheets",
             needs_fight=True,
+            likely=if_they(lambda who: who.hidden, OFTEN),
         ),
     )

@@ -11,6 +11,7 @@ from tracker.rules import conditions, tags, turns
 from tracker.rules.ask import Ask
 from tracker.rules.commands.args import Args
 from tracker.rules.commands.command import Command, Param, Pick, fixed
+from tracker.rules.commands.likelihood import SOMETIMES, always, if_they
 from tracker.rules.commands.patients import spare_beaten_foes
 from tracker.rules.commands.who import only
 from tracker.rules.contract.game import Game
@@ -155,6 +156,7 @@ def commands(game: Game) -> tuple[Command, ...]:
             fields=tags.all_effects(game),
             key="t",
             repeatable=True,
+            likely=always(SOMETIMES),
         ),
         Command(
             "untag",
@@ -165,6 +167,7 @@ def commands(game: Game) -> tuple[Command, ...]:
                 Param("name", "name", prompt="Which tag?", choices=_their_tags, menu="if-several"),
             ),
             key="T",
+            likely=if_they(lambda who: who.tags, SOMETIMES),
         ),
         Command(
             "surprise",

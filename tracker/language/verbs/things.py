@@ -16,6 +16,9 @@ from tracker.rules import tags
 from tracker.rules.ask import Ask
 from tracker.rules.commands.args import Args
 from tracker.rules.commands.command import BY, Command, Param, Pick
+from tracker.rules.commands.likelihood import (
+    once_it_is_decided,
+)
 from tracker.rules.commands.patients import only_the_living, pass_over_the_dead, settle_for_item
 from tracker.rules.contract.game import Game
 from tracker.rules.contract.rules import ItemKind, Rules
@@ -371,5 +374,6 @@ def commands(game: Game) -> tuple[Command, ...]:
             key="$",
             group="Things",
             needs_fight=True,
+            likely=once_it_is_decided,
         ),
     )

@@ -8,6 +8,18 @@ from tracker.rules import order, turns
 from tracker.rules.ask import Ask
 from tracker.rules.commands.args import Args
 from tracker.rules.commands.command import Command, Param, fixed
+from tracker.rules.commands.likelihood import (
+    NEVER,
+    NOW,
+    OFTEN,
+    SELDOM,
+    SOMETIMES,
+    if_they,
+    in_play,
+    of_an_interruption,
+    on_their_turn,
+    once_it_is_decided,
+)
 from tracker.rules.fight import Fight
 from tracker.rules.played_turns import PlayedTurns
 from tracker.rules.sheets.pools import xp_on_offer
@@ -164,6 +176,7 @@ COMMANDS = (
         moves_turn=True,
         unavailable=not_over,
         needs_fight=True,
+        likely=lambda fight, _: OFTEN if in_play(fight) else NEVER,
     ),
     Command(
         "start",
@@ -172,8 +185,11 @@ COMMANDS = (
         unavailable=_begun,
         rolls_initiative=True,
         needs_fight=True,
+        likely=lambda fight, _: NEVER if fight.scene.round else NOW,
     ),
-    Command("end", "End the fight", end, key="E", group="Order", unavailable=not_over),
+    Command(
+        "end", "End the fight", end, key="E", group="Order", unavailable=not_over, likely=once_it_is_decided
+    ),
     Command(
         "delay",
         "Act later this round",
@@ -183,6 +199,7 @@ COMMANDS = (
         moves_turn=True,
         group="Order",
         unavailable=_require_running,
+        likely=on_their_turn(SOMETIMES),
     ),
     Command(
         "hold",
@@ -192,6 +209,7 @@ COMMANDS = (
         moves_turn=True,
         group="Order",
         unavailable=_require_running,
+        likely=on_their_turn(SOMETIMES),
     ),
     Command(
         "interrupt",
@@ -202,6 +220,7 @@ COMMANDS = (
         moves_turn=True,
         group="Order",
         unavailable=_require_running,
+        likely=of_an_interruption,
     ),
     Command(
         "move",
@@ -231,6 +250,7 @@ COMMANDS = (
         params=(Param("who", "who", prompt="Who flees?"),),
         key="F",
         group="Order",
+        likely=if_they(lambda who: not (who.away or who.down), SELDOM),
     ),
     Command(
         "return",
@@ -239,6 +259,7 @@ COMMANDS = (
         params=(Param("who", "who", prompt="Who is back?"),),
         key="B",
         group="Order",
+        likely=if_they(lambda who: who.away, NOW),
     ),
     Command("again", "Repeat an action, with fresh dice", key=".", unavailable=not_over),
 )

@@ -19,6 +19,12 @@ from tracker.rules.combat.blow import adjusted, portion
 from tracker.rules.combat.kinds import RESISTANCES, damage_of, listed, resistances, resisted
 from tracker.rules.commands.args import Args
 from tracker.rules.commands.command import SHARES, Command, Param, fixed
+from tracker.rules.commands.likelihood import (
+    OFTEN,
+    between_fights,
+    if_they,
+    of_healing,
+)
 from tracker.rules.commands.patients import settle_patients
 from tracker.rules.contract.game import Game
 from tracker.rules.fight import Fight
@@ -158,6 +164,7 @@ def commands(game: Game) -> tuple[Command, ...]:
             key="d",
             repeatable=True,
             switches=game.combat.damage_switches,
+            likely=if_they(lambda who: who.tracks and not who.down, OFTEN),
         ),
         Command(
             "heal",
@@ -171,6 +178,7 @@ def commands(game: Game) -> tuple[Command, ...]:
             ),
             key="h",
             repeatable=True,
+            likely=of_healing,
         ),
         Command(
             "rest",
@@ -180,5 +188,6 @@ def commands(game: Game) -> tuple[Command, ...]:
             key="Z",
             params=(Param("who", "who", optional=True),),
             group="Library",
+            likely=between_fights,
         ),
     )

@@ -118,6 +118,11 @@ def on_side(fight: Fight, of_foes: bool) -> Iterator[Combatant]:
     return (who for who in everyone if who.tracks)
 
 
+def is_one_side_left(fight: Fight) -> bool:
+    has_foes, has_party = (any(map(fight.is_standing, on_side(fight, side))) for side in (True, False))
+    return has_foes != has_party
+
+
 class Aiming:
     """Whom someone could aim at: to harm, or to help."""
 

@@ -126,7 +126,7 @@ class Blow(Struct, frozen=True, kw_only=True, cache_hash=True):
 
     def unavoidable(self, attack_total: int, defence: str) -> str:
         """What the log says when no defence can stop it landing, and this one is picked."""
-        return "no defence can work"
+        return "too sure a hit to avoid"
 
     def adjustment(self, degree: int) -> Offer:
         """How the GM is offered a change to its damage."""

@@ -14,6 +14,7 @@ from tracker.rules.ask import Ask
 from tracker.rules.combat.blow import Blow
 from tracker.rules.combat.building import Building
 from tracker.rules.commands.args import Args
+from tracker.rules.commands.likelihood import Likelihood
 from tracker.rules.fight import Fight
 
 SHARES = ("half", "double")
@@ -147,6 +148,8 @@ class Command(Struct, frozen=True):
     """Other verbs for it."""
     unavailable: Callable[[Args], str | None] | None = None
     """Why it cannot be used now, if it cannot."""
+    likely: Likelihood | None = None
+    """Its place in the menu for someone. Without it, the menu goes by what it asks for."""
     uses_turn: bool = False
     """It is what someone does with a turn, so the simulator gives them no more of that one."""
     repeatable: bool = False

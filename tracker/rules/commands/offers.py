@@ -90,7 +90,7 @@ def offer_command(verb: str, help: str, key: str, otherwise: str) -> Command:
         verb,
         help,
         amend=partial(_accept, verb),
-        params=(Param("who", "who", optional=True, prompt="Whose?", choices=choices, menu="if-several"),),
+        params=(Param("who", "who", optional=True, prompt="For whom?", choices=choices, menu="if-several"),),
         key=key,
         group="Fudging",
         unavailable=needs_offer(verb, otherwise),

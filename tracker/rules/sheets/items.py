@@ -53,7 +53,8 @@ def item_summary(kind: ItemKind, item: Item, minor: bool = True) -> str:
         described = [field for field in described if field.key not in SAID_WITH_IT]
     for field in described:
         if value := fields.shown(field, item.stats, item.traits):
-            parts.append(field.key if field.is_flag else f"{field.key} {value}")
+            flag = field.label.lower() if field.inferred else field.key
+            parts.append(flag if field.is_flag else f"{field.key} {value}")
     return ", ".join(parts)
 
 

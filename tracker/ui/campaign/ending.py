@@ -13,6 +13,7 @@ from tracker.ui.campaign.end_panels import EndPanels, EndRow
 from tracker.ui.campaign.fights import begin, fights_for
 from tracker.ui.campaign.rolling_backup import RollingBackup
 from tracker.ui.fight import shortcuts
+from tracker.ui.fight.action_menu import ActionMenu, Choice, choice_of
 from tracker.ui.fight.command_prompter import CommandPrompter
 from tracker.ui.fight.controls import FightControls
 from tracker.ui.fight.money_menu import MoneyMenu
@@ -79,7 +80,9 @@ class EndScreen(FightControls):
         labelled = [n for n, row in enumerate(self.rows) if row.parting.who and row.parting.who.label == key]
         if (moved := step(key, self.row, len(self.rows))) is not None:
             self.row = moved
-        elif key in ("escape", "enter", "q"):
+        elif key == "enter":
+            self.prompt = ActionMenu(self, "After the fight", self._choices())
+        elif key in ("escape", "q"):
             self.close()
         elif key == "space":
             self._toggle()
@@ -91,6 +94,14 @@ class EndScreen(FightControls):
             self.perform(action)
         else:
             self.tell("The keys that work here are at the foot of the screen.", "dim")
+
+    def _choices(self) -> list[Choice]:
+        names = ("rest", *self._for_one(), "undo") if self.rows else ("undo",)
+        return [
+            Choice("n", "next fight", "Choose what to play next", self._ask_next),
+            *(choice_of(self, name) for name in names),
+            choice_of(self, "fights"),
+        ]
 
     def perform(self, action: Command | Shortcut) -> None:
         if action.name == "loot":

@@ -1,5 +1,7 @@
 """The party between fights. It has the fight screen's keys, for whatever needs no fight."""
 
+from functools import partial
+
 from tracker.language.vocabulary import advancing_commands
 from tracker.model.combatant import Combatant
 from tracker.model.errors import Refusal
@@ -9,6 +11,7 @@ from tracker.rules.commands.command import Command
 from tracker.ui.campaign.chronicle import ChroniclePage
 from tracker.ui.campaign.fights import FightList, choice_line, fights_for
 from tracker.ui.fight import layout
+from tracker.ui.fight.action_menu import Choice
 from tracker.ui.fight.screen import FightScreen
 from tracker.ui.kit import draw
 from tracker.ui.kit.draw import Line
@@ -62,10 +65,23 @@ class PartyScreen(FightScreen):
     def on_key(self, key: str) -> None:
         if key == "escape" and not (self.cursor or self.marks):
             self.stack.open_home()
-        elif key == "enter":
-            self.perform_named("log")
         else:
             super().on_key(key)
+
+    def choices(self) -> list[Choice]:
+        key_of = self.keys.key_of
+        return [
+            Choice(
+                key_of["log"],
+                "fights",
+                "Start the next, or open an old one",
+                partial(self.perform_named, "log"),
+            ),
+            *super().choices(),
+            Choice(
+                key_of["summary"], "chronicle", "The story so far", partial(self.perform_named, "summary")
+            ),
+        ]
 
     def perform(self, action: Command | Shortcut) -> None:
         if reason := self.why_not(action.name):

@@ -6,8 +6,7 @@ from tracker.analysis.forecast import percent
 from tracker.model.history import Played
 from tracker.play import prospects
 from tracker.play.prospects import Prospect
-from tracker.rules.combat.aiming import on_side
-from tracker.rules.fight import Fight
+from tracker.rules.combat.aiming import is_one_side_left
 from tracker.ui.fight.controls import FightControls
 from tracker.ui.fight.lessons import lesson
 from tracker.ui.fight.phone_status import request_lines
@@ -48,11 +47,6 @@ def _offers(screen: FightControls, played: Played) -> list[Line]:
     return parts
 
 
-def _is_one_side_left(fight: Fight) -> bool:
-    has_foes, has_party = (any(map(fight.is_standing, on_side(fight, side))) for side in (True, False))
-    return has_foes != has_party
-
-
 def advice(screen: FightControls) -> str:
     """What a newcomer should press."""
     state, keys = screen.opened.state, screen.keys.key_of
@@ -65,7 +59,7 @@ def advice(screen: FightControls) -> str:
         return f"Press {keys['next']} to begin. {keys['add']} adds more, and {keys['edit']} edits a sheet."
     if scene.ended:
         return f"It is over. {keys['summary']} shows how it ended, and {keys['fights']} opens another fight."
-    if _is_one_side_left(state.fight):
+    if is_one_side_left(state.fight):
         return f"One side is left standing. {keys['end']} ends the fight."
     return lesson(screen)
 

@@ -100,8 +100,8 @@ class Picker(Prompt):
             self.nobody()
         elif key == "/":
             self.name = TypingLine()
-        elif key in ("tab", "shift+tab") and self.variants:
-            self.variant = (self.variant + (1 if key == "tab" else -1)) % len(self.variants)
+        elif key in ("tab", "shift+tab", "right", "left") and self.variants:
+            self.variant = (self.variant + (1 if key in ("tab", "right") else -1)) % len(self.variants)
         elif self.several and self._mark(key):
             pass
         elif not self.screen.passes_through(key, *self._remedies()):

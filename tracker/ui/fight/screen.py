@@ -16,6 +16,7 @@ from tracker.play.question import Question
 from tracker.rules import turns
 from tracker.rules.commands.command import Command, Pick
 from tracker.ui.fight import key_guard, layout, phone_status, shortcuts
+from tracker.ui.fight.action_menu import ActionMenu, Choice, choices_for
 from tracker.ui.fight.adding import Adding
 from tracker.ui.fight.asking import Asking, prompt_for
 from tracker.ui.fight.command_prompter import CommandPrompter
@@ -36,6 +37,7 @@ if TYPE_CHECKING:
     from tracker.web.hosting import Host
 
 TITLE_MARGINS = 3
+MOST_IN_HELP = 6
 IN_FOOTER = ("next", "attack", "damage", "undo", "heal", "tag", "redo", "add", "again", "check")
 IN_FOOTER_BEFORE_START = (
     "add",
@@ -173,10 +175,21 @@ class FightScreen(FightControls):
             self.cursor, self.marks = None, {}
         elif key in ("y", "n") and self.stack.sharing:
             self._answer_request(self.stack.sharing.host, is_taken=key == "y")
-        elif key in ("y", "n", "enter"):
+        elif key == "enter":
+            who = self.focus() if order else None
+            self.prompt = ActionMenu(self, who.name if who else "", self.choices())
+        elif key in ("y", "n"):
             self.tell("There is no question to answer.", "dim")
         else:
             self.tell(f"{key} does nothing here; {self.keys.key_of['help']} lists the keys.", "dim")
+
+    def choices(self) -> list[Choice]:
+        return choices_for(self, self.focus() if self.opened.fight.scene.order else None)
+
+    def help_for_now(self) -> list[tuple[str, str, str]]:
+        if self.active_prompt() and not isinstance(self.prompt, ActionMenu):
+            return super().help_for_now()
+        return [(choice.key, choice.name, choice.about) for choice in self.choices()[:MOST_IN_HELP]]
 
     def perform(self, action: Command | Shortcut) -> None:
         if isinstance(action, Shortcut):
@@ -208,7 +221,7 @@ class FightScreen(FightControls):
             self.scrolled[target] = self.scrolled.get(target, 0) + rows
         elif target.startswith("who:"):
             self.order.scroll(rows)
-        elif isinstance(self.active_prompt(), Menu):
+        elif isinstance(self.active_prompt(), Menu | ActionMenu):
             self.press(key)
 
     # Saving
@@ -280,7 +293,7 @@ class FightScreen(FightControls):
     def _available(self, width: int) -> Hints:
         """It stops once the footer is full, since some commands go through everyone to see if they apply."""
         key_of, has_started = self.keys.key_of, self.opened.fight.scene.round > 0
-        hints, always = [], [(key_of["command"], "command"), (key_of["help"], "help")]
+        hints, always = [], [("enter", "menu"), (key_of["help"], "help")]
         room = width - sum(map(_hint_width, always))
         for name in self._footer_in_play() if has_started else IN_FOOTER_BEFORE_START:
             hint = key_of[name], "start" if name == "next" and not has_started else name

@@ -166,12 +166,6 @@ def _palette(screen: FightControls) -> None:
     screen.stack.open(Palette(screen))
 
 
-def _help(screen: FightControls) -> None:
-    from tracker.ui.screens.help import HelpScreen
-
-    screen.stack.open(HelpScreen(screen.stack, screen.opened.fight, screen.keys))
-
-
 def _theme(screen: FightControls) -> None:
     from tracker.ui.screens.themes import ThemePicker
 
@@ -200,6 +194,6 @@ ACTIONS: dict[str, Callable[[FightControls], None]] = {
     "command": _command,
     "palette": _palette,
     "theme": _theme,
-    "help": _help,
+    "help": lambda screen: screen.stack.open_help(screen),
     "quit": lambda screen: screen.stack.quit(),
 }

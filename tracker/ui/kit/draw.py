@@ -197,11 +197,14 @@ def table(rows: Sequence[Sequence[str]], width: int) -> list[Line]:
     return [plain(text, "" if index else "dim") for index, text in enumerate(texts)]
 
 
+def key_name(key: str) -> str:
+    return {"enter": "⏎", "escape": "esc", "delete": "del"}.get(key, key)
+
+
 def key_hint(key: str, text: str) -> Line:
     if not key:
         return plain(text, "dim")
-    name = {"enter": "⏎", "escape": "esc", "delete": "del"}.get(key, key)
-    return clickable(((name, "key"), (f" {text}", "dim")), f"key:{key}")
+    return clickable(((key_name(key), "key"), (f" {text}", "dim")), f"key:{key}")
 
 
 def joined(parts: Iterable[Line], gap: str = "  ") -> Line:

@@ -57,6 +57,11 @@ class Screen:
         """For a screen whose hints take time to work out. Any that do not fit are left out afterwards."""
         return self.hints()
 
+    def help_for_now(self) -> list[tuple[str, str, str]]:
+        """Each hint, even those that the footer has no room for: its key, any name, and what it does."""
+        prompt = self.active_prompt()
+        return [(draw.key_name(key), "", text) for key, text in (prompt.hints() if prompt else self.hints())]
+
     def on_key(self, key: str) -> None:
         if key in ("escape", "q", "enter"):
             self.close()
@@ -172,7 +177,9 @@ class Screen:
 
     def press(self, key: str) -> None:
         self.message = BLANK
-        if prompt := self.active_prompt():
+        if key == self.stack.settings.keys.get("help", "?") and not self.takes_text():
+            self.stack.open_help(self)
+        elif prompt := self.active_prompt():
             prompt.press(key)
         else:
             self.on_key(key)

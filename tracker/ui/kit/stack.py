@@ -73,6 +73,10 @@ class ScreenStack(ABC):
         """What the open fight's characters take out of it. With `is_new`, it has only just ended."""
 
     @abstractmethod
+    def open_help(self, screen: Screen) -> None:
+        """It starts with what applies to that screen."""
+
+    @abstractmethod
     def open_home(self, select: Path | None = None, fault: Refusal | None = None) -> None:
         """`fault` is why the selected fight would not open."""
 

@@ -1,95 +1,39 @@
-"""What each key does, by task. Typing narrows it."""
+"""The help screen: what applies just now, and then every task. Typing narrows it."""
 
-from typing import NamedTuple
+import re
+from collections.abc import Iterable
 
-from tracker import games
 from tracker.model.text import loose
-from tracker.rules.commands.command import Command
 from tracker.rules.fight import Fight
 from tracker.ui.kit import draw
 from tracker.ui.kit.draw import BLANK, Line, plain
-from tracker.ui.kit.keymap import Keymap, Shortcut
+from tracker.ui.kit.keymap import Keymap
 from tracker.ui.kit.prompts import Hints
 from tracker.ui.kit.screen import Page
 from tracker.ui.kit.stack import ScreenStack
 from tracker.ui.kit.typing_line import TypingLine
+from tracker.ui.screens.help_topics import TASKS, Topic, topics_of
 
 COLUMN_WIDTH, GAP = 46, 3
-TASKS = {
-    "Fight": "Take a turn",
-    "Asking": "Answer a question",
-    "Fudging": "Put a mistake right",
-    "Magic": "Work magic",
-    "Order": "Change the order",
-    "Sheets": "Change who is here, and their sheets",
-    "Things": "Hand out things",
-    "Odds": "Weigh the odds",
-    "Log": "Look back",
-    "Library": "Prepare, and keep for later",
-    "Table": "Run the table",
-    "Screen": "Get around",
-    "Signs": "Read the screen",
-    "Rules": "Recall the rules",
-}
-_ALSO_SOUGHT_AS = {
-    "use": ("potion", "drink", "item"),
-    "give": ("potion", "item", "money"),
-    "remind": ("boss",),
-    "log": ("recap", "history"),
-    "fights": ("menu",),
-}
-_TAKING_BACK = ("undo", "redo", "rewind")
-
-
-class Topic(NamedTuple):
-    group: str
-    key: str
-    name: str
-    text: str
-    aliases: tuple[str, ...] = ()
-
-
-# What no command or shortcut describes.
-_CONVENTIONS = (
-    Topic("Asking", "1 2 …", "choose", "Press the label beside someone, or ↑↓ and ⏎"),
-    Topic("Asking", "/", "by name", "Choose by typing part of a name"),
-    Topic("Asking", "13", "dice", "Type a roll as 13 or 6+5+1, or a total as =17"),
-    Topic("Asking", "esc", "back", "Step back one question"),
-    Topic("Asking", "!", "force", "After a refusal, do it anyway"),
-    Topic("Table", "", "boss", "Give them extra=1 turn, or a weapon with uses=1"),
-    Topic("Signs", "▶ ›", "turn", "Whose turn it is, and who is next"),
-    Topic("Signs", "◆ ◇", "side", "A player's character, and an ally"),
-    Topic("Signs", ":", "typed", "A name after a colon has no key; type it"),
-)
-
-
-def _topic(action: Command | Shortcut, keys: Keymap) -> Topic:
-    key = keys.key_of[action.name]
-    group = "Fudging" if action.name in _TAKING_BACK else action.group
-    aliases = (action.aliases if isinstance(action, Command) else ()) + _ALSO_SOUGHT_AS.get(action.name, ())
-    return Topic(group, key, action.name if key else f":{action.name}", action.help, aliases)
-
-
-def _topics(fight: Fight, keys: Keymap) -> list[Topic]:
-    actions = sorted(
-        keys.actions, key=lambda each: (not keys.key_of[each.name], each.name not in _TAKING_BACK)
-    )
-    house_rules = ", ".join(f"{name} {value}" for name, value in fight.house_rules.items())
-    rules = (*games.of(fight).display.reference, f"House rules: {house_rules}")
-    return [
-        *(_topic(action, keys) for action in actions),
-        *_CONVENTIONS,
-        *(Topic("Rules", "", "", text) for text in rules),
-    ]
+_ENDING = re.compile(r"(?<=\w{3})(ing|ed|es|s)$")
 
 
 def _matches(topic: Topic, typed: str) -> bool:
-    """One character asks what that key does. More are looked for in every word."""
+    """One character asks what that key does. More are looked for at the start of every word."""
+    if not typed:
+        return topic.is_listed
+    if topic.group == "Now":
+        return False
     if len(typed) == 1:
-        return typed in topic.key.split() or topic.name.removeprefix(":").startswith(typed)
-    typed = typed.removeprefix("/")  # It starts a search on every other screen.
-    words = loose(" ".join((topic.key, topic.name, topic.text, TASKS[topic.group], *topic.aliases)))
-    return all(word in words for word in loose(typed).split())
+        return topic.is_listed and (
+            typed in topic.key.split() or topic.name.removeprefix(":").startswith(typed)
+        )
+    words = " " + re.sub(
+        r"[:(.-]", " ", loose(" ".join((topic.key, topic.name, topic.text, topic.sought_as)))
+    )
+    # A slash starts a search on every other screen.
+    wanted = re.sub(r"[:(.-](?=\w)", " ", loose(typed.removeprefix("/"))).split()
+    return all(f" {_ENDING.sub('', word)}" in words or word == topic.key for word in wanted)
 
 
 def _block(task: str, topics: list[Topic], width: int) -> list[Line]:
@@ -98,10 +42,13 @@ def _block(task: str, topics: list[Topic], width: int) -> list[Line]:
     names = max(len(topic.name) for topic in topics)
     lines = [draw.heading_line(task, width)]
     for topic in topics:
-        if not topic.name:
+        if not (topic.name or topic.key):
             lines += draw.wrap(plain(topic.text), width, 2)
             continue
-        label = ((topic.key.rjust(keys) + " ", "key"), (topic.name.ljust(names) + " ", "strong"))
+        label = (
+            (topic.key.rjust(keys) + " ", "key"),
+            (topic.name.ljust(names) + " " * bool(names), "strong"),
+        )
         indent = draw.line_width(label)
         first, *rest = draw.paragraph(topic.text, width - indent)
         lines += [label + first, *(plain(" " * indent) + line for line in rest)]
@@ -131,9 +78,12 @@ def _in_columns(topics: list[Topic], count: int, width: int) -> list[Line]:
 
 
 class HelpScreen(Page):
-    def __init__(self, stack: ScreenStack, fight: Fight, keys: Keymap) -> None:
+    def __init__(
+        self, stack: ScreenStack, fight: Fight, keys: Keymap, now: Iterable[tuple[str, str, str]]
+    ) -> None:
+        """`now` has the key, name and meaning of each thing that applies to the screen beneath."""
         super().__init__(stack, f"Help · {fight.game.title}", self._lines)
-        self.topics, self.keys = _topics(fight, keys), keys
+        self.topics, self.keys = [*(Topic("Now", *each) for each in now), *topics_of(fight, keys)], keys
         self.search = TypingLine()
 
     def _lines(self, width: int, height: int) -> list[Line]:

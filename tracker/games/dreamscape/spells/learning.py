@@ -81,7 +81,7 @@ LEARN = Command(
     VERB,
     "Learn the spell just improvised",
     learn,
-    params=(Param("who", "one", optional=True, prompt="Whose?", choices=_picks, menu="if-several"),),
+    params=(Param("who", "one", optional=True, prompt="Who learns it?", choices=_picks, menu="if-several"),),
     key="w",
     group="Magic",
     unavailable=lambda args: None if _learners(args.fight) else "Nobody has an improvised spell to learn.",

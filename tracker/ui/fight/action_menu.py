@@ -1,0 +1,117 @@
+"""The menu on Enter: what can be done with someone now, the likeliest first, each with its key."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import NamedTuple
+
+from tracker.model.combatant import Combatant
+from tracker.rules.commands.command import Command, Pick
+from tracker.rules.commands.likelihood import NEVER, NOW, OFTEN, SELDOM, SOMETIMES
+from tracker.rules.commands.offers import on_offer
+from tracker.rules.commands.who import refer_to
+from tracker.ui.fight.command_prompter import CommandPrompter
+from tracker.ui.fight.controls import FightControls
+from tracker.ui.kit.draw import Line
+from tracker.ui.kit.keymap import Shortcut
+from tracker.ui.kit.prompts import Hints, Prompt, pick_lines, step
+
+ROWS = 8
+_OF_SHORTCUTS = {"view": SOMETIMES, "edit": SOMETIMES}
+_PLAINER = {"fights": "home", "palette": "more"}
+_ALWAYS_LAST = ("fights", "palette")
+
+
+class Choice(NamedTuple):
+    key: str
+    name: str
+    about: str
+    do: Callable[[], object]
+
+
+def _is_done_to_someone(command: Command) -> bool:
+    """Its first question is whom, and it is not the act of whoever's turn it is."""
+    asked = [param for param in command.prompted or command.params if param.prompt]
+    return bool(asked) and asked[0].kind in ("who", "one") and not (command.has_actor or asked[0].follows)
+
+
+def _likelihood(screen: FightControls, action: Command | Shortcut, who: Combatant) -> int:
+    """A record that does not say is judged by what it asks for, if it has a key."""
+    fight = screen.opened.fight
+    if isinstance(action, Shortcut):
+        return _OF_SHORTCUTS.get(action.name, NEVER)
+    if action.amend:
+        return (
+            OFTEN if any(offer.weighed for offer in on_offer(screen.opened.last, action.name)) else SOMETIMES
+        )
+    if action.likely:
+        return action.likely(fight, who)
+    if action.has_actor:
+        return OFTEN if who.tracks and (who is fight.current or action.preview) else NEVER
+    if _is_done_to_someone(action) and action.key and who.tracks:
+        return SELDOM
+    return NEVER
+
+
+def _begin(screen: FightControls, action: Command | Shortcut, who: Combatant) -> None:
+    screen.cursor = who.id
+    if (
+        isinstance(action, Command)
+        and _is_done_to_someone(action)
+        and action.name != "loot"
+        and not action.amend
+    ):
+        CommandPrompter(screen, action, refer_to([who])).advance()
+    else:
+        screen.perform(action)
+
+
+def choice_of(screen: FightControls, name: str, do: Callable[[], object] | None = None) -> Choice:
+    action = screen.keys.by_name[name]
+    key = screen.keys.key_of["next" if name == "start" else name]
+    return Choice(key, _PLAINER.get(name, name), action.help, do or partial(screen.perform, action))
+
+
+def choices_for(screen: FightControls, who: Combatant | None) -> list[Choice]:
+    ranked: list[tuple[int, Choice]] = []
+    for action in screen.keys.actions:
+        if who is None:
+            if action.name in ("add", "party", "encounter") and not screen.why_not(action.name):
+                ranked.append((NOW, choice_of(screen, action.name)))
+        elif (how_likely := _likelihood(screen, action, who)) and not screen.why_not(action.name):
+            ranked.append((how_likely, choice_of(screen, action.name, partial(_begin, screen, action, who))))
+    ranked.sort(key=lambda each: -each[0])
+    return [*(choice for _, choice in ranked), *(choice_of(screen, name) for name in _ALWAYS_LAST)]
+
+
+class ActionMenu(Prompt):
+    """Any key but an arrow, Enter or Esc does what it always does. So a stray Enter changes no habit."""
+
+    def __init__(self, screen: FightControls, title: str, choices: list[Choice]) -> None:
+        self.screen, self.title, self.choices, self.cursor = screen, title, choices, 0
+
+    def _take(self, index: int) -> None:
+        self.screen.dismiss()
+        self.choices[index].do()
+
+    def press(self, key: str) -> None:
+        if key in ("up", "down"):
+            self.cursor = (self.cursor + (1 if key == "down" else -1)) % len(self.choices)
+        elif (moved := step(key, self.cursor, len(self.choices))) is not None:
+            self.cursor = moved
+        elif key == "enter":
+            self._take(self.cursor)
+        else:
+            self.screen.dismiss()
+            if key != "escape":
+                self.screen.press(key)
+
+    def click(self, target: str) -> None:
+        if target.startswith("pick:"):
+            self._take(int(target.removeprefix("pick:")))
+
+    def lines(self, width: int) -> list[Line]:
+        picks = [Pick(choice.name, choice.about) for choice in self.choices]
+        return pick_lines(picks, self.cursor, width, [choice.key for choice in self.choices], ROWS)
+
+    def hints(self) -> Hints:
+        return [("", "↑↓ choose, or press its key"), ("enter", "do it"), ("escape", "back")]
