@@ -63,7 +63,7 @@ def test_a_setback_costs_a_die_and_is_never_skipped(duel):
     duel.do("damage Phil 9 grace", "damage Phil 9 sanity")
     assert " d6[5]" in duel.do("check Phil physical", answers=[5])
     duel.do("rest Phil", "damage Phil 9", "rule setback 1")
-    assert "2d6[5] + pips 2" in duel.do("check Phil physical", answers=[5])
+    assert "2d6[5] + 2" in duel.do("check Phil physical", answers=[5])
     assert "3d6[5]" in duel.do("heal Phil 1", "check Phil physical", answers=[5])
 
 

@@ -97,7 +97,7 @@ def test_the_app_asks_nothing_pointless_and_a_script_is_asked_as_ever():
     app = Keys(fight).command("attack B bonus=-50")
     assert "A misses B" in app.words and fight.json["question"] is None
     app.command("attack B bonus=50").type_text("10").confirm()
-    assert "no defence can work" in fight.log and fight.json["question"] is None
+    assert "too sure a hit to avoid" in fight.log and fight.json["question"] is None
     assert "try to avoid it" in fight.do("attack B bonus=50", "10")
 
 

@@ -4,8 +4,9 @@ import re
 
 import pytest
 
-from tests.helpers import Fight, shell_json
+from tests.helpers import Fight, shell, shell_json
 from tests.keys import Keys, under, wheel
+from tracker import games
 
 
 def test_the_home_screen_lists_and_makes_fights(mill):
@@ -38,12 +39,30 @@ def section_of(app, name):
     return re.findall(r"╭─ ([A-Z][a-z ]+?) [·─]", above)[-1]
 
 
-def test_a_first_run_offers_the_demo_a_party_and_something_to_play():
+def test_a_first_run_asks_which_game_and_offers_something_to_play():
     app = Keys()
-    assert app.highlighted == "Try a demo fight"
+    assert "Which game do you play?" in app.screen and app.highlighted == "DreamScape"
     assert (section_of(app, "Wayfarers"), section_of(app, "Goblin Raid")) == ("Parties", "Prepared")
-    assert "Which game?" in app.down().confirm().words
-    assert "Brann's turn" in app.back().up().confirm().screen
+    assert "A game of your own" in app.screen and "Unpack a backup" in app.screen
+
+
+@pytest.mark.parametrize("key", games.KEYS)
+def test_a_first_run_leads_to_the_demo_of_the_chosen_game(key):
+    title = games.load(key).title
+    words = Keys().go_to(title).confirm().choose("Try the demo").words
+    assert f"· {title}" in words and "Round 1" in words
+
+
+def test_a_first_run_leads_to_making_a_party():
+    app = Keys().go_to("d20").confirm().choose("Make a party").enter("Owls").add("Kell")
+    assert "Owls · d20" in app.words and "Kell" in app.screen
+    assert section_of(app.open_home(), "Owls") == "Parties"
+
+
+def test_a_first_run_leads_to_importing(tmp_path):
+    (file := tmp_path / "foes.csv").write_text("name,kind,hp\nBog Imp,foe,9\n")
+    app = Keys().go_to("d20").confirm().choose("Import").enter(file).confirm()
+    assert "Library · d20" in app.words and "Bog Imp" in shell("library", "list", "--game", "d20")
 
 
 def test_a_fight_goes_from_prepared_to_under_way_to_played():

@@ -23,7 +23,7 @@ def test_more_shows_the_rest_of_a_sheet(game):
     app = Keys(Fight(game, "add Imp")).edit_sheet("Imp").press("<end>")
     assert app.highlighted == "More…" and "XP" not in app.screen
     app.confirm().find_field("Resists").type_value("fire, cold").type_value("holy").type_value("prone")
-    app.press("<end>").type_value("yes").up().type_value(50)
+    app.go_to("XP").type_value(50).type_value("yes")
     imp = app.fight.who("Imp")
     assert (imp["resist"], imp["vulnerable"], imp["immune"]) == (["fire", "cold"], ["holy"], ["prone"])
     assert (imp["stats"]["xp"], imp["dead"], imp["down"]) == (50, True, True)

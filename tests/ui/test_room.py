@@ -85,7 +85,7 @@ def test_the_log_is_copied_an_action_at_a_time_or_as_it_is_searched(mill):
 
 
 def test_the_demo_waits_for_each_real_key():
-    app = Keys().confirm()
+    app = Keys().confirm().confirm()
     app.fight = Saved(shell_json("list")[0]["name"])
     assert "Lesson 1 of 5" in app.damage("Ogre", 1).words
     app.command("attack gob1 defend=none dice=15,1")

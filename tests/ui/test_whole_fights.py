@@ -105,8 +105,8 @@ def test_fewer_colours(env, absent, home):
         assert absent not in app.wait_for("Brann's turn").output
 
 
-def test_a_first_launch_reaches_an_attack_in_four_keys():
-    assert "Brann" in Keys().press("⏎a3y").stack.opened.last.lines[0].head
+def test_a_first_launch_reaches_an_attack_in_five_keys():
+    assert "Brann" in Keys().press("⏎⏎a3y").stack.opened.last.lines[0].head
 
 
 def test_textual_can_take_a_screenshot_of_the_canvas(mill):

@@ -15,8 +15,7 @@ from tracker.rules.commands.args import Args
 from tracker.rules.commands.catalogue import character_names, entry_named, has_died
 from tracker.rules.commands.command import Command, Param, Pick
 from tracker.rules.commands.likelihood import (
-    NEVER,
-    NOW,
+    while_a_side_is_missing,
 )
 from tracker.rules.fight import Fight
 from tracker.rules.rolled_health import roll_maxima
@@ -145,15 +144,14 @@ COMMANDS = (
         key="P",
         group="Library",
         needs_fight=True,
-        likely=lambda fight, _: (
-            NEVER if fight.scene.round or any(who.side == "pc" for who in fight.roster) else NOW
-        ),
+        likely=while_a_side_is_missing(is_foe=False),
     ),
     Command(
         "encounter",
         "Add a prepared encounter; in mid-fight, as reinforcements",
         encounter,
         params=(_named("encounter"),),
+        likely=while_a_side_is_missing(is_foe=True),
         flags=("later", "hidden"),
         group="Library",
         needs_fight=True,

@@ -3,11 +3,11 @@
 from collections.abc import Callable
 
 from tracker.model.combatant import Combatant
-from tracker.rules.combat.aiming import are_enemies, is_one_side_left
+from tracker.rules.combat.aiming import are_enemies, is_one_side_left, on_side
 from tracker.rules.fight import Fight
 from tracker.rules.sheets.table_fields import is_dead
 
-NEVER, SELDOM, SOMETIMES, OFTEN, NOW = range(5)
+NEVER, SELDOM, SOMETIMES, OFTEN, NOW, FIRST = range(6)
 Likelihood = Callable[[Fight, Combatant], int]
 
 
@@ -52,3 +52,8 @@ def once_it_is_decided(fight: Fight, _: Combatant) -> int:
 
 def between_fights(fight: Fight, _: Combatant) -> int:
     return SELDOM if in_play(fight) else OFTEN
+
+
+def while_a_side_is_missing(is_foe: bool, otherwise: int = NEVER) -> Likelihood:
+    """Before the fight starts."""
+    return lambda fight, _: otherwise if fight.scene.round or any(on_side(fight, is_foe)) else FIRST

@@ -69,19 +69,14 @@ class PartyScreen(FightScreen):
             super().on_key(key)
 
     def choices(self) -> list[Choice]:
-        key_of = self.keys.key_of
-        return [
-            Choice(
-                key_of["log"],
-                "fights",
-                "Start the next, or open an old one",
-                partial(self.perform_named, "log"),
-            ),
-            *super().choices(),
-            Choice(
-                key_of["summary"], "chronicle", "The story so far", partial(self.perform_named, "summary")
-            ),
-        ]
+        def own(action: str, name: str, about: str) -> Choice:
+            return Choice(self.keys.key_of[action], name, about, partial(self.perform_named, action))
+
+        fights = own("log", "fights", "Start the next, or open an old one")
+        chronicle = own("summary", "chronicle", "The story so far")
+        if not self.party.fight.scene.order:
+            return super().choices()
+        return [fights, *super().choices(), chronicle]
 
     def perform(self, action: Command | Shortcut) -> None:
         if reason := self.why_not(action.name):
@@ -171,6 +166,7 @@ class PartyScreen(FightScreen):
         return [
             (key_of["log"], "fights"),
             (key_of["summary"], "chronicle"),
+            ("enter", "menu"),
             *hints,
             (key_of["help"], "help"),
             ("escape", "home"),

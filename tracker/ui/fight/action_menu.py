@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from tracker.model.combatant import Combatant
 from tracker.rules.commands.command import Command, Pick
-from tracker.rules.commands.likelihood import NEVER, NOW, OFTEN, SELDOM, SOMETIMES
+from tracker.rules.commands.likelihood import FIRST, NEVER, NOW, OFTEN, SELDOM, SOMETIMES, in_play
 from tracker.rules.commands.offers import on_offer
 from tracker.rules.commands.who import refer_to
 from tracker.ui.fight.command_prompter import CommandPrompter
@@ -16,9 +16,7 @@ from tracker.ui.kit.keymap import Shortcut
 from tracker.ui.kit.prompts import Hints, Prompt, pick_lines, step
 
 ROWS = 8
-_OF_SHORTCUTS = {"view": SOMETIMES, "edit": SOMETIMES}
 _PLAINER = {"fights": "home", "palette": "more"}
-_ALWAYS_LAST = ("fights", "palette")
 
 
 class Choice(NamedTuple):
@@ -34,17 +32,28 @@ def _is_done_to_someone(command: Command) -> bool:
     return bool(asked) and asked[0].kind in ("who", "one") and not (command.has_actor or asked[0].follows)
 
 
+def _turn_is_used(screen: FightControls) -> bool:
+    last = screen.opened.last
+    done = screen.keys.by_name.get(last.action.meaning.verb) if last and last.action.meaning else None
+    return isinstance(done, Command) and done.uses_turn
+
+
 def _likelihood(screen: FightControls, action: Command | Shortcut, who: Combatant) -> int:
     """A record that does not say is judged by what it asks for, if it has a key."""
     fight = screen.opened.fight
     if isinstance(action, Shortcut):
-        return _OF_SHORTCUTS.get(action.name, NEVER)
+        if action.name not in ("edit", "view"):
+            return NEVER
+        return SOMETIMES if in_play(fight) else NOW
     if action.amend:
-        return (
-            OFTEN if any(offer.weighed for offer in on_offer(screen.opened.last, action.name)) else SOMETIMES
-        )
+        is_pointed_out = any(offer.weighed for offer in on_offer(screen.opened.last, action.name))
+        return OFTEN if is_pointed_out else SOMETIMES
+    if action.name == "next" and who is fight.current and _turn_is_used(screen):
+        return FIRST
     if action.likely:
         return action.likely(fight, who)
+    if action.uses_turn and who is fight.current and in_play(fight):
+        return NOW
     if action.has_actor:
         return OFTEN if who.tracks and (who is fight.current or action.preview) else NEVER
     if _is_done_to_someone(action) and action.key and who.tracks:
@@ -54,12 +63,8 @@ def _likelihood(screen: FightControls, action: Command | Shortcut, who: Combatan
 
 def _begin(screen: FightControls, action: Command | Shortcut, who: Combatant) -> None:
     screen.cursor = who.id
-    if (
-        isinstance(action, Command)
-        and _is_done_to_someone(action)
-        and action.name != "loot"
-        and not action.amend
-    ):
+    has_own_way = isinstance(action, Shortcut) or action.amend or action.name == "loot"
+    if not has_own_way and isinstance(action, Command) and _is_done_to_someone(action):
         CommandPrompter(screen, action, refer_to([who])).advance()
     else:
         screen.perform(action)
@@ -79,8 +84,11 @@ def choices_for(screen: FightControls, who: Combatant | None) -> list[Choice]:
                 ranked.append((NOW, choice_of(screen, action.name)))
         elif (how_likely := _likelihood(screen, action, who)) and not screen.why_not(action.name):
             ranked.append((how_likely, choice_of(screen, action.name, partial(_begin, screen, action, who))))
-    ranked.sort(key=lambda each: -each[0])
-    return [*(choice for _, choice in ranked), *(choice_of(screen, name) for name in _ALWAYS_LAST)]
+    return [choice for _, choice in sorted(ranked, key=lambda each: -each[0])]
+
+
+def ways_out(screen: FightControls) -> list[Choice]:
+    return [choice_of(screen, "fights"), choice_of(screen, "palette")]
 
 
 class ActionMenu(Prompt):

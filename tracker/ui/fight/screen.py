@@ -16,7 +16,7 @@ from tracker.play.question import Question
 from tracker.rules import turns
 from tracker.rules.commands.command import Command, Pick
 from tracker.ui.fight import key_guard, layout, phone_status, shortcuts
-from tracker.ui.fight.action_menu import ActionMenu, Choice, choices_for
+from tracker.ui.fight.action_menu import ActionMenu, Choice, choices_for, ways_out
 from tracker.ui.fight.adding import Adding
 from tracker.ui.fight.asking import Asking, prompt_for
 from tracker.ui.fight.command_prompter import CommandPrompter
@@ -177,7 +177,7 @@ class FightScreen(FightControls):
             self._answer_request(self.stack.sharing.host, is_taken=key == "y")
         elif key == "enter":
             who = self.focus() if order else None
-            self.prompt = ActionMenu(self, who.name if who else "", self.choices())
+            self.prompt = ActionMenu(self, who.name if who else "", [*self.choices(), *ways_out(self)])
         elif key in ("y", "n"):
             self.tell("There is no question to answer.", "dim")
         else:

@@ -28,9 +28,8 @@ def _matches(topic: Topic, typed: str) -> bool:
         return topic.is_listed and (
             typed in topic.key.split() or topic.name.removeprefix(":").startswith(typed)
         )
-    words = " " + re.sub(
-        r"[:(.-]", " ", loose(" ".join((topic.key, topic.name, topic.text, topic.sought_as)))
-    )
+    about = topic.key, topic.name, topic.text, topic.sought_as, topic.group
+    words = " " + re.sub(r"[:(.-]", " ", loose(" ".join(about)))
     # A slash starts a search on every other screen.
     wanted = re.sub(r"[:(.-](?=\w)", " ", loose(typed.removeprefix("/"))).split()
     return all(f" {_ENDING.sub('', word)}" in words or word == topic.key for word in wanted)

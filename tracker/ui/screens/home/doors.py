@@ -4,14 +4,17 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
+from tracker import games
 from tracker.library.folder_cache import FolderCache
 from tracker.library.service import Library
 from tracker.model.errors import Refusal
 from tracker.model.library.entries import Entry
+from tracker.rules.contract.game import Game
 from tracker.storage.game_files import keys_in_use
 from tracker.storage.listing import Listed
 
-START, UNDER_WAY, PARTIES, PREPARED, PLAYED = "Start here", "Carry on", "Parties", "Prepared", "Played"
+START = "Which game do you play?"
+UNDER_WAY, PARTIES, PREPARED, PLAYED = "Carry on", "Parties", "Prepared", "Played"
 
 
 class Saved(NamedTuple):
@@ -41,16 +44,16 @@ class FirstStep(NamedTuple):
     about: str
 
 
-Door = Saved | Kept | FirstStep
+class FirstGame(NamedTuple):
+    section: str
+    name: str
+    game: Game
 
-DEMO = FirstStep(START, "Try a demo fight", "enter", "it teaches the keys as you play")
+
+Door = Saved | Kept | FirstStep | FirstGame
+
 OWN_GAME = FirstStep(START, "A game of your own", "g", "write its rules in one file, from an example")
-_OTHER_STEPS = (
-    FirstStep(START, "Make a new fight", "n", "with your own people, in any of the games"),
-    FirstStep(START, "Open the library", "L", "make characters, or import a spreadsheet"),
-    FirstStep(START, "Unpack a backup", "B", "bring everything from another laptop"),
-    OWN_GAME,
-)
+_UNPACK = FirstStep(START, "Unpack a backup", "B", "bring everything from another laptop")
 
 
 def identity(door: Door) -> tuple[str, ...]:
@@ -86,11 +89,15 @@ def _kept_in(libraries: list[Library], kind: str, playing: set[str]) -> list[Kep
     )
 
 
+def _first_steps() -> list[Door]:
+    return [*(FirstGame(START, game.title, game) for game in map(games.load, games.KEYS)), OWN_GAME, _UNPACK]
+
+
 def every_door(cache: FolderCache) -> list[Door]:
     fights = cache.fights()
     libraries = _readable_libraries(cache, fights)
     playing = {fight.game for fight in fights[:1]}
-    doors: list[Door] = [] if fights else [DEMO, *_OTHER_STEPS]
+    doors: list[Door] = [] if fights else _first_steps()
     doors += [_saved(fight, libraries.get(fight.game)) for fight in fights]
     for kind in ("party", "encounter"):
         doors += _kept_in([*libraries.values()], kind, playing)

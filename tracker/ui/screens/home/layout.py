@@ -92,7 +92,9 @@ class HomeLayout:
             has_name = height >= ROOM_FOR_NAME and not doors.search.text
         lines = _name(width) if has_name else []
         room = height - len(lines) - 2 * len(sections)
-        rooms = _shared_out(wanted, room)
+        # A newcomer sees every way to begin before anything else.
+        first = [min(wanted[0], room - len(sections) + 1)] if START in sections else []
+        rooms = first + _shared_out(wanted[len(first) :], room - sum(first))
         spare = _shared_out([room] * len(sections), room - sum(rooms))
         for section, needed, extra in zip(sections, rooms, spare, strict=True):
             lines += draw.targeted(self._box(section, width, needed + extra), section)

@@ -16,7 +16,7 @@ from tracker.storage.listing import Listed
 from tracker.ui.kit import draw
 from tracker.ui.kit.draw import BLANK, Line, plain
 from tracker.ui.panels.marks import SIDE_ROLES
-from tracker.ui.screens.home.doors import PARTIES, UNDER_WAY, Door, FirstStep, Kept, Saved
+from tracker.ui.screens.home.doors import PARTIES, UNDER_WAY, Door, FirstGame, FirstStep, Kept, Saved
 from tracker.views.entries import describe_entry, on_show, tags_and_gear, tracks_of
 from tracker.views.sheet_rows import figures, track_role
 from tracker.views.status import badges, status
@@ -24,6 +24,13 @@ from tracker.views.status import badges, status
 GAME_WIDTH, STAGE_WIDTH = 16, 10
 NAME_WIDTH, GAUGE_WIDTH = 14, 6
 ROOM_FOR_WHEN, ROOM_FOR_AGO = 70, 96
+_IN_A_FEW_WORDS = {
+    "dreamscape": "hit, evade and soak; spells built from mana",
+    "dreaming-awake": "parry or dodge, and the power of Shiny",
+    "two-selves": "a waking self and a dreaming one",
+    "d20": "fifth edition; it imports your bestiary",
+    "plain": "any other game: initiative, hit points and tags",
+}
 
 
 def _roll_call(names: Iterable[str]) -> str:
@@ -39,6 +46,8 @@ def _roll_call(names: Iterable[str]) -> str:
 def about(door: Door) -> str:
     if isinstance(door, FirstStep):
         return door.about
+    if isinstance(door, FirstGame):
+        return _IN_A_FEW_WORDS[door.game.key]
     if isinstance(door, Kept):
         return describe_entry(door.library, door.entry) or "Nobody yet."
     return door.fight.problem or door.outcome or _roll_call(door.fight.combatants) or "Nobody yet."
@@ -58,6 +67,8 @@ def row(door: Door, width: int) -> Line:
     name = draw.name_cell(door.name, min(max(18, width // 5), 30)) + " "
     if isinstance(door, FirstStep):
         return (name, "strong"), *draw.key_hint(door.key, f" {door.about}")[1:-1]
+    if isinstance(door, FirstGame):
+        return (name, "strong"), (f"  {about(door)}", "dim")
     start = (
         (name, "pc" if door.section == PARTIES else "strong"),
         (draw.cell(game_title(door), GAME_WIDTH), "dim"),
@@ -123,12 +134,10 @@ def _of_entry(door: Kept, width: int) -> list[Line]:
     return [plain(stage, "strong"), plain(f"{game_title(door)} · {whose}", "dim"), *_sides(members, width)]
 
 
-def _of_first_step(door: FirstStep, width: int) -> list[Line]:
+def _of_first_step(door: FirstStep | FirstGame, width: int) -> list[Line]:
+    rules = door.game.display.reference if isinstance(door, FirstGame) else ()
     lines = draw.paragraph(f"{about(door).capitalize()}.", width)
-    for game in games.books():
-        rules = draw.wrapped((plain(text, "dim") for text in game.display.reference), width, 2)
-        lines += [BLANK, draw.heading_line(game.title, width), *rules]
-    return lines
+    return [*lines, BLANK, *draw.wrapped((plain(text, "dim") for text in rules), width, 2)]
 
 
 def details(door: Door, width: int) -> list[Line]:

@@ -5,10 +5,11 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from tracker import games
+from tracker.library import editing
 from tracker.library.backup.archive import write_backup
 from tracker.library.backup.unpacking import unpack
 from tracker.model.errors import Refusal
+from tracker.model.text import parse_name
 from tracker.play.creating import create_demo
 from tracker.rules.commands.command import Pick
 from tracker.rules.contract.game import Game
@@ -23,11 +24,12 @@ from tracker.ui.kit.prompts import Hints, typed_path
 from tracker.ui.kit.stack import ScreenStack
 from tracker.ui.screens.home import rows
 from tracker.ui.screens.home.doors import (
-    DEMO,
     OWN_GAME,
     PARTIES,
     PREPARED,
+    START,
     Door,
+    FirstGame,
     FirstStep,
     Kept,
     Saved,
@@ -63,7 +65,9 @@ class HomeScreen(ListScreen[Door]):
         self._select_fight(path)
 
     def searchable(self, item: Door) -> str:
-        return item.name if isinstance(item, FirstStep) else f"{item.name} {rows.game_title(item)}"
+        return (
+            item.name if isinstance(item, FirstStep | FirstGame) else f"{item.name} {rows.game_title(item)}"
+        )
 
     def group(self, item: Door) -> str:
         return item.section
@@ -127,10 +131,31 @@ class HomeScreen(ListScreen[Door]):
             self.stack.open_party(door.library.game, door.name)
         elif isinstance(door, Kept):
             self.stack.new_fight(self.folder.free_name(door.name), door.library.game, door.name)
-        elif door is DEMO:
-            self._demo(games.load(games.KEYS[0]))
+        elif isinstance(door, FirstGame):
+            self._begin_with(door.game)
         else:
             self.on_key(door.key)
+
+    def _begin_with(self, game: Game) -> None:
+        ways = [
+            (Pick("Try the demo", "it teaches the keys as you play"), partial(self._demo, game)),
+            (Pick("Make a party", "your players' characters"), partial(self._new_party, game)),
+            (Pick("Import", "characters or foes that you have in a file"), partial(self._import, game)),
+            (Pick("Start an empty fight", "and add people as you go"), partial(self._new, game)),
+        ]
+        self.offer(game.title, "How would you like to begin?", ways)
+
+    def _new_party(self, game: Game) -> None:
+        def make(text: str) -> None:
+            library = self.stack.cache.library(game.key).refresh()
+            party = editing.add(library, editing.blank(library, "party", parse_name(text)))
+            self.stack.open_party(game, party.name)
+
+        self.ask_text("New party", "What is it called?", make, "The party")
+
+    def _import(self, game: Game) -> None:
+        self._library(game)
+        self.stack.top.press("i")
 
     def _which_game(self, title: str, accept: Callable[[Game], None]) -> None:
         every = game_files.readable(self.folder)
@@ -238,7 +263,7 @@ class HomeScreen(ListScreen[Door]):
     def idle_strip(self, width: int) -> tuple[str | Line, list[Line]]:
         """What the row has no room for, when there is none for the details either."""
         door = self.chosen
-        if door is None or DEMO in self.everything[:1] or width + 4 >= ROOM_FOR_DETAILS:
+        if door is None or START in self.groups or width + 4 >= ROOM_FOR_DETAILS:
             return "", []
         is_faulty = isinstance(door, Saved) and door.fight.problem
         text = plain(rows.about(door), "bad" if is_faulty else "")
@@ -250,13 +275,14 @@ class HomeScreen(ListScreen[Door]):
             return "open" if door.section == PARTIES else "set up"
         if isinstance(door, Saved):
             return "open" if door.fight.ended else "resume"
-        return "try it" if door is DEMO else "do it"
+        return "choose"
 
     def hints(self) -> Hints:
         for_a_save = [("x", "delete"), ("r", "rename"), ("c", "copy")]
         return [
             ("enter", self._enter_hint()),
             ("n", "new"),
+            ("?", "help"),
             *(for_a_save if isinstance(self.chosen, Saved) else []),
             ("/", "search"),
             ("t", "theme"),
