@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import takewhile
 from typing import NamedTuple
 
 from tracker.model.dice import A_DIE, added_dice, parse_dice, tidy_dice
@@ -17,8 +18,14 @@ KINDS = (
 )
 """A GM may name others. Take care in adding one, since a stored kind that is a slip for it is refused."""
 PLAIN = "plain"
+NONMAGICAL = "nonmagical"
+"""Before a kind that is resisted, or alone for every kind: only what is not magical is resisted."""
+WEAPON_KINDS = ("bludgeoning", "piercing", "slashing")
 MOST_KINDS = 5
 
+_NOT_MAGICAL = re.compile(
+    r"(?P<from>from )?\(?\bnon[- ]?magic(?:al)?\b(?(from)(?: attacks| weapons)?)(?: damage)?"
+)
 _KIND = re.compile(r"(?<=[\w)%!])\s+((?:[^\W\d_]{2,}[ -]?)+?)\s*(?:$|[+,]|\b(?:and|plus)\b)")
 
 
@@ -40,13 +47,51 @@ def kind_meant(word: str, known: Sequence[str] = KINDS) -> str:
 
 def kinds_listed(text: str, known: Sequence[str], first: Sequence[str] = ()) -> str:
     """`fire, cold` as it is stored. The start of a known name stands for it. Those in `first` win."""
-    names = []
-    for phrase in filter(None, map(str.strip, re.split(r"[,;/&]|\band\b", text.lower()))):
-        words = [_in_full(_in_full(word, first), known) for word in phrase.split()]
-        names += words if set(words) <= set(known) else [kind_meant(phrase, known)]
+    if len(_NOT_MAGICAL.findall(text.lower())) > len(KINDS):
+        raise Refusal(f"That says {NONMAGICAL} more often than there are kinds of damage.")
+    names = [name for clause in text.lower().split(";") for name in _clause(clause, known, first)]
     if not names:
         raise Refusal("Name a kind of damage, such as fire.")
     return "; ".join(dict.fromkeys(names))
+
+
+def _clause(text: str, known: Sequence[str], first: Sequence[str]) -> list[str]:
+    found = _NOT_MAGICAL.search(text)
+    if not found:
+        return _names(text, known, first)
+    before, after = _names(text[: found.start()], known, first), text[found.end() :]
+    looks_back = bool(found["from"]) or (not after.strip(" )") and text[: found.start()].strip()[-1:] != ",")
+    if looks_back:
+        return _covered(before[::-1])[::-1] + _clause(after.lstrip(" )"), known, first)
+    if after.lstrip().startswith(","):
+        return [*before, NONMAGICAL, *_clause(after, known, first)]
+    return before + _covered(_clause(after, known, first))
+
+
+def _names(text: str, known: Sequence[str], first: Sequence[str]) -> list[str]:
+    names = []
+    for phrase in filter(None, map(str.strip, re.split(r"[,/&]|\band\b", text))):
+        words = [_in_full(_in_full(word, first), known) for word in phrase.split()]
+        names += words if set(words) <= set(known) else [kind_meant(phrase, known)]
+    return names
+
+
+def _covered(names: list[str]) -> list[str]:
+    """The word covers the kind next to it, and any kinds of weapon that run on from that one."""
+    if names[:1] in (["weapons"], ["attacks"]):
+        names = [*WEAPON_KINDS, *names[1:]]
+    count = 1 + len(list(takewhile(WEAPON_KINDS.__contains__, names[1:])))
+    return [f"{NONMAGICAL} {name}" for name in names[:count]] + names[count:] or [NONMAGICAL]
+
+
+def kinds_in_words(stored: str) -> str:
+    """With commas, and those that hold only against what is not magical last, under that word once."""
+    names = [name.strip() for name in stored.split(";")]
+    mundane = [name.removeprefix(f"{NONMAGICAL} ") for name in names if name.startswith(f"{NONMAGICAL} ")]
+    always = [name for name in names if not name.startswith(f"{NONMAGICAL} ")]
+    return "; ".join(
+        filter(None, [", ".join(always), f"{NONMAGICAL} {', '.join(mundane)}" if mundane else ""])
+    )
 
 
 def _in_full(word: str, known: Sequence[str]) -> str:

@@ -15,6 +15,7 @@ from tracker.rules.combat.kinds import damage_of
 from tracker.rules.contract.display import Row
 from tracker.rules.fight import Fight
 from tracker.rules.ruleset import Ruleset
+from tracker.rules.sheets.kept_text import without_text
 from tracker.rules.tag_layers import all_layers, layers, not_secret
 from tracker.rules.tag_stats import fitted
 from tracker.rules.tracks import at
@@ -50,7 +51,7 @@ def known_sheet(ruleset: Ruleset, who: Sheet, name: str = "") -> Sheet:
         name=name or who.traits.get("alias") or who.name,
         note="",
         defend="ask",
-        traits={key: text for key, text in who.traits.items() if key != "alias"},
+        traits={key: text for key, text in without_text(who.traits).items() if key != "alias"},
         used_up=(),
     )
 

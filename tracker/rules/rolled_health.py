@@ -1,5 +1,9 @@
-"""A track whose maximum is rolled for each creature. Until it is, the middle of the dice stands in."""
+"""A track whose maximum is rolled for each creature. Until it is, the middle of the dice stands in.
 
+One that is written as a stat block prints it, `7 (2d6)`, keeps that number unless the table chooses to roll.
+"""
+
+import re
 from collections.abc import Iterable
 
 from msgspec.structs import replace
@@ -15,10 +19,19 @@ from tracker.rules.rolls import roll_of
 from tracker.rules.tag_stats import spared
 
 _DICE = fields.dice("dice", "Dice")
+_PRINTED = re.compile(r"\s*([0-9]{1,6})\s*\(([^()]*)\)\s*")
+PRINTED_HEALTH = fields.choice(
+    "hit-dice", "A maximum such as 7 (2d6)", ("average", "rolled"), "average", "keep the 7, or roll for each"
+)
+
+
+def dice_in(text: str) -> str:
+    printed = _PRINTED.fullmatch(text)
+    return printed[2] if printed else text
 
 
 def is_rolled(text: str) -> bool:
-    return has_dice("".join(text.split()))
+    return has_dice("".join(dice_in(text).split()))
 
 
 def _as_maximum(total: int) -> int:
@@ -26,7 +39,10 @@ def _as_maximum(total: int) -> int:
 
 
 def with_dice(track: Track, text: str) -> Track:
-    dice = str(_DICE.parse(text))
+    dice = str(_DICE.parse(dice_in(text)))
+    if printed := _PRINTED.fullmatch(text):
+        most = _as_maximum(int(printed[1]))
+        return replace(track, max=most, fixed=True, dice=f"{most} ({dice})")
     roll = roll_of("", dice)
     return replace(track, max=_as_maximum(sum(roll.span()) // 2 + roll.bonus), fixed=True, dice=dice)
 
@@ -44,11 +60,12 @@ def roll_maxima(fight: Fight, ask: Ask, everyone: Iterable[Combatant], but: Iter
     """`but` holds the keys of tracks to leave as they are."""
     for who in everyone:
         for key, track in who.tracks.items():
-            if track.dice and key not in but:
+            is_kept = _PRINTED.fullmatch(track.dice) and fight.house_rule(PRINTED_HEALTH.key) == "average"
+            if track.dice and key not in but and not is_kept:
                 spec = fight.game.tracks.get(key)
                 label = spec.label if spec else key.replace(".", " ")
                 ask.about(who)
-                most = _as_maximum(ask.roll(roll_of(label, track.dice)))
+                most = _as_maximum(ask.roll(roll_of(label, dice_in(track.dice))))
                 rolled = replace(track, max=most, dice="" if who.side == "pc" else track.dice)
                 tracks = fight.latest(who).tracks | {key: spared(fight.game, key, rolled, track)}
                 ask.note("{} has {} {}", fight.change_sheet(who, tracks=tracks), most, label)

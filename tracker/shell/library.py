@@ -1,5 +1,6 @@
 """The shell's commands for the library."""
 
+import sys
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -9,13 +10,15 @@ from tracker import games
 from tracker.library import editing, undoing
 from tracker.library.exchange import exporting, importing
 from tracker.library.exchange.decoding import CODE_PAGES, UnknownEncoding
+from tracker.library.exchange.file_contents import FileContents, kept_by_creature
 from tracker.library.exchange.formats import format_names
 from tracker.library.exchange.spreadsheets.layout import NoNames, parse_columns
+from tracker.library.filters import nothing_matches, parse_filter
 from tracker.library.service import Library
 from tracker.library.versions import LibraryChooser
-from tracker.model.errors import Refusal
+from tracker.model.errors import MAX_BESTIARY_BYTES, Refusal
 from tracker.model.library.entries import CREATURE_KINDS, Entry
-from tracker.model.text import choose, listing
+from tracker.model.text import choose, listing, plural
 from tracker.shell import output
 from tracker.shell.common import choose_resolution, file_argument, game_option, json_option, use_option
 from tracker.storage.data_folder import DataFolder
@@ -23,6 +26,10 @@ from tracker.views.entries import describe_entry, entry_json, in_order
 from tracker.views.journal import change_json, entry_lines, heading, undo_sentence
 
 _FILE = file_argument("FILE")
+_IMPORT_HELP = (
+    f"Import {format_names()}: all of it, or nothing. FILE may be a folder of notes, or - for standard input."
+)
+_MOST_UNREAD = 5
 _NAME = click.argument("name", default="")
 
 
@@ -42,12 +49,18 @@ def library_commands() -> None:
 @library_commands.command("list")
 @game_option
 @click.option("--kind", help="Only this kind: character, foe, weapon, party, ...")
+@click.option(
+    "--filter", "wanted", default="", metavar="WORDS", help='Only those that fit, as in "undead cr 1-3".'
+)
 @json_option
-def list_entries(game: str, kind: str | None, as_json: bool) -> None:
+def list_entries(game: str, kind: str | None, wanted: str, as_json: bool) -> None:
     """List the library, the starter set included."""
     library = _library(game).refresh()
     kinds = [choose(kind, editing.kinds(library.game), "kind")] if kind else []
-    found = in_order(library.game, library.entries(*kinds))
+    takes = parse_filter(wanted).takes
+    found = in_order(library.game, (each for each in library.entries(*kinds) if takes(each.name, each.sheet)))
+    if wanted and not (found or as_json):
+        raise nothing_matches(wanted)
     if as_json:
         output.print_json(
             [entry_json(library, entry) | {"starter": not library.is_own(entry)} for entry in found]
@@ -56,11 +69,22 @@ def list_entries(game: str, kind: str | None, as_json: bool) -> None:
         _print_entries(library, found)
 
 
-@library_commands.command("import", help=f"Import a {format_names()} file: all of it, or nothing.")
+def _some_are_unread(name: str, contents: FileContents) -> Refusal:
+    shown, more = contents.unread[:_MOST_UNREAD], len(contents.unread) - _MOST_UNREAD
+    return Refusal(
+        f"{name}: {plural(len(contents.unread), 'creature')} cannot be read, so nothing was imported. "
+        + " ".join(shown)
+        + (f" --preview names the other {more:,}." if more > 0 else "")
+        + f" Add --skip-unread to import the {len(contents.entries):,} that can."
+    )
+
+
+@library_commands.command("import", help=_IMPORT_HELP)
 @_FILE
 @game_option
 @click.option("--replace", is_flag=True, help="Overwrite your entries that have the same names.")
 @click.option("--keep", is_flag=True, help="Keep those entries, and import the rest.")
+@click.option("--skip-unread", is_flag=True, help="Leave out the creatures that cannot be read.")
 @click.option("--preview", is_flag=True, help="List what would be imported, and store nothing.")
 @click.option(
     "--encoding", default="", metavar="NAME", help="A text file's encoding, such as cp1250 or cp1251."
@@ -81,6 +105,7 @@ def import_file(
     game: str,
     replace: bool,
     keep: bool,
+    skip_unread: bool,
     preview: bool,
     encoding: str,
     has_header: bool | None,
@@ -90,10 +115,12 @@ def import_file(
     if replace and keep:
         raise Refusal("Give --replace or --keep, not both.")
     library = _library(game).refresh()
-    source = importing.ImportFile(library.game, file)
+    piped = sys.stdin.buffer.read(MAX_BESTIARY_BYTES + 1) if str(file) == "-" else None
+    source = importing.ImportFile(library.game, file if piped is None else piped)
     try:
         layout = source.layout(encoding, parse_columns(library.game, columns), has_header)
-        found = importing.prepare(library, source, *source.read(layout, library.by_key), {})
+        contents = source.read(layout, library.by_key)
+        found = importing.prepare(library, source, contents, {})
     except UnknownEncoding as fault:
         raise Refusal(f"{fault} Nothing was imported; name its encoding, as in --encoding cp932.") from None
     except NoNames as fault:
@@ -105,6 +132,8 @@ def import_file(
     headings = layout.headings()
     if preview:
         done = "Nothing was stored."
+    elif contents.unread and not skip_unread:
+        raise _some_are_unread(source.name, contents)
     elif replace or keep:
         done = importing.store(library, found, on_clash="replace" if replace else "keep")
     else:
@@ -115,6 +144,8 @@ def import_file(
                 "result": done,
                 "encoding": layout.encoding or None,
                 "notes": found.notes,
+                "unread": contents.unread,
+                "kept_as_text": [each._asdict() for each in contents.kept],
                 "entries": [entry_json(library, entry) for entry in found.entries],
                 "columns": [
                     {"sheet": each.sheet, "title": each.label, "read_as": each.column.label}
@@ -125,15 +156,19 @@ def import_file(
         return
     if preview:
         _print_entries(library, found.entries)
+        if contents.kept:
+            click.echo("\nKept as text:")
+            click.echo("".join(f"  {line}\n" for line in kept_by_creature(contents.kept)))
         if headings:
             click.echo("\nColumns:")
             output.print_table([[f"  {each.place}", "->", each.column.label] for each in headings])
             click.echo()
+    unread = [f"Not read: {each}" for each in contents.unread]
     reading = layout.how_it_was_read
     if layout.encoding in CODE_PAGES and not encoding:
         again = "give" if preview else "run `library undo`, and import it again with"
         reading += f" If that is garbled, {again} --encoding NAME."
-    click.echo("\n".join(filter(None, [done, reading, *found.notes])))
+    click.echo("\n".join(filter(None, [done, reading, *found.notes, *unread])))
 
 
 @library_commands.command("export")

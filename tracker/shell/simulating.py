@@ -11,11 +11,15 @@ from typing import Self
 import click
 
 from tracker.analysis.forecast import histogram
-from tracker.analysis.simulation.design import Counting, Design
+from tracker.analysis.simulation.design import Counting, Design, without_verdict
 from tracker.analysis.simulation.job import POLICIES, Manner
 from tracker.analysis.simulation.tally import VERDICTS, Tally
+from tracker.analysis.simulation.trials import LineUp, Trials
 from tracker.analysis.simulation.workers import Workers
 from tracker.analysis.simulation.workers import simulate as simulate_all
+from tracker.library.filters import nothing_matches, parse_filter
+from tracker.model.errors import Refusal
+from tracker.model.sheet import Sheet
 from tracker.model.text import choose
 from tracker.play.designing import foes_at_hand, trials_of
 from tracker.play.open_fight import OpenFight
@@ -24,6 +28,7 @@ from tracker.shell import output
 from tracker.shell.common import fight_argument, json_option, read_fight
 from tracker.ui.kit.signals import ENDING
 from tracker.views import simulation
+from tracker.views.left_out import left_out, left_out_in_words, sheets_in_play
 
 MOST_RUNS = 1_000_000
 
@@ -78,6 +83,15 @@ class LongJob:
             sys.exit(128 + self._signal)
 
 
+def _print_left_out(sheets: list[Sheet]) -> None:
+    if words := left_out_in_words(sheets):
+        click.echo(f"\n{words}")
+
+
+def _left_out_json(sheets: list[Sheet]) -> dict[str, dict[str, list[str]]]:
+    return {"left_out": names} if (names := left_out(sheets)) else {}
+
+
 def _print_even(
     opened: OpenFight, foe: str, seed: int, manner: Manner, cores: int | None, as_json: bool
 ) -> None:
@@ -87,12 +101,14 @@ def _print_even(
     with LongJob() as job, closing(Workers(cores)) as workers:
         for _ in trials.follow(workers, counting.nearest(), job.stop):
             job.report(f"Tried {', '.join(map(str, counting.tried))}.")
+    sheets = [*sheets_in_play(trials.start), trials.foes[kind]]
     if counting.tried and as_json:
         shares = {str(count): tally.party_wins for count, tally in counting.tried.items()}
         count = simulation.even_count(counting) if counting.too_many else None
-        output.print_json({"count": count, "party_wins": shares, "seed": seed})
+        output.print_json({"count": count, "party_wins": shares, "seed": seed} | _left_out_json(sheets))
     elif counting.tried:
         click.echo(simulation.even_sentence(counting))
+        _print_left_out(sheets)
     job.finish()
 
 
@@ -126,40 +142,64 @@ def simulate(
     with LongJob() as job, closing(Workers(cores)) as workers:
         for (tally,) in simulate_all(workers, jobs, runs, seed, job.stop):
             job.report(f"{tally.runs:,} of {runs:,} fights.")
+    sheets = sheets_in_play(opened.fight)
     if tally.runs and as_json:
-        output.print_json(simulation.report(opened.fight, tally) | {"seed": seed})
+        output.print_json(simulation.report(opened.fight, tally) | {"seed": seed} | _left_out_json(sheets))
     elif tally.runs:
         click.echo(f"{tally.verdict.capitalize()}: {simulation.sentence(opened.game, tally)}\n")
         output.print_table(simulation.party_table(opened.fight, tally))
         click.echo(f"\nRounds: {tally.rounds_mean:.1f} on average")
         output.print_bars(histogram(tally.rounds_shares, 12))
+        _print_left_out(sheets)
     job.finish()
+
+
+def _foes(trials: Trials, line_up: LineUp) -> list[Sheet]:
+    return [trials.foes[kind] for kind, _ in line_up]
+
+
+def _design(trials: Trials, foes: str, among: str, verdict: str | None) -> Design:
+    if foes and among:
+        raise Refusal("Give --foes or --from, not both.")
+    among, said = without_verdict(among)
+    if said and verdict not in (None, said):
+        raise Refusal(f"It cannot be both {said} and {verdict}; give one verdict.")
+    takes = parse_filter(among).takes
+    fitting = [kind for kind, sheet in trials.foes.items() if takes(kind, sheet)]
+    if among and not fitting:
+        raise nothing_matches(among)
+    words = filter(None, map(str.strip, foes.split(",")))
+    kinds = list(dict.fromkeys(choose(word, list(trials.foes), "foe") for word in words))
+    return Design(trials, kinds, said or verdict or "hard", among=fitting)
 
 
 @click.command()
 @fight_argument
 @click.option("--foes", metavar="A,B,…", default="", help="The kinds to use. Without it, some are chosen.")
 @click.option(
-    "--verdict", type=click.Choice(VERDICTS, case_sensitive=False), default="hard", help="Hard unless given."
+    "--from", "among", metavar="WORDS", default="", help='Choose among these, as in "undead cr 1-3".'
 )
+@click.option("--verdict", type=click.Choice(VERDICTS, case_sensitive=False), help="Hard unless given.")
 @_seed_option
 @_cores_option
 @json_option
-def design(fight: str, foes: str, verdict: str, seed: int, cores: int | None, as_json: bool) -> None:
+def design(
+    fight: str, foes: str, among: str, verdict: str | None, seed: int, cores: int | None, as_json: bool
+) -> None:
     """Find line-ups of foes that earn a verdict against the fight's party. It changes nothing."""
     trials = trials_of(read_fight(fight), seed)
-    words = filter(None, map(str.strip, foes.split(",")))
-    wanted = Design(
-        trials, list(dict.fromkeys(choose(word, list(trials.foes), "foe") for word in words)), verdict
-    )
+    wanted = _design(trials, foes, among, verdict)
     with LongJob() as job, closing(Workers(cores)) as workers:
         for _ in trials.follow(workers, wanted.search(), job.stop):
             job.report(f"Tried {len(trials.tallies)} line-ups.")
     found = [(line_up, trials.tallies[line_up]) for line_up in wanted.found]
     if as_json:
-        output.print_json([simulation.design_report(*each) for each in found])
+        output.print_json(
+            [simulation.design_report(*each) | _left_out_json(_foes(trials, each[0])) for each in found]
+        )
     elif found:
         output.print_table(simulation.design_table(found))
+        _print_left_out([foe for line_up, _ in found for foe in _foes(trials, line_up)])
     if not found:
         click.echo(simulation.none_found(wanted), err=as_json)
     job.finish()

@@ -7,6 +7,7 @@ from typing import Any
 from tracker import games
 from tracker.library.contents import Contents
 from tracker.library.editing import kinds
+from tracker.library.filters import standing
 from tracker.model.combatant import Combatant
 from tracker.model.library.entries import Entry, describe_members
 from tracker.model.sheet import Sheet, Track
@@ -16,6 +17,7 @@ from tracker.rules.commands.catalogue import character_names
 from tracker.rules.conditions import in_words
 from tracker.rules.contract.rules import Rules, TrackSpec
 from tracker.rules.fight import Fight
+from tracker.rules.rolled_health import dice_in
 from tracker.rules.ruleset import Ruleset
 from tracker.rules.sheets.items import item_summary
 from tracker.rules.sheets.table_fields import is_dead
@@ -52,7 +54,7 @@ def describe_entry(library: Contents, entry: Entry, ruleset: Ruleset | None = No
         for key, track in who.tracks.items()
         if track.lost and key not in shown
     ]
-    return ", ".join(filter(None, [*tracks, tags_and_gear(who)]))
+    return ", ".join(filter(None, [standing(who), *tracks, tags_and_gear(who)]))
 
 
 def tracks_of(ruleset: Ruleset, who: Sheet) -> list[tuple[TrackSpec, Track]]:
@@ -62,7 +64,8 @@ def tracks_of(ruleset: Ruleset, who: Sheet) -> list[tuple[TrackSpec, Track]]:
 
 
 def track_figure(track: Track) -> str:
-    return f"{track.now}/{track.max}" if track.lost else track.dice or str(track.max)
+    is_rolled = track.dice and dice_in(track.dice) == track.dice
+    return f"{track.now}/{track.max}" if track.lost else track.dice if is_rolled else str(track.max)
 
 
 def stats_in_a_line(fight: Fight, who: Combatant) -> str:

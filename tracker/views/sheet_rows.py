@@ -2,14 +2,16 @@
 
 from tracker import games
 from tracker.model.combatant import Combatant
-from tracker.model.fields import split_phrases
-from tracker.model.sheet import THING, Track
+from tracker.model.damage import kinds_in_words
+from tracker.model.sheet import THING, Sheet, Track
 from tracker.rules import tags
 from tracker.rules.bosses import uses
 from tracker.rules.combat.kinds import RESISTANCES
 from tracker.rules.contract.display import Row
 from tracker.rules.contract.rules import TrackSpec
 from tracker.rules.fight import Fight
+from tracker.rules.rolled_health import dice_in
+from tracker.rules.sheets import kept_text
 from tracker.rules.sheets.table_fields import XP, is_dead
 from tracker.rules.sheets.things import counted
 
@@ -29,7 +31,16 @@ def figures(track: Track) -> str:
 
 
 def _dice(who: Combatant, name: str) -> str:
-    return who.tracks[name].dice if name in who.tracks else ""
+    return dice_in(who.tracks[name].dice) if name in who.tracks else ""
+
+
+def _text_rows(sheet: Sheet) -> list[Row]:
+    """Names can be long, so they are not labels."""
+    return [
+        Row("", f"{name}: {text}" if text else name, tone=tone, is_in_panel=field in kept_text.UNPLAYED)
+        for field, tone in zip(kept_text.FIELDS, ("accent", "", "dim"), strict=True)
+        for name, text in kept_text.passages(sheet, field)
+    ]
 
 
 def sheet_rows(fight: Fight, who: Combatant) -> list[Row]:
@@ -55,9 +66,7 @@ def sheet_rows(fight: Fight, who: Combatant) -> list[Row]:
         Row(f"{spec.label} dice", dice) for name, spec in game.tracks.items() if (dice := _dice(who, name))
     ]
     rows += [
-        Row(label, ", ".join(split_phrases(who.traits[key])))
-        for key, label in RESISTANCES.items()
-        if key in who.traits
+        Row(label, kinds_in_words(who.traits[key])) for key, label in RESISTANCES.items() if key in who.traits
     ]
     if who.side == "pc" and (xp := who.stats.get(XP.key)):
         rows.append(Row(XP.label, f"{xp:,}"))
@@ -68,6 +77,7 @@ def sheet_rows(fight: Fight, who: Combatant) -> list[Row]:
     rows += [Row(f"Below {reminder.when}", reminder.text, tone="dim") for reminder in who.reminders]
     if who.sheet.defend != "ask":
         rows.append(Row("Defence", who.sheet.defend))
+    rows += _text_rows(who.sheet)
     if who.sheet.note:
         rows.append(Row("Note", who.sheet.note))
     return rows

@@ -23,6 +23,8 @@ AIMS = {
 """The share of wins to aim for, and how far it may stray and keep the verdict."""
 FALLS_WHEN_EASY = 0.25
 MOST_KINDS = 8
+ENOUGH_KINDS = 3
+MOST_DRAWN = 64
 MOST_FOES = 40
 MOST_MIXTURES = 24
 MIXTURES_AT_ONCE = 4
@@ -40,6 +42,12 @@ RUNS_FOR_EVEN = 500
 
 Mixture = tuple[dict[str, int], str]
 """Counts that should be near the mark, and the weakest kind, by which they are tuned."""
+
+
+def without_verdict(text: str) -> tuple[str, str]:
+    """`undead, hard` as a filter and a verdict, which is empty if it ends with none."""
+    rest, comma, last = text.rpartition(",")
+    return (rest.strip(), last.strip().lower()) if comma and last.strip().lower() in AIMS else (text, "")
 
 
 def too_hard_by(tally: Tally, verdict: str) -> float:
@@ -104,15 +112,19 @@ class Counting:
 
 
 class Design:
-    def __init__(self, trials: Trials, kinds: Sequence[str], verdict: str, choice: int = 0) -> None:
-        """With no kinds, it chooses some. Another `choice` gives other kinds and mixtures."""
+    def __init__(
+        self, trials: Trials, kinds: Sequence[str], verdict: str, choice: int = 0, among: Sequence[str] = ()
+    ) -> None:
+        """With no kinds, it chooses some, from `among` or from all. Another `choice` gives others."""
         if len(kinds) > MOST_KINDS:
             raise Refusal(f"Name at most {MOST_KINDS} kinds of foe, not {len(kinds)}.")
         if not trials.foes:
             raise Refusal("There are no foes to choose from; add some to the library.")
         self.trials, self.verdict, self.choice = trials, verdict, choice
         self.random = Random(f"{trials.seed}/{choice}")
-        self.kinds = list(kinds) or self.random.sample(list(trials.foes), min(MOST_KINDS, len(trials.foes)))
+        among = list(among or trials.foes)
+        self.kinds = list(kinds) or self.random.sample(among, min(MOST_KINDS, len(among)))
+        self._untried = [] if kinds else [kind for kind in among if kind not in self.kinds]
         self.most = min(MOST_FOES, trials.room)
         self.tried: dict[LineUp, int] = {}
         """The most runs that it has asked of each."""
@@ -128,10 +140,22 @@ class Design:
             yield wanted
             self.progress += (1 - self.progress) / 8
 
+    def _count(self, needed: dict[str, float]) -> Search:
+        """Most of a whole bestiary is too strong or too weak, so others are drawn until enough will do."""
+        kinds = self.kinds
+        while kinds:
+            countings = [Counting(self.trials, kind, self.verdict, self.most) for kind in kinds]
+            yield from side_by_side(counting.search() for counting in countings)
+            needed |= {each.kind: each.needed for each in countings if each.needed}
+            if sum(count > 1 for count in needed.values()) >= ENOUGH_KINDS or len(self.kinds) >= MOST_DRAWN:
+                return
+            kinds = self.random.sample(self._untried, min(MOST_KINDS, len(self._untried)))
+            self.kinds = self.kinds + kinds
+            self._untried = [kind for kind in self._untried if kind not in kinds]
+
     def _steps(self) -> Search:
-        countings = [Counting(self.trials, kind, self.verdict, self.most) for kind in self.kinds]
-        yield from side_by_side(counting.search() for counting in countings)
-        needed = {each.kind: each.needed for each in countings if each.needed}
+        needed: dict[str, float] = {}
+        yield from self._count(needed)
         mixtures = iter(self._mixtures(needed))
         yield from self._tune_next(mixtures)
         while sum(self.tried.values()) < PATIENCE[len(self.proven)]:

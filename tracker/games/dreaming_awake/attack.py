@@ -180,7 +180,16 @@ def attack_with(args: Args, ask: Ask, attacker: Combatant, target: Combatant, we
         (make_roll("damage", die, *striking.damage(weapon, magic)),), (weapon.traits.get("deals", ""),)
     )
     aimed = aim(
-        args, ask, attacker, target, possible, barred, unlisted=(NO_DEFENCE,), dealt=dealt, has_soak=True
+        args,
+        ask,
+        attacker,
+        target,
+        weapon,
+        possible,
+        barred,
+        unlisted=(NO_DEFENCE,),
+        dealt=dealt,
+        has_soak=True,
     )
     if "target" in args.values and aimed["defence"] in ("dodge", "parry"):
         ask.say("target {} is only for standing still ·", standing)

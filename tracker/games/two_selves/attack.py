@@ -142,6 +142,7 @@ def attack_with(
             ask,
             attacker,
             target,
+            weapon,
             options,
             armour=armour(target, name),
             kind=weapon.traits.get("deals", ""),

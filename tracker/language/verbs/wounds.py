@@ -17,7 +17,7 @@ from tracker.rules import tracks
 from tracker.rules.ask import Ask
 from tracker.rules.combat.aiming import share
 from tracker.rules.combat.blow import adjusted, portion
-from tracker.rules.combat.kinds import RESISTANCES, damage_of, listed, resistances, resisted
+from tracker.rules.combat.kinds import MAGICAL, RESISTANCES, damage_of, listed, resistances, resisted
 from tracker.rules.commands.args import Args
 from tracker.rules.commands.command import SHARES, Command, Param, fixed
 from tracker.rules.commands.patients import settle_patients
@@ -95,7 +95,7 @@ def damage(fight: Fight, args: Args, ask: Ask) -> None:
         if who is not targets[0]:
             ask.say("damage {}", max(0, sum(rolled)))
         called = games.of(fight).combat.called_damage(args, ask, who, max(0, sum(rolled)))
-        left = resisted(ask, called, rolled, resistances(who.sheet, kinds))
+        left = resisted(ask, called, rolled, resistances(who.sheet, kinds, MAGICAL.key in args.flags))
         tracks.harm(fight, ask, who, track, adjusted(ask, portion(ask, left, share(args, who.id))))
 
 
@@ -151,7 +151,7 @@ def commands(game: Game) -> tuple[Command, ...]:
                 track,
             ),
             options=(Param("half", "who"), Param("double", "who")),
-            flags=tuple(switch.flag for switch in game.combat.damage_switches),
+            flags=(*(switch.flag for switch in game.combat.damage_switches), MAGICAL.key),
             key="d",
             repeatable=True,
             switches=game.combat.damage_switches,

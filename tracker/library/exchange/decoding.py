@@ -3,6 +3,7 @@
 import locale
 import os
 import re
+from contextlib import suppress
 
 from tracker.model.errors import Refusal
 from tracker.model.text import brief, clean, listing
@@ -80,6 +81,14 @@ def decode(data: bytes, encoding: str = "") -> tuple[str, str]:
         raise UnknownEncoding(f"It is not {described(encoding)}.") from None
     except (LookupError, ValueError):
         raise UnknownEncoding(f"There is no encoding {brief(clean(encoding))}.") from None
+
+
+def decode_prose(data: bytes, encoding: str = "") -> tuple[str, str]:
+    """As `decode`, for a bestiary. It is nearly always UTF-8, and guessing at so much text is slow."""
+    if not encoding and b"\0" not in data:
+        with suppress(UnknownEncoding):
+            return decode(data, "utf-8")
+    return decode(data, encoding)
 
 
 def how_it_was_read(text: str, encoding: str) -> str:

@@ -23,6 +23,7 @@ _IMPORT = "bring it in with `dreamtrack library import`"
 WORKBOOK = FileKind("a spreadsheet", _IMPORT)
 TABLE = FileKind("a CSV or TSV table", _IMPORT)
 TOML = FileKind("a TOML file of library entries", _IMPORT)
+BESTIARY = FileKind("a bestiary", _IMPORT)
 FIGHT = FileKind("a fight's save", "open it with `dreamtrack open`")
 LIBRARY = FileKind("a library's own file", "move a library with `dreamtrack library export` or `backup`")
 BACKUP = FileKind("a dreamtrack backup", "bring it in with `dreamtrack unpack`")
@@ -68,13 +69,31 @@ _BY_ENDING = {
     ".numbers": FileKind("a Numbers document"),
     ".pages": FileKind("a Pages document"),
 }
+STARTS_AS_JSON = re.compile(r'\s*(?:\[\s*)*+\{\s*["}]|\s*(?:\[\s*){3}')
+STARTS_AS_YAML = re.compile(r'\s*(?:#.*\n\s*)*+(?:---\s+)?(?:- )?"?\w+"?:\s')
+_A_CREATURES_KEY = re.compile(
+    r'"(?:hit_points|armor_class|HP\\?"\s*:\s*\{|stats"\s*:\s*\[|ImprovedInitiative\.|Creatures\.)'
+)
+_A_FENCE = re.compile(r"(?m)^[> ]*(?:```+|~~~+) *statblock\b|^statblock: *true|^[ -]*stats:\s*[\[-]")
+_A_LABEL = r"(?im)(?:^|>)[ \t>*_+-]{{0,12}}(?:{})[ \t*_:.]*(?:</\w+>)?[ \t]*[0-9]"
 _OLD_OFFICE = b"\xd0\xcf\x11\xe0"
 _ENOUGH_TO_TELL = 64_000
 
 
-def _kind_of_text(text: str) -> FileKind | None:
+def has_stat_blocks(text: str) -> bool:
+    if STARTS_AS_JSON.match(text):
+        return bool(_A_CREATURES_KEY.search(text))
+    labels = (_A_LABEL.format(words) for words in ("armou?r class|ac", "hit points|hp"))
+    return bool(_A_FENCE.search(text)) or all(re.search(label, text) for label in labels)
+
+
+def _kind_of_text(text: str, named: FileKind | None) -> FileKind | None:
+    """A table or a TOML file of ours may have a stat block in one of its notes."""
     start = text.lstrip()
-    return next((kind for pattern, kind in _BY_CONTENT.items() if re.match(pattern, start)), None)
+    found = next((kind for pattern, kind in _BY_CONTENT.items() if re.match(pattern, start)), None)
+    is_prose = found in (None, TABLE, _YAML, _MARKDOWN) and named not in (TABLE, TOML)
+    may_hold_creatures = is_prose or found == _JSON or named == _MARKDOWN
+    return BESTIARY if may_hold_creatures and has_stat_blocks(start) else found
 
 
 def kind_of(data: bytes, ending: str = "") -> FileKind | None:
@@ -92,7 +111,7 @@ def kind_of(data: bytes, ending: str = "") -> FileKind | None:
         return _WORD if "WordDocument".encode("utf-16-le") in data else WORKBOOK
     if media_type == "application/octet-stream":
         return named
-    found = _kind_of_text(data.decode(encoding, "replace").removeprefix("\ufeff"))
+    found = _kind_of_text(data.decode(encoding, "replace").removeprefix("\ufeff"), named)
     if found == TABLE and named != WORKBOOK:
         # A comma after the first word is slight evidence, though enough for a table that is called .xls.
         return named or TABLE

@@ -3,13 +3,24 @@
 from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
-from tracker.library.exchange.file_kinds import TABLE, TOML, WORKBOOK, ZIP, FileKind, kind_of, require_kind
+from tracker.library.exchange.file_contents import FileContents
+from tracker.library.exchange.file_kinds import (
+    BESTIARY,
+    TABLE,
+    TOML,
+    WORKBOOK,
+    ZIP,
+    FileKind,
+    kind_of,
+    require_kind,
+)
 from tracker.library.exchange.toml_import import read_typed_toml
+from tracker.model.errors import MAX_BESTIARY_BYTES, MAX_IMPORT_BYTES
 from tracker.model.library.entries import Entry
 from tracker.model.text import listing
 from tracker.rules.contract.rules import Rules
 
-Reader = Callable[[Rules, str, Mapping[str, Entry]], tuple[list[Entry], list[str]]]
+Reader = Callable[[Rules, str, Mapping[str, Entry]], FileContents]
 """From a file's text and the library by key, it gives all of the entries and notes on them, or refuses."""
 
 
@@ -20,12 +31,23 @@ class Format(NamedTuple):
     """A spreadsheet has none, since it is read by its columns."""
     holds_wounds: bool = False
     """Otherwise, whoever it replaces keeps their wounds and tags."""
+    most_bytes: int = MAX_IMPORT_BYTES
 
 
+def _read_bestiary(game: Rules, text: str, _: Mapping[str, Entry]) -> FileContents:
+    from tracker.library.exchange.bestiaries import reading
+
+    return reading.read_file(game, text)
+
+
+BESTIARIES = Format(
+    BESTIARY, ("d20 stat blocks",), _read_bestiary, holds_wounds=True, most_bytes=MAX_BESTIARY_BYTES
+)
 FORMATS = (
     Format(TABLE, ("CSV", "TSV")),
     Format(WORKBOOK, ("xlsx", "xls", "ods")),
     Format(TOML, ("TOML",), read_typed_toml, holds_wounds=True),
+    BESTIARIES,
 )
 
 

@@ -1,5 +1,6 @@
 """Importing a file into the library."""
 
+import os
 from collections.abc import Iterable, Mapping
 from functools import cached_property
 from pathlib import Path
@@ -8,15 +9,17 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from tracker.library.exchange import decoding
+from tracker.library.exchange.file_contents import FileContents
 from tracker.library.exchange.file_kinds import WORKBOOK
-from tracker.library.exchange.formats import format_of
+from tracker.library.exchange.folders import notes_in
+from tracker.library.exchange.formats import BESTIARIES, format_of
 from tracker.library.exchange.spreadsheets.columns import Column
 from tracker.library.exchange.spreadsheets.delimited import read_delimited
 from tracker.library.exchange.spreadsheets.grid import Grid
 from tracker.library.exchange.spreadsheets.layout import FileLayout, check_chosen, find_tables, read_tables
 from tracker.library.exchange.toml_export import as_document
 from tracker.library.service import Library
-from tracker.model.errors import MAX_IMPORT_BYTES, Refusal, located
+from tracker.model.errors import MAX_BESTIARY_BYTES, Refusal, located
 from tracker.model.library.entries import Entry, Reference, entry_key, renamed, who_is_in
 from tracker.model.library.journal import IMPORT
 from tracker.model.text import clean, listing, plural
@@ -26,23 +29,41 @@ from tracker.storage.disk import reason
 from tracker.timeline.wording import told
 
 
+def _read_bytes(path: Path) -> bytes:
+    try:
+        with path.open("rb") as file:
+            return file.read(MAX_BESTIARY_BYTES + 1)
+    except OSError as error:
+        raise Refusal(f"It cannot be read: {reason(error)}.") from None
+
+
 class ImportFile:
     """It can be read again in another encoding or with other columns."""
 
-    def __init__(self, game: Rules, path: Path) -> None:
-        self.game, self.name = game, clean(path.name)
+    def __init__(self, game: Rules, source: Path | bytes) -> None:
+        """`source` is a file, a folder of notes, or what was pasted."""
+        self.game, self.data, self.format = game, b"", BESTIARIES
+        self.name = clean(source.absolute().name) if isinstance(source, Path) else "pasted text"
+        self.folder_notes: dict[str, str] = {}
         with located(self.name):
-            try:
-                with path.open("rb") as file:
-                    self.data = file.read(MAX_IMPORT_BYTES + 1)
-            except OSError as error:
-                raise Refusal(f"It cannot be read: {reason(error)}.") from None
-            if not self.data.strip():
-                raise Refusal("It is empty.")
-            self.format = format_of(self.data, path.suffix)
-            self.is_workbook = self.format.kind == WORKBOOK
-            if len(self.data) > MAX_IMPORT_BYTES:
-                raise Refusal(f"It is over the limit of {MAX_IMPORT_BYTES // 1_000_000} MB for one import.")
+            if isinstance(source, bytes):
+                self._hold(source, "")
+            elif os.path.isdir(source):
+                self.folder_notes = notes_in(source)
+            else:
+                self._hold(_read_bytes(source), source.suffix)
+        self.is_workbook = self.format.kind == WORKBOOK
+
+    def _hold(self, data: bytes, ending: str) -> None:
+        if not data.strip():
+            raise Refusal("It is empty.")
+        self.data, self.format = data, format_of(data, ending)
+        if len(data) > self.format.most_bytes:
+            raise Refusal(f"It is over the limit of {self.format.most_bytes // 1_000_000} MB for one import.")
+
+    @property
+    def has_an_encoding(self) -> bool:
+        return not (self.is_workbook or self.folder_notes)
 
     @cached_property
     def _workbook(self) -> tuple[dict[str, Grid], list[str]]:
@@ -58,8 +79,9 @@ class ImportFile:
         with located(self.name):
             if self.is_workbook:
                 grids, notes = self._workbook
-            else:
-                text, encoding = decoding.decode(self.data, encoding)
+            elif self.has_an_encoding:
+                decode = decoding.decode_prose if self.format == BESTIARIES else decoding.decode
+                text, encoding = decode(self.data, encoding)
                 if self.format.read is None:
                     grid, notes = read_delimited(self.game, text, chosen, has_header)
                     grids = {"": grid}
@@ -67,12 +89,16 @@ class ImportFile:
             check_chosen(chosen, layout)
         return layout
 
-    def read(self, layout: FileLayout, library: Mapping[str, Entry]) -> tuple[list[Entry], list[str]]:
+    def read(self, layout: FileLayout, library: Mapping[str, Entry]) -> FileContents:
         """All of the file's entries and the notes on them, or a refusal."""
         with located(self.name):
+            if self.folder_notes:
+                from tracker.library.exchange.bestiaries import reading
+
+                return reading.read_notes(self.game, self.folder_notes)
             if self.format.read:
                 return self.format.read(self.game, layout.text, library)
-            return read_tables(self.game, layout, library)
+            return FileContents(*read_tables(self.game, layout, library))
 
 
 class Import(NamedTuple):
@@ -157,10 +183,9 @@ def _with_present_state(library: Library, entry: Entry) -> Entry:
     return replace(entry, sheet=fitted(library.game.usual, sheet, was))
 
 
-def prepare(
-    library: Library, file: ImportFile, entries: list[Entry], notes: list[str], names: Mapping[str, str]
-) -> Import:
+def prepare(library: Library, file: ImportFile, contents: FileContents, names: Mapping[str, str]) -> Import:
     """What was read, as it would be stored. `names` gives new names by the old keys."""
+    entries = contents.entries
     with located(file.name):
         unique = _unique([_with_names(entry, names) for entry in entries] if names else entries)
         if not unique:
@@ -181,7 +206,7 @@ def prepare(
         ],
     }
     remarks = [f"{what}: {listing(found, 'and')}." for what, found in lists.items() if found]
-    return Import(list(unique.values()), notes + remarks, file.name)
+    return Import(list(unique.values()), contents.notes + remarks, file.name)
 
 
 def store(library: Library, found: Import, on_clash: str = "") -> str:

@@ -7,6 +7,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from tracker.library.exchange.file_contents import FileContents
 from tracker.library.exchange.typed_toml import as_strict_toml
 from tracker.model.combatant import Combatant
 from tracker.model.errors import MAX_COMBATANTS, MAX_IMPORT_ROWS, MAX_LINE, Refusal, located
@@ -235,6 +236,6 @@ def read_toml(game: Rules, text: str, library: Mapping[str, Entry]) -> list[Entr
     return entries
 
 
-def read_typed_toml(game: Rules, text: str, library: Mapping[str, Entry]) -> tuple[list[Entry], list[str]]:
+def read_typed_toml(game: Rules, text: str, library: Mapping[str, Entry]) -> FileContents:
     """A file of the GM's own. All of it is used as it stands, so there are no notes."""
-    return read_toml(game, as_strict_toml(text), library), []
+    return FileContents(read_toml(game, as_strict_toml(text), library), [])

@@ -5,9 +5,10 @@ from itertools import product
 from typing import TypedDict
 
 from tracker.model.combatant import Combatant
+from tracker.model.sheet import Item
 from tracker.rules import tags
 from tracker.rules.ask import Ask, Choice, Option
-from tracker.rules.combat.kinds import Damage, Resistances, resistances
+from tracker.rules.combat.kinds import Damage, Resistances, is_magical, resistances
 from tracker.rules.commands.args import Args
 from tracker.rules.fight import Fight
 from tracker.rules.rolls import Roll, Term
@@ -48,6 +49,7 @@ def aim(
     ask: Ask,
     attacker: Combatant,
     target: Combatant,
+    item: Item,
     possible: Sequence[Option],
     barred: Sequence[tuple[Option, str]] = (),
     unlisted: tuple[str, ...] = (),
@@ -78,7 +80,7 @@ def aim(
         dealt=dealt,
         damage_bonus=args.number("damage.bonus") + sum(tag.damage_bonus for tag in attacker.tags),
         offsets=(*armour, *tags.offsets(target), *([("soak bonus", -soak_bonus)] if soak_bonus else ())),
-        resistances=resistances(target.sheet, dealt.kinds if dealt else [kind]),
+        resistances=resistances(target.sheet, dealt.kinds if dealt else [kind], is_magical(item)),
         halves=share(args, target.id),
     )
 

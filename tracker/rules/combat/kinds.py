@@ -4,10 +4,11 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 
 from msgspec import Struct
+from msgspec.structs import replace
 
-from tracker.model.damage import KINDS, PLAIN, kind_meant, kinds_listed, parts_of
-from tracker.model.fields import Field, split_phrases
-from tracker.model.sheet import COMMON_TAGS, Sheet
+from tracker.model.damage import KINDS, NONMAGICAL, PLAIN, kind_meant, kinds_listed, parts_of
+from tracker.model.fields import Field, flag, split_phrases
+from tracker.model.sheet import COMMON_TAGS, THING, Item, Sheet
 from tracker.rules.ask import Ask
 from tracker.rules.rolls import Roll, make_roll, roll_of
 
@@ -15,6 +16,11 @@ RESISTANCES = {"resist": "Resists", "vulnerable": "Vulnerable", "immune": "Immun
 _IN_WORDS = {0: "immune", 1: "resisted", 4: "vulnerable"}
 DEALS = Field("deals", "Kind of damage", kind_meant, hint="such as fire")
 """For a weapon whose damage is not written as dice."""
+MAGICAL = replace(
+    flag("magical", "Magical", f"so that resisting {NONMAGICAL} damage is no help"), is_rare=True
+)
+MAY_BE_MAGICAL = ("weapon", THING)
+"""The kinds of item that have that flag. Any other that does damage is a spell."""
 
 Resistances = tuple[tuple[str, int], ...]
 """Each kind in a blow, with how much of it is taken, in halves. Empty if all of it is."""
@@ -37,14 +43,18 @@ def listed(sheet: Sheet, key: str) -> list[str]:
     return [name for text in texts if text for name in split_phrases(text)]
 
 
-def _halves(sheet: Sheet, kind: str) -> int:
-    if kind in listed(sheet, "immune"):
-        return 0
-    return (4 if kind in listed(sheet, "vulnerable") else 2) // (2 if kind in listed(sheet, "resist") else 1)
+def is_magical(item: Item) -> bool:
+    return item.kind not in MAY_BE_MAGICAL or MAGICAL.key in item.stats
 
 
-def resistances(sheet: Sheet, kinds: Sequence[str]) -> Resistances:
-    found = tuple((kind, _halves(sheet, kind) if kind else 2) for kind in kinds)
+def _halves(sheet: Sheet, kind: str, magical: bool) -> int:
+    names = {kind} if magical else {kind, NONMAGICAL, f"{NONMAGICAL} {kind}"}
+    resists, is_vulnerable, is_immune = (not names.isdisjoint(listed(sheet, key)) for key in RESISTANCES)
+    return 0 if is_immune else (4 if is_vulnerable else 2) // (2 if resists else 1)
+
+
+def resistances(sheet: Sheet, kinds: Sequence[str], magical: bool = False) -> Resistances:
+    found = tuple((kind, _halves(sheet, kind, magical)) for kind in kinds)
     return found if any(halves != 2 for _, halves in found) else ()
 
 
@@ -102,12 +112,12 @@ def resisted(
     for part, (kind, halves) in zip((left, *reversed(parts)), taken, strict=True):
         total += part * halves // 2
         if halves != 2:
-            ask.say("· {} {} {} → {}", kind, _IN_WORDS[halves], part, part * halves // 2)
+            ask.say("· {} {} {} → {}", kind or NONMAGICAL, _IN_WORDS[halves], part, part * halves // 2)
     if len(rolled) > 1:
         ask.say("· {} in all", total)
     return total
 
 
-def taken_by(ask: Ask, sheet: Sheet, damage: Damage, rolled: Sequence[int]) -> int:
+def taken_by(ask: Ask, sheet: Sheet, damage: Damage, rolled: Sequence[int], magical: bool = False) -> int:
     """Of damage that no armour stops."""
-    return resisted(ask, sum(rolled), rolled, resistances(sheet, damage.kinds))
+    return resisted(ask, sum(rolled), rolled, resistances(sheet, damage.kinds, magical))

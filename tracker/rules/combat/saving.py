@@ -11,7 +11,7 @@ from tracker.model.sheet import Item, Tag
 from tracker.rules.ask import Ask, Lenient, Option
 from tracker.rules.combat.blow import NO_DEFENCE, Blow
 from tracker.rules.combat.check import Check
-from tracker.rules.combat.kinds import Damage, damage_of, resistances
+from tracker.rules.combat.kinds import Damage, damage_of, is_magical, resistances
 from tracker.rules.commands.args import Args
 from tracker.rules.sheets.saves import USUAL_TARGET, calls_for_a_save, save_damage, save_target
 
@@ -62,7 +62,9 @@ class Save(Blow, frozen=True, kw_only=True):
         return "{1} fails to save against {0}'s {2}" if degree == FAILED else "{1} saves against {0}'s {2}"
 
 
-def saved_against(check: Check, who: Combatant, track: str, dealt: Damage | None, has_half: bool) -> Save:
+def saved_against(
+    check: Check, who: Combatant, track: str, dealt: Damage | None, has_half: bool, magical: bool = False
+) -> Save:
     return Save(
         weapon="",
         track=track,
@@ -71,7 +73,7 @@ def saved_against(check: Check, who: Combatant, track: str, dealt: Damage | None
         check=check,
         dealt=dealt,
         harmless=dealt is None,
-        resistances=resistances(who.sheet, dealt.kinds) if dealt else (),
+        resistances=resistances(who.sheet, dealt.kinds, magical) if dealt else (),
         halves_on_a_pass=has_half,
     )
 
@@ -97,6 +99,6 @@ def as_its_item_says(args: Args, item: Item, target: Combatant, blow: Blow, make
     dealt = blow.dealt if "damage" in item.traits else None
     if dice := save_damage(item):
         dealt = damage_of(dice)
-    save = saved_against(check, target, blow.track, dealt, "save.half" in item.stats)
+    save = saved_against(check, target, blow.track, dealt, "save.half" in item.stats, is_magical(item))
     shared = ("weapon", "offsets", "halves", "scale", "tag", "ammo", "turns", "damage_bonus")
     return replace(save, **{key: getattr(blow, key) for key in shared})

@@ -15,7 +15,7 @@ from tracker.rules.ask import Ask
 from tracker.rules.bosses import uses
 from tracker.rules.combat.blow import Blow
 from tracker.rules.combat.building import Buildup
-from tracker.rules.combat.kinds import damage_of, resistances
+from tracker.rules.combat.kinds import damage_of, is_magical, resistances
 from tracker.rules.combat.saving import NO_CHOICE
 from tracker.rules.commands.args import Args
 from tracker.rules.commands.command import Variant
@@ -23,6 +23,7 @@ from tracker.rules.contract.combat import Combat
 from tracker.rules.fight import Fight
 from tracker.rules.rolls import Roll, roll_of
 from tracker.rules.sheets import things
+from tracker.rules.sheets.kept_text import without_text
 
 Purpose = Literal["harm", "heal", "hinder", "help", "summon", ""]
 
@@ -103,7 +104,7 @@ class Use(Move):
     """Of a thing, or whatever else the game lets them `use`."""
 
     def __init__(self, fight: Fight, item: Item) -> None:
-        super().__init__((item.name, *item.traits.items(), tags.tag_from(item)))
+        super().__init__((item.name, *item.traits.items(), tags.tag_from(item), is_magical(item)))
         self.item, self.purpose, self.tag = item, purpose_of(fight, item), tags.tag_from(item)
         self.track = things.track_of(fight.game, item)
         if self.purpose == "heal":
@@ -120,7 +121,8 @@ class Use(Move):
         blow = SureBlow(
             weapon=self.item.name, track=self.track, defences=NO_CHOICE, dealt=dealt, tag=self.tag
         )
-        return [replace(blow, resistances=resistances(target.sheet, dealt.kinds)) if dealt else blow]
+        taken = resistances(target.sheet, dealt.kinds, is_magical(self.item)) if dealt else ()
+        return [replace(blow, resistances=taken)]
 
 
 class SecondThought(NamedTuple):
@@ -158,7 +160,7 @@ class Tactics:
         """The sheet without what changes neither blows nor second thoughts. The less is left, the quicker."""
         items = tuple(item for item in uses.after_a_rest(who).items if item.kind != THING)
         in_force = tuple(tag for tag in who.tags if tags.changes_blows(tag))
-        traits = {key: value for key, value in who.traits.items() if key != "used"}
+        traits = {key: value for key, value in without_text(who.traits).items() if key != "used"}
         return replace(who, items=items, tags=in_force, traits=traits)
 
     def second_thought(

@@ -7,6 +7,7 @@ from tracker.model.sheet import Item, Sheet
 from tracker.model.text import parse_name
 from tracker.rules.bosses import extra_turns
 from tracker.rules.combat.kinds import RESISTANCES, resistance_fields
+from tracker.rules.sheets import kept_text
 
 ALIAS = Field(
     "alias", "Alias", parse_name, section="At the table", hint="the only name that players see", is_rare=True
@@ -29,7 +30,7 @@ DEAD = Field(
 def table_fields(*immunities: str) -> tuple[Field, ...]:
     """`immunities` are whatever else the game lets someone be immune to."""
     resistances = (replace(field, section="Resistances") for field in resistance_fields(*immunities))
-    return (*resistances, extra_turns.FIELD, ALIAS, XP, DEAD)
+    return (*resistances, extra_turns.FIELD, ALIAS, XP, DEAD, *kept_text.FIELDS)
 
 
 TABLE_FIELDS = table_fields()

@@ -22,7 +22,7 @@ from tracker.model.sheet import (
 from tracker.rules import tags
 from tracker.rules.ask import Ask
 from tracker.rules.combat.blow import adjusted
-from tracker.rules.combat.kinds import damage_of, taken_by
+from tracker.rules.combat.kinds import damage_of, is_magical, taken_by
 from tracker.rules.contract.rules import ItemKind, Rules
 from tracker.rules.fight import Fight
 from tracker.rules.rolls import roll_of
@@ -155,7 +155,7 @@ def take_effect(fight: Fight, ask: Ask, user: Combatant, thing: Item, everyone: 
                 ask.note("{} is immune", who)
                 ask.tell("{} is unharmed", who)
             else:
-                amount = taken_by(ask, fight.latest(who).sheet, damage, rolled)
+                amount = taken_by(ask, fight.latest(who).sheet, damage, rolled, is_magical(thing))
                 harm(fight, ask, who, track, adjusted(ask, amount), user)
     if dice := thing.traits.get("heal"):
         ask.about(user)

@@ -13,6 +13,7 @@ from tracker.model.library.entries import CREATURE_KINDS, Entry
 from tracker.model.sheet import TOP, Item, Sheet, Tag
 from tracker.rules.contract.rules import Rules
 from tracker.rules.fight import Fight
+from tracker.rules.rolled_health import dice_in
 from tracker.rules.ruleset import Ruleset
 from tracker.rules.tag_layers import layers
 
@@ -70,7 +71,7 @@ def check_sheet(ruleset: Ruleset, sheet: Sheet, anchors: Container[int] = ()) ->
         raise Refusal(f"{sheet.name}'s tags change a stat that {game.title} does not have")
     for track in sheet.tracks.values():
         if track.dice:
-            parse_dice(track.dice)
+            parse_dice(dice_in(track.dice))
     in_use = {*game.tracks, *(game.track_key(ruleset, sheet, name) for name in game.tracks)}
     if sheet.side != "event" and not sheet.tracks.keys() >= in_use:
         raise Refusal(f"{sheet.name} lacks a track")

@@ -194,6 +194,9 @@ class FightScreen(FightControls):
         needs_a_side = action.name == "add" and isinstance(self.opened, OpenFight)
         (Adding if needs_a_side else CommandPrompter)(self, action).advance()
 
+    def takes_lines(self, text: str) -> bool:
+        return self.active_prompt() is None and shortcuts.import_pasted(self, text)
+
     def on_click(self, target: str) -> None:
         if target == "log":
             self.perform_named("log")

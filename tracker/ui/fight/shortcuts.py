@@ -160,6 +160,16 @@ def _library(screen: FightControls) -> None:
     screen.stack.open(LibraryScreen(screen.stack, library, partial(add_entry, screen)))
 
 
+def import_pasted(screen: FightControls, text: str) -> bool:
+    """Whether it is a stat block. If so, the library shows it."""
+    from tracker.library.exchange.file_kinds import has_stat_blocks
+
+    if not has_stat_blocks(text.replace("\r", "\n")):
+        return False
+    _library(screen)
+    return screen.stack.top.takes_lines(text)
+
+
 def _palette(screen: FightControls) -> None:
     from tracker.ui.fight.palette import Palette
 

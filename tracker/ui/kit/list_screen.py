@@ -57,6 +57,10 @@ class ListScreen(Screen, Generic[T]):
     def searchable(self, item: T) -> str:
         return str(item)
 
+    def also_found(self, wanted: str) -> Callable[[T], bool]:
+        """Which items a search finds besides those that have its very words."""
+        return lambda _: False
+
     def row(self, item: T, width: int) -> Line:
         raise NotImplementedError
 
@@ -88,7 +92,10 @@ class ListScreen(Screen, Generic[T]):
             texts = [(loose(self.searchable(item)), item) for item in self.everything]
             starting = [item for text, item in texts if text.startswith(wanted)]
             containing = [item for text, item in texts if wanted in text and not text.startswith(wanted)]
-            found = starting + containing
+            takes = self.also_found(wanted)
+            found = (
+                starting + containing + [item for text, item in texts if wanted not in text and takes(item)]
+            )
         rank = {group: index for index, group in enumerate(dict.fromkeys(map(self.group, self.everything)))}
         self.found = sorted(found, key=lambda item: rank[self.group(item)])
         self.cursor = next((index for index, item in enumerate(self.found) if item is found[0]), 0)

@@ -64,6 +64,10 @@ class Screen:
     def on_click(self, target: str) -> None:
         pass
 
+    def takes_lines(self, text: str) -> bool:
+        """Several lines have been pasted. It says whether it had a use for them whole."""
+        return False
+
     def on_scroll(self, key: str, target: str) -> None:
         self.press(key)
 

@@ -193,6 +193,12 @@ class ScreenStack(ABC):
 
     def paste(self, text: str) -> None:
         """Pasted text is only ever text. Outside a text field it would run as keys, so it is refused."""
+        self.guarded(lambda: self._paste(text), "pasting")
+
+    def _paste(self, text: str) -> None:
+        self.top.tell("")
+        if text.strip().splitlines()[1:] and self.top.takes_lines(text):
+            return
         if not self.top.takes_text():
             self.top.tell(
                 "There is nowhere to paste here; open the command line or a text field first.", "warn"

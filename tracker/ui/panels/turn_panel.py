@@ -10,6 +10,7 @@ from tracker.analysis.timing import damage_a_turn, finished_by
 from tracker.model.combatant import Combatant
 from tracker.rules.contract.display import Course, Row, TurnPanel
 from tracker.rules.fight import Fight
+from tracker.rules.sheets import kept_text
 from tracker.ui.kit import draw
 from tracker.ui.kit.background_odds import BackgroundOdds
 from tracker.ui.kit.draw import BLANK, Line, plain
@@ -145,6 +146,17 @@ def _drawn_course(course: Worded, widths: tuple[int, ...], width: int) -> DrawnC
     return DrawnCourse(in_full, _in_brief(course, widths, width))
 
 
+def _with_text(panel: TurnPanel | None, who: Combatant) -> TurnPanel | None:
+    """What is kept as text comes after the game's own courses."""
+    passages = kept_text.passages(who.sheet, *kept_text.UNPLAYED)
+    if not passages:
+        return panel
+    budgets, courses = panel or ([], [])
+    # The name goes with the text, where it is never cut short.
+    texts = (f"{name}: {text}" if text else name for name, text in passages)
+    return TurnPanel(budgets, [*courses, *(Course("", "", "", "", text) for text in texts)])
+
+
 class TurnPanelView:
     """It is drawn again only when the turn, the caster or the target changes."""
 
@@ -157,7 +169,7 @@ class TurnPanelView:
         key = fight, who.id, target, width, self.odds.shown
         if key != self._key:
             waiting = self.odds.waiting
-            panel = games.of(fight).display.turn_panel(fight, who, target)
+            panel = _with_text(games.of(fight).display.turn_panel(fight, who, target), who)
             self._drawn = panel and self._draw(panel, fight, who, target, width - 4)
             self._key = key if self.odds.waiting == waiting else None
         return self._drawn

@@ -1,5 +1,8 @@
 """A list of library entries beside a preview of the chosen one."""
 
+from collections.abc import Callable
+
+from tracker.library.filters import parse_filter, standing
 from tracker.library.service import Library
 from tracker.model.combatant import Combatant
 from tracker.model.library.entries import Entry, Member, Reference
@@ -42,6 +45,10 @@ class EntryList(ListScreen[Entry]):
     def searchable(self, item: Entry) -> str:
         return f"{item.name} {item.kind}"
 
+    def also_found(self, wanted: str) -> Callable[[Entry], bool]:
+        takes = parse_filter(wanted).takes
+        return lambda entry: takes(entry.name, entry.sheet)
+
     def remark(self, entry: Entry) -> Line:
         raise NotImplementedError
 
@@ -56,6 +63,8 @@ class EntryList(ListScreen[Entry]):
             label = spec.label if width >= ROOM_FOR_STATS else spec.short
             figure = track_figure(track).ljust(2)
             line += ((f"{label} ", "dim"), (f"{figure} ", "warn" if track.lost else ""))
+        if rank := standing(who):
+            line += plain(f"{rank} ")
         if width >= ROOM_FOR_STATS:
             line += plain(f"  {stats_in_a_line(self._stage, Combatant(who))}")
         return line + plain(f" {tags_and_gear(who)}", "dim")

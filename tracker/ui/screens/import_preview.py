@@ -5,20 +5,23 @@ from functools import partial
 from pathlib import Path
 
 from tracker.library.exchange import decoding, importing
+from tracker.library.exchange.file_contents import FileContents
 from tracker.library.exchange.spreadsheets.columns import UNUSED, Column, meanings
 from tracker.library.exchange.spreadsheets.layout import FileLayout, Heading, NoNames
 from tracker.model.errors import Refusal
 from tracker.model.library.entries import Entry, entry_key
-from tracker.model.text import brief, clean, parse_name
+from tracker.model.text import brief, clean, parse_name, plural
 from tracker.rules.commands.command import Pick
 from tracker.ui.kit import draw
 from tracker.ui.kit.draw import BLANK, Line, plain
 from tracker.ui.kit.prompts import Hints
 from tracker.ui.kit.screen import Page
 from tracker.ui.screens.entry_list import EntryList
+from tracker.ui.screens.kept_text import KeptTextScreen
 
 COLUMN_LINES = 3
 NOTE_LINES = 4
+MOST_UNREAD = 500
 
 
 def _heading_line(heading: Heading) -> Line:
@@ -33,9 +36,9 @@ def _first_lines(lines: list[Line], most: int) -> list[Line]:
 
 
 class ImportPreview(EntryList):
-    def __init__(self, parent: EntryList, path: Path) -> None:
+    def __init__(self, parent: EntryList, source: Path | bytes) -> None:
         super().__init__(parent.stack, parent.library)
-        self.parent, self.path, self.file = parent, path, importing.ImportFile(self.game, path)
+        self.parent, self.source, self.file = parent, source, importing.ImportFile(self.game, source)
         self.encoding = ""
         self.has_header: bool | None = None
         self.columns: dict[str, Column] = {}
@@ -44,7 +47,7 @@ class ImportPreview(EntryList):
         self.left_out: set[str] = set()
         self.layout: FileLayout | None = None
         self.headings: list[Heading] = []
-        self.as_read: tuple[list[Entry], list[str]] = ([], [])
+        self.as_read = FileContents([], [])
         self.incoming = importing.Import([], [])
         self.clashes: set[str] = set()
         self.fault: Refusal | None = None
@@ -69,7 +72,7 @@ class ImportPreview(EntryList):
 
     def _read_again(self) -> None:
         """The file has been mended, and may now have another encoding and other columns."""
-        self.file = importing.ImportFile(self.game, self.path)
+        self.file = importing.ImportFile(self.game, self.source)
         chosen, self.has_header = self.columns, None
         self.encoding, self.columns, self.layout, self.headings = "", {}, None, []
         self._read()
@@ -80,7 +83,7 @@ class ImportPreview(EntryList):
             self.tell("It was read again, and still cannot be imported.", "warn")
 
     def _prepare(self, names: dict[str, str]) -> None:
-        self.incoming = importing.prepare(self.library, self.file, *self.as_read, names)
+        self.incoming = importing.prepare(self.library, self.file, self.as_read, names)
         self.names, self.fault = names, None
         self.clashes = {entry.key for entry in self.incoming.clashes(self.library)}
         self.show(self.incoming.entries)
@@ -150,7 +153,7 @@ class ImportPreview(EntryList):
                 raise Refusal(f"The file already has {name}; choose another name.")
             original = next(
                 each.key
-                for each in self.as_read[0]
+                for each in self.as_read.entries
                 if entry_key(each.kind, self.names.get(each.key, each.name)) == entry.key
             )
             self.left_out.discard(entry.key)
@@ -165,6 +168,8 @@ class ImportPreview(EntryList):
         if not wanted:
             raise Refusal("Everything is left out; press x to put something back.")
         done = importing.store(self.library, self.incoming._replace(entries=wanted), on_clash)
+        if self.as_read.unread:
+            done += f" {plural(len(self.as_read.unread), 'creature')} could not be read."
         self.close()
         self.parent.show(self.parent.everything, lambda entry: entry.key == wanted[0].key)
         self.parent.tell(done, "good")
@@ -176,7 +181,7 @@ class ImportPreview(EntryList):
             self._ask_column()
         elif key == "h" and self.headings:
             self._switch_header()
-        elif key == "e" and not self.file.is_workbook:
+        elif key == "e" and self.file.has_an_encoding:
             self._ask_encoding()
         elif key == "r" and self.fault:
             self._read_again()
@@ -185,7 +190,11 @@ class ImportPreview(EntryList):
         elif key == "x" and self.chosen:
             self.left_out ^= {self.chosen.key}
         elif key == "n":
-            self.stack.open(Page(self.stack, "Columns and notes", self._everything_said))
+            self.stack.open(
+                Page(self.stack, "Columns and notes" if self.headings else "Notes", self._everything_said)
+            )
+        elif key == "t" and self.as_read.kept:
+            self.stack.open(KeptTextScreen(self.stack, self.as_read.kept))
 
     def on_click(self, target: str) -> None:
         """A click never stores, as a second one on a row does in other lists."""
@@ -223,15 +232,19 @@ class ImportPreview(EntryList):
         again = plain("If you mend the file, save it and press r to read it again.")
         return draw.wrapped([plain(clean(str(self.fault)), "alarm"), BLANK, plain(advice), again], width)
 
-    def _note_lines(self, width: int) -> list[Line]:
+    def _note_lines(self, width: int, most_unread: int) -> list[Line]:
         notes = self.incoming.notes
+        unread = [plain(f"Not read: {each}", "alarm") for each in self.as_read.unread[:most_unread]]
+        if len(self.as_read.unread) > 1:
+            unread.insert(0, plain(f"{len(self.as_read.unread):,} creatures cannot be read.", "alarm"))
         if self.layout and self.layout.encoding in decoding.CODE_PAGES:
             notes = [f"{self.layout.how_it_was_read} If that is garbled, press e.", *notes]
-        return draw.wrapped((plain(note, "warn") for note in notes), width)
+        lines = [plain(note, "warn") for note in notes]
+        return draw.wrapped([*lines[:1], *unread, *lines[1:]], width)
 
     def _everything_said(self, width: int, height: int) -> list[Line]:
         columns = [*map(_heading_line, self.headings), BLANK] if self.headings else []
-        return [*columns, *self._note_lines(width)]
+        return [*columns, *self._note_lines(width, MOST_UNREAD)]
 
     def body(self, width: int, height: int) -> list[Line]:
         parts = (draw.clickable(_heading_line(each), f"column:{i}") for i, each in enumerate(self.headings))
@@ -244,17 +257,20 @@ class ImportPreview(EntryList):
         return [*columns, *self.panels("In the file", width, height)]
 
     def idle_strip(self, width: int) -> tuple[str | Line, list[Line]]:
-        return "Notes", _first_lines(self._note_lines(width), NOTE_LINES)
+        return "Notes", _first_lines(self._note_lines(width, NOTE_LINES), NOTE_LINES)
 
     def hints(self) -> Hints:
         hints: Hints = []
         if self.clashes:
             hints += [("enter", "keep yours"), ("R", "replace yours")]
         else:
-            hints.append(("r", "read again") if self.fault else ("enter", "import"))
+            taking = "import the rest" if self.as_read.unread else "import"
+            hints.append(("r", "read again") if self.fault else ("enter", taking))
+        if self.as_read.kept:
+            hints.append(("t", "kept as text"))
         if self.headings:
             hints += [("c", "columns"), ("h", "header")]
-        if not self.file.is_workbook:
+        if self.file.has_an_encoding:
             hints.append(("e", "encoding"))
         if not self.fault:
             hints += [("x", "leave out"), ("r", "rename")]

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 from itertools import islice
+from pathlib import Path
 
 from tracker.library import editing, undoing
 from tracker.library.exchange.formats import format_names
@@ -25,6 +26,7 @@ from tracker.views.entries import in_order
 from tracker.views.journal import entry_lines, heading, undo_sentence
 
 MOST_HISTORY = 200
+_IMPORT = "Import"
 
 
 class LibraryScreen(EntryList):
@@ -181,11 +183,24 @@ class LibraryScreen(EntryList):
         self.reload()
         self.tell(f"Rested: {listing(names, 'and')}. Press u to take it back.", "good")
 
-    def _import(self) -> None:
+    def _preview_import(self, source: Path | bytes) -> None:
         from tracker.ui.screens.import_preview import ImportPreview
 
-        question = f"Which file? {format_names()}. You will see it before anything is stored."
-        self.ask_text("Import", question, lambda text: self.stack.open(ImportPreview(self, typed_path(text))))
+        self.stack.open(ImportPreview(self, source))
+
+    def _import(self) -> None:
+        question = (
+            f"Which file or folder? {format_names()}. Or paste a stat block. "
+            "You will see it before anything is stored."
+        )
+        self.ask_text(_IMPORT, question, lambda text: self._preview_import(typed_path(text)))
+
+    def takes_lines(self, text: str) -> bool:
+        if self.prompt and self.prompt.title != _IMPORT:
+            return False
+        self._preview_import(text.replace("\r\n", "\n").replace("\r", "\n").encode(errors="replace"))
+        self.dismiss()
+        return True
 
     def _export(self) -> None:
         from tracker.library.exchange import exporting

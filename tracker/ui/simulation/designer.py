@@ -1,15 +1,16 @@
 """The designer's screen: counts of foes, and the verdict following them."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from threading import Event
 
 from tracker.analysis.forecast import percent
-from tracker.analysis.simulation.design import MOST_KINDS, Design
+from tracker.analysis.simulation.design import MOST_KINDS, Design, without_verdict
 from tracker.analysis.simulation.job import Manner
 from tracker.analysis.simulation.tally import VERDICTS, WALKOVER, Tally
 from tracker.analysis.simulation.trials import LineUp, Trials, line_up_of, size_of
 from tracker.analysis.simulation.workers import Workers
 from tracker.library import editing
+from tracker.library.filters import nothing_matches, parse_filter, standing
 from tracker.model.action import GM
 from tracker.model.errors import MAX_COMBATANTS, MAX_NAME, Refusal
 from tracker.model.text import listing, parse_name
@@ -23,6 +24,7 @@ from tracker.ui.kit.prompts import NUMBERS, Hints
 from tracker.ui.kit.stack import ScreenStack
 from tracker.ui.simulation.runner import Runner
 from tracker.views import simulation
+from tracker.views.left_out import left_out_in_words
 
 PASSES = (200, 1000)
 """The runs of everything on screen: first a rough figure for each, and then a better one.
@@ -61,6 +63,10 @@ class DesignScreen(ListScreen[str]):
         self.show(list(trials.foes))
         self._follow()
 
+    def also_found(self, wanted: str) -> Callable[[str], bool]:
+        takes = parse_filter(without_verdict(wanted)[0]).takes
+        return lambda kind: takes(kind, self.trials.foes[kind])
+
     # What is played
 
     @property
@@ -94,7 +100,8 @@ class DesignScreen(ListScreen[str]):
         self.runner.start(work)
 
     def _find(self, kinds: list[str], verdict: str) -> None:
-        design = Design(self.trials, kinds, verdict, self.design.choice + 1 if self.design else 0)
+        choice = self.design.choice + 1 if self.design else 0
+        design = Design(self.trials, kinds, verdict, choice, self.found if self.search.text else ())
         self.design, self.is_designing, self._wanted = design, True, None
         self.runner.start(lambda workers, stop: self.trials.follow(workers, design.search(), stop))
 
@@ -149,12 +156,22 @@ class DesignScreen(ListScreen[str]):
     def _take(self, line_up: LineUp) -> None:
         """Its foes move to the top of the list."""
         self.counts = dict(line_up)
-        self.show(sorted(self.trials.foes, key=lambda kind: kind not in self.counts), lambda _: True)
+        self.show(sorted(self.trials.foes, key=lambda kind: kind not in self.counts))
+        if not set(self.found).issuperset(self.counts):
+            self.search.set("")
+            self.narrow()
+        self.cursor = next(index for index, kind in enumerate(self.found) if kind in self.counts)
 
     def _ask_verdict(self, kinds: list[str]) -> None:
+        wanted, verdict = without_verdict(self.search.text)
+        if not kinds and self.search.text and not self.found:
+            raise nothing_matches(wanted)
+        if verdict:
+            self._find(kinds, verdict)
+            return
         words = list(VERDICTS)
         picks = [Pick(word, _meaning(word)) for word in words]
-        title = listing(kinds, "and", MOST_KINDS) or "Any foes"
+        title = listing(kinds, "and", MOST_KINDS) or (f"Foes with “{wanted}”" if wanted else "Any foes")
         self.ask_which(title, "How hard?", picks, lambda index: self._find(kinds, words[index]))
 
     def _suggested_name(self) -> str:
@@ -215,6 +232,8 @@ class DesignScreen(ListScreen[str]):
         if tally := self.ruthless.tallies.get(line_up):
             outcome = f"{tally.verdict}, wins {percent(tally.party_wins)}"
             lines.append(plain("Ganging up: ", "dim") + plain(outcome))
+        if left_out := left_out_in_words((self.trials.foes[kind] for kind, _ in line_up), 3):
+            lines.append(plain(left_out, "warn"))
         return draw.wrapped(lines, width, 2)
 
     def _chart(self, kind: str, width: int, height: int) -> list[Line]:
@@ -237,7 +256,8 @@ class DesignScreen(ListScreen[str]):
     def body(self, width: int, height: int) -> list[Line]:
         left = min(44, width * 9 // 20)
         right = width - left
-        header = plain(draw.cell("   Foe", left - 17) + "With one more", "dim")
+        about = standing(self.trials.foes[self.chosen]) if self.chosen else ""
+        header = plain(draw.cell(f"   {about or 'Foe'}", left - 17) + "With one more", "dim")
         foes = self.list_box("Foes", left, height, [plain("The library has no foes.", "dim")], header)
         lines = self._verdict(right - 4)
         top = min(height, max(len(lines), 5) + 2)

@@ -1,0 +1,232 @@
+"""Stat blocks as they are printed: in Markdown, or as plain text that was copied from a page."""
+
+import re
+from collections.abc import Iterator
+from functools import partial
+from typing import NamedTuple
+
+from tracker.library.exchange.bestiaries import markup
+from tracker.library.exchange.bestiaries.creature import ABILITIES, Creature, Feature, Found, Section
+from tracker.library.exchange.bestiaries.headline import SIZE
+from tracker.library.exchange.bestiaries.values import ability_key, prose
+from tracker.model.errors import Refusal
+
+_LABELS = {
+    "ac": "armou?r class|ac",
+    "hp": "hit points|hp",
+    "saves": "saving throws|saves",
+    "resist": "(?:damage )?resistances?",
+    "vulnerable": "(?:damage )?vulnerabilit(?:y|ies)",
+    "immune": "(?:damage |condition )?immunit(?:y|ies)",
+    "challenge": "challenge(?: rating)?|cr",
+    "detail": "speed|skills|senses|languages?|gear|initiative|proficiency bonus",
+}
+_LABEL = re.compile(
+    "(?=[A-Z])(?i:" + "|".join(f"(?P<{key}>{words})" for key, words in _LABELS.items()) + r")\b[ .:]*"
+)
+_SECTIONS: dict[str, Section] = {
+    "traits": "trait",
+    "special traits": "trait",
+    "actions": "action",
+    "bonus actions": "bonus action",
+    "reactions": "reaction",
+    "legendary actions": "legendary",
+    "mythic actions": "mythic",
+    "villain actions": "mythic",
+    "lair actions": "lair",
+    "regional effects": "lair",
+}
+_MARGIN = re.compile(r"[\s>]*(?:[-*+] +)?(#{0,6}) *")
+_LAYOUT = re.compile(r"[-_*:|= ]*|\{\{[^}]*|\\(page|column)\w*|```\w*")
+_BOLD_NAME = re.compile(r"(?:[*_]{2,3}|<(?:b|strong)>)(.{1,120}?)(?:[*_]{2,3}|</(?:b|strong)>)(.*)")
+_WORD = r"(?:[A-Z0-9][\w'/,-]*|of|the|and|or|an?|in|to|with|from|on|for|by|\([^()]{1,80}\))"
+_PLAIN_NAME = re.compile(rf"(?=[A-Z])({_WORD}(?: {_WORD}){{0,7}})[.!](?: (.*)|$)")
+_SPELL_LIST = re.compile(r"(?i)cantrips|at will|\d(st|nd|rd|th)[ -]level|\d/day")
+_ABILITY = "|".join(f"{name}|{key}" for key, name in ABILITIES.items())
+_ABILITY_TABLE = re.compile(rf"(?i)(?:{_ABILITY}|mod|save|stat|score|ability|[\d\s|()+:,/.-])++")
+_SCORE_ROW = re.compile(rf"(?i)\b({_ABILITY})\b[ |:]*(\d+)(?:[ |]+[+-]?\d+[ |]+([+-]?\d+))?")
+_SAVE = re.compile(rf"(?i)\b({_ABILITY})\b[ .:]*([+-]? ?\d+)")
+
+
+class Line(NamedTuple):
+    number: int
+    text: str
+    raw: str
+    """With its emphasis, but no quote marks or bullet."""
+    heading: int
+    """Its level, or 0."""
+    is_quoted: bool
+    follows_a_gap: bool
+
+
+def _lines(document: str) -> Iterator[Line]:
+    follows_a_gap = True
+    for number, whole in enumerate(document.split("\n"), 1):
+        for piece in markup.LINE_BREAK.split(whole):
+            margin = _MARGIN.match(piece)
+            assert margin
+            raw = piece[margin.end() :].rstrip()
+            text = "" if _LAYOUT.fullmatch(raw) else prose(raw.replace("::", " "))
+            if text:
+                is_quoted = whole.lstrip().startswith(">")
+                yield Line(
+                    number, text.removesuffix("}}").rstrip(), raw, len(margin[1]), is_quoted, follows_a_gap
+                )
+            follows_a_gap = not text
+
+
+def _label(line: Line) -> str:
+    label = _LABEL.match(line.text)
+    return (label.lastgroup or "") if label else ""
+
+
+def _gives(line: Line, key: str) -> bool:
+    label = _LABEL.match(line.text)
+    return label is not None and label.lastgroup == key and line.text[label.end() :][:1].isdigit()
+
+
+def _start(lines: list[Line], at: int) -> int:
+    """Of the block whose armour class is there: its name, which the size and type may follow."""
+    before = range(at - 1, max(-1, at - 6), -1)
+    kind = next((index for index in before if SIZE.match(lines[index].text)), None)
+    if kind and not lines[kind].heading and not any(lines[index].heading for index in range(kind, at)):
+        return kind - 1
+    return next((index for index in before if lines[index].heading), max(0, at - 1))
+
+
+def _starts(lines: list[Line]) -> list[int]:
+    """A block is known by an armour class with hit points close by."""
+    starts, last = [], -1
+    for at, line in enumerate(lines):
+        near = range(max(last + 1, at - 1), min(len(lines), at + 5))
+        if _gives(line, "ac") and (hp := [index for index in near if _gives(lines[index], "hp")]):
+            starts.append(max(last + 1, _start(lines, min(at, hp[0]))))
+            last = max(at, hp[0])
+    return starts
+
+
+def _section(line: Line) -> Section | None:
+    return _SECTIONS.get(line.text.lower().rstrip(":."))
+
+
+def _own_lines(lines: list[Line]) -> list[Line]:
+    """A block ends with its frame or its quotation, or at a heading as large as its name."""
+    name = lines[0]
+    for at, line in enumerate(lines[1:], 1):
+        is_outside = name.is_quoted and not line.is_quoted and line.follows_a_gap
+        if is_outside or (0 < line.heading <= name.heading and not _section(line)):
+            return lines[:at]
+        if line.raw.endswith("}}") and "{{" not in line.raw:
+            return lines[: at + 1]
+    return lines
+
+
+def _titled(line: Line, before: Line) -> tuple[str, str] | None:
+    """The name and the text, if a feature starts here. In plain text, only a new sentence can start one."""
+    if _SPELL_LIST.match(line.text):
+        return None
+    if line.heading:
+        return line.text, ""
+    if bold := _BOLD_NAME.match(line.raw):
+        name = prose(bold[1])
+        if not re.match(r"(?i)(hit|failure|success)\b.?$|(melee|ranged) .*:$", name):
+            return name, line.text.removeprefix(name).lstrip(" .:")
+    named = _PLAIN_NAME.match(line.text)
+    runs_on = not line.follows_a_gap and re.search(r"(?:,|\b(?:a|an|the|its|of|DC(?: \d+)?))$", before.text)
+    if named and not runs_on and (named[2] or line.follows_a_gap or before.text.endswith(".")):
+        return named[1], named[2] or ""
+    return None
+
+
+def _scores(table: str) -> tuple[dict[str, str], dict[str, str]]:
+    """The abilities and any saves: either each beside its name, or all six under theirs."""
+    table = re.sub(r"\([^()]*\)", " ", table)
+    rows = _SCORE_ROW.findall(table)
+    if len(rows) == len(ABILITIES):
+        saves = {ability_key(name): save for name, _, save in rows}
+        return {ability_key(name): score for name, score, _ in rows}, saves
+    names, scores = re.findall(rf"(?i)\b(?:{_ABILITY})\b", table), re.findall(r"(?<![+\d-])\d+", table)
+    if table.strip() and not len(names) == len(scores) == len(ABILITIES):
+        raise Refusal("Its table of abilities must have six names and six scores.")
+    return dict(zip(map(ability_key, names), scores, strict=True)), {}
+
+
+class _Block:
+    """Sorts a block's lines into labelled values, the table of abilities, and features."""
+
+    def __init__(self, lines: list[Line]) -> None:
+        self.kind: list[str] = []
+        self.labelled: list[tuple[str, str, list[str]]] = []
+        self.table: list[str] = []
+        self.features: list[tuple[Section, str, list[str]]] = []
+        self._section: Section = "trait"
+        self._open = self.kind
+        """What a line that starts nothing new is added to."""
+        for before, line in zip(lines, lines[1:], strict=False):
+            self._take(line, before)
+
+    def _take(self, line: Line, before: Line) -> None:
+        label = None if self.features else _LABEL.match(line.text)
+        if section := _section(line):
+            self._section = section
+            self._begin("", "")
+        elif label and label.lastgroup:
+            self._open = [line.text[label.end() :]]
+            self.labelled.append((label.lastgroup, label[0].strip(" .:"), self._open))
+        elif self.labelled and not self.features and self._is_in_table(line):
+            self.table.append(line.text)
+        elif self.labelled and (titled := _titled(line, before)):
+            self._begin(*titled)
+        elif self.labelled and not self.features and line.follows_a_gap:
+            self._begin("", line.text)
+        else:
+            self._open.append(line.text)
+
+    def _is_in_table(self, line: Line) -> bool:
+        """A number alone may be the end of the line before."""
+        is_due = self.labelled[-1][0] in ("ac", "hp") or self.labelled[-1][1].lower() in (
+            "speed",
+            "initiative",
+        )
+        return bool(_ABILITY_TABLE.fullmatch(line.text)) and (is_due or bool(re.search(r"[|A-Z]", line.text)))
+
+    def _begin(self, name: str, text: str) -> None:
+        self._open = [text]
+        self.features.append((self._section, name, self._open))
+
+    def value(self, key: str) -> str:
+        return "; ".join(" ".join(parts) for each, _, parts in self.labelled if each == key)
+
+
+def _read(lines: list[Line]) -> Creature:
+    if _label(lines[0]) in ("ac", "hp") or re.match(rf"{SIZE.pattern}.*, ", lines[0].text):
+        raise Refusal("It has no name above its figures.")
+    block = _Block(lines)
+    abilities, saves = _scores(" ".join(block.table))
+    written = block.value("saves")
+    saves |= {ability_key(name): bonus.replace(" ", "") for name, bonus in _SAVE.findall(written)}
+    details = {label: " ".join(parts) for key, label, parts in block.labelled if key == "detail"}
+    if _SAVE.sub("", written).strip(" ,;.-—"):
+        details["Saves"] = written
+    return Creature(
+        lines[0].text,
+        ac=block.value("ac"),
+        hp=block.value("hp"),
+        abilities=abilities,
+        saves=saves,
+        challenge=block.value("challenge"),
+        kind=" ".join(block.kind),
+        resist=block.value("resist"),
+        vulnerable=block.value("vulnerable"),
+        immune=block.value("immune"),
+        features=[Feature(section, name, " ".join(parts).strip()) for section, name, parts in block.features],
+        details=details,
+    )
+
+
+def found_in(document: str) -> Iterator[Found]:
+    lines = list(_lines(document))
+    starts = _starts(lines)
+    for start, end in zip(starts, [*starts[1:], len(lines)], strict=False):
+        name = lines[start]
+        yield Found(f"line {name.number}", name.text, partial(_read, _own_lines(lines[start:end])))

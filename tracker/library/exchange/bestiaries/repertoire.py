@@ -1,0 +1,186 @@
+"""A creature's features, sorted into what can be played and what stays as text."""
+
+import re
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from tracker.library.exchange.bestiaries.creature import Feature, Routine, Strike
+from tracker.library.exchange.bestiaries.prose import Reading, has_figures, read_action
+from tracker.library.exchange.bestiaries.routines import read_routine, repeated
+from tracker.model.errors import MAX_LINE, MAX_NAME, Refusal
+from tracker.model.text import brief
+
+USUAL_LEGENDARY = 3
+LONGEST_ROUTINE = 12
+
+_LIMITS = {
+    "recharge": re.compile(r"(?i)recharges? (?:on )?(?:a )?([2-6])(?: ?[-—] ?6|\+)?"),
+    "uses": re.compile(r"(?i)([1-9]\d?) ?(?:/|per |a )(?:day|(?:short |long |short or long )?rest)"),
+    "once": re.compile(r"(?i)recharges? (?:after|on) an? (?:short|long|short or long) rest()"),
+    "legendary": re.compile(r"(?i)(?:costs? )?([1-9]) (?:legendary )?actions?"),
+}
+_BRACKETS = re.compile(r" ?\(([^()]*)\)")
+_ONE_OF = re.compile(r"(?i)[^.:]* one of the following[^.:]*[.:] ")
+_OPTION = re.compile(r"(?:^|(?<=\. ))(?:- )?((?:[A-Z][\w'-]+ ){1,3}[A-Z][\w'-]+)[.:] ")
+_ALL_MAGICAL = re.compile(r"(?i)(?:weapon attacks|'s attacks|its attacks) are (?:considered )?magical")
+_LEGENDARY_COUNT = re.compile(
+    r"(?i)\b([1-9]|one|two|three|four|five) legendary actions?|action uses: ([1-9])"
+)
+_NUMBERS = {"one": 1, "two": 2, "three": 3, "four": 4, "five": 5}
+_SLOTS = re.compile(r"(?i)\b([1-9])(?:st|nd|rd|th)[ -]level \(([1-9]) slots?\)")
+
+
+class Weapon(NamedTuple):
+    strike: Strike
+    limits: dict[str, str]
+    """Its uses, recharge and cost, by their keys on a sheet."""
+    is_a_copy: bool = False
+
+
+class Title(NamedTuple):
+    name: str
+    limits: dict[str, str]
+    terms: str
+    """Whatever else is in its brackets."""
+
+
+def read_title(written: str) -> Title:
+    limits, terms = {}, []
+    for term in (term.strip() for inside in _BRACKETS.findall(written) for term in re.split("[,;]", inside)):
+        known = {key: found[1] for key, pattern in _LIMITS.items() if (found := pattern.fullmatch(term))}
+        limits |= known
+        terms += [] if known else [term]
+    if limits.pop("once", None) is not None:
+        limits["uses"] = "1"
+    if "uses" in limits:
+        limits["per"] = "rest"
+    # A routine lists its attacks with commas between.
+    name = " ".join(re.sub("[,;]", " ", _BRACKETS.sub("", written)).split())
+    return Title(name, limits, ", ".join(terms))
+
+
+def _reading(feature: Feature) -> Reading | None:
+    if feature.strike and not has_figures(feature.text):
+        return Reading(feature.strike, feature.text, "")
+    return read_action(feature.text)
+
+
+class Repertoire:
+    def __init__(self, features: Sequence[Feature], can_hold: Callable[[Weapon], bool]) -> None:
+        """`can_hold` says whether the game has a place for all of a weapon's figures."""
+        self._can_hold = can_hold
+        self.weapons: dict[str, Weapon] = {}
+        self.routine: Routine = ()
+        self.pools: dict[str, int] = {}
+        self.actions: list[tuple[str, str]] = []
+        """Those kept as text, whole or in part, each with its name."""
+        self.in_part: set[str] = set()
+        self.traits: list[tuple[str, str]] = []
+        self.aims: list[tuple[str, str]] = []
+        features = [each._replace(name=each.name.strip(" .:")) for each in features if each.name or each.text]
+        if long := [each.name for each in features if len(each.name) + len(each.text) > MAX_LINE]:
+            raise Refusal(f"Its {brief(long[0])} is over the limit of {MAX_LINE:,} characters.")
+        self._is_magical = any(_ALL_MAGICAL.search(each.text) for each in features if each.section == "trait")
+        # Routines and legendary actions name the other actions, so those are read first.
+        for feature in sorted(features, key=lambda each: each.section == "legendary" or _is_routine(each)):
+            self._take(feature)
+
+    def _take(self, feature: Feature) -> None:
+        self.pools |= {f"slot{level}": int(count) for level, count in _SLOTS.findall(feature.text)}
+        if _is_routine(feature) and not self.routine:
+            self._take_routine(feature)
+        elif feature.section == "legendary":
+            self._take_legendary(feature)
+        elif feature.section == "trait" and "spellcasting" not in feature.name.lower():
+            self.traits.append((feature.name or "Also", feature.text))
+        elif feature.section in ("action", "bonus action") and feature.name:
+            self._take_action(feature)
+        else:
+            self._keep(feature, feature.text)
+
+    def _keep(self, feature: Feature, text: str, is_part: bool = False) -> None:
+        name = feature.name or "Also"
+        if feature.section not in ("action", "trait"):
+            name += f" ({feature.section})"
+        self.actions.append((name, text))
+        if is_part:
+            self.in_part.add(name)
+
+    def _add(self, feature: Feature, reading: Reading, is_a_copy: bool = False) -> None:
+        name, limits, terms = read_title(feature.name)
+        if feature.section == "legendary":
+            limits.setdefault("legendary", "1")
+        else:
+            limits.pop("legendary", None)
+        taken = {each.casefold() for each in self.weapons}
+        names = (name, f"{name} ({terms.replace(',', '') or feature.section})")
+        name = next((each for each in names if each.casefold() not in taken), "")
+        strike = reading.strike
+        if self._is_magical and not strike.save:
+            strike = replace(strike, is_magical=True)
+        weapon = Weapon(strike, limits, is_a_copy)
+        if not (0 < len(name) <= MAX_NAME and self._can_hold(weapon)):
+            self._keep(feature, feature.text)
+            return
+        self.weapons[name] = weapon
+        if reading.aim:
+            self.aims.append((name, reading.aim))
+        if reading.rest or terms or feature.section == "bonus action":
+            self._keep(feature, reading.rest, is_part=True)
+
+    def _take_action(self, feature: Feature) -> None:
+        if one_of := _ONE_OF.match(feature.text):
+            self._take_one_of(feature, feature.text[one_of.end() :])
+        elif reading := _reading(feature):
+            self._add(feature, reading)
+        else:
+            self._keep(feature, feature.text)
+
+    def _take_one_of(self, feature: Feature, options: str) -> None:
+        """They share their uses, so only the first that does damage becomes a weapon."""
+        _, *pieces = _OPTION.split(options)
+        brackets = "".join(found[0] for found in _BRACKETS.finditer(feature.name))
+        for name, text in zip(pieces[::2], pieces[1::2], strict=True):
+            if (reading := read_action(text.strip())) and reading.strike.damage:
+                self._add(Feature("action", name + brackets, text), reading._replace(rest="", aim=""))
+                self._keep(feature, feature.text, is_part=True)
+                return
+        self._keep(feature, feature.text)
+
+    def _strikes(self) -> dict[str, Strike]:
+        return {name: each.strike for name, each in self.weapons.items() if "legendary" not in each.limits}
+
+    def _take_routine(self, feature: Feature) -> None:
+        strikes = self._strikes()
+        routine, is_whole = read_routine(feature.text, strikes)
+        if not routine and feature.routine and all(name in strikes for name, _ in feature.routine):
+            routine, is_whole = feature.routine, not feature.text
+        title = read_title(feature.name)
+        if 1 < sum(count for _, count in routine) <= LONGEST_ROUTINE and not title.limits:
+            self.routine = routine
+        if not (self.routine and is_whole) or title.terms:
+            self._keep(feature, feature.text, is_part=bool(self.routine))
+
+    def _take_legendary(self, feature: Feature) -> None:
+        count = _LEGENDARY_COUNT.search(f"{feature.name}: {feature.text}")
+        if count and (not feature.name or "legendary" in feature.name.lower()):
+            word = (count[1] or count[2]).lower()
+            self.pools["legendary"] = _NUMBERS.get(word) or int(word)
+        if not feature.name or (count and "legendary" in feature.name.lower()):
+            self.aims.append(("Legendary actions", f"{feature.name} {feature.text}".strip()))
+            return
+        self.pools.setdefault("legendary", USUAL_LEGENDARY)
+        if reading := _reading(feature):
+            self._add(feature, reading)
+            return
+        name, is_whole = repeated(feature.text, self._strikes())
+        if name and not self.weapons[name].limits and not has_figures(feature.text):
+            self._add(feature, Reading(self.weapons[name].strike, "" if is_whole else feature.text, ""), True)
+        else:
+            self._keep(feature, feature.text)
+
+
+def _is_routine(feature: Feature) -> bool:
+    return feature.section == "action" and bool(re.match(r"(?i)multi-? ?attack", feature.name))
