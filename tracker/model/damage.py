@@ -22,6 +22,14 @@ NONMAGICAL = "nonmagical"
 """Before a kind that is resisted, or alone for every kind: only what is not magical is resisted."""
 WEAPON_KINDS = ("bludgeoning", "piercing", "slashing")
 MOST_KINDS = 5
+ALL, PHYSICAL = "all", "physical"
+"""Names that a resistance can have, each for several kinds."""
+PHYSICAL_KINDS = ("slashing", "piercing", "bludgeoning", "blunt", "crushing")
+_NONE = ("none", "no", "nothing", "-")
+_QUALIFIERS = {
+    *("against", "attack", "attacks", "but", "each", "every", "except", "from", "if", "not", "only", "per"),
+    *("round", "rounds", "that", "turn", "turns", "unless", "until", "weapons", "when", "while"),
+}
 
 _NOT_MAGICAL = re.compile(
     r"(?P<from>from )?\(?\bnon[- ]?magic(?:al)?\b(?(from)(?: attacks| weapons)?)(?: damage)?"
@@ -34,11 +42,22 @@ class Part(NamedTuple):
     kind: str
 
 
+def _says_more_than_a_name(words: list[str]) -> bool:
+    """`holy water` is a name, and `fire each round` is not."""
+    is_qualified = len(words) > 1 and not _QUALIFIERS.isdisjoint(words)
+    return is_qualified or (len(words) > 2 and not set(KINDS).isdisjoint(words))
+
+
+def names_for(kind: str) -> tuple[str, ...]:
+    """Each name under which a resistance holds against it. Damage of no kind has the empty one."""
+    return (kind, ALL, PHYSICAL) if kind in PHYSICAL_KINDS else (kind, ALL)
+
+
 def kind_meant(word: str, known: Sequence[str] = KINDS) -> str:
     kind = parse_name(word).lower().removesuffix(" damage")
-    if kind in ("none", "no", "nothing", "-"):
+    if kind in _NONE:
         raise Refusal(f"{brief(word)} is no kind of damage; for none, leave the value empty.")
-    if re.search(r"[\d,;/+]", kind):
+    if re.search(r"[\d,;/+]", kind) or _says_more_than_a_name(kind.split()):
         raise Refusal(f"{brief(word)} is not the name of one kind of damage, such as fire.")
     if kind not in known and (meant := slip_for(kind, known)):
         raise Refusal(f"There is no kind of damage {brief(word)}; did you mean {meant}?")
@@ -47,6 +66,8 @@ def kind_meant(word: str, known: Sequence[str] = KINDS) -> str:
 
 def kinds_listed(text: str, known: Sequence[str], first: Sequence[str] = ()) -> str:
     """`fire, cold` as it is stored. The start of a known name stands for it. Those in `first` win."""
+    if text.strip().lower() in _NONE:
+        return ""
     if len(_NOT_MAGICAL.findall(text.lower())) > len(KINDS):
         raise Refusal(f"That says {NONMAGICAL} more often than there are kinds of damage.")
     names = [name for clause in text.lower().split(";") for name in _clause(clause, known, first)]
@@ -72,7 +93,8 @@ def _names(text: str, known: Sequence[str], first: Sequence[str]) -> list[str]:
     names = []
     for phrase in filter(None, map(str.strip, re.split(r"[,/&]|\band\b", text))):
         words = [_in_full(_in_full(word, first), known) for word in phrase.split()]
-        names += words if set(words) <= set(known) else [kind_meant(phrase, known)]
+        is_a_list = set(words) <= set(known) and not phrase.endswith("holy water")
+        names += words if is_a_list else [kind_meant(phrase, known)]
     return names
 
 

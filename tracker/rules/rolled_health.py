@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from tracker.model import fields
 from tracker.model.amounts import has_dice
 from tracker.model.combatant import Combatant
-from tracker.model.errors import MAX_NUMBER
+from tracker.model.errors import MAX_NUMBER, Refusal
 from tracker.model.sheet import Sheet, Track
 from tracker.rules.ask import Ask
 from tracker.rules.fight import Fight
@@ -40,6 +40,8 @@ def _as_maximum(total: int) -> int:
 
 def with_dice(track: Track, text: str) -> Track:
     dice = str(_DICE.parse(dice_in(text)))
+    if "!" in dice:
+        raise Refusal("Exploding dice have no middle, so they cannot give a maximum.")
     if printed := _PRINTED.fullmatch(text):
         most = _as_maximum(int(printed[1]))
         return replace(track, max=most, fixed=True, dice=f"{most} ({dice})")

@@ -75,6 +75,14 @@ class Blow(Struct, frozen=True, kw_only=True, cache_hash=True):
         """Whether that first roll leaves the target no defence to choose."""
         return False
 
+    def hits(self, degree: int) -> bool:
+        """Whether that counts as a hit. A miss, or a save that is passed, may still do some damage."""
+        return degree > 0
+
+    def landed(self, degree: int) -> "Blow":
+        """The blow whose `power`, `soak` and `damage` follow, in a game whose dice depend on the degree."""
+        return self
+
     def power(self, ask: Ask) -> tuple[int, ...]:
         """What is rolled for each kind of damage."""
         rolled = self.dealt.roll(ask) if self.dealt else (0,)
@@ -125,15 +133,17 @@ class Blow(Struct, frozen=True, kw_only=True, cache_hash=True):
         amount = self.wound(ask, degree, sum(power), soak)
         if self.offsets and amount > 0:
             amount = less_offsets(ask, amount, self.offsets)
-        if self.resistances:
-            amount = resisted(
-                ask, amount, power, self.resistances, lambda n: self.wound(Ask(), degree, n, soak)
-            )
         if self.scale != 1 and amount > 0:
             amount *= self.scale
             ask.say("· ×{} = {}", self.scale, amount)
         if self.halves != 2:
             amount = portion(ask, amount, self.halves)
+        if self.resistances:
+
+            def scaled(rolled: int) -> int:
+                return portion(Ask(), self.wound(Ask(), degree, rolled, soak) * self.scale, self.halves)
+
+            amount = resisted(ask, amount, power, self.resistances, scaled)
         return adjusted(ask, amount if amount > 0 else 0, self.adjustment(degree))
 
 

@@ -6,7 +6,17 @@ from functools import partial
 from msgspec import Struct
 from msgspec.structs import replace
 
-from tracker.model.damage import KINDS, NONMAGICAL, PLAIN, kind_meant, kinds_listed, parts_of
+from tracker.model.damage import (
+    ALL,
+    KINDS,
+    NONMAGICAL,
+    PHYSICAL,
+    PLAIN,
+    kind_meant,
+    kinds_listed,
+    names_for,
+    parts_of,
+)
 from tracker.model.fields import Field, flag, split_phrases
 from tracker.model.sheet import COMMON_TAGS, THING, Item, Sheet
 from tracker.rules.ask import Ask
@@ -28,7 +38,8 @@ Resistances = tuple[tuple[str, int], ...]
 
 def resistance_fields(*immunities: str) -> tuple[Field, ...]:
     """`immune` also takes the names of tags, and whatever else the game adds."""
-    known = {"resist": KINDS, "vulnerable": KINDS, "immune": (*immunities, *KINDS, *COMMON_TAGS)}
+    kinds = (*KINDS, ALL, PHYSICAL)
+    known = {"resist": kinds, "vulnerable": kinds, "immune": (*immunities, *kinds, *COMMON_TAGS)}
     hints = {"resist": "halves: fire, cold", "vulnerable": "doubles", "immune": "kinds of damage, or tags"}
     parse = {key: partial(kinds_listed, known=names) for key, names in known.items()}
     parse["immune"] = partial(parse["immune"], first=immunities)
@@ -48,7 +59,9 @@ def is_magical(item: Item) -> bool:
 
 
 def _halves(sheet: Sheet, kind: str, magical: bool) -> int:
-    names = {kind} if magical else {kind, NONMAGICAL, f"{NONMAGICAL} {kind}"}
+    names = set(names_for(kind))
+    if not magical:
+        names |= {NONMAGICAL, *(f"{NONMAGICAL} {name}" for name in names)}
     resists, is_vulnerable, is_immune = (not names.isdisjoint(listed(sheet, key)) for key in RESISTANCES)
     return 0 if is_immune else (4 if is_vulnerable else 2) // (2 if resists else 1)
 
@@ -112,7 +125,7 @@ def resisted(
     for part, (kind, halves) in zip((left, *reversed(parts)), taken, strict=True):
         total += part * halves // 2
         if halves != 2:
-            ask.say("· {} {} {} → {}", kind or NONMAGICAL, _IN_WORDS[halves], part, part * halves // 2)
+            ask.say("· {} {} {} → {}", kind or "damage", _IN_WORDS[halves], part, part * halves // 2)
     if len(rolled) > 1:
         ask.say("· {} in all", total)
     return total

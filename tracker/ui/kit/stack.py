@@ -45,6 +45,8 @@ class ScreenStack(ABC):
         """For a change that no key made. Only the app's own thread may call it."""
         self.copy: Callable[[str], None] = lambda _: None
         """Puts text on the clipboard."""
+        self.edit_file: Callable[[Path], None] = lambda _: None
+        """Gives the terminal to the GM's editor, until that ends."""
         self.screens: list[Screen] = []
         self.history: list[str] = []
         """The lines typed after `:`."""

@@ -13,7 +13,10 @@ KINDS = (
 DICE = r"\d{1,3} ?[dD]\d{1,3}(?: ?[+-] ?\d{1,4}(?:[dD]\d{1,3})?){0,4}(?!\d)"
 
 _KIND = "|".join(KINDS)
-_AMOUNT = rf"(?:(?P<mean>\d{{1,4}}) ?\( ?(?P<dice>{DICE}) ?\)|\(?(?P<bare>{DICE})\)?|(?P<flat>\d{{1,4}})(?: \((?P=flat)\))?)"
+_AMOUNT = (
+    rf"(?:(?P<mean>\d{{1,4}}) ?\( ?(?P<dice>{DICE}) ?\)"
+    rf"|\(?(?P<bare>{DICE})\)?|(?P<flat>\d{{1,4}})(?: \((?P=flat)\))?)"
+)
 _LOT = re.compile(
     rf"(?i){_AMOUNT} ?(?:points of )?(?P<magical>magical )?"
     rf"(?:(?P<kind>{_KIND})(?P<choice>(?:,? (?:or )?(?:{_KIND}))*)(?: damage)?|damage(?! of))\b"

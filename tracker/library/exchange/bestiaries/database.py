@@ -102,6 +102,7 @@ def read(record: Table) -> Creature:
             saves[values.ability_key(name)] = text(each, "value")
         else:
             skills.append(f"{name or what} {text(each, 'value')}")
+    conditions = _named(record.get("condition_immunities"))
     return Creature(
         text(record, "name"),
         ac=_armour_class(record),
@@ -114,7 +115,7 @@ def read(record: Table) -> Creature:
         kind=values.kind_line(record),
         resist=prose(record.get("damage_resistances"), "; "),
         vulnerable=prose(record.get("damage_vulnerabilities"), "; "),
-        immune=f"{prose(record.get('damage_immunities'), '; ')}; {_named(record.get('condition_immunities'))}",
+        immune=f"{prose(record.get('damage_immunities'), '; ')}; {conditions}",
         features=[
             _feature(section, each) for key, section in _SECTIONS.items() for each in tables(record, key)
         ],

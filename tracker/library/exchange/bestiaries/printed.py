@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from functools import partial
+from itertools import pairwise
 from typing import NamedTuple
 
 from tracker.library.exchange.bestiaries import markup
@@ -162,7 +163,7 @@ class _Block:
         self._section: Section = "trait"
         self._open = self.kind
         """What a line that starts nothing new is added to."""
-        for before, line in zip(lines, lines[1:], strict=False):
+        for before, line in pairwise(lines):
             self._take(line, before)
 
     def _take(self, line: Line, before: Line) -> None:

@@ -28,7 +28,8 @@ _USUAL_REACH = re.compile(r"(?i)(?:(?:reach )?5 ?(?:ft|feet))?[ .,]*(?:one (?:ta
 _ABILITY = "|".join(f"{name}|{key}" for key, name in ABILITIES.items())
 _SAVE = re.compile(
     rf"(?i)\bDC ?(?P<dc>\d{{1,2}}) (?P<ability>{_ABILITY}) (?:saving throw|save)(?: against (?:this )?\w+)?"
-    rf"|\b(?P<ability2>{_ABILITY}) (?:saving throw|save)(?:: DC (?P<dc2>\d{{1,2}})| \(DC (?P<dc3>\d{{1,2}})\))"
+    rf"|\b(?P<ability2>{_ABILITY}) (?:saving throw|save)"
+    r"(?:: DC (?P<dc2>\d{1,2})| \(DC (?P<dc3>\d{1,2})\))"
 )
 _NOT_AT_ONCE = re.compile(
     rf"(?i){DICE}|\d \w+ damage|\b(?:when|whenever|starts?|ends? (?:its|their|a) turn|enters?|attacks?|"

@@ -47,7 +47,7 @@ class Title(NamedTuple):
 
 
 def read_title(written: str) -> Title:
-    limits, terms = {}, []
+    limits, terms = dict[str, str](), []
     for term in (term.strip() for inside in _BRACKETS.findall(written) for term in re.split("[,;]", inside)):
         known = {key: found[1] for key, pattern in _LIMITS.items() if (found := pattern.fullmatch(term))}
         limits |= known

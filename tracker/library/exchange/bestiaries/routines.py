@@ -19,6 +19,7 @@ _COUNT = rf"(?P<count>{'|'.join(_COUNTS)})\b(?: times)?"
 _ITS = r"(?:(?:its|his|her|their|the|an?) )?"
 _NAME = r"(?P<name>[\w'+ -]{1,80}?)"
 _NAME_ENDS = r"(?= ?[,.;(]|$| (?:and|or|if|in|against|while|but|then)\b| (?:one|two|once|twice) )"
+_CHOICE = rf"(?P<choice>(?:, [\w' -]{{1,40}}?){{0,5}},? or (?!(?:{'|'.join(_COUNTS)}|it) )[\w' -]{{1,40}}?)?"
 _CLASS = r"(?:(?:melee|ranged|weapon) ){0,2}"
 
 _OPENING = re.compile(
@@ -29,9 +30,7 @@ _STEPS = (
     re.compile(
         rf"(?:{_COUNT} )?(?:{_CLASS}attacks?,? )?(?:with|using|to) {_ITS}{_NAME}(?: attacks?)?{_NAME_ENDS}"
     ),
-    re.compile(
-        rf"{_COUNT} {_NAME}(?P<choice>(?:, [\w' -]{{1,40}}?)*,? or (?!{_COUNT.replace('?P<count>', '?:')})[\w' -]{{1,40}}?)? attacks?\b"
-    ),
+    re.compile(rf"{_COUNT} {_NAME}{_CHOICE} attacks?\b"),
     re.compile(rf"{_COUNT} (?P<name>)attacks?\b"),
     re.compile(rf"(?P<count>){_ITS}{_NAME}{_NAME_ENDS}"),
 )

@@ -82,7 +82,7 @@ def _features(section: Section, value: Any) -> list[Feature]:
 
 
 def _saves(value: Any) -> dict[str, str]:
-    saves = {}
+    saves: dict[str, str] = {}
     for name, bonus in _pairs(value):
         written = re.findall(r"([A-Za-z]+):? *([^\s,]+)", prose(bonus)) if not name else [(name, bonus)]
         saves |= {values.ability_key(key): prose(each) for key, each in written if prose(each)}

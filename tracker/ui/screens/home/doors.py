@@ -4,11 +4,11 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from tracker import games
 from tracker.library.folder_cache import FolderCache
 from tracker.library.service import Library
 from tracker.model.errors import Refusal
 from tracker.model.library.entries import Entry
+from tracker.storage.game_files import keys_in_use
 from tracker.storage.listing import Listed
 
 START, UNDER_WAY, PARTIES, PREPARED, PLAYED = "Start here", "Carry on", "Parties", "Prepared", "Played"
@@ -44,10 +44,12 @@ class FirstStep(NamedTuple):
 Door = Saved | Kept | FirstStep
 
 DEMO = FirstStep(START, "Try a demo fight", "enter", "it teaches the keys as you play")
+OWN_GAME = FirstStep(START, "A game of your own", "g", "write its rules in one file, from an example")
 _OTHER_STEPS = (
     FirstStep(START, "Make a new fight", "n", "with your own people, in any of the games"),
     FirstStep(START, "Open the library", "L", "make characters, or import a spreadsheet"),
     FirstStep(START, "Unpack a backup", "B", "bring everything from another laptop"),
+    OWN_GAME,
 )
 
 
@@ -61,7 +63,7 @@ def identity(door: Door) -> tuple[str, ...]:
 def _readable_libraries(cache: FolderCache) -> dict[str, Library]:
     """One that is damaged or forked is left out. Opening it says what is wrong, and offers to mend it."""
     found = {}
-    for key in games.KEYS:
+    for key in keys_in_use(cache.folder):
         with suppress(Refusal, OSError):
             found[key] = cache.library(key).refresh()
     return found

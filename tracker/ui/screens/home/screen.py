@@ -12,6 +12,7 @@ from tracker.model.errors import Refusal
 from tracker.play.creating import create_demo
 from tracker.rules.commands.command import Pick
 from tracker.rules.contract.game import Game
+from tracker.storage import game_files
 from tracker.storage.fight_file import FightFile
 from tracker.storage.names import name_of
 from tracker.storage.safe_file import Damaged
@@ -23,6 +24,7 @@ from tracker.ui.kit.stack import ScreenStack
 from tracker.ui.screens.home import rows
 from tracker.ui.screens.home.doors import (
     DEMO,
+    OWN_GAME,
     PARTIES,
     PREPARED,
     Door,
@@ -95,6 +97,8 @@ class HomeScreen(ListScreen[Door]):
                 self._ask_kept(PARTIES, "Parties", "Which?", "party")
             case "B":
                 self._backup()
+            case "g":
+                self._own_game()
             case "d":
                 self._which_game("Demo", self._demo)
             case "L":
@@ -129,8 +133,14 @@ class HomeScreen(ListScreen[Door]):
             self.on_key(door.key)
 
     def _which_game(self, title: str, accept: Callable[[Game], None]) -> None:
-        every = [games.load(key) for key in games.KEYS]
-        self.ask_which(title, "Which game?", [Pick(game.title) for game in every], lambda n: accept(every[n]))
+        every = game_files.readable(self.folder)
+        ways = [(Pick(game.title), partial(accept, game)) for game in every]
+        self.offer(title, "Which game?", [*ways, (Pick(OWN_GAME.name), self._own_game)])
+
+    def _own_game(self) -> None:
+        from tracker.ui.screens.home.own_game import OwnGame
+
+        OwnGame(self).begin()
 
     def _new(self, game: Game) -> None:
         make = partial(self.stack.new_fight, game=game)
@@ -150,7 +160,7 @@ class HomeScreen(ListScreen[Door]):
         self.stack.open(ThemePicker(self.stack))
 
     def _ask_kept(self, section: str, title: str, question: str, kind: str) -> None:
-        for key in games.KEYS:
+        for key in game_files.keys_in_use(self.folder):
             self.stack.cache.library(key).refresh()  # To say so, if one cannot be read.
         self.catch_up()
         found = [door for door in self.everything if isinstance(door, Kept) and door.section == section]
@@ -256,5 +266,6 @@ class HomeScreen(ListScreen[Door]):
             ("p", "prepared"),
             ("P", "party"),
             ("L", "library"),
+            ("g", "your own game"),
             ("q", "quit"),
         ]
