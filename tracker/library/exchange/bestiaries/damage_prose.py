@@ -17,16 +17,21 @@ _AMOUNT = (
     rf"(?:(?P<mean>\d{{1,4}}) ?\( ?(?P<dice>{DICE}) ?\)"
     rf"|\(?(?P<bare>{DICE})\)?|(?P<flat>\d{{1,4}})(?: \((?P=flat)\))?)"
 )
-_LOT = re.compile(
-    rf"(?i){_AMOUNT} ?(?:points of )?(?P<magical>magical )?"
-    rf"(?:(?P<kind>{_KIND})(?P<choice>(?:,? (?:or )?(?:{_KIND}))*)(?: damage)?|damage(?! of))\b"
-)
+_OF_A_KIND = rf"(?P<kind>{_KIND})(?P<choice>(?:(?:, or|,| or) (?:{_KIND}))*)(?: damage)?\b"
+_OF_NO_KIND = r"damage\b(?P<elsewhere> of [^.,]{0,60}?\btype\b)?|(?<=\))(?=\.|$| plus \d)"
+_LOT = re.compile(rf"(?i){_AMOUNT} ??(?:points of )?(?P<magical>magical )?(?:{_OF_A_KIND}|{_OF_NO_KIND})")
 _MORE = re.compile(r"(?i),? ?(?:plus|and|\+|,) (?:an? (?:additional|extra) )?(?=\(?\d)")
-_INSTEAD = re.compile(r"(?i)(?: (?:in melee|with one hand))?,? \(?or \d[^.]*?(?=,? plus \d)")
+_BY_GRIP = r"(?:hands?|handed|melee|ranged?|thrown)\b"
+_INSTEAD = re.compile(
+    rf"(?i)[^.\d]{{0,60}}?\bor \d(?:(?!plus)[^.]){{0,80}}{_BY_GRIP}[^.\d]{{0,40}}?(?=,? plus \d)"
+)
+"""Another grip, after which there is more damage that goes with either."""
 _LATER = re.compile(r"(?i),? (?:at the (?:start|end|beginning)|each|every|per|for (?:each|every))\b")
 _ONLY_IF = re.compile(
-    r"(?i),? \(?(?:if|when|while|unless|against|to (?:an?|each|any|all|creatures)|on a crit)"
+    rf"(?i),? \(?(?:if|when|while|unless|against|to (?:an?|each|any|all|creatures)|on a crit)"
+    rf"(?![^.\d]{{0,40}}{_BY_GRIP}[^.\d]{{0,40}}\bor \d)"
 )
+_NOT_NOW = re.compile(rf"(?i){_AMOUNT} ongoing\b")
 
 
 class Dealt(NamedTuple):
@@ -60,26 +65,17 @@ def damage_at(text: str, at: int) -> Dealt | None:
     """The damage that is always dealt. Of two alternatives it is the first."""
     parts: list[Part] = []
     end, is_whole, is_magical = at, True, False
-    while lot := _LOT.match(text, at):
+    while not _NOT_NOW.match(text, at):
+        lot = _LOT.match(text, at)
+        if not lot or not (part := _part(lot)):
+            return None
         if _LATER.match(text, lot.end()) or _ONLY_IF.match(text, lot.end()):
             break
-        if not (part := _part(lot)):
-            return None
         parts.append(part)
-        end, is_magical = lot.end(), is_magical or bool(lot["magical"])
-        instead = _INSTEAD.match(text, end)
-        # In `A plus B, or C plus D`, D belongs to the alternative.
-        if (
-            instead
-            and not parts[1:]
-            and re.search(r"(?i)hands?\b|,$|\)$|range|melee", instead[0] + text[instead.end()].strip())
-        ):
-            end = instead.end()
-        is_whole = is_whole and not lot["choice"] and end == lot.end()
+        end = (_INSTEAD.match(text, lot.end()) or lot).end()
+        is_whole = is_whole and end == lot.end() and not (lot["choice"] or lot["elsewhere"])
+        is_magical = is_magical or bool(lot["magical"])
         if not (more := _MORE.match(text, end)):
             break
         at = more.end()
-    else:
-        if parts and re.match(rf"\d+ ?\(|{DICE}", text[at:]):
-            return None  # There is more, in words that are not understood.
     return Dealt(tuple(parts), end, is_whole, is_magical) if parts else None

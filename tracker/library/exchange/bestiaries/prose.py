@@ -32,8 +32,9 @@ _SAVE = re.compile(
     r"(?:: DC (?P<dc2>\d{1,2})| \(DC (?P<dc3>\d{1,2})\))"
 )
 _NOT_AT_ONCE = re.compile(
-    rf"(?i){DICE}|\d \w+ damage|\b(?:when|whenever|starts?|ends? (?:its|their|a) turn|enters?|attacks?|"
-    r"until|reaction|the first time|successful|option|following effects)\b|\bif\b(?! it can)"
+    rf"(?i){DICE}|\d \w+ damage|\b(?:when|whenever|starts?|ends? (?:its|their|a) turn|enters?|until|"
+    r"reaction|the first time|option|following|(?<!opportunity )attacks?|if(?! (?:it|the target) can))\b"
+    r"|(?<!make a )\bsuccessful"
 )
 _SUBJECT = r"(?:(?:a|the|each|that) (?:creature|target)|it|they|creatures|targets) "
 _FAILING = r"on a (?:failure|failed (?:save|saving throw|one))"
@@ -47,13 +48,14 @@ _FAILED = re.compile(rf"(?i),? {_FAILING}")
 _PASSING = r"(?:on|with) a (?:success(?:ful (?:one|save|saving throw))?)\b"
 _HALF_DAMAGE = r"(?:only )?half(?: as much| the| that| of the| this)?(?: \w+)??(?: damage)?"
 _HALF = re.compile(
-    rf"(?i),? (?:or|and) (?:takes? )?{_HALF_DAMAGE} {_PASSING}"
-    rf"|{_PASSING},? (?:{_SUBJECT})?(?:only )?(?:takes? )?half(?: as much| the)?(?: \w+)?? damage"
+    rf"(?i),? (?:or|and) (?:takes? |taking )?{_HALF_DAMAGE} {_PASSING}"
+    rf"|{_PASSING},? (?:{_SUBJECT})?(?:only )?(?:takes? )?half(?: as much| the)?(?: \w+){{0,3}}? damage"
     r"|\bSuccess: half damage(?: only)?"
     rf"|(?:succeeds?|is successful)[^.]{{0,40}} takes? {_HALF_DAMAGE} damage"
 )
+_OTHER_HALF = re.compile(r"(?i)(?<!equal to )\bhalf\b(?! (?:of )?(?:its|their|his|her) )|\bhalved? on")
 _CONDITION = re.compile(
-    r"(?i)(?:,? and )?(?:(?:the target|it) )?(?:be|is|are|becomes?|falls?|has the|have the) "
+    r"(?i)(?:,? and )?(?:(?:the target|it) )?(?:be|is|are|becomes?|falls?|falling|has the|have the) "
     rf"(?:knocked |magically )?(?P<tag>{'|'.join(CONDITIONS)})(?: condition)?"
     r"(?: for (?P<count>\d{1,2}) (?P<unit>round|minute|hour)s?"
     r"|(?P<turn> until the (?:start|end) of [\w' -]{1,40}? next turn))?"
@@ -135,14 +137,12 @@ def _save(text: str, save: re.Match[str]) -> Reading | None:
         at = failed.end()
     elif failing["taking"] and not re.match(rf"(?i)[^.\d]*{_FAILING}", text[at:]):
         return None
-    rest, halves = _HALF.subn("", text[at:], 1)
+    another = _SAVE.search(text, at)
+    halves = _HALF.search(text, at, another.start() if another else len(text))
+    rest = text[at : halves.start()] + text[halves.end() :] if halves else text[at:]
     if not (dealt or strike.tag):
         return None
-    if (
-        dealt
-        and not halves
-        and re.search(r"(?i)\bhalf\b(?! (?:of )?(?:its|their|his|her) )|\bhalved? on", rest)
-    ):
+    if dealt and not halves and _OTHER_HALF.search(rest):
         return None  # Something is halved, in words that are not understood.
     if not dealt and re.match(rf"[^.]*{DICE}", rest):
         return None

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from tracker.library.exchange.bestiaries.creature import Feature, Routine, Strike
 from tracker.library.exchange.bestiaries.prose import Reading, has_figures, read_action
-from tracker.library.exchange.bestiaries.routines import read_routine, repeated
+from tracker.library.exchange.bestiaries.routines import COUNTS, read_routine, repeated
 from tracker.model.errors import MAX_LINE, MAX_NAME, Refusal
 from tracker.model.text import brief
 
@@ -28,7 +28,6 @@ _ALL_MAGICAL = re.compile(r"(?i)(?:weapon attacks|'s attacks|its attacks) are (?
 _LEGENDARY_COUNT = re.compile(
     r"(?i)\b([1-9]|one|two|three|four|five) legendary actions?|action uses: ([1-9])"
 )
-_NUMBERS = {"one": 1, "two": 2, "three": 3, "four": 4, "five": 5}
 _SLOTS = re.compile(r"(?i)\b([1-9])(?:st|nd|rd|th)[ -]level \(([1-9]) slots?\)")
 
 
@@ -166,8 +165,7 @@ class Repertoire:
     def _take_legendary(self, feature: Feature) -> None:
         count = _LEGENDARY_COUNT.search(f"{feature.name}: {feature.text}")
         if count and (not feature.name or "legendary" in feature.name.lower()):
-            word = (count[1] or count[2]).lower()
-            self.pools["legendary"] = _NUMBERS.get(word) or int(word)
+            self.pools["legendary"] = COUNTS[(count[1] or count[2]).lower()]
         if not feature.name or (count and "legendary" in feature.name.lower()):
             self.aims.append(("Legendary actions", f"{feature.name} {feature.text}".strip()))
             return
