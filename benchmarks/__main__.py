@@ -4,6 +4,7 @@ import argparse
 import tempfile
 
 from benchmarks import (
+    bestiary,
     calls,
     campaign,
     corrections,
@@ -29,6 +30,7 @@ PARTS = {
     "campaign": campaign.run,
     "corrections": corrections.run,
     "import": processes.importing,
+    "bestiary": bestiary.run,
     "footprint": processes.footprint,
     "phones": phones.run,
     "odds": odds.run,

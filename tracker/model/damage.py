@@ -64,7 +64,8 @@ def kind_meant(word: str, known: Sequence[str] = KINDS) -> str:
     return kind
 
 
-def kinds_listed(text: str, known: Sequence[str], first: Sequence[str] = ()) -> str:
+@lru_cache(maxsize=1024)
+def kinds_listed(text: str, known: tuple[str, ...], first: tuple[str, ...] = ()) -> str:
     """`fire, cold` as it is stored. The start of a known name stands for it. Those in `first` win."""
     if text.strip().lower() in _NONE:
         return ""

@@ -10,7 +10,7 @@ from tracker.library import editing, undoing
 from tracker.library.exchange import exporting, importing
 from tracker.library.exchange.decoding import CODE_PAGES, UnknownEncoding
 from tracker.library.exchange.file_contents import FileContents, kept_by_creature
-from tracker.library.exchange.formats import format_names
+from tracker.library.exchange.formats import BESTIARIES, format_names
 from tracker.library.exchange.spreadsheets.layout import NoNames, parse_columns
 from tracker.library.filters import nothing_matches, parse_filter
 from tracker.library.service import Library
@@ -170,7 +170,7 @@ def import_file(
             output.print_table([[f"  {each.place}", "->", each.column.label] for each in headings])
             click.echo()
     unread = [f"Not read: {each}" for each in contents.unread]
-    reading = layout.how_it_was_read
+    reading = layout.how_it_was_read if source.format != BESTIARIES or layout.encoding != "utf-8" else ""
     if layout.encoding in CODE_PAGES and not encoding:
         again = "give" if preview else "run `library undo`, and import it again with"
         reading += f" If that is garbled, {again} --encoding NAME."

@@ -69,6 +69,8 @@ class Timeline:
         """Every entry that an event has touched, deleted or not."""
         self._bearers: dict[str, set[str]] = {}
         """For the key of each name, the ids of all who have ever had it."""
+        self._mentions: dict[str, list[Event]] = {}
+        """For each entry, the events that have a part or a first sheet for it, in order."""
 
     def get(self, id: str) -> Event | None:
         return self.effects[id].event if id in self.effects else None
@@ -83,7 +85,7 @@ class Timeline:
         has its start after that fight's part in it.
         """
         found, is_needed = None, False
-        for event in self.events:
+        for event in self._mentions.get(id, ()):
             found = event if id in event.firsts else found
             is_needed = is_needed or _needs(event, id)
             if found and is_needed:
@@ -101,7 +103,6 @@ class Timeline:
         old = list(filter(None, map(self.get, new)))
         if not new:
             return set()
-        start = bisect_left(self.events, min(map(_order, (*new.values(), *old))), key=_order)
         offered = {event.id: (event.firsts, event.position) for event in old}
         made = {
             id
@@ -109,20 +110,23 @@ class Timeline:
             if (event.firsts, event.position) != offered.get(event.id)
             for id in event.firsts
         }
-        if made:
-            start = next(
-                (at for at, event in enumerate(self.events[:start]) if made & event.parts.keys()), start
-            )
+        remade = (event for id in made for event in self._mentions.get(id, ()) if id in event.parts)
+        start = bisect_left(self.events, min(map(_order, (*new.values(), *old, *remade))), key=_order)
         for event in reversed(self.events[start:]):
             self._take_back(self.effects[event.id])
         for event in old:
-            del self.events[bisect_left(self.events, _order(event), key=_order)]
+            for holding in self._lists_for(event):
+                del holding[bisect_left(holding, _order(event), key=_order)]
         for event in new.values():
-            insort(self.events, event, key=_order)
+            for holding in self._lists_for(event):
+                insort(holding, event, key=_order)
         moved = {
             id for was in old if was.position != new[was.id].position for id in self.effects[was.id].after
         }
         return self._play_on(start, old, moved | made)
+
+    def _lists_for(self, event: Event) -> list[list[Event]]:
+        return [self.events, *(self._mentions.setdefault(id, []) for id in {*event.parts, *event.firsts})]
 
     def _play_on(self, start: int, replaced: list[Event], unsettled: set[str]) -> set[str]:
         """An event has the result that it had, unless it is new or depends on an entry that now differs.

@@ -77,7 +77,7 @@ class _Aiming:
             item.traits.get("damage", "") if has_its_own or not figure else written_on(item, "damage", figure)
         )
         self.parts = parts_in(self.book, written) if written else (Part("0", ""),)
-        self.is_harmless = has_its_own and not written
+        self.is_harmless = has_its_own and written in ("", "0")
         self.brings_its_dice = item.kind == "spell" and not (figure and figure.may_have_dice)
         """The game's own formula has no place for them."""
 

@@ -28,6 +28,7 @@ def save_in_words(item: Item, damage: str = "", tag: str = "", has_target: bool 
     """`ACU 14 or 2d6 fire, half on a pass`. `damage` and `tag` stand in for what is written on it."""
     stat = item.traits["save"]
     damage = damage or save_damage(item) or item.traits.get("damage", "")
+    damage = "" if damage == "0" else damage
     suffered = " and ".join(filter(None, (damage, tag or item.traits.get("tag")))) or "nothing"
     half = ", half on a pass" if damage and "save.half" in item.stats else ""
     target = f" {save_target(item)}" if has_target else ""

@@ -17,6 +17,8 @@ _BARE_VALUE = re.compile(r"""(?m)^([ \t]*(?:- )?\w+: +)(?![\s"'|>{]|\[[^\]\n]*\]
 def _refuse_if_deep(document: Any) -> None:
     level = [document] if isinstance(document, dict | list) else []
     for _ in range(MAX_NESTING):
+        if not level:
+            return
         level = [
             inner
             for outer in level

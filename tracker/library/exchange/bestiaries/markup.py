@@ -8,8 +8,7 @@ from markdown_it import MarkdownIt
 from tracker.model.text import clean
 
 _WIKI_LINK = re.compile(r"!?\[\[(?:[^\[\]|\n]*\|)?([^\[\]|\n]*)\]\]")
-_EMPHASIS = re.compile(r"(?<!\s)\*++|\*++(?!\s)|(?<!\w)_++|_++(?!\w)")
-_MORE_THAN_EMPHASIS = re.compile(r"\]\(|[<&`\\]")
+_EMPHASIS = re.compile(r"\*(?:(?<!\s\*)\**+|\**+(?!\s))|_(?:(?<!\w_)_*+|_*+(?!\w))")
 _TYPOGRAPHY = str.maketrans("−–‐‑’", "----'", "\u00ad\u200b")
 LINE_BREAK = re.compile(r"(?i)<br\s*/?>")
 _LAYOUT_TAG = re.compile(r"(?i)</?(a|b|i|u|p|em|strong|span|div|hr|img|font|small|center|ul|li|h\d)\b|<!--")
@@ -42,13 +41,14 @@ def _without_links_or_tags(line: str) -> str:
 
 
 def one_line(text: str) -> str:
-    return clean(" ".join(text.split()))
+    is_tidy = text.isascii() and text.isprintable() and "  " not in text
+    return text.strip() if is_tidy else clean(" ".join(text.split()))
 
 
 def plain(text: str) -> str:
     """On one line, with ordinary minus signs and apostrophes."""
     text = one_line(without_wiki_links(text))
-    if _MORE_THAN_EMPHASIS.search(text):
+    if "](" in text or "<" in text or "&" in text or "\\" in text or "`" in text:
         text = one_line(_without_links_or_tags(LINE_BREAK.sub(" ", text)))
     if "*" in text or "_" in text:
         text = one_line(_EMPHASIS.sub("", text))

@@ -162,7 +162,8 @@ def has_figures(text: str) -> bool:
 def read_action(text: str) -> Reading | None:
     """An attack roll or a save, whichever comes first."""
     roll = _ATTACK.match(text) or ("to hit" in text and _ATTACK.search(text)) or None
-    save = _SAVE.search(text, 0, roll.start() if roll else len(text))
+    before = text[: roll.start()] if roll else text
+    save = _SAVE.search(before) if "DC" in before.upper() else None
     if save:
         return _save(text, save)
     return _attack(text, roll) if roll else None

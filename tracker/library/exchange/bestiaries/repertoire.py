@@ -21,10 +21,11 @@ _LIMITS = {
     "once": re.compile(r"(?i)recharges? (?:after|on) an? (?:short|long|short or long) rest()"),
     "legendary": re.compile(r"(?i)(?:costs? )?([1-9]) (?:legendary )?actions?"),
 }
+_MULTIATTACK = ("multiattack", "multi-attack", "multi attack")
 _BRACKETS = re.compile(r" ?\(([^()]*)\)")
 _ONE_OF = re.compile(r"(?i)[^.:]* one of the following[^.:]*[.:] ")
 _OPTION = re.compile(r"(?:^|(?<=\. ))(?:- )?((?:[A-Z][\w'-]+ ){1,3}[A-Z][\w'-]+)[.:] ")
-_ALL_MAGICAL = re.compile(r"(?i)(?:weapon attacks|'s attacks|its attacks) are (?:considered )?magical")
+_ALL_MAGICAL = re.compile(r"attacks(?:(?<=weapon attacks)|(?<=s attacks)) are (?:considered )?magical")
 _LEGENDARY_COUNT = re.compile(
     r"(?i)\b([1-9]|one|two|three|four|five) legendary actions?|action uses: ([1-9])"
 )
@@ -33,7 +34,7 @@ _SLOTS = re.compile(r"(?i)\b([1-9])(?:st|nd|rd|th)[ -]level \(([1-9]) slots?\)")
 
 class Weapon(NamedTuple):
     strike: Strike
-    limits: dict[str, str]
+    limits: tuple[tuple[str, str], ...]
     """Its uses, recharge and cost, by their keys on a sheet."""
     is_a_copy: bool = False
 
@@ -87,7 +88,8 @@ class Repertoire:
             self._take(feature)
 
     def _take(self, feature: Feature) -> None:
-        self.pools |= {f"slot{level}": int(count) for level, count in _SLOTS.findall(feature.text)}
+        if " slot" in feature.text:
+            self.pools |= {f"slot{level}": int(count) for level, count in _SLOTS.findall(feature.text)}
         if _is_routine(feature) and not self.routine:
             self._take_routine(feature)
         elif feature.section == "legendary":
@@ -119,7 +121,7 @@ class Repertoire:
         strike = reading.strike
         if self._is_magical and not strike.save:
             strike = replace(strike, is_magical=True)
-        weapon = Weapon(strike, limits, is_a_copy)
+        weapon = Weapon(strike, tuple(limits.items()), is_a_copy)
         if not (0 < len(name) <= MAX_NAME and self._can_hold(weapon)):
             self._keep(feature, feature.text)
             return
@@ -130,7 +132,7 @@ class Repertoire:
             self._keep(feature, reading.rest, is_part=True)
 
     def _take_action(self, feature: Feature) -> None:
-        if one_of := _ONE_OF.match(feature.text):
+        if one_of := "following" in feature.text and _ONE_OF.match(feature.text):
             self._take_one_of(feature, feature.text[one_of.end() :])
         elif reading := _reading(feature):
             self._add(feature, reading)
@@ -149,7 +151,9 @@ class Repertoire:
         self._keep(feature, feature.text)
 
     def _strikes(self) -> dict[str, Strike]:
-        return {name: each.strike for name, each in self.weapons.items() if "legendary" not in each.limits}
+        return {
+            name: each.strike for name, each in self.weapons.items() if "legendary" not in dict(each.limits)
+        }
 
     def _take_routine(self, feature: Feature) -> None:
         strikes = self._strikes()
@@ -181,4 +185,4 @@ class Repertoire:
 
 
 def _is_routine(feature: Feature) -> bool:
-    return feature.section == "action" and bool(re.match(r"(?i)multi-? ?attack", feature.name))
+    return feature.section == "action" and feature.name.lower().startswith(_MULTIATTACK)

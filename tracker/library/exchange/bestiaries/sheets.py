@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from msgspec.structs import replace
 
@@ -11,7 +11,7 @@ from tracker.library.exchange.bestiaries.creature import ABILITIES, Creature
 from tracker.library.exchange.bestiaries.defences import read_defences
 from tracker.library.exchange.bestiaries.repertoire import Repertoire, Weapon
 from tracker.model.damage import written
-from tracker.model.errors import MAX_LINE, Refusal, located
+from tracker.model.errors import MAX_LINE, Refusal
 from tracker.model.fields import Edit
 from tracker.model.sheet import Item, Sheet
 from tracker.model.text import parse_name
@@ -19,6 +19,7 @@ from tracker.rules.combat.kinds import MAGICAL, RESISTANCES
 from tracker.rules.contract.rules import Rules
 from tracker.rules.sheets import kept_text, sheet
 from tracker.rules.sheets.items import edit_item, new_item, with_new_item
+from tracker.rules.sheets.things import NATURAL
 
 USUAL_SCORE = 10
 _MADE = re.compile(
@@ -33,16 +34,39 @@ Passages = list[tuple[str, str]]
 def _figures(weapon: Weapon) -> dict[str, object]:
     strike = weapon.strike
     return {
-        "hit": strike.hit,
+        "hit": "" if strike.hit is None else str(strike.hit),
         "save": strike.save,
-        "save.target": strike.dc or None,
+        "save.target": strike.dc,
         "save.half": strike.half,
         "damage": written(strike.damage) if strike.damage else "0",
         "tag": strike.tag,
-        "rounds": strike.rounds or None,
+        "rounds": strike.rounds,
         "targets": strike.targets if strike.targets > 1 else None,
         MAGICAL.key: strike.is_magical,
     }
+
+
+@lru_cache(maxsize=4096)
+def _nameless(game: Rules, weapon: Weapon) -> Item | None:
+    """None if the game has no place for one of its figures."""
+    kind, figures = game.kinds["weapon"], _figures(weapon) | dict(weapon.limits)
+    edits = [Edit(key, str(value)) for key, value in figures.items() if value]
+    try:
+        return edit_item(kind, new_item(kind, ""), edits)
+    except Refusal:
+        return None
+
+
+def _item(game: Rules, name: str, weapon: Weapon) -> Item:
+    item = _nameless(game, weapon)
+    assert item
+    is_made = _MADE.search(name) and not (weapon.limits or weapon.strike.save or weapon.is_a_copy)
+    return replace(item, name=name, stats=item.stats if is_made else item.stats | {NATURAL.key: 1})
+
+
+@cache
+def _blank(game: Rules) -> Sheet:
+    return sheet.new_sheet(game, "")
 
 
 class SheetMaker:
@@ -50,26 +74,11 @@ class SheetMaker:
 
     def __init__(self, game: Rules, creature: Creature) -> None:
         self.game, self.creature = game, creature
-        self.repertoire = Repertoire(creature.features, self._can_hold)
+        self.repertoire = Repertoire(creature.features, lambda weapon: bool(_nameless(game, weapon)))
         self.traits: Passages = list(self.repertoire.traits)
         self.details: Passages = list(self.repertoire.aims)
         self.remarks: list[str] = []
         """What the GM should know before taking it."""
-
-    def _can_hold(self, weapon: Weapon) -> bool:
-        try:
-            self._item("Weapon", weapon)
-        except Refusal:
-            return False
-        return True
-
-    def _item(self, name: str, weapon: Weapon) -> Item:
-        is_made = _MADE.search(name) and not (weapon.limits or weapon.strike.save or weapon.is_a_copy)
-        figures = _figures(weapon) | weapon.limits | {"natural": not is_made}
-        given = tuple((key, str(value)) for key, value in figures.items() if value is not None)
-        return replace(
-            _weapon(self.game, tuple(each for each in given if each[1] not in ("", "False"))), name=name
-        )
 
     def _detail(self, label: str, text: str) -> None:
         if text.strip(" -—"):
@@ -150,14 +159,7 @@ class SheetMaker:
             elif value != "":
                 self.traits.append((key, str(value)))
         edits = [edit for edit in (*edits, *self._texts()) if edit.value]
-        who = sheet.edit(game.usual, sheet.new_sheet(game, parse_name(self.creature.name)), edits)
+        who = sheet.edit(game.usual, replace(_blank(game), name=parse_name(self.creature.name)), edits)
         for name, weapon in self.repertoire.weapons.items():
-            with located(name):
-                who = with_new_item(game, who, self._item(name, weapon))
+            who = with_new_item(game, who, _item(game, name, weapon))
         return who
-
-
-@lru_cache(maxsize=4096)
-def _weapon(game: Rules, figures: tuple[tuple[str, str], ...]) -> Item:
-    kind = game.kinds["weapon"]
-    return edit_item(kind, new_item(kind, ""), (Edit(*figure) for figure in figures))

@@ -13,9 +13,9 @@ Table = dict[str, Any]
 
 def unpacked(value: Any) -> Any:
     """Some tools keep JSON in a string."""
-    if isinstance(value, str) and (value.startswith(("{", "[")) or value in ("", "null")):
-        return from_json(value or "null")
-    return value
+    if isinstance(value, str) and value.startswith(("{", "[")):
+        return from_json(value)
+    return None if value in ("", "null") else value
 
 
 def in_words(value: Any, joiner: str = ", ") -> str:
@@ -34,14 +34,16 @@ def in_words(value: Any, joiner: str = ", ") -> str:
 
 def text(table: Table, key: str) -> str:
     value = table.get(key)
-    if isinstance(value, dict | list):
+    if isinstance(value, str):
+        return one_line(value)
+    if isinstance(value, (dict, list)):
         raise Refusal(f"Its {key} must be a number or text.")
-    return one_line(in_words(value))
+    return in_words(value)
 
 
 def prose(value: Any, joiner: str = ", ") -> str:
     written = in_words(value, joiner)
-    return plain(written) if len(written) <= 2 * MAX_LINE else one_line(written)
+    return plain(written) if 0 < len(written) <= 2 * MAX_LINE else one_line(written)
 
 
 def table(value: Any, what: str) -> Table:
