@@ -1,4 +1,4 @@
-"""A bestiary of 3,000: importing it, and launching, adding, filtering and designing with it in the library."""
+"""A bestiary of 3,000: importing it, and then launching, adding, filtering and designing."""
 
 import json
 from collections import defaultdict
@@ -33,7 +33,7 @@ def _monster(random, number):
     save = f"Each creature in a 15-foot cone must make a DC {10 + rating // 2} Dexterity saving throw"
     halved = "on a failed save, or half as much damage on a successful one."
     actions = {
-        "Multiattack": f"Grue {number} makes one Bite attack and {random.choice(('one', 'two'))} Claw attacks.",
+        "Multiattack": f"Grue {number} makes one Bite attack and {random.randint(1, 2)} Claw attacks.",
         "Bite": attack(f" {HABIT}"),
         "Claw": attack(""),
     }

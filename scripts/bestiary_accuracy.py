@@ -1,7 +1,7 @@
 """How rightly a bestiary's attacks are read: `python -m scripts.bestiary_accuracy FILE_OR_FOLDER [--list]`.
 
-It reads each action's prose alone, and checks the figures in two ways that owe nothing to the reader: against the
-bonus and the averages that the prose prints, and against the file's own fields where it has them.
+It reads each action's prose alone, and checks the figures against the bonus and the averages that the prose
+prints, and against the file's own fields where it has them.
 """
 
 import re
@@ -53,7 +53,8 @@ def verdicts(feature):
         return
     yield f"{what}: {'right' if agrees_with_print(reading.strike, feature.text) else 'WRONG'} by the print"
     if feature.strike:
-        yield f"{what}: {'same as' if agrees_with_fields(reading.strike, feature.strike) else 'UNLIKE'} the fields"
+        is_same = agrees_with_fields(reading.strike, feature.strike)
+        yield f"{what}: {'same as' if is_same else 'UNLIKE'} the fields"
 
 
 def main(path, lists):

@@ -93,7 +93,7 @@ def _clause(text: str, known: Sequence[str], first: Sequence[str]) -> list[str]:
 def _names(text: str, known: Sequence[str], first: Sequence[str]) -> list[str]:
     names = []
     for phrase in filter(None, map(str.strip, re.split(r"[,/&]|\band\b", text))):
-        words = [_in_full(_in_full(word, first), known) for word in phrase.split()]
+        words = [word if word in known else _in_full(_in_full(word, first), known) for word in phrase.split()]
         is_a_list = set(words) <= set(known) and not phrase.endswith("holy water")
         names += words if is_a_list else [kind_meant(phrase, known)]
     return names

@@ -157,7 +157,9 @@ def is_harmful(fight: Fight, item: Item) -> bool:
 
 
 def is_immune(sheet: Sheet, tag: Tag) -> bool:
-    return tag.name.lower() in listed(sheet, "immune")
+    """Paralysed and paralyzed are one condition."""
+    names = (name.replace("lyz", "lys") for name in listed(sheet, "immune"))
+    return tag.name.lower().replace("lyz", "lys") in names
 
 
 def shrugs_off(ask: Ask, who: Combatant, tag: Tag) -> bool:

@@ -211,7 +211,7 @@ def prepare(library: Library, file: ImportFile, contents: FileContents, names: M
 
 def store(library: Library, found: Import, on_clash: str = "") -> str:
     """Store all of an import. `on_clash` is `replace`, `keep`, or empty to refuse."""
-    with library.changing(f"{IMPORT} {found.file}".strip()):
+    with library.changing(f"{IMPORT} {found.file}".strip()) as writing:
         clashes = {entry.key: entry for entry in found.clashes(library)}
         if clashes and not on_clash:
             names = listing((_what_it_changes(library, entry) for entry in clashes.values()), "and", 6)
@@ -228,6 +228,8 @@ def store(library: Library, found: Import, on_clash: str = "") -> str:
         count -= len(clashes)
     done = f"Imported {plural(count, 'entry', 'entries')}"
     if not clashes:
-        return f"{done}."
+        return (
+            f"{done}." if writing.was else f"{done}. The library had just the same, so nothing has changed."
+        )
     fate = "kept" if on_clash == "keep" else "replaced"
     return f"{done}, and {fate} {len(clashes)} of yours."

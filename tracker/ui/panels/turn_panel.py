@@ -110,7 +110,11 @@ def _column_widths(courses: tuple[Worded, ...], width: int) -> tuple[int, ...]:
 
 
 def _name(course: Worded, most: int) -> str:
-    return f"{'▸' if course.is_begun else ' '} {draw.name_cell(course.name, most).rstrip()}"
+    return (
+        f"{'▸' if course.is_begun else ' '} {draw.name_cell(course.name, most).rstrip()}"
+        if course.name
+        else ""
+    )
 
 
 def _in_brief(course: Worded, widths: tuple[int, ...], width: int) -> Line:

@@ -23,7 +23,9 @@ _LABELS = {
     "detail": "speed|skills|senses|languages?|gear|initiative|proficiency bonus",
 }
 _LABEL = re.compile(
-    "(?=[A-Z])(?i:" + "|".join(f"(?P<{key}>{words})" for key, words in _LABELS.items()) + r")\b[ .:]*"
+    "(?=[A-Z])(?i:"
+    + "|".join(f"(?P<{key}>{words})" for key, words in _LABELS.items())
+    + r")\b(?! of | to )[ .:]*"
 )
 _SECTIONS: dict[str, Section] = {
     "traits": "trait",
@@ -38,10 +40,13 @@ _SECTIONS: dict[str, Section] = {
     "regional effects": "lair",
 }
 _MARGIN = re.compile(r"[\s>]*(?:[-*+] +)?(#{0,6}) *")
-_LAYOUT = re.compile(r"[-_*:|= ]*|\{\{[^}]*|\\(page|column)\w*|```\w*")
+_LAYOUT = re.compile(r"[-_*:|= ]*|\\(page|column)\w*|```\w*")
+_FRAME = re.compile(r"\{\{\S*|\}\}")
+_VITALS = {"ac", "hp"}
 _BOLD_NAME = re.compile(r"(?:[*_]{2,3}|<(?:b|strong)>)(.{1,120}?)(?:[*_]{2,3}|</(?:b|strong)>)(.*)")
 _WORD = r"(?:[A-Z0-9][\w'/,-]*|of|the|and|or|an?|in|to|with|from|on|for|by|\([^()]{1,80}\))"
-_PLAIN_NAME = re.compile(rf"(?=[A-Z])({_WORD}(?: {_WORD}){{0,7}})[.!](?: (.*)|$)")
+_PLAIN_NAME = re.compile(rf"(?=[A-Z])({_WORD}(?: {_WORD}){{0,7}})[.!](?: (?!Failure:|Success:|Hit:)(.*)|$)")
+_UNFINISHED = re.compile(r"(?:,|\b(?:a|an|the|its|of|foot|radius|Hit|DC(?: \d+)?))$")
 _SPELL_LIST = re.compile(r"(?i)cantrips|at will|\d(st|nd|rd|th)[ -]level|\d/day")
 _ABILITY = "|".join(f"{name}|{key}" for key, name in ABILITIES.items())
 _ABILITY_TABLE = re.compile(rf"(?i)(?:{_ABILITY}|mod|save|stat|score|ability|[\d\s|()+:,/.-])++")
@@ -56,34 +61,33 @@ class Line(NamedTuple):
     """With its emphasis, but no quote marks or bullet."""
     heading: int
     """Its level, or 0."""
+    frames: int
+    """How many of Homebrewery's `{{` are open."""
     is_quoted: bool
     follows_a_gap: bool
+    label: re.Match[str] | None
+
+    @property
+    def gives(self) -> str:
+        """The key of its label, if it has one."""
+        return (self.label and self.label.lastgroup) or ""
 
 
 def _lines(document: str) -> Iterator[Line]:
-    follows_a_gap = True
+    follows_a_gap, frames = True, 0
     for number, whole in enumerate(document.split("\n"), 1):
+        is_quoted = whole.lstrip().startswith(">")
         for piece in markup.LINE_BREAK.split(whole):
             margin = _MARGIN.match(piece)
             assert margin
-            raw = piece[margin.end() :].rstrip()
+            raw = _FRAME.sub("", piece[margin.end() :]).strip()
             text = "" if _LAYOUT.fullmatch(raw) else prose(raw.replace("::", " "))
             if text:
-                is_quoted = whole.lstrip().startswith(">")
                 yield Line(
-                    number, text.removesuffix("}}").rstrip(), raw, len(margin[1]), is_quoted, follows_a_gap
+                    number, text, raw, len(margin[1]), frames, is_quoted, follows_a_gap, _LABEL.match(text)
                 )
             follows_a_gap = not text
-
-
-def _label(line: Line) -> str:
-    label = _LABEL.match(line.text)
-    return (label.lastgroup or "") if label else ""
-
-
-def _gives(line: Line, key: str) -> bool:
-    label = _LABEL.match(line.text)
-    return label is not None and label.lastgroup == key and line.text[label.end() :][:1].isdigit()
+        frames += whole.count("{{") - whole.count("}}")
 
 
 def _start(lines: list[Line], at: int) -> int:
@@ -96,13 +100,15 @@ def _start(lines: list[Line], at: int) -> int:
 
 
 def _starts(lines: list[Line]) -> list[int]:
-    """A block is known by an armour class with hit points close by."""
+    """A block is known by any two of a size, an armour class and hit points, close together."""
     starts, last = [], -1
     for at, line in enumerate(lines):
-        near = range(max(last + 1, at - 1), min(len(lines), at + 5))
-        if _gives(line, "ac") and (hp := [index for index in near if _gives(lines[index], "hp")]):
-            starts.append(max(last + 1, _start(lines, min(at, hp[0]))))
-            last = max(at, hp[0])
+        if line.gives in _VITALS and at > last:
+            near = range(at + 1, min(len(lines), at + 5))
+            other = next((index for index in near if {lines[index].gives, line.gives} == _VITALS), at)
+            if other > at or any(SIZE.match(each.text) for each in lines[max(last + 1, at - 2) : at]):
+                starts.append(max(last + 1, _start(lines, at)))
+                last = other
     return starts
 
 
@@ -115,10 +121,9 @@ def _own_lines(lines: list[Line]) -> list[Line]:
     name = lines[0]
     for at, line in enumerate(lines[1:], 1):
         is_outside = name.is_quoted and not line.is_quoted and line.follows_a_gap
-        if is_outside or (0 < line.heading <= name.heading and not _section(line)):
+        is_next = 0 < line.heading <= name.heading and not _section(line)
+        if is_outside or is_next or line.frames < name.frames:
             return lines[:at]
-        if line.raw.endswith("}}") and "{{" not in line.raw:
-            return lines[: at + 1]
     return lines
 
 
@@ -133,7 +138,7 @@ def _titled(line: Line, before: Line) -> tuple[str, str] | None:
         if not re.match(r"(?i)(hit|failure|success)\b.?$|(melee|ranged) .*:$", name):
             return name, line.text.removeprefix(name).lstrip(" .:")
     named = _PLAIN_NAME.match(line.text)
-    runs_on = not line.follows_a_gap and re.search(r"(?:,|\b(?:a|an|the|its|of|DC(?: \d+)?))$", before.text)
+    runs_on = not line.follows_a_gap and _UNFINISHED.search(before.text[-20:])
     if named and not runs_on and (named[2] or line.follows_a_gap or before.text.endswith(".")):
         return named[1], named[2] or ""
     return None
@@ -167,7 +172,7 @@ class _Block:
             self._take(line, before)
 
     def _take(self, line: Line, before: Line) -> None:
-        label = None if self.features else _LABEL.match(line.text)
+        label = None if self.features else line.label
         if section := _section(line):
             self._section = section
             self._begin("", "")
@@ -185,7 +190,7 @@ class _Block:
 
     def _is_in_table(self, line: Line) -> bool:
         """A number alone may be the end of the line before."""
-        is_due = self.labelled[-1][0] in ("ac", "hp") or self.labelled[-1][1].lower() in (
+        is_due = self.labelled[-1][0] in _VITALS or self.labelled[-1][1].lower() in (
             "speed",
             "initiative",
         )
@@ -200,7 +205,7 @@ class _Block:
 
 
 def _read(lines: list[Line]) -> Creature:
-    if _label(lines[0]) in ("ac", "hp") or re.match(rf"{SIZE.pattern}.*, ", lines[0].text):
+    if lines[0].gives in _VITALS or re.match(rf"{SIZE.pattern}.*, ", lines[0].text):
         raise Refusal("It has no name above its figures.")
     block = _Block(lines)
     abilities, saves = _scores(" ".join(block.table))

@@ -127,10 +127,10 @@ class SheetMaker:
         yield from (("side", "pc" if creature.is_player else "foe"), ("ac", armour_class), *scores.items())
         yield from self._health(scores["con"])
         for key, bonus in creature.saves.items():
-            if re.fullmatch(r"[+-]?\d{1,2}|", bonus):
+            if key in ABILITIES and re.fullmatch(r"[+-]?\d{1,2}|", bonus):
                 yield f"save.{key}", bonus
             else:
-                self.traits.append((f"{key.upper()} save", bonus))
+                self.traits.append((f"{key.capitalize()} save", bonus))
         yield from self._standing()
         yield from self._defences()
         yield "routine", ", ".join(f"{count} {name}" for name, count in self.repertoire.routine)

@@ -64,11 +64,9 @@ def tables(owner: Table, key: str) -> list[Table]:
 
 
 def ability_key(name: str) -> str:
-    """`Dexterity` and `DEX` are both dex."""
-    key = name.strip().lower()[:3]
-    if key not in ABILITIES:
-        raise Refusal(f"{brief(name)} is not one of the six abilities.")
-    return key
+    """`Dexterity` and `DEX` are both dex. Any other word stays as it is."""
+    word = prose(name).lower()
+    return word[:3] if word[:3] in ABILITIES and ABILITIES[word[:3]].startswith(word) else word
 
 
 def kind_line(record: Table) -> str:
