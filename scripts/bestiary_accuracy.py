@@ -15,8 +15,8 @@ from tracker.library.exchange.folders import notes_in
 from tracker.model.dice import parse_dice
 from tracker.model.errors import Refusal
 
-AN_ATTACK = re.compile(r"(?i)(\d to hit|attack roll:).*\bhit\b ?[:.]? ?\(?\d")
-A_SAVE = re.compile(r"(?i)DC ?\d+ \w+ sav|saving throw: DC")
+AN_ATTACK = re.compile(r"(?i)(\d to hit|attack roll:).*?(\bhit[:.]?|(target|creature|space)[,.]*) \(?\d")
+A_SAVE = re.compile(r"(?i)DC ?\d+ \w+ (sav|half|negates)|saving throw: DC")
 
 
 def mean(dice):
@@ -27,10 +27,13 @@ def mean(dice):
 def agrees_with_print(strike, text):
     """The bonus or the DC is the first one printed, and each lot has its printed average and its kind."""
     text = text.lower()
-    first = re.search(r"dc ?(\d+)" if strike.save else r"([+-] ?\d+|\d+(?= to hit))", text)
+    bonus = r"([+-]? ?\d+(?= to hit)|(?<=roll: )[+-]\d+|(?<=attack: )[+-]\d+)"
+    first = re.search(r"dc ?(\d+)" if strike.save else bonus, text)
+    if not first:
+        return False
     if int(first[1].replace(" ", "")) != (strike.dc if strike.save else strike.hit):
         return False
-    packed = text[first.end() :].replace(" ", "").replace("+0)", ")")
+    packed = re.sub(r"plus(?=\d+d\d+\))", "+", text.replace(" ", "")).replace("+0)", ")")
     for dice, kind in strike.damage:
         lot = re.search(rf"(\d+\()?{re.escape(dice)}\)?(\(\d+\))?(magical|pointsof)?{kind}", packed)
         if not lot or (lot[1] and abs(int(lot[1][:-1]) - max(0.5, mean(dice))) >= 1):

@@ -2,6 +2,7 @@ import pytest
 
 from tracker.library.exchange.bestiaries.creature import Feature, Strike
 from tracker.library.exchange.bestiaries.defences import read_defences
+from tracker.library.exchange.bestiaries.markup import plain
 from tracker.library.exchange.bestiaries.prose import read_action
 from tracker.library.exchange.bestiaries.repertoire import Repertoire, read_title
 from tracker.library.exchange.bestiaries.routines import read_routine
@@ -85,6 +86,37 @@ def test_a_save(ending, expected):
     assert (strike.save, strike.dc, strike.targets) == ("str", 13, 2)
     damage = written(strike.damage) if strike.damage else ""
     assert (damage, strike.half, strike.tag, strike.rounds, bool(rest)) == expected
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Melee Weapon Attack: +4 to hit 5' one target 5 (1d6+2) slashing + 2 (1d4) fire.",
+        "*Melee Attack:* `dice: d20+4` (+4 to hit). *Hit:* `dice: 1d6 + 2|avg` (`1d6 + 2`) slashing damage "
+        "plus `dice:1d4|noform|text(2)` (`1d4`) fire damage.",
+    ],
+)
+def test_other_ways_to_print_an_attack(text):
+    strike, rest, _ = read_action(plain(text))
+    assert (strike.hit, written(strike.damage), rest) == (4, "1d6+2 slashing + 1d4 fire", "")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Each creature within 10': 7 (2d6) acid (DC 12 Dex half).",
+        "All who are near take 7 (2d6) acid damage, or half damage with a successful DC 12 Dexterity save.",
+    ],
+)
+def test_a_save_that_comes_after_its_damage(text):
+    strike, rest, _ = read_action(text)
+    assert (written(strike.damage), strike.save, strike.dc, strike.half, rest) == (
+        "2d6 acid",
+        "dex",
+        12,
+        True,
+        "",
+    )
 
 
 def test_a_spell_attack_is_magical():

@@ -75,7 +75,7 @@ _A_CREATURES_KEY = re.compile(
     r'"(?:hit_points|armor_class|HP\\?"\s*:\s*\{|stats"\s*:\s*\[|ImprovedInitiative\.|Creatures\.)'
 )
 _A_FENCE = re.compile(r"(?m)^[> ]*(?:```+|~~~+) *statblock\b|^statblock: *true|^[ -]*stats:\s*[\[-]")
-_A_LABEL = r"(?im)(?:^|>)[ \t>*_+-]{{0,12}}(?:{})[ \t*_:.]*(?:</\w+>)?[ \t]*[0-9]"
+_A_LABEL = r"(?im)(?:^|>)[ \t>*_+|-]{{0,12}}(?:{})[ \t*_:.]*(?:</\w+>)?[ \t]*[0-9]"
 _OLD_OFFICE = b"\xd0\xcf\x11\xe0"
 _ENOUGH_TO_TELL = 64_000
 

@@ -10,7 +10,7 @@ KINDS = (
     *WEAPON_KINDS,
     *("acid", "cold", "fire", "force", "lightning", "necrotic", "poison", "psychic", "radiant", "thunder"),
 )
-DICE = r"\d{1,3} ?[dD]\d{1,3}(?: ?[+-] ?\d{1,4}(?:[dD]\d{1,3})?){0,4}(?!\d)"
+DICE = r"\d{1,3} ?[dD]\d{1,3}(?: ?(?:[+-]|plus(?= \d+d\d+\))) ?\d{1,4}(?:[dD]\d{1,3})?){0,4}(?!\d)"
 
 _KIND = "|".join(KINDS)
 _AMOUNT = (
@@ -44,7 +44,7 @@ class Dealt(NamedTuple):
 
 
 def tidy(dice: str) -> str:
-    return dice.replace(" ", "").lower().removesuffix("+0")
+    return dice.replace(" ", "").lower().replace("plus", "+").removesuffix("+0")
 
 
 @lru_cache(maxsize=4096)

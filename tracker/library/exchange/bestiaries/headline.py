@@ -4,6 +4,7 @@ import re
 from fractions import Fraction
 
 from tracker.library.exchange.bestiaries.damage_prose import DICE, mean_of, tidy
+from tracker.model.dice import parse_dice
 from tracker.model.errors import Refusal
 from tracker.model.text import brief
 
@@ -28,6 +29,13 @@ def leading_number(text: str, what: str) -> tuple[int, str]:
     return int(found[1].replace(",", "")), text[found.end() :].strip(" ,.")
 
 
+def _can_be_rolled(dice: str) -> bool:
+    try:
+        return bool(parse_dice(dice).dice)
+    except Refusal:
+        return False
+
+
 def hit_points(text: str, hit_dice: str, constitution: int) -> tuple[int, str, str]:
     """The printed number, the dice whose average it is, and anything else that was said."""
     if re.fullmatch(DICE, text or hit_dice):
@@ -39,7 +47,7 @@ def hit_points(text: str, hit_dice: str, constitution: int) -> tuple[int, str, s
         # Some files leave out what Constitution adds. The average shows whether this one did.
         added = int(dice.partition("d")[0]) * ((constitution - 10) // 2)
         for each in (dice, f"{dice}{added:+}"):
-            if abs(mean_of(each) - points) < 1:
+            if abs(mean_of(each) - points) < 1 and _can_be_rolled(each):
                 return points, each, ""
     return points, "", "" if written == str(points) else written
 

@@ -8,6 +8,9 @@ from markdown_it import MarkdownIt
 from tracker.model.text import clean
 
 _WIKI_LINK = re.compile(r"!?\[\[(?:[^\[\]|\n]*\|)?([^\[\]|\n]*)\]\]")
+_ROLLER = re.compile(
+    r"`dice: ?(?P<dice>[^`|\\]*+)(?:[^`]*?text\((?P<text>[^()`]*)\))?[^`]*`(?P<again> (?=\())?"
+)
 _EMPHASIS = re.compile(r"\*(?:(?<!\s\*)\**+|\**+(?!\s))|_(?:(?<!\w_)_*+|_*+(?!\w))")
 _TYPOGRAPHY = str.maketrans("−–‐‑’", "----'", "\u00ad\u200b")
 LINE_BREAK = re.compile(r"(?i)<br\s*/?>")
@@ -40,6 +43,13 @@ def _without_links_or_tags(line: str) -> str:
     )
 
 
+def _as_shown(roller: re.Match[str]) -> str:
+    """A button of Obsidian's Dice Roller. Its dice are often printed again after it."""
+    if roller["text"]:
+        return roller["text"] + (roller["again"] or "")
+    return "" if roller["again"] else roller["dice"]
+
+
 def one_line(text: str) -> str:
     is_tidy = text.isascii() and text.isprintable() and "  " not in text
     return text.strip() if is_tidy else clean(" ".join(text.split()))
@@ -49,7 +59,7 @@ def plain(text: str) -> str:
     """On one line, with ordinary minus signs and apostrophes."""
     text = one_line(without_wiki_links(text))
     if "](" in text or "<" in text or "&" in text or "\\" in text or "`" in text:
-        text = one_line(_without_links_or_tags(LINE_BREAK.sub(" ", text)))
+        text = one_line(_without_links_or_tags(LINE_BREAK.sub(" ", _ROLLER.sub(_as_shown, text))))
     if "*" in text or "_" in text:
         text = one_line(_EMPHASIS.sub("", text))
     return text if text.isascii() else text.translate(_TYPOGRAPHY)

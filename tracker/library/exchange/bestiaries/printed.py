@@ -42,6 +42,7 @@ _SECTIONS: dict[str, Section] = {
 _MARGIN = re.compile(r"[\s>]*(?:[-*+] +)?(#{0,6}) *")
 _LAYOUT = re.compile(r"[-_*:|= ]*|\\(page|column)\w*|```\w*")
 _FRAME = re.compile(r"\{\{\S*|\}\}")
+_KIND = re.compile(rf"{SIZE.pattern}[^.]{{1,60}}, [A-Za-z]")
 _VITALS = {"ac", "hp"}
 _BOLD_NAME = re.compile(r"(?:[*_]{2,3}|<(?:b|strong)>)(.{1,120}?)(?:[*_]{2,3}|</(?:b|strong)>)(.*)")
 _WORD = r"(?:[A-Z0-9][\w'/,-]*|of|the|and|or|an?|in|to|with|from|on|for|by|\([^()]{1,80}\))"
@@ -80,7 +81,8 @@ def _lines(document: str) -> Iterator[Line]:
         for piece in markup.LINE_BREAK.split(whole):
             margin = _MARGIN.match(piece)
             assert margin
-            raw = _FRAME.sub("", piece[margin.end() :]).strip()
+            raw = _FRAME.sub("", piece[margin.end() :]).strip().removeprefix("title: ")
+            raw = raw.strip("| ") if raw.count("|") == 2 and raw[0] == raw[-1] == "|" else raw
             text = "" if _LAYOUT.fullmatch(raw) else prose(raw.replace("::", " "))
             if text:
                 yield Line(
@@ -106,7 +108,7 @@ def _starts(lines: list[Line]) -> list[int]:
         if line.gives in _VITALS and at > last:
             near = range(at + 1, min(len(lines), at + 5))
             other = next((index for index in near if {lines[index].gives, line.gives} == _VITALS), at)
-            if other > at or any(SIZE.match(each.text) for each in lines[max(last + 1, at - 2) : at]):
+            if other > at or any(_KIND.match(each.text) for each in lines[max(last + 1, at - 2) : at]):
                 starts.append(max(last + 1, _start(lines, at)))
                 last = other
     return starts
@@ -205,7 +207,7 @@ class _Block:
 
 
 def _read(lines: list[Line]) -> Creature:
-    if lines[0].gives in _VITALS or re.match(rf"{SIZE.pattern}.*, ", lines[0].text):
+    if lines[0].gives in _VITALS or _KIND.match(lines[0].text):
         raise Refusal("It has no name above its figures.")
     block = _Block(lines)
     abilities, saves = _scores(" ".join(block.table))

@@ -17,11 +17,15 @@ WIDE_AREA = 30
 """From this many feet an area is taken to catch three creatures, and below it two."""
 
 _ATTACK = re.compile(
-    r"(?i)(?P<how>(?:(?:melee|ranged|or|weapon|spell|magic|magical)[ /]*)*attack(?: roll)?)[ :.,]*"
-    r"(?P<hit>[+-] ?\d{1,2}|\d{1,2}(?= to hit))(?!\d| ?[+d])(?: to hit)?"
+    r"(?i)(?P<how>(?:(?:melee|ranged|or|weapon|spell|magic|magical)[ /]*)*attack(?: roll)?)[ :.,(]*"
+    r"(?P<hit>[+-] ?\d{1,2}|\d{1,2}(?= to hit))(?!\d| ?[+d])(?: to hit\)?)?"
     r"|(?P<bare>[+-]\d{1,2}) to hit"
 )
 _HIT = re.compile(r"(?i)(?<!to )\bhit ?[:.,]? ?(?:the target takes |it takes )?(?=\(?\d)")
+_NO_HIT = re.compile(
+    r"(?i)[^:]{0,60}?\b(?:target|creature|space)(?P<gap>[,.]{0,2} )(?=\d+ \(|\d+ \w+ damage)"
+)
+"""Some books leave that word out."""
 _REACH = re.compile(r"(?i)(?:reach|ranged?|or|and|ft|feet|one|target|creature|[\d/ ,.;'-])*")
 _USUAL_REACH = re.compile(r"(?i)(?:(?:reach )?5 ?(?:ft|feet))?[ .,]*(?:one (?:target|creature))?")
 
@@ -30,6 +34,12 @@ _SAVE = re.compile(
     rf"(?i)\bDC ?(?P<dc>\d{{1,2}}) (?P<ability>{_ABILITY}) (?:saving throw|save)(?: against (?:this )?\w+)?"
     rf"|\b(?P<ability2>{_ABILITY}) (?:saving throw|save)"
     r"(?:: DC (?P<dc2>\d{1,2})| \(DC (?P<dc3>\d{1,2})\))"
+)
+_SAVE_AFTERWARDS = re.compile(
+    r"(?i)(?P<whom>[^:]*?)(?::| takes?) (?=\d)(?P<suffered>[^.:]{1,160}?)"
+    r"(?: \(|,? or (?P<half>half)(?: as much)? damage (?:with|on) a successful )"
+    rf"DC (?P<dc>\d{{1,2}}) (?P<ability>{_ABILITY}) "
+    r"(?(half)(?:saving throw|save)|(?:(?P<halves>half)|negates))(?P<rest>.*)"
 )
 _NOT_AT_ONCE = re.compile(
     rf"(?i){DICE}|\d \w+ damage|\b(?:when|whenever|starts?|ends? (?:its|their|a) turn|enters?|until|"
@@ -57,11 +67,11 @@ _OTHER_HALF = re.compile(r"(?i)(?<!equal to )\bhalf\b(?! (?:of )?(?:its|their|hi
 _CONDITION = re.compile(
     r"(?i)(?:,? and )?(?:(?:the target|it) )?(?:be|is|are|becomes?|falls?|falling|has the|have the) "
     rf"(?:knocked |magically )?(?P<tag>{'|'.join(CONDITIONS)})(?: condition)?"
-    r"(?: for (?P<count>\d{1,2}) (?P<unit>round|minute|hour)s?"
+    r"(?: for (?P<count>\d{1,2}) (?P<unit>round|minute|min|hour)s?\b"
     r"|(?P<turn> until the (?:start|end) of [\w' -]{1,40}? next turn))?"
 )
 _AREA = re.compile(r"(?i)\b(?:each|every|all|any)\b(?! of)|\bcreatures (?:in|within)\b")
-_FEET = re.compile(r"(?i)(\d{1,4})[ -]?(?:foot|feet|ft)")
+_FEET = re.compile(r"(?i)(\d{1,4})[ -]?(?:foot|feet|ft|')")
 
 
 class Reading(NamedTuple):
@@ -77,11 +87,14 @@ def _says_something(text: str) -> bool:
 
 
 def _attack(text: str, roll: re.Match[str]) -> Reading | None:
-    hit = _HIT.search(text, roll.end())
+    hit = _HIT.search(text, roll.end()) or _NO_HIT.match(text, roll.end())
     dealt = hit and damage_at(text, hit.end())
-    if not (hit and dealt) or re.search(r"(?i)\bhit:|saving throw", text[roll.end() : hit.start()]):
+    if not (hit and dealt):
         return None
-    how, aim = (roll["how"] or "").lower(), text[roll.end() : hit.start()].strip(" .,;")
+    how = (roll["how"] or "").lower()
+    aim = text[roll.end() : hit.start(hit.lastindex or 0)].strip(" .,;")
+    if re.search(rf"(?i)\bhit:|\bDC\b|{DICE}", aim):
+        return None
     strike = Strike(
         dealt.parts,
         hit=int((roll["hit"] or roll["bare"]).replace(" ", "")),
@@ -111,7 +124,7 @@ def _with_condition(strike: Strike, text: str, at: int) -> tuple[Strike, int]:
         return strike, at
     rounds = 1 if found["turn"] else 0
     if found["unit"]:
-        each = {"round": 1, "minute": ROUNDS_A_MINUTE, "hour": 60 * ROUNDS_A_MINUTE}[found["unit"].lower()]
+        each = {"round": 1, "hour": 60 * ROUNDS_A_MINUTE}.get(found["unit"].lower(), ROUNDS_A_MINUTE)
         rounds = int(found["count"]) * each
     tag = found["tag"].lower()
     repeats = re.match(r"(?i),? and repeats the save", text[found.end() :])
@@ -154,6 +167,23 @@ def _save(text: str, save: re.Match[str]) -> Reading | None:
     )
 
 
+def _save_afterwards(text: str) -> Reading | None:
+    """The damage comes first, as in `Each creature nearby: 7 (2d6) fire (DC 12 Dex half)`."""
+    found = _SAVE_AFTERWARDS.match(text)
+    dealt = found and damage_at(text, found.start("suffered"))
+    if not (found and dealt) or _NOT_AT_ONCE.search(found["whom"]) or "DC" in text[: found.end("suffered")]:
+        return None
+    strike = Strike(
+        dealt.parts,
+        save=found["ability"].lower()[:3],
+        dc=int(found["dc"]),
+        half=bool(found["half"] or found["halves"]),
+        targets=_targets(found["whom"]),
+    )
+    is_whole = dealt.is_whole and dealt.end == found.end("suffered") and not found["rest"].strip(").")
+    return Reading(strike, "", found["whom"]) if is_whole else Reading(strike, text, "")
+
+
 def has_figures(text: str) -> bool:
     """Whether it gives any damage, in whatever words."""
     return bool(re.search(rf"(?i){DICE}|\d \w* ?damage", text))
@@ -163,7 +193,8 @@ def read_action(text: str) -> Reading | None:
     """An attack roll or a save, whichever comes first."""
     roll = _ATTACK.match(text) or ("to hit" in text and _ATTACK.search(text)) or None
     before = text[: roll.start()] if roll else text
-    save = _SAVE.search(before) if "DC" in before.upper() else None
-    if save:
-        return _save(text, save)
-    return _attack(text, roll) if roll else None
+    if "DC" not in before.upper():
+        return _attack(text, roll) if roll else None
+    if save := _SAVE.search(before):
+        return _save(text, save) or _save_afterwards(text)
+    return _attack(text, roll) if roll else _save_afterwards(text)

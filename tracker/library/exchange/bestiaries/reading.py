@@ -4,6 +4,8 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import count, islice
 
+from msgspec.json import encode
+
 from tracker.library.exchange.bestiaries import finding
 from tracker.library.exchange.bestiaries.creature import ABILITIES, Found
 from tracker.library.exchange.bestiaries.sheets import SheetMaker
@@ -36,13 +38,19 @@ class _Collection:
         self.kept: list[KeptAsText] = []
         self.remarks: dict[str, list[str]] = {}
         self.counts: Counter[str] = Counter()
+        self._namesakes: dict[str, set[bytes]] = {}
 
     def _under_a_free_name(self, entry: Entry) -> Entry | None:
         """None if it is only a repeat."""
-        names = (suffixed(entry.name, f" ({number})") for number in count(2))
-        while (namesake := self.entries.get(entry.key)) and namesake != entry:
-            entry = renamed(entry, next(names))
-        return None if namesake else entry
+        first = self.entries.get(entry.key)
+        if first is None:
+            return entry
+        others, whole = self._namesakes.setdefault(entry.key, {encode(first)}), encode(entry)
+        if whole in others:
+            return None
+        others.add(whole)
+        numbered = (renamed(entry, suffixed(entry.name, f" ({number})")) for number in count(len(others)))
+        return next(each for each in numbered if each.key not in self.entries)
 
     def add(self, found: Found) -> None:
         try:

@@ -23,8 +23,8 @@ _LIMITS = {
 }
 _MULTIATTACK = ("multiattack", "multi-attack", "multi attack")
 _BRACKETS = re.compile(r" ?\(([^()]*)\)")
-_ONE_OF = re.compile(r"(?i)[^.:]* one of the following[^.:]*[.:] ")
-_OPTION = re.compile(r"(?:^|(?<=\. ))(?:- )?((?:[A-Z][\w'-]+ ){1,3}[A-Z][\w'-]+)[.:] ")
+_ONE_OF = re.compile(r"(?i)[^.:]* one of the following[^.:]*[.:] ?")
+_OPTION = re.compile(r"(?:^|(?<=\.) ?)(?:- )?((?:[A-Z][\w'-]+ ){1,3}[A-Z][\w'-]+)[.:] ")
 _ALL_MAGICAL = re.compile(r"attacks(?:(?<=weapon attacks)|(?<=s attacks)) are (?:considered )?magical")
 _LEGENDARY_COUNT = re.compile(
     r"(?i)\b([1-9]|one|two|three|four|five) legendary actions?|action uses: ([1-9])"
@@ -62,9 +62,11 @@ def read_title(written: str) -> Title:
 
 
 def _reading(feature: Feature) -> Reading | None:
-    if feature.strike and not has_figures(feature.text):
+    """Fields leave out the terms that prose gives, so they never stand in for prose that tells of damage."""
+    reading = read_action(feature.text)
+    if feature.strike and not (reading and reading.strike.damage) and "damage" not in feature.text.lower():
         return Reading(feature.strike, feature.text, "")
-    return read_action(feature.text)
+    return reading
 
 
 class Repertoire:

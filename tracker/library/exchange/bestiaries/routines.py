@@ -21,7 +21,8 @@ _CLASS = r"(?:(?:melee|ranged|weapon) ){0,2}"
 _ANY_OF_A_CLASS = {"melee", "ranged", "weapon"}
 
 _OPENING = re.compile(
-    rf"(?<!\bcan also )\b(?:(?:makes?|takes) (?:either |up to )?|attacks (?=(?:with|{_ANY_COUNT})\b))"
+    rf"^(?=(?:{'|'.join(_NUMBERS)}) )"
+    rf"|(?<!\bcan also )\b(?:(?:makes?|takes) (?:either |up to )?|attacks (?=(?:with|{_ANY_COUNT})\b))"
 )
 _TOTAL = re.compile(
     rf"{_COUNT} {_CLASS}attacks ?(?:[:,;—]|-+)? ?(?:either )?(?=(?:{_ANY_COUNT}) (?!of\b)\w)",
