@@ -175,7 +175,7 @@ def test_one_name_may_cover_several_kinds(has, dealt, lost):
 
 @pytest.mark.parametrize(
     "line",
-    ['tag Ogre lit damage="2d6 fire each round"', 'set Ogre resist="slashing from nonmagical attacks"'],
+    ['tag Ogre lit damage="2d6 fire each round"', 'set Ogre resist="slashing from silver weapons"'],
 )
 def test_a_phrase_is_no_kind(line):
     assert "not the name of one kind" in Table("dreamscape", "add Ogre").refuses(line)

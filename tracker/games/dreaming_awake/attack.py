@@ -184,12 +184,12 @@ def attack_with(args: Args, ask: Ask, attacker: Combatant, target: Combatant, we
         ask,
         attacker,
         target,
-        weapon,
         possible,
         barred,
         unlisted=(NO_DEFENCE,),
         dealt=dealt,
         has_soak=True,
+        item=weapon,
     )
     if "target" in args.values and aimed["defence"] in ("dodge", "parry"):
         ask.say("target {} is only for standing still ·", standing)

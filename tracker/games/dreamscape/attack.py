@@ -173,7 +173,14 @@ def attack_with(args: Args, ask: Ask, attacker: Combatant, target: Combatant, it
     critical = sum(die) + accuracy.bonus if has_criticals else NEVER
     dealt = damage_by(attacker, item) if "damage" in item.traits else None
     aimed = aim(
-        args, ask, attacker, target, item, *_defences(target, item, lands), armour=armour(target), dealt=dealt
+        args,
+        ask,
+        attacker,
+        target,
+        *_defences(target, item, lands),
+        armour=armour(target),
+        dealt=dealt,
+        item=item,
     )
     for planned in item.targets:
         if planned.who == target.id and aimed["halves"] == 2:

@@ -180,7 +180,7 @@ class _Aiming:
             margins=tuple(margins for _, margins in harms),
             backlash=backlash,
         ).banded()
-        aimed = aim(self.args, ask, attacker, target, item, _options([guard.name for guard in guards]))
+        aimed = aim(self.args, ask, attacker, target, _options([guard.name for guard in guards]))
         aimed["resistances"] = resistances(target.sheet, self.kinds(), is_magical(item))
         aimed["dealt"] = self.as_written() if calls_for_a_save(item) else None
         return Attack(

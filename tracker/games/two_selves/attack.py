@@ -142,9 +142,9 @@ def attack_with(
             ask,
             attacker,
             target,
-            weapon,
             options,
             armour=armour(target, name),
             kind=weapon.traits.get("deals", ""),
+            item=weapon,
         ),
     )

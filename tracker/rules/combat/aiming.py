@@ -49,7 +49,6 @@ def aim(
     ask: Ask,
     attacker: Combatant,
     target: Combatant,
-    item: Item,
     possible: Sequence[Option],
     barred: Sequence[tuple[Option, str]] = (),
     unlisted: tuple[str, ...] = (),
@@ -57,10 +56,12 @@ def aim(
     dealt: Damage | None = None,
     kind: str = "",
     has_soak: bool = False,
+    item: Item | None = None,
 ) -> Aim:
     """Settle how the target defends. `barred` holds the defences that a limit rules out, with the reason.
 
     A game with no damage roll gives the `kind`. One that `has_soak` adds `soak.bonus` to that itself.
+    The `item` that strikes says whether the blow is magical.
     """
     soak_bonus = 0 if has_soak else args.number("soak.bonus")
     named = args.choice("defend", (*args.fight.game.defences, "best", "ask"))
@@ -80,7 +81,9 @@ def aim(
         dealt=dealt,
         damage_bonus=args.number("damage.bonus") + sum(tag.damage_bonus for tag in attacker.tags),
         offsets=(*armour, *tags.offsets(target), *([("soak bonus", -soak_bonus)] if soak_bonus else ())),
-        resistances=resistances(target.sheet, dealt.kinds if dealt else [kind], is_magical(item)),
+        resistances=resistances(
+            target.sheet, dealt.kinds if dealt else [kind], bool(item and is_magical(item))
+        ),
         halves=share(args, target.id),
     )
 
