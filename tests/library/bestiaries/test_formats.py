@@ -202,9 +202,10 @@ def test_names_and_text_stay_text(bring):
         ("a.md", "```statblock\nlayout: Other Game\nname: Imp\nhp: 3\n```", "is for another game"),
         ("a.md", "```statblock\nmonster: Imp\nname: Big Imp\n```", "only gives changes to “Imp”"),
         ("a.json", "[" + '{"hit_points": 1},' * 10_000 + "{}]", "more than 10,000 creatures"),
+        ("a.txt", "AC 1\nHP 1\n" * 10_001, "more than 10,000 creatures"),
         ("a.json", '[{"hit_points": 1}' + " " * 30_000_000 + "]", "limit of 30 MB"),
     ],
-    ids=range(11),
+    ids=range(12),
 )
 def test_a_file_that_will_not_do(name, data, said, bring):
     assert said in refusal(*bring(name, data))

@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 from msgspec import Struct
 
 from tracker.model.damage import Part
+from tracker.model.errors import MAX_IMPORT_ROWS
 
 ABILITIES = {
     "str": "strength",
@@ -15,6 +16,7 @@ ABILITIES = {
     "wis": "wisdom",
     "cha": "charisma",
 }
+TOO_MANY = f"It has more than {MAX_IMPORT_ROWS:,} creatures, which is the limit for one import."
 Section = Literal["trait", "action", "bonus action", "reaction", "legendary", "mythic", "lair"]
 
 

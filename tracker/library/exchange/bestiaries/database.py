@@ -9,14 +9,6 @@ from tracker.library.exchange.bestiaries.values import Table, prose, table, tabl
 from tracker.model.damage import Part
 from tracker.model.fields import parse_number
 
-_SECTIONS: dict[str, Section] = {
-    "special_abilities": "trait",
-    "actions": "action",
-    "bonus_actions": "bonus action",
-    "reactions": "reaction",
-    "legendary_actions": "legendary",
-}
-
 
 def fits(record: Table) -> bool:
     return isinstance(record.get("armor_class"), list) or not record.keys().isdisjoint(
@@ -117,7 +109,9 @@ def read(record: Table) -> Creature:
         vulnerable=prose(record.get("damage_vulnerabilities"), "; "),
         immune=f"{prose(record.get('damage_immunities'), '; ')}; {conditions}",
         features=[
-            _feature(section, each) for key, section in _SECTIONS.items() for each in tables(record, key)
+            _feature(section, each)
+            for key, section in values.SECTIONS.items()
+            for each in tables(record, key)
         ],
         details={
             "Speed": prose(record.get("speed")),

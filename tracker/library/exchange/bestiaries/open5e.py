@@ -1,17 +1,9 @@
 """The monsters of Open5e's first version, from its data files or its API."""
 
 from tracker.library.exchange.bestiaries import values
-from tracker.library.exchange.bestiaries.creature import ABILITIES, Creature, Feature, Section
+from tracker.library.exchange.bestiaries.creature import ABILITIES, Creature, Feature
 from tracker.library.exchange.bestiaries.values import Table, prose, tables, text, unpacked
 from tracker.model.errors import Refusal, located
-
-_SECTIONS: dict[str, Section] = {
-    "special_abilities": "trait",
-    "actions": "action",
-    "bonus_actions": "bonus action",
-    "reactions": "reaction",
-    "legendary_actions": "legendary",
-}
 
 
 def _as_in_the_api(record: Table) -> Table:
@@ -34,7 +26,9 @@ def read(record: Table) -> Creature:
         raise Refusal("It is from Open5e's version 2; take it from version 1, as in /v1/monsters/.")
     record = _as_in_the_api(record)
     features = [
-        values.feature(section, each) for key, section in _SECTIONS.items() for each in tables(record, key)
+        values.feature(section, each)
+        for key, section in values.SECTIONS.items()
+        for each in tables(record, key)
     ]
     armour = prose(record.get("armor_desc")).strip("()")
     return Creature(

@@ -7,10 +7,17 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from tracker.library.exchange.bestiaries import markup
-from tracker.library.exchange.bestiaries.creature import ABILITIES, Creature, Feature, Found, Section
+from tracker.library.exchange.bestiaries.creature import (
+    ABILITIES,
+    TOO_MANY,
+    Creature,
+    Feature,
+    Found,
+    Section,
+)
 from tracker.library.exchange.bestiaries.headline import SIZE
 from tracker.library.exchange.bestiaries.values import ability_key, prose
-from tracker.model.errors import Refusal
+from tracker.model.errors import MAX_IMPORT_ROWS, Refusal
 
 _LABELS = {
     "ac": "armou?r class|ac",
@@ -233,7 +240,12 @@ def _read(lines: list[Line]) -> Creature:
 
 
 def found_in(document: str) -> Iterator[Found]:
-    lines = list(_lines(document))
+    lines, armoured = [], 0
+    for line in _lines(document):
+        lines.append(line)
+        armoured += line.gives == "ac"
+        if armoured > MAX_IMPORT_ROWS:
+            raise Refusal(TOO_MANY)
     starts = _starts(lines)
     for start, end in zip(starts, [*starts[1:], len(lines)], strict=False):
         name = lines[start]

@@ -7,7 +7,7 @@ from itertools import count, islice
 from msgspec.json import encode
 
 from tracker.library.exchange.bestiaries import finding
-from tracker.library.exchange.bestiaries.creature import ABILITIES, Found
+from tracker.library.exchange.bestiaries.creature import ABILITIES, TOO_MANY, Found
 from tracker.library.exchange.bestiaries.sheets import SheetMaker
 from tracker.library.exchange.file_contents import FileContents, KeptAsText
 from tracker.model.errors import MAX_IMPORT_ROWS, MAX_NAME, Refusal
@@ -87,7 +87,7 @@ class _Collection:
 def _contents(game: Rules, everyone: Iterable[Found]) -> FileContents:
     found = list(islice(everyone, MAX_IMPORT_ROWS + 1))
     if len(found) > MAX_IMPORT_ROWS:
-        raise Refusal(f"It has more than {MAX_IMPORT_ROWS:,} creatures, which is the limit for one import.")
+        raise Refusal(TOO_MANY)
     if not found:
         raise Refusal("It has no stat block with an armour class and hit points.")
     collection = _Collection(game)

@@ -9,6 +9,14 @@ from tracker.model.errors import MAX_LINE, Refusal
 from tracker.model.text import brief
 
 Table = dict[str, Any]
+SECTIONS: dict[str, Section] = {
+    "special_abilities": "trait",
+    "actions": "action",
+    "bonus_actions": "bonus action",
+    "reactions": "reaction",
+    "legendary_actions": "legendary",
+}
+"""As 5e-database and Open5e both name them."""
 
 
 def unpacked(value: Any) -> Any:
