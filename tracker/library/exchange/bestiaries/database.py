@@ -5,7 +5,7 @@ from typing import Any
 
 from tracker.library.exchange.bestiaries import values
 from tracker.library.exchange.bestiaries.creature import ABILITIES, Creature, Feature, Section, Strike
-from tracker.library.exchange.bestiaries.values import Table, prose, table, tables, text
+from tracker.library.exchange.bestiaries.values import SECTIONS, Table, prose, table, tables, text
 from tracker.model.damage import Part
 from tracker.model.fields import parse_number
 
@@ -109,9 +109,7 @@ def read(record: Table) -> Creature:
         vulnerable=prose(record.get("damage_vulnerabilities"), "; "),
         immune=f"{prose(record.get('damage_immunities'), '; ')}; {conditions}",
         features=[
-            _feature(section, each)
-            for key, section in values.SECTIONS.items()
-            for each in tables(record, key)
+            _feature(section, each) for key, section in SECTIONS.items() for each in tables(record, key)
         ],
         details={
             "Speed": prose(record.get("speed")),

@@ -2,17 +2,19 @@
 
 from tracker.library.exchange.bestiaries import values
 from tracker.library.exchange.bestiaries.creature import ABILITIES, Creature, Feature
-from tracker.library.exchange.bestiaries.values import Table, prose, tables, text, unpacked
-from tracker.model.errors import Refusal, located
+from tracker.library.exchange.bestiaries.values import SECTIONS, Table, prose, tables, text, unpacked
+from tracker.model.errors import Refusal
 
 
 def _as_in_the_api(record: Table) -> Table:
     """A data file has `actions_json` where the API has `actions`."""
     opened = dict(record)
-    for key, value in record.items():
-        if key.endswith("_json"):
-            with located(key):
-                opened[key.removesuffix("_json")] = unpacked(value)
+    for key in (*SECTIONS, "speed", "skills"):
+        if packed := record.get(f"{key}_json"):
+            try:
+                opened[key] = unpacked(packed)
+            except Refusal as fault:
+                raise Refusal(f"{key}_json: {fault}") from None
     return opened
 
 
@@ -26,9 +28,7 @@ def read(record: Table) -> Creature:
         raise Refusal("It is from Open5e's version 2; take it from version 1, as in /v1/monsters/.")
     record = _as_in_the_api(record)
     features = [
-        values.feature(section, each)
-        for key, section in values.SECTIONS.items()
-        for each in tables(record, key)
+        values.feature(section, each) for key, section in SECTIONS.items() for each in tables(record, key)
     ]
     armour = prose(record.get("armor_desc")).strip("()")
     return Creature(

@@ -1,7 +1,8 @@
 """A creature's features, sorted into what can be played and what stays as text."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -41,11 +42,12 @@ class Weapon(NamedTuple):
 
 class Title(NamedTuple):
     name: str
-    limits: dict[str, str]
+    limits: Mapping[str, str]
     terms: str
     """Whatever else is in its brackets."""
 
 
+@lru_cache(maxsize=4096)
 def read_title(written: str) -> Title:
     limits, terms = dict[str, str](), []
     for term in (term.strip() for inside in _BRACKETS.findall(written) for term in re.split("[,;]", inside)):
@@ -112,7 +114,8 @@ class Repertoire:
             self.in_part.add(name)
 
     def _add(self, feature: Feature, reading: Reading, is_a_copy: bool = False) -> None:
-        name, limits, terms = read_title(feature.name)
+        title = read_title(feature.name)
+        name, limits, terms = title.name, dict(title.limits), title.terms
         if feature.section == "legendary":
             limits.setdefault("legendary", "1")
         else:

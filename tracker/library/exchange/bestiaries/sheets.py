@@ -46,13 +46,18 @@ def _figures(weapon: Weapon) -> dict[str, object]:
     }
 
 
+@cache
+def _blank_weapon(game: Rules) -> Item:
+    return new_item(game.kinds["weapon"], "")
+
+
 @lru_cache(maxsize=4096)
 def _nameless(game: Rules, weapon: Weapon) -> Item | None:
     """None if the game has no place for one of its figures."""
     kind, figures = game.kinds["weapon"], _figures(weapon) | dict(weapon.limits)
     edits = [Edit(key, str(value)) for key, value in figures.items() if value]
     try:
-        return edit_item(kind, new_item(kind, ""), edits)
+        return edit_item(kind, _blank_weapon(game), edits)
     except Refusal:
         return None
 
