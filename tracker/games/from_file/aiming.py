@@ -23,7 +23,7 @@ from tracker.rules import tags
 from tracker.rules.ask import Ask, Option
 from tracker.rules.combat.aiming import aim
 from tracker.rules.combat.blow import NO_DEFENCE, Blow
-from tracker.rules.combat.kinds import Damage, resistances
+from tracker.rules.combat.kinds import Damage, is_magical, resistances
 from tracker.rules.combat.saving import as_its_item_says
 from tracker.rules.commands.args import Args
 from tracker.rules.rolls import Roll
@@ -82,7 +82,7 @@ class _Aiming:
             item.traits.get("damage", "") if has_its_own or not figure else written_on(item, "damage", figure)
         )
         self.parts = parts_in(self.book, written) if written else (Part("0", ""),)
-        self.is_harmless = has_its_own and not written
+        self.is_harmless = has_its_own and written in ("", "0")
         self.brings_its_dice = item.kind == "spell" and not (figure and figure.may_have_dice)
         """The game's own formula has no place for them."""
         if self.brings_its_dice:
@@ -182,7 +182,7 @@ class _Aiming:
             backlash=backlash,
         ).banded()
         aimed = aim(self.args, ask, attacker, target, _options([guard.name for guard in guards]))
-        aimed["resistances"] = resistances(target.sheet, self.kinds())
+        aimed["resistances"] = resistances(target.sheet, self.kinds(), is_magical(item))
         aimed["dealt"] = self.as_written() if calls_for_a_save(item) else None
         return Attack(
             weapon=item.name,

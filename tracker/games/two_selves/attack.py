@@ -145,5 +145,6 @@ def attack_with(
             options,
             armour=armour(target, name),
             kind=weapon.traits.get("deals", ""),
+            item=weapon,
         ),
     )
