@@ -39,6 +39,7 @@ def time_keys_of(apps, folder, game, rounds):
             press("attack: defence", "\r", among=[app for app in apps if b"attacks" in app.painted])
             press("other", "\x1b", among=[app for app in apps if b"anyway" in app.painted])
             press("undo", "u")
+            press("menu", "\r")
             press("other", ":")
             press("letter after :", *"he")
             press("other", BACKSPACE, BACKSPACE, BACKSPACE)
