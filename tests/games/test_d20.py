@@ -254,3 +254,14 @@ def test_a_routine_follows_a_renaming_and_a_broken_one_is_not_simulated(table):
     assert table.who("Drake").traits["routine"] == "2 Talon, Bite"
     with pytest.raises(Refusal, match="Clw"):
         taken("add Ana pc", "add Wolf routine=Clw")
+
+
+def test_a_weapon_with_a_save_and_a_tag_deals_only_the_damage_that_it_is_given(table):
+    table.do(
+        "weapon Drake Roar save=wis dc=30 tag=prone",
+        "weapon Drake Hiss save=wis dc=30 tag=prone damage=1",
+        "weapon Drake Claw save=wis dc=30 tag=prone",
+    )
+    for weapon, left in (("Roar", 30), ("Hiss", 29), ("Claw", 27)):
+        table.do(f"attack Bo by=Drake with={weapon}", answers=[1])
+        assert table.now("Bo") == left

@@ -54,6 +54,8 @@ class Field(Struct, frozen=True):
     """References leave it out. So do forms, until it is set or more are asked for."""
     needs: str = ""
     """The trait of its item without which it means nothing."""
+    zeroed_by: frozenset[str] = frozenset()
+    """Its default turns into 0 when its item comes to have all of these traits."""
     opposite: str = ""
     """For a flag, the title of a spreadsheet column that says the reverse."""
     bounds: tuple[int, int] = (0, MAX_NUMBER)

@@ -88,7 +88,12 @@ def _figure_field(book: Rulebook, kind: str, key: str, figure: Figure) -> Field:
         return tidy
 
     with located(f"[{kind}] {key}"):
-        return replace(field, parse=parse, default=parse(figure.default))
+        return replace(
+            field,
+            parse=parse,
+            default=parse(figure.default),
+            zeroed_by=frozenset(("save", "tag") if is_damage else ()),
+        )
 
 
 def costs(book: Rulebook) -> dict[str, str]:

@@ -29,6 +29,14 @@ def _drop_idle(kind: ItemKind, edits: list[Edit], stats: dict[str, int], traits:
             fields.store(field, Edit(field.key, ""), stats, traits)
 
 
+def _zero_defaults(kind: ItemKind, edits: list[Edit], was: Item, traits: dict[str, str]) -> None:
+    for field in kind.fields:
+        if field.zeroed_by <= traits.keys() and not field.zeroed_by <= was.traits.keys():
+            is_given = any(edit.key == field.key for edit in edits)
+            if not is_given and traits.get(field.key) == field.default:
+                traits[field.key] = "0"
+
+
 def edit_item(kind: ItemKind, item: Item, edits: Iterable[Edit]) -> Item:
     edits = list(edits)
     named = fields.by_name(kind.fields_for(edit.key for edit in edits))
@@ -41,6 +49,7 @@ def edit_item(kind: ItemKind, item: Item, edits: Iterable[Edit]) -> Item:
         else:
             raise unknown(f"{kind.name} key", change.key, list(named))
     _drop_idle(kind, edits, stats, traits)
+    _zero_defaults(kind, edits, item, traits)
     links = {key: id for key, id in item.links.items() if traits.get(key) == item.traits.get(key)}
     return replace(item, name=name, stats=stats, traits=traits, links=links)
 
