@@ -15,7 +15,10 @@ from tracker.library.exchange.folders import notes_in
 from tracker.model.dice import parse_dice
 from tracker.model.errors import Refusal
 
-AN_ATTACK = re.compile(r"(?i)(\d to hit|attack roll:).*?(\bhit[:.]?|(target|creature|space)[,.]*) \(?\d")
+AN_ATTACK = re.compile(
+    r"(?i)(\d to hit|attack roll:).*?(\bhit[:.]?|(target|creature|space|ft|feet)[,.]*) \(?\d"
+)
+A_LOT_LEFT_OVER = re.compile(r"[^.\d]*?plus\d*\(\d+d[\d+-]+\)[a-z]+?damage\.")
 A_SAVE = re.compile(r"(?i)DC ?\d+ \w+ (sav|half|negates)|saving throw: DC")
 
 
@@ -25,7 +28,7 @@ def mean(dice):
 
 
 def agrees_with_print(strike, text):
-    """The bonus or the DC is the first one printed, and each lot has its printed average and its kind."""
+    """The bonus or the DC is the first one printed, and the lots are those that it adds up."""
     text = text.lower()
     bonus = r"([+-]? ?\d+(?= to hit)|(?<=roll: )[+-]\d+|(?<=attack: )[+-]\d+)"
     first = re.search(r"dc ?(\d+)" if strike.save else bonus, text)
@@ -34,12 +37,15 @@ def agrees_with_print(strike, text):
     if int(first[1].replace(" ", "")) != (strike.dc if strike.save else strike.hit):
         return False
     packed = re.sub(r"plus(?=\d+d\d+\))", "+", text.replace(" ", "")).replace("+0)", ")")
-    for dice, kind in strike.damage:
+    for number, (dice, kind) in enumerate(strike.damage):
         lot = re.search(rf"(\d+\()?{re.escape(dice)}\)?(\(\d+\))?(magical|pointsof)?{kind}", packed)
         if not lot or (lot[1] and abs(int(lot[1][:-1]) - max(0.5, mean(dice))) >= 1):
             return False
+        is_added = re.search(r"plus|and|\+", packed[: lot.start()]) or kind != strike.damage[number - 1].kind
+        if number and not is_added:
+            return False
         packed = packed[lot.end() :]
-    return True
+    return not A_LOT_LEFT_OVER.match(packed) or not strike.damage
 
 
 def agrees_with_fields(strike, given):

@@ -3,6 +3,7 @@
 import signal
 import sys
 import threading
+from collections.abc import Iterator
 from contextlib import closing
 from random import getrandbits
 from time import monotonic
@@ -158,6 +159,17 @@ def _foes(trials: Trials, line_up: LineUp) -> list[Sheet]:
     return [trials.foes[kind] for kind, _ in line_up]
 
 
+def _between_commas(text: str, names: list[str]) -> Iterator[str]:
+    """A comma that is part of a name, as in `Imp, Large`, parts nothing."""
+    words = list(filter(None, map(str.strip, text.split(","))))
+    known = {name.casefold() for name in names}
+    while words:
+        whole = (count for count in range(len(words), 1, -1) if ", ".join(words[:count]).casefold() in known)
+        count = next(whole, 1)
+        yield ", ".join(words[:count])
+        del words[:count]
+
+
 def _design(trials: Trials, foes: str, among: str, verdict: str | None) -> Design:
     if foes and among:
         raise Refusal("Give --foes or --from, not both.")
@@ -168,8 +180,8 @@ def _design(trials: Trials, foes: str, among: str, verdict: str | None) -> Desig
     fitting = [kind for kind, sheet in trials.foes.items() if takes(kind, sheet)]
     if among and not fitting:
         raise nothing_matches(among)
-    words = filter(None, map(str.strip, foes.split(",")))
-    kinds = list(dict.fromkeys(choose(word, list(trials.foes), "foe") for word in words))
+    names = list(trials.foes)
+    kinds = list(dict.fromkeys(choose(word, names, "foe") for word in _between_commas(foes, names)))
     return Design(trials, kinds, said or verdict or "hard", among=fitting)
 
 

@@ -14,7 +14,7 @@ from tracker.model.value_paths import PartName, ValuePath
 from tracker.rules import conditions, tags
 from tracker.rules.contract.rules import ItemKind, Rules
 from tracker.rules.fight import Fight
-from tracker.rules.sheets import sheet
+from tracker.rules.sheets import kept_text, sheet
 from tracker.rules.sheets.items import arrow, item_changes, item_summary
 from tracker.rules.sheets.table_fields import DEAD, is_dead
 from tracker.timeline.applying import applied, item_at
@@ -90,6 +90,8 @@ def describe(game: Rules, path: ValuePath, before: Sheet, after: Sheet) -> str:
     field = sheet.stored_field(game, path.key, after, before)
     if field is DEAD and is_dead(before) != is_dead(after):
         return "dies" if is_dead(after) else "comes back to life"
+    if field in kept_text.FIELDS:
+        return f"{field.label} reworded"  # They can run to pages.
     if path.part == "phrase":
         had, has = (split_phrases(each.traits.get(path.key, "")).count(name) for each in both)
         return f"{field.label}: {name}" if has > had else f"{field.label}: no longer {name}"

@@ -21,9 +21,27 @@ def left_out(sheets: Iterable[Sheet]) -> dict[str, list[str]]:
     return {kind: list(names) for kind, names in found.items()}
 
 
+def _overrated(kinds: dict[str, list[str]], most: int) -> str:
+    found = [
+        kind for kind, names in kinds.items() if any(name.endswith(kept_text.SHAKEN_OFF) for name in names)
+    ]
+    return (
+        f"Nobody saves again to end a condition, which favours {listing(found, 'and', most)}. "
+        if found
+        else ""
+    )
+
+
+def left_out_in_brief(sheets: Iterable[Sheet], most: int = 6) -> str:
+    """It names only the creatures."""
+    kinds = left_out(sheets)
+    return f"{_overrated(kinds, most)}It leaves out what is kept as text for {listing(kinds, 'and', most)}."
+
+
 def left_out_in_words(sheets: Iterable[Sheet], most: int = 12) -> str:
     """It names at most so many creatures, and so many passages of each."""
-    each = [f"{kind}: {listing(names, 'and', most)}" for kind, names in left_out(sheets).items()]
+    kinds = left_out(sheets)
+    each = [f"{kind}: {listing(names, 'and', most)}" for kind, names in kinds.items()]
     if len(each) > most:
         each[most - 1 :] = [f"and text of {len(each) - most + 1} more"]
-    return f"It leaves out what is kept as text. {'; '.join(each)}." if each else ""
+    return f"{_overrated(kinds, most)}It leaves out what is kept as text. {'; '.join(each)}." if each else ""

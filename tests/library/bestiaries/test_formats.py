@@ -95,6 +95,42 @@ def test_a_character_keeps_their_side_and_wounds(bring):
     )
 
 
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("a.txt", "Imp\nAC 12 Initiative +5 (15)\nHP 9\nSTR DEX CON INT WIS CHA\n8 14 10 10 10 10"),
+        ("a.md", "## Imp\nAC 12\nHP 9\n**Initiative**: +5\nSTR DEX CON INT WIS CHA\n8 14 10 10 10 10"),
+        ("a.md", "```statblock\nname: Imp\nac: 12\nhp: 9\nmodifier: 5\nstats: [8, 14, 10, 10, 10, 10]\n```"),
+        (
+            "a.json",
+            json.dumps([samples.initiative(Name="Imp", InitiativeModifier=3, Abilities={"Dex": 14})]),
+        ),
+    ],
+)
+def test_a_printed_bonus_to_initiative_is_rolled(name, text, bring):
+    shell(*bring(name, text))
+    shell("new", "Quick", "--game", "d20")
+    assert "Imp rolls 15" in shell("do", "Quick", "add Imp", "start dice=10")
+
+
+def test_advantage_on_initiative_and_a_second_armour_class_are_shown_with_the_traits(bring):
+    block = samples.initiative(InitiativeAdvantage=True, AC={"Value": 12, "Notes": "(15 when curled up)"})
+    assert "Also kept as text: 3 traits." in shell(*bring("a.json", json.dumps([block])))
+    traits = own()["Soot Wyrm"]["traits"]["text.traits"]
+    assert "Initiative: advantage" in traits and "AC: 12 (15 when curled up)" in traits
+
+
+def test_a_clash_does_not_recite_the_text_that_differs(bring):
+    shell(*bring("a.json", json.dumps([samples.open5e()])))
+    said = refusal(*bring("a.json", json.dumps([samples.open5e(senses="keen whiskers")])))
+    assert "Soot Wyrm (Details reworded)" in said
+
+
+@pytest.mark.parametrize("name", ["note.md", "newer.txt"])
+def test_lines_may_end_in_a_carriage_return_alone(name, bring):
+    assert "1 creature, 2 attacks" in shell(*bring(name, samples.FILES[name].replace("\n", "\r")))
+
+
 def test_importing_again_adds_nothing_and_one_undo_takes_all_back(bring):
     block = samples.initiative(Name="Pim", Player="player")
     arguments = bring("a.json", samples.export({"CurrentHP": 11, "StatBlock": block}))
@@ -199,13 +235,14 @@ def test_names_and_text_stay_text(bring):
         ("a.json", '{"hit_points": ' + "[" * 100_000, "nested more than 32 deep"),
         ("a.md", "```statblock\nhp: " + "{a: " * 100_000 + "\n```", "nested more than 32 deep"),
         ("a.md", "```statblock\nac: [&a [1], *a]\n```", "an alias"),
+        ("a.md", "```statblock\nac: 9\nhp: 3\nspeed: &a fast\nsenses: *a\n```", "an alias, “*a”"),
         ("a.md", "```statblock\nlayout: Other Game\nname: Imp\nhp: 3\n```", "is for another game"),
         ("a.md", "```statblock\nmonster: Imp\nname: Big Imp\n```", "only gives changes to “Imp”"),
         ("a.json", "[" + '{"hit_points": 1},' * 10_000 + "{}]", "more than 10,000 creatures"),
         ("a.txt", "AC 1\nHP 1\n" * 10_001, "more than 10,000 creatures"),
         ("a.json", '[{"hit_points": 1}' + " " * 30_000_000 + "]", "limit of 30 MB"),
     ],
-    ids=range(12),
+    ids=range(13),
 )
 def test_a_file_that_will_not_do(name, data, said, bring):
     assert said in refusal(*bring(name, data))

@@ -110,3 +110,35 @@ def test_the_simulator_says_what_it_leaves_out(bestiary):
     assert "Dust Aunt: Sulk and Sooty." in Keys(fight).open_simulator().words
     fight.do("set foes text.actions= text.traits=")
     assert "leaves out" not in shell("simulate", fight.name, "--runs", 20, "--cores", 1)
+
+
+def test_the_simulator_says_whom_it_favours_and_what_it_plays_in_part(bring):
+    glare = "One creature must succeed on a DC 13 Wisdom saving throw or be stunned for 1 minute."
+    actions = {"Claw": f"{samples.CLAW} It itches.", "Glare": f"{glare} It can repeat the save each turn."}
+    imp = samples.open5e(name="Imp", actions=samples.named(actions), legendary_actions=[])
+    shell(*bring("a.json", json.dumps([imp]), game="d20"))
+    fight = Fight("d20", *HERO, "add Imp")
+    for said in (
+        shell("simulate", fight.name, "--runs", 20, "--cores", 1),
+        Keys(fight).open_simulator().words,
+    ):
+        assert "Nobody saves again to end a condition, which favours Imp." in said
+        assert "Claw (in part), Glare (a later save ends it)" in said
+
+
+def test_the_simulator_names_every_foe_when_their_text_is_too_long_to_list(bring):
+    actions = samples.named({f"Long Drawn Out Sulk {letter}": samples.SULK for letter in "ABC"})
+    imps = [samples.open5e(name=name, actions=actions) for name in ("Imp", "Elf", "Hob")]
+    shell(*bring("a.json", json.dumps(imps), game="d20"))
+    app = Keys(Fight("d20", *HERO, "add Imp", "add Elf", "add Hob")).open_simulator()
+    assert "kept as text for Imp, Elf and Hob." in app.words
+
+
+def test_the_designer_takes_a_name_with_a_comma(bring):
+    claw = samples.named({"Claw": samples.CLAW})
+    names = ("Imp, Wet", "Imp, Dry")
+    imps = [samples.open5e(name=name, hit_points=9, actions=claw, legendary_actions=[]) for name in names]
+    shell(*bring("a.json", json.dumps(imps), game="d20"))
+    asked = ("--foes", "Imp, Wet", "--verdict", "easy", "--seed", 1, "--cores", 1)
+    found = shell_json("design", Fight("d20", *HERO).name, *asked)
+    assert {kind for each in found for kind in each["foes"]} == {"Imp, Wet"}

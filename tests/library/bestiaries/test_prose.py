@@ -3,7 +3,7 @@ import pytest
 from tracker.library.exchange.bestiaries.creature import Feature, Strike
 from tracker.library.exchange.bestiaries.defences import read_defences
 from tracker.library.exchange.bestiaries.markup import plain
-from tracker.library.exchange.bestiaries.prose import read_action
+from tracker.library.exchange.bestiaries.prose import can_be_shaken_off, read_action
 from tracker.library.exchange.bestiaries.repertoire import Repertoire, read_title
 from tracker.library.exchange.bestiaries.routines import read_routine
 from tracker.model.damage import written
@@ -35,6 +35,22 @@ GUST = "Each creature within 10 feet must make a DC 13 Strength saving throw"
         ("4 (1d8) slashing damage and 3 (1d6) ongoing fire damage.", "1d8 slashing", True),
         ("4 (1d8) fire or cold damage.", "1d8 fire", True),
         (
+            "3 (1d6) acid damage, 4 (1d8) acid damage if in two hands, or 5 (1d10) acid damage if lit.",
+            "1d6 acid",
+            True,
+        ),
+        (
+            "3 (1d6) acid damage, 4 (1d8) cold damage, and 1 fire damage.",
+            "1d6 acid + 1d8 cold + 1 fire",
+            False,
+        ),
+        (
+            "(1d8) slashing damage, or (1d10) slashing damage in two hands, plus (1d6) fire damage.",
+            "1d8 slashing + 1d6 fire",
+            True,
+        ),
+        ("4 (1d8) acid (cold in winter) damage plus 3 (1d6) fire damage.", "1d8 acid + 1d6 fire", True),
+        (
             "4 (1d8) acid damage, and it must pass a DC 9 Wisdom save or take 3 (1d6) fire damage.",
             "1d8 acid",
             True,
@@ -57,6 +73,7 @@ def test_an_attacks_damage(hit, damage, has_rest):
         "Melee Weapon Attack: +2 + PB to hit, reach 5 ft. Hit: 4 (1d8) fire damage.",
         "Whoever starts there must succeed on a DC 9 Wisdom saving throw or take 1 fire damage.",
         GUST + ", taking 7 (2d6) cold damage on a success.",
+        GUST + " or take 7 (2d6) cold damage the next time it sneezes.",
         GUST + " or take 7 (2d6) cold damage. The lucky suffer but half.",
         GUST + " or be charmed until it sneezes.",
     ],
@@ -91,6 +108,7 @@ def test_a_save(ending, expected):
 @pytest.mark.parametrize(
     "text",
     [
+        "*Melee Attack Roll:* +4, reach 5 ft. 5 (1d6 + 2) Slashing damage plus 2 (1d4) Fire damage.",
         "Melee Weapon Attack: +4 to hit 5' one target 5 (1d6+2) slashing + 2 (1d4) fire.",
         "*Melee Attack:* `dice: d20+4` (+4 to hit). *Hit:* `dice: 1d6 + 2|avg` (`1d6 + 2`) slashing damage "
         "plus `dice:1d4|noform|text(2)` (`1d4`) fire damage.",
@@ -157,6 +175,8 @@ def test_a_routine(words, routine, is_whole):
     [
         ("Puff (Recharge 6)", {"recharge": "6"}, ""),
         ("Puff (3/Day; Cat Form Only)", {"uses": "3", "per": "rest"}, "Cat Form Only"),
+        ("Puff (Cat Form Only Recharge 5-6)", {"recharge": "5"}, "Cat Form Only"),
+        ("Puff (Recharge after Short or Long Rest)", {"uses": "1", "per": "rest"}, ""),
         ("Puff (Recharges after a Short or Long Rest)", {"uses": "1", "per": "rest"}, ""),
     ],
 )
@@ -171,7 +191,39 @@ def test_breaths_that_share_a_recharge_give_one_weapon():
     assert {name: weapon.limits for name, weapon in found.weapons.items()} == {
         "Chill Puff": (("recharge", "5"),)
     }
-    assert found.actions == [("Puffs (Recharge 5-6)", text)]
+    assert found.actions == [("Puffs (Recharge 5-6)", text, "(in part)")]
+
+
+@pytest.mark.parametrize("name", ["Puff (Recharge Special)", "Puff (1/Week)", "Puff (Needs a Spell Slot)"])
+def test_an_action_whose_limit_is_not_understood_is_no_weapon(name):
+    text = f"{GUST} or take 7 (2d6) cold damage."
+    found = Repertoire([Feature("action", name, text)], bool)
+    assert (found.weapons, found.actions) == ({}, [(name, text, "")])
+
+
+def test_a_limit_at_the_start_of_the_text_is_the_names():
+    found = Repertoire([Feature("action", "Puff", f"(Recharge 6). {GUST} or take 1 cold damage.")], bool)
+    assert (found.weapons["Puff"].limits, found.actions) == ((("recharge", "6"),), [])
+
+
+@pytest.mark.parametrize(
+    "lead", ["One creature grappled by the imp", "The imp teleports. Each creature near"]
+)
+def test_the_terms_before_a_save_are_kept(lead):
+    text = f"{lead} must make a DC 13 Strength saving throw or take 7 (2d6) cold damage."
+    assert read_action(text).rest == text
+
+
+@pytest.mark.parametrize(
+    ("more", "expected"),
+    [
+        (", repeating the save each turn.", True),
+        (". It can make a DC 13 Wisdom saving throw at the end of each turn to recover.", True),
+        (". After a successful save it is immune.", False),
+    ],
+)
+def test_whether_a_later_save_ends_a_condition(more, expected):
+    assert can_be_shaken_off(read_action(f"{GUST} or be stunned for 1 minute{more}")) == expected
 
 
 def test_pools():

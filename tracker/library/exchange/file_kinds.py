@@ -83,6 +83,7 @@ _ENOUGH_TO_TELL = 64_000
 def has_stat_blocks(text: str) -> bool:
     if STARTS_AS_JSON.match(text):
         return bool(_A_CREATURES_KEY.search(text))
+    text = text.replace("\r", "\n")
     labels = (_A_LABEL.format(words) for words in ("armou?r class|ac", "hit points|hp"))
     return bool(_A_FENCE.search(text)) or all(re.search(label, text) for label in labels)
 

@@ -21,6 +21,9 @@ DETAILS = _field("details", "Details", "Speed: 30 ft.")
 FIELDS = (ACTIONS, TRAITS, DETAILS)
 UNPLAYED = (ACTIONS, TRAITS)
 """Those that could change how a fight goes."""
+IN_PART = "(in part)"
+SHAKEN_OFF = "(a later save ends it)"
+"""These follow the name of an action of which a weapon plays the rest."""
 
 
 def written(passages: Iterable[tuple[str, str]]) -> str:

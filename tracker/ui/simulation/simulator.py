@@ -23,7 +23,7 @@ from tracker.ui.panels.chart import chart_lines
 from tracker.ui.simulation.designer import DesignScreen, verdict_word
 from tracker.ui.simulation.runner import Runner
 from tracker.views import simulation
-from tracker.views.left_out import left_out_in_words, sheets_in_play
+from tracker.views.left_out import left_out_in_brief, left_out_in_words, sheets_in_play
 
 RUNS = 10_000
 MANNERS = ("The foes spread out", "If they gang up")
@@ -36,6 +36,7 @@ class SimulatorScreen(Screen):
         self.seed = opened.state.seed + opened.state.draws
         self.runner = Runner(lambda: stack.wake(), Workers(helping="at first"))
         self.left_out = left_out_in_words(sheets_in_play(self.fight), 4)
+        self.left_out_in_brief = left_out_in_brief(sheets_in_play(self.fight))
         self.policy = POLICIES[0]
         self.tallies = [Tally(), Tally()]
         """One for each of `MANNERS`."""
@@ -113,10 +114,14 @@ class SimulatorScreen(Screen):
             return [plain("Stopped.", "dim")]
         return draw.paragraph(simulation.even_sentence(counting), width, "strong")
 
+    def _left_out(self, width: int) -> list[Line]:
+        lines = draw.paragraph(self.left_out, width, "warn") if self.left_out else []
+        return lines if len(lines) <= 3 else draw.paragraph(self.left_out_in_brief, width, "warn")
+
     def body(self, width: int, height: int) -> list[Line]:
         tally = self.tallies[self.shown]
         lines = self._verdicts(width - 4) + (self._even(self.counting, width - 4) if self.counting else [])
-        lines += draw.paragraph(self.left_out, width - 4, "warn")[:3] if self.left_out else []
+        lines += self._left_out(width - 4)
         top = draw.box("From here to the end", lines, width, len(lines) + 2, active=self.prompt is None)
         left = max(54, width // 2) if width >= 76 else width * 2 // 3
         rest = height - len(top)

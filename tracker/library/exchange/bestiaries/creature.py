@@ -60,6 +60,10 @@ class Creature(Struct):
     hit_dice: str = ""
     abilities: Mapping[str, str] = {}
     saves: Mapping[str, str] = {}
+    initiative: str = ""
+    """The whole bonus, as in `+7 (17)`."""
+    initiative_plus: str = ""
+    """Or only what is added to Dexterity's modifier."""
     challenge: str = ""
     xp: str = ""
     kind: str = ""

@@ -18,15 +18,21 @@ _AMOUNT = (
     rf"|\(?(?P<bare>{DICE})\)?|(?P<flat>\d{{1,4}})(?: \((?P=flat)\))?)"
 )
 _OF_A_KIND = rf"(?P<kind>{_KIND})(?P<choice>(?:(?:, or|,| or) (?:{_KIND}))*)(?: damage)?\b"
-_OF_NO_KIND = r"damage\b(?P<elsewhere> of [^.,]{0,60}?\btype\b)?|(?<=\))(?=\.|$| plus \d)"
+_OF_NO_KIND = r"damage\b(?P<elsewhere> of [^.,]{0,60}?\btype\b)?|(?<=\))(?=\.|$| plus \(?\d)"
 _LOT = re.compile(rf"(?i){_AMOUNT} ??(?:points of )?(?P<magical>magical )?(?:{_OF_A_KIND}|{_OF_NO_KIND})")
-_MORE = re.compile(r"(?i),? ?(?:plus|and|\+|,) (?:an? (?:additional|extra) )?(?=\(?\d)")
+_MORE = re.compile(
+    r"(?i)(?P<aside>(?: or \w+ damage)? \([^()\d]{1,80}\)(?: damage)?)?"
+    r"(?:,? ?(?:plus|and|\+)|,(?![^.]*\bor \(?\d)) (?:an? (?:additional|extra) |hit: )?(?=\(?\d)"
+)
+"""A comma alone adds nothing if the list ends in `or`, which makes it one of alternatives."""
 _BY_GRIP = r"(?:hands?|handed|melee|ranged?|thrown)\b"
 _INSTEAD = re.compile(
-    rf"(?i)[^.\d]{{0,60}}?\bor \d(?:(?!plus)[^.]){{0,80}}{_BY_GRIP}[^.\d]{{0,40}}?(?=,? plus \d)"
+    rf"(?i)[^.\d]{{0,60}}?\bor \(?\d(?:(?!plus)[^.]){{0,80}}{_BY_GRIP}[^.\d]{{0,40}}?(?=,? plus \(?\d)"
 )
 """Another grip, after which there is more damage that goes with either."""
-_LATER = re.compile(r"(?i),? (?:at the (?:start|end|beginning)|each|every|per|for (?:each|every))\b")
+_LATER = re.compile(
+    r"(?i),? (?:at the (?:start|end|beginning)|each|every|per|for (?:each|every)|the (?:next|first) time)\b"
+)
 _ONLY_IF = re.compile(
     rf"(?i),? \(?(?:if|when|while|unless|against|to (?:an?|each|any|all|creatures)|on a crit)"
     rf"(?![^.\d]{{0,40}}{_BY_GRIP}[^.\d]{{0,40}}\bor \d)"
@@ -77,5 +83,5 @@ def damage_at(text: str, at: int) -> Dealt | None:
         is_magical = is_magical or bool(lot["magical"])
         if not (more := _MORE.match(text, end)):
             break
-        at = more.end()
+        at, is_whole = more.end(), is_whole and not more["aside"]
     return Dealt(tuple(parts), end, is_whole, is_magical) if parts else None

@@ -9,6 +9,7 @@ import yaml
 
 from tracker.library.exchange.bestiaries.markup import without_wiki_links
 from tracker.model.errors import MAX_NESTING, Refusal
+from tracker.model.text import brief
 
 _TOO_DEEP = f"It is nested more than {MAX_NESTING} deep, which is the limit."
 _BARE_VALUE = re.compile(r"""(?m)^([ \t]*(?:- )?\w+: +)(?![\s"'|>{]|\[[^\]\n]*\](?!\())(.*\S)""")
@@ -58,8 +59,21 @@ def _value(event: yaml.Event, events: Iterator[yaml.Event], depth: int) -> Any:
     return dict(zip(map(str, values[::2]), values[1::2], strict=True))
 
 
+def _without_aliases(events: Iterator[yaml.Event]) -> Iterator[yaml.Event]:
+    """What looks like an alias, but of no anchor, is only a word in asterisks."""
+    anchors = set()
+    for event in events:
+        if isinstance(event, yaml.NodeEvent) and event.anchor:
+            if isinstance(event, yaml.AliasEvent) and event.anchor in anchors:
+                raise Refusal(f"It has an alias, {brief('*' + event.anchor)}; write its value out in full.")
+            anchors.add(event.anchor)
+        yield event
+
+
 def _strict_yaml(text: str) -> Any:
     events = yaml.parse(text, yaml.CBaseLoader)
+    if "&" in text:
+        events = _without_aliases(events)
     documents = [_value(event, events, 0) for event in events if isinstance(event, yaml.NodeEvent)]
     return documents[0] if len(documents) == 1 else documents
 

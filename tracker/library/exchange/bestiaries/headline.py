@@ -29,6 +29,16 @@ def leading_number(text: str, what: str) -> tuple[int, str]:
     return int(found[1].replace(",", "")), text[found.end() :].strip(" ,.")
 
 
+def modifier(score: int) -> int:
+    return (score - 10) // 2
+
+
+def initiative(text: str) -> int | None:
+    """The bonus in `+7 (17)`. None if it says anything more."""
+    found = re.fullmatch(r"([+-]? ?\d{1,2})(?: ?\(\d{1,2}\))?", text)
+    return int(found[1].replace(" ", "")) if found else None
+
+
 def _can_be_rolled(dice: str) -> bool:
     try:
         return bool(parse_dice(dice).dice)
@@ -45,7 +55,7 @@ def hit_points(text: str, hit_dice: str, constitution: int) -> tuple[int, str, s
     if re.fullmatch(DICE, written):
         dice = tidy(written)
         # Some files leave out what Constitution adds. The average shows whether this one did.
-        added = int(dice.partition("d")[0]) * ((constitution - 10) // 2)
+        added = int(dice.partition("d")[0]) * modifier(constitution)
         for each in (dice, f"{dice}{added:+}"):
             if abs(mean_of(each) - points) < 1 and _can_be_rolled(each):
                 return points, each, ""

@@ -45,7 +45,7 @@ def read(record: Table) -> Creature:
     block = table(values.unpacked(record.get("StatBlock")), "Its StatBlock") or record
     scores = {key.lower(): score for key, score in table(block.get("Abilities"), "Its Abilities").items()}
     skills = (f"{text(each, 'Name')} {text(each, 'Modifier')}" for each in tables(block, "Skills"))
-    initiative = text(block, "InitiativeModifier").removeprefix("0")
+    edge = text(block, "InitiativeSpecialRoll") or ("advantage" if block.get("InitiativeAdvantage") else "")
     return Creature(
         text(record, "Name") or text(block, "Name"),
         ac=_with_notes(block, "AC"),
@@ -54,18 +54,19 @@ def read(record: Table) -> Creature:
         saves={
             values.ability_key(text(each, "Name")): text(each, "Modifier") for each in tables(block, "Saves")
         },
+        initiative_plus=text(block, "InitiativeModifier"),
         challenge=text(block, "Challenge"),
         kind=prose(block.get("Type")),
         resist=prose(block.get("DamageResistances")),
         vulnerable=prose(block.get("DamageVulnerabilities")),
         immune=f"{prose(block.get('DamageImmunities'))}; {prose(block.get('ConditionImmunities'))}",
         features=[
-            _feature(section, each) for key, section in _SECTIONS.items() for each in tables(block, key)
+            *(_feature(section, each) for key, section in _SECTIONS.items() for each in tables(block, key)),
+            *([Feature("trait", "Initiative", edge)] if edge else []),
         ],
         details={
             **{key: prose(block.get(key)) for key in ("Speed", "Senses", "Languages")},
             "Skills": ", ".join(skills),
-            "Initiative": initiative and f"{initiative} more than Dexterity gives",
         },
         lore=prose([record.get("Notes"), block.get("Description")], " "),
         is_player=block.get("Player") == "player",

@@ -27,7 +27,8 @@ _LABELS = {
     "vulnerable": "(?:damage )?vulnerabilit(?:y|ies)",
     "immune": "(?:damage |condition )?immunit(?:y|ies)",
     "challenge": "challenge(?: rating)?|cr",
-    "detail": "speed|skills|senses|languages?|gear|initiative|proficiency bonus",
+    "initiative": "initiative",
+    "detail": "speed|skills|senses|languages?|gear|proficiency bonus",
 }
 _LABEL = re.compile(
     "(?=[A-Z])(?i:"
@@ -223,9 +224,11 @@ def _read(lines: list[Line]) -> Creature:
     details = {label: " ".join(parts) for key, label, parts in block.labelled if key == "detail"}
     if _SAVE.sub("", written).strip(" ,;.-—"):
         details["Saves"] = written
+    armour_class, _, beside_it = block.value("ac").partition(" Initiative ")
     return Creature(
         lines[0].text,
-        ac=block.value("ac"),
+        ac=armour_class,
+        initiative=block.value("initiative") or beside_it,
         hp=block.value("hp"),
         abilities=abilities,
         saves=saves,

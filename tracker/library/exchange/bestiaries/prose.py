@@ -23,7 +23,7 @@ _ATTACK = re.compile(
 )
 _HIT = re.compile(r"(?i)(?<!to )\bhit ?[:.,]? ?(?:the target takes |it takes )?(?=\(?\d)")
 _NO_HIT = re.compile(
-    r"(?i)[^:]{0,60}?\b(?:target|creature|space)(?P<gap>[,.]{0,2} )(?=\d+ \(|\d+ \w+ damage)"
+    r"(?i)[^:]{0,120}?\b(?:target|creature|space|ft|feet)(?P<gap>[,.]{0,2} )(?=\d+ \(|\d+ \w+ damage)"
 )
 """Some books leave that word out."""
 _REACH = re.compile(r"(?i)(?:reach|ranged?|or|and|ft|feet|one|target|creature|[\d/ ,.;'-])*")
@@ -71,6 +71,16 @@ _CONDITION = re.compile(
     r"|(?P<turn> until the (?:start|end) of [\w' -]{1,40}? next turn))?"
 )
 _AREA = re.compile(r"(?i)\b(?:each|every|all|any)\b(?! of)|\bcreatures (?:in|within)\b")
+_TERMS = re.compile(
+    r"(?i)\b(?:grappl|swallow|engulf|restrain|teleport|regain|non-)|\b(?:prone|charmed|frightened|poisoned|"
+    r"incapacitated|unconscious|moves|flies|leaps|jumps|swims|speed|pulled|pushed|terrain|obscured|dies|"
+    r"provided|only|while|except|other than|is ?n[o']t|are ?n[o']t|humanoids?|living|undead|smaller|larger)\b"
+)
+"""Before a save, these tell of more than its area: whom it is limited to, or what else happens."""
+_LATER_SAVE = re.compile(
+    r"(?i)\b(?:repeat(?:s|ing)?|re-?saves?|save ends|(?:another|new) (?:DC \d+ )?(?:\w+ )?sav(?:e|ing)|"
+    r"(?:save|saving throw) at (?:the )?(?:end|start) of)\b"
+)
 _FEET = re.compile(r"(?i)(\d{1,4})[ -]?(?:foot|feet|ft|')")
 
 
@@ -160,7 +170,7 @@ def _save(text: str, save: re.Match[str]) -> Reading | None:
     if not dealt and re.match(rf"[^.]*{DICE}", rest):
         return None
     strike = replace(strike, half=bool(halves and dealt))
-    if _says_something(rest) or (dealt and not dealt.is_whole):
+    if _says_something(rest) or _TERMS.search(whom) or (dealt and not dealt.is_whole):
         return Reading(strike, text, "")
     return Reading(
         strike, "", re.sub(r"(?i),? (?:must )?(?:makes?|succeeds? on) an? $", "", whom).strip(" ,.")
@@ -181,7 +191,14 @@ def _save_afterwards(text: str) -> Reading | None:
         targets=_targets(found["whom"]),
     )
     is_whole = dealt.is_whole and dealt.end == found.end("suffered") and not found["rest"].strip(").")
-    return Reading(strike, "", found["whom"]) if is_whole else Reading(strike, text, "")
+    if is_whole and not _TERMS.search(found["whom"]):
+        return Reading(strike, "", found["whom"])
+    return Reading(strike, text, "")
+
+
+def can_be_shaken_off(reading: Reading) -> bool:
+    """Whether a later save ends its condition, which no weapon has a way to say."""
+    return reading.strike.tag not in ("", "prone") and bool(_LATER_SAVE.search(reading.rest))
 
 
 def has_figures(text: str) -> bool:

@@ -70,9 +70,9 @@ class _Collection:
         own = [each.strike for each in repertoire.weapons.values() if not each.is_a_copy]
         self.counts.update("save" if strike.save else "attack" for strike in own)
         self.kept += [
-            KeptAsText(entry.name, name, text, name in repertoire.in_part)
-            for name, text in repertoire.actions
+            KeptAsText(entry.name, name, text, bool(mark)) for name, text, mark in repertoire.actions
         ]
+        self.counts["trait"] += len(maker.traits)
 
     def summary(self) -> str:
         figures = (plural(self.counts[what], what) for what in ("attack", "save"))
@@ -97,6 +97,8 @@ def _contents(game: Rules, everyone: Iterable[Found]) -> FileContents:
         others = f" Nor can the {len(found) - 1:,} after it." if found[1:] else ""
         raise Refusal(f"A creature cannot be read: {collection.unread[0]}{others}")
     notes = [f"{remark}: {listing(names, 'and', 6)}." for remark, names in collection.remarks.items()]
+    if traits := collection.counts["trait"]:
+        notes.insert(0, f"Also kept as text: {plural(traits, 'trait')}.")
     entries = list(collection.entries.values())
     return FileContents(entries, [collection.summary(), *notes], collection.unread, collection.kept)
 

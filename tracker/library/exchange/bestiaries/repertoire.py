@@ -8,20 +8,30 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from tracker.library.exchange.bestiaries.creature import Feature, Routine, Strike
-from tracker.library.exchange.bestiaries.prose import Reading, has_figures, read_action
+from tracker.library.exchange.bestiaries.prose import Reading, can_be_shaken_off, has_figures, read_action
 from tracker.library.exchange.bestiaries.routines import COUNTS, read_routine, repeated
 from tracker.model.errors import MAX_LINE, MAX_NAME, Refusal
 from tracker.model.text import brief
+from tracker.rules.sheets.kept_text import IN_PART, SHAKEN_OFF
 
 USUAL_LEGENDARY = 3
 LONGEST_ROUTINE = 12
 
 _LIMITS = {
-    "recharge": re.compile(r"(?i)recharges? (?:on )?(?:a )?([2-6])(?: ?[-—] ?6|\+)?"),
-    "uses": re.compile(r"(?i)([1-9]\d?) ?(?:/|per |a )(?:day|(?:short |long |short or long )?rest)"),
-    "once": re.compile(r"(?i)recharges? (?:after|on) an? (?:short|long|short or long) rest()"),
-    "legendary": re.compile(r"(?i)(?:costs? )?([1-9]) (?:legendary )?actions?"),
+    "recharge": re.compile(r"(?i)(.* )?recharges?:? (?:on )?(?:a )?(?P<n>[2-6])(?: ?[-—] ?6|\+)?"),
+    "uses": re.compile(
+        r"(?i)(.* (?:form|only) )?(?P<n>[1-9]\d?) ?(?:/|per |a )(?:day|(?:short |long |short or long )?rest)"
+    ),
+    "once": re.compile(
+        r"(?i)(.* )?recharges? (?:after|on) (?:an? )?(?:short|long|short or long) rest(?P<n>)"
+    ),
+    "legendary": re.compile(r"(?i)()(?:costs? )?(?P<n>[1-9]) (?:legendary )?actions?"),
 }
+"""The first group is any other term, which some books run on into the limit."""
+_SOME_LIMIT = re.compile(
+    r"(?i)recharg|(?:/|\b(?:per|a) ) ?(?:day|week|hour)|\b(?:rest|slot|level)\b|\bcosts\b"
+)
+_OPENING_LIMIT = re.compile(r"(?i)(\([^()]*(?:recharg|/ ?day|\bcosts\b)[^()]*\))[.:]? *(.*)")
 _MULTIATTACK = ("multiattack", "multi-attack", "multi attack")
 _BRACKETS = re.compile(r" ?\(([^()]*)\)")
 _ONE_OF = re.compile(r"(?i)[^.:]* one of the following[^.:]*[.:] ?")
@@ -40,6 +50,15 @@ class Weapon(NamedTuple):
     is_a_copy: bool = False
 
 
+class Kept(NamedTuple):
+    """An action that stays as text."""
+
+    name: str
+    text: str
+    mark: str = ""
+    """What follows its name on the sheet, if some of it is played."""
+
+
 class Title(NamedTuple):
     name: str
     limits: Mapping[str, str]
@@ -51,9 +70,9 @@ class Title(NamedTuple):
 def read_title(written: str) -> Title:
     limits, terms = dict[str, str](), []
     for term in (term.strip() for inside in _BRACKETS.findall(written) for term in re.split("[,;]", inside)):
-        known = {key: found[1] for key, pattern in _LIMITS.items() if (found := pattern.fullmatch(term))}
-        limits |= known
-        terms += [] if known else [term]
+        known = {key: found for key, pattern in _LIMITS.items() if (found := pattern.fullmatch(term))}
+        limits |= {key: found["n"] for key, found in known.items()}
+        terms += [found[1].strip() for found in known.values() if found[1]] if known else [term]
     if limits.pop("once", None) is not None:
         limits["uses"] = "1"
     if "uses" in limits:
@@ -61,6 +80,21 @@ def read_title(written: str) -> Title:
     # A routine lists its attacks with commas between.
     name = " ".join(re.sub("[,;]", " ", _BRACKETS.sub("", written)).split())
     return Title(name, limits, ", ".join(terms))
+
+
+def _has_an_unread_limit(title: Title) -> bool:
+    """As a weapon it could be used every turn."""
+    return not title.limits and bool(
+        _SOME_LIMIT.search(title.terms) or re.search(r"(?i)recharge \d|\d/day", title.name)
+    )
+
+
+def _tidied(feature: Feature) -> Feature:
+    """A limit that was printed outside the name's bold type belongs to the name."""
+    name = feature.name.strip(" .:")
+    if name and (limit := _OPENING_LIMIT.fullmatch(feature.text)):
+        return feature._replace(name=f"{name} {limit[1]}", text=limit[2])
+    return feature._replace(name=name)
 
 
 def _reading(feature: Feature) -> Reading | None:
@@ -78,12 +112,10 @@ class Repertoire:
         self.weapons: dict[str, Weapon] = {}
         self.routine: Routine = ()
         self.pools: dict[str, int] = {}
-        self.actions: list[tuple[str, str]] = []
-        """Those kept as text, whole or in part, each with its name."""
-        self.in_part: set[str] = set()
+        self.actions: list[Kept] = []
         self.traits: list[tuple[str, str]] = []
         self.aims: list[tuple[str, str]] = []
-        features = [each._replace(name=each.name.strip(" .:")) for each in features if each.name or each.text]
+        features = [_tidied(each) for each in features if each.name or each.text]
         if long := [each.name for each in features if len(each.name) + len(each.text) > MAX_LINE]:
             raise Refusal(f"Its {brief(long[0])} is over the limit of {MAX_LINE:,} characters.")
         self._is_magical = any(_ALL_MAGICAL.search(each.text) for each in features if each.section == "trait")
@@ -105,13 +137,11 @@ class Repertoire:
         else:
             self._keep(feature, feature.text)
 
-    def _keep(self, feature: Feature, text: str, is_part: bool = False) -> None:
+    def _keep(self, feature: Feature, text: str, mark: str = "") -> None:
         name = feature.name or "Also"
         if feature.section not in ("action", "trait"):
             name += f" ({feature.section})"
-        self.actions.append((name, text))
-        if is_part:
-            self.in_part.add(name)
+        self.actions.append(Kept(name, text, mark))
 
     def _add(self, feature: Feature, reading: Reading, is_a_copy: bool = False) -> None:
         title = read_title(feature.name)
@@ -127,14 +157,14 @@ class Repertoire:
         if self._is_magical and not strike.save:
             strike = replace(strike, is_magical=True)
         weapon = Weapon(strike, tuple(limits.items()), is_a_copy)
-        if not (0 < len(name) <= MAX_NAME and self._can_hold(weapon)):
+        if _has_an_unread_limit(title) or not (0 < len(name) <= MAX_NAME and self._can_hold(weapon)):
             self._keep(feature, feature.text)
             return
         self.weapons[name] = weapon
         if reading.aim:
             self.aims.append((name, reading.aim))
         if reading.rest or terms or feature.section == "bonus action":
-            self._keep(feature, reading.rest, is_part=True)
+            self._keep(feature, reading.rest, SHAKEN_OFF if can_be_shaken_off(reading) else IN_PART)
 
     def _take_action(self, feature: Feature) -> None:
         if one_of := "following" in feature.text and _ONE_OF.match(feature.text):
@@ -148,12 +178,12 @@ class Repertoire:
         """They share their uses, so only the first that does damage becomes a weapon."""
         _, *pieces = _OPTION.split(options)
         brackets = "".join(found[0] for found in _BRACKETS.finditer(feature.name))
+        weapons_before = len(self.weapons)
         for name, text in zip(pieces[::2], pieces[1::2], strict=True):
             if (reading := read_action(text.strip())) and reading.strike.damage:
                 self._add(Feature("action", name + brackets, text), reading._replace(rest="", aim=""))
-                self._keep(feature, feature.text, is_part=True)
-                return
-        self._keep(feature, feature.text)
+                break
+        self._keep(feature, feature.text, IN_PART if len(self.weapons) > weapons_before else "")
 
     def _strikes(self) -> dict[str, Strike]:
         return {
@@ -169,7 +199,7 @@ class Repertoire:
         if 1 < sum(count for _, count in routine) <= LONGEST_ROUTINE and not title.limits:
             self.routine = routine
         if not (self.routine and is_whole) or title.terms:
-            self._keep(feature, feature.text, is_part=bool(self.routine))
+            self._keep(feature, feature.text, IN_PART if self.routine else "")
 
     def _take_legendary(self, feature: Feature) -> None:
         count = _LEGENDARY_COUNT.search(f"{feature.name}: {feature.text}")

@@ -106,6 +106,16 @@ class SheetMaker:
         if creature.is_player and creature.present_hp:
             yield track, creature.present_hp
 
+    def _initiative(self, dexterity: int) -> Iterator[tuple[str, object]]:
+        whole = self.creature.initiative
+        if not (written := whole or self.creature.initiative_plus):
+            return
+        bonus = headline.initiative(written)
+        if bonus is None:
+            self.traits.append(("Initiative", written))
+        elif plus := bonus - (headline.modifier(dexterity) if whole else 0):
+            yield "init.plus", plus
+
     def _standing(self) -> Iterator[tuple[str, object]]:
         creature = self.creature
         rating, xp, rest = headline.challenge(creature.challenge)
@@ -128,7 +138,10 @@ class SheetMaker:
     def _values(self) -> Iterator[tuple[str, object]]:
         creature, scores = self.creature, self._abilities()
         armour_class, rest = headline.leading_number(creature.ac, "armour class")
-        self._detail("AC", rest and f"{armour_class} {rest}")
+        if rest:
+            # A second figure is one that the GM may have to put in its place.
+            has_another = re.search(r"\d\d", rest)
+            (self.traits if has_another else self.details).append(("AC", f"{armour_class} {rest}"))
         yield from (("side", "pc" if creature.is_player else "foe"), ("ac", armour_class), *scores.items())
         yield from self._health(scores["con"])
         for key, bonus in creature.saves.items():
@@ -136,6 +149,7 @@ class SheetMaker:
                 yield f"save.{key}", bonus
             else:
                 self.traits.append((f"{key.capitalize()} save", bonus))
+        yield from self._initiative(scores["dex"])
         yield from self._standing()
         yield from self._defences()
         yield "routine", ", ".join(f"{count} {name}" for name, count in self.repertoire.routine)
@@ -144,7 +158,8 @@ class SheetMaker:
     def _texts(self) -> Iterator[Edit]:
         for label, text in self.creature.details.items():
             self._detail(label, text)
-        every = (self.repertoire.actions, self.traits, self.details)
+        actions = [(f"{name} {mark}".strip(), text) for name, text, mark in self.repertoire.actions]
+        every = (actions, self.traits, self.details)
         for field, passages in zip(kept_text.FIELDS, every, strict=True):
             text = kept_text.written(passages)
             if len(text) > MAX_LINE:

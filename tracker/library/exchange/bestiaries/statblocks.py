@@ -12,12 +12,7 @@ from tracker.model.text import brief
 
 _SECTIONS: dict[str, Section] = {
     "traits": "trait",
-    "actions": "action",
-    "bonus_actions": "bonus action",
-    "reactions": "reaction",
-    "legendary_actions": "legendary",
-    "mythic_actions": "mythic",
-    "lair_actions": "lair",
+    **values.SECTIONS,
     "regional_effects": "lair",
 }
 _DETAILS = {"speed": "Speed", "skillsaves": "Skills", "senses": "Senses", "languages": "Languages"}
@@ -32,7 +27,7 @@ _READ = {
         "damage_immunities",
         "condition_immunities",
     ),
-    *("spells", "legendary_description", "description", *_SECTIONS, *_DETAILS),
+    *("initiative", "modifier", "spells", "legendary_description", "description", *_SECTIONS, *_DETAILS),
 }
 _FOR_OBSIDIAN = {
     *("layout", "image", "token", "columns", "columnWidth", "columnHeight", "forceColumns", "dice", "render"),
@@ -117,6 +112,7 @@ def read(record: Table) -> Creature:
         hit_dice=prose(record.get("hit_dice")),
         abilities=dict(zip(ABILITIES, scores, strict=False)),
         saves=_saves(record.get("saves")),
+        initiative=prose(record.get("initiative")) or prose(record.get("modifier")),
         challenge=prose(record.get("cr")),
         xp=prose(record.get("xp")),
         kind=values.kind_line(record),

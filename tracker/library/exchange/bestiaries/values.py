@@ -15,6 +15,8 @@ SECTIONS: dict[str, Section] = {
     "bonus_actions": "bonus action",
     "reactions": "reaction",
     "legendary_actions": "legendary",
+    "mythic_actions": "mythic",
+    "lair_actions": "lair",
 }
 """As 5e-database and Open5e both name them."""
 
