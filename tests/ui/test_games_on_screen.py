@@ -56,7 +56,7 @@ def steph():
 def test_the_end_of_a_tag_is_shown(game):
     fight = Fight(game, "add A pc init=30", "add B init=20", "add C init=10", "start")
     fight.do("tag B prone 1", "next", "next", "next")
-    assert "B: prone ends" in Keys(fight).screen.splitlines()[-3]
+    assert Keys(fight).screen.count("! B: prone ends") == 1
 
 
 def test_the_chance_to_evade_once_the_first_die_shows_13(brann):

@@ -118,12 +118,11 @@ def test_an_attacks_title_has_whole_names_where_they_fit():
     assert "Brannoc Iron… attacks Goblin Skirm… ── hit? › evade › damage" in app.screen
 
 
-def test_a_big_spellbook_leaves_the_order_five_rows_and_the_log_one(mill):
+def test_a_big_spellbook_leaves_the_order_whole_and_the_log_its_outcomes(mill):
     mill.command(
         *(f"spell Mira Charm{letter} complexity=1 cost=1" for letter in "abcdefghijklmn")
     ).next_turn()
-    order = mill.screen.partition("╰")[0]
-    assert all(name in order for name in ("Brann", "Mira", "Goblin 1", "Goblin 2", "Tamsin"))
+    assert all(row(mill, name) for name in ("Brann", "Mira", "Goblin 1", "Goblin 3", "Tamsin", "Ogre"))
     assert "more · v shows all" in mill.screen and "Mira can invest" in mill.screen
 
 

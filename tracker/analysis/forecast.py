@@ -9,6 +9,7 @@ from tracker.analysis.timing import finished_by
 from tracker.model.combatant import Combatant
 from tracker.rules.combat.blow import Blow
 from tracker.rules.combat.building import Buildup
+from tracker.rules.combat.saving import Save
 from tracker.rules.contract.rules import Rules
 from tracker.rules.fight import Fight
 
@@ -23,11 +24,14 @@ class Forecast(NamedTuple):
     """The chance that it empties the track."""
     is_exact: bool = True
     """It is not if one blow may change the next, since each is weighed as things stand before the first."""
+    is_a_save: bool = False
+    """Nobody rolls to hit, so it lands when the target fails."""
 
     def in_words(self, game: Rules) -> str:
         empties = f"{game.emptied_word} {percent(self.empties)}"
         rough = "" if self.is_exact else " (roughly, since one blow can change the next)"
-        return f"{percent(self.lands)} to hit, average {self.mean:.1f}, {empties}{rough}"
+        lands = "to fail the save" if self.is_a_save else "to hit"
+        return f"{percent(self.lands)} {lands}, average {self.mean:.1f}, {empties}{rough}"
 
 
 def left_on(fight: Fight, target: Combatant, blow: Blow) -> int:
@@ -40,9 +44,13 @@ def of_odds(odds: Odds, left: int) -> Forecast:
     return Forecast(odds, float(odds.lands), float(odds.mean), float(odds.at_least(left)))
 
 
+def are_saves(blows: Sequence[Blow]) -> bool:
+    return bool(blows) and all(isinstance(blow, Save) for blow in blows)
+
+
 def of_blows(blows: Sequence[Blow], left: int) -> Forecast:
     is_exact = not any(blow.sways_the_next for blow in blows[:-1])
-    return of_odds(volley_odds(blows), left)._replace(is_exact=is_exact)
+    return of_odds(volley_odds(blows), left)._replace(is_exact=is_exact, is_a_save=are_saves(blows))
 
 
 def percent(chance: float) -> str:

@@ -5,7 +5,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from tracker import games
-from tracker.analysis.forecast import Forecast, left_on, of_odds, percent
+from tracker.analysis.forecast import Forecast, are_saves, left_on, of_odds, percent
 from tracker.analysis.odds import best_defence, blow_odds, chance
 from tracker.analysis.outcomes import Known
 from tracker.language import parser
@@ -41,7 +41,8 @@ def of_question(fight: Fight, question: Question, action: Action) -> dict[str, F
     blow, known = attempt.gamble, attempt.known(action)
     left = left_on(fight, attempt.target, blow)
     if not is_defence(question.key):
-        return {"": of_odds(blow_odds(blow, frozenset(known.items())), left)}
+        forecast = of_odds(blow_odds(blow, frozenset(known.items())), left)
+        return {"": forecast._replace(is_a_save=are_saves([blow]))}
     best = best_defence(blow, question.attack_total, frozenset(known.items()))
     return {
         name: of_odds(blow_odds(blow, frozenset((known | {DEFENCE: name}).items())), left)

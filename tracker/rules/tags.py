@@ -21,6 +21,7 @@ from tracker.rules.rolls import Term
 from tracker.rules.tag_layers import all_layers, layers, stacked
 from tracker.rules.tag_stats import follow_tags
 
+UNTIL_REMOVED = "until removed"
 EFFECTS = (
     fields.signed("bonus", "Bonus to rolls"),
     fields.signed("offset", "Offset to damage"),
@@ -324,7 +325,7 @@ def describe(fight: Fight, tag: Tag) -> str:
         whose = "their" if tag.anchor == TOP else f"{fight.combatants[tag.anchor].name}'s"
         duration = f"until the {edge} of {whose} turn"
     else:
-        duration = "while sustained" if tag.source else "until removed"
+        duration = "while sustained" if tag.source else UNTIL_REMOVED
     words = [duration, *effects(fight.game, tag)]
     words += [word for word, holds in (("lasting", tag.lasting), ("secret", tag.secret)) if holds]
     if tag.beneath:

@@ -3,7 +3,8 @@
 from tracker import games
 from tracker.model.combatant import Combatant
 from tracker.model.fields import split_phrases
-from tracker.model.sheet import THING, Track
+from tracker.model.sheet import THING, Tag, Track
+from tracker.model.text import plural
 from tracker.rules import tags
 from tracker.rules.bosses import uses
 from tracker.rules.combat.kinds import RESISTANCES
@@ -32,6 +33,13 @@ def _dice(who: Combatant, name: str) -> str:
     return who.tracks[name].dice if name in who.tracks else ""
 
 
+def _tag_row(fight: Fight, tag: Tag) -> Row:
+    """Its badge says as much if it does nothing but last."""
+    text, left = tags.describe(fight, tag), tags.rounds_left(fight, tag)
+    only_lasts = text == (plural(left, "round") if left else tags.UNTIL_REMOVED)
+    return Row(tag.name, text, tone="warn", same_as=tags.badge(fight, tag) if only_lasts else "")
+
+
 def sheet_rows(fight: Fight, who: Combatant) -> list[Row]:
     game = games.of(fight)
     rows = [Row("Dead", "beyond healing", tone="bad")] if is_dead(who.sheet) else []
@@ -40,8 +48,9 @@ def sheet_rows(fight: Fight, who: Combatant) -> list[Row]:
         for name, spec in game.tracks.items():
             track = fight.track(who, name)
             if track.lost or game.display.shows_track(who, name):
-                rows.append(Row(spec.label, figures(track), (track.now, track.max), track_role(spec, track)))
-    rows += [Row(tag.name, tags.describe(fight, tag), tone="warn") for tag in who.tags]
+                gauge = track.now, track.max
+                rows.append(Row(spec.label, figures(track), gauge, track_role(spec, track), same_as=name))
+    rows += [_tag_row(fight, tag) for tag in who.tags]
     if who.side != "event":
         rows += game.display.detail_rows(fight, who)
     if owned := [counted(thing.name, thing.stats["count"]) for thing in who.owned(THING)]:

@@ -4,6 +4,7 @@ from collections import Counter
 
 from tracker.model.combatant import Combatant
 from tracker.model.text import split_number
+from tracker.rules.dying import is_dying
 from tracker.rules.fight import Fight
 from tracker.rules.tracks import fallen_word
 
@@ -11,7 +12,7 @@ from tracker.rules.tracks import fallen_word
 def _outcome(fight: Fight, who: Combatant) -> str:
     game, parts = fight.game, []
     if who.down:
-        parts.append(fallen_word(who))
+        parts.append("dying" if is_dying(fight, who) else fallen_word(who))
     elif game.is_beaten(fight, who):
         parts.append(game.emptied_word)
     elif who.falls:

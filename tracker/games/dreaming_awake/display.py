@@ -6,7 +6,7 @@ from tracker.games.dreaming_awake import sheet
 from tracker.games.dreaming_awake.quick import QuickValues, total
 from tracker.model.combatant import Combatant
 from tracker.model.sheet import Item
-from tracker.rules.contract.display import Display, Row
+from tracker.rules.contract.display import Display, Row, stat_grid
 from tracker.rules.fight import Fight
 from tracker.rules.sheets.items import owned_item
 from tracker.rules.sheets.saves import calls_for_a_save, save_in_words
@@ -24,10 +24,9 @@ class DreamingAwakeDisplay(Display):
         return "mook" if sheet.is_mook(who) else f"Shiny {who.stats['shiny']}"
 
     def stat_rows(self, fight: Fight, who: Combatant) -> list[Row]:
-        return [
-            Row("", "  ".join(f"{sheet.SHORT[key].capitalize()} {who.stats[key]}" for key in keys))
-            for keys in (sheet.PHYSICAL, sheet.MENTAL)
-        ]
+        keys = (*sheet.PHYSICAL, *sheet.MENTAL)
+        words = [f"{sheet.SHORT[key].capitalize()} {who.stats[key]}" for key in keys]
+        return stat_grid(words, most_across=len(sheet.PHYSICAL))
 
     def detail_rows(self, fight: Fight, who: Combatant) -> list[Row]:
         """Things that are carried but not in use are in brackets."""

@@ -13,13 +13,10 @@ from tracker.model.fields import REFILL
 from tracker.model.notation import written
 from tracker.model.sheet import Item
 from tracker.rules import dying
-from tracker.rules.contract.display import Display, Row
+from tracker.rules.contract.display import Display, Row, stat_grid
 from tracker.rules.fight import Fight
 from tracker.rules.sheets.outdated import leftovers
 from tracker.rules.sheets.saves import calls_for_a_save, save_in_words
-
-NARROWEST = 29
-"""The sheet at 80 columns. A line that fits it is never broken between a stat and its figure."""
 
 
 def _reference(book: Rulebook) -> tuple[str, ...]:
@@ -46,16 +43,6 @@ def _reference(book: Rulebook) -> tuple[str, ...]:
     if book.check:
         lines.append(f"Check: {written(book.check.roll)} passes if {written(book.check.passes)}.")
     return tuple(lines)
-
-
-def _in_lines(words: list[str]) -> list[str]:
-    lines: list[str] = []
-    for word in words:
-        if lines and len(f"{lines[-1]}  {word}") < NARROWEST:
-            lines[-1] += f"  {word}"
-        else:
-            lines.append(word)
-    return lines
 
 
 def _figures_on(item: Item, figures: dict[str, Figure]) -> list[str]:
@@ -90,7 +77,7 @@ class FileDisplay(Display):
             family, _, name = key.rpartition(".")
             if family and key in who.stats:
                 families.setdefault(family.capitalize(), []).append(f"{label_for(name)} {figures[key]}")
-        rows = [Row("", line) for line in _in_lines(words)]
+        rows = stat_grid(words)
         return rows + [Row(family, ", ".join(given)) for family, given in families.items()]
 
     def _weapon_row(self, weapon: Item) -> Row:
@@ -109,7 +96,8 @@ class FileDisplay(Display):
     def detail_rows(self, fight: Fight, who: Combatant) -> list[Row]:
         rows = []
         if dying.is_dying(fight, who):
-            rows.append(Row("Dying", "{} passed, {} failed".format(*dying.tally_of(who.sheet)), tone="bad"))
+            tally = "{} passed, {} failed".format(*dying.tally_of(who.sheet))
+            rows.append(Row("Dying", tally, tone="bad", same_as=self.badges(fight, who)[0]))
         if pools := self._pools(who):
             rows.append(Row("Pools", ", ".join(pools)))
         if routine.KEY in who.traits:

@@ -7,7 +7,7 @@ from tracker.games.two_selves.sheet import ARENAS, SKILLS
 from tracker.model.combatant import Combatant
 from tracker.model.fields import Field
 from tracker.model.sheet import Item
-from tracker.rules.contract.display import Display, Row
+from tracker.rules.contract.display import OTHER_SELF, Display, Row
 from tracker.rules.fight import Fight
 from tracker.rules.sheets.saves import calls_for_a_save, save_in_words
 from tracker.rules.sheets.things import effect_in_words
@@ -27,13 +27,13 @@ class TwoSelvesDisplay(Display):
 
     def stat_rows(self, fight: Fight, who: Combatant) -> list[Row]:
         dreaming = sheet.in_dream(fight.ruleset)
-        rows = []
+        dice = {name: sheet.show_pips(sheet.pips(who.sheet, name, dreaming)) for name in ARENAS}
+        width, rows = max(map(len, dice.values())), []
         for name, arena in ARENAS.items():
             qualities = [
                 f"{q[:3].title()} {n}" for q in arena[:3] if (n := sheet.pips(who.sheet, q, dreaming))
             ]
-            dice = sheet.show_pips(sheet.pips(who.sheet, name, dreaming))
-            rows.append(Row(name.title(), " ".join([dice, *qualities])))
+            rows.append(Row(name.title(), " ".join([dice[name].ljust(width), *qualities]).rstrip()))
         return rows
 
     def detail_rows(self, fight: Fight, who: Combatant) -> list[Row]:
@@ -43,9 +43,8 @@ class TwoSelvesDisplay(Display):
             rows.append(Row("Setback", f"−{penalty} pips on rolls", tone="bad"))
         other = sheet.other_selfs_tracks(fight, who)
         if wounds := [f"{name.title()} {t.now}/{t.max}" for name, t in other.items() if t.lost]:
-            rows.append(
-                Row("Awake" if sheet.in_dream(fight.ruleset) else "In dreams", ", ".join(wounds), tone="warn")
-            )
+            label = "Awake" if sheet.in_dream(fight.ruleset) else "In dreams"
+            rows.append(Row(label, ", ".join(wounds), tone="warn", same_as=OTHER_SELF))
         if who.stats["dreamstuff"]:
             rows.append(Row("Dreamstuff", str(who.stats["dreamstuff"]), tone="mana"))
         rows += [_ability_row(fight, ability) for ability in who.owned("ability")]
@@ -62,6 +61,10 @@ class TwoSelvesDisplay(Display):
     def traits_for(self, field: Field) -> dict[str, str]:
         worlds = {"Waking Self": "waking", "Dream Self": "dream"}
         return {"world": worlds[field.section]} if field.section in worlds else {}
+
+    def selves(self, fight: Fight, who: Combatant) -> list[dict[str, str]]:
+        has_two = sheet.has_two_selves(fight.ruleset, who.sheet)
+        return [{"world": "waking"}, {"world": "dream"}] if has_two else []
 
     def badges(self, fight: Fight, who: Combatant) -> list[str]:
         badges = ["Setback"] if sheet.setbacks(fight, who) else []

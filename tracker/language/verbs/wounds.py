@@ -141,7 +141,9 @@ def rest(fight: Fight, args: Args, ask: Ask) -> None:
 def commands(game: Game) -> tuple[Command, ...]:
     track = Param("track", optional=True, choices=fixed(*game.tracks))
     others = " or ".join(list(game.tracks)[1:])
-    amount = Param("amount", prompt=f"How much? A number or dice; add {others} for that track")
+    amount = Param(
+        "amount", prompt="How much? A number or dice" + (others and f"; add {others} for that track")
+    )
     return (
         Command(
             "damage",

@@ -1,6 +1,7 @@
 """How a game's sheets are shown. Nothing here changes a fight, or knows a terminal."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from tracker.model.combatant import Combatant
@@ -23,6 +24,24 @@ class Row(NamedTuple):
     """Its chance by next turn goes after the text. The row is left out when odds are hidden."""
     is_in_panel: bool = False
     """The turn's panel says it too, so the sheet leaves it out while that is showing."""
+    same_as: str = ""
+    """The track or the badge that says just as much. The sheet leaves the row out while that is in sight."""
+
+
+NARROWEST = 28
+"""The width of a sheet at 80 columns."""
+OTHER_SELF = "other self"
+"""The `same_as` of a row about another of their `selves`."""
+
+
+def stat_grid(words: Sequence[str], most_across: int = NARROWEST) -> list[Row]:
+    """The words in columns, so that no row is broken between a stat and its figure."""
+    for across in range(min(most_across, len(words)), 0, -1):
+        widths = [max(map(len, words[column::across])) for column in range(across)]
+        if across == 1 or sum(widths) + 2 * (across - 1) <= NARROWEST:
+            rows = (words[start : start + across] for start in range(0, len(words), across))
+            return [Row("", "  ".join(map(str.ljust, row, widths)).rstrip()) for row in rows]
+    return []
 
 
 class Course(NamedTuple):
@@ -73,6 +92,10 @@ class Display(ABC):
     def traits_for(self, field: Field) -> dict[str, str]:
         """The scene's traits under which the form should show a sheet while that field is being edited."""
         return {}
+
+    def selves(self, fight: Fight, who: Combatant) -> list[dict[str, str]]:
+        """If they have several, the scene's traits that bring out each. The whole sheet shows them all."""
+        return []
 
     def shows_track(self, who: Combatant, name: str) -> bool:
         """Whether the track is worth a place in the order."""

@@ -4,7 +4,7 @@ It may be read aloud, so it shows no note on a character and no private line of 
 """
 
 from collections.abc import Iterator
-from itertools import dropwhile, islice
+from itertools import dropwhile
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -20,15 +20,15 @@ from tracker.ui.fight.controls import FightControls
 from tracker.ui.fight.money_menu import XP_KEY
 from tracker.ui.kit import draw
 from tracker.ui.kit.draw import Line, plain
-from tracker.ui.panels.log_lines import drawn
+from tracker.ui.panels.log_lines import Backwards, backwards, last_rows
 from tracker.ui.panels.sheet import sheet_box, sheet_lines
 from tracker.views.ending import Parting, partings
 from tracker.views.entries import on_show
 from tracker.views.summary import short_summary
 
 ROOM_FOR_SHEETS, ROOM_FOR_TWO, SHEET_WIDTH = 110, 120, 60
-LEAST_HEIGHT = 5
-"""A box for the log or a sheet is not worth drawing any lower."""
+LEAST_LOG, LEAST_SHEET = 3, 5
+"""Their boxes are not worth drawing any lower."""
 
 
 class EndRow(NamedTuple):
@@ -117,22 +117,21 @@ class EndPanels:
 
     def _results_box(self, lines: list[Line], focus: int, width: int, height: int) -> list[Line]:
         top = self._top = draw.window(len(lines), focus, height - 2, self._top)
-        foot, is_active = draw.more(top, height - 2, len(lines)), self.screen.prompt is None
+        foot, is_active = draw.more(top, height - 2, len(lines)), self.screen.active_prompt() is None
         return draw.box("Carried over", lines[top:], width, height, active=is_active, foot=foot)
 
-    def _log_backwards(self, width: int) -> Iterator[Line]:
+    def _log_backwards(self, width: int) -> Backwards:
         """From the end back to the start. What came after the end is in the list of what carries over."""
         log = self.opened.log()
         for _, played, amended in dropwhile(lambda each: not each[1].after.scene.get("ended"), log):
             if self.opened.fight.scene.round and not played.round:
                 return
             if not amended:
-                for line in (line for line in reversed(played.lines) if not line.private):
-                    yield from reversed(drawn(line, width))
+                yield from backwards(tuple(line for line in played.lines if not line.private), width)
 
     def _log_box(self, width: int, height: int) -> list[Line]:
-        lines = list(islice(self._log_backwards(width - 4), max(0, height - 2)))
-        return draw.box("How it ended", lines[::-1], width, height)
+        lines = last_rows(self._log_backwards(width - 4), width - 4, height - 2)
+        return draw.box("How it ended", lines, width, height)
 
     def _main_boxes(self, cursor: int, width: int, height: int) -> list[Line]:
         """The log gets whatever room the figures and the results leave."""
@@ -142,13 +141,13 @@ class EndPanels:
         figures = self._figure_lines(left - 4)
         results, focus = self._results_lines(cursor, right - 4)
         needed = max(len(figures), len(results)) + 2 if is_beside else len(figures) + len(results) + 4
-        tall = needed if height - needed >= LEAST_HEIGHT else height
+        tall = needed if height - needed >= LEAST_LOG else height
         log = self._log_box(width, height - tall)
         if is_beside:
             boxes = _box("The fight", figures, left, tall), self._results_box(results, focus, right, tall)
             return draw.beside(*boxes) + log
         upper = min(len(figures) + 2, max(tall // 2, tall - len(results) - 2))
-        if self.screen.prompt and tall == height and tall - upper < min(8, len(results) + 2):
+        if self.screen.active_prompt() and tall == height and tall - upper < min(8, len(results) + 2):
             upper = 0
         lower = self._results_box(results, focus, width, tall - upper)
         return _box("The fight", figures, width, upper) + lower + log
@@ -164,7 +163,7 @@ class EndPanels:
         def spare() -> int:
             return height - sum(len(lines) + 2 for _, lines in sheets)
 
-        first = max(0, min(self.partings.index(chosen), len(everyone) - 1) - height // LEAST_HEIGHT)
+        first = max(0, min(self.partings.index(chosen), len(everyone) - 1) - height // LEAST_SHEET)
         for each, fighter in everyone[first:]:
             who = on_show(fight.ruleset, replace(each.sheet or present_sheet(fight, fighter), note=""))
             lines = sheet_lines(ruleset, who, width - 4, odds)

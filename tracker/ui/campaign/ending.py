@@ -1,4 +1,4 @@
-"""The end of a fight: its keys, for rest, loot, levels and leaving a change behind."""
+"""The end of a fight: its keys, for rest, healing, loot, levels and leaving a change behind."""
 
 from tracker.language.vocabulary import advancing_commands, find_command
 from tracker.model.combatant import Combatant
@@ -13,12 +13,13 @@ from tracker.ui.campaign.end_panels import EndPanels, EndRow
 from tracker.ui.campaign.fights import begin, fights_for
 from tracker.ui.campaign.rolling_backup import RollingBackup
 from tracker.ui.fight import shortcuts
+from tracker.ui.fight.asking import prompt_for
 from tracker.ui.fight.command_prompter import CommandPrompter
 from tracker.ui.fight.controls import FightControls
 from tracker.ui.fight.money_menu import MoneyMenu
 from tracker.ui.kit.draw import Line, plain
 from tracker.ui.kit.keymap import Shortcut
-from tracker.ui.kit.prompts import Hints, step
+from tracker.ui.kit.prompts import Hints, Prompt, step
 from tracker.ui.kit.stack import ScreenStack
 from tracker.views.log import line_text
 from tracker.views.status import status
@@ -44,6 +45,8 @@ class EndScreen(FightControls):
         chosen = self.rows[self.row].parting.name if self.rows else None
         self.cache_key = object()
         self.panels.read()
+        question, pending = self.opened.question, self.opened.state.pending
+        self._asking = prompt_for(self, question, pending.action) if question and pending else None
         theirs = [n for n, row in enumerate(self.rows) if row.parting.name == chosen]
         if self.row not in theirs:
             self.row = theirs[0] if theirs else max(0, min(self.row, len(self.rows) - 1))
@@ -68,11 +71,19 @@ class EndScreen(FightControls):
 
     # Keys
 
+    def active_prompt(self) -> Prompt | None:
+        return self.prompt or self._asking
+
     def _for_one(self) -> list[str]:
         """The commands that act on one character."""
         game = self.opened.game
         suggested = [command for command in game.commands if command.suggests]
-        return ["loot", *(command.name for command in (*advancing_commands(game), *suggested)), "give"]
+        return [
+            "heal",
+            "loot",
+            *(command.name for command in (*advancing_commands(game), *suggested)),
+            "give",
+        ]
 
     def on_key(self, key: str) -> None:
         action = self.keys.by_key.get(key)
@@ -102,7 +113,7 @@ class EndScreen(FightControls):
             self.run(f"rest {refer_to(living or self._everyone())}")
         elif action.name == "party":
             CommandPrompter(self, find_command(self.opened.game, "join")).advance()
-        elif action.name in ("help", "theme", "share", "log", "search"):
+        elif action.name in ("help", "theme", "share", "log", "search", "command"):
             shortcuts.ACTIONS[action.name](self)
         elif action.name in ("undo", "redo"):
             self.run(action.name)
@@ -191,7 +202,7 @@ class EndScreen(FightControls):
                 hints.append(("space", "take along" if result.is_left else "leave"))
             else:
                 hints.append(("", "↓ choose"))
-            hints += [
-                (key_of[name], name) for name in ("rest", *self._worth_a_hint(), "undo") if key_of[name]
-            ]
+            *often, give = self._worth_a_hint()
+            names = ("rest", *often, "undo", give, "command")
+            hints += [(key_of[name], name) for name in names if key_of[name]]
         return [*hints, ("n", "next fight"), ("escape", "back")]

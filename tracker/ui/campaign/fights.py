@@ -8,13 +8,13 @@ from typing import NamedTuple
 from tracker.library.folder_cache import FolderCache
 from tracker.library.service import Library
 from tracker.model.library.entries import describe_members
-from tracker.model.text import listing
+from tracker.model.text import listing, split_number
 from tracker.play.gate import Gate
 from tracker.rules.commands.catalogue import everyone_in, living_in
 from tracker.rules.sheets.table_fields import is_dead
 from tracker.storage.listing import Listed
 from tracker.ui.kit import draw
-from tracker.ui.kit.draw import BLANK, Line, plain
+from tracker.ui.kit.draw import BLANK, Line, Span, plain
 from tracker.ui.kit.list_screen import ListScreen
 from tracker.ui.kit.prompts import Hints
 from tracker.ui.kit.stack import ScreenStack
@@ -51,6 +51,8 @@ def _encounters(library: Library, ids: set[str], begun: set[str]) -> list[FightC
     One that has been begun is listed as its save instead.
     """
     found, entries = [], library.entries("encounter")
+    # A save whose name was taken has a number after the encounter's.
+    begun = begun | {split_number(name)[0] for name in begun - {entry.name.casefold() for entry in entries}}
     for entry in sorted(entries, key=lambda entry: not library.is_own(entry)):
         everyone = {each.id for each in everyone_in(library, entry)}
         if entry.name.casefold() not in begun and (everyone & ids or not everyone):
@@ -91,10 +93,12 @@ def begin(stack: ScreenStack, opened: Gate, choice: FightChoice) -> None:
         stack.new_fight(stack.folder.free_name(choice.name), opened.game, choice.name, joining)
 
 
+def stage_of(choice: FightChoice) -> Span:
+    return f" {choice.stage:<11}", "dim" if choice.stage[0].isdigit() else "accent"
+
+
 def choice_line(choice: FightChoice, width: int) -> Line:
-    name = draw.cell(choice.name, min(24, width // 3))
-    stage = (f" {choice.stage:<11}", "dim" if choice.stage[0].isdigit() else "accent")
-    return (name, "strong"), stage, (choice.about, "dim")
+    return (draw.cell(choice.name, min(24, width // 3)), "strong"), stage_of(choice), (choice.about, "dim")
 
 
 class FightList(ListScreen[FightChoice]):

@@ -7,7 +7,7 @@ from tracker.play.open_party import OpenParty, works_between_fights
 from tracker.players.timeline import latest_first
 from tracker.rules.commands.command import Command
 from tracker.ui.campaign.chronicle import ChroniclePage
-from tracker.ui.campaign.fights import FightList, choice_line, fights_for
+from tracker.ui.campaign.fights import FightChoice, FightList, choice_line, fights_for, stage_of
 from tracker.ui.fight import layout
 from tracker.ui.fight.screen import FightScreen
 from tracker.ui.kit import draw
@@ -23,8 +23,17 @@ from tracker.views.status import badges
 BEFORE_POOLS, POOLS_WIDTH = 52, 28
 """The room that names, tracks and money have first, and the most that is then kept for pools."""
 LEAST_BELOW, LEAST_BOX, USUAL_LOG = 6, 3, 8
+ROOM_FOR_OUTCOMES = 70
 IN_FOOTER = ("rest", "give", "design", "check", "edit", "undo", "use", "pass", "heal", "tag", "add")
 NEED_A_FIGHT = ("simulate", "chance", "chart", "search")
+
+
+def _with_outcomes_beneath(fights: list[FightChoice], width: int) -> list[Line]:
+    lines: list[Line] = []
+    for choice in fights:
+        lines.append(draw.spread(draw.plain(choice.name, "strong"), (stage_of(choice),), width))
+        lines += draw.wrap(draw.plain(f"  {choice.about}", "dim"), width, 2)
+    return lines
 
 
 class PartyScreen(FightScreen):
@@ -91,6 +100,11 @@ class PartyScreen(FightScreen):
     def _fights_box(self, width: int, height: int) -> list[Line]:
         room = height - 2
         lines = [choice_line(choice, width - 4) for choice in self.fights[:room]]
+        if (
+            width < ROOM_FOR_OUTCOMES
+            and len(taller := _with_outcomes_beneath(self.fights[:room], width - 4)) <= room
+        ):
+            lines = taller
         more = draw.more(0, room, len(self.fights))
         foot = "  ".join(filter(None, (more, f"{self.keys.key_of['log']} opens one")))
         box = draw.box("Fights", lines, width, height, foot=foot)

@@ -85,7 +85,8 @@ def idle_strip(screen: FightControls, width: int) -> tuple[Line, list[Line]]:
         alarm = f"NOT SAVED: {opened.unsaved}. Play on; it keeps trying, and quitting offers another place."
         lines += draw.wrap(plain(alarm, "alarm"), width)
     if played:
-        reminders = [plain(f"! {line.head}", "reminder") for line in played.lines if line.tone == "reminder"]
+        own = [line for line in played.lines if line.tone == "reminder" and line.private]
+        reminders = [plain(f"! {line.head}", "reminder") for line in own]  # The rest are in the log.
         lines += draw.flowed([*reminders[:4], *_offers(screen, played)], width)[:3]
     if screen.advice:
         lines += draw.wrap(plain(screen.advice, "accent"), width)

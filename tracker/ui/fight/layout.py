@@ -1,48 +1,50 @@
 """Where the order, the sheets and the log go, at any size."""
 
 from tracker.model.combatant import Combatant
+from tracker.model.text import plural
 from tracker.rules.combat.aiming import are_enemies
+from tracker.ui.fight import heights
 from tracker.ui.fight.controls import FightControls
 from tracker.ui.fight.picker import Picker
 from tracker.ui.kit import draw
 from tracker.ui.kit.draw import Line, plain
 from tracker.ui.kit.prompts import Menu
 from tracker.ui.panels import log_panel
-from tracker.ui.panels.order_panel import Aside
+from tracker.ui.panels.order_panel import Aside, party_in
+from tracker.ui.panels.outcomes import Fitted
 from tracker.ui.panels.sheet import sheet_box
+from tracker.ui.panels.turn_panel import Drawn
+from tracker.views.status import badges
 
 WIDE = 110
 """From this width the sheets take the whole height, beside the order and the log."""
 VERY_WIDE = 170
 """From this width the sheets stand in two columns, if one will not hold them."""
-USUAL_SHEET = 7
-LEAST_ORDER = 6
-USUAL_ORDER = 8
-LEAST_LOG = 4
-ONE_LINE_LOG = 3
+USUAL_SHEET = 6
 MOST_SHEETS = 14
 
 
 def body(screen: FightControls, width: int, height: int) -> list[Line]:
-    count, is_wide = len(screen.opened.fight.scene.order), width >= WIDE
+    fight = screen.opened.fight
+    count, is_wide = len(fight.scene.order), width >= WIDE
     side = min(56, width // 3) if is_wide else narrow_sheet_width(width, len(screen.opened.game.tracks))
     columns = 2 if width >= VERY_WIDE and count * USUAL_SHEET > height + USUAL_SHEET else 1
     side = min(112, width // 4 * 2) if columns == 2 else side
     below = width - side if is_wide else width
-    middle = _turn_panel_box(screen, below, height)
-    left = height - len(middle)
-    if middle:
-        # While the GM is choosing, the order matters more than what has happened.
-        top = min(count + 3, left if screen.prompt else left - LEAST_LOG)
-        top = max(top, _order_beside_panel(count))
-    elif is_wide:
-        top = min(max(count + 3, 6), left - max(5, left // 3))
-    else:
-        top = min(max(count + 3, 11), left - max(5, left // 4))
-    top = max(top, min(LEAST_ORDER if middle or is_wide else 10, left))
-    if left - top < ONE_LINE_LOG:  # The log would be all border.
-        top = left
-    order, rest = order_box(screen, width - side, top), middle + log_box(screen, below, left - top)
+    panel = _turn_panel(screen, below)
+    wants = heights.Wants(
+        everyone=count,
+        party=len(party_in(fight)) if panel else 0,
+        courses=len(panel.in_brief) if panel else 0,
+        courses_in_full=len(panel.in_full) if panel else 0,
+        log=log_panel.needs(screen.opened, below - 4),
+        sheet=0 if is_wide or not side else _sheet_height(screen, side, beside_panel=bool(panel)),
+        is_choosing=isinstance(screen.prompt, Picker | Menu),
+    )
+    top, panel_height, log_height = heights.shared(wants, height)
+    middle = panel.box(below, panel_height, screen.keys.key_of["view"]) if panel and panel_height else []
+    order = order_box(screen, width - side, top, keeps_party=bool(middle))
+    rest = middle + log_box(screen, below, log_height)
     if is_wide:
         return draw.beside(
             order + rest, sheet_boxes(screen, side, height, columns, beside_panel=bool(middle))
@@ -51,12 +53,7 @@ def body(screen: FightControls, width: int, height: int) -> list[Line]:
     return draw.beside(order, sheets) + rest
 
 
-def _order_beside_panel(count: int) -> int:
-    """The height that the turn's panel leaves to the order, however many spells there are."""
-    return max(LEAST_ORDER, min(USUAL_ORDER, count + 3))
-
-
-def _turn_panel_box(screen: FightControls, width: int, height: int) -> list[Line]:
+def _turn_panel(screen: FightControls, width: int) -> Drawn | None:
     """It makes way for a menu, which lists the same things, and for a question, which needs the log."""
     fight, prompt = screen.opened.fight, screen.active_prompt()
     who = fight.current
@@ -67,16 +64,11 @@ def _turn_panel_box(screen: FightControls, width: int, height: int) -> list[Line
         or screen.opened.question
         or isinstance(prompt, Menu)
     ):
-        return []
+        return None
     target = fight.combatants.get(prompt.cursor) if isinstance(prompt, Picker) else None
     if not (target and target.tracks and are_enemies(who, target)):
         target = screen.likely_target(who)
-    panel = screen.turn_panel.draw(fight, who, target, width)
-    most = height - _order_beside_panel(len(fight.scene.order)) - (0 if prompt else ONE_LINE_LOG)
-    if panel is None or most < 3:
-        return []
-    comfortable = max(panel.least_height, most - (2 if prompt else LEAST_LOG - ONE_LINE_LOG))
-    return panel.box(width, min(comfortable, most), screen.keys.key_of["view"])
+    return screen.turn_panel.draw(fight, who, target, width)
 
 
 def narrow_sheet_width(width: int, tracks: int) -> int:
@@ -87,7 +79,13 @@ def narrow_sheet_width(width: int, tracks: int) -> int:
 
 
 def order_box(
-    screen: FightControls, width: int, height: int, title: str = "Order", aside: Aside | None = None
+    screen: FightControls,
+    width: int,
+    height: int,
+    title: str = "Order",
+    aside: Aside | None = None,
+    *,
+    keeps_party: bool = False,
 ) -> list[Line]:
     opened, prompt = screen.opened, screen.active_prompt()
     fight, question = opened.fight, opened.question
@@ -99,7 +97,7 @@ def order_box(
         elif question and question.who:
             cursor = question.who.id
         lines, foot = screen.order.draw(
-            fight, opened.last, width - 4, height - 2, cursor, screen.turn, marks, aside
+            fight, opened.last, width - 4, height - 2, cursor, screen.turn, marks, aside, keeps_party
         )
     is_active = prompt is None or isinstance(prompt, Picker)
     return draw.box(f"{title} · {len(fight.scene.order)}", lines, width, height, active=is_active, foot=foot)
@@ -122,6 +120,15 @@ def _in_view(screen: FightControls) -> list[Combatant]:
     return [fight.combatants[id] for id in dict.fromkeys(ids) if id in to_come or id in order]
 
 
+def _sheet_height(screen: FightControls, width: int, *, beside_panel: bool) -> int:
+    """The first sheet's, if the order says all that it can."""
+    fight = screen.opened.fight
+    for who in _in_view(screen)[:1]:
+        told = (*fight.game.tracks, *badges(fight, who))
+        return len(screen.sheets.lines(fight, who, width - 4, beside_panel, told))
+    return 0
+
+
 def sheet_boxes(
     screen: FightControls, width: int, height: int, columns: int = 1, *, beside_panel: bool = False
 ) -> list[Line]:
@@ -141,7 +148,7 @@ def _sheet_column(
     left = height
     while waiting:
         who = waiting[0]
-        lines = screen.sheets.lines(fight, who, width - 4, beside_panel and who.id == fight.scene.turn)
+        lines = screen.sheets.lines(fight, who, width - 4, beside_panel, screen.order.told_of(who))
         if boxes and len(lines) + 2 > left:
             break
         boxes.append((waiting.pop(0), lines))
@@ -162,10 +169,25 @@ def _sheet_column(
     return drawn_boxes
 
 
+def _folds_in_words(screen: FightControls, fitted: Fitted) -> str:
+    """The key works only between actions."""
+    key = "" if screen.active_prompt() else screen.keys.key_of["log"]
+    if fitted.left_out:
+        return plural(fitted.left_out, "more line") + (key and f" · {key} shows all")
+    return f"{key} opens the sums" if key and fitted.has_folds else ""
+
+
 def log_box(screen: FightControls, width: int, height: int) -> list[Line]:
-    room, back = max(0, height - 2), max(0, -screen.scrolled.get("log", 0))
-    lines = log_panel.newest_first(screen.opened, width - 4, room + back)
+    room, back = height - 2, max(0, -screen.scrolled.get("log", 0))
+    if room <= 0:
+        return draw.box("Log", [], width, height)
+    lines = log_panel.newest_first(screen.opened, width - 4, room + back) if back else []
     back = max(0, min(back, len(lines) - room))
     screen.scrolled["log"] = -back
-    shown = lines[back:][::-1] or [plain("Every roll and sum will be here.", "dim")]
-    return draw.targeted(draw.box("Log", shown, width, height, foot=f"↓ {back} more" if back else ""), "log")
+    if back:
+        shown, foot = lines[back:][::-1], f"↓ {back} more"
+    else:
+        fitted = log_panel.within(screen.opened, width - 4, room)
+        shown, foot = fitted.rows, _folds_in_words(screen, fitted)
+    shown = shown or [plain("Every roll and sum will be here.", "dim")]
+    return draw.targeted(draw.box("Log", shown, width, height, foot=foot), "log")

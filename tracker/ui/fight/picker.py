@@ -54,7 +54,7 @@ class Picker(Prompt):
         self.nobody: Callable[[], object] | None = None
         """What to do if the GM chooses nobody, where that is an answer."""
         self.name: TypingLine | None = None
-        self._tracks: dict[int, str] = {}
+        self._samples: dict[int, Sequence[Blow]] = {}
         self._marking = False
         self._label = ""
         """The start of a label of several keys."""
@@ -192,21 +192,22 @@ class Picker(Prompt):
             mean = f"{'' if found.is_exact else '~'}{found.mean:.1f}"
             return plain(f"{percent(found.lands):>4}{mean:>5} {empties}")
 
-        return Aside(f" Hit  Avg {word}", odds, self._track_at_stake())
+        blows = self._sample_blows()
+        lands = "Fail" if forecast.are_saves(blows) else " Hit"
+        return Aside(f"{lands}  Avg {word}", odds, blows[0].track if blows else "")
 
     def _mark_or_tags(self, who: Combatant) -> Line:
         if mark := self.targets.mark(who):
             return plain(mark, "dim")
         return plain(", ".join(badges(self._state.fight, who)), "warn")
 
-    def _track_at_stake(self) -> str:
-        """The one that the chosen way of attacking would harm."""
+    def _sample_blows(self) -> Sequence[Blow]:
+        """Those of the chosen way of attacking, which show the track at stake and who rolls."""
         who = self._state.fight.combatants.get(self.cursor)
-        if self.variant not in self._tracks and self.preview and who and who.tracks:
+        if self.variant not in self._samples and self.preview and who and who.tracks:
             with suppress(Refusal):
-                blows = self.preview(self.chosen_variant, self._tweaked, who)
-                self._tracks[self.variant] = blows[0].track if blows else ""
-        return self._tracks.get(self.variant, "")
+                self._samples[self.variant] = self.preview(self.chosen_variant, self._tweaked, who)
+        return self._samples.get(self.variant, ())
 
     def lines(self, width: int) -> list[Line]:
         combatants = self.screen.opened.fight.combatants

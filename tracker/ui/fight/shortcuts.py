@@ -14,7 +14,8 @@ from tracker.ui.kit import draw
 from tracker.ui.kit.draw import BLANK, Line, plain
 from tracker.ui.kit.screen import Page
 from tracker.ui.panels.chart import chart_lines
-from tracker.ui.panels.sheet import sheet_lines
+from tracker.ui.panels.sheet import sheet_title
+from tracker.ui.panels.whole_sheet import whole_sheet
 from tracker.views.status import status
 from tracker.views.summary import summary
 
@@ -83,7 +84,8 @@ def _mark(screen: FightControls) -> None:
 
 def _view(screen: FightControls) -> None:
     fight, who, stack = screen.opened.fight, screen.focus(), screen.stack
-    stack.open(Page(stack, who.name, lambda width, _: sheet_lines(fight, who, width, stack.odds)))
+    title = "".join(text for text, _ in sheet_title(fight, who))
+    stack.open(Page(stack, title, lambda width, _: whole_sheet(fight, who, width, stack.odds)))
 
 
 def _summary(screen: FightControls) -> None:

@@ -17,6 +17,7 @@ BLANK: Line = ()
 NO_TARGET: Span = ("", "@")
 _WORD = re.compile(r"\S+(?: [0-9]{1,4}\b\S*)?\s*|\s+")
 """A number stays on the line of the word that it follows."""
+_NUMBER = re.compile(r"[<>]?[0-9.,]+%?")
 
 
 def width_of(text: str) -> int:
@@ -156,17 +157,19 @@ def _framed(line: Line, width: int, role: str) -> Line:
 
 
 @lru_cache(maxsize=128)
-def _edge(corners: str, title: Line, width: int, role: str) -> Line:
+def _edge(corners: str, title: Line, width: int, role: str, *, to_right: bool = False) -> Line:
     if not title or width < 8:
         return plain(corners[0] + "─" * (width - 2) + corners[1], role)
     room = min(line_width(title), width - 6)
-    return ((corners[0] + "─ ", role), *fit(title, room), (" " + "─" * (width - 5 - room) + corners[1], role))
+    rule = "─" * (width - 5 - room)
+    before, after = (rule, "─") if to_right else ("─", rule)
+    return ((f"{corners[0]}{before} ", role), *fit(title, room), (f" {after}{corners[1]}", role))
 
 
 def box(
     title: str | Line, lines: Sequence[Line], width: int, height: int, *, active: bool = False, foot: str = ""
 ) -> list[Line]:
-    """A panel. Only the one in use is bright."""
+    """A panel. Only the one in use is bright. Its foot is to the right, away from the next one's title."""
     role = "accent" if active else "faint"
     if not title:
         title = BLANK
@@ -174,7 +177,7 @@ def box(
         title = plain(title, "title" if active else "dim")
     inside = [_framed(line, width, role) for line in lines[: max(0, height - 2)]]
     inside += [_framed(BLANK, width, role)] * (height - 2 - len(inside))
-    bottom = _edge("╰╯", plain(foot, "dim") if foot else BLANK, width, role)
+    bottom = _edge("╰╯", plain(foot, "dim") if foot else BLANK, width, role, to_right=True)
     return [_edge("╭╮", title, width, role), *inside, bottom][: max(0, height)]
 
 
@@ -189,12 +192,20 @@ def in_columns(lines: Sequence[Line], count: int, width: int, height: int, gap: 
     return [joined((fit(line, each) for line in row), " " * gap) for row in rows]
 
 
+def _column(texts: Sequence[str], width: int) -> list[str]:
+    are_numbers = all(_NUMBER.fullmatch(text) for text in texts[1:])
+    return [cell(text.rjust(width), width) if are_numbers else name_cell(text, width) for text in texts]
+
+
 def table(rows: Sequence[Sequence[str]], width: int) -> list[Line]:
-    """A header and its rows. The first column gives way if the whole is too wide."""
-    widths = [max(map(width_of, column)) for column in zip(*rows, strict=True)]
+    """A header and its rows, with numbers to the right. The first column gives way if it must."""
+    columns = list(zip(*rows, strict=True))
+    widths = [max(map(width_of, column)) for column in columns]
     widths[0] = max(6, min(widths[0], width - sum(widths[1:]) - 2 * len(widths[1:])))
-    texts = ("  ".join(name_cell(text, w) for text, w in zip(row, widths, strict=True)) for row in rows)
-    return [plain(text, "" if index else "dim") for index, text in enumerate(texts)]
+    cells = map(_column, columns, widths)
+    return [
+        plain("  ".join(row), "" if index else "dim") for index, row in enumerate(zip(*cells, strict=True))
+    ]
 
 
 def key_hint(key: str, text: str) -> Line:

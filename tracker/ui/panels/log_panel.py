@@ -1,40 +1,67 @@
-"""The end of the log, as it is shown beside a fight."""
+"""The end of the log, as it is shown beside a fight: the latest action, and what fits of those before."""
 
+from tracker.model.history import Played
 from tracker.model.log import LogLine
 from tracker.model.text import plural
 from tracker.play.gate import Gate
 from tracker.play.question import ACCEPT
 from tracker.ui.kit.draw import Line, plain
-from tracker.ui.panels.log_lines import drawn
+from tracker.ui.panels.log_lines import Backwards, backwards, in_line, last_rows
+from tracker.ui.panels.outcomes import Fitted, Needs, outcomes_of
+
+UNFINISHED = plain("┊ ", "accent")
 
 
-def _newest_rows(logged: tuple[LogLine, ...], width: int, room: int, amended: bool) -> list[Line]:
-    """The last first. A mob's totals stay in sight, above as many of its sums as fit whole."""
-    rows: list[Line] = []
-    if not logged or logged[0].tone != "total":
-        for line in logged[: -room - 1 : -1] if room > 0 else ():
-            rows += reversed(drawn(line, width, amended))
-        return rows
-    totals = drawn(logged[0], width, amended)
-    for line in reversed(logged[1:]):
-        more = drawn(line, width, amended)
-        if len(rows) + len(more) + len(totals) > room:
-            break
-        rows += reversed(more)
-    return [*rows, *reversed(totals)]
+def _so_far(opened: Gate) -> tuple[LogLine, ...]:
+    """What an action that waits on a question has done."""
+    question = opened.question
+    return tuple(question.lines) if question and question.key != ACCEPT else ()
+
+
+def _outcome_of(played: Played) -> tuple[LogLine, ...]:
+    """The order shows the initiatives, so what comes of starting is the first turn."""
+    if played.before.scene.get("round") != 0:
+        return played.lines
+    return played.lines[next((n for n, line in enumerate(played.lines) if line.tone == "round"), 0) :]
+
+
+def _latest(opened: Gate, width: int) -> tuple[tuple[LogLine, ...], int]:
+    """The lines that must stay in sight, and the width that they have."""
+    if so_far := _so_far(opened):
+        return so_far, width - 2
+    return _outcome_of(opened.last) if opened.last else (), width
+
+
+def _backwards(opened: Gate, width: int, skipped: int = 0) -> Backwards:
+    """Once the fight has begun, all that went into setting it up is one line."""
+    for number, played, amended in opened.log():
+        if opened.fight.scene.round and not played.round:
+            line = LogLine(f"Set up in {plural(number, 'action')}, which the full log has", tone="dim")
+            yield from backwards((line,), width)
+            return
+        yield from backwards(played.lines[: len(played.lines) - skipped], width, amended)
+        skipped = 0
+
+
+def needs(opened: Gate, width: int) -> Needs:
+    return outcomes_of(*_latest(opened, width)).needs
+
+
+def within(opened: Gate, width: int, room: int) -> Fitted:
+    lines, inner = _latest(opened, width)
+    latest, is_unfinished = outcomes_of(lines, inner).within(room), bool(_so_far(opened))
+    rows = [UNFINISHED + row for row in latest.rows] if is_unfinished else latest.rows
+    if len(rows) < room and not (latest.has_folds or latest.left_out):
+        earlier = _backwards(opened, width, 0 if is_unfinished else len(lines))
+        rows = last_rows(earlier, width, room - len(rows)) + rows
+    return latest._replace(rows=rows)
 
 
 def newest_first(opened: Gate, width: int, count: int) -> list[Line]:
-    """Once the fight has begun, all that went into setting it up is one line."""
-    lines: list[Line] = []
-    if opened.question and opened.question.key != ACCEPT:
-        for line in opened.question.lines[: -count - 1 : -1]:
-            lines += [plain("┊ ", "accent") + part for part in reversed(drawn(line, width - 2))]
-    for number, played, amended in opened.log():
-        if len(lines) >= count:
+    """That many rows with nothing folded, for scrolling through."""
+    found = [UNFINISHED + row for rows in in_line(_so_far(opened), width - 2) for row in rows][::-1]
+    for rows, _, _ in _backwards(opened, width):
+        if len(found) >= count:
             break
-        if opened.fight.scene.round and not played.round:
-            lines.append(plain(f"Set up in {plural(number, 'action')}, which the full log has", "dim"))
-            break
-        lines += _newest_rows(played.lines, width, count - len(lines), amended)
-    return lines[:count]
+        found += reversed(rows)
+    return found[:count]

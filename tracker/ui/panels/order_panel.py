@@ -20,6 +20,9 @@ INITIATIVE, LEAST_BAR = 4, 5
 """Widths. The bar's includes the gap after it."""
 ROOMY = 60
 """From this width the initiative never gives way to tags."""
+LARGEST_PARTY = 10
+AIRY = 100
+"""From this width the tracks stand further apart, so that no figures seem to belong to the next bar."""
 MARKS = {"": " ", "mark": "*", "half": "½", "double": "2"}
 
 
@@ -38,6 +41,7 @@ class TrackColumn(NamedTuple):
     """The bar's width; 0 if there is no room for one."""
     figures: int
     """The width of the figures."""
+    gap: str
 
     @property
     def width(self) -> int:
@@ -59,6 +63,23 @@ class Turn(NamedTuple):
     up_next: int | None
 
 
+class RowStart(NamedTuple):
+    """A row as far as its last track. It outlasts the cursor, the tags and the odds."""
+
+    made_from: tuple[object, ...]
+    line: Line
+    width: int
+    tracks: tuple[str, ...]
+
+
+class DrawnRow(NamedTuple):
+    start: RowStart
+    note: Line | list[str]
+    band: str
+    line: Line
+    told: tuple[str, ...]
+
+
 class OrderPanel:
     def __init__(self) -> None:
         self.top = 0
@@ -66,8 +87,14 @@ class OrderPanel:
         self._scrolled_from: object = None
         self._has_initiative = True
         """Once the column has given way it stays away, so that the names do not jump about."""
-        self._rows: dict[bool, dict[int, tuple[tuple[object, ...], Line]]] = {False: {}, True: {}}
+        self._rows: dict[bool, dict[int, DrawnRow]] = {False: {}, True: {}}
         """Those last drawn, without an aside and with one, since an attack goes from one to the other."""
+        self._in_view: dict[int, DrawnRow] = {}
+
+    def told_of(self, who: Combatant) -> tuple[str, ...]:
+        """The tracks and the tags that their row shows just now, which their sheet need not repeat."""
+        row = self._in_view.get(who.id)
+        return row.told if row else ()
 
     def scroll(self, rows: int) -> None:
         """The view stays there until the cursor or the turn moves."""
@@ -83,6 +110,7 @@ class OrderPanel:
         turn: Turn,
         marks: dict[int, str],
         aside: Aside | None,
+        keeps_party: bool = False,
     ) -> tuple[list[Line], str]:
         """The header and the rows in view, and what to say of those that are not."""
         scene, room = fight.scene, height - 1
@@ -94,34 +122,50 @@ class OrderPanel:
             index = listed.index(focus) if focus in listed else 0
             self.top, self._scrolled_from = draw.window(len(listed), index, room, self.top), None
         self._focus = focus, scene.round
-        shown = [fight.combatants[id] for id in listed[self.top : self.top + room]]
+        ids, more = listed[self.top : self.top + room], draw.more(self.top, room, len(listed))
+        if keeps_party and not set(ids).issuperset(party := party_in(fight)):
+            ids, more = _with_the_party(fight, ids, party, focus), f"{len(listed) - room} more"
+        shown = [fight.combatants[id] for id in ids]
         words = {} if aside else {who.id: badges(fight, who) for who in shown}
         wanted = max([len(", ".join(each)) for each in words.values()], default=0)
         columns = _columns(fight, shown, width, aside, wanted, self._has_initiative)
         self._has_initiative = columns.has_initiative or not scene.round
         lines, rows = [_header(fight, columns, aside.heading if aside else "")], {}
-        common = columns, scene.rules, scene.traits
+        common, drawn = (columns, scene.rules, scene.traits), self._rows[bool(aside)]
         for who in shown:
             sign = turn_mark(is_acting=who.id == turn.acting, is_next=who.id == turn.up_next)
-            mark, has_cursor, before = marks.get(who.id, ""), who.id == cursor, changed.get(who.id)
+            sign, before = sign + MARKS[marks.get(who.id, "")], changed.get(who.id)
+            row, key = drawn.get(who.id), (who, common, sign, before)
+            if row and row.start.made_from == key:
+                start = row.start
+            else:
+                row, start = None, _row_start(fight, who, columns, sign, before, key)
             note = aside.of(who) if aside else words[who.id]
-            key = who, common, sign, has_cursor, mark, before, note
-            cached = self._rows[bool(aside)].get(who.id)
-            if cached is None or cached[0] != key:
-                line = _row(fight, who, columns, sign + MARKS[mark], before)
-                line += aside.of(who) if aside else _tags(who, words[who.id], width - draw.line_width(line))
-                if has_cursor:
-                    line = draw.on_band(line, width, "cursor")
-                elif who.id == turn.acting:
-                    line = draw.on_band(line, width, "turn")
-                else:
-                    line = draw.fit(line, width)
-                cached = key, draw.clickable(line, f"who:{who.id}")
-            rows[who.id] = cached
-            lines.append(cached[1])
-        self._rows[bool(aside)] = rows
+            band = "cursor" if who.id == cursor else "turn" if who.id == turn.acting else ""
+            if row is None or row.note != note or row.band != band:
+                row = _finished(who, start, note, band, width)
+            rows[who.id] = row
+            lines.append(row.line)
+        self._rows[bool(aside)] = self._in_view = rows
         fallen = f"{len(folded)} fallen: {' '.join(folded[:12])}" if folded else ""
-        return lines, "  ".join(filter(None, (draw.more(self.top, room, len(listed)), fallen)))
+        return lines, "  ".join(filter(None, (more, fallen)))
+
+
+def _is_a_character(who: Combatant) -> bool:
+    return who.side == "pc"
+
+
+def party_in(fight: Fight) -> list[int]:
+    """Those who keep their rows beside the turn's panel. An army would leave no room for anyone else."""
+    ids = fight.ids_of(_is_a_character)
+    return [id for id in sorted(ids) if id in fight.scene.order] if len(ids) <= LARGEST_PARTY else []
+
+
+def _with_the_party(fight: Fight, window: Sequence[int], party: list[int], focus: int | None) -> list[int]:
+    """As many rows, in which the party takes the places of those who have acted, and then of the last to."""
+    at = window.index(focus) if focus in window else 0
+    wanted = dict.fromkeys([window[at], *party, *window[at:], *reversed(window[:at])])
+    return sorted(list(wanted)[: len(window)], key=fight.scene.order.index)
 
 
 def _is_a_fallen_foe(who: Combatant) -> bool:
@@ -151,10 +195,11 @@ def _columns(
         if owned:
             tracks.append((name, _figures_width(owned)))
     label = max([len(who.label) for who in shown], default=1)
-    spare = width - label - 5 - INITIATIVE - sum([figures + 1 for _, figures in tracks])
+    gap = "   " if width >= AIRY else " "
+    spare = width - label - 5 - INITIATIVE - sum([figures + len(gap) for _, figures in tracks])
     longest = max([draw.width_of(who.name) for who in shown], default=4)
     while aside and len(tracks) > 1 and spare - odds < min(longest, 9) + 1:
-        spare += tracks.pop(-2 if tracks[-1][0] == aside.track else -1)[1] + 1
+        spare += tracks.pop(-2 if tracks[-1][0] == aside.track else -1)[1] + len(gap)
     name_width = max(4, min(longest, spare - (odds or 7) - 1, max(16, width // 3)))
     spare -= name_width + 1
     # Once the order is set, tags matter more than the numbers that it came from, or than long bars.
@@ -164,7 +209,9 @@ def _columns(
     spare += 0 if has_initiative else INITIATIVE
     usual = width // 5 if width > 50 else 8
     bars = _bar_widths(len(tracks), spare - (odds or max(usual, min(tags, spare - LEAST_BAR))))
-    track_columns = [TrackColumn(name, bar, room) for (name, room), bar in zip(tracks, bars, strict=True)]
+    track_columns = [
+        TrackColumn(name, bar, room, gap) for (name, room), bar in zip(tracks, bars, strict=True)
+    ]
     return Columns(width, label, name_width, tuple(track_columns), has_initiative)
 
 
@@ -192,13 +239,18 @@ def _header(fight: Fight, columns: Columns, aside: str) -> Line:
     for column in columns.tracks:
         spec, room = fight.game.tracks[column.name], column.width
         label = spec.label if len(spec.label) <= room else spec.short
-        text += (label.ljust(room) if column.bar else label.rjust(room)) + " "
+        text += (label.ljust(room) if column.bar else label.rjust(room)) + column.gap
     return plain(text + (aside or "Tags"), "dim")
 
 
-def _row(
-    fight: Fight, who: Combatant, columns: Columns, marks: str, before: dict[str, object] | None
-) -> Line:
+def _row_start(
+    fight: Fight,
+    who: Combatant,
+    columns: Columns,
+    marks: str,
+    before: dict[str, object] | None,
+    key: tuple[object, ...],
+) -> RowStart:
     out = who.down or who.away
     role = "dim" if out else SIDE_ROLES[who.side]
     initiative = "–" if who.initiative is None else str(who.initiative)
@@ -208,13 +260,21 @@ def _row(
         (draw.cell(initiative.rjust(INITIATIVE), INITIATIVE * columns.has_initiative) + " ", "dim"),
         (f"{SIDE_MARKS[who.side]} {draw.name_cell(who.name, columns.name)} ", role),
     )
-    changes = _changes(fight, who, before)
+    changes, display, tracks = _changes(fight, who, before), games.of(fight).display, []
     for column in columns.tracks:
-        if who.tracks and games.of(fight).display.shows_track(who, column.name):
+        if who.tracks and display.shows_track(who, column.name):
             line += _track_cell(fight, who, column, changes.get(column.name, 0))
+            tracks.append(column.name)
         else:
-            line += plain(" " * (column.width + 1))
-    return line
+            line += plain(" " * column.width + column.gap)
+    return RowStart(key, line, draw.line_width(line), tuple(tracks))
+
+
+def _finished(who: Combatant, start: RowStart, note: Line | list[str], band: str, width: int) -> DrawnRow:
+    """`note` is an aside, or the words of their tags."""
+    rest, whole = _tags(who, note, width - start.width) if isinstance(note, list) else (note, [])
+    line = draw.on_band(start.line + rest, width, band) if band else draw.fit(start.line + rest, width)
+    return DrawnRow(start, note, band, draw.clickable(line, f"who:{who.id}"), (*start.tracks, *whole))
 
 
 def _track_cell(fight: Fight, who: Combatant, column: TrackColumn, change: int) -> Line:
@@ -229,7 +289,7 @@ def _track_cell(fight: Fight, who: Combatant, column: TrackColumn, change: int) 
         role = tone
     else:
         role = ""
-    text = plain(figures(track).rjust(column.figures) + " ", role)
+    text = plain(figures(track).rjust(column.figures) + column.gap, role)
     if not column.bar:
         return text
     marker = f"{change:+}".replace("-", "−") if change else ""
@@ -256,13 +316,14 @@ def _changes(fight: Fight, who: Combatant, before: dict[str, object] | None) -> 
     }
 
 
-def _tags(who: Combatant, words: list[str], width: int) -> Line:
-    """As many as fit whole, and how many more there are. A bare `+1` would read as a modifier."""
+def _tags(who: Combatant, words: list[str], width: int) -> tuple[Line, list[str]]:
+    """As many as fit whole, with how many more there are; and which. A bare `+1` would read as a modifier."""
     role = "bad" if who.down else "warn"
     for count in range(min(len(words), width), 0, -1):
         text, more = ", ".join(words[:count]), f", {len(words) - count} more" if words[count:] else ""
         if more and draw.width_of(text + more) > width:
             more = " …"
-        if count == 1 or draw.width_of(text + more) <= width:
-            return ((text, role), (more, "dim"))
-    return BLANK
+        fits = draw.width_of(text + more) <= width
+        if fits or count == 1:
+            return ((text, role), (more, "dim")), words[:count] if fits else []
+    return BLANK, []

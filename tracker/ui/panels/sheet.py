@@ -1,6 +1,8 @@
 """One combatant's sheet, from the rows that their game gives."""
 
 from functools import partial
+from itertools import compress
+from typing import NamedTuple
 
 from tracker import games
 from tracker.analysis.forecast import percent
@@ -15,6 +17,8 @@ from tracker.ui.kit.draw import Line, plain
 from tracker.ui.panels.marks import SIDE_ROLES
 from tracker.views.sheet_rows import sheet_rows
 
+USUAL_LABEL, ROOMY = 10, 44
+
 
 def sheet_title(fight: Fight, who: Combatant) -> Line:
     subtitle = "not a creature" if who.side == "event" else games.of(fight).display.subtitle(fight, who)
@@ -22,8 +26,9 @@ def sheet_title(fight: Fight, who: Combatant) -> Line:
 
 
 def _label_width(rows: list[Row], width: int) -> int:
-    longest = max([draw.width_of(row.label) for row in rows], default=0)
-    return min(longest, max(10, width // 3)) + 1
+    """Where there is room it is the same for most sheets, so that they are in line with one another."""
+    longest = max([USUAL_LABEL if width >= ROOMY else 0, *[draw.width_of(row.label) for row in rows]])
+    return min(longest, max(USUAL_LABEL, width // 3)) + 1
 
 
 class _PublicNames:
@@ -44,18 +49,19 @@ class _PublicNames:
 _other_name = _PublicNames().other_name
 
 
-def sheet_lines(
-    fight: Fight, who: Combatant, width: int, odds: BackgroundOdds, beside_panel: bool = False
-) -> list[Line]:
-    rows = [row for row in sheet_rows(fight, who) if not (beside_panel and row.is_in_panel)]
-    if name := _other_name(fight, who):
-        rows.insert(0, Row("", f"Players see: {name}", tone="warn"))
-    labels = _label_width([row for row in rows if not row.gauge], width)
-    gauge_labels = _label_width([row for row in rows if row.gauge], width)
-    if width >= 34:
-        labels = gauge_labels = max(labels, gauge_labels)
+def shown_rows(fight: Fight, who: Combatant) -> list[Row]:
+    name = _other_name(fight, who)
+    return [*([Row("", f"Players see: {name}", tone="warn")] if name else []), *sheet_rows(fight, who)]
+
+
+def sheet_lines(fight: Fight, who: Combatant, width: int, odds: BackgroundOdds) -> list[Line]:
+    return row_lines(shown_rows(fight, who), width, odds)
+
+
+def row_lines(rows: list[Row], width: int, odds: BackgroundOdds) -> list[Line]:
+    labels = _label_width(rows, width)
     lines: list[Line] = []
-    for label, text, gauge, tone, buildup, _ in rows:
+    for label, text, gauge, tone, buildup, *_ in rows:
         if buildup:
             share = odds.get((buildup, "next turn"), partial(by_next_turn, buildup))
             if share is None:
@@ -64,8 +70,8 @@ def sheet_lines(
         if not label:
             lines += draw.wrap(plain(text, tone), width)
         elif gauge:
-            bar = draw.gauge(*gauge, max(4, min(16, width - gauge_labels - 11)), tone)
-            lines.append(((draw.cell(label, gauge_labels - 1) + " ", "dim"), *bar, (" " + text, "")))
+            bar = draw.gauge(*gauge, max(4, min(16, width - labels - 9)), tone)
+            lines.append(((draw.cell(label, labels - 1) + " ", "dim"), *bar, (" " + text, "")))
         else:
             lines += draw.wrap(((draw.cell(label, labels - 1) + " ", "dim"), (text, tone)), width, labels)
     return lines
@@ -81,25 +87,40 @@ def sheet_box(
     return draw.box(sheet_title(fight, who), lines, width, height, foot=foot)
 
 
+class _DrawnSheet(NamedTuple):
+    made_from: tuple[object, ...]
+    rows: list[Row]
+    lines: dict[tuple[bool, ...], list[Line]]
+    """By which of the rows are kept."""
+
+
 class SheetCache:
     """The last few sheets drawn. A combatant who has not changed is the same object, so this is cheap."""
 
     def __init__(self, odds: BackgroundOdds) -> None:
         self.odds = odds
-        self._drawn: dict[int, tuple[tuple[object, ...], list[Line]]] = {}
+        self._drawn: dict[int, _DrawnSheet] = {}
 
-    def lines(self, fight: Fight, who: Combatant, width: int, beside_panel: bool) -> list[Line]:
+    def lines(
+        self, fight: Fight, who: Combatant, width: int, beside_panel: bool, told: tuple[str, ...]
+    ) -> list[Line]:
+        """Without what the turn's panel says, or the order has `told`."""
         scene = fight.scene
         clock = (scene.round, scene.turn, fight.combatants) if who.tags else scene.turn == who.id
         setting = scene.order, scene.rules, scene.traits
-        key = who, _other_name(fight, who), width, beside_panel, clock, setting, self.odds.shown
-        cached = self._drawn.pop(who.id, None)
-        if cached is None or cached[0] != key:
-            waiting = self.odds.waiting
-            cached = key, sheet_lines(fight, who, width, self.odds, beside_panel)
-            if self.odds.waiting > waiting:
-                return cached[1]
-        self._drawn[who.id] = cached
+        key = who, _other_name(fight, who), width, clock, setting, self.odds.shown
+        sheet = self._drawn.pop(who.id, None)
+        if sheet is None or sheet.made_from != key:
+            sheet = _DrawnSheet(key, shown_rows(fight, who), {})
+        self._drawn[who.id] = sheet
         if len(self._drawn) > 16:
             del self._drawn[next(iter(self._drawn))]
-        return cached[1]
+        has_panel = beside_panel and who.id == scene.turn
+        kept = tuple([not (row.same_as in told or (has_panel and row.is_in_panel)) for row in sheet.rows])
+        if kept in sheet.lines:
+            return sheet.lines[kept]
+        waiting = self.odds.waiting
+        lines = row_lines(list(compress(sheet.rows, kept)), width, self.odds)
+        if self.odds.waiting == waiting:
+            sheet.lines[kept] = lines
+        return lines

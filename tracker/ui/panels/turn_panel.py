@@ -1,7 +1,7 @@
 """The panel for a turn with more to weigh than an attack: its budgets, and each course side by side."""
 
+from collections.abc import Sequence
 from functools import lru_cache, partial
-from statistics import median_high
 from typing import NamedTuple
 
 from tracker import games
@@ -35,37 +35,35 @@ class Worded(NamedTuple):
     tone: str
     is_begun: bool
 
-    @property
-    def cells(self) -> Cells:
-        return _name(self, NAME_WIDTH), self.figures, self.status + self.chance, self.rate
 
-
-class DrawnCourse(NamedTuple):
-    in_full: tuple[Line, ...]
-    in_brief: Line
+class BriefCourse(NamedTuple):
+    one_row: Line
+    wrapped: tuple[Line, ...]
 
 
 class Drawn(NamedTuple):
     title: Line
-    courses: list[DrawnCourse]
+    in_full: tuple[Line, ...]
+    in_brief: tuple[BriefCourse, ...]
+    """In columns that leave the texts more room."""
     foot: str
 
-    @property
-    def least_height(self) -> int:
-        return 2 + len(self.courses)
+    def _within(self, room: int) -> Sequence[Line]:
+        """Long texts are cut to a line before any course is left out."""
+        if len(self.in_full) <= room:
+            return self.in_full
+        spare, lines = room - len(self.in_brief), list[Line]()
+        for one_row, wrapped in self.in_brief:
+            fits = len(wrapped) - 1 <= spare
+            lines += wrapped if fits else [one_row]
+            spare -= len(wrapped) - 1 if fits else 0
+        return lines
 
     def box(self, width: int, height: int, key: str) -> list[Line]:
-        """At most that high. Long texts are cut to a line before any course is left out."""
-        spare, lines = max(0, height - self.least_height), list[Line]()
-        for in_full, in_brief in self.courses:
-            if len(in_full) - 1 <= spare:
-                lines += in_full
-                spare -= len(in_full) - 1
-            else:
-                lines.append(in_brief)
+        lines = self._within(height - 2)
         cut = len(lines) - height + 2
         foot = f"↓ {cut} more · {key} shows all" if cut > 0 else self.foot
-        return draw.box(self.title, lines, width, min(height, len(lines) + 2), foot=foot)
+        return draw.box(self.title, lines, width, height, foot=foot)
 
 
 def _budget(row: Row) -> Line:
@@ -80,56 +78,37 @@ def _weapon_rate(fight: Fight, who: Combatant, target: Combatant) -> str:
     return f"{variant.name} {float(sum(map(damage_a_turn, blows))):.1f}"
 
 
-def _head(course: Worded, cells: Cells, widths: tuple[int, ...]) -> Line:
-    """What comes before the text. A cell that is wider than its column pushes along its own row alone."""
-    roles = ("mana" if course.is_begun else "", "dim", course.tone, "strong")
-    spans, used, column_end = [], 0, 0
-    for text, width, role in zip(cells, widths, roles, strict=True):
-        column_end += width and width + 2
-        room = max(draw.width_of(text) + 2 if text else 0, column_end - used)
-        spans.append((draw.cell(text, room), role))
-        used += room
-    return tuple(spans)
+def _name(course: Worded, most: int) -> str:
+    return f"{'▸' if course.is_begun else ' '} {draw.name_cell(course.name, most).rstrip()}"
+
+
+def _ever_fewer_cells(course: Worded) -> tuple[Cells, ...]:
+    """The chance gives way to the text first, then a long name, and then the damage."""
+    name, short_name = _name(course, NAME_WIDTH), _name(course, SHORT_NAME_WIDTH)
+    return (
+        (name, course.figures, course.status + course.chance, course.rate),
+        (name, course.figures, course.status, course.rate),
+        (short_name, course.figures, course.status, course.rate),
+        (short_name, course.figures, course.status, ""),
+    )
+
+
+def _heads(courses: tuple[Worded, ...], rows: Sequence[Cells]) -> list[Line]:
+    """What comes before each text, in columns."""
+    widths = [max(map(draw.width_of, column)) for column in zip(*rows, strict=True)]
+    heads = []
+    for course, cells in zip(courses, rows, strict=True):
+        roles = ("mana" if course.is_begun else "", "dim", course.tone, "strong")
+        spans = zip(cells, widths, roles, strict=True)
+        heads.append(tuple([(draw.cell(text, width + 2), role) for text, width, role in spans if width]))
+    return heads
 
 
 def _has_room(course: Worded, head: Line, width: int) -> bool:
     return width - draw.line_width(head) >= min(LEAST_TEXT, draw.width_of(course.text))
 
 
-@lru_cache(maxsize=32)
-def _column_widths(courses: tuple[Worded, ...], width: int) -> tuple[int, ...]:
-    """Those of the widest cells if that leaves room for every text, and otherwise those of typical ones."""
-    rows = [course.cells for course in courses]
-    columns = [list(map(draw.width_of, column)) for column in zip(*rows, strict=True)]
-    widest = tuple(map(max, columns))
-    heads = ((course, _head(course, cells, widest)) for course, cells in zip(courses, rows, strict=True))
-    if all(_has_room(*each, width) for each in heads):
-        return widest
-    return min(widest[0], SHORT_NAME_WIDTH + 2), *map(median_high, columns[1:])
-
-
-def _name(course: Worded, most: int) -> str:
-    return f"{'▸' if course.is_begun else ' '} {draw.name_cell(course.name, most).rstrip()}"
-
-
-def _in_brief(course: Worded, widths: tuple[int, ...], width: int) -> Line:
-    """One line. The chance gives way to the text first, then the padding, a long name, and the damage."""
-    cells = name, figures, _, rate = course.cells
-    short_name, tight = _name(course, SHORT_NAME_WIDTH), (0, 0, 0, 0)
-    for shown, columns in (
-        (cells, widths),
-        ((name, figures, course.status, rate), widths),
-        ((name, figures, course.status, rate), tight),
-        ((short_name, figures, course.status, rate), tight),
-        ((short_name, figures, course.status, ""), tight),
-    ):
-        head = _head(course, shown, columns)
-        if _has_room(course, head, width):
-            break
-    return draw.fit(head + plain(course.text), width)
-
-
-def _in_full(course: Worded, head: Line, width: int) -> tuple[Line, ...]:
+def _wrapped(course: Worded, head: Line, width: int) -> tuple[Line, ...]:
     if not course.text:
         return (head,)
     if not _has_room(course, head, width):
@@ -139,10 +118,19 @@ def _in_full(course: Worded, head: Line, width: int) -> tuple[Line, ...]:
     return (head + first, *(plain(" " * indent) + other for other in others))
 
 
-@lru_cache(maxsize=64)
-def _drawn_course(course: Worded, widths: tuple[int, ...], width: int) -> DrawnCourse:
-    in_full = _in_full(course, _head(course, course.cells, widths), width)
-    return DrawnCourse(in_full, _in_brief(course, widths, width))
+@lru_cache(maxsize=32)
+def _courses(courses: tuple[Worded, ...], width: int) -> tuple[tuple[Line, ...], tuple[BriefCourse, ...]]:
+    """In full and in brief. A cell gives way in every row or in none, so that the columns stay in line."""
+    in_full: list[Line] = []
+    for rows in zip(*map(_ever_fewer_cells, courses), strict=True):
+        headed = list(zip(courses, _heads(courses, rows), strict=True))
+        in_full = in_full or [line for course, head in headed for line in _wrapped(course, head, width)]
+        if all(_has_room(course, head, width) for course, head in headed):
+            break
+    in_brief = [
+        BriefCourse(head + plain(course.text), _wrapped(course, head, width)) for course, head in headed
+    ]
+    return tuple(in_full), tuple(in_brief)
 
 
 class TurnPanelView:
@@ -165,14 +153,12 @@ class TurnPanelView:
     def _draw(
         self, panel: TurnPanel, fight: Fight, who: Combatant, target: Combatant | None, width: int
     ) -> Drawn:
-        worded = tuple(map(self._worded, panel.courses))
-        widths = _column_widths(worded, width)
-        courses = [_drawn_course(course, widths, width) for course in worded]
+        in_full, in_brief = _courses(tuple(map(self._worded, panel.courses)), width)
         title = draw.joined([plain(who.name, "title"), *map(_budget, panel.budgets)], "   ")
         foot = ""
         if target and (rate := self.odds.get((fight, target.id), partial(_weapon_rate, fight, who, target))):
             foot = f"Average damage a turn against {target.name} · {rate}"
-        return Drawn(title, courses, foot)
+        return Drawn(title, in_full, in_brief, foot)
 
     def _worded(self, course: Course) -> Worded:
         chance = rate = ""

@@ -20,7 +20,7 @@ from tracker.ui.kit.prompts import Hints, step
 from tracker.ui.kit.screen import Screen
 from tracker.ui.kit.stack import ScreenStack
 from tracker.ui.kit.typing_line import TypingLine
-from tracker.ui.panels.log_lines import drawn
+from tracker.ui.panels.log_lines import in_line
 from tracker.ui.screens.correction_keys import KEYS, CorrectionKeys
 from tracker.views.log import command_text, line_text
 
@@ -75,6 +75,8 @@ class LogScreen(Screen):
         """Newest first."""
         self.cursor = self.bottom = self._checked = 0
         self.is_complete = False
+        self._spare = self._passed = 0
+        """How many rows of the chosen action do not fit, and how many of those have scrolled off the top."""
 
     def _find(self, count: int) -> None:
         """Read on until there are that many matches, or time is up."""
@@ -99,8 +101,13 @@ class LogScreen(Screen):
         self._find(10**9 if key == "home" else self.cursor + 12)
         oldest = max(0, len(self.found) - 1)
         # The cursor counts from the newest action, which is drawn at the bottom.
-        if (moved := step(key, oldest - self.cursor, len(self.found))) is not None:
-            self.cursor = oldest - moved
+        if (
+            key in ("up", "down")
+            and 0 <= (passed := self._passed + (1 if key == "down" else -1)) <= self._spare
+        ):
+            self._passed = passed
+        elif (moved := step(key, oldest - self.cursor, len(self.found))) is not None:
+            self._go_to(oldest - moved)
         elif key == "/":
             self.begin_search()
         elif key == "w":
@@ -119,7 +126,11 @@ class LogScreen(Screen):
             self.close()
 
     def on_click(self, target: str) -> None:
-        self.cursor = int(target.removeprefix("row:"))
+        self._go_to(int(target.removeprefix("row:")))
+
+    def _go_to(self, index: int) -> None:
+        if index != self.cursor:
+            self.cursor, self._passed, self._spare = index, 0, 0
 
     def _filter(self, who: Combatant | None) -> None:
         self.who = who
@@ -151,7 +162,7 @@ class LogScreen(Screen):
     def title(self) -> tuple[Line, Line]:
         return plain(self.opened.name, "title"), plain(plural(self.opened.state.past.depth, "action"), "dim")
 
-    def _block(self, index: int, width: int) -> list[Line]:
+    def _block(self, index: int, width: int, most: int) -> list[Line]:
         logged = self.found[index]
         head = (
             (f"{logged.number:>5} ", "dim"),
@@ -159,9 +170,11 @@ class LogScreen(Screen):
         )
         lines = [draw.on_band(head, width, "cursor") if index == self.cursor else head]
         lines += [
-            plain(" " * 6) + part
-            for line in logged.lines[:60]
-            for part in drawn(line, width - 6, logged.amended)
+            plain(" " * 6) + row
+            for rows in in_line(
+                logged.lines[: None if index == self.cursor else most], width - 6, logged.amended
+            )
+            for row in rows
         ]
         return [draw.clickable(draw.fit(line, width), f"row:{index}") for line in lines]
 
@@ -170,12 +183,17 @@ class LogScreen(Screen):
         self._find(self.cursor + room)
         self.bottom = max(min(self.bottom, self.cursor), self.cursor - room)
         blocks = [
-            self._block(index, width - 4)
+            self._block(index, width - 4, room)
             for index in range(self.bottom, min(len(self.found), self.bottom + room))
         ]
         while self.bottom < self.cursor and sum(map(len, blocks[: self.cursor - self.bottom + 1])) > room:
             self.bottom += 1
             del blocks[0]
+        if blocks:
+            chosen = blocks[self.cursor - self.bottom]
+            self._spare = max(0, len(chosen) - room)
+            self._passed = min(self._passed, self._spare)
+            del chosen[1 : 1 + self._passed]
         lines = [line for block in reversed(blocks) for line in block[:room]][-room:]
         is_at_top = self.is_complete and (len(lines) < room or self.cursor == len(self.found) - 1)
         if is_at_top and self._read and (gap := self.opened.gap(self._read[-1].number)):
@@ -187,6 +205,8 @@ class LogScreen(Screen):
             title += f" · with “{self.search.text}”"
         empty = "Nothing matches. Esc clears the search." if self._read else "Nothing has happened yet."
         later = f"↓ {self.bottom} later" if self.bottom else ""
+        if self._passed < self._spare:
+            later = f"↓ {self._spare - self._passed} more of this action"
         foot = "  ".join(filter(None, (self._earlier(blocks, room), later)))
         lines = lines or [plain(empty if self.is_complete else "Searching…", "dim")]
         return draw.box(title, lines, width, height, active=self.prompt is None, foot=foot)
