@@ -13,6 +13,7 @@ from tracker.model.fields import REFILL
 from tracker.model.notation import written
 from tracker.model.sheet import Item
 from tracker.rules import dying
+from tracker.rules.combat.kinds import MAGICAL, is_magical
 from tracker.rules.contract.display import Display, Row, stat_grid
 from tracker.rules.fight import Fight
 from tracker.rules.sheets.outdated import leftovers
@@ -85,6 +86,7 @@ class FileDisplay(Display):
             words = [save_in_words(weapon, has_target=self.combat.has_target_numbers)]
         else:
             words = [*_figures_on(weapon, self.book.weapon), *filter(None, [weapon.traits.get(ATTACK_KIND)])]
+        words += [MAGICAL.key] if is_magical(weapon) else []
         words += [f"{amount} {label}" for _, label, amount in costs_of(self.book, weapon)]
         return Row(weapon.name, ", ".join(words) or "adds nothing")
 

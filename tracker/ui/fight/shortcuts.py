@@ -162,16 +162,20 @@ def _library(screen: FightControls) -> None:
     screen.stack.open(LibraryScreen(screen.stack, library, partial(add_entry, screen)))
 
 
+def import_pasted(screen: FightControls, text: str) -> bool:
+    """Whether it is a stat block. If so, the library shows it."""
+    from tracker.library.exchange.file_kinds import has_stat_blocks
+
+    if not has_stat_blocks(text.replace("\r", "\n")):
+        return False
+    _library(screen)
+    return screen.stack.top.takes_lines(text)
+
+
 def _palette(screen: FightControls) -> None:
     from tracker.ui.fight.palette import Palette
 
     screen.stack.open(Palette(screen))
-
-
-def _help(screen: FightControls) -> None:
-    from tracker.ui.screens.help import HelpScreen
-
-    screen.stack.open(HelpScreen(screen.stack, screen.opened.fight, screen.keys))
 
 
 def _theme(screen: FightControls) -> None:
@@ -202,6 +206,6 @@ ACTIONS: dict[str, Callable[[FightControls], None]] = {
     "command": _command,
     "palette": _palette,
     "theme": _theme,
-    "help": _help,
+    "help": lambda screen: screen.stack.open_help(screen),
     "quit": lambda screen: screen.stack.quit(),
 }

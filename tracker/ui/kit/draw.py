@@ -208,11 +208,14 @@ def table(rows: Sequence[Sequence[str]], width: int) -> list[Line]:
     ]
 
 
+def key_name(key: str) -> str:
+    return {"enter": "⏎", "escape": "esc", "delete": "del"}.get(key, key)
+
+
 def key_hint(key: str, text: str) -> Line:
     if not key:
         return plain(text, "dim")
-    name = {"enter": "⏎", "escape": "esc", "delete": "del"}.get(key, key)
-    return clickable(((name, "key"), (f" {text}", "dim")), f"key:{key}")
+    return clickable(((key_name(key), "key"), (f" {text}", "dim")), f"key:{key}")
 
 
 def joined(parts: Iterable[Line], gap: str = "  ") -> Line:

@@ -73,6 +73,10 @@ class ScreenStack(ABC):
         """What the open fight's characters take out of it. With `is_new`, it has only just ended."""
 
     @abstractmethod
+    def open_help(self, screen: Screen) -> None:
+        """It starts with what applies to that screen."""
+
+    @abstractmethod
     def open_home(self, select: Path | None = None, fault: Refusal | None = None) -> None:
         """`fault` is why the selected fight would not open."""
 
@@ -195,6 +199,12 @@ class ScreenStack(ABC):
 
     def paste(self, text: str) -> None:
         """Pasted text is only ever text. Outside a text field it would run as keys, so it is refused."""
+        self.guarded(lambda: self._paste(text), "pasting")
+
+    def _paste(self, text: str) -> None:
+        self.top.tell("")
+        if text.strip().splitlines()[1:] and self.top.takes_lines(text):
+            return
         if not self.top.takes_text():
             self.top.tell(
                 "There is nowhere to paste here; open the command line or a text field first.", "warn"
