@@ -20,7 +20,7 @@ WIDE = 110
 """From this width the sheets take the whole height, beside the order and the log."""
 VERY_WIDE = 170
 """From this width the sheets stand in two columns, if one will not hold them."""
-USUAL_SHEET = 6
+LEAST_SHEET, USUAL_SHEET = 4, 6
 MOST_SHEETS = 14
 
 
@@ -146,7 +146,7 @@ def _sheet_column(
     fight = screen.opened.fight
     boxes: list[tuple[Combatant, list[Line]]] = []
     left = height
-    while waiting:
+    while waiting and (left >= LEAST_SHEET or not boxes):
         who = waiting[0]
         lines = screen.sheets.lines(fight, who, width - 4, beside_panel, screen.order.told_of(who))
         if boxes and len(lines) + 2 > left:

@@ -52,13 +52,13 @@ def in_line(lines: tuple[LogLine, ...], width: int, amended: bool = False) -> tu
 
 
 def _ending(working: str, room: int) -> str:
-    """As many of its last steps as fit, or else just its result."""
+    """As many of its last steps as fit, or just its result; failing both, its start."""
     for joint, lead in ((" · ", " "), (" = ", " = ")):
         rest = working
         while rest := rest.partition(joint)[2]:
             if draw.width_of(FOLD + lead + rest) <= room:
                 return FOLD + lead + rest
-    return FOLD
+    return draw.cell(working, room)
 
 
 @lru_cache(maxsize=64)
@@ -85,10 +85,11 @@ def backwards(lines: tuple[LogLine, ...], width: int, amended: bool = False) -> 
 def last_rows(newest_first: Backwards, width: int, room: int) -> list[Line]:
     """The end of a log. A line that is too tall for the top is folded, never cut."""
     found: list[Line] = []
-    for rows, line, amended in newest_first:
-        if len(found) + len(rows) > room:
-            top = folded(line, width, amended)
-            return [*top, *found] if len(found) + len(top) <= room else found
+    for whole, line, amended in newest_first:
+        left = room - len(found)
+        rows = whole if len(whole) <= left else folded(line, width, amended)
+        if len(rows) > left:
+            break
         found[:0] = rows
         if len(found) == room:
             break

@@ -21,6 +21,7 @@ INITIATIVE, LEAST_BAR = 4, 5
 ROOMY = 60
 """From this width the initiative never gives way to tags."""
 LARGEST_PARTY = 10
+ROWS_KEPT = 150
 AIRY = 100
 """From this width the tracks stand further apart, so that no figures seem to belong to the next bar."""
 MARKS = {"": " ", "mark": "*", "half": "½", "double": "2"}
@@ -88,7 +89,7 @@ class OrderPanel:
         self._has_initiative = True
         """Once the column has given way it stays away, so that the names do not jump about."""
         self._rows: dict[bool, dict[int, DrawnRow]] = {False: {}, True: {}}
-        """Those last drawn, without an aside and with one, since an attack goes from one to the other."""
+        """Those lately drawn, without an aside and with one, since an attack goes from one to the other."""
         self._in_view: dict[int, DrawnRow] = {}
 
     def told_of(self, who: Combatant) -> tuple[str, ...]:
@@ -146,7 +147,8 @@ class OrderPanel:
                 row = _finished(who, start, note, band, width)
             rows[who.id] = row
             lines.append(row.line)
-        self._rows[bool(aside)] = self._in_view = rows
+        self._in_view = rows
+        self._rows[bool(aside)] = (drawn | rows) if len(drawn) < ROWS_KEPT else rows
         fallen = f"{len(folded)} fallen: {' '.join(folded[:12])}" if folded else ""
         return lines, "  ".join(filter(None, (more, fallen)))
 

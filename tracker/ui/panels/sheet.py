@@ -8,6 +8,7 @@ from tracker import games
 from tracker.analysis.forecast import percent
 from tracker.analysis.timing import by_next_turn
 from tracker.model.combatant import Combatant
+from tracker.rules import tags
 from tracker.rules.contract.display import Row
 from tracker.rules.fight import Fight
 from tracker.rules.visibility import has_same_names, public_names
@@ -17,7 +18,8 @@ from tracker.ui.kit.draw import Line, plain
 from tracker.ui.panels.marks import SIDE_ROLES
 from tracker.views.sheet_rows import sheet_rows
 
-USUAL_LABEL, ROOMY = 10, 44
+USUAL_LABEL, ROOMY = 11, 44
+SHEETS_KEPT = 32
 
 
 def sheet_title(fight: Fight, who: Combatant) -> Line:
@@ -106,14 +108,14 @@ class SheetCache:
     ) -> list[Line]:
         """Without what the turn's panel says, or the order has `told`."""
         scene = fight.scene
-        clock = (scene.round, scene.turn, fight.combatants) if who.tags else scene.turn == who.id
+        clock = scene.turn == who.id, [tags.describe(fight, tag) for tag in who.tags]
         setting = scene.order, scene.rules, scene.traits
         key = who, _other_name(fight, who), width, clock, setting, self.odds.shown
         sheet = self._drawn.pop(who.id, None)
         if sheet is None or sheet.made_from != key:
             sheet = _DrawnSheet(key, shown_rows(fight, who), {})
         self._drawn[who.id] = sheet
-        if len(self._drawn) > 16:
+        if len(self._drawn) > SHEETS_KEPT:
             del self._drawn[next(iter(self._drawn))]
         has_panel = beside_panel and who.id == scene.turn
         kept = tuple([not (row.same_as in told or (has_panel and row.is_in_panel)) for row in sheet.rows])
