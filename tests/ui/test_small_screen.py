@@ -171,3 +171,11 @@ def test_the_party_has_no_initiative_and_lists_a_fight_once_though_its_name_was_
     assert "Init" not in app.screen and text_of(app, "Fights").count("Sortie") == 1
     app.open_log().search("Sortie").confirm().open_home().press("P").choose("Wayfarers")
     assert "Sortie 2" in app.words and text_of(app, "Fights").count("Sortie") == 1
+
+
+def test_editing_a_sheet_is_one_line_of_the_log(mill):
+    mill.edit_sheet("Brann").set_field("STR", 9).set_field("ACU", 5).back()
+    assert "Brann is edited STR 7 → 9" in mill.words and "ACU 4 → 5" in mill.words
+    assert mill.words.count("is edited") == 1
+    assert mill.command("set Mira str=1").words.count("is edited") == 2
+    assert "ACU 4 → 5" not in mill.undo().undo().words and "STR 7 → 9" in mill.words

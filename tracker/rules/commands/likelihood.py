@@ -47,7 +47,7 @@ def of_an_interruption(fight: Fight, who: Combatant) -> int:
 
 
 def once_it_is_decided(fight: Fight, _: Combatant) -> int:
-    return NOW if fight.scene.round and is_one_side_left(fight) else SELDOM
+    return FIRST if fight.scene.round and is_one_side_left(fight) else SELDOM
 
 
 def between_fights(fight: Fight, _: Combatant) -> int:

@@ -5,6 +5,7 @@ from functools import partial
 from typing import NamedTuple
 
 from tracker.model.combatant import Combatant
+from tracker.rules.combat.aiming import is_one_side_left
 from tracker.rules.commands.command import Command, Pick
 from tracker.rules.commands.likelihood import FIRST, NEVER, NOW, OFTEN, SELDOM, SOMETIMES, in_play
 from tracker.rules.commands.offers import on_offer
@@ -49,7 +50,7 @@ def _likelihood(screen: FightControls, action: Command | Shortcut, who: Combatan
         is_pointed_out = any(offer.weighed for offer in on_offer(screen.opened.last, action.name))
         return OFTEN if is_pointed_out else SOMETIMES
     if action.name == "next" and who is fight.current and _turn_is_used(screen):
-        return FIRST
+        return OFTEN if is_one_side_left(fight) else FIRST
     if action.likely:
         return action.likely(fight, who)
     if action.uses_turn and who is fight.current and in_play(fight):

@@ -1,5 +1,10 @@
 """The end of the log, as it is shown beside a fight: the latest action, and what fits of those before."""
 
+from collections.abc import Iterator
+from itertools import groupby, islice
+
+from msgspec.structs import replace
+
 from tracker.model.history import Played
 from tracker.model.log import LogLine
 from tracker.model.text import plural
@@ -10,12 +15,32 @@ from tracker.ui.panels.log_lines import Backwards, backwards, in_line, last_rows
 from tracker.ui.panels.outcomes import Fitted, Needs, outcomes_of
 
 UNFINISHED = plain("┊ ", "accent")
+MOST_JOINED = 30
 
 
 def _so_far(opened: Gate) -> tuple[LogLine, ...]:
     """What an action that waits on a question has done."""
     question = opened.question
     return tuple(question.lines) if question and question.key != ACCEPT else ()
+
+
+def _edit_of(played: Played) -> tuple[int, ...]:
+    """Whose sheet it changed, if it did nothing else."""
+    meaning = played.action.meaning
+    if meaning and meaning.verb == "set" and len(played.lines) == 1 and not played.replaced:
+        return played.lines[0].who
+    return ()
+
+
+def _told(opened: Gate) -> Iterator[tuple[int, Played, bool]]:
+    """The log, newest first. A form saves each field as an action, and a run of those is told as one."""
+    for whose, group in groupby(opened.log(), key=lambda each: _edit_of(each[1])):
+        if not whose:
+            yield from group
+        while run := list(islice(group, MOST_JOINED)):
+            number, newest, amended = run[0]
+            changes = " · ".join(filter(None, (played.lines[0].working for _, played, _ in reversed(run))))
+            yield number, replace(newest, lines=(replace(newest.lines[0], working=changes),)), amended
 
 
 def _outcome_of(played: Played) -> tuple[LogLine, ...]:
@@ -29,12 +54,12 @@ def _latest(opened: Gate, width: int) -> tuple[tuple[LogLine, ...], int]:
     """The lines that must stay in sight, and the width that they have."""
     if so_far := _so_far(opened):
         return so_far, width - 2
-    return _outcome_of(opened.last) if opened.last else (), width
+    return next((_outcome_of(played) for _, played, _ in _told(opened)), ()), width
 
 
 def _backwards(opened: Gate, width: int, skipped: int = 0) -> Backwards:
     """Once the fight has begun, all that went into setting it up is one line."""
-    for number, played, amended in opened.log():
+    for number, played, amended in _told(opened):
         if opened.fight.scene.round and not played.round:
             line = LogLine(f"Set up in {plural(number, 'action')}, which the full log has", tone="dim")
             yield from backwards((line,), width)
