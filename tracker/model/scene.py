@@ -66,6 +66,8 @@ class Scene(Struct, omit_defaults=True, forbid_unknown_fields=True):
     note: str = ""
     parties: dict[str, tuple[str, ...]] = {}
     """Each party that was added, and who was in it. Until the start, newcomers to it join too."""
+    encounters: tuple[str, ...] = ()
+    """The ids of the prepared encounters that it was set up from."""
     party: PartyHere | None = None
     purse: Sheet = EMPTY_PURSE
     ruled: dict[str, str] = {}

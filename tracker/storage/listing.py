@@ -35,6 +35,8 @@ class Listed(Struct):
     id: str = ""
     characters: list[str] = []
     """The library ids of those in it."""
+    encounters: list[str] = []
+    """And of the prepared encounters that it was set up from."""
 
     def progress(self) -> str:
         if self.problem:
@@ -56,6 +58,7 @@ class _Part(Struct):
     round: int = 0
     ended: bool = False
     order: list[int] = []
+    encounters: list[str] = []
     id: str | int = ""
 
 
@@ -77,7 +80,7 @@ def outline(path: Path) -> Listed:
             listed.combatants = [clean(str(everyone[id][0])) for id in scene.order]
             listed.characters = [str(origin) for _, origin in everyone.values() if origin]
             listed.title = clean(file.game[1].title) if file.game else ""
-            listed.id = str(file.fight[1].id)
+            listed.id, listed.encounters = str(file.fight[1].id), scene.encounters
             listed.game, listed.round, listed.ended = file.about[1].game, scene.round, scene.ended
             if original := original_of(path):
                 listed.copy_of = name_of(original)

@@ -7,7 +7,7 @@ from tracker.games.dreamscape.sheet import STATS, damage_by, pool_name, pools
 from tracker.games.dreamscape.spells import active, budgets, panel
 from tracker.model.combatant import Combatant
 from tracker.model.sheet import Item
-from tracker.rules.contract.display import Display, Row, TurnPanel
+from tracker.rules.contract.display import POOLS, Display, Row, TurnPanel
 from tracker.rules.fight import Fight
 from tracker.rules.sheets.saves import calls_for_a_save, save_in_words
 
@@ -38,7 +38,8 @@ class DreamScapeDisplay(Display):
     def detail_rows(self, fight: Fight, who: Combatant) -> list[Row]:
         rows = panel.working_rows(fight, who)
         if held := pools(who):
-            rows.append(Row("Pools", ", ".join(f"{pool_name(key)} {n}" for key, n in held.items())))
+            text = ", ".join(f"{pool_name(key)} {n}" for key, n in held.items())
+            rows.append(Row("Pools", text, same_as=POOLS))
         for weapon in weapons(who):
             if weapon.name != UNARMED or not who.owned("weapon"):
                 rows.append(_weapon_row(who, weapon))

@@ -14,7 +14,7 @@ from tracker.model.notation import written
 from tracker.model.sheet import Item
 from tracker.rules import dying
 from tracker.rules.combat.kinds import MAGICAL, is_magical
-from tracker.rules.contract.display import Display, Row, stat_grid
+from tracker.rules.contract.display import POOLS, Display, Row, stat_grid
 from tracker.rules.fight import Fight
 from tracker.rules.sheets.outdated import leftovers
 from tracker.rules.sheets.saves import calls_for_a_save, save_in_words
@@ -101,7 +101,7 @@ class FileDisplay(Display):
             tally = "{} passed, {} failed".format(*dying.tally_of(who.sheet))
             rows.append(Row("Dying", tally, tone="bad", same_as=self.badges(fight, who)[0]))
         if pools := self._pools(who):
-            rows.append(Row("Pools", ", ".join(pools)))
+            rows.append(Row("Pools", ", ".join(pools), same_as=POOLS))
         if routine.KEY in who.traits:
             is_broken = bool(routine.fault_in(who.sheet))
             text = who.traits[routine.KEY] + (" (a weapon is missing)" if is_broken else "")

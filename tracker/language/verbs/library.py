@@ -109,6 +109,7 @@ def encounter(fight: Fight, args: Args, ask: Ask) -> None:
     entry, scene = _entry_named(args, "encounter"), fight.scene
     if not scene.round:
         scene.rules, scene.traits = scene.rules | entry.rules, scene.traits | entry.traits
+        scene.encounters += (entry.id,)
         refit_all(fight)
         if not any(who.side == "pc" for who in fight.roster):
             for reference in entry.parties:

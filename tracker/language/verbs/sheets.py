@@ -226,8 +226,18 @@ def _note_question(args: Args) -> str:
     return f"Add to your note: {brief(written, 60)}" if written else "Your note"
 
 
+def _who_joins(args: Args) -> str:
+    if args.fight.scene.between_fights:
+        return "Who joins? Type a new name, or choose a character from the library"
+    return "Who joins? For example 4 goblin, or a new name"
+
+
 def _addable(args: Args) -> list[Pick]:
-    entries = args.library.entries(*reversed(CREATURE_KINDS), "party", "encounter")
+    """A party takes in no foe, so Bo must not be completed to Bog Witch there."""
+    if args.fight.scene.between_fights:
+        entries = args.library.entries("character")
+    else:
+        entries = args.library.entries(*reversed(CREATURE_KINDS), "party", "encounter")
     return [Pick(entry.name, entry.kind, verb="" if entry.sheet else entry.kind) for entry in entries]
 
 
@@ -246,7 +256,7 @@ def commands(game: Game) -> tuple[Command, ...]:
                 Param(
                     "name",
                     "name",
-                    prompt="Who joins? For example 4 goblin, or a new name",
+                    prompt=_who_joins,
                     choices=_addable,
                     may_hold="number",
                 ),

@@ -47,6 +47,8 @@ def of_an_interruption(fight: Fight, who: Combatant) -> int:
 
 
 def once_it_is_decided(fight: Fight, _: Combatant) -> int:
+    if fight.scene.ended:
+        return NOW
     return FIRST if fight.scene.round and is_one_side_left(fight) else SELDOM
 
 

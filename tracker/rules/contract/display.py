@@ -30,6 +30,8 @@ class Row(NamedTuple):
 
 NARROWEST = 28
 """The width of a sheet at 80 columns."""
+POOLS = "pools"
+"""The `same_as` of a row that lists their pools."""
 OTHER_SELF = "other self"
 """The `same_as` of a row about another of their `selves`."""
 

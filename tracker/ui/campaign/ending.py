@@ -1,5 +1,7 @@
 """The end of a fight: its keys, for rest, healing, loot, levels and leaving a change behind."""
 
+from functools import partial
+
 from tracker.language.vocabulary import advancing_commands, find_command
 from tracker.model.combatant import Combatant
 from tracker.model.errors import Refusal
@@ -8,6 +10,7 @@ from tracker.play.gate import Gate
 from tracker.play.outcome import Outcome
 from tracker.rules.commands.command import Command, Pick
 from tracker.rules.commands.who import refer_to
+from tracker.rules.sheets.pools import xp_on_offer
 from tracker.rules.sheets.table_fields import is_dead
 from tracker.ui.campaign.end_panels import EndPanels, EndRow
 from tracker.ui.campaign.fights import begin, fights_for
@@ -17,11 +20,12 @@ from tracker.ui.fight.action_menu import ActionMenu, Choice, choice_of
 from tracker.ui.fight.asking import prompt_for
 from tracker.ui.fight.command_prompter import CommandPrompter
 from tracker.ui.fight.controls import FightControls
-from tracker.ui.fight.money_menu import MoneyMenu
+from tracker.ui.fight.money_menu import XP_KEY, MoneyMenu
 from tracker.ui.kit.draw import Line, plain
 from tracker.ui.kit.keymap import Shortcut
 from tracker.ui.kit.prompts import Hints, Prompt, step
 from tracker.ui.kit.stack import ScreenStack
+from tracker.ui.screens.home.screen import PARTY, HomeScreen
 from tracker.views.log import line_text
 from tracker.views.status import status
 
@@ -107,12 +111,35 @@ class EndScreen(FightControls):
             self.tell("The keys that work here are at the foot of the screen.", "dim")
 
     def _choices(self) -> list[Choice]:
-        names = ("rest", *self._for_one(), "undo") if self.rows else ("undo",)
+        onward = Choice("n", "next fight", "Choose what to play next", self._ask_next)
+        ways_back = [choice_of(self, "undo"), choice_of(self, "fights")]
+        if not self.rows:
+            return [onward, *ways_back]
+        rest = choice_of(self, "rest")
+        everyone = [each.who for each in self.panels.partings if each.who]
+        needs_rest = any(who.down and not is_dead(who.sheet) for who in everyone)
         return [
-            Choice("n", "next fight", "Choose what to play next", self._ask_next),
-            *(choice_of(self, name) for name in names),
-            choice_of(self, "fights"),
+            *([rest, onward] if needs_rest else [onward, rest]),
+            *self._xp_choice(),
+            *self._party_choice(),
+            *(choice_of(self, name) for name in self._for_one()),
+            *ways_back,
         ]
+
+    def _xp_choice(self) -> list[Choice]:
+        def share() -> None:
+            self.perform_named("loot")
+            self.press(XP_KEY)
+
+        xp = xp_on_offer(self.opened.fight)
+        return [Choice("", "xp", f"Share out the {xp:,} XP", share)] if xp else []
+
+    def _party_choice(self) -> list[Choice]:
+        here = self.opened.fight.scene.party
+        if not (party := here and self.opened.library.by_id(here.id)):
+            return []
+        see = partial(self.stack.open_party, self.opened.game, party.name)
+        return [Choice("", "party", f"Go to the screen of {party.name}", see)]
 
     def perform(self, action: Command | Shortcut) -> None:
         if action.name == "loot":
@@ -184,7 +211,8 @@ class EndScreen(FightControls):
     def _ask_next(self) -> None:
         if not self.rows:
             self.perform_named("fights")
-            self.stack.top.tell("Choose what to play next, or press n for a new fight.", "dim")
+            if isinstance(home := self.stack.top, HomeScreen):
+                home.begin_with(self.opened.game, PARTY)
             return
         ids = {each.who.origin for each in self.panels.partings if each.who}
         to_come, _ = fights_for(self.stack.cache, self.opened.library.refresh(), ids)
@@ -211,9 +239,7 @@ class EndScreen(FightControls):
         if self.rows:
             if result := self.rows[self.row].result:
                 hints.append(("space", "take along" if result.is_left else "leave"))
-            else:
-                hints.append(("", "↓ choose"))
             *often, give = self._worth_a_hint()
             names = ("rest", *often, "undo", give, "command")
             hints += [(key_of[name], name) for name in names if key_of[name]]
-        return [*hints, ("n", "next fight"), ("escape", "back")]
+        return [("n", "next fight"), *hints, ("enter", "menu"), ("escape", "back")]

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from tracker.library.folder_cache import FolderCache
 from tracker.library.service import Library
-from tracker.model.library.entries import describe_members
+from tracker.model.library.entries import Entry, describe_members
 from tracker.model.text import listing, split_number
 from tracker.play.gate import Gate
 from tracker.rules.commands.catalogue import everyone_in, living_in
@@ -45,17 +45,20 @@ def _saved(fight: Listed, library: Library) -> FightChoice:
     return FightChoice(fight.name, fight.progress(), about, fight.path)
 
 
-def _encounters(library: Library, ids: set[str], begun: set[str]) -> list[FightChoice]:
-    """Those for these characters or for nobody in particular, with the GM's own first.
+def _encounters(library: Library, ids: set[str], saved: list[Listed]) -> list[FightChoice]:
+    """The GM's own that are for these characters or for nobody in particular, and then the starter set's.
 
     One that has been begun is listed as its save instead.
     """
     found, entries = [], library.entries("encounter")
-    # A save whose name was taken has a number after the encounter's.
-    begun = begun | {split_number(name)[0] for name in begun - {entry.name.casefold() for entry in entries}}
+    begun = {id for fight in saved for id in fight.encounters}
+    # An older save is known only by its name, which has a number after it if the encounter's was taken.
+    names = {fight.name.casefold() for fight in saved if not fight.encounters}
+    names |= {split_number(name)[0] for name in names - {entry.name.casefold() for entry in entries}}
     for entry in sorted(entries, key=lambda entry: not library.is_own(entry)):
         everyone = {each.id for each in everyone_in(library, entry)}
-        if entry.name.casefold() not in begun and (everyone & ids or not everyone):
+        is_for_them = everyone & ids or not everyone or not library.is_own(entry)
+        if is_for_them and entry.id not in begun and entry.name.casefold() not in names:
             found.append(FightChoice(entry.name, "prepared", describe_members(entry.members)))
     return found
 
@@ -68,10 +71,18 @@ def fights_for(
     unfinished = sorted(
         (fight for fight in saved if not fight.ended), key=lambda fight: (not fight.round, fight.played)
     )
-    begun = {fight.name.casefold() for fight in saved}
-    to_come = [*(_saved(fight, library) for fight in unfinished), *_encounters(library, ids, begun)]
+    to_come = [*(_saved(fight, library) for fight in unfinished), *_encounters(library, ids, saved)]
     over = sorted((fight for fight in saved if fight.ended), key=partial(_ended_at, library), reverse=True)
     return [*to_come, NEW_FIGHT], [_saved(fight, library) for fight in over]
+
+
+def _named_by(encounter: Entry, opened: Gate) -> list[str]:
+    """A starter's own party stands aside for any other."""
+    library, here = opened.library, opened.fight.scene.party
+    parties = filter(None, (library.find(reference, "party") for reference in encounter.parties))
+    if library.is_own(encounter) or (here and any(party.id == here.id for party in parties)):
+        return [each.id for each in living_in(library, encounter)]
+    return []
 
 
 def begin(stack: ScreenStack, opened: Gate, choice: FightChoice) -> None:
@@ -81,7 +92,7 @@ def begin(stack: ScreenStack, opened: Gate, choice: FightChoice) -> None:
         return
     library = opened.library
     encounter = None if choice is NEW_FIGHT else library.get("encounter", choice.name)
-    named = [each.id for each in living_in(library, encounter)] if encounter else []
+    named = _named_by(encounter, opened) if encounter else []
     here = sorted((who for who in opened.fight.roster if not is_dead(who.sheet)), key=lambda who: who.id)
     coming = [who.origin for who in here if not named or (who.is_new and who.origin not in named)]
     # An encounter brings its own party only to a fight that has no player character yet.

@@ -8,6 +8,7 @@ from tracker.model.errors import Refusal
 from tracker.play.open_party import OpenParty, works_between_fights
 from tracker.players.timeline import latest_first
 from tracker.rules.commands.command import Command
+from tracker.rules.contract.display import POOLS
 from tracker.ui.campaign.chronicle import ChroniclePage
 from tracker.ui.campaign.fights import FightChoice, FightList, choice_line, fights_for, stage_of
 from tracker.ui.fight import layout
@@ -85,7 +86,11 @@ class PartyScreen(FightScreen):
         chronicle = own("summary", "chronicle", "The story so far")
         if not self.party.fight.scene.order:
             return super().choices()
-        return [fights, *super().choices(), chronicle]
+        choices, last = [fights, *super().choices(), chronicle], self.party.last
+        if last and last.action.meaning and last.action.meaning.verb in ("add", "set"):
+            # The party is still being made.
+            choices.sort(key=lambda choice: choice.name not in ("edit", "add"))
+        return choices
 
     def perform(self, action: Command | Shortcut) -> None:
         if reason := self.why_not(action.name):
@@ -146,7 +151,9 @@ class PartyScreen(FightScreen):
             return (f"{columns}  ", ""), (tags if pools else tags.removesuffix(", "), "warn"), (pools, "mana")
 
         heading = "".join(f" {heading:>{width}}" for heading, width in widths.items())
-        return Aside(f"{heading}  {'Pools':<{max(0, min(POOLS_WIDTH, room - BEFORE_POOLS))}}", row, "")
+        return Aside(
+            f"{heading}  {'Pools':<{max(0, min(POOLS_WIDTH, room - BEFORE_POOLS))}}", row, "", (POOLS,)
+        )
 
     def body(self, width: int, height: int) -> list[Line]:
         """In a narrow window the party has the whole width, and the sheet goes below it."""

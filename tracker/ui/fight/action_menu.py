@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from itertools import islice
 from typing import NamedTuple
 
 from tracker.model.combatant import Combatant
@@ -17,6 +18,8 @@ from tracker.ui.kit.keymap import Shortcut
 from tracker.ui.kit.prompts import Hints, Prompt, pick_lines, step
 
 ROWS = 8
+MOST_IN_A_TURN = 20
+"""How many actions are looked back through."""
 _PLAINER = {"fights": "home", "palette": "more"}
 
 
@@ -34,15 +37,25 @@ def _is_done_to_someone(command: Command) -> bool:
 
 
 def _turn_is_used(screen: FightControls) -> bool:
-    last = screen.opened.last
-    done = screen.keys.by_name.get(last.action.meaning.verb) if last and last.action.meaning else None
-    return isinstance(done, Command) and done.uses_turn
+    """Whatever else has been done since, such as a check or a tag."""
+    scene = screen.opened.fight.scene
+    for _, played, _ in islice(screen.opened.log(), MOST_IN_A_TURN):
+        if not (meaning := played.action.meaning):
+            continue
+        if meaning.verb in ("next", "start"):
+            break
+        done = screen.keys.by_name.get(meaning.verb)
+        if isinstance(done, Command) and done.uses_turn and meaning.actor == scene.turn:
+            return True
+    return False
 
 
 def _likelihood(screen: FightControls, action: Command | Shortcut, who: Combatant) -> int:
     """A record that does not say is judged by what it asks for, if it has a key."""
     fight = screen.opened.fight
     if isinstance(action, Shortcut):
+        if action.name == "summary" and fight.scene.ended:
+            return FIRST
         if action.name not in ("edit", "view"):
             return NEVER
         return SOMETIMES if in_play(fight) else NOW

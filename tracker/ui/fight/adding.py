@@ -42,6 +42,8 @@ def _has_side(args: Args) -> bool:
 class Adding(CommandPrompter):
     def __init__(self, screen: FightControls, command: Command) -> None:
         super().__init__(screen, command)
+        if self.opened.fight.scene.between_fights:
+            return  # Whoever is added joins the party.
         self.prompted.append(
             Param(
                 "side",

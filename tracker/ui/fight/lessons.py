@@ -26,7 +26,7 @@ def _lessons(screen: FightControls) -> list[Lesson]:
             text = wait if screen.why_not(command.name) else f"Press {keys[command.name]} {command.lesson}"
             own.append(Lesson((command.name,), text))
     return [
-        Lesson(("attack",), f"Press {keys['attack']} to have {actor} attack, then a foe's label, such as 3."),
+        Lesson(("attack",), f"Press Enter for {actor}'s menu. Choose attack, then a foe."),
         Lesson(
             ("next",), f"Every sum is in the log. An attack does not end the turn, so press {keys['next']}."
         ),

@@ -102,6 +102,8 @@ class Picker(Prompt):
             self.name = TypingLine()
         elif key in ("tab", "shift+tab", "right", "left") and self.variants:
             self.variant = (self.variant + (1 if key in ("tab", "right") else -1)) % len(self.variants)
+        elif key in ("left", "right"):
+            self.press("up" if key == "left" else "down")
         elif self.several and self._mark(key):
             pass
         elif not self.screen.passes_through(key, *self._remedies()):
@@ -230,7 +232,7 @@ class Picker(Prompt):
                 )
                 for n, way in enumerate(self.variants)
             ]
-            lines += draw.flowed([plain("tab", "key"), *ways], width, "  ")[:2]
+            lines += draw.flowed([plain("←→", "key"), *ways], width, "  ")[:2]
         if self.tweaks and (self.preview or self.tweaks.is_in_use):
             lines.append(self.tweaks.line())
         return lines

@@ -203,9 +203,7 @@ class FightScreen(FightControls):
             likely = self.opened.fight.combatants.get(self.cursor or self.opened.fight.scene.turn or 0)
             self.prompt = MoneyMenu(self, self.perform, likely)
             return
-        # Between fights, whoever is added joins the party.
-        needs_a_side = action.name == "add" and isinstance(self.opened, OpenFight)
-        (Adding if needs_a_side else CommandPrompter)(self, action).advance()
+        (Adding if action.name == "add" else CommandPrompter)(self, action).advance()
 
     def takes_lines(self, text: str) -> bool:
         return self.active_prompt() is None and shortcuts.import_pasted(self, text)

@@ -75,9 +75,9 @@ class WordPrompt(TextPrompt):
                 self.on.remove(switch.flag)
             else:
                 self.on.append(switch.flag)
-        elif key in ("up", "down") and self.picks:
+        elif (key in ("up", "down") and self.picks) or (key in ("left", "right") and self.selected >= 0):
             _, found, index = self._candidates()
-            self.selected = max(0, min(len(found) - 1, index + (1 if key == "down" else -1)))
+            self.selected = max(0, min(len(found) - 1, index + (1 if key in ("down", "right") else -1)))
         elif key == "tab":
             self.selected = max(0, self._candidates()[2])
             self.typing.set(self._completed()[0].strip() + " ")

@@ -34,6 +34,8 @@ class Aside(NamedTuple):
     of: Callable[[Combatant], Line]
     track: str
     """The one under attack, which never gives up its column."""
+    tells: tuple[str, ...] = ()
+    """What a sheet need not repeat, so long as this is shown whole."""
 
 
 class TrackColumn(NamedTuple):
@@ -144,7 +146,7 @@ class OrderPanel:
             note = aside.of(who) if aside else words[who.id]
             band = "cursor" if who.id == cursor else "turn" if who.id == turn.acting else ""
             if row is None or row.note != note or row.band != band:
-                row = _finished(who, start, note, band, width)
+                row = _finished(who, start, note, band, width, aside.tells if aside else ())
             rows[who.id] = row
             lines.append(row.line)
         self._in_view = rows
@@ -272,9 +274,15 @@ def _row_start(
     return RowStart(key, line, draw.line_width(line), tuple(tracks))
 
 
-def _finished(who: Combatant, start: RowStart, note: Line | list[str], band: str, width: int) -> DrawnRow:
+def _finished(
+    who: Combatant, start: RowStart, note: Line | list[str], band: str, width: int, tells: tuple[str, ...]
+) -> DrawnRow:
     """`note` is an aside, or the words of their tags."""
-    rest, whole = _tags(who, note, width - start.width) if isinstance(note, list) else (note, [])
+    room = width - start.width
+    if isinstance(note, list):
+        rest, whole = _tags(who, note, room)
+    else:
+        rest, whole = note, list(tells) if draw.line_width(note) <= room else []
     line = draw.on_band(start.line + rest, width, band) if band else draw.fit(start.line + rest, width)
     return DrawnRow(start, note, band, draw.clickable(line, f"who:{who.id}"), (*start.tracks, *whole))
 

@@ -14,7 +14,8 @@ from tracker.ui.kit.stack import ScreenStack
 from tracker.ui.kit.typing_line import TypingLine
 from tracker.ui.screens.help_topics import TASKS, Topic, topics_of
 
-COLUMN_WIDTH, GAP = 46, 3
+COLUMN_WIDTH, GAP = 46, 2
+KEY_WIDTH, LABEL_WIDTH = 5, 14
 _ENDING = re.compile(r"(?<=\w{3})(ing|ed|es|s)$")
 
 
@@ -36,21 +37,16 @@ def _matches(topic: Topic, typed: str) -> bool:
 
 
 def _block(task: str, topics: list[Topic], width: int) -> list[Line]:
-    """Keys and names take only the room that this task's need, which leaves the most for their text."""
-    keys = max(len(topic.key) for topic in topics)
-    names = max(len(topic.name) for topic in topics)
+    """Every task has the same columns. The few long names push only their own first line along."""
     lines = [draw.heading_line(task, width)]
     for topic in topics:
         if not (topic.name or topic.key):
             lines += draw.wrap(plain(topic.text), width, 2)
             continue
-        label = (
-            (topic.key.rjust(keys) + " ", "key"),
-            (topic.name.ljust(names) + " " * bool(names), "strong"),
-        )
-        indent = draw.line_width(label)
-        first, *rest = draw.paragraph(topic.text, width - indent)
-        lines += [label + first, *(plain(" " * indent) + line for line in rest)]
+        # The colon of a typed command stands under the keys.
+        key = topic.key.rjust(KEY_WIDTH) + " " if topic.key else " " * (KEY_WIDTH - 1)
+        name = topic.name.ljust(LABEL_WIDTH - len(key) - 1) + " " if topic.name else ""
+        lines += draw.wrap(((key, "key"), (name, "strong"), (topic.text, "")), width, LABEL_WIDTH)
     return lines
 
 

@@ -22,11 +22,12 @@ from tracker.model.fields import parse_number
 from tracker.model.sheet import Item, Target
 from tracker.model.text import brief, closest, find, listing, matches, parse_name, plural, quote
 from tracker.rules.ask import Ask
-from tracker.rules.combat.aiming import share
+from tracker.rules.combat.aiming import is_one_side_left, share
 from tracker.rules.combat.blow import Blow
 from tracker.rules.combat.building import Building
 from tracker.rules.commands.args import Args
 from tracker.rules.commands.command import BY, EDGES, STRIKE_OPTIONS, Command, Param, Pick
+from tracker.rules.commands.likelihood import FIRST, NEVER, OFTEN
 from tracker.rules.commands.patients import settle_for_item
 from tracker.rules.fight import Fight
 from tracker.rules.sheets.items import edit_item, item_summary, new_item, owned_item
@@ -140,6 +141,13 @@ def _needs_new_target(args: Args) -> bool:
     return not others and takes_a_target and not active.fit_targets(args.fight, first)
 
 
+def _how_likely_to_invest(fight: Fight, who: Combatant) -> int:
+    """A spell that is half paid for comes before a new deed."""
+    if budgets.allowance(fight, who) and not is_one_side_left(fight):
+        return FIRST
+    return OFTEN if who.tracks else NEVER
+
+
 INVEST = Command(
     "invest",
     "Put mana into one spell or several",
@@ -173,6 +181,7 @@ INVEST = Command(
     unavailable=needs(active.unfinished, "has no spell under way; cast one first"),
     preview=lambda args, target: _preview(args, target, _spells_meant(args)[0]),
     builds=_invest_builds,
+    likely=_how_likely_to_invest,
 )
 
 

@@ -53,6 +53,7 @@ class FirstGame(NamedTuple):
 Door = Saved | Kept | FirstStep | FirstGame
 
 OWN_GAME = FirstStep(START, "A game of your own", "g", "write its rules in one file, from an example")
+SOMETHING_NEW = FirstStep(UNDER_WAY, "Something new", "", "a fight, a party, an import or a demo")
 _UNPACK = FirstStep(START, "Unpack a backup", "B", "bring everything from another laptop")
 
 
@@ -99,6 +100,7 @@ def every_door(cache: FolderCache) -> list[Door]:
     playing = {fight.game for fight in fights[:1]}
     doors: list[Door] = [] if fights else _first_steps()
     doors += [_saved(fight, libraries.get(fight.game)) for fight in fights]
+    doors += [SOMETHING_NEW] if fights else []
     for kind in ("party", "encounter"):
         doors += _kept_in([*libraries.values()], kind, playing)
     order = (START, UNDER_WAY, PARTIES, PREPARED, PLAYED)

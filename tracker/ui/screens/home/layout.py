@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from tracker.ui.kit import draw
 from tracker.ui.kit.draw import BLANK, Line, plain
 from tracker.ui.kit.list_screen import ListScreen
-from tracker.ui.screens.home.doors import PARTIES, PLAYED, PREPARED, START, UNDER_WAY, Door
+from tracker.ui.screens.home.doors import PARTIES, PLAYED, PREPARED, SOMETHING_NEW, START, UNDER_WAY, Door
 from tracker.ui.screens.home.rows import details
 
 ROOM_FOR_DETAILS, ROOM_FOR_NAME = 120, 30
@@ -14,8 +14,8 @@ _NAME = (
     "█▀▄ █▀█ █▀▀ ▄▀█ █▀▄▀█ ▀█▀ █▀█ ▄▀█ █▀▀ █▄▀",
     "█▄▀ █▀▄ ██▄ █▀█ █ ▀ █  █  █▀▄ █▀█ █▄▄ █ █",
 )
+_SECTIONS = (UNDER_WAY, PARTIES, PREPARED, PLAYED)
 _WHEN_EMPTY = {
-    UNDER_WAY: "No fight is under way. Start a prepared one, or press n for a new one.",
     PARTIES: "No party yet. Make one in the library, with L.",
     PREPARED: "Nothing is prepared. Make an encounter in the library, with L.",
     PLAYED: "A fight is listed here once it has ended.",
@@ -60,7 +60,7 @@ class HomeLayout:
 
     def _sections(self) -> list[str]:
         doors = self.doors
-        return list(doors.groups if doors.search.text or START in doors.groups else _WHEN_EMPTY)
+        return list(doors.groups if doors.search.text or START in doors.groups else _SECTIONS)
 
     def _box(self, section: str, width: int, room: int) -> list[Line]:
         doors = self.doors
@@ -73,7 +73,8 @@ class HomeLayout:
             self._tops[section] = draw.window(len(place), focus, room, self._tops.get(section, 0))
         top = self._within(section, len(place), room)
         lines = [doors.row_line(index, width - 4) for index in place[top : top + room]]
-        count = "" if section == START else f" · {len(place):,}"
+        listed = len(place) - (doors.found[place[-1]] is SOMETHING_NEW)
+        count = f" · {listed:,}" if listed and section != START else ""
         if doors.search.text:
             count += f" with “{doors.search.text}”"
         title = ((section, "title" if is_here else "strong"), (count, "dim"))

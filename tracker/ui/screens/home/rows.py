@@ -65,9 +65,9 @@ def when(fight: Listed, ago: str = " ago") -> str:
 
 def row(door: Door, width: int) -> Line:
     name = draw.name_cell(door.name, min(max(18, width // 5), 30)) + " "
-    if isinstance(door, FirstStep):
+    if isinstance(door, FirstStep) and door.key:
         return (name, "strong"), *draw.key_hint(door.key, f" {door.about}")[1:-1]
-    if isinstance(door, FirstGame):
+    if isinstance(door, FirstStep | FirstGame):
         return (name, "strong"), (f"  {about(door)}", "dim")
     start = (
         (name, "pc" if door.section == PARTIES else "strong"),

@@ -20,13 +20,14 @@ from tracker.storage.safe_file import Damaged
 from tracker.ui.kit import draw
 from tracker.ui.kit.draw import BLANK, Line, plain
 from tracker.ui.kit.list_screen import ListScreen
-from tracker.ui.kit.prompts import Hints, typed_path
+from tracker.ui.kit.prompts import Hints, Menu, typed_path
 from tracker.ui.kit.stack import ScreenStack
 from tracker.ui.screens.home import rows
 from tracker.ui.screens.home.doors import (
     OWN_GAME,
     PARTIES,
     PREPARED,
+    SOMETHING_NEW,
     START,
     Door,
     FirstGame,
@@ -37,6 +38,9 @@ from tracker.ui.screens.home.doors import (
     identity,
 )
 from tracker.ui.screens.home.layout import ROOM_FOR_DETAILS, HomeLayout
+
+DEMO, PARTY, IMPORT, EMPTY = range(4)
+"""The ways to begin, in the order of their menu."""
 
 
 class HomeScreen(ListScreen[Door]):
@@ -132,18 +136,30 @@ class HomeScreen(ListScreen[Door]):
         elif isinstance(door, Kept):
             self.stack.new_fight(self.folder.free_name(door.name), door.library.game, door.name)
         elif isinstance(door, FirstGame):
-            self._begin_with(door.game)
+            self.begin_with(door.game)
+        elif door is SOMETHING_NEW:
+            self._which_game(door.name, partial(self.begin_with, likeliest=EMPTY))
         else:
             self.on_key(door.key)
 
-    def _begin_with(self, game: Game) -> None:
+    def begin_with(self, game: Game, likeliest: int = DEMO) -> None:
         ways = [
             (Pick("Try the demo", "it teaches the keys as you play"), partial(self._demo, game)),
             (Pick("Make a party", "your players' characters"), partial(self._new_party, game)),
             (Pick("Import", "characters or foes that you have in a file"), partial(self._import, game)),
             (Pick("Start an empty fight", "and add people as you go"), partial(self._new, game)),
         ]
+        if self.stack.cache.library(game.key).refresh().entries("encounter"):
+            ways.append((Pick("Play a prepared fight", "everyone is ready"), partial(self._prepared, game)))
         self.offer(game.title, "How would you like to begin?", ways)
+        if isinstance(self.prompt, Menu):
+            self.prompt.cursor = likeliest
+
+    def _prepared(self, game: Game) -> None:
+        library = self.stack.cache.library(game.key).refresh()
+        found = [Kept(PREPARED, entry.name, library, entry) for entry in library.entries("encounter")]
+        picks = [Pick(door.name, rows.about(door)) for door in found]
+        self.ask_which("Prepared fights", "Start which?", picks, lambda index: self._enter(found[index]))
 
     def _new_party(self, game: Game) -> None:
         def make(text: str) -> None:
@@ -154,6 +170,7 @@ class HomeScreen(ListScreen[Door]):
         self.ask_text("New party", "What is it called?", make, "The party")
 
     def _import(self, game: Game) -> None:
+        self.begin_with(game, EMPTY)  # It waits here, for when the library is closed.
         self._library(game)
         self.stack.top.press("i")
 
