@@ -226,3 +226,16 @@ def test_every_part_of_help_has_the_same_columns(mill):
     lines = mill.open_help().type_text("hp").screen.splitlines()
     starts = {line.index(text) for line in lines for text in ("Give back", "As in hp.max") if text in line}
     assert len(starts) == 1 and "Give back" in mill.screen and "As in hp.max" in mill.screen
+
+
+def test_someone_in_a_setback_is_offered_to_pass_before_they_attack():
+    app = Keys().press("<down>" * games.KEYS.index("two-selves")).confirm().confirm()
+    app.command(f"damage {app.stack.opened.fight.current.name} 99")
+    choices = offered(app.confirm())
+    assert choices.index("next") < choices.index("attack")
+
+
+def test_a_setback_calls_for_a_rest_too():
+    app = Keys().press("<down>" * games.KEYS.index("two-selves")).confirm()
+    app.choose("Play a prepared fight").confirm().start_fight().command("damage Noor 99", "end")
+    assert offered(app.confirm())[0] == "rest"

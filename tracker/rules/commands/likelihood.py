@@ -28,10 +28,12 @@ def on_their_turn(how_likely: int) -> Likelihood:
 
 
 def of_an_attack(fight: Fight, who: Combatant) -> int:
-    """By them, on their turn; or on them, by an enemy whose turn it is."""
+    """By them, on their turn; or on them, by an enemy whose turn it is. The beaten seldom fight on."""
     actor = fight.current
     is_a_target = actor and who.tracks and are_enemies(actor, who) and fight.is_standing(who)
-    return NOW if in_play(fight) and (who is actor or is_a_target) and not is_one_side_left(fight) else NEVER
+    if not (actor and in_play(fight) and (who is actor or is_a_target)) or is_one_side_left(fight):
+        return NEVER
+    return NOW if fight.is_standing(actor) else OFTEN
 
 
 def of_healing(fight: Fight, who: Combatant) -> int:

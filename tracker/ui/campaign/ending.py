@@ -115,9 +115,9 @@ class EndScreen(FightControls):
         ways_back = [choice_of(self, "undo"), choice_of(self, "fights")]
         if not self.rows:
             return [onward, *ways_back]
-        rest = choice_of(self, "rest")
+        rest, fight = choice_of(self, "rest"), self.opened.fight
         everyone = [each.who for each in self.panels.partings if each.who]
-        needs_rest = any(who.down and not is_dead(who.sheet) for who in everyone)
+        needs_rest = any(fight.game.is_beaten(fight, who) and not is_dead(who.sheet) for who in everyone)
         return [
             *([rest, onward] if needs_rest else [onward, rest]),
             *self._xp_choice(),
