@@ -1,5 +1,7 @@
 """The menu on Enter, and an evening run with only the arrows, Enter, Esc, Space and `u`."""
 
+import random
+
 import pytest
 
 from tests.helpers import Fight
@@ -41,7 +43,8 @@ def fight_it_out(app):
 
 
 @pytest.mark.parametrize("key", [*games.BOOKS, "d20"])
-def test_an_evening_from_the_first_launch(key):
+def test_an_evening_from_the_first_launch(key, monkeypatch):
+    monkeypatch.setattr("os.urandom", random.Random(1).randbytes)
     app = Keys().press("<down>" * games.KEYS.index(key)).confirm()
     accept_every_default(app.press("<down><down><down>"))
     for name in ("party", "encounter", "start"):
