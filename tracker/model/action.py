@@ -11,6 +11,8 @@ GM = "GM"
 """The author of whatever comes from the keys, the `:` line or the shell."""
 KEEP_WEAPON = "keep-weapon"
 """A flag that is never typed. The usual weapon stays so, though it has a fault or another is reloaded."""
+MOST_FACES = 6
+"""Of more dice than this, only the sum is shown and kept."""
 
 
 class Rolled(Record, frozen=True):
@@ -26,10 +28,36 @@ class Rolled(Record, frozen=True):
     faces: tuple[int, ...] = ()
     """Where `shown` is not just their sum."""
 
+    @property
+    def written(self) -> str:
+        """What the dice show, for the log."""
+        if self.faces:
+            return ", ".join(map(str, self.faces))
+        faces = self.shown if len(self.shown) <= MOST_FACES else (sum(self.shown),)
+        return "+".join(map(str, faces)).replace("+-", "−")
+
     def typed(self) -> str:
         if self.groups:
             return "+".join(map(str, self.groups))
         return f"={self.total}" if self.finished else str(sum(self.shown))
+
+
+class OwnRoll(Record, frozen=True):
+    """A player character's roll as their player knows it, with no secret's part in it."""
+
+    key: str
+    who: int
+    step: str
+    working: str
+    total: int
+    edge: str = ""
+    counts: bool = True
+    """False for the roll of an edge that is not used."""
+    verdict: str = ""
+    is_asked: bool = False
+    """It was put to the player, or they had a hand in its action."""
+    is_private: bool = False
+    """They have no way to know that it was made."""
 
 
 class Offered(Record, frozen=True):

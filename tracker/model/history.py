@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from tracker.model.action import GM, Action, Offered
+from tracker.model.action import GM, Action, Offered, OwnRoll
 from tracker.model.library.entries import EntryChange
 from tracker.model.log import LogLine
 from tracker.model.record import Count, Record
@@ -47,3 +47,4 @@ class Played(Record, frozen=True):
     """It waits to be redone because of a rewind, and not an undo."""
     given_up: "tuple[Played, ...]" = ()
     """What could have been redone, if it was the first action after a rewind."""
+    own_rolls: tuple[OwnRoll, ...] = ()

@@ -12,3 +12,5 @@ class LogLine(Record, frozen=True):
     """The players' version: text, and the ids of those whom it names."""
     private: bool = False
     """It holds one of the GM's notes, and the GM's recap marks it so."""
+    aside: tuple[str | int, ...] = ()
+    """Like `public`, but only for the players of those whom it names."""

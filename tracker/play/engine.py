@@ -156,4 +156,4 @@ def _finished(state: State, pending: Pending, run: Run, unseal: Unseal[Played]) 
         notes += (f"Not needed, so dropped: {spare}.",)
     if run.unused:
         notes += (f"No roll used {' or '.join(run.unused)}; give it again with the action that rolls.",)
-    return Outcome(state, None, played.lines, notes, played.library, tuple(ask.attempts), asked=ask.asked)
+    return Outcome(state, None, played.lines, notes, played.library, tuple(ask.attempts))

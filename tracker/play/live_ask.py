@@ -6,7 +6,7 @@ from random import Random
 from msgspec.structs import replace
 
 from tracker.analysis.odds import always_lands, best_defence
-from tracker.model.action import Action, Meaning, Offered, Pending, Rolled, step_of
+from tracker.model.action import MOST_FACES, Action, Meaning, Offered, Pending, Rolled, step_of
 from tracker.model.combatant import Combatant
 from tracker.model.expressions import thrown, value_of
 from tracker.play.log_writer import LogWriter
@@ -14,10 +14,7 @@ from tracker.play.question import Attempt, Question, option_meant
 from tracker.rules.ask import Choice, Gamble, Offer
 from tracker.rules.combat.blow import DEFENCE, Blow
 from tracker.rules.fight import Fight
-from tracker.rules.rolls import Roll, read_typed
-
-MOST_FACES = 6
-"""Of more dice than this, only the sum is shown and kept."""
+from tracker.rules.rolls import Roll, Term, read_typed
 
 
 class Unanswered(Exception):
@@ -52,7 +49,7 @@ class LiveAsk(LogWriter):
         action that it is `replacing` are used where nothing else is given.
         """
         super().__init__(pending.amendment.note if pending.amendment else None)
-        self.fight, self.given = fight, pending.action
+        self.fight, self.pending, self.given = fight, pending, pending.action
         self.dice, self.answers = list(pending.dice), list(pending.answers)
         self.seed, self.draws = seed, draws
         self._any_total, self._always_asks = any_total, always_asks
@@ -63,6 +60,10 @@ class LiveAsk(LogWriter):
         self.rolls: dict[str, Rolled] = {}
         self.asked: dict[str, Roll] = {}
         """What each of those was a roll of."""
+        self.players: dict[str, Combatant] = {}
+        """For those that a player character made, how they were as they made it."""
+        self.added: dict[str, Term] = {}
+        self.verdicts: dict[str, str] = {}
         self.choices: dict[str, str] = {}
         self.labels: dict[str, str] = {}
         """For each choice of a combatant, the word that a line would give for it."""
@@ -169,15 +170,20 @@ class LiveAsk(LogWriter):
             self.odd_totals.append(key)
         who = self._roller(roll)
         self.rolls[key] = replace(rolled, total=shown + roll.bonus, who=who.id if who else 0)
-        faces = (
-            "+".join(map(str, rolled.shown)).replace("+-", "−")
-            if len(rolled.shown) <= MOST_FACES
-            else str(shown)
-        )
-        if rolled.faces:
-            faces = ", ".join(map(str, rolled.faces))
-        self.say("· {} {} = {}", roll.step, roll.formula(faces), shown + roll.bonus)
+        if who and who.side == "pc":
+            self.players[key] = who
+        self.say("· {} {} = {}", roll.step, roll.formula(rolled.written), shown + roll.bonus)
         return shown + roll.bonus
+
+    def _last_roll_of(self, who: Combatant | None) -> str:
+        theirs = (key for key, roller in reversed(self.players.items()) if who and roller.id == who.id)
+        return next(theirs, "")
+
+    def add_to_roll(self, term: Term, defends: bool) -> None:
+        self.added[self._last_roll_of(self._whose(defends))] = term
+
+    def judge_roll(self, who: Combatant, verdict: str) -> None:
+        self.verdicts[self._last_roll_of(who)] = verdict
 
     def _obtain(self, key: str, roll: Roll, can_matter: bool) -> Rolled:
         who = self._roller(roll)

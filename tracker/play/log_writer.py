@@ -45,12 +45,22 @@ class LogWriter(Ask):
         self.lines.insert(self._head, self.lines.pop())
 
     def tell(self, template: str, *values: object) -> None:
-        if any(isinstance(value, Combatant) and value.hidden for value in values):
-            return
-        parts: list[str | int] = []
-        for position, (literal, field, _, _) in enumerate(Formatter().parse(template)):
-            parts.append(literal)
-            if field is not None:
-                value = values[int(field or position)]
-                parts.append(value.id if isinstance(value, Combatant) else str(value))
-        self.lines[-1] = replace(self.lines[-1], public=tuple(part for part in parts if part != ""))
+        hidden = [value for value in values if isinstance(value, Combatant) and value.hidden]
+        if not hidden:
+            self.lines[-1] = replace(self.lines[-1], public=_parts(template, values))
+        elif all(who.side == "pc" for who in hidden):
+            self.confide(template, *values)
+
+    def confide(self, template: str, *values: object) -> None:
+        if any(isinstance(value, Combatant) and value.side == "pc" for value in values):
+            self.lines[-1] = replace(self.lines[-1], aside=_parts(template, values))
+
+
+def _parts(template: str, values: tuple[object, ...]) -> tuple[str | int, ...]:
+    parts: list[str | int] = []
+    for position, (literal, field, _, _) in enumerate(Formatter().parse(template)):
+        parts.append(literal)
+        if field is not None:
+            value = values[int(field or position)]
+            parts.append(value.id if isinstance(value, Combatant) else str(value))
+    return tuple(part for part in parts if part != "")

@@ -5,7 +5,6 @@ from msgspec import Struct
 from tracker.model.library.entries import EntryChange
 from tracker.model.log import LogLine
 from tracker.play.question import Attempt, Question
-from tracker.rules.rolls import Roll
 from tracker.rules.state import State
 
 
@@ -21,8 +20,6 @@ class Outcome(Struct, frozen=True):
     """What the action put at stake, which saves running it again for the odds of its offers."""
     remarks: tuple[str, ...] = ()
     """What the library has to say of it."""
-    asked: dict[str, Roll] = {}
-    """What each of the action's rolls was a roll of."""
 
     @property
     def cause(self) -> str:

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
-from tracker.model.action import Action, step_of
+from tracker.model.action import Action, OwnRoll, step_of
 from tracker.model.combatant import Combatant
 from tracker.model.errors import Refusal
 from tracker.model.log import LogLine
@@ -51,6 +51,8 @@ class Question(Struct, frozen=True):
     stage: int = 0
     attack_total: int = 0
     """Only when a defence is asked for."""
+    own_rolls: tuple[OwnRoll, ...] = ()
+    """Those that have been made so far."""
 
     @property
     def options(self) -> list[str]:

@@ -10,13 +10,14 @@ from tracker.language import parser
 from tracker.language.vocabulary import find_command
 from tracker.library.campaign.following import enlisted, finish_making
 from tracker.library.campaign.parties import party_for, tie
-from tracker.model.action import Action, Meaning, Offered, Pending, Spend
+from tracker.model.action import Action, Meaning, Offered, OwnRoll, Pending, Spend
 from tracker.model.amounts import has_dice
 from tracker.model.errors import MAX_ITEMS_IN_A_FIGHT, MAX_TAGS_IN_A_FIGHT, Refusal
 from tracker.model.history import Patch, Played
 from tracker.play import answers
 from tracker.play.history import patches, rerolls
 from tracker.play.live_ask import LiveAsk, Unanswered
+from tracker.play.own_rolls import own_rolls
 from tracker.play.question import Question
 from tracker.rules.ask import Ask
 from tracker.rules.bosses import reminders, summons
@@ -38,6 +39,7 @@ class Run(NamedTuple):
     question: Question | None
     unused: list[str]
     """Modifiers that were given, though no roll came of it to use them."""
+    own_rolls: tuple[OwnRoll, ...]
 
 
 def meaning_of(command: Command, args: Args) -> Meaning:
@@ -65,7 +67,7 @@ def _recalled(action: Action, args: Args) -> Command:
 
 def run_action(ask: LiveAsk, library: Catalogue, state: State) -> Run:
     """Run the action that `ask` holds on its fight, which is changed."""
-    fight, action = ask.fight, ask.given
+    fight, action, before = ask.fight, ask.given, ask.fight.copy()
     draft, round_before = Draft(library, state.id), fight.scene.round
     args = Args(fight, draft)
     command = _recalled(action, args)
@@ -94,7 +96,8 @@ def run_action(ask: LiveAsk, library: Catalogue, state: State) -> Run:
     given = (option.name for option in (DEFEND, *BONUSES, *DAMAGE_BONUSES) if option.name not in args.read)
     unused = [f"{name}={args.values[name]}" for name in given if name in args.values]
     unused += [flag for flag in EDGES if flag in args.flags - args.read]
-    return Run(fight, meaning, ask, draft, question, unused)
+    rolls = tuple(own_rolls(ask, meaning, before.combatants))
+    return Run(fight, meaning, ask, draft, question and replace(question, own_rolls=rolls), unused, rolls)
 
 
 def _roll_amounts(command: Command, args: Args, ask: Ask) -> None:
@@ -189,4 +192,5 @@ def played_of(was: Fight, pending: Pending, run: Run) -> Played:
         library=tuple(run.draft.changes.values()),
         author=pending.author,
         answered_by=pending.answered_by,
+        own_rolls=run.own_rolls,
     )

@@ -4,11 +4,10 @@ from msgspec.structs import replace
 
 from tracker.model.combatant import Combatant
 from tracker.model.scene import Scene
-from tracker.players.sheets import known_sheet, secret_steps, secret_tags, without_secret_tags
+from tracker.players.sheets import known_sheet
 from tracker.players.visible import VisibleFight
 from tracker.rules import tags
 from tracker.rules.fight import Fight
-from tracker.rules.rolls import Roll, make_roll
 from tracker.rules.roster import unlinked
 from tracker.rules.sheets.sheet import new_sheet
 from tracker.rules.tracks import refit
@@ -41,16 +40,3 @@ def blind_fight(visible: VisibleFight, own: Combatant) -> Fight:
     sheet = replace(sheet, tags=tuple(map(tags.timeless, sheet.tags)))
     fight.put(replace(unlinked(own), sheet=sheet, reminders=()))
     return fight
-
-
-def public_roll(fight: Fight, who: Combatant, roll: Roll) -> Roll | None:
-    """Their own roll, with no secret tag's part in it. None if the roll is a secret tag's own."""
-    secret = secret_tags(who.sheet)
-    if roll.step in secret_steps(who.sheet):
-        return None
-    open_stats, terms = without_secret_tags(fight.ruleset, who.sheet).stats, []
-    for label, value in roll.terms:
-        key = label.lower().replace(" ", "-")
-        if label not in secret:
-            terms.append((label, value - who.stats.get(key, 0) + open_stats.get(key, 0)))
-    return roll if roll.expression else make_roll(roll.step, roll.dice, *terms)

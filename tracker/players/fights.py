@@ -1,6 +1,6 @@
 """Making the players' version of a fight."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import islice
 
 from msgspec.structs import replace
@@ -8,24 +8,27 @@ from msgspec.structs import replace
 from tracker import games
 from tracker.library.campaign.outcome import outcome_of
 from tracker.model.combatant import Combatant
-from tracker.model.sheet import TOP, Tag
+from tracker.model.sheet import TOP, Tag, Track
 from tracker.play.gate import Gate
-from tracker.players.sheets import without_secret_tags
 from tracker.players.visible import VisibleFight, visible_fight
 from tracker.public.fight import Gauge, PublicCombatant, PublicFight, PublicTag, Recap
+from tracker.public.phone import TableView
 from tracker.rules import tags
+from tracker.rules.contract.rules import Rules
 from tracker.rules.fight import Fight
+from tracker.rules.secret_tags import without_secret_tags
 from tracker.rules.tag_layers import not_secret
 from tracker.rules.tracks import fallen_word, in_words
 from tracker.rules.turns import upcoming
 from tracker.rules.visibility import shows_figures
+from tracker.views.sheet_rows import track_role
 
 MOST_LINES = 30
 UNNAMED = "The party"
 """In place of the name of a fight that has not started."""
 
 
-def _public_combatant(fight: Fight, who: Combatant, name: str) -> PublicCombatant:
+def public_combatant(fight: Fight, who: Combatant, name: str) -> PublicCombatant:
     game, who = fight.game, replace(who, sheet=without_secret_tags(fight.ruleset, who.sheet))
     tracks = {} if who.side == "event" else {key: fight.track(who, key) for key in game.tracks}
     wounds = [track for key, track in tracks.items() if not game.tracks[key].is_resource]
@@ -58,6 +61,13 @@ def _rounds_left(fight: Fight, tag: Tag) -> int | None:
     return tags.rounds_left(fight, tag)
 
 
+def spelled(parts: Sequence[str | int], names: dict[int, str]) -> str:
+    """A line of the log for the players. It is empty if it names anyone whom they do not know."""
+    if any(isinstance(part, int) and part not in names for part in parts):
+        return ""
+    return "".join(names[part] if isinstance(part, int) else part for part in parts)
+
+
 def _told_lines(opened: Gate, visible: VisibleFight) -> Iterator[tuple[int, str]]:
     """The log as the players have it, newest first, each line with its round."""
     names = visible.names
@@ -66,9 +76,8 @@ def _told_lines(opened: Gate, visible: VisibleFight) -> Iterator[tuple[int, str]
             continue
         round = played.round
         for line in reversed(played.lines):
-            named = [part for part in line.public if isinstance(part, int)]
-            if round and line.public and all(id in names for id in named):
-                yield round, "".join(names[part] if isinstance(part, int) else part for part in line.public)
+            if round and (text := spelled(line.public, names)):
+                yield round, text
             if line.tone == "round":
                 round -= 1
 
@@ -86,11 +95,23 @@ def public_fight(opened: Gate, visible: VisibleFight | None = None) -> PublicFig
         ended=scene.ended,
         turn=names[fight.current.id] if fight.current and is_playing else None,
         next=names[after[0].id] if after and is_playing else None,
-        combatants=[_public_combatant(fight, who, names[who.id]) for who in fight.roster if who.id in names],
+        combatants=[public_combatant(fight, who, names[who.id]) for who in fight.roster if who.id in names],
         log=log[::-1],
         labels={key: spec.label for key, spec in fight.game.tracks.items()},
         setting=games.of(fight).display.scene_label(fight) if has_started else "",
     )
+
+
+def table_view(game: Rules, fight: PublicFight) -> TableView:
+    tones = {
+        who.name: {
+            key: track_role(game.tracks[key], Track(max=track.max, lost=track.max - track.now))
+            for key, track in who.tracks.items()
+        }
+        for who in fight.combatants
+        if who.tracks
+    }
+    return TableView(fight, tones)
 
 
 def public_recap(opened: Gate) -> Recap:

@@ -5,7 +5,6 @@ from typing import NamedTuple, TypeVar
 
 from msgspec.structs import replace
 
-from tracker.model.action import Action
 from tracker.model.damage import without_kinds
 from tracker.model.sheet import GEAR, THING, Item, Sheet, likeness, with_stats
 from tracker.rules.combat.kinds import DEALS
@@ -121,13 +120,3 @@ def in_known_words(who: Sheet, text: str) -> str:
     names = {item.name: name for item, name in sorted(pairs, key=lambda pair: "alias" in pair[0].traits)}
     longest_first = "|".join(map(re.escape, sorted(names, key=len, reverse=True)))
     return re.sub(rf"(?<!\w)(?:{longest_first})(?!\w)", lambda found: names[found[0]], text)
-
-
-def items_named(action: Action) -> set[str]:
-    return {name for names in action.meaning.things.values() for name in names} if action.meaning else set()
-
-
-def uses_an_aliased_thing(who: Sheet, action: Action) -> bool:
-    """Then its dice would say what the thing does."""
-    named = items_named(action)
-    return any(_is_aliased_thing(item) and item.name in named for item in who.items)

@@ -2,56 +2,59 @@
 
 from functools import cached_property
 
+from msgspec.structs import replace
+
 from tracker.model.combatant import Combatant
-from tracker.model.sheet import Track
 from tracker.play.gate import Gate
 from tracker.players.blind import blind_fight
-from tracker.players.fights import public_fight
+from tracker.players.fights import public_combatant, public_fight, table_view
 from tracker.players.last_action import own_offers
 from tracker.players.phone_prompter import open_to
 from tracker.players.questions import own_question
-from tracker.players.sheets import public_sheet
+from tracker.players.reports import Recent, own_report, recent_actions
+from tracker.players.sheets import public_purse, public_sheet
+from tracker.players.turn_so_far import TurnSoFar, turn_so_far
 from tracker.players.visible import visible_fight
-from tracker.public.fight import PublicFight
-from tracker.public.phone import ActionButton, OwnView, PublicSheet, TableView
+from tracker.public.phone import ASKS_THE_GM, ActionButton, CharacterView, OwnView, PartyView, Report
 from tracker.rules.commands.command import Command
-from tracker.rules.contract.rules import Rules
 from tracker.rules.fight import Fight
-from tracker.views.sheet_rows import track_role
 
 
-def _tones(game: Rules, fight: PublicFight) -> dict[str, dict[str, str]]:
-    return {
-        who.name: {
-            key: track_role(game.tracks[key], Track(max=track.max, lost=track.max - track.now))
-            for key, track in who.tracks.items()
-        }
-        for who in fight.combatants
-        if who.tracks
-    }
-
-
-def _button_for(command: Command) -> ActionButton:
+def _button_for(command: Command, turn: TurnSoFar) -> ActionButton:
     if command.moves_turn:
         return ActionButton(command.on_phones, command.name, "last")
+    if not turn.allows(command):
+        return ActionButton(command.on_phones, command.name, "", ASKS_THE_GM)
     return ActionButton(command.on_phones, command.name, "main" if command.leads_on_phones else "")
+
+
+def buttons_for(commands: list[Command], turn: TurnSoFar) -> list[ActionButton]:
+    return [_button_for(command, turn) for command in commands]
 
 
 class TableKnowledge:
     """The table, as anyone sees it; or with a viewer, as a hidden character's own player does."""
 
     def __init__(self, opened: Gate, viewer: Combatant | None = None) -> None:
-        self.visible = visible_fight(opened, viewer)
-        fight = public_fight(opened, self.visible)
-        self.view = TableView(fight, _tones(opened.game, fight))
+        self._opened, self.visible = opened, visible_fight(opened, viewer)
+        fight, names, _ = self.visible
+        foes = [who for who in fight.roster if who.side == "foe" and who.id in names]
+        self.view = replace(
+            table_view(opened.game, public_fight(opened, self.visible)),
+            are_foes_beaten=bool(foes) and not any(map(fight.is_standing, foes)),
+        )
+
+    @cached_property
+    def recent(self) -> list[Recent]:
+        return recent_actions(self._opened, self.visible)
 
 
 class OwnKnowledge:
     """One character's part in it."""
 
     def __init__(self, opened: Gate, own: Combatant, table: TableKnowledge) -> None:
-        self.own, self.table = own, table
-        self.question, self.offers = own_question(opened, own), own_offers(opened, own)
+        self._opened, self.own, self.table = opened, own, table
+        self.question, self.offers = own_question(opened, own), own_offers(opened, own, table.recent)
         question, state = self.question, opened.state
         self.view = OwnView(
             table.view,
@@ -71,12 +74,28 @@ class OwnKnowledge:
         return blind_fight(self.table.visible, self.own)
 
     @cached_property
-    def sheet(self) -> PublicSheet:
-        return public_sheet(self.blind, self.own)
+    def turn(self) -> TurnSoFar:
+        return turn_so_far(self._opened, self.table.visible, self.own)
+
+    @cached_property
+    def character(self) -> CharacterView:
+        fight = self.table.visible.fight
+        party = fight.scene.party
+        return CharacterView(
+            public_combatant(fight, fight.latest(self.own), self.view.name),
+            public_sheet(self.blind, self.own),
+            PartyView(party.name, public_purse(fight.scene.purse)) if party else None,
+        )
+
+    @cached_property
+    def report(self) -> Report | None:
+        table = self.table
+        return own_report(self._opened, self.own, table.visible.names, table.recent, bool(self.question))
 
     @cached_property
     def actions(self) -> list[ActionButton]:
-        return [_button_for(command) for command in open_to(self.blind, self.own)]
+        """An ended fight has only an old copy of them, so nothing is begun in it."""
+        return [] if self.blind.scene.ended else buttons_for(open_to(self.blind, self.own), self.turn)
 
 
 class Knowledge:

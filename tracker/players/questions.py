@@ -5,25 +5,28 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from tracker.language.vocabulary import find_command
-from tracker.model.action import Action
+from tracker.model.action import Action, Meaning
 from tracker.model.combatant import Combatant
 from tracker.model.errors import Refusal
+from tracker.model.expressions import groups_of
 from tracker.play.gate import Gate
 from tracker.play.history.replay import CORRECTIONS
+from tracker.play.own_rolls import EDGES, known_roll
 from tracker.play.question import Attempt, Question, is_defence
-from tracker.players.blind import public_roll
-from tracker.players.items import in_known_words, uses_an_aliased_thing
-from tracker.players.roll_names import prompt_for, step_told
+from tracker.players.items import in_known_words
 from tracker.public.phone import Button, PublicQuestion
 from tracker.rules.ask import Choice
 from tracker.rules.combat.aiming import NOBODY
 from tracker.rules.combat.blow import Blow
 from tracker.rules.combat.check import Check
 from tracker.rules.fight import Fight
-from tracker.rules.rolls import Roll, read_typed, tidy_typed
+from tracker.rules.rolls import AGAIN, Roll, read_typed, tidy_typed
 from tracker.rules.visibility import as_known_to, public_names
 
 ROLL = "roll"
+LARGEST_PAD = 20
+LANDED = 2
+"""The stage of an attack at which its blow has landed."""
 
 
 class OwnQuestion(NamedTuple):
@@ -41,7 +44,7 @@ class OwnQuestion(NamedTuple):
             return self.lines[answer]
         typed = tidy_typed(answer)
         if typed != ROLL:
-            if not re.fullmatch(r"[0-9]{1,6}(\+[0-9]{1,6}){0,99}", typed):
+            if not re.fullmatch(r"-?[0-9]{1,6}(\+-?[0-9]{1,6}){0,99}", typed):
                 raise Refusal("Give what the dice show, such as 13, with nothing added.")
             try:
                 read_typed(typed, self.roll)
@@ -58,6 +61,8 @@ def _attack_told(fight: Fight, own: Combatant, question: Question) -> str:
     if attempt.who.id == own.id:
         return f"You attack {names.get(attempt.target.id, 'something')} with {weapon}"
     attacker = names.get(attempt.who.id)
+    if question.stage == LANDED:
+        return f"{attacker}'s {weapon} has hit you" if attacker else "Something has hit you"
     return f"{attacker} attacks you with {weapon}" if attacker else "Something attacks you"
 
 
@@ -70,14 +75,32 @@ def _trap_told(fight: Fight, own: Combatant, attempt: Attempt | None) -> str:
     return f"You are up against {public_names(fight).get(other.id, 'something')}"
 
 
+def _prompt_for(roll: Roll) -> str:
+    if not roll.pairs_for:
+        return f"Roll for {roll.step}"
+    number = 2 if roll.step.endswith(AGAIN) else 1
+    return f"Roll for {roll.step.removesuffix(AGAIN)} with {EDGES[roll.pairs_for]} ({number} of 2)"
+
+
+def _faces(roll: Roll) -> list[int]:
+    """A button for each is quicker than a keyboard, which on some phones has no minus either."""
+    low, high = roll.span()
+    is_one_number = (
+        len(groups_of(roll.expression)) == 1 if roll.expression else len(roll.dice) == 1 or low < 0
+    )
+    if roll.expression and is_one_number:
+        low, high = groups_of(roll.expression)[0].span()
+    return list(range(low, high + 1)) if is_one_number and high - low < LARGEST_PAD else []
+
+
 def _of_roll(
-    fight: Fight, own: Combatant, roll: Roll, step: str, about: str = "", is_early: bool = False
+    own: Combatant, roll: Roll | None, about: str = "", is_early: bool = False
 ) -> OwnQuestion | None:
-    shown = public_roll(fight, own, roll)
-    if shown is None:
+    if roll is None:
         return None
-    put = PublicQuestion(prompt_for(step, roll), shown.name, shown.formula(), about=about)
-    return OwnQuestion(put, shown, is_early=is_early)
+    formula = in_known_words(own.sheet, roll.formula())
+    put = PublicQuestion(_prompt_for(roll), roll.name, formula, about=about, faces=_faces(roll))
+    return OwnQuestion(put, roll, is_early=is_early)
 
 
 def _early_initiative(opened: Gate, own: Combatant, action: Action) -> OwnQuestion | None:
@@ -91,7 +114,7 @@ def _early_initiative(opened: Gate, own: Combatant, action: Action) -> OwnQuesti
     roll = fight.game.initiative(fight, own)
     if fight.scene.round or is_rolled or follows_a_leader or roll is None:
         return None
-    return _of_roll(fight, own, roll, roll.step, is_early=True)
+    return _of_roll(own, known_roll(fight, own, own.sheet, Meaning(""), roll, None), is_early=True)
 
 
 def _of_choice(fight: Fight, own: Combatant, question: Question, choice: Choice) -> OwnQuestion | None:
@@ -110,11 +133,6 @@ def _of_choice(fight: Fight, own: Combatant, question: Question, choice: Choice)
     return OwnQuestion(PublicQuestion(prompt, buttons=buttons), lines=lines)
 
 
-def _names_the_hidden(fight: Fight, action: Action) -> bool:
-    named = action.meaning.people.values() if action.meaning else ()
-    return any(fight.combatants[id].hidden for ids in named for id in ids if id in fight.combatants)
-
-
 def own_question(opened: Gate, own: Combatant) -> OwnQuestion | None:
     fight, question, pending = as_known_to(opened.fight, own), opened.question, opened.state.pending
     if question is None or pending is None:
@@ -123,15 +141,10 @@ def own_question(opened: Gate, own: Combatant) -> OwnQuestion | None:
         return None
     if question.who is None or question.who.id != own.id:
         return _early_initiative(opened, own, pending.action)
-    if question.attempt is None and _names_the_hidden(fight, pending.action):
-        return None  # Such as damage dealt to a hidden foe on their turn.
     if question.choice:
         return _of_choice(fight, own, question, question.choice)
-    if question.roll is None or (
-        question.attempt is None and uses_an_aliased_thing(own.sheet, pending.action)
-    ):
-        return None
-    step = step_told(own.sheet, pending.action, question.roll.step, question.attempt)
-    about = _attack_told(fight, own, question) or _trap_told(fight, own, question.attempt)
+    assert question.roll
+    meaning, attempt = pending.action.meaning or Meaning(""), question.attempt
     # The question has them as they are by now, with any secret tag that an earlier blow has left.
-    return _of_roll(fight, question.who, question.roll, step, about)
+    roll = known_roll(fight, question.who, own.sheet, meaning, question.roll, attempt)
+    return _of_roll(own, roll, _attack_told(fight, own, question) or _trap_told(fight, own, attempt))

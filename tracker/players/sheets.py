@@ -11,35 +11,12 @@ from tracker.players.items import with_known_items
 from tracker.public.phone import PublicCourse, PublicSheet, SheetLine
 from tracker.rules import tags
 from tracker.rules.ask import Lenient
-from tracker.rules.combat.kinds import damage_of
 from tracker.rules.contract.display import Row
 from tracker.rules.fight import Fight
 from tracker.rules.ruleset import Ruleset
-from tracker.rules.tag_layers import all_layers, layers, not_secret
-from tracker.rules.tag_stats import fitted
-from tracker.rules.tracks import at
+from tracker.rules.secret_tags import without_secret_tags
+from tracker.rules.sheets.things import counted
 from tracker.views.sheet_rows import sheet_rows
-
-
-def secret_tags(who: Sheet) -> set[str]:
-    return {layer.name for tag in who.tags for layer in layers(tag) if layer.secret}
-
-
-def secret_steps(who: Sheet) -> set[str]:
-    """The rolls that their secret tags make, which are one for each kind of damage."""
-    harmful = [layer for layer in all_layers(who.tags) if layer.secret and layer.damage]
-    steps = {roll.step for tag in harmful for roll in damage_of(tag.damage, step=tag.name).rolls}
-    return secret_tags(who) | steps
-
-
-def without_secret_tags(ruleset: Ruleset, who: Sheet) -> Sheet:
-    """As they would be with none, so that none shows in their stats or maxima."""
-    if not (who.tags and secret_tags(who)):
-        return who
-    known = fitted(ruleset, replace(who, tags=tuple(not_secret(who))), who)
-    # A track that is really empty is seen to be, however much longer they think it is.
-    emptied = {key: at(known.tracks[key], 0) for key, track in who.tracks.items() if not track.now}
-    return replace(known, tracks=known.tracks | emptied) if emptied else known
 
 
 def known_sheet(ruleset: Ruleset, who: Sheet, name: str = "") -> Sheet:
@@ -57,6 +34,10 @@ def known_sheet(ruleset: Ruleset, who: Sheet, name: str = "") -> Sheet:
 
 def _lines(rows: Iterable[Row]) -> list[SheetLine]:
     return [SheetLine(row.label.strip(), row.text, row.gauge, row.tone) for row in rows]
+
+
+def public_purse(purse: Sheet) -> list[str]:
+    return [counted(item.name, item.stats.get("count", 1)) for item in with_known_items(purse).items]
 
 
 def public_sheet(blind: Fight, own: Combatant) -> PublicSheet:

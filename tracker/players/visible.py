@@ -27,7 +27,7 @@ class VisibleFight(NamedTuple):
     """The actions that passed the turn to a hidden foe, by number. What they did is not shown yet."""
 
 
-def _passes_turn(played: Played) -> bool:
+def passes_turn(played: Played) -> bool:
     """It goes by what happened, whatever the command. A boss can pass the turn to themselves."""
     return "turn" in played.before.scene or any(line.tone == "turn" for line in played.lines)
 
@@ -61,7 +61,7 @@ def _at_last_open_turn(opened: Gate, fight: Fight) -> tuple[Fight, list[int]] | 
         scene = shown.scene = _scene_with(shown, played.before, PROGRESS)
         if not scene.round:
             return None
-        if _passes_turn(played) and not scene.ended:
+        if passes_turn(played) and not scene.ended:
             held_back.append(number)
             take_back(shown, played)
             scene.order = _order_without(shown, played)

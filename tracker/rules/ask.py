@@ -13,7 +13,7 @@ from msgspec import Struct
 
 from tracker.model.combatant import Combatant
 from tracker.model.errors import Limit, Refusal
-from tracker.rules.rolls import Roll
+from tracker.rules.rolls import Roll, Term
 
 if TYPE_CHECKING:
     from tracker.rules.combat.blow import Blow
@@ -95,6 +95,12 @@ class Ask:
         self.say("· {} {}", {1: "advantage:", -1: "disadvantage:", 0: "no edge, so"}[roll.edge], total)
         return total
 
+    def add_to_roll(self, term: Term, defends: bool) -> None:
+        """Tell the player what has been added to their last roll since it was made."""
+
+    def judge_roll(self, who: Combatant, verdict: str) -> None:
+        """Tell the player how their last roll came out, if they know of the roll."""
+
     def choose(self, choice: Choice) -> str:
         raise Refusal("That is the GM's call, so it has no odds.")
 
@@ -144,6 +150,9 @@ class Ask:
 
     def tell(self, template: str, *values: object) -> None:
         """Give the last line a heading for the players."""
+
+    def confide(self, template: str, *values: object) -> None:
+        """Give the last line a heading for just the players of those whom it names."""
 
 
 class Lenient(Ask):

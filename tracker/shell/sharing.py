@@ -8,13 +8,14 @@ from collections.abc import Callable
 from contextlib import redirect_stderr, redirect_stdout, suppress
 
 import click
-import segno
 
+from tracker.library.folder_cache import FolderCache
 from tracker.model.action import GM
 from tracker.model.errors import MAX_LINE, Refusal
 from tracker.model.text import clean
 from tracker.play.open_fight import OpenFight
 from tracker.play.outcome import Outcome
+from tracker.players.campaign import Campaign
 from tracker.players.table import Table
 from tracker.shell import output
 from tracker.shell.common import fight_argument, open_fight
@@ -22,18 +23,20 @@ from tracker.storage.bug_report import report_bug
 from tracker.ui.kit.outlet import Outlet
 from tracker.ui.kit.signals import ENDING
 from tracker.views.log import line_text
-from tracker.web.requests import Request
-from tracker.web.sharing import IF_PHONES_CANNOT_REACH_IT, Sharing
+from tracker.web.sharing import Sharing, if_phones_cannot_reach_it, qr_rows
 
 POLL_SECONDS = 0.03
+BLACK, WHITE = 16, 231
+"""Of the 256 colours. A terminal's theme changes only the first 16."""
 HOW = "Type y to take a request, t to take and trust, n to decline, or any command.\nCtrl+C stops sharing."
 
 
 class Console:
     def __init__(self, opened: OpenFight, address: str, port: int | None) -> None:
         self.opened = opened
-        self.sharing = Sharing(opened.folder, self._show_what_waits, self._report, address, port)
-        self._shown: tuple[Request | None, object] = None, None
+        campaign = Campaign(FolderCache(opened.folder))
+        self.sharing = Sharing(opened.folder, campaign, self._show_what_waits, self._report, address, port)
+        self._shown: tuple[str, object] = "", None
         self._unsaved = ""
         opened.subscribe(self._print)
         self.sharing.host.follow(Table(opened))
@@ -43,12 +46,13 @@ class Console:
         sharing = self.sharing
         click.echo(sharing.link)
         click.echo("If phones cannot reach it:")
-        for tip in IF_PHONES_CANNOT_REACH_IT:
+        for tip in if_phones_cannot_reach_it():
             click.echo(f"  {tip}")
         if sharing.seating.remark:
             click.echo(sharing.seating.remark)
         if sys.stdout.isatty():
-            segno.make(sharing.link, error="l", micro=False).terminal(compact=True)
+            for row in qr_rows(sharing.link):
+                click.secho(row, fg=BLACK, bg=WHITE, color=True)
         click.echo(f"Or open {sharing.short_address} and type the code {sharing.seating.invite.code}.")
         click.echo(HOW)
 
@@ -60,11 +64,12 @@ class Console:
         click.echo(report_bug(self.opened.folder.path, bug, "sharing"), err=True)
 
     def _show_what_waits(self) -> None:
-        question, front = self.opened.question, next(iter(self.sharing.host.requests.for_the_gm), None)
+        question, host = self.opened.question, self.sharing.host
+        front = next(map(host.in_words, host.requests.for_the_gm), "")
         if question and question is not self._shown[1]:
             output.print_question(question)
         if front and not question and (front, question) != self._shown:
-            click.echo(f"{front.in_words}. y, t or n?")
+            click.echo(f"{front}. y, t or n?")
         self._shown = front, question
 
     def obey(self, line: str) -> None:
@@ -75,6 +80,7 @@ class Console:
             elif word == "n" and not opened.question:
                 host.decline()
             else:
+                host.warn_of_passing(line)
                 opened.submit(line, GM, opened.seen())
         except Refusal as refusal:
             click.echo(clean(str(refusal)), err=True)

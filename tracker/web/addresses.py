@@ -2,9 +2,13 @@
 
 import errno
 import os
+import platform
 import re
 import socket
+import subprocess
+from contextlib import suppress
 from ipaddress import IPv4Address
+from pathlib import Path
 from typing import NamedTuple
 
 import ifaddr
@@ -13,7 +17,7 @@ from tracker.model.errors import Refusal
 from tracker.model.text import brief, clean, listing
 
 USUAL_PORT = 7531
-_NOT_THE_ROOM = re.compile("docker|br-|veth|virbr|vmnet|vbox|virtual|tun|tap|wg|tailscale|zt")
+_NOT_THE_ROOM = re.compile("docker|br-|bridge|veth|virbr|vmnet|vbox|virtual|tun|tap|wg|tailscale|zt")
 """Parts of the names of adapters that lead to a VPN or a virtual machine."""
 
 
@@ -26,11 +30,40 @@ class Address(NamedTuple):
         return IPv4Address(self.number).is_loopback
 
 
-def _remoteness(address: Address) -> tuple[bool, ...]:
+def _routes() -> str:
+    """The system's table of routes, as text. Nothing is sent to find it."""
+    with suppress(OSError):
+        return Path("/proc/net/route").read_text(encoding="utf-8", errors="replace")
+    with suppress(OSError, subprocess.SubprocessError):
+        return subprocess.run(["netstat", "-rn"], capture_output=True, timeout=2).stdout.decode(
+            errors="replace"
+        )
+    return ""
+
+
+def _on_the_default_route() -> set[str]:
+    """Linux and macOS name its adapter there, and Windows its address."""
+    rows = map(str.split, _routes().splitlines())
+    return {word for row in rows if {"default", "0.0.0.0", "00000000"} & set(row[:2]) for word in row}
+
+
+def is_wsl2() -> bool:
+    return "wsl2" in platform.release().lower()
+
+
+def _remoteness(address: Address, routed: set[str]) -> tuple[bool, ...]:
+    """A VPN often has the default route, and phones cannot follow it."""
     number = IPv4Address(address.number)
     is_virtual = bool(_NOT_THE_ROOM.search(address.adapter.lower()))
     is_at_home = address.number.startswith("192.168.")
-    return number.is_loopback, number.is_link_local, is_virtual, not number.is_private, not is_at_home
+    return (
+        number.is_loopback,
+        number.is_link_local,
+        is_virtual,
+        routed.isdisjoint(address),
+        not number.is_private,
+        not is_at_home,
+    )
 
 
 def addresses() -> list[Address]:
@@ -41,10 +74,12 @@ def addresses() -> list[Address]:
         for ip in adapter.ips
         if isinstance(ip.ip, str)
     ]
-    return sorted(found, key=_remoteness)
+    routed = _on_the_default_route()
+    return sorted(found, key=lambda address: _remoteness(address, routed))
 
 
 def chosen(wanted: str, remembered: str) -> str:
+    """`remembered` is the one that the GM chose before, if any."""
     numbers = [address.number for address in addresses()]
     wanted = "127.0.0.1" if wanted == "localhost" else wanted
     if wanted and wanted not in numbers:

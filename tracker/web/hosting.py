@@ -1,23 +1,24 @@
-"""What becomes of what the phones ask: it goes into the fight, waits until it can, or waits for the GM."""
+"""What becomes of a request that waits: it goes into the fight when it can, or the GM answers it."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import partial
 
 from msgspec.structs import replace
 
-from tracker.model.errors import Refusal, Stale
+from tracker.model.errors import Refusal
+from tracker.players.campaign import Campaign
 from tracker.players.table import Table
-from tracker.public.phone import Answer, Asked
-from tracker.web.phones import Phone, Phones
+from tracker.web.phones import Phones
 from tracker.web.requests import Request, Requests
 from tracker.web.seating import Seat, Seating
 
 
 class Host:
-    def __init__(self, seating: Seating) -> None:
+    def __init__(self, seating: Seating, campaign: Campaign) -> None:
         self.seating, self.requests = seating, Requests()
-        self.phones = Phones(seating, self.requests)
+        self.phones = Phones(seating, self.requests, campaign)
         self.is_gm_typing: Callable[[], bool] = lambda: False
+        self.is_in_touch: Callable[[str], bool] = lambda _: False
         self.on_change: Callable[[], None] = lambda: None
         """Called when there may be something new to show, or to do."""
         self._sitting: dict[str, int] = {}
@@ -34,7 +35,7 @@ class Host:
         self._sitting = {}
         if table:
             table.open(lambda: self.on_change())
-        self.requests.drop(lambda _: True)
+        self.requests.drop(lambda request: request.action is not None, "The GM has left that fight.")
         self.on_change()
 
     def _follow_renames(self, table: Table) -> None:
@@ -45,131 +46,108 @@ class Host:
                 if (who.name, who.origin or seat.origin) != (seat.name, seat.origin):
                     self.seating.put(replace(seat, name=who.name, origin=who.origin or seat.origin))
 
-    # What a phone asks
-
-    def ask_for_seat(self, token: str, name: str, address: str) -> None:
-        who = self.table.characters_on_offer().get(name) if self.table else None
-        if who is None or self.phones.character_of(token):
-            raise Refusal("That character cannot be chosen just now.")
-        waiting = self.requests.of(token)
-        if not (waiting and waiting.who.id == who.id):
-            self.requests.add(Request(token, who, name, address=address))
-        if token in self.phones.declined:
-            self.phones.declined.remove(token)
-        self.on_change()
-
-    def withdraw(self, token: str) -> None:
-        self.requests.drop(lambda request: request.token == token and request.needs_leave)
-        self.on_change()
-
-    def answer(self, token: str, moment: str, text: str) -> None:
-        table, who, phone = self.phones.seated(token, moment)
-        if phone.initiative:
-            raise Stale("That is not yours to answer.")
-        action = table.answer(who.id, text)
-        if table.own_view(who.id).is_asked_early:
-            phone.initiative = action
-        elif not table.attempt(action):
-            raise Refusal("That could not be taken. Ask the GM.")
-        self._taken(phone)
-
-    def take_offer(self, token: str, moment: str, label: str) -> None:
-        table, who, phone = self.phones.seated(token, moment)
-        if self.phones.waiting_for(token, table.own_view(who.id), phone):
-            raise Stale("That is no longer on offer.")
-        self.requests.add(Request(token, who, label, table.offer(who.id, label), needs_leave=False))
-        self._taken(phone)
-
-    def act(self, token: str, moment: str, verb: str, answers: Sequence[Answer]) -> Asked | None:
-        """The next thing to ask them; or with None, it has gone to the GM or into the fight."""
-        table, who, phone = self.phones.seated(token, moment)
-        own = table.own_view(who.id)
-        if self.phones.waiting_for(token, own, phone) or own.question:
-            raise Stale("Something else of yours is still open.")
-        action = table.act(who.id, verb, answers)
-        if isinstance(action, Asked):
-            return action
-        if action.ends_turn:
-            phone.ended_turn = action
-            if table.has_turn(who.id):
-                self.requests.add(Request(token, who, action.label, action, needs_leave=False))
-        else:
-            # Out of turn, it could take away the luck that someone else is thinking about.
-            is_trusted = self.seating.seats[token].is_trusted and not action.is_out_of_turn
-            self.requests.add(Request(token, who, action.label, action, needs_leave=not is_trusted))
-        self._taken(phone)
-        return None
-
-    def _taken(self, phone: Phone) -> None:
-        phone.count, phone.notice = phone.count + 1, ""
-        self.attend()
-        self.on_change()
-
     # What waits
 
     def _is_spent(self, table: Table, request: Request) -> bool:
-        if all(who.id != request.who.id for who in table.party()):
-            return True
         if request.action is None:
-            return False
-        return self.phones.character_of(request.token) is None or table.is_spent(request.action)
+            return request.who.among(table.party()) is None
+        who = self.phones.character_of(request.token)
+        return who is None or who.id != request.action.who or table.is_spent(request.action)
+
+    def _do_one(self, table: Table) -> bool:
+        """Whether there was one that needs nobody's leave, and can be done now."""
+        self.requests.drop(partial(self._is_spent, table), "The fight moved on before the GM took it.")
+        for request in self.requests.next_of_each:
+            action = request.action
+            if action is None or request.needs_leave or table.must_wait(action, self.is_gm_typing()):
+                continue
+            if table.attempt(action):
+                self.requests.settle(request, "taken")
+            elif action.is_answer:
+                self.requests.settle(request, "declined", "That could not be taken. Ask the GM.")
+            else:
+                request.needs_leave = True
+            return True
+        return False
 
     def attend(self) -> bool:
-        """Do whatever needs nobody's leave and can be done now. Returns whether any is left waiting."""
+        """Do all that can be done without the GM. Returns whether any such is left waiting."""
         table = self.table
         if table is None:
             return False
         self._follow_renames(table)
-        while self._answer_initiative(table):
+        while self._do_one(table):
             pass
-        for request in [each for each in self.requests.waiting if not each.needs_leave]:
-            action, is_gm_typing = request.action, self.is_gm_typing()
-            if action is None or self._is_spent(table, request) or table.must_wait(action, is_gm_typing):
-                continue
-            self.requests.waiting.remove(request)
-            if not table.attempt(action):
-                self.requests.add(request._replace(needs_leave=True))
-        self.requests.drop(partial(self._is_spent, table))
-        return any(not request.needs_leave for request in self.requests.waiting)
+        return any(not request.needs_leave for request in self.requests.next_of_each)
 
-    def _answer_initiative(self, table: Table) -> bool:
-        for token, phone in self.phones.by_token.items():
-            if phone.initiative and (who := self.phones.character_of(token)):
-                own = table.own_view(who.id)
-                if own.question and not own.is_asked_early:
-                    action, phone.initiative = phone.initiative, None
-                    return table.attempt(action)
-        return False
+    # What the GM is told
+
+    def _left_behind(self, request: Request) -> list[Seat]:
+        """Seats that the same phone holds in a browser which it has since left."""
+        held = self.seating.held_for(request.who)
+        return [seat for seat in held if seat.address == request.address and not self.is_in_touch(seat.token)]
+
+    def in_words(self, request: Request) -> str:
+        name = request.who.name
+        if request.action:
+            parts = [each.action.for_the_gm for each in self.requests.turn_of(request) if each.action]
+            parts[0] += f" ({request.action.beyond})" if request.action.beyond else ""
+            return f"{name} asks to {', then '.join(parts)}"
+        words = f"{name} asks for a seat on phone {request.number} ({request.address})"
+        if left := self._left_behind(request):
+            return f"{words}, in place of phone {left[0].number}"
+        held = self.seating.held_for(request.who)
+        return f"{words}, but has one already on phone {held[0].number}" if held else words
+
+    def warn_of_passing(self, line: str) -> None:
+        """Refuses the GM's line, once, if it would drop a request by ending the turn that it is for."""
+        at_risk = [each for each in self.requests.next_of_each if each.action and not each.has_warned]
+        at_risk = [each for each in at_risk if each.action and each.action.turn and not each.action.ends_turn]
+        if at_risk and self.table and self.table.would_end_turn(line):
+            for request in at_risk:
+                request.has_warned = True
+            raise Refusal(
+                f"{at_risk[0].who.name}'s request still waits. Answer it, or do that again to drop it."
+            )
 
     # What the GM decides
 
+    def _admit(self, request: Request, trusting: bool) -> None:
+        for seat in self._left_behind(request):
+            self.remove(seat, "Your seat has moved to another browser.")
+        who = request.who
+        self.seating.put(
+            Seat(request.token, who.game, who.name, who.origin, trusting, request.number, request.address)
+        )
+
     def take(self, trusting: bool = False, force: bool = False) -> None:
-        """The first request. If the rules refuse it, it stays."""
-        request, table = self.requests.front(), self.table
-        assert table
-        if request.action:
-            table.allow(request.action, force)
-        seat = self.seating.seats.get(request.token) if request.action else None
-        if seat is None or trusting:
-            self.seating.put(Seat(request.token, table.game, request.who.name, request.who.origin, trusting))
-        self.requests.waiting.remove(request)
+        """The first request, and the rest of its turn. If the rules refuse it, it stays."""
+        request = self.requests.front()
+        if request.action is None:
+            self._admit(request, trusting)
+        else:
+            assert self.table
+            self.table.allow(request.action, force)
+            for each in self.requests.turn_of(request):
+                each.needs_leave = False
+            if trusting:
+                self.seating.put(replace(self.seating.seats[request.token], is_trusted=True))
+        self.requests.settle(request, "taken")
+        self.attend()
         self.on_change()
 
     def decline(self) -> None:
-        request = self.requests.front()
-        self.requests.waiting.remove(request)
-        if request.action:
-            self.phones.by_token[request.token].notice = f"The GM said no to: {request.label}"
-        else:
-            self.phones.declined.append(request.token)
+        for request in self.requests.of(self.requests.front().token):
+            self.requests.settle(request, "declined", "The GM said no.")
         self.on_change()
 
-    def remove(self, seat: Seat) -> None:
+    def remove(self, seat: Seat, why: str = "The GM has taken your seat away. You can still watch.") -> None:
         self.seating.remove(seat)
-        self.requests.drop(lambda request: request.token == seat.token)
+        self.requests.drop(lambda request: request.token == seat.token, why)
+        self.phones.of(seat.token).notice = why
         self.on_change()
 
     def renew(self) -> None:
         self.seating.renew()
-        self.requests.drop(lambda _: True)
+        self.requests.drop(lambda _: True, "The GM has made a new link.")
         self.on_change()

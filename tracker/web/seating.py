@@ -1,7 +1,8 @@
 """What lasts from one evening's sharing to the next: the link, the short code, the address and the seats."""
 
 import secrets
-from collections.abc import Sequence
+from collections.abc import Iterable
+from itertools import count
 
 import msgspec
 from filelock import FileLock, Timeout
@@ -31,11 +32,13 @@ class Seat(Record, frozen=True):
     origin: str = ""
     """The character's id in the library, which outlasts their name."""
     is_trusted: bool = False
+    number: int = 0
+    """By which the GM tells its phone from the others."""
+    address: str = ""
 
-    def character_among(self, players: Sequence[Character]) -> Character | None:
-        """By name only if they are not found by id, as when the GM has typed them in afresh."""
-        same = [who for who in players if self.origin and who.origin == self.origin]
-        return next(iter(same or [who for who in players if who.name == self.name]), None)
+    @property
+    def character(self) -> Character:
+        return Character(0, self.game, self.name, self.origin)
 
 
 class Invite(Record, frozen=True):
@@ -46,6 +49,8 @@ class Invite(Record, frozen=True):
     code: str
     address: str = ""
     port: int = 0
+    is_chosen: bool = False
+    """The GM chose that address, so it is kept for as long as the laptop has it."""
 
 
 def _new_invite() -> Invite:
@@ -69,7 +74,8 @@ class Seating:
         try:
             database = Database(self._path, self._scratch)
             self.invite = database.read("door", Invite)[1]
-            self.seats = {seat.token: seat for seat in database.read("seats", Seat).values()}
+            for place, seat in database.read("seats", Seat).items():
+                self.seats[seat.token] = replace(seat, number=seat.number or place)
         except FileNotFoundError:
             pass
         except (Refusal, KeyError, ValueError, msgspec.MsgspecError):
@@ -84,15 +90,23 @@ class Seating:
         database.store("seats", dict(enumerate(self.seats.values(), 1)))
         database.flush()
 
-    def listen_at(self, address: str, port: int) -> None:
-        self.invite = replace(self.invite, address=address, port=port)
+    def listen_at(self, address: str, port: int, is_chosen: bool = True) -> None:
+        self.invite = replace(self.invite, address=address, port=port, is_chosen=is_chosen)
         self._save()
 
     def renew(self) -> None:
         """Nobody who had the old link, the old code or a seat is let in."""
-        self.invite = replace(_new_invite(), address=self.invite.address, port=self.invite.port)
+        new = _new_invite()
+        self.invite = replace(self.invite, link=new.link, code=new.code)
         self.seats = {}
         self._save()
+
+    def held_for(self, who: Character) -> list[Seat]:
+        return [seat for seat in self.seats.values() if seat.character.among([who])]
+
+    def free_number(self, asking: Iterable[int]) -> int:
+        in_use = {*asking, *(seat.number for seat in self.seats.values())}
+        return next(number for number in count(1) if number not in in_use)
 
     def put(self, seat: Seat) -> None:
         self.seats[seat.token] = seat

@@ -8,13 +8,15 @@ from collections.abc import Callable
 from contextlib import suppress
 from hmac import compare_digest
 from pathlib import Path
+from time import monotonic
+from typing import NamedTuple
 
 import msgspec
 from aiohttp import web
 
-from tracker.model.errors import Refusal, Stale
-from tracker.public.phone import Asked, Body, Reply
-from tracker.web import limits
+from tracker.model.errors import Refusal
+from tracker.public.phone import Body, Reply
+from tracker.web import limits, taps
 from tracker.web.hosting import Host
 from tracker.web.seating import new_token
 
@@ -28,7 +30,10 @@ HEADERS = {
     "Cache-Control": "no-store",
     "Server": "dreamtrack",
 }
+STATUSES = {"overtaken": 409, "declined": 422}
 HEARTBEAT = 4.0
+AWAY_AFTER = 20.0
+AFTER_A_DROP = 0.05
 A_YEAR = 365 * 24 * 3600
 LINK, PHONE = "dreamtrack-link", "dreamtrack-phone"
 """The cookies: one lets a browser see the table, and the other tells it from the rest."""
@@ -38,6 +43,12 @@ _TOKEN = re.compile(r"[A-Za-z0-9_-]{22}")
 class Denied(Exception):
     def __init__(self, status: int, why: str) -> None:
         self.status, self.why = status, why
+
+
+class Stream(NamedTuple):
+    token: str
+    whose: str
+    """Its token, but for a television's."""
 
 
 def _reply(reply: Reply, status: int = 200) -> web.Response:
@@ -57,8 +68,10 @@ class Server:
             if path.suffix in TYPES and not path.name.startswith(".")
         }
         self.files["/"] = self.files["/tv"] = self.files["/index.html"]
-        self.watching: dict[asyncio.Event, str] = {}
-        """For each stream, what wakes it, and whose it is."""
+        self._watching: dict[asyncio.Event, Stream] = {}
+        """Each stream, by what wakes it."""
+        self._heard: dict[str, float] = {}
+        """When each phone that has a stream last spoke."""
         self._building = asyncio.Lock()
         self._requests = limits.Allowance(**limits.REQUESTS)
         self._wrong_codes = limits.Allowance(**limits.WRONG_CODES)
@@ -72,15 +85,29 @@ class Server:
 
     async def serve(self, listening: socket.socket) -> None:
         """Until it is cancelled."""
-        server = await asyncio.get_running_loop().create_server(lambda: self._connections, sock=listening)
+        loop = asyncio.get_running_loop()
+        listening.setblocking(False)
         try:
-            await asyncio.Future()
+            while True:
+                # On Windows, asyncio's own server stops listening for good if a phone drops as it connects.
+                try:
+                    connection, _ = await loop.sock_accept(listening)
+                    await loop.connect_accepted_socket(lambda: self._connections, connection)
+                except OSError:
+                    await asyncio.sleep(AFTER_A_DROP)
         finally:
-            server.close()
             self._connections.close()
 
+    def _is_here(self, token: str) -> bool:
+        return monotonic() - self._heard[token] < AWAY_AFTER
+
+    @property
+    def in_touch(self) -> list[str]:
+        """Whose each stream is. One outlasts its phone's being in range, so the page must speak too."""
+        return [stream.whose for stream in self._watching.values() if self._is_here(stream.token)]
+
     def publish(self) -> None:
-        for changed in self.watching:
+        for changed in self._watching:
             changed.set()
 
     async def _handle(self, request: web.BaseRequest) -> web.StreamResponse:
@@ -89,7 +116,7 @@ class Server:
         except Denied as denied:
             response = _reply(Reply(error=denied.why), denied.status)
         except Refusal as refusal:
-            response = _reply(Reply(error=str(refusal)), 409 if isinstance(refusal, Stale) else 422)
+            response = _reply(Reply(error=str(refusal)), 422)
         except (ConnectionError, web.RequestPayloadError):
             response = _reply(Reply(error="That did not arrive whole."), 400)
         except Exception as bug:
@@ -119,7 +146,7 @@ class Server:
             return await self._stream(request)
         if request.method == "POST":
             body = await self._body(request)
-            return _reply(Reply(self._play(request.path, self._phone(request), body, address)))
+            return self._play(request.path, self._phone(request), body, address)
         raise Denied(404, "There is no such page.")
 
     async def _body(self, request: web.BaseRequest) -> Body:
@@ -136,7 +163,9 @@ class Server:
     def _phone(self, request: web.BaseRequest) -> str:
         token = request.cookies.get(PHONE, "")
         if not (self._is_let_in(request) and _TOKEN.fullmatch(token)):
-            raise Denied(401, "Scan the GM's code, or type the short one.")
+            raise Denied(401, "The GM has made a new link. Scan it, or type the new code." if token else "")
+        if token in self._heard:
+            self._heard[token] = monotonic()
         return token
 
     def _enter(self, request: web.BaseRequest, body: Body) -> web.Response:
@@ -152,33 +181,30 @@ class Server:
                 self._wrong_codes.spend(address)
                 raise Denied(401, "That is not the code on the GM's screen.")
         token = request.cookies.get(PHONE, "")
-        if token not in self.host.seating.seats:
+        if token not in self.host.seating.seats and token not in self.host.phones.by_token:
             token = new_token()
         response = _reply(Reply())
         for name, value in {LINK: invite.link, PHONE: token}.items():
             response.set_cookie(name, value, max_age=A_YEAR, httponly=True, samesite="Strict")
         return response
 
-    def _play(self, path: str, token: str, body: Body, address: str) -> Asked | None:
-        match path:
-            case "/act":
-                return self.host.act(token, body.moment, body.text, body.answers)
-            case "/answer":
-                self.host.answer(token, body.moment, body.text)
-            case "/offer":
-                self.host.take_offer(token, body.moment, body.text)
-            case "/seat":
-                self.host.ask_for_seat(token, body.text, address)
-            case "/withdraw":
-                self.host.withdraw(token)
-            case "/knock":
-                self._refuse_if_full()
-            case _:
-                raise Denied(404, "There is no such page.")
-        return None
+    def _play(self, path: str, token: str, body: Body, address: str) -> web.Response:
+        if work := taps.BY_PATH.get(path):
+            reply = taps.Tap(self.host, token, address, body).take(work)
+            if reply.fate and reply.fate.state in STATUSES:
+                reply.error = reply.fate.why
+                return _reply(reply, STATUSES[reply.fate.state])
+            return _reply(reply)
+        if path == "/chronicle" and (seat := self.host.seating.seats.get(token)):
+            return _reply(Reply(chapters=self.host.phones.campaign.chronicle(seat.character, body.skipping)))
+        if path == "/knock":
+            self._refuse_if_full()
+        elif path != "/here":
+            raise Denied(404, "There is no such page.")
+        return _reply(Reply())
 
     def _refuse_if_full(self) -> None:
-        if len(self.watching) >= limits.MOST_STREAMS:
+        if len(self._watching) >= limits.MOST_STREAMS:
             raise Denied(503, f"The table is full; it holds {limits.MOST_STREAMS} screens.")
 
     async def _snapshot(self, whose: str) -> bytes:
@@ -196,7 +222,7 @@ class Server:
         whose = "" if "tv" in request.query else token
         response = web.StreamResponse(headers=HEADERS | {"Content-Type": "text/event-stream"})
         changed, sent, next_beat = asyncio.Event(), b"", 0.0
-        self.watching[changed] = whose
+        self._watching[changed], self._heard[token], was_here = Stream(token, whose), monotonic(), True
         self._connections.streams.add(transport)
         self.host.on_change()
         clock = asyncio.get_running_loop().time
@@ -207,6 +233,9 @@ class Server:
                 snapshot = await self._snapshot(whose)
                 if not self._is_let_in(request):
                     break
+                if self._is_here(token) != was_here:
+                    was_here = not was_here
+                    self.host.on_change()
                 if snapshot != sent or clock() >= next_beat:
                     event = b"event: beat\ndata:\n\n" if snapshot == sent else b"data: %b\n\n" % snapshot
                     await asyncio.wait_for(response.write(event), limits.REQUEST_SECONDS)
@@ -216,7 +245,9 @@ class Server:
         except (ConnectionError, TimeoutError):
             transport.abort()
         finally:
-            del self.watching[changed]
+            del self._watching[changed]
+            if all(stream.token != token for stream in self._watching.values()):
+                del self._heard[token]
             self._connections.streams.discard(transport)
             self.host.on_change()
         return response

@@ -4,8 +4,12 @@ import asyncio
 import socket
 from collections.abc import Callable
 from importlib import import_module
+from itertools import zip_longest
 from typing import TYPE_CHECKING
 
+import segno
+
+from tracker.players.campaign import Campaign
 from tracker.storage.data_folder import DataFolder
 from tracker.web import addresses
 from tracker.web.hosting import Host
@@ -16,17 +20,33 @@ if TYPE_CHECKING:
 
 LET_THE_PAINT_OUT = 0.004
 TRY_AGAIN = 0.1
-IF_PHONES_CANNOT_REACH_IT = (
+_USUAL_TIPS = (
     "Put the phones on the laptop's Wi-Fi, and not on a guest network, mobile data or a VPN.",
     "Allow Python through the laptop's firewall.",
     "If the Wi-Fi keeps its guests apart, put everyone on one phone's hotspot.",
 )
+UNDER_WSL2 = (
+    "WSL2 has a network of its own. Turn on its mirrored networking, or run dreamtrack in Windows itself."
+)
+QUIET_ZONE = 4
+
+
+def if_phones_cannot_reach_it() -> tuple[str, ...]:
+    return (UNDER_WSL2, *_USUAL_TIPS) if addresses.is_wsl2() else _USUAL_TIPS
+
+
+def qr_rows(link: str) -> list[str]:
+    """Two rows of the code to each, to be drawn dark on light."""
+    rows = list(segno.make(link, error="l", micro=False).matrix_iter(border=QUIET_ZONE))
+    pairs = zip_longest(rows[::2], rows[1::2], fillvalue=(0,) * len(rows))
+    return ["".join(" ▄▀█"[2 * a + b] for a, b in zip(*pair, strict=True)) for pair in pairs]
 
 
 class Sharing:
     def __init__(
         self,
         folder: DataFolder,
+        campaign: Campaign,
         on_change: Callable[[], None],
         on_bug: Callable[[Exception], None],
         address: str = "",
@@ -35,7 +55,8 @@ class Sharing:
         """`on_change` is called after the phones are seen to, as the GM may have something new to see."""
         self._loop, self._on_change, self._on_bug = asyncio.get_running_loop(), on_change, on_bug
         self.seating = Seating(folder)
-        self.host = Host(self.seating)
+        self.host = Host(self.seating, campaign)
+        self.host.is_in_touch = lambda token: token in self.in_touch
         self.host.on_change = self._soon
         self._server: Server | None = None
         self._serving: tuple[asyncio.Task[None], socket.socket] | None = None
@@ -58,18 +79,21 @@ class Sharing:
     @property
     def in_touch(self) -> list[str]:
         """The token of each screen that is connected."""
-        return list(self._server.watching.values()) if self._server else []
+        return self._server.in_touch if self._server else []
 
     def listen(self, address: str = "", port: int | None = None) -> None:
         """At that address, and no longer at any other."""
         invite = self.seating.invite
-        address = addresses.chosen(address, invite.address)
+        wanted, remembered = address, invite.address if invite.is_chosen else ""
+        address = addresses.chosen(wanted, remembered)
+        is_chosen = bool(wanted) or address == remembered
         if self._serving and address == invite.address:
+            self.seating.listen_at(address, invite.port, is_chosen)
             return
         listening = addresses.listening(address, port, invite.port)
         self._stop_listening()
         self._serving = self._loop.create_task(self._serve(listening)), listening
-        self.seating.listen_at(address, listening.getsockname()[1])
+        self.seating.listen_at(address, listening.getsockname()[1], is_chosen)
 
     async def _serve(self, listening: socket.socket) -> None:
         try:
@@ -114,7 +138,9 @@ class Sharing:
             if self.host.attend():
                 self._soon(TRY_AGAIN)
         except Exception as bug:
-            self.host.requests.drop(lambda request: not request.needs_leave)
+            self.host.requests.drop(
+                lambda request: not request.needs_leave, "Something went wrong. Ask the GM."
+            )
             self._on_bug(bug)
         if self._server:
             self._server.publish()

@@ -77,6 +77,7 @@ REROLL = Command(
     options=(Param("roll", "number", prompt="Which roll?", choices=_picks, menu="if-several"),),
     key="l",
     on_phones="Use luck",
+    spends="luck",
     group="Fudging",
     unavailable=_unavailable,
 )

@@ -63,6 +63,7 @@ def boosted(ask: Ask, total: int, defends: bool) -> int:
     points = ask.offer(_DEFENDER_BOOST_OFFER if defends else _BOOST_OFFER)
     if points:
         ask.say("+ Dreamstuff {} = {}", BOOST * points, total + BOOST * points)
+        ask.add_to_roll(("Dreamstuff", BOOST * points), defends)
     return total + BOOST * points
 
 
@@ -85,6 +86,7 @@ class PoolCheck(Check, frozen=True):
 def warn_of_consequence(ask: Ask, who: Combatant, why: str) -> None:
     ask.say("{}; the consequence command writes one on the sheet", why)
     ask.note("{} risks a permanent consequence", who, tone="reminder")
+    ask.confide("{} risks a permanent consequence, for {}", who, why)
 
 
 def named_skill(args: Args, key: str, default: str) -> str:

@@ -110,7 +110,10 @@ def check(fight: Fight, args: Args, ask: Ask) -> None:
         ask.about(who, opponent, ask.declare(who, [(opponent or who, test)]))
         result = test.result(ask)
         tone = {"passes": "good", "wins": "good", "fails": "bad", "loses": "bad"}.get(result, "")
+        if test.is_decisive:
+            ask.judge_roll(who, result)
         if opponent:
+            ask.judge_roll(opponent, {"wins": "loses", "loses": "wins"}.get(result, result))
             ask.note("{} {} against {}", who, result, opponent, tone=tone, public=test.is_trap)
         else:
             ask.note("{} {}", who, result, tone=tone)

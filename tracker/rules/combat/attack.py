@@ -48,6 +48,7 @@ def resolve(
             defence = NO_DEFENCE if blow.is_certain(attack_total) else ask.defend(blow, attack_total)
             degree = blow.contest(ask, attack_total, defence)
         if degree > 0:
+            ask.stage = 2
             landed.append((attempt, target, blow, defence, degree, blow.soak(ask) if several else 0))
         ask.note(blow.headline(degree), attacker, target, blow.weapon, tone=blow.tone(degree))
         ask.tell(blow.told(degree), attacker, target, seen_as(attacker.sheet, blow.weapon))

@@ -145,6 +145,8 @@ class Command(Struct, frozen=True):
     """Why it cannot be used now, if it cannot."""
     uses_turn: bool = False
     """It is what someone does with a turn, so the simulator gives them no more of that one."""
+    shares_turn: bool = False
+    """Any number of such commands make one turn together, since budgets limit them."""
     repeatable: bool = False
     """`again` repeats it."""
     moves_turn: bool = False

@@ -107,6 +107,8 @@ class FightControls(Screen, ABC):
     def run(self, line: str, seen: Seen | None = None, kept: Action | None = None) -> Outcome:
         """Hand a line to the gate. `seen` is the moment at which the GM began it, if that is not this one."""
         before, was_asked = self.opened.fight.scene, self.opened.question is not None
+        if self.stack.sharing:
+            self.stack.sharing.host.warn_of_passing(line)
         self.retry = partial(self.run, f"{line} force")
         outcome = self.opened.submit(line, GM, seen or self.opened.seen(), kept)
         self.retry = self.prompt = None

@@ -9,11 +9,11 @@ from tracker.ui.kit.draw import BLANK, Line, plain
 def request_lines(screen: FightControls, width: int) -> list[Line]:
     sharing = screen.stack.sharing
     waiting = sharing.host.requests.for_the_gm if sharing else []
-    if not waiting:
+    if not (sharing and waiting):
         return []
     keys = [draw.key_hint("y", "take" if waiting[0].action else "admit"), draw.key_hint("n", "decline")]
     more = [plain(f"+{len(waiting) - 1} more", "dim")] if waiting[1:] else []
-    *above, last = draw.wrap(plain(waiting[0].in_words, "reminder"), width)
+    *above, last = draw.wrap(plain(sharing.host.in_words(waiting[0]), "reminder"), width)
     return [*above, *draw.flowed([last, draw.joined([*keys, *more], "   ")], width)]
 
 

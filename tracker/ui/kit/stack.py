@@ -127,6 +127,7 @@ class ScreenStack(ABC):
             self.opened.tidy(fully=True)
 
     def start_sharing(self) -> "Sharing":
+        from tracker.players.campaign import Campaign
         from tracker.web.sharing import Sharing
 
         def on_bug(bug: Exception) -> None:
@@ -134,7 +135,7 @@ class ScreenStack(ABC):
             self._report(bug, "sharing")
 
         if self.sharing is None:
-            self.sharing = Sharing(self.folder, self._after_phones, on_bug)
+            self.sharing = Sharing(self.folder, Campaign(self.cache), self._after_phones, on_bug)
             self.sharing.host.is_gm_typing = lambda: self.top.prompt is not None or self._is_in_a_form()
             self._share_what_is_open()
         return self.sharing
@@ -174,6 +175,8 @@ class ScreenStack(ABC):
                     self._before_key = before
             paint()
             self.tidy()
+        if self.sharing and (self.opened is None or self.opened.fight.scene.ended):
+            self.sharing.host.on_change()  # The phones show the library, which a key may have changed.
 
     def tidy(self) -> None:
         if self.opened:

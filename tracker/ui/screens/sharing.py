@@ -2,9 +2,7 @@
 
 from collections.abc import Callable
 from functools import lru_cache
-from itertools import zip_longest
 
-import segno
 from msgspec.structs import replace
 
 from tracker.model.errors import Refusal
@@ -16,17 +14,12 @@ from tracker.ui.kit.screen import Screen
 from tracker.ui.kit.stack import ScreenStack
 from tracker.web.addresses import addresses
 from tracker.web.seating import Seat
-from tracker.web.sharing import IF_PHONES_CANNOT_REACH_IT, Sharing
-
-QUIET_ZONE = 4
+from tracker.web.sharing import Sharing, if_phones_cannot_reach_it, qr_rows
 
 
 @lru_cache(maxsize=2)
 def _qr_lines(link: str) -> list[Line]:
-    """Two rows of the code to each line."""
-    rows = list(segno.make(link, error="l", micro=False).matrix_iter(border=QUIET_ZONE))
-    pairs = zip_longest(rows[::2], rows[1::2], fillvalue=(0,) * len(rows))
-    return [plain("".join(" ▄▀█"[2 * a + b] for a, b in zip(*pair, strict=True)), "qr") for pair in pairs]
+    return [plain(row, "qr") for row in qr_rows(link)]
 
 
 class SharingScreen(Screen):
@@ -80,7 +73,9 @@ class SharingScreen(Screen):
 
     def _change_dice(self) -> None:
         opened = self.stack.opened
-        if opened is None or opened.question:
+        if opened is None:
+            raise Refusal("Who rolls is chosen in a fight.")
+        if opened.question:
             raise Refusal("Answer the open question first.")
         self.run("dice players" if opened.fight.scene.dice == "auto" else "dice auto")
 
@@ -103,10 +98,7 @@ class SharingScreen(Screen):
         if not waiting:
             return []
         first = waiting[0]
-        has_one = not first.action and any(
-            self.host.phones.character_of(seat.token) == first.who for seat in self.seats
-        )
-        words = first.in_words + (", but has one already" if has_one else "")
+        words = self.host.in_words(first)
         keys = [("y", "take" if first.action else "admit"), ("t", "and trust"), ("n", "decline")]
         more = plain(f"  +{len(waiting) - 1}", "dim") if waiting[1:] else BLANK
         return [plain(words, "reminder"), draw.joined(draw.key_hint(*each) for each in keys) + more, BLANK]
@@ -115,7 +107,8 @@ class SharingScreen(Screen):
         who = self.host.phones.character_of(seat.token)
         state = "connected" if seat.token in self.sharing.in_touch else "away"
         line = (
-            (draw.cell(who.name if who else seat.name, width - 19) + " ", "pc" if who else "dim"),
+            (draw.cell(who.name if who else seat.name, width - 28) + " ", "pc" if who else "dim"),
+            (f"phone {seat.number:<3}", "dim"),
             ("trusted " if seat.is_trusted else "asks    ", "good" if seat.is_trusted else "dim"),
             (state, "" if state == "connected" else "dim"),
         )
@@ -124,7 +117,7 @@ class SharingScreen(Screen):
     def _advice(self) -> list[Line]:
         if self.sharing.seating.invite.address.startswith("127."):
             return [plain("Only this laptop can reach this address. Press a to choose another.", "warn")]
-        tips = [*IF_PHONES_CANNOT_REACH_IT, "Press a to try another address."]
+        tips = [*if_phones_cannot_reach_it(), "Press a to try another address."]
         return [plain("If phones cannot reach it:", "dim"), *(plain(f"· {tip}", "dim") for tip in tips)]
 
     def _panel(self, width: int, height: int) -> list[Line]:

@@ -1,131 +1,182 @@
-// What a player can tap. `hand` does what they ask: see app.js.
+// What a player can tap. `hand` does what they ask: see hand.js.
 
 import { button, make } from "./dom.js";
 import { meters } from "./sheet.js";
 
 /** @import { Attributes, Child } from "./dom.js" */
-/** @import { Draft, Hand } from "./app.js" */
+/** @import { Draft, Hand } from "./hand.js" */
 
-const LARGEST_PAD = 20;
+const MOST_IN_TWO_COLUMNS = 6;
 
 /** @param {string} text */
 const heading = (text) => make("h2", { tabindex: -1 }, text);
 /** @param {Child[]} buttons */
 const pair = (...buttons) => make("div.pair", {}, buttons);
 
+/** @param {Server.Button[]} options @param {(option: Server.Button) => Node} build */
+function choices(options, build) {
+  const isWordy = options.some(({ detail }) => detail.length > 18);
+  const look = isWordy ? "wordy" : options.length > MOST_IN_TWO_COLUMNS ? "many" : "";
+  return options.length > 0 && make(`div.choices.${look}`, {}, options.map(build));
+}
+
 /** @type {(label: string, attributes: Attributes, submit: string, onText: (text: string) => void) => Node} */
 function entry(label, attributes, submit, onText) {
-  const input = make("input", { id: "typed", autocomplete: "off", required: true, ...attributes });
+  const input = /** @type {HTMLInputElement} */ (make("input", { id: "typed", autocomplete: "off", ...attributes }));
   /** @param {Event} event */
   const onsubmit = (event) => {
     event.preventDefault();
-    onText(/** @type {HTMLInputElement} */ (input).value);
+    onText(input.value.trim());
   };
   const go = make("button", { type: "submit" }, submit);
   return make("form", { onsubmit }, make("label", { for: "typed" }, label), pair(input, go));
 }
 
-const NUMBER = { inputmode: "numeric", pattern: "[0-9]{1,6}", title: "A whole number" };
-
 /** @param {Hand} hand */
 export function codeControls(hand) {
   const code = { class: "code", autocapitalize: "characters", autocorrect: "off", spellcheck: "false", maxlength: 12 };
-  return entry("The code on the GM's screen", code, "Join", hand.enter);
+  return entry("The code on the GM's screen", code, "Join", (text) => hand.enter(text));
 }
 
 /** @param {Server.Snapshot} snapshot @param {Hand} hand */
-export function seatControls({ seat, name, characters = [] }, hand) {
+export function seatControls({ seat, number, characters = [], taken = [] }, hand) {
   if (seat === "asked") {
-    return [heading(`You asked to play ${name}`), button("quiet", "Choose someone else", "", hand.withdraw)];
+    return [
+      heading(`The GM sees you as phone ${number}`),
+      button("quiet", "Choose someone else", "", () => hand.withdraw()),
+    ];
   }
-  const options = characters.map((each) => button("", each, "", () => hand.askForSeat(each)));
+  const options = characters.map((name) => ({ name, detail: taken.includes(name) ? "has a seat already" : "" }));
   return [
     characters.length > 0 && heading(seat === "absent" ? "Play someone else instead?" : "Who do you play?"),
-    make("div.choices", {}, options),
+    choices(options, ({ name, detail }) => button("", name, detail, () => hand.askForSeat(name))),
     make("a", { href: "/tv" }, "Just watch, in large type"),
   ];
 }
 
 /** @param {Server.PublicQuestion} question @param {Hand} hand */
-function rollControls({ dice, formula }, hand) {
-  // A single die has a button for each face, which is quicker than a keyboard.
-  const sides = Number(/^1?d(\d+)$/.exec(dice)?.[1]);
-  const faces = Array.from({ length: sides <= LARGEST_PAD ? sides : 0 }, (_, index) => String(index + 1));
+function rollControls({ prompt, dice, formula, faces }, hand) {
   const label = `What ${dice} shows, with nothing added`;
-  const keys = faces.map((face) => button("", face, "", () => hand.answer(face)));
+  /** @param {string} text */
+  const give = (text) => hand.answer(text, `${prompt}: ${text}`);
+  const keys = faces.map(String).map((face) => button("", face.replace("-", "−"), "", () => give(face)));
   const pad = make("div.pad", { role: "group", "aria-label": label }, keys);
-  pad.style.setProperty("--columns", String([5, 4, 3].find((columns) => sides % columns === 0) ?? 5));
+  const columns = keys.length > 12 ? 7 : [6, 5, 4, 3].find((each) => keys.length % each === 0) || 6;
+  pad.style.setProperty("--columns", String(columns));
   return [
     make("p.label", {}, formula),
-    faces.length ? pad : entry(label, NUMBER, "Send", hand.answer),
-    button("main", "Roll for me", "", () => hand.answer("roll")),
+    // A telephone's keypad has a plus, for those who give each die.
+    keys.length ? pad : entry(label, { inputmode: "tel" }, "Send", give),
+    button("main", "Roll for me", "", () => hand.answer("roll", prompt)),
   ];
 }
 
 /** @param {Server.PublicQuestion} question @param {Hand} hand */
 export function questionControls(question, hand) {
-  const options = question.buttons.map(({ name, detail }) => button("", name, detail, () => hand.answer(name)));
   const about = question.about && make("p.label", {}, question.about);
-  const answers = question.dice ? rollControls(question, hand) : [make("div.choices", {}, options)];
-  return [about, heading(question.prompt), ...answers];
+  if (question.dice) return [about, heading(question.prompt), ...rollControls(question, hand)];
+  /** @param {Server.Button} option */
+  const answer = ({ name, detail }) => button("", name, detail, () => hand.answer(name, `You chose ${name}`));
+  return [about, heading(question.prompt), choices(question.buttons, answer)];
 }
 
-/** @param {string} kind @param {Server.Button} option @param {Set<string>} chosen In the order of the taps. */
-function toggle(kind, { name, detail }, chosen) {
-  /** @param {Event} event */
-  const flip = ({ currentTarget }) => {
-    if (!chosen.delete(name)) chosen.add(name);
-    /** @type {Element} */ (currentTarget).setAttribute("aria-pressed", String(chosen.has(name)));
+/** @param {Server.Asked} step @param {string} name */
+const kindOf = (step, name) => (step.friends.includes(name) ? "friend" : "");
+/** @param {Server.Asked} step @param {Server.Button} option */
+const detailOf = (step, { name, detail }) => detail || kindOf(step, name);
+
+/** @param {Server.Asked} step @param {Server.Button} option @param {Set<string>} chosen In the order of the taps. */
+function toggle(step, option, chosen) {
+  const tick = make("i", { "aria-hidden": true });
+  const flip = () => {
+    if (!chosen.delete(option.name)) chosen.add(option.name);
+    element.setAttribute("aria-pressed", String(chosen.has(option.name)));
+    tick.textContent = chosen.has(option.name) ? "✓" : "";
   };
-  return button(kind, name, detail, flip, { "aria-pressed": "false" });
+  const kind = kindOf(step, option.name);
+  const element = button(kind, option.name, detailOf(step, option), flip, { "aria-pressed": "false" });
+  element.prepend(tick);
+  return element;
 }
 
-/** @param {string[]} ways @param {string} chosen */
-function wayControls(ways, chosen) {
-  const options = ways.map((way) =>
-    make("label", {}, make("input", { type: "radio", name: "way", value: way, checked: way === chosen }), way),
-  );
-  return ways.length > 1 && make("div.ways", { role: "radiogroup", "aria-label": "With" }, options);
+/** @param {Server.Asked} step @param {string[]} ways @param {Hand} hand @param {() => void} onChange */
+function wayControl(step, ways, hand, onChange) {
+  /** @param {string} way */
+  const words = (way) => [way, step.notes[way]].filter(Boolean).join(" · ");
+  if (ways.length < 2) return ways.length > 0 && make("p.label", {}, `With ${words(ways[0])}`);
+  const options = ways.map((way) => make("option", { value: way, selected: way === hand.wayAmong(ways) }, words(way)));
+  /** @param {Event} event */
+  const onchange = ({ target }) => {
+    hand.way = /** @type {HTMLSelectElement} */ (target).value;
+    onChange();
+  };
+  return make("label.way", {}, "With", make("select", { onchange }, options));
 }
 
-/** @param {Draft} draft @param {Server.SheetLine[]} budgets @param {Hand} hand */
-export function stepControls(draft, budgets, hand) {
+/** @param {Draft} draft @param {Server.Asked} step @param {Node} back @param {Hand} hand */
+function severalControls(draft, step, back, hand) {
+  const ways = step.ways.filter((way) => way in step.several);
+  const chosen = new Set();
+  const go = () => {
+    if (chosen.size || step.kind === "several") hand.step(draft, { names: [...chosen], way: hand.wayAmong(ways) });
+    else hand.complain("Choose someone.");
+  };
+  return [
+    wayControl(step, ways, hand, () => {}),
+    choices(step.buttons, (option) => toggle(step, option, chosen)),
+    pair(back, button("main", "Go", "", go)),
+  ];
+}
+
+/** @param {Draft} draft @param {Server.Asked} step @param {Node} back @param {Hand} hand */
+function singleControls(draft, step, back, hand) {
+  const foot = pair();
+  const drawFoot = () => {
+    const way = hand.wayAmong(step.ways);
+    foot.textContent = "";
+    foot.append(back);
+    if (step.kind === "targets" && step.buttons.length > 1 && way in step.several) {
+      foot.append(button("quiet", "Several…", step.several[way], () => hand.chooseSeveral(draft)));
+    }
+  };
+  drawFoot();
+  /** @param {Server.Button} option */
+  const single = (option) =>
+    button(kindOf(step, option.name), option.name, detailOf(step, option), () =>
+      hand.step(draft, { names: [option.name], way: hand.wayAmong(step.ways) }),
+    );
+  return [wayControl(step, step.ways, hand, drawFoot), choices(step.buttons, single), foot];
+}
+
+/** @param {Draft} draft @param {Hand} hand */
+export function stepControls(draft, hand) {
   const step = draft.steps[draft.steps.length - 1];
   const back = button("quiet", "Back", "", () => hand.back(draft));
-  const title = [make("p.label", {}, draft.action.name), heading(step.question)];
-  if (step.kind === "number") {
-    const typed = entry("A number", NUMBER, "Send", (text) => hand.step(draft, { number: Number(text) }));
-    const usual = button("main", step.blank, "", () => hand.step(draft, {}));
-    return [...title, meters(budgets), typed, pair(back, usual)];
-  }
-  const ways = wayControls(step.ways, draft.several?.way || step.ways[0]);
-  const way = () => (ways ? [...ways.querySelectorAll("input")] : []).find((each) => each.checked)?.value ?? "";
-  /** @param {string[]} names */
-  const take = (names) => hand.step(draft, { names, way: way() });
-  /** @param {string} name */
-  const kindOf = (name) => (step.friends.includes(name) ? "friend" : "");
-  if (step.kind === "several" || draft.several) {
-    const chosen = new Set();
-    const toggles = step.buttons.map((each) => toggle(kindOf(each.name), each, chosen));
-    const done = button("main", "Go", "", () => take([...chosen]));
-    return [...title, ways, make("div.choices", {}, toggles), pair(back, done)];
-  }
-  const singles = step.buttons.map(({ name, detail }) => button(kindOf(name), name, detail, () => take([name])));
-  const mayBeSeveral = step.kind === "targets" && singles.length > 1;
-  const more = mayBeSeveral && button("quiet", "Several…", "", () => hand.chooseSeveral(draft, way()));
-  return [...title, ways, make("div.choices", {}, singles), pair(back, more)];
+  const title = make("h2", { tabindex: -1 }, make("span.label", {}, `${draft.action.name} `), step.question);
+  if (step.kind === "several" || draft.isSeveral) return [title, ...severalControls(draft, step, back, hand)];
+  if (step.kind !== "number") return [title, ...singleControls(draft, step, back, hand)];
+  /** @param {string} text */
+  const give = (text) =>
+    /^\d{1,6}$/.test(text) ? hand.step(draft, { number: Number(text) }) : hand.complain("Give a whole number.");
+  const usual = button("main", step.blank, "", () => hand.step(draft, {}));
+  return [title, meters(step.budgets), entry("A number", { inputmode: "numeric" }, "Send", give), pair(back, usual)];
 }
 
 /** @param {Server.Snapshot} snapshot @param {Hand} hand */
-export function turnControls({ rolls = [], offers = [], actions = [], waiting, can_withdraw }, hand) {
-  const ranked = ["main", "", "last"].flatMap((look) => actions.filter((action) => action.look === look));
-  const buttons = ranked.map((action) => button(action.look, action.name, "", () => hand.begin(action)));
+export function turnControls({ offers = [], actions = [], waiting }, hand) {
+  /** @param {string} look */
+  const buttons = (look) =>
+    actions
+      .filter((action) => action.look === look)
+      .map((action) => button(look, action.name, action.detail, () => hand.begin(action)));
+  const usual = [...buttons("main"), ...buttons("")];
   return [
-    rolls.length > 0 && make("p.label", {}, `You rolled: ${rolls.join(" · ")}`),
     waiting && make("p.label", {}, "Sent to the GM"),
     waiting && heading(waiting),
-    can_withdraw && button("quiet", "Take it back", "", hand.withdraw),
+    waiting && usual.length > 0 && make("p.label", {}, "You can add to it:"),
     ...offers.map((offer) => button("offer", offer, "", () => hand.takeOffer(offer))),
-    buttons.length > 0 && make("div.actions", {}, buttons),
+    usual.length > 0 && make("div.actions", {}, usual),
+    ...buttons("last"),
+    waiting && button("quiet", "Take it back", "", () => hand.withdraw()),
   ];
 }

@@ -6,8 +6,13 @@
 /** @param {string} id */
 export const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
 
-/** @param {(Child | Child[])[]} children */
-const present = (children) => children.flat().flatMap((child) => child || []);
+/** @param {Element} element @param {(Child | Child[])[]} children */
+function fill(element, children) {
+  for (const child of children) {
+    if (Array.isArray(child)) fill(element, child);
+    else if (child) element.append(child);
+  }
+}
 
 /** @param {string} tag Such as "li.row.down". @param {Attributes} attributes @param {(Child | Child[])[]} children */
 export function make(tag, attributes, ...children) {
@@ -18,11 +23,11 @@ export function make(tag, attributes, ...children) {
     if (typeof value === "function") element.addEventListener(key.replace(/^on/, ""), value);
     else if (value !== false) element.setAttribute(key, String(value));
   }
-  element.append(...present(children));
+  fill(element, children);
   return element;
 }
 
-/** @type {(kind: string, name: string, detail: string, onclick: (event: Event) => void, more?: Attributes) => Node} */
+/** @type {(kind: string, name: string, detail: string, onclick: (event: Event) => void, more?: Attributes) => HTMLElement} */
 export function button(kind, name, detail, onclick, more = {}) {
   const small = detail && make("small", {}, detail);
   return make(`button.${kind}`, { type: "button", onclick, ...more }, make("span", {}, name), small);
@@ -30,9 +35,9 @@ export function button(kind, name, detail, onclick, more = {}) {
 
 /** @type {(now: number, most: number, tone: string) => Node} A screen reader skips it, since figures say the same. */
 export function gauge(now, most, tone) {
-  const fill = make(`span.${tone}`, {});
-  fill.style.width = `${Math.max(0, Math.min(100, (100 * now) / (most || 1)))}%`;
-  return make("span.gauge", { "aria-hidden": true }, fill);
+  const part = make(`span.${tone}`, {});
+  part.style.width = `${Math.max(0, Math.min(100, (100 * now) / (most || 1)))}%`;
+  return make("span.gauge", { "aria-hidden": true }, part);
 }
 
 const drawnFrom = new WeakMap();
@@ -42,9 +47,10 @@ const drawnFrom = new WeakMap();
  * @type {(element: Element, facts: unknown, build: () => Child | Child[]) => boolean}
  */
 export function redraw(element, facts, build) {
-  const key = JSON.stringify(facts);
+  const key = JSON.stringify([facts]);
   if (drawnFrom.get(element) === key) return false;
   drawnFrom.set(element, key);
-  element.replaceChildren(...present([build()]));
+  element.textContent = "";
+  fill(element, [build()]);
   return true;
 }

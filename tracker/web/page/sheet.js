@@ -22,13 +22,14 @@ function course({ name, figures, status, tone, text, is_begun }) {
   );
 }
 
-/** @param {string} name @param {Server.PublicSheet} sheet */
-export function sheetPage(name, sheet) {
+/** @param {string} name @param {Server.PublicSheet} sheet @param {number} [number] The phone's. */
+export function sheetPage(name, sheet, number) {
   const facts = sheet.lines.filter((line) => !line.gauge);
   return [
     make("h2.name", {}, name, sheet.subtitle && make("small", {}, sheet.subtitle)),
     meters([...sheet.lines.filter((line) => line.gauge), ...sheet.budgets]),
     sheet.courses.length > 0 && make("ul.courses", { "aria-label": "On your turn" }, sheet.courses.map(course)),
     make("dl", {}, ...facts.map(({ label, text, tone }) => [make("dt", {}, label), make(`dd.${tone}`, {}, text)])),
+    make("p.label", {}, `The GM sees you as phone ${number}.`),
   ];
 }

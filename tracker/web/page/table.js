@@ -2,7 +2,8 @@
 
 import { gauge, make } from "./dom.js";
 
-const LATEST = 3;
+const LATEST = 2;
+const SIZES = [100, 90, 80, 70, 60, 50];
 /** @type {Record<string, string>} */
 const SIDES = { pc: "◆", ally: "◇" };
 
@@ -17,7 +18,7 @@ function row(view, who, { sheet, name: ownName, is_hidden, tones = {} }) {
   const isActing = who.name === view.turn;
   const place = isActing ? "Now" : who.name === view.next && "Next";
   const tracks = Object.keys(who.tracks).map((key) => track(view.labels[key], who.tracks[key], tones[who.name][key]));
-  const tags = who.tags.map((tag) => make("span.tag", {}, `${tag.name} ${tag.rounds ?? ""}`.trim()));
+  const tags = who.tags.map((tag) => make("span.tag", {}, `${tag.name} ${tag.rounds || ""}`.trim()));
   const isOut = who.down || who.condition === "fled";
   const name = make(
     "span.who",
@@ -44,14 +45,31 @@ function row(view, who, { sheet, name: ownName, is_hidden, tones = {} }) {
 /** @param {string[]} lines */
 const entries = (lines) => lines.map((line) => make("li", {}, line));
 
-/** @param {Server.PublicFight} view @param {Server.Snapshot} snapshot */
-export function fightPage(view, snapshot) {
+/** @param {Server.PublicFight} view @param {Server.Snapshot} snapshot @param {boolean} hasNews Of their own. */
+export function fightPage(view, snapshot, hasNews) {
   if (!view.combatants.length) return make("p.note", {}, "The GM is setting up the fight.");
   const rows = view.combatants.map((who) => row(view, who, snapshot));
   return [
-    view.log.length > 0 && make("ul.latest", { "aria-label": "Latest" }, entries(view.log.slice(-LATEST))),
+    !hasNews && view.log.length > 0 && make("ul.latest", { "aria-label": "Latest" }, entries(view.log.slice(-LATEST))),
     make("ol.order", { "aria-label": "Order" }, rows),
   ];
+}
+
+/** Scrolls to whoever acts, just under the latest lines, which stay in view. @param {HTMLElement} page */
+export function showTurn(page) {
+  const [latest, acting] = [".latest", "[aria-current]"].map((selector) => page.querySelector(selector));
+  if (!acting) return;
+  const top = page.getBoundingClientRect().top + (latest ? latest.clientHeight : 0);
+  const row = acting.getBoundingClientRect();
+  if (row.top < top || row.bottom > page.getBoundingClientRect().bottom) page.scrollTop += row.top - top - 4;
+}
+
+/** Nobody can scroll a television, so a long order is made smaller. @param {HTMLElement} page */
+export function shrinkToFit(page) {
+  for (const size of SIZES) {
+    page.style.fontSize = `${size}%`;
+    if (page.scrollHeight <= page.clientHeight) break;
+  }
 }
 
 /** @param {Server.PublicFight} view */

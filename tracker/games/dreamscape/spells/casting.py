@@ -78,6 +78,7 @@ class Caster:
             ask.say("· needs {} mana", spell.stats["cost"])
         ask.note("{} starts {}", who, spell.name, tone="mana")
         ask.tell("{} starts a spell", who)
+        ask.confide("{} starts {}", who, spell.name)
         return spell
 
     def invest(self, spell: Item, wish: int | None = None) -> int:
@@ -96,6 +97,8 @@ class Caster:
         ask.say("{}/{} · MP {} → {}", spell.stats["invested"], spell.stats["cost"], mp, mp - paid)
         self._warn_if_short(spell)
         ask.note("{} puts {} into {}", who, amount, spell.name, tone="mana")
+        progress = f"{spell.stats['invested']}/{spell.stats['cost']}"
+        ask.confide("{} puts {} into {}, now {}", who, amount, spell.name, progress)
         self.progress(spell)
         return amount
 
@@ -107,6 +110,7 @@ class Caster:
             self.ask.say("· the old effect holds until that is paid")
         self._warn_if_short(changed)
         self.ask.note("{} modifies {}", self.who, spell.name, tone="mana")
+        self.ask.confide("{} modifies {}", self.who, spell.name)
         self.progress(changed)
 
     def progress(self, spell: Item) -> None:
@@ -201,5 +205,6 @@ def end_spell(fight: Fight, ask: Ask, who: Combatant, spell: Item, how: str) -> 
     if active.at_risk(spell):
         ask.say("· {} mana lost", active.at_risk(spell))
     ask.note("{}'s {} is {}", who, spell.name, how, tone="mana")
+    ask.confide("{}'s {} is {}", who, spell.name, how)
     if "lit" in spell.stats:
         tags.remove_from_source(fight, ask, Source(who.id, spell.key))

@@ -171,6 +171,7 @@ MOD = Command(
     fields=SPELL.fields,
     pool_prefix=POOL_PREFIX,
     key="m",
+    shares_turn=True,
     on_phones="Mod",
     in_words=("mod", "{spell}", "with {name}"),
     group="Magic",

@@ -83,6 +83,11 @@ class HomeScreen(ListScreen[Door]):
         box = self.found[int(target.removeprefix("row:"))].section if target.startswith("row:") else target
         self._layout.scroll(box, 1 if key == "down" else -1)
 
+    def _share(self) -> None:
+        from tracker.ui.screens.sharing import SharingScreen
+
+        self.stack.open(SharingScreen(self.stack, self.stack.start_sharing(), lambda _: None))
+
     def on_own_key(self, key: str) -> None:
         door = self.chosen
         path = door.path if isinstance(door, Saved) else None
@@ -101,6 +106,8 @@ class HomeScreen(ListScreen[Door]):
                 self._which_game("Library", self._library)
             case "t" | "ctrl+t":
                 self._theme()
+            case "O":
+                self._share()
             case "u":
                 self._restore()
             case "enter" if door:
@@ -256,5 +263,6 @@ class HomeScreen(ListScreen[Door]):
             ("p", "prepared"),
             ("P", "party"),
             ("L", "library"),
+            ("O", "phones"),
             ("q", "quit"),
         ]

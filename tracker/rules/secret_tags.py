@@ -1,0 +1,47 @@
+"""A sheet and a roll as they would be with no secret tag."""
+
+from msgspec.structs import replace
+
+from tracker.model.combatant import Combatant
+from tracker.model.sheet import Sheet
+from tracker.rules.combat.kinds import damage_of
+from tracker.rules.fight import Fight
+from tracker.rules.rolls import Roll, make_roll
+from tracker.rules.ruleset import Ruleset
+from tracker.rules.tag_layers import all_layers, layers, not_secret
+from tracker.rules.tag_stats import fitted
+from tracker.rules.tracks import at
+
+
+def secret_tags(who: Sheet) -> set[str]:
+    return {layer.name for tag in who.tags for layer in layers(tag) if layer.secret}
+
+
+def secret_steps(who: Sheet) -> set[str]:
+    """The rolls that their secret tags make, which are one for each kind of damage."""
+    harmful = [layer for layer in all_layers(who.tags) if layer.secret and layer.damage]
+    steps = {roll.step for tag in harmful for roll in damage_of(tag.damage, step=tag.name).rolls}
+    return secret_tags(who) | steps
+
+
+def without_secret_tags(ruleset: Ruleset, who: Sheet) -> Sheet:
+    """As they would be with none, so that none shows in their stats or maxima."""
+    if not (who.tags and secret_tags(who)):
+        return who
+    known = fitted(ruleset, replace(who, tags=tuple(not_secret(who))), who)
+    # A track that is really empty is seen to be, however much longer they think it is.
+    emptied = {key: at(known.tracks[key], 0) for key, track in who.tracks.items() if not track.now}
+    return replace(known, tracks=known.tracks | emptied) if emptied else known
+
+
+def public_roll(fight: Fight, who: Combatant, roll: Roll) -> Roll | None:
+    """Their own roll, with no secret tag's part in it. None if the roll is a secret tag's own."""
+    secret = secret_tags(who.sheet)
+    if roll.step in secret_steps(who.sheet):
+        return None
+    open_stats, terms = without_secret_tags(fight.ruleset, who.sheet).stats, []
+    for label, value in roll.terms:
+        key = label.lower().replace(" ", "-")
+        if label not in secret:
+            terms.append((label, value - who.stats.get(key, 0) + open_stats.get(key, 0)))
+    return roll if roll.expression else make_roll(roll.step, roll.dice, *terms)

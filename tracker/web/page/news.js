@@ -1,0 +1,42 @@
+// What is always in view above the buttons: what just happened to the player, and what became of their tap.
+
+import { make } from "./dom.js";
+
+/** @import { Fate } from "./taps.js" */
+
+const FATES = {
+  taken: "Taken",
+  waiting: "Waiting",
+  declined: "Declined",
+  overtaken: "Too late",
+  sending: "Sending",
+  lost: "Not sent",
+};
+
+/** @param {Server.PublicRoll} roll */
+function rollLine({ step, working, total, counts, verdict }) {
+  return make(
+    `li.${counts ? "" : "unused"}`,
+    {},
+    make("span.step", {}, step),
+    ` ${working} = `,
+    make("strong", {}, String(total).replace("-", "−"), verdict && ` · ${verdict}`),
+    !counts && " · not used",
+  );
+}
+
+/** @param {Server.Report} report */
+export function reportPanel({ lines, rolls, is_old }) {
+  return make(
+    `div.${is_old ? "old" : ""}`,
+    { tabindex: 0 },
+    is_old && make("span.when", {}, "Earlier "),
+    lines.length > 0 && make("p", {}, `${lines.join(". ")}.`),
+    rolls.length > 0 && make("ul", { "aria-label": "Your rolls" }, rolls.map(rollLine)),
+  );
+}
+
+/** @param {Fate} fate */
+export function fateLine({ state, label, why }) {
+  return [make(`strong.${state}`, {}, FATES[state]), ` ${label}`, why && make("span", {}, ` ${why}`)];
+}
