@@ -69,7 +69,7 @@ def home(processes, tmp_path, monkeypatch):
     assert not reports, reports[0]
 
 
-@pytest.fixture(params=games.KEYS)
+@pytest.fixture(params=(*games.BOOKS, "d20"))
 def game(request):
     return request.param
 

@@ -28,7 +28,8 @@ def _can_matter(roll: Roll, alike_up_to: int | None, alike_from: int | None) -> 
 
 
 def _is_hopeless(blow: Blow, attack_total: int) -> bool:
-    return len(blow.weighable()) == len(blow.defences) and always_lands(blow, attack_total)
+    is_up_to_dice = len(blow.weighable()) == len(blow.defences)
+    return is_up_to_dice and blow.is_quick_to_weigh() and always_lands(blow, attack_total)
 
 
 class LiveAsk(LogWriter):
@@ -55,6 +56,8 @@ class LiveAsk(LogWriter):
         self._any_total, self._always_asks = any_total, always_asks
         self._spare_rolls = dict(replacing.rolls) if replacing else {}
         self._spare_choices = replacing.choices if replacing else {}
+        self.rolled_ahead: dict[str, Rolled] = {}
+        """What later actions rolled, for any of the very same rolls that this one comes to first."""
         self.odd_totals: list[str] = []
         """The rolls whose totals their dice cannot make."""
         self.rolls: dict[str, Rolled] = {}
@@ -220,7 +223,8 @@ class LiveAsk(LogWriter):
             is_alike = rolled and rolled.dice == roll.name and step_of(other) == roll.step
             if is_alike and other not in self.rolls:
                 return self._spare_rolls.pop(other)
-        return None
+        ahead = self.rolled_ahead.get(key)
+        return ahead if ahead and ahead.dice == roll.name else None
 
     def choose(self, choice: Choice, best: str = "") -> str:
         key = self._key(choice.step)
@@ -242,9 +246,9 @@ class LiveAsk(LogWriter):
         return str(answer)
 
     def defend(self, blow: Blow, attack_total: int) -> str:
-        if blow.defence == "best":
+        if blow.defence == "best" and (blow.is_quick_to_weigh() or not self._spares_questions):
             return best_defence(blow, attack_total)
-        if blow.defence != "ask":
+        if blow.defence not in ("ask", "best"):
             return blow.defence
         if len(blow.defences) == 1:
             return blow.defences[0].name

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from tracker.model.combatant import Combatant
 from tracker.model.scene import Scene
-from tracker.model.sheet import TOP, Side, Tag
+from tracker.model.sheet import SURPRISED, TOP, Side, Tag
 from tracker.rules import tags
 from tracker.rules.ask import Ask
 from tracker.rules.bosses import extra_turns, uses
@@ -98,6 +98,8 @@ class TurnLoop(ABC, Generic[Who]):
     @abstractmethod
     def heal_by(self, who: Who, tag: Tag) -> None: ...
     @abstractmethod
+    def roll_for_life(self, who: Who) -> None: ...
+    @abstractmethod
     def swap_tag(self, who: Who, old: Tag, new: Tag | None) -> None: ...
 
     # Turns
@@ -105,7 +107,7 @@ class TurnLoop(ABC, Generic[Who]):
     def new_round(self) -> None:
         scene = self.scene
         scene.round += 1
-        scene.acted = scene.extras = ()
+        scene.acted = scene.extras = scene.surprised = ()
         self.ask.note("Round {}", scene.round, tone="round")
         for id in self.with_uses:
             self.apply(uses.new_round, self.everyone[id])
@@ -170,6 +172,9 @@ class TurnLoop(ABC, Generic[Who]):
         who = everyone[id]
         if who.away or who.joins > scene.round:
             return "unable"
+        if who.down and is_new_turn and who.side == "pc":
+            self.roll_for_life(who)
+            who = everyone[id]
         if is_new_turn and id in self.with_recharge and not who.down:
             self.apply(uses.recharge, who)
         if is_new_turn and who.tags:
@@ -188,7 +193,7 @@ class TurnLoop(ABC, Generic[Who]):
         """Whoever has an extra turn before that place in the order, which may be its end."""
         scene = self.scene
         for own, id in enumerate(scene.order):
-            if id in self.bosses:
+            if id in self.bosses and id not in scene.surprised:
                 who, had = self.everyone[id], scene.extras.count(id)
                 to_come = extra_turns.places(own, len(scene.order), who.stats.get("extra", 0))[had:]
                 is_due = to_come and to_come[0] <= index
@@ -243,6 +248,8 @@ class TurnLoop(ABC, Generic[Who]):
         """The turn at this place is over."""
         for who, tag in self._ending_at(place):
             if tag.ends == "this-end":
+                if who.id == place and place in self.bosses and tag.skip and tag.name.casefold() == SURPRISED:
+                    self.scene.surprised += (place,)
                 self.swap_tag(who, tag, None)
 
     # Leaving the order

@@ -10,7 +10,6 @@ from tracker.language.verbs import death
 from tracker.library.campaign.results import paused
 from tracker.model.amounts import in_figures, is_amount
 from tracker.model.combatant import Combatant
-from tracker.model.damage import KINDS
 from tracker.model.errors import Refusal
 from tracker.model.text import brief, closest, listing, matches, quote
 from tracker.rules import tracks
@@ -25,7 +24,7 @@ from tracker.rules.contract.game import Game
 from tracker.rules.fight import Fight
 from tracker.rules.rolls import Roll, roll_of
 from tracker.rules.sheets.resting import refills, rested, short_things
-from tracker.rules.sheets.sheet import field_for
+from tracker.rules.sheets.sheet import stored_field
 from tracker.rules.sheets.table_fields import is_dead
 
 
@@ -95,8 +94,10 @@ def damage(fight: Fight, args: Args, ask: Ask) -> None:
         if who is not targets[0]:
             ask.say("damage {}", max(0, sum(rolled)))
         called = games.of(fight).combat.called_damage(args, ask, who, max(0, sum(rolled)))
-        left = resisted(ask, called, rolled, resistances(who.sheet, kinds))
-        tracks.harm(fight, ask, who, track, adjusted(ask, portion(ask, left, share(args, who.id))))
+        halves = share(args, who.id)
+        theirs, scaled = portion(ask, called, halves), partial(portion, Ask(), halves=halves)
+        left = resisted(ask, theirs, rolled, resistances(who.sheet, kinds), scaled)
+        tracks.harm(fight, ask, who, track, adjusted(ask, left))
 
 
 def heal(fight: Fight, args: Args, ask: Ask) -> None:
@@ -126,7 +127,9 @@ def rest(fight: Fight, args: Args, ask: Ask) -> None:
             if (track := fight.track(who, name)).lost:
                 ask.say("· {} {} → {}", spec.label, track.now, track.max)
         for key, mark in refills(fight.game, who.sheet).items():
-            ask.say("· {} {} → {}", field_for(fight.game, who.sheet, key).label, who.stats.get(key, 0), mark)
+            ask.say(
+                "· {} {} → {}", stored_field(fight.game, key, who.sheet).label, who.stats.get(key, 0), mark
+            )
         for thing in short_things(who.sheet):
             ask.say("· {} {} → {}", thing.name, thing.stats["count"], thing.stats["refill"])
         if who.base:
@@ -144,7 +147,7 @@ def commands(game: Game) -> tuple[Command, ...]:
             "damage",
             "Damage, straight onto a track",
             damage,
-            settle=partial(_settle_amount, kinds=KINDS),
+            settle=partial(_settle_amount, kinds=game.damage_kinds),
             params=(
                 Param("who", "who", prompt="Who takes damage?", hostile=lambda _: True),
                 replace(amount, kind="damage", choices=death.instead_of_damage),
