@@ -1,4 +1,5 @@
-// Holds the phones' page to the browsers that package.json lists. tsconfig.json does so for the language's own methods.
+// Holds the phones' page to the browsers that package.json lists.
+// The language's own methods are held to 2018 by `lib` in tsconfig.json.
 import compat from "eslint-plugin-compat";
 
-export default [{ ...compat.configs["flat/recommended"], languageOptions: { ...compat.configs["flat/recommended"].languageOptions, ecmaVersion: 2018 } }];
+export default [compat.configs["flat/recommended"], { languageOptions: { ecmaVersion: 2018 } }];

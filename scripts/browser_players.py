@@ -1,14 +1,14 @@
 """The real app with its table open on loopback, and players on its page. Tests and screenshots use them."""
 
+import json
 import threading
 import time
-
-from playwright.sync_api import expect
+from pathlib import Path
 
 from scripts.terminal import Terminal
 
-PATIENCE_MS = 20_000
-expect.set_options(timeout=PATIENCE_MS)
+PATIENCE = 30
+HELPERS = Path(__file__).with_name("player.js").read_text(encoding="utf-8")
 
 
 class Laptop(Terminal):
@@ -52,59 +52,70 @@ class Laptop(Terminal):
     def admit(self, player, name, key="y"):
         player.tap(name)
         self.wait_for(f"{name} asks for a seat").send(key)
-        expect(player.page.get_by_role("button", name="Sheet")).to_be_visible()
+        player.sees("Sheet", "nav")
         player.name = name
         return self
 
 
 class Player:
-    """A phone's browser. It finds things as a screen reader does, by role and name."""
+    """Someone at a phone, in any browser. They find things by their words, and tap where those are."""
 
-    def __init__(self, browser, address, size=(360, 740), **options):
-        viewport = dict(zip(("width", "height"), size, strict=True))
-        self.context = browser.new_context(viewport=viewport, has_touch=True, is_mobile=True, **options)
-        self.context.set_default_timeout(PATIENCE_MS)
-        self.page, self.name = self.context.new_page(), ""
-        self.faults, self.fetched = [], []
-        self.page.on("pageerror", self.faults.append)
-        self.page.on("console", self._note_violation)
-        self.page.on("request", lambda request: self.fetched.append(request.url))
-        self.page.goto(address)
+    def __init__(self, tab, address, size=(360, 640)):
+        self.tab, self.name = tab, ""
+        tab.resize(*size)
+        self.open(address)
 
-    def _note_violation(self, message):
-        if "Content Security Policy" in message.text:
-            self.faults.append(message.text)
+    def open(self, address):
+        self.tab.goto("about:blank")
+        self.tab.goto(address)
+        return self
 
-    @property
-    def dock(self):
-        return self.page.get_by_role("region", name="What you can do")
+    def run(self, expression):
+        """The expression may use the helpers of player.js."""
+        return self.tab.run(f"(() => {{ {HELPERS}\nreturn ({expression}); }})()")
+
+    def until(self, expression):
+        deadline = time.monotonic() + PATIENCE
+        while not (value := self.run(expression)):
+            assert time.monotonic() < deadline, f"{expression} never held. The page has:\n{self.text('body')}"
+            time.sleep(0.05)
+        return value
+
+    def text(self, selector):
+        return self.run(f"textOf({json.dumps(selector)})")
 
     @property
     def call(self):
-        return self.page.get_by_role("status")
+        return self.text("#call")
 
-    def button(self, name):
-        """By its first line."""
-        return self.page.get_by_role("button").filter(has=self.page.get_by_text(name, exact=True))
+    @property
+    def buttons(self):
+        """The first line of each of the controls, once they can be tapped."""
+        self.until("isSettled()")
+        return self.run("[...controls.querySelectorAll('button')].map(nameOf)")
+
+    def spot(self, name):
+        return self.until(f"isSettled() && spotOf({json.dumps(name)})")
 
     def tap(self, *names):
         for name in names:
-            self.button(name).tap()
+            self.tab.press(*self.spot(name))
         return self
 
-    def turn_to(self, page):
-        self.page.get_by_role("navigation").get_by_role("button", name=page).tap()
+    def type(self, text):
+        self.until(f"isSettled() && put('input', {json.dumps(str(text))})")
         return self
 
     def send(self, text):
-        self.page.get_by_role("textbox").fill(str(text))
-        self.dock.locator("[type=submit]").tap()
+        return self.type(text).tap(self.text("[type=submit]"))
+
+    def choose_way(self, way):
+        self.until(f"put('select', {json.dumps(way)})")
+        return self
+
+    def sees(self, text, within="body"):
+        self.until(f"textOf({json.dumps(within)}).includes({json.dumps(text)})")
         return self
 
     def hears(self, call):
-        expect(self.call).to_contain_text(call)
-        return self
-
-    def sees(self, text):
-        expect(self.page.get_by_text(text).filter(visible=True).first).to_be_visible()
-        return self
+        return self.sees(call, "#call")

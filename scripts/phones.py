@@ -59,7 +59,7 @@ class Stream:
 
 class Phone:
     def __init__(self, invite):
-        self.invite, self.cookies = invite, {}
+        self.invite, self.cookies, self.taps = invite, {}, 0
         self.here = f"{invite.address}:{invite.port}"
 
     def _open(self, method, path, body=None, **headers):
@@ -77,7 +77,8 @@ class Phone:
             return Reply(response.status, dict(response.headers), response.read())
 
     def post(self, path, text="", **more):
-        return self.request("POST", path, json.dumps({"text": text, **more}))
+        self.taps += 1
+        return self.request("POST", path, json.dumps({"text": text, "tap": str(self.taps), **more}))
 
     def enter(self):
         assert self.post("/enter", self.invite.link).status == 200
@@ -96,6 +97,9 @@ class Phone:
     def play(self, path, text, **more):
         """As the page would, having seen the latest."""
         return self.post(path, text, moment=self.snapshot.get("moment", ""), **more)
+
+    def withdraw(self):
+        return self.play("/withdraw", "")
 
     def answer(self, text):
         return self.play("/answer", str(text))
@@ -124,18 +128,34 @@ def any_step(random, step):
     return {"names": [name], "way": random.choice(step["ways"] or [""])}
 
 
+def any_tap(random, snapshot):
+    """One of the things that the page offers, as a path and a body."""
+    body = {"moment": snapshot.get("moment", "")}
+    if question := snapshot.get("question"):
+        answers = ["roll", *map(str, question["faces"][-1:])] if question["dice"] else None
+        return "/answer", body | {
+            "text": random.choice(answers or [each["name"] for each in question["buttons"]])
+        }
+    if snapshot.get("offers") and random.random() < 0.4:
+        return "/offer", body | {"text": random.choice(snapshot["offers"])}
+    if snapshot.get("waiting") and random.random() < 0.2:
+        return "/withdraw", body
+    if not snapshot.get("actions"):
+        return None
+    return "/act", body | {"text": random.choice(snapshot["actions"])["verb"], "answers": []}
+
+
+def with_step(random, body, step):
+    return body | {"answers": [*body["answers"], _as_answer(any_step(random, step))]}
+
+
 def play_by_chance(random, phone):
     """Do one of the things that the page offers. Returns the replies."""
-    snapshot = phone.snapshot
-    if question := snapshot.get("question"):
-        return [phone.answer("roll" if question["dice"] else random.choice(question["buttons"])["name"])]
-    if snapshot.get("offers") and random.random() < 0.3:
-        return [phone.play("/offer", random.choice(snapshot["offers"]))]
-    if not snapshot.get("actions"):
+    if (tap := any_tap(random, phone.snapshot)) is None:
         return []
-    verb, answers = random.choice(snapshot["actions"])["verb"], []
-    replies = [phone.act(verb)]
+    path, body = tap
+    replies = [phone.post(path, **body)]
     while step := replies[-1].json.get("step"):
-        answers.append(any_step(random, step))
-        replies.append(phone.act(verb, *answers))
+        body = with_step(random, body, step)
+        replies.append(phone.post(path, **body))
     return replies

@@ -72,14 +72,14 @@ def _beside(name, *pictures):
 
 
 def _of_page(player):
-    return Image.open(BytesIO(player.page.screenshot(animations="disabled")))
+    return Image.open(BytesIO(player.tab.page.screenshot(animations="disabled")))
 
 
 def phones():
     with tempfile.TemporaryDirectory() as home, chromium() as browser:
         link = link_of(invite_on_loopback(home))
         with Laptop("demo", "dreamscape", "--seed", "1", home=home, size=(80, 30)).share() as app:
-            brann, mira = (Player(browser, link, (360, 640), color_scheme=each) for each in ("light", "dark"))
+            brann, mira = (Player(browser(color_scheme=each), link) for each in ("light", "dark"))
             app.admit(brann, "Brann").admit(mira, "Mira").type("\x1b", ":dice players\r")
             app.type(":attack gob1 defend=none dice=12,1\r:next dice=2\r:cast Fireball Ogre invest=7\r")
             app.type(":attack Brann by=Ogre dice=14\r")

@@ -2,7 +2,8 @@ from contextlib import ExitStack
 
 import pytest
 
-from scripts.browser import chromium
+from scripts import other_browsers
+from scripts.browser import ChromiumTab, chromium
 from scripts.browser_players import Player
 from scripts.phones import link_of
 from tests.helpers import Fight
@@ -29,23 +30,37 @@ def gm(share):
 
 
 @pytest.fixture(scope="module")
-def browser():
-    with chromium() as launched:
-        yield launched
+def browser(request):
+    """Chromium, unless the test is for each of them."""
+    other = other_browsers.BY_NAME.get(getattr(request, "param", ""))
+    if other and not other.is_here():
+        pytest.skip(f"{request.param} is not installed.")
+    with other.start() if other else chromium() as new_tab:
+        yield new_tab
 
 
 @pytest.fixture
 def open_page(browser):
-    """No page may raise an error, break its own policy, or fetch from elsewhere."""
-    opened = []
+    """In Chromium, no page may raise an error, break its own policy, or fetch from elsewhere."""
+    tabs = []
 
     def open_page(invite, address=None, **options):
-        player = Player(browser, address or link_of(invite), **options)
-        opened.append((player, invite))
-        return player
+        tabs.append((browser(), invite))
+        return Player(tabs[-1][0], address or link_of(invite), **options)
 
     yield open_page
-    for player, invite in opened:
-        player.context.close()
-        assert not player.faults
-        assert all(url.startswith(f"http://127.0.0.1:{invite.port}/") for url in player.fetched)
+    for tab, invite in tabs:
+        tab.close()
+        if isinstance(tab, ChromiumTab):
+            assert not tab.faults
+            assert all(url.startswith(f"http://127.0.0.1:{invite.port}/") for url in tab.fetched)
+
+
+@pytest.fixture
+def sit(open_page):
+    def sit(gm, name, is_trusted=False):
+        player = open_page(gm.invite).tap(name).hears("Waiting for a seat")
+        gm.table.run(lambda: gm.stack.sharing.host.take(is_trusted))
+        return player.sees("Sheet", "nav")
+
+    return sit

@@ -45,3 +45,32 @@ def verbs(phone):
 
 def prompt(phone):
     return phone.snapshot.get("question", {}).get("prompt")
+
+
+def call(phone):
+    return phone.snapshot["call"]["words"]
+
+
+def fate(phone):
+    """Of its last tap."""
+    last = phone.snapshot["fates"][-1]
+    return last["state"], last["why"]
+
+
+def rolls(phone):
+    """As the page words them."""
+    return [
+        f"{roll['step']} {roll['working']} = {roll['total']}"
+        + (f" {roll['verdict']}" if roll["verdict"] else "")
+        + ("" if roll["counts"] else " unused")
+        + (" so far" if roll["is_partial"] else "")
+        for roll in phone.snapshot.get("report", {}).get("rolls", [])
+    ]
+
+
+def news(phone):
+    return phone.snapshot.get("report", {}).get("lines", [])
+
+
+def gauges(phone):
+    return {line["label"]: line["text"] for line in phone.snapshot["sheet"]["lines"] if line["gauge"]}

@@ -4,7 +4,7 @@ import pytest
 
 from tests.helpers import Fight
 from tests.web.outlets import outlets
-from tests.web.sharing import prompt
+from tests.web.sharing import prompt, rolls
 from tracker import games
 
 PAIR = ("add Torvald pc init=9", "add Rat init=1", "start")
@@ -35,7 +35,7 @@ def test_it_is_used_under_its_real_name(game, share):
     assert phone.snapshot["waiting"] == "Use Red potion on Torvald"
     assert "Torvald asks to use Potion of Poison on Torvald" in gm.words
     assert gm.take().fight.now("Torvald") < before and 'use "Potion of Poison" Torvald' in gm.fight.log
-    assert "rolls" not in phone.snapshot and "offers" not in phone.snapshot
+    assert not rolls(phone) and "offers" not in phone.snapshot
 
 
 def test_its_dice_are_for_the_gm_to_roll(share):
@@ -106,4 +106,4 @@ def test_ammunition_that_has_run_out_is_named_by_its_alias(game, share):
     ways = phone.act("attack").json["step"]["ways"]
     assert "Hexbolt" not in str(ways)
     shot["way"] = next(way for way in ways if way.endswith("(no ammo)"))
-    assert phone.act("attack", shot).json == {"error": "Torvald has no Bolt, and that needs 1."}
+    assert phone.act("attack", shot).json["step"]["question"] == "Torvald has no Bolt, and that needs 1."

@@ -4,7 +4,7 @@ import pytest
 
 from tests.helpers import Fight
 from tests.web.outlets import outlets
-from tests.web.sharing import prompt
+from tests.web.sharing import news, prompt, rolls
 from tracker import games
 
 PEOPLE = ("add Ann pc init=9", "add Bo pc init=8", "add Drake init=1", "add Lurker hidden init=0", "start")
@@ -41,7 +41,7 @@ def all_shown(gm, phone, lines, answers):
     assert not gm.stack.opened.question
     shown.append(outlets(phone))
     gm.command(f"undo {gm.stack.opened.state.past.depth - depth}")
-    return [each | {"moment": ""} for each in (*shown[:-1], *shown[-1].pop("phones"), shown[-1])]
+    return [each | {"moment": "", "fates": []} for each in (*shown[:-1], *shown[-1].pop("phones"), shown[-1])]
 
 
 def test_both_rolls_of_an_edge_and_each_kind_are_asked_for_and_told(gm, ann):
@@ -52,31 +52,32 @@ def test_both_rolls_of_an_edge_and_each_kind_are_asked_for_and_told(gm, ann):
         "Roll for slashing damage",
         "Roll for fire damage",
     ]
-    assert gm.fight.now("Drake") == 83 and ann.snapshot["rolls"] == [
-        "accuracy 2 on d20",
-        "accuracy again 15 on d20",
-        "advantage: the higher counts",
-        "slashing damage 3 on d8",
-        "fire damage 4 on d6",
+    assert gm.fight.now("Drake") == 83 and rolls(ann) == [
+        "accuracy, advantage d20[2] + ACU 4 = 6 unused",
+        "accuracy, advantage d20[15] + ACU 4 = 19",
+        "slashing damage d8[3] = 3",
+        "fire damage d6[4] = 4",
     ]
     gm.undo()
-    assert "rolls" not in ann.snapshot
+    assert rolls(ann) == [] and news(ann) == ["The GM took that back."]
 
 
 def test_luck_is_offered_on_each_kind(gm, ann):
     gm.command("attack Drake defend=none dice=15,1,2")
-    assert ann.snapshot["offers"] == ["Use luck: roll damage again", "Use luck: roll fire damage again"]
-    ann.play("/offer", "Use luck: roll damage again")
+    assert ann.snapshot["offers"] == [
+        f"Use luck: roll {kind} damage again (3 left)" for kind in ("slashing", "fire")
+    ]
+    ann.play("/offer", "Use luck: roll slashing damage again (3 left)")
     assert answering(ann, 8) == ["Roll for slashing damage"] and gm.fight.now("Drake") == 80
 
 
 @pytest.mark.parametrize(("edge", "dice", "kept"), [("advantage", "2,5", 5), ("disadvantage", "18,2", 18)])
 def test_luck_goes_to_the_lower_roll_of_an_edge(gm, ann, edge, dice, kept):
     gm.command(f"check Ann acu 14 8 half {edge} dice={dice}")
-    assert ann.snapshot["offers"] == ["Use luck: roll check again"]
-    ann.play("/offer", "Use luck: roll check again")
+    assert ann.snapshot["offers"] == ["Use luck: roll check again (3 left)"]
+    ann.play("/offer", "Use luck: roll check again (3 left)")
     ann.answer(12)
-    assert gm.fight.now("Ann") == 86 and f"d20[{kept}]" in str(ann.snapshot["rolls"])
+    assert gm.fight.now("Ann") == 86 and f"d20[{kept}]" in str(rolls(ann))
 
 
 def test_each_is_told_their_own_sum_in_a_trap(gm, ann):
@@ -85,8 +86,8 @@ def test_each_is_told_their_own_sum_in_a_trap(gm, ann):
     assert ann.snapshot["question"]["about"] == "You try to save against a trap"
     ann.answer(9)
     bo.answer(9)
-    assert ann.snapshot["rolls"] == ["check d20[9] + ACU 4 = 13"]
-    assert bo.snapshot["rolls"] == ["check d20[9] + ACU 7 = 16"]
+    assert rolls(ann) == ["check d20[9] + ACU 4 = 13 fails"]
+    assert rolls(bo) == ["check d20[9] + ACU 7 = 16 passes"]
     assert gm.fight.players["log"] == [
         "Ann fails to save against a trap",
         "Bo saves against a trap",

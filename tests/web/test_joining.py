@@ -11,7 +11,7 @@ import segno
 from scripts.phones import Phone, invite_on_loopback
 from scripts.terminal import DREAMTRACK, Terminal
 from tests.helpers import Fight, refusal
-from tests.web.sharing import SharingKeys, sharing, verbs
+from tests.web.sharing import SharingKeys, fate, sharing, verbs
 
 
 def is_listening(invite):
@@ -60,16 +60,14 @@ def test_a_player_picks_a_character_and_one_key_admits_them(gm):
     assert phone.snapshot["name"] == "Brann" and verbs(phone) == ["next", "attack", "check"]
 
 
-def test_a_declined_phone_is_told_and_a_second_claim_is_pointed_out(gm):
-    gm.seat("Brann")
+def test_a_declined_phone_is_told_and_so_is_one_whose_character_leaves(gm):
     phone = Phone(gm.invite).enter()
     phone.post("/seat", "Brann")
-    assert "but has one already" in gm.open_sharing().words
     gm.decline()
-    assert phone.snapshot["notice"] == "The GM said no." and "seat" not in phone.snapshot
+    assert fate(phone) == ("declined", "The GM said no.") and "seat" not in phone.snapshot
     phone.post("/seat", "Mira")
-    gm.back().command("remove Mira")
-    assert "notice" not in phone.snapshot and "asks for a seat" not in gm.words
+    gm.command("remove Mira")
+    assert fate(phone)[0] == "overtaken" and "asks for a seat" not in gm.words
 
 
 def test_seats_last_from_fight_to_fight_and_through_a_rename(gm):

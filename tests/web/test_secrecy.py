@@ -19,7 +19,7 @@ PROBES = (*PUBLIC, "Lurker", "Guard 1", "Guard 2", "@3", "@9", "Nobody")
 def probe(phone, story):
     """Go as far as may be into each action, and try names that may or may not be a hidden foe's."""
     replies = [phone.post("/seat", story.choice(PROBES)), phone.answer("none"), phone.play("/offer", "x")]
-    replies += [phone.act("attack", story.choice(PROBES)), phone.post("/withdraw")]
+    replies += [phone.act("attack", story.choice(PROBES)), phone.withdraw()]
     for action in phone.snapshot.get("actions", []):
         if action["verb"] != "next":
             answers = []
@@ -27,7 +27,7 @@ def probe(phone, story):
             while step := replies[-1].json.get("step"):
                 answers.append(any_step(story, step))
                 replies.append(phone.act(action["verb"], *answers))
-            replies.append(phone.post("/withdraw"))
+            replies.append(phone.withdraw())
     return [(status, headers | {"Date": ""}, body) for status, headers, body in replies]
 
 

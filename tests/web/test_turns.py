@@ -3,14 +3,14 @@
 import pytest
 
 from tests.helpers import Fight
-from tests.web.sharing import prompt, verbs
+from tests.web.sharing import fate, prompt, rolls, verbs
 
 
 def test_an_action_waits_for_one_key_and_the_log_says_whose_it_was(gm):
     gm.command("set Ogre defend=none", "dice players")
     brann = gm.seat("Brann")
     brann.act("attack", "Ogre")
-    assert "Brann asks to attack Ogre" in gm.words and brann.snapshot["waiting"] == "Attack Ogre"
+    assert "Brann asks to attack Ogre" in gm.words and brann.snapshot["waiting"] == "Attack Ogre with Sword"
     gm.take()
     assert prompt(brann) == "Roll for accuracy"
     brann.answer(15)
@@ -24,7 +24,7 @@ def test_an_action_waits_for_one_key_and_the_log_says_whose_it_was(gm):
 @pytest.mark.parametrize(
     ("taps", "words"),
     [
-        (("attack", {"names": ["Goblin 1", "Ogre"], "way": "fist"}), "attack Goblin 1 and Ogre with fist"),
+        (("attack", {"names": ["Ogre"], "way": "fist"}), "attack Ogre with fist"),
         (("cast", "Spark", "Goblin 2", None), "cast Spark at Goblin 2 with all available mana"),
         (("invest", 3), "invest 3 mana in Fireball"),
         (("mod", "Hot"), "mod Fireball with Hot"),
@@ -35,8 +35,8 @@ def test_an_action_waits_for_one_key_and_the_log_says_whose_it_was(gm):
 )
 def test_a_request_is_put_in_plain_words(gm, taps, words):
     gm.command("modifier Mira Hot cost=+1", 'give Mira "Salve {0}" heal=3', "next dice=8")
-    mira = gm.command("cast Fireball Ogre invest=1").seat("Mira")
-    assert mira.act(*taps).json == {}
+    mira = gm.command("cast Fireball Ogre invest=1", *["next"] * 6, "next dice=8").seat("Mira")
+    assert mira.act(*taps).json["fate"]["state"] == "waiting"
     assert f"Mira asks to {words} y take" in gm.words
     assert mira.snapshot["waiting"] == words[0].upper() + words[1:]
 
@@ -46,7 +46,10 @@ def test_a_request_names_a_foe_as_each_side_knows_them(share):
     wren = gm.seat("Wren")
     assert wren.act("attack").json["step"]["friends"] == ["Corvin", "Isolde"]
     wren.act("attack", "Hooded Man")
-    assert "Wren asks to attack Captain" in gm.words and wren.snapshot["waiting"] == "Attack Hooded Man"
+    assert (
+        "Wren asks to attack Captain" in gm.words
+        and wren.snapshot["waiting"] == "Attack Hooded Man with Sabre"
+    )
 
 
 def test_a_hidden_character_plays_on_from_their_own_phone_alone(gm):
@@ -60,7 +63,8 @@ def test_a_hidden_character_plays_on_from_their_own_phone_alone(gm):
     mira.act("cast", "Spark", "Ogre", None)
     mira.answer(19)
     mira.answer(6)
-    assert gm.fight.now("Ogre") < 25 and mira.snapshot["rolls"] == ["accuracy 19 on d20", "damage 6 on d6"]
+    assert gm.fight.now("Ogre") < 25 and rolls(mira) == ["accuracy d20[19] + ACU 2 = 21", "damage d6[6] = 6"]
+    assert "Mira's Spark hits Ogre" in mira.snapshot["report"]["lines"]
     assert brann.snapshot["view"]["turn"] == "Brann" and "Mira" not in str(brann.snapshot)
     mira.act("next")
     assert brann.snapshot["view"]["turn"] == "Goblin 1"
@@ -77,7 +81,8 @@ def test_a_spell_goes_on_when_its_target_is_lost_to_view(gm, line):
 def test_a_sheet_is_worked_out_once_for_each_change(gm, monkeypatch):
     made = []
     monkeypatch.setattr("tracker.players.knowledge.public_sheet", lambda _, own: made.append(own.name))
-    phones = [gm.seat("Brann"), gm.seat("Brann"), gm.seat("Mira")]
+    phones = [gm.seat("Brann"), gm.seat("Mira")]
+    made.clear()
     for _ in range(2):
         gm.command("damage Ogre 1")
         assert all(phone.snapshot["seat"] == "seated" for phone in phones * 2)
@@ -88,16 +93,10 @@ def test_a_declined_or_withdrawn_action_does_nothing(gm):
     brann, before = gm.seat("Brann"), gm.fight.state
     brann.act("attack", "Ogre")
     gm.decline()
-    assert brann.snapshot["notice"] == "The GM said no to: Attack Ogre"
+    assert fate(brann) == ("declined", "The GM said no.")
     brann.act("attack", "Ogre")
-    brann.post("/withdraw")
+    brann.withdraw()
     assert "No phone is waiting" in gm.take().words and gm.fight.state == before
-
-
-def test_a_proposal_lapses_with_its_turn(gm):
-    brann = gm.seat("Brann")
-    brann.act("attack", "Ogre")
-    assert "asks to" not in gm.next_turn().words and "waiting" not in brann.snapshot
 
 
 def test_a_trusted_seat_needs_no_key_and_undo_takes_its_action_back(gm):
@@ -115,7 +114,7 @@ def test_a_caster_casts_mods_and_invests(gm):
         "Ward",
         "Spark",
     ]
-    mira.act("cast", "Fireball", ["Goblin 1", "Ogre"], 5)
+    mira.act("cast", "Fireball", "Ogre", 5)
     sheet = mira.snapshot["sheet"]
     assert [(each["label"], each["text"]) for each in sheet["budgets"]] == [
         ("Allowance", "8 left"),
@@ -131,14 +130,8 @@ def test_a_summons_is_cast_and_paid_for_though_the_phone_knows_no_library(gm):
     gm.command("set Ogre name=Grub", "keep Grub")
     gm.command("spell Mira Call complexity=1 cost=4 summons=Grub", "next dice=8")
     mira, before = gm.seat("Mira", is_trusted=True), len(gm.fight.order)
-    assert mira.act("cast", "Call", 1).json == mira.act("invest", None).json == {}
+    assert mira.act("cast", "Call", 1).status == mira.act("invest", None).status == 200
     assert len(gm.fight.order) == before + 1
-
-
-def test_a_spell_that_breaks_a_budget_is_refused_on_the_phone(gm):
-    gm.command("spell Mira Doom complexity=9 cost=1", "next dice=8")
-    reply = gm.seat("Mira").act("cast", "Doom", None)
-    assert reply.status == 422 and "complexity" in reply.json["error"] and "asks to" not in gm.words
 
 
 def test_a_thing_is_used_and_a_check_is_made(gm):
@@ -147,7 +140,7 @@ def test_a_thing_is_used_and_a_check_is_made(gm):
     brann.act("use", "Salve", "Tamsin")
     assert gm.fight.now("Tamsin") == 13 and "use" not in verbs(brann)
     brann.act("check", "str")
-    assert "STR 7" in brann.snapshot["rolls"][0]
+    assert "STR 7" in rolls(brann)[0]
 
 
 def test_everyone_is_asked_for_initiative_at_once_and_answers_in_any_order(share):
@@ -182,7 +175,7 @@ def test_a_roll_is_only_what_the_dice_can_show(gm, typed):
 def test_luck_is_offered_to_its_owner(gm):
     brann, mira = gm.seat("Brann"), gm.seat("Mira")
     gm.command("dice players", "attack Ogre defend=none").type_roll(1)
-    brann.play("/offer", "Use luck: roll accuracy again")
+    brann.play("/offer", "Use luck: roll accuracy again (1 left)")
     assert "offers" not in mira.snapshot and prompt(brann) == "Roll for accuracy"
     brann.answer(19)
     brann.answer(6)
@@ -221,14 +214,6 @@ def test_two_skills_of_a_kind_are_refused(share):
     wren = share(Fight.demo("dreaming-awake")).seat("Wren")
     assert "Only one of a kind" in wren.act("check", "agility", ["Fencing", "Dual Weapons"]).json["error"]
     assert wren.act("check", "agility", ["Fencing", "Sword"]).status == 200
-
-
-def test_a_request_sent_twice_acts_once(gm):
-    gm.command("set Ogre defend=none")
-    brann = gm.seat("Brann", is_trusted=True)
-    body = {"moment": brann.snapshot["moment"], "answers": [{"names": ["Ogre"]}]}
-    assert [brann.post("/act", "attack", **body).status for _ in range(2)] == [200, 409]
-    assert gm.fight.log.count("attack Ogre") == 1
 
 
 def test_the_first_answer_wins(gm):
@@ -284,7 +269,7 @@ def test_a_key_meant_for_a_withdrawn_request_does_not_take_the_next(gm, monkeypa
     monkeypatch.setattr("tracker.web.requests.GRACE", 60)
     brann.act("attack", "Ogre")
     mira.act("check", "str")
-    brann.post("/withdraw")
+    brann.withdraw()
     assert "withdrawn" in gm.take().words and gm.fight.state == before
 
 

@@ -50,6 +50,8 @@ class OwnRoll(Record, frozen=True):
     step: str
     working: str
     total: int
+    is_partial: bool = False
+    """The GM's total has a foe's figure in it too."""
     edge: str = ""
     counts: bool = True
     """False for the roll of an edge that is not used."""

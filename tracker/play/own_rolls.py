@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from tracker.model.action import Meaning, OwnRoll, Rolled
 from tracker.model.combatant import Combatant
+from tracker.model.expressions import groups_of, value_of
 from tracker.model.sheet import THING, Item, Sheet
 from tracker.play.live_ask import LiveAsk
 from tracker.play.question import Attempt
@@ -70,13 +71,17 @@ def _own_roll(ask: LiveAsk, key: str, rolled: Rolled, known: Roll) -> OwnRoll:
     alike = _pair_of(key, ask) if known.pairs_for else [key]
     counts = key == alike[0]
     added = [ask.added[each] for each in alike if each in ask.added and counts]
-    whole = make_roll("", (), *known.terms, *added)
+    whole, shown = make_roll("", (), *known.terms, *added), sum(rolled.shown)
+    if known.expression and len(rolled.groups) == len(groups_of(known.expression)):
+        shown = value_of(known.expression, iter(rolled.groups))
+    faces = rolled.written if rolled.faces or not rolled.groups else ", ".join(map(str, rolled.groups))
     return OwnRoll(
         key,
         rolled.who,
         known.step.removesuffix(AGAIN),
-        replace(known, terms=whole.terms).formula(rolled.written),
-        sum(rolled.shown) + whole.bonus,
+        replace(known, terms=whole.terms).formula(faces),
+        shown + whole.bonus,
+        is_partial=known.is_partly_unknown,
         edge=EDGES.get(known.pairs_for, ""),
         counts=counts,
         verdict=next((ask.verdicts[each] for each in alike if each in ask.verdicts and counts), ""),
@@ -89,6 +94,8 @@ def own_rolls(ask: LiveAsk, meaning: Meaning, before: Mapping[int, Combatant]) -
         attempt = next((each for each in ask.attempts if each.owns(key)), None)
         had = before.get(who.id, who).sheet
         if known := known_roll(ask.fight, who, had, meaning, ask.asked[key], attempt):
+            if known.is_partly_unknown and ask.rolls[key].finished:
+                continue  # What the dice showed was worked back through a figure that is not theirs.
             is_asked = key in pending.given or who.name in (pending.author, *pending.answered_by)
             roll = _own_roll(ask, key, ask.rolls[key], known)
             yield replace(roll, is_asked=is_asked, is_private=not is_asked and _is_private(who, attempt))

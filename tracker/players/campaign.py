@@ -6,7 +6,6 @@ from itertools import islice
 
 from msgspec.structs import replace
 
-from tracker import games
 from tracker.library.campaign.following import from_library
 from tracker.library.editing import characters_in
 from tracker.library.folder_cache import FolderCache
@@ -15,18 +14,20 @@ from tracker.model.errors import Refusal
 from tracker.model.library.entries import Entry, Reference
 from tracker.play.open_fight import OpenFight
 from tracker.players.blind import blind_fight
-from tracker.players.fights import UNNAMED, public_combatant, table_view
-from tracker.players.sheets import public_purse, public_sheet
+from tracker.players.fights import UNNAMED
+from tracker.players.knowledge import character_view
+from tracker.players.sheets import public_purse
 from tracker.players.table import Character, Table
 from tracker.players.timeline import latest_first
 from tracker.players.visible import VisibleFight
-from tracker.public.fight import PublicCombatant, PublicFight
+from tracker.public.fight import PublicFight
 from tracker.public.phone import CharacterView, PartyView, PublicChapter, TableView
 from tracker.rules import roster
 from tracker.rules.ask import Lenient
 from tracker.rules.fight import Fight
 from tracker.rules.visibility import public_names
 from tracker.storage.disk import stamp
+from tracker.storage.game_files import game_named
 
 CHAPTERS_AT_ONCE = 10
 
@@ -46,11 +47,8 @@ class _Kept:
             fight.scene.rules, fight.scene.conditions = fight.scene.rules | party.rules, party.conditions
         (own,) = roster.add(fight, Lenient(), from_library(self.entry))
         visible = VisibleFight(fight, public_names(fight))
-        return CharacterView(
-            public_combatant(fight, own, visible.names[own.id]),
-            public_sheet(blind_fight(visible, own), own),
-            PartyView(party.name, public_purse(party.purse)) if party else None,
-        )
+        held = PartyView(party.name, public_purse(party.purse)) if party else None
+        return character_view(visible, blind_fight(visible, own), own, held)
 
 
 class Campaign:
@@ -73,14 +71,14 @@ class Campaign:
 
     def _find(self, who: Character) -> _Kept | None:
         try:
-            library = self._cache.unread_library(games.load(who.game)).refresh()
+            library = self._cache.unread_library(game_named(self._cache.folder, who.game)).refresh()
         except (Refusal, OSError):
             return None
         entry = library.find(Reference(who.name, who.origin))
         if entry is None or entry.kind != "character":
             return None
         version, kept = self._kept.get((who.game, entry.id), (0, None))
-        if kept is None or version != library.version:
+        if kept is None or (kept.library, version) != (library, library.version):
             kept = _Kept(library, entry)
             self._kept[who.game, entry.id] = library.version, kept
         return kept
@@ -109,25 +107,21 @@ class Campaign:
         return {view.row.name: (each, view) for each, view in views if view}
 
     def between_fights(self, who: Character | None, table: Table | None) -> TableView | None:
-        company = list(self.company(who, table).values())
+        company = [view for _, view in self.company(who, table).values()]
         if not company:
             return None
-        game, party = games.load(company[0][0].game), company[0][1].party
-        labels = {key: spec.label for key, spec in game.tracks.items()}
-        rows = [view.row for _, view in company]
+        rows, party = [view.row for view in company], company[0].party
+        tones = {view.row.name: view.tones for view in company}
         name = party.name if party else UNNAMED
-        return table_view(game, PublicFight(name, game.key, 0, False, None, None, rows, [], labels, ""))
+        return TableView(PublicFight(name, "", 0, False, None, None, rows, [], company[0].labels, ""), tones)
 
     def afterwards(self, table: Table, view: TableView) -> TableView:
         """That view of an ended fight, with the characters as they have become since."""
-        party = table.characters_on_offer()
-
-        def as_now(row: PublicCombatant) -> PublicCombatant:
-            now = self.view_of(party[row.name], table) if row.name in party else None
-            return now.row if now else row
-
-        fight = replace(view.fight, combatants=list(map(as_now, view.fight.combatants)))
-        return table_view(table.game, fight)
+        views = {name: self.view_of(who, table) for name, who in table.characters_on_offer().items()}
+        now = {name: each for name, each in views.items() if each}
+        rows = [now[row.name].row if row.name in now else row for row in view.fight.combatants]
+        tones = view.tones | {each.row.name: each.tones for each in now.values()}
+        return TableView(replace(view.fight, combatants=rows), tones)
 
     def chronicle(self, who: Character, skipping: int) -> list[PublicChapter]:
         """Their party's, latest first."""

@@ -8,20 +8,17 @@ from msgspec.structs import replace
 from tracker import games
 from tracker.library.campaign.outcome import outcome_of
 from tracker.model.combatant import Combatant
-from tracker.model.sheet import TOP, Tag, Track
+from tracker.model.sheet import TOP, Tag
 from tracker.play.gate import Gate
 from tracker.players.visible import VisibleFight, visible_fight
 from tracker.public.fight import Gauge, PublicCombatant, PublicFight, PublicTag, Recap
-from tracker.public.phone import TableView
 from tracker.rules import tags
-from tracker.rules.contract.rules import Rules
 from tracker.rules.fight import Fight
 from tracker.rules.secret_tags import without_secret_tags
 from tracker.rules.tag_layers import not_secret
 from tracker.rules.tracks import fallen_word, in_words
 from tracker.rules.turns import upcoming
 from tracker.rules.visibility import shows_figures
-from tracker.views.sheet_rows import track_role
 
 MOST_LINES = 30
 UNNAMED = "The party"
@@ -100,18 +97,6 @@ def public_fight(opened: Gate, visible: VisibleFight | None = None) -> PublicFig
         labels={key: spec.label for key, spec in fight.game.tracks.items()},
         setting=games.of(fight).display.scene_label(fight) if has_started else "",
     )
-
-
-def table_view(game: Rules, fight: PublicFight) -> TableView:
-    tones = {
-        who.name: {
-            key: track_role(game.tracks[key], Track(max=track.max, lost=track.max - track.now))
-            for key, track in who.tracks.items()
-        }
-        for who in fight.combatants
-        if who.tracks
-    }
-    return TableView(fight, tones)
 
 
 def public_recap(opened: Gate) -> Recap:

@@ -2,22 +2,48 @@
 
 from functools import cached_property
 
-from msgspec.structs import replace
-
 from tracker.model.combatant import Combatant
+from tracker.model.sheet import Track
 from tracker.play.gate import Gate
 from tracker.players.blind import blind_fight
-from tracker.players.fights import public_combatant, public_fight, table_view
+from tracker.players.fights import public_combatant, public_fight
 from tracker.players.last_action import own_offers
 from tracker.players.phone_prompter import open_to
 from tracker.players.questions import own_question
 from tracker.players.reports import Recent, own_report, recent_actions
 from tracker.players.sheets import public_purse, public_sheet
 from tracker.players.turn_so_far import TurnSoFar, turn_so_far
-from tracker.players.visible import visible_fight
-from tracker.public.phone import ASKS_THE_GM, ActionButton, CharacterView, OwnView, PartyView, Report
+from tracker.players.visible import VisibleFight, visible_fight
+from tracker.public.fight import PublicCombatant
+from tracker.public.phone import (
+    ASKS_THE_GM,
+    ActionButton,
+    CharacterView,
+    OwnView,
+    PartyView,
+    Report,
+    TableView,
+)
 from tracker.rules.commands.command import Command
+from tracker.rules.contract.rules import Rules
 from tracker.rules.fight import Fight
+from tracker.views.sheet_rows import track_role
+
+
+def _tones(game: Rules, who: PublicCombatant) -> dict[str, str]:
+    return {
+        key: track_role(game.tracks[key], Track(max=track.max, lost=track.max - track.now))
+        for key, track in who.tracks.items()
+    }
+
+
+def character_view(
+    visible: VisibleFight, blind: Fight, own: Combatant, party: PartyView | None
+) -> CharacterView:
+    fight = visible.fight
+    row = public_combatant(fight, fight.latest(own), visible.names[own.id])
+    labels = {key: spec.label for key, spec in fight.game.tracks.items()}
+    return CharacterView(row, labels, _tones(fight.game, row), public_sheet(blind, own), party)
 
 
 def _button_for(command: Command, turn: TurnSoFar) -> ActionButton:
@@ -39,9 +65,10 @@ class TableKnowledge:
         self._opened, self.visible = opened, visible_fight(opened, viewer)
         fight, names, _ = self.visible
         foes = [who for who in fight.roster if who.side == "foe" and who.id in names]
-        self.view = replace(
-            table_view(opened.game, public_fight(opened, self.visible)),
-            are_foes_beaten=bool(foes) and not any(map(fight.is_standing, foes)),
+        shown = public_fight(opened, self.visible)
+        tones = {who.name: _tones(opened.game, who) for who in shown.combatants if who.tracks}
+        self.view = TableView(
+            shown, tones, are_foes_beaten=bool(foes) and not any(map(fight.is_standing, foes))
         )
 
     @cached_property
@@ -79,13 +106,9 @@ class OwnKnowledge:
 
     @cached_property
     def character(self) -> CharacterView:
-        fight = self.table.visible.fight
-        party = fight.scene.party
-        return CharacterView(
-            public_combatant(fight, fight.latest(self.own), self.view.name),
-            public_sheet(self.blind, self.own),
-            PartyView(party.name, public_purse(fight.scene.purse)) if party else None,
-        )
+        scene = self.table.visible.fight.scene
+        party = PartyView(scene.party.name, public_purse(scene.purse)) if scene.party else None
+        return character_view(self.table.visible, self.blind, self.own, party)
 
     @cached_property
     def report(self) -> Report | None:

@@ -65,6 +65,7 @@ def _shown(rolls: Iterable[OwnRoll], own: Combatant) -> list[PublicRoll]:
             ", ".join(filter(None, (roll.step, roll.edge))),
             in_known_words(own.sheet, roll.working),
             roll.total,
+            roll.is_partial,
             roll.counts,
             roll.verdict,
         )

@@ -188,7 +188,7 @@ class Table:
             raise Refusal("You cannot do that just now.")
         fight, known = self._opened.fight, self._known.of(who)
         blind = after.then if after and after.then else known.blind
-        command = find_command(self.game, verb)
+        command = next(each for each in open_to(blind, known.own) if each.name == verb)
         prompter = PhonePrompter(fight, blind, known.own, command)
         if asked := prompter.take(answers):
             return asked

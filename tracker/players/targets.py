@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
+from tracker import games
 from tracker.model.combatant import Combatant
 from tracker.model.errors import Refusal
 from tracker.model.sheet import Sheet
@@ -11,7 +12,6 @@ from tracker.model.text import listing
 from tracker.rules.bosses import uses
 from tracker.rules.combat.aiming import are_enemies
 from tracker.rules.combat.blow import Blow
-from tracker.rules.combat.saving import Save
 from tracker.rules.commands.args import Args
 from tracker.rules.commands.command import Command, Variant
 from tracker.rules.fight import Fight
@@ -24,7 +24,7 @@ class Reach(NamedTuple):
     hands: list[str]
     """The weapon of each blow, if there are several. Each has a target of its own."""
     is_area: bool
-    """Its targets save, so it may have any number of them."""
+    """It may have any number of them."""
     note: str
 
 
@@ -54,6 +54,10 @@ def reach_of(command: Command, args: Args, variant: Variant | None, own: Combata
         with suppress(Refusal):
             blows = command.preview(variant.apply(args) if variant else args, at)
     hands = [blow.weapon for blow in blows] if len(blows) > 1 else []
-    notes = [listing(hands, "and")] if hands else []
-    is_area = len(blows) == 1 and isinstance(blows[0], Save)
-    return Reach(hands, is_area, " · ".join([*notes, *_costs(args.fight.latest(own).sheet, blows)]))
+    is_named = variant is not None and all(hand in variant.name for hand in hands)
+    notes = [listing(hands, "and")] if hands and not is_named else []
+    sheet, combat = args.fight.latest(own).sheet, games.of(args.fight).combat
+    is_area = len(blows) == 1 and any(
+        item.name == blows[0].weapon and combat.is_area(item) for item in sheet.items
+    )
+    return Reach(hands, is_area, " · ".join([*notes, *_costs(sheet, blows)]))

@@ -75,6 +75,8 @@ class PublicRoll(Struct, frozen=True):
     step: str
     working: str
     total: int
+    is_partial: bool
+    """The GM's total has a foe's figure in it too."""
     counts: bool
     """False for the roll of an edge that is not used."""
     verdict: str
@@ -133,6 +135,9 @@ class CharacterView(Struct, frozen=True):
     """A character, in a fight or out of one."""
 
     row: PublicCombatant
+    labels: dict[str, str]
+    tones: dict[str, str]
+    """Both are of the row's tracks."""
     sheet: PublicSheet
     party: PartyView | None
 

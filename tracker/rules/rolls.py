@@ -47,6 +47,10 @@ class Roll(Struct, frozen=True, cache_hash=True):
     """For each of the two rolls of an edge, the `known_edge`."""
     known_terms: tuple[Term, ...] | None = None
     """The terms as its roller knows them, if they rest on more than their own stats."""
+    known_expression: Expression | None = None
+    """Likewise. Any figure that is not their own is still a name in it."""
+    is_partly_unknown: bool = False
+    """It rests on a figure that is not its roller's, whatever that comes to."""
 
     @property
     def keeps(self) -> int:

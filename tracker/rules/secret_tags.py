@@ -3,6 +3,7 @@
 from msgspec.structs import replace
 
 from tracker.model.combatant import Combatant
+from tracker.model.expressions import Pool, groups_of, names_in, nodes_of, sum_of
 from tracker.model.sheet import Sheet
 from tracker.rules.combat.kinds import damage_of
 from tracker.rules.fight import Fight
@@ -35,9 +36,11 @@ def without_secret_tags(ruleset: Ruleset, who: Sheet) -> Sheet:
 
 
 def public_roll(fight: Fight, who: Combatant, roll: Roll) -> Roll | None:
-    """Their own roll, with no secret tag's part in it. None if the roll is a secret tag's own."""
+    """Their roll, with no secret's part in it. None if it is a secret tag's, or its very dice are secret."""
     secret = secret_tags(who.sheet)
-    if roll.step in secret_steps(who.sheet):
+    expression = roll.expression if roll.known_expression is None else roll.known_expression
+    has_unknown_dice = expression and any(isinstance(node, Pool) for node in nodes_of(expression))
+    if roll.step in secret_steps(who.sheet) or has_unknown_dice:
         return None
     open_stats, terms = without_secret_tags(fight.ruleset, who.sheet).stats, []
     for label, value in roll.terms:
@@ -45,4 +48,8 @@ def public_roll(fight: Fight, who: Combatant, roll: Roll) -> Roll | None:
         terms.append((label, value - who.stats.get(key, 0) + open_stats.get(key, 0)))
     known = terms if roll.known_terms is None else roll.known_terms
     shown = make_roll(roll.step, roll.dice, *(term for term in known if term[0] not in secret))
-    return replace(shown, expression=roll.expression, written=roll.written)
+    if expression and names_in(expression):
+        expression = sum_of([(1, group) for group in groups_of(expression)])
+    return replace(
+        shown, expression=expression, written=roll.written, is_partly_unknown=roll.is_partly_unknown
+    )

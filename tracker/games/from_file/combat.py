@@ -79,6 +79,9 @@ class FileCombat(Combat):
         }
         return [blows[weapon.name] for weapon in weapons]
 
+    def is_area(self, item: Item) -> bool:
+        return item.stats.get("targets", 1) > 1
+
     def wind_up(self, fight: Fight, ask: Ask, attacker: Combatant, blow: Blow) -> None:
         weapon = owned_item(attacker.sheet, "weapon", blow.weapon) or BARE_HANDS
         costs.pay(self.book, fight, ask, attacker, weapon)

@@ -27,7 +27,8 @@ _SUSTAINED = replace(
 _HOW_IT_LANDS = (
     replace(fields.flag(SURE, "Always hits", "with no roll, and its damage as written"), is_rare=True),
     replace(
-        fields.number("targets", "Usually catches", low=1, high=20, hint="for the simulator"), is_rare=True
+        fields.number("targets", "Usually catches", low=1, high=20, hint="over 1, it is an area"),
+        is_rare=True,
     ),
 )
 

@@ -80,8 +80,10 @@ def _roll(summed: Sum, later: Known) -> Roll:
     known: list[Term] = []
     dice: list[tuple[int, Expression]] = []
     shown: list[tuple[int, Expression]] = []
+    is_partly_unknown = False
     for sign, term in terms_of(summed.formula):
         value, seen = bound(term, every), bound(term, as_known, deciding=every)
+        is_partly_unknown |= bool(names_in(seen))
         if isinstance(value, int):
             terms.append((_label(term), sign * value))
             known += [(_label(term), sign * seen)] if isinstance(seen, int) else []
@@ -102,5 +104,9 @@ def _roll(summed: Sum, later: Known) -> Roll:
         raise Refusal(TOO_MANY_DICE)
     roll = make_roll(summed.step, every_die if plain is None else plain, *terms, defends=summed.defends)
     if plain is None:
-        roll = replace(roll, expression=thrown, written=written(sum_of(shown)))
-    return replace(roll, known_terms=tuple(term for term in known if term[1]))
+        roll = replace(
+            roll, expression=thrown, written=written(sum_of(shown)), known_expression=sum_of(shown)
+        )
+    return replace(
+        roll, known_terms=tuple(term for term in known if term[1]), is_partly_unknown=is_partly_unknown
+    )

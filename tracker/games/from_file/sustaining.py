@@ -37,8 +37,10 @@ def after_damage(fight: Fight, ask: Ask, who: Combatant, damage: int) -> None:
     ask.about(who)
     if check.succeeds(ask):
         ask.note("{} keeps concentrating", who, tone="good")
+        ask.confide("{} keeps concentrating", who)
     else:
         ask.note("{} loses concentration", who, tone="bad")
+        ask.confide("{} loses concentration", who)
         end(fight, ask, who)
 
 

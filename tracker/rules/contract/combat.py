@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 
 from tracker.model.action import Offered, Rolled
 from tracker.model.combatant import Combatant
+from tracker.model.sheet import Item
 from tracker.rules.ask import Ask, Lenient
 from tracker.rules.bosses import uses
 from tracker.rules.combat.attack import Struck, resolve
@@ -13,6 +14,7 @@ from tracker.rules.commands.args import Args
 from tracker.rules.commands.command import Param, Pick, Switch, Variant
 from tracker.rules.fight import Fight
 from tracker.rules.sheets import things
+from tracker.rules.sheets.saves import calls_for_a_save
 
 
 class Combat(ABC):
@@ -55,6 +57,10 @@ class Combat(ABC):
     def check_skills(self, fight: Fight, who: Combatant) -> list[Pick]:
         """The skills that they could add to a check, the best first."""
         return []
+
+    def is_area(self, item: Item) -> bool:
+        """Whether a player may aim it at several without the GM's leave."""
+        return calls_for_a_save(item)
 
     def wind_up(self, fight: Fight, ask: Ask, attacker: Combatant, blow: Blow) -> None:
         """What making this attack does to the attacker, before any roll."""

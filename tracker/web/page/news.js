@@ -14,13 +14,14 @@ const FATES = {
 };
 
 /** @param {Server.PublicRoll} roll */
-function rollLine({ step, working, total, counts, verdict }) {
+function rollLine({ step, working, total, is_partial, counts, verdict }) {
   return make(
     `li.${counts ? "" : "unused"}`,
     {},
     make("span.step", {}, step),
     ` ${working} = `,
     make("strong", {}, String(total).replace("-", "−"), verdict && ` · ${verdict}`),
+    is_partial && " so far; the GM has the rest",
     !counts && " · not used",
   );
 }
