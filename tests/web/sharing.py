@@ -4,7 +4,9 @@ from contextlib import contextmanager
 from functools import partial
 
 from scripts.open_table import OpenTable
+from tests.helpers import shell
 from tests.keys import Keys
+from tracker import games
 
 
 class SharingKeys(Keys):
@@ -74,3 +76,11 @@ def news(phone):
 
 def gauges(phone):
     return {line["label"]: line["text"] for line in phone.snapshot["sheet"]["lines"] if line["gauge"]}
+
+
+def added(key):
+    """The name to play one of the example games by, once it is added. Any other is as it was."""
+    if key not in games.examples():
+        return key
+    shell("game", "add", games.examples()[key])
+    return key

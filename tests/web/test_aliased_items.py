@@ -71,7 +71,7 @@ def test_a_thing_may_be_disguised_as_a_spell_is_named(share):
 @pytest.mark.parametrize(("honest", "alias"), [("Club", "Old sword"), ('"Old sword"', "Old sword 2")])
 def test_an_attack_is_made_with_an_aliased_weapon(game, share, honest, alias):
     lines = f"weapon Torvald {honest}", 'weapon Torvald Soulreaver alias="Old sword"', "dice players"
-    gm = share(Fight(game, *PAIR, *lines, "set Rat defend=best"))
+    gm = share(Fight(game, *PAIR, *lines, f"set Rat defend=best {games.load(game).first_track}.max=99"))
     phone = gm.seat("Torvald")
     step = phone.act("attack").json["step"]
     way = next(way for way in step["ways"] if way.partition(" (")[0] == alias)

@@ -124,6 +124,8 @@ def test_share_prints_the_link_first_and_takes_the_gms_answers(home):
     fight, invite = Fight.demo("dreamscape"), invite_on_loopback(home)
     with Terminal("share", "Test", "--address", "127.0.0.1", home=home, size=(120, 60)) as console:
         assert console.wait_for("Ctrl+C").text.split()[0] == f"http://127.0.0.1:{invite.port}/#{invite.link}"
+        cells = [cell for row in console.screen.buffer.values() for cell in row.values() if cell.data == "█"]
+        assert {(cell.fg, cell.bg) for cell in cells} == {("000000", "ffffff")}
         phone = Phone(invite).enter()
         phone.post("/seat", "Brann")
         console.wait_for("Brann asks for a seat").type("y\r")

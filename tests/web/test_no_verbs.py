@@ -17,13 +17,24 @@ FILES = [
     path for folder in ("web", "players", "public") for path in sorted((ROOT / folder).rglob("*.[pj][ys]"))
 ]
 NAMESAKES = {
-    "controls.js": {"group", "roll"},  # An ARIA role, and the answer that has the app roll.
+    "controls.js": {
+        "group",
+        "roll",
+        "targets",
+    },  # An ARIA role, the answer that has the app roll, and a step.
+    "phone.py": {"targets"},
     "questions.py": {"roll"},
     "table.js": {"out"},  # A CSS class.
     "seating.py": {"writing"},  # A file's name.
-    "phone_prompter.py": {"weapon", "rest"},  # A kind of item in every game, and the rest of a line.
-    "items.py": {"damage", "tag"},
+    "phone_prompter.py": {
+        "weapon",
+        "rest",
+        "targets",
+    },  # A kind of item in every game, and the rest of a line.
+    "targets.py": {"weapon"},
+    "items.py": {"damage", "tag", "save"},
     "timeline.py": {"party"},
+    "campaign.py": {"party"},
 }
 PLAIN_ENGLISH = {"break", "out"}
 

@@ -37,6 +37,8 @@ def all_that_is_sent(told, seed):
 
         def by_keys(*lines):
             for line in filter(None, lines):
+                if line.startswith("fudge") and gm.stack.opened.last.own_rolls:
+                    continue  # A player is shown their own roll as the GM has it.
                 gm.command(line)
                 # The app's dice would differ, by how many were rolled in secret.
                 while (question := gm.stack.opened.question) and question.roll:

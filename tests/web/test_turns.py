@@ -63,7 +63,7 @@ def test_a_hidden_character_plays_on_from_their_own_phone_alone(gm):
     mira.act("cast", "Spark", "Ogre", None)
     mira.answer(19)
     mira.answer(6)
-    assert gm.fight.now("Ogre") < 25 and rolls(mira) == ["accuracy d20[19] + ACU 2 = 21", "damage d6[6] = 6"]
+    assert gm.fight.now("Ogre") < 25 and rolls(mira) == ["accuracy d20[19] + ACU 4 = 23", "damage d6[6] = 6"]
     assert "Mira's Spark hits Ogre" in mira.snapshot["report"]["lines"]
     assert brann.snapshot["view"]["turn"] == "Brann" and "Mira" not in str(brann.snapshot)
     mira.act("next")

@@ -51,6 +51,8 @@ class Roll(Struct, frozen=True, cache_hash=True):
     """Likewise. Any figure that is not their own is still a name in it."""
     is_partly_unknown: bool = False
     """It rests on a figure that is not its roller's, whatever that comes to."""
+    has_unknown_dice: bool = False
+    """Even their number, their sides or their mark rests on one."""
 
     @property
     def keeps(self) -> int:

@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from tracker.model.combatant import Combatant
-from tracker.model.expressions import Pool, groups_of, names_in, nodes_of, sum_of
+from tracker.model.expressions import groups_of, names_in, sum_of
 from tracker.model.sheet import Sheet
 from tracker.rules.combat.kinds import damage_of
 from tracker.rules.fight import Fight
@@ -39,8 +39,7 @@ def public_roll(fight: Fight, who: Combatant, roll: Roll) -> Roll | None:
     """Their roll, with no secret's part in it. None if it is a secret tag's, or its very dice are secret."""
     secret = secret_tags(who.sheet)
     expression = roll.expression if roll.known_expression is None else roll.known_expression
-    has_unknown_dice = expression and any(isinstance(node, Pool) for node in nodes_of(expression))
-    if roll.step in secret_steps(who.sheet) or has_unknown_dice:
+    if roll.step in secret_steps(who.sheet) or roll.has_unknown_dice:
         return None
     open_stats, terms = without_secret_tags(fight.ruleset, who.sheet).stats, []
     for label, value in roll.terms:

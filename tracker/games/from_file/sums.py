@@ -11,10 +11,12 @@ from tracker.model.expressions import (
     TOO_MANY_DICE,
     Expression,
     Group,
+    Pool,
     Values,
     bound,
     groups_of,
     names_in,
+    nodes_of,
     sum_of,
     terms_of,
 )
@@ -81,6 +83,7 @@ def _roll(summed: Sum, later: Known) -> Roll:
     dice: list[tuple[int, Expression]] = []
     shown: list[tuple[int, Expression]] = []
     is_partly_unknown = False
+    by_own_figures = bound(summed.formula, dict(summed.own))
     for sign, term in terms_of(summed.formula):
         value, seen = bound(term, every), bound(term, as_known, deciding=every)
         is_partly_unknown |= bool(names_in(seen))
@@ -108,5 +111,8 @@ def _roll(summed: Sum, later: Known) -> Roll:
             roll, expression=thrown, written=written(sum_of(shown)), known_expression=sum_of(shown)
         )
     return replace(
-        roll, known_terms=tuple(term for term in known if term[1]), is_partly_unknown=is_partly_unknown
+        roll,
+        known_terms=tuple(term for term in known if term[1]),
+        has_unknown_dice=any(isinstance(node, Pool) for node in nodes_of(by_own_figures)),
+        is_partly_unknown=is_partly_unknown,
     )

@@ -110,7 +110,7 @@ function drawDock() {
   const fieldset = /** @type {HTMLFieldSetElement} */ (byId("controls"));
   const hadFocus = fieldset.contains(document.activeElement);
   const notice = hand.complaint || state.refusal || state.snapshot.notice || "";
-  const fate = state.needsCode ? undefined : taps.fate;
+  const fate = state.needsCode || state.snapshot.notice ? undefined : taps.fate;
   fieldset.disabled = !(state.isInTouch || state.needsCode);
   redraw(byId("notice"), notice, () => notice);
   redraw(byId("fate"), fate, () => fate && fateLine(fate));

@@ -85,13 +85,14 @@ const kindOf = (step, name) => (step.friends.includes(name) ? "friend" : "");
 /** @param {Server.Asked} step @param {Server.Button} option */
 const detailOf = (step, { name, detail }) => detail || kindOf(step, name);
 
-/** @param {Server.Asked} step @param {Server.Button} option @param {Set<string>} chosen In the order of the taps. */
-function toggle(step, option, chosen) {
+/** @param {Server.Asked} step @param {Server.Button} option @param {Set<string>} chosen @param {Hand} hand */
+function toggle(step, option, chosen, hand) {
   const tick = make("i", { "aria-hidden": true });
   const flip = () => {
     if (!chosen.delete(option.name)) chosen.add(option.name);
     element.setAttribute("aria-pressed", String(chosen.has(option.name)));
     tick.textContent = chosen.has(option.name) ? "✓" : "";
+    hand.complain("");
   };
   const kind = kindOf(step, option.name);
   const element = button(kind, option.name, detailOf(step, option), flip, { "aria-pressed": "false" });
@@ -123,7 +124,7 @@ function severalControls(draft, step, back, hand) {
   };
   return [
     wayControl(step, ways, hand, () => {}),
-    choices(step.buttons, (option) => toggle(step, option, chosen)),
+    choices(step.buttons, (option) => toggle(step, option, chosen, hand)),
     pair(back, button("main", "Go", "", go)),
   ];
 }

@@ -10,7 +10,7 @@ const FATES = {
   declined: "Declined",
   overtaken: "Too late",
   sending: "Sending",
-  lost: "Not sent",
+  lost: "No answer",
 };
 
 /** @param {Server.PublicRoll} roll */
@@ -19,10 +19,10 @@ function rollLine({ step, working, total, is_partial, counts, verdict }) {
     `li.${counts ? "" : "unused"}`,
     {},
     make("span.step", {}, step),
-    ` ${working} = `,
+    ` ${working}\u00a0=\u00a0`,
     make("strong", {}, String(total).replace("-", "−"), verdict && ` · ${verdict}`),
     is_partial && " so far; the GM has the rest",
-    !counts && " · not used",
+    !counts && " unused",
   );
 }
 

@@ -75,7 +75,7 @@ export class Taps {
   async deliver(tap) {
     let reply = await send(tap.path, tap.body);
     while (!tap.isAnswered && (!reply.status || reply.status === TOO_MANY_REQUESTS)) {
-      tap.fate = fateOf(tap, "lost", "It has not reached the GM. Trying again…");
+      tap.fate = fateOf(tap, "lost", "The GM's laptop is silent. Trying again…");
       this.onChange();
       await sleep(RETRY);
       if (!tap.isAnswered) reply = await send(tap.path, tap.body);
