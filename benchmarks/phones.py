@@ -101,8 +101,8 @@ def run(folder, options):
                 by_key, by_tap = _arrivals(phones, app, options.rounds)
             shared, alone = ([each for kind in times.values() for each in kind] for times in (shared, alone))
             for what, value, base, target in (
-                ("a key's action is on every phone", median(by_key), median(baseline), 25),
-                ("a tap's action is on every phone", median(by_tap), median(baseline), 25),
+                ("a key's action is on every phone", median(by_key), median(baseline), 12),
+                ("a tap's action is on every phone", median(by_tap), median(baseline), 12),
                 ("the GM's keys, against not sharing", median(shared), median(alone), 1.2),
                 ("the slowest key in a hundred, likewise", *map(slowest_in_a_hundred, (shared, alone)), None),
             ):

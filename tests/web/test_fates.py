@@ -107,3 +107,12 @@ def test_a_bad_roll_is_declined_and_each_die_may_be_given(gm):
     assert fate(brann) == ("declined", "4d6 cannot show 99; give 4 to 24.")
     brann.answer("3+4+5+6")
     assert fate(brann) == ("taken", "") and gm.fight.now("Ogre") == 25 - (18 - 2)
+
+
+def test_a_late_copy_of_a_tap_that_led_to_another_step_does_nothing(share):
+    gm = share(Fight.demo("dreaming-awake")).command("wield Wren Sabre,Dirk")
+    wren, answers = gm.seat("Wren"), [{"names": ["Captain"], "way": "both hands"}]
+    body = {"moment": wren.snapshot["moment"], "answers": answers, "tap": "one"}
+    step = wren.post("/act", "attack", **body).json["step"]
+    gm.command("remove Thug*")
+    assert wren.post("/act", "attack", **body).json == {"step": step} and "asks to" not in gm.words

@@ -88,19 +88,19 @@ def test_a_spell_is_told_to_its_caster_alone(gm):
 
 
 def test_death_saves_concentration_and_advantage_are_asked_of_whoever_rolls_them(share):
-    gm = share(Fight.demo("d20")).command("dice players", "cast Hearten Hedda by=Oswin", "damage Pim 21")
-    pim, oswin = gm.seat("Pim"), gm.seat("Oswin")
-    gm.command("damage Oswin 4")
-    assert prompt(oswin) == "Roll for concentration" and prompt(pim) is None
-    oswin.answer(3)
-    assert news(oswin)[:2] == ["Oswin loses 4 HP", "Oswin loses concentration"]
+    gm = share(Fight.demo("d20")).command("dice players", "cast Hearten Garrick by=Tobin", "damage Nell 21")
+    nell, tobin = gm.seat("Nell"), gm.seat("Tobin")
+    gm.command("damage Tobin 4")
+    assert prompt(tobin) == "Roll for concentration" and prompt(nell) is None
+    tobin.answer(3)
+    assert news(tobin)[:2] == ["Tobin loses 4 HP", "Tobin loses concentration"]
     while not gm.next_turn().stack.opened.question:
         pass
-    assert prompt(pim) == "Roll for death save" and prompt(oswin) is None
-    pim.answer(12)
-    assert (rolls(pim), news(pim)) == (["death save d20[12] = 12"], ["Pim passes a death save"])
-    gm.command("attack Oswin by=Drake with=Breath defend.advantage")
-    assert prompt(oswin) == "Roll for save with advantage (1 of 2)"
+    assert prompt(nell) == "Roll for death save" and prompt(tobin) is None
+    nell.answer(12)
+    assert (rolls(nell), news(nell)) == (["death save d20[12] = 12"], ["Nell passes a death save"])
+    gm.command("attack Tobin by=Drake with=Breath defend.advantage")
+    assert prompt(tobin) == "Roll for save with advantage (1 of 2)"
 
 
 def test_fate_dice_can_total_less_than_nothing(share):

@@ -173,15 +173,18 @@ def test_a_setback_and_dreamstuff(share, sit):
 def test_d20_with_a_routine_advantage_and_a_death_save(share, sit):
     gm = share(Fight.demo("d20"))
     gm.command(
-        "add 6 Kobold init=1", 'set Hedda routine="2 Longsword"', "tag Hedda keen advantage", "dice players"
+        "add 6 Kobold init=1",
+        'set Garrick routine="2 Longsword"',
+        "tag Garrick keen advantage",
+        "dice players",
     )
-    hedda = sit(gm, "Hedda", is_trusted=True)
-    audit("second-hand", hedda.tap("Attack", "Drake").sees("And Longsword at whom?"))
-    audit("advantage", hedda.tap("Goblin 1", "3", "17", "4", "2").sees("(2 of 2)"))
-    audit("routine", hedda.tap("18", "8").sees("Goblin 1 is down"))
-    gm.command("damage Hedda 28", *["next"] * 11)
-    audit("death-save", hedda.sees("Roll for death save"))
-    audit("dying", hedda.tap("9").sees("fails a death save").tap("Sheet"))
+    garrick = sit(gm, "Garrick", is_trusted=True)
+    audit("second-hand", garrick.tap("Attack", "Drake").sees("And Longsword at whom?"))
+    audit("advantage", garrick.tap("Goblin 1", "3", "17", "4", "2").sees("(2 of 2)"))
+    audit("routine", garrick.tap("18", "8").sees("Goblin 1 is down"))
+    gm.command("untag Garrick keen", "damage Garrick 28", *["next"] * 11)
+    audit("death-save", garrick.sees("Roll for death save"))
+    audit("dying", garrick.tap("9").sees("fails a death save").tap("Sheet"))
 
 
 def test_fate_dice(share, sit):

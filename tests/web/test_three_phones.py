@@ -175,6 +175,7 @@ class Evening:
     def check_fates(self):
         every = Counter()
         for player in self.players:
+            assert not [tap for tap in player.taps.values() if tap.is_a_step and tap.shown]
             taps = [tap for tap in player.taps.values() if not tap.is_a_step]
             for tap in taps:
                 assert tap.shown[:-1] in ([], ["waiting"]) and tap.shown[-1:] not in ([], ["waiting"]), tap

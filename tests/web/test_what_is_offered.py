@@ -135,3 +135,7 @@ def test_when_the_last_foe_falls_it_says_so_though_a_hidden_one_stands(share):
     assert call(ann) == "Your turn" and "attack" in verbs(ann)
     gm.command("damage Rat 99")
     assert call(ann) == "The foes are beaten" and "attack" not in verbs(ann) and "next" in verbs(ann)
+
+
+def test_someone_who_is_down_can_only_end_their_turn(gm):
+    assert verbs(gm.command("damage Brann 99").seat("Brann")) == ["next"]

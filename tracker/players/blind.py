@@ -13,8 +13,8 @@ from tracker.rules.sheets.sheet import new_sheet
 from tracker.rules.tracks import refit
 
 
-def blind_fight(visible: VisibleFight, own: Combatant) -> Fight:
-    """Their own sheet; and for everyone else whom they know of, a name on a plain one."""
+def plain_fight(visible: VisibleFight) -> Fight:
+    """Everyone whom the players know of, as a name on a plain sheet."""
     real, names = visible.fight, visible.names
     order = tuple(id for id in real.scene.order if id in names)
     scene = Scene(
@@ -35,8 +35,13 @@ def blind_fight(visible: VisibleFight, own: Combatant) -> Fight:
         side = "ally" if who.side == "pc" else who.side
         sheet = replace(plain, name=names[who.id], side=side, tracks=tracks)
         fight.put(Combatant(sheet, who.id, who.label, who.down, away=who.away))
-    own = real.latest(own)
-    sheet = known_sheet(real.ruleset, own.sheet, names[own.id])
+    return fight
+
+
+def blind_fight(visible: VisibleFight, plain: Fight, own: Combatant) -> Fight:
+    """The plain fight, with their own sheet in it."""
+    fight, own = plain.copy(), visible.fight.latest(own)
+    sheet = known_sheet(visible.fight.ruleset, own.sheet, visible.names[own.id])
     sheet = replace(sheet, tags=tuple(map(tags.timeless, sheet.tags)))
     fight.put(replace(unlinked(own), sheet=sheet, reminders=()))
     return fight

@@ -13,7 +13,7 @@ from tracker.library.service import Library
 from tracker.model.errors import Refusal
 from tracker.model.library.entries import Entry, Reference
 from tracker.play.open_fight import OpenFight
-from tracker.players.blind import blind_fight
+from tracker.players.blind import blind_fight, plain_fight
 from tracker.players.fights import UNNAMED
 from tracker.players.knowledge import character_view
 from tracker.players.sheets import public_purse
@@ -48,7 +48,7 @@ class _Kept:
         (own,) = roster.add(fight, Lenient(), from_library(self.entry))
         visible = VisibleFight(fight, public_names(fight))
         held = PartyView(party.name, public_purse(party.purse)) if party else None
-        return character_view(visible, blind_fight(visible, own), own, held)
+        return character_view(visible, blind_fight(visible, plain_fight(visible), own), own, held)
 
 
 class Campaign:

@@ -5,7 +5,7 @@ from functools import cached_property
 from tracker.model.combatant import Combatant
 from tracker.model.sheet import Track
 from tracker.play.gate import Gate
-from tracker.players.blind import blind_fight
+from tracker.players.blind import blind_fight, plain_fight
 from tracker.players.fights import public_combatant, public_fight
 from tracker.players.last_action import own_offers
 from tracker.players.phone_prompter import open_to
@@ -72,6 +72,10 @@ class TableKnowledge:
         )
 
     @cached_property
+    def plain(self) -> Fight:
+        return plain_fight(self.visible)
+
+    @cached_property
     def recent(self) -> list[Recent]:
         return recent_actions(self._opened, self.visible)
 
@@ -98,7 +102,7 @@ class OwnKnowledge:
 
     @cached_property
     def blind(self) -> Fight:
-        return blind_fight(self.table.visible, self.own)
+        return blind_fight(self.table.visible, self.table.plain, self.own)
 
     @cached_property
     def turn(self) -> TurnSoFar:

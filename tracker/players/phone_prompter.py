@@ -34,9 +34,9 @@ def _first_words(command: Command, own: Combatant) -> list[str]:
 
 def _can_begin(command: Command, blind: Fight, own: Combatant) -> bool:
     is_their_turn = blind.scene.turn == own.id and not blind.scene.ended
-    if command.moves_turn and not is_their_turn:
+    if (command.moves_turn or command.has_actor) and not is_their_turn:
         return False
-    if command.has_actor and not command.moves_turn and (own.down or not is_their_turn):
+    if own.down and not command.moves_turn:
         return False
     try:
         if command.unavailable and command.unavailable(Args(blind)):

@@ -20,12 +20,11 @@ class Tap:
         self.name, self.label = body.tap[:MAX_NAME], (body.label or body.text)[: 2 * MAX_NAME]
 
     def take(self, work: Callable[["Tap"], Asked | None]) -> Reply:
-        """A tap that only leads to another step has done nothing yet, and so has no fate."""
         if not (self.name and self.fates.of(self.name)):
             self.phones.of(self.token).notice = ""
             try:
                 if step := work(self):
-                    return Reply(step=step)
+                    self.fates.remember(self.name, step)
             except Refusal as refusal:
                 state: FateState = "overtaken" if isinstance(refusal, Stale) else "declined"
                 self.fates.add(Fate(self.name, self.label, state, str(refusal)))
@@ -33,7 +32,8 @@ class Tap:
                 self.host.attend()
             finally:
                 self.host.on_change()
-        return Reply(fate=self.fates.of(self.name))
+        result = self.fates.of(self.name)
+        return Reply(step=result) if isinstance(result, Asked) else Reply(fate=result)
 
     def _is_taken(self) -> None:
         self.fates.add(Fate(self.name, self.label, "taken"))

@@ -1,6 +1,8 @@
 // Telling a player who is not looking that they are wanted. iOS and Firefox cannot vibrate.
 
-const KEY = "dreamtrack-sound";
+// A cookie, since the browser inside a camera app may have no other storage.
+const COOKIE = "dreamtrack-sound";
+const A_YEAR = 365 * 24 * 3600;
 const NOTES = [660, 880];
 const NOTE_SECONDS = 0.16;
 
@@ -40,11 +42,12 @@ export function offerSound(button) {
   const draw = () => {
     button.textContent = isOn ? "Sound on" : "Sound off";
   };
-  isOn = localStorage.getItem(KEY) === "on";
+  isOn = document.cookie.includes(`${COOKIE}=on`);
   draw();
   button.onclick = () => {
     isOn = !isOn;
-    localStorage.setItem(KEY, isOn ? "on" : "off");
+    // biome-ignore lint/suspicious/noDocumentCookie: old browsers have no cookieStore.
+    document.cookie = `${COOKIE}=${isOn ? "on" : "off"}; max-age=${A_YEAR}`;
     draw();
     wake();
     chime();
