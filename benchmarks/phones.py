@@ -25,7 +25,7 @@ def _party_of_eight(folder, name):
 
 
 def _seat(app, invite):
-    app.type("O")
+    app.type("O").wait_for("Scan it")
     phones = [Phone(invite).enter() for _ in range(PHONES)]
     for phone, name in zip(phones, phones[0].snapshot["characters"], strict=True):
         phone.post("/seat", name)
