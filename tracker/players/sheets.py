@@ -15,6 +15,7 @@ from tracker.rules.contract.display import Row
 from tracker.rules.fight import Fight
 from tracker.rules.ruleset import Ruleset
 from tracker.rules.secret_tags import without_secret_tags
+from tracker.rules.sheets.kept_text import without_text
 from tracker.rules.sheets.things import counted
 from tracker.views.sheet_rows import sheet_rows
 
@@ -27,7 +28,7 @@ def known_sheet(ruleset: Ruleset, who: Sheet, name: str = "") -> Sheet:
         name=name or who.traits.get("alias") or who.name,
         note="",
         defend="ask",
-        traits={key: text for key, text in who.traits.items() if key != "alias"},
+        traits={key: text for key, text in without_text(who.traits).items() if key != "alias"},
         used_up=(),
     )
 

@@ -16,9 +16,15 @@ from tracker.rules import tracks
 from tracker.rules.ask import Ask
 from tracker.rules.combat.aiming import share
 from tracker.rules.combat.blow import adjusted, portion
-from tracker.rules.combat.kinds import RESISTANCES, damage_of, listed, resistances, resisted
+from tracker.rules.combat.kinds import MAGICAL, RESISTANCES, damage_of, listed, resistances, resisted
 from tracker.rules.commands.args import Args
 from tracker.rules.commands.command import SHARES, Command, Param, fixed
+from tracker.rules.commands.likelihood import (
+    OFTEN,
+    between_fights,
+    if_they,
+    of_healing,
+)
 from tracker.rules.commands.patients import settle_patients
 from tracker.rules.contract.game import Game
 from tracker.rules.fight import Fight
@@ -96,7 +102,7 @@ def damage(fight: Fight, args: Args, ask: Ask) -> None:
         called = games.of(fight).combat.called_damage(args, ask, who, max(0, sum(rolled)))
         halves = share(args, who.id)
         theirs, scaled = portion(ask, called, halves), partial(portion, Ask(), halves=halves)
-        left = resisted(ask, theirs, rolled, resistances(who.sheet, kinds), scaled)
+        left = resisted(ask, theirs, rolled, resistances(who.sheet, kinds, MAGICAL.key in args.flags), scaled)
         tracks.harm(fight, ask, who, track, adjusted(ask, left))
 
 
@@ -154,10 +160,11 @@ def commands(game: Game) -> tuple[Command, ...]:
                 track,
             ),
             options=(Param("half", "who"), Param("double", "who")),
-            flags=tuple(switch.flag for switch in game.combat.damage_switches),
+            flags=(*(switch.flag for switch in game.combat.damage_switches), MAGICAL.key),
             key="d",
             repeatable=True,
             switches=game.combat.damage_switches,
+            likely=if_they(lambda who: who.tracks and not who.down, OFTEN),
         ),
         Command(
             "heal",
@@ -171,6 +178,7 @@ def commands(game: Game) -> tuple[Command, ...]:
             ),
             key="h",
             repeatable=True,
+            likely=of_healing,
         ),
         Command(
             "rest",
@@ -180,5 +188,6 @@ def commands(game: Game) -> tuple[Command, ...]:
             key="Z",
             params=(Param("who", "who", optional=True),),
             group="Library",
+            likely=between_fights,
         ),
     )

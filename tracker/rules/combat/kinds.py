@@ -4,10 +4,21 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 
 from msgspec import Struct
+from msgspec.structs import replace
 
-from tracker.model.damage import ALL, KINDS, PHYSICAL, PLAIN, kind_meant, kinds_listed, names_for, parts_of
-from tracker.model.fields import Field, split_phrases
-from tracker.model.sheet import COMMON_TAGS, Sheet
+from tracker.model.damage import (
+    ALL,
+    KINDS,
+    NONMAGICAL,
+    PHYSICAL,
+    PLAIN,
+    kind_meant,
+    kinds_listed,
+    names_for,
+    parts_of,
+)
+from tracker.model.fields import Field, flag, split_phrases
+from tracker.model.sheet import COMMON_TAGS, THING, Item, Sheet
 from tracker.rules.ask import Ask
 from tracker.rules.rolls import Roll, make_roll, roll_of
 
@@ -15,6 +26,11 @@ RESISTANCES = {"resist": "Resists", "vulnerable": "Vulnerable", "immune": "Immun
 _IN_WORDS = {0: "immune", 1: "resisted", 4: "vulnerable"}
 DEALS = Field("deals", "Kind of damage", kind_meant, hint="such as fire")
 """For a weapon whose damage is not written as dice."""
+MAGICAL = replace(
+    flag("magical", "Magical", f"so that resisting {NONMAGICAL} damage is no help"), is_rare=True
+)
+MAY_BE_MAGICAL = ("weapon", THING)
+"""The kinds of item that have that flag. Any other that does damage is a spell."""
 
 Resistances = tuple[tuple[str, int], ...]
 """Each kind in a blow, with how much of it is taken, in halves. Empty if all of it is."""
@@ -38,16 +54,20 @@ def listed(sheet: Sheet, key: str) -> list[str]:
     return [name for text in texts if text for name in split_phrases(text)]
 
 
-def _halves(sheet: Sheet, kind: str) -> int:
-    names = names_for(kind)
-    holding = {key for key in RESISTANCES for name in listed(sheet, key) if name in names}
-    if "immune" in holding:
-        return 0
-    return (4 if "vulnerable" in holding else 2) // (2 if "resist" in holding else 1)
+def is_magical(item: Item) -> bool:
+    return item.kind not in MAY_BE_MAGICAL or MAGICAL.key in item.stats
 
 
-def resistances(sheet: Sheet, kinds: Sequence[str]) -> Resistances:
-    found = tuple((kind, _halves(sheet, kind)) for kind in kinds)
+def _halves(sheet: Sheet, kind: str, magical: bool) -> int:
+    names = set(names_for(kind))
+    if not magical:
+        names |= {NONMAGICAL, *(f"{NONMAGICAL} {name}" for name in names)}
+    resists, is_vulnerable, is_immune = (not names.isdisjoint(listed(sheet, key)) for key in RESISTANCES)
+    return 0 if is_immune else (4 if is_vulnerable else 2) // (2 if resists else 1)
+
+
+def resistances(sheet: Sheet, kinds: Sequence[str], magical: bool = False) -> Resistances:
+    found = tuple((kind, _halves(sheet, kind, magical)) for kind in kinds)
     return found if any(halves != 2 for _, halves in found) else ()
 
 
@@ -111,6 +131,6 @@ def resisted(
     return total
 
 
-def taken_by(ask: Ask, sheet: Sheet, damage: Damage, rolled: Sequence[int]) -> int:
+def taken_by(ask: Ask, sheet: Sheet, damage: Damage, rolled: Sequence[int], magical: bool = False) -> int:
     """Of damage that no armour stops."""
-    return resisted(ask, sum(rolled), rolled, resistances(sheet, damage.kinds))
+    return resisted(ask, sum(rolled), rolled, resistances(sheet, damage.kinds, magical))

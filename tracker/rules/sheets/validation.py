@@ -15,6 +15,7 @@ from tracker.rules import tags
 from tracker.rules.bosses import uses
 from tracker.rules.contract.rules import Rules
 from tracker.rules.fight import Fight
+from tracker.rules.rolled_health import dice_in
 from tracker.rules.ruleset import Ruleset
 from tracker.rules.sheets.table_fields import TABLE_FIELDS
 from tracker.rules.sheets.things import COUNT
@@ -84,7 +85,7 @@ def check_sheet(ruleset: Ruleset, sheet: Sheet, anchors: Container[int] = ()) ->
         raise Refusal(f"{sheet.name}'s tags change a stat that {game.title} does not have")
     for track in sheet.tracks.values():
         if track.dice:
-            parse_dice(track.dice)
+            parse_dice(dice_in(track.dice))
     if not game.source:
         _check_tracks(ruleset, sheet)
 

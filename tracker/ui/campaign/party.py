@@ -1,5 +1,7 @@
 """The party between fights. It has the fight screen's keys, for whatever needs no fight."""
 
+from functools import partial
+
 from tracker.language.vocabulary import advancing_commands
 from tracker.model.combatant import Combatant
 from tracker.model.errors import Refusal
@@ -9,6 +11,7 @@ from tracker.rules.commands.command import Command
 from tracker.ui.campaign.chronicle import ChroniclePage
 from tracker.ui.campaign.fights import FightList, choice_line, fights_for
 from tracker.ui.fight import layout
+from tracker.ui.fight.action_menu import Choice
 from tracker.ui.fight.screen import FightScreen
 from tracker.ui.kit import draw
 from tracker.ui.kit.draw import Line
@@ -62,10 +65,18 @@ class PartyScreen(FightScreen):
     def on_key(self, key: str) -> None:
         if key == "escape" and not (self.cursor or self.marks):
             self.stack.open_home()
-        elif key == "enter":
-            self.perform_named("log")
         else:
             super().on_key(key)
+
+    def choices(self) -> list[Choice]:
+        def own(action: str, name: str, about: str) -> Choice:
+            return Choice(self.keys.key_of[action], name, about, partial(self.perform_named, action))
+
+        fights = own("log", "fights", "Start the next, or open an old one")
+        chronicle = own("summary", "chronicle", "The story so far")
+        if not self.party.fight.scene.order:
+            return super().choices()
+        return [fights, *super().choices(), chronicle]
 
     def perform(self, action: Command | Shortcut) -> None:
         if reason := self.why_not(action.name):
@@ -155,6 +166,7 @@ class PartyScreen(FightScreen):
         return [
             (key_of["log"], "fights"),
             (key_of["summary"], "chronicle"),
+            ("enter", "menu"),
             *hints,
             (key_of["help"], "help"),
             ("escape", "home"),
