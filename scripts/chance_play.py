@@ -28,7 +28,7 @@ AFTERMATHS = ("", "tag=prone rounds=1", "tag=cursed tag.secret tag.disadvantage"
 
 def _lines_that_must_fit(random, game, who):
     """Those whose words hang together, so that they seldom come up one by one."""
-    stat, damage = random.choice(game.combat.check_stats), random.choice(DAMAGES)
+    stat, damage = random.choice(game.combat.check_stats or ("luck",)), random.choice(DAMAGES)
     aftermath, kind = random.choice(AFTERMATHS), random.choice(("fire", "cold", "slashing"))
     keys = {field.key for field in game.kinds["weapon"].fields}
     breathes = "save.damage" if "save.damage" in keys else "damage"

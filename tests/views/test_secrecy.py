@@ -79,11 +79,12 @@ class Teller:
             f"condition unheard bonus={random.randint(1, 9)}",
             f"weapon {foe} Breath save={self.stat} recharge=5",
         ]
+        no_critical = " dice=2" if self.fight.game == "d20" else ""
         for hidden in self.hidden:
             lines += [
                 f"damage {hidden} 1d6",
                 f"tag {hidden} sneaking 1",
-                f"attack {foe} by={hidden} bonus=-99 defend=best",
+                f"attack {foe} by={hidden} bonus=-99 defend=best{no_critical}",
                 f"check {hidden} {self.stat} 9 1d4 fire half tag=prone",
                 f"weapon {hidden} Gaze save={self.stat} recharge=4 tag=stony; "
                 f"attack {foe} by={hidden} with=Gaze defend.bonus=99 force",

@@ -17,22 +17,13 @@ FILES = [
     path for folder in ("web", "players", "public") for path in sorted((ROOT / folder).rglob("*.[pj][ys]"))
 ]
 NAMESAKES = {
-    "controls.js": {
-        "group",
-        "roll",
-        "targets",
-    },  # An ARIA role, the answer that has the app roll, and a step.
-    "phone.py": {"targets"},
+    "controls.js": {"group", "roll"},  # An ARIA role, and the answer that has the app roll.
     "questions.py": {"roll"},
     "table.js": {"out"},  # A CSS class.
     "seating.py": {"writing"},  # A file's name.
-    "phone_prompter.py": {
-        "weapon",
-        "rest",
-        "targets",
-    },  # A kind of item in every game, and the rest of a line.
+    "phone_prompter.py": {"weapon", "rest"},  # A kind of item in every game, and the rest of a line.
     "targets.py": {"weapon"},
-    "items.py": {"damage", "tag", "save"},
+    "items.py": {"damage", "tag"},
     "timeline.py": {"party"},
     "campaign.py": {"party"},
 }

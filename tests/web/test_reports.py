@@ -60,6 +60,13 @@ def test_a_fudged_roll_is_shown_as_the_gm_has_it(gm):
     assert rolls(brann) == ["check d20[12] + STR 7 = 19 passes"]
 
 
+@pytest.mark.parametrize("damage", ["1d6+str", "2*(1d6+str)"])
+def test_a_secret_weakness_is_in_no_total(gm, damage):
+    brann = gm.command(f'weapon Brann Sword damage="{damage}"', "dice players").seat("Brann")
+    gm.command("tag Brann cursed secret str=-3", "attack Ogre defend=none dice=15,1")
+    assert rolls(brann)[1].endswith("= 8" if damage == "1d6+str" else "= 16")
+
+
 def test_dreamstuff_is_in_the_total(share):
     gm = share(Fight("two-selves", *PAIR, "world dream", "set Ann dreamstuff=2"))
     ann = gm.seat("Ann")

@@ -15,6 +15,7 @@ from tests.web.sharing import added
 from tracker import games
 from tracker.model.action import GM
 from tracker.model.errors import Refusal
+from tracker.public.phone import PublicRoll
 from tracker.web.fates import Fates
 
 STEPS = 220
@@ -215,3 +216,12 @@ def test_a_server_that_forgets_a_tap_is_caught(evening, monkeypatch):
     monkeypatch.setattr(Fates, "of", lambda *_: None)
     with pytest.raises(AssertionError):
         evening("dreamscape", 1).check_fates()
+
+
+def test_a_total_that_is_not_the_gms_is_caught(evening, monkeypatch):
+    def one_too_high(step, working, total, *rest):
+        return PublicRoll(step, working, total + 1, *rest)
+
+    monkeypatch.setattr("tracker.players.reports.PublicRoll", one_too_high)
+    with pytest.raises(AssertionError, match="working"):
+        evening("d20", 1)

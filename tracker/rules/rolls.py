@@ -50,7 +50,7 @@ class Roll(Struct, frozen=True, cache_hash=True):
     known_terms: tuple[Term, ...] | None = None
     """The terms as its roller knows them, if they rest on more than their own stats."""
     known_expression: Expression | None = None
-    """Likewise. Any figure that is not their own is still a name in it."""
+    """Likewise. It may still name their own stats, or figures that are not theirs."""
     is_partly_unknown: bool = False
     """It rests on a figure that is not its roller's, whatever that comes to."""
     has_unknown_dice: bool = False
@@ -122,7 +122,10 @@ def roll_of(step: str, text: str, stats: Mapping[str, int] | None = None) -> Rol
     expression = expressions.bound(parsed.expression, stats)
     if not parsed.dice:
         return make_roll(step, (), ("", expressions.span_of(expression)[0]))
-    return Roll(step, parsed.dice, (), 0, expression=expression, written=tidy_dice(text, tuple(stats)))
+    written = tidy_dice(text, tuple(stats))
+    return Roll(
+        step, parsed.dice, (), 0, expression=expression, written=written, known_expression=parsed.expression
+    )
 
 
 def tidy_typed(text: str) -> str:

@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from tracker.model.combatant import Combatant
-from tracker.model.expressions import groups_of, names_in, sum_of
+from tracker.model.expressions import bound, groups_of, names_in, sum_of
 from tracker.model.sheet import Sheet
 from tracker.rules.combat.kinds import damage_of
 from tracker.rules.fight import Fight
@@ -47,6 +47,8 @@ def public_roll(fight: Fight, who: Combatant, roll: Roll) -> Roll | None:
         terms.append((label, value - who.stats.get(key, 0) + open_stats.get(key, 0)))
     known = terms if roll.known_terms is None else roll.known_terms
     shown = make_roll(roll.step, roll.dice, *(term for term in known if term[0] not in secret))
+    if expression and not roll.is_partly_unknown:
+        expression = bound(expression, open_stats)
     if expression and names_in(expression):
         expression = sum_of([(1, group) for group in groups_of(expression)])
     return replace(
