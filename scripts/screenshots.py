@@ -85,9 +85,10 @@ def phones():
             app.type(":attack gob1 defend=none dice=12,1\r:next dice=2\r:cast Fireball Ogre invest=7\r")
             app.type(":attack Brann by=Ogre dice=14\r")
             brann.tap("evade").sees("Roll for")
-            mira.turn_to("Sheet").sees("Fireball")
+            mira.tap("Sheet").sees("Fireball")
             app.wait_for("d20").settle(0.5)
             app.wait_for("d20")
+            brann.until("isSettled()")
             _beside("phones", picture(app.screen), _of_page(brann), _of_page(mira))
 
 
