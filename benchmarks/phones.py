@@ -7,7 +7,7 @@ from statistics import median
 from time import perf_counter
 
 from benchmarks import fights, timing
-from benchmarks.keys import time_keys_of
+from benchmarks.keys import DOWN, time_keys_of
 from benchmarks.timing import heading, report, slowest_in_a_hundred
 from scripts.phones import Phone, invite_on_loopback
 from tracker.model.action import GM
@@ -81,7 +81,7 @@ def _arrivals(phones, app, rounds):
                     latest[n] = stream.snapshot()
             (by_tap if is_tapped else by_key).append(perf_counter() - began)
             if is_tapped:
-                app.key("\r")  # A key that does nothing, to show that the GM has seen the change.
+                app.key(DOWN)  # A key that changes nothing, to show that the GM has seen the change.
     return by_key, by_tap
 
 
