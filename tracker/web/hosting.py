@@ -21,6 +21,8 @@ class Host:
         self.is_in_touch: Callable[[str], bool] = lambda _: False
         self.on_change: Callable[[], None] = lambda: None
         """Called when there may be something new to show, or to do."""
+        self.on_tap: Callable[[], None] = lambda: None
+        """The same, when no key of the GM's waits to be painted first."""
         self._sitting: dict[str, int] = {}
         """Whom each seat was last found to be for, in the open fight."""
 

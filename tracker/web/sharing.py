@@ -57,7 +57,7 @@ class Sharing:
         self.seating = Seating(folder)
         self.host = Host(self.seating, campaign)
         self.host.is_in_touch = lambda token: token in self.in_touch
-        self.host.on_change = self._soon
+        self.host.on_change, self.host.on_tap = self._soon, lambda: self._soon(0)
         self._server: Server | None = None
         self._serving: tuple[asyncio.Task[None], socket.socket] | None = None
         self._due: asyncio.TimerHandle | None = None
@@ -116,7 +116,7 @@ class Sharing:
 
     def stop(self) -> None:
         self._stop_listening()
-        self.host.on_change = lambda: None
+        self.host.on_change = self.host.on_tap = lambda: None
         self.host.follow(None)
         self._call_off()
         self.seating.close()

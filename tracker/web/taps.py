@@ -31,7 +31,7 @@ class Tap:
             else:
                 self.host.attend()
             finally:
-                self.host.on_change()
+                self.host.on_tap()
         result = self.fates.of(self.name)
         return Reply(step=result) if isinstance(result, Asked) else Reply(fate=result)
 
