@@ -22,8 +22,10 @@ NAMESAKES = {
     "table.js": {"out"},  # A CSS class.
     "seating.py": {"writing"},  # A file's name.
     "phone_prompter.py": {"weapon", "rest"},  # A kind of item in every game, and the rest of a line.
+    "targets.py": {"weapon"},
     "items.py": {"damage", "tag"},
     "timeline.py": {"party"},
+    "campaign.py": {"party"},
 }
 PLAIN_ENGLISH = {"break", "out"}
 

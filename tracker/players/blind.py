@@ -4,18 +4,17 @@ from msgspec.structs import replace
 
 from tracker.model.combatant import Combatant
 from tracker.model.scene import Scene
-from tracker.players.sheets import known_sheet, secret_steps, secret_tags, without_secret_tags
+from tracker.players.sheets import known_sheet
 from tracker.players.visible import VisibleFight
 from tracker.rules import tags
 from tracker.rules.fight import Fight
-from tracker.rules.rolls import Roll, make_roll
 from tracker.rules.roster import unlinked
 from tracker.rules.sheets.sheet import new_sheet
 from tracker.rules.tracks import refit
 
 
-def blind_fight(visible: VisibleFight, own: Combatant) -> Fight:
-    """Their own sheet; and for everyone else whom they know of, a name on a plain one."""
+def plain_fight(visible: VisibleFight) -> Fight:
+    """Everyone whom the players know of, as a name on a plain sheet."""
     real, names = visible.fight, visible.names
     order = tuple(id for id in real.scene.order if id in names)
     scene = Scene(
@@ -36,22 +35,13 @@ def blind_fight(visible: VisibleFight, own: Combatant) -> Fight:
         side = "ally" if who.side == "pc" else who.side
         sheet = replace(plain, name=names[who.id], side=side, tracks=tracks)
         fight.put(Combatant(sheet, who.id, who.label, who.down, away=who.away))
-    own = real.latest(own)
-    sheet = known_sheet(real.ruleset, own.sheet, names[own.id])
-    sheet = replace(sheet, tags=tuple(map(tags.timeless, sheet.tags)))
-    fight.put(replace(unlinked(own), sheet=sheet, reminders=()))
     return fight
 
 
-def public_roll(fight: Fight, who: Combatant, roll: Roll) -> Roll | None:
-    """Their own roll, with no secret tag's part in it. None if the roll is a secret tag's own."""
-    secret = secret_tags(who.sheet)
-    if roll.step in secret_steps(who.sheet):
-        return None
-    open_stats, terms = without_secret_tags(fight.ruleset, who.sheet).stats, []
-    for label, value in roll.terms:
-        key = label.lower().replace(" ", "-")
-        terms.append((label, value - who.stats.get(key, 0) + open_stats.get(key, 0)))
-    known = terms if roll.known_terms is None else roll.known_terms
-    shown = make_roll(roll.step, roll.dice, *(term for term in known if term[0] not in secret))
-    return replace(shown, expression=roll.expression, written=roll.written)
+def blind_fight(visible: VisibleFight, plain: Fight, own: Combatant) -> Fight:
+    """The plain fight, with their own sheet in it."""
+    fight, own = plain.copy(), visible.fight.latest(own)
+    sheet = known_sheet(visible.fight.ruleset, own.sheet, visible.names[own.id])
+    sheet = replace(sheet, tags=tuple(map(tags.timeless, sheet.tags)))
+    fight.put(replace(unlinked(own), sheet=sheet, reminders=()))
+    return fight
