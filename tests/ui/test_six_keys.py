@@ -91,6 +91,12 @@ def test_a_stray_enter_changes_nothing_that_follows(mill):
     assert mill.confirm().undo().fight.now("Ogre") == 25
 
 
+def test_it_closes_when_another_window_moves_the_fight_on(mill):
+    mill.confirm().down().fight.do("next")
+    mill.stack.catch_up()
+    assert "Mira's turn" in mill.screen and "Pass the turn" not in mill.screen
+
+
 def test_every_choice_does_something(demo):
     """Each opens a question or a screen, acts, or says why not."""
     app = Keys(demo)

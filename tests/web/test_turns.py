@@ -247,7 +247,9 @@ def test_keys_just_after_a_phones_answer_are_not_taken_for_the_next_question(gm,
     assert prompt(brann) == "Roll for damage"
 
 
-@pytest.mark.parametrize(("grace", "keys"), [(60, "d34⏎"), (60, ":heal Ogre 2⏎"), (0, "d34⏎"), (60, "y")])
+@pytest.mark.parametrize(
+    ("grace", "keys"), [(60, "d34⏎"), (60, ":heal Ogre 2⏎"), (0, "d34⏎"), (60, "y"), (60, "⏎")]
+)
 def test_keys_meant_for_a_command_do_not_answer_a_question_that_a_phone_opened(gm, monkeypatch, grace, keys):
     brann = gm.command("dice players").seat("Brann", is_trusted=True)
     monkeypatch.setattr("tracker.ui.fight.key_guard.JUST_BEFORE", grace)

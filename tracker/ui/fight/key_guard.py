@@ -84,8 +84,8 @@ class KeyGuard:
             return command not in ("", "undo") and key.isalpha() and key not in answers
         if was.has_refused:
             return True
-        if verb in ALWAYS_WORK or (key == "enter" and not was.seen.question):
-            return False  # Enter does nothing between questions, so it cannot have been meant for then.
+        if verb in ALWAYS_WORK or (key == "enter" and not was.seen.question and question is None):
+            return False  # Enter only opens the menu, which shows how things are now.
         try:
             refuse_if_stale(was.seen, now, opened.fight, question, command)
         except Stale:

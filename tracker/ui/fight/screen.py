@@ -85,6 +85,8 @@ class FightScreen(FightControls):
         author, asking = self.opened.author, self._asking
         if outcome is None or author != GM:
             self.resume = None
+        if isinstance(self.prompt, ActionMenu):
+            self.prompt = None  # Its choices were for a moment that has passed.
         if author != GM and isinstance(asking, Asking) and asking.typing.text and not self.prompt:
             self.prompt = key_guard.Overtaken(self, author)
         self._guard.note_change()
