@@ -53,3 +53,21 @@ def test_a_game_from_a_file_opens_by_the_rules_that_its_fights_hold(home):
     assert_contains(library("salt"), expected["library"])
     assert "guard 4" in Saved("Old").do("attack Ash by=Imp defend=dodge dice=11,2,1")
     assert "2 failed" in Saved("Dying").do("death-save Pim dice=2")
+
+
+@pytest.mark.parametrize("is_a_backup", [False, True])
+def test_a_d20_campaign_with_an_imported_foe_opens_whole_and_goes_on(home, is_a_backup):
+    """The window that had Stairs open was killed, so its last three saves are still `change` tables."""
+    if is_a_backup:
+        shell("unpack", str(FROZEN / "d20-backup.zip"))
+    else:
+        shutil.copytree(FROZEN / "d20", home)
+    expected = json.loads((FROZEN / "d20.json").read_text(encoding="utf-8"))
+    for name, fight in expected["fights"].items():
+        assert_contains(shell_json("show", name), fight["show"])
+        assert shell("log", name) == fight["log"]
+    assert_contains(library("d20"), expected["library"])
+    stairs = Saved("Stairs")
+    assert "cold resisted 8 → 4" in stairs.do("damage cellar 8 cold")
+    stairs.do("undo", "undo", "undo")
+    assert (stairs.now("Pim"), stairs.now("Cellar Aunt")) == (22, 35)
