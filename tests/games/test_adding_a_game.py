@@ -1,4 +1,4 @@
-"""The game that docs/adding-a-game.md writes out, added as that page says."""
+"""The game that docs/contributing/adding-a-game.md writes out, added as that page says."""
 
 import re
 import sys
@@ -11,7 +11,7 @@ from tracker import games
 
 @pytest.fixture
 def brawl(tmp_path, monkeypatch):
-    page = (ROOT / "docs" / "adding-a-game.md").read_text(encoding="utf-8")
+    page = (ROOT / "docs" / "contributing" / "adding-a-game.md").read_text(encoding="utf-8")
     folder = tmp_path / "games" / "brawl"
     folder.mkdir(parents=True)
     (folder / "__init__.py").write_text(re.search(r"```python\n(.*?)```", page, re.S)[1], encoding="utf-8")

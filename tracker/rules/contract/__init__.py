@@ -1,1 +1,1 @@
-"""What a game supplies, one job to a file. docs/adding-a-game.md walks through it."""
+"""What a game supplies, one job to a file. docs/contributing/adding-a-game.md walks through it."""
