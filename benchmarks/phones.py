@@ -7,7 +7,7 @@ from statistics import median
 from time import perf_counter
 
 from benchmarks import fights, timing
-from benchmarks.keys import time_keys_of
+from benchmarks.keys import DOWN, time_keys_of
 from benchmarks.timing import heading, report, slowest_in_a_hundred
 from scripts.phones import Phone, invite_on_loopback
 from tracker.model.action import GM
@@ -25,7 +25,7 @@ def _party_of_eight(folder, name):
 
 
 def _seat(app, invite):
-    app.type("O")
+    app.type("O").wait_for("Scan it")
     phones = [Phone(invite).enter() for _ in range(PHONES)]
     for phone, name in zip(phones, phones[0].snapshot["characters"], strict=True):
         phone.post("/seat", name)
@@ -81,7 +81,7 @@ def _arrivals(phones, app, rounds):
                     latest[n] = stream.snapshot()
             (by_tap if is_tapped else by_key).append(perf_counter() - began)
             if is_tapped:
-                app.key("\r")  # A key that does nothing, to show that the GM has seen the change.
+                app.key(DOWN)  # A key that changes nothing, to show that the GM has seen the change.
     return by_key, by_tap
 
 
@@ -101,8 +101,8 @@ def run(folder, options):
                 by_key, by_tap = _arrivals(phones, app, options.rounds)
             shared, alone = ([each for kind in times.values() for each in kind] for times in (shared, alone))
             for what, value, base, target in (
-                ("a key's action is on every phone", median(by_key), median(baseline), 25),
-                ("a tap's action is on every phone", median(by_tap), median(baseline), 25),
+                ("a key's action is on every phone", median(by_key), median(baseline), 12),
+                ("a tap's action is on every phone", median(by_tap), median(baseline), 12),
                 ("the GM's keys, against not sharing", median(shared), median(alone), 1.2),
                 ("the slowest key in a hundred, likewise", *map(slowest_in_a_hundred, (shared, alone)), None),
             ):

@@ -119,8 +119,10 @@ def check(fight: Fight, args: Args, ask: Ask) -> None:
         result = test.result(ask)
         tone = {"passes": "good", "wins": "good", "fails": "bad", "loses": "bad"}.get(result, "")
         if test.is_decisive:
+            ask.judge_roll(who, result)
             verdicts.setdefault(result, []).append(who.name)
         if opponent:
+            ask.judge_roll(opponent, {"wins": "loses", "loses": "wins"}.get(result, result))
             ask.note("{} {} against {}", who, result, opponent, tone=tone, public=test.is_trap)
         else:
             ask.note("{} {}", who, result, tone=tone)
