@@ -1,5 +1,6 @@
 """The menu on Enter, and an evening run with only the arrows, Enter, Esc, Space and `u`."""
 
+import random
 from pathlib import Path
 
 import pytest
@@ -44,7 +45,8 @@ def fight_it_out(app):
 
 
 @pytest.mark.parametrize("key", [*games.BOOKS, "d20"])
-def test_an_evening_from_the_first_launch(key):
+def test_an_evening_from_the_first_launch(key, monkeypatch):
+    monkeypatch.setattr("os.urandom", random.Random(1).randbytes)
     app = Keys().press("<down>" * games.KEYS.index(key)).confirm()
     accept_every_default(app.press("<down><down><down>"))
     for name in ("party", "encounter", "start"):
@@ -89,6 +91,12 @@ def test_an_attack_from_a_foes_menu_is_aimed_at_that_foe(mill):
 def test_a_stray_enter_changes_nothing_that_follows(mill):
     assert mill.confirm().damage("Ogre", 5).fight.now("Ogre") == 20
     assert mill.confirm().undo().fight.now("Ogre") == 25
+
+
+def test_it_closes_when_another_window_moves_the_fight_on(mill):
+    mill.confirm().down().fight.do("next")
+    mill.stack.catch_up()
+    assert "Mira's turn" in mill.screen and "Pass the turn" not in mill.screen
 
 
 def test_every_choice_does_something(demo):

@@ -87,6 +87,9 @@ class FileCombat(Combat):
             }
         return [blows[weapon.name] for weapon in weapons]
 
+    def is_area(self, item: Item) -> bool:
+        return item.stats.get("targets", 1) > 1
+
     def _sways(self, fight: Fight, blow: Blow) -> bool:
         has_a_tag = blow.tag is not None and tags.changes_blows(tags.resolved(fight.conditions, blow.tag))
         return (

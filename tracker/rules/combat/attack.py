@@ -51,6 +51,7 @@ def resolve(
         if backlash := blow.backlash(degree):
             backlashes.append((attempt, target, blow.track, backlash))
         if degree > 0:
+            ask.stage = 2
             soak = blow.landed(degree).soak(ask) if several else 0
             landed.append((attempt, target, blow, defence, degree, soak))
         ask.note(blow.headline(degree), attacker, target, blow.weapon, tone=blow.tone(degree))

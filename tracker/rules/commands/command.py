@@ -152,6 +152,8 @@ class Command(Struct, frozen=True):
     """Its place in the menu for someone. Without it, the menu goes by what it asks for."""
     uses_turn: bool = False
     """It is what someone does with a turn, so the simulator gives them no more of that one."""
+    shares_turn: bool = False
+    """Any number of such commands make one turn together, since budgets limit them."""
     repeatable: bool = False
     """`again` repeats it."""
     moves_turn: bool = False
