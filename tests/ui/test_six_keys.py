@@ -247,3 +247,9 @@ def test_a_setback_calls_for_a_rest_too():
     app = Keys().press("<down>" * games.KEYS.index("two-selves")).confirm()
     app.choose("Play a prepared fight").confirm().start_fight().command("damage Noor 99", "end")
     assert offered(app.confirm())[0] == "rest"
+
+
+def test_the_end_offers_a_party_to_those_who_have_none():
+    app = Keys(Fight("dreamscape", "add Kell pc", "add Imp", "start")).end_fight()
+    by_menu(app, "join").enter("Owls")
+    assert "party" in offered(app.confirm()) and "Go to the screen of Owls" in app.words

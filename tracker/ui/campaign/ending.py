@@ -137,7 +137,8 @@ class EndScreen(FightControls):
     def _party_choice(self) -> list[Choice]:
         here = self.opened.fight.scene.party
         if not (party := here and self.opened.library.by_id(here.id)):
-            return []
+            join = partial(self.perform_named, "party")
+            return [Choice(self.keys.key_of["party"], "join", "Put them in a party, old or new", join)]
         see = partial(self.stack.open_party, self.opened.game, party.name)
         return [Choice("", "party", f"Go to the screen of {party.name}", see)]
 
