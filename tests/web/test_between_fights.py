@@ -53,6 +53,15 @@ def test_from_home_a_fight_under_way_still_counts_until_they_move_on(gm, torvald
     assert everywhere(torvald) == "17/18"
 
 
+def test_from_home_a_hidden_character_is_still_shown_to_their_own_player_alone(gm, torvald):
+    tamsin, newcomer = gm.seat("Tamsin"), gm.table.phone()
+    gm.command("hide Tamsin", "damage Tamsin 3").open_home()
+    with torvald.listen("/events?tv") as stream:
+        assert "Tamsin" not in str((stream.snapshot(), torvald.snapshot, newcomer.snapshot))
+    assert newcomer.post("/seat", "Tamsin").status == 422
+    assert gauges(tamsin)["HP"] == "12/15" and len(tamsin.snapshot["view"]["combatants"]) == 4
+
+
 def test_in_a_fight_without_them_they_keep_their_sheet(gm, torvald):
     gm.command("end").back().open_home().new_fight("two-selves", "Other")
     assert call(torvald) == "Torvald is not in this fight" and gauges(torvald)["HP"] == "11/18"

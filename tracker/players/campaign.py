@@ -91,6 +91,14 @@ class Campaign:
             return table.character_view(there.id)
         return kept.view if kept else None
 
+    def _is_hidden(self, who: Character, table: Table | None) -> bool:
+        """In a fight that is under way, and that they have not moved on from."""
+        there = who.among(table.party()) if table else None
+        if table is None or there is None or there in table.characters_on_offer().values():
+            return False
+        kept = self._find(who)
+        return kept is not None and table.is_ahead_of(there.id, kept.entry.sheet)
+
     def company(
         self, who: Character | None, table: Table | None
     ) -> dict[str, tuple[Character, CharacterView]]:
@@ -101,6 +109,8 @@ class Campaign:
         if kept and kept.party:
             members = characters_in(kept.library, kept.party)
             everyone = [Character(0, kept.library.game.key, each.name, each.id) for each in members]
+            own = who.among(everyone) if who else None
+            everyone = [each for each in everyone if each == own or not self._is_hidden(each, table)]
         else:
             everyone = [who] if who and not who.among(fought) else fought
         views = ((each, self.view_of(each, table)) for each in everyone)
