@@ -139,3 +139,17 @@ def test_when_the_last_foe_falls_it_says_so_though_a_hidden_one_stands(share):
 
 def test_someone_who_is_down_can_only_end_their_turn(gm):
     assert verbs(gm.command("damage Brann 99").seat("Brann")) == ["next"]
+
+
+def test_a_caster_in_a_game_from_a_file_can_drop_what_they_sustain(share):
+    gm = share(Fight.demo("d20"))
+    tobin, garrick = gm.seat("Tobin"), gm.seat("Garrick")
+    assert "drop" not in verbs(tobin)
+    gm.command("cast Hearten Garrick by=Tobin")
+    assert "drop" in verbs(tobin) and "drop" not in verbs(garrick)
+    assert garrick.act("drop").status == 422
+    tobin.act("drop")
+    assert "Tobin asks to stop sustaining" in gm.screen and gm.fight.tags("Garrick") == ["heartened"]
+    gm.take()
+    assert not gm.fight.tags("Garrick") and "drop" not in verbs(tobin)
+    assert tobin.snapshot["report"]["lines"] == ["Tobin stops sustaining"]

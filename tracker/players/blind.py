@@ -4,12 +4,14 @@ from msgspec.structs import replace
 
 from tracker.model.combatant import Combatant
 from tracker.model.scene import Scene
+from tracker.model.sheet import Tag
 from tracker.players.sheets import known_sheet
 from tracker.players.visible import VisibleFight
 from tracker.rules import tags
 from tracker.rules.fight import Fight
 from tracker.rules.roster import unlinked
 from tracker.rules.sheets.sheet import new_sheet
+from tracker.rules.tag_layers import all_layers, by_name
 from tracker.rules.tracks import refit
 
 
@@ -38,9 +40,17 @@ def plain_fight(visible: VisibleFight) -> Fight:
     return fight
 
 
+def _sustained_by(own: Combatant, bearer: Combatant) -> tuple[Tag, ...]:
+    theirs = (tag for tag in all_layers(bearer.tags) if tag.source and tag.source.who == own.id)
+    return by_name(Tag(tag.name, source=tag.source) for tag in theirs if not tag.secret)
+
+
 def blind_fight(visible: VisibleFight, plain: Fight, own: Combatant) -> Fight:
-    """The plain fight, with their own sheet in it."""
+    """The plain fight, with their own sheet in it, and the names of the tags that they sustain."""
     fight, own = plain.copy(), visible.fight.latest(own)
+    for who in plain.roster:
+        if sustained := _sustained_by(own, visible.fight.latest(who)):
+            fight.change_sheet(who, tags=sustained)
     sheet = known_sheet(visible.fight.ruleset, own.sheet, visible.names[own.id])
     sheet = replace(sheet, tags=tuple(map(tags.timeless, sheet.tags)))
     fight.put(replace(unlinked(own), sheet=sheet, reminders=()))

@@ -41,7 +41,10 @@ def _can_begin(command: Command, blind: Fight, own: Combatant) -> bool:
     try:
         if command.unavailable and command.unavailable(Args(blind)):
             return False
-        missing = Composing(command, lambda: Args(blind), *_first_words(command, own)).next_missing()
+        composing = Composing(command, lambda: Args(blind), *_first_words(command, own))
+        missing = composing.next_missing()
+        if missing is None and _first_words(command, own):
+            tried(blind, own, composing.line())  # It has no menu whose emptiness would tell.
     except Refusal:
         return False
     if missing and missing.is_hostile and has_only_friends_left(blind, own):

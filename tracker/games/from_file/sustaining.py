@@ -49,6 +49,7 @@ def drop(fight: Fight, args: Args, ask: Ask) -> None:
     if not sources_of(fight, who):
         raise Refusal(f"{who.name} is sustaining nothing.")
     ask.note("{} stops sustaining", who)
+    ask.confide("{} stops sustaining", who)
     end(fight, ask, who)
 
 
@@ -58,4 +59,6 @@ DROP = Command(
     drop,
     params=(Param("who", "one", optional=True, prompt="Who stops?"),),
     group="Magic",
+    on_phones="Drop a spell",
+    in_words=("stop sustaining",),
 )
