@@ -62,7 +62,8 @@ def fate(phone):
 def rolls(phone):
     """As the page words them."""
     return [
-        f"{roll['step']} {roll['working']} = {roll['total']}"
+        roll["step"]
+        + ("" if roll["total"] is None else f" {roll['working']} = {roll['total']}")
         + (f" {roll['verdict']}" if roll["verdict"] else "")
         + ("" if roll["counts"] else " unused")
         + (" so far" if roll["is_partial"] else "")

@@ -60,6 +60,10 @@ class OwnRoll(Record, frozen=True):
     """It was put to the player, or they had a hand in its action."""
     is_private: bool = False
     """They have no way to know that it was made."""
+    has_secret_dice: bool = False
+    """They are not the dice that its player would expect."""
+    was_put: bool = False
+    """This very roll was asked for, so its player has been shown its dice."""
 
 
 class Offered(Record, frozen=True):

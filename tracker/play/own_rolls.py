@@ -85,6 +85,8 @@ def _own_roll(ask: LiveAsk, key: str, rolled: Rolled, known: Roll) -> OwnRoll:
         edge=EDGES.get(known.pairs_for, ""),
         counts=counts,
         verdict=next((ask.verdicts[each] for each in alike if each in ask.verdicts and counts), ""),
+        has_secret_dice=known.has_secret_dice,
+        was_put=key in ask.pending.given,
     )
 
 
@@ -96,6 +98,6 @@ def own_rolls(ask: LiveAsk, meaning: Meaning, before: Mapping[int, Combatant]) -
         if known := known_roll(ask.fight, who, had, meaning, ask.asked[key], attempt):
             if known.is_partly_unknown and ask.rolls[key].finished:
                 continue  # What the dice showed was worked back through a figure that is not theirs.
-            is_asked = key in pending.given or who.name in (pending.author, *pending.answered_by)
             roll = _own_roll(ask, key, ask.rolls[key], known)
+            is_asked = roll.was_put or who.name in (pending.author, *pending.answered_by)
             yield replace(roll, is_asked=is_asked, is_private=not is_asked and _is_private(who, attempt))

@@ -1,6 +1,6 @@
 """What has just happened to one character, from the record of the action."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from tracker.language.vocabulary import find_command
@@ -22,6 +22,8 @@ class Recent(NamedTuple):
     played: Played
     asked: set[int]
     """Those whose players were asked for a roll in it, or in an earlier version of it."""
+    put: set[str]
+    """The keys of the rolls that were asked for, likewise."""
     is_held_back: bool
     is_old: bool
     """The players have been told of something since."""
@@ -33,12 +35,14 @@ def recent_actions(opened: Gate, visible: VisibleFight) -> list[Recent]:
     told = 0
     for number, played, amended in opened.log():
         asked = {roll.who for roll in played.own_rolls if roll.is_asked}
+        put = {roll.key for roll in played.own_rolls if roll.was_put}
         if amended:
             found[-1].asked.update(asked)
+            found[-1].put.update(put)
             continue
         if told >= MOST_LINES or played.round < visible.fight.scene.round - 1:
             break
-        found.append(Recent(played, asked, number in visible.held_back, is_old=told > 0))
+        found.append(Recent(played, asked, put, number in visible.held_back, is_old=told > 0))
         if played.round and number not in visible.held_back:
             told += sum(1 for line in played.lines if line.public and spelled(line.public, visible.names))
     return found
@@ -59,18 +63,17 @@ def _told(lines: Sequence[LogLine], own: Combatant, names: dict[int, str], in_fu
             yield text
 
 
-def _shown(rolls: Iterable[OwnRoll], own: Combatant) -> list[PublicRoll]:
-    return [
-        PublicRoll(
-            ", ".join(filter(None, (roll.step, roll.edge))),
-            in_known_words(own.sheet, roll.working),
-            roll.total,
-            roll.is_partial,
-            roll.counts,
-            roll.verdict,
-        )
-        for roll in rolls
-    ]
+def _shown(rolls: Iterable[OwnRoll], own: Combatant, put: Container[str] = ()) -> list[PublicRoll]:
+    """Of dice that a secret tag changed, and that they were not asked for, they get only the verdict."""
+    shown = []
+    for roll in rolls:
+        step = ", ".join(filter(None, (roll.step, roll.edge)))
+        if not roll.has_secret_dice or roll.was_put or roll.key in put:
+            working = in_known_words(own.sheet, roll.working)
+            shown.append(PublicRoll(step, working, roll.total, roll.is_partial, roll.counts, roll.verdict))
+        elif roll.counts:
+            shown.append(PublicRoll(step, "", None, False, True, roll.verdict))
+    return shown
 
 
 def known_rolls(rolls: Iterable[OwnRoll], own: Combatant, was_asked: bool) -> list[OwnRoll]:
@@ -96,7 +99,7 @@ def _of_finished_action(opened: Gate, own: Combatant, names: dict[int, str], eac
     rolls, lines = known_rolls(played.own_rolls, own, was_asked), []
     if played.round or played.author == own.name:
         lines = list(_told(played.lines, own, names, _is_their_deed(opened, played.action, own)))
-    return Report(lines, _shown(rolls, own), each.is_old) if lines or rolls else None
+    return Report(lines, _shown(rolls, own, each.put), each.is_old) if lines or rolls else None
 
 
 def own_report(

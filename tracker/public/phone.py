@@ -74,7 +74,8 @@ class PublicQuestion(Struct, frozen=True):
 class PublicRoll(Struct, frozen=True):
     step: str
     working: str
-    total: int
+    total: int | None
+    """With none, there is no working either, since the dice would give a secret away."""
     is_partial: bool
     """The GM's total has a foe's figure in it too."""
     counts: bool

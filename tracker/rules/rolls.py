@@ -55,6 +55,8 @@ class Roll(Struct, frozen=True, cache_hash=True):
     """It rests on a figure that is not its roller's, whatever that comes to."""
     has_unknown_dice: bool = False
     """Even their number, their sides or their mark rests on one."""
+    has_secret_dice: bool = False
+    """With no secret tag, its roller would have other dice."""
 
     @property
     def keeps(self) -> int:

@@ -1,5 +1,7 @@
 """A sheet and a roll as they would be with no secret tag."""
 
+from collections.abc import Callable
+
 from msgspec.structs import replace
 
 from tracker.model.combatant import Combatant
@@ -7,7 +9,7 @@ from tracker.model.expressions import bound, groups_of, names_in, sum_of
 from tracker.model.sheet import Sheet
 from tracker.rules.combat.kinds import damage_of
 from tracker.rules.fight import Fight
-from tracker.rules.rolls import Roll, make_roll
+from tracker.rules.rolls import Roll, Term, make_roll
 from tracker.rules.ruleset import Ruleset
 from tracker.rules.tag_layers import all_layers, layers, not_secret
 from tracker.rules.tag_stats import fitted
@@ -35,22 +37,44 @@ def without_secret_tags(ruleset: Ruleset, who: Sheet) -> Sheet:
     return replace(known, tracks=known.tracks | emptied) if emptied else known
 
 
+def with_known_side(ruleset: Ruleset, who: Combatant, roll_for: Callable[[Combatant], Roll]) -> Roll:
+    """For a roll whose terms are not simply their stats. It is made once more, as they know themselves."""
+    roll, sheet = roll_for(who), without_secret_tags(ruleset, who.sheet)
+    if sheet is who.sheet:
+        return roll
+    known = roll_for(replace(who, sheet=sheet))
+    if roll.dice != known.dice:
+        return replace(roll, known_terms=known.terms, has_secret_dice=True)
+    return replace(roll, known_terms=known.terms, known_expression=known.known_expression)
+
+
+def _known_term(term: Term, real: Sheet, known: Sheet) -> Term:
+    """It is a tag's bonus or a stat. A secret tag may lie over an open one of the same name."""
+    label, value = term
+    if label in secret_tags(real):
+        return label, sum(tag.bonus for tag in known.tags if tag.name == label)
+    key = label.lower().replace(" ", "-")
+    return label, value - real.stats.get(key, 0) + known.stats.get(key, 0)
+
+
 def public_roll(fight: Fight, who: Combatant, roll: Roll) -> Roll | None:
     """Their roll, with no secret's part in it. None if it is a secret tag's, or its very dice are secret."""
-    secret = secret_tags(who.sheet)
     expression = roll.expression if roll.known_expression is None else roll.known_expression
     if roll.step in secret_steps(who.sheet) or roll.has_unknown_dice:
         return None
-    open_stats, terms = without_secret_tags(fight.ruleset, who.sheet).stats, []
-    for label, value in roll.terms:
-        key = label.lower().replace(" ", "-")
-        terms.append((label, value - who.stats.get(key, 0) + open_stats.get(key, 0)))
-    known = terms if roll.known_terms is None else roll.known_terms
-    shown = make_roll(roll.step, roll.dice, *(term for term in known if term[0] not in secret))
+    known = without_secret_tags(fight.ruleset, who.sheet)
+    terms = roll.known_terms
+    if terms is None:
+        terms = tuple(_known_term(term, who.sheet, known) for term in roll.terms)
+    shown = make_roll(roll.step, roll.dice, *terms)
     if expression and not roll.is_partly_unknown:
-        expression = bound(expression, open_stats)
+        expression = bound(expression, known.stats)
     if expression and names_in(expression):
         expression = sum_of([(1, group) for group in groups_of(expression)])
     return replace(
-        shown, expression=expression, written=roll.written, is_partly_unknown=roll.is_partly_unknown
+        shown,
+        expression=expression,
+        written=roll.written,
+        is_partly_unknown=roll.is_partly_unknown,
+        has_secret_dice=roll.has_secret_dice,
     )

@@ -25,6 +25,7 @@ from tracker.rules.contract.rules import Review, TrackSpec
 from tracker.rules.fight import Fight
 from tracker.rules.rolls import Roll
 from tracker.rules.ruleset import Ruleset
+from tracker.rules.secret_tags import with_known_side
 from tracker.rules.sheets.table_fields import TABLE_FIELDS
 
 
@@ -85,7 +86,7 @@ class DreamScape(Game):
             ask.note("{}'s {} is still under way; drop ends it", who, spell.name, tone="warn")
 
     def initiative(self, fight: Fight, who: Combatant) -> Roll:
-        return sheet.initiative(who)
+        return with_known_side(fight.ruleset, who, sheet.initiative)
 
     def initiative_modifier(self, fight: Fight, who: Combatant) -> int:
         return sheet.initiative(who).bonus

@@ -43,4 +43,8 @@ class Roller:
         if who.tags:
             tags = tuple(self._as_it_counts(tag, kind) for tag in who.tags)
             who = replace(who, sheet=replace(who.sheet, tags=tags))
-        return modified(args, who, "", (), defends=defends, attacked=attacked)
+        roll = modified(args, who, "", (), defends=defends, attacked=attacked)
+        if self.as_known is self.figures:
+            return roll
+        known = replace(who, sheet=replace(who.sheet, tags=tuple(not_secret(who.sheet))))
+        return replace(roll, known_terms=modified(args, known, "", (), defends=defends).terms)

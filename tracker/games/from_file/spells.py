@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from functools import partial
 
+from msgspec.structs import replace
+
 from tracker.games.from_file import costs
 from tracker.games.from_file.aiming import attack_with
 from tracker.games.from_file.figures import Figures
@@ -23,6 +25,7 @@ from tracker.rules.commands.command import BY, EDGES, STRIKE_OPTIONS, Command, P
 from tracker.rules.commands.patients import settle_for_item
 from tracker.rules.fight import Fight
 from tracker.rules.rolls import Roll, roll_of
+from tracker.rules.secret_tags import with_known_side
 from tracker.rules.sheets.saves import calls_for_a_save
 from tracker.rules.sheets.table_fields import public_name
 from tracker.rules.sheets.things import effect_in_words
@@ -32,11 +35,15 @@ def is_a_blow(book: Rulebook, spell: Item) -> bool:
     return "damage" in spell.traits or calls_for_a_save(spell) or bool(figures_to_hit(book, spell))
 
 
-def healing_of(book: Rulebook, who: Combatant, spell: Item) -> Roll | None:
-    if "heal" not in spell.traits:
-        return None
+def _healing(book: Rulebook, spell: Item, who: Combatant) -> Roll:
     figures = Figures(book, who.sheet)
-    return roll_of("healing", spell.traits["heal"], {name: figures.number(name) for name in book.item_names})
+    roll = roll_of("healing", spell.traits["heal"], {name: figures.number(name) for name in book.item_names})
+    # It may name figures that are worked out, which the sheet's stats would not give back.
+    return replace(roll, known_expression=roll.expression)
+
+
+def healing_of(book: Rulebook, who: Combatant, spell: Item) -> Roll | None:
+    return _healing(book, spell, who) if "heal" in spell.traits else None
 
 
 def pay_for(book: Rulebook, fight: Fight, ask: Ask, who: Combatant, spell: Item) -> None:
@@ -65,7 +72,8 @@ def _settle(args: Args) -> None:
 def _heal(
     book: Rulebook, fight: Fight, ask: Ask, caster: Combatant, spell: Item, healed: list[Combatant]
 ) -> None:
-    if healed and (roll := healing_of(book, caster, spell)):
+    if healed and "heal" in spell.traits:
+        roll = with_known_side(fight.ruleset, caster, partial(_healing, book, spell))
         ask.about(caster)
         amount = max(0, ask.roll(roll))
         for who in healed:

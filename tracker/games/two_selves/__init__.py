@@ -14,6 +14,7 @@ from tracker.rules.contract.rules import Review, TrackSpec
 from tracker.rules.fight import Fight
 from tracker.rules.rolls import Roll
 from tracker.rules.ruleset import Ruleset
+from tracker.rules.secret_tags import with_known_side
 from tracker.rules.sheets.table_fields import table_fields
 
 
@@ -77,7 +78,9 @@ class TwoSelves(Game):
     def initiative(self, fight: Fight, who: Combatant) -> Roll | None:
         if fight.house_rule("initiative") == "manual":
             return None
-        return rolls.initiative(self.initiative_modifier(fight, who))
+        return with_known_side(
+            fight.ruleset, who, lambda roller: rolls.initiative(self.initiative_modifier(fight, roller))
+        )
 
     def initiative_modifier(self, fight: Fight, who: Combatant) -> int:
         return rolls.pool_pips(fight, who, "wits")

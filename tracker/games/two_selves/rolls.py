@@ -14,6 +14,7 @@ from tracker.rules.combat.edges import modified
 from tracker.rules.commands.args import Args
 from tracker.rules.fight import Fight
 from tracker.rules.rolls import Roll, make_roll
+from tracker.rules.secret_tags import with_known_side
 
 BOOST = 2
 _BOOST_OFFER = Offer("boost", "spend Dreamstuff", repeats=True, costs="dreamstuff", weighed=True)
@@ -42,11 +43,15 @@ def pool(
     fight = args.fight
     if skill in sheet.DREAM_SKILLS and not sheet.in_dream(fight.ruleset):
         ask.limit(f"{sheet.title(skill)} works only in the dream world")
-    dice, leftover = divmod(pool_pips(fight, who, key), PIPS_PER_DIE)
     hindered = ", in Setback" if sheet.setbacks(fight, who) else ""
-    terms = ("", leftover), (sheet.title(skill), who.stats.get(skill, 0))
     step = f"{verb} ({sheet.title(key)}{hindered})"
-    return modified(args, who, step, (6,) * dice, *terms, defends=defends, attacked=attacked)
+
+    def roll_for(roller: Combatant) -> Roll:
+        dice, leftover = divmod(pool_pips(fight, roller, key), PIPS_PER_DIE)
+        terms = ("", leftover), (sheet.title(skill), roller.stats.get(skill, 0))
+        return modified(args, roller, step, (6,) * dice, *terms, defends=defends, attacked=attacked)
+
+    return with_known_side(fight.ruleset, who, roll_for)
 
 
 @cache

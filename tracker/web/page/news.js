@@ -15,6 +15,9 @@ const FATES = {
 
 /** @param {Server.PublicRoll} roll */
 function rollLine({ step, working, total, is_partial, counts, verdict }) {
+  if (total === null) {
+    return make("li", {}, make("span.step", {}, step), " ", make("strong", {}, verdict || "rolled"));
+  }
   return make(
     `li.${counts ? "" : "unused"}`,
     {},
