@@ -179,3 +179,9 @@ def test_editing_a_sheet_is_one_line_of_the_log(mill):
     assert mill.words.count("is edited") == 1
     assert mill.command("set Mira str=1").words.count("is edited") == 2
     assert "ACU 4 → 5" not in mill.undo().undo().words and "STR 7 → 9" in mill.words
+
+
+def test_the_full_log_jumps_to_either_end_of_a_long_fight(mill):
+    mill.command(*["note Brann quiet"] * 40).open_log()
+    assert "Brann joins" in mill.press("<home>").words
+    assert "Brann joins" not in mill.press("<end>").words

@@ -181,7 +181,7 @@ class LogScreen(Screen):
     def body(self, width: int, height: int) -> list[Line]:
         room = height - 2
         self._find(self.cursor + room)
-        self.bottom = max(min(self.bottom, self.cursor), self.cursor - room)
+        self.bottom = max(min(self.bottom, self.cursor), self.cursor - room + 1)
         blocks = [
             self._block(index, width - 4, room)
             for index in range(self.bottom, min(len(self.found), self.bottom + room))
