@@ -33,7 +33,7 @@ SCENES = (
     ("dreaming-awake", "dreaming-awake", SMALL, ":next\r:next\r:attack Corvin dice=4\r", "average"),
     ("d20", "d20", SMALL, "a3 :damage Nell 30\r     ", "death save"),
     ("two-selves", "two-selves", SMALL, ":damage Felix 3 sanity\r:attack Hound dice=9\r", "average"),
-    ("spell", "dreamscape", SMALL, ":spell Mira Hex\r" + OPENING + "c174\r", "does not fit"),
+    ("spell", "dreamscape", (80, 30), ":spell Mira Hex\r" + OPENING + "c174\r", "does not fit"),
     ("odds", "dreamscape", LARGE, OPENING + "c17\r  a", "%"),
     ("simulator", "dreamscape", SMALL, "W", "done"),
     ("designer", "dreamscape", SMALL, "op1Jc3", "rounds  "),
