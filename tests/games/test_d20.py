@@ -265,3 +265,27 @@ def test_a_weapon_with_a_save_and_a_tag_deals_only_the_damage_that_it_is_given(t
     for weapon, left in (("Roar", 30), ("Hiss", 29), ("Claw", 27)):
         table.do(f"attack Bo by=Drake with={weapon}", answers=[1])
         assert table.now("Bo") == left
+
+
+@pytest.mark.parametrize(
+    ("boss", "expected"),
+    [
+        ("legendary=2", 1 + 2 * 10),
+        ("legendary=9", 1 + 2 * 10 + 10),
+        ("legendary=1", 1 + 10),
+        ("legendary=0", 1),
+    ],
+)
+def test_the_simulator_makes_a_legendary_action_after_each_other_turn(boss, expected):
+    """The fourth axe fells it, so three turns of others end while it stands."""
+    party = "add 4 Ox pc hp=99 init=1", "weapon pcs Axe sure damage=9"
+    gear = "weapon Imp Fang sure damage=1", "weapon Imp Tail sure damage=10 legendary=1"
+    assert taken(*party, f"add Imp hp=36 init=9 {boss}", *gear) == expected
+
+
+def test_a_simulated_boss_regains_legendary_actions_on_its_turn_and_makes_none_while_stunned():
+    party = "add 2 Ox pc hp=99 init=1", "weapon pcs Axe sure damage=9"
+    boss = "add Imp hp=36 init=9 legendary=1", "weapon Imp Fang sure damage=1"
+    tail = "weapon Imp Tail sure damage=10 legendary=1"
+    assert taken(*party, *boss, tail) == 2 * (1 + 10)
+    assert taken(*party, *boss, tail, "tag Imp stunned") == 0

@@ -49,6 +49,20 @@ class Chooser:
         elif attack.move.targets > 1:
             self._catch_others(who, sheet, attack.move, target)
 
+    def take_between_turns(self, who: Fighter) -> None:
+        """Someone else's turn is over."""
+        if who.is_out or any(tag.skip for tag in who.tags):
+            return
+        target = who.target if who.target and not who.target.is_out else self._new_target(who, who.sheet)
+        # As an interruption, paying for it starts no turn, and so refills nothing.
+        sheet = who.sheet.during("interruption")
+        if target and (attack := sheet.attack_between_turns(target.sheet.combat)):
+            who.sheet = sheet
+            self._pay(who, attack.move)
+            self._strike(who, attack.move, target, attack.strikes[0])
+            if attack.move.targets > 1:
+                self._catch_others(who, sheet, attack.move, target)
+
     def _catch_others(self, who: Fighter, sheet: SharedSheet, move: Move, first: Fighter) -> None:
         """Nobody has a place on a map, so chance says who else is in the way."""
         others = [enemy for enemy in who.enemies.in_play() if enemy is not first]

@@ -98,6 +98,7 @@ class SharedSheet:
         self.outcomes, self.payments = cache(self._outcomes), cache(self._payments)
         self.during = cache(partial(sheets.of, who))
         self.attacks, self.a_round = cache(self._attacks), cache(self._a_round)
+        self.attack_between_turns = cache(self._attack_between_turns)
         self.feels_wounds = bool(self.duels.game.tactics.wound_penalties(who.sheet))
         self.wounded, self.chance_to_concentrate = cache(self._wounded), cache(self._chance_to_concentrate)
 
@@ -180,7 +181,12 @@ class SharedSheet:
         return [move for move in moves if move.is_begun][:1] or moves
 
     def moves_to(self, *purposes: Purpose) -> list[Move]:
-        return [move for move in self.moves if move.purpose in purposes]
+        """On their own turn."""
+        return [move for move in self.moves if move.purpose in purposes and not move.cost_between_turns]
+
+    @cached_property
+    def between_turns(self) -> list[Move]:
+        return [move for move in self.moves if move.cost_between_turns]
 
     @cached_property
     def has_more_than_harm(self) -> bool:
@@ -211,6 +217,15 @@ class SharedSheet:
                 is_free = payments.outcomes == [Payment(self, 1, 0)]
                 best[track] = RatedAttack(move, is_free, strikes, track, rates[move] or 0.01)
         return list(best.values())
+
+    def _attack_between_turns(self, target: CombatSheet) -> RatedAttack | None:
+        """Of those that they can pay for, the one that does the most for its cost."""
+        attacks = []
+        for move in self.between_turns:
+            if (strikes := self.strikes(move, target)) and self.payments(move):
+                rate = strikes[0].mean * move.targets / move.cost_between_turns
+                attacks.append(RatedAttack(move, False, strikes, strikes[0].track, rate))
+        return max(attacks, key=lambda attack: attack.rate, default=None)
 
     def rate(self, target: CombatSheet) -> float:
         """The most damage for each turn spent that they can do to that opponent."""

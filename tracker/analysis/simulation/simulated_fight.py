@@ -43,6 +43,7 @@ class SimulatedFight:
         self.reported = {who.name: fighters[who.id] for who in party_in(fight)}
         self.turns = SimulatedTurns(job, fighters)
         self.chooser = Chooser(self.turns)
+        self._between_turns = [who for who in fighters.values() if who.sheet.between_turns]
         self._standing = set(self.party.in_play()), set(self.foes.in_play())
 
     def run(self, seed: str, runs: int) -> Tally:
@@ -80,6 +81,9 @@ class SimulatedFight:
                 if scene.turn and not (has_acted or (who := fighters[scene.turn]).is_out):
                     take(who)
                 has_acted = False
+                for boss in self._between_turns:
+                    if boss.id != scene.turn:
+                        self.chooser.take_between_turns(boss)
                 if turns.summoned:
                     turns.dismiss()
                 if party.standing and foes.standing:

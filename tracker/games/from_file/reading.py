@@ -80,9 +80,10 @@ def _stat(section: Section, key: str) -> Stat:
 
 
 def _pool(section: Section, key: str) -> PoolRule:
-    entry = section.entry(key, "default", "refills", "label")
+    entry = section.entry(key, "default", "refills", "between_turns", "label")
     refills = entry.choice("refills", ("rest", "turn", "never"), "time to refill", "rest")
-    return PoolRule(_label(entry, key), entry.number("default", 0, low=0), refills)
+    default = entry.number("default", 0, low=0)
+    return PoolRule(_label(entry, key), default, refills, entry.flag("between_turns", False))
 
 
 def _figures(section: Section, scope: Scope) -> dict[str, Figure]:

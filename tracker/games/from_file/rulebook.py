@@ -25,6 +25,8 @@ class PoolRule(Struct, frozen=True):
     default: int
     refills: str
     """rest, turn or never."""
+    is_between_turns: bool
+    """A weapon that costs it is used after someone else's turn."""
 
 
 class TrackRule(Struct, frozen=True):

@@ -62,6 +62,9 @@ class FileTactics(Tactics):
                 weapon := owned_item(who.sheet, "weapon", move.variant.weapon)
             ):
                 move.targets = weapon.stats.get("targets", 1)
+                move.cost_between_turns = sum(
+                    weapon.stats.get(key, 0) for key, pool in self.book.pools.items() if pool.is_between_turns
+                )
         return [*moves, *(Cast(self.book, fight, who, spell) for spell in who.owned("spell"))]
 
     def combat_sheet(self, who: Sheet) -> Sheet:

@@ -49,6 +49,8 @@ class Move:
     """How often it takes effect in a turn, on average, if that can be more than once."""
     repeat_cost = 0
     """What each time after the first adds to `Combatant.spent`."""
+    cost_between_turns = 0
+    """Of an attack that is made only after someone else's turn: the points that it takes."""
 
     def __init__(self, key: Hashable) -> None:
         self.key = key
