@@ -222,3 +222,10 @@ def test_what_a_starter_character_buys_joins_the_heap_that_they_had(game, party)
         for thing in who.owned("thing"):
             table.do(f'buy {who.name} "{thing.name}" price=0')
         assert len(table.who(who.name).owned("thing")) == len(who.owned("thing"))
+
+
+def test_no_xp_is_lost_when_a_horde_is_cleared_away():
+    table = party("dreamscape", "add 60 Imp xp=10", "start", "damage foes 99", "remove foes")
+    assert xp_on_offer(table.fight) == 600
+    table.do("split pcs xp")
+    assert pool(table) == [150] * 4 and "No beaten foe" in table.refuses("split pcs xp")

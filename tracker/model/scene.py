@@ -48,6 +48,8 @@ class Scene(Struct, omit_defaults=True, forbid_unknown_fields=True):
     """Those who were beaten when it ended. A rest afterwards does not change how it came out."""
     xp_shared: tuple[int, ...] = ()
     """The beaten foes whose xp has been shared out."""
+    xp_off_record: Count = 0
+    """That of beaten foes who were removed too long ago to be on record, until it is shared out."""
     between_fights: bool = False
     """It is no fight, but the table that a party sits at between them. Such a scene is never saved."""
     interrupted: tuple[int, ...] = ()

@@ -10,6 +10,7 @@ from tracker.rules import conditions, order, tag_layers, tags
 from tracker.rules.ask import Ask
 from tracker.rules.fight import Fight
 from tracker.rules.played_turns import PlayedTurns
+from tracker.rules.sheets.pools import foes_worth_xp, xp_worth
 from tracker.rules.tag_stats import fitted
 from tracker.rules.tracks import is_down, refit
 from tracker.rules.visibility import fix_numbers
@@ -113,7 +114,12 @@ def remove(fight: Fight, ask: Ask, leaving: list[Combatant]) -> None:
     gone = [id for id, who in fight.combatants.items() if id not in present and not who.base]
     if len(gone) > REMEMBERED:
         fix_numbers(fight)
-    for id in sorted(gone)[:-REMEMBERED]:
+        _forget(fight, sorted(gone)[:-REMEMBERED])
+
+
+def _forget(fight: Fight, ids: list[int]) -> None:
+    fight.scene.xp_off_record += sum(xp_worth(fight, who) for who in foes_worth_xp(fight) if who.id in ids)
+    for id in ids:
         fight.forget(id)
 
 

@@ -54,10 +54,11 @@ def _settle(args: Args) -> None:
 
 def _xp_of_the_beaten(fight: Fight, ask: Ask) -> int:
     foes, total = foes_worth_xp(fight), xp_on_offer(fight)
-    if not foes:
+    if not total:
         raise Refusal("No beaten foe has xp that is not shared out already; give an amount.")
     fight.scene.xp_shared += tuple(who.id for who in foes)
-    ask.say("for {} beaten", len(foes))
+    fight.scene.xp_off_record = 0
+    ask.say("for the beaten foes")
     return total
 
 

@@ -16,7 +16,7 @@ def pools_on(game: Rules, sheet: Sheet) -> list[Field]:
     return [XP if field.key == key_meant(game, sheet, XP.key) else field for field in held]
 
 
-def _worth(fight: Fight, who: Combatant) -> int:
+def xp_worth(fight: Fight, who: Combatant) -> int:
     return who.stats.get(key_meant(fight.game, who.sheet, XP.key), 0)
 
 
@@ -27,11 +27,11 @@ def foes_worth_xp(fight: Fight) -> list[Combatant]:
         who
         for who in fight.combatants.values()
         if who.side == "foe"
-        and _worth(fight, who)
+        and xp_worth(fight, who)
         and not (who.is_summoned or who.origin or who.id in scene.xp_shared)
         and (who.id in scene.fallen or fight.game.is_beaten(fight, who))
     ]
 
 
 def xp_on_offer(fight: Fight) -> int:
-    return sum(_worth(fight, who) for who in foes_worth_xp(fight))
+    return fight.scene.xp_off_record + sum(xp_worth(fight, who) for who in foes_worth_xp(fight))
