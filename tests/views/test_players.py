@@ -3,6 +3,7 @@ import pytest
 from scripts.terminal import Terminal
 from tests.helpers import Fight, shell
 from tests.keys import Keys, TerminalKeys
+from tests.views.test_secrecy import screen, watching
 
 
 @pytest.fixture
@@ -84,6 +85,14 @@ def test_watch_follows_the_fight_and_cannot_change_it(home):
         assert "Ogre" not in terminal.text
         assert watch.quit().wait_for_exit() == 0
     assert fight.path.read_bytes() == before
+
+
+def test_after_the_end_watch_shows_the_characters_as_they_are_now():
+    Fight("dreamscape", "party Wayfarers", "add Rat", "start", "damage Torvald 7", "end")
+    watch = watching()
+    assert "HP 11/18" in screen(watch)
+    shell("party", "Wayfarers", "rest")
+    assert "HP 11/18" not in screen(watch) and "HP 18/18" in screen(watch)
 
 
 def test_copies_numbered_by_hand_leave_no_gap(game):

@@ -3,10 +3,14 @@
 from itertools import chain
 from pathlib import Path
 
+from tracker.library.folder_cache import FolderCache
 from tracker.model.errors import Refusal
 from tracker.play.open_fight import OpenFight
+from tracker.players.campaign import Campaign
 from tracker.players.fights import public_fight
+from tracker.players.table import Table
 from tracker.public.fight import PublicFight
+from tracker.public.phone import TableView
 from tracker.storage.data_folder import DataFolder
 from tracker.storage.disk import stamp
 from tracker.storage.listing import outline
@@ -18,7 +22,7 @@ class Watcher:
     def __init__(self, folder: DataFolder, path: Path | None) -> None:
         """With no path, it follows whichever fight is being played."""
         self.fight: PublicFight | None = None
-        self._folder = folder
+        self._folder, self._campaign = folder, Campaign(FolderCache(folder))
         self._asked_for = self._path = path
         self._stamps: object = None
         self._version: Version | None = None
@@ -52,13 +56,20 @@ class Watcher:
                 return other
         return playing or latest
 
+    def _as_it_is_now(self, opened: OpenFight) -> PublicFight:
+        """The characters go on after a fight has ended."""
+        fight = public_fight(opened)
+        if not opened.fight.scene.ended:
+            return fight
+        return self._campaign.afterwards(Table(opened), TableView(fight, {})).fight
+
     def catch_up(self) -> bool:
         """Whether the save could be read. Its fault may name a hidden foe, so that is not passed on."""
         self._path = self._fight_to_show()
         self._stamps = self._stamp()
         try:
             opened = OpenFight(self._folder, self._path) if self._path else None
-            self.fight = public_fight(opened) if opened else None
+            self.fight = self._as_it_is_now(opened) if opened else None
         except Refusal:
             return False
         self._version = opened.file.version if opened else None
