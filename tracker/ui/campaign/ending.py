@@ -61,7 +61,8 @@ class EndScreen(FightControls):
             return
         self._read()
         if outcome:
-            said = [line.head if line.private else line_text(line) for line in outcome.lines]
+            is_brief = len(outcome.lines) > 1
+            said = [line.head if line.private or is_brief else line_text(line) for line in outcome.lines]
             if len(said) > 3:
                 said = [*said[:2], f"and {len(said) - 2} more"]
             self.tell(" · ".join([*said, *outcome.notes]), "dim")

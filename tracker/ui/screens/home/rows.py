@@ -68,7 +68,8 @@ def row(door: Door, width: int) -> Line:
     if isinstance(door, FirstStep) and door.key:
         return (name, "strong"), *draw.key_hint(door.key, f" {door.about}")[1:-1]
     if isinstance(door, FirstStep | FirstGame):
-        return (name, "strong"), (f"  {about(door)}", "dim")
+        room_for_a_key = "" if door.section == UNDER_WAY else "  "
+        return (name, "strong"), (room_for_a_key + about(door), "dim")
     start = (
         (name, "pc" if door.section == PARTIES else "strong"),
         (draw.cell(game_title(door), GAME_WIDTH), "dim"),
