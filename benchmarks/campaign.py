@@ -30,6 +30,7 @@ def _play(folder, name, random, finish, is_milestone=False):
         lines.append(f'weapon @{random.randint(1, 4)} "Blade of {name}"')
     for line in [*lines, "end"] if finish else lines:
         opened.submit(line, GM, opened.seen())
+    opened.tidy(fully=True)  # As the app does on leaving a fight.
     if finish:
         editing.rest(opened.library, entry_named(opened.library, "party", "Wayfarers"))
 

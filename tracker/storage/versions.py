@@ -110,12 +110,11 @@ def original_of(path: Path) -> Path | None:
     if companion_folder(path).is_dir():
         return None
     stems = [name.removesuffix(".json") for name in names_in(path.parent) if name.endswith(".json")]
-    ours = read_version(path)
-    for stem in sorted(stems, key=len):
+    for stem in sorted(filter(path.name.startswith, stems), key=len):
         original = path.with_name(f"{stem}.json")
-        if ours and original != path and path.name.startswith(stem) and companion_folder(original).is_dir():
-            theirs = read_version(original)
-            if theirs and theirs.identity == ours.identity:
+        if original != path and companion_folder(original).is_dir():
+            ours, theirs = read_version(path), read_version(original)
+            if ours and theirs and theirs.identity == ours.identity:
                 return original
     return None
 
