@@ -164,6 +164,7 @@ def saves(random, folder):
             public_fight(stack.opened)
             for key in ("enter", "space", "u", "u", "U", "a", "enter", "enter", "u", "u", "u", "tab"):
                 stack.frame(80, 24)
+                stack.odds.start_work()
                 stack.press(key)
         _unreported(folder)
 
@@ -186,6 +187,7 @@ def keys(random, folder):
             assert not stack.opened.unsaved and not stack.opened.file.changed()
             assert FightFile(stack.opened.file.path).load().past.depth == stack.opened.state.past.depth
         assert [line_width(line) for line in stack.frame(*size)] == [size[0]] * size[1]
+        stack.odds.start_work()
         _unreported(folder)
 
 

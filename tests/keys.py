@@ -368,7 +368,9 @@ class Keys(Steps):
     # Looking
 
     def _frame_with_styles(self):
-        return self.stack.frame(*self.size)
+        lines = self.stack.frame(*self.size)
+        self.stack.odds.start_work()
+        return lines
 
     def _frame(self):
         lines = ["".join(text for text, _ in line) for line in self._frame_with_styles()]

@@ -137,6 +137,7 @@ class Tracker(App[None], inherit_bindings=False, inherit_css=False):
                 self._theme_name = self.stack.settings.theme
                 self.canvas.recolour(self._chosen_theme())
             self._send(lines, width)
+            self.stack.odds.start_work()
 
     def _send(self, lines: list[Line], width: int) -> None:
         """A terminal that is behind misses frames, and gets the latest once it catches up."""

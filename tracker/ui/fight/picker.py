@@ -83,7 +83,7 @@ class Picker(Prompt):
             self.swap()
         elif key == "escape" or self.cursor not in order:
             self.back()
-        elif labelled := next((who for who in fight.roster if who.label == label), None):
+        elif len(key) == 1 and (labelled := next((who for who in fight.roster if who.label == label), None)):
             if marking:
                 self._toggle(labelled.id)
             else:

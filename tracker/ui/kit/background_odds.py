@@ -48,7 +48,8 @@ class BackgroundOdds:
         result: T | None = self._ready.get(key)
         return result
 
-    def end_frame(self) -> None:
+    def start_work(self) -> None:
+        """Once the frame is on its way, since starting a thread takes a tenth of a key's time."""
         with self._lock:
             if self._wanted and self._worker is None:
                 self._worker = threading.Thread(target=self._work, daemon=True)

@@ -266,7 +266,6 @@ class ScreenStack(ABC):
                     self.top.message = message
                 self.odds.begin_frame()
                 lines = self.top.draw(width, height)
-                self.odds.end_frame()
             except Exception as bug:
                 self._report(bug, "drawing")
             else:
