@@ -205,3 +205,37 @@ def test_wounds_are_counted_from_one_roll_of_damage():
     )
     assert table.odds("attack B by=A").chances() == {1: Fraction(2, 8), 2: Fraction(3, 8), 3: Fraction(3, 8)}
     assert "wounds 1 + (4 >= 3) + (4 >= 6) = 2" in table.do("attack B by=A dice=4")
+
+
+MECHS = """
+title = "Mechs"
+[tracks]
+shield = { max = 6, spills = "hull" }
+hull = 10
+heat = 6
+[attack]
+wounds = "damage + 1"
+[attacks.ion]
+wounds = "2*damage"
+"""
+
+
+def test_a_track_that_is_named_like_a_kind_of_damage_is_the_track():
+    table = Table(games.from_text("mechs", MECHS), "add Zed", "damage Zed 4 heat")
+    assert (table.now("Zed", "shield"), table.now("Zed", "heat")) == (6, 2)
+
+
+def test_a_spell_heals_or_harms_the_track_that_it_names():
+    spells = "spell Ann Vent heal=3 track=heat", "spell Ann Bore damage=4 sure track=hull"
+    table = Table(games.from_text("mechs", MECHS), "add Ann pc", "add Zed", *spells, "damage Ann 5 heat")
+    table.do("cast Vent Ann by=Ann", "cast Bore Zed by=Ann")
+    assert (table.now("Ann", "heat"), table.now("Zed", "shield"), table.now("Zed", "hull")) == (4, 6, 5)
+
+
+def test_the_summary_of_the_rules_tells_of_wounds_and_other_attacks():
+    assert games.from_text("mechs", MECHS).display.reference == (
+        "Every attack hits.",
+        "Damage: weapon.damage, less target.armour.soak.",
+        "It takes off damage + 1.",
+        "A weapon with attack=ion has rules of its own.",
+    )

@@ -173,7 +173,7 @@ def _place(command: Command, parts: list[Word], args: Args, partial: bool) -> No
                 goes_on = _is_more_name(value, bare[0].text, later, flags, has_keys, args)
                 goes_on = goes_on or _only_resembles_a_flag(param, value, bare, flags, args)
             elif param.kind == "damage":
-                goes_on = damage.goes_on(value, bare[0].text)
+                goes_on = _is_more_damage(value, bare[0].text, args)
             else:
                 goes_on = _continues(param, value, bare, later, args)
             if not goes_on:
@@ -199,15 +199,17 @@ def _place(command: Command, parts: list[Word], args: Args, partial: bool) -> No
             args.edits.append(Edit(fields.by_name(command.fields)[flag].key, "yes"))
 
 
+def _is_more_damage(so_far: str, word: str, args: Args) -> bool:
+    """A track may be named like a kind of damage, as heat is, and then the word means the track."""
+    return word not in args.fight.game.tracks and damage.goes_on(so_far, word)
+
+
 def _with_its_kind(param: Param, bare: list[Word], args: Args) -> list[Word]:
     """The kind may come later, as in `4 mental fire`, and `damage` says no more. Returns the other words."""
     others = []
     for word in bare:
-        if (
-            not word.quoted
-            and word.text in damage.KINDS
-            and damage.goes_on(args.values[param.name], word.text)
-        ):
+        is_a_kind = not word.quoted and word.text in damage.KINDS
+        if is_a_kind and _is_more_damage(args.values[param.name], word.text, args):
             args.values[param.name] += f" {word.text}"
         elif word.quoted or word.text != "damage":
             others.append(word)

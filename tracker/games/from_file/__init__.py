@@ -44,7 +44,7 @@ class FileGame(Game):
         self.tracks = {name: self._track(name) for name in book.tracks}
         defences = (defence.name for attack in book.attacks.values() for defence in attack.defences)
         self.defences = (*dict.fromkeys(defences), NO_DEFENCE)
-        self.damage_kinds = (*KINDS, *book.kinds)
+        self.damage_kinds = tuple(kind for kind in (*KINDS, *book.kinds) if kind not in book.tracks)
         self.combat = combat = FileCombat(book)
         self.display, self.tactics = FileDisplay(combat), FileTactics(combat)
         self.commands = (spells.command(book), sustaining.DROP, *([dying.COMMAND] if book.dying else []))

@@ -186,7 +186,7 @@ class _Aiming:
         aimed["dealt"] = self.as_written() if calls_for_a_save(item) else None
         return Attack(
             weapon=item.name,
-            track=rule.track,
+            track=item.traits.get("track", rule.track) if item.kind == "spell" else rule.track,
             to_hit=to_hit,
             harms=tuple(harm for harm, _ in harms),
             kinds=self.kinds(),

@@ -7,11 +7,13 @@ from tracker.games.from_file.combat import FileCombat
 from tracker.games.from_file.costs import costs_of
 from tracker.games.from_file.figures import BARE_HANDS, Figures, written_on
 from tracker.games.from_file.rulebook import USUAL, Figure, Rulebook, label_for
+from tracker.games.from_file.scope import LEFT
 from tracker.games.from_file.sheet import ATTACK_KIND
 from tracker.model.combatant import Combatant
 from tracker.model.fields import REFILL
 from tracker.model.notation import written
 from tracker.model.sheet import Item
+from tracker.model.text import listing
 from tracker.rules import dying
 from tracker.rules.combat.kinds import MAGICAL, is_magical
 from tracker.rules.contract.display import POOLS, Display, Row, stat_grid
@@ -29,6 +31,8 @@ def _reference(book: Rulebook) -> tuple[str, ...]:
         else f"Attack: {written(attack.roll)}{against} hits if {written(attack.hit.when)}.",
         f"Damage: {written(attack.hit.damage)}, less {written(attack.soak)}.",
     ]
+    if attack.wounds != LEFT:
+        lines.append(f"It takes off {written(attack.wounds)}.")
     for what, way in (
         ("A critical deals", attack.critical),
         ("A miss deals", attack.miss),
@@ -41,6 +45,8 @@ def _reference(book: Rulebook) -> tuple[str, ...]:
     for defence in attack.defences:
         avoids = f" avoids it if {written(defence.avoids)}" if defence.avoids else ""
         lines.append(f"{defence.name.capitalize()}: {written(defence.roll)}{avoids}.")
+    if others := [name for name in book.attacks if name != USUAL]:
+        lines.append(f"A weapon with {listing(f'attack={name}' for name in others)} has rules of its own.")
     if book.check:
         lines.append(f"Check: {written(book.check.roll)} passes if {written(book.check.passes)}.")
     return tuple(lines)

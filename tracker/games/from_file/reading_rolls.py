@@ -65,7 +65,9 @@ class Lacking(NamedTuple):
 
 
 def _with(formula: Expression, name: str, is_wanted: bool) -> Expression:
-    return Operation("+", formula, name) if is_wanted and name not in names_in(formula) else formula
+    if not is_wanted or name in names_in(formula):
+        return formula
+    return Operation("+", formula, name) if formula else name
 
 
 def _test(scope: Scope, section: Section, key: str, names: list[str], default: str = "0") -> Expression:

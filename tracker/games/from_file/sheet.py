@@ -127,6 +127,7 @@ def item_kinds(book: Rulebook) -> tuple[ItemKind, ...]:
     of_spell = (
         fields.damage("damage", "Damage", stats=book.item_names),
         fields.dice("heal", "Heal", stats=book.item_names),
+        *([things.track_field(list(book.tracks))] if len(book.tracks) > 1 else []),
         *(replace(field, default=None) for field in of_weapon if field.key != "damage"),
         fields.words("effect", "Effect"),
         ALIAS,

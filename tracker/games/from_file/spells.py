@@ -28,7 +28,7 @@ from tracker.rules.rolls import Roll, roll_of
 from tracker.rules.secret_tags import with_known_side
 from tracker.rules.sheets.saves import calls_for_a_save
 from tracker.rules.sheets.table_fields import public_name
-from tracker.rules.sheets.things import effect_in_words
+from tracker.rules.sheets.things import effect_in_words, track_of
 
 
 def is_a_blow(book: Rulebook, spell: Item) -> bool:
@@ -77,7 +77,7 @@ def _heal(
         ask.about(caster)
         amount = max(0, ask.roll(roll))
         for who in healed:
-            tracks.heal(fight, ask, who, fight.game.first_track, amount)
+            tracks.heal(fight, ask, who, track_of(fight.game, spell), amount)
 
 
 def cast(book: Rulebook, fight: Fight, args: Args, ask: Ask) -> None:

@@ -22,13 +22,14 @@ from tracker.rules.commands.args import Args
 from tracker.rules.contract.tactics import Move, Tactics, WeaponAttack, purpose_of
 from tracker.rules.fight import Fight
 from tracker.rules.sheets.items import owned_item
+from tracker.rules.sheets.things import track_of
 
 
 class Cast(Move):
     def __init__(self, book: Rulebook, fight: Fight, who: Combatant, spell: Item) -> None:
         super().__init__(("spell", spell.name))
         self.book, self.spell = book, spell
-        self.purpose, self.track = purpose_of(fight, spell), fight.game.first_track
+        self.purpose, self.track = purpose_of(fight, spell), track_of(fight.game, spell)
         if spells.is_a_blow(book, spell) and self.purpose == "help":
             self.purpose = "hinder"
         self.healing = spells.healing_of(book, who, spell)

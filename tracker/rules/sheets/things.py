@@ -40,12 +40,16 @@ NATURAL = replace(
 )
 
 
+def track_field(tracks: Sequence[str]) -> Field:
+    return fields.choice("track", "Track", tracks, hint=f"healed or harmed; empty: {tracks[0]}")
+
+
 def effect_fields(tracks: Sequence[str]) -> tuple[Field, ...]:
     """What `use` reads from whatever is used, besides its tag."""
     return (
         fields.dice("heal", "Heal"),
         fields.damage("damage", "Damage"),
-        fields.choice("track", "Track", tracks, hint=f"healed or harmed; empty: {tracks[0]}"),
+        track_field(tracks),
         replace(fields.words("effect", "Effect"), aliases=("text",)),
     )
 
