@@ -34,11 +34,7 @@ SCENES = (
     ("d20", "d20", SMALL, "a3 :damage Nell 30\r     ", "death save"),
     ("two-selves", "two-selves", SMALL, ":damage Felix 3 sanity\r:attack Hound dice=9\r", "average"),
     ("spell", "dreamscape", (80, 30), ":spell Mira Hex\r" + OPENING + "c174\r", "does not fit"),
-    ("odds", "dreamscape", LARGE, OPENING + "c17\r  a", "%"),
-    ("simulator", "dreamscape", SMALL, "W", "done"),
     ("designer", "dreamscape", SMALL, "op1Jc3", "rounds  "),
-    ("library", "dreamscape", LARGE, "L" + "\x1b[B" * 6, "Entries"),
-    ("character-creation", "two-selves", LARGE, "Ln1Odile\r2d6+1\r2\r3", "is above 2"),
 )
 
 RAID = "op1:give gob* 4 coin\r :damage Torvald 9\r:damage Elsbeth 4\r:weapon Tamsin Flame damage=2d6\r"
@@ -126,10 +122,6 @@ def main():
             if name == game:
                 (save,) = Path(home, "saves").glob("*.json")
                 shutil.copyfile(save, ROOT / "saves" / f"{game}.json")
-    with tempfile.TemporaryDirectory() as home, _demo("dreamscape", home, SMALL) as app:
-        app.type(":hide Ogre\r:damage Brann 6\r:damage gob2 3\r" + OPENING)
-        with Terminal("watch", home=home, size=(80, 30)) as watch:
-            _save(watch, "players-view", "MIRA")
 
 
 if __name__ == "__main__":
