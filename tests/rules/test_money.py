@@ -197,7 +197,7 @@ def test_starter_foes_are_worth_xp_and_what_can_be_bought_has_a_price(game):
 
 def test_a_refused_purchase_names_other_money_and_how_to_spend_it():
     table = Table("dreamscape", "party Wayfarers", "split pcs 250 gold")
-    assert "62 gold, write rule money gold" in table.refuses("buy Torvald 2 potions")
+    assert "62 gold, first give the command rule money gold" in table.refuses("buy Torvald 2 potions")
 
 
 def test_the_names_of_one_metal_are_one_heap():

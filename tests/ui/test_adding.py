@@ -9,7 +9,7 @@ from tracker import games
 @pytest.mark.parametrize(("choice", "side"), [("Player character", "pc"), ("Ally", "ally"), ("Foe", "foe")])
 def test_a_new_name_is_asked_its_side_and_offered_its_sheet(game, choice, side):
     app = Keys(Fight(game)).add("Kara")
-    assert "Which side is Kara on?" in app.screen and app.fight.order == []
+    assert "The library has no Kara. Which side" in app.screen and app.fight.order == []
     assert "Press e to fill in the sheet" in app.choose(choice).screen
     assert app.fight.who("Kara")["side"] == side
     assert app.press("e").screen.startswith(" Kara")

@@ -230,7 +230,7 @@ def test_both_screens_fit_with_long_names_and_many_characters(game, size):
 
 def test_help_comes_back_to_the_end_screen_and_takes_a_slash():
     app = Keys(Fight("dreamscape", "add Torvald", "start")).end_fight().open_help()
-    assert "Recover every track" in app.type_text("/rest").words
+    assert "Refill the party's tracks" in app.type_text("/rest").words
     assert "Carried over" in app.back().back().screen
 
 

@@ -42,4 +42,4 @@ def test_the_command_line_completes_shows_usage_and_recalls(mill):
 
 def test_the_palette_has_keys(demo):
     app = Keys(demo)
-    assert "d damage Damage, straight" in app.open_palette().type_text("dam").words
+    assert "d damage Deal damage" in app.open_palette().type_text("dam").words

@@ -60,15 +60,16 @@ class Navigator(ScreenStack):
                 self.backup.start(self.opened.state.id)
 
     def open_help(self, screen: Screen) -> None:
-        """Away from a fight, it is for the game that the screen shows, or else the first."""
+        """Away from a fight, it is for the game that the screen shows, or else the one last played."""
         from tracker.ui.screens.help import HelpScreen
 
-        fight = (
-            self.opened.fight
-            if self.opened
-            else Fight.new(getattr(screen, "game", None) or games.load(games.KEYS[0]))
-        )
+        fight = self.opened.fight if self.opened else Fight.new(getattr(screen, "game", self._last_game()))
         self.open(HelpScreen(self, fight, Keymap(games.of(fight), self.settings.keys), screen.help_for_now()))
+
+    def _last_game(self) -> Rules:
+        last = self.folder.last()
+        key = outline(last).game if last else ""
+        return games.load(key if key in games.KEYS else games.KEYS[0])
 
     def open_fight(self, path: Path) -> None:
         original = original_of(path)

@@ -105,18 +105,18 @@ def entry_json(library: Contents, entry: Entry) -> dict[str, Any]:
     return found | {"characters": character_names(library, entry), "members": members}
 
 
-def rules_in_words(ruleset: Ruleset) -> str:
+def rules_in_words(ruleset: Ruleset, but: str = "") -> str:
     """The house rules that are not as the book has them."""
     changed = [
         key for key, usual in ruleset.game.usual.rules.items() if ruleset.rules.get(key, usual) != usual
     ]
-    return ", ".join(f"{key} {ruleset.rules[key]}" for key in changed)
+    return ", ".join(f"{key} {ruleset.rules[key]}" for key in changed if key != but)
 
 
 def commons(game: Rules, party: Entry) -> list[tuple[str, str]]:
     """What a party has besides its members, each under a label."""
     rules = rules_in_words(Ruleset(game, party.rules, {}))
-    rows = [("Purse", ", ".join(counted(each.name, each.stats["count"]) for each in party.purse.items))]
+    rows = [("Purse", ", ".join(f"{each.name} ×{each.stats['count']:,}" for each in party.purse.items))]
     rows.append(("House rules", rules))
     rows.append(
         ("Conditions", "; ".join(f"{each.name} ({in_words(game, each)})" for each in party.conditions))

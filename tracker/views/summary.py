@@ -57,8 +57,11 @@ def _added_up(stem: str, rows: list[list[str]]) -> list[str]:
 
 
 def _took_part(fight: Fight) -> list[Combatant]:
-    kept_out = [
-        who.id for who in fight.combatants.values() if who.origin in fight.scene.mourned and not who.seen
+    """Not someone who was removed before the start, or whom death kept out."""
+    present = set(fight.scene.order)
+    creatures = [
+        who
+        for who in fight.combatants.values()
+        if who.side != "event" and (who.id in present or who.seen or who.dealt or who.taken)
     ]
-    creatures = [who for who in fight.combatants.values() if who.side != "event" and who.id not in kept_out]
     return sorted(creatures, key=lambda who: (who.side == "foe", who.id))

@@ -189,7 +189,7 @@ def attack_with(args: Args, ask: Ask, attacker: Combatant, target: Combatant, we
         unlisted=(NO_DEFENCE,),
         dealt=dealt,
         has_soak=True,
-        item=weapon,
+        item=with_stats(weapon, magical=1) if magic else weapon,
     )
     if "target" in args.values and aimed["defence"] in ("dodge", "parry"):
         ask.say("target {} is only for standing still ·", standing)

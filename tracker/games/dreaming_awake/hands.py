@@ -103,6 +103,8 @@ def hand_over(ask: Ask, giver: Sheet, taker: Sheet, item: Item) -> tuple[Sheet, 
                     giver, Item("skill", f"{item.name[:60]} {type}", {"rating": rating}, {"type": type})
                 )
                 giver, traits[type] = with_item(giver, skill), skill.name
+    if item.kind == "armour":
+        ask.say("· carried, until the wear command puts it on")
     carried = replace(without_stat(item, "held"), traits=traits)
     return giver, equip(ask, taker, carried, None, {"held"} if item.kind == "armour" else set())
 

@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from tracker.games.from_file import clashes, reading, routine, sheet, spells, sustaining
+from tracker.games.from_file import clashes, costs, reading, routine, sheet, spells, sustaining
 from tracker.games.from_file.checks import check_of
 from tracker.games.from_file.combat import FileCombat
 from tracker.games.from_file.display import FileDisplay
@@ -87,7 +87,7 @@ class FileGame(Game):
         )
 
     def review(self, who: Sheet) -> Review:
-        return Review([], list(filter(None, [routine.fault_in(who)])))
+        return Review([], [*filter(None, [routine.fault_in(who)]), *costs.never_affordable(self.book, who)])
 
     def initiative(self, fight: Fight, who: Combatant) -> Roll | None:
         formula = self.book.initiative

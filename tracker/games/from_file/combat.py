@@ -57,6 +57,13 @@ class FileCombat(Combat):
             variants.insert(0, Variant(who.traits[routine.KEY], flag=routine.KEY))
         return variants
 
+    def attacks_between_turns(self, who: Combatant) -> list[Pick]:
+        return [
+            Pick(weapon.name, f"Between turns, for {costs.in_words(self.book, weapon)}")
+            for weapon in who.owned("weapon")
+            if costs.between_turns(self.book, weapon) and not self.fault_of(who.sheet, weapon)
+        ]
+
     def _weapons_meant(self, args: Args, who: Combatant) -> list[Item]:
         weapons = self.weapons(who)
         if "with" in args.values:
@@ -105,7 +112,7 @@ class FileCombat(Combat):
     def wind_up(self, fight: Fight, ask: Ask, attacker: Combatant, blow: Blow) -> None:
         weapon = owned_item(attacker.sheet, "weapon", blow.weapon) or BARE_HANDS
         costs.pay(self.book, fight, ask, attacker, weapon)
-        if not calls_for_a_save(weapon):
+        if not (calls_for_a_save(weapon) or costs.between_turns(self.book, weapon)):
             fight.set_trait(attacker, "used", blow.weapon)
 
     def check(self, args: Args, ask: Ask, who: Combatant, opponent: Combatant | None) -> Check:

@@ -4,6 +4,7 @@ from tracker.games.from_file import sustaining
 from tracker.games.from_file.rulebook import Rulebook
 from tracker.games.from_file.sheet import SUSTAINED, costs
 from tracker.model.combatant import Combatant
+from tracker.model.fields import REFILL
 from tracker.model.sheet import Item, Sheet
 from tracker.rules import tracks
 from tracker.rules.ask import Ask
@@ -14,6 +15,25 @@ from tracker.rules.fight import Fight
 def costs_of(book: Rulebook, item: Item) -> list[tuple[str, str, int]]:
     """Each one's key, label and amount."""
     return [(key, label, item.stats[key]) for key, label in costs(book).items() if item.stats.get(key)]
+
+
+def in_words(book: Rulebook, item: Item) -> str:
+    return ", ".join(f"{amount} {label}" for _, label, amount in costs_of(book, item))
+
+
+def between_turns(book: Rulebook, item: Item) -> int:
+    """How much it takes from pools that are spent after others' turns."""
+    return sum(item.stats.get(key, 0) for key, pool in book.pools.items() if pool.is_between_turns)
+
+
+def never_affordable(book: Rulebook, who: Sheet) -> list[str]:
+    """A sentence for each pool that something of theirs costs, and of which they have none."""
+    costing = {key: item.name for item in who.items for key in book.pools if item.stats.get(key)}
+    return [
+        f"{name} costs {book.pools[key].label}, which is not filled in yet; / finds it."
+        for key, name in costing.items()
+        if not (who.stats.get(key) or who.stats.get(key + REFILL))
+    ]
 
 
 def _held(who: Sheet, key: str) -> int:
@@ -36,6 +56,6 @@ def pay(book: Rulebook, fight: Fight, ask: Ask, who: Combatant, item: Item) -> N
         left = max(0, held - amount)
         if key in book.tracks:
             tracks.set_now(fight, who, key, left)
-        else:
+        elif held:
             fight.set_stat(who, key, left)
         ask.say("· {} {} → {}", label, held, left)

@@ -2,9 +2,8 @@
 
 from typing import Any
 
-from tracker.games.from_file import routine, spells, sustaining
+from tracker.games.from_file import costs, routine, spells, sustaining
 from tracker.games.from_file.combat import FileCombat
-from tracker.games.from_file.costs import costs_of
 from tracker.games.from_file.figures import BARE_HANDS, Figures, written_on
 from tracker.games.from_file.rulebook import USUAL, Figure, Rulebook, label_for
 from tracker.games.from_file.scope import LEFT
@@ -93,7 +92,7 @@ class FileDisplay(Display):
         else:
             words = [*_figures_on(weapon, self.book.weapon), *filter(None, [weapon.traits.get(ATTACK_KIND)])]
         words += [MAGICAL.key] if is_magical(weapon) else []
-        words += [f"{amount} {label}" for _, label, amount in costs_of(self.book, weapon)]
+        words += filter(None, [costs.in_words(self.book, weapon)])
         return Row(weapon.name, ", ".join(words) or "adds nothing")
 
     def _pools(self, who: Combatant) -> list[str]:

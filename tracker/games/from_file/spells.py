@@ -52,8 +52,8 @@ def pay_for(book: Rulebook, fight: Fight, ask: Ask, who: Combatant, spell: Item)
 
 
 def in_words(book: Rulebook, fight: Fight, spell: Item) -> str:
-    cost = ", ".join(f"{amount} {label}" for _, label, amount in costs.costs_of(book, spell))
-    return " · ".join(filter(None, (effect_in_words(fight, spell), cost)))
+    to_hit = ", ".join(f"{key} {(spell.stats | spell.traits)[key]}" for key in figures_to_hit(book, spell))
+    return " · ".join(filter(None, (effect_in_words(fight, spell), to_hit, costs.in_words(book, spell))))
 
 
 def _is_nobodys_turn(args: Args) -> bool:

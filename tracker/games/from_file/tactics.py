@@ -5,7 +5,7 @@ from functools import cached_property
 
 from msgspec.structs import replace
 
-from tracker.games.from_file import routine, spells
+from tracker.games.from_file import costs, routine, spells
 from tracker.games.from_file.aiming import attack_with
 from tracker.games.from_file.combat import FileCombat
 from tracker.games.from_file.figures import TARGET, Figures
@@ -63,9 +63,7 @@ class FileTactics(Tactics):
                 weapon := owned_item(who.sheet, "weapon", move.variant.weapon)
             ):
                 move.targets = weapon.stats.get("targets", 1)
-                move.cost_between_turns = sum(
-                    weapon.stats.get(key, 0) for key, pool in self.book.pools.items() if pool.is_between_turns
-                )
+                move.cost_between_turns = costs.between_turns(self.book, weapon)
         return [*moves, *(Cast(self.book, fight, who, spell) for spell in who.owned("spell"))]
 
     def combat_sheet(self, who: Sheet) -> Sheet:

@@ -57,7 +57,7 @@ class Attack(Blow, frozen=True, kw_only=True):
 
     def wound(self, ask: Ask, degree: int, power: int, soak: int) -> int:
         amount = half_the_difference(degree)
-        ask.say("half of {} = {}", degree, amount)
+        ask.say("half the margin of {} = {}", degree, amount)
         if power:
             amount += power
             ask.say("· with the bonus, {}", amount)
@@ -77,7 +77,7 @@ def riposte(fight: Fight, ask: Ask, struck: Struck) -> None:
     attacker, target, blow, _, degree = struck
     if degree < 0:
         amount = half_the_difference(-degree)
-        ask.say("riposte: half of {} = {}", -degree, amount)
+        ask.say("riposte: half the margin of {} = {}", -degree, amount)
         ask.about(target, attacker)
         harm(fight, ask, attacker, blow.track, adjusted(ask, amount), target)
 

@@ -36,6 +36,8 @@ def _skills(fight: Fight, who: Combatant) -> list[Pick]:
 
 class TwoSelvesCombat(Combat):
     check_stats = (*QUALITIES, *ARENAS)
+    stat_question = "Of what? Choose a quality; a skill comes next."
+    target_in_words = "A number to beat"
 
     attack_options = (
         Param("arena", choices=fixed(*ARENAS)),
@@ -98,6 +100,8 @@ class TwoSelvesCombat(Combat):
         fight.set_trait(attacker, "used", blow.weapon)
         if isinstance(blow, attack.Attack) and blow.strained:
             rolls.warn_of_consequence(ask, attacker, "acting in a Setback")
+            if attacker.side == "foe":
+                ask.suggest("out", f"take {attacker.name} out", attacker)
 
     def check(self, args: Args, ask: Ask, who: Combatant, opponent: Combatant | None) -> Check:
         fight = args.fight

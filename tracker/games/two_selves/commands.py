@@ -13,6 +13,7 @@ from tracker.model.text import choose
 from tracker.rules.ask import Ask
 from tracker.rules.commands.args import Args
 from tracker.rules.commands.command import Command, Param, Pick, needs_offer
+from tracker.rules.commands.likelihood import NEVER, NOW, SELDOM, in_play
 from tracker.rules.commands.offers import offered_to
 from tracker.rules.fight import Fight
 from tracker.rules.sheets.advancing import advance, gain_pick, gains_in_words, raise_command, raising
@@ -39,6 +40,19 @@ def consequence(fight: Fight, args: Args, ask: Ask) -> None:
     fight.set_trait(who, "consequences", "; ".join(filter(None, [who.traits.get("consequences"), text])))
     ask.say("{}", text)
     ask.note("{} suffers a consequence", who, tone="bad")
+
+
+def _unmarked_setback(who: Combatant) -> str:
+    earlier = who.base.traits.get("consequences") if who.base else None
+    is_marked = who.traits.get("consequences") != earlier
+    return "A Setback may have left its mark" if who.falls and not is_marked else ""
+
+
+def _of_taking_out(fight: Fight, who: Combatant) -> int:
+    """A foe in a Setback fights on until the GM says otherwise."""
+    if not in_play(fight) or not who.tracks:
+        return NEVER
+    return NOW if who.side == "foe" and not who.down and fight.game.is_beaten(fight, who) else SELDOM
 
 
 def take_out(fight: Fight, args: Args, ask: Ask) -> None:
@@ -117,7 +131,7 @@ COMMANDS = (
         consequence,
         params=(Param("who", "one", prompt="Who suffers it?"), Param("text", "text", prompt="What is it?")),
         key="C",
-        suggests=lambda who: "A Setback may have left its mark" if who.falls else "",
+        suggests=_unmarked_setback,
     ),
     Command(
         "out",
@@ -126,6 +140,7 @@ COMMANDS = (
         params=(Param("who", "who", prompt="Who is out, or back in?"),),
         key="z",
         needs_fight=True,
+        likely=_of_taking_out,
     ),
     raise_command("Raise a skill, a quality or an attribute", improve, _raise_picks),
 )

@@ -183,7 +183,12 @@ def commands(game: Game) -> tuple[Command, ...]:
             settle=_settle_check,
             params=(
                 Param("who", "who", prompt="Who makes the check?"),
-                Param("stat", prompt="Of what?", choices=fixed(*game.combat.check_stats), menu="always"),
+                Param(
+                    "stat",
+                    prompt=game.combat.stat_question,
+                    choices=fixed(*game.combat.check_stats),
+                    menu="always",
+                ),
                 Param("number", "number", optional=True, lead="dc"),
                 Param("harm", "damage", optional=True),
             ),
@@ -199,7 +204,7 @@ def commands(game: Game) -> tuple[Command, ...]:
             unkeyed=("bonus", "track", "tag"),
             switches=(Switch("half", "<", "half on a pass"),),
             preview=_preview,
-            rest="Against what? A target number, or vs=WHO. For a trap, add its damage: 14 2d6",
+            rest=f"Against what? {game.combat.target_in_words}, or vs=WHO. For a trap, add damage: 14 2d6",
             rest_choices=lambda args: game.combat.check_skills(args.fight, args.creatures()[0]),
             key="k",
             on_phones="Check",

@@ -31,6 +31,9 @@ from tracker.rules.sheets.links import (
 )
 from tracker.rules.sheets.things import counted
 
+FROM_LIBRARY = "library"
+"""A flag that `settle` adds: the figures given are changes to the library's entry."""
+
 
 def _without_figure(kind: ItemKind, who: Sheet, name: str) -> tuple[str, str]:
     """`Crowbar 2` ends in a figure. `Glock 17` does not, and nor does `Sabre 2` for someone with a Sabre."""
@@ -40,10 +43,10 @@ def _without_figure(kind: ItemKind, who: Sheet, name: str) -> tuple[str, str]:
 
 
 def item_meant(kind: ItemKind, args: Args, who: Sheet) -> tuple[Item, list[Edit]]:
-    """The library's item of that name if no figures are given, else a plain one; and the figures."""
+    """The library's item of that name if its main figure is not given, else a plain one; and the figures."""
     name = parse_name(args.text("name"))
     edits = [Edit(key, args.text(key)) for key in kind.positional if key in args.values] + args.edits
-    if kind.in_library and not edits:
+    if kind.in_library and (not edits or FROM_LIBRARY in args.flags):
         entry = args.entry("name", lambda: args.library.get(kind.name, name))
         if entry and entry.item:
             return (another(who, entry.item) if kind.repeats else entry.item), edits
@@ -78,6 +81,11 @@ def _mistyped(name: str, theirs: list[str]) -> str | None:
     return None if re.search("[0-9]", name) else slip_for(name, near)
 
 
+def _gives_main_figure(kind: ItemKind, args: Args) -> bool:
+    main = kind.figure or ("damage" if kind.has_field("damage") else kind.fields[0].key)
+    return main in args.values or any(edit.key == main for edit in args.edits)
+
+
 def _settle(kind: ItemKind, args: Args) -> None:
     """A number that ends a name may be meant for a figure, and a name with no figures may be a slip."""
     name = parse_name(args.text("name"))
@@ -90,6 +98,9 @@ def _settle(kind: ItemKind, args: Args) -> None:
     stem, _, last = name.rpartition(" ")
     is_bare = not (args.edits or args.values.keys() & kind.positional)
     if is_bare and kind.in_library and args.library.get(kind.name, name):
+        return
+    if kind.name in GEAR and not _gives_main_figure(kind, args) and args.library.get(kind.name, name):
+        args.flags.add(FROM_LIBRARY)
         return
     has_its_figure = any(edit.key == (kind.figure or kind.fields[0].key) for edit in args.edits)
     if kind.figure and not has_its_figure and last.isdigit() and owned_item(sheets[0], kind.name, stem):

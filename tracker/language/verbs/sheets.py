@@ -6,6 +6,7 @@ from functools import partial
 from msgspec.structs import replace
 
 from tracker.language.verbs import gear
+from tracker.language.verbs.gear import FROM_LIBRARY
 from tracker.language.verbs.library import from_entry, removed_namesake
 from tracker.language.verbs.table import noted
 from tracker.library.campaign.following import is_present
@@ -17,14 +18,15 @@ from tracker.model.sheet import SIDES
 from tracker.model.text import brief, parse_name, quote, slip_for, spellings, split_number
 from tracker.rules import order, roster, tracks
 from tracker.rules.ask import Ask
+from tracker.rules.combat.aiming import on_side
 from tracker.rules.commands.args import Args
 from tracker.rules.commands.command import Command, Param, Pick
 from tracker.rules.commands.likelihood import (
     OFTEN,
     SELDOM,
     always,
-    between_fights,
     if_they,
+    of_adding,
 )
 from tracker.rules.commands.patients import spare_beaten_foes
 from tracker.rules.contract.game import Game
@@ -36,9 +38,6 @@ from tracker.rules.sheets.links import (
 )
 from tracker.rules.sheets.table_fields import TABLE_FIELDS, is_dead
 from tracker.rules.visibility import fix_numbers
-
-FROM_LIBRARY = "library"
-"""A flag such as `named` marks the library's creature, where a stat would make a new one."""
 
 
 def _namesake(args: Args, name: str) -> Entry | None:
@@ -79,6 +78,11 @@ def _entries_named(args: Args, name: str) -> list[Entry]:
     return list(filter(None, entries)) if all(entries) else []
 
 
+def _in_any_number(args: Args, name: str) -> Entry | None:
+    """The library's creature, named in the singular or the plural."""
+    return next(filter(None, (args.library.get("foe", spelling) for spelling in spellings(name))), None)
+
+
 def _settle_newcomer(args: Args) -> None:
     """With no side and no stats, a name that is nearly one from the library is not taken for a new foe."""
     name, named = parse_name(args.text("name")), args.fight.game.field_names
@@ -90,12 +94,11 @@ def _settle_newcomer(args: Args) -> None:
     if args.edits or args.flags & {*SIDES} or "name" in args.quoted or args.library.get("foe", name):
         return
     parts = [part.strip() for part in name.split(",")]
-    known = [part for part in parts if args.library.get("foe", part)]
-    if known and any(part[:1].isdigit() for part in parts):
-        raise Refusal(f"The library has {known[0]}, but a count is for one kind; add each on its own line.")
-    for spelling in spellings(name):
-        if entry := args.library.get("foe", spelling):
-            args.values["name"] = entry.name
+    if any(part[:1].isdigit() for part in parts[1:]):
+        raise Refusal("A count is for one kind; add each kind by itself. A name with a comma goes in quotes.")
+    for listed in ([name], parts):
+        if all(entries := [_in_any_number(args, each) for each in listed]):
+            args.values["name"] = ", ".join(entry.name for entry in entries if entry)
             return
     for kind in ("party", "encounter", *args.fight.game.kinds):
         if args.library.get(kind, name):
@@ -237,7 +240,9 @@ def _addable(args: Args) -> list[Pick]:
     if args.fight.scene.between_fights:
         entries = args.library.entries("character")
     else:
-        entries = args.library.entries(*reversed(CREATURE_KINDS), "party", "encounter")
+        has_a_party = any(on_side(args.fight, False))
+        kinds = ("foe", "character") if has_a_party else ("character", "foe")
+        entries = args.library.entries(*kinds, "party", "encounter")
     return [Pick(entry.name, entry.kind, verb="" if entry.sheet else entry.kind) for entry in entries]
 
 
@@ -267,7 +272,7 @@ def commands(game: Game) -> tuple[Command, ...]:
             key="+",
             group="Sheets",
             repeatable=True,
-            likely=between_fights,
+            likely=of_adding,
         ),
         Command(
             "set",

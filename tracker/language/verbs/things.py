@@ -205,8 +205,8 @@ def _spoils(args: Args) -> list[tuple[Combatant, Item]]:
     return [(who, item) for who in fallen for item in portable(who)]
 
 
-def has_spoils(args: Args) -> bool:
-    return bool(_spoils(args))
+def kinds_of_spoils(args: Args) -> set[str]:
+    return {item.kind for _, item in _spoils(args)}
 
 
 def _share_spoils(

@@ -153,7 +153,7 @@ def commands(game: Game) -> tuple[Command, ...]:
     return (
         Command(
             "damage",
-            "Damage, straight onto a track",
+            "Deal damage, with no roll to hit",
             damage,
             settle=partial(_settle_amount, kinds=game.damage_kinds),
             params=(
@@ -184,7 +184,7 @@ def commands(game: Game) -> tuple[Command, ...]:
         ),
         Command(
             "rest",
-            "Recover every track, and whatever refills; the party, unless you name someone",
+            "Refill the party's tracks, or those of anyone you name",
             rest,
             settle=settle_patients,
             key="Z",

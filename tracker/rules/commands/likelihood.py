@@ -33,7 +33,8 @@ def of_an_attack(fight: Fight, who: Combatant) -> int:
     is_a_target = actor and who.tracks and are_enemies(actor, who) and fight.is_standing(who)
     if not (actor and in_play(fight) and (who is actor or is_a_target)) or is_one_side_left(fight):
         return NEVER
-    return NOW if fight.is_standing(actor) else OFTEN
+    is_a_caster = actor.owned("spell") and not actor.owned("weapon")
+    return NOW if fight.is_standing(actor) and not is_a_caster else OFTEN
 
 
 def of_healing(fight: Fight, who: Combatant) -> int:
@@ -56,6 +57,11 @@ def once_it_is_decided(fight: Fight, _: Combatant) -> int:
 
 def between_fights(fight: Fight, _: Combatant) -> int:
     return SELDOM if in_play(fight) else OFTEN
+
+
+def of_adding(fight: Fight, who: Combatant) -> int:
+    lacks_foes = not (fight.scene.round or fight.scene.between_fights or any(on_side(fight, True)))
+    return FIRST if lacks_foes else between_fights(fight, who)
 
 
 def while_a_side_is_missing(is_foe: bool, otherwise: int = NEVER) -> Likelihood:

@@ -32,6 +32,8 @@ class Combat(ABC):
     """More keys for `check`."""
     check_flags: tuple[str, ...] = ()
     """More flags for `check`."""
+    stat_question, target_in_words = "Of what?", "A target number"
+    """For the prompts of a check."""
     has_target_numbers = True
     """False if a check is made against the roller's own figures alone."""
     deals_blows_out = False
@@ -56,6 +58,10 @@ class Combat(ABC):
 
     def check_skills(self, fight: Fight, who: Combatant) -> list[Pick]:
         """The skills that they could add to a check, the best first."""
+        return []
+
+    def attacks_between_turns(self, who: Combatant) -> list[Pick]:
+        """The weapons that they could use now, though it is someone else's turn, each with its cost."""
         return []
 
     def is_area(self, item: Item) -> bool:

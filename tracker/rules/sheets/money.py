@@ -74,7 +74,8 @@ def _of_other_money(fight: Fight, who: Combatant) -> str:
     if not heaps:
         return ""
     heap = max(heaps, key=lambda thing: thing.stats["count"])
-    return f"; to spend the {heap.stats['count']:,} {heap.name}, write rule money {quote(heap.name)}"
+    command = f"rule money {quote(heap.name)}"
+    return f"; to spend the {heap.stats['count']:,} {heap.name}, first give the command {command}"
 
 
 def pay(fight: Fight, ask: Ask, who: Combatant, cost: int, what: str) -> None:

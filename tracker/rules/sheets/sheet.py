@@ -59,7 +59,7 @@ def track_fields(game: Rules) -> tuple[Field, ...]:
     for name, spec in game.tracks.items():
         most = fields.number(f"{name}.max", f"{spec.label} maximum", hint="or dice; empty: from the stats")
         described += [
-            fields.number(name, spec.label, hint="now"),
+            fields.number(name, spec.label, hint="as it is now; the maximum is next"),
             replace(most, parse=partial(_parse_maximum, most)),
             fields.number(f"{name}.temp", f"{spec.label} temporary"),
         ]

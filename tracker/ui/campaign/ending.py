@@ -1,5 +1,6 @@
 """The end of a fight: its keys, for rest, healing, loot, levels and leaving a change behind."""
 
+from collections.abc import Callable
 from functools import partial
 
 from tracker.language.vocabulary import advancing_commands, find_command
@@ -218,10 +219,13 @@ class EndScreen(FightControls):
             return
         ids = {each.who.origin for each in self.panels.partings if each.who}
         to_come, _ = fights_for(self.stack.cache, self.opened.library.refresh(), ids)
-        picks = [Pick(choice.name, f"{choice.stage} · {choice.about}") for choice in to_come]
-        self.ask_which(
-            "Next fight", "Which?", picks, lambda index: begin(self.stack, self.opened, to_come[index])
-        )
+        ways: list[tuple[Pick, Callable[[], None]]] = [
+            (Pick(each.name, f"{each.stage} · {each.about}"), partial(begin, self.stack, self.opened, each))
+            for each in to_come
+        ]
+        ways.append((Pick("Design one", "as hard as you ask"), partial(self.perform_named, "design")))
+        xp = xp_on_offer(self.opened.fight)
+        self.offer("Next fight", f"{xp:,} XP is not shared out yet. Which?" if xp else "Which?", ways)
 
     # Drawing
 

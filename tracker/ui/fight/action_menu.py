@@ -5,9 +5,13 @@ from functools import partial
 from itertools import islice
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
+from tracker.language.vocabulary import find_command
 from tracker.model.combatant import Combatant
+from tracker.model.text import quote
 from tracker.rules.combat.aiming import is_one_side_left
-from tracker.rules.commands.command import Command, Pick
+from tracker.rules.commands.command import Command, Param, Pick
 from tracker.rules.commands.likelihood import FIRST, NEVER, NOW, OFTEN, SELDOM, SOMETIMES, in_play
 from tracker.rules.commands.offers import on_offer
 from tracker.rules.commands.who import refer_to
@@ -90,6 +94,23 @@ def choice_of(screen: FightControls, name: str, do: Callable[[], object] | None 
     return Choice(key, _PLAINER.get(name, name), action.help, do or partial(screen.perform, action))
 
 
+def _attack_out_of_turn(screen: FightControls, who: Combatant, weapon: str) -> None:
+    attack = find_command(screen.opened.game, "attack")
+    given = [Param(key, prompt=key) for key in ("by", "with")]
+    with_that_weapon = replace(attack, prompted=(*given, *attack.params), variants=None)
+    CommandPrompter(screen, with_that_weapon, f"by={refer_to([who])}", f"with={quote(weapon)}").advance()
+
+
+def _between_turns(screen: FightControls, who: Combatant) -> list[Choice]:
+    fight = screen.opened.fight
+    if who is fight.current or not (in_play(fight) and fight.is_standing(who)):
+        return []
+    return [
+        Choice("", pick.name, pick.detail, partial(_attack_out_of_turn, screen, who, pick.name))
+        for pick in screen.opened.game.combat.attacks_between_turns(who)
+    ]
+
+
 def choices_for(screen: FightControls, who: Combatant | None) -> list[Choice]:
     ranked: list[tuple[int, Choice]] = []
     for action in screen.keys.actions:
@@ -98,6 +119,8 @@ def choices_for(screen: FightControls, who: Combatant | None) -> list[Choice]:
                 ranked.append((NOW, choice_of(screen, action.name)))
         elif (how_likely := _likelihood(screen, action, who)) and not screen.why_not(action.name):
             ranked.append((how_likely, choice_of(screen, action.name, partial(_begin, screen, action, who))))
+    if who:
+        ranked += [(NOW, choice) for choice in _between_turns(screen, who)]
     return [choice for _, choice in sorted(ranked, key=lambda each: -each[0])]
 
 

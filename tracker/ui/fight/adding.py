@@ -47,16 +47,20 @@ class Adding(CommandPrompter):
         self.prompted.append(
             Param(
                 "side",
-                prompt=lambda args: f"Which side is {args.text('name')} on?",
+                prompt=lambda args: f"The library has no {args.text('name')}. Which side are they on?",
                 choices=lambda _: PICKS,
                 menu="always",
-                wanted=lambda args: self._is_new(args) and not _has_side(args),
+                wanted=lambda args: not _has_side(args) and self._is_new(args),
             )
         )
 
     def _is_new(self, args: Args) -> bool:
         """A party or an encounter has another verb."""
-        return self.verb == self.command.name and not _is_known(args)
+        if self.verb != self.command.name:
+            return False
+        assert self.command.settle
+        self.command.settle(args)  # It knows plurals, and refuses a slip for a name that the library has.
+        return not _is_known(args)
 
     def _menu(self, missing: MissingWord) -> Menu:
         """Enter alone makes the first of a fight a player character, and any others foes."""

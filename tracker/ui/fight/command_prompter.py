@@ -192,7 +192,7 @@ class CommandPrompter(Composing):
             return command.preview(variant.apply(typed) if variant else typed, target)
 
         # Damage that the GM enters comes from nobody, so it has no friends to spare.
-        attacker = self._actor(missing.args) if is_hostile and command.has_actor else None
+        attacker = self._actor(missing.args) if is_hostile else None
         start = self._first_candidate(missing, attacker)
         picker = Picker(
             self.screen,
@@ -229,7 +229,10 @@ class CommandPrompter(Composing):
         )
 
     def _actor(self, args: Args) -> Combatant | None:
-        return args.one("by") if "by" in args.values else self.opened.fight.current
+        if self.command.has_actor:
+            return args.one("by") if "by" in args.values else self.opened.fight.current
+        first = self.prompted[0]
+        return args.one(first.name) if first.kind == "one" and first.name in args.values else None
 
     def _first_candidate(self, missing: MissingWord, attacker: Combatant | None) -> int:
         """Whom an offer names, or an attacker's likeliest enemy, or where the GM put the cursor."""

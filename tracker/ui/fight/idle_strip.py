@@ -6,7 +6,7 @@ from tracker.analysis.forecast import percent
 from tracker.model.history import Played
 from tracker.play import prospects
 from tracker.play.prospects import Prospect
-from tracker.rules.combat.aiming import is_one_side_left
+from tracker.rules.combat.aiming import is_one_side_left, on_side
 from tracker.ui.fight.controls import FightControls
 from tracker.ui.fight.lessons import lesson
 from tracker.ui.fight.phone_status import request_lines
@@ -55,6 +55,8 @@ def advice(screen: FightControls) -> str:
         return f"Press {keys['add']} to add someone, or {keys['party']} for a whole party."
     if not scene.round and any(who.down and who.side == "pc" for who in state.fight.roster):
         return f"Someone is still down. Press {keys['rest']} to rest the party, or {keys['next']} to begin."
+    if not scene.round and not any(on_side(state.fight, True)):
+        return f"No foes yet: {keys['add']} adds some, and {keys['design']} designs a fight."
     if not scene.round:
         return f"Press {keys['next']} to begin. {keys['add']} adds more, and {keys['edit']} edits a sheet."
     if scene.ended:

@@ -5,9 +5,10 @@ from functools import partial
 
 from msgspec.structs import replace
 
-from tracker.language.verbs.things import has_spoils
+from tracker.language.verbs.things import kinds_of_spoils
 from tracker.language.vocabulary import find_command
 from tracker.model.combatant import Combatant
+from tracker.model.sheet import THING
 from tracker.model.text import quote
 from tracker.rules.commands.args import Args
 from tracker.rules.commands.command import Command, Param, Pick
@@ -56,7 +57,7 @@ class MoneyMenu(LabelMenu):
 
     def _looters(self) -> list[Combatant]:
         opened = self.screen.opened
-        if not has_spoils(opened.args()):
+        if not kinds_of_spoils(opened.args()):
             return []
         return sorted(
             (who for who in opened.fight.roster if who.side in ("pc", "ally") and not is_dead(who.sheet)),
@@ -66,9 +67,9 @@ class MoneyMenu(LabelMenu):
     def _looting(self, looters: list[Combatant]) -> dict[Pick, Callable[[], object]]:
         if not looters:
             return {}
-        deeds: dict[Pick, Callable[[], object]] = {
-            Pick("Everyone", "shares the loot", label="*"): partial(self.screen.run, f"loot {PARTY}")
-        }
+        deeds: dict[Pick, Callable[[], object]] = {}
+        if THING in kinds_of_spoils(self.screen.opened.args()):  # A piece of gear cannot be shared.
+            deeds[Pick("Everyone", "shares the loot", label="*")] = partial(self.screen.run, f"loot {PARTY}")
         for who in looters:
             loot = partial(self._begin, self._command("loot"), refer_to([who]))
             deeds[Pick(who.name, "loots the fallen", label=who.label)] = loot

@@ -213,15 +213,17 @@ class Picker(Prompt):
 
     def lines(self, width: int) -> list[Line]:
         combatants = self.screen.opened.fight.combatants
+        lines: list[Line]
         if self.name is not None:
             lines = [(("/ ", "key"), *self.name.draw(width - 2))]
         elif self.marks:
             names = listing(
                 (self.targets.marked_name(combatants[id]) for id in self.marks if id in combatants), "and", 5
             )
-            lines = [plain(f"{self.question} Marked: {names}. Enter takes them.")]
+            lines = draw.paragraph(f"{self.question} Marked: {names}. Enter takes them.", width)
         else:
-            lines = [((self.question, ""), (" Press a label, or ↑↓ and Enter.", "dim"))]
+            only_way = f" With {self.variants[0].name}." if len(self.variants) == 1 else ""
+            lines = [((self.question + only_way, ""), (" Press a label, or ↑↓ and Enter.", "dim"))]
         if self.targets:
             lines.append(self.targets.line(width))
         if len(self.variants) > 1:

@@ -103,9 +103,10 @@ def pick_lines(
         lines.append(draw.clickable(shown, f"pick:{index}"))
     rest = len(picks) - first - len(lines)
     table = draw.in_columns(lines, columns, width, rows)
-    if rest > 0:
-        table.append(plain(f"↓ {rest:,} more", "dim"))
-    return table
+    if len(picks) <= page:
+        return table
+    # Every page is as tall, so that nothing above it moves.
+    return [*draw.to_height(table, rows), plain(f"↓ {rest:,} more" if rest else f"↑ {first:,} more", "dim")]
 
 
 @dataclass(eq=False)
@@ -148,7 +149,8 @@ class Menu(Prompt):
 
     def _type(self, key: str, found: list[Pick]) -> None:
         editing = TypingLine(self.typed)
-        is_choosing = self.is_numbered and key.isdigit() and "=" not in self.typed
+        is_in_a_name = self.typed and any(loose(self.typed + key) in loose(pick.name) for pick in found)
+        is_choosing = self.is_numbered and key.isdigit() and "=" not in self.typed and not is_in_a_name
         if is_choosing and key in NUMBERS[: len(found)]:
             self.accept(found[NUMBERS.index(key)])
         elif not is_choosing and editing.press(key):
@@ -167,7 +169,8 @@ class Menu(Prompt):
             return list(question)
         if not picks:
             return [*question, plain("Nothing has that name.", "dim")]
-        return [*question, *pick_lines(picks, self.cursor, width, NUMBERS if self.is_numbered else "")]
+        rows = len(NUMBERS) if len(picks) <= len(NUMBERS) else MENU_ROWS
+        return [*question, *pick_lines(picks, self.cursor, width, NUMBERS if self.is_numbered else "", rows)]
 
     def hints(self) -> Hints:
         how = "press a number, or type a name" if self.is_numbered else "type it, or use the arrows"

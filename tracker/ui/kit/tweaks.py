@@ -64,8 +64,12 @@ class Tweaks:
         if self.words:
             return plain(self.words, "warn")
         return (
-            ("+2 -2 ++ --", "key"),
-            (" bonus or edge   ", "dim"),
-            ("]2 [2 ]] [[", "key"),
-            (" the other side's", "dim"),
+            ("+2 -2", "key"),
+            (" bonus  ", "dim"),
+            ("++", "key"),
+            (" advantage  ", "dim"),
+            ("--", "key"),
+            (" disadvantage  ", "dim"),
+            ("] [", "key"),
+            (" the same for the other side", "dim"),
         )

@@ -244,7 +244,7 @@ def _header(fight: Fight, columns: Columns, aside: str) -> Line:
         spec, room = fight.game.tracks[column.name], column.width
         label = spec.label if len(spec.label) <= room else spec.short
         text += (label.ljust(room) if column.bar else label.rjust(room)) + column.gap
-    return plain(text + (aside or "Tags"), "dim")
+    return plain(text + (aside.rstrip() or "Tags"), "dim")
 
 
 def _row_start(

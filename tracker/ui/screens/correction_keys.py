@@ -16,7 +16,7 @@ from tracker.rules.commands.who import refer_to
 from tracker.rules.rolls import tidy_typed
 from tracker.ui.kit.screen import Screen
 
-AMOUNTS = ("amount", "count", "invest", "rounds", "points")
+AMOUNTS = ("amount", "count", "invest", "rounds", "points", "number")
 KEYS = {"t": "target", "a": "amount", "f": "roll", "e": "edit", "x": "strike", "i": "insert"}
 
 

@@ -79,12 +79,21 @@ class Editor(Screen):
         edit = Edit(field.key, text.strip())
         if edit.value != self._value(field):
             if self.item is None:
+                self._make_room_for(edit)
                 self.subject.set(edit)
             else:
                 self.subject.set_item(self.item, edit)
                 if field is sheet.NAME:
                     self.item = Item(self.item.kind, parse_name(text))
         self.typing = None
+
+    def _make_room_for(self, edit: Edit) -> None:
+        """Whoever types more than a track can hold means its maximum too."""
+        if edit.key in self.game.tracks and edit.value.isdecimal():
+            most = self.subject.ruleset.track(self.subject.who.sheet, edit.key).max
+            if edit.applied_to(0) > most:
+                self.subject.set(Edit(f"{edit.key}.max", edit.value))
+                self.tell(f"The maximum was {most}, and is now {edit.value} too.", "good")
 
     def _undo(self, *, again: bool) -> None:
         self.tell(self.subject.undo(again=again), "dim")
@@ -121,6 +130,7 @@ class Editor(Screen):
             self.subject.discard(item)
         else:
             if field and self.typing:
+                self.typing.replaceable = not is_prose(field)  # So that, if it is refused, it can be retyped.
                 self._commit(field, self.typing.text)
             self._move(key, rows)
 
@@ -295,7 +305,8 @@ class Editor(Screen):
         if field is None:
             advice = "Enter edits it; Delete takes it away." if item else "Enter adds one."
             return "", [plain(advice, "dim")]
-        return field.label, [plain(" · ".join(filter(None, (self._advice(field), field.hint))), "dim")]
+        advice = " · ".join(filter(None, (self._advice(field), field.hint)))
+        return field.label, list(draw.wrap(plain(advice, "dim"), width)[:2])
 
     def _advice(self, field: Field) -> str:
         value = self._value(field)

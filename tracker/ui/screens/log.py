@@ -221,6 +221,7 @@ class LogScreen(Screen):
         return "↑ more" if is_narrowed else f"↑ {self.found[first].number:,} earlier"
 
     def idle_strip(self, width: int) -> tuple[str | Line, list[Line]]:
+        self._find(1)  # The strip is drawn before the body.
         if not self.found:
             return "", []
         keys = [draw.key_hint(key, what) for key, what in KEYS.items()]

@@ -210,15 +210,10 @@ class DesignScreen(ListScreen[str]):
     def row(self, item: str, width: int) -> Line:
         count = self.counts.get(item, 0)
         line = ((f"{count or '·':>2} ", "strong" if count else "faint"), (draw.cell(item, width - 16), ""))
-        now, then = self._tally(self.line_up), self._tally(self._with(item, count + 1))
-        if not (now and then):
+        then = self._tally(self._with(item, count + 1))
+        if not then:
             return line
-        lost = max(0, round(100 * (now.party_wins - then.party_wins)))
-        return (
-            *line,
-            (f"{f'−{lost}' if lost else '0':>5}  ", "dim"),
-            (then.verdict, ROLES[then.verdict]),
-        )
+        return (*line, (f"{percent(then.party_wins):>5}  ", "dim"), (then.verdict, ROLES[then.verdict]))
 
     def _verdict(self, width: int) -> list[Line]:
         line_up = self.line_up
@@ -257,7 +252,7 @@ class DesignScreen(ListScreen[str]):
         left = min(44, width * 9 // 20)
         right = width - left
         about = standing(self.trials.foes[self.chosen]) if self.chosen else ""
-        header = plain(draw.cell(f"   {about or 'Foe'}", left - 17) + "With one more", "dim")
+        header = plain(draw.cell(f"   {about or 'Foe'}", left - 20) + "Wins with 1 more", "dim")
         foes = self.list_box("Foes", left, height, [plain("The library has no foes.", "dim")], header)
         lines = self._verdict(right - 4)
         top = min(height, max(len(lines), 5) + 2)
