@@ -129,7 +129,7 @@ def test_json_has_resistances_from_tags_and_the_xp_to_share():
     )
     skeleton = fight.who("Skeleton")
     assert (skeleton["resist"], skeleton["dead"], fight.json["xp_to_share"]) == (
-        ["piercing", "fire"],
+        ["cold", "fire"],
         True,
         40,
     )

@@ -60,7 +60,9 @@ def test_the_log_offers_corrections_as_soon_as_it_opens(demo):
 
 
 def test_the_next_fight_tells_of_xp_and_offers_a_new_or_designed_one():
-    app = Keys(Fight("dreamscape", "party Wayfarers", "add Goblin xp=10", "start", "damage Goblin 99")).press("En")
+    app = Keys(Fight("dreamscape", "party Wayfarers", "add Goblin xp=10", "start", "damage Goblin 99")).press(
+        "En"
+    )
     assert "10 XP is not shared out yet" in app.screen and "A new fight" in app.screen
     assert "Design an encounter" in app.choose("Design one").screen
 

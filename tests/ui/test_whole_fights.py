@@ -38,7 +38,7 @@ def test_three_rounds_of_dreamscape_with_a_quit_in_mid_attack(home):
 
 def test_each_demo_plays_to_the_end(game, home):
     with Terminal("demo", game, "--seed", "3", home=home) as terminal:
-        app = TerminalKeys(terminal).wait_for("Press a to have")
+        app = TerminalKeys(terminal).wait_for("Lesson 1")
         (name,) = [fight["name"] for fight in shell_json("list")]
         for _ in range(60):
             everyone = shell_json("show", name)["combatants"]

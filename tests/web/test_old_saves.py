@@ -18,7 +18,8 @@ def test_each_player_has_their_sheet_and_the_players_log(share, home, path):
     gm = share(fight)
     for name in gm.table.phone().snapshot.get("characters", []):
         phone = gm.seat(name)
-        assert phone.snapshot["sheet"]["lines"] and not rolls(phone)
+        assert phone.snapshot["sheet"]["lines"]
+        assert "format-3" in path.parts or not rolls(phone)  # The earlier formats kept no player's own rolls.
         assert phone.snapshot["view"]["log"] == fight.players["log"]
         assert phone.post("/chronicle").status == 200
     assert gm.table.phone().snapshot["view"]["round"] == fight.players["round"]

@@ -105,12 +105,12 @@ def entry_json(library: Contents, entry: Entry) -> dict[str, Any]:
     return found | {"characters": character_names(library, entry), "members": members}
 
 
-def rules_in_words(ruleset: Ruleset, but: str = "") -> str:
+def rules_in_words(ruleset: Ruleset) -> str:
     """The house rules that are not as the book has them."""
     changed = [
         key for key, usual in ruleset.game.usual.rules.items() if ruleset.rules.get(key, usual) != usual
     ]
-    return ", ".join(f"{key} {ruleset.rules[key]}" for key in changed if key != but)
+    return ", ".join(f"{key} {ruleset.rules[key]}" for key in changed)
 
 
 def commons(game: Rules, party: Entry) -> list[tuple[str, str]]:

@@ -32,7 +32,7 @@ from tracker.rules.sheets.links import (
 from tracker.rules.sheets.things import counted
 
 FROM_LIBRARY = "library"
-"""A flag that `settle` adds: the figures given are changes to the library's entry."""
+"""A flag that `settle` adds: what is given changes the library's entry, and does not make a new one."""
 
 
 def _without_figure(kind: ItemKind, who: Sheet, name: str) -> tuple[str, str]:

@@ -6,7 +6,6 @@ from functools import partial
 from msgspec.structs import replace
 
 from tracker.language.verbs import gear
-from tracker.language.verbs.gear import FROM_LIBRARY
 from tracker.language.verbs.library import from_entry, removed_namesake
 from tracker.language.verbs.table import noted
 from tracker.library.campaign.following import is_present
@@ -90,12 +89,14 @@ def _settle_newcomer(args: Args) -> None:
         name = args.values["name"] = re.sub("^an? ", "", name)
     stats = [named[edit.key] for edit in args.edits if edit.key in named]
     if stats and all(field.is_flag for field in stats) and _namesake(args, name):
-        args.flags.add(FROM_LIBRARY)
+        args.flags.add(gear.FROM_LIBRARY)
     if args.edits or args.flags & {*SIDES} or "name" in args.quoted or args.library.get("foe", name):
         return
     parts = [part.strip() for part in name.split(",")]
     if any(part[:1].isdigit() for part in parts[1:]):
-        raise Refusal("A count is for one kind; add each kind by itself. A name with a comma goes in quotes.")
+        raise Refusal(
+            "A count is for one kind; add each on its own line. A name with a comma goes in quotes."
+        )
     for listed in ([name], parts):
         if all(entries := [_in_any_number(args, each) for each in listed]):
             args.values["name"] = ", ".join(entry.name for entry in entries if entry)
@@ -120,7 +121,7 @@ def add(fight: Fight, args: Args, ask: Ask) -> None:
     blank = sheet.new_sheet(game, name)
     not_stats = (*sheet.common_fields(game), *sheet.track_fields(game), *TABLE_FIELDS)
     has_stats = any(sheet.field_for(game, blank, edit.key) not in not_stats for edit in args.edits)
-    if has_stats and FROM_LIBRARY not in args.flags:
+    if has_stats and gear.FROM_LIBRARY not in args.flags:
         if args.entry("namesake", partial(_namesake, args, name)):
             ask.say("a new creature, not the library's")
         _join(fight, args, ask, Combatant(blank), count)
@@ -240,9 +241,9 @@ def _addable(args: Args) -> list[Pick]:
     if args.fight.scene.between_fights:
         entries = args.library.entries("character")
     else:
-        has_a_party = any(on_side(args.fight, False))
-        kinds = ("foe", "character") if has_a_party else ("character", "foe")
-        entries = args.library.entries(*kinds, "party", "encounter")
+        entries = args.library.entries(*CREATURE_KINDS, "party", "encounter")
+        if any(on_side(args.fight, False)):
+            entries.sort(key=lambda entry: entry.kind != "foe")
     return [Pick(entry.name, entry.kind, verb="" if entry.sheet else entry.kind) for entry in entries]
 
 

@@ -15,7 +15,6 @@ from tracker.play.outcome import Outcome
 from tracker.play.question import Question
 from tracker.rules import turns
 from tracker.rules.commands.command import Command, Pick
-from tracker.rules.sheets.money import MONEY
 from tracker.ui.fight import key_guard, layout, phone_status, shortcuts
 from tracker.ui.fight.action_menu import ActionMenu, Choice, choices_for, ways_out
 from tracker.ui.fight.adding import Adding
@@ -262,9 +261,7 @@ class FightScreen(FightControls):
         saved = plain(" · NOT SAVED", "alarm") if opened.unsaved else plain(" · saved", "dim")
         dice = "" if fight.scene.dice == "auto" else f" · {fight.scene.dice} dice"
         left: Line = ((opened.name, "title"), (f"{dice} · {about}", "dim"))
-        if fight.scene.rules != opened.game.usual.rules and (
-            rules := rules_in_words(fight.ruleset, MONEY.key)
-        ):
+        if fight.scene.rules != opened.game.usual.rules and (rules := rules_in_words(fight.ruleset)):
             left += plain(f" · {rules}", "warn")
         elapsed = self.clock.show() if self.clock else ""
         chance = self._chance.line() if self._chance and self._wants_chance() else BLANK
