@@ -106,7 +106,7 @@ def commands(random, folder):
 def simulations(random, folder):
     """Whatever state play has come to, it can be played out."""
     opened = _demo_fight(random, folder)
-    names = [entry.name for entry in opened.library.entries("foe", "character")]
+    names = [entry.name for entry in opened.library.entries("foe", "character")] or ["Imp"]
     for _ in range(80):
         line = f'add "{random.choice(names)}"' if random.random() < 0.1 else random_line(random, opened)
         yield line
@@ -116,7 +116,8 @@ def simulations(random, folder):
             tally = SimulatedFight(job_of(opened, manner)).run(line, 4)
             assert tally.wins + tally.stalemates <= tally.runs == sum(tally.rounds.values())
             trials = trials_of(opened, 1)
-            SimulatedFight(trials.job(((random.choice(list(trials.foes)), 2),))).run(line, 2)
+            if trials.foes:
+                SimulatedFight(trials.job(((random.choice(list(trials.foes)), 2),))).run(line, 2)
 
 
 def dice_expressions(random, _):

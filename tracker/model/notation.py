@@ -120,6 +120,8 @@ class _Reader:
                 raise Unreadable("Numbers are whole. For a half, write /2.")
             return int(number)
         name = self.take(NAME)
+        if name == "not":
+            raise Unreadable("Here `not` and its test go in brackets, as in 2 + (not armed).")
         if name and name not in FUNCTIONS:
             if self.text.startswith("(", self.at):
                 raise Unreadable(f"There is no function {brief(name)}; there are min, max and if.")
