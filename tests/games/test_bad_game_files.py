@@ -56,6 +56,7 @@ def add(tmp_path, text, name="lantern.toml", encoding="utf-8"):
         (ROLL, 'roll = "2d6 +"', ["[attack] roll", "at the end"]),
         (ROLL, 'roll = "2d6 might"', ["[attack] roll", "before “might”"]),
         (ROLL, 'roll = "1.5*2d6"', ["[attack] roll", "whole"]),
+        (ROLL, 'roll = "2d6 + not might"', ["[attack] roll", "brackets"]),
         (ROLL, "roll = \"__import__('os')\"", ["[attack] roll", "no function"]),
         (ROLL, "roll = 2d6", ["not TOML", "line 29", "quotes"]),
         (ROLL, 'roll = "101d6"', ["[attack] roll", "100 dice"]),
