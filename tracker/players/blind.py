@@ -11,7 +11,7 @@ from tracker.rules import tags
 from tracker.rules.fight import Fight
 from tracker.rules.roster import unlinked
 from tracker.rules.sheets.sheet import new_sheet
-from tracker.rules.tag_layers import all_layers, by_name
+from tracker.rules.tag_layers import all_layers, bears_a_sustained_tag, by_name
 from tracker.rules.tracks import refit
 
 
@@ -48,8 +48,8 @@ def _sustained_by(own: Combatant, bearer: Combatant) -> tuple[Tag, ...]:
 def blind_fight(visible: VisibleFight, plain: Fight, own: Combatant) -> Fight:
     """The plain fight, with their own sheet in it, and the names of the tags that they sustain."""
     fight, own = plain.copy(), visible.fight.latest(own)
-    for who in plain.roster:
-        if sustained := _sustained_by(own, visible.fight.latest(who)):
+    for who in visible.fight.those(bears_a_sustained_tag):
+        if who.id in plain.combatants and (sustained := _sustained_by(own, who)):
             fight.change_sheet(who, tags=sustained)
     sheet = known_sheet(visible.fight.ruleset, own.sheet, visible.names[own.id])
     sheet = replace(sheet, tags=tuple(map(tags.timeless, sheet.tags)))

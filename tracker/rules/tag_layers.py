@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from msgspec.structs import replace
 
+from tracker.model.combatant import Combatant
 from tracker.model.sheet import Sheet, Tag
 from tracker.rules.combat.kinds import damage_of
 
@@ -63,3 +64,7 @@ def by_name(every: Iterable[Tag]) -> tuple[Tag, ...]:
 def not_secret(sheet: Sheet) -> list[Tag]:
     found = (next((layer for layer in layers(tag) if not layer.secret), None) for tag in sheet.tags)
     return [tag for tag in found if tag]
+
+
+def bears_a_sustained_tag(who: Combatant) -> bool:
+    return any(tag.source for tag in all_layers(who.tags))

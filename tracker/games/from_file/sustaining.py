@@ -8,17 +8,13 @@ from tracker.rules.ask import Ask
 from tracker.rules.commands.args import Args
 from tracker.rules.commands.command import Command, Param
 from tracker.rules.fight import Fight
-from tracker.rules.tag_layers import all_layers
-
-
-def _bears_one(who: Combatant) -> bool:
-    return any(tag.source for tag in all_layers(who.tags))
+from tracker.rules.tag_layers import all_layers, bears_a_sustained_tag
 
 
 def sources_of(fight: Fight, who: Combatant) -> list[Source]:
     found = (
         tag.source
-        for bearer in fight.those(_bears_one)
+        for bearer in fight.those(bears_a_sustained_tag)
         for tag in all_layers(bearer.tags)
         if bearer.id in fight.scene.order
     )

@@ -36,7 +36,7 @@ class TrackSpec(Struct, frozen=True):
     """The track that takes whatever damage this one cannot."""
 
 
-class ItemKind(Struct, frozen=True):
+class ItemKind(Struct, frozen=True, dict=True):
     """A kind of thing on a sheet, such as a weapon. It gets a command of the same name."""
 
     name: str
@@ -61,8 +61,16 @@ class ItemKind(Struct, frozen=True):
     pay: Callable[[Fight, Ask, Combatant, Item], None] | None = None
     """Takes what using it costs. With this, `use` can use it."""
 
+    @cached_property
+    def _keys(self) -> frozenset[str]:
+        return frozenset(field.key for field in self.fields)
+
     def has_field(self, key: str) -> bool:
-        return any(field.key == key for field in self.fields)
+        return key in self._keys
+
+    def can_hold(self, key: str) -> bool:
+        """A field, or a cost in a pool."""
+        return self.has_field(key) or bool(self.pool_prefix and key.startswith(self.pool_prefix))
 
     def fields_for(self, keys: Iterable[str]) -> tuple[Field, ...]:
         """Its fields, and one for each of those keys that names a pool."""

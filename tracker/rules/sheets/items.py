@@ -31,7 +31,7 @@ def _drop_idle(kind: ItemKind, edits: list[Edit], stats: dict[str, int], traits:
 
 def _zero_defaults(kind: ItemKind, edits: list[Edit], was: Item, traits: dict[str, str]) -> None:
     for field in kind.fields:
-        if field.zeroed_by <= traits.keys() and not field.zeroed_by <= was.traits.keys():
+        if field.zeroed_by and field.zeroed_by <= traits.keys() and not field.zeroed_by <= was.traits.keys():
             is_given = any(edit.key == field.key for edit in edits)
             if not is_given and traits.get(field.key) == field.default:
                 traits[field.key] = "0"

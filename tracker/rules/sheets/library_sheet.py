@@ -21,9 +21,8 @@ def for_library(game: Rules, sheet: Sheet, hurt: bool = False) -> Sheet:
     sheet, items = unrolled(sheet), []
     for kind in game.item_kinds:
         for item in sheet.owned(kind.name):
-            keys = {field.key for field in kind.fields_for(item.stats)}
             item = uses.after_a_fight(item)
-            stats = {key: n for key, n in item.stats.items() if key in keys or game.source}
+            stats = {key: n for key, n in item.stats.items() if game.source or kind.can_hold(key)}
             items.append(replace(item, stats=stats))
     own = bare(game, sheet)
     left = leftovers(game, own)

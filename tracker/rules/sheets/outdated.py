@@ -112,13 +112,15 @@ def misfits(game: Rules, entry: Entry) -> Iterator[tuple[str, str]]:
             yield entry.name if item is entry.item else f"{entry.name}'s {item.name}", fault
 
 
+@cache
+def _default_stats(game: Rules) -> dict[str, int]:
+    return fields.defaults(game.fields)[0]
+
+
 def _up_to_date(game: Rules, sheet: Sheet) -> Sheet:
-    stats, _ = fields.defaults(game.fields)
-    return (
-        sheet
-        if sheet.side == "event"
-        else fitted(game.usual, replace(sheet, stats=stats | sheet.stats), sheet)
-    )
+    if sheet.side == "event":
+        return sheet
+    return fitted(game.usual, replace(sheet, stats=_default_stats(game) | sheet.stats), sheet)
 
 
 def up_to_date(game: Rules, entry: Entry) -> Entry:

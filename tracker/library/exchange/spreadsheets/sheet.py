@@ -58,6 +58,8 @@ def _main_figure(kind: ItemKind, text: str) -> list[Edit]:
 
 def _edited(kind: ItemKind, item: Item, edits: list[Edit]) -> Item:
     """Where damage is dice, its kind is written after them."""
+    if not edits:
+        return item
     typed = [] if DEALS in kind.fields else [edit for edit in edits if edit.key == DEALS.key]
     item = edit_item(kind, item, [edit for edit in edits if edit not in typed])
     for edit in typed:
