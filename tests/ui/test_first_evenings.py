@@ -33,6 +33,12 @@ def test_more_health_than_the_maximum_raises_it_in_the_form():
     assert app.fight.who("Tess")["tracks"]["hp"] == {"now": 44, "max": 44}
 
 
+def test_too_much_health_for_someone_who_is_hurt_only_heals_them():
+    app = Keys(Fight("d20", "add Tess pc", "damage Tess 3")).edit_sheet("Tess").go_to("HP").type_value(44)
+    assert "stops at the maximum of 10" in app.screen
+    assert app.fight.who("Tess")["tracks"]["hp"] == {"now": 10, "max": 10}
+
+
 def test_a_refused_value_is_retyped_and_not_added_to():
     app = Keys(Fight("dreamscape", "add Pike pc")).edit_sheet("Pike").go_to("Archetype")
     app.type_value("ranger").type_value("marksman")
@@ -71,7 +77,8 @@ def test_a_boss_has_its_legendary_actions_in_its_menu_between_turns():
     setting = "add Ana pc hp=30 init=9", "add Wyrm init=1 legendary=1", "weapon Wyrm Bite sure damage=2"
     app = Keys(Fight("d20", *setting, "weapon Wyrm Tail sure damage=5 legendary=1", "start"))
     assert "Between turns, for 1 Legendary" in app.press("<down>").confirm().screen
-    app.press("<down>").confirm().confirm()
+    assert "30/30 100% 5.0" in app.press("<down>").confirm().words
+    app.confirm()
     assert app.fight.who("Ana")["tracks"]["hp"]["now"] == 25
     assert "Between turns" not in app.press("<down>").confirm().screen
     assert "[Bite]" in app.press("<escape>").next_turn().begin_attack().screen
@@ -82,3 +89,9 @@ def test_magic_is_magical_in_dreaming_awake():
     attack = "attack Wraith by=Sage defend=dodge bonus=50 damage.bonus=20"
     assert "resisted" in fight.do(f"{attack} with=fist")
     assert "resisted" not in fight.do("heal Wraith 99", f"{attack} force with=Ember")
+
+
+def test_wilful_shiny_that_harms_starts_on_a_foe():
+    fight = Fight("dreaming-awake", "add Marta pc shiny=3 init=9", "add Thug init=1", "start")
+    app = Keys(fight).press("1s").confirm().type_value(1).confirm().choose("damage").confirm().type_value(2)
+    assert "Thug takes 2" in app.screen and "Marta takes" not in app.screen

@@ -205,7 +205,7 @@ class CommandPrompter(Composing):
         )
         if attacker:
             aiming = Aiming(state.fight, attacker)
-            picker.targets = Targets(aiming.options(), aiming.mark)
+            picker.attacker, picker.targets = attacker.id, Targets(aiming.options(), aiming.mark)
         picker.can_scale = any(option.name == "half" for option in command.options)
         picker.variants = self.variants(missing)
         picker.preview = preview if command.preview and is_hostile else None

@@ -44,6 +44,7 @@ class Picker(Prompt):
         self.several = several
         self.marks = dict(screen.marks) if several else {}
         self.targets = Targets()
+        self.attacker: int | None = None
         self.can_scale = False
         self.variants: Sequence[Variant] = ()
         self.variant = 0
@@ -182,12 +183,12 @@ class Picker(Prompt):
     def aside(self) -> Aside | None:
         if self.preview is None or not self.screen.stack.odds.shown:
             return Aside("Tags".ljust(MARK_WIDTH), self._mark_or_tags, "") if self.targets else None
-        turn, word = self._state.fight.scene.turn, self._state.fight.game.emptied_word.title()
+        word = self._state.fight.game.emptied_word.title()
 
         def odds(who: Combatant) -> Line:
-            if who.id != turn and self.targets.is_likely_a_slip(who):
+            if who.id != self.attacker and self.targets.is_likely_a_slip(who):
                 return plain(f" {self.targets.mark(who)}", "dim")
-            found = None if who.id == turn else self.forecast_for(who)
+            found = None if who.id == self.attacker else self.forecast_for(who)
             if found is None:
                 return BLANK
             empties = percent(found.empties).rjust(len(word))

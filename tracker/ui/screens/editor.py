@@ -88,12 +88,15 @@ class Editor(Screen):
         self.typing = None
 
     def _make_room_for(self, edit: Edit) -> None:
-        """Whoever types more than a track can hold means its maximum too."""
-        if edit.key in self.game.tracks and edit.value.isdecimal():
-            most = self.subject.ruleset.track(self.subject.who.sheet, edit.key).max
-            if edit.applied_to(0) > most:
-                self.subject.set(Edit(f"{edit.key}.max", edit.value))
-                self.tell(f"The maximum was {most}, and is now {edit.value} too.", "good")
+        """More than a track can hold means a new maximum, unless it could mean healing them."""
+        if edit.key not in self.game.tracks or not edit.value.isdecimal():
+            return
+        track = self.subject.ruleset.track(self.subject.who.sheet, edit.key)
+        if edit.applied_to(0) > track.max and track.lost:
+            self.tell(f"It stops at the maximum of {track.max}, which is the next field.", "warn")
+        elif edit.applied_to(0) > track.max:
+            self.subject.set(Edit(f"{edit.key}.max", edit.value))
+            self.tell(f"The maximum was {track.max}, and is now {edit.value} too.", "good")
 
     def _undo(self, *, again: bool) -> None:
         self.tell(self.subject.undo(again=again), "dim")
