@@ -10,7 +10,6 @@ from tracker.players.campaign import Campaign
 from tracker.players.fights import public_fight
 from tracker.players.table import Table
 from tracker.public.fight import PublicFight
-from tracker.public.phone import TableView
 from tracker.storage.data_folder import DataFolder
 from tracker.storage.disk import stamp
 from tracker.storage.listing import outline
@@ -58,10 +57,10 @@ class Watcher:
 
     def _as_it_is_now(self, opened: OpenFight) -> PublicFight:
         """The characters go on after a fight has ended."""
-        fight = public_fight(opened)
         if not opened.fight.scene.ended:
-            return fight
-        return self._campaign.afterwards(Table(opened), TableView(fight, {})).fight
+            return public_fight(opened)
+        table = Table(opened)
+        return self._campaign.afterwards(table, table.view()).fight
 
     def catch_up(self) -> bool:
         """Whether the save could be read. Its fault may name a hidden foe, so that is not passed on."""

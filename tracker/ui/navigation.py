@@ -63,7 +63,10 @@ class Navigator(ScreenStack):
         """Away from a fight, it is for the game that the screen shows, or else the one last played."""
         from tracker.ui.screens.help import HelpScreen
 
-        fight = self.opened.fight if self.opened else Fight.new(getattr(screen, "game", self._last_game()))
+        if self.opened:
+            fight = self.opened.fight
+        else:
+            fight = Fight.new(getattr(screen, "game", None) or self._last_game())
         self.open(HelpScreen(self, fight, Keymap(games.of(fight), self.settings.keys), screen.help_for_now()))
 
     def _last_game(self) -> Rules:

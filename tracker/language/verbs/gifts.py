@@ -9,6 +9,7 @@ from tracker.model.errors import Refusal
 from tracker.model.sheet import GEAR, THING, Sheet
 from tracker.model.text import quote, slip_for, spellings
 from tracker.rules.commands.args import Args
+from tracker.rules.commands.catalogue import in_any_number
 from tracker.rules.commands.command import Param, fixed
 from tracker.rules.sheets.money import metal_of, money_name
 from tracker.rules.sheets.sheet import is_pool
@@ -89,11 +90,9 @@ def settle_name(args: Args, sheets: list[Sheet], kinds: list[str], takes_pools: 
     if owned := _among(name, theirs):
         args.values["name"] = owned
         return
-    for spelling in spellings(name):
-        for kind in kinds:
-            if entry := library.get(kind, spelling):
-                args.values.update(name=entry.name, kind=kind)
-                return
+    if entry := in_any_number(library, name, *kinds):
+        args.values.update(name=entry.name, kind=entry.kind)
+        return
     if args.edits:
         return
     if takes_pools and (pool := _among(name, pools := _pools(args, sheets))):

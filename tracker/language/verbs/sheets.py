@@ -14,11 +14,12 @@ from tracker.model.errors import MAX_COMBATANTS, Refusal
 from tracker.model.fields import Edit, by_name
 from tracker.model.library.entries import CREATURE_KINDS, Entry
 from tracker.model.sheet import SIDES
-from tracker.model.text import brief, parse_name, quote, slip_for, spellings, split_number
+from tracker.model.text import brief, parse_name, quote, slip_for, split_number
 from tracker.rules import order, roster, tracks
 from tracker.rules.ask import Ask
 from tracker.rules.combat.aiming import on_side
 from tracker.rules.commands.args import Args
+from tracker.rules.commands.catalogue import in_any_number
 from tracker.rules.commands.command import Command, Param, Pick
 from tracker.rules.commands.likelihood import (
     OFTEN,
@@ -77,11 +78,6 @@ def _entries_named(args: Args, name: str) -> list[Entry]:
     return list(filter(None, entries)) if all(entries) else []
 
 
-def _in_any_number(args: Args, name: str) -> Entry | None:
-    """The library's creature, named in the singular or the plural."""
-    return next(filter(None, (args.library.get("foe", spelling) for spelling in spellings(name))), None)
-
-
 def _settle_newcomer(args: Args) -> None:
     """With no side and no stats, a name that is nearly one from the library is not taken for a new foe."""
     name, named = parse_name(args.text("name")), args.fight.game.field_names
@@ -98,7 +94,7 @@ def _settle_newcomer(args: Args) -> None:
             "A count is for one kind; add each on its own line. A name with a comma goes in quotes."
         )
     for listed in ([name], parts):
-        if all(entries := [_in_any_number(args, each) for each in listed]):
+        if all(entries := [in_any_number(args.library, each, "foe") for each in listed]):
             args.values["name"] = ", ".join(entry.name for entry in entries if entry)
             return
     for kind in ("party", "encounter", *args.fight.game.kinds):

@@ -5,11 +5,11 @@ from tracker.language.verbs.gifts import POOL, settle_name, split_off_count
 from tracker.language.verbs.things import portable
 from tracker.model.combatant import Combatant
 from tracker.model.errors import MAX_ITEMS, MAX_NUMBER, Refusal
-from tracker.model.library.entries import Entry
 from tracker.model.sheet import THING, Item, with_stats
 from tracker.model.text import brief, parse_name, spellings, split_number
 from tracker.rules.ask import Ask
 from tracker.rules.commands.args import Args
+from tracker.rules.commands.catalogue import in_any_number
 from tracker.rules.commands.command import Command, Param, Pick
 from tracker.rules.commands.patients import only_the_living
 from tracker.rules.fight import Fight
@@ -22,11 +22,6 @@ from tracker.rules.sheets.table_fields import public_name
 
 def _kinds_for_sale(args: Args) -> list[str]:
     return [kind.name for kind in args.fight.game.item_kinds if kind.in_library]
-
-
-def _listed(args: Args, name: str, kinds: list[str]) -> Entry | None:
-    entries = (args.library.get(kind, spelling) for spelling in spellings(name) for kind in kinds)
-    return next(filter(None, entries), None)
 
 
 def _note_trade(
@@ -60,7 +55,7 @@ def _settle_buy(args: Args) -> None:
     kinds = _kinds_for_sale(args)
     if "kind" in args.values:
         kinds = [args.choice("kind", kinds)]
-    if entry := _listed(args, args.text("name"), kinds):
+    if entry := in_any_number(args.library, args.text("name"), *kinds):
         args.values.update(name=entry.name, kind=entry.kind)
         return
     settle_name(args, [who.sheet for who in args.creatures()], kinds, takes_pools=True)

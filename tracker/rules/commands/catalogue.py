@@ -5,7 +5,7 @@ from typing import Protocol
 
 from tracker.model.library.entries import Entry, EntryChange, Reference, entry_key
 from tracker.model.sheet import Item
-from tracker.model.text import find
+from tracker.model.text import find, spellings
 from tracker.rules.contract.rules import Rules
 from tracker.rules.sheets.links import FOE, link_fields, pointing_at
 from tracker.rules.sheets.table_fields import is_dead
@@ -112,3 +112,9 @@ def linked_to_foes(catalogue: Catalogue, game: Rules, item: Item) -> Item:
         if field.refers_to == FOE and (foe := _present_foe(catalogue, item, field.key)):
             item = pointing_at(item, field.key, foe.id, foe.name)
     return item
+
+
+def in_any_number(catalogue: Catalogue, name: str, *kinds: str) -> Entry | None:
+    """The entry of one of those kinds, named in the singular or the plural."""
+    entries = (catalogue.get(kind, spelling) for spelling in spellings(name) for kind in kinds)
+    return next(filter(None, entries), None)

@@ -15,8 +15,8 @@ def always(how_likely: int) -> Likelihood:
     return lambda _, __: how_likely
 
 
-def if_they(test: Callable[[Combatant], object], how_likely: int, otherwise: int = NEVER) -> Likelihood:
-    return lambda _, who: how_likely if test(who) else otherwise
+def if_they(test: Callable[[Combatant], object], how_likely: int) -> Likelihood:
+    return lambda _, who: how_likely if test(who) else NEVER
 
 
 def in_play(fight: Fight) -> bool:
@@ -64,6 +64,6 @@ def of_adding(fight: Fight, who: Combatant) -> int:
     return FIRST if lacks_foes else between_fights(fight, who)
 
 
-def while_a_side_is_missing(is_foe: bool, otherwise: int = NEVER) -> Likelihood:
+def while_a_side_is_missing(is_foe: bool) -> Likelihood:
     """Before the fight starts."""
-    return lambda fight, _: otherwise if fight.scene.round or any(on_side(fight, is_foe)) else FIRST
+    return lambda fight, _: NEVER if fight.scene.round or any(on_side(fight, is_foe)) else FIRST

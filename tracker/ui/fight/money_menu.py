@@ -47,8 +47,9 @@ class MoneyMenu(LabelMenu):
     ) -> None:
         """`ask_who` begins a command that is for one character. Enter loots for the `likely` one."""
         self.screen, self._ask_who = screen, ask_who
-        looters = self._looters()
-        self._deeds = self._dealing() | self._looting(looters)
+        spoils = kinds_of_spoils(screen.opened.args())
+        looters = self._looters() if spoils else []
+        self._deeds = self._dealing() | self._looting(looters, spoils)
         question = "Who takes it? Or press a key for something else." if looters else "Do what?"
         title = f"loot, {money_name(screen.opened.fight)} and xp"
         super().__init__(title, question, list(self._deeds), self._do, screen.dismiss)
@@ -57,18 +58,16 @@ class MoneyMenu(LabelMenu):
 
     def _looters(self) -> list[Combatant]:
         opened = self.screen.opened
-        if not kinds_of_spoils(opened.args()):
-            return []
         return sorted(
             (who for who in opened.fight.roster if who.side in ("pc", "ally") and not is_dead(who.sheet)),
             key=lambda who: who.id,
         )
 
-    def _looting(self, looters: list[Combatant]) -> dict[Pick, Callable[[], object]]:
+    def _looting(self, looters: list[Combatant], spoils: set[str]) -> dict[Pick, Callable[[], object]]:
         if not looters:
             return {}
         deeds: dict[Pick, Callable[[], object]] = {}
-        if THING in kinds_of_spoils(self.screen.opened.args()):  # A piece of gear cannot be shared.
+        if THING in spoils:  # A piece of gear cannot be shared.
             deeds[Pick("Everyone", "shares the loot", label="*")] = partial(self.screen.run, f"loot {PARTY}")
         for who in looters:
             loot = partial(self._begin, self._command("loot"), refer_to([who]))
