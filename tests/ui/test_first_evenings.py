@@ -21,6 +21,16 @@ def test_a_list_of_counts_or_a_slip_adds_no_stranger(typed, advice):
     assert advice in app.words and app.fight.order == []
 
 
+@pytest.mark.parametrize(("typed", "added"), [("2 wolves", ["Wolf 1", "Wolf 2"]), ("wolves", ["Wolf"])])
+def test_a_plural_comes_before_a_longer_name_that_starts_with_it(typed, added):
+    assert Keys(Fight("dreamscape")).add(typed).fight.order == added
+
+
+def test_a_namesake_with_stats_is_not_said_to_be_missing_from_the_library():
+    screen = Keys(Fight("dreamscape")).add("Torvald str=3").screen
+    assert "Which side is Torvald on?" in screen and "library has no" not in screen
+
+
 def test_a_fight_with_no_foes_says_so_and_offers_them_first():
     app = Keys(Fight("dreamscape", "party Wayfarers"))
     assert "No foes yet" in app.screen

@@ -39,6 +39,14 @@ def _has_side(args: Args) -> bool:
     return not args.flags.isdisjoint(SIDES) or any(edit.key == "side" for edit in args.edits)
 
 
+def _which_side(args: Args) -> str:
+    """With stats it makes someone new, whatever the library has."""
+    name = args.text("name")
+    if _has_stats(args):
+        return f"Which side is {name} on?"
+    return f"The library has no {name}. Which side are they on?"
+
+
 class Adding(CommandPrompter):
     def __init__(self, screen: FightControls, command: Command) -> None:
         super().__init__(screen, command)
@@ -47,7 +55,7 @@ class Adding(CommandPrompter):
         self.prompted.append(
             Param(
                 "side",
-                prompt=lambda args: f"The library has no {args.text('name')}. Which side are they on?",
+                prompt=_which_side,
                 choices=lambda _: PICKS,
                 menu="always",
                 wanted=lambda args: not _has_side(args) and self._is_new(args),

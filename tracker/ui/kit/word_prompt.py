@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 
 from tracker.model.damage import goes_on
-from tracker.model.text import completions, loose, quote
+from tracker.model.text import completions, loose, quote, spellings
 from tracker.rules.commands.command import Pick, Switch
 from tracker.ui.kit import draw
 from tracker.ui.kit.draw import Line, plain
@@ -42,8 +42,12 @@ class WordPrompt(TextPrompt):
         name = self.name_in(self.typing.text) if self.picks else ""
         if not name and self.typing.text.strip(" 0123456789"):
             return "", [], -1
-        found = [self.picks[each] for each in completions(name, self.picks)]
-        if self.selected < 0 and name and found and loose(found[0].name).startswith(loose(name)):
+        # Wolves are the Wolf before they are the start of Wolves at Dusk.
+        forms = spellings(name) if name else []
+        whole = [each for each in self.picks if each.casefold() in forms]
+        whole.sort(key=lambda each: forms.index(each.casefold()))
+        found = [self.picks[each] for each in dict.fromkeys([*whole, *completions(name, self.picks)])]
+        if self.selected < 0 and name and found and (whole or loose(found[0].name).startswith(loose(name))):
             return name, found, 0
         return name, found, min(self.selected, len(found) - 1)
 
